@@ -1,0 +1,40 @@
+name: faintpraise
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - hatchling
+  - editables
+  - jupyterlab
+  - ipykernel
+  - ipywidgets
+  - papermill
+  - pytorch-cpu
+  - transformers
+  - spacy
+  - spacy-model-en_core_web_md
+  - pandas
+  - pyarrow
+  - scipy
+  - statsmodels
+  - scikit-learn
+  - seaborn
+  - jinja2
+  - python-docx
+  - openpyxl
+  - xlrd
+  - lxml
+  - pyreadstat
+  - charset-normalizer
+  - faker
+  - filelock
+  - tomli-w
+  - tqdm
+  - vadersentiment
+  - pytest
+  - nbval
+  - hypothesis
+  - ruff
+  - mypy
