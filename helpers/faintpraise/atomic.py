@@ -1,0 +1,52 @@
+"""Writes that either finish or leave the old file alone."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a path to write to. It replaces `target`, readable by its owner alone, only if the block succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    draft = target.with_name(f".partial-{target.name}")
+    try:
+        yield draft
+        draft.chmod(0o600)
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(target: Path, text: str) -> None:
+    with replacing(target) as path:
+        path.write_text(text, "utf-8")
+
+
+def write_json(target: Path, value: Any) -> None:
+    write_text(target, to_json(value) + "\n")
+
+
+def read_json(source: Path) -> Any:
+    return json.loads(source.read_text("utf-8"))
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(plain(value), indent=1, allow_nan=False, ensure_ascii=False)
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's own types, with None for what is undefined."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,26 @@
+"""Errors, and the pieces of their messages. A message gives row numbers, never a comment, name or id."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The input or the options are at fault. The message names the cause and the remedy."""
+
+
+class RunError(RuntimeError):
+    """A run stopped for a reason other than its input. The message is safe to show."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence suggesting the closest choice, or nothing."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold(), folded, n=1)
+    return f" Did you mean '{folded[close[0]]}'?" if close else ""
+
+
+def rows_named(numbers: Iterable[int]) -> str:
+    """'row 4' or 'rows 4, 9, 12, 13, 20 and 31 more'."""
+    rows = [str(number) for number in numbers]
+    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    return f"{'row' if len(rows) == 1 else 'rows'} {', '.join(rows[:5])}{more}"

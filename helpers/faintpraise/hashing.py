@@ -1,0 +1,41 @@
+"""Keys for reuse: a stored result stands only while its inputs, settings and code are the same."""
+
+import hashlib
+import json
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+PACKAGE = Path(__file__).parent
+LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "torch", "transformers", "spacy", "en_core_web_md", "faker")
+
+
+def key(*parts: Any) -> str:
+    text = json.dumps(parts, sort_keys=True, default=lambda value: value.tolist())
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@cache
+def versions() -> dict[str, str]:
+    """The installed versions of the libraries that results depend on."""
+    found = {}
+    for name in LIBRARIES:
+        try:
+            found[name] = metadata.version(name)
+        except metadata.PackageNotFoundError:
+            continue
+    return found
+
+
+@cache
+def code_version(*patterns: str) -> str:
+    """A key for the package's files that match, and for the libraries' versions."""
+    files = sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
+    sources = [file_hash(path) for path in files if path.is_file() and path.suffix not in (".pyc", ".ipynb")]
+    return key(sources, versions())

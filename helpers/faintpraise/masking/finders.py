@@ -1,0 +1,50 @@
+"""Statistical name finders: spaCy's model where it is installed, and a BERT tagger otherwise."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+from faintpraise import hub
+
+SPACY_MODEL = "en_core_web_md"
+FASTER_FINDER = (
+    f"spaCy's {SPACY_MODEL} finds names much faster. Install it with `python -m spacy download {SPACY_MODEL}`, "
+    "or use the conda route."
+)
+_IDENTIFYING = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP"}
+Span = tuple[int, int]
+
+
+def available() -> str:
+    """The name of the finder that this installation uses."""
+    return f"spaCy {SPACY_MODEL}" if find_spec(SPACY_MODEL) else hub.NAME_FINDER
+
+
+def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]]:
+    """For each text, the character spans of its names. `every_entity` adds dates, numbers and the like (spaCy)."""
+    if not texts:
+        return
+    if available() == hub.NAME_FINDER:
+        yield from _find_with_bert(texts)
+        return
+    for doc in _spacy().pipe(texts, batch_size=128):
+        yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
+
+
+@cache
+def _spacy() -> Any:
+    import spacy
+
+    return spacy.load(SPACY_MODEL, exclude=["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"])
+
+
+@cache
+def _bert() -> tuple[Any, Any]:
+    return hub.load(hub.locate(hub.NAME_FINDER), "AutoModelForTokenClassification")
+
+
+def _find_with_bert(texts: list[str]) -> list[list[Span]]:
+    from faintpraise.scoring.tagging import tagged_spans
+
+    return tagged_spans(*_bert(), texts)

@@ -1,0 +1,124 @@
+"""A study's settings, and study.toml, the file that stores them."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from faintpraise.errors import InputError, did_you_mean
+
+FORMAT = 1
+_PATHS = ("data", "roster", "dictionary", "annotations", "out")
+_CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
+
+
+def _option(default: Any, kind: type, metavar: str, help_text: str) -> Any:
+    many = default == ()
+    return field(default=default, metadata={"kind": kind, "many": many, "metavar": metavar, "help": help_text})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every option of a run. The command's flags and the keys of study.toml are made from these fields."""
+
+    data: str | None = _option(None, str, "DATA", "the table of comments; without it, the synthetic demo")
+    text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
+    rating: str | None = _option(None, str, "COL", "the rating")
+    levels: tuple[str, ...] = _option((), str, "LABEL", "the rating's labels, from lowest to highest")
+    missing: tuple[str, ...] = _option((), str, "CODE", "rating codes that mean 'not rated'")
+    group: tuple[str, ...] = _option((), str, "COL", "the attribute to compare; repeatable")
+    reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with, or COL=LEVEL; repeatable")
+    intersections: bool = _option(True, bool, "", "also compare each pair of group columns, crossed (default: yes)")
+    recode: tuple[str, ...] = _option((), str, "COL:OLD=NEW", "rename or merge a level; an empty NEW means unknown")
+    subject: str | None = _option(None, str, "COL", "who was evaluated")
+    assessor: str | None = _option(None, str, "COL", "who wrote the comment")
+    assessor_group: str | None = _option(None, str, "COL", "the writer's group")
+    adjust: tuple[str, ...] = _option((), str, "COL", "a covariate such as site, year or rank; repeatable")
+    where: tuple[str, ...] = _option((), str, "COL=VALUE", "use only the rows with this value; repeatable")
+    duplicates: str = _option("auto", str, "HOW", "repeated rows: auto (default), drop or keep")
+    roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the subject column")
+    sheet: str | None = _option(None, str, "NAME", "the worksheet to read, where several would fit")
+    encoding: str | None = _option(None, str, "NAME", "the text encoding, where it cannot be worked out")
+    decimal: str | None = _option(None, str, "MARK", "the decimal mark, '.' or ',', where it is ambiguous")
+    names: tuple[str, ...] = _option((), str, "COL", "a column of names to mask; repeatable")
+    keep: tuple[str, ...] = _option((), str, "WORD", "words never to mask")
+    mask: tuple[str, ...] = _option((), str, "WORD", "words or phrases always to mask")
+    entities: str = _option("names", str, "WHICH", "names (default), or all for the paper's every-entity masking")
+    model: str = _option("fast", str, "M", "fast (default), paper, ngram, or a hub name or folder to fine-tune whole")
+    folds: int | None = _option(None, int, "K", "cross-fitting folds (default 5; paper: one 70/15/15 split)")
+    epochs: int | None = _option(None, int, "N", "the most epochs to train for")
+    predictions: str | None = _option(None, str, "COL", "held-out predictions made elsewhere, instead of a model")
+    dictionary: str | None = _option(None, str, "FILE", "themes to use instead of the built-in ones")
+    theme_columns: tuple[str, ...] = _option((), str, "COL", "LIWC output columns to use as themes")
+    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating sheets")
+    seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
+    out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
+
+    @property
+    def demo(self) -> bool:
+        return self.data is None
+
+    def changed(self, values: Mapping[str, Any], base: Path | None = None) -> "Settings":
+        """These settings with some replaced. Relative paths are taken from `base`, or the working folder."""
+        known = {option.name: option.metadata for option in fields(self)}
+        merged = asdict(self)
+        for given, value in values.items():
+            name = given.replace("-", "_")
+            if name not in known:
+                raise InputError(f"There is no setting '{given}'.{did_you_mean(name, known)}")
+            merged[name] = _typed(name, value, known[name], base or Path.cwd())
+        if "model" in values and "predictions" not in values:
+            merged["predictions"] = None
+        return Settings(**merged)
+
+    def to_toml(self) -> str:
+        stored = {name: value for name, value in asdict(self).items() if value not in (None, ())}
+        return tomli_w.dumps({"format": FORMAT} | stored)
+
+
+def load(path: Path) -> Settings:
+    """Read a study.toml. Paths in it are relative to the file."""
+    try:
+        raw = path.read_bytes()
+        values = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"The settings file '{path.name}' cannot be read: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"The settings file '{path.name}' is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"The settings file '{path.name}' is not valid TOML: {error}.") from None
+    if values.pop("format", FORMAT) != FORMAT:
+        raise InputError(f"The settings file '{path.name}' has a format that this version cannot read. Upgrade.")
+    return Settings().changed(values, path.resolve().parent)
+
+
+def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
+    if value is None:
+        return getattr(Settings(), name)
+    if option["many"]:
+        items = value if isinstance(value, list | tuple) else [value]
+        return tuple(_single(name, item, str, base) for item in items)
+    return _single(name, value, option["kind"], base)
+
+
+def _single(name: str, value: Any, kind: type, base: Path) -> Any:
+    flag = "--" + name.replace("_", "-")
+    if kind is str and (type(value) in (int, float) or isinstance(value, Path)):
+        value = str(value)
+    if type(value) is not kind:
+        wanted = {str: "text in quotes", int: "a whole number", bool: "true or false"}[kind]
+        raise InputError(f"The setting '{name}' must be {wanted}.")
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise InputError(f"{flag} must be one of: {' '.join(_CHOICES[name])}")
+    if isinstance(value, int) and kind is int:
+        low, high = {"folds": (2, 20), "epochs": (1, 100), "seed": (0, 2**31 - 1)}[name]
+        if not low <= value <= high:
+            raise InputError(f"{flag} must be between {low} and {high}.")
+    if isinstance(value, str) and (name in _PATHS or name == "model"):
+        path = (base / Path(value).expanduser()).resolve()
+        if name in _PATHS or (value not in ("fast", "paper", "ngram") and path.is_dir()):
+            return str(path)
+    return value
