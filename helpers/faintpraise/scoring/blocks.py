@@ -1,0 +1,103 @@
+"""BERT's arithmetic without the waste: no padding in the linear layers, and one position in the last block.
+
+These functions use a transformers model's own weights, and give its outputs and gradients.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from faintpraise.scoring.hardware import project
+
+
+class Block(nn.Module):
+    """One encoder layer of a BERT or DistilBERT model. The weights are shared with it, not copied."""
+
+    def __init__(self, layer: Any, config: Any) -> None:
+        super().__init__()
+        self.heads = config.num_attention_heads
+        if config.model_type == "distilbert":
+            part = layer.attention
+            self.query, self.key, self.value, self.mix = part.q_lin, part.k_lin, part.v_lin, part.out_lin
+            self.norm1, self.norm2 = layer.sa_layer_norm, layer.output_layer_norm
+            self.up, self.down = layer.ffn.lin1, layer.ffn.lin2
+            self.drop_attention, self.drop_mix, self.drop_down = config.attention_dropout, 0.0, config.dropout
+        else:
+            part = layer.attention.self
+            self.query, self.key, self.value, self.mix = part.query, part.key, part.value, layer.attention.output.dense
+            self.norm1, self.norm2 = layer.attention.output.LayerNorm, layer.output.LayerNorm
+            self.up, self.down = layer.intermediate.dense, layer.output.dense
+            self.drop_attention = config.attention_probs_dropout_prob
+            self.drop_mix = self.drop_down = config.hidden_dropout_prob
+
+    def packed(self, tokens: Tensor, lengths: list[int]) -> Tensor:
+        """All positions of several comments laid end to end: (tokens, width) to (tokens, width)."""
+        query, key, value = (
+            project(layer, tokens).unflatten(1, (self.heads, -1)).transpose(0, 1).unsqueeze(0).split(lengths, dim=2)
+            for layer in (self.query, self.key, self.value)
+        )
+        drop = self.drop_attention if self.training else 0.0
+        seen = [
+            functional.scaled_dot_product_attention(*one, dropout_p=drop)[0].transpose(0, 1)
+            for one in zip(query, key, value, strict=True)
+        ]
+        return self._finish(tokens, torch.cat(seen).flatten(1))
+
+    def first(self, states: Tensor, real: Tensor) -> Tensor:
+        """The first position alone: (comments, positions, width) to (comments, width).
+
+        Its query is folded through the key weights, and the value weights are applied after averaging, so no other
+        token is projected. The key bias adds the same amount to every score, and cancels in the softmax.
+        """
+        start = states[:, 0]
+        query = self.query(start).unflatten(1, (self.heads, -1))
+        folded = torch.einsum("bhd,hdw->bhw", query, self.key.weight.unflatten(0, (self.heads, -1)))
+        scores = folded @ states.transpose(1, 2) * query.shape[-1] ** -0.5
+        weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(-1)
+        weights = functional.dropout(weights, self.drop_attention, self.training)
+        seen = torch.einsum("bhw,hdw->bhd", weights @ states, self.value.weight.unflatten(0, (self.heads, -1)))
+        seen = seen + weights.sum(-1, keepdim=True) * self.value.bias.unflatten(0, (self.heads, -1))
+        return self._finish(start, seen.flatten(1))
+
+    def _finish(self, tokens: Tensor, seen: Tensor) -> Tensor:
+        tokens = self.norm1(tokens + functional.dropout(project(self.mix, seen), self.drop_mix, self.training))
+        change = project(self.down, functional.gelu(project(self.up, tokens)))
+        return self.norm2(tokens + functional.dropout(change, self.drop_down, self.training))
+
+
+def blocks_of(model: Any) -> list[Block]:
+    """The layers of a standard BERT or DistilBERT encoder; none for any other architecture."""
+    config = model.config
+    if config.model_type == "distilbert" and config.activation == "gelu":
+        return [Block(layer, config) for layer in model.transformer.layer]
+    absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
+    if config.model_type == "bert" and config.hidden_act == "gelu" and absolute and not config.is_decoder:
+        return [Block(layer, config) for layer in model.encoder.layer]
+    return []
+
+
+def pad(rows: list[Tensor], fill: int = 0) -> tuple[Tensor, Tensor]:
+    """Rows of unequal length as one tensor, and the mask of its real positions."""
+    padded = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=fill)
+    lengths = torch.tensor([len(row) for row in rows], device=padded.device)
+    return padded, torch.arange(padded.shape[1], device=padded.device) < lengths[:, None]
+
+
+def embed(model: Any, comments: list[Tensor]) -> Tensor:
+    """The input embeddings of several comments, laid end to end."""
+    ids, real = pad(comments)
+    return model.embeddings(input_ids=ids)[real]
+
+
+def tokenize(tokenizer: Any, model: Any, texts: list[str], device: Any) -> tuple[list[Tensor], int]:
+    """Token ids for each text, and the number of texts cut at the model's limit."""
+    limit = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512), 512)
+    ids, truncated = [], 0
+    for start in range(0, len(texts), 2000):
+        coded = tokenizer(texts[start : start + 2000], truncation=True, max_length=limit)["input_ids"]
+        ids += [torch.tensor(row, device=device) for row in coded]
+    for text, row in zip(texts, ids, strict=True):
+        truncated += len(row) == limit and len(tokenizer(text, verbose=False)["input_ids"]) > limit
+    return ids, truncated

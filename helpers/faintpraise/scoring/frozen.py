@@ -1,0 +1,78 @@
+"""Run an encoder's lower blocks once, and keep their outputs on disk in half precision."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from faintpraise.atomic import replacing
+from faintpraise.progress import progress
+from faintpraise.scoring import hardware
+from faintpraise.scoring.blocks import Block, embed, pad
+
+_CHUNK = 4096  # Comments per file, so that an interrupted run loses little.
+_IN_MEMORY = 512 * 2**20
+
+
+class Activations:
+    """The input to the top block for each comment. Beyond half a gigabyte, the rest is read from disk as needed."""
+
+    def __init__(self, encoder: Any, lower: list[Block], comments: list[Tensor], workspace: Path) -> None:
+        self.width = encoder.config.hidden_size
+        self.lengths = [len(comment) for comment in comments]
+        self.files = [workspace / f"activations-{start}.f16" for start in range(0, len(comments), _CHUNK)]
+        self.starts = [np.cumsum([0, *self.lengths[i : i + _CHUNK]]) for i in range(0, len(comments), _CHUNK)]
+        kind = _speed_up(lower)
+        with progress(None, "Reading comments", sum(self.lengths)) as bar:
+            for number, file in enumerate(self.files):
+                if file.exists():
+                    bar.update(int(self.starts[number][-1]))
+                    continue
+                with replacing(file) as path, path.open("wb") as stream, torch.no_grad():
+                    for batch in _batches(comments[number * _CHUNK : (number + 1) * _CHUNK]):
+                        tokens, lengths = embed(encoder, batch).to(kind), [len(comment) for comment in batch]
+                        for block in lower:
+                            tokens = block.packed(tokens, lengths)
+                        stream.write(tokens.half().cpu().numpy().tobytes())
+                        bar.update(len(tokens))
+        sizes = np.cumsum([file.stat().st_size for file in self.files])
+        self.held = [np.fromfile(file, np.float16) for file in self.files[: int((sizes <= _IN_MEMORY).sum())]]
+
+    def batch(self, comments: np.ndarray) -> tuple[Tensor, Tensor]:
+        """Padded activations, and the mask of real positions."""
+        states, real = pad([torch.from_numpy(self._read(i)).view(-1, self.width) for i in comments])
+        return states.to(hardware.device()), real.to(hardware.device())
+
+    def _read(self, comment: int) -> np.ndarray:
+        chunk, within = divmod(comment, _CHUNK)
+        start, count = int(self.starts[chunk][within]) * self.width, self.lengths[comment] * self.width
+        if chunk < len(self.held):
+            return self.held[chunk][start : start + count]
+        return np.fromfile(self.files[chunk], np.float16, count, offset=2 * start)
+
+
+def _batches(comments: list[Tensor], budget: int = 1024) -> list[list[Tensor]]:
+    batches: list[list[Tensor]] = []
+    room = 0
+    for comment in comments:
+        if len(comment) > room:
+            batches.append([])
+            room = budget
+        batches[-1].append(comment)
+        room -= len(comment)
+    return batches
+
+
+def _speed_up(blocks: list[Block]) -> Any:
+    """Put frozen blocks in the fastest arithmetic that this machine has. Returns the type of their input."""
+    if hardware.processor_has("avx512_vnni"):
+        for block in blocks:
+            for name in ("query", "key", "value", "mix", "up", "down"):
+                setattr(block, name, hardware.Int8Linear(getattr(block, name)))
+        return torch.float32
+    kind = hardware.half_type(on_cpu=True) or torch.float32
+    for block in blocks:
+        block.to(kind)
+    return kind

@@ -1,0 +1,110 @@
+"""Choose the device and the arithmetic that this machine is fast at."""
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+@cache
+def device() -> Any:
+    """CUDA or MPS where present. FAINTPRAISE_DEVICE overrides the choice."""
+    best = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    return torch.device(os.environ.get("FAINTPRAISE_DEVICE") or best)
+
+
+def processor_has(feature: str) -> bool:
+    """Whether the work runs on an x86 processor with this extension. It never depends on a timing, so runs repeat."""
+    if device().type != "cpu" or not torch.backends.mkldnn.is_available():
+        return False
+    if hasattr(torch.cpu, "get_capabilities"):
+        return bool(torch.cpu.get_capabilities().get(feature))
+    older = {"avx512_vnni": "_is_vnni_supported", "avx512_bf16": "_is_avx512_bf16_supported"}
+    return bool(getattr(torch.cpu, older.get(feature, ""), bool)())
+
+
+def half_type(*, on_cpu: bool) -> Any:
+    """The 16-bit type for mixed precision here, or None."""
+    if device().type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    return torch.bfloat16 if on_cpu and processor_has("avx512_bf16") else None
+
+
+def mixed_precision(*, on_cpu: bool) -> AbstractContextManager[Any]:
+    kind = half_type(on_cpu=on_cpu)
+    return torch.autocast(device().type, kind) if kind else nullcontext()
+
+
+def loss_scaler() -> Any:
+    """Guards float16 gradients against underflow on older GPUs, and does nothing elsewhere."""
+    return torch.amp.GradScaler("cuda", enabled=half_type(on_cpu=False) is torch.float16)
+
+
+def seed_everything(seed: int) -> None:
+    if device().type == "cuda":
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.use_deterministic_algorithms(True, warn_only=True)
+    torch.manual_seed(seed)
+
+
+def by_length(lengths: Sequence[int], budget: int = 1024) -> list[list[int]]:
+    """Indices in batches of similar length, each of at most `budget` tokens once padded."""
+    batches: list[list[int]] = []
+    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * lengths[i] > budget:
+            batches.append([])
+        batches[-1].append(i)
+    return batches
+
+
+def project(layer: Any, tokens: Tensor) -> Tensor:
+    """`layer(tokens)`. On AMD processors, float32 products go to oneDNN, which is a third faster there than MKL."""
+    plain = isinstance(layer, nn.Linear) and tokens.dtype == torch.float32 and len(tokens) > 64
+    if plain and _prefers_onednn() and not torch.is_autocast_enabled("cpu"):
+        return _OneDnnLinear.apply(tokens, layer.weight, layer.bias)
+    return layer(tokens)
+
+
+@cache
+def _prefers_onednn() -> bool:
+    name = getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+    return "AMD" in name and processor_has("avx2") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+
+
+def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], "")
+
+
+class _OneDnnLinear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, tokens: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        context.save_for_backward(tokens, weight)
+        return _product(tokens, weight, bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        tokens, weight = context.saved_tensors
+        return _product(gradient, weight.t()), _product(gradient.t(), tokens.t()), gradient.sum(0)
+
+
+class Int8Linear(nn.Module):
+    """A frozen linear layer in 8-bit integers, with a scale per output and per token.
+
+    A token's result does not depend on what else is in its batch.
+    """
+
+    def __init__(self, layer: Any) -> None:
+        super().__init__()
+        weight = layer.weight.detach()
+        self.scale = weight.abs().amax(1).clamp_min(1e-12) / 127
+        self.weight = (weight / self.scale[:, None]).round().to(torch.int8).t()
+        self.bias = layer.bias.detach()
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        step = tokens.abs().amax(1, keepdim=True).clamp_min_(1e-12) / 127
+        product = torch._int_mm((tokens / step).round_().to(torch.int8), self.weight)
+        return torch.addcmul(self.bias, product.float().mul_(step), self.scale)
