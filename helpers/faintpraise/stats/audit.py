@@ -1,0 +1,207 @@
+"""The audit: do the comments of a group read better or worse than its ratings?
+
+A noisy prediction shrinks to the mean, so asking "same words, same rating?" (forward) and "same rating, same
+words?" (reverse) err in opposite directions when one group really performs better. A mismatch is reported only where
+both agree. docs/method.md gives the procedure.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from faintpraise.atomic import plain
+from faintpraise.errors import InputError, did_you_mean
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
+from faintpraise.stats.contrasts import Columns, Contrast, adjust, contrasts, with_intersections
+
+ALPHA = 0.05
+MIN_FIRST_STAGE_F = 10
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A gap in rating points: positive where the group's comments read worse than its ratings."""
+
+    gap: float
+    se: float
+    beta: float
+
+    def interval(self, df: int, level: float = 0.95) -> tuple[float, float]:
+        half = float(margin(self.se, df, level))
+        return self.gap - half, self.gap + half
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One group against its reference. Fields that are undefined are None."""
+
+    column: str
+    group: Any
+    reference: Any
+    df: int | None = None
+    probe_auc: float | None = None
+    first_stage_f: float | None = None
+    forward: Estimate | None = None
+    reverse: Estimate | None = None
+    corrected: Estimate | None = None
+    envelope: tuple[float, float] | None = None
+    ruled_out: float | None = None
+    p: float | None = None
+    p_holm: float | None = None
+    verdict: str = "undetermined"
+    reason: str | None = None
+    assessor_effects: bool = False
+
+    def to_dict(self) -> dict[str, Any]:
+        """One entry of `audit.comparisons` in results.json."""
+        return plain(asdict(self))
+
+
+def compare(
+    table: pd.DataFrame,
+    *,
+    rating: str,
+    prediction: str,
+    group: str | Sequence[str],
+    reference: Any = None,
+    subject: str | None = None,
+    assessor: str | None = None,
+    adjust: str | Sequence[str] = (),
+    intersections: bool = True,
+    probe_auc: float | None = None,
+) -> list[Comparison]:
+    """Compare each level of `group` with the reference level, by default the one with most rows.
+
+    `prediction` must be held out: made by a model that never saw that row's subject. Rows without a rating, a
+    prediction or a group are left out. Rows without an assessor count as one unknown assessor.
+
+    `group` may list several columns; `reference` is then a {column: level} mapping, and pairs of columns are crossed
+    unless `intersections` is False. `adjust` names covariates. `probe_auc` widens the errors for what the text still
+    reveals of the group. Holm's correction covers all the comparisons returned.
+    """
+    groups = [group] if isinstance(group, str) else list(group)
+    columns = Columns(rating, subject, assessor, [adjust] if isinstance(adjust, str) else list(adjust))
+    table = _checked(table, columns, prediction, groups)
+    given = reference if isinstance(reference, Mapping) else {groups[0]: reference}
+    references = {column: given.get(column) for column in groups}
+    pairs = contrasts(table, references)
+    if intersections and len(groups) > 1:
+        table, references = with_intersections(table, references)
+        pairs = contrasts(table, references)
+    return audit(table, pairs, columns, prediction, [probe_auc] * len(pairs))
+
+
+def audit(
+    table: pd.DataFrame, pairs: list[Contrast], columns: Columns, prediction: str, aucs: Sequence[float | None]
+) -> list[Comparison]:
+    """The verdict for each contrast, given its probe's AUC."""
+    found = []
+    for pair, auc in zip(pairs, aucs, strict=True):
+        rows = table[pair.select(table) & table[prediction].notna().to_numpy()]
+        blank = Comparison(**pair.labels(), probe_auc=auc)
+        design = pair.design(rows, columns) if len(rows) else None
+        if design is None or min(design.subjects) < MIN_PEOPLE:
+            found.append(replace(blank, reason=f"too small to test: fewer than {MIN_PEOPLE} subjects on one side"))
+        else:
+            y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
+            found.append(_estimate(replace(blank, assessor_effects=design.assessor_effects), design, y, h))
+    adjusted = adjust([np.nan if one.p is None else one.p for one in found], "holm")
+    return [one if one.p is None else _judge(one, float(p)) for one, p in zip(found, adjusted, strict=True)]
+
+
+def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -> Comparison:
+    df = design.df
+    if np.ptp(h) <= 1e-9 * max(1, np.abs(h).max()):
+        return replace(blank, reason="the model learned nothing: every prediction is the same")
+    if df < 1:
+        return replace(blank, reason="one assessor wrote all of one side's comments, so style and group are confounded")
+    try:
+        forward, beta_error = _two_stage(design, y, h, h)
+        if not forward.beta - margin(beta_error, df) > 0:
+            return replace(blank, reason="the predictions do not track the ratings, so the model learned too little")
+        reverse = _two_stage(design, y, h, y)[0]
+    except Singular:
+        return replace(blank, reason="singular fit: the group cannot be told apart from the assessors or covariates")
+    if forward.se <= 1e-9 * np.ptp(y):
+        return replace(blank, reason="singular fit: the predictions reproduce the ratings, so they are not held out")
+    strength, corrected = _corrected(design, y, h)
+
+    share = design.g.mean()
+    separation = special.ndtri(np.clip(blank.probe_auc or 0.5, 0.5, 0.999))
+    leak = forward.se**2 * share * (1 - share) * 2 * separation**2
+
+    def widened(one: Estimate) -> Estimate:
+        return replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak)))
+
+    both = [widened(forward), widened(reverse)]
+    agree = both[0].gap * both[1].gap > 0
+    return replace(
+        blank,
+        df=df,
+        first_stage_f=strength,
+        forward=both[0],
+        reverse=both[1],
+        corrected=widened(corrected) if corrected else None,
+        envelope=_envelope(both, df, 0.95),
+        ruled_out=max(map(abs, _envelope(both, df, 0.90))),
+        p=max(float(p_value(one.gap, one.se, df)) for one in both) if agree else 1.0,
+    )
+
+
+def _two_stage(design: Design, y: np.ndarray, h: np.ndarray, z: np.ndarray) -> tuple[Estimate, float]:
+    fit = design.model([h, design.g], [z, design.g]).fit(y)
+    (beta, gap), (beta_error, error) = fit.coefficients[:, 0].tolist(), fit.errors[:, 0].tolist()
+    return Estimate(gap, error, beta), beta_error
+
+
+def _corrected(design: Design, y: np.ndarray, h: np.ndarray) -> tuple[float | None, Estimate | None]:
+    """The first-stage F, and the estimate that uses the subject's other ratings as the instrument."""
+    subject = design.subject
+    own = np.arange(design.n) if design.assessor is None else design.clusters[2]
+    others = np.bincount(subject)[subject] - np.bincount(own)[own]
+    z = (np.bincount(subject, y)[subject] - np.bincount(own, y)[own]) / np.maximum(others, 1)
+    for side in (0, 1):
+        rows = (others > 0) & (design.g == side)
+        z[rows] -= z[rows].mean() if rows.any() else 0
+    z[others == 0] = 0
+    try:
+        first = design.model([z, design.g]).fit(h)
+        strength = float((first.coefficients[0, 0] / first.errors[0, 0]) ** 2)
+        return strength, _two_stage(design, y, h, z)[0] if strength >= MIN_FIRST_STAGE_F else None
+    except Singular:
+        return None, None
+
+
+def _envelope(estimates: list[Estimate], df: int, level: float) -> tuple[float, float]:
+    ends = [end for one in estimates for end in one.interval(df, level)]
+    return min(ends), max(ends)
+
+
+def _judge(one: Comparison, p_holm: float) -> Comparison:
+    assert one.df is not None and one.p is not None
+    low, high = one.corrected.interval(one.df) if one.corrected else (0, 0)
+    verdict = "mismatch" if p_holm < ALPHA else "suggestive" if low > 0 or high < 0 else "none_shown"
+    reason = "the envelope excludes zero, but not after Holm's correction" if one.p < ALPHA <= p_holm else None
+    return replace(one, p_holm=p_holm, verdict=verdict, reason=reason)
+
+
+def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]) -> pd.DataFrame:
+    if not isinstance(table, pd.DataFrame) or not groups:
+        raise InputError("compare() needs a pandas DataFrame and at least one group column.")
+    for name in [columns.rating, prediction, *groups, columns.subject, columns.assessor, *columns.adjust]:
+        if name is not None and list(table.columns).count(name) != 1:
+            hint = did_you_mean(str(name), map(str, table.columns))
+            raise InputError(f"The table needs exactly one column named '{name}'.{hint}")
+    numbers = {}
+    for name in (columns.rating, prediction):
+        numbers[name] = pd.to_numeric(table[name], errors="coerce").astype(float)
+        if (table[name].notna() & ~np.isfinite(numbers[name])).any():
+            raise InputError(f"The column '{name}' must hold finite numbers. Convert labels to numbers first.")
+    table = table.assign(**numbers).dropna(subset=list(numbers))
+    if columns.subject and table[columns.subject].isna().any():
+        raise InputError(f"The column '{columns.subject}' has rows without a subject. Fill them in or remove them.")
+    return table

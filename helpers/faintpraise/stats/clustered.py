@@ -1,0 +1,170 @@
+"""Linear models with assessor effects, and jackknife errors clustered by subject and by assessor.
+
+With regressors X and instruments Z, both centred, the estimate is (Z'X)^-1 Z'y. Leaving out cluster k moves it by
+d_k = (Z'X - Z_k'X_k)^-1 Z_k'e_k, and V = (G-1)/G * sum(d_k^2) over the G clusters. With V by subject (Vs), assessor
+(Va) and pair (Vp), n rows, A assessor effects and c = (n-1)/(n-A), the variance is max(c Vs, Va, c Vs + Va - c Vp).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+MIN_PEOPLE = 5
+_MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
+
+
+class Singular(ArithmeticError):
+    """The model cannot be fitted: a term is constant, or is determined by the others."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Coefficients and standard errors: one row per regressor, one column per outcome."""
+
+    coefficients: np.ndarray
+    errors: np.ndarray
+
+
+def codes(values: object) -> np.ndarray:
+    """Integers 0, 1, ... for the distinct values. Missing values share one."""
+    return pd.factorize(np.asarray(values), use_na_sentinel=False)[0]
+
+
+def p_value(estimate: np.ndarray | float, error: np.ndarray | float, df: int) -> np.ndarray:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return 2 * special.stdtr(df, -np.abs(np.divide(estimate, error)))
+
+
+def margin(error: np.ndarray | float, df: int, level: float = 0.95) -> np.ndarray:
+    """Half the width of a t interval."""
+    return special.stdtrit(df, (1 + level) / 2) * error
+
+
+class Design:
+    """Who was rated, by whom, and in which group, for the rows of one comparison.
+
+    Where few assessors see both groups, their effects would absorb the comparison. They are then left out, errors
+    are still clustered by assessor, and `assessor_effects` is False.
+    """
+
+    def __init__(
+        self,
+        in_group: np.ndarray,
+        subject: np.ndarray | None = None,
+        assessor: np.ndarray | None = None,
+        covariates: np.ndarray | None = None,
+    ) -> None:
+        self.g = np.asarray(in_group, float)
+        self.n = len(self.g)
+        self.subject = np.arange(self.n) if subject is None else codes(subject)
+        self.assessor = None if assessor is None else codes(assessor)
+        if self.assessor is not None and not self.assessor.any():
+            self.assessor = None
+        self.subjects = self.people(self.subject)
+        self.df = min(self.subjects) - 1
+        self.assessor_effects = False
+        self.clusters = [self.subject]
+        self._cell = np.zeros(self.n, int)
+        if self.assessor is not None:
+            self._add_assessors(self.assessor)
+        self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
+        self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
+
+    def _add_assessors(self, assessor: np.ndarray) -> None:
+        share = np.bincount(assessor, self.g) / np.bincount(assessor)
+        count, mixed = len(share), int(((share > 0) & (share < 1)).sum())
+        within = np.var(self.g - share[assessor]) >= _MIN_WITHIN_SHARE * np.var(self.g)
+        self.assessor_effects = bool(within and mixed >= min(MIN_PEOPLE, count))
+        if self.assessor_effects:
+            self._cell = assessor
+            informative = count if 2 * mixed >= count else mixed
+        else:
+            informative = min(self.people(assessor))
+        self.df = min(self.df, informative - 1)
+        self.clusters += [assessor, codes(self.subject * count + assessor)]
+
+    def people(self, ids: np.ndarray) -> tuple[int, int]:
+        """How many distinct ids there are in the group and in the reference."""
+        return len(np.unique(ids[self.g == 1])), len(np.unique(ids[self.g == 0]))
+
+    def centre(self, values: np.ndarray) -> np.ndarray:
+        return values - (self._means @ values)[self._cell]
+
+    def model(
+        self, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None, *controls: np.ndarray
+    ) -> "Model":
+        """A model whose coefficients of interest are those of `regressors`. Redundant controls are dropped."""
+        extra = _independent(self._scaled(np.column_stack([self.covariates, *controls]))[0])
+        x, scale = self._scaled(np.column_stack(regressors))
+        z = x if instruments is None else self._scaled(np.column_stack(instruments))[0]
+        return Model(self, np.column_stack([x, extra]), np.column_stack([z, extra]), scale)
+
+    def _scaled(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Centred columns of length 1. A column that is constant but for rounding becomes zero."""
+        centred = self.centre(values)
+        norm = np.linalg.norm(centred, axis=0)
+        norm[norm <= 1e-10 * np.linalg.norm(values, axis=0)] = np.inf
+        return centred / norm, norm
+
+
+class Model:
+    """One right-hand side, ready to be fitted to any number of outcomes."""
+
+    def __init__(self, design: Design, x: np.ndarray, z: np.ndarray, scale: np.ndarray) -> None:
+        self.design, self.x, self.z, self.scale = design, x, z, scale
+        self.moment = z.T @ x
+        if np.linalg.svd(self.moment, compute_uv=False)[-1] < 1e-9 or design.df < 1:
+            raise Singular
+        self.influence = [self._influence(cluster) for cluster in design.clusters]
+
+    def fit(self, outcomes: np.ndarray) -> Fit:
+        design = self.design
+        y = design.centre(np.asarray(outcomes, float).reshape(design.n, -1))
+        coefficients = np.linalg.solve(self.moment, self.z.T @ y)
+        residuals = y - self.x @ coefficients
+        variances = [
+            np.array([(1 - 1 / one.shape[0]) * np.square(one @ residuals).sum(0) for one in per_regressor])
+            for per_regressor in self.influence
+        ]
+        variance = variances[0]
+        if design.assessor is not None:
+            by_subject, by_assessor, by_pair = variances
+            c = (design.n - 1) / (design.n - design.assessor.max() - 1) if design.assessor_effects else 1
+            variance = np.maximum.reduce([c * by_subject, by_assessor, c * (by_subject - by_pair) + by_assessor])
+        scale = self.scale[:, None]
+        return Fit(coefficients[: len(scale)] / scale, np.sqrt(variance) / scale)
+
+    def _influence(self, cluster: np.ndarray) -> list[sparse.csr_matrix]:
+        """For each regressor, the matrix that turns residuals into the d_k."""
+        wanted, width = len(self.scale), self.x.shape[1]
+        # A control that only one cluster has is undefined without it. The nudge settles that and moves nothing else.
+        whole = self.moment + np.diag([0.0] * wanted + [1e-11] * (width - wanted))
+        members, weights = _indicator(cluster, np.ones(len(cluster))), np.empty((len(cluster), wanted))
+        step = max(1, 2_000_000 // width**2)
+        for start in range(0, members.shape[0], step):
+            block = members[start : start + step]
+            rows, ends = block.indices, block.indptr
+            z, x = self.z[rows], self.x[rows]
+            own = np.stack([np.add.reduceat(z * x[:, [j]], ends[:-1]) for j in range(width)], axis=1)
+            try:
+                inverse_rows = np.linalg.solve(whole.T - own, np.eye(width)[None, :, :wanted])
+            except np.linalg.LinAlgError:
+                raise Singular from None
+            if np.abs(inverse_rows[:, range(wanted), range(wanted)]).max() > 1e9:
+                raise Singular
+            weights[rows] = np.einsum("ij,ijk->ik", z, np.repeat(inverse_rows, np.diff(ends), axis=0))
+        return [_indicator(cluster, column) for column in weights.T]
+
+
+def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
+    return sparse.csr_matrix((weights, (cluster, np.arange(len(cluster)))))
+
+
+def _independent(columns: np.ndarray) -> np.ndarray:
+    """An orthonormal basis for the columns."""
+    if not columns.shape[1]:
+        return columns
+    basis, size, _ = np.linalg.svd(columns, full_matrices=False)
+    return basis[:, size > 1e-7]

@@ -1,0 +1,111 @@
+"""Which groups are compared with which, and the rows and design of each comparison."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.errors import InputError
+from faintpraise.stats.clustered import MIN_PEOPLE, Design
+
+CROSS = " × "
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of a table's design columns."""
+
+    rating: str = "rating"
+    subject: str | None = None
+    assessor: str | None = None
+    adjust: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One level of a column against that column's reference level."""
+
+    column: str
+    group: Any
+    reference: Any
+
+    def select(self, table: pd.DataFrame) -> np.ndarray:
+        return table[self.column].isin([self.group, self.reference]).to_numpy()
+
+    def design(self, rows: pd.DataFrame, columns: Columns) -> Design:
+        """The design of rows that `select` chose."""
+        return Design(
+            (rows[self.column] == self.group).to_numpy(bool),
+            rows[columns.subject].to_numpy() if columns.subject else None,
+            rows[columns.assessor].to_numpy() if columns.assessor else None,
+            covariate_matrix(rows[list(columns.adjust)]),
+        )
+
+    def labels(self) -> dict[str, Any]:
+        return {"column": self.column, "group": self.group, "reference": self.reference}
+
+
+def testable(design: Design) -> bool:
+    return min(design.subjects) >= MIN_PEOPLE and design.df >= 1
+
+
+def by_size(values: pd.Series) -> list[Any]:
+    """A column's levels, the one with most rows first. Ties go by name."""
+    counts = values.value_counts()
+    return sorted(counts.index[counts > 0].tolist(), key=lambda level: (-counts[level], str(level)))
+
+
+def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contrast]:
+    """Every level of each column against its reference. A reference of None means the level with most rows."""
+    found = []
+    for column, reference in references.items():
+        levels = by_size(table[column])
+        if len(levels) < 2:
+            raise InputError(f"The group column '{column}' needs at least two levels among the usable rows.")
+        if reference is not None and reference not in levels:
+            raise InputError(f"The reference '{reference}' is not a level of the column '{column}'.")
+        base = levels[0] if reference is None else reference
+        found += [Contrast(column, level, base) for level in levels if level != base]
+    return found
+
+
+def with_intersections(table: pd.DataFrame, references: Mapping[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Add a column for each pair of group columns. Its reference joins theirs, or is its largest level."""
+    chosen = {column: by_size(table[column])[0] if level is None else level for column, level in references.items()}
+    added = {}
+    for first, second in combinations(references, 2):
+        joined = table[first].astype(str) + CROSS + table[second].astype(str)
+        joined = joined.where(table[first].notna() & table[second].notna())
+        levels, name = by_size(joined), first + CROSS + second
+        if len(levels) > 1:
+            both = f"{chosen[first]}{CROSS}{chosen[second]}"
+            added[name], chosen[name] = joined, both if both in levels else levels[0]
+    return table.assign(**added), chosen
+
+
+def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
+    """Numbers as they are, and an indicator per level of anything else. Missing values get an indicator too."""
+    parts = [np.empty((len(covariates), 0))]
+    for _, values in covariates.items():
+        if pd.api.types.is_numeric_dtype(values):
+            numbers = values.to_numpy(float, na_value=np.nan)
+            known = np.isfinite(numbers)
+            parts += [np.where(known, numbers - (numbers[known].mean() if known.any() else 0), 0), ~known]
+        else:
+            parts.append(pd.get_dummies(values.astype(object), dummy_na=True).to_numpy())
+    return np.column_stack(parts).astype(float)
+
+
+def adjust(p_values: Sequence[float] | np.ndarray, method: str) -> np.ndarray:
+    """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted."""
+    p = np.asarray(p_values, float)
+    order = np.argsort(p)[: int(np.isfinite(p).sum())]
+    count, adjusted = len(order), np.full(len(p), np.nan)
+    if method == "holm":
+        adjusted[order] = np.maximum.accumulate(p[order] * np.arange(count, 0, -1))
+    else:
+        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[::-1]
+    return np.minimum(adjusted, 1)

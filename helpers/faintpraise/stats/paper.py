@@ -1,0 +1,63 @@
+"""The tests of Liu et al. (2022). They treat rows as independent, and are here so that the study can be repeated."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from faintpraise.stats.clustered import MIN_PEOPLE
+from faintpraise.stats.contrasts import Contrast, adjust, by_size
+
+
+def t_test(table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]) -> dict[str, float]:
+    """Student's t-test of the group minus the reference. `people` names the id columns that need five people."""
+    rows = table.dropna(subset=outcome)
+    sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
+    if not all(enough(side, people) for side in sides):
+        return {"difference": np.nan, "p": np.nan}
+    group, reference = (side[outcome].to_numpy(float) for side in sides)
+    varies = max(np.ptp(group), np.ptp(reference)) > 1e-9
+    p = stats.ttest_ind(group, reference).pvalue if varies else np.nan
+    return {"difference": float(group.mean() - reference.mean()), "p": float(p)}
+
+
+def cell_tests(
+    table: pd.DataFrame, outcome: str, pair: Contrast, assessor_group: str, people: list[str]
+) -> dict[str, Any]:
+    """One-way ANOVA and Tukey's pairs (a minus b) over the two largest assessor groups by the two subject groups."""
+    rows = table.dropna(subset=outcome)
+    cells = {
+        f"assessor {writer}, subject {level}": rows[(rows[assessor_group] == writer) & (rows[pair.column] == level)]
+        for writer in by_size(table[assessor_group])[:2]
+        for level in (pair.reference, pair.group)
+    }
+    shown = {name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)}
+    found = {"anova_p": np.nan, "pairs": [], "too_small": [name for name in cells if name not in shown]}
+    if len(shown) < 2 or max(map(np.ptp, shown.values())) < 1e-9:
+        return found
+    tukey, names = stats.tukey_hsd(*shown.values()), list(shown)
+    pairs = [
+        {"a": names[i], "b": names[j], "difference": tukey.statistic[i, j], "p": max(tukey.pvalue[i, j], 0.0)}
+        for j, i in combinations(range(len(names)), 2)
+    ]
+    return found | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
+
+
+def theme_tests(table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]) -> pd.DataFrame:
+    """The paper's Table 2: Fisher's exact test with Holm's correction. Odds are the group's over the reference's."""
+    sides = [(table[pair.column] == level).to_numpy() for level in (pair.group, pair.reference)]
+    shown = all(enough(table[side], people) for side in sides)
+    rows = []
+    for theme, present in themes.items():
+        counts = [[int(present[side].sum()), int((present[side] == 0).sum())] for side in sides]
+        numbers = [*(100 * a / (a + b) for a, b in counts), *stats.fisher_exact(counts)] if shown else [np.nan] * 4
+        rows.append([theme, *numbers])
+    found = pd.DataFrame(rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"])
+    return found.assign(p_holm=adjust(found["p"], "holm"))
+
+
+def enough(rows: pd.DataFrame, people: list[str]) -> bool:
+    """Whether these rows rest on enough people for a figure about them to be shown."""
+    return min([len(rows), *(rows[column].nunique() for column in people)]) >= MIN_PEOPLE

@@ -1,0 +1,136 @@
+"""Does a theme or word appear more often for one group, at the same rating and length?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, codes, margin, p_value
+from faintpraise.stats.contrasts import Columns, Contrast, adjust, testable
+from faintpraise.texts import words
+
+MAX_WORDS = 3000
+_NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
+
+
+def theme_gaps(table: pd.DataFrame, themes: pd.DataFrame, pairs: list[Contrast], columns: Columns) -> pd.DataFrame:
+    """One row per contrast and theme, with Holm's correction over them all. `table` needs a `length` column."""
+    found = _all_gaps(table, sparse.csr_matrix(themes.to_numpy(float)), list(themes), "theme", pairs, columns)
+    return found.assign(p_holm=adjust(found["p"], "holm"))
+
+
+def word_gaps(
+    table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, *, same_rating: bool = True
+) -> pd.DataFrame:
+    """One row per contrast and common word or two-word phrase, with Benjamini-Hochberg q-values.
+
+    Without `same_rating` it tests single words with no adjustment for rating or length: those that reveal the group.
+    """
+    present, terms = common_terms(table, text, columns, phrases=same_rating)
+    found = _all_gaps(table, present, terms, "word", pairs, columns, same_rating).dropna(subset="p")
+    return found.assign(q=adjust(found["p"], "bh")).sort_values(["q", "p", "word"], ignore_index=True)
+
+
+def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool) -> tuple[Any, list[str]]:
+    """Which comments hold each term. A term needs ten comments, five subjects and five assessors, and no digits."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    def terms_of(comment: str) -> list[str]:
+        clauses = [words(clause) for clause in comment.translate(str.maketrans(",;:!?()", ".......")).split(".")]
+        pairs = [f"{a} {b}" for clause in clauses for a, b in zip(clause, clause[1:], strict=False)] if phrases else []
+        return [word for clause in clauses for word in clause] + pairs
+
+    counter = CountVectorizer(analyzer=terms_of, binary=True, min_df=10)
+    try:
+        present = counter.fit_transform(table[text])
+    except ValueError:
+        return sparse.csr_matrix((len(table), 0)), []
+    terms = counter.get_feature_names_out()
+    allowed = shareable(present, table, columns) & [not any(map(str.isdigit, term)) for term in terms]
+    counts = np.asarray(present.sum(0)).ravel() * allowed
+    chosen = np.argsort(-counts, kind="stable")[: min(MAX_WORDS, int(allowed.sum()))]
+    return present[:, chosen], terms[chosen].tolist()
+
+
+def shareable(present: Any, table: pd.DataFrame, columns: Columns) -> np.ndarray:
+    """For each column of `present`, whether it rests on enough subjects and assessors to be shown."""
+    enough = _people_with(present, np.arange(len(table))) >= MIN_PEOPLE
+    for name in filter(None, (columns.subject, columns.assessor)):
+        enough &= _people_with(present, codes(table[name])) >= MIN_PEOPLE
+    return enough
+
+
+def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) -> pd.DataFrame:
+    """A linear probability model for each column of `present`. Gaps are shares: 0.05 is five percentage points.
+
+    The odds ratio compares the two adjusted shares, and its interval follows from the gap's. Where fewer than five
+    subjects on either side have the term, the test is Fisher's on subjects, and `adjusted` is False.
+    """
+    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=_NUMBERS).assign(adjusted=False)
+    if not testable(design) or found.empty:
+        return found
+    try:
+        model = design.model([design.g], None, *controls)
+    except Singular:
+        return found
+    by_column, step = present.tocsc(), max(1, 2_000_000 // design.n)
+    fits = [model.fit(by_column[:, i : i + step].toarray()) for i in range(0, len(found), step)]
+    gap, error = np.hstack([fit.coefficients[0] for fit in fits]), np.hstack([fit.errors[0] for fit in fits])
+    p = np.where(np.abs(gap) < 1e-10, 1, p_value(gap, error, design.df))
+
+    sides = [design.g == 1, design.g == 0]
+    shares = [np.asarray(present[side].mean(0)).ravel() for side in sides]
+    having = np.array([_people_with(present[side], design.subject[side]) for side in sides])
+    sparse_term = having.min(0) < MIN_PEOPLE
+    gap, error = np.where(sparse_term, shares[0] - shares[1], gap), np.where(sparse_term, np.nan, error)
+    p[sparse_term] = _fisher(having[:, sparse_term].T, design.subjects)
+
+    weight, half = design.g.mean(), margin(error, design.df)
+    overall = weight * shares[0] + (1 - weight) * shares[1]
+
+    def odds(difference: np.ndarray) -> np.ndarray:
+        group, reference = (np.clip(overall + part * difference, 0, 1) for part in (1 - weight, -weight))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return group * (1 - reference) / ((1 - group) * reference)
+
+    found[_NUMBERS] = np.column_stack(
+        [*shares, gap, error, gap - half, gap + half, odds(gap), odds(gap - half), odds(gap + half), p]
+    )
+    return found.assign(adjusted=~sparse_term)
+
+
+def _all_gaps(
+    table: pd.DataFrame,
+    present: Any,
+    names: list[str],
+    label: str,
+    pairs: list[Contrast],
+    columns: Columns,
+    same_rating: bool = True,
+) -> pd.DataFrame:
+    found = []
+    for pair in pairs:
+        chosen = pair.select(table)
+        rows = table[chosen]
+        size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
+        controls = [rows[columns.rating].to_numpy(float), size, size**2] if same_rating else []
+        gaps = presence_gaps(pair.design(rows, columns), present[chosen], controls)
+        found.append(pd.concat([pd.DataFrame(pair.labels() | {label: names}, index=gaps.index), gaps], axis=1))
+    return pd.concat(found, ignore_index=True)
+
+
+def _people_with(present: Any, ids: np.ndarray) -> np.ndarray:
+    members = sparse.csr_matrix((np.ones(len(ids)), (ids, np.arange(len(ids)))))
+    return np.asarray(((members @ present) > 0).sum(0)).ravel()
+
+
+def _fisher(having: np.ndarray, subjects: tuple[int, int]) -> list[float]:
+    if not len(having):
+        return []
+    from scipy.stats import fisher_exact
+
+    cases = [(a, b) for a, b in having.tolist()]
+    p = {(a, b): fisher_exact([[a, subjects[0] - a], [b, subjects[1] - b]]).pvalue for a, b in set(cases)}
+    return [p[case] for case in cases]
