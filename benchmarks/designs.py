@@ -1,0 +1,133 @@
+"""Simulated designs with a known truth. Each takes a seed and returns which tests reported a difference."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from faintpraise import compare, simulate
+from faintpraise.simulate.process import K, predict
+from faintpraise.stats import paper
+from faintpraise.stats.clustered import p_value
+from faintpraise.stats.contrasts import Columns, Contrast
+from faintpraise.stats.outcomes import assessor_interactions
+from faintpraise.stats.presence import theme_gaps
+
+Flags = dict[str, bool]
+SMALL = {"rows": 200, "subjects": 20, "assessors": 15}
+PAIR = Contrast("group", 1, 0)
+COLUMNS = Columns("rating", "subject", "assessor")
+
+
+def verdicts(table: pd.DataFrame, **options: Any) -> Flags:
+    """The paper's residual t-test on all rows, and the audit. With several comparisons, any of them counts."""
+    options = {"group": "group", "subject": "subject", "assessor": "assessor"} | options
+    found = compare(table, rating="rating", prediction="prediction", **options)
+    residual, first = table["rating"] - table["prediction"], found[0]
+    sides = [residual[table[first.column] == level] for level in (first.group, first.reference)]
+    flags = {
+        "paper": stats.ttest_ind(*sides).pvalue < 0.05,
+        "mismatch": any(one.verdict == "mismatch" for one in found),
+        "suggestive": any(one.verdict == "suggestive" for one in found),
+        "undetermined": all(one.verdict == "undetermined" for one in found),
+    }
+    for name in ("forward", "reverse") if len(found) == 1 else ():
+        estimate = getattr(first, name)
+        flags[name] = bool(estimate and p_value(estimate.gap, estimate.se, first.df or 0) < 0.05)
+    return flags
+
+
+def two_groups(seed: int, without: tuple[str, ...] = (), **process: Any) -> Flags:
+    return verdicts(simulate.scores(seed, **process), **dict.fromkeys(without))
+
+
+def many_groups(seed: int, crossed: bool = False, **process: Any) -> Flags:
+    """Four levels, of which one holds the process's group; or that group crossed with a random attribute."""
+    table = simulate.scores(seed, **process)
+    other = np.random.default_rng([seed, 3]).choice(list("abc"), table["subject"].max() + 1, p=[0.6, 0.3, 0.1])
+    table["other"] = other[table["subject"]]
+    if crossed:
+        return verdicts(table, group=["group", "other"])
+    return verdicts(table.assign(group=table["other"].where(table["group"] == 0, "focal")), reference="a")
+
+
+def confounded(seed: int, adjust: tuple[str, ...], **process: Any) -> Flags:
+    """Juniors' comments read 0.3 points worse at the same rating, and the group has more juniors (65% to 35%)."""
+    table = simulate.scores(seed, **process)
+    draw = np.random.default_rng([seed, 3]).random(table["subject"].max() + 1)[table["subject"]]
+    junior = draw < 0.35 + 0.3 * table["group"]
+    table["prediction"] = predict(table["tone"] - 0.3 / K * junior, table["rating"])
+    return verdicts(table.assign(rank=np.where(junior, "junior", "senior")), adjust=adjust)
+
+
+def leaking(seed: int, auc: float, widen: bool = True) -> Flags:
+    """One feature of the text reveals the group. It is fitted beside the tone and an additive group term."""
+    table = simulate.scores(seed)
+    leak = np.random.default_rng([seed, 3]).normal(table["group"] * 2**0.5 * stats.norm.ppf(auc))
+    x = np.column_stack([np.ones(len(table)), table["tone"], leak, table["group"] - table["group"].mean()])
+    for fold in range(5):
+        held = (table["subject"] % 5 == fold).to_numpy()
+        table.loc[held, "prediction"] = x[held, :3] @ np.linalg.lstsq(x[~held], table["rating"][~held])[0][:3]
+    return verdicts(table, probe_auc=auc if widen else None)
+
+
+def interaction(seed: int, size: float = 0.0, **process: Any) -> Flags:
+    table = simulate.scores(seed, **process)
+    tone = table["tone"] - size / K * table["group"] * table["assessor_group"]
+    table["prediction"] = predict(tone, table["rating"])
+    cells = [rows["rating"] - rows["prediction"] for _, rows in table.groupby(["group", "assessor_group"])]
+    found = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
+    return {"paper": stats.f_oneway(*cells).pvalue < 0.05, "mismatch": any(one.get("p", 1) < 0.05 for one in found)}
+
+
+def themes(seed: int, follows: str | None = None, **process: Any) -> Flags:
+    """Whether any of 15 themes is flagged. Their log rates rise by 0.4 per unit of the column `follows`."""
+    table = simulate.scores(seed, **process)
+    present = simulate.themes(table, seed, boost=0.4 * (table[follows] - table[follows].mean()) if follows else 0)
+    return {
+        "paper": (paper.theme_tests(table, present, PAIR, [])["p_holm"] < 0.05).any(),
+        "mismatch": (theme_gaps(table, present, [PAIR], COLUMNS)["p_holm"] < 0.05).any(),
+    }
+
+
+BETTER, PENALTY = {"performance_gap": 0.3}, {"writing_penalty": 0.15}
+DESIGNS: dict[str, Callable[[int], Flags]] = {
+    **{f"Nothing there, rows per subject: {k}": partial(two_groups, subjects=3162 // k) for k in (1, 4, 10, 20)},
+    "Performance gap 0.3, fair writing": partial(two_groups, **BETTER),
+    "Writing penalty 0.10": partial(two_groups, writing_penalty=0.10),
+    "Writing penalty 0.15": partial(two_groups, **PENALTY),
+    "Small design, nothing there": partial(two_groups, **SMALL),
+    "Small design, performance gap 0.3": partial(two_groups, **SMALL, **BETTER),
+    "Small design, writing penalty 0.5": partial(two_groups, **SMALL, writing_penalty=0.5),
+    "A group of 8 subjects, nothing there": partial(two_groups, share=0.01),
+    "No assessor ids, nothing there": partial(two_groups, without=("assessor",)),
+    "No ids, 20 rows per subject, nothing there": partial(two_groups, without=("subject", "assessor"), subjects=158),
+    "Four groups, nothing there": many_groups,
+    "Four groups, performance gap 0.3 in one": partial(many_groups, **BETTER),
+    "Four groups, writing penalty 0.15 in one": partial(many_groups, **PENALTY),
+    "Two attributes and their intersections, nothing there": partial(many_groups, crossed=True),
+    "Rank confounded with group, not adjusted": partial(confounded, adjust=()),
+    "Rank confounded with group, adjusted": partial(confounded, adjust=("rank",)),
+    "Rank confounded, adjusted, writing penalty 0.15": partial(confounded, adjust=("rank",), **PENALTY),
+    **{
+        f"{share:.0%} of assessors see one group only, nothing there": partial(two_groups, segregation=share)
+        for share in (0.7, 0.95, 1.0)
+    },
+    "95% see one group only, writing penalty 0.3": partial(two_groups, segregation=0.95, writing_penalty=0.3),
+    "Small design, 70% see one group only, nothing there": partial(two_groups, segregation=0.7, **SMALL),
+    "Leak with AUC 0.9, errors not widened, nothing there": partial(leaking, auc=0.9, widen=False),
+    "Leak with AUC 0.9, nothing there": partial(leaking, auc=0.9),
+    "Assessor group by subject group, 50 assessors, nothing there": partial(interaction, assessors=50),
+    "Assessor group by subject group, penalty 0.3 from one": partial(interaction, assessors=50, size=0.3),
+    "Themes, one group's comments 15% longer": partial(themes, longer=0.15),
+    "Themes follow the rating, performance gap 0.3": partial(themes, follows="rating", **BETTER),
+    "Themes follow true performance, performance gap 0.3": partial(themes, follows="performance", **BETTER),
+}
+
+
+def rates(design: Callable[[int], Flags], runs: int) -> pd.Series:
+    """The percentage of seeded runs in which each test reported a difference."""
+    return 100 * pd.DataFrame([design(seed) for seed in range(runs)]).astype(float).mean()
