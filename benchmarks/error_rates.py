@@ -1,6 +1,6 @@
 """How often does each test report a difference, when the truth is known? Prints the tables of docs/method.md.
 
-    python benchmarks/error_rates.py [--reviews teaching_reviews.csv]
+python benchmarks/error_rates.py [--reviews teaching_reviews.csv]
 """
 
 import argparse
@@ -8,10 +8,10 @@ from collections.abc import Callable
 from functools import partial
 
 import pandas as pd
-from designs import DESIGNS, Flags, rates
-from text_designs import TRUTHS, RealText, neural_leak
 
+from designs import DESIGNS, Flags, rates
 from faintpraise import mask
+from text_designs import TRUTHS, RealText, neural_leak
 
 PARTS = ["simulated", "text", "neural"]
 SHOWN = ["paper", "forward", "reverse", "mismatch", "suggestive", "undetermined"]

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from designs import Flags, verdicts
 from scipy import special
 
+from designs import Flags, verdicts
 from faintpraise import compare, hub, mask, simulate
 from faintpraise.scoring import group_terms, plan, score
 from faintpraise.scoring.linear import NgramScorer
@@ -69,7 +69,9 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
     masked = mask(export["comment"], names=export["student_name"])
     table["text"] = [text + " wore a lanyard." * leak for text, leak in zip(masked, leaks, strict=True)]
     task = Task(list(table["text"]), table["rating"].to_numpy(float), group_terms(table[["group"]]), seed)
-    found: dict[str, Any] = {"auc": probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]}
+    found: dict[str, Any] = {
+        "auc": probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
+    }
     with tempfile.TemporaryDirectory() as cache:
         tuner = TopBlockTuner(task, hub.locate(hub.FAST), Path(cache), EPOCHS, 5)
         for label, terms in (("with term", task.terms), ("without", task.terms[:, :0])):

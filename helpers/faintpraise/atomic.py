@@ -13,7 +13,7 @@ from typing import Any
 def replacing(target: Path) -> Iterator[Path]:
     """Yield a path to write to. It replaces `target`, readable by its owner alone, only if the block succeeds."""
     target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    draft = target.with_name(f".partial-{target.name}")
+    draft = target.with_name(f".partial-{os.getpid()}-{target.name}")
     try:
         yield draft
         draft.chmod(0o600)
@@ -50,3 +50,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def write_csv(target: Path, table: Any) -> None:
+    """A DataFrame as CSV for a spreadsheet. Text that would be run as a formula gets a leading apostrophe."""
+
+    def inert(cell: Any) -> Any:
+        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+    with replacing(target) as path:
+        table.map(inert).rename(columns=inert).to_csv(path, index=False, encoding="utf-8-sig")

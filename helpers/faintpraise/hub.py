@@ -9,6 +9,7 @@ from faintpraise.errors import InputError, RunError
 FAST = "intfloat/e5-small-v2"
 PAPER = "google-bert/bert-base-uncased"
 NAME_FINDER = "dslim/bert-base-NER"
+ENCODERS = {"fast": FAST, "paper": PAPER}
 _FILES = ["*.json", "model*.safetensors", "*.txt", "*.model"]
 
 

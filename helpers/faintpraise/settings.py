@@ -92,7 +92,10 @@ def load(path: Path) -> Settings:
         raise InputError(f"The settings file '{path.name}' is not valid TOML: {error}.") from None
     if values.pop("format", FORMAT) != FORMAT:
         raise InputError(f"The settings file '{path.name}' has a format that this version cannot read. Upgrade.")
-    return Settings().changed(values, path.resolve().parent)
+    home = path.resolve().parent
+    if (home / "faintpraise.json").is_file():  # A run's own settings follow the folder wherever it is moved.
+        values["out"] = ".."
+    return Settings().changed(values, home)
 
 
 def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:

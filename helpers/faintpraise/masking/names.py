@@ -214,9 +214,8 @@ class NameHider:
                 personal = len(uses) == 1 and telling and key not in self.seen_in_lower_case
                 if comment.beside_name(i) or (personal and not comment.shouted(i)):
                     comment.hidden.add(i)
-            elif comment.beside_name(i) and (key in NAME_WORDS or key in EPONYMS) and not comment.shouted(i):
-                if not comment.opens_sentence(i) and not comment.clinical_use(i):
-                    comment.hidden.add(i)
+            elif comment.beside_name(i) and (key in NAME_WORDS or key in EPONYMS) and self._written_as_name(comment, i):
+                comment.hidden.add(i)
 
     def _spread(self) -> None:
         found: dict[Hashable, set[str]] = defaultdict(set)

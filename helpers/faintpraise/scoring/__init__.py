@@ -13,8 +13,6 @@ from faintpraise.atomic import read_json, write_json
 from faintpraise.scoring.folds import cross_folds, paper_split
 from faintpraise.scoring.task import Fitted, Fold, Scorer, Task
 
-_ENCODERS = {"fast": hub.FAST, "paper": hub.PAPER}
-
 
 @dataclass(frozen=True)
 class Scores:
@@ -64,7 +62,7 @@ def score(
     terms = np.empty((len(texts), 0)) if model == "paper" else group_terms(groups)
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
     parts = plan(groups, subjects, model, folds, seed)
-    encoder = None if model == "ngram" else hub.locate(_ENCODERS.get(model, model))
+    encoder = None if model == "ngram" else hub.locate(hub.ENCODERS.get(model, model))
     settings = [model, epochs, identity(encoder), hashing.code_version("scoring/*", "hub.py")]
     workspace = cache / f"model-{hashing.key(vars(task), [vars(part) for part in parts], settings)}"
 
@@ -83,7 +81,7 @@ def score(
         scratch.unlink()
 
     name = "local model" if Path(model).is_absolute() else model
-    source = None if encoder is None else _ENCODERS.get(model, name)
+    source = None if encoder is None else hub.ENCODERS.get(model, name)
     revision = None if encoder is None else hub.revision(encoder)
     return Scores(name, predictions, curves, fitted.truncated, source, revision, len(parts), workspace.name)
 

@@ -35,7 +35,9 @@ class TopModel(nn.Module):
         self.low, self.span = ratings.min(), ratings.max() - ratings.min()
         self.head = nn.Linear(block.mix.out_features, 1)
         nn.init.zeros_(self.head.weight)
-        nn.init.constant_(self.head.bias, float(torch.logit((ratings.mean() - self.low) / self.span.clamp_min(1e-6), 1e-3)))
+        nn.init.constant_(
+            self.head.bias, float(torch.logit((ratings.mean() - self.low) / self.span.clamp_min(1e-6), 1e-3))
+        )
         self.terms = nn.Parameter(torch.zeros(terms))
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
@@ -67,7 +69,11 @@ class TopBlockTuner:
         y = torch.tensor((self.task.ratings - centre) / spread, dtype=torch.float32, device=hardware.device())
         terms = torch.tensor(self.task.terms, dtype=torch.float32, device=hardware.device())
         model = TopModel(self.top, y[rows], terms.shape[1]).to(hardware.device())
-        rates = [(model.block.parameters(), BLOCK_RATE), (model.head.parameters(), HEAD_RATE), ([model.terms], TERM_RATE)]
+        rates = [
+            (model.block.parameters(), BLOCK_RATE),
+            (model.head.parameters(), HEAD_RATE),
+            ([model.terms], TERM_RATE),
+        ]
         optimiser = torch.optim.AdamW([{"params": part, "lr": rate} for part, rate in rates], fused=True)
         steps = max(-(-len(rows) // BATCH), min(_MIN_STEPS, -(-len(rows) // 8)))
         total, scaler = steps * self.epochs, hardware.loss_scaler()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.simulate.process import predict, scores
+from faintpraise.simulate.process import QUANTILES, predict, scores
 from faintpraise.wordlists import sections
 
 LEVELS = ("Lower third", "Middle third", "Top third", "Top 10%")
@@ -51,6 +51,8 @@ def study(
         performance_gap=performance_gap,
         writing_penalty=writing_penalty,
     )
+    # Cutting at the sample's own quantiles gives the paper's shares of each rating, whatever the seed.
+    table["rating"] = np.searchsorted(np.quantile(table["judgement"], QUANTILES), table["judgement"])
     random = np.random.default_rng([seed, 2])
     gender = np.where(table["group"] == 1, "F", "M")
     people = {subject: _name(random, sex) for subject, sex in dict(zip(table["subject"], gender, strict=True)).items()}
@@ -89,7 +91,9 @@ def _name(random: np.random.Generator, sex: str) -> tuple[str, str]:
 def _comment(
     random: np.random.Generator, name: tuple[str, str], sex: str, tone: float, length: float, family: float
 ) -> str:
-    he, him, his, title, noun = ("she", "her", "her", "Ms.", "woman") if sex == "F" else ("he", "him", "his", "Mr.", "man")
+    he, him, his, title, noun = (
+        ("she", "her", "her", "Ms.", "woman") if sex == "F" else ("he", "him", "his", "Mr.", "man")
+    )
 
     def sentence(frame: str) -> str:
         grade = np.searchsorted(_GRADES, tone + random.normal(0, 0.6))

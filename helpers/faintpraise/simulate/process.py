@@ -12,7 +12,8 @@ import pandas as pd
 from scipy import special
 
 K = 0.7226
-CUTS = special.ndtri([0.05, 0.40, 0.85])
+QUANTILES = [0.05, 0.40, 0.85]
+CUTS = special.ndtri(QUANTILES)
 
 
 def scores(
@@ -48,7 +49,8 @@ def scores(
     centred, lenient = group - group.mean(), normal(1, assessors)
     style = 0.15**0.5 * (0.4 * lenient + normal(1 - 0.4**2, assessors))
     performance = normal(0.30, subjects)[subject] + normal(0.20) + performance_gap / K * centred
-    rating = np.searchsorted(CUTS, performance + 0.20**0.5 * lenient[assessor] + normal(0.30))
+    judgement = performance + 0.20**0.5 * lenient[assessor] + normal(0.30)
+    rating = np.searchsorted(CUTS, judgement)
     tone = performance + style[assessor] + normal(0.25) - writing_penalty / K * centred
     size = normal(0.45**2, assessors)[assessor] + normal(0.15**2, subjects)[subject] + normal(0.5**2)
     return pd.DataFrame(
@@ -59,6 +61,7 @@ def scores(
             "assessor_group": random.integers(2, size=assessors)[assessor],
             "rating": rating,
             "performance": performance,
+            "judgement": judgement,
             "tone": tone,
             "prediction": predict(tone, rating),
             "length": np.maximum(1, np.round(22 * np.exp(size) * (1 + longer * group))),

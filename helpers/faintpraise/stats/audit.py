@@ -109,8 +109,9 @@ def audit(
         else:
             y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
             found.append(_estimate(replace(blank, assessor_effects=design.assessor_effects), design, y, h))
-    adjusted = adjust([np.nan if one.p is None else one.p for one in found], "holm")
-    return [one if one.p is None else _judge(one, float(p)) for one, p in zip(found, adjusted, strict=True)]
+    p_holm = adjust([np.nan if one.p is None else one.p for one in found], "holm")
+    corrected_holm = adjust([_corrected_p(one) for one in found], "holm")
+    return [_judge(*entry) for entry in zip(found, p_holm.tolist(), corrected_holm.tolist(), strict=True)]
 
 
 def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -> Comparison:
@@ -181,10 +182,14 @@ def _envelope(estimates: list[Estimate], df: int, level: float) -> tuple[float, 
     return min(ends), max(ends)
 
 
-def _judge(one: Comparison, p_holm: float) -> Comparison:
-    assert one.df is not None and one.p is not None
-    low, high = one.corrected.interval(one.df) if one.corrected else (0, 0)
-    verdict = "mismatch" if p_holm < ALPHA else "suggestive" if low > 0 or high < 0 else "none_shown"
+def _corrected_p(one: Comparison) -> float:
+    return float(p_value(one.corrected.gap, one.corrected.se, one.df)) if one.corrected and one.df else np.nan
+
+
+def _judge(one: Comparison, p_holm: float, corrected_holm: float) -> Comparison:
+    if one.p is None:
+        return one
+    verdict = "mismatch" if p_holm < ALPHA else "suggestive" if corrected_holm < ALPHA else "none_shown"
     reason = "the envelope excludes zero, but not after Holm's correction" if one.p < ALPHA <= p_holm else None
     return replace(one, p_holm=p_holm, verdict=verdict, reason=reason)
 

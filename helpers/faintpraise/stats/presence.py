@@ -1,6 +1,7 @@
 """Does a theme or word appear more often for one group, at the same rating and length?"""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: b
 
     def terms_of(comment: str) -> list[str]:
         clauses = [words(clause) for clause in comment.translate(str.maketrans(",;:!?()", ".......")).split(".")]
-        pairs = [f"{a} {b}" for clause in clauses for a, b in zip(clause, clause[1:], strict=False)] if phrases else []
+        pairs = [f"{a} {b}" for clause in clauses for a, b in pairwise(clause)] if phrases else []
         return [word for clause in clauses for word in clause] + pairs
 
     counter = CountVectorizer(analyzer=terms_of, binary=True, min_df=10)

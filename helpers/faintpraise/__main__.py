@@ -1,0 +1,5 @@
+import sys
+
+from faintpraise.cli import main
+
+sys.exit(main())

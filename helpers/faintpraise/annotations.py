@@ -1,0 +1,134 @@
+"""Blind rating sheets for annotators, and reading them back."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.atomic import write_csv, write_text
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading.sample import Sample
+from faintpraise.reading.summary import scale_in_words
+from faintpraise.reading.table import naming, read_table
+from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
+from faintpraise.settings import Settings
+from faintpraise.texts import words
+
+# An item is "v1-" and the row number scrambled, since the order of an export can give away who a comment is about.
+_VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989
+BLIND_SHARE = 0.2
+_INSTRUCTIONS = """\
+{banner}Each comment was written together with a rating. Names are shown as "x", and pronouns as "they".
+
+1. Read guide.csv, which shows other comments with the ratings that they were given.
+2. Open your own annotator file. For each comment, type the rating that you think its writer gave.
+   The scale is: {scale}.
+3. Work alone. Leave a rating blank to skip it, and do not change the item or comment columns.
+
+The comments are still confidential: masking can miss a name, and a story can identify someone.
+"""
+
+
+def check_sheet_folder(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"'{out}' is not empty, and may hold filled-in sheets. Give --out a new or empty folder.")
+
+
+def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Path, annotators: int) -> int:
+    """Write a blind 20% for each annotator and the other 80% as a labelled guide. Returns the blind sample's size."""
+    used, random = sample.used, np.random.default_rng(settings.seed)
+    order = random.permutation(used.index)
+    blind, guide = np.split(order, [max(1, round(BLIND_SHARE * len(order)))])
+    out.mkdir(parents=True, exist_ok=True)
+    out.chmod(0o700)
+    write_text(out / ".gitignore", "*\n")
+    items = [f"{_VERSION}{row * _MULTIPLIER % _MODULUS:08}" for row in blind.tolist()]
+    marked = {"note": "synthetic"} if settings.demo else {}
+    sheet = pd.DataFrame({"item": items, "comment": masked[blind].to_numpy(), "rating": "", **marked})
+    for number in range(1, annotators + 1):
+        write_csv(out / f"annotator_{number}.csv", sheet)
+    ratings = used["rating"][guide].sort_values(kind="stable")
+    labels = ratings.map(lambda point: sample.labels.get(point, point))
+    write_csv(out / "guide.csv", pd.DataFrame({"comment": masked[ratings.index], "rating": labels, **marked}))
+    banner = "These comments are synthetic.\n\n" if settings.demo else ""
+    scale = scale_in_words(used["rating"], sample.labels)
+    write_text(out / "instructions.txt", _INSTRUCTIONS.format(banner=banner, scale=scale))
+    return len(blind)
+
+
+def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
+    """A column of ratings per annotator, indexed by the table's row. It is empty without annotations."""
+    if len(set(settings.annotations)) < len(settings.annotations):
+        raise InputError("--annotations lists one file twice. Give each annotator's sheet once.")
+    if settings.demo and not settings.annotations:
+        from faintpraise.simulate.comments import ANNOTATORS, LEVELS, study
+
+        export = study().set_axis(sample.rows.index)
+        columns = [export[name].map({label: float(at) for at, label in enumerate(LEVELS)}) for name in ANNOTATORS]
+    else:
+        columns = [_read_sheet(Path(path), sample, settings) for path in settings.annotations]
+    table = pd.DataFrame({f"Annotator {number}": column for number, column in enumerate(columns, 1)})
+    return table[table.index.isin(sample.used.index)].dropna(how="all").sort_index()
+
+
+def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[str, Any] | None:
+    """The `agreement` object of results.json, but for the model's accuracy."""
+    from faintpraise.stats.agreement import agreement
+
+    if annotations.empty:
+        return None
+    each = [
+        {
+            "annotator": name,
+            "rated": int(given.count()),
+            "accuracy": (given == ratings[given.index])[given.notna()].mean(),
+        }
+        for name, given in annotations.items()
+    ]
+    accuracy = pd.Series([one["accuracy"] for one in each]).mean()
+    return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": accuracy}
+
+
+def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
+    with naming(path):
+        table = read_table(path, ["item", "comment", "rating"])
+        items, comments, given = (table.codes(name) for name in ("item", "comment", "rating"))
+        rows = items.map(_row_of)
+        sources = sample.rows["comment"].reindex(rows).fillna("")
+        foreign = [not _resembles(shown, source) for shown, source in zip(comments, sources, strict=True)]
+        if any(foreign):
+            raise InputError(
+                f"The item in {rows_named(items.index[foreign])} does not match the table. Give the table, in the "
+                "same order, and the --text columns that the sheets were made from."
+            )
+        if rows.duplicated().any():
+            raise InputError(f"An item is repeated in {rows_named(items.index[rows.duplicated()])}. Keep one.")
+        keys, scale = by_value(given, canonical), sample.used["rating"]
+        labelled = keys.map({canonical(label): point for point, label in sample.labels.items()}).astype(float)
+        values = labelled.fillna(numbers(given, "rating", settings.decimal))
+        ends = [*sample.labels, scale.min(), scale.max()]
+        if (odd := ~values.between(min(ends), max(ends)) & ~(values.isna() & keys.isin(NOT_RATED))).any():
+            raise InputError(
+                f"The rating in {rows_named(items.index[odd])} is not on the scale "
+                f"({scale_in_words(scale, sample.labels)}). Mend it, or leave it blank."
+            )
+        if values.isna().all():
+            raise InputError("Its rating column is empty. Give the sheet that the annotator filled in.")
+        return values.set_axis(rows)
+
+
+def _row_of(item: str) -> int:
+    found = re.fullmatch(_VERSION + r"(\d{8})", item)
+    return int(found[1]) * pow(_MULTIPLIER, -1, _MODULUS) % _MODULUS if found else -1
+
+
+def _resembles(masked: str, source: str) -> bool:
+    """Loose, so that sheets survive a mended typo, or a release that masks differently."""
+    from faintpraise.masking import tidy
+    from faintpraise.masking.gender import NEUTRAL_WORDS
+
+    shown = {word.removesuffix("'s") for word in words(masked)} - NEUTRAL_WORDS - {"mx"}
+    typed = {word.removesuffix("'s") for word in words(tidy(source))}
+    return bool(source) and len(shown & typed) >= 0.6 * len(shown)

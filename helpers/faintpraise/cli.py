@@ -1,0 +1,185 @@
+"""The faintpraise command. Exit status: 0 done, 2 the input or options are at fault, 1 anything else."""
+
+import argparse
+import io
+import shlex
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from faintpraise import __version__, hub, steps
+from faintpraise.atomic import to_json, write_text
+from faintpraise.errors import InputError, RunError, did_you_mean
+from faintpraise.kernel import safe_message
+from faintpraise.settings import Settings, load
+
+_SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns")
+_FLAGS = {"--" + option.name.replace("_", "-"): option for option in fields(Settings) if option.name != "data"}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        options, extra = _parser().parse_known_args(sys.argv[1:] if arguments is None else arguments)
+        if extra and options.command is not _lab:
+            flag = next((one.partition("=")[0] for one in extra if one.startswith("--")), None)
+            if flag:
+                raise InputError(f"There is no option {flag}.{did_you_mean(flag, _FLAGS)}")
+            raise InputError("There is a value without an option. Put quotes around values that hold spaces.")
+        options.extra = extra
+        return options.command(options) or 0
+    except InputError as error:
+        print(f"faintpraise: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("faintpraise: Interrupted. The same command resumes the run.", file=sys.stderr)
+    except RunError as error:
+        print(f"faintpraise: {error}", file=sys.stderr)
+    except Exception as error:
+        print(f"faintpraise: {safe_message(error)}. Finished steps are kept for the next run.", file=sys.stderr)
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="faintpraise", description="Are some groups written about differently for the same performance?"
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(action: Any, *, study: bool = True) -> argparse.ArgumentParser:
+        summary = action.__doc__
+        one = commands.add_parser(action.__name__.strip("_"), help=summary, description=summary, allow_abbrev=False)
+        one.set_defaults(command=action)
+        if study:
+            _add_settings(one)
+        return one
+
+    which = command(_run).add_mutually_exclusive_group()
+    which.add_argument(
+        "--from", dest="first", type=int, choices=steps.STEPS, metavar="STEP", help="start at a step, 1 to 6"
+    )
+    which.add_argument("--only", type=int, choices=steps.STEPS, metavar="STEP", help="run one step")
+    check = command(_check)
+    check.add_argument("--json", action="store_true", help="print the data object of results.json")
+    check.add_argument("--write-config", nargs="?", const="study.toml", metavar="FILE", help="save the options as TOML")
+    command(_sheets).add_argument(
+        "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
+    )
+    command(_lab, study=False).add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
+    command(_download, study=False).add_argument(
+        "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
+    )
+    return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", nargs="?", metavar="DATA", help=fields(Settings)[0].metadata["help"])
+    parser.add_argument("--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence")
+    for flag, option in _FLAGS.items():
+        about = option.metadata
+        how: dict[str, Any] = {"type": about["kind"], "metavar": about["metavar"]}
+        if about["kind"] is bool:
+            how = {"action": argparse.BooleanOptionalAction}
+        elif option.name in _SEVERAL_AT_ONCE:
+            how |= {"action": "extend", "nargs": "+"}
+        elif about["many"]:
+            how |= {"action": "append"}
+        parser.add_argument(flag, help=about["help"], **how)
+
+
+def _settings(options: argparse.Namespace) -> Settings:
+    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) is not None}
+    return (load(options.config) if options.config else Settings()).changed(given)
+
+
+def _run(options: argparse.Namespace) -> None:
+    """Run the study and write its report; without DATA, the synthetic demo."""
+    settings = _settings(options)
+    from faintpraise.runner import run
+
+    later = range(options.first, len(steps.STEPS) + 1) if options.first else None
+    run(settings, [options.only] if options.only else later)
+
+
+def _check(options: argparse.Namespace) -> None:
+    """Show what is understood of a file. Given only the file, suggest the options."""
+    from faintpraise import prepare, themes
+    from faintpraise.annotations import read_annotations
+    from faintpraise.reading import summary
+
+    settings = _settings(options)
+    if settings.demo:
+        raise InputError("Give the file to check: faintpraise check DATA.")
+    if options.write_config and Path(options.write_config).exists():
+        raise InputError(f"'{options.write_config}' exists already. Give --write-config another name.")
+    guessed = not (settings.text or settings.rating or settings.group)
+    if guessed:
+        settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
+    if options.write_config:
+        write_text(Path(options.write_config), settings.to_toml())
+        print(
+            f"Wrote {options.write_config}. Run it with: faintpraise run --config {options.write_config}",
+            file=sys.stderr,
+        )
+    if guessed and not ((settings.text and settings.rating and settings.group) or options.json):
+        print("Add whichever of --text, --rating and --group is missing, and check again.")
+        return
+    sample = prepare.read(settings)
+    read_annotations(sample, settings)
+    sample.notes += filter(None, [themes.skipped_note(themes.load(settings.dictionary))])
+    print(to_json(summary.describe(sample)) if options.json else summary.in_words(sample, settings))
+
+
+def _suggest(settings: Settings, stream: Any) -> Settings:
+    from faintpraise.reading.suggest import suggest
+
+    settings, columns = suggest(settings)
+    words = []
+    for flag in ("--text", "--rating", "--group", "--subject", "--assessor", "--assessor-group", "--names"):
+        value = getattr(settings, _FLAGS[flag].name) or ()
+        words += [part for one in ([value] if isinstance(value, str) else value) for part in (flag, one)]
+    print(f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:", file=stream)
+    print(f"  {shlex.join(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
+    return settings
+
+
+def _sheets(options: argparse.Namespace) -> None:
+    """Write blind rating sheets and a labelled guide for annotators."""
+    from faintpraise import annotations, prepare
+
+    if not options.out:
+        raise InputError("Say where to write the sheets, with --out DIR.")
+    settings, out = steps.resolved(_settings(options)), Path(options.out)
+    annotations.check_sheet_folder(out)
+    sample = prepare.read(settings)
+    count = annotations.write_sheets(
+        sample, prepare.masked_comments(sample, settings), settings, out, options.annotators
+    )
+    kind = "synthetic comments" if settings.demo else "comments"
+    print(f"Wrote {options.annotators} sheets of {count:,} {kind}, a guide and instructions to {out}.")
+    print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
+
+
+def _lab(options: argparse.Namespace) -> int:
+    """Open JupyterLab on copies of the notebooks, set to a run or the demo. Other --flags=VALUE go to JupyterLab."""
+    from faintpraise import lab
+
+    return lab.launch(lab.prepare(options.directory), options.extra)
+
+
+def _download(options: argparse.Namespace) -> None:
+    """Fetch the models ahead of time, for a machine that will be offline."""
+    from faintpraise.masking import finders
+
+    names = [hub.ENCODERS.get(name, name) for name in options.model or ["fast"] if name != "ngram"]
+    for name in names + [hub.NAME_FINDER] * (finders.available() == hub.NAME_FINDER):
+        print(f"{name} is in {hub.locate(name)}")

@@ -1,0 +1,95 @@
+"""Groups and covariates: one name for each level, however it was spelt."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading import limits
+from faintpraise.reading.table import header_key
+from faintpraise.reading.values import UNKNOWN, by_value, canonical, numbers
+
+_SAME = {
+    spelling: spellings[0]
+    for spellings in (
+        ("female", "f", "woman", "women", "females"),
+        ("male", "m", "man", "men", "males"),
+        ("non binary", "nonbinary", "nb"),
+        ("yes", "y"),
+        ("no", "n"),
+    )
+    for spelling in spellings
+}
+_MAX_LABEL, _MAX_CATEGORIES, _FEW_NUMBERS = 100, 100, 20
+
+
+def level_key(cell: str) -> str:
+    """What all spellings of a level share. It is empty where the level is unknown."""
+    key = canonical(cell)
+    if key in UNKNOWN:
+        return ""
+    if cell.lstrip().startswith(("<", ">")):
+        return cell.strip()[0] + key
+    return _SAME.get(key, key.removesuffix(".0"))
+
+
+def recodes(options: Sequence[str], columns: Sequence[str]) -> dict[str, dict[str, str]]:
+    """Parse --recode COL:OLD=NEW into {column: {key of old: new}}."""
+    found: dict[str, dict[str, str]] = {column: {} for column in columns}
+    for option in options:
+        named, _, change = option.partition(":")
+        old, equals, new = change.rpartition("=")
+        column = next((column for column in columns if header_key(column) == header_key(named)), None)
+        if column is None or not equals:
+            raise InputError("--recode must look like COL:OLD=NEW, where COL is a group or covariate column.")
+        found[column][level_key(old)] = new.strip()
+    return found
+
+
+def read_levels(cells: pd.Series, recode: Mapping[str, str]) -> tuple[pd.Series, dict[str, list[str]]]:
+    """Each cell's level, named by its commonest spelling (None if unknown), and the spellings that were merged."""
+    cells = by_value(cells, lambda cell: recode.get(level_key(cell), " ".join(cell.split())))
+    counts, spellings = cells.value_counts(), defaultdict(list)
+    for cell in sorted(counts.index, key=lambda cell: (-counts[cell], cell)):
+        spellings[level_key(cell)].append(cell)
+    spellings.pop("", None)
+    names = {cell: group[0] for group in spellings.values() for cell in group}
+    levels = cells.map(names).astype(object)
+    return levels.where(levels.notna(), None), {group[0]: group[1:] for group in spellings.values() if group[1:]}
+
+
+def check_levels(levels: pd.Series, column: str, people: pd.Series, private: set[str]) -> None:
+    """Levels are printed and reported, so refuse a column that holds comments, names or ids."""
+    known = levels.dropna()
+    count = known.nunique()
+    if count > limits.MAX_LEVELS or (count > 4 and people[known.index].groupby(known).nunique().max() == 1):
+        raise InputError(
+            f"The group column '{column}' has {count:,} levels, which looks like ids, numbers or free text. Choose a "
+            f"column of at most {limits.MAX_LEVELS} categories, or merge levels with --recode."
+        )
+    misplaced = [level for level in known.unique() if len(level) > _MAX_LABEL or (len(level) > 3 and level in private)]
+    if misplaced:
+        raise InputError(
+            f"The group column '{column}' holds a comment, name or id in "
+            f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, and whether cells have shifted."
+        )
+
+
+def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None) -> pd.Series:
+    """Numbers if it has many distinct ones. Otherwise categories, so that site 3 is not three times site 1."""
+    levels = read_levels(cells, recode)[0]
+    values = numbers(levels.fillna(""), column, decimal)
+    if levels.nunique() > _FEW_NUMBERS and values.count() > 0.8 * levels.count():
+        if (odd := levels.notna() & values.isna()).any():
+            raise InputError(
+                f"The covariate '{column}' holds numbers, but not in {rows_named(levels.index[odd])}. "
+                "Mend or empty those cells."
+            )
+        return values
+    if levels.nunique() > _MAX_CATEGORIES:
+        raise InputError(
+            f"The covariate '{column}' has {levels.nunique():,} categories; the limit is {_MAX_CATEGORIES}. "
+            "Use a coarser column, such as the year instead of the date."
+        )
+    return levels

@@ -1,0 +1,98 @@
+"""What was understood of a file: the `data` object of results.json, and the same in words."""
+
+from typing import Any
+
+import pandas as pd
+
+from faintpraise.errors import InputError
+from faintpraise.reading.sample import REASONS, Sample
+from faintpraise.settings import Settings
+
+MIN_PEOPLE = 5
+
+
+def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
+    """A level with fewer than five subjects has no mean rating, and with `hide_counts` no counts either."""
+    used, groups, by_group = sample.used, {}, {}
+    for column in sample.references:
+        levels: dict[str, dict[str, Any]] = {}
+        excluded: dict[str, dict[str, int] | None] = {}
+        for level, rows in used.groupby(f"group:{column}"):
+            subjects = rows["subject"].nunique()
+            small = subjects < MIN_PEOPLE
+            mean = None if small else round(float(rows["rating"].mean()), 12)
+            levels[level] = {"rows": len(rows), "subjects": subjects, "mean_rating": mean}
+            excluded[level] = _reasons(sample.rows[sample.rows[f"group:{column}"] == level])
+            if small and hide_counts:
+                levels[level], excluded[level] = dict.fromkeys(levels[level]), None
+        if other := _reasons(sample.rows[~sample.rows[f"group:{column}"].isin(levels)]):
+            excluded["(no usable group)"] = other
+        groups[column], by_group[column] = levels, excluded
+    return {
+        "rows_read": len(sample.rows),
+        "rows_used": len(used),
+        "excluded": _reasons(sample.rows),
+        "mean_words": round(float((used["comment"].str.count(" ") + 1).mean()), 12),
+        "groups": groups,
+        "excluded_by_group": by_group,
+    }
+
+
+def obstacles(sample: Sample, settings: Settings) -> list[str]:
+    """Why a file that reads well still cannot be studied."""
+    used, found = sample.used, []
+    for column in sample.references:
+        if used[f"group:{column}"].nunique() < 2:
+            found.append(f"The group column '{column}' has fewer than two levels among the usable rows.")
+    if used["rating"].nunique() < 2:
+        found.append(f"Every usable row has the same rating in '{settings.rating}', so there is nothing to predict.")
+    needed = max(MIN_PEOPLE, (settings.folds or 0) + 1)
+    if not settings.predictions and (count := used["subject"].nunique()) < needed:
+        found.append(f"There are {count} usable subjects, and fitting a model in folds needs at least {needed}.")
+    return found
+
+
+def require_studiable(sample: Sample, settings: Settings) -> None:
+    if found := obstacles(sample, settings):
+        raise InputError(f"{found[0]} Check the options with `faintpraise check`, or add rows.")
+
+
+def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
+    if labels:
+        return ", ".join(f"{point:g} = {label}" for point, label in labels.items())
+    return f"{ratings.min():g} to {ratings.max():g}, with {ratings.nunique()} distinct values"
+
+
+def in_words(sample: Sample, settings: Settings) -> str:
+    data, used = describe(sample), sample.used
+    subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
+    lines = [
+        f"Read as      {sample.kind}",
+        f"Comment      {' + '.join(settings.text)}: {data['mean_words']:.1f} words on average",
+        f"Rating       {settings.rating}: {scale_in_words(used['rating'], sample.labels)}",
+        f"Subjects     {subjects}",
+        f"Assessors    {used['assessor'].nunique():,} ({settings.assessor})"
+        if settings.assessor
+        else "Assessors    no ids",
+    ]
+    for name in settings.adjust:
+        values = used[f"adjust:{name}"]
+        kind = "a number" if pd.api.types.is_float_dtype(values) else f"{values.nunique()} categories"
+        lines.append(f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows")
+    lines.append(f"Rows         {data['rows_read']:,} read, {data['rows_used']:,} used")
+    lines += [f"  {count:>9,}  excluded: {REASONS[reason]}" for reason, count in data["excluded"].items()]
+    for column, levels in data["groups"].items():
+        lines.append(f"Groups in {column}")
+        for level, one in levels.items():
+            mean = "too small to test" if one["mean_rating"] is None else f"mean rating {one['mean_rating']:.2f}"
+            left_out = sum(data["excluded_by_group"][column][level].values())
+            lines.append(
+                f"  {level}: {one['rows']:,} rows, {one['subjects']:,} subjects, {mean}; {left_out:,} excluded"
+            )
+    lines += [f"Note: {note}" for note in sample.notes]
+    return "\n".join(lines + [f"This cannot be run yet. {one}" for one in obstacles(sample, settings)])
+
+
+def _reasons(rows: pd.DataFrame) -> dict[str, int]:
+    counts = rows["reason"].value_counts()
+    return {reason: int(counts[reason]) for reason in REASONS if reason in counts}

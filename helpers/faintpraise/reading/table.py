@@ -1,0 +1,170 @@
+"""Find the header in a grid, and set aside the rows around it that are not data."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from faintpraise.errors import InputError, did_you_mean, rows_named
+from faintpraise.reading import limits
+from faintpraise.reading.formats import Grid, read_grids
+from faintpraise.reading.values import NOT_RATED, NUMBER, canonical
+
+_QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
+_TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
+
+
+def header_key(name: str) -> str:
+    """A column name without its case, spacing and separators."""
+    return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@dataclass
+class Table:
+    """Text cells, with columns by position and the file's own row numbers as the index."""
+
+    cells: pd.DataFrame
+    names: list[str]
+    kind: str
+    questions: list[str] = field(default_factory=list)
+    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    short_rows: dict[int, int] = field(default_factory=dict)
+
+    def find(self, name: str) -> int | None:
+        """The position of a column: by its exact name, loosely, by its Qualtrics question, or without its unit."""
+        loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
+        bare = [header_key(re.sub(r"[(（\[].*", "", one)) for one in self.names]
+        for wanted, names in [(name, self.names), *((header_key(name), names) for names in (*loose, bare))]:
+            places = [place for place, one in enumerate(names) if one == wanted and one]
+            if len(places) > 1:
+                raise InputError(f"{len(places)} columns are named '{name}'. Rename all but one.")
+            if places:
+                return places[0]
+        return None
+
+    def codes(self, name: str) -> pd.Series:
+        """A column as stored."""
+        place = self.find(name)
+        if place is None:
+            hint = did_you_mean(name, [one for one in self.names if len(one) < 40])
+            raise InputError(f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns.")
+        return self.cells[place]
+
+    def column(self, name: str) -> pd.Series:
+        """A column with its value labels applied."""
+        codes = self.codes(name)
+        labels = self.labels.get(self.names[codes.name])
+        return codes.map(lambda code: labels.get(code, code)) if labels else codes
+
+
+@contextmanager
+def naming(path: Path | str) -> Iterator[None]:
+    """Put a file's name before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{Path(path).name}: {error}") from None
+
+
+def read_table(
+    path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, encoding: str | None = None
+) -> Table:
+    """The table in a file. The `wanted` column names pick out its separator, worksheet and header row."""
+    keys = set(map(header_key, wanted))
+
+    def known(row: list[str]) -> int:
+        return len(keys & {header_key(cell) for cell in row if len(cell) < 1000})
+
+    grids = [grid for grid in read_grids(path, encoding, known) if any(map(any, grid.rows))]
+    if not grids:
+        raise InputError("It holds no rows. Export it again.")
+    grid = _choose(grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet)
+    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(grid.rows, 1)]
+    rows = [(number, row) for number, row in rows if any(row)]
+    if len(rows) < 2:
+        raise InputError("It has no rows of data under a header. Export it again.")
+    filled = [sum(map(bool, row)) for _, row in rows[: 2 * limits.HEADER_WITHIN]]
+    usual = sorted(filled)[len(filled) // 2]
+    candidates = range(1 if grid.has_header else min(len(rows), limits.HEADER_WITHIN))
+    at = max(candidates, key=lambda i: (known(rows[i][1]), filled[i] >= usual, -i))
+    table = _frame(rows[at][1], rows[at + 1 :], grid)
+    if at:
+        table.notes.insert(0, f"The header is in row {rows[at][0]}; the rows above it were set aside.")
+    if table.cells.empty:
+        raise InputError("It has no rows of data under a header. Export it again.")
+    limits.check_size(len(table.cells), spare=0)
+    return table
+
+
+def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
+    if sheet is not None and len(grids) > 1:
+        named = [grid for grid in grids if grid.name.casefold() == sheet.casefold()]
+        named += [grid for number, grid in enumerate(grids, 1) if str(number) == sheet]
+        if not named:
+            raise InputError(f"It has no such worksheet. Give --sheet a name, or a number from 1 to {len(grids)}.")
+        return named[0]
+    best = [number for number, count in enumerate(matches, 1) if count == max(matches)]
+    if len(best) > 1 and max(matches):
+        raise InputError(f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with --sheet.")
+    return max((grids[number - 1] for number in best), key=lambda grid: len(grid.rows))
+
+
+def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> Table:
+    notes: list[str] = []
+    aside = [number for number, row in body if row == header or all(re.fullmatch(r"[-=_:]{3,}|", cell) for cell in row)]
+    skipped = set(aside)
+    body = [(number, row) for number, row in body if number not in skipped]
+    while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
+        aside.append(body.pop()[0])
+    extra = 0 if grid.has_header else _extra_headers(header, [row for _, row in body[:500]])
+    questions = body[0][1][: len(header)] if extra else []
+    aside += [number for number, _ in body[:extra]]
+    body = body[extra:]
+    if aside:
+        notes.append(f"Set aside as headers, rules or footers, not data: {rows_named(sorted(aside))}.")
+
+    width = len(header)
+    if grid.ragged and (long := [number for number, row in body if any(row[width:])]):
+        raise InputError(
+            f"There are more cells than column names in {rows_named(long)}. A comment with a separator in it needs "
+            "quotation marks: mend it, or export as xlsx."
+        )
+    limits.check_size(len(body), len(body) * width)
+    cells = [row[:width] + [""] * (width - len(row)) for _, row in body]
+    frame = pd.DataFrame(cells, index=[number for number, _ in body], columns=range(width), dtype=object)
+    short = {number: len(row) for number, row in body if grid.ragged and len(row) < width}
+    return Table(frame, header, grid.kind, questions, grid.labels, notes, short)
+
+
+def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
+    filled = [cell for cell in row if cell]
+    if canonical(filled[0]) in _TOTALS:
+        return len(filled) < sum(map(bool, header)) and all(NUMBER.fullmatch(cell) for cell in filled[1:])
+    remark = re.match(r"```|(?:exported|generated|printed|downloaded|page \d|source:|confidential)", filled[0], re.I)
+    return len(filled) == 1 and len(header) > 2 and bool(remark) and (len(row) == 1 or not ragged or bool(row[0]))
+
+
+def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
+    """How many rows under the header belong to it: Qualtrics' question text and import ids, or a row of units."""
+    for count, row in enumerate(rows[:2], 1):
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
+            return count
+    if len(rows) < 2:
+        return 0
+    if _QUALTRICS & set(map(header_key, rows[0])):
+        return 1
+    odd = 0
+    for place, cell in enumerate(rows[0]):
+        below = Counter(row[place] for row in rows[1:] if place < len(row) and row[place])
+        numeric = sum(count for value, count in below.items() if NUMBER.fullmatch(value)) > 0.8 * below.total()
+        if cell and below and (numeric or len(below) <= below.total() / 5):
+            if canonical(cell) in set(map(canonical, below)) | NOT_RATED or NUMBER.fullmatch(cell):
+                return 0
+            odd += 1
+    return int(odd > 0 and any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header))
