@@ -121,6 +121,8 @@ def execute(step: Step, output: Path, settings_file: str | None, environment: di
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
+            shutdown_kernel="immediate",
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
         )
     except papermill.PapermillExecutionError as error:
         if error.ename == "InputError":

@@ -206,7 +206,8 @@ class NameHider:
         """Add the rest of a full name, and capitalised words that recur for this person and nobody else."""
         for i, key in enumerate(comment.keys):
             if not comment.capital(i):
-                if comment.beside_name(i) and key in self.own[subject] and key not in FUNCTION_WORDS:
+                other_part = key in self.own[subject] and key not in (comment.key(i - 1), comment.key(i + 1))
+                if comment.beside_name(i) and other_part and key not in FUNCTION_WORDS:
                     comment.hidden.add(i)
             elif self._unknown(comment, i):
                 uses = self.capitalised[key]

@@ -40,8 +40,8 @@ def interval(low: float | None, high: float | None, digits: int = 2, scale: floa
 
 def estimate(one: Mapping[str, Any], digits: int = 2, scale: float = 1) -> str:
     """'+0.12 (+0.03 to +0.21)'."""
-    ends = f" ({interval(one['low'], one['high'], digits, scale)})" if one["low"] is not None else ""
-    return signed(one["gap"], digits, scale) + ends
+    ends = interval(one["low"], one["high"], digits, scale).replace(" ", "\N{NO-BREAK SPACE}")
+    return signed(one["gap"], digits, scale) + f" ({ends})" * (one["low"] is not None)
 
 
 def versus(one: Mapping[str, Any]) -> str:

@@ -57,7 +57,7 @@ def ruled_out(results: Results) -> str:
     if not tested:
         return "No size of mismatch can be ruled out."
     size = max(one["ruled_out"] for one in tested)
-    meaning = f"as if {percent(size)} of a group's comments read one whole rating point off"
+    meaning = f"what you would see if {percent(size)} of a group's comments read a whole rating point off"
     meaning = meaning if size < 1 else "a whole rating point or more in every comment, so these data rule out little"
     if len(tested) == 1:
         scope = "" if len(results["audit"]["comparisons"]) == 1 else f" for {versus(tested[0])}"
@@ -102,10 +102,10 @@ def themes(results: Results) -> str:
             else "Themes could not be tested."
         )
     parts = [
-        f"{one['theme']} ({signed(one['gap'], 1, 100)} points for {one['group']}{'' if one['adjusted'] else ', unadjusted'})"
+        f"{one['theme']} ({signed(one['gap'], 1, 100)} for {one['group']}{'' if one['adjusted'] else ', unadjusted'})"
         for one in found
     ]
-    return f"At the same rating and length, the percentage of comments with a theme differs for {listing(parts, 5)}."
+    return f"At the same rating and length, these themes differ, in percentage points of comments: {listing(parts, 5)}."
 
 
 def words(results: Results) -> str:

@@ -9,7 +9,6 @@ from faintpraise.report.phrases import (
     VERDICTS,
     below,
     estimate,
-    interval,
     listing,
     number,
     p_value,
@@ -111,7 +110,7 @@ def estimates(results: Results) -> list[Block]:
         if not one[name]:
             return DASH
         gap, half = one[name]["gap"], float(margin(one[name]["se"], one["df"]))
-        return f"{signed(gap)} ({interval(gap - half, gap + half)})"
+        return estimate({"gap": gap, "low": gap - half, "high": gap + half})
 
     comparisons = results["audit"]["comparisons"]
     rows = [

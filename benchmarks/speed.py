@@ -1,0 +1,219 @@
+"""Time the paper's recipe on a stock transformers Trainer beside faintpraise's models, on any table.
+
+    python benchmarks/speed.py DATA --text COL --rating COL --group COL --subject COL
+
+Each measurement runs in its own process, one after another. The stock Trainer and `paper` are timed on the same few
+batches and scaled to three epochs, unless --whole trains them to the end, which also gives their held-out r.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from faintpraise import hub
+from faintpraise.scoring import plan
+
+BATCH, EPOCHS = 32, 3
+
+
+def peak_gb(who: int) -> float:
+    return resource.getrusage(who).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+
+
+def rows_of(work: Path, model: str = "ngram") -> pd.DataFrame:
+    return pd.read_csv(
+        work / model / "private" / "predictions.csv", keep_default_na=False, na_values={"prediction": ""}
+    )
+
+
+def whole_run(options: argparse.Namespace, model: str, out: str) -> dict[str, Any]:
+    command = [
+        sys.executable,
+        "-m",
+        "faintpraise",
+        "run",
+        *options.study,
+        "--model",
+        model,
+        "--out",
+        options.work / out,
+    ]
+    started = time.perf_counter()
+    subprocess.run(command, check=True, stdout=sys.stderr)
+    return {"seconds": time.perf_counter() - started, "peak": peak_gb(resource.RUSAGE_CHILDREN)}
+
+
+def matrix_rates() -> dict[str, Any]:
+    """GFLOP/s for one of BERT's feed-forward products, in each arithmetic that the models use."""
+    import torch
+
+    from faintpraise.scoring import hardware
+
+    x, layer = torch.randn(2048, 768), torch.nn.Linear(768, 3072)
+    half, small = (x.bfloat16(), layer.weight.bfloat16()), (x.to(torch.int8), layer.weight.to(torch.int8).t())
+    products = {"float32, stock": lambda: layer(x), "float32, ours": lambda: hardware.project(layer, x)}
+    if hardware.processor_has("avx512_bf16"):
+        products["bfloat16"] = lambda: torch.nn.functional.linear(*half)
+    if hardware.processor_has("avx512_vnni"):
+        products["int8"] = lambda: torch._int_mm(*small)
+    rates = {}
+    with torch.no_grad():
+        for name, product in products.items():
+            ends = [(product(), time.perf_counter())[1] for _ in range(16)]
+            rates[name] = round(2 * 2048 * 768 * 3072 / float(np.median(np.diff(ends))) / 1e9)
+    return rates
+
+
+def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
+    """Seconds per step, leaving out the first, over the first batches of a shuffled training split."""
+    table = rows_of(options.work)
+    fold = paper_fold(table, options)
+    rows = np.random.default_rng(0).permutation(fold.train)
+    if not (stock and options.whole):
+        rows = rows[: BATCH * (options.steps + 1)]
+    ends = (_stock_steps if stock else _our_steps)(table, rows, fold.test, options)
+    step = float(np.diff(ends).mean())
+    seconds = step * EPOCHS * len(fold.train) / BATCH
+    return {"step": step, "seconds": seconds, "peak": peak_gb(resource.RUSAGE_SELF)}
+
+
+def paper_fold(table: pd.DataFrame, options: argparse.Namespace) -> Any:
+    results = json.loads((options.work / "ngram" / "report" / "results.json").read_text("utf-8"))
+    groups = list(results["sample"]["references"])[: len(results["data"]["groups"])]
+    return plan(table[groups], table["subject"].to_numpy(), "paper", None, results["run"]["seed"])[0]
+
+
+def _stock_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace) -> list[float]:
+    import transformers
+
+    folder = hub.locate(options.encoder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder, num_labels=1)
+    model.classifier.bias.data.fill_(table["rating"].mean())
+    ends: list[float] = []
+
+    def examples(chosen: np.ndarray) -> list[dict[str, Any]]:
+        pairs = table.iloc[chosen][["masked", "rating"]].itertuples(index=False)
+        return [{**tokenizer(text, truncation=True, max_length=512), "labels": float(y)} for text, y in pairs]
+
+    class Clock(transformers.TrainerCallback):
+        def on_step_end(self, *_: Any, **__: Any) -> None:
+            ends.append(time.perf_counter())
+
+    arguments = transformers.TrainingArguments(
+        str(options.work / "stock"),
+        per_device_train_batch_size=BATCH,
+        num_train_epochs=EPOCHS if options.whole else 1,
+        learning_rate=5e-6,
+        adam_epsilon=1e-8,
+        weight_decay=1e-10,
+        lr_scheduler_type="constant",
+        train_sampling_strategy="random" if options.whole else "sequential",
+        save_strategy="no",
+        report_to="none",
+    )
+    trainer = transformers.Trainer(
+        model, arguments, train_dataset=examples(rows), processing_class=tokenizer, callbacks=[Clock()]
+    )
+    trainer.train()
+    if options.whole:
+        np.save(options.work / "stock.npy", trainer.predict(examples(test)).predictions[:, 0])
+    return ends
+
+
+def _our_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace) -> list[float]:
+    import torch
+
+    from faintpraise.scoring import finetune, hardware
+    from faintpraise.scoring.blocks import tokenize
+
+    tokenizer, encoder = hub.load(hub.locate(options.encoder))
+    model = finetune.Regressor(encoder, table["rating"].mean()).to(hardware.device()).train()
+    optimiser, scaler, ends = finetune.optimiser_for(model), hardware.loss_scaler(), []
+    for batch in (table.iloc[rows[start : start + BATCH]] for start in range(0, len(rows), BATCH)):
+        comments = tokenize(tokenizer, encoder, list(batch["masked"]), hardware.device())[0]
+        ratings = torch.tensor(batch["rating"].to_numpy(), dtype=torch.float32, device=hardware.device())
+        optimiser.zero_grad()
+        finetune.accumulate(model, comments, ratings, ratings.new_zeros(len(batch), 0), scaler)
+        scaler.step(optimiser)
+        scaler.update()
+        ends.append(time.perf_counter())
+    return ends
+
+
+def accuracy(options: argparse.Namespace, model: str) -> list[str]:
+    """r on all held-out rows, among ratings of --top and above, and on the paper split's test rows."""
+    table = rows_of(options.work, "ngram" if model == "stock" else model)
+    test = paper_fold(table, options).test
+    if model == "stock":
+        table["prediction"] = pd.Series(np.load(options.work / "stock.npy"), table.index[test])
+    parts = table, table[table["rating"] >= options.top], table.iloc[test]
+    return [f"{part['rating'].corr(part['prediction']):.3f}" for part in parts]
+
+
+MEASUREMENTS: dict[str, Any] = {
+    "ngram": lambda options: whole_run(options, "ngram", "ngram"),
+    "fast": lambda options: whole_run(options, "fast", "fast"),
+    "rerun": lambda options: whole_run(options, "fast", "fast"),
+    "paper": lambda options: whole_run(options, "paper", "paper"),
+    "stock": lambda options: training(options, stock=True),
+    "ours": lambda options: training(options, stock=False),
+    "matrix": lambda options: matrix_rates(),
+}
+LABELS = {
+    "stock": "Stock Trainer, training alone, scaled to 3 epochs",
+    "ours": "`paper`, training alone, scaled to 3 epochs",
+    "paper": "`paper`, whole run",
+    "fast": "`fast`, whole run",
+    "rerun": "`fast`, unchanged rerun",
+    "ngram": "`ngram`, whole run",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--steps", type=int, default=10, help="training steps to time")
+    parser.add_argument("--whole", action="store_true", help="also train the stock recipe and `paper` to the end")
+    parser.add_argument("--top", type=float, default=4, help="the lowest rating that counts as praise")
+    parser.add_argument("--encoder", default=hub.PAPER, help="the encoder whose steps are timed")
+    parser.add_argument("--measure", help=argparse.SUPPRESS)
+    parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
+    options, study = parser.parse_known_args()
+    options.study = study
+    if options.measure:
+        (options.work / "measured.json").write_text(json.dumps(MEASUREMENTS[options.measure](options)))
+        return
+
+    hub.locate(hub.FAST)
+    with tempfile.TemporaryDirectory() as scratch:
+        options.work, found = Path(scratch), {}
+        for name in (name for name in MEASUREMENTS if name != "paper" or options.whole):
+            command = [sys.executable, __file__, *sys.argv[1:], "--measure", name, "--work", scratch]
+            subprocess.run(command, check=True, stdout=sys.stderr)
+            found[name] = json.loads((options.work / "measured.json").read_text())
+        print(
+            f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. Matrix products in GFLOP/s: {found['matrix']}\n"
+        )
+        print(
+            f"| Measurement | s per step | Seconds | Times faster | Peak GB | r | r, ratings {options.top:g}+ | r, paper's test rows |"
+        )
+        print("|---" * 8 + "|")
+        for name, one in ((name, found[name]) for name in LABELS if name in found):
+            scored = name in ("paper", "fast", "ngram") or (name == "stock" and options.whole)
+            speed = [f"{one['step']:.1f}" if "step" in one else "", f"{one['seconds']:.0f}"]
+            speed += [f"{found['stock']['seconds'] / one['seconds']:.1f}", f"{one['peak']:.1f}"]
+            print("|", " | ".join([LABELS[name], *speed, *(accuracy(options, name) if scored else [""] * 3)]), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+"""Rewrite the stored demo predictions, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`."""
+
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import nbformat
+
+from faintpraise.atomic import plain
+from faintpraise.runner import execute
+from faintpraise.steps import STEPS
+from faintpraise.study import STORED_SCORES, Study
+
+FIGURES = Path(__file__).resolve().parents[1] / "figures"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        run = Path(scratch, "run")
+        os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
+        scores = Study(step=1).fit()
+        STORED_SCORES.write_text(
+            json.dumps(plain(asdict(scores) | {"predictions": scores.predictions.round(4)})) + "\n"
+        )
+        for step in STEPS.values():
+            print(step, flush=True)
+            execute(step, Path(scratch, step.filename), None, {})
+            notebook = nbformat.read(Path(scratch, step.filename), 4)
+            notebook.metadata = {"kernelspec": notebook.metadata["kernelspec"], "language_info": {"name": "python"}}
+            for cell in notebook.cells:
+                cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+            nbformat.write(notebook, step.notebook)
+        for old in FIGURES.glob("*.png"):
+            old.unlink()
+        for figure in (run / "report" / "figures").glob("*.png"):
+            shutil.copyfile(figure, FIGURES / figure.name)
+
+
+if __name__ == "__main__":
+    main()

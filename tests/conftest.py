@@ -1,0 +1,135 @@
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+
+from faintpraise import simulate
+from faintpraise.cli import main
+from faintpraise.steps import STEPS
+
+os.environ["FAINTPRAISE_QUIET"] = "1"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "tests" / "reference"
+TINY = "google/bert_uncased_L-2_H-128_A-2"
+BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
+FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
+FULL += ["--names", "student_name"]
+
+
+def command(*arguments, **options):
+    """The real command, in its own process."""
+    words = [sys.executable, "-m", "faintpraise", *map(str, arguments)]
+    return subprocess.run(words, capture_output=True, text=True, check=False, **options)
+
+
+def call(*arguments):
+    """The command in this process: its exit status, output and errors."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = main([str(one) for one in arguments])
+    return status, out.getvalue(), err.getvalue()
+
+
+def checked(path, *options):
+    status, out, err = call("check", path, *options, "--json")
+    assert status == 0, err
+    return json.loads(out)
+
+
+def refused(*arguments):
+    status, _, err = call(*arguments)
+    assert status == 2, err
+    assert err.count("\n") == 1
+    return err
+
+
+def results_of(run):
+    def not_strict(name):
+        raise AssertionError(name)
+
+    return json.loads((run / "report" / "results.json").read_text("utf-8"), parse_constant=not_strict)
+
+
+def run_cells(step, settings_file, changes=None):
+    """Execute a notebook's code here, which saves a kernel's start. Returns its variables."""
+    variables = {}
+    for cell in json.loads(step.notebook.read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}"), variables)
+            variables["settings"] = str(settings_file)
+    return variables
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """Make `call("run", ...)` execute notebooks in this process. Holds the numbers of the steps executed."""
+    executed = []
+
+    def execute(step, output, settings_file, environment):
+        with monkeypatch.context() as patch:
+            for name, value in environment.items():
+                patch.setenv(name, value)
+            executed.append(step.number)
+            run_cells(STEPS[step.number], settings_file)
+        output.parent.mkdir(exist_ok=True)
+        output.touch()
+
+    monkeypatch.setattr("faintpraise.runner.execute", execute)
+    return executed
+
+
+@pytest.fixture(scope="session")
+def export():
+    """A small synthetic export. Tests must copy it before changing it."""
+    return simulate.study(1, rows=400, subjects=80, assessors=20).filter(regex="^(?!annotator)")
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(table, name="table.csv"):
+        pd.DataFrame(table).to_csv(tmp_path / name, index=False)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    path = ROOT.parent / "shared" / "data" / "teaching_reviews.csv"
+    if not path.exists():
+        pytest.skip("../shared/data/teaching_reviews.csv, the real comments, is not beside this checkout")
+    return pd.read_csv(path)
+
+
+@pytest.fixture(scope="session")
+def marked(export, tmp_path_factory):
+    """A real run, by papermill, on a table with markers in its comments, names and ids and hostile group labels."""
+    home = tmp_path_factory.mktemp("marked") / "a {b} c=d"
+    home.mkdir()
+    table = export.copy()
+    table["student_id"], table["assessor_id"] = "ZQID" + table["student_id"], "ZQID" + table["assessor_id"]
+    table["student_name"] = "Zqname " + table["student_name"]
+    women = table["student_gender"] == "F"
+    table.loc[women, "comment"] += " Zqname tried."
+    table.loc[table["student_id"].isin(table["student_id"][women].unique()[:4]), "comment"] += " Great zqrare work."
+    table.loc[women & (table["assessor_id"] == table["assessor_id"].mode()[0]), "comment"] += " Signed zqwriter."
+    table["comment"] += [f" Ref zqrow{chr(97 + i % 26)}{chr(97 + i // 26)}." for i in range(len(table))]
+    table["student_gender"] = table["student_gender"].map({"F": "=1+1 <b>$F$</b>", "M": "M"})
+    table.loc[table["student_id"].isin(table["student_id"][~women].unique()[:2]), "student_gender"] = "Non-binary"
+    table.loc[table.index[table["student_id"].duplicated()][-1], "student_gender"] = "Other"
+    table.to_csv(home / "zqfile.csv", index=False)
+    before = (home / "zqfile.csv").read_bytes()
+    done = command("run", home / "zqfile.csv", *FULL, "--model", "ngram", "--out", home / "run")
+    assert done.returncode == 0, done.stderr
+    assert (home / "zqfile.csv").read_bytes() == before
+    return home / "run", done

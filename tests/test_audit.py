@@ -1,0 +1,153 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy import sparse, stats
+from statsmodels.sandbox.regression.gmm import IV2SLS
+from statsmodels.stats.multitest import multipletests
+
+from conftest import REFERENCE
+from faintpraise import InputError, compare, simulate
+from faintpraise.stats.clustered import Design
+from faintpraise.stats.contrasts import Columns, Contrast, adjust
+from faintpraise.stats.outcomes import assessor_interactions, outcome_gap
+from faintpraise.stats.presence import presence_gaps, theme_gaps
+
+NAMES = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject", "assessor": "assessor"}
+PAIR, COLUMNS = Contrast("group", 1, 0), Columns("rating", "subject", "assessor")
+
+
+@pytest.fixture
+def table():
+    found = simulate.scores(3, rows=600, subjects=120, assessors=25, writing_penalty=0.4)
+    random = np.random.default_rng(0)
+    return found.assign(age=random.normal(size=600), site=random.choice(list("abc"), 600))
+
+
+@pytest.mark.parametrize("case", json.loads((REFERENCE / "audit_example.json").read_text()))
+def test_reproduces_the_worked_example(case):
+    rows = pd.read_csv(REFERENCE / "audit_example.csv").query("table == @case['table']")
+    names = NAMES | {"assessor": "assessor" if case["use_assessor"] else None}
+    (found,) = compare(rows, **names, reference=next(iter(set(rows["group"]) - {"focal"})))
+    for field in set(case) - {"table", "use_assessor"}:
+        assert found.to_dict()[field] == pytest.approx(case[field], abs=1e-8), field
+
+
+def test_point_estimates_agree_with_statsmodels(table):
+    (found,) = compare(table, **NAMES, reference=0, adjust=["age", "site"])
+    forward = smf.ols("rating ~ prediction + group + age + site + C(assessor)", table).fit()
+    assert [found.forward.beta, found.forward.gap] == pytest.approx(list(forward.params[["prediction", "group"]]))
+    x = pd.DataFrame(forward.model.exog, columns=forward.params.index)
+    reverse = IV2SLS(table["rating"], x, x.assign(prediction=table["rating"])).fit()
+    assert [found.reverse.beta, found.reverse.gap] == pytest.approx(list(reverse.params[["prediction", "group"]]))
+
+
+def test_errors_equal_refitting_without_each_subject(table):
+    (found,) = compare(table, **NAMES | {"assessor": None}, reference=0, adjust="age")
+    centred = table[["prediction", "group", "age", "rating"]] - table[["prediction", "group", "age", "rating"]].mean()
+
+    def gap(rows):
+        return np.linalg.lstsq(rows.iloc[:, :3], rows["rating"])[0][1]
+
+    moves = [gap(centred[table["subject"] != one]) - gap(centred) for one in range(120)]
+    assert found.forward.se == pytest.approx(np.sqrt(119 / 120 * np.sum(np.square(moves))))
+
+
+def test_leakage_widens_each_estimate_by_its_own_beta(table):
+    plain, leaky = (compare(table, **NAMES, reference=0, probe_auc=auc)[0] for auc in (None, 0.9))
+    share = table["group"].mean()
+    for name in ("forward", "reverse", "corrected"):
+        one = getattr(plain, name)
+        extra = (one.beta * plain.forward.se) ** 2 * share * (1 - share) * 2 * stats.norm.ppf(0.9) ** 2
+        assert getattr(leaky, name).se ** 2 == pytest.approx(one.se**2 + extra)
+    assert compare(table, **NAMES, reference=0, probe_auc=0.3)[0].forward == plain.forward
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda t: t.assign(prediction=1.7), "learned nothing"),
+        (lambda t: t.assign(prediction=-t["prediction"]), "do not track"),
+        (lambda t: t.assign(prediction=t["rating"]), "not held out"),
+        (lambda t: t.assign(group=(t["subject"] < 4).astype(int)), "too small"),
+        (lambda t: t.assign(site=t["group"]), "singular"),
+        (lambda t: t.assign(assessor=t["group"]), "confounded"),
+        (lambda t: t.assign(rating=2), "do not track"),
+    ],
+)
+def test_undetermined_gives_its_reason(table, change, reason):
+    (found,) = compare(change(table), **NAMES, adjust="site")
+    assert (found.verdict, found.ruled_out) == ("undetermined", None)
+    assert reason in found.reason
+    json.dumps(found.to_dict(), allow_nan=False)
+
+
+def test_the_sign_says_whose_comments_read_worse(table):
+    worse, better = (compare(table, **NAMES, reference=reference)[0] for reference in (0, 1))
+    assert worse.verdict == better.verdict == "mismatch"
+    assert worse.envelope[0] > 0
+    assert better.envelope == pytest.approx((-worse.envelope[1], -worse.envelope[0]))
+
+
+def test_levels_and_intersections_share_one_correction(table):
+    table["race"] = np.where(table["subject"] < 3, "rare", np.array(list("aab"))[table["subject"] % 3])
+    found = compare(table, **NAMES | {"group": ["group", "race"]})
+    assert [one.column for one in found[:4]] == ["group", "race", "race", "group × race"]
+    assert [one.verdict for one in found if one.group == "rare"] == ["undetermined"]
+    tested = [one for one in found if one.p is not None]
+    assert [one.p_holm for one in tested] == pytest.approx(multipletests([one.p for one in tested], method="holm")[1])
+
+
+def test_a_covariate_level_held_by_one_subject_changes_little(table):
+    table["site"] = np.where(table["subject"] == 7, "own", "main")
+    with_it, without = (compare(table, **NAMES, adjust=adjust)[0] for adjust in ("site", ()))
+    assert with_it.forward.se == pytest.approx(without.forward.se, rel=0.05)
+
+
+def test_assessors_who_see_one_group_are_clustered_without_effects():
+    (found,) = compare(simulate.scores(0, segregation=1, writing_penalty=0.4), **NAMES)
+    assert (found.assessor_effects, found.verdict) == (False, "mismatch")
+
+
+@pytest.mark.parametrize("bad", [{"rating": "ratng"}, {"rating": "site"}, {"reference": 7}])
+def test_bad_arguments_raise_input_error(table, bad):
+    with pytest.raises(InputError):
+        compare(table, **NAMES | bad)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("holm", "holm"), ("bh", "fdr_bh")])
+def test_corrections_agree_with_statsmodels(ours, theirs):
+    p = np.random.default_rng(0).random(40) ** 3
+    assert adjust([*p, np.nan], ours)[:-1] == pytest.approx(multipletests(p, method=theirs)[1])
+
+
+def test_other_gaps_agree_with_statsmodels(table):
+    def ols(formula, term="group"):
+        return pytest.approx(smf.ols(formula + " + C(assessor)", table).fit().params[term])
+
+    assert outcome_gap(table, PAIR, COLUMNS, "rating", same_rating=False)["gap"] == ols("rating ~ group")
+    assert outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)["gap"] == ols("length ~ group + rating")
+    table["assessor_group"] = (table["assessor"] < 9).astype(int)
+    (crossed,) = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
+    assert crossed["gap"] == ols("rating ~ prediction + group + group:assessor_group", "group:assessor_group")
+    themes = simulate.themes(table)
+    table["has"] = themes["theme 12"]
+    found = theme_gaps(table, themes, [PAIR], COLUMNS).set_index("theme").loc["theme 12"]
+    assert found["gap"] == ols("has ~ group + rating + np.log(length) + I(np.log(length) ** 2)")
+    assert found["odds_low"] < found["odds_ratio"] < found["odds_high"]
+
+
+def test_odds_ratio_is_the_plain_one_when_nothing_is_adjusted():
+    group, present = np.repeat([1, 0], [40, 60]), np.repeat([1, 0, 1, 0], [20, 20, 12, 48])
+    found = presence_gaps(Design(group), sparse.csr_matrix(present[:, None]), []).iloc[0]
+    assert (found["gap"], found["odds_ratio"]) == pytest.approx((0.3, 4))
+
+
+def test_a_rare_theme_falls_back_to_fisher_on_subjects():
+    subject = np.repeat(range(40), 5)
+    present = sparse.csr_matrix(np.isin(subject, [0, 1, 2, 3, 4, 5, 39])[:, None])
+    found = presence_gaps(Design(subject < 15, subject), present, []).iloc[0]
+    assert not found["adjusted"]
+    assert found["p"] == pytest.approx(stats.fisher_exact([[6, 9], [1, 24]]).pvalue)

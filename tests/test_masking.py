@@ -1,0 +1,150 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from faintpraise import InputError, mask, simulate, tag
+from faintpraise.masking import finders
+from faintpraise.stats.contrasts import Columns, Contrast
+from faintpraise.stats.leakage import probe
+from faintpraise.texts import words
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("velmira sutured well. VELMIRA's notes were late.", "Velmira", "x sutured well. x's notes were late."),
+        ("Tavrenko handed Oshiwale the chart.", "Tavrenko Oshiwale", "x handed x the chart."),
+        ("Will will do well.", "Will", "x will do well."),
+        ("I hope Hope stays.", "Hope", "i hope x stays."),
+        ("grace did well, with grace.", "Grace", "x did well, with grace."),
+        ("Zoe and O’Néill agreed.", "Zoë O'Neill", "x and x agreed."),
+        ("Wells used the Wells score.", "Ann Wells", "x used the wells score."),
+        ("Dr. Wells agreed.", None, "dr. x agreed."),
+        ("dr.tavrenko agreed", None, "dr.x agreed"),
+        ("saw jessica, MICHAEL and Priya", None, "saw x, x and x"),
+        ("Mark did well. Do not mark the chart.", None, "x did well. do not mark the chart."),
+        ("Came from Harrowgate General Hospital.", None, "came from x."),
+        ("Write to a.b@example.org or call (617) 555-0134.", None, "write to x or call x."),
+        ("Call +44 20 7946 0958, MRN 12345678.", None, "call x, mrn x."),
+        ("Spoke to her mother and his father.", None, "spoke to they parent and they parent."),
+    ],
+)
+def test_masks(text, name, expected):
+    assert mask([text], names=[name]) == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Placed a Foley, used the Wells score, gave a clear DDx.",
+        "The sheet is here.",
+        "Good HPI and ROS in the Emergency Department. Knows ACLS, POCUS and the Ottawa rules.",
+        "A strong MS4 who knew about MS and HER2, and did not miss a BP of 120/80.",
+        "Great job. Excellent work. Best student this year.",
+    ],
+)
+def test_leaves_alone(text):
+    assert mask([text]) == [text.lower()]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (
+            "I gave her feedback on her notes.",
+            "I gave him feedback on his notes.",
+            "I gave them feedback on their notes.",
+        ),
+        (
+            "Ms. Oshiwale is a bright young woman",
+            "Mr. Oshiwale is a bright young man",
+            "Miss Oshiwale is a bright young lady",
+        ),
+        ("Jane Tavrenko was late.", "Peter was late."),
+    ],
+)
+def test_versions_are_identical(pair):
+    assert len({mask([text])[0] for text in pair}) == 1
+
+
+PAIRS = "he/she him/her his/her his/hers himself/herself he's/she's man/woman men/women father/mother son/daughter"
+PAIRS += " Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female chairman/chairwoman sir/ma'am"
+FILLERS = "did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12".split()  # noqa: SIM905
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from([pair.split("/") for pair in PAIRS.split()] + [[word, word] for word in FILLERS]),
+            st.sampled_from([str, str.lower, str.capitalize]),
+            st.sampled_from([" ", " ", ", ", ". ", "-", "/", "\n", " ("]),
+        ),
+        max_size=12,
+    )
+)
+def test_he_and_she_versions_mask_to_the_same_text(parts):
+    he, she = ("".join(case(pair[side]) + gap for pair, case, gap in parts) for side in (0, 1))
+    assert mask([he]) == mask([she])
+
+
+def test_a_found_name_is_masked_in_all_of_that_persons_comments():
+    texts = ["Dr. Quillfeather was kind.", "ask quillfeather anything", "a quillfeather pen"]
+    assert mask(texts, subjects="a a b".split())[1:] == ["ask x anything", "a quillfeather pen"]  # noqa: SIM905
+
+
+def test_the_roster_covers_other_peoples_comments():
+    assert mask(["helped oshiwale"], roster=["Ade Oshiwale"]) == ["helped x"]
+
+
+def test_users_can_keep_and_mask_words():
+    found = mask(["Saw Jessica on the blue team with her mother."], keep=["jessica", "mother"], hide=["Blue Team"])
+    assert found == ["saw jessica on the x with they mother."]
+
+
+def test_every_entity_is_the_papers_masking():
+    (found,) = mask(["Her mother came from Boston on Monday."], every_entity=True)
+    assert found.startswith("they mother came from x")
+    assert "monday" not in found or not finders.available().startswith("spaCy")
+
+
+def test_neutral_nouns_keep_their_theme():
+    assert tag(mask(["Met the mother.", "Met the son.", "Met the wife."]))["Social-communal"].all()
+
+
+def test_the_bert_finder_stands_in_for_spacy(monkeypatch):
+    monkeypatch.setattr(finders, "SPACY_MODEL", "not_installed")
+    filler = "the shift went on, " * 80
+    assert mask([f"We think {filler}and we met Tavrenko in Ljubljana"])[0].endswith("met x in x")
+
+
+def test_missing_texts_and_bad_arguments():
+    assert mask([None, float("nan"), ""]) == ["", "", ""]
+    for bad in (lambda: mask("one text"), lambda: mask(["a"], names=["b", "c"])):
+        with pytest.raises(InputError):
+            bad()
+
+
+def test_real_reviews(reviews):
+    def mentions(texts):
+        pairs = zip(texts, reviews["name"].str.lower().str.split(), strict=True)
+        return sum(word in name for text, name in pairs for word in re.findall("[a-z]+", text.lower()))
+
+    reviews = reviews.assign(masked=mask(reviews["comment"], subjects=reviews["person_id"]))
+    tokens = [word for text in reviews["masked"] for word in words(text)]
+    assert mentions(reviews["masked"]) <= 0.02 * mentions(reviews["comment"])
+    assert sum(word in ("x", "x's") for word in tokens) <= 0.02 * len(tokens)
+    pairs, columns = [Contrast("gender", "F", "M")], Columns(subject="person_id")
+    assert probe(reviews, "masked", pairs, columns, 0)[0] <= 0.58
+    assert probe(reviews, "comment", pairs, columns, 0)[0] > 0.95
+    assert mentions(mask(reviews["comment"], subjects=reviews["person_id"], names=reviews["name"])) == 0
+
+
+def test_the_demo_masks_alike_with_any_finder(monkeypatch):
+    """nbval compares the same outputs on both routes, so no finder may have a say in the demo."""
+    asked = []
+    monkeypatch.setattr(finders, "find", lambda texts, **_: asked.extend(texts) or iter([[]] * len(texts)))
+    demo = simulate.study()
+    mask(demo["comment"], subjects=demo["student_id"], names=demo["student_name"])
+    assert asked == []

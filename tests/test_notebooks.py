@@ -1,0 +1,78 @@
+"""The committed notebooks: nbval compares their outputs, and they ship with the package."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from conftest import ROOT, results_of
+from faintpraise.steps import STEPS
+
+
+def nbval(run, *notebooks):
+    words = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--nbval",
+        "--nbval-current-env",
+        "-p",
+        "no:cacheprovider",
+        *notebooks,
+    ]
+    environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(run)}
+    return subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def validated(tmp_path_factory):
+    run = tmp_path_factory.mktemp("nbval") / "run"
+    return run, nbval(run, *(ROOT / "notebooks" / step.filename for step in STEPS.values()))
+
+
+def test_nbval_reproduces_the_committed_outputs(validated):
+    assert validated[1].returncode == 0, validated[1].stdout
+
+
+def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
+    alpha = results_of(validated[0])["agreement"]["alpha"]["ordinal"]
+    source = STEPS[2].notebook.read_text("utf-8")
+    (tmp_path / "changed.ipynb").write_text(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"), "utf-8")
+    done = nbval(validated[0], tmp_path / "changed.ipynb")
+    assert "1 failed" in done.stdout
+    assert "Cell outputs differ" in done.stdout
+
+
+def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
+    results = results_of(validated[0])
+    low, high = results["audit"]["comparisons"][0]["envelope"]
+    assert 0 < low < 0.25 < high
+    for path in (validated[0] / "report").rglob("*"):
+        if path.suffix in (".html", ".json", ".csv", ".svg"):
+            assert "synthetic" in path.read_text("utf-8").lower(), path.name
+
+
+def test_a_notebook_runs_under_plain_papermill(marked, tmp_path):
+    run = shutil.copytree(marked[0], tmp_path / "run")
+    shutil.rmtree(run / "report")
+    words = [sys.executable, "-m", "papermill", STEPS[6].notebook, tmp_path / "out.ipynb"]
+    subprocess.run([*words, "-p", "settings", run / "private/study.toml"], check=True)
+    assert results_of(run) == results_of(marked[0])
+
+
+def test_the_wheel_runs_outside_the_checkout(marked, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    run = shutil.copytree(marked[0], tmp_path / "run")
+    code = "import sys; from faintpraise import cli, steps; print(steps.STEPS[6].notebook); sys.exit(cli.main())"
+    words = [sys.executable, "-c", code, "run", "--config", run / "private/study.toml", "--only", "6"]
+    output = subprocess.check_output(
+        words, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, text=True
+    )
+    assert output.startswith(str(tmp_path / "site"))
+    assert "06 Report: done" in output

@@ -1,0 +1,223 @@
+"""Whole runs: what they find, what they reuse, and how they fail."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells
+from faintpraise import InputError, hashing, hub, simulate
+from faintpraise.folder import RunFolder
+from faintpraise.steps import STEPS
+
+
+@pytest.fixture
+def run(quick, tmp_path):
+    def start(data, *options):
+        quick.clear()
+        status, _, err = call("run", data, *options, "--out", tmp_path / "run")
+        assert status == 0, err
+        return results_of(tmp_path / "run")
+
+    return start
+
+
+def flagged(results):
+    return [one["theme"] for one in results["audit"]["themes"] if one["p_holm"] < 0.05]
+
+
+def test_what_is_planted_is_recovered(run, save):
+    found = run(save(simulate.study()), *FULL, "--model", "ngram")
+    (comparison,) = found["audit"]["comparisons"]
+    assert (comparison["verdict"], comparison["group"]) == ("mismatch", "F")
+    assert 0 < comparison["envelope"][0] < 0.25 < comparison["envelope"][1]
+    (family,) = (one for one in found["audit"]["themes"] if one["theme"] == "Social-communal")
+    assert family["low"] < 0.10 < family["high"]
+    assert "Social-communal" in flagged(found)
+    assert {"parent", "family", "families", "kids", "babies", "parents"} & {
+        one["word"] for one in found["audit"]["words"]
+    }
+    rating = found["audit"]["outcomes"][0]
+    assert rating["low"] < 0.08 < rating["high"]
+    assert found["leakage"][0]["auc_before"] > 0.95 > 0.7 > found["leakage"][0]["auc_after"]
+
+
+def test_nothing_is_reported_when_nothing_is_planted(run, save):
+    found = run(save(simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)), *FULL, "--model", "ngram")
+    assert [one["verdict"] for one in found["audit"]["comparisons"]] == ["none_shown"]
+    assert (flagged(found), found["audit"]["words"]) == ([], [])
+    assert all(one["p_holm"] > 0.05 for one in found["audit"]["outcomes"])
+
+
+def test_only_stale_steps_run_again(run, quick, export, save, tmp_path, monkeypatch):
+    options, data = [*FULL, "--model", "ngram"], save(export)
+    first = run(data, *options)
+    assert (run(data, *options), quick) == (first, [])
+
+    themed = [*options, "--dictionary", save({"theme": ["Calm"], "word": ["calm"]}, "themes.csv")]
+    assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Calm"]
+    assert quick == [5, 6]
+    save({"theme": ["Late"], "word": ["late"]}, "themes.csv")
+    assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Late"]
+
+    (damaged,) = (tmp_path / "run").glob("private/steps/04-*/results.json")
+    damaged.write_text("{}")
+    run(data, *themed)
+    assert quick == [4]
+    run(data, *themed, "--from", "5")
+    assert quick == [5, 6]
+    assert "Use --from 1" in refused("run", data, *themed, "--seed", "1", "--only", "4", "--out", tmp_path / "run")
+
+    (tmp_path / "run/report/report.docx").write_text("the user's edits")
+    save(export.assign(rating=export["rating"].to_numpy()[::-1]))
+    assert run(data, *themed)["model"]["r"] != first["model"]["r"]
+    assert (tmp_path / "run/private/edited-report-1/report.docx").read_text() == "the user's edits"
+
+    monkeypatch.setattr(hashing, "code_version", lambda *_: "a later release")
+    run(data, *themed)
+    assert quick == list(STEPS)
+
+
+def test_several_attributes_covariates_and_theme_columns(run, export, save):
+    number = export["student_id"].str[1:].astype(int)
+    table = export.assign(race=np.array(list("aabc"))[number % 4], subject="x" + export["site"], liwc=number % 2 * 3.5)
+    table.loc[(table["student_gender"] == "F") & (table.index % 2 == 0), "comment"] = "N/A"
+    options = [
+        "--group",
+        "race",
+        "--reference",
+        "b",
+        "--adjust",
+        "subject",
+        "--theme-columns",
+        "liwc",
+        "--model",
+        "ngram",
+    ]
+    found = run(save(table), *FULL, *options)
+    compared = [(one["column"], one["reference"]) for one in found["audit"]["comparisons"]]
+    assert compared == [("student_gender", "M")] + [("race", "b")] * 2 + [("student_gender × race", "M × b")] * 5
+    assert found["dictionary"]["themes"] == ["liwc"]
+    empty = next(one for one in found["audit"]["outcomes"] if one["outcome"] == "empty_comment")
+    assert empty["low"] < 0.5 < empty["high"]
+
+
+def test_constant_predictions_without_ids(run, export, save, tmp_path):
+    found = run(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess")
+    assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
+    assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
+    page = (tmp_path / "run/report/report.html").read_text("utf-8")
+    for warning in ("learned nothing", "no subject ids", "no assessor ids", "will have missed some"):
+        assert warning in page
+
+
+def test_a_table_too_small_for_any_test_still_gets_a_report(run, export, save):
+    found = run(save(export.groupby("student_gender").head(3)), *BASIC, "--model", "ngram")
+    assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
+    assert found["paper"]["rating"] == {"difference": None, "p": None}
+
+
+def test_the_paper_model_runs_offline_once_cached(run, export, save, tmp_path, monkeypatch):
+    hub.locate(TINY)
+    monkeypatch.setitem(hub.ENCODERS, "paper", TINY)
+    attempts = []
+    for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
+        monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
+    found = run(save(export), *FULL, "--model", "paper", "--epochs", "2")
+    assert attempts == []
+    held = pd.read_csv(tmp_path / "run/private/predictions.csv").dropna(subset="prediction")
+    assert found["model"]["rows_scored"] == len(held) < 70
+    means = held.groupby("student_gender")["residual"].mean()
+    assert found["paper"]["residual"]["difference"] == pytest.approx(means["F"] - means["M"])
+    assert found["model"]["accuracy"] == pytest.approx((held["prediction"].round() == held["rating"]).mean())
+
+
+def test_a_failed_download_says_so_and_leaves_nothing_half_done(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: 1 / 0)
+    status, _, err = call("download")
+    assert status == 1
+    assert "could not be downloaded" in err
+
+
+def test_sheets_go_out_blind_and_come_back(run, export, save, tmp_path):
+    data, sheets = save(export), tmp_path / "sheets"
+    assert call("sheets", data, *FULL, "--out", sheets)[0] == 0
+    assert "not empty" in refused("sheets", data, *FULL, "--out", sheets)
+    blind, guide = pd.read_csv(sheets / "annotator_1.csv"), pd.read_csv(sheets / "guide.csv")
+    assert (list(blind), len(blind), len(guide), blind["rating"].count()) == (["item", "comment", "rating"], 80, 320, 0)
+    written = set(" ".join([*blind["comment"], *guide["comment"]]).replace("'", " ").split())
+    assert not written & {"she", "his", *" ".join(export["student_name"]).lower().split()}
+
+    # Format 1 of an item: "v1-" and the row number times 48,271,031 modulo 99,999,989.
+    truth = {f"v1-{(row + 2) * 48_271_031 % 99_999_989:08}": rating for row, rating in enumerate(export["rating"])}
+    right = blind.assign(rating=blind["item"].map(truth))
+    right[::-1].to_excel(tmp_path / "a.xlsx", index=False)
+    files = [
+        tmp_path / "a.xlsx",
+        save(right.assign(rating=right["rating"].str.lower().where(right.index > 9)), "b.csv"),
+    ]
+    agreement = run(data, *FULL, "--model", "ngram", "--annotations", *files)["agreement"]
+    assert (agreement["alpha"]["ordinal"], agreement["human_accuracy"], agreement["units"]) == (1, 1, 70)
+    assert 0.2 < agreement["model_accuracy"] < 0.8
+    assert "does not match" in refused("check", save(export[::-1], "other.csv"), *FULL, "--annotations", *files)
+    assert "not on the scale" in refused("check", data, *FULL, "--annotations", save(right.assign(rating=7), "c.csv"))
+
+
+def test_out_never_takes_over_another_folder(export, save, tmp_path):
+    assert "not a faintpraise run" in refused("run", save(export), *BASIC, "--out", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["table.csv"]
+
+
+def test_a_second_run_on_one_folder_is_turned_away(marked):
+    with RunFolder(marked[0]).held():
+        second = command("run", "--config", marked[0] / "private/study.toml")
+    assert second.returncode == 2
+    assert "Another run" in second.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_a_killed_run_resumes_to_the_same_results(marked, tmp_path):
+    words = ["run", "--config", marked[0] / "private/study.toml", "--out", tmp_path / "run"]
+    process = subprocess.Popen([sys.executable, "-m", "faintpraise", *words], start_new_session=True)
+    while process.poll() is None and not list(tmp_path.glob("run/private/models/*/fold-0.json")):
+        time.sleep(0.005)
+    os.killpg(process.pid, signal.SIGKILL)
+    assert process.wait() == -signal.SIGKILL
+    assert not (tmp_path / "run/report").exists()
+    resumed = command(*words)
+    assert "01 Preprocessing: unchanged" in resumed.stdout, resumed.stderr
+    assert (tmp_path / "run/report/results.json").read_bytes() == (marked[0] / "report/results.json").read_bytes()
+
+
+def test_exploring_leaves_the_run_alone_and_refits_nothing(marked, tmp_path):
+    copy = shutil.copytree(marked[0], tmp_path / "moved")
+    before = sorted(copy.rglob("*"))
+    study = run_cells(STEPS[4], copy / "private/study.toml", {"reference": "Non-binary", "adjust": ["site"]})["study"]
+    assert study.results["audit"]["comparisons"][0]["reference"] == "Non-binary"
+    variables = run_cells(
+        STEPS[5], copy / "private/study.toml", {"where": ["site=Site A", "site=Site B", "site=Site C"]}
+    )
+    listed = variables["explore"].comments_with(variables["content"], theme="Standout", word="superb", count=2)
+    assert ["superb" in row[-1] for row in listed.rows] == [True, True]
+    assert sorted(copy.rglob("*")) == before
+
+
+def test_a_notebook_says_which_to_run_first(export, save, tmp_path):
+    assert call("check", save(export), *FULL, "--out", tmp_path / "run", "--write-config", tmp_path / "s.toml")[0] == 0
+    with pytest.raises(InputError, match=r"Run 01_preprocessing\.ipynb first"):
+        run_cells(STEPS[5], tmp_path / "s.toml")
+
+
+def test_a_newer_run_folder_is_refused(marked, tmp_path):
+    copy = shutil.copytree(marked[0], tmp_path / "run")
+    (copy / "private/faintpraise.json").write_text(json.dumps({"format": 2}))
+    assert "newer" in refused("run", "--config", copy / "private/study.toml")

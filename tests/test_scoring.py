@@ -1,0 +1,192 @@
+import json
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import transformers
+from safetensors.torch import load_file
+from sklearn.linear_model import Ridge
+
+from conftest import TINY
+from faintpraise import InputError, compare, hub, mask, simulate
+from faintpraise.scoring import fast, finetune, frozen, hardware, plan, score
+from faintpraise.scoring.blocks import blocks_of, tokenize
+from faintpraise.scoring.linear import ridge
+from faintpraise.scoring.task import Task
+from faintpraise.simulate.comments import LEVELS
+
+
+@pytest.fixture(autouse=True)
+def on_the_processor(monkeypatch):
+    monkeypatch.setattr(hardware, "device", lambda: torch.device("cpu"))
+
+
+def arguments(export):
+    texts = mask(export["comment"], names=export["student_name"])
+    ratings = export["rating"].map(LEVELS.index).to_numpy(float)
+    return texts, ratings, export[["student_gender"]], export["student_id"].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def data(export):
+    return arguments(export)
+
+
+@pytest.fixture
+def tiny(monkeypatch):
+    monkeypatch.setattr(hub, "ENCODERS", {"fast": TINY, "paper": TINY})
+    return hub.locate(TINY)
+
+
+def test_folds_hold_whole_subjects_out_once_and_balance_groups(data):
+    _, _, groups, subjects = data
+    folds = plan(groups, subjects, "fast", None, 0)
+    assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(400))
+    (split,) = plan(groups, subjects, "paper", None, 0)
+    assert [len(split.train), len(split.validation), len(split.test)] == pytest.approx([280, 60, 60], abs=4)
+    women = (groups["student_gender"] == "F").to_numpy()
+    for fold in [*folds, split]:
+        assert sum(len(set(subjects[part])) for part in (fold.train, fold.validation, fold.test)) == 80
+        assert women[fold.test].mean() == pytest.approx(women.mean(), abs=0.03)
+
+
+def test_ridge_agrees_with_scikit_learn():
+    random = np.random.default_rng(0)
+    x, y, terms = random.normal(size=(80, 20)), random.normal(size=80), random.normal(size=(80, 1))
+    weights, intercept = ridge(x, y, terms, 3)
+    expected = Ridge(3).fit(np.column_stack([x, 1e4 * terms]), y)
+    assert [*weights, intercept] == pytest.approx([*expected.coef_[:-1], expected.intercept_], abs=1e-5)
+
+
+def test_gradients_equal_those_of_the_stock_model_on_a_padded_batch(data, tiny, monkeypatch):
+    monkeypatch.setattr(finetune, "_TOKENS_AT_ONCE", 900)
+    tokenizer, encoder = hub.load(tiny)
+    ours = finetune.Regressor(encoder, 1.5).eval()
+    stock = transformers.AutoModelForSequenceClassification.from_pretrained(tiny, num_labels=1).eval()
+    stock.classifier.load_state_dict(ours.head.state_dict())
+    texts, y = data[0][:32], torch.tensor(data[1][:32], dtype=torch.float32)
+    loss = stock(**tokenizer(texts, padding=True, return_tensors="pt"), labels=y).loss
+    loss.backward()
+    comments = tokenize(tokenizer, encoder, texts, "cpu")[0]
+    assert finetune.accumulate(ours, comments, y, torch.zeros(32, 0), hardware.loss_scaler()) == pytest.approx(
+        loss.item(), rel=1e-5
+    )
+    for (name, mine), theirs in zip(encoder.named_parameters(), stock.bert.parameters(), strict=True):
+        gradient = torch.zeros_like(mine) if mine.grad is None else mine.grad
+        torch.testing.assert_close(gradient, theirs.grad, atol=2e-6, rtol=1e-3, msg=name)
+
+
+@pytest.mark.parametrize("kind", ["distilbert", "roberta"])
+def test_other_architectures_give_their_own_first_position(kind):
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=50, hidden_size=24, num_hidden_layers=2, num_attention_heads=2
+    )
+    model = finetune.Regressor(transformers.AutoModel.from_config(config), 0).eval()
+    comments = [torch.randint(3, 50, (length,)) for length in (4, 9)]
+    outputs = [model.encoder(one[None]) for one in comments]
+    firsts = [one.pooler_output if kind == "roberta" else one.last_hidden_state[:, 0] for one in outputs]
+    torch.testing.assert_close(model(comments), model.head(torch.cat(firsts))[:, 0])
+
+
+def test_a_regressor_starts_from_the_saved_weights(tiny):
+    saved = load_file(tiny / "model.safetensors")["bert.encoder.layer.1.output.dense.weight"]
+    assert torch.equal(finetune.Regressor(hub.load(tiny)[1], 0).encoder.encoder.layer[1].output.dense.weight, saved)
+
+
+def test_the_best_epoch_is_restored(data, tiny, tmp_path, monkeypatch):
+    fold, seen = plan(*data[2:], "paper", None, 0)[0], []
+
+    def scripted(self, model, _):
+        seen.append(self.predict(model, fold.test).tolist())
+        return [0.9, 0.5, 0.7][len(seen) - 1]
+
+    monkeypatch.setattr(finetune.FineTuner, "validation_loss", scripted)
+    fitted = finetune.FineTuner(Task(data[0], data[1], np.empty((400, 0)), 0), tiny, tmp_path)(fold)
+    assert (fitted.best_epoch, len(fitted.curve)) == (2, 3)
+    assert fitted.predictions == seen[1] != seen[2]
+
+
+@pytest.mark.parametrize(
+    ("model", "owner", "method", "again"),
+    [("paper", finetune.FineTuner, "train_epoch", 1), ("fast", fast.TopBlockTuner, "__call__", 3)],
+)
+def test_an_interrupted_fit_resumes_to_the_same_predictions(
+    data, tiny, tmp_path, monkeypatch, model, owner, method, again
+):
+    whole = score(*data, cache=tmp_path / "whole", model=model, epochs=3)
+    original, calls = getattr(owner, method), []
+
+    def failing(*given):
+        calls.append(1)
+        if len(calls) == 3:
+            raise OSError(28, "No space left on device")
+        return original(*given)
+
+    monkeypatch.setattr(owner, method, failing)
+    with pytest.raises(OSError, match="No space"):
+        score(*data, cache=tmp_path / "cut", model=model, epochs=3)
+    resumed = score(*data, cache=tmp_path / "cut", model=model, epochs=3)
+    np.testing.assert_array_equal(resumed.predictions, whole.predictions)
+    assert len(calls) == 3 + again
+    assert np.isfinite(whole.predictions).sum() == pytest.approx(60 if model == "paper" else 400, abs=4)
+
+
+@pytest.mark.parametrize("model", ["ngram", "fast", TINY])
+def test_a_held_out_rating_cannot_move_its_own_prediction(data, tiny, tmp_path, model):
+    held = plan(*data[2:], model, 2, 0)[0].test
+    flipped = data[1].copy()
+    flipped[held] = 3 - flipped[held]
+    first, second = (
+        score(data[0], y, *data[2:], cache=tmp_path, model=model, folds=2, epochs=1).predictions
+        for y in (data[1], flipped)
+    )
+    np.testing.assert_array_equal(first[held], second[held])
+    assert not np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("model", ["ngram", "fast"])
+def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, model):
+    export = simulate.study(
+        0, rows=1200, subjects=300, assessors=40, performance_gap=0, writing_penalty=0.6, theme_gap=0
+    )
+    texts, y, groups, subjects = arguments(export)
+    women = (groups["student_gender"] == "F").to_numpy()
+    leaks = np.random.default_rng(0).random(1200) < 0.05 + 0.8 * women
+    texts = ["wore a lanyard. " * leak + text for text, leak in zip(texts, leaks, strict=True)]
+
+    def gap(known):
+        table = pd.DataFrame(
+            {"y": y, "h": score(texts, y, known, subjects, cache=tmp_path, model=model).predictions, "g": women}
+        )
+        return compare(table, rating="y", prediction="h", group="g", reference=False)[0].forward.gap
+
+    assert gap(groups) > gap(groups.assign(student_gender="all")) + 0.04
+
+
+def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr(frozen, "_CHUNK", 16)
+    monkeypatch.setattr(frozen, "_IN_MEMORY", 200_000)
+    tokenizer, encoder = hub.load(tiny)
+    comments, truncated = tokenize(tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu")
+    assert truncated == 1
+    stored = frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)
+    assert 0 < len(stored.held) < len(stored.files)
+    states, real = stored.batch(np.array([3, 39]))
+    for place, row in enumerate((3, 39)):
+        expected = hub.load(tiny)[1](comments[row][None], output_hidden_states=True).hidden_states[1][0]
+        assert torch.cosine_similarity(states[place][real[place]].float(), expected).min() > 0.995
+
+
+def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
+    folder = shutil.copytree(tiny, tmp_path / "model")
+    config = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}
+    (folder / "config.json").write_text(json.dumps(config))
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    with pytest.raises(InputError, match="own code"):
+        hub.load(folder)
+    assert not (tmp_path / "ran").exists()
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="Pickled"):
+        hub.locate(str(folder))
