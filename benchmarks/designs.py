@@ -17,7 +17,7 @@ from faintpraise.stats.outcomes import assessor_interactions
 from faintpraise.stats.presence import theme_gaps
 
 Flags = dict[str, bool]
-SMALL = {"rows": 200, "subjects": 20, "assessors": 15}
+SMALL: dict[str, Any] = {"rows": 200, "subjects": 20, "assessors": 15}
 PAIR = Contrast("group", 1, 0)
 COLUMNS = Columns("rating", "subject", "assessor")
 
@@ -93,7 +93,8 @@ def themes(seed: int, follows: str | None = None, **process: Any) -> Flags:
     }
 
 
-BETTER, PENALTY = {"performance_gap": 0.3}, {"writing_penalty": 0.15}
+BETTER: dict[str, Any] = {"performance_gap": 0.3}
+PENALTY: dict[str, Any] = {"writing_penalty": 0.15}
 DESIGNS: dict[str, Callable[[int], Flags]] = {
     **{f"Nothing there, rows per subject: {k}": partial(two_groups, subjects=3162 // k) for k in (1, 4, 10, 20)},
     "Performance gap 0.3, fair writing": partial(two_groups, **BETTER),

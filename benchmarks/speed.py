@@ -201,12 +201,9 @@ def main() -> None:
             command = [sys.executable, __file__, *sys.argv[1:], "--measure", name, "--work", scratch]
             subprocess.run(command, check=True, stdout=sys.stderr)
             found[name] = json.loads((options.work / "measured.json").read_text())
-        print(
-            f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. Matrix products in GFLOP/s: {found['matrix']}\n"
-        )
-        print(
-            f"| Measurement | s per step | Seconds | Times faster | Peak GB | r | r, ratings {options.top:g}+ | r, paper's test rows |"
-        )
+        print(f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. GFLOP/s: {found['matrix']}\n")
+        scores = f"r | r, ratings {options.top:g}+ | r, paper's test rows"
+        print(f"| Measurement | s per step | Seconds | Times faster | Peak GB | {scores} |")
         print("|---" * 8 + "|")
         for name, one in ((name, found[name]) for name in LABELS if name in found):
             scored = name in ("paper", "fast", "ngram") or (name == "stock" and options.whole)

@@ -33,6 +33,7 @@ def main() -> None:
             for cell in notebook.cells:
                 cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
             nbformat.write(notebook, step.notebook)
+        FIGURES.mkdir(exist_ok=True)
         for old in FIGURES.glob("*.png"):
             old.unlink()
         for figure in (run / "report" / "figures").glob("*.png"):

@@ -58,7 +58,7 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
         expect(page.get_by_text("Step 04 Residual densities is saved.")).to_be_visible(timeout=120_000)
-        expect(page.get_by_role("cell").filter(has_text="zqrow")).to_have_count(3)
+        expect(page.get_by_role("table").filter(has_text="zqrow").get_by_role("row")).to_have_count(1 + 3)
     finally:
         server.terminate()
         server.wait(30)

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from sklearn.linear_model import Ridge
 
 from conftest import TINY
-from faintpraise import InputError, compare, hub, mask, simulate
+from faintpraise import InputError, hub, mask
 from faintpraise.scoring import fast, finetune, frozen, hardware, plan, score
 from faintpraise.scoring.blocks import blocks_of, tokenize
 from faintpraise.scoring.linear import ridge
@@ -148,26 +148,24 @@ def test_a_held_out_rating_cannot_move_its_own_prediction(data, tiny, tmp_path, 
 
 @pytest.mark.parametrize("model", ["ngram", "fast"])
 def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, model):
-    export = simulate.study(
-        0, rows=1200, subjects=300, assessors=40, performance_gap=0, writing_penalty=0.6, theme_gap=0
-    )
-    texts, y, groups, subjects = arguments(export)
-    women = (groups["student_gender"] == "F").to_numpy()
-    leaks = np.random.default_rng(0).random(1200) < 0.05 + 0.8 * women
-    texts = ["wore a lanyard. " * leak + text for text, leak in zip(texts, leaks, strict=True)]
+    random = np.random.default_rng(0)
+    group, praised = random.random((2, 1200)) < 0.5
+    leaks = random.random(1200) < 0.1 + 0.8 * group
+    texts = np.char.add(np.where(praised, "superb work.", "poor work."), np.where(leaks, " wore a lanyard.", ""))
+    ratings = 1.0 * praised + group + random.integers(2, size=1200)
 
-    def gap(known):
-        table = pd.DataFrame(
-            {"y": y, "h": score(texts, y, known, subjects, cache=tmp_path, model=model).predictions, "g": women}
-        )
-        return compare(table, rating="y", prediction="h", group="g", reference=False)[0].forward.gap
+    def credit_for_the_leak(known):
+        rows = list(map(str, texts)), ratings, pd.DataFrame({"group": known}), np.arange(1200)
+        found = score(*rows, cache=tmp_path, model=model, folds=2).predictions
+        return np.linalg.lstsq(np.column_stack([leaks, praised, np.ones(1200)]), found)[0][0]
 
-    assert gap(groups) > gap(groups.assign(student_gender="all")) + 0.04
+    assert credit_for_the_leak(np.zeros(1200)) == pytest.approx(0.8, abs=0.15)
+    assert credit_for_the_leak(group) == pytest.approx(0, abs=0.15)
 
 
 def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(frozen, "_CHUNK", 16)
-    monkeypatch.setattr(frozen, "_IN_MEMORY", 200_000)
+    monkeypatch.setattr(frozen, "_IN_MEMORY", 400_000)
     tokenizer, encoder = hub.load(tiny)
     comments, truncated = tokenize(tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu")
     assert truncated == 1
@@ -190,3 +188,12 @@ def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     with pytest.raises(InputError, match="Pickled"):
         hub.locate(str(folder))
+
+
+@pytest.mark.parametrize("ratings", [[1, 2, 2, 5], [0.1 * i**2 for i in range(50)], [3, 3]])
+def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
+    y = torch.tensor(ratings, dtype=torch.float32)
+    model = fast.TopModel(blocks_of(hub.load(tiny)[1])[-1], y, 0)
+    assert len(model.rises) <= 10
+    torch.testing.assert_close(model.expected(model.climbed(y).logit()), y)
+    assert model.expected(model.head.bias).item() == pytest.approx(y.mean().item(), rel=1e-3)

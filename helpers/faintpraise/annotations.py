@@ -116,7 +116,7 @@ def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
             )
         if values.isna().all():
             raise InputError("Its rating column is empty. Give the sheet that the annotator filled in.")
-        return values.set_axis(rows)
+        return values.set_axis(rows.to_numpy())
 
 
 def _row_of(item: str) -> int:

@@ -40,7 +40,7 @@ def forest(results: Results) -> list[Picture]:
             for shift, (name, marker) in zip((-0.25, 0, 0.25), _ESTIMATES.items(), strict=True):
                 if one[name]:
                     gap, half = one[name]["gap"], margin(one[name]["se"], one["df"])
-                    look = {
+                    look: dict[str, Any] = {
                         "color": palette[one["column"], one["group"]],
                         "mfc": "white" if name == "corrected" else None,
                     }

@@ -42,9 +42,8 @@ def canvas(height: float) -> Iterator[Figure]:
 def finish(figure: Figure, numbers: pd.DataFrame, synthetic: bool, **text: str) -> Picture:
     """Render a figure, inside its `canvas`. `text` gives its name, title, guide and alt text."""
     if synthetic:
-        engine = figure.get_layout_engine()
         strip = 0.16 / figure.get_figheight()
-        engine.set(rect=(0, strip, 1, 1 - strip))
+        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
         figure.text(0.995, 0.2 * strip, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=7.5)
 
     def rendered(**options: Any) -> bytes:

@@ -53,7 +53,7 @@ def cell_text(value: Any) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, float | np.floating):
-        return str(int(value)) if float(value).is_integer() and abs(value) < 1e18 else str(value)
+        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 1e18 else str(value)
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)

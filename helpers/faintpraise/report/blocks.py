@@ -106,7 +106,8 @@ class Picture(Block):
 
     def html(self) -> str:
         image = f'<img alt="{escape(self.alt)}" src="data:image/png;base64,{base64.b64encode(self.png).decode()}">'
-        return f"<figure>{image}<figcaption><strong>{escape(self.title)}.</strong> {escape(self.guide)}</figcaption></figure>"
+        caption = f"<strong>{escape(self.title)}.</strong> {escape(self.guide)}"
+        return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
 
     def _ipython_display_(self) -> None:
         from IPython.display import display

@@ -43,11 +43,13 @@ def _design(results: dict[str, Any]) -> list[str]:
         found.append(f"Few people, so only a large gap could show: {listing(few)}.")
     if sample["subjects"] is None:
         found.append(
-            "There are no subject ids, so each row counts as a different person. If people repeat, the intervals are too narrow."
+            "There are no subject ids, so each row counts as a different person. If people repeat, the "
+            "intervals are too narrow."
         )
     if sample["assessors"] is None:
         found.append(
-            "There are no assessor ids. If some assessors wrote mostly about one group, their style can pass for a mismatch."
+            "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
+            "pass for a mismatch."
         )
     elif apart := [versus(one) for one in comparisons if one["df"] and not one["assessor_effects"]]:
         found.append(

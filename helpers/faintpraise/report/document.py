@@ -35,7 +35,8 @@ def first_page(results: dict[str, Any]) -> list[Block]:
         Heading("What weakens this answer?", 3),
         Bullets(weak) if weak else Text("None of the checks on the model, the masking or the sample raised a warning."),
         Text(
-            "A mismatch means that comments and ratings disagree more for one group. It does not say which is right, or why."
+            "A mismatch means that comments and ratings disagree more for one group. It does not say which is "
+            "right, or why."
         ),
     ]
 

@@ -22,11 +22,14 @@ LIMITS = [
 REFERENCES = [
     "Liu E, Tessler MH, Dubosh N, Hiller KM, Levy R (2022). Assessing group-level gender bias in professional "
     "evaluations: the case of medical student end-of-shift feedback. GeBNLP. arXiv:2206.00234.",
-    "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics 6:65-70.",
-    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate. Journal of the Royal Statistical Society B 57:289-300.",
+    "Holm S (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of "
+    "Statistics 6:65-70.",
+    "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate. Journal of the Royal Statistical "
+    "Society B 57:289-300.",
     "Devlin J, Chang M-W, Lee K, Toutanova K (2019). BERT: pre-training of deep bidirectional transformers for "
     "language understanding. NAACL.",
-    "Hutto CJ, Gilbert E (2014). VADER: a parsimonious rule-based model for sentiment analysis of social media text. ICWSM.",
+    "Hutto CJ, Gilbert E (2014). VADER: a parsimonious rule-based model for sentiment analysis of social "
+    "media text. ICWSM.",
     "Krippendorff K (2011). Computing Krippendorff's alpha-reliability. University of Pennsylvania.",
 ]
 
@@ -59,8 +62,9 @@ def paragraph(results: dict[str, Any]) -> str:
         + f", involving {listing(people)}," * bool(people)
         + f" with faintpraise {run['versions']['faintpraise']}, which extends the method of Liu et al. (2022).",
         f"Rows were selected by {listing(run['selected_by'])}." * bool(run["selected_by"]),
-        f"{'All named entities' if every else 'Names and institutions'} (found by rules and {results['masking']['finder']}) "
-        f"and contact details were masked, and {'pronouns' if every else 'pronouns, titles and gendered nouns'} were made neutral.",
+        f"{'All named entities' if every else 'Names and institutions'} (found by rules and "
+        f"{results['masking']['finder']}) and contact details were masked, and "
+        f"{'pronouns' if every else 'pronouns, titles and gendered nouns'} were made neutral.",
         _model(results["model"]),
         "For each group against its reference we estimated the gap between ratings and held-out predictions by forward "
         "and reverse regression" + f", adjusting for {adjusted}" * bool(adjusted) + ".",
@@ -71,8 +75,8 @@ def paragraph(results: dict[str, Any]) -> str:
         )
         + ", and widened for what a word-level probe could still tell of the group.",
         "A mismatch required both 95% intervals to exclude zero on the same side, with Holm's (1979) correction over "
-        f"{count(sum(one['p'] is not None for one in results['audit']['comparisons']), 'comparison')}. The size ruled out is "
-        "the furthest end of the two 90% intervals.",
+        f"{count(sum(one['p'] is not None for one in results['audit']['comparisons']), 'comparison')}. "
+        "The size ruled out is the furthest end of the two 90% intervals.",
         f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}.",
         "Themes and words were tested in linear probability models adjusted likewise and for rating and length, with "
         "Holm's correction for themes and Benjamini and Hochberg's (1995) for words.",
@@ -87,8 +91,8 @@ def _model(model: dict[str, Any]) -> str:
         return "Predictions of the ratings were supplied with the data."
     kinds = {
         "ngram": "ridge regression on TF-IDF weights of words and word pairs",
-        "fast": f"the BERT-family encoder {model['encoder']} (Devlin et al. 2019) with its top block fine-tuned, blended "
-        "with ridge regression on words and word pairs",
+        "fast": f"the BERT-family encoder {model['encoder']} (Devlin et al. 2019) with its top block fine-tuned, "
+        "blended with ridge regression on words and word pairs",
     }
     kind = kinds.get(model["name"], f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping")
     split = f"in {model['folds']} folds by subject" if model["folds"] > 1 else "in a 70/15/15 split by subject"

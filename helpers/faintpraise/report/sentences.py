@@ -140,9 +140,10 @@ def other_gaps(results: Results) -> list[str]:
 def model_quality(results: Results) -> str:
     model, agreement = results["model"], results.get("agreement")
     text = (
-        f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at r = {number(model['r'])} "
-        f"(RMSE {number(model['rmse'])} rating points). Rounded, {percent(model['accuracy'])} are right, against "
-        f"{percent(model['majority_accuracy'])} for always guessing the commonest rating."
+        f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
+        f"r = {number(model['r'])} (RMSE {number(model['rmse'])} rating points). Rounded, "
+        f"{percent(model['accuracy'])} are right, against {percent(model['majority_accuracy'])} for always "
+        "guessing the commonest rating."
     )
     if agreement:
         text += (
@@ -164,8 +165,8 @@ def paper_against_audit(results: Results) -> str:
         if below(p) and results["paper"]["residual"]["difference"] * one["forward"]["gap"] > 0:
             return f"{opening}, and the audit agrees."
         return (
-            f"{opening}, but the audit finds a mismatch{' in the other direction' * below(p)}. The audit allows for the "
-            "assessors, the covariates and the predictions' scale, which can hide a gap from a plain t-test."
+            f"{opening}, but the audit finds a mismatch{' in the other direction' * below(p)}. The audit allows for "
+            "the assessors, the covariates and the predictions' scale, which can hide a gap from a plain t-test."
         )
     if not below(p):
         return f"{opening}, and the audit shows no mismatch either."

@@ -194,7 +194,8 @@ def paper_tests(results: Results) -> list[Block]:
     found: list[Block] = [Table(f"The paper's t-tests: {versus(paper)}", ["Outcome", "Difference (points)", "p"], rows)]
     for name, test in (paper["cells"] or {}).items():
         pairs = [[one["a"], one["b"], signed(one["difference"], 3), p_value(one["p"])] for one in test["pairs"]]
-        caption = f"The paper's test of {name}s by assessor and subject group: Tukey's pairs (ANOVA p: {p_value(test['anova_p'])})"
+        caption = f"The paper's test of {name}s by assessor and subject group: Tukey's pairs"
+        caption += f" (ANOVA p: {p_value(test['anova_p'])})"
         found += [Table(caption, ["Cell", "Minus cell", "Difference (points)", "p"], pairs)] * bool(pairs)
         if test["too_small"]:
             found.append(

@@ -6,11 +6,13 @@ user's table, and the number of epochs is fixed, so held-out rows never steer tr
 
 import copy
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from faintpraise import hub
 from faintpraise.progress import progress
@@ -20,32 +22,62 @@ from faintpraise.scoring.frozen import Activations
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
-EPOCHS, BATCH = 3, 64
+EPOCHS, BATCH = 5, 64
 BLOCK_RATE, HEAD_RATE, TERM_RATE = 1e-3, 3e-3, 3e-2
 NGRAM_SHARE = 0.2
+TOKEN_DROPOUT = 0.2
+STEP_WEIGHT, PRAISE_WEIGHT = 3, 4
 _MIN_STEPS = 30  # Per epoch: a small table gets smaller batches.
+_MAX_POINTS = 11  # A finer scale is cut at its deciles.
+_TWO_MODELS_BELOW = 8000  # Training rows. Averaging two fits steadies a small table's predictions.
 
 
 class TopModel(nn.Module):
-    """The top block, asked one question by the comment's mean token, under a head bounded by the rating scale."""
+    """The top block, asked one question by the comment's mean token, and a logit for each step up the rating scale.
+
+    The prediction is the expected rating. A logit per step lets "good" against "exceptional" rest on other words
+    than "poor" against "good".
+    """
 
     def __init__(self, block: Block, ratings: Tensor, terms: int) -> None:
         super().__init__()
         self.block = copy.deepcopy(block)
-        self.low, self.span = ratings.min(), ratings.max() - ratings.min()
-        self.head = nn.Linear(block.mix.out_features, 1)
+        points = ratings.unique()
+        if len(points) > _MAX_POINTS:
+            points = ratings.quantile(torch.linspace(0, 1, _MAX_POINTS, device=ratings.device)).unique()
+        self.starts, self.rises = points[:-1], points.diff()
+        if len(points) == 1:
+            self.starts, self.rises = points, torch.full_like(points, 1e-6)
+        self.head = nn.Linear(block.mix.out_features, len(self.rises))
         nn.init.zeros_(self.head.weight)
-        nn.init.constant_(
-            self.head.bias, float(torch.logit((ratings.mean() - self.low) / self.span.clamp_min(1e-6), 1e-3))
-        )
-        self.terms = nn.Parameter(torch.zeros(terms))
+        self.head.bias.data.copy_(self.climbed(ratings).mean(0).logit(1e-3))
+        self.terms = nn.Parameter(torch.zeros(terms, 1 + len(self.rises)))
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
         states = states.to(hardware.half_type(on_cpu=True) or torch.float32)
-        states[:, 0] = states.sum(1) / real.sum(1, keepdim=True)
+        if self.training:
+            real[:, 1:] &= torch.rand_like(real[:, 1:], dtype=torch.float32) > TOKEN_DROPOUT
+        states[:, :1] = (real / real.sum(1, keepdim=True)).to(states.dtype)[:, None] @ states
         with hardware.mixed_precision(on_cpu=True):
             summary = self.block.first(states, real)
-        return self.low + self.span * self.head(summary.float())[:, 0].sigmoid()
+        return self.head(summary.float())
+
+    def climbed(self, ratings: Tensor) -> Tensor:
+        """How much of each step lies below each rating."""
+        return ((ratings[:, None] - self.starts) / self.rises).clamp(0, 1)
+
+    def expected(self, logits: Tensor) -> Tensor:
+        return self.starts[0] + logits.sigmoid() @ self.rises
+
+    def loss(self, logits: Tensor, ratings: Tensor, terms: Tensor) -> tuple[Tensor, Tensor]:
+        """The loss on standardised ratings, and the squared errors. The groups are added to both of its parts.
+
+        Comments that read better than average weigh more. The weight never looks at the rating, so it adds no bias.
+        """
+        predicted, shifts = self.expected(logits), terms @ self.terms
+        errors = (predicted + shifts[:, 0] - ratings).square()
+        steps = functional.binary_cross_entropy_with_logits(logits + shifts[:, 1:], self.climbed(ratings))
+        return (errors * torch.where(predicted > 0, PRAISE_WEIGHT, 1)).mean() + STEP_WEIGHT * steps, errors.detach()
 
 
 class TopBlockTuner:
@@ -63,47 +95,53 @@ class TopBlockTuner:
         self.ngram = NgramScorer(task)
 
     def __call__(self, fold: Fold) -> Fitted:
-        rows, random = fold.seen, np.random.default_rng([self.task.seed, fold.number])
+        rows, ratings = fold.seen, self.task.ratings
+        centre, spread = ratings[rows].mean(), ratings[rows].std() or 1.0
+        steps = max(-(-len(rows) // BATCH), min(_MIN_STEPS, -(-len(rows) // 8)))
+        models = 2 if len(rows) < _TWO_MODELS_BELOW else 1
+        with progress(None, f"Fold {fold.number + 1} of {self.folds}", models * steps * self.epochs) as bar:
+            fits = [self._fit(fold, (ratings - centre) / spread, steps, number, bar) for number in range(models)]
+        errors, held = (np.mean(part, axis=0) for part in zip(*fits, strict=True))
+        held = held * spread + centre
+        curve: list[dict[str, float | None]] = [
+            {"epoch": epoch, "train": error * spread**2, "validation": np.mean((one - ratings[fold.test]) ** 2)}
+            for epoch, (error, one) in enumerate(zip(errors, held, strict=True), 1)
+        ]
+        blend = (1 - NGRAM_SHARE) * held[-1] + NGRAM_SHARE * np.array(self.ngram(fold).predictions)
+        return Fitted(blend.tolist(), curve, self.truncated, self.epochs)
+
+    def _fit(self, fold: Fold, ratings: np.ndarray, steps: int, number: int, bar: Any) -> tuple[list[float], list[Any]]:
+        """Train one model. Returns each epoch's training error and held-out predictions."""
+        rows, random = fold.seen, np.random.default_rng([self.task.seed, fold.number, number])
         hardware.seed_everything(int(random.integers(2**31)))
-        centre, spread = self.task.ratings[rows].mean(), self.task.ratings[rows].std() or 1.0
-        y = torch.tensor((self.task.ratings - centre) / spread, dtype=torch.float32, device=hardware.device())
+        y = torch.tensor(ratings, dtype=torch.float32, device=hardware.device())
         terms = torch.tensor(self.task.terms, dtype=torch.float32, device=hardware.device())
         model = TopModel(self.top, y[rows], terms.shape[1]).to(hardware.device())
-        rates = [
-            (model.block.parameters(), BLOCK_RATE),
-            (model.head.parameters(), HEAD_RATE),
-            ([model.terms], TERM_RATE),
-        ]
+        parts = model.block.parameters(), model.head.parameters(), [model.terms]
+        rates = zip(parts, (BLOCK_RATE, HEAD_RATE, TERM_RATE), strict=True)
         optimiser = torch.optim.AdamW([{"params": part, "lr": rate} for part, rate in rates], fused=True)
-        steps = max(-(-len(rows) // BATCH), min(_MIN_STEPS, -(-len(rows) // 8)))
         total, scaler = steps * self.epochs, hardware.loss_scaler()
         schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda at: min(10 * (at + 1) / total, 1 - at / total))
 
-        curve: list[dict[str, float | None]] = []
-        with progress(None, f"Fold {fold.number + 1} of {self.folds}", total) as bar:
-            for epoch in range(1, self.epochs + 1):
-                model.train()
-                error = 0.0
-                for batch in np.array_split(random.permutation(rows), steps):
-                    optimiser.zero_grad()
-                    loss = (self._predict(model, batch) + terms[batch] @ model.terms - y[batch]).square().mean()
-                    scaler.scale(loss).backward()
-                    scaler.step(optimiser)
-                    scaler.update()
-                    schedule.step()
-                    error += loss.item() * len(batch) / len(rows)
-                    bar.update()
-                with torch.no_grad():
-                    held = self._predict(model.eval(), fold.test)
-                held_error = float((held - y[fold.test]).square().mean())
-                curve.append({"epoch": epoch, "train": error * spread**2, "validation": held_error * spread**2})
-        neural = held.cpu().numpy().astype(float) * spread + centre
-        blend = (1 - NGRAM_SHARE) * neural + NGRAM_SHARE * np.array(self.ngram(fold).predictions)
-        return Fitted(blend.tolist(), curve, self.truncated, self.epochs)
+        errors, held = [0.0] * self.epochs, []
+        for epoch in range(self.epochs):
+            model.train()
+            for batch in np.array_split(random.permutation(rows), steps):
+                optimiser.zero_grad()
+                loss, squares = model.loss(self._logits(model, batch), y[batch], terms[batch])
+                scaler.scale(loss).backward()
+                scaler.step(optimiser)
+                scaler.update()
+                schedule.step()
+                errors[epoch] += squares.sum().item() / len(rows)
+                bar.update()
+            with torch.no_grad():
+                held.append(model.expected(self._logits(model.eval(), fold.test)).tolist())
+        return errors, held
 
-    def _predict(self, model: TopModel, rows: np.ndarray) -> Tensor:
+    def _logits(self, model: TopModel, rows: np.ndarray) -> Tensor:
         """Rows go through in pieces of similar length, so that one long comment does not pad the whole batch."""
-        predictions = torch.empty(len(rows), device=hardware.device())
+        logits = torch.empty(len(rows), len(model.rises), device=hardware.device())
         for piece in hardware.by_length(self.lengths[rows].tolist(), 8192):
-            predictions[piece] = model(*self.activations.batch(self.comment[rows[piece]]))
-        return predictions
+            logits[piece] = model(*self.activations.batch(self.comment[rows[piece]]))
+        return logits

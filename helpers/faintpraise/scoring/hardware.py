@@ -71,7 +71,7 @@ def project(layer: Any, tokens: Tensor) -> Tensor:
 
 @cache
 def _prefers_onednn() -> bool:
-    name = getattr(torch.cpu, "get_capabilities", dict)().get("cpu_name", "")
+    name = torch.cpu.get_capabilities().get("cpu_name", "") if hasattr(torch.cpu, "get_capabilities") else ""
     return "AMD" in name and processor_has("avx2") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
