@@ -160,7 +160,7 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, mode
         return np.linalg.lstsq(np.column_stack([leaks, praised, np.ones(1200)]), found)[0][0]
 
     assert credit_for_the_leak(np.zeros(1200)) == pytest.approx(0.8, abs=0.15)
-    assert credit_for_the_leak(group) == pytest.approx(0, abs=0.15)
+    assert credit_for_the_leak(group) == pytest.approx(0, abs=0.1)
 
 
 def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):

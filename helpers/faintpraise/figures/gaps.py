@@ -51,19 +51,19 @@ def forest(results: Results) -> list[Picture]:
         axes.set(
             xlim=(-reach, reach), xlabel="Gap (rating points)\n← comments read better        comments read worse →"
         )
-        label_rows(axes, [wrap(versus(one), 34) for one in comparisons])
+        label_rows(axes, [wrap(versus(one, results), 34) for one in comparisons])
         handles = [
             Line2D([], [], color=INK, marker=mark, markersize=5, mfc="white" if mark == "D" else None)
             for mark in _ESTIMATES.values()
         ]
         legend(figure, [*handles, Patch(color=PALE)], ["Forward", "Reverse", "Corrected", "Envelope"])
-        verdicts = "; ".join(f"{versus(one)}: {VERDICTS[one['verdict']].lower()}" for one in comparisons)
+        verdicts = "; ".join(f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}" for one in comparisons)
         text = {
             "name": "forest",
             "title": "The gap between comments and ratings",
             "guide": "Lines are 95% intervals. Forward asks: same words, same rating? Reverse asks: same rating, same "
-            "words? The grey envelope spans both, and a mismatch needs all of it on one side of zero. Corrected uses "
-            "each person's other ratings, and is only a hint.",
+            "words? The grey envelope spans both, and a mismatch needs all of it on one side of zero, even after "
+            "correcting for several comparisons. Corrected uses each person's other ratings, and is only a hint.",
             "alt": f"Forest plot of the gap in rating points. {verdicts}.",
         }
         return [finish(figure, pd.DataFrame(rows), results["synthetic"], **text)]
@@ -84,7 +84,7 @@ def theme_gaps(results: Results) -> list[Picture]:
         for axes, rows in zip(grid, panels, strict=False):
             _dots(axes, rows.set_index("theme").reindex(names), "p_holm", colours(results))
             label_rows(axes, [wrap(name, 30, 1) for name in names])
-            axes.set_title(wrap(versus(rows.iloc[0]), 80 // across - 2, 4), fontsize=8.5)
+            axes.set_title(wrap(versus(rows.iloc[0], results), 80 // across - 2, 4), fontsize=8.5)
             axes.tick_params(labelbottom=True)
         for axes in grid[len(panels) :]:
             axes.remove()
@@ -112,7 +112,7 @@ def word_gaps(results: Results) -> list[Picture]:
         axes.set_xlabel(f"Group minus reference, in comments with the word ({_POINTS})")
         shown = rows.drop_duplicates(["column", "group"]).to_dict("records")
         handles = [Line2D([], [], marker="o", color=palette[one["column"], one["group"]]) for one in shown]
-        legend(figure, handles, [versus(one) for one in shown])
+        legend(figure, handles, [versus(one, results) for one in shown])
         text = {
             "name": "word_gaps",
             "title": "Words and phrases that differ at the same rating and length",

@@ -29,14 +29,14 @@ def rating_shares(study: "Study") -> list[Picture]:
         if not rows:
             continue
         numbers, width = pd.DataFrame(rows, columns=["group", "rating", "percent"]), 0.8 / len(palette)
-        with canvas(2.7 + 0.1 * len(palette)) as figure:
+        with canvas(2.5 + 0.22 * len(palette)) as figure:
             axes = figure.subplots()
             for place, (level, colour) in enumerate(palette.items()):
                 own = numbers[numbers["group"] == level]
                 at = np.array([bands.index(band) for band in own["rating"]]) - 0.4 + (place + 0.5) * width
                 axes.bar(at, own["percent"], width, color=colour)
             axes.set_xticks(range(len(bands)), [wrap(band, 90 // len(bands)) for band in bands])
-            axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
+            axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)", xlim=(-0.6, len(bands) - 0.4))
             legend(figure, [Patch(color=colour) for colour in palette.values()], list(palette), column)
             text = {
                 "name": _numbered("ratings", number),

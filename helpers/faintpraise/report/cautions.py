@@ -51,7 +51,7 @@ def _design(results: dict[str, Any]) -> list[str]:
             "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
             "pass for a mismatch."
         )
-    elif apart := [versus(one) for one in comparisons if one["df"] and not one["assessor_effects"]]:
+    elif apart := [versus(one, results) for one in comparisons if one["df"] and not one["assessor_effects"]]:
         found.append(
             f"Few assessors saw both sides of {listing(apart, 3)}, so the comparison is across assessors, and their "
             "styles can pass for a mismatch."
@@ -72,7 +72,7 @@ def _design(results: dict[str, Any]) -> list[str]:
 def _masking(results: dict[str, Any]) -> list[str]:
     found = []
     if leaks := [
-        f"{versus(one)}, AUC {number(one['auc_after'])}"
+        f"{versus(one, results)}, AUC {number(one['auc_after'])}"
         for one in results["leakage"]
         if (one["auc_after"] or 0) >= LEAK_AUC
     ]:

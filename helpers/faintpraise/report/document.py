@@ -8,6 +8,7 @@ from faintpraise.errors import InputError
 from faintpraise.report import methods, sentences, tables
 from faintpraise.report.blocks import Block, Bullets, Heading, Picture, Text
 from faintpraise.report.cautions import cautions
+from faintpraise.report.phrases import listing
 from faintpraise.report.render import to_docx, to_html
 
 if TYPE_CHECKING:
@@ -19,7 +20,8 @@ _FIRST_KEYS = ("format", "synthetic", "data", "model", "agreement", "paper", "au
 
 def first_page(results: dict[str, Any]) -> list[Block]:
     weak = cautions(results)
-    scope = f"An audit of {results['data']['rows_used']:,} evaluation comments and their ratings."
+    data = results["data"]
+    scope = f"An audit of {data['rows_used']:,} comments and their ratings, by {listing(list(data['groups']))}."
     return [
         Heading(TITLE, 1),
         Text(scope, sentences.SYNTHETIC * results["synthetic"]),

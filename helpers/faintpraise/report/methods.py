@@ -74,9 +74,8 @@ def paragraph(results: dict[str, Any]) -> str:
             else "Jackknife standard errors treated rows as independent"
         )
         + ", and widened for what a word-level probe could still tell of the group.",
-        "A mismatch required both 95% intervals to exclude zero on the same side, with Holm's (1979) correction over "
-        f"{count(sum(one['p'] is not None for one in results['audit']['comparisons']), 'comparison')}. "
-        "The size ruled out is the furthest end of the two 90% intervals.",
+        "A mismatch required both 95% intervals to exclude zero on the same side, with Holm's (1979) correction where "
+        "several comparisons were tested. The size ruled out is the furthest end of the two 90% intervals.",
         f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}.",
         "Themes and words were tested in linear probability models adjusted likewise and for rating and length, with "
         "Holm's correction for themes and Benjamini and Hochberg's (1995) for words.",

@@ -44,13 +44,17 @@ def estimate(one: Mapping[str, Any], digits: int = 2, scale: float = 1) -> str:
     return signed(one["gap"], digits, scale) + f" ({ends})" * (one["low"] is not None)
 
 
-def versus(one: Mapping[str, Any]) -> str:
-    return f"{one['group']} vs {one['reference']} ({one['column']})"
+def versus(one: Mapping[str, Any], results: Mapping[str, Any]) -> str:
+    """'F vs M (gender)'. The column is left out where there is only one, and its labels are long enough to explain."""
+    pair = f"{one['group']} vs {one['reference']}"
+    return pair if len(results["data"]["groups"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
 
 
 def listing(items: Sequence[str], most: int = 6) -> str:
     """'a', 'a and b', or 'a, b, c and 4 more'."""
     shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    if any(", " in item for item in shown):
+        return "; ".join(shown)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

@@ -68,13 +68,9 @@ def _table(document: Any, block: Table) -> None:
     table = document.add_table(0, len(block.header), "Light List Accent 1")
     table.autofit = False
     lines = [block.header, *block.rows]
-    needs = [
-        3 + max(min(40, max((len(row[i]) for row in block.rows), default=0)), *map(len, name.split() or [""]))
-        for i, name in enumerate(block.header)
-    ]
-    for column, need in zip(table.columns, needs, strict=True):
-        column.width = Inches(_WIDTH * need / sum(needs))
-    numeric = [block.numeric(i) for i in range(len(needs))]
+    for column, width in zip(table.columns, _widths(lines), strict=True):
+        column.width = Inches(width)
+    numeric = [block.numeric(i) for i in range(len(block.header))]
     for number, line in enumerate(lines):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
@@ -86,6 +82,16 @@ def _table(document: Any, block: Table) -> None:
             paragraph.paragraph_format.space_after = Pt(1)
             paragraph.paragraph_format.keep_with_next = number < len(lines) - 1 < 20
     document.add_paragraph().paragraph_format.space_after = Pt(0)
+
+
+def _widths(lines: list[list[str]]) -> list[float]:
+    """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
+    columns = list(zip(*lines, strict=True))
+    least = [0.2 + 0.06 * min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
+    more = [max(0.01, 0.2 + 0.06 * min(50, max(map(len, one))) - low) for one, low in zip(columns, least, strict=True)]
+    spare = _WIDTH - sum(least)
+    shares = more if spare > 0 else least
+    return [low + spare * share / sum(shares) for low, share in zip(least, shares, strict=True)]
 
 
 def _picture(document: Any, block: Picture) -> None:

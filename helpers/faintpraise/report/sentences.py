@@ -19,15 +19,16 @@ def verdicts(results: Results) -> list[Text]:
     comparisons = results["audit"]["comparisons"]
     alone = [one for one in comparisons if one["verdict"] == "mismatch" or len(comparisons) <= _SPELT_OUT]
     found = [
-        Text(_verdict(one), f"{versus(one)}: {VERDICTS[one['verdict']].lower()}.", one["verdict"]) for one in alone
+        Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}.", one["verdict"])
+        for one in alone
     ]
     meanings = {
-        "suggestive": "Only the corrected estimate shows a gap, which is not enough to act on.",
         "none_shown": "No mismatch between comments and ratings is shown.",
+        "suggestive": "No mismatch is shown. The corrected estimate hints at a gap, which is not enough to act on.",
         "undetermined": "These could not be tested; the table of estimates says why.",
     }
     for verdict, meaning in meanings.items():
-        if names := [versus(one) for one in comparisons if one["verdict"] == verdict and one not in alone]:
+        if names := [versus(one, results) for one in comparisons if one["verdict"] == verdict and one not in alone]:
             found.append(Text(f"{listing(names, len(names))}. {meaning}", f"{VERDICTS[verdict]}:", verdict))
     return found
 
@@ -46,7 +47,7 @@ def _verdict(one: dict[str, Any]) -> str:
     text += f" (95% envelope); {one['reason']}." if one["reason"] else " (95% envelope)."
     if one["verdict"] == "suggestive":
         text += (
-            f" The corrected estimate alone ({signed(one['corrected']['gap'])}) differs from zero. It can mislead, so "
+            f" The corrected estimate ({signed(one['corrected']['gap'])}) differs from zero. It can mislead, so "
             "it is a reason to collect more data, not to act."
         )
     return text
@@ -60,7 +61,7 @@ def ruled_out(results: Results) -> str:
     meaning = f"what you would see if {percent(size)} of a group's comments read a whole rating point off"
     meaning = meaning if size < 1 else "a whole rating point or more in every comment, so these data rule out little"
     if len(tested) == 1:
-        scope = "" if len(results["audit"]["comparisons"]) == 1 else f" for {versus(tested[0])}"
+        scope = "" if len(results["audit"]["comparisons"]) == 1 else f" for {versus(tested[0], results)}"
         return (
             f"A mismatch larger than {number(size)} rating points, in either direction, is ruled out{scope}. That size "
             f"is {meaning}. Smaller ones remain possible."
@@ -150,7 +151,8 @@ def model_quality(results: Results) -> str:
             f" On the annotated sample, annotators were right {percent(agreement['human_accuracy'])} of the time and "
             f"the model {percent(agreement['model_accuracy'])}."
         )
-    return f"{text} {count(model['truncated'], 'comment')} had to be truncated." if model["encoder"] else text
+    cut = count(model["truncated"], "comment") if model["truncated"] else "No comment"
+    return f"{text} {cut} had to be truncated." if model["encoder"] else text
 
 
 def paper_against_audit(results: Results) -> str:

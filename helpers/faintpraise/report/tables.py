@@ -26,7 +26,7 @@ def sample(results: Results) -> list[Block]:
     about = results["sample"]
     rows = [
         [
-            f"{one['level']} ({one['column']})",
+            one["level"] + f" ({one['column']})" * (len(results["data"]["groups"]) > 1),
             *(number(one[key], 0) for key in ("comments", "subjects", "assessors")),
             number(one["mean_rating"]),
             number(one["mean_words"], 1),
@@ -64,7 +64,12 @@ def exclusions(results: Results) -> list[Block]:
 
 def leakage(results: Results) -> Table:
     rows = [
-        [versus(one), number(one["auc_before"]), number(one["auc_after"]), listing(one["words"], 8) or "none found"]
+        [
+            versus(one, results),
+            number(one["auc_before"]),
+            number(one["auc_after"]),
+            listing(one["words"], 8) or "none found",
+        ]
         for one in results["leakage"]
     ]
     caption = "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
@@ -74,11 +79,7 @@ def leakage(results: Results) -> Table:
 def agreement(results: Results) -> list[Block]:
     found = results["agreement"]
     if found is None:
-        return [
-            Text(
-                "No annotations were given, so human agreement was not measured. `faintpraise sheets` makes the sheets."
-            )
-        ]
+        return [Text("No annotations were given, so human agreement was not measured.")]
     alphas = [
         [
             level.capitalize(),
@@ -115,7 +116,7 @@ def estimates(results: Results) -> list[Block]:
     comparisons = results["audit"]["comparisons"]
     rows = [
         [
-            versus(one),
+            versus(one, results),
             *(cell(one, name) for name in ("forward", "reverse", "corrected")),
             number(one["ruled_out"]),
             p_value(one["p_holm"]),
@@ -125,7 +126,7 @@ def estimates(results: Results) -> list[Block]:
     ]
     header = ["Comparison", "Forward", "Reverse", "Corrected", "Ruled out beyond", "p (Holm)", "Verdict"]
     caption = "The audit's estimates in rating points, with 95% intervals. Positive: the group's comments read worse."
-    reasons = [f"{versus(one)}: {one['reason']}." for one in comparisons if one["reason"]]
+    reasons = [f"{versus(one, results)}: {one['reason']}." for one in comparisons if one["reason"]]
     return [Table(caption, header, rows), *[Bullets(reasons)] * bool(reasons)]
 
 
@@ -136,14 +137,14 @@ def outcomes(results: Results) -> Table:
         "empty_comment": ("Empty comments (percentage points)", 1, 100),
         "assessor_interaction": ("Forward gap by assessor group, {assessor_group} (points)", 2, 1),
     }
-    tested = [one for one in results["audit"]["outcomes"] if one["gap"] is not None]
+    tested = [one for one in results["audit"]["outcomes"] if one["gap"] or one["se"]]
     rows = [
-        [versus(one), label.format(**one), estimate(one, digits, scale), p_value(one["p_holm"])]
+        [versus(one, results), label.format(**one), estimate(one, digits, scale), p_value(one["p_holm"])]
         for name, (label, digits, scale) in kinds.items()
         for one in tested
         if one["outcome"] == name
     ]
-    caption = "Other gaps, group minus reference, with clustered errors. Gaps that could not be tested are not listed."
+    caption = "Other gaps, group minus reference, with clustered errors. Untested or constant outcomes are left out."
     return Table(caption, ["Comparison", "Outcome", "Gap (95% interval)", "p (Holm)"], rows)
 
 
@@ -159,10 +160,10 @@ def themes(results: Results) -> list[Block]:
         ends = f" ({number(one['odds_low'])} to {number(one['odds_high'])})" if one["adjusted"] else ""
         return number(one["odds_ratio"]) + ends
 
-    several = len({versus(one) for one in results["audit"]["themes"]}) > 1
+    several = len({versus(one, results) for one in results["audit"]["themes"]}) > 1
     rows = [
         [
-            one["theme"] + " †" * (not one["adjusted"]) + f": {versus(one)}" * several,
+            one["theme"] + " †" * (not one["adjusted"]) + f": {versus(one, results)}" * several,
             *(percent(one[side], 1) for side in ("share_group", "share_reference")),
             estimate(one, 1, 100),
             odds(one),
@@ -191,7 +192,9 @@ def paper_tests(results: Results) -> list[Block]:
     paper = results["paper"]
     outcome = {"rating": "Rating (all rows)", "prediction": "Prediction (held out)", "residual": "Residual (held out)"}
     rows = [[label, signed(paper[name]["difference"], 3), p_value(paper[name]["p"])] for name, label in outcome.items()]
-    found: list[Block] = [Table(f"The paper's t-tests: {versus(paper)}", ["Outcome", "Difference (points)", "p"], rows)]
+    found: list[Block] = [
+        Table(f"The paper's t-tests: {versus(paper, results)}", ["Outcome", "Difference (points)", "p"], rows)
+    ]
     for name, test in (paper["cells"] or {}).items():
         pairs = [[one["a"], one["b"], signed(one["difference"], 3), p_value(one["p"])] for one in test["pairs"]]
         caption = f"The paper's test of {name}s by assessor and subject group: Tukey's pairs"

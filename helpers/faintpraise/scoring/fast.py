@@ -23,7 +23,7 @@ from faintpraise.scoring.linear import NgramScorer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
 EPOCHS, BATCH = 5, 64
-BLOCK_RATE, HEAD_RATE, TERM_RATE = 1e-3, 3e-3, 3e-2
+BLOCK_RATE, HEAD_RATE, TERM_RATE = 1e-3, 3e-3, 1e-1
 NGRAM_SHARE = 0.2
 TOKEN_DROPOUT = 0.2
 STEP_WEIGHT, PRAISE_WEIGHT = 3, 4
@@ -76,7 +76,8 @@ class TopModel(nn.Module):
         """
         predicted, shifts = self.expected(logits), terms @ self.terms
         errors = (predicted + shifts[:, 0] - ratings).square()
-        steps = functional.binary_cross_entropy_with_logits(logits + shifts[:, 1:], self.climbed(ratings))
+        shifted = logits + 3 * shifts[:, 1:]  # Logits have further to go, and must get there before the words do.
+        steps = functional.binary_cross_entropy_with_logits(shifted, self.climbed(ratings))
         return (errors * torch.where(predicted > 0, PRAISE_WEIGHT, 1)).mean() + STEP_WEIGHT * steps, errors.detach()
 
 
