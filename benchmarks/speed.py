@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import hub
+from faintpraise import compare, hub, simulate
 from faintpraise.scoring import plan
 
 BATCH, EPOCHS = 32, 3
@@ -72,6 +72,15 @@ def matrix_rates() -> dict[str, Any]:
             ends = [(product(), time.perf_counter())[1] for _ in range(16)]
             rates[name] = round(2 * 2048 * 768 * 3072 / float(np.median(np.diff(ends))) / 1e9)
     return rates
+
+
+def audit_time(options: argparse.Namespace) -> dict[str, Any]:
+    """One comparison on a simulated table of the same size, with an assessor for every ten rows."""
+    rows = len(rows_of(options.work))
+    table = simulate.scores(rows=rows, subjects=rows // 4, assessors=rows // 10)
+    started = time.perf_counter()
+    compare(table, rating="rating", prediction="prediction", group="group", subject="subject", assessor="assessor")
+    return {"seconds": time.perf_counter() - started, "assessors": table["assessor"].nunique()}
 
 
 def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
@@ -168,6 +177,7 @@ MEASUREMENTS: dict[str, Any] = {
     "paper": lambda options: whole_run(options, "paper", "paper"),
     "stock": lambda options: training(options, stock=True),
     "ours": lambda options: training(options, stock=False),
+    "audit": audit_time,
     "matrix": lambda options: matrix_rates(),
 }
 LABELS = {
@@ -182,7 +192,7 @@ LABELS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--steps", type=int, default=10, help="training steps to time")
+    parser.add_argument("--steps", type=int, default=10, help="training steps to time; 0 skips them")
     parser.add_argument("--whole", action="store_true", help="also train the stock recipe and `paper` to the end")
     parser.add_argument("--top", type=float, default=4, help="the lowest rating that counts as praise")
     parser.add_argument("--encoder", default=hub.PAPER, help="the encoder whose steps are timed")
@@ -194,10 +204,12 @@ def main() -> None:
         (options.work / "measured.json").write_text(json.dumps(MEASUREMENTS[options.measure](options)))
         return
 
-    hub.locate(hub.FAST)
+    for encoder in (hub.FAST, options.encoder):
+        hub.locate(encoder)
     with tempfile.TemporaryDirectory() as scratch:
         options.work, found = Path(scratch), {}
-        for name in (name for name in MEASUREMENTS if name != "paper" or options.whole):
+        wanted = {"paper": options.whole, "stock": options.steps, "ours": options.steps}
+        for name in (name for name in MEASUREMENTS if wanted.get(name, True)):
             command = [sys.executable, __file__, *sys.argv[1:], "--measure", name, "--work", scratch]
             subprocess.run(command, check=True, stdout=sys.stderr)
             found[name] = json.loads((options.work / "measured.json").read_text())
@@ -208,8 +220,10 @@ def main() -> None:
         for name, one in ((name, found[name]) for name in LABELS if name in found):
             scored = name in ("paper", "fast", "ngram") or (name == "stock" and options.whole)
             speed = [f"{one['step']:.1f}" if "step" in one else "", f"{one['seconds']:.0f}"]
-            speed += [f"{found['stock']['seconds'] / one['seconds']:.1f}", f"{one['peak']:.1f}"]
+            ratio = f"{found['stock']['seconds'] / one['seconds']:.1f}" if options.steps else ""
+            speed += [ratio, f"{one['peak']:.1f}"]
             print("|", " | ".join([LABELS[name], *speed, *(accuracy(options, name) if scored else [""] * 3)]), "|")
+        print("\nThe audit, with {assessors:,} simulated assessors: {seconds:.2f} s.".format(**found["audit"]))
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def load(path: Path) -> Settings:
         raise InputError(f"The settings file '{path.name}' is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The settings file '{path.name}' is not valid TOML: {error}.") from None
-    if values.pop("format", FORMAT) != FORMAT:
+    if str(values.pop("format", FORMAT)) != str(FORMAT):
         raise InputError(f"The settings file '{path.name}' has a format that this version cannot read. Upgrade.")
     home = path.resolve().parent
     if (home / "faintpraise.json").is_file():  # A run's own settings follow the folder wherever it is moved.

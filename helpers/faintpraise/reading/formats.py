@@ -78,8 +78,8 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
     opening = text[:4096].lstrip()
     if opening.startswith("<") and re.search(r"<(?:table|html|!doctype|\?xml)", opening, re.IGNORECASE):
         return _html(text)
-    if re.match(r'(?:\[\s*)?\{\s*["}]', opening):
-        return [_json(text)]
+    if re.match(r'(?:(?://|#|```).*\s+)*+(?:\[\s*)?\{\s*["}]', opening):
+        return [_json(re.sub(r"(?m)^(?://|#|```)[^\r\n]*", "", text))]
     rows, separator = delimited.split(text, known)
     return [Grid(rows, f"{encoding} text separated by {delimited.SEPARATORS.get(separator, 'a sign')}", ragged=True)]
 

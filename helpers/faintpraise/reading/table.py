@@ -117,7 +117,7 @@ def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
 
 def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> Table:
     notes: list[str] = []
-    aside = [number for number, row in body if row == header or all(re.fullmatch(r"[-=_:]{3,}|", cell) for cell in row)]
+    aside = [number for number, row in body if row == header or all(re.fullmatch(r"[-=_:]*", cell) for cell in row)]
     skipped = set(aside)
     body = [(number, row) for number, row in body if number not in skipped]
     while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
@@ -157,7 +157,8 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
             return count
     if len(rows) < 2:
         return 0
-    if _QUALTRICS & set(map(header_key, rows[0])):
+    units = all(re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell) for cell in rows[0])
+    if units or _QUALTRICS & set(map(header_key, rows[0])):
         return 1
     odd = 0
     for place, cell in enumerate(rows[0]):
