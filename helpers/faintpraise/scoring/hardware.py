@@ -62,7 +62,7 @@ def by_length(lengths: Sequence[int], budget: int = 1024) -> list[list[int]]:
 
 
 def project(layer: Any, tokens: Tensor) -> Tensor:
-    """`layer(tokens)`. On AMD processors, float32 products go to oneDNN, which is a third faster there than MKL."""
+    """`layer(tokens)`. On AMD with AVX-512, oneDNN's float32 products beat MKL's by a third. Without it, they lose."""
     plain = isinstance(layer, nn.Linear) and tokens.dtype == torch.float32 and len(tokens) > 64
     if plain and _prefers_onednn() and not torch.is_autocast_enabled("cpu"):
         return _OneDnnLinear.apply(tokens, layer.weight, layer.bias)
@@ -72,7 +72,7 @@ def project(layer: Any, tokens: Tensor) -> Tensor:
 @cache
 def _prefers_onednn() -> bool:
     name = torch.cpu.get_capabilities().get("cpu_name", "") if hasattr(torch.cpu, "get_capabilities") else ""
-    return "AMD" in name and processor_has("avx2") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
+    return "AMD" in name and processor_has("avx512_vnni") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
 
 
 def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
