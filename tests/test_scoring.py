@@ -197,3 +197,12 @@ def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
     assert len(model.rises) <= 10
     torch.testing.assert_close(model.expected(model.climbed(y).logit()), y)
     assert model.expected(model.head.bias).item() == pytest.approx(y.mean().item(), rel=1e-3)
+
+
+def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, monkeypatch):
+    found = []
+    for features in ((), ("avx512_bf16",), ("avx512_bf16", "avx512_vnni")):
+        monkeypatch.setattr(hardware, "processor_has", features.__contains__)
+        monkeypatch.setattr(hardware, "_prefers_onednn", bool)
+        found.append(score(*data, cache=tmp_path / str(len(features)), folds=2, epochs=1).predictions)
+    assert 0.98 < np.corrcoef(found)[0, 1:].min() < 1 - 1e-9
