@@ -29,7 +29,7 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
     section, normal = document.sections[0], document.styles["Normal"]
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(0.9)
     section.footer.paragraphs[0].text = footer
-    normal.font.name, normal.font.size = "Calibri", Pt(10.5)
+    normal.font.name, normal.font.size = "Arial", Pt(10)
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(5), 1.05
     document.styles["Title"].font.size = Pt(20)
     for block in blocks:
@@ -77,7 +77,7 @@ def _table(document: Any, block: Table) -> None:
         for cell, text, right in zip(row.cells, line, numeric, strict=True):
             paragraph = cell.paragraphs[0]
             run = paragraph.add_run(_legal(text))
-            run.font.size, run.bold = Pt(8.5), number == 0
+            run.font.size, run.bold = Pt(8), number == 0
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
             paragraph.paragraph_format.space_after = Pt(1)
             paragraph.paragraph_format.keep_with_next = number < len(lines) - 1 < 20
@@ -87,7 +87,8 @@ def _table(document: Any, block: Table) -> None:
 def _widths(lines: list[list[str]]) -> list[float]:
     """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
     columns = list(zip(*lines, strict=True))
-    least = [0.2 + 0.06 * min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
+    longest = [min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
+    least = [0.2 + 0.05 * size + 0.025 * min(size, 8) for size in longest]
     more = [max(0.01, 0.2 + 0.06 * min(50, max(map(len, one))) - low) for one, low in zip(columns, least, strict=True)]
     spare = _WIDTH - sum(least)
     shares = more if spare > 0 else least

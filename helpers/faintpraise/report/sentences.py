@@ -117,7 +117,9 @@ def words(results: Results) -> str:
         own = [f'"{one["word"]}"' for one in found if (one["group"], one["gap"] > 0) == (group, more)]
         parts.append(f"Used {'more' if more else 'less'} about {group}: {listing(own, 5)}.")
     none = f"No difference is shown in any of {results['audit']['words_tested']:,} words and phrases."
-    return " ".join(parts[:4]) or none
+    masks = any({"x", "mx", "they"} & set(one["word"].replace("'", " ").split()) for one in found)
+    key = 'Here "x" is a name or a word such as "guy", "mx" is a title, and "they" is any pronoun.'
+    return " ".join(parts[:4] + [key] * masks) or none
 
 
 def other_gaps(results: Results) -> list[str]:
