@@ -159,3 +159,9 @@ def test_format_1_settings_open_and_flags_take_precedence(export, save, tmp_path
     toml = 'format = 1\ndata = "table.csv"\ntext = "comment"\nrating = "rating"\ngroup = ["student_gender"]\n'
     (tmp_path / "study.toml").write_text(toml)
     assert list(checked("--config", tmp_path / "study.toml", "--group", "site")["groups"]) == ["site"]
+
+
+def test_options_that_fail_the_check_are_not_saved(export, save, tmp_path):
+    options = ["--text", "comment", "--rating", "rating", "--group", "nothing", "--write-config", tmp_path / "s.toml"]
+    assert "no column" in refused("check", save(export), *options)
+    assert not (tmp_path / "s.toml").exists()

@@ -124,19 +124,19 @@ def _check(options: argparse.Namespace) -> None:
     guessed = not (settings.text or settings.rating or settings.group)
     if guessed:
         settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
+    if guessed and not ((settings.text and settings.rating and settings.group) or options.json):
+        print("Add whichever of --text, --rating and --group is missing, and check again. Groups can be in a --roster.")
+    else:
+        sample = prepare.read(settings)
+        read_annotations(sample, settings)
+        sample.notes += filter(None, [themes.skipped_note(themes.load(settings.dictionary))])
+        print(to_json(summary.describe(sample)) if options.json else summary.in_words(sample, settings))
     if options.write_config:
         write_text(Path(options.write_config), settings.to_toml())
         print(
             f"Wrote {options.write_config}. Run it with: faintpraise run --config {options.write_config}",
             file=sys.stderr,
         )
-    if guessed and not ((settings.text and settings.rating and settings.group) or options.json):
-        print("Add whichever of --text, --rating and --group is missing, and check again.")
-        return
-    sample = prepare.read(settings)
-    read_annotations(sample, settings)
-    sample.notes += filter(None, [themes.skipped_note(themes.load(settings.dictionary))])
-    print(to_json(summary.describe(sample)) if options.json else summary.in_words(sample, settings))
 
 
 def _suggest(settings: Settings, stream: Any) -> Settings:
