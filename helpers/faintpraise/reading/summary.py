@@ -5,10 +5,9 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.errors import InputError
+from faintpraise.reading.limits import MIN_PEOPLE
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.settings import Settings
-
-MIN_PEOPLE = 5
 
 
 def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
