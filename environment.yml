@@ -27,7 +27,7 @@ dependencies:
   - xlrd
   - lxml
   - pyreadstat
-  - charset-normalizer
+  - chardet>=7.4
   - faker
   - filelock
   - tomli-w

@@ -10,8 +10,8 @@ from pathlib import Path
 import nbformat
 
 from faintpraise.atomic import plain
-from faintpraise.runner import execute
-from faintpraise.steps import STEPS
+from faintpraise.runs.runner import execute
+from faintpraise.runs.steps import STEPS
 from faintpraise.study import STORED_SCORES, Study
 
 FIGURES = Path(__file__).resolve().parents[1] / "figures"

@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from faintpraise import simulate
 from faintpraise.cli import main
-from faintpraise.steps import STEPS
+from faintpraise.runs.steps import STEPS
 
 os.environ["FAINTPRAISE_QUIET"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -84,7 +84,7 @@ def quick(monkeypatch):
         output.parent.mkdir(exist_ok=True)
         output.touch()
 
-    monkeypatch.setattr("faintpraise.runner.execute", execute)
+    monkeypatch.setattr("faintpraise.runs.runner.execute", execute)
     return executed
 
 

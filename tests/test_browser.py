@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from conftest import results_of
-from faintpraise import lab
+from faintpraise.runs import lab
 
 
 @pytest.fixture(scope="module")

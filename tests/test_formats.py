@@ -121,7 +121,7 @@ def test_spss_ratings_follow_their_codes(tmp_path):
         (CSV.encode() + b'z,F,3,"never closed\ny,M,2,fine\n', "Row 14 has a quotation mark"),
         (CSV.encode() + b"z,F,3,one, two\n", "more cells than column names in row 14"),
         (CSV.encode() + b"z,F,3,one\ntwo\ny,M,2,fine\n", "too few cells in row 15"),
-        (CSV.encode() + b"z,F,3,caf\xe9\n", "mixes encodings"),
+        (CSV.encode() + b"z,F,3,caf\xe9\n", "not valid utf-8"),
         (CSV.replace("gender", "comment", 1).encode(), "2 columns are named"),
         (CSV.replace("comment", "comments", 1).encode(), "Did you mean 'comments'"),
         (CSV.encode() + b"z,F,3," + b"a" * 50_001, "row 14 is longer than the limit"),

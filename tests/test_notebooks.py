@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from conftest import ROOT, results_of
-from faintpraise.steps import STEPS
+from faintpraise.runs.steps import STEPS
 
 
 def nbval(run, *notebooks):

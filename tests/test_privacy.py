@@ -13,8 +13,8 @@ import pandas as pd
 import pytest
 
 from conftest import BASIC, FULL, call, results_of
-from faintpraise import runner, steps
 from faintpraise.errors import RunError
+from faintpraise.runs import runner, steps
 
 MARKER = re.compile("zq(?:id|name|rare|writer|row)", re.IGNORECASE)
 

@@ -15,8 +15,8 @@ import pytest
 
 from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells
 from faintpraise import InputError, hashing, hub, simulate
-from faintpraise.folder import RunFolder
-from faintpraise.steps import STEPS
+from faintpraise.runs.folder import RunFolder
+from faintpraise.runs.steps import STEPS
 
 
 @pytest.fixture

@@ -9,10 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
-from faintpraise import __version__, hub, steps
+from faintpraise import __version__, hub
 from faintpraise.atomic import to_json, write_text
 from faintpraise.errors import InputError, RunError, did_you_mean
 from faintpraise.kernel import safe_message
+from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
 
 _SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns")
@@ -104,7 +105,7 @@ def _settings(options: argparse.Namespace) -> Settings:
 def _run(options: argparse.Namespace) -> None:
     """Run the study and write its report; without DATA, the synthetic demo."""
     settings = _settings(options)
-    from faintpraise.runner import run
+    from faintpraise.runs.runner import run
 
     later = range(options.first, len(steps.STEPS) + 1) if options.first else None
     run(settings, [options.only] if options.only else later)
@@ -112,9 +113,10 @@ def _run(options: argparse.Namespace) -> None:
 
 def _check(options: argparse.Namespace) -> None:
     """Show what is understood of a file. Given only the file, suggest the options."""
-    from faintpraise import prepare, themes
+    from faintpraise import themes
     from faintpraise.annotations import read_annotations
     from faintpraise.reading import summary
+    from faintpraise.runs import prepare
 
     settings = _settings(options)
     if settings.demo:
@@ -154,7 +156,8 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
 
 def _sheets(options: argparse.Namespace) -> None:
     """Write blind rating sheets and a labelled guide for annotators."""
-    from faintpraise import annotations, prepare
+    from faintpraise import annotations
+    from faintpraise.runs import prepare
 
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
@@ -171,7 +174,7 @@ def _sheets(options: argparse.Namespace) -> None:
 
 def _lab(options: argparse.Namespace) -> int:
     """Open JupyterLab on copies of the notebooks, set to a run or the demo. Other --flags=VALUE go to JupyterLab."""
-    from faintpraise import lab
+    from faintpraise.runs import lab
 
     return lab.launch(lab.prepare(options.directory), options.extra)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from faintpraise import kernel
+from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.report.blocks import Block, Table, Text
 from faintpraise.texts import words
 
 if TYPE_CHECKING:

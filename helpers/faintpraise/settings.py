@@ -8,6 +8,7 @@ from typing import Any
 
 import tomli_w
 
+from faintpraise.decoding import decode
 from faintpraise.errors import InputError, did_you_mean
 
 FORMAT = 1
@@ -82,12 +83,9 @@ class Settings:
 def load(path: Path) -> Settings:
     """Read a study.toml. Paths in it are relative to the file."""
     try:
-        raw = path.read_bytes()
-        values = tomllib.loads(raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        values = tomllib.loads(decode(path.read_bytes())[0])
     except OSError as error:
         raise InputError(f"The settings file '{path.name}' cannot be read: {error.strerror}.") from None
-    except UnicodeError:
-        raise InputError(f"The settings file '{path.name}' is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The settings file '{path.name}' is not valid TOML: {error}.") from None
     if str(values.pop("format", FORMAT)) != str(FORMAT):

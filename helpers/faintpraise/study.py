@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import kernel, prepare, steps
+from faintpraise import kernel
 from faintpraise.atomic import plain, read_json, replacing, write_csv, write_json
+from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError
-from faintpraise.folder import RunFolder
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import require_studiable
-from faintpraise.report.blocks import Picture, Text
+from faintpraise.runs import prepare, steps
+from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings, load
 from faintpraise.stats.contrasts import Columns, Contrast, contrasts
 

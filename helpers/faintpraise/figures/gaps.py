@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from faintpraise.figures.style import GREY, INK, PALE, canvas, colours, finish, label_rows, legend, wrap
-from faintpraise.report.blocks import Picture
-from faintpraise.report.phrases import VERDICTS, versus
+from faintpraise.display.blocks import Picture
+from faintpraise.display.charts import GREY, INK, PALE, canvas, colours, finish, label_rows, legend, wrap
+from faintpraise.display.phrases import VERDICTS, versus
 from faintpraise.stats.clustered import margin
 
 Results = dict[str, Any]

@@ -8,8 +8,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from faintpraise import simulate
-from faintpraise.figures.style import GREY, INK, PALETTE, canvas, colours, finish, legend, wrap
-from faintpraise.report.blocks import Picture
+from faintpraise.display.blocks import Picture
+from faintpraise.display.charts import GREY, INK, PALETTE, canvas, colours, finish, legend, wrap
 from faintpraise.stats.paper import enough
 
 if TYPE_CHECKING:

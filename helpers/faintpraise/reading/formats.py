@@ -1,6 +1,7 @@
 """Open a file as grids of text cells. The format is told from the content, since extensions often lie."""
 
 import datetime
+import io
 import json
 import re
 import warnings
@@ -11,10 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from faintpraise.decoding import decode
 from faintpraise.errors import InputError
 from faintpraise.reading import delimited, limits
-from faintpraise.reading.decoding import decode
+
+XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
 
 
 @dataclass
@@ -27,6 +31,7 @@ class Grid:
     labels: dict[str, dict[str, str]] = field(default_factory=dict)
     has_header: bool = False
     ragged: bool = False
+    notes: list[str] = field(default_factory=list)
 
 
 def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
@@ -62,9 +67,9 @@ def cell_text(value: Any) -> str:
 def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
     with path.open("rb") as stream:
         start = stream.read(16)
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith(XLSX):
         return _xlsx(path)
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+    if start.startswith(XLS):
         return _xls(path)
     if start.startswith(b"PAR1"):
         return [_parquet(path)]
@@ -74,7 +79,15 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
         return [_labelled(path, "Stata")]
     if start.startswith((b"%PDF", b"\x1f\x8b", b"{\\rtf")):
         raise InputError("It is a document or a compressed file, not a table. Export the table as CSV or xlsx.")
-    text, encoding = decode(path.read_bytes(), encoding)
+    text, used = decode(path.read_bytes(), encoding)
+    grids = _from_text(text, used, known)
+    if not encoding and not used.startswith("utf-8"):
+        for grid in grids:
+            grid.notes.append(f"The text was read as {used}. If accents or quotes look wrong, give --encoding.")
+    return grids
+
+
+def _from_text(text: str, encoding: str, known: Callable[[list[str]], int]) -> list[Grid]:
     opening = text[:4096].lstrip()
     if opening.startswith("<") and re.search(r"<(?:table|html|!doctype|\?xml)", opening, re.IGNORECASE):
         return _html(text)
@@ -129,20 +142,12 @@ def _xlsx(path: Path) -> list[Grid]:
 
 
 def _xls(path: Path) -> list[Grid]:
-    import io
-
-    import xlrd
-
-    def shown(cell: Any) -> Any:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, book.datemode)
-        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-            return bool(cell.value)
-        return "#N/A" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
-
-    book = xlrd.open_workbook(file_contents=path.read_bytes(), logfile=io.StringIO())
-    visible = (sheet for sheet in book.sheets() if not sheet.visibility)
-    return [Grid(_collect(map(shown, row) for row in one.get_rows()), "Excel 97 workbook", one.name) for one in visible]
+    with pd.ExcelFile(path, engine="xlrd", engine_kwargs={"logfile": io.StringIO()}) as book:
+        visible = [sheet.name for sheet in book.book.sheets() if not sheet.visibility]
+        sheets = book.parse(visible, header=None, dtype=object, na_filter=False)
+    return [
+        Grid(_collect(cells.fillna("#N/A").to_numpy()), "Excel 97 workbook", name) for name, cells in sheets.items()
+    ]
 
 
 def _html(text: str) -> list[Grid]:

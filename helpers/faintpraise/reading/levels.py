@@ -1,7 +1,7 @@
 """Groups and covariates: one name for each level, however it was spelt."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
 
@@ -93,3 +93,37 @@ def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], dec
             "Use a coarser column, such as the year instead of the date."
         )
     return levels
+
+
+def is_data(cells: pd.Series) -> bool:
+    """Whether a column holds categories, numbers or dates, and so no free text or names."""
+    values = pd.Series(cells.unique())
+    categories = len(values) <= min(_MAX_CATEGORIES, len(cells) / 2) and values.str.len().max() <= _MAX_LABEL
+    return bool(categories or not values.str.contains(r"[^\W\d_]{4}").any())
+
+
+def selected(conditions: Sequence[str], cells_of: Callable[[str], pd.Series]) -> pd.Series:
+    """Which rows meet the --where conditions. Values of one column are alternatives."""
+    wanted: dict[str, list[str]] = {}
+    for condition in conditions:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError("--where must look like COL=VALUE.")
+        wanted.setdefault(column, []).append(level_key(value))
+    met = [by_value(cells_of(column), level_key).isin(values) for column, values in wanted.items()]
+    return pd.concat(met, axis=1).all(axis=1)
+
+
+def read_references(options: Sequence[str], levels: Mapping[str, list[str]]) -> dict[str, str | None]:
+    """Each group column's level that --reference names, or None."""
+    found: dict[str, str | None] = dict.fromkeys(levels)
+    for option in options:
+        named, _, wanted = option.partition("=")
+        columns = [column for column in levels if header_key(column) == header_key(named) and wanted]
+        key = level_key(wanted if columns else option)
+        matches = {one: level for one in columns or levels for level in levels[one] if level_key(level) == key}
+        if not matches:
+            known = ", ".join(sorted(level for own in levels.values() for level in own))
+            raise InputError(f"--reference '{option}' is not a level of a group column. The levels are: {known}.")
+        found |= matches
+    return found

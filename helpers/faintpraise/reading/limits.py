@@ -1,4 +1,4 @@
-"""Limits on input and on what is shown, and the checks that come before a file is opened."""
+"""Limits on input, and the checks that come before a file is opened."""
 
 from pathlib import Path
 
@@ -10,7 +10,6 @@ MAX_CELLS = 100_000_000
 MAX_COMMENT = 50_000
 MAX_LEVELS = 30
 HEADER_WITHIN = 50
-MIN_PEOPLE = 5  # A figure that rests on fewer is neither tested nor shown.
 
 
 def check_file(path: Path, limit: int = MAX_BYTES) -> None:

@@ -9,7 +9,15 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import limits, repeats
-from faintpraise.reading.levels import check_levels, level_key, read_covariate, read_levels, recodes
+from faintpraise.reading.levels import (
+    check_levels,
+    is_data,
+    read_covariate,
+    read_levels,
+    read_references,
+    recodes,
+    selected,
+)
 from faintpraise.reading.ratings import read_ratings
 from faintpraise.reading.roster import read_roster, unmatched
 from faintpraise.reading.table import Table, header_key, naming, read_table
@@ -37,7 +45,8 @@ class Sample:
     """Every row read, indexed by its row number in the file, with the reason where it is excluded.
 
     The columns are `comment`, `rating`, `subject`, `assessor`, `names`, `reason` and, where given, `assessor_group`,
-    `prediction`, `group:NAME`, `adjust:NAME` and `theme:NAME`. Without subject ids, each row is its own subject.
+    `prediction`, `box:NAME` (where there are several), `group:NAME`, `adjust:NAME` and `theme:NAME`. Without subject
+    ids, each row is its own subject. `others` holds the categories, numbers and dates that have no role.
     """
 
     rows: pd.DataFrame
@@ -47,6 +56,7 @@ class Sample:
     roster_names: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     ids: dict[str, list[str]] = field(default_factory=dict)
+    others: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def used(self) -> pd.DataFrame:
@@ -104,6 +114,7 @@ class _Builder:
         self._ratings()
         self._exclude(self.rows["comment"] == "", "empty_comment")
         self._extras()
+        self._others()
         self._validate()
         return self.sample
 
@@ -125,6 +136,8 @@ class _Builder:
                 )
             boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
+        if len(boxes) > 1:
+            self.rows[[f"box:{name}" for name in self.settings.text]] = np.column_stack(boxes)
         needed = max(self.table.find(name) or 0 for name in [self.settings.rating or "", *self.settings.group])
         if short := [row for row, width in self.table.short_rows.items() if width <= needed or width == 1]:
             raise InputError(
@@ -133,14 +146,8 @@ class _Builder:
             )
 
     def _selection(self) -> None:
-        wanted: dict[str, list[str]] = {}
-        for condition in self.settings.where:
-            column, equals, value = condition.partition("=")
-            if not equals:
-                raise InputError("--where must look like COL=VALUE.")
-            wanted.setdefault(column, []).append(level_key(value))
-        for column, values in wanted.items():
-            self._exclude(~by_value(self._lookup(column), level_key).isin(values), "not_selected")
+        if self.settings.where:
+            self._exclude(~selected(self.settings.where, self._lookup), "not_selected")
         if self.table.questions and "Status" in self.table.names:
             self._exclude(self.table.codes("Status") == "Survey Preview", "survey_preview")
         has_subjects = self.settings.subject is not None
@@ -254,6 +261,17 @@ class _Builder:
                 )
             self.rows[column] = values
 
+    def _others(self) -> None:
+        """Keep what could later be a group, a covariate or a filter. Free text and names are not stored."""
+        roles = [name for role, names in _roles(self.settings).items() for name in names if role != "adjust"]
+        found = {}
+        for table in filter(None, [self.roster and self.roster.table, self.table]):
+            used = {table.find(name) for name in roles}
+            for place, name in enumerate(table.names):
+                if name and place not in used and table.names.count(name) == 1:
+                    found[name] = self._lookup(name)
+        self.sample.others = pd.DataFrame({name: cells for name, cells in found.items() if is_data(cells)})
+
     def _validate(self) -> None:
         used = self.sample.used
         if used.empty:
@@ -267,14 +285,5 @@ class _Builder:
                 if level in present:
                     spellings = ", ".join(f"'{other}'" for other in others)
                     self.sample.notes.append(f"In '{column}', {spellings} merged into '{level}'.")
-        levels = {column: used[f"group:{column}"].dropna().unique() for column in self.settings.group}
-        self.sample.references = dict.fromkeys(levels)
-        for option in self.settings.reference:
-            named, _, wanted = option.partition("=")
-            columns = [column for column in levels if header_key(column) == header_key(named) and wanted]
-            key = level_key(wanted if columns else option)
-            matches = {one: level for one in columns or levels for level in levels[one] if level_key(level) == key}
-            if not matches:
-                known = ", ".join(sorted(np.concatenate(list(levels.values()))))
-                raise InputError(f"--reference '{option}' is not a level of a group column. The levels are: {known}.")
-            self.sample.references |= matches
+        levels = {column: list(used[f"group:{column}"].dropna().unique()) for column in self.settings.group}
+        self.sample.references = read_references(self.settings.reference, levels)

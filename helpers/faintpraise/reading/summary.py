@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading.limits import MIN_PEOPLE
+from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.settings import Settings
 

@@ -116,7 +116,7 @@ def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
 
 
 def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> Table:
-    notes: list[str] = []
+    notes = list(grid.notes)
     aside = [number for number, row in body if row == header or all(re.fullmatch(r"[-=_:]*", cell) for cell in row)]
     skipped = set(aside)
     body = [(number, row) for number, row in body if number not in skipped]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from faintpraise.report.phrases import below, count, listing, number, percent, versus
+from faintpraise.display.phrases import below, count, listing, number, percent, versus
 from faintpraise.report.sentences import outcomes
 
 WEAK_R, LEAK_AUC, FEW_PEOPLE = 0.3, 0.7, 30

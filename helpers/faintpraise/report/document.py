@@ -4,11 +4,11 @@ import shutil
 from typing import TYPE_CHECKING, Any
 
 from faintpraise.atomic import write_json, write_text
+from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
+from faintpraise.display.phrases import listing
 from faintpraise.errors import InputError
 from faintpraise.report import methods, sentences, tables
-from faintpraise.report.blocks import Block, Bullets, Heading, Picture, Text
 from faintpraise.report.cautions import cautions
-from faintpraise.report.phrases import listing
 from faintpraise.report.render import to_docx, to_html
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import platform
 from typing import TYPE_CHECKING, Any
 
 from faintpraise import __version__, hashing
-from faintpraise.report.blocks import Table
-from faintpraise.report.phrases import count, listing
+from faintpraise.display.blocks import Table
+from faintpraise.display.phrases import count, listing
 
 if TYPE_CHECKING:
     from faintpraise.study import Study

@@ -12,7 +12,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Inches, Pt
 
-from faintpraise.report.blocks import Block, Bullets, Heading, Picture, Table, Text
+from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Table, Text
 
 _WIDTH, _MAX_HEIGHT = 6.7, 8.0  # Inches.
 

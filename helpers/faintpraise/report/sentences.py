@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from faintpraise.report.blocks import Text
-from faintpraise.report.phrases import VERDICTS, below, count, interval, listing, number, p_is, percent, signed, versus
+from faintpraise.display.blocks import Text
+from faintpraise.display.phrases import VERDICTS, below, count, interval, listing, number, p_is, percent, signed, versus
 
 Results = dict[str, Any]
 SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."

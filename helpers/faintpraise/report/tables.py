@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from faintpraise.reading.sample import REASONS
-from faintpraise.report.blocks import Block, Bullets, Table, Text
-from faintpraise.report.phrases import (
+from faintpraise.display.blocks import Block, Bullets, Table, Text
+from faintpraise.display.phrases import (
     DASH,
     VERDICTS,
     below,
@@ -16,6 +15,7 @@ from faintpraise.report.phrases import (
     signed,
     versus,
 )
+from faintpraise.reading.sample import REASONS
 from faintpraise.stats.clustered import margin
 
 Results = dict[str, Any]

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from faintpraise.reading.limits import MIN_PEOPLE
+from faintpraise.privacy import MIN_PEOPLE
 
 _MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
 

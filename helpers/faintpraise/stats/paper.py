@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from faintpraise.stats.clustered import MIN_PEOPLE
+from faintpraise.privacy import enough
 from faintpraise.stats.contrasts import Contrast, adjust, by_size
 
 
@@ -56,8 +56,3 @@ def theme_tests(table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, peopl
         rows.append([theme, *numbers])
     found = pd.DataFrame(rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"])
     return found.assign(p_holm=adjust(found["p"], "holm"))
-
-
-def enough(rows: pd.DataFrame, people: list[str]) -> bool:
-    """Whether these rows rest on enough people for a figure about them to be shown."""
-    return min([len(rows), *(rows[column].nunique() for column in people)]) >= MIN_PEOPLE

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
+from faintpraise.decoding import decode
 from faintpraise.errors import InputError
 from faintpraise.reading import limits
-from faintpraise.reading.decoding import decode
-from faintpraise.reading.formats import read_grids
+from faintpraise.reading.formats import XLS, XLSX, read_grids
 from faintpraise.reading.table import header_key, naming
 from faintpraise.themes.dictionary import Dictionary
 
@@ -24,8 +24,8 @@ def read_dictionary(path: Path) -> Dictionary:
             raw = path.read_bytes()
         except OSError as error:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
-        is_dic = raw.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"%")
-        dictionary = _dic(decode(raw)[0]) if is_dic else _table(path)
+        text = "" if raw.startswith((XLSX, XLS)) else decode(raw)[0]
+        dictionary = _dic(text) if text.lstrip().startswith("%") else _table(path)
         if dictionary.empty:
             raise InputError("It holds no usable entry. Each needs a word and at least one theme.")
         return dictionary

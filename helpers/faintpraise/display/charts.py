@@ -12,7 +12,7 @@ import pandas as pd
 import seaborn
 from matplotlib.figure import Figure
 
-from faintpraise.report.blocks import Picture
+from faintpraise.display.blocks import Picture
 
 WIDTH = 7.0  # Inches: a journal's full page width.
 INK, GREY, PALE = "#222222", "#777777", "#e6e6e6"

@@ -1,0 +1,1 @@
+"""What findings are shown with: blocks of text and tables, number formats, and charts."""

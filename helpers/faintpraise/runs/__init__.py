@@ -1,0 +1,1 @@
+"""Run folders: making them, storing their steps, and opening them again."""

@@ -1,0 +1,149 @@
+"""The run folder: who may write to it, where each step's output lies, and publishing the report."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from faintpraise.atomic import read_json, write_json, write_text
+from faintpraise.errors import InputError
+from faintpraise.hashing import file_hash
+
+FORMAT = 1
+LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
+_MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    """A step's output lies in a folder named after its key, so outputs of different runs cannot be confused."""
+
+    root: Path
+
+    @property
+    def private(self) -> Path:
+        return self.root / "private"
+
+    @property
+    def report(self) -> Path:
+        return self.root / "report"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.private / "study.toml"
+
+    @property
+    def exists(self) -> bool:
+        return (self.private / "faintpraise.json").is_file()
+
+    def state(self) -> dict[str, Any]:
+        """What the folder remembers between runs: its format, its inputs' hashes, and what has been published."""
+        try:
+            state = read_json(self.private / "faintpraise.json") if self.exists else {"format": FORMAT}
+        except ValueError:
+            state = {"format": FORMAT}
+        if state.get("format") != FORMAT:
+            raise InputError("This run folder was written by a newer faintpraise. Upgrade, or choose another --out.")
+        return state
+
+    def remember(self, **values: Any) -> None:
+        write_json(self.private / "faintpraise.json", self.state() | values)
+
+    def check_writable(self) -> None:
+        if self.exists or not self.root.exists():
+            return
+        leftovers = self.root.rglob("*") if self.root.is_dir() else [self.root]
+        if any(path != self.private and not path.name.startswith((".partial-", ".lock")) for path in leftovers):
+            raise InputError(f"'{self.root}' exists and is not a faintpraise run. Give --out a new or empty folder.")
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Create the folder if need be, and keep other runs out of it."""
+        if os.environ.get(LOCK_HELD) == str(self.root):
+            yield
+            return
+        self.check_writable()
+        try:
+            self.private.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.private.chmod(0o700)
+        except (PermissionError, NotADirectoryError) as error:
+            raise InputError(f"'{self.root}' cannot be written: {error.strerror}. Choose another --out.") from None
+        try:
+            lock = FileLock(self.private / ".lock", mode=0o600).acquire(timeout=0.2)
+        except Timeout:
+            raise InputError("Another run is using this folder. Wait for it, or choose another --out.") from None
+        with lock:
+            self.remember()
+            write_text(self.root / ".gitignore", "*\n")
+            for leftover in list(self.private.rglob(".partial-*")):
+                _remove(leftover)
+            yield
+
+    def step(self, number: int, key: str) -> Path:
+        return self.private / "steps" / f"{number:02}-{key}"
+
+    def finished(self, step: Path) -> bool:
+        """Whether a step's folder is there, with every file as it was written."""
+        try:
+            return read_json(step / _MANIFEST) == _contents(step)
+        except (OSError, ValueError):
+            return False
+
+    @contextmanager
+    def writing(self, step: Path) -> Iterator[Path]:
+        """Yield an empty folder, which becomes `step` only if the block succeeds."""
+        draft = step.with_name(f".partial-{os.getpid()}-{step.name}")
+        _remove(draft)
+        draft.mkdir(parents=True, mode=0o700)
+        try:
+            yield draft
+            write_json(draft / _MANIFEST, _contents(draft))
+            _remove(step)
+            draft.rename(step)
+        finally:
+            _remove(draft)
+
+    def publish(self, step: Path) -> None:
+        """Swap a finished report into report/. One that the user has changed is moved to private/, not lost."""
+        wanted, published = _contents(step), self.state().get("published", {})
+        present = _contents(self.report)
+        if wanted == published and set(wanted) <= set(present):
+            return
+        draft, old = self.private / ".partial-report", self.private / ".partial-old-report"
+        for name in wanted:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(step / name, draft / name)
+        if any(digest not in (published.get(name), wanted.get(name)) for name, digest in present.items()):
+            old = self.private / f"edited-report-{max([0, *_numbers(self.private.glob('edited-report-*'))]) + 1}"
+        if self.report.exists():
+            self.report.rename(old)
+        draft.rename(self.report)
+        self.remember(published=wanted)
+        _remove(self.private / ".partial-old-report")
+
+    def prune(self, current: list[Path]) -> None:
+        """Delete the outputs of earlier settings. Fitted models stay, since they are slow to make again."""
+        for step in (self.private / "steps").iterdir():
+            if step not in current:
+                _remove(step)
+
+
+def _numbers(paths: Iterator[Path]) -> list[int]:
+    return [int(end) for path in paths if (end := path.name.rpartition("-")[2]).isdecimal()]
+
+
+def _contents(folder: Path) -> dict[str, str]:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != _MANIFEST)
+    return {path.relative_to(folder).as_posix(): file_hash(path) for path in files}
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

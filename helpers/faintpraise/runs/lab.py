@@ -1,0 +1,60 @@
+"""Open JupyterLab on a run's own copies of the notebooks."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from faintpraise.atomic import read_json, write_json, write_text
+from faintpraise.errors import InputError
+from faintpraise.runs import steps
+from faintpraise.runs.folder import RunFolder
+from faintpraise.settings import Settings
+
+
+def prepare(directory: Path | None) -> Path:
+    """Copy the notebooks into private/lab, set to the run. Copies that exist are left as the user edited them."""
+    demo = steps.resolved(Settings())
+    folder = RunFolder(directory.resolve() if directory else Path(demo.out or ""))
+    if directory and not folder.settings_file.exists():
+        raise InputError(
+            f"'{directory}' is not a run folder. Give the --out of a `faintpraise run`, or nothing for the demo."
+        )
+    if not folder.settings_file.exists():
+        with folder.held():
+            write_text(folder.settings_file, replace(demo, out=None).to_toml())
+    workspace = folder.private / "lab"
+    for step in steps.STEPS.values():
+        if not (workspace / step.filename).exists():
+            notebook = read_json(step.notebook)
+            for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code"):
+                cell |= {"outputs": [], "execution_count": None}
+                if "parameters" in cell["metadata"].get("tags", ()):
+                    cell["source"] = "".join(cell["source"]).replace('settings = ""', 'settings = "../study.toml"')
+            write_json(workspace / step.filename, notebook)
+    return workspace
+
+
+def launch(workspace: Path, extra: list[str]) -> int:
+    """Serve on loopback with a token, with this interpreter as the kernel and no calls to the network."""
+    home = workspace / ".jupyter"
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec = {"argv": argv, "display_name": "faintpraise", "language": "python"}
+    write_json(home / "kernels" / "python3" / "kernel.json", spec | {"metadata": {"supported_encryption": "curve"}})
+    defaults = {
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.root_dir": str(workspace),
+        "LabApp.news_url": "None",
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+        "MappingKernelManager.transport_encryption": "auto",
+    }
+    command = [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in defaults.items()), *extra]
+    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
+        command.append("--allow-root")
+    search = os.pathsep.join(filter(None, [str(home), os.environ.get("JUPYTER_PATH")]))
+    environment = os.environ | {"JUPYTER_PATH": search}
+    if os.name == "posix":
+        os.execve(sys.executable, command, environment)
+    return subprocess.call(command, env=environment)

@@ -1,0 +1,138 @@
+"""Execute the notebooks with papermill, skipping those whose output still stands."""
+
+import logging
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from faintpraise import hashing, themes
+from faintpraise.annotations import read_annotations
+from faintpraise.atomic import read_json, write_text
+from faintpraise.errors import InputError, RunError
+from faintpraise.masking import finders
+from faintpraise.reading.summary import require_studiable
+from faintpraise.report import sentences
+from faintpraise.runs import prepare, steps
+from faintpraise.runs.folder import LOCK_HELD, RunFolder
+from faintpraise.runs.steps import STEPS, Step
+from faintpraise.settings import Settings
+
+
+def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
+    """Bring the run folder up to date. With `chosen`, execute exactly those steps, whether or not they are stale."""
+    settings = steps.resolved(settings)
+    folder = RunFolder(Path(settings.out or ""))
+    folder.check_writable()
+    notes = validate(settings)
+    inputs = steps.input_hashes(settings, folder)
+    places = steps.locations(settings, folder, inputs)
+    if any(Path(path).is_relative_to(part) for path in inputs for part in (folder.report, folder.private)):
+        raise InputError("An input lies inside the run's report/ or private/, which get rewritten. Copy it elsewhere.")
+    for number in sorted({need for one in chosen or () for need in STEPS[one].needs} - set(chosen or ())):
+        if not folder.finished(places[number]):
+            raise InputError(f"Step {STEPS[number]} has not been run with these settings. Use --from {number}.")
+    for note in notes:
+        print(note, flush=True)
+
+    with folder.held():
+        write_text(folder.settings_file, replace(settings, out=None).to_toml())
+        folder.remember(inputs=inputs)
+        for number in chosen or STEPS:
+            _bring_up_to_date(STEPS[number], folder, places[number], force=chosen is not None)
+        if not folder.finished(places[6]):
+            print("\nThe report was not rebuilt. Run the same command without --only to finish.")
+            return folder
+        folder.publish(places[6])
+        folder.prune(list(places.values()))
+    print("", *sentences.headline(read_json(places[6] / "results.json")), sep="\n")
+    print(f"\nOpen {folder.report / 'report.html'}")
+    return folder
+
+
+def validate(settings: Settings) -> list[str]:
+    """Read every input, so that a fault is found before any model loads. Returns what the user should know."""
+    sample = prepare.read(settings)
+    require_studiable(sample, settings)
+    if settings.annotations:
+        read_annotations(sample, settings)
+    notes = [*sample.notes, themes.skipped_note(themes.load(settings.dictionary))]
+    if not settings.predictions and settings.model not in ("fast", "paper", "ngram"):
+        from faintpraise import hub
+
+        hub.locate(settings.model)
+    if not finders.available().startswith("spaCy"):
+        notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
+    rows = f"{len(sample.used):,} of {len(sample.rows):,} rows are usable."
+    return [f"Synthetic demo. {rows}" if settings.demo else rows, *(f"Note: {note}" for note in notes if note)]
+
+
+def _bring_up_to_date(step: Step, folder: RunFolder, place: Path, *, force: bool) -> None:
+    executed, stamp = (
+        folder.private / "notebooks" / step.filename,
+        hashing.key(place.name, hashing.file_hash(step.notebook)),
+    )
+    stamps = folder.state().get("notebooks", {})
+    if not force and stamps.get(step.filename) == stamp and executed.exists() and folder.finished(place):
+        print(f"{step}: unchanged", flush=True)
+        return
+    print(f"{step} ...", flush=True)
+    started = time.monotonic()
+    folder.remember(notebooks=stamps | {step.filename: None})
+    execute(step, executed, str(folder.settings_file), {LOCK_HELD: str(folder.root)})
+    if not folder.finished(place):
+        raise RunError(f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again.")
+    folder.remember(notebooks=stamps | {step.filename: stamp})
+    print(f"{step}: done in {time.monotonic() - started:.0f} s", flush=True)
+
+
+def execute(step: Step, output: Path, settings_file: str | None, environment: dict[str, str]) -> None:
+    """Run one notebook in this interpreter's own kernel, out of sight of the machine's other users."""
+    import papermill
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient.exceptions import DeadKernelError
+
+    output.parent.mkdir(exist_ok=True, mode=0o700)
+    draft = output.with_name(f".partial-{output.name}")
+    sockets = tempfile.TemporaryDirectory(dir="/tmp" if os.name == "posix" else None)  # A socket's path must be short.
+
+    class Manager(AsyncKernelManager):
+        def __init__(self, **options: Any) -> None:
+            local = {"transport": "ipc", "ip": os.path.join(sockets.name, "kernel")}
+            private = local if os.name == "posix" else {"transport_encryption": "required"}
+            super().__init__(**options, **private, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            await super().start_kernel(**options | {"env": os.environ | environment})
+
+    logging.getLogger("papermill").setLevel(logging.CRITICAL)
+    logging.getLogger("papermill.translators").setLevel(logging.CRITICAL)
+    paths = (str(path).replace("{", "{{").replace("}", "}}") for path in (step.notebook, draft))  # Else a template.
+    try:
+        papermill.execute_notebook(
+            *paths,
+            parameters={"settings": settings_file} if settings_file else None,
+            kernel_name="python3",
+            kernel_manager_class=Manager,
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            stderr_file=sys.stderr,
+            shutdown_kernel="immediate",
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == "InputError":
+            raise InputError(f"Step {step}: {error.evalue}") from None
+        raise RunError(f"Step {step} failed: {error.evalue.rstrip('.')}. The same command resumes from here.") from None
+    except DeadKernelError:
+        raise RunError(f"Step {step} was stopped, perhaps for lack of memory. The same command resumes it.") from None
+    finally:
+        sockets.cleanup()
+        if draft.exists():
+            draft.chmod(0o600)
+            draft.replace(output)

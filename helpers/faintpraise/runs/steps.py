@@ -1,0 +1,93 @@
+"""The six steps: their notebooks, what each needs, and the key that says whether its output still stands."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from faintpraise import hashing
+from faintpraise.reading import limits
+from faintpraise.runs.folder import RunFolder
+from faintpraise.settings import Settings
+
+_DEMO = {
+    "text": ("comment",),
+    "rating": "rating",
+    "group": ("student_gender",),
+    "subject": "student_id",
+    "assessor": "assessor_id",
+    "assessor_group": "assessor_gender",
+    "names": ("student_name",),
+}
+_MODEL = ("model", "folds", "epochs")
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    title: str
+    needs: tuple[int, ...]
+
+    @property
+    def filename(self) -> str:
+        return f"{self.number:02}_{self.title.lower().replace(' ', '_').replace('-', '_')}.ipynb"
+
+    @property
+    def notebook(self) -> Path:
+        """The shipped notebook: inside an installed package, or beside an editable one."""
+        shipped = hashing.PACKAGE / "notebooks"
+        return (shipped if shipped.is_dir() else hashing.PACKAGE.parents[1] / "notebooks") / self.filename
+
+    def __str__(self) -> str:
+        return f"{self.number:02} {self.title}"
+
+
+STEPS = {
+    step.number: step
+    for step in (
+        Step(1, "Preprocessing", ()),
+        Step(2, "Annotation agreement", (1,)),
+        Step(3, "BERT fine-tuning", (1, 2)),
+        Step(4, "Residual densities", (1, 3)),
+        Step(5, "Themes", (1,)),
+        Step(6, "Report", (1, 2, 3, 4, 5)),
+    )
+}
+
+
+def resolved(settings: Settings) -> Settings:
+    """The settings with the demo's columns and the default run folder filled in."""
+    if settings.demo:
+        settings = settings.changed({name: value for name, value in _DEMO.items() if not getattr(settings, name)})
+    name = Path(settings.data).stem if settings.data else "demo"
+    return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
+
+
+def input_hashes(settings: Settings, folder: RunFolder) -> dict[str, str | None]:
+    """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
+    paths = filter(None, [settings.data, settings.roster, settings.dictionary, *settings.annotations])
+    remembered = folder.state().get("inputs", {})
+    return {path: hashing.file_hash(Path(path)) if _fits(Path(path)) else remembered.get(path) for path in paths}
+
+
+def locations(settings: Settings, folder: RunFolder, inputs: dict[str, str | None], tag: str = "") -> dict[int, Path]:
+    """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
+    later = ("out", "data", "roster", "dictionary", "annotations", *_MODEL)
+    reading = {name: value for name, value in asdict(settings).items() if name not in later}
+    files = [inputs.get(path or "") for path in (settings.data, settings.roster)]
+    model = Path(settings.model)
+    weights = (
+        [hashing.file_hash(path) for path in sorted(model.glob("*")) if path.is_file()] if model.is_absolute() else []
+    )
+    own = {
+        1: [hashing.code_version("**/*"), reading, files, tag],
+        2: [inputs[path] for path in settings.annotations],
+        3: [[getattr(settings, name) for name in _MODEL], weights],
+        5: inputs.get(settings.dictionary or ""),
+    }
+    keys: dict[int, str] = {}
+    for number, step in STEPS.items():
+        keys[number] = hashing.key(number, own.get(number), [keys[earlier] for earlier in step.needs])
+    return {number: folder.step(number, key) for number, key in keys.items()}
+
+
+def _fits(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size <= limits.MAX_BYTES
