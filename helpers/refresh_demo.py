@@ -1,8 +1,12 @@
-"""Rewrite the stored demo predictions, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`."""
+"""Rewrite the stored demo predictions, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
+
+With --keep-scores the model is not trained again.
+"""
 
 import json
 import os
 import shutil
+import sys
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
@@ -10,9 +14,11 @@ from pathlib import Path
 import nbformat
 
 from faintpraise.atomic import plain
+from faintpraise.runs import prepare
 from faintpraise.runs.runner import execute
-from faintpraise.runs.steps import STEPS
-from faintpraise.study import STORED_SCORES, Study
+from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.settings import Settings
+from faintpraise.study import STORED_SCORES
 
 FIGURES = Path(__file__).resolve().parents[1] / "figures"
 
@@ -21,10 +27,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
         os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
-        scores = Study(step=1).fit()
-        STORED_SCORES.write_text(
-            json.dumps(plain(asdict(scores) | {"predictions": scores.predictions.round(4)})) + "\n"
-        )
+        if "--keep-scores" not in sys.argv:
+            scores = prepare.fit(prepare.dataset(resolved(Settings())), Path(scratch, "models"))
+            stored = asdict(scores) | {"predictions": scores.predictions.round(4)}
+            STORED_SCORES.write_text(json.dumps(plain(stored)) + "\n")
         for step in STEPS.values():
             print(step, flush=True)
             execute(step, Path(scratch, step.filename), None, {})

@@ -4,11 +4,13 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import settings
+from matplotlib import pyplot
 
 from faintpraise import simulate
 from faintpraise.cli import main
@@ -60,14 +62,38 @@ def results_of(run):
     return json.loads((run / "report" / "results.json").read_text("utf-8"), parse_constant=not_strict)
 
 
+def code_cells(notebook, settings_file, changes=None):
+    """A notebook's code, set to a run."""
+    cells = [cell for cell in json.loads(notebook.read_text("utf-8"))["cells"] if cell["cell_type"] == "code"]
+    sources = ["".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}") for cell in cells]
+    return [source.replace('settings = ""', f"settings = {str(settings_file)!r}") for source in sources]
+
+
 def run_cells(step, settings_file, changes=None):
-    """Execute a notebook's code here, which saves a kernel's start. Returns its variables."""
+    """Execute a step's code here, or a notebook file's, which saves a kernel's start. Returns its variables."""
     variables = {}
-    for cell in json.loads(step.notebook.read_text("utf-8"))["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}"), variables)
-            variables["settings"] = str(settings_file)
+    for source in code_cells(getattr(step, "notebook", step), settings_file, changes):
+        exec(source, variables)
+    pyplot.close("all")
     return variables
+
+
+def snapshot(run):
+    """Every file of a run, but for the lab's own."""
+    files = (path for path in run.rglob("*") if path.is_file() and not path.is_relative_to(run / "private/lab"))
+    return {path.relative_to(run): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A folder with the first release's `notebooks`, `simulated.csv`, and the `run` that it made of it."""
+    home = tmp_path / "released"
+    with tarfile.open(ROOT / "tests/released/format-1.tar.xz") as archive:
+        archive.extractall(home, filter="data")
+    for name in ("study.toml", "faintpraise.json"):
+        path = home / "run/private" / name
+        path.write_text(path.read_text("utf-8").replace("STUDY_HOME", home.as_posix()), "utf-8")
+    return home
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import time
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from conftest import results_of
+from conftest import results_of, snapshot
 from faintpraise.runs import lab
 
 
@@ -37,6 +37,7 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
     run = shutil.copytree(marked[0], tmp_path / "run")
     notebook = lab.prepare(run) / "04_residual_densities.ipynb"
     notebook.write_text(notebook.read_text("utf-8").replace("count=0", "count=3"), "utf-8")
+    before = snapshot(run)
     homes = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}
     words = [sys.executable, "-m", "faintpraise", "lab", run, "--no-browser"]
     server = subprocess.Popen(words, env=os.environ | homes)
@@ -49,14 +50,15 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
         time.sleep(1)
         about = json.loads(found[0].read_text())
         assert about["hostname"] == "127.0.0.1"
-        page = browser.new_page(viewport={"width": 1200, "height": 9000})
+        page = browser.new_page(viewport={"width": 1200, "height": 16000})
         page.set_default_timeout(90_000)
         page.goto(f"{about['url']}lab/tree/{notebook.name}?token={about['token']}")
         page.get_by_text("faintpraise | Idle").wait_for()
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
-        expect(page.get_by_text("Step 04 Residual densities is saved.")).to_be_visible(timeout=120_000)
+        expect(page.get_by_text("Nothing was saved, and the run is as it was.")).to_be_visible(timeout=120_000)
         expect(page.get_by_role("table").filter(has_text="zqrow").get_by_role("row")).to_have_count(1 + 3)
     finally:
         server.terminate()
         server.wait(30)
+    assert snapshot(run) == before

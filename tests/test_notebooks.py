@@ -6,10 +6,15 @@ import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 
 from conftest import ROOT, results_of
-from faintpraise.runs.steps import STEPS
+from faintpraise.atomic import read_json
+from faintpraise.runs import prepare
+from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.settings import Settings
+from faintpraise.study import STORED_SCORES
 
 
 def nbval(run, *notebooks):
@@ -45,6 +50,14 @@ def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
     done = nbval(validated[0], tmp_path / "changed.ipynb")
     assert "1 failed" in done.stdout
     assert "Cell outputs differ" in done.stdout
+
+
+def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path):
+    data, stored = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)["predictions"]
+    fresh, ratings = prepare.fit(data, tmp_path), data.table["rating"]
+    assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.95
+    assert np.mean((fresh.predictions - ratings) ** 2) == pytest.approx(np.mean((stored - ratings) ** 2), abs=0.02)
+    assert fresh.curves[-1]["train"] < fresh.curves[0]["train"] < 1.1 * ratings.var()
 
 
 def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):

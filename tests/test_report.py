@@ -6,18 +6,34 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
+from faintpraise.report.cautions import cautions
 from PIL import Image
 
 from conftest import results_of
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import mismatch
 from faintpraise.report import sentences
-from faintpraise.report.cautions import cautions
+from faintpraise.report.document import cautions
 
 
 def test_the_terminal_ends_with_the_verdict_and_the_path(marked):
     run, done = marked
-    assert done.stdout.endswith(
-        "\n".join([*sentences.headline(results_of(run)), "", f"Open {run / 'report/report.html'}", ""])
-    )
+    tested, small = results_of(run)["audit"]["comparisons"]
+    *_, first, second, limit, _, path = done.stdout.splitlines()
+    assert first.startswith(f"=1+1 <b>$F$</b> vs M: {tested['verdict'].replace('_', ' ')}.")
+    assert all(f"{abs(end):.2f}" in first for end in tested["envelope"])
+    assert second.startswith("Non-binary vs M: undetermined. No answer can be given: too small to test")
+    assert (small["group"], f"larger than {tested['ruled_out']:.2f} rating points" in limit) == ("Non-binary", True)
+    assert path == f"Open {run / 'report/report.html'}"
+
+
+def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
+    chart = mismatch.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).plot()
+    numbers, seen = chart.numbers, {repr(chart)}
+    for changed in (numbers.assign(gap=-numbers["gap"]), numbers[::-1]):
+        chart.numbers = changed
+        seen.add(repr(chart))
+    assert len(seen) == 3
 
 
 def test_the_docx_says_what_the_page_says(marked):

@@ -1,5 +1,6 @@
 """Whole runs: what they find, what they reuse, and how they fail."""
 
+import errno
 import json
 import os
 import shutil
@@ -13,8 +14,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells
+from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells, snapshot
 from faintpraise import InputError, hashing, hub, simulate
+from faintpraise.display.blocks import Picture
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 
@@ -140,14 +142,6 @@ def test_the_paper_model_runs_offline_once_cached(run, export, save, tmp_path, m
     assert found["model"]["accuracy"] == pytest.approx((held["prediction"].round() == held["rating"]).mean())
 
 
-def test_a_failed_download_says_so_and_leaves_nothing_half_done(monkeypatch):
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: 1 / 0)
-    status, _, err = call("download")
-    assert status == 1
-    assert "could not be downloaded" in err
-
-
 def test_sheets_go_out_blind_and_come_back(run, export, save, tmp_path):
     data, sheets = save(export), tmp_path / "sheets"
     assert call("sheets", data, *FULL, "--out", sheets)[0] == 0
@@ -198,23 +192,27 @@ def test_a_killed_run_resumes_to_the_same_results(marked, tmp_path):
     assert (tmp_path / "run/report/results.json").read_bytes() == (marked[0] / "report/results.json").read_bytes()
 
 
-def test_exploring_leaves_the_run_alone_and_refits_nothing(marked, tmp_path):
-    copy = shutil.copytree(marked[0], tmp_path / "moved")
-    before = sorted(copy.rglob("*"))
-    study = run_cells(STEPS[4], copy / "private/study.toml", {"reference": "Non-binary", "adjust": ["site"]})["study"]
-    assert study.results["audit"]["comparisons"][0]["reference"] == "Non-binary"
-    variables = run_cells(
-        STEPS[5], copy / "private/study.toml", {"where": ["site=Site A", "site=Site B", "site=Site C"]}
-    )
-    listed = variables["explore"].comments_with(variables["content"], theme="Standout", word="superb", count=2)
-    assert ["superb" in row[-1] for row in listed.rows] == [True, True]
-    assert sorted(copy.rglob("*")) == before
-
-
-def test_a_notebook_says_which_to_run_first(export, save, tmp_path):
+def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch):
     assert call("check", save(export), *FULL, "--out", tmp_path / "run", "--write-config", tmp_path / "s.toml")[0] == 0
+    monkeypatch.setattr("faintpraise.kernel.interactive", lambda: False)
+    monkeypatch.setattr("faintpraise.kernel.withhold_messages", lambda: None)
     with pytest.raises(InputError, match=r"Run 01_preprocessing\.ipynb first"):
         run_cells(STEPS[5], tmp_path / "s.toml")
+
+
+def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(run, export, save, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    options = [save(export), *FULL, "--model", "ngram"]
+    first, before = run(*options), snapshot(tmp_path / "run")
+    with monkeypatch.context() as patch:
+        patch.setattr(Picture, "save", full)
+        status, _, err = call("run", *options, "--from", "4", "--out", tmp_path / "run")
+    assert (status, "No space left" in err) == (1, True)
+    changed = {path.name for path, _ in before.items() ^ snapshot(tmp_path / "run").items()}
+    assert changed == {"faintpraise.json"}
+    assert run(*options) == first
 
 
 def test_a_newer_run_folder_is_refused(marked, tmp_path):

@@ -7,18 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from faintpraise.errors import InputError
+from faintpraise.version import __version__
 
 if TYPE_CHECKING:
+    from faintpraise.dataset import Dataset
     from faintpraise.masking import mask
+    from faintpraise.runs.run import open_run
     from faintpraise.stats.agreement import alpha
     from faintpraise.stats.audit import Comparison, compare
     from faintpraise.themes import tag
 
-__version__ = "0.1.0"
-__all__ = ["Comparison", "InputError", "alpha", "compare", "mask", "tag"]
+__all__ = ["Comparison", "Dataset", "InputError", "__version__", "alpha", "compare", "mask", "open_run", "tag"]
 
 _HOMES = {
+    "Dataset": "dataset",
     "mask": "masking",
+    "open_run": "runs.run",
     "tag": "themes",
     "alpha": "stats.agreement",
     "compare": "stats.audit",

@@ -79,16 +79,9 @@ def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[
 
     if annotations.empty:
         return None
-    each = [
-        {
-            "annotator": name,
-            "rated": int(given.count()),
-            "accuracy": (given == ratings[given.index])[given.notna()].mean(),
-        }
-        for name, given in annotations.items()
-    ]
-    accuracy = pd.Series([one["accuracy"] for one in each]).mean()
-    return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": accuracy}
+    right = annotations.eq(ratings[annotations.index], axis=0).sum() / annotations.count()
+    each = [{"annotator": name, "rated": annotations[name].count(), "accuracy": right[name]} for name in annotations]
+    return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": right.mean()}
 
 
 def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:

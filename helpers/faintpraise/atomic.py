@@ -60,3 +60,11 @@ def write_csv(target: Path, table: Any) -> None:
 
     with replacing(target) as path:
         table.map(inert).rename(columns=inert).to_csv(path, index=False, encoding="utf-8-sig")
+
+
+def read_csv(source: Path, text: list[str]) -> Any:
+    """What `write_csv` wrote. The columns named in `text` stay text."""
+    import pandas as pd
+
+    table = pd.read_csv(source, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
+    return table.replace(r"^'(?=\s*[-=+@])", "", regex=True)

@@ -7,6 +7,10 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """The input or the options are at fault. The message names the cause and the remedy."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return [f"InputError: {self}"]
+
 
 class RunError(RuntimeError):
     """A run stopped for a reason other than its input. The message is safe to show."""

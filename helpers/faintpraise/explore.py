@@ -1,61 +1,83 @@
 """List masked comments, on request and only in an interactive session."""
 
-from typing import TYPE_CHECKING, Any
+import re
+from typing import Any
 
 import pandas as pd
 
-from faintpraise import kernel
+from faintpraise import kernel, simulate, themes
+from faintpraise.analysis.themes import dictionary_of, presence
+from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.texts import words
-
-if TYPE_CHECKING:
-    from faintpraise.analysis.content import Content
-    from faintpraise.study import Study
+from faintpraise.masking.gender import neutralise
 
 
-def largest_residuals(study: "Study", count: int = 10) -> Block:
-    """The comments that read least like their ratings."""
-    rows = study.scored.dropna(subset="residual").sort_values("residual", key=abs, ascending=False)
-    return _listing(study, rows, count, "The largest residuals", "prediction")
+class Listing(Table):
+    """Words between ⟦ and ⟧ are highlighted."""
+
+    def html(self) -> str:
+        return super().html().replace("⟦", "<mark>").replace("⟧", "</mark>")
 
 
-def comments_with(content: "Content", *, theme: str = "", word: str = "", count: int = 10) -> Block:
-    """A random few of the comments that hold a theme, a word or phrase, or both."""
-    rows = content.table
+def largest_residuals(study: Any, count: int = 10) -> Block:
+    """The comments that read least like their ratings. `study` may be a Dataset."""
+    data = _dataset(study)
+    rows = data.predicted.dropna(subset="residual").sort_values("residual", key=abs, ascending=False)
+    return listing(data, rows.head(count), "The largest residuals", "prediction") if count else _NONE
+
+
+def comments_with(content: Any, *, theme: str = "", word: str = "", count: int = 10) -> Block:
+    """A random few of the comments that hold a theme, a word or phrase, or both. `word` may end in *."""
+    if not (count and (theme or word)):
+        return _NONE
+    data, searched = _dataset(content), themes.Dictionary([word], "")
+    rows, caption, marks = data.table, "", []
     if theme:
-        if theme not in content.present:
-            raise InputError(f"There is no theme '{theme}'.{did_you_mean(theme, content.present)}")
-        rows = rows[content.present[theme] == 1]
+        present = presence(data)
+        if theme not in present:
+            raise InputError(f"There is no theme '{theme}'.{did_you_mean(theme, present)}")
+        rows = rows[present[theme] == 1]
+        marks.append((dictionary_of(data), theme))
     if word:
-        phrase = f" {' '.join(words(word))} "
-        rows = rows.loc[[phrase in f" {' '.join(words(text))} " for text in rows["masked"]]]
-    shuffled = rows.sample(frac=1, random_state=content.study.settings.seed)
-    return _listing(content.study, shuffled, count if theme or word else 0, f"From {len(rows):,} matching comments")
+        masked = neutralise(word, nouns=data.settings.entities != "all", keep=frozenset(data.settings.keep)).lower()
+        if masked != word.lower():
+            caption = f'. Masking turned "{word}" into "{masked}"'
+        searched.add(masked, [word])
+        rows = rows.loc[[any(searched.matches(text)) for text in rows["masked"]]]
+        marks.append((searched, word))
+    chosen = rows.sample(min(count, len(rows)), random_state=data.settings.seed)
+    chosen = chosen.assign(masked=[_marked(text, marks) for text in chosen["masked"]])
+    return listing(data, chosen, f"From {len(rows):,} matching comments{caption}")
 
 
-def before_and_after(study: "Study", count: int = 4) -> Block:
+def before_and_after(study: Any, count: int = 4) -> Block:
     """Examples of masking. Real comments are never shown this way."""
-    if not study.settings.demo:
+    data = _dataset(study)
+    if not data.settings.demo:
         return Text("Examples are shown for the demo only. Your masked comments go to private/predictions.csv.")
-    short = study.table[study.table["length"].between(10, 22) & study.table["masked"].str.contains(r"\bx\b.*they")]
-    return Table(
-        "Synthetic examples", ["Before", "After"], short[["comment", "masked"]].head(count).to_numpy().tolist()
-    )
+    short = data.table["masked"][data.table["length"].between(10, 22)].head(count)
+    typed = simulate.study()["comment"][short.index - 2]  # The first comment is in row 2.
+    return Table("Synthetic examples", ["Before", "After"], [list(pair) for pair in zip(typed, short, strict=True)])
 
 
-def _listing(study: "Study", rows: pd.DataFrame, count: int, caption: str, *numbers: str) -> Block:
-    if not count:
-        return Text("No comments were asked for.")
+def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
+    """Any rows of the dataset, with their masked comments."""
     if not kernel.interactive():
         return Text("Comments are listed only in an interactive session, never in a batch run.")
-    cells: list[list[Any]] = [
-        [
-            str(number),
-            *(str(row[name]) for name in study.groups),
-            *(f"{row[name]:.3g}" for name in ("rating", *numbers)),
-            row["masked"],
-        ]
-        for number, row in rows.head(count).iterrows()
-    ]
-    return Table(f"{caption} (confidential)", ["Row", *study.groups, "Rating", *numbers, "Masked comment"], cells)
+    cells = rows[[*data.groups, "rating", *numbers, "masked"]].round(2).reset_index().map(str)
+    header = ["Row", *data.groups, "Rating", *numbers, "Masked comment"]
+    return Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
+
+
+_NONE = Text("No comments were asked for.")
+
+
+def _dataset(source: Any) -> Dataset:
+    return source if isinstance(source, Dataset) else source.edited
+
+
+def _marked(text: str, marks: list[tuple[themes.Dictionary, str]]) -> str:
+    found = {words for dictionary, wanted in marks for theme, words in dictionary.matches(text) if theme == wanted}
+    patterns = [r"\W+".join(map(re.escape, words.split())) for words in sorted(found, key=len, reverse=True)]
+    return re.sub(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", r"⟦\g<0>⟧", text) if patterns else text

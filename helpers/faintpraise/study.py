@@ -1,210 +1,218 @@
-"""A notebook's view of a run: its settings, what earlier steps stored, and a place for its own results."""
+"""A notebook's view of a run. Under `faintpraise run` or papermill it saves a step; in the lab it never writes."""
 
 import os
 from collections.abc import Mapping
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from faintpraise import kernel
-from faintpraise.atomic import plain, read_json, replacing, write_csv, write_json
+from faintpraise import hashing, kernel
+from faintpraise.analysis import sample
+from faintpraise.analysis.finding import Finding, Results, merged
+from faintpraise.annotations import read_annotations
+from faintpraise.atomic import read_json, replacing, write_csv, write_json
+from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError
 from faintpraise.reading.sample import Sample
-from faintpraise.reading.summary import require_studiable
+from faintpraise.report import document
 from faintpraise.runs import prepare, steps
-from faintpraise.runs.folder import RunFolder
+from faintpraise.runs.folder import LOCK_HELD, RunFolder
+from faintpraise.runs.run import Run, published
+from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
-from faintpraise.stats.contrasts import Columns, Contrast, contrasts
-
-if TYPE_CHECKING:
-    from faintpraise.scoring import Scores
 
 STORED_SCORES = Path(__file__).parent / "simulate" / "demo_scores.json"
-RESULTS_FORMAT = 1
+_NOT_SAVED = "Nothing was saved, and the run is as it was. `study.data.command()` prints the command that makes a run."
 
 
 class Study:
-    """Opened by notebook `step` on a study.toml.
+    """Opened by notebook `step` on a study.toml, or without one on the synthetic demo.
 
-    Without a settings file it is the synthetic demo, and the steps after fine-tuning use stored predictions, so that
-    they show the same numbers on every machine. With `changes`, such as {"adjust": ["site"]}, whatever they affect is
-    computed afresh, and the run's results are left alone.
+    `changes` takes any option, such as {"adjust": ["site"]}. A study with changes is never saved.
     """
 
     def __init__(self, settings: str | os.PathLike[str] = "", *, step: int, changes: Mapping[str, Any] | None = None):
-        self.step, self.exploring, self.stored = steps.STEPS[step], bool(changes), not settings
         if settings:
             kernel.withhold_messages()
         scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
         home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
-        given = load(Path(settings)) if settings else Settings().changed({"out": scratch}, home)
-        self.settings = steps.resolved(given).changed(changes or {})
-        self.folder = RunFolder(Path(self.settings.out or ""))
-        self.inputs = steps.input_hashes(self.settings, self.folder)
-        self.locations = steps.locations(self.settings, self.folder, self.inputs, "stored" * self.stored)
-        self.results: dict[str, Any] = {}
-        self.pictures: dict[str, Picture] = {}
-        self._own: dict[str, Any] = {}
+        given = steps.resolved(load(Path(settings)) if settings else Settings().changed({"out": scratch}, home))
+        self.step, self.changes, self.folder = steps.STEPS[step], dict(changes or {}), RunFolder(Path(given.out or ""))
+        self.exploring = bool(changes) or not _in_batch(self.folder)
+        self._findings: list[Finding] = []
+        self._charts: list[Any] = []
         self._tables: dict[str, pd.DataFrame] = {}
-        for number in () if self.exploring else self.step.needs:
-            if not self.folder.finished(self.locations[number]):
+        self._own: Results = {}
+        self.run = self._open(given, "" if settings else "stored")
+        # The demo comes with its predictions, so that it opens at once and shows the same numbers everywhere.
+        is_demo = replace(given, out=None) == replace(steps.resolved(Settings()), out=None)
+        self.stored = is_demo and "model" not in self.run.results and (self.exploring or not settings)
+        if self.stored:
+            saved = read_json(STORED_SCORES)
+            self.run.data = self.run.data.scored(saved.pop("predictions"))
+            self.run.results = self.run.results | {"model": saved}
+        self.results = {key: value for key, value in self.run.results.items() if key != "model" or not self.stored}
+        if self.changes or (self.exploring and "sample" not in self.results):
+            kept: Results = {key: self.results[key] for key in {"format", "synthetic", "masking"} & set(self.results)}
+            self.results = merged(kept, sample.describe(self._unscored).to_dict())
+
+    def _open(self, given: Settings, tag: str) -> Run:
+        if self.exploring and (run := published(self.folder)):
+            self.inputs = self.folder.state().get("inputs", {})
+            return run
+        self.inputs = steps.input_hashes(given, self.folder)
+        self.locations = steps.locations(given, self.folder, self.inputs, tag)
+        missing = [number for number in self.step.needs if not self.folder.finished(self.locations[number])]
+        readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
+        if (missing or not readable) and not self.exploring:
+            # Steps of two releases are never mixed, but the older run can still be read.
+            older = self.folder.state().get("code") != hashing.code_version("**/*")
+            if older and os.environ.get(LOCK_HELD) is None and (run := published(self.folder)):
+                self.exploring = True
+                return run
+            if missing:
                 raise InputError(
-                    f"Run {steps.STEPS[number].filename} first: it has not been run with these settings, these "
+                    f"Run {steps.STEPS[missing[0]].filename} first: it has not been run with these settings, these "
                     "files and this version. `faintpraise run` runs every step."
                 )
-            _merge(self.results, read_json(self.locations[number] / "results.json"))
-        self.results |= {"format": RESULTS_FORMAT, "synthetic": self.settings.demo}
-        if self.exploring:
-            from faintpraise.analysis import describe
-
-            self.record(describe.sample(self))
+        run = Run(given, [self.locations[number] for number in self.step.needs if number not in missing])
+        if not (self.step.needs or self.exploring):
+            self.sample = prepare.read(given)
+            with self.folder.held():
+                run.data = prepare.dataset(given, self.folder.private / "masked", self.sample)
+        return run
 
     def __repr__(self) -> str:
-        source = "Synthetic demo: every person and comment is invented" if self.settings.demo else "Your study"
-        return f"{source}.{' Exploring: the results of the run are not changed.' if self.exploring else ''}"
+        return f"{self._unscored!r}{' Exploring: the run is not changed.' if self.exploring else ''}"
+
+    @cached_property
+    def _unscored(self) -> Dataset:
+        return self.run.change(**self.changes) if self.changes else self.run.data
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The dataset, with predictions in the steps that come after the model."""
+        return self._unscored.scored(self.scores.predictions) if 3 in self.step.needs else self._unscored
+
+    @property
+    def settings(self) -> Settings:
+        return self._unscored.settings
 
     @cached_property
     def sample(self) -> Sample:
         """Every row of the input, read afresh, with its original comment."""
-        sample = prepare.read(self.settings)
-        require_studiable(sample, self.settings)
-        return sample
-
-    @cached_property
-    def _prepared(self) -> tuple[pd.DataFrame, dict[str, Any]]:
-        if self.step.number > 1 and not self.exploring:
-            return pd.read_parquet(self.locations[1] / "rows.parquet"), self.results["sample"]["references"]
-        sample = self.sample
-        with self.folder.held():
-            masked = prepare.masked_comments(sample, self.settings, self.folder.private / "masked")
-        return prepare.analysis_table(sample, masked, self.settings)
-
-    @property
-    def rated(self) -> pd.DataFrame:
-        """The rows with a rating and a group, whether or not they have a comment."""
-        return self._prepared[0]
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        """The rows in the study, with their `masked` comments."""
-        return self.rated[self.rated["empty_comment"] == 0]
-
-    @property
-    def references(self) -> dict[str, Any]:
-        return self._prepared[1]
-
-    @property
-    def groups(self) -> list[str]:
-        """The group columns, without their intersections."""
-        return list(self.references)[: len(self.settings.group)]
-
-    @cached_property
-    def pairs(self) -> list[Contrast]:
-        """Every comparison. The first is the one that the paper's tests cover."""
-        return contrasts(self.table, self.references)
-
-    @property
-    def columns(self) -> Columns:
-        assessor = "assessor" if self.settings.assessor else None
-        return Columns("rating", "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust])
+        self.run.require_inputs("The input must be read again")
+        return prepare.read(self.settings)
 
     @cached_property
     def annotations(self) -> pd.DataFrame:
-        from faintpraise.annotations import read_annotations
-
-        if self.step.number > 2 and not self.exploring:
-            return pd.read_parquet(self.locations[2] / "annotations.parquet")
+        if "annotations" in self.run.frames and "annotations" not in self.changes:
+            return self.run.frames["annotations"]
         given = self.settings.demo or self.settings.annotations
         return read_annotations(self.sample, self.settings) if given else pd.DataFrame()
 
-    def fit(self) -> "Scores":
-        """Held-out predictions from the chosen model. Folds that were fitted before are reused."""
-        from faintpraise.scoring import Scores, score
-
-        settings, table = self.settings, self.table
-        if settings.predictions:
-            return Scores("predictions", table["prediction"].to_numpy(float), [])
-        rows = list(table["masked"]), table["rating"].to_numpy(float), table[self.groups], table["subject"].to_numpy()
-        options = {name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")}
+    @cached_property
+    def scores(self) -> Scores:
+        if self.exploring or "prediction" in self._unscored.rows:
+            return self.run.fit(self._unscored)
         with self.folder.held():
-            return score(*rows, cache=self.folder.private / "models", **options)
+            return prepare.fit(self._unscored, self.folder.private / "models")
+
+    def fit(self) -> Scores:
+        """Held-out predictions from the chosen model. What was fitted before is reused."""
+        return self.scores
 
     @cached_property
-    def scores(self) -> "Scores":
-        """The predictions that later steps use."""
-        from faintpraise.scoring import Scores
-
-        if not self.stored or self.exploring:
-            return self.fit()
-        saved = read_json(STORED_SCORES)
-        return Scores(**saved | {"predictions": np.array(saved["predictions"])})
+    def table(self) -> pd.DataFrame:
+        return self._unscored.table.copy()
 
     @cached_property
     def scored(self) -> pd.DataFrame:
         """The table with each row's held-out `prediction` and its `residual`, the rating minus the prediction."""
-        if self.step.number > 3 and not self.exploring:
-            predictions = pd.read_parquet(self.locations[3] / "predictions.parquet")["prediction"].to_numpy()
-        else:
-            predictions = self.scores.predictions
-        return self.table.assign(prediction=predictions, residual=self.table["rating"] - predictions)
+        return self._unscored.scored(self.scores.predictions).table.copy()
 
-    def record(self, results: dict[str, Any], **tables: pd.DataFrame) -> None:
+    @property
+    def edited(self) -> Dataset:
+        """The dataset as the notebook has left `scored` or `table`, for notebooks of release 0.1."""
+        data, table = self.data, vars(self).get("scored", vars(self).get("table"))
+        if table is None:
+            return data
+        rows = pd.concat([table, data.rows[data.rows["empty_comment"] == 1]]).sort_index()
+        return replace(data, rows=rows, known=data.known if table.index.equals(data.table.index) else {})
+
+    def add(self, finding: Finding) -> Finding:
+        """Put a finding in the report, with its table and charts."""
+        self.record(finding.to_dict())
+        self._findings.append(finding)
+        return finding
+
+    def record(self, results: Results, **tables: pd.DataFrame) -> None:
         """Add to results.json, and to the report's tables."""
-        for target in (self.results, self._own):
-            _merge(target, plain(results))
+        self.results, self._own = merged(self.results, results), merged(self._own, results)
         self._tables |= tables
 
-    def keep(self, *pictures: Picture) -> "tuple[Picture, ...]":
+    def keep(self, *charts: Any) -> tuple[Any, ...]:
         """Add figures to the report."""
-        self.pictures |= {picture.name: picture for picture in pictures}
-        return pictures
+        self._charts += charts
+        return charts
 
     def save(self) -> Text:
         """Store this step's results, all or nothing."""
         if self.exploring:
-            return Text("Nothing was saved. To keep these changes, give them to `faintpraise run`.")
-        data = self._private_data()
-        with self.folder.held(), self.folder.writing(self.locations[self.step.number]) as draft:
-            for name, frame in data.items():
-                with replacing(draft / f"{name}.parquet") as path:
-                    frame.to_parquet(path)
-            for picture in self.pictures.values():
-                picture.save(draft / "figures")
-            for name, table in (self._tables | {name: one.numbers for name, one in self.pictures.items()}).items():
-                write_csv(
-                    draft / "tables" / f"{name}.csv", table.assign(note="synthetic") if self.settings.demo else table
-                )
-            write_json(draft / "results.json", self._own)
-            self._write_lists()
+            return Text(_NOT_SAVED)
+        charts = [*self._charts, *(chart for one in self._findings for chart in one.charts())]
+        tables = {one.analysis.name: one.table for one in self._findings} | self._tables
+        tables |= {chart.name: chart.numbers for chart in charts}
+        frames, lists = self._private_files()
+        place = self.locations[self.step.number]
+        with self.folder.held():
+            with self.folder.writing(place) as draft:
+                for name, frame in frames.items():
+                    with replacing(draft / f"{name}.parquet") as path:
+                        frame.to_parquet(path)
+                for name, frame in lists.items():
+                    write_csv(draft / "lists" / f"{name}.csv", frame)
+                for chart in charts:
+                    chart.save(draft / "figures")
+                for name, table in tables.items():
+                    if len(table):
+                        marked = table.assign(note="synthetic") if self.settings.demo else table
+                        write_csv(draft / "tables" / f"{name}.csv", marked)
+                write_json(draft / "results.json", self._own)
+            self.folder.copy_lists(place)
+            self.folder.remember(inputs=self.inputs)
         return Text(f"Step {self.step} is saved.")
 
-    def _private_data(self) -> dict[str, pd.DataFrame]:
+    def _private_files(self) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
+        """What later steps read, and the lists that the owner reads."""
         if self.step.number == 1:
-            return {"rows": self.rated.drop(columns="comment")}
+            return {"rows": prepare.stored_rows(self.data)}, prepare.exclusions(self.sample)
         if self.step.number == 2:
-            return {"annotations": self.annotations}
-        return {"predictions": self.scored[["prediction"]]} if self.step.number == 3 else {}
-
-    def _write_lists(self) -> None:
-        """Files for the owner to read, at fixed places in private/."""
-        private = self.folder.private
-        if self.step.number == 1:
-            self.folder.remember(inputs=self.inputs)
-            excluded = self.sample.rows.loc[self.sample.rows["reason"] != "", ["reason"]]
-            write_csv(private / "excluded_rows.csv", excluded.reset_index(names="row"))
-            listed = [(reason, one) for reason, ids in self.sample.ids.items() for one in ids]
-            write_csv(private / "subjects_to_check.csv", pd.DataFrame(listed, columns=["reason", "subject"]))
+            return {"annotations": self.annotations}, {}
         if self.step.number == 3:
-            write_csv(private / "predictions.csv", self.scored.drop(columns="empty_comment").reset_index())
+            return {"predictions": self.scored[["prediction"]]}, {"predictions": prepare.owners_list(self.edited)}
+        return {}, {}
+
+    def publish(self) -> Text:
+        """Write report/ from the earlier steps, and swap it in whole."""
+        if self.exploring:
+            return Text(_NOT_SAVED)
+        earlier, place = [self.locations[number] for number in self.step.needs], self.locations[self.step.number]
+        pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]
+        with self.folder.held():
+            with self.folder.writing(place) as draft:
+                self.folder.gather(earlier, draft)
+                document.write_files(self.results, pictures, draft)
+            self.folder.publish(place, asdict(self.settings))
+        return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
 
 
-def _merge(target: dict[str, Any], more: dict[str, Any]) -> None:
-    for key, value in more.items():
-        if isinstance(value, dict) and isinstance(target.get(key), dict):
-            _merge(target[key], value)
-        else:
-            target[key] = value
+def _in_batch(folder: RunFolder) -> bool:
+    """Whether `faintpraise run` or papermill is executing the notebook, and not on the lab's copies."""
+    if os.environ.get(LOCK_HELD) == str(folder.root):
+        return True
+    return not kernel.interactive() and not Path.cwd().is_relative_to(folder.private / "lab")

@@ -1,34 +1,128 @@
-"""How well the held-out predictions match the ratings."""
+"""How well do the held-out predictions match the ratings?"""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MaxNLocator
 
-if TYPE_CHECKING:
-    from faintpraise.scoring import Scores
-    from faintpraise.study import Study
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset
+from faintpraise.display.charts import GREY, INK, Chart, styled
+from faintpraise.display.phrases import count, number, percent
+from faintpraise.scoring import Scores
+
+WEAK_R = 0.3
 
 
-def quality(study: "Study", scores: "Scores") -> dict[str, Any]:
+def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = None) -> Finding:
     """Accuracy is the share of predictions that are nearest to the right point of the scale."""
-    ratings = study.table["rating"]
+    ratings = data.table["rating"]
     predictions = pd.Series(scores.predictions, ratings.index).dropna()
     y, points = ratings[predictions.index], np.unique(ratings)
     right = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)] == y
-    found: dict[str, Any] = {
-        "model": {
-            "name": scores.name,
-            "rows_scored": len(y),
-            "r": y.corr(predictions) if min(np.ptp(y), np.ptp(predictions)) > 1e-9 else None,
-            "rmse": np.sqrt(np.mean((y - predictions) ** 2)),
-            "accuracy": right.mean(),
-            "majority_accuracy": y.value_counts(normalize=True).max(),
-            "baseline_rmse": y.std(ddof=0),
-            **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
-        }
+    model = {
+        "name": scores.name,
+        "rows_scored": len(y),
+        "r": y.corr(predictions) if min(np.ptp(y), np.ptp(predictions)) > 1e-9 else None,
+        "rmse": np.sqrt(np.mean((y - predictions) ** 2)),
+        "accuracy": right.mean(),
+        "majority_accuracy": y.value_counts(normalize=True).max(),
+        "baseline_rmse": y.std(ddof=0),
+        **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
     }
-    if not study.annotations.empty:
-        annotated = right[right.index.isin(study.annotations.index)]
-        found["agreement"] = {"model_accuracy": annotated.mean(), "model_rows": len(annotated)}
+    if annotations is None or annotations.empty:
+        return ANALYSIS.found(data, {"model": model})
+    annotated = right[right.index.isin(annotations.index)]
+    agreement = {"model_accuracy": annotated.mean(), "model_rows": len(annotated)}
+    return ANALYSIS.found(data, {"model": model, "agreement": agreement})
+
+
+def quality(study: Any, scores: Scores) -> Results:
+    """As release 0.1's notebooks call it."""
+    return assess(study.edited, scores, study.annotations).to_dict()
+
+
+def summary(results: Results) -> str:
+    model, agreement = results["model"], results.get("agreement") or {}
+    text = (
+        f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
+        f"r = {number(model['r'])} (RMSE {number(model['rmse'])} rating points). Rounded, "
+        f"{percent(model['accuracy'])} are right, against {percent(model['majority_accuracy'])} for always "
+        "guessing the commonest rating."
+    )
+    if "human_accuracy" in agreement:
+        text += (
+            f" On the annotated sample, annotators were right {percent(agreement['human_accuracy'])} of the time and "
+            f"the model {percent(agreement.get('model_accuracy'))}."
+        )
+    cut = count(model["truncated"], "comment") if model["truncated"] else "No comment"
+    return f"{text} {cut} had to be truncated." if model["encoder"] else text
+
+
+@styled()
+def learning_curves(model: Results, synthetic: bool) -> list[Chart]:
+    curves = pd.DataFrame(model["curves"])
+    if curves.empty:
+        return []
+    chart, kept = Chart("learning_curves", 2.7, curves, synthetic), curves[curves["kept"]]
+    axes, by_epoch = chart.subplots(), curves.pivot(index="epoch", columns="fold")
+    lines = axes.plot(by_epoch["train"], ".:", color=GREY)[:1]
+    lines += axes.plot(by_epoch["validation"], ".-", color=INK, linewidth=1)[:1]
+    lines += axes.plot(kept["epoch"], kept["validation"], "o", color=INK, markerfacecolor="none", markersize=8)
+    lines.append(axes.axhline(model["baseline_rmse"] ** 2, color=GREY, linestyle="--", linewidth=1))
+    axes.set(xlabel="Epoch", ylabel="Mean squared error\n(rating points squared)", ylim=(0, None))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    chart.key(lines, ["Training rows", "Unseen rows", "Epoch kept", "Guessing the mean"])
+    guide = (
+        "One pair of lines per fold. A model has learned something when its error on unseen rows is below the dashed "
+        "line, and is memorising when that error rises while the training error falls."
+    )
+    alt = f"Line chart of the error by epoch. On unseen rows it ends at {kept['validation'].mean():.2f}."
+    return [chart.captioned("Learning curves", guide, alt)]
+
+
+def cautions(results: Results) -> list[str]:
+    model, used, found = results["model"], results["data"]["rows_used"], []
+    if model["r"] is None:
+        found.append("The model learned nothing: its predictions do not vary.")
+    elif model["r"] < WEAK_R:
+        found.append(f"The model predicts ratings poorly (r = {model['r']:.2f}), so it could miss a large mismatch.")
+    if (scored := model["rows_scored"]) < used:
+        found.append(f"Only {scored:,} of {used:,} comments have a held-out prediction, and enter the verdict.")
+    if model["name"] == "predictions":
+        found.append("The predictions were made elsewhere. The verdict holds only if no model saw whom it predicts.")
+    if model["truncated"] > 0.05 * used:
+        found.append(f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut.")
     return found
+
+
+def methods(results: Results) -> str:
+    model = results["model"]
+    if model["name"] == "predictions":
+        return "Predictions of the ratings were supplied with the data."
+    kinds = {
+        "ngram": "ridge regression on TF-IDF weights of words and word pairs",
+        "fast": f"the BERT-family encoder {model['encoder']} (Devlin et al. 2019) with its top block fine-tuned, "
+        "blended with ridge regression on words and word pairs",
+    }
+    kind = kinds.get(model["name"], f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping")
+    split = f"in {model['folds']} folds by subject" if model["folds"] > 1 else "in a 70/15/15 split by subject"
+    text = f"Ratings were predicted from the masked comments by {kind}, {split}."
+    if model["name"] != "paper":
+        text += " The group entered training as an additive term, and was left out of predictions."
+    return text
+
+
+ANALYSIS = Analysis(
+    name="model",
+    order=70,
+    title="The model",
+    key="model",
+    sentences=[summary],
+    charts=[lambda results: learning_curves(results["model"], results["synthetic"])],
+    figures=("learning_curves",),
+    cautions=[cautions],
+    methods=[methods],
+    tidy=lambda results: pd.DataFrame([results["model"]]).drop(columns="curves"),
+)

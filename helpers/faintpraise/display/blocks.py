@@ -2,12 +2,10 @@
 
 import base64
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from faintpraise.atomic import read_json, replacing, write_json
 
@@ -70,6 +68,9 @@ class Table(Block):
     header: list[str]
     rows: list[list[str]]
 
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
     def numeric(self, column: int) -> bool:
         cells = [row[column] for row in self.rows if row[column]]
         return column > 0 and all(cell[0] in "0123456789+−–<" and len(cell) < 30 for cell in cells)
@@ -78,14 +79,11 @@ class Table(Block):
         sides = ["right" if self.numeric(column) else "left" for column in range(len(self.header))]
 
         def line(cells: list[str], tag: str) -> str:
-            parts = (
-                f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
-            )
-            return f"<tr>{''.join(parts)}</tr>"
+            pairs = zip(cells, sides, strict=True)
+            return "".join(f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>' for cell, side in pairs)
 
-        head, body = line(self.header, "th"), "".join(line(row, "td") for row in self.rows)
-        return f"<table><caption>{escape(self.caption)}</caption><thead>{head}</thead><tbody>{body}</tbody></table>"
+        head, body = line(self.header, "th"), "".join(f"<tr>{line(row, 'td')}</tr>" for row in self.rows)
+        return f"<table><caption>{escape(self.caption)}</caption><thead><tr>{head}</tr></thead>{body}</table>"
 
     def __repr__(self) -> str:
         return "\n".join([self.caption, *(" | ".join(row) for row in [self.header, *self.rows])])
@@ -93,31 +91,19 @@ class Table(Block):
 
 @dataclass(repr=False)
 class Picture(Block):
-    """A rendered figure, how to read it, a description for those who cannot see it, and the numbers behind it."""
+    """A rendered figure, how to read it, and a description for those who cannot see it."""
 
     name: str
     title: str
     guide: str
     alt: str
-    png: bytes = b""
-    svg: bytes = b""
-    preview: bytes = b""
-    numbers: pd.DataFrame = field(default_factory=pd.DataFrame)
+    png: bytes
+    svg: bytes
 
     def html(self) -> str:
         image = f'<img alt="{escape(self.alt)}" src="data:image/png;base64,{base64.b64encode(self.png).decode()}">'
         caption = f"<strong>{escape(self.title)}.</strong> {escape(self.guide)}"
         return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
-
-    def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        # nbval skips images, so the text stands for the numbers behind this one.
-        total = self.numbers.select_dtypes("number").abs().sum().sum()
-        text = f"<Figure {self.name}: {len(self.numbers)} rows of numbers, whose sizes sum to {total:.5g}>"
-        image = {"image/png": base64.b64encode(self.preview or self.png).decode(), "text/plain": text}
-        display(image, metadata={"image/png": {"alt": self.alt}}, raw=True)
-        display(Text(self.guide, f"{self.title}."))
 
     def save(self, folder: Path) -> None:
         for ending, content in (("png", self.png), ("svg", self.svg)):

@@ -4,16 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 DASH = "–"
-VERDICTS = {
-    "mismatch": "Mismatch",
-    "suggestive": "Suggestive",
-    "none_shown": "None shown",
-    "undetermined": "Undetermined",
-}
 
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
-    if value is None:
+    if value is None or value != value:
         return DASH
     return f"{value:{sign}z,.{digits}f}".replace("-", "−")
 
@@ -41,13 +35,14 @@ def interval(low: float | None, high: float | None, digits: int = 2, scale: floa
 def estimate(one: Mapping[str, Any], digits: int = 2, scale: float = 1) -> str:
     """'+0.12 (+0.03 to +0.21)'."""
     ends = interval(one["low"], one["high"], digits, scale).replace(" ", "\N{NO-BREAK SPACE}")
-    return signed(one["gap"], digits, scale) + f" ({ends})" * (one["low"] is not None)
+    gap = signed(one["gap"], digits, scale)
+    return gap if one["low"] is None else f"{gap} ({ends})"
 
 
 def versus(one: Mapping[str, Any], results: Mapping[str, Any]) -> str:
     """'F vs M (gender)'. The column is left out where there is only one, and its labels are long enough to explain."""
     pair = f"{one['group']} vs {one['reference']}"
-    return pair if len(results["data"]["groups"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
+    return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
 
 
 def listing(items: Sequence[str], most: int = 6) -> str:

@@ -1,15 +1,18 @@
 """The report's Methods paragraph, limits, references and record of the run. None names a file or a path."""
 
 import platform
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from faintpraise import __version__, hashing
+from faintpraise import hashing, options
+from faintpraise.analysis.catalogue import findings
+from faintpraise.analysis.finding import Results
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, listing
+from faintpraise.version import __version__
 
-if TYPE_CHECKING:
-    from faintpraise.study import Study
-
+MEANING = (
+    "A mismatch means that comments and ratings disagree more for one group. It does not say which is right, or why."
+)
 LIMITS = [
     "A mismatch is not proof of bias, and its absence is not proof of fairness. A rating is a judgement too, and the "
     "method cannot tell harsh words from a generous rating.",
@@ -34,89 +37,41 @@ REFERENCES = [
 ]
 
 
-def provenance(study: "Study") -> dict[str, Any]:
-    """The `run` object of results.json."""
+def provenance(study: Any) -> Results:
+    """The `run` object of results.json. A stored run keeps its own."""
     settings = study.settings
     files = {"input": settings.data, "roster": settings.roster, "dictionary": settings.dictionary}
-    return {
-        "run": {
-            "seed": settings.seed,
-            "versions": {"faintpraise": __version__, "python": platform.python_version(), **hashing.versions()},
-            "sha256": {name: study.inputs[path] for name, path in files.items() if path},
-            "selected_by": sorted({condition.partition("=")[0] for condition in settings.where}),
-            "words_kept": len(settings.keep),
-            "words_masked": len(settings.mask),
-        }
+    run = {
+        "seed": settings.seed,
+        "versions": {"faintpraise": __version__, "python": platform.python_version(), **hashing.versions()},
+        "sha256": {name: study.inputs.get(path) for name, path in files.items() if path},
+        "selected_by": options.selected_by(settings),
+        "words_kept": len(settings.keep),
+        "words_masked": len(settings.mask),
     }
+    return {"run": study.results.get("run", run)}
 
 
-def paragraph(results: dict[str, Any]) -> str:
+def paragraph(results: Results) -> str:
     data, sample, run = results["data"], results["sample"], results["run"]
-    people = [count(sample[key], key[:-1]) for key in ("subjects", "assessors") if sample[key]]
-    every = results["masking"]["entities"] == "all"
-    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
-    effects = any(one["assessor_effects"] for one in results["audit"]["comparisons"])
-    adjusted = listing(["assessor effects"] * effects + sample["covariates"], 20)
-    parts = [
-        f"We analysed {data['rows_used']:,} of {data['rows_read']:,} {'synthetic ' * results['synthetic']}rows"
-        + f", involving {listing(people)}," * bool(people)
-        + f" with faintpraise {run['versions']['faintpraise']}, which extends the method of Liu et al. (2022).",
-        f"Rows were selected by {listing(run['selected_by'])}." * bool(run["selected_by"]),
-        f"{'All named entities' if every else 'Names and institutions'} (found by rules and "
-        f"{results['masking']['finder']}) and contact details were masked, and "
-        f"{'pronouns' if every else 'pronouns, titles and gendered nouns'} were made neutral.",
-        _model(results["model"]),
-        "For each group against its reference we estimated the gap between ratings and held-out predictions by forward "
-        "and reverse regression" + f", adjusting for {adjusted}" * bool(adjusted) + ".",
-        (
-            f"Jackknife standard errors were clustered by {clusters}"
-            if clusters
-            else "Jackknife standard errors treated rows as independent"
-        )
-        + ", and widened for what a word-level probe could still tell of the group.",
-        "A mismatch required both 95% intervals to exclude zero on the same side, with Holm's (1979) correction where "
-        "several comparisons were tested. The size ruled out is the furthest end of the two 90% intervals.",
-        f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}.",
-        "Themes and words were tested in linear probability models adjusted likewise and for rating and length, with "
-        "Holm's correction for themes and Benjamini and Hochberg's (1995) for words.",
-        "Annotators' agreement was measured with Krippendorff's (2011) alpha." * bool(results["agreement"]),
-        f"The seed was {run['seed']}.",
-    ]
-    return " ".join(filter(None, parts))
+    rows = f"{data['rows_used']:,} of {data['rows_read']:,} {'synthetic rows' if results['synthetic'] else 'rows'}"
+    if people := listing([count(sample[key], key[:-1]) for key in ("subjects", "assessors") if sample[key]]):
+        rows += f", involving {people},"
+    tool = f"faintpraise {run['versions']['faintpraise']}, which extends the method of Liu et al. (2022)"
+    parts = [f"We analysed {rows} with {tool}."]
+    if run["selected_by"]:
+        parts.append(f"Rows were selected by {listing(run['selected_by'])}.")
+    # What prepared the data comes before what answered the questions.
+    for one in sorted(findings(results).values(), key=lambda one: bool(one.analysis.question)):
+        parts += one.gather(one.analysis.methods)
+    return " ".join([*parts, f"The seed was {run['seed']}."])
 
 
-def _model(model: dict[str, Any]) -> str:
-    if model["name"] == "predictions":
-        return "Predictions of the ratings were supplied with the data."
-    kinds = {
-        "ngram": "ridge regression on TF-IDF weights of words and word pairs",
-        "fast": f"the BERT-family encoder {model['encoder']} (Devlin et al. 2019) with its top block fine-tuned, "
-        "blended with ridge regression on words and word pairs",
-    }
-    kind = kinds.get(model["name"], f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping")
-    split = f"in {model['folds']} folds by subject" if model["folds"] > 1 else "in a 70/15/15 split by subject"
-    term = (
-        ""
-        if model["name"] == "paper"
-        else " The group entered training as an additive term, and was left out of predictions."
-    )
-    return f"Ratings were predicted from the masked comments by {kind}, {split}.{term}"
-
-
-def record(results: dict[str, Any]) -> Table:
-    run, model = results["run"], results["model"]
-    rows = [
-        ["Software", ", ".join(f"{name} {version}" for name, version in run["versions"].items())],
-        ["Seed", f"seed {run['seed']}"],
-        [
-            "Model",
-            " ".join(
-                filter(
-                    None, [model["encoder"] or model["name"], model["revision"] and f"at revision {model['revision']}"]
-                )
-            ),
-        ],
-        *([f"SHA-256 of the {name}", digest] for name, digest in run["sha256"].items()),
-        *[["Input", "The built-in simulator"]] * results["synthetic"],
-    ]
+def record(results: Results) -> Table:
+    run = results["run"]
+    rows = [["Software", ", ".join(f"{name} {version}" for name, version in run["versions"].items())]]
+    if model := results.get("model"):
+        revision = f" at revision {model['revision']}" if model["revision"] else ""
+        rows.append(["Model", f"{model['encoder'] or model['name']}{revision}"])
+    rows += [[f"SHA-256 of the {name}", digest] for name, digest in run["sha256"].items()]
     return Table("Record of this run", ["Item", "Value"], rows)

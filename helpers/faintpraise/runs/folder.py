@@ -10,9 +10,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from faintpraise.atomic import read_json, write_json, write_text
+from faintpraise.atomic import read_json, replacing, write_json, write_text
 from faintpraise.errors import InputError
-from faintpraise.hashing import file_hash
+from faintpraise.hashing import code_version, file_hash
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
@@ -87,6 +87,22 @@ class RunFolder:
     def step(self, number: int, key: str) -> Path:
         return self.private / "steps" / f"{number:02}-{key}"
 
+    def steps(self) -> list[Path]:
+        """Every finished step, whatever its settings or release."""
+        return [step for step in sorted(self.private.glob("steps/[0-9]*")) if self.finished(step)]
+
+    def published_results(self) -> dict[str, Any] | None:
+        """The report's results.json, from the step that made it or, if that is gone, from report/."""
+        wanted = self.state().get("published", {}).get("results.json")
+        for path in [*self.private.glob("steps/06-*/results.json"), self.report / "results.json"]:
+            if path.is_file() and file_hash(path) == wanted:
+                return read_json(path)
+        return None
+
+    def digest(self, step: Path) -> str | None:
+        """What tells one version of a step's output from another."""
+        return file_hash(step / _MANIFEST) if self.finished(step) else None
+
     def finished(self, step: Path) -> bool:
         """Whether a step's folder is there, with every file as it was written."""
         try:
@@ -108,11 +124,23 @@ class RunFolder:
         finally:
             _remove(draft)
 
-    def publish(self, step: Path) -> None:
+    def copy_lists(self, step: Path) -> None:
+        """Put a step's lists for the owner at their fixed places in private/."""
+        for source in step.glob("lists/*"):
+            with replacing(self.private / source.name) as path:
+                shutil.copyfile(source, path)
+
+    def gather(self, steps: list[Path], draft: Path) -> None:
+        """Copy the steps' figures and tables into a report."""
+        for part in (step / name for step in steps for name in ("figures", "tables")):
+            if part.exists():
+                shutil.copytree(part, draft / part.name, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json"))
+
+    def publish(self, step: Path, settings: dict[str, Any]) -> None:
         """Swap a finished report into report/. One that the user has changed is moved to private/, not lost."""
         wanted, published = _contents(step), self.state().get("published", {})
         present = _contents(self.report)
-        if wanted == published and set(wanted) <= set(present):
+        if wanted == published and wanted.items() <= present.items():
             return
         draft, old = self.private / ".partial-report", self.private / ".partial-old-report"
         for name in wanted:
@@ -123,7 +151,7 @@ class RunFolder:
         if self.report.exists():
             self.report.rename(old)
         draft.rename(self.report)
-        self.remember(published=wanted)
+        self.remember(published=wanted, settings=settings, code=code_version("**/*"))
         _remove(self.private / ".partial-old-report")
 
     def prune(self, current: list[Path]) -> None:

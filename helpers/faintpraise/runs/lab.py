@@ -8,6 +8,7 @@ from pathlib import Path
 
 from faintpraise.atomic import read_json, write_json, write_text
 from faintpraise.errors import InputError
+from faintpraise.options import LAB_START
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings
@@ -45,6 +46,7 @@ def launch(workspace: Path, extra: list[str]) -> int:
     defaults = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": str(workspace),
+        "LabApp.default_url": f"/lab/tree/{steps.STEPS[1].filename}",
         "LabApp.news_url": "None",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
@@ -54,7 +56,7 @@ def launch(workspace: Path, extra: list[str]) -> int:
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
         command.append("--allow-root")
     search = os.pathsep.join(filter(None, [str(home), os.environ.get("JUPYTER_PATH")]))
-    environment = os.environ | {"JUPYTER_PATH": search}
+    environment = os.environ | {"JUPYTER_PATH": search, LAB_START: str(Path.cwd())}
     if os.name == "posix":
         os.execve(sys.executable, command, environment)
     return subprocess.call(command, env=environment)

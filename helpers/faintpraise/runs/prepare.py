@@ -1,20 +1,24 @@
-"""From settings to the masked table that every later step works on."""
+"""From settings to a masked Dataset, from that to predictions, and the private files that hold them."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from faintpraise import hashing
+from faintpraise import hashing, themes
 from faintpraise.atomic import replacing
 from faintpraise.errors import InputError
+from faintpraise.reading import summary
+from faintpraise.reading.formats import cell_text
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.settings import Settings
 from faintpraise.texts import words
 
-_OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
-_OWN_COLUMNS |= {"length", "empty_comment", "names", "reason"}
+if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
+    from faintpraise.dataset import Dataset
+    from faintpraise.scoring import Scores
 
 
 def read(settings: Settings) -> Sample:
@@ -30,11 +34,18 @@ def read(settings: Settings) -> Sample:
 
 
 def masked_comments(sample: Sample, settings: Settings, cache: Path | None = None) -> pd.Series:
-    """Every selected comment, masked. Rows that are excluded still help to find names."""
-    rows = sample.rows[(sample.rows["comment"] != "") & (sample.rows["reason"] != "not_selected")]
+    return masked_boxes(sample, settings, cache)["masked"]
+
+
+def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) -> pd.DataFrame:
+    """Each box of every selected row, masked, and their join as `masked`. Excluded rows still help to find names."""
+    boxes = list(sample.rows.filter(regex="^box:"))
+    texts = sample.rows.loc[sample.rows["reason"] != "not_selected", boxes or ["comment"]].stack()
+    texts = texts[texts != ""]
+    rows = sample.rows.loc[texts.index.get_level_values(0)]
     subjects = _as_names(rows["subject"]) if settings.subject else ""
     arguments: dict[str, Any] = {
-        "texts": list(rows["comment"]),
+        "texts": list(texts),
         "subjects": list(rows["subject"]),
         "names": list(rows["names"] + " " + subjects),
         "roster": sorted({*sample.roster_names, *sample.rows["names"], *_as_names(sample.rows["assessor"])}),
@@ -42,36 +53,88 @@ def masked_comments(sample: Sample, settings: Settings, cache: Path | None = Non
         "hide": settings.mask,
         "every_entity": settings.entities == "all",
     }
-    code = hashing.code_version("masking/*", "themes/words.txt", "wordlists.py", "texts.py", "scoring/tagging.py")
-    saved = cache / f"masked-{hashing.key(arguments, code)}.parquet" if cache else None
-    if saved and saved.exists():
-        return pd.read_parquet(saved)["masked"].set_axis(rows.index)
+    masked = pd.Series(_mask(arguments, cache), texts.index).unstack()
+    masked = masked.reindex(index=sample.rows.index, columns=boxes or ["comment"]).fillna("")
+    return masked[boxes].assign(masked=[" ".join(dict.fromkeys(filter(None, row))) for row in masked.to_numpy()])
+
+
+def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
     from faintpraise.masking import mask
 
-    masked = pd.DataFrame({"masked": mask(**arguments)}, index=rows.index)
-    if saved:
-        with replacing(saved) as path:
-            masked.to_parquet(path)
-    return masked["masked"]
+    if cache is None:
+        return mask(**arguments)
+    code = hashing.code_version("masking/*", "themes/words.txt", "wordlists.py", "texts.py", "scoring/tagging.py")
+    saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
+    with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
+        return list(pd.read_parquet(saved)["masked"])
+    masked = mask(**arguments)
+    with replacing(saved) as path:
+        pd.DataFrame({"masked": masked}).to_parquet(path)
+    return masked
 
 
-def analysis_table(sample: Sample, masked: pd.Series, settings: Settings) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The rated rows, those with empty comments included, and each group column's reference level."""
-    from faintpraise.stats.contrasts import by_size, with_intersections
+def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> "Dataset":
+    """The rated rows, masked. Those with empty comments are included."""
+    from faintpraise.dataset import OWN_COLUMNS, Dataset
+    from faintpraise.masking import finders
 
-    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])]
-    names = {column: f"{column} (group)" if column in _OWN_COLUMNS else column for column in sample.references}
-    table = rows.drop(columns=["names", "reason", *rows.filter(regex="^box:")]).rename(
-        columns={f"group:{old}": new for old, new in names.items()}
-    )
-    table["masked"] = masked.reindex(rows.index).fillna("")
-    table["length"], table["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
-    used = table[table["empty_comment"] == 0]
-    references = {new: sample.references[old] or by_size(used[new])[0] for old, new in names.items()}
-    if settings.intersections:
-        references = with_intersections(used, references)[1]
-        table = with_intersections(table, {name: references[name] for name in names.values()})[0]
-    return table.rename_axis("row"), references
+    sample = sample or read(settings)
+    summary.require_studiable(sample, settings)
+    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
+    names = {column: f"{column} (group)" if column in OWN_COLUMNS else column for column in sample.references}
+    rows = rows.rename(columns={f"group:{old}": new for old, new in names.items()}).rename_axis("row")
+    rows = rows.assign(**masked_boxes(sample, settings, cache))
+    rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
+    known = {
+        "data": summary.describe(sample, hide_counts=True),
+        "sample": {"notes": sample.notes, "other_columns_stored": True},
+        "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
+    }
+    dictionary = themes.load(settings.dictionary) if settings.dictionary else None
+    data = Dataset(with_others(rows, sample.others), {}, settings, sample.labels, known, dictionary)
+    return data.grouped({new: sample.references[old] for old, new in names.items()})
+
+
+def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """Add the columns that have no role: as numbers where that loses nothing, and under their own names if free."""
+    from faintpraise.dataset import OWN_COLUMNS
+
+    for name, cells in others.items():
+        numbers = pd.to_numeric(cells, errors="coerce")
+        values = numbers if numbers.map(cell_text).equals(cells) else cells.where(cells != "", None)
+        taken = name in OWN_COLUMNS or name.startswith(("rating:", "box:", "adjust:", "theme:"))
+        rows = rows.assign(**{f"(column) {name}" if taken else name: values})
+    return rows
+
+
+def fit(data: "Dataset", cache: Path) -> "Scores":
+    """Held-out predictions from the chosen model. Folds that are in `cache` are reused."""
+    from faintpraise.scoring import Scores, score
+
+    settings, table = data.settings, data.table
+    if settings.predictions:
+        return Scores("predictions", table["prediction"].to_numpy(float), [])
+    rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
+    return score(*rows, cache=cache, **{name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")})
+
+
+def stored_rows(data: "Dataset") -> pd.DataFrame:
+    """Neither unmasked comments nor a model's predictions are stored with the rows."""
+    later = [] if data.settings.predictions else ["prediction", "residual"]
+    return data.rows.drop(columns=["comment", *later], errors="ignore")
+
+
+def owners_list(data: "Dataset") -> pd.DataFrame:
+    """predictions.csv."""
+    own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
+    listed = [*own, *data.references, *data.table.filter(regex="^(adjust|theme):")]
+    return data.table[[column for column in data.table if column in listed]].reset_index()
+
+
+def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:
+    excluded = sample.rows.loc[sample.rows["reason"] != "", ["reason"]].reset_index(names="row")
+    listed = [(reason, one) for reason, ids in sample.ids.items() for one in ids]
+    return {"excluded_rows": excluded, "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"])}
 
 
 def _as_names(ids: pd.Series) -> pd.Series:

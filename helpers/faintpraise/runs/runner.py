@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from faintpraise.atomic import read_json, write_text
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.reading.summary import require_studiable
-from faintpraise.report import sentences
+from faintpraise.report.document import headline
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
 from faintpraise.runs.steps import STEPS, Step
@@ -43,13 +43,13 @@ def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
         write_text(folder.settings_file, replace(settings, out=None).to_toml())
         folder.remember(inputs=inputs)
         for number in chosen or STEPS:
-            _bring_up_to_date(STEPS[number], folder, places[number], force=chosen is not None)
+            _bring_up_to_date(STEPS[number], folder, places, force=chosen is not None)
         if not folder.finished(places[6]):
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return folder
-        folder.publish(places[6])
+        folder.publish(places[6], asdict(settings))
         folder.prune(list(places.values()))
-    print("", *sentences.headline(read_json(places[6] / "results.json")), sep="\n")
+    print("", *headline(read_json(places[6] / "results.json")), sep="\n")
     print(f"\nOpen {folder.report / 'report.html'}")
     return folder
 
@@ -71,13 +71,17 @@ def validate(settings: Settings) -> list[str]:
     return [f"Synthetic demo. {rows}" if settings.demo else rows, *(f"Note: {note}" for note in notes if note)]
 
 
-def _bring_up_to_date(step: Step, folder: RunFolder, place: Path, *, force: bool) -> None:
-    executed, stamp = (
-        folder.private / "notebooks" / step.filename,
-        hashing.key(place.name, hashing.file_hash(step.notebook)),
-    )
+def _bring_up_to_date(step: Step, folder: RunFolder, places: dict[int, Path], *, force: bool) -> None:
+    """A step stands if this notebook made it, from the earlier steps as they are now, and nothing has rewritten it."""
+    executed, place = folder.private / "notebooks" / step.filename, places[step.number]
+
+    def stamp() -> str:
+        outputs = [folder.digest(places[number]) for number in (*step.needs, step.number)]
+        return hashing.key(place.name, hashing.file_hash(step.notebook), outputs)
+
     stamps = folder.state().get("notebooks", {})
-    if not force and stamps.get(step.filename) == stamp and executed.exists() and folder.finished(place):
+    if not force and stamps.get(step.filename) == stamp() and executed.exists():
+        folder.copy_lists(place)
         print(f"{step}: unchanged", flush=True)
         return
     print(f"{step} ...", flush=True)
@@ -86,7 +90,7 @@ def _bring_up_to_date(step: Step, folder: RunFolder, place: Path, *, force: bool
     execute(step, executed, str(folder.settings_file), {LOCK_HELD: str(folder.root)})
     if not folder.finished(place):
         raise RunError(f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again.")
-    folder.remember(notebooks=stamps | {step.filename: stamp})
+    folder.remember(notebooks=stamps | {step.filename: stamp()})
     print(f"{step}: done in {time.monotonic() - started:.0f} s", flush=True)
 
 

@@ -65,7 +65,12 @@ def input_hashes(settings: Settings, folder: RunFolder) -> dict[str, str | None]
     """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
     paths = filter(None, [settings.data, settings.roster, settings.dictionary, *settings.annotations])
     remembered = folder.state().get("inputs", {})
-    return {path: hashing.file_hash(Path(path)) if _fits(Path(path)) else remembered.get(path) for path in paths}
+    return {path: input_hash(path) or remembered.get(path) for path in paths}
+
+
+def input_hash(path: str) -> str | None:
+    file = Path(path)
+    return hashing.file_hash(file) if file.is_file() and file.stat().st_size <= limits.MAX_BYTES else None
 
 
 def locations(settings: Settings, folder: RunFolder, inputs: dict[str, str | None], tag: str = "") -> dict[int, Path]:
@@ -87,7 +92,3 @@ def locations(settings: Settings, folder: RunFolder, inputs: dict[str, str | Non
     for number, step in STEPS.items():
         keys[number] = hashing.key(number, own.get(number), [keys[earlier] for earlier in step.needs])
     return {number: folder.step(number, key) for number, key in keys.items()}
-
-
-def _fits(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size <= limits.MAX_BYTES

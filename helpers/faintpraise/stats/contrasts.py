@@ -23,6 +23,10 @@ class Columns:
     assessor: str | None = None
     adjust: Sequence[str] = ()
 
+    @property
+    def people(self) -> list[str]:
+        return list(filter(None, [self.subject, self.assessor]))
+
 
 @dataclass(frozen=True)
 class Contrast:
@@ -101,11 +105,10 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
 
 def adjust(p_values: Sequence[float] | np.ndarray, method: str) -> np.ndarray:
     """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted."""
-    p = np.asarray(p_values, float)
-    order = np.argsort(p)[: int(np.isfinite(p).sum())]
-    count, adjusted = len(order), np.full(len(p), np.nan)
-    if method == "holm":
-        adjusted[order] = np.maximum.accumulate(p[order] * np.arange(count, 0, -1))
-    else:
-        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[::-1]
-    return np.minimum(adjusted, 1)
+    from statsmodels.stats.multitest import multipletests
+
+    adjusted = np.array(p_values, float)
+    tested = np.isfinite(adjusted)
+    if tested.sum() > 1:
+        adjusted[tested] = multipletests(adjusted[tested], method={"holm": "holm", "bh": "fdr_bh"}[method])[1]
+    return adjusted

@@ -6,8 +6,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from faintpraise.scoring.folds import deal
 from faintpraise.stats.contrasts import Columns, Contrast, testable
+from faintpraise.stats.splits import deal
 
 
 def probe(table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, seed: int) -> list[float | None]:

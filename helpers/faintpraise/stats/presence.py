@@ -58,7 +58,7 @@ def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: b
 def shareable(present: Any, table: pd.DataFrame, columns: Columns) -> np.ndarray:
     """For each column of `present`, whether it rests on enough subjects and assessors to be shown."""
     enough = _people_with(present, np.arange(len(table))) >= MIN_PEOPLE
-    for name in filter(None, (columns.subject, columns.assessor)):
+    for name in columns.people:
         enough &= _people_with(present, codes(table[name])) >= MIN_PEOPLE
     return enough
 

@@ -1,0 +1,74 @@
+"""Can people tell the rating from the comment, and do they agree with each other?"""
+
+import pandas as pd
+
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.annotations import summarise
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Block, Table, Text
+from faintpraise.display.charts import INK, Chart, label_rows, styled
+from faintpraise.display.phrases import number, percent
+
+
+def test(data: Dataset, annotations: pd.DataFrame) -> Finding:
+    """`annotations` has a column of ratings per annotator, and the dataset's index."""
+    rated = annotations[annotations.index.isin(data.table.index)]
+    return ANALYSIS.found(data, {"agreement": summarise(rated, data.table["rating"], data.settings.seed)})
+
+
+def tidy(results: Results) -> pd.DataFrame:
+    found = results["agreement"] or {"alpha": {}}
+    rows = [[level, alpha, *found["interval"].get(level, [None, None])] for level, alpha in found["alpha"].items()]
+    return pd.DataFrame(rows, columns=["level", "alpha", "low", "high"])
+
+
+def summary(results: Results) -> Text:
+    if (found := results["agreement"]) is None:
+        return Text("No annotations were given, so human agreement was not measured.")
+    alpha = found["undefined"] or f"Ordinal alpha is {number(found['alpha']['ordinal'], 3)}"
+    return Text(f"{alpha}. Raw agreement between pairs of annotators is {percent(found['raw_agreement'])}.")
+
+
+def tables(results: Results) -> list[Block]:
+    if (found := results["agreement"]) is None:
+        return []
+    alphas = [[level, *(number(one, 3) for one in rest)] for level, *rest in tidy(results).to_numpy()]
+    each = [[one["annotator"], number(one["rated"], 0), percent(one["accuracy"], 1)] for one in found["annotators"]]
+    who = "simulated annotators" if results["synthetic"] else "annotators"
+    caption = f"Krippendorff's alpha of the {who} over {found['units']:,} comments, with its 95% bootstrap interval"
+    return [
+        Table(caption, ["Level", "Alpha", "From", "To"], alphas),
+        Table("How often each annotator gave the assessor's rating", ["Annotator", "Comments rated", "Accuracy"], each),
+    ]
+
+
+@styled()
+def chart(results: Results) -> list[Chart]:
+    numbers = tidy(results).dropna()
+    if numbers.empty:
+        return []
+    figure = Chart("agreement", 1.6, numbers, results["synthetic"])
+    axes = figure.subplots()
+    axes.hlines(numbers.index, numbers["low"], numbers["high"], color=INK)
+    axes.plot(numbers["alpha"], numbers.index, "o", color=INK)
+    axes.set(xlim=(min(0, numbers["low"].min()), 1.02), xlabel="Krippendorff's alpha")
+    label_rows(axes, list(numbers["level"]))
+    guide = "0 is chance, and 1 is perfect. Lines are 95% intervals."
+    return [figure.captioned("Agreement between annotators", guide, f"Dot plot. {summary(results)}")]
+
+
+def methods(results: Results) -> str:
+    return "Annotators' agreement was measured with Krippendorff's (2011) alpha." if results["agreement"] else ""
+
+
+ANALYSIS = Analysis(
+    name="agreement",
+    order=75,
+    title="Human agreement",
+    key="agreement",
+    sentences=[summary],
+    tables=[tables],
+    charts=[chart],
+    methods=[methods],
+    tidy=tidy,
+)

@@ -1,0 +1,130 @@
+"""What an analysis says about itself, and what it returns."""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from faintpraise.atomic import plain
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Text, show
+from faintpraise.display.charts import Chart
+from faintpraise.privacy import enough
+from faintpraise.stats.contrasts import by_size
+
+Results = dict[str, Any]  # All or part of results.json.
+Parts = Sequence[Callable[[Results], Any]]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """How to show one part of results.json. The report finds these by itself: name yours `ANALYSIS`.
+
+    Each function takes the results and returns one item or a list, so a stored run can be shown without its rows.
+    """
+
+    name: str
+    order: int  # Its place in the report.
+    title: str
+    key: str  # Where its numbers lie in results.json, such as "audit.themes".
+    question: str = ""  # With one, its sentences go on the first page.
+    sentences: Parts = ()
+    tables: Parts = ()
+    charts: Parts = ()
+    figures: tuple[str, ...] = ()  # How its charts' names begin, if not with its own.
+    cautions: Parts = ()
+    methods: Parts = ()
+    tidy: Callable[[Results], pd.DataFrame] | None = None  # The finding's table, if not the list at `key`.
+
+    def numbers(self, results: Results) -> Any:
+        """What lies at `key`. It raises KeyError where this analysis has not been run."""
+        for part in self.key.split("."):
+            results = results[part]
+        return results
+
+    def found(self, data: Dataset, own: Results, beside: "Finding | None" = None, draw: Parts = ()) -> "Finding":
+        """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
+        context = {"synthetic": data.settings.demo, "sample": people(data)}
+        results = merged(beside.own if beside else {}, context, own)
+        return Finding(self, results, repr(data), merged(own), draw)
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """An analysis's result. `basis` says which rows and options it rests on."""
+
+    analysis: Analysis
+    results: Results
+    basis: str = ""
+    own: Results = field(default_factory=dict)
+    draw: Parts = ()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        tidy = self.analysis.tidy or self.analysis.numbers
+        return pd.DataFrame(tidy(self.results))
+
+    def to_dict(self) -> Results:
+        """Its part of results.json."""
+        return copy.deepcopy(self.own)
+
+    def gather(self, parts: Parts) -> list[Any]:
+        """What these functions make of the results, as one list."""
+        made = [part(self.results) for part in parts]
+        return [item for one in made for item in (one if isinstance(one, list) else [one]) if item]
+
+    def sentences(self) -> list[Text]:
+        return [Text(one) if isinstance(one, str) else one for one in self.gather(self.analysis.sentences)]
+
+    def charts(self) -> list[Chart]:
+        return self.gather([*self.analysis.charts, *self.draw])
+
+    def plot(self) -> Chart:
+        """Its first chart, which is a matplotlib Figure."""
+        if charts := self.charts():
+            return charts[0]
+        empty = Chart(self.analysis.name, 0.5, pd.DataFrame(), False)
+        empty.suptitle("There is nothing to draw.", fontsize=9)
+        return empty.captioned(self.analysis.title, " ".join(map(repr, self.sentences())), "An empty figure.")
+
+    def __repr__(self) -> str:
+        return "\n".join([*map(repr, self.sentences()), f"Rests on {self.basis}"])
+
+    def _ipython_display_(self) -> None:
+        show(self.sentences(), Text(self.basis, "Rests on"))
+
+
+def merged(*parts: Results) -> Results:
+    """Parts of results.json as one, in JSON's own types. Later parts win."""
+    whole: Results = {}
+    for part in parts:
+        for key, value in part.items():
+            nested = isinstance(value, dict) and isinstance(whole.get(key), dict)
+            whole[key] = merged(whole[key], value) if nested else plain(value)
+    return whole
+
+
+def people(data: Dataset) -> Results:
+    """The groups and their sizes, which every finding needs for its labels and colours."""
+    table, settings, levels = data.table, data.settings, []
+    for column, reference in data.references.items():
+        for level in dict.fromkeys([reference, *by_size(table[column])]):
+            rows = table[table[column] == level]
+            figures = {
+                "comments": len(rows),
+                "subjects": rows["subject"].nunique(),
+                "assessors": rows["assessor"].nunique() if settings.assessor else None,
+                "mean_rating": rows["rating"].mean(),
+                "mean_words": rows["length"].mean(),
+                "masked_share": rows["masked"].str.count(r"\bx\b").sum() / rows["length"].sum(),
+            }
+            levels.append({"column": column, "level": level} | (figures if enough(rows) else dict.fromkeys(figures)))
+    return {
+        "levels": levels,
+        "references": data.references,
+        "subjects": table["subject"].nunique() if settings.subject else None,
+        "assessors": table["assessor"].nunique() if settings.assessor else None,
+        "covariates": settings.adjust,
+    }

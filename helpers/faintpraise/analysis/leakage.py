@@ -1,0 +1,94 @@
+"""Can the group still be read from the text once it is masked?"""
+
+import pandas as pd
+
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
+from faintpraise.display.phrases import listing, number, versus
+from faintpraise.stats.presence import word_gaps
+
+LEAK_AUC, _SHOWN_WORDS = 0.7, 15
+
+
+def test(data: Dataset) -> Finding:
+    """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
+    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False).query("q < 0.05")
+    found = []
+    for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
+        own = words["word"][(words["column"] == pair.column) & (words["group"] == pair.group)]
+        found.append(pair.labels() | {"auc_before": before, "auc_after": after, "words": list(own[:_SHOWN_WORDS])})
+    return ANALYSIS.found(data, {"leakage": found})
+
+
+def aucs(data: Dataset, when: str) -> list[float | None]:
+    """The probe's AUC for each comparison, "before" or "after" masking. Unmasked comments are never stored."""
+    text = "comment" if when == "before" else "masked"
+    if "leakage" in data.known:
+        return [one[f"auc_{when}"] for one in data.known["leakage"]]
+    if text not in data.table:
+        return [None] * len(data.pairs)
+    from faintpraise.stats.leakage import probe
+
+    return probe(data.table, text, data.pairs, data.columns, data.settings.seed)
+
+
+def summary(results: Results) -> str:
+    found = [one["auc_after"] for one in results["leakage"] if one["auc_after"] is not None]
+    if not found:
+        return "The probe could not be tested."
+    return f"After masking, a probe tells the group from the words with an AUC of at most {number(max(found))}."
+
+
+def by_comparison(results: Results) -> Table:
+    rows = []
+    for one in results["leakage"]:
+        words = listing(one["words"], 8) or ("not tested" if one["auc_after"] is None else "none found")
+        rows.append([versus(one, results), number(one["auc_before"]), number(one["auc_after"]), words])
+    caption = "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
+    return Table(caption, ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"], rows)
+
+
+@styled()
+def chart(results: Results) -> Chart:
+    numbers = pd.DataFrame(results["leakage"]).drop(columns="words").astype({"auc_before": float, "auc_after": float})
+    figure = Chart("leakage", 1.2 + 0.3 * len(numbers), numbers, results["synthetic"])
+    axes = figure.subplots()
+    axes.axvline(0.5, color=INK, linewidth=0.8)
+    marks = axes.plot(numbers["auc_before"], numbers.index, "o", color=GREY, mfc="white")
+    marks += axes.plot(numbers["auc_after"], numbers.index, "o", color=INK)
+    axes.set(xlim=(0.3, 1.02), xlabel="The probe's AUC")
+    label_rows(axes, [versus(one, results) for one in results["leakage"]], 2)
+    figure.key(marks, ["Before masking", "After"])
+    return figure.captioned("What masking hid", "The line marks chance.", f"Dot plot. {summary(results)}")
+
+
+def cautions(results: Results) -> list[str]:
+    found, leaky = [], [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
+    if leaks := listing([f"{versus(one, results)}, AUC {number(one['auc_after'])}" for one in leaky], 3):
+        found.append(f"Leakage: the masked text still reveals the group ({leaks}). The intervals are widened for it.")
+    if not results["masking"]["names_given"]:
+        found.append("No list of names was given (--names), so masking will have missed some.")
+    return found
+
+
+def methods(results: Results) -> str:
+    masked, neutral = "Names and institutions", "pronouns, titles and gendered nouns"
+    if results["masking"]["entities"] == "all":
+        masked, neutral = "All named entities", "pronouns"
+    finder = results["masking"]["finder"]
+    return f"{masked} (found by rules and {finder}) and contact details were masked, and {neutral} were made neutral."
+
+
+ANALYSIS = Analysis(
+    name="leakage",
+    order=60,
+    title="The masking",
+    key="leakage",
+    sentences=[summary],
+    tables=[by_comparison],
+    charts=[chart],
+    cautions=[cautions],
+    methods=[methods],
+)

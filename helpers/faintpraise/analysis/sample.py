@@ -1,0 +1,139 @@
+"""Who is in the sample, and which rows were left out."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Patch
+
+from faintpraise.analysis.finding import Analysis, Finding, Results, merged, people
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Block, Bullets, Table, Text
+from faintpraise.display.charts import Chart, colours, styled, wrap
+from faintpraise.display.phrases import count, listing, number, percent
+from faintpraise.privacy import shown
+from faintpraise.reading import summary
+from faintpraise.reading.sample import REASONS, Sample
+
+FEW_PEOPLE, _MAX_BANDS = 30, 11
+
+
+def describe(data: Dataset) -> Finding:
+    scale = {"scale": summary.scale_in_words(data.table["rating"], data.labels), "labels": list(data.labels.items())}
+    read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
+    own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | scale})
+    return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)])
+
+
+def _as_stored(data: Dataset) -> Results:
+    """Rows that were chosen after reading are accounted for from here on."""
+    reason = np.where(data.rows["empty_comment"] == 1, "empty_comment", "")
+    rows = data.rows.assign(reason=reason, comment=data.rows["masked"])
+    rows = rows.rename(columns={column: f"group:{column}" for column in data.groups})
+    return {"data": summary.describe(Sample(rows, "", references=dict.fromkeys(data.groups)), hide_counts=True)}
+
+
+def bands(data: Dataset) -> pd.Series:
+    """Each rating's label. A scale with many points is cut into ranges."""
+    ratings = data.table["rating"]
+    if ratings.nunique() <= _MAX_BANDS:
+        names = {point: data.labels.get(point, f"{point:.4g}") for point in np.unique(ratings)}
+        return ratings.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
+    ranges = pd.cut(ratings, 7).cat.remove_unused_categories()
+    return ranges.cat.rename_categories(lambda one: f"{max(one.left, ratings.min()):.3g} to {one.right:.3g}")
+
+
+@styled()
+def rating_shares(data: Dataset, results: Results) -> list[Chart]:
+    import seaborn
+
+    charts, table = [], data.table.assign(band=bands(data))
+    for place, column in enumerate(data.groups, 1):
+        counts = shown(table, [column, "band"]).groupby([column, "band"], observed=True).size()
+        if counts.empty:
+            continue
+        shares = 100 * counts.div(table[column].value_counts(), level=0)
+        numbers = shares.rename_axis(["group", "rating"]).reset_index(name="percent")
+        palette = {level: one for level, one in colours(results, column).items() if level in set(numbers["group"])}
+        name = "ratings" if place == 1 else f"ratings_{place}"
+        chart = Chart(name, 2.5 + 0.22 * len(palette), numbers, results["synthetic"])
+        axes, names = chart.subplots(), table["band"].cat.categories
+        look = {"hue_order": list(palette), "palette": palette, "saturation": 1, "legend": False}
+        seaborn.barplot(numbers, x="rating", y="percent", hue="group", ax=axes, **look)
+        axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
+        axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
+        chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)
+        guide = "Each bar is a share of that group's comments. Bars for fewer than five people are left out."
+        alt = f"Bar chart of the share of each rating in {len(palette)} groups of {column}."
+        charts.append(chart.captioned(f"Ratings by {column}", guide, alt))
+    return charts
+
+
+def scope(results: Results) -> str:
+    data = results["data"]
+    return f"An audit of {data['rows_used']:,} comments and their ratings, by {listing(list(data['groups']))}."
+
+
+def by_group(results: Results) -> list[Block]:
+    about = results["sample"]
+    rows = [
+        [
+            f"{one['level']} ({one['column']})" if len(about["references"]) > 1 else one["level"],
+            *(number(one[key], 0) for key in ("comments", "subjects", "assessors")),
+            number(one["mean_rating"]),
+            number(one["mean_words"], 1),
+            percent(one["masked_share"], 1),
+        ]
+        for one in about["levels"]
+    ]
+    header = ["Group", "Comments", "People", "Assessors", "Mean rating", "Mean words", "Words masked"]
+    caption = "The sample by group. A dash means not known, or withheld for fewer than five people."
+    return [Table(caption, header, rows), Text(f"The rating scale is {about['scale']}.")]
+
+
+def exclusions(results: Results) -> list[Block]:
+    data = results["data"]
+    column, groups = next(iter(data["excluded_by_group"].items()))
+    counts = pd.DataFrame(index=["used", *data["excluded"]])
+    counts["All"] = pd.Series({"used": data["rows_used"], **data["excluded"]})
+    for level in [level for level, reasons in groups.items() if reasons is not None][:6]:
+        used = data["groups"][column].get(level, {"rows": 0})["rows"]
+        counts[f"{level} "] = pd.Series({"used": used, **groups[level]})  # The space keeps a level apart from "All".
+    lines = {f"Excluded: {REASONS[reason]}": counts.loc[reason].fillna(0) for reason in data["excluded"]}
+    lines = {"Rows read": counts.sum(), **lines, "Rows used": counts.loc["used"]}
+    rows = [[label, *(number(one, 0) for one in line)] for label, line in lines.items()]
+    table, notes = Table(f"From rows read to rows used, by {column}", ["", *counts], rows), results["sample"]["notes"]
+    return [table, Bullets(notes)] if notes else [table]
+
+
+def cautions(results: Results) -> list[str]:
+    sample, data, found = results["sample"], results["data"], []
+    if small := [f"{one['level']} ({one['column']})" for one in sample["levels"] if one["subjects"] is None]:
+        found.append(f"Too small to test, with fewer than five people: {listing(small)}.")
+    if few := [one for one in sample["levels"] if one["subjects"] and one["subjects"] < FEW_PEOPLE]:
+        sizes = [f"{one['level']} ({one['subjects']})" for one in few]
+        found.append(f"Few people, so only a large gap could show: {listing(sizes)}.")
+    if sample["subjects"] is None:
+        found.append(
+            "There are no subject ids, so each row counts as a different person. If people repeat, the "
+            "intervals are too narrow."
+        )
+    if sample["assessors"] is None:
+        found.append(
+            "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
+            "pass for a mismatch."
+        )
+    dropped = sum(rows for why, rows in data["excluded"].items() if why not in ("not_selected", "repeated_evaluation"))
+    if dropped > 0.2 * (dropped + data["rows_used"]):
+        found.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
+    return found
+
+
+ANALYSIS = Analysis(
+    name="sample",
+    order=10,
+    title="Who is in the sample",
+    key="sample.levels",
+    sentences=[scope],
+    tables=[by_group, exclusions],
+    figures=("ratings",),
+    cautions=[cautions],
+)

@@ -1,0 +1,100 @@
+"""The paper's Table 2: plain shares of each theme, by the subject's group and by the assessor's."""
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.analysis import themes
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Block, Table
+from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
+from faintpraise.display.phrases import below, listing, number, p_value, versus
+from faintpraise.stats import paper
+from faintpraise.stats.contrasts import Contrast, contrasts
+
+_MAX_THEMES = 24
+
+
+def test(data: Dataset, beside: Finding | None = None) -> Finding:
+    """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
+    table, present, pair = data.table, themes.presence(data), data.pairs[0]
+    found = pair.labels() | {"themes": paper.theme_tests(table, present, pair, ["subject"]).to_dict("records")}
+    found |= {"assessor_themes": None, "assessor_groups": None}
+    if data.settings.assessor_group and table["assessor_group"].nunique() > 1:
+        writers = contrasts(table, {"assessor_group": None})[0]
+        if {writers.group, writers.reference} == {pair.group, pair.reference}:
+            writers = Contrast("assessor_group", pair.group, pair.reference)
+        found["assessor_themes"] = paper.theme_tests(table, present, writers, data.columns.people).to_dict("records")
+        found["assessor_groups"] = {"group": writers.group, "reference": writers.reference}
+    return ANALYSIS.found(data, {"paper": found}, beside)
+
+
+def against_audit(results: Results) -> str:
+    tests = results["paper"]
+    plain = [one["theme"] for one in tests["themes"] if below(one["p_holm"])]
+    if "themes" not in results.get("audit", ()):
+        return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
+    same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
+    adjusted, parts = [one["theme"] for one in same if below(one["p_holm"])], []
+    if only := listing([name for name in plain if name not in adjusted]):
+        parts.append(f"Only the paper's test flags {only}: it does not allow for ratings, length or repeated people.")
+    if only := listing([name for name in adjusted if name not in plain]):
+        parts.append(f"Only the audit flags {only}: the gap shows once ratings, length and assessors are held equal.")
+    alike = "the same themes" if plain else "no theme"
+    return " ".join(parts) or f"By the subject's group, the paper's test and the audit flag {alike}."
+
+
+def _tested(results: Results) -> dict[str, tuple[list[Results], Results]]:
+    """The tests that ran and their two groups, by whose group it is."""
+    tests = results["paper"]
+    both = {"subject": (tests["themes"], tests), "assessor": (tests["assessor_themes"], tests["assessor_groups"])}
+    return {who: (rows, sides) for who, (rows, sides) in both.items() if rows and rows[0]["p"] is not None}
+
+
+def tables(results: Results) -> list[Block]:
+    found: list[Block] = []
+    digits = {"percent_group": 1, "percent_reference": 1, "odds_ratio": 2}
+    for who, (tests, sides) in _tested(results).items():
+        rows = [[one["theme"], *(number(one[x], digits[x]) for x in digits), p_value(one["p_holm"])] for one in tests]
+        header = ["Theme", f"{sides['group']} (%)", f"{sides['reference']} (%)", "Odds ratio", "p (Holm)"]
+        found.append(Table(f"The paper's Table 2, by the {who}'s group: Fisher's exact test", header, rows))
+    return found
+
+
+@styled()
+def chart(results: Results) -> list[Chart]:
+    if not (tested := _tested(results)):
+        return []
+    frames = [pd.DataFrame(rows).assign(by=f"By {who}") for who, (rows, _) in tested.items()]
+    order = frames[0].nsmallest(_MAX_THEMES, "p").index.sort_values()
+    figure = Chart("theme_shares", 1.5 + 0.18 * len(order), pd.concat(frames), results["synthetic"])
+    grid, at = figure.subplots(1, len(frames), sharey=True, squeeze=False)[0], np.arange(len(order))
+    for axes, frame, (_, sides) in zip(grid, frames, tested.values(), strict=True):
+        rows, marks = frame.loc[order], []
+        axes.hlines(at, 0, 100, color=PALE, linewidth=0.6)
+        for side, marker, spare in (("reference", "o", INK), ("group", "D", GREY)):
+            colour = colours(results, results["paper"]["column"]).get(sides[side], spare)
+            marks += axes.plot(rows[f"percent_{side}"], at, marker, color=colour, markersize=4.5, alpha=0.85)
+        for place in at[rows["p_holm"] < 0.05]:
+            axes.text(103, place + 0.2, "*", va="center", fontsize=12)
+        label_rows(axes, list(rows["theme"]))
+        axes.set(xlim=(-2, 108), xlabel="Comments with the theme (%)")
+        labels = [wrap(sides[side], 40, 1) for side in ("reference", "group")]
+        axes.legend(marks, labels, title=frame["by"][0], loc="lower center", bbox_to_anchor=(0.5, 1))
+    guide = (
+        "Plain shares, not adjusted for rating, length or repeated people. A star marks Fisher's test below 0.05 after "
+        "Holm's correction."
+    )
+    alt = f"Dot plot of how often each of {len(order)} themes appears in two groups' comments."
+    return [figure.captioned("Themes as in the paper's Table 2", guide, alt)]
+
+
+ANALYSIS = Analysis(
+    name="theme_shares",
+    order=90,
+    title="The paper's test of themes, for comparison: act on the audit",
+    key="paper.themes",
+    sentences=[against_audit],
+    tables=[tables],
+    charts=[chart],
+)

@@ -1,0 +1,163 @@
+"""Which themes differ between groups, at the same rating and length?"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from faintpraise import themes
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset, NotStored
+from faintpraise.display.blocks import Block, Table, Text
+from faintpraise.display.charts import Chart, dots, label_rows, styled, wrap
+from faintpraise.display.phrases import below, count, estimate, listing, number, p_value, percent, signed, versus
+from faintpraise.stats.presence import shareable, theme_gaps
+
+_WORDS_PER_THEME, _MAX_THEMES, _MAX_PANELS = 12, 24, 6
+
+
+def test(data: Dataset) -> Finding:
+    dictionary = dictionary_of(data)
+    hits = themes.hits(data.table["masked"], dictionary)
+    present = presence(data, hits)
+    origins = [dictionary.origin, "columns of the user's table" if data.settings.theme_columns else ""]
+    about: Results = {"origin": " and ".join(filter(None, origins)), "themes": list(present)}
+    about |= {"note": themes.skipped_note(dictionary), "words": _behind(data, hits)}
+    gaps = theme_gaps(data.table, present, data.pairs, data.columns).to_dict("records")
+    return ANALYSIS.found(data, {"dictionary": about, "audit": {"themes": gaps}})
+
+
+def presence(data: Dataset, hits: pd.DataFrame | None = None) -> pd.DataFrame:
+    """A 0/1 column per theme for `data.table`. A LIWC output column counts as present where it is above zero."""
+    dictionary, table = dictionary_of(data), data.table
+    hits = themes.hits(table["masked"], dictionary) if hits is None else hits
+    present = themes.presence(hits, len(table), dictionary.themes).set_axis(table.index)
+    for name in data.settings.theme_columns:
+        present[name] = (table[f"theme:{name}"] > 0).astype(int)
+    return present
+
+
+def dictionary_of(data: Dataset) -> themes.Dictionary:
+    if data.settings.dictionary and data.dictionary is None:
+        raise NotStored("This run's dictionary has been moved or edited. Give one as the `dictionary` option.")
+    return data.dictionary or (themes.Dictionary([], "") if data.settings.theme_columns else themes.builtin())
+
+
+def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
+    """Each theme's commonest matching words, among those that enough people stand behind."""
+    if hits.empty:
+        return []
+    kinds = hits.groupby(["theme", "word"])
+    present = sparse.csr_matrix((np.ones(len(hits)), (hits["position"], kinds.ngroup())), (len(data.table), len(kinds)))
+    counts = kinds.size().reset_index(name="comments")[shareable(present, data.table, data.columns)]
+    counts = counts[~counts["word"].str.contains(r"\d")].sort_values("comments", ascending=False, kind="stable")
+    return counts.groupby("theme").head(_WORDS_PER_THEME).to_dict("records")
+
+
+def summary(results: Results) -> str:
+    tested = [one for one in results["audit"]["themes"] if one["p"] is not None]
+    found = sorted((one for one in tested if below(one["p_holm"])), key=lambda one: one["p"])
+    if not tested:
+        return "Themes could not be tested."
+    if not found:
+        return f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."
+    parts = [
+        f"{one['theme']} ({signed(one['gap'], 1, 100)} for {one['group']}{'' if one['adjusted'] else ', unadjusted'})"
+        for one in found
+    ]
+    return f"At the same rating and length, these themes differ, in percentage points of comments: {listing(parts, 5)}."
+
+
+def by_theme(results: Results) -> list[Block]:
+    tested = [one for one in results["audit"]["themes"] if one["p"] is not None]
+    caption = "Themes at the same rating and length, with 95% intervals. † Too rare to adjust: Fisher's test on people."
+    if len(tested) > _MAX_THEMES:
+        strongest = sorted(tested, key=lambda one: one["p"])
+        tested = strongest[: max(12, sum(below(one["p_holm"]) for one in tested))]
+        caption += " The strongest results are listed; tables/theme_gaps.csv has all."
+
+    def odds(one: Results) -> str:
+        ends = f" ({number(one['odds_low'])} to {number(one['odds_high'])})" if one["adjusted"] else ""
+        return number(one["odds_ratio"]) + ends
+
+    def name(one: Results) -> str:
+        theme = one["theme"] if one["adjusted"] else f"{one['theme']} †"
+        return f"{theme}: {versus(one, results)}" if several else theme
+
+    several = len({versus(one, results) for one in results["audit"]["themes"]}) > 1
+    rows = [
+        [
+            name(one),
+            *(percent(one[side], 1) for side in ("share_group", "share_reference")),
+            estimate(one, 1, 100),
+            odds(one),
+            p_value(one["p_holm"]),
+        ]
+        for one in tested
+    ]
+    sides = ["Group", "Reference"] if several or not tested else [tested[0]["group"], tested[0]["reference"]]
+    header = ["Theme", *sides, "Gap (percentage points)", "Odds ratio", "p (Holm)"]
+    return [Table(caption, header, rows)] if rows else []
+
+
+def theme_words(results: Results) -> list[Block]:
+    about = results["dictionary"]
+    found = {name: [one for one in about["words"] if one["theme"] == name] for name in about["themes"]}
+    rows = [
+        [name, ", ".join(f"{one['word']} ({one['comments']:,})" for one in own[:8])]
+        for name, own in found.items()
+        if own
+    ]
+    table = Table("The commonest words behind each theme, with the comments that hold them", ["Theme", "Words"], rows)
+    origin = Text(f"Themes come from {about['origin']}. {about['note'] or ''}")
+    return [origin, table] if rows else [origin]
+
+
+@styled()
+def chart(results: Results) -> list[Chart]:
+    numbers = pd.DataFrame(results["audit"]["themes"]).dropna(subset="p")
+    if numbers.empty:
+        return []
+    strongest = numbers.sort_values("p", kind="stable")
+    names = [name for name in numbers["theme"].unique() if name in strongest["theme"].unique()[:_MAX_THEMES]]
+    panels = [rows for _, rows in strongest.groupby(["column", "group"], sort=False)]
+    across, down = min(len(panels), 3), 1 if len(panels) <= 3 else 2
+    figure = Chart("theme_gaps", 0.6 + down * (0.85 + 0.165 * len(names)), numbers, results["synthetic"])
+    grid = figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
+    for axes, rows in zip(grid, panels, strict=False):
+        axes.set_title(wrap(versus(rows.iloc[0], results), 80 // across - 2, 4), fontsize=8.5)
+        rows = rows.set_index("theme").reindex(names)
+        dots(axes, rows, results, rows["p_holm"] < 0.05, 100)
+        label_rows(axes, names)
+        axes.tick_params(labelbottom=True)
+    for axes in grid[len(panels) :]:
+        axes.remove()
+    figure.supxlabel("Group minus reference, in comments with the theme (percentage points)", fontsize=8.5)
+    guide = (
+        "Lines are 95% intervals. A filled point still differs after Holm's correction. A point with no line is a "
+        "theme too rare to adjust."
+    )
+    if len(names) < numbers["theme"].nunique() or len(panels) > _MAX_PANELS:
+        guide += " The strongest results are drawn; the CSV has all."
+    alt = f"Dot plot of gaps in {len(names)} themes, of which {(numbers['p_holm'] < 0.05).sum()} differ."
+    return [figure.captioned("Themes, at the same rating and length", guide, alt)]
+
+
+def methods(results: Results) -> str:
+    return (
+        f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
+        "were tested in linear probability models adjusted likewise and for rating and length, with Holm's correction."
+    )
+
+
+ANALYSIS = Analysis(
+    name="themes",
+    order=40,
+    title="Themes",
+    key="audit.themes",
+    question="Which themes differ?",
+    sentences=[summary],
+    tables=[by_theme, theme_words],
+    charts=[chart],
+    figures=("theme_gaps",),
+    methods=[methods],
+)

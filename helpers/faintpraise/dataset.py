@@ -1,0 +1,207 @@
+"""The rows of a study and the roles of their columns. Every analysis takes one of these, and nothing else."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from faintpraise import kernel, options
+from faintpraise.errors import InputError, did_you_mean
+from faintpraise.reading.formats import cell_text
+from faintpraise.reading.levels import check_levels, read_covariate, read_levels, read_references, recodes, selected
+from faintpraise.reading.table import header_key
+from faintpraise.settings import Settings
+from faintpraise.stats.contrasts import Columns, Contrast, by_size, contrasts, with_intersections
+from faintpraise.themes import Dictionary
+
+OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
+OWN_COLUMNS |= {"length", "empty_comment", "names", "reason"}
+
+
+class NotStored(InputError):
+    """A change needs more than the dataset holds."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """`rows` has a row per evaluation, those with empty comments included.
+
+    Its own columns are `subject`, `assessor`, `rating`, `masked`, `length`, `empty_comment` and, once a model has
+    scored it, `prediction` and `residual`. Covariates are `adjust:NAME`, and several ratings or boxes are `rating:NAME`
+    and `box:NAME`. Groups and the table's other columns keep their names.
+    """
+
+    rows: pd.DataFrame
+    references: dict[str, Any]  # Each group column's reference level, then each intersection's.
+    settings: Settings
+    labels: dict[float, str] = field(default_factory=dict)
+    known: dict[str, Any] = field(default_factory=dict)  # What was learnt of these very rows when they were read.
+    dictionary: Dictionary | None = None
+    remarks: tuple[str, ...] = ()  # How these rows differ from what a run with these settings would use.
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, *, rating: str | Sequence[str] = "rating", **roles: Any) -> "Dataset":
+        """A clean table, such as a simulated one. Roles are named as options are: `group`, `text`, `subject`, ...
+
+        The text must be masked already. With several ratings, `rating` is their mean.
+        """
+        ratings = [rating] if isinstance(rating, str) else list(rating)
+        settings = Settings(data="a DataFrame", rating=ratings[0]).changed(roles)
+        rows = frame.assign(rating=frame[ratings].mean(axis=1), subject=frame.index, masked="", empty_comment=0)
+        for role, name in _roles(settings).items():
+            rows[role] = frame[name]
+        if len(ratings) > 1:
+            rows = rows.join(frame[ratings].add_prefix("rating:"))
+        if boxes := list(settings.text):
+            rows["masked"] = frame[boxes].fillna("").agg(" ".join, axis=1).str.strip()
+            rows["length"], rows["empty_comment"] = rows["masked"].str.count(" ") + 1, (rows["masked"] == "") * 1
+            rows = rows.join(frame[boxes].fillna("").add_prefix("box:"))
+        rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
+        levels = {name: [cell_text(level) for level in rows[name].dropna().unique()] for name in settings.group}
+        rows = rows.assign(**{name: rows[name].map(cell_text, na_action="ignore") for name in levels})
+        data = cls(rows, {}, settings).grouped(read_references(settings.reference, levels))
+        return data.scored(rows["prediction"]) if "prediction" in rows else data
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows that have a comment."""
+        return self.rows[self.rows["empty_comment"] == 0]
+
+    @property
+    def predicted(self) -> pd.DataFrame:
+        """The same, for an analysis that needs predictions."""
+        if "prediction" not in self.rows:
+            raise NotStored("These rows have no predictions. Get some with `data.scored(run.fit(data).predictions)`.")
+        return self.table
+
+    @property
+    def groups(self) -> list[str]:
+        """The group columns, without their intersections."""
+        return list(self.references)[: len(self.settings.group)]
+
+    @property
+    def ratings(self) -> list[str]:
+        return list(self.rows.filter(regex="^rating:")) or ["rating"]
+
+    @property
+    def boxes(self) -> list[str]:
+        return list(self.rows.filter(regex="^box:")) or ["masked"]
+
+    @property
+    def pairs(self) -> list[Contrast]:
+        """Every comparison. The first is the one that the paper's tests cover."""
+        return contrasts(self.table, self.references)
+
+    @property
+    def columns(self) -> Columns:
+        assessor = "assessor" if self.settings.assessor else None
+        return Columns("rating", "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust])
+
+    def __repr__(self) -> str:
+        """What any result from these rows rests on. A filter's value could be a name, so batch runs leave it out."""
+        settings, table = self.settings, self.table
+        scope = f"{len(table):,} {'synthetic comments' if settings.demo else 'comments'}"
+        if settings.subject:
+            scope += f" about {table['subject'].nunique():,} people"
+        if settings.where and kernel.interactive():
+            scope += f", where {', '.join(settings.where)}"
+        elif settings.where:
+            scope += f", selected by {', '.join(options.selected_by(settings))}"
+        groups = ", ".join(f"{column} (against {self.references[column]})" for column in self.groups)
+        covariates = ", ".join(settings.adjust) or "none"
+        return " ".join([f"{scope}. Groups: {groups}. Covariates: {covariates}.", *self.remarks])
+
+    def grouped(self, references: Mapping[str, Any]) -> "Dataset":
+        """With these group columns, crossed if the settings say so. A reference of None means the largest level."""
+        rows = self.rows.drop(columns=list(self.references)[len(references) :], errors="ignore")
+        chosen = {pair.column: pair.reference for pair in contrasts(self.table, references)}
+        if self.settings.intersections:
+            rows, chosen = with_intersections(rows, chosen)[0], with_intersections(self.table, chosen)[1]
+        return replace(self, rows=rows, references=chosen)
+
+    def scored(self, predictions: Any) -> "Dataset":
+        """With a held-out `prediction` for each comment, and its `residual`: the rating minus the prediction."""
+        rows = self.rows.assign(prediction=pd.Series(predictions, self.table.index, float))
+        return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
+
+    def filter(self, keep: "str | pd.Series") -> "Dataset":
+        """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
+        rows = self.rows
+        rows = rows.query(keep) if isinstance(keep, str) else rows[keep.reindex(rows.index, fill_value=False)]
+        remark = f"A filter that no option can repeat left out {len(self.rows) - len(rows):,} rows."
+        return replace(self, rows=rows, known={}, remarks=(*self.remarks, remark))
+
+    def change(self, **changes: Any) -> "Dataset":
+        """With other options: `where` and `adjust` add to those in force, and `group` replaces the groups.
+
+        `reference`, `recode` and `intersections` work too. Predictions are kept, and no model is refitted.
+        """
+        if others := sorted(set(changes) - options.ON_STORED_ROWS):
+            Settings().changed(changes)  # A misspelt option gets its own message.
+            raise NotStored(f"'{others[0]}' cannot be changed on a dataset. Give it to `run.change` or `changes`.")
+        settings, added = options.combined(self.settings, changes), Settings().changed(changes)
+        renames = recodes(added.recode, [*settings.group, *settings.adjust])
+        rows = self.rows.drop(columns=[*list(self.references)[len(self.groups) :], *self.columns.adjust])
+        for name in settings.adjust:
+            if name in self.settings.adjust and not renames[name]:
+                rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
+            else:
+                rows[f"adjust:{name}"] = read_covariate(self._cells(name), name, renames[name], settings.decimal)
+        columns = {name: self._column(name) for name in settings.group}
+        for name, column in columns.items():
+            if column not in self.groups or renames[name]:
+                rows[column] = self._levels(name, renames[name])
+        if added.where:
+            rows = rows[selected(added.where, self._cells)]
+        rows = rows.dropna(subset=list(columns.values()), how="all")
+        if rows.empty:
+            raise NotStored("No row is left. A filter can only narrow the rows that the run used.")
+
+        levels = {name: by_size(rows.loc[rows["empty_comment"] == 0, column]) for name, column in columns.items()}
+        references = {}
+        for name, wanted in read_references(added.reference, levels).items():
+            before = self.references.get(columns[name])
+            references[columns[name]] = wanted or (before if before in levels[name] else None)
+        remarks = self.remarks
+        if "prediction" in rows and not set(references) <= set(self.groups):
+            remarks += (f"The model was not refitted: it allowed only for {', '.join(self.groups)} in training.",)
+        data = replace(self, rows=rows, references={}, settings=settings, known={}, remarks=remarks).grouped(references)
+        pinned = tuple(f"{name}={data.references[column]}" for name, column in columns.items())
+        return replace(data, settings=replace(settings, reference=pinned))
+
+    def command(self) -> None:
+        """Print the command that makes a run of these options. It holds paths, so batch runs do not print it."""
+        if kernel.interactive():
+            print(options.command(self.settings), *(f"# {remark}" for remark in self.remarks), sep="\n")
+        else:
+            print("The command is printed in the lab, never in a batch run.")
+
+    def _column(self, name: str) -> str:
+        """The column that an option calls `name`."""
+        named = {given: role for role, given in _roles(self.settings).items()}
+        for column in self.rows.columns.difference(list(OWN_COLUMNS)):
+            named[column.removesuffix(" (group)").removeprefix("(column) ")] = column
+        for given, column in named.items():
+            if header_key(given) == header_key(name):
+                return column
+        raise NotStored(f"The stored rows have no column '{name}'.{did_you_mean(name, named)}")
+
+    def _cells(self, name: str) -> pd.Series:
+        return self.rows[self._column(name)].astype(object).map(cell_text)
+
+    def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
+        """A column as groups. Someone who is listed in two of them is in neither."""
+        levels, subjects = read_levels(self._cells(name), renames)[0], self.rows["subject"]
+        check_levels(levels, name, subjects, set())
+        conflicted = levels.groupby(subjects).transform("nunique") > 1
+        if conflicted.mean() > 0.5:
+            raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
+        return levels.where(~conflicted, None)
+
+
+def _roles(settings: Settings) -> dict[str, str]:
+    """The user's name for each of the dataset's own columns that they gave."""
+    names = {role: getattr(settings, role) for role in ("subject", "assessor", "assessor_group")}
+    return {role: name for role, name in (names | {"prediction": settings.predictions}).items() if name}

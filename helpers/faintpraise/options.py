@@ -1,0 +1,54 @@
+"""Changing a run's options in the lab, and the command that would keep the change."""
+
+import os
+import shlex
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from faintpraise.errors import InputError
+from faintpraise.reading.table import header_key
+from faintpraise.settings import Settings
+
+LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
+ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections"}
+OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
+
+
+def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """Filters, covariates and recodes are added to those in force, and other options replace them.
+
+    `adjust=[]` clears the covariates. A filter narrows an earlier one on its column.
+    """
+    start = Path(os.environ.get(LAB_START, Path.cwd()))
+    beside_notebook = any(Path(str(value)).is_file() for value in changes.values())
+    new = settings.changed(changes, Path.cwd() if beside_notebook else start)
+    if not new.group:
+        raise InputError("Give at least one group column.")
+    narrowed = set(map(_column, new.where))
+    where = (*(one for one in settings.where if _column(one) not in narrowed), *new.where)
+    adjust = tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values()) if new.adjust else ()
+    recodable = set(map(header_key, (*new.group, *adjust, new.assessor_group or "")))
+    kept = [one for one in settings.recode if header_key(one.partition(":")[0]) in recodable]
+    recode = tuple(dict.fromkeys([*kept, *new.recode] if "recode" in changes else kept))
+    return replace(new, where=where, adjust=adjust, recode=recode)
+
+
+def selected_by(settings: Settings) -> list[str]:
+    return sorted({condition.partition("=")[0] for condition in settings.where})
+
+
+def command(settings: Settings) -> str:
+    words = ["faintpraise", "run", *filter(None, [settings.data])]
+    for name, value in asdict(settings).items():
+        if name == "intersections" and not value:
+            words.append("--no-intersections")
+        elif name != "data" and value != getattr(Settings(), name):
+            values = value if isinstance(value, tuple) else [value]
+            words += [f"--{name.replace('_', '-')}={one}" for one in values]
+    return shlex.join(words)
+
+
+def _column(condition: str) -> str:
+    return header_key(condition.partition("=")[0])

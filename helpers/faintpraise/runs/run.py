@@ -1,0 +1,134 @@
+"""A stored run, read into memory at once, so that nothing done to it or to its folder later can reach the other."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from faintpraise import options, themes
+from faintpraise.analysis.catalogue import findings
+from faintpraise.analysis.finding import Finding, Results, merged
+from faintpraise.atomic import read_csv, read_json
+from faintpraise.dataset import Dataset, NotStored
+from faintpraise.errors import InputError
+from faintpraise.runs import prepare, steps
+from faintpraise.runs.folder import RunFolder
+from faintpraise.scoring import Scores
+from faintpraise.settings import Settings, load
+
+RESULTS_FORMAT = 1
+
+
+def open_run(folder: str | os.PathLike[str]) -> "Run":
+    """Open a run of any release, read-only. Its input file is not needed."""
+    home = RunFolder(Path(folder).expanduser().resolve())
+    if not home.settings_file.exists() or not (run := published(home)):
+        raise InputError(f"'{folder}' holds no finished run. Give the --out of a `faintpraise run`.")
+    return run
+
+
+def published(folder: RunFolder) -> "Run | None":
+    """The run that the report describes. A rerun that was cut short may have left other steps and settings."""
+    if not (results := folder.published_results()):
+        return None
+    settings = load(folder.settings_file).changed(folder.state().get("settings", {}))
+    used = {"group": list(results["data"]["groups"]), "adjust": results["sample"]["covariates"], "out": folder.root}
+    places = [one for one in folder.steps() if merged(results, read_json(one / "results.json")) == results]
+    return Run(settings.changed(used), places, results)
+
+
+class Run:
+    """`results` is results.json, `rows` a DataFrame of the comments, and `data` the Dataset that analyses take."""
+
+    def __init__(self, settings: Settings, places: Iterable[Path], results: Results | None = None) -> None:
+        self.settings, self.folder = settings, RunFolder(Path(settings.out or ""))
+        self.results: Results = {"format": RESULTS_FORMAT, "synthetic": settings.demo}
+        self.frames: dict[str, pd.DataFrame] = {}
+        for place in places:
+            self.results = merged(self.results, read_json(place / "results.json"))
+            self.frames |= {path.stem: pd.read_parquet(path) for path in place.glob("*.parquet")}
+        self.results = results or self.results
+        if results and "rows" not in self.frames:
+            self._read_owners_list()
+
+    def __repr__(self) -> str:
+        return f"A run on {self.data!r}"
+
+    @cached_property
+    def data(self) -> Dataset:
+        if "rows" not in self.frames:
+            self.require_inputs("The stored rows have been deleted")
+            return prepare.dataset(self.settings)
+        sample, dictionary = self.results["sample"], None
+        rows = self.frames["rows"]
+        rows = rows.assign(**{name: rows[f"adjust:{name}"] for name in self.settings.adjust if name not in rows})
+        if self.settings.dictionary and self._unchanged("dictionary", self.settings.dictionary):
+            dictionary = themes.load(self.settings.dictionary)
+        data = Dataset(rows, sample["references"], self.settings, dict(sample["labels"]), self.results, dictionary)
+        return data.scored(self.frames["predictions"]["prediction"]) if "predictions" in self.frames else data
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        return self.data.table.copy()
+
+    @property
+    def findings(self) -> dict[str, Finding]:
+        return findings(self.results, repr(self.data))
+
+    def change(self, **changes: Any) -> Dataset:
+        """The dataset under other options. The stored rows are used wherever they suffice."""
+        changes = {name.replace("-", "_"): value for name, value in changes.items()}
+        settings, data = options.combined(self.settings, changes), self.data
+        of_rows = {name: changes.pop(name) for name in options.ON_STORED_ROWS & set(changes)}
+        if unread := set(changes) - options.OF_THE_MODEL - {"dictionary", "annotations"}:
+            self.require_inputs(f"The stored rows do not suffice to change '{min(unread)}'", but=changes)
+            return replace(prepare.dataset(settings), remarks=("The input file was read and masked again.",))
+        data = replace(data, settings=options.combined(self.settings, changes))
+        if changes.get("dictionary"):
+            data = replace(data, dictionary=themes.load(settings.dictionary))
+        elif "dictionary" in changes:
+            data = replace(data, dictionary=None)
+        if options.OF_THE_MODEL & set(changes) and not settings.predictions:
+            data = replace(data, rows=data.rows.drop(columns=["prediction", "residual"], errors="ignore"), known={})
+        try:
+            return data.change(**of_rows) if of_rows else data
+        except NotStored as error:
+            if self.results.get("sample", {}).get("other_columns_stored", "rows" not in self.frames):
+                raise
+            self.require_inputs(f"{error} This run was made before unused columns were stored")
+        rows = prepare.with_others(data.rows, prepare.read(self.settings).others)
+        return replace(data, rows=rows, remarks=("Unused columns were read from the input file.",)).change(**of_rows)
+
+    def fit(self, data: Dataset) -> Scores:
+        """Held-out predictions: those that `data` has, or else from a model that is fitted now and not kept."""
+        if "prediction" in data.rows and not data.settings.predictions:
+            model = self.results["model"]
+            about = {name: model[name] for name in ("name", "curves", "truncated", "encoder", "revision", "folds")}
+            return Scores(predictions=np.asarray(data.table["prediction"]), **about)
+        lab = self.folder.private / "lab"  # Scratch files are as confidential as the run.
+        with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as scratch:
+            return prepare.fit(data, Path(scratch))
+
+    def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
+        """An input may be read again only while it is the file that the run read."""
+        for name, option in (("input", "data"), ("roster", "roster")):
+            if option not in but and not self._unchanged(name, getattr(self.settings, option)):
+                raise NotStored(f"{why}, and the {name} file has been moved or edited. Run the study again.")
+
+    def _unchanged(self, name: str, path: str | None) -> bool:
+        return not path or "run" not in self.results or steps.input_hash(path) == self.results["run"]["sha256"][name]
+
+    def _read_owners_list(self) -> None:
+        """private/steps may be deleted. predictions.csv has the same rows, but for those without a comment."""
+        with suppress(OSError, ValueError, KeyError):
+            text = ["subject", "assessor", "assessor_group", "masked", *self.results["sample"]["references"]]
+            rows = read_csv(self.folder.private / "predictions.csv", text).set_index("row")
+            if len(rows) == self.results["data"]["rows_used"]:
+                self.frames |= {"rows": rows.assign(empty_comment=0), "predictions": rows[["prediction"]]}

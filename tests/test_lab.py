@@ -1,0 +1,206 @@
+"""The lab never changes a run, and every result says what it rests on."""
+
+import shlex
+import shutil
+from contextlib import contextmanager
+
+import numpy as np
+import pandas as pd
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+from conftest import FULL, call, code_cells, command, results_of, run_cells, snapshot
+from faintpraise import InputError, explore, open_run, simulate
+from faintpraise.analysis import mismatch, themes
+from faintpraise.options import LAB_START
+from faintpraise.runs import lab
+from faintpraise.runs.folder import RunFolder
+from faintpraise.runs.steps import STEPS
+from faintpraise.study import Study
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    """A run with a filter, a covariate and a reference of its own. Women are the larger group at Site B alone."""
+    home = tmp_path_factory.mktemp("made")
+    table = simulate.study(2, rows=600, subjects=120, assessors=20).filter(regex="^(?!annotator)")
+    number = table["student_id"].str[1:].astype(int)
+    table["race"], table["age"] = np.where(number % 3, "Asian", "Black"), 22 + number % 30
+    table["year"], table["remark"] = np.where(table.index % 6, 2024, 2023), table["comment"] + " Unmasked."
+    table["shift"] = np.where((table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night")
+    table.to_csv(home / "table.csv", index=False)
+    options = ["--where", "year=2024", "--adjust", "site", "--reference", "M", "--model", "ngram"]
+    assert command("run", home / "table.csv", *FULL, *options, "--out", home / "run").returncode == 0
+    return home
+
+
+@pytest.fixture
+def run(made, tmp_path):
+    """A copy, with its own input file."""
+    shutil.copytree(made, tmp_path, dirs_exist_ok=True)
+    for name in ("study.toml", "faintpraise.json"):
+        path = tmp_path / "run/private" / name
+        path.write_text(path.read_text("utf-8").replace(made.as_posix(), tmp_path.as_posix()), "utf-8")
+    return tmp_path / "run"
+
+
+def opened(run, step=4, **changes):
+    return Study(run / "private/study.toml", step=step, changes=changes)
+
+
+@contextmanager
+def kernel(folder):
+    """A real kernel, spoken to as JupyterLab does. It yields a function from code to what that showed."""
+    manager, client = start_new_kernel(cwd=str(folder))
+
+    def execute(*cells):
+        shown = []
+        for cell in cells:
+            client.execute_interactive(cell, allow_stdin=True, timeout=120, output_hook=shown.append)
+        contents = [message["content"] for message in shown]
+        return [one.get("traceback") or one.get("data", {}).get("text/plain") for one in contents if "code" not in one]
+
+    try:
+        yield lambda *cells: list(filter(None, execute(*cells)))
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run, released):
+    before, variables = snapshot(run), {}
+    for step in (4, 6):
+        for cell in code_cells(released / "notebooks" / STEPS[step].filename, run / "private/study.toml"):
+            exec(cell, variables)
+            if "study = Study(settings, step=4" in cell:
+                variables["altered"] = variables["study"]
+                variables["study"].scored = variables["study"].scored[:200]
+    gaps = [one["audit"]["comparisons"][0]["forward"]["gap"] for one in (variables["altered"].results, results_of(run))]
+    assert gaps[0] != gaps[1]
+    assert snapshot(run) == before
+
+
+def test_skipping_to_the_last_cell_saves_nothing(run):
+    before = snapshot(run)
+    for number in STEPS:
+        study = opened(run, number)
+        assert "Nothing was saved" in study.save().text == study.publish().text
+    assert snapshot(run) == before
+
+
+def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, quick, monkeypatch):
+    settings = ["run", "--config", run / "private/study.toml"]
+    first = results_of(run)
+    with monkeypatch.context() as patch:
+        patch.setattr("faintpraise.study._in_batch", lambda _: True)
+        assert "is saved" in opened(run).save().text
+        run_cells(STEPS[6], run / "private/study.toml")
+    assert "comparisons" not in results_of(run)["audit"]
+    assert call(*settings)[0] == 0
+    assert (quick, results_of(run)) == ([4, 6], first)
+
+
+def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released):
+    folder = lab.prepare(run)
+    old, new = (code_cells(path / STEPS[6].filename, "../study.toml") for path in (released / "notebooks", folder))
+    with kernel(folder) as first, kernel(folder) as second:
+        first(*old[:-1])
+        second(*new[:-1], "from faintpraise.analysis import mismatch")
+        rows = second("len(study.data.table)")
+        assert command("run", "--config", run / "private/study.toml", "--where", "year=2023").returncode == 0
+        after = snapshot(run)
+        with RunFolder(run).held():
+            assert "Nothing was saved" in first(old[-1])[0]
+            assert "Nothing was saved" in second(new[-1])[0]
+            assert second("len(study.data.table)") == rows == ["500"]
+            assert "where year=2024" in second("repr(mismatch.test(study.data))")[0]
+            assert first('len(Study(settings, step=4, changes={"adjust": "age"}).scored)') == ["100"]
+        mistyped = first('Study(settings, step=4, changes={"adjust": ["rase"]})')
+    assert mistyped == [["InputError: The stored rows have no column 'rase'. Did you mean 'race'?"]]
+    assert snapshot(run) == after
+
+
+def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, quick, capsys):
+    data = opened(run, where=["shift=Day"], adjust=["age"]).data
+    assert data.table["student_gender"].mode()[0] == "F"
+    finding = mismatch.test(data)
+    assert "where year=2024, shift=Day. Groups: student_gender (against M). Covariates: site, age." in repr(finding)
+    data.command()
+    assert call(*shlex.split(capsys.readouterr().out)[1:])[0] == 0
+    kept = open_run(run).data
+    assert (repr(kept), list(kept.rows.index)) == (repr(data), list(data.rows.index))
+    assert themes.test(kept).to_dict() == themes.test(data).to_dict()
+
+
+def test_the_reference_does_not_swap_with_the_groups_sizes(export, save, quick, tmp_path):
+    table = export.assign(shift=np.where((export["student_gender"] == "F") | (export.index % 3 == 0), "Day", "Night"))
+    assert call("run", save(table), *FULL, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
+    data = open_run(tmp_path / "run").change(where="shift=Day")
+    assert (data.table["student_gender"].mode()[0], data.references) == ("F", {"student_gender": "M"})
+
+
+def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(run):
+    assert "masked again" in repr(opened(run, 5, mask=["patient"]))
+    pd.read_csv(run.parent / "table.csv")[:300].to_csv(run.parent / "table.csv", index=False)
+    assert len(opened(run, adjust=["age"], group=["race"]).scored) == 500
+    assert opened(run, 3, folds=3).fit().folds == 3
+    with pytest.raises(InputError, match=r"do not suffice to change 'mask'.*moved or edited"):
+        opened(run, mask=["patient"])
+    with pytest.raises(InputError, match="can only narrow"):
+        opened(run, where=["year=2023"])
+
+
+def test_a_new_group_needs_no_refit_and_says_so(run, monkeypatch, capsys):
+    monkeypatch.setattr("faintpraise.scoring.score", None)
+    variables = run_cells(STEPS[4], run / "private/study.toml", {"group": ["race"]})
+    assert list(variables["verdict"].table[["column", "group", "reference"]].iloc[0]) == ["race", "Black", "Asian"]
+    assert "The model was not refitted" in repr(variables["verdict"])
+    variables["data"].command()
+    assert "--group=race --reference=race=Asian" in capsys.readouterr().out
+    crossed = open_run(run).change(group=["student_gender", "race"])
+    assert crossed.references["student_gender × race"] == "M × Asian"
+    assert list(crossed.change(group="race").references) == ["race"]
+    with pytest.raises(InputError, match="Give it to `adjust`"):
+        open_run(run).change(group="site", adjust=[])
+
+
+def test_a_hand_made_filter_is_stated(run):
+    data = open_run(run).data.filter("age >= 30")
+    assert data.table["age"].min() == 30
+    assert f"left out {500 - len(data.rows)} rows" in mismatch.test(data).basis
+
+
+def test_free_text_and_names_are_not_stored(run):
+    assert not {"remark", "comment", "student_name"} & set(open_run(run).rows)
+
+
+def test_paths_start_where_the_lab_was_started(run, monkeypatch):
+    (run.parent / "my.dic").write_text("%\n1\tCalm\n%\ncalm\t1\n")
+    monkeypatch.setenv(LAB_START, str(run.parent))
+    monkeypatch.chdir(lab.prepare(run))
+    assert list(run_cells(STEPS[5], "../study.toml", {"dictionary": "my.dic"})["adjusted"].table["theme"]) == ["Calm"]
+
+
+def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
+    started = {}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.execve", lambda _, words, environment: started.update(words=words, **environment))
+    monkeypatch.setattr("subprocess.call", lambda *_, **__: 0)
+    assert call("lab")[0] == 0
+    assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started["words"]
+    assert started[LAB_START] == str(tmp_path)
+    monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
+    monkeypatch.setattr("faintpraise.scoring.score", None)
+    before = snapshot(tmp_path / "runs/demo")
+    assert run_cells(STEPS[4], "../study.toml")["verdict"].table["verdict"][0] == "mismatch"
+    assert list(run_cells(STEPS[6], "../study.toml")["found"]) == ["sample"]
+    assert snapshot(tmp_path / "runs/demo") == before
+
+
+def test_listed_comments_have_their_words_marked(run):
+    data = open_run(run).data
+    assert all("⟦thorough⟧" in row[-1] for row in explore.comments_with(data, word="thorou*", count=3).rows)
+    assert explore.comments_with(data, theme="Standout", word="superb", count=2).html().count("<mark>superb<") >= 2
+    mothers = explore.comments_with(data, word="mother", count=1)
+    assert 'turned "mother" into "parent"' in mothers.caption
+    assert "⟦parent⟧" in mothers.rows[0][-1]

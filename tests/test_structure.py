@@ -1,0 +1,98 @@
+"""Imports run one way, and an analysis needs nothing but a dataset."""
+
+import ast
+import builtins
+import sys
+from graphlib import TopologicalSorter
+
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from matplotlib.figure import Figure
+
+from conftest import ROOT, results_of
+from faintpraise import Dataset, analysis, hashing, simulate
+from faintpraise.analysis import leakage, mismatch, outcomes, residuals, sample, theme_shares, themes, words
+from faintpraise.analysis.finding import merged
+from faintpraise.report import document
+
+MODULES = {
+    ".".join(path.relative_to(hashing.PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in hashing.PACKAGE.rglob("*.py")
+}
+
+
+def imports(path):
+    """The package's modules that a file imports, inside functions too."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("faintpraise"):
+            parent = node.module.removeprefix("faintpraise").lstrip(".")
+            names = [f"{parent}.{alias.name}".lstrip(".") for alias in node.names]
+            yield from (name if name in MODULES else parent for name in names)
+
+
+@pytest.mark.parametrize("unit", [str, lambda module: module.partition(".")[0]], ids=["modules", "packages"])
+def test_there_is_no_import_cycle(unit):
+    graph = {}
+    for module, path in MODULES.items():
+        graph.setdefault(unit(module), set()).update({unit(other) for other in imports(path)} - {unit(module)})
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("dataset") < order.index("study")
+
+
+@pytest.fixture(scope="module")
+def data():
+    frame = simulate.scores(rows=400, subjects=80, assessors=20)
+    frame["good"] = simulate.study(rows=400, subjects=80, assessors=20)["comment"].str.lower()
+    frame["bad"], frame["skill"] = (
+        frame["good"].where(frame.index % 2 == 0),
+        frame["performance"].where(frame.index > 9),
+    )
+    roles = {"group": "group", "subject": "subject", "assessor": "assessor", "assessor_group": "assessor_group"}
+    return Dataset.from_frame(frame, rating=["rating", "skill"], text=["good", "bad"], **roles)
+
+
+@pytest.mark.parametrize("test", [sample.describe, *(one.test for one in (leakage, mismatch, outcomes, residuals))])
+def test_an_analysis_returns_numbers_a_plot_and_sentences(data, test):
+    finding = test(data)
+    assert isinstance(finding.table, pd.DataFrame)
+    assert len(finding.table.select_dtypes("number").dropna(how="all"))
+    assert isinstance(finding.plot(), Figure)
+    assert finding.plot().axes
+    assert repr(finding).startswith(repr(finding.sentences()[0]))
+    assert "Rests on 400 comments about 80 people" in repr(finding)
+
+
+@pytest.mark.parametrize("module", [mismatch, outcomes, residuals, themes, words, theme_shares])
+def test_an_analysis_touches_no_file(data, module, monkeypatch):
+    first = module.test(data).to_dict()  # Libraries and word lists load on first use.
+    for owner, name in ((builtins, "open"), (sys.modules["io"], "open"), (sys.modules["os"], "open")):
+        monkeypatch.setattr(owner, name, None)
+    second = module.test(data).to_dict()
+    monkeypatch.undo()
+    assert second == first
+
+
+def test_a_dataset_carries_several_ratings_and_boxes(data):
+    assert (data.ratings, data.boxes) == (["rating:rating", "rating:skill"], ["box:good", "box:bad"])
+    expected = smf.ols("skill ~ group + C(assessor)", data.rows).fit().params["group[T.1]"]
+    assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(expected)
+
+
+def test_the_readmes_new_analysis_reaches_the_report_by_its_module_alone(marked, data, tmp_path, monkeypatch):
+    developing = (ROOT / "README.md").read_text("utf-8").partition("## Developing")[2]
+    (tmp_path / "questions.py").write_text(developing.partition("```python")[2].partition("```")[0])
+    monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(tmp_path)])
+    from faintpraise.analysis import questions
+
+    finding = questions.test(data)
+    page = repr(document.blocks(merged(results_of(marked[0]), finding.to_dict()), []))
+    assert questions.ANALYSIS.title in page
+    assert finding.sentences()[0].text in page
+    assert questions.ANALYSIS.title not in repr(document.blocks(results_of(marked[0]), []))
+
+
+def test_the_report_lays_out_whichever_findings_exist(marked):
+    results = {key: value for key, value in results_of(marked[0]).items() if key not in ("audit", "model", "agreement")}
+    page = repr(document.blocks(results, []))
+    assert ("Who is in the sample" in page, "The paper's t-tests" in page, "Ruled out" in page) == (True, True, False)
