@@ -11,6 +11,7 @@ import pytest
 import faintpraise
 from conftest import call, results_of, run_cells, snapshot
 from faintpraise.analysis import mismatch
+from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
 
 FIRST_SIX = [STEPS[number].filename for number in range(1, 7)]
@@ -33,7 +34,7 @@ def papermill(released, name):
 def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypatch):
     before, stored = snapshot(released / "run"), results_of(released / "run")
     (released / "simulated.csv").unlink()
-    monkeypatch.chdir(released / "run/private/lab")
+    monkeypatch.chdir(lab.prepare(released / "run"))
     found = [run_cells(released / "notebooks" / name, "../study.toml")["study"].results for name in FIRST_SIX]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
     assert (found[2]["model"], found[0]["data"]) == (stored["model"], stored["data"])

@@ -6,7 +6,6 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
-from faintpraise.report.cautions import cautions
 from PIL import Image
 
 from conftest import results_of

@@ -7,3 +7,4 @@ from faintpraise.analysis.residuals import against_audit as paper_against_audit
 from faintpraise.analysis.theme_shares import against_audit as paper_themes_against_audit
 from faintpraise.analysis.themes import summary as themes
 from faintpraise.analysis.words import summary as words
+from faintpraise.report.document import headline
