@@ -1,5 +1,6 @@
 """Simulated designs with a known truth. Each takes a seed and returns which tests reported a difference."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,11 +10,11 @@ import pandas as pd
 from scipy import stats
 
 from faintpraise import compare, simulate
-from faintpraise.simulate.process import K, predict
+from faintpraise.simulate.process import CUTS, K, predict
 from faintpraise.stats import paper
 from faintpraise.stats.clustered import p_value
 from faintpraise.stats.contrasts import Columns, Contrast
-from faintpraise.stats.outcomes import assessor_interactions
+from faintpraise.stats.outcomes import assessor_interactions, outcome_gap
 from faintpraise.stats.presence import theme_gaps
 
 Flags = dict[str, bool]
@@ -30,8 +31,9 @@ def verdicts(table: pd.DataFrame, **options: Any) -> Flags:
     sides = [residual[table[first.column] == level] for level in (first.group, first.reference)]
     flags = {
         "paper": stats.ttest_ind(*sides).pvalue < 0.05,
-        "mismatch": any(one.verdict == "mismatch" for one in found),
-        "suggestive": any(one.verdict == "suggestive" for one in found),
+        "envelope": any(one.verdict == "mismatch" for one in found),
+        "mismatch": any(one.answer.verdict == "mismatch" for one in found),
+        "people": first.answer.basis == "people",
         "undetermined": all(one.verdict == "undetermined" for one in found),
     }
     for name in ("forward", "reverse") if len(found) == 1 else ():
@@ -63,9 +65,9 @@ def confounded(seed: int, adjust: tuple[str, ...], **process: Any) -> Flags:
     return verdicts(table.assign(rank=np.where(junior, "junior", "senior")), adjust=adjust)
 
 
-def leaking(seed: int, auc: float, widen: bool = True) -> Flags:
+def leaking(seed: int, auc: float, widen: bool = True, **process: Any) -> Flags:
     """One feature of the text reveals the group. It is fitted beside the tone and an additive group term."""
-    table = simulate.scores(seed)
+    table = simulate.scores(seed, **process)
     leak = np.random.default_rng([seed, 3]).normal(table["group"] * 2**0.5 * stats.norm.ppf(auc))
     x = np.column_stack([np.ones(len(table)), table["tone"], leak, table["group"] - table["group"].mean()])
     for fold in range(5):
@@ -83,23 +85,93 @@ def interaction(seed: int, size: float = 0.0, **process: Any) -> Flags:
     return {"paper": stats.f_oneway(*cells).pvalue < 0.05, "mismatch": any(one.get("p", 1) < 0.05 for one in found)}
 
 
-def themes(seed: int, follows: str | None = None, **process: Any) -> Flags:
-    """Whether any of 15 themes is flagged. Their log rates rise by 0.4 per unit of the column `follows`."""
+def ceiling(seed: int, **process: Any) -> Flags:
+    """Three quarters of ratings are at the top, and the prediction is the mean rating at each tone."""
     table = simulate.scores(seed, **process)
-    present = simulate.themes(table, seed, boost=0.4 * (table[follows] - table[follows].mean()) if follows else 0)
+    table["rating"] = np.searchsorted(np.quantile(table["judgement"], [0.02, 0.08, 0.25]), table["judgement"])
+    table["prediction"] = table.groupby(pd.qcut(table["tone"], 30), observed=True)["rating"].transform("mean")
+    return verdicts(table)
+
+
+def trait(seed: int, reflected_in: str, **process: Any) -> Flags:
+    """Each person has a trait, unrelated to their group, that only the `judgement` or only the `tone` reflects."""
+    table = simulate.scores(seed, **process)
+    table[reflected_in] += np.random.default_rng([seed, 3]).normal(0, 0.35, len(table))[table["subject"]]
+    table["rating"] = np.searchsorted(CUTS, table["judgement"])
+    return verdicts(table.assign(prediction=predict(table["tone"], table["rating"])))
+
+
+def dominant_assessor(seed: int, share: float = 0.85) -> Flags:
+    """One assessor, with a style of their own, writes most of the group's comments and none of the others."""
+    table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
+    theirs = (table["group"] == 1) & (random.random(len(table)) < share)
+    table.loc[theirs, "assessor"] = -1
+    table.loc[theirs, "tone"] = table["performance"] + random.normal(0, 0.15**0.5) + random.normal(0, 0.5, len(table))
+    return verdicts(table.assign(prediction=predict(table["tone"], table["rating"])))
+
+
+def dominant_person(seed: int, assessor: str | None) -> Flags:
+    """One person holds half the rows, and has their own gap between words and ratings, as everyone does."""
+    table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
+    theirs = random.random(len(table)) < 0.5
+    table.loc[theirs, ["subject", "group"]] = table["subject"].max() + 1, random.integers(2)
+    shift = random.normal(0, 0.30**0.5) + random.normal(0, 0.20**0.5, len(table)) - table["performance"]
+    table["judgement"] += shift * theirs
+    table["tone"] += shift * theirs + random.normal(0, 0.2, len(table))[table["subject"]]
+    table["rating"] = np.searchsorted(CUTS, table["judgement"])
+    table["prediction"] = predict(table["tone"], table["rating"])
+    gap = outcome_gap(table, PAIR, Columns("rating", "subject", assessor), "rating", same_rating=False)
+    return verdicts(table, assessor=assessor) | {"other": gap.get("p", 1) < 0.05}
+
+
+def rare(seed: int, outcome: str, people: int) -> Flags:
+    """2% of comments are empty, or 97% of ratings are at the top, and the group is a random few people."""
+    table = simulate.scores(seed, share=people / 790)
+    table["empty_comment"] = (np.random.default_rng([seed, 3]).random(len(table)) < 0.02).astype(int)
+    if outcome == "rating":
+        table["rating"] = (table["judgement"] > table["judgement"].quantile(0.03)).astype(int)
+        table["prediction"] = predict(table["tone"], table["rating"])
+    gap = outcome_gap(table, PAIR, COLUMNS, outcome, same_rating=outcome != "rating")
+    return (verdicts(table) if outcome == "rating" else {}) | {"other": gap.get("p", 1) < 0.05}
+
+
+def themes(seed: int, follows: str | None = None, planted: float = 0.0, **process: Any) -> Flags:
+    """Whether any of 15 themes is flagged. Log rates rise 0.5 per unit of `follows`, and by `planted` in the group."""
+    table = simulate.scores(seed, **process)
+    boost = planted * table["group"] + (0.5 * (table[follows] - table[follows].mean()) if follows else 0)
+    present = simulate.themes(table, seed, boost=boost)
+    standing = theme_gaps(table, present, [PAIR], COLUMNS)["standing"]
     return {
         "paper": (paper.theme_tests(table, present, PAIR, [])["p_holm"] < 0.05).any(),
-        "mismatch": (theme_gaps(table, present, [PAIR], COLUMNS)["p_holm"] < 0.05).any(),
+        "same rating": (standing != "none_shown").any(),
+        "mismatch": standing.isin(["finding", "at_rating"]).any(),
     }
 
 
 BETTER: dict[str, Any] = {"performance_gap": 0.3}
+WORSE: dict[str, Any] = {"performance_gap": -0.3}
+LARGE: dict[str, Any] = {"rows": 30_000, "subjects": 7500, "assessors": 2850}
+FEW_ROWS: dict[str, Any] = {"rows": 200, "subjects": 100, "assessors": 15}
 PENALTY: dict[str, Any] = {"writing_penalty": 0.15}
 DESIGNS: dict[str, Callable[[int], Flags]] = {
     **{f"Nothing there, rows per subject: {k}": partial(two_groups, subjects=3162 // k) for k in (1, 4, 10, 20)},
     "Performance gap 0.3, fair writing": partial(two_groups, **BETTER),
-    "Writing penalty 0.10": partial(two_groups, writing_penalty=0.10),
+    "Performance gap 0.3, 1.5 rows per subject": partial(two_groups, subjects=2108, **BETTER),
+    "Performance gap 0.3, a trait that only ratings reflect": partial(trait, reflected_in="judgement", **BETTER),
+    "Performance gap 0.3, a trait that only comments reflect": partial(trait, reflected_in="tone", **BETTER),
+    "Ceiling, performance gap 0.3": partial(ceiling, **BETTER),
+    "Ceiling, performance gap 0.3, 30,000 rows": partial(ceiling, **BETTER, **LARGE),
+    "A dominant assessor": dominant_assessor,
+    "A dominant person": partial(dominant_person, assessor="assessor"),
+    "A dominant person, no assessor ids": partial(dominant_person, assessor=None),
+    **{f"2% of comments empty, a group of {k}": partial(rare, outcome="empty_comment", people=k) for k in (5, 8, 12)},
+    **{f"97% top ratings, a group of {k}": partial(rare, outcome="rating", people=k) for k in (5, 8, 12)},
+    "Writing penalty 0.075": partial(two_groups, writing_penalty=0.075),
     "Writing penalty 0.15": partial(two_groups, **PENALTY),
+    "Writing penalty 0.15, performs 0.3 worse": partial(two_groups, **PENALTY, **WORSE),
+    "Writing penalty 0.15, performs 0.3 better": partial(two_groups, **PENALTY, **BETTER),
+    "Small table, 2 rows a person, nothing there": partial(two_groups, **FEW_ROWS),
+    "Small table, 2 rows a person, performance gap 0.3": partial(two_groups, **FEW_ROWS, **BETTER),
     "Small design, nothing there": partial(two_groups, **SMALL),
     "Small design, performance gap 0.3": partial(two_groups, **SMALL, **BETTER),
     "Small design, writing penalty 0.5": partial(two_groups, **SMALL, writing_penalty=0.5),
@@ -121,14 +193,23 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     "Small design, 70% see one group only, nothing there": partial(two_groups, segregation=0.7, **SMALL),
     "Leak with AUC 0.9, errors not widened, nothing there": partial(leaking, auc=0.9, widen=False),
     "Leak with AUC 0.9, nothing there": partial(leaking, auc=0.9),
+    "Leak with AUC 0.9, performance gap 0.3": partial(leaking, auc=0.9, **BETTER),
+    "Leak with AUC 0.9, small table, 2 rows a person": partial(leaking, auc=0.9, **FEW_ROWS),
+    "Leak with AUC 0.9, penalty 0.15, performs 0.3 worse": partial(leaking, auc=0.9, **PENALTY, **WORSE),
     "Assessor group by subject group, 50 assessors, nothing there": partial(interaction, assessors=50),
     "Assessor group by subject group, penalty 0.3 from one": partial(interaction, assessors=50, size=0.3),
     "Themes, one group's comments 15% longer": partial(themes, longer=0.15),
     "Themes follow the rating, performance gap 0.3": partial(themes, follows="rating", **BETTER),
     "Themes follow true performance, performance gap 0.3": partial(themes, follows="performance", **BETTER),
+    "Themes follow true performance, performance gap 0.6": partial(themes, follows="performance", performance_gap=0.6),
+    "Themes' log rates 0.25 higher": partial(themes, follows="performance", planted=0.25),
+    "Themes' log rates 0.45 lower, performance gap 0.3": partial(
+        themes, follows="performance", planted=-0.45, **BETTER
+    ),
 }
 
 
 def rates(design: Callable[[int], Flags], runs: int) -> pd.Series:
     """The percentage of seeded runs in which each test reported a difference."""
+    gc.freeze()  # statsmodels collects garbage in every call of Holm's correction, which is slow with pandas loaded.
     return 100 * pd.DataFrame([design(seed) for seed in range(runs)]).astype(float).mean()

@@ -10,6 +10,7 @@ from statsmodels.stats.multitest import multipletests
 
 from conftest import REFERENCE
 from faintpraise import InputError, compare, simulate
+from faintpraise.stats.answer import Bracket, Estimate
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Columns, Contrast, adjust
 from faintpraise.stats.outcomes import assessor_interactions, outcome_gap
@@ -32,7 +33,9 @@ def test_reproduces_the_worked_example(case):
     names = NAMES | {"assessor": "assessor" if case["use_assessor"] else None}
     (found,) = compare(rows, **names, reference=next(iter(set(rows["group"]) - {"focal"})))
     for field in set(case) - {"table", "use_assessor"}:
-        assert found.to_dict()[field] == pytest.approx(case[field], abs=1e-8), field
+        ours = found.to_dict()[field]
+        ours = {key: ours[key] for key in case[field]} if field == "answer" else ours
+        assert ours == pytest.approx(case[field], abs=1e-8), field
 
 
 def test_point_estimates_agree_with_statsmodels(table):
@@ -44,15 +47,80 @@ def test_point_estimates_agree_with_statsmodels(table):
     assert [found.reverse.beta, found.reverse.gap] == pytest.approx(list(reverse.params[["prediction", "group"]]))
 
 
+def refitted_variance(table, formula, cluster):
+    def gap(rows):
+        return smf.ols(formula, rows).fit().params["group"]
+
+    whole, ids = gap(table), table[cluster].unique()
+    return (1 - 1 / len(ids)) * sum((gap(table[table[cluster] != one]) - whole) ** 2 for one in ids)
+
+
 def test_errors_equal_refitting_without_each_subject(table):
     (found,) = compare(table, **NAMES | {"assessor": None}, reference=0, adjust="age")
-    centred = table[["prediction", "group", "age", "rating"]] - table[["prediction", "group", "age", "rating"]].mean()
+    assert found.forward.se**2 == pytest.approx(
+        refitted_variance(table, "rating ~ prediction + group + age", "subject")
+    )
 
-    def gap(rows):
-        return np.linalg.lstsq(rows.iloc[:, :3], rows["rating"])[0][1]
 
-    moves = [gap(centred[table["subject"] != one]) - gap(centred) for one in range(120)]
-    assert found.forward.se == pytest.approx(np.sqrt(119 / 120 * np.sum(np.square(moves))))
+@pytest.mark.parametrize("dominant", [False, True])
+def test_with_assessor_effects_errors_are_close_to_exact_refits(table, dominant):
+    if dominant:
+        table.loc[::2, ["subject", "group"]] = 999, 1
+        table.loc[::2, "rating"] += 1
+    design = PAIR.design(table, COLUMNS)
+    model = design.model([design.g])
+    residuals = design.centre(table["rating"].to_numpy(float))
+    residuals -= model.x[:, 0] * (model.x[:, 0] @ residuals)
+    ours = [(1 - 1 / one.shape[0]) * np.sum((one @ residuals / model.scale) ** 2) for (one,) in model.influence[:2]]
+    exact = [refitted_variance(table, "rating ~ group + C(assessor)", name) for name in ("subject", "assessor")]
+    assert design.assessor_effects
+    assert design.inflation * ours[0] == pytest.approx(exact[0], rel=0.08)
+    assert ours[1] == pytest.approx(exact[1])
+
+
+def test_the_answer_agrees_with_statsmodels(table):
+    (found,) = compare(table, **NAMES, reference=0, adjust="age")
+    forward = smf.ols("rating ~ prediction + group + age + C(assessor)", table).fit()
+    x = pd.DataFrame(forward.model.exog, columns=forward.params.index)
+    gaps = [
+        IV2SLS(table["rating"], x, x.assign(prediction=others(table, name))).fit().params["group"]
+        for name in ("prediction", "rating")
+    ]
+    answer = found.answer
+    assert (answer.basis, answer.verdict, answer.gap) == ("people", "mismatch", pytest.approx(np.mean(gaps)))
+    assert found.envelope[1] - found.envelope[0] > answer.high - answer.low
+
+
+def others(table, name):
+    """The instrument, row by row."""
+    rows = [
+        table[name][(table["subject"] == r.subject) & (table["assessor"] != r.assessor)] for r in table.itertuples()
+    ]
+    means, k = pd.Series([one.mean() for one in rows]), pd.Series([len(one) for one in rows])
+    return (means - means.groupby(table["group"]).transform("mean")).fillna(0) * k / (k + 2)
+
+
+def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
+    themes = simulate.themes(table)
+    found = theme_gaps(table, themes, [PAIR], COLUMNS).set_index("theme").loc["theme 12", "at_performance"]
+    fit = smf.ols("age ~ group + rating + np.log(length) + I(np.log(length) ** 2) + C(assessor)", table).fit()
+    x = pd.DataFrame(fit.model.exog, columns=fit.params.index)
+    expected = IV2SLS(themes["theme 12"], x, x.assign(rating=others(table, "rating"))).fit()
+    assert found["gap"] == pytest.approx(expected.params["group"])
+    assert set(found) == {"gap", "se", "low", "high", "p", "p_holm"}
+    assert theme_gaps(table, themes, [PAIR], Columns())["at_performance"].isna().all()
+
+
+def test_the_answers_p_is_the_level_at_which_its_interval_meets_zero():
+    found = Bracket([Estimate(-0.3, 0.1, 1), Estimate(-0.2, 0.05, 2)], 20, allowance=0.04)
+    assert found.interval(1 - found.p)[1] == pytest.approx(0, abs=1e-9)
+    assert Bracket([Estimate(0.3, 0.01, 1), Estimate(0.03, 0.001, 2)], 20, allowance=0.04).p == 1
+
+
+def test_without_repeated_people_the_answer_is_the_envelope(table):
+    (found,) = compare(table, **NAMES | {"subject": None}, reference=0)
+    assert (found.answer.basis, (found.answer.low, found.answer.high)) == ("rows", found.envelope)
+    assert (found.answer.p, found.answer.verdict) == (found.p, found.verdict)
 
 
 def test_leakage_widens_each_estimate_by_its_own_beta(table):

@@ -9,18 +9,13 @@ from faintpraise.analysis import leakage
 from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
-from faintpraise.display.charts import INK, PALE, Chart, colours, label_rows, styled
-from faintpraise.display.phrases import DASH, estimate, interval, listing, number, p_value, percent, signed, versus
+from faintpraise.display.charts import INK, PALE, Chart, dots, label_rows, styled
+from faintpraise.display.phrases import DASH, below, estimate, interval, listing, number, p_value, versus
 from faintpraise.stats.audit import audit
 from faintpraise.stats.clustered import margin
 
-VERDICTS = {
-    "mismatch": "Mismatch",
-    "suggestive": "Suggestive",
-    "none_shown": "None shown",
-    "undetermined": "Undetermined",
-}
-_ESTIMATES = {"forward": "o", "reverse": "s", "corrected": "D"}
+VERDICTS = {"mismatch": "Mismatch", "none_shown": "None shown", "undetermined": "Undetermined"}
+_BOUNDS = ("forward", "reverse", "corrected")
 _SPELT_OUT = 3  # With more comparisons than this, those with nothing to report share a sentence.
 
 
@@ -29,14 +24,34 @@ def test(data: Dataset) -> Finding:
     return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in found]}})
 
 
+def answer(one: Results) -> Results:
+    """A comparison's answer. A run that was stored without one has its envelope."""
+    if "answer" in one:
+        return one["answer"]
+    low, high = one["envelope"] or (None, None)
+    gap = None if low is None else (one["forward"]["gap"] + one["reverse"]["gap"]) / 2
+    verdict = "none_shown" if one["verdict"] == "suggestive" else one["verdict"]
+    return {
+        "verdict": verdict,
+        "gap": gap,
+        "low": low,
+        "high": high,
+        "p": one["p"],
+        "p_holm": one["p_holm"],
+        "basis": None,
+    }
+
+
 def tidy(results: Results) -> pd.DataFrame:
-    """A row per comparison and estimate, with its 95% interval."""
+    """A row per comparison and estimate, with its 95% interval. The answer comes first."""
     rows = []
     for one in results["audit"]["comparisons"]:
-        labels = {key: one[key] for key in ("column", "group", "reference", "verdict")}
-        low, high = one["envelope"] or (None, None)
-        rows.append(labels | {"estimate": "envelope", "gap": None, "low": low, "high": high})
-        rows += [labels | {"estimate": name} | _with_interval(one, name) for name in _ESTIMATES if one[name]]
+        labels, best = {key: one[key] for key in ("column", "group", "reference")}, answer(one)
+        labels["verdict"] = best["verdict"]
+        rows.append(labels | {"estimate": "answer"} | {key: best[key] for key in ("gap", "low", "high")})
+        if one["envelope"]:
+            rows.append(labels | {"estimate": "envelope", "low": one["envelope"][0], "high": one["envelope"][1]})
+        rows += [labels | {"estimate": name} | _with_interval(one, name) for name in _BOUNDS if one[name]]
     return pd.DataFrame(rows).astype(dict.fromkeys(["gap", "low", "high"], float))
 
 
@@ -46,106 +61,132 @@ def _with_interval(one: Results, name: str) -> Results:
 
 
 def verdicts(results: Results) -> list[Text]:
-    comparisons = results["audit"]["comparisons"]
-    alone = [one for one in comparisons if one["verdict"] == "mismatch" or len(comparisons) <= _SPELT_OUT]
-    found = [
-        Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}.", one["verdict"])
-        for one in alone
-    ]
+    comparisons, found = results["audit"]["comparisons"], []
+    together: dict[str, list[str]] = {"none_shown": [], "undetermined": []}
+    for one in comparisons:
+        verdict = answer(one)["verdict"]
+        if verdict == "mismatch" or len(comparisons) <= _SPELT_OUT:
+            found.append(Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[verdict].lower()}.", verdict))
+        else:
+            together[verdict].append(versus(one, results))
     meanings = {
-        "none_shown": "No mismatch between comments and ratings is shown.",
-        "suggestive": "No mismatch is shown. The corrected estimate hints at a gap, which is not enough to act on.",
-        "undetermined": "These could not be tested; the table of estimates says why.",
+        "none_shown": "No mismatch between comments and ratings is shown; the table of answers gives each interval.",
+        "undetermined": "These could not be tested; the table of answers says why.",
     }
-    for verdict, meaning in meanings.items():
-        if names := [versus(one, results) for one in comparisons if one["verdict"] == verdict and one not in alone]:
-            found.append(Text(f"{listing(names, len(names))}. {meaning}", f"{VERDICTS[verdict]}:", verdict))
+    for verdict, names in together.items():
+        if names:
+            found.append(Text(f"{listing(names, len(names))}. {meanings[verdict]}", f"{VERDICTS[verdict]}:", verdict))
     return found
 
 
 def _verdict(one: Results) -> str:
-    if one["verdict"] == "undetermined":
+    best = answer(one)
+    if best["verdict"] == "undetermined":
         return f"No answer can be given: {one['reason']}."
-    low, high = one["envelope"]
-    if one["verdict"] == "mismatch":
-        small, large = sorted(map(abs, (low, high)))
+    ends = " to ".join(_worse_or_better(best[end]) for end in ("low", "high"))
+    about = f"comments about {one['group']} read"
+    if best["verdict"] == "mismatch":
+        small, large = sorted(abs(best[end]) for end in ("low", "high"))
         return (
-            f"At the same rating, comments about {one['group']} read {'worse' if low > 0 else 'better'} than comments "
-            f"about {one['reference']}, by {number(small)} to {number(large)} rating points (95% envelope)."
+            f"For the same ratings, {about} {'worse' if best['gap'] > 0 else 'better'} than comments about "
+            f"{one['reference']}, by {number(abs(best['gap']))} rating points (95% interval {number(small)} to "
+            f"{number(large)})."
         )
-    text = f"No mismatch is shown between comments and ratings: the gap lies within {interval(low, high)} rating points"
-    text += f" (95% envelope); {one['reason']}." if one["reason"] else " (95% envelope)."
-    if one["verdict"] == "suggestive":
-        text += (
-            f" The corrected estimate ({signed(one['corrected']['gap'])}) differs from zero. It can mislead, so "
-            "it is a reason to collect more data, not to act."
+    text = (
+        f"The best estimate is that {about} {_worse_or_better(best['gap'])} than comments about {one['reference']}, "
+        f"in rating points, and the 95% interval runs from {ends}."
+    )
+    if below(best["p"]):
+        return f"{text} That is not clear enough, given how many comparisons were made."
+    return f"{text} No difference at all fits the data too."
+
+
+def _worse_or_better(gap: float) -> str:
+    return f"{number(abs(gap))} {'worse' if gap > 0 else 'better'}"
+
+
+def assumptions(results: Results) -> list[str]:
+    """What the answers rest on, and what repeated evaluations would buy where there are too few."""
+    tested = [one for one in results["audit"]["comparisons"] if answer(one)["gap"] is not None]
+    by_rows, found = [versus(one, results) for one in tested if answer(one)["basis"] == "rows"], []
+    if any(answer(one)["basis"] == "people" for one in tested):
+        found.append(
+            "This uses each person's other evaluations to tell performance from wording. It assumes that where "
+            "groups differ in performance, that shows in comments and ratings as it does between people of one group."
         )
-    return text
+    if by_rows:
+        which = f"For {listing(by_rows, 3)}, too" if found else "Too"
+        found.append(
+            f"{which} little is known of the same people from other evaluations to tell performance from wording, so "
+            "the interval is a cautious one, and can hide a penalty against a group that is also rated lower. A few "
+            "evaluations of each person by different assessors, with ids, typically make it half as wide or less."
+        )
+    return found
 
 
 def ruled_out(results: Results) -> str:
-    tested = [one for one in results["audit"]["comparisons"] if one["ruled_out"] is not None]
-    if not tested:
+    sizes = [one["ruled_out"] for one in results["audit"]["comparisons"] if one["ruled_out"] is not None]
+    if not sizes:
         return "No size of mismatch can be ruled out."
-    size = max(one["ruled_out"] for one in tested)
-    meaning = f"what you would see if {percent(size)} of a group's comments read a whole rating point off"
-    meaning = meaning if size < 1 else "a whole rating point or more in every comment, so these data rule out little"
-    if len(tested) == 1:
-        scope = "" if len(results["audit"]["comparisons"]) == 1 else f" for {versus(tested[0], results)}"
-        return (
-            f"A mismatch larger than {number(size)} rating points, in either direction, is ruled out{scope}. That size "
-            f"is {meaning}. Smaller ones remain possible."
-        )
-    return (
-        f"The limit differs by comparison, from {number(min(one['ruled_out'] for one in tested))} to {number(size)} "
-        f"rating points in either direction. The widest is {meaning}. Smaller mismatches remain possible."
-    )
+    scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
+    return f"Even the cautious bound rules out a mismatch larger than {number(max(sizes))} rating points{scope}."
 
 
-def estimates(results: Results) -> list[Block]:
-    comparisons = results["audit"]["comparisons"]
+def answers(results: Results) -> list[Block]:
+    comparisons, rows = results["audit"]["comparisons"], []
+    for one in comparisons:
+        best = answer(one)
+        basis = DASH if best["gap"] is None else "Other evaluations" if best["basis"] == "people" else "Cautious bound"
+        rows.append([versus(one, results), estimate(best), p_value(best["p_holm"]), basis, VERDICTS[best["verdict"]]])
+    caption = "The answers, in rating points. Positive: the group's comments read worse."
+    table = Table(caption, ["Comparison", "Gap (95% interval)", "p (Holm)", "Rests on", "Verdict"], rows)
+    reasons = [f"{versus(one, results)}: {one['reason']}." for one in comparisons if one["p"] is None]
+    return [table, Bullets(reasons)] if reasons else [table]
+
+
+def bounds(results: Results) -> Table:
     rows = [
         [
             versus(one, results),
-            *(estimate(_with_interval(one, name)) if one[name] else DASH for name in _ESTIMATES),
-            number(one["ruled_out"]),
+            *(estimate(_with_interval(one, name)) if one[name] else DASH for name in _BOUNDS),
+            interval(*one["envelope"]),
             p_value(one["p_holm"]),
-            VERDICTS[one["verdict"]],
         ]
-        for one in comparisons
+        for one in results["audit"]["comparisons"]
+        if one["envelope"]
     ]
-    header = ["Comparison", "Forward", "Reverse", "Corrected", "Ruled out beyond", "p (Holm)", "Verdict"]
-    caption = "The audit's estimates in rating points, with 95% intervals. Positive: the group's comments read worse."
-    reasons = [f"{versus(one, results)}: {one['reason']}." for one in comparisons if one["reason"]]
-    return [Table(caption, header, rows), Bullets(reasons)] if reasons else [Table(caption, header, rows)]
+    caption = (
+        "The cautious bound is the envelope of the forward and reverse 95% intervals. It assumes less than the answer, "
+        "and so sees less."
+    )
+    return Table(caption, ["Comparison", "Forward", "Reverse", "Corrected", "Envelope", "Its p (Holm)"], rows)
+
+
+def estimates(results: Results) -> list[Block]:
+    return [one for one in [*answers(results), bounds(results)] if one]
 
 
 @styled()
 def forest(results: Results) -> list[Chart]:
     comparisons = results["audit"]["comparisons"]
-    numbers, room = tidy(results), np.clip(7 / len(comparisons), 0.42, 0.8)
-    chart = Chart("forest", 1.6 + room * len(comparisons), numbers, results["synthetic"])
+    numbers, room = tidy(results), np.clip(7 / len(comparisons), 0.42, 0.6)
+    chart = Chart("forest", 1.4 + room * len(comparisons), numbers, results["synthetic"])
     axes = chart.subplots()
-    for row, one in enumerate(comparisons):
-        axes.text(1.02, row, VERDICTS[one["verdict"]], va="center", transform=axes.get_yaxis_transform())
+    best = numbers[numbers["estimate"] == "answer"]
+    for row, (one, verdict) in enumerate(zip(comparisons, best["verdict"], strict=True)):
+        axes.text(1.02, row, VERDICTS[verdict], va="center", transform=axes.get_yaxis_transform())
         if one["envelope"]:
-            axes.barh(row, np.ptp(one["envelope"]), 0.82, one["envelope"][0], color=PALE)
-        for shift, (name, marker) in zip((-0.25, 0, 0.25), _ESTIMATES.items(), strict=True):
-            if one[name]:
-                colour, half = colours(results, one["column"])[one["group"]], margin(one[name]["se"], one["df"])
-                axes.errorbar(one[name]["gap"], row + shift, xerr=half, marker=marker, markersize=5, color=colour)
+            axes.barh(row, np.ptp(one["envelope"]), 0.5, one["envelope"][0], color=PALE)
+    dots(axes, best, results, best["verdict"] == "mismatch")
     reach = 1.1 * np.nanmax([0.1, *numbers["low"].abs(), *numbers["high"].abs()])
-    axes.axvline(0, color=INK, linewidth=0.8)
     axes.set(xlim=(-reach, reach), xlabel="Gap (rating points)\n← comments read better        comments read worse →")
     label_rows(axes, [versus(one, results) for one in comparisons], 3)
-    handles = [Line2D([], [], color=INK, marker=mark, markersize=5) for mark in _ESTIMATES.values()]
-    chart.key([*handles, Patch(color=PALE)], ["Forward", "Reverse", "Corrected", "Envelope"])
+    chart.key([Line2D([], [], color=INK, marker="o"), Patch(color=PALE)], ["The answer", "The cautious bound"])
     guide = (
-        "Lines are 95% intervals. Forward asks: same words, same rating? Reverse asks: same rating, same words? The "
-        "grey envelope spans both, and a mismatch needs all of it on one side of zero, even after correcting for "
-        "several comparisons. Corrected uses each person's other ratings, and is only a hint."
+        "The point is the estimate and the line its 95% interval. A filled point is a mismatch, even after correcting "
+        "for several comparisons. The grey band is the range that holds without using people's other evaluations."
     )
-    said = "; ".join(f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}" for one in comparisons)
+    said = "; ".join(f"{versus(one, results)}: {VERDICTS[answer(one)['verdict']].lower()}" for one in comparisons)
     return [chart.captioned("The gap between comments and ratings", guide, f"Forest plot of the gaps. {said}.")]
 
 
@@ -167,12 +208,22 @@ def methods(results: Results) -> str:
     adjusting = f", adjusting for {listing(held, 20)}" if held else ""
     clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
     errors = f"were clustered by {clusters}" if clusters else "treated rows as independent"
+    bases = {answer(one)["basis"] for one in results["audit"]["comparisons"] if one["envelope"]}
+    ways = []
+    if "people" in bases:
+        ways.append(
+            "by two-stage least squares, instrumenting the prediction once with the mean prediction and once with the "
+            "mean rating of the subject's other evaluations, and widening the interval at each end by a tenth of the "
+            "gap in ratings"
+        )
+    if bases != {"people"}:
+        ways.append("by forward and reverse regression")
     return (
-        "For each group against its reference we estimated the gap between ratings and held-out predictions by forward "
-        f"and reverse regression{adjusting}. Jackknife standard errors {errors}, and were widened for what a "
-        "word-level probe could still tell of the group. A mismatch required both 95% intervals to exclude zero on the "
-        "same side, with Holm's (1979) correction where several comparisons were tested. The size ruled out is the "
-        "furthest end of the two 90% intervals."
+        f"For each group against its reference we estimated the gap between ratings and held-out predictions{adjusting}"
+        f", {' or, where those instruments were weak, '.join(ways)}. Jackknife standard errors {errors}, and were "
+        "widened for what a word-level probe could still tell of the group. The interval is the smallest that holds "
+        "both estimates' 95% intervals, and a mismatch required it to exclude zero, with Holm's (1979) correction "
+        "where several comparisons were tested."
     )
 
 
@@ -182,8 +233,8 @@ ANALYSIS = Analysis(
     title="Comments against ratings: the audit",
     key="audit.comparisons",
     question="Are groups written about differently at the same rating?",
-    sentences=[verdicts, ruled_out],
-    tables=[estimates],
+    sentences=[verdicts, assumptions],
+    tables=[estimates, lambda results: Text(ruled_out(results))],
     charts=[forest],
     figures=("forest",),
     cautions=[cautions],

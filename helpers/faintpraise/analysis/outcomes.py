@@ -119,10 +119,7 @@ def chart(results: Results) -> list[Chart]:
 def cautions(results: Results) -> str:
     if not any(below(one["p_holm"]) for one in tested(results, "rating")):
         return ""
-    return (
-        "The groups' ratings differ. That widens the envelope, and words of praise may follow real performance that a "
-        "rating only partly captures."
-    )
+    return "The groups' ratings differ. The comments cannot say whether that is deserved, and it widens the intervals."
 
 
 ANALYSIS = Analysis(

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.patches import Patch
 
 from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.analysis.mismatch import answer
 from faintpraise.analysis.sample import bands
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
@@ -35,18 +36,19 @@ def against_audit(results: Results) -> str:
     if "comparisons" not in results.get("audit", ()):
         return f"{opening}."
     one = results["audit"]["comparisons"][0]
-    if one["verdict"] == "undetermined":
+    best = answer(one)
+    if best["verdict"] == "undetermined":
         return f"{opening}. It should not be relied on, for the reason that the audit gives: {one['reason']}."
-    if one["verdict"] == "mismatch":
-        if below(p) and results["paper"]["residual"]["difference"] * one["forward"]["gap"] > 0:
+    if best["verdict"] == "mismatch":
+        if below(p) and results["paper"]["residual"]["difference"] * best["gap"] > 0:
             return f"{opening}, and the audit agrees."
         return (
-            f"{opening}, but the audit finds a mismatch{' in the other direction' if below(p) else ''}. The audit "
-            "allows for the assessors, the covariates and the predictions' scale, which can hide a gap from a t-test."
+            f"{opening}, but the audit finds a mismatch{' in the other direction' if below(p) else ''}. It allows for "
+            "the assessors, the covariates and a gap in performance, any of which can hide one from a t-test."
         )
     if not below(p):
         return f"{opening}, and the audit shows no mismatch either."
-    if one["reason"]:
+    if below(best["p"]):
         why = "The audit corrects for making several comparisons."
     elif one["forward"]["gap"] * one["reverse"]["gap"] < 0:
         why = (

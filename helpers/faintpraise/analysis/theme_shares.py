@@ -35,9 +35,9 @@ def against_audit(results: Results) -> str:
     if "themes" not in results.get("audit", ()):
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
     same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
-    adjusted, parts = [one["theme"] for one in same if below(one["p_holm"])], []
+    adjusted, parts = [one["theme"] for one, stands in zip(same, themes.stands(same), strict=True) if stands], []
     if only := listing([name for name in plain if name not in adjusted]):
-        parts.append(f"Only the paper's test flags {only}: it does not allow for ratings, length or repeated people.")
+        parts.append(f"Only the paper's test flags {only}: it ignores performance, length and repeated people.")
     if only := listing([name for name in adjusted if name not in plain]):
         parts.append(f"Only the audit flags {only}: the gap shows once ratings, length and assessors are held equal.")
     alike = "the same themes" if plain else "no theme"

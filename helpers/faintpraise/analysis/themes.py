@@ -1,5 +1,7 @@
 """Which themes differ between groups, at the same rating and length?"""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -9,8 +11,8 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import Chart, dots, label_rows, styled, wrap
-from faintpraise.display.phrases import below, count, estimate, listing, number, p_value, percent, signed, versus
-from faintpraise.stats.presence import shareable, theme_gaps
+from faintpraise.display.phrases import DASH, below, count, estimate, listing, number, p_value, percent, signed, versus
+from faintpraise.stats.presence import shareable, standing, theme_gaps
 
 _WORDS_PER_THEME, _MAX_THEMES, _MAX_PANELS = 12, 24, 6
 
@@ -53,18 +55,41 @@ def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
     return counts.groupby("theme").head(_WORDS_PER_THEME).to_dict("records")
 
 
-def summary(results: Results) -> str:
-    tested = [one for one in results["audit"]["themes"] if one["p"] is not None]
-    found = sorted((one for one in tested if below(one["p_holm"])), key=lambda one: one["p"])
+def summary(results: Results) -> list[str]:
+    tested = sorted((one for one in results["audit"]["themes"] if one["p"] is not None), key=lambda one: one["p"])
     if not tested:
-        return "Themes could not be tested."
-    if not found:
-        return f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."
-    parts = [
-        f"{one['theme']} ({signed(one['gap'], 1, 100)} for {one['group']}{'' if one['adjusted'] else ', unadjusted'})"
-        for one in found
-    ]
-    return f"At the same rating and length, these themes differ, in percentage points of comments: {listing(parts, 5)}."
+        return ["Themes could not be tested."]
+
+    def named(one: Results) -> str:
+        gap = f"{signed(one['gap'], 1, 100)} for {one['group']}"
+        return f"{one['theme']} ({gap})" if one["adjusted"] else f"{one['theme']} ({gap}, unadjusted)"
+
+    unit = ", in percentage points of comments"
+    found = by_standing(tested, lambda some: listing([named(one) for one in some], 5), "themes", unit)
+    return found or [f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."]
+
+
+def by_standing(entries: list[Results], name: Callable[[list[Results]], str], noun: str, unit: str = "") -> list[str]:
+    """A sentence for each kind of difference that there is. `name` lists some of the entries."""
+    wording = {
+        "finding": f"These {noun} differ at the same length, rating and performance{unit}: {{}}.",
+        "at_rating": f"These {noun} differ at the same length and rating{unit}: {{}}. That may follow performance, "
+        "which can be held equal only with repeated evaluations of each person.",
+        "follows_performance": f"These {noun} differ at the same rating but not at the same performance, and are no "
+        "finding: {}. As far as these data can tell, the difference follows performance.",
+    }
+    kinds = {kind: [one for one in entries if standing(one) == kind] for kind in wording}
+    return [wording[kind].format(name(some)) for kind, some in kinds.items() if some]
+
+
+def stands(entries: list[Results]) -> list[bool]:
+    """Which are differences that performance has not explained."""
+    return [standing(one) in ("finding", "at_rating") for one in entries]
+
+
+def flat(entries: list[Results]) -> pd.DataFrame:
+    """A table of numbers, with the second estimate in columns such as `at_performance.gap`."""
+    return pd.json_normalize(entries).drop(columns="at_performance", errors="ignore")
 
 
 def by_theme(results: Results) -> list[Block]:
@@ -91,11 +116,12 @@ def by_theme(results: Results) -> list[Block]:
             estimate(one, 1, 100),
             odds(one),
             p_value(one["p_holm"]),
+            estimate(one["at_performance"], 1, 100) if one.get("at_performance") else DASH,
         ]
         for one in tested
     ]
     sides = ["Group", "Reference"] if several or not tested else [tested[0]["group"], tested[0]["reference"]]
-    header = ["Theme", *sides, "Gap (percentage points)", "Odds ratio", "p (Holm)"]
+    header = ["Theme", *sides, "Gap (percentage points)", "Odds ratio", "p (Holm)", "Gap at the same performance"]
     return [Table(caption, header, rows)] if rows else []
 
 
@@ -114,10 +140,10 @@ def theme_words(results: Results) -> list[Block]:
 
 @styled()
 def chart(results: Results) -> list[Chart]:
-    numbers = pd.DataFrame(results["audit"]["themes"]).dropna(subset="p")
-    if numbers.empty:
+    if not (tested := [one for one in results["audit"]["themes"] if one["p"] is not None]):
         return []
-    strongest = numbers.sort_values("p", kind="stable")
+    numbers = flat(tested)
+    strongest = numbers.assign(stands=stands(tested)).sort_values("p", kind="stable")
     names = [name for name in numbers["theme"].unique() if name in strongest["theme"].unique()[:_MAX_THEMES]]
     panels = [rows for _, rows in strongest.groupby(["column", "group"], sort=False)]
     across, down = min(len(panels), 3), 1 if len(panels) <= 3 else 2
@@ -126,27 +152,30 @@ def chart(results: Results) -> list[Chart]:
     for axes, rows in zip(grid, panels, strict=False):
         axes.set_title(wrap(versus(rows.iloc[0], results), 80 // across - 2, 4), fontsize=8.5)
         rows = rows.set_index("theme").reindex(names)
-        dots(axes, rows, results, rows["p_holm"] < 0.05, 100)
+        dots(axes, rows, results, rows["stands"].eq(True), 100)
         label_rows(axes, names)
         axes.tick_params(labelbottom=True)
     for axes in grid[len(panels) :]:
         axes.remove()
     figure.supxlabel("Group minus reference, in comments with the theme (percentage points)", fontsize=8.5)
     guide = (
-        "Lines are 95% intervals. A filled point still differs after Holm's correction. A point with no line is a "
-        "theme too rare to adjust."
+        "Lines are 95% intervals. A filled point still differs after Holm's correction and, where that can be "
+        "tested, at the same performance. A point with no line is a theme too rare to adjust."
     )
     if len(names) < numbers["theme"].nunique() or len(panels) > _MAX_PANELS:
         guide += " The strongest results are drawn; the CSV has all."
-    alt = f"Dot plot of gaps in {len(names)} themes, of which {(numbers['p_holm'] < 0.05).sum()} differ."
+    alt = f"Dot plot of gaps in {len(names)} themes, of which {sum(stands(tested))} differ."
     return [figure.captioned("Themes, at the same rating and length", guide, alt)]
 
 
 def methods(results: Results) -> str:
-    return (
+    text = (
         f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
         "were tested in linear probability models adjusted likewise and for rating and length, with Holm's correction."
     )
+    if any(one.get("at_performance") for one in results["audit"]["themes"]):
+        text += " A finding also had to hold with the subject's other ratings as the instrument for the rating."
+    return text
 
 
 ANALYSIS = Analysis(
@@ -160,4 +189,5 @@ ANALYSIS = Analysis(
     charts=[chart],
     figures=("theme_gaps",),
     methods=[methods],
+    tidy=lambda results: flat(results["audit"]["themes"]),
 )

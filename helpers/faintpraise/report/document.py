@@ -14,9 +14,9 @@ SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated.
 
 
 def headline(results: Results) -> list[str]:
-    """What the terminal ends with: the answer to the first question."""
-    answers = [one for one in findings(results).values() if one.analysis.question]
-    lines = [repr(sentence) for one in answers[:1] for sentence in one.sentences()]
+    """What the terminal ends with: the answer, and what it could have missed."""
+    first = [one for name, one in findings(results).items() if name in ("mismatch", "checks")]
+    lines = [repr(sentence) for one in first for sentence in one.sentences()]
     return [SYNTHETIC, *lines] if results["synthetic"] else lines
 
 

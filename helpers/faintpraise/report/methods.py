@@ -18,7 +18,7 @@ LIMITS = [
     "method cannot tell harsh words from a generous rating.",
     "Bias that lowers ratings and comments alike leaves no mismatch.",
     "A real gap in a skill that ratings reflect and comments never mention appears as a mismatch.",
-    "When groups' ratings differ, the envelope is wide, and a penalty up to about half that difference goes unseen.",
+    "Without repeated evaluations, a penalty up to about half of any difference in ratings goes unseen.",
     'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
     "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
 ]

@@ -5,6 +5,14 @@ from faintpraise.analysis.model import summary as model_quality
 from faintpraise.analysis.outcomes import rating_gaps
 from faintpraise.analysis.residuals import against_audit as paper_against_audit
 from faintpraise.analysis.theme_shares import against_audit as paper_themes_against_audit
-from faintpraise.analysis.themes import summary as themes
-from faintpraise.analysis.words import summary as words
+from faintpraise.analysis.themes import summary as _themes
+from faintpraise.analysis.words import summary as _words
 from faintpraise.report.document import headline
+
+
+def themes(results: dict) -> str:
+    return " ".join(_themes(results))
+
+
+def words(results: dict) -> str:
+    return " ".join(_words(results))

@@ -1,11 +1,12 @@
 """The audit: do the comments of a group read better or worse than its ratings?
 
 A noisy prediction shrinks to the mean, so asking "same words, same rating?" (forward) and "same rating, same
-words?" (reverse) err in opposite directions when one group really performs better. A mismatch is reported only where
-both agree. docs/method.md gives the procedure.
+words?" (reverse) err in opposite directions when one group really performs better. Their envelope is the cautious
+bound, and `answer` narrows it with each person's other evaluations. docs/method.md gives the procedure.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -15,29 +16,29 @@ from scipy import special
 
 from faintpraise.atomic import plain
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.stats.answer import Bracket, Estimate, basis_of, bracket, first_stage, from_others, strong, two_stage
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, contrasts, with_intersections
 
 ALPHA = 0.05
-MIN_FIRST_STAGE_F = 10
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A gap in rating points: positive where the group's comments read worse than its ratings."""
+class Answer:
+    """One verdict, estimate and 95% interval. `basis` is "people", or "rows" where this is only the envelope."""
 
-    gap: float
-    se: float
-    beta: float
-
-    def interval(self, df: int, level: float = 0.95) -> tuple[float, float]:
-        half = float(margin(self.se, df, level))
-        return self.gap - half, self.gap + half
+    verdict: str = "undetermined"
+    gap: float | None = None
+    low: float | None = None
+    high: float | None = None
+    p: float | None = None
+    p_holm: float | None = None
+    basis: str = "rows"
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One group against its reference. Fields that are undefined are None."""
+    """One group against its reference. Act on `answer`: `verdict` is the envelope's. What is undefined is None."""
 
     column: str
     group: Any
@@ -55,6 +56,7 @@ class Comparison:
     verdict: str = "undetermined"
     reason: str | None = None
     assessor_effects: bool = False
+    answer: Answer = Answer()
 
     def to_dict(self) -> dict[str, Any]:
         """One entry of `audit.comparisons` in results.json."""
@@ -109,9 +111,9 @@ def audit(
         else:
             y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
             found.append(_estimate(replace(blank, assessor_effects=design.assessor_effects), design, y, h))
-    p_holm = adjust([np.nan if one.p is None else one.p for one in found], "holm")
-    corrected_holm = adjust([_corrected_p(one) for one in found], "holm")
-    return [_judge(*entry) for entry in zip(found, p_holm.tolist(), corrected_holm.tolist(), strict=True)]
+    families = zip(*((one.p, _corrected_p(one), one.answer.p) for one in found), strict=True)
+    corrected = [adjust(family, "holm").tolist() for family in families]
+    return [_judge(*entry) for entry in zip(found, *corrected, strict=True)]
 
 
 def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -> Comparison:
@@ -121,77 +123,59 @@ def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -
     if df < 1:
         return replace(blank, reason="one assessor wrote all of one side's comments, so style and group are confounded")
     try:
-        forward, beta_error = _two_stage(design, y, h, h)
+        forward, beta_error = two_stage(design, y, h, h)
         if not forward.beta - margin(beta_error, df) > 0:
             return replace(blank, reason="the predictions do not track the ratings, so the model learned too little")
-        reverse = _two_stage(design, y, h, y)[0]
+        reverse = two_stage(design, y, h, y)[0]
     except Singular:
         return replace(blank, reason="singular fit: the group cannot be told apart from the assessors or covariates")
     if forward.se <= 1e-9 * np.ptp(y):
         return replace(blank, reason="singular fit: the predictions reproduce the ratings, so they are not held out")
-    strength, corrected = _corrected(design, y, h)
-
-    share = design.g.mean()
-    separation = special.ndtri(np.clip(blank.probe_auc or 0.5, 0.5, 0.999))
-    leak = forward.se**2 * share * (1 - share) * 2 * separation**2
-
-    def widened(one: Estimate) -> Estimate:
-        return replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak)))
-
-    both = [widened(forward), widened(reverse)]
-    agree = both[0].gap * both[1].gap > 0
+    envelope = Bracket(leak_widened(design, y, h, blank.probe_auc, [forward, reverse]), df)
+    z = from_others(design, y, shrink=False)
+    strength, corrected, basis, best = first_stage(design, h, z), None, "rows", envelope
+    with suppress(Singular):
+        if strong(strength):
+            (corrected,) = leak_widened(design, y, h, blank.probe_auc, [two_stage(design, y, h, z)[0]])
+        if basis_of(design, y, h) == "people":
+            best, basis = bracket(design, y, h, "people"), "people"
+            best = replace(best, estimates=leak_widened(design, y, h, blank.probe_auc, best.estimates))
     return replace(
         blank,
         df=df,
         first_stage_f=strength,
-        forward=both[0],
-        reverse=both[1],
-        corrected=widened(corrected) if corrected else None,
-        envelope=_envelope(both, df, 0.95),
-        ruled_out=max(map(abs, _envelope(both, df, 0.90))),
-        p=max(float(p_value(one.gap, one.se, df)) for one in both) if agree else 1.0,
+        forward=envelope.estimates[0],
+        reverse=envelope.estimates[1],
+        corrected=corrected,
+        envelope=envelope.interval(),
+        ruled_out=max(map(abs, envelope.interval(0.90))),
+        p=envelope.p,
+        answer=Answer("", best.gap, *best.interval(), best.p, basis=basis),
     )
 
 
-def _two_stage(design: Design, y: np.ndarray, h: np.ndarray, z: np.ndarray) -> tuple[Estimate, float]:
-    fit = design.model([h, design.g], [z, design.g]).fit(y)
-    (beta, gap), (beta_error, error) = fit.coefficients[:, 0].tolist(), fit.errors[:, 0].tolist()
-    return Estimate(gap, error, beta), beta_error
-
-
-def _corrected(design: Design, y: np.ndarray, h: np.ndarray) -> tuple[float | None, Estimate | None]:
-    """The first-stage F, and the estimate that uses the subject's other ratings as the instrument."""
-    subject = design.subject
-    own = np.arange(design.n) if design.assessor is None else design.clusters[2]
-    others = np.bincount(subject)[subject] - np.bincount(own)[own]
-    z = (np.bincount(subject, y)[subject] - np.bincount(own, y)[own]) / np.maximum(others, 1)
-    for side in (0, 1):
-        rows = (others > 0) & (design.g == side)
-        z[rows] -= z[rows].mean() if rows.any() else 0
-    z[others == 0] = 0
-    try:
-        first = design.model([z, design.g]).fit(h)
-        strength = float((first.coefficients[0, 0] / first.errors[0, 0]) ** 2)
-        return strength, _two_stage(design, y, h, z)[0] if strength >= MIN_FIRST_STAGE_F else None
-    except Singular:
-        return None, None
-
-
-def _envelope(estimates: list[Estimate], df: int, level: float) -> tuple[float, float]:
-    ends = [end for one in estimates for end in one.interval(df, level)]
-    return min(ends), max(ends)
+def leak_widened(
+    design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, estimates: list[Estimate]
+) -> list[Estimate]:
+    """With errors widened for what the text still reveals of the group, which a model can turn into a gap."""
+    if auc is None or auc <= 0.5:
+        return estimates
+    share, separation = design.g.mean(), special.ndtri(min(auc, 0.999))
+    leak = two_stage(design, y, h, h)[0].se ** 2 * share * (1 - share) * 2 * separation**2
+    return [replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak))) for one in estimates]
 
 
 def _corrected_p(one: Comparison) -> float:
     return float(p_value(one.corrected.gap, one.corrected.se, one.df)) if one.corrected and one.df else np.nan
 
 
-def _judge(one: Comparison, p_holm: float, corrected_holm: float) -> Comparison:
+def _judge(one: Comparison, p_holm: float, corrected_holm: float, answer_holm: float) -> Comparison:
     if one.p is None:
         return one
     verdict = "mismatch" if p_holm < ALPHA else "suggestive" if corrected_holm < ALPHA else "none_shown"
     reason = "the envelope excludes zero, but not after Holm's correction" if one.p < ALPHA <= p_holm else None
-    return replace(one, p_holm=p_holm, verdict=verdict, reason=reason)
+    answer = replace(one.answer, p_holm=answer_holm, verdict="mismatch" if answer_holm < ALPHA else "none_shown")
+    return replace(one, p_holm=p_holm, verdict=verdict, reason=reason, answer=answer)
 
 
 def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]) -> pd.DataFrame:

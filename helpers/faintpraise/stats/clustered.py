@@ -3,6 +3,9 @@
 With regressors X and instruments Z, both centred, the estimate is (Z'X)^-1 Z'y. Leaving out cluster k moves it by
 d_k = (Z'X - Z_k'X_k)^-1 Z_k'e_k, and V = (G-1)/G * sum(d_k^2) over the G clusters. With V by subject (Vs), assessor
 (Va) and pair (Vp), n rows, A assessor effects and c = (n-1)/(n-A), the variance is max(c Vs, Va, c Vs + Va - c Vp).
+
+Leaving a cluster out also moves the means that were subtracted. `Design.refitted` allows for that exactly: always for
+the constant, and with assessor effects for a subject who holds a large share of the rows. For the others c stands in.
 """
 
 from dataclasses import dataclass
@@ -14,6 +17,8 @@ from scipy import sparse, special
 from faintpraise.privacy import MIN_PEOPLE
 
 _MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
+_LARGE_SHARE = 0.1  # Of the rows, for one subject.
+_LOPSIDED = 0.8  # An outcome is rare when one value fills this share of the rows.
 
 
 class Singular(ArithmeticError):
@@ -71,6 +76,7 @@ class Design:
         if self.assessor is not None:
             self._add_assessors(self.assessor)
         self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
+        self.inflation = (self.n - 1) / max(self.n - self._cell.max() - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
 
     def _add_assessors(self, assessor: np.ndarray) -> None:
@@ -92,6 +98,17 @@ class Design:
 
     def centre(self, values: np.ndarray) -> np.ndarray:
         return values - (self._means @ values)[self._cell]
+
+    def refitted(self, z: np.ndarray, cluster: np.ndarray) -> np.ndarray:
+        """The z for which Z_k'X_k is all that Z'X loses with cluster k, the shift of the means included."""
+        part = cluster
+        if self.assessor_effects:
+            part, large = self.clusters[2], np.bincount(cluster)[cluster] > _LARGE_SHARE * self.n
+            if cluster is not self.subject or not large.any():
+                return z
+        rest = np.bincount(self._cell)[self._cell] - np.bincount(part)[part]
+        shift = (_indicator(part, np.ones(self.n)) @ z)[part] / np.maximum(rest, 1)[:, None]
+        return z + (shift * large[:, None] if self.assessor_effects else shift)
 
     def model(
         self, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None, *controls: np.ndarray
@@ -122,7 +139,8 @@ class Model:
 
     def fit(self, outcomes: np.ndarray) -> Fit:
         design = self.design
-        y = design.centre(np.asarray(outcomes, float).reshape(design.n, -1))
+        outcomes = np.asarray(outcomes, float).reshape(design.n, -1)
+        y = design.centre(outcomes)
         coefficients = np.linalg.solve(self.moment, self.z.T @ y)
         residuals = y - self.x @ coefficients
         variances = [
@@ -132,10 +150,27 @@ class Model:
         variance = variances[0]
         if design.assessor is not None:
             by_subject, by_assessor, by_pair = variances
-            c = (design.n - 1) / (design.n - design.assessor.max() - 1) if design.assessor_effects else 1
+            c = design.inflation
             variance = np.maximum.reduce([c * by_subject, by_assessor, c * (by_subject - by_pair) + by_assessor])
+        rare = (outcomes == np.median(outcomes, axis=0)).mean(0) >= _LOPSIDED
+        if rare.any():
+            variance[:, rare] = np.maximum(variance[:, rare], self._pooled(residuals[:, rare]))
         scale = self.scale[:, None]
         return Fit(coefficients[: len(scale)] / scale, np.sqrt(variance) / scale)
+
+    def _pooled(self, residuals: np.ndarray) -> np.ndarray:
+        """The variance if every subject varied alike.
+
+        A small group often has no case of a rare outcome. The jackknife then sees no variation in it, and is sure.
+        """
+        design = self.design
+        members, sizes = _indicator(design.subject, np.ones(design.n)), np.bincount(design.subject)
+        squares = np.square(residuals).sum(0)
+        shared = np.maximum(np.square(members @ residuals).sum(0) - squares, 0) / max(sizes @ (sizes - 1), 1)
+        own = np.maximum(squares / design.n - shared, 0)
+        weights = self.z @ np.linalg.inv(self.moment)[: len(self.scale)].T
+        variance = np.outer(np.square(weights).sum(0), own) + np.outer(np.square(members @ weights).sum(0), shared)
+        return variance * design.inflation
 
     def _influence(self, cluster: np.ndarray) -> list[sparse.csr_matrix]:
         """For each regressor, the matrix that turns residuals into the d_k."""
@@ -143,11 +178,11 @@ class Model:
         # A control that only one cluster has is undefined without it. The nudge settles that and moves nothing else.
         whole = self.moment + np.diag([0.0] * wanted + [1e-11] * (width - wanted))
         members, weights = _indicator(cluster, np.ones(len(cluster))), np.empty((len(cluster), wanted))
-        step = max(1, 2_000_000 // width**2)
+        step, refitted = max(1, 2_000_000 // width**2), self.design.refitted(self.z, cluster)
         for start in range(0, members.shape[0], step):
             block = members[start : start + step]
             rows, ends = block.indices, block.indptr
-            z, x = self.z[rows], self.x[rows]
+            z, x = refitted[rows], self.x[rows]
             own = np.stack([np.add.reduceat(z * x[:, [j]], ends[:-1]) for j in range(width)], axis=1)
             try:
                 inverse_rows = np.linalg.solve(whole.T - own, np.eye(width)[None, :, :wanted])

@@ -103,7 +103,7 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
     return np.column_stack(parts).astype(float)
 
 
-def adjust(p_values: Sequence[float] | np.ndarray, method: str) -> np.ndarray:
+def adjust(p_values: Sequence[float | None] | np.ndarray, method: str) -> np.ndarray:
     """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted."""
     from statsmodels.stats.multitest import multipletests
 

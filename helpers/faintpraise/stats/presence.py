@@ -1,6 +1,11 @@
-"""Does a theme or word appear more often for one group, at the same rating and length?"""
+"""Does a theme or word appear more often for one group, at the same rating and length?
 
-from collections.abc import Sequence
+One noisy rating holds only part of performance equal, and praise follows performance. So each gap is estimated again
+with the person's other ratings as the instrument for this one: `at_performance`.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -8,18 +13,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, codes, margin, p_value
+from faintpraise.stats.answer import first_stage, from_others, strong
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Model, Singular, codes, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, testable
 from faintpraise.texts import words
 
 MAX_WORDS = 3000
 _NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
+_SECOND = "at_performance."
 
 
 def theme_gaps(table: pd.DataFrame, themes: pd.DataFrame, pairs: list[Contrast], columns: Columns) -> pd.DataFrame:
     """One row per contrast and theme, with Holm's correction over them all. `table` needs a `length` column."""
     found = _all_gaps(table, sparse.csr_matrix(themes.to_numpy(float)), list(themes), "theme", pairs, columns)
-    return found.assign(p_holm=adjust(found["p"], "holm"))
+    return _corrected(found, "p_holm", "holm")
 
 
 def word_gaps(
@@ -31,7 +38,31 @@ def word_gaps(
     """
     present, terms = common_terms(table, text, columns, phrases=same_rating)
     found = _all_gaps(table, present, terms, "word", pairs, columns, same_rating).dropna(subset="p")
-    return found.assign(q=adjust(found["p"], "bh")).sort_values(["q", "p", "word"], ignore_index=True)
+    return _corrected(found, "q", "bh").sort_values(["q", "p", "word"], ignore_index=True)
+
+
+def standing(one: Mapping[str, Any]) -> str:
+    """What a row of either table amounts to.
+
+    "finding": it differs at the same rating and at the same performance. "follows_performance": only at the same
+    rating. "at_rating": at the same rating, and performance could not be held equal. Otherwise "none_shown".
+    """
+    test, second = "q" if "q" in one else "p_holm", one.get("at_performance")
+    if one[test] is None or not one[test] < 0.05:
+        return "none_shown"
+    if second is None:
+        return "at_rating"
+    return "finding" if second[test] < 0.05 and second["gap"] * one["gap"] > 0 else "follows_performance"
+
+
+def _corrected(found: pd.DataFrame, test: str, method: str) -> pd.DataFrame:
+    """Correct both estimates' p-values alike, and nest the second estimate in `at_performance`."""
+    second = found.filter(like=_SECOND).rename(columns=lambda name: name.removeprefix(_SECOND))
+    second = second.assign(**{"p_holm": adjust(second["p"], "holm"), test: adjust(second["p"], method)})
+    nested = [None if np.isnan(one["p"]) else one for one in second.to_dict("records")]
+    found = found.drop(columns=found.filter(like=_SECOND).columns)
+    found = found.assign(**{test: adjust(found["p"], method)}, at_performance=pd.Series(nested, found.index, object))
+    return found.assign(standing=[standing(one) for one in found.to_dict("records")])
 
 
 def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool) -> tuple[Any, list[str]]:
@@ -76,10 +107,7 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
         model = design.model([design.g], None, *controls)
     except Singular:
         return found
-    by_column, step = present.tocsc(), max(1, 2_000_000 // design.n)
-    fits = [model.fit(by_column[:, i : i + step].toarray()) for i in range(0, len(found), step)]
-    gap, error = np.hstack([fit.coefficients[0] for fit in fits]), np.hstack([fit.errors[0] for fit in fits])
-    p = np.where(np.abs(gap) < 1e-10, 1, p_value(gap, error, design.df))
+    gap, error, p = _fitted(model, present)
 
     sides = [design.g == 1, design.g == 0]
     shares = [np.asarray(present[side].mean(0)).ravel() for side in sides]
@@ -102,6 +130,26 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     return found.assign(adjusted=~sparse_term)
 
 
+def performance_gaps(design: Design, present: Any, rating: np.ndarray, controls: Sequence[np.ndarray]) -> pd.DataFrame:
+    """The same gaps at the same performance. They are NaN where other ratings say too little about this one."""
+    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=["gap", "se", "low", "high", "p"])
+    others = from_others(design, rating)
+    if testable(design) and len(found) and strong(first_stage(design, rating, others, *controls)):
+        with suppress(Singular):
+            gap, error, p = _fitted(design.model([design.g, rating], [design.g, others], *controls), present)
+            half = margin(error, design.df)
+            found[:] = np.column_stack([gap, error, gap - half, gap + half, p])
+    return found
+
+
+def _fitted(model: Model, present: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The first coefficient for each column of `present`, its error and its p-value."""
+    by_column, step = sparse.csc_matrix(present), max(1, 2_000_000 // model.design.n)
+    fits = [model.fit(by_column[:, i : i + step].toarray()) for i in range(0, present.shape[1], step)]
+    gap, error = np.hstack([fit.coefficients[0] for fit in fits]), np.hstack([fit.errors[0] for fit in fits])
+    return gap, error, np.where(np.abs(gap) < 1e-10, 1, p_value(gap, error, model.design.df))
+
+
 def _all_gaps(
     table: pd.DataFrame,
     present: Any,
@@ -116,8 +164,10 @@ def _all_gaps(
         chosen = pair.select(table)
         rows = table[chosen]
         size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
-        controls = [rows[columns.rating].to_numpy(float), size, size**2] if same_rating else []
-        gaps = presence_gaps(pair.design(rows, columns), present[chosen], controls)
+        design, rating = pair.design(rows, columns), rows[columns.rating].to_numpy(float)
+        gaps = presence_gaps(design, present[chosen], [rating, size, size**2] if same_rating else [])
+        second = performance_gaps(design, present[chosen] if same_rating else present[:, :0], rating, [size, size**2])
+        gaps = gaps.join(second.add_prefix(_SECOND))
         found.append(pd.concat([pd.DataFrame(pair.labels() | {label: names}, index=gaps.index), gaps], axis=1))
     return pd.concat(found, ignore_index=True)
 

@@ -1,0 +1,122 @@
+"""Can this study's answer be trusted, and what could it have missed? Both are tried on its own rows."""
+
+from dataclasses import asdict
+
+import pandas as pd
+from scipy import special
+
+from faintpraise.analysis import leakage
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
+from faintpraise.display.phrases import listing, number, percent, versus
+from faintpraise.stats.audit import ALPHA, audit
+from faintpraise.stats.checks import Checks, check, trials_for
+
+
+def test(data: Dataset) -> Finding:
+    table, aucs, found = data.predicted.dropna(subset="prediction"), leakage.aucs(data, "after"), []
+    answers = audit(table, data.pairs, data.columns, "prediction", aucs)
+    tested = [pair for pair, one in zip(data.pairs, answers, strict=True) if one.p is not None]
+    trials = trials_for(sum(pair.select(table).sum() for pair in tested))
+    for pair, auc in zip(data.pairs, aucs, strict=True):
+        rows, checks, people = table[pair.select(table)], Checks(), None
+        if pair in tested:
+            y, h, people = rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), rows["subject"].nunique()
+            checks = check(pair.design(rows, data.columns), y, h, auc, trials, data.settings.seed, len(tested))
+        found.append(pair.labels() | asdict(checks) | {"people": people})
+    return ANALYSIS.found(data, {"audit": {"checks": found}})
+
+
+def _with(results: Results, key: str) -> list[Results]:
+    return [one for one in results["audit"]["checks"] if one[key] is not None]
+
+
+def detectable(results: Results) -> str:
+    if not (sized := sorted(_with(results, "detectable"), key=lambda one: one["detectable"])):
+        return "No size of mismatch could be detected reliably, so any size may have been missed."
+    best, sizes = sized[0], number(sized[0]["detectable"])
+    if len(sized) > 1:
+        sizes += f" ({versus(best, results)}) to {number(sized[-1]['detectable'])} ({versus(sized[-1], results)})"
+    text = (
+        f"A study like this finds a mismatch of {sizes} rating points four times in five, and may miss a smaller one."
+    )
+    that = "that size" if len(sized) == 1 else "the first size"
+    if best["people_to_halve"] is None:
+        return f"{text} More people alone would not halve {that}, since the groups' ratings differ."
+    who = "people" if results["sample"]["subjects"] else "comments"
+    return f"{text} About {best['people_to_halve']:,} {who}, in place of {best['people']:,}, would halve {that}."
+
+
+def placebo(results: Results) -> str:
+    if not (tried := _with(results, "placebo_rate")):
+        return ""
+    rate, trials = pd.Series([one["placebo_rate"] for one in tried]).mean(), sum(one["trials"] for one in tried)
+    return (
+        f"With the groups dealt out at random, {percent(rate, 1)} of {trials:,} trials gave a mismatch. A sound test "
+        "gives up to about 5%."
+    )
+
+
+def cautions(results: Results) -> str:
+    """Only a rate that chance would rarely give is warned of."""
+    tried, high = _with(results, "placebo_rate"), []
+    for one in tried:
+        false_alarms = round(one["placebo_rate"] * one["trials"])
+        if false_alarms and special.bdtrc(false_alarms - 1, one["trials"], ALPHA) < 0.01 / len(tried):
+            high.append(f"{versus(one, results)}, {percent(one['placebo_rate'])}")
+    return f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here." if high else ""
+
+
+def by_comparison(results: Results) -> Table:
+    counts = ("people", "people_to_halve")
+    rows = [
+        [
+            versus(one, results),
+            f"{percent(one['placebo_rate'], 1)} of {one['trials']}",
+            number(one["detectable"]),
+            *(number(one[key], 0) for key in counts),
+        ]
+        for one in _with(results, "placebo_rate")
+    ]
+    header = ["Comparison", "Placebo mismatches", "Detectable size (points)", "People", "People to halve it"]
+    return Table("Checks on this study's own rows. Neither refits the model.", header, rows)
+
+
+@styled()
+def chart(results: Results) -> list[Chart]:
+    if not (sized := _with(results, "detectable")):
+        return []
+    numbers = pd.DataFrame(sized)
+    figure = Chart("checks", 1.0 + 0.35 * len(sized), numbers, results["synthetic"])
+    axes = figure.subplots()
+    axes.barh(numbers.index, numbers["detectable"], 0.4, color=GREY)
+    axes.axvline(0, color=INK, linewidth=0.8)
+    axes.set(xlabel="Size of mismatch (rating points)", xlim=(0, 2 * numbers["detectable"].max()))
+    label_rows(axes, [versus(one, results) for one in sized], 2)
+    guide = "A mismatch beyond the end of its bar is found at least four times in five. One within it may be missed."
+    return [figure.captioned("What this study could have missed", guide, f"Bar chart. {detectable(results)}")]
+
+
+def methods(results: Results) -> str:
+    if not _with(results, "placebo_rate"):
+        return ""
+    return (
+        "We checked the false-positive rate by permuting the groups among subjects, and estimated the size detectable "
+        "with 80% power by planting penalties in those permutations, without refitting the model."
+    )
+
+
+ANALYSIS = Analysis(
+    name="checks",
+    order=25,
+    title="Checks on this study's own rows",
+    key="audit.checks",
+    question="What could this study have missed?",
+    sentences=[detectable, placebo],
+    tables=[by_comparison],
+    charts=[chart],
+    cautions=[cautions],
+    methods=[methods],
+)
