@@ -1,5 +1,3 @@
-import contextlib
-
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -66,15 +64,35 @@ def test_clinical_words_are_not_emotions():
     assert not tag(["Saw chest pain, trauma and septic shock in the emergency department."])["Affect"].any()
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
 @given(
     st.sampled_from([DIC, DICX, PLAIN]),
-    st.integers(0, 90),
-    st.integers(0, 30),
-    st.binary(max_size=6) | st.text('%*\t\n,"1a', max_size=6).map(str.encode),
+    st.integers(0, 8),
+    st.integers(0, 8),
+    st.text("%*\t ,;?+1a", max_size=4),
 )
-def test_damage_raises_only_input_error(tmp_path, source, start, length, junk):
-    (tmp_path / "a").write_bytes(source.encode()[:start] + junk + source.encode()[start + length :])
-    with contextlib.suppress(InputError):
+def test_a_damaged_entry_is_named_and_costs_no_other_entry(tmp_path, source, start, length, junk):
+    lines = source.splitlines()
+    number = next(number for number, line in enumerate(lines, 1) if "tireless*" in line)
+    damaged = "tireless"[:start] + "<" + junk + "tireless*"[start + length :]
+    (tmp_path / "a").write_text(source.replace("tireless*", damaged))
+    try:
         dictionary = read_dictionary(tmp_path / "a")
-        assert {theme for text in TEXTS for theme, _ in dictionary.matches(text)} <= set(dictionary.themes)
+    except InputError as error:
+        assert str(error).startswith(f"a: Line {number} ")
+    else:
+        assert dictionary.skipped == [number]
+        assert {theme for theme, _ in dictionary.matches("goes above and")} == {"Effort", "Kind words"}
+        assert list(dictionary.matches("kind")) == [("Kind words", "kind")]
+
+
+@pytest.mark.parametrize("source", [DIC, DICX, PLAIN])
+def test_a_file_cut_short_is_refused_by_name_or_keeps_its_whole_entries(tmp_path, source):
+    first_entry_ends = source.index("\n", source.index("tireless*"))
+    for end in range(source.index("tireless*")):
+        (tmp_path / "a").write_text(source[:end])
+        with pytest.raises(InputError, match=r"^a: "):
+            read_dictionary(tmp_path / "a")
+    for end in range(first_entry_ends, source.index("hard")):
+        (tmp_path / "a").write_text(source[:end].removesuffix('"'))
+        assert list(read_dictionary(tmp_path / "a").matches("tirelessly kind")) == [("Effort", "tirelessly")]

@@ -1,5 +1,8 @@
+import errno
 import json
+import os
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,6 +19,8 @@ from faintpraise.scoring.blocks import blocks_of, tokenize
 from faintpraise.scoring.linear import ridge
 from faintpraise.scoring.task import Task
 from faintpraise.simulate.comments import LEVELS
+
+FIRST_TWO_FOLDS = ["fold-0.json", "fold-1.json"]
 
 
 @pytest.fixture(autouse=True)
@@ -108,29 +113,62 @@ def test_the_best_epoch_is_restored(data, tiny, tmp_path, monkeypatch):
     assert fitted.predictions == seen[1] != seen[2]
 
 
-@pytest.mark.parametrize(
-    ("model", "owner", "method", "again"),
-    [("paper", finetune.FineTuner, "train_epoch", 1), ("fast", fast.TopBlockTuner, "__call__", 3)],
-)
-def test_an_interrupted_fit_resumes_to_the_same_predictions(
-    data, tiny, tmp_path, monkeypatch, model, owner, method, again
-):
-    whole = score(*data, cache=tmp_path / "whole", model=model, epochs=3)
+def count_calls(monkeypatch, owner, method):
     original, calls = getattr(owner, method), []
 
-    def failing(*given):
-        calls.append(1)
-        if len(calls) == 3:
-            raise OSError(28, "No space left on device")
+    def counted(*given):
+        calls.append(given)
         return original(*given)
 
-    monkeypatch.setattr(owner, method, failing)
-    with pytest.raises(OSError, match="No space"):
-        score(*data, cache=tmp_path / "cut", model=model, epochs=3)
-    resumed = score(*data, cache=tmp_path / "cut", model=model, epochs=3)
-    np.testing.assert_array_equal(resumed.predictions, whole.predictions)
-    assert len(calls) == 3 + again
-    assert np.isfinite(whole.predictions).sum() == pytest.approx(60 if model == "paper" else 400, abs=4)
+    monkeypatch.setattr(owner, method, counted)
+    return calls
+
+
+def stop_write(patch, name, occasion, error):
+    """Make one write of a stored file stop half way."""
+    chmod, writes = Path.chmod, []
+
+    def stopping(draft, mode):
+        if draft.name.endswith(name):
+            writes.append(draft)
+            if len(writes) == occasion:
+                os.truncate(draft, draft.stat().st_size // 2)
+                raise error
+        chmod(draft, mode)
+
+    patch.setattr(Path, "chmod", stopping)
+
+
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
+def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(data, tiny, tmp_path, monkeypatch, error):
+    options = {"model": "fast", "folds": 3, "epochs": 1}
+    whole = score(*data, cache=tmp_path / "whole", **options)
+    with monkeypatch.context() as patch, pytest.raises(type(error)):
+        stop_write(patch, "fold-2.json", 1, error)
+        score(*data, cache=tmp_path / "cut", **options)
+    left = tmp_path / "cut" / whole.workspace
+    assert sorted(path.name for path in left.iterdir() if not path.name.startswith("activations")) == FIRST_TWO_FOLDS
+    for name in FIRST_TWO_FOLDS:
+        assert (left / name).read_bytes() == (tmp_path / "whole" / whole.workspace / name).read_bytes()
+
+    fits = count_calls(monkeypatch, fast.TopBlockTuner, "__call__")
+    np.testing.assert_array_equal(score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions)
+    assert [fold.number for _, fold in fits] == [2]
+    assert np.isfinite(whole.predictions).all()
+
+
+def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monkeypatch):
+    options = {"model": "paper", "epochs": 2}
+    whole = score(*data, cache=tmp_path / "whole", **options)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        stop_write(patch, "checkpoint-0.safetensors", 2, OSError(errno.ENOSPC, "No space left on device"))
+        score(*data, cache=tmp_path / "cut", **options)
+    assert [path.name for path in (tmp_path / "cut" / whole.workspace).iterdir()] == ["checkpoint-0.safetensors"]
+
+    epochs = count_calls(monkeypatch, finetune.FineTuner, "train_epoch")
+    np.testing.assert_array_equal(score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions)
+    assert [given[-1] for given in epochs] == [2]
+    assert np.isfinite(whole.predictions).sum() == pytest.approx(60, abs=4)
 
 
 @pytest.mark.parametrize("model", ["ngram", "fast", TINY])
