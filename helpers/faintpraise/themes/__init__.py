@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import rows_named
+from faintpraise.masking.gender import neutralise
 from faintpraise.texts import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
@@ -19,22 +20,46 @@ from faintpraise.themes.files import read_dictionary
 def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) -> pd.DataFrame:
     """One row per text and a 0/1 column per theme. `dictionary` is a path; the default is the built-in one."""
     loaded = load(dictionary)
-    if note := skipped_note(loaded):
+    if note := _unusable_note(loaded):
         warnings.warn(note, stacklevel=2)
     comments = as_texts(texts)
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
 
 
-def load(path: str | os.PathLike[str] | None) -> Dictionary:
-    return builtin() if path is None else read_dictionary(Path(path))
+def load(path: str | os.PathLike[str] | None, encoding: str | None = None) -> Dictionary:
+    return builtin() if path is None else read_dictionary(Path(path), encoding)
 
 
-def skipped_note(dictionary: Dictionary) -> str | None:
+def skipped_note(dictionary: Dictionary, *, keep: Iterable[str] = (), every_entity: bool = False) -> str | None:
+    """The lines of a dictionary that cannot match a masked comment. The options are those given to `mask`."""
+    notes = [_unusable_note(dictionary), _masked_note(dictionary, keep, every_entity)]
+    return " ".join(filter(None, notes)) or None
+
+
+def _unusable_note(dictionary: Dictionary) -> str | None:
     if not dictionary.skipped:
         return None
-    lines = rows_named(dictionary.skipped).replace("row", "line")
-    return f"Dictionary entries that are conditional or cannot be matched were skipped: {lines}."
+    return f"Dictionary entries that are conditional or cannot be matched were skipped: {_lines(dictionary.skipped)}."
+
+
+def _masked_note(dictionary: Dictionary, keep: Iterable[str], every_entity: bool) -> str | None:
+    kept = frozenset(word.lower() for phrase in keep for word in phrase.split())
+    changed = {
+        number
+        for number, entry in dictionary.listed
+        if neutralise(entry, nouns=not every_entity, keep=kept).lower() != entry.lower()
+    }
+    if not changed:
+        return None
+    return (
+        f"Dictionary entries cannot match the gendered words that masking replaces: {_lines(sorted(changed))}. "
+        'List the neutral word, such as "parent" for "mother".'
+    )
+
+
+def _lines(numbers: list[int]) -> str:
+    return rows_named(numbers).replace("row", "line")
 
 
 def hits(texts: Iterable[str], dictionary: Dictionary) -> pd.DataFrame:

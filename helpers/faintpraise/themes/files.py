@@ -14,9 +14,14 @@ _MAX_BYTES = 20 * 2**20
 _THEME = {"theme", "themes", "category", "categories"}
 _WORD = {"word", "words", "term", "terms", "entry", "phrase", "dicterm", "pattern", "examplewords"}
 _ORIGIN = "the user's own dictionary"
+_MARKED = {"x", "true", "t", "yes", "y", "✓", "✔"}
+_UNMARKED = {"", "false", "f", "no", "n", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
+_BETWEEN_ENTRIES = re.compile(r"[;\r\n]|(?<!\d),|,(?!\d)")  # The comma in 1,000 parts nothing.
+
+NumberedRows = list[tuple[int, list[str]]]
 
 
-def read_dictionary(path: Path) -> Dictionary:
+def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
     """Entries that cannot be matched, such as LIWC's conditional ones, are listed by line in `skipped`."""
     with naming(path):
         limits.check_file(path, _MAX_BYTES)
@@ -24,69 +29,115 @@ def read_dictionary(path: Path) -> Dictionary:
             raw = path.read_bytes()
         except OSError as error:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
-        text = "" if raw.startswith((XLSX, XLS)) else decode(raw)[0]
-        dictionary = _dic(text) if text.lstrip().startswith("%") else _table(path)
+        text = "" if raw.startswith((XLSX, XLS)) else decode(raw, encoding)[0]
+        dictionary = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
         if dictionary.empty:
-            raise InputError("It holds no usable entry. Each needs a word and at least one theme.")
+            raise InputError(
+                "It holds no usable entry. Each needs a theme, and a word or phrase with no punctuation but a final *."
+            )
         return dictionary
 
 
+def _add_line(dictionary: Dictionary, number: int, entries: list[str], themes: list[str]) -> None:
+    """Add one line's entries. The line is reported unless every one of them can be matched."""
+    added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
+    dictionary.listed += [(number, entry) for entry in added]
+    if not added or added != entries:
+        dictionary.skipped.append(number)
+
+
 def _dic(text: str) -> Dictionary:
-    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", text)]
-    marks = [number for number, line in enumerate(lines) if line == "%"]
+    lines = list(enumerate((line.strip() for line in re.split(r"\r\n|\r|\n", text)), 1))
+    marks = [number for number, line in lines if line == "%"]
     if len(marks) < 2:
         raise InputError("A .dic lists its numbered categories between two lines that hold only %. One is missing.")
-    categories: dict[int, str] = {}
-    for number in range(marks[0] + 1, marks[1]):
-        if lines[number]:
-            found = re.fullmatch(r"(\d{1,9})\s+(\S.*)", lines[number])
-            if not found or int(found[1]) in categories:
-                raise InputError(f"Line {number + 1} should hold a new category number and its name.")
-            categories[int(found[1])] = " ".join(found[2].split())
-    dictionary = Dictionary(list(dict.fromkeys(categories.values())), _ORIGIN)
-    for number, line in enumerate(lines[marks[1] + 1 :], marks[1] + 2):
-        parts = line.split()
-        cut = len(parts)
-        while cut > 1 and re.fullmatch(r"\d{1,9}", parts[cut - 1]):
-            cut -= 1
-        entry, codes = " ".join(parts[:cut]), [int(part) for part in parts[cut:]]
-        conditional = re.search(r"[<>()]|\d/\d", entry)
-        if not conditional and not set(codes) <= set(categories):
+    categories = _categories(lines[marks[0] : marks[1] - 1])
+    dictionary = Dictionary(list(dict.fromkeys(categories.values())), _ORIGIN, exclusive=True)
+    for number, line in lines[marks[1] :]:
+        if not line:
+            continue
+        entry, codes = _entry_and_codes(line)
+        if not set(codes) <= set(categories):
             raise InputError(f"Line {number} uses a category number that is not declared between the % lines.")
-        if parts and (conditional or not codes or not dictionary.add(entry, [categories[code] for code in codes])):
-            dictionary.skipped.append(number)
+        _add_line(dictionary, number, [entry], [categories[code] for code in codes])
     return dictionary
 
 
-def _table(path: Path) -> Dictionary:
+def _categories(lines: list[tuple[int, str]]) -> dict[int, str]:
+    categories: dict[int, str] = {}
+    for number, line in lines:
+        if not line:
+            continue
+        found = re.fullmatch(r"(\d{1,9})\s+(\S.*)", line)
+        if not found or int(found[1]) in categories:
+            raise InputError(f"Line {number} should hold a new category number and its name.")
+        categories[int(found[1])] = " ".join(found[2].split())
+    return categories
+
+
+def _entry_and_codes(line: str) -> tuple[str, list[int]]:
+    """A line's entry, and its category numbers. There are none where anything else follows, as a condition does."""
+    # The clearest gap that the line has ends the entry: a tab, or several spaces, or a space before a number.
+    gap = re.search(r"\t", line) or re.search(r"\s\s", line) or re.search(r"\s\d+(?!\S)", line)
+    if not gap:
+        return line, []
+    entry, codes = line[: gap.start()], line[gap.start() :].split()
+    if not all(re.fullmatch(r"\d{1,9}", code) for code in codes):
+        return entry, []
+    return entry, [int(code) for code in codes]
+
+
+def _table(path: Path, encoding: str | None) -> Dictionary:
     def known(row: list[str]) -> int:
         return len({header_key(cell) for cell in row} & (_THEME | _WORD))
 
-    rows = [row for grid in read_grids(path, None, known)[:1] for row in grid.rows]
+    rows = [[cell.strip() for cell in row] for grid in read_grids(path, encoding, known)[:1] for row in grid.rows]
     at = max(range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), -i), default=0)
-    header = [cell.strip() for cell in rows[at]] if rows else []
+    header = rows[at] if rows else []
     word = next((place for place, name in enumerate(header) if header_key(name) in _WORD), None)
     theme = next((place for place, name in enumerate(header) if header_key(name) in _THEME), None)
     if word is None or len(header) < 2:
         raise InputError(
             "It is not a dictionary. Give a LIWC .dic or .dicx, or a table with the columns 'theme' and 'word'."
         )
-    dictionary = Dictionary([name for name in dict.fromkeys(header) if name and name != header[word]], _ORIGIN)
-    if theme is not None:
-        dictionary.themes = []
-    for number, cells in enumerate(rows[at + 1 :], at + 2):
-        row = [cell.strip() for cell in cells] + [""] * len(header)
-        if theme is None:
-            marked = zip(header, row, strict=False)
-            themes = [name for name, mark in marked if name in dictionary.themes and mark not in ("", "0")]
-            entries = [row[word]]
-        else:
-            themes, entries = [row[theme]] * bool(row[theme]), re.split(r"[,;]", row[word])
-            entries += row[len(header) :] * (word == len(header) - 1)
-            dictionary.themes += [name for name in themes if name not in dictionary.themes]
-        added = [
-            themes and not re.search(r"[<>()]", one) and dictionary.add(one, themes) for one in entries if one.strip()
-        ]
-        if any(row) and not (added and all(added)):
-            dictionary.skipped.append(number)
+    body = [(number, row + [""] * len(header)) for number, row in enumerate(rows[at + 1 :], at + 2) if any(row)]
+    if theme is None:
+        return _column_per_theme(header, body, word)
+    return _row_per_theme(header, body, word, theme)
+
+
+def _column_per_theme(header: list[str], body: NumberedRows, word: int) -> Dictionary:
+    """LIWC's .dicx: a row per entry, with a mark under each of its themes."""
+    columns = {place: name for place, name in enumerate(header) if name and name != header[word]}
+    dictionary = Dictionary(list(dict.fromkeys(columns.values())), _ORIGIN, exclusive=True)
+    for number, row in body:
+        if any(row[len(header) :]):
+            raise InputError(f"Line {number} has more cells than the header. Put its entry in quotation marks.")
+        themes = [name for place, name in columns.items() if _is_marked(row[place], number, place)]
+        _add_line(dictionary, number, [row[word]], themes)
+    return dictionary
+
+
+def _is_marked(cell: str, number: int, place: int) -> bool:
+    mark = cell.casefold()
+    if mark in _MARKED or mark in _UNMARKED:
+        return mark in _MARKED
+    if re.fullmatch(r"\d*[.,]?\d+(?:e[-+]?\d+)?", mark):
+        return float(mark.replace(",", ".")) > 0
+    raise InputError(
+        f"Line {number} has a cell in column {place + 1} that is neither a mark (X, 1, TRUE) nor the lack of one "
+        "(empty, 0, FALSE). Mend it, or remove the column if it is not a theme."
+    )
+
+
+def _row_per_theme(header: list[str], body: NumberedRows, word: int, theme: int) -> Dictionary:
+    """A theme and one or more of its entries in each row."""
+    themes = [row[theme] for _, row in body if row[theme]]
+    dictionary = Dictionary(list(dict.fromkeys(themes)), _ORIGIN, exclusive=True)
+    for number, row in body:
+        cells = [row[word]]
+        if word == len(header) - 1:  # A list that was typed without quotation marks runs on into further cells.
+            cells = row[word:]
+        entries = [entry for cell in cells for entry in _BETWEEN_ENTRIES.split(cell) if entry.strip()]
+        _add_line(dictionary, number, entries, [row[theme]] if row[theme] else [])
     return dictionary
