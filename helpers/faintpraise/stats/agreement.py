@@ -9,6 +9,8 @@ import pandas as pd
 from faintpraise.errors import InputError
 
 LEVELS = ("nominal", "ordinal", "interval")
+_NOT_RATED = {"", "na", "n/a", "#n/a", "nan", "null"}
+_TRUTH = {"true": 1.0, "false": 0.0}
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,9 @@ class Agreement:
 def alpha(table: Any, level: str = "ordinal") -> float:
     """1 - observed disagreement / expected disagreement. Rows are units and columns are annotators.
 
-    Missing ratings are None or NaN, and a unit with fewer than two ratings is left out. The result is NaN where
-    alpha is undefined: no unit has two ratings, or the ratings do not vary.
+    Missing ratings are None, NaN, blank or "N/A", and a unit with fewer than two ratings is left out. A number is the
+    same rating however it is typed, and so is a label in any letter case. The result is NaN where alpha is undefined:
+    no unit has two ratings, or the ratings do not vary.
     """
     if level not in LEVELS:
         raise InputError(f"The level must be one of {', '.join(LEVELS)}.")
@@ -52,8 +55,7 @@ def agreement(table: Any, seed: int, resamples: int = 1000) -> Agreement:
 def _counts(table: Any, *, numeric: bool) -> tuple[np.ndarray, np.ndarray]:
     """How often each unit got each value, and the values in order."""
     try:
-        frame = pd.DataFrame(table)
-        cells = frame.to_numpy(object)
+        cells = np.frompyfunc(_rating, 1, 1)(pd.DataFrame(table).to_numpy(object))
         rated = pd.notna(cells)
         rated &= (rated.sum(1) > 1)[:, None]
         ratings = cells[rated].astype(float) if numeric else pd.factorize(cells[rated])[0]
@@ -63,6 +65,17 @@ def _counts(table: Any, *, numeric: bool) -> tuple[np.ndarray, np.ndarray]:
     counts = np.zeros((len(cells), len(values)))
     np.add.at(counts, (rated.nonzero()[0], index), 1)
     return counts[rated.any(1)], values
+
+
+def _rating(cell: Any) -> float | str | None:
+    """What a cell means: a number, a label, or no rating."""
+    text = " ".join(str(cell).casefold().split())
+    if pd.isna(cell) is True or text in _NOT_RATED:
+        return None
+    try:
+        return float(text)
+    except ValueError:
+        return _TRUTH.get(text, text)
 
 
 def _alpha(counts: np.ndarray, values: np.ndarray, level: str) -> float:
