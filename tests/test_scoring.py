@@ -14,13 +14,14 @@ from sklearn.linear_model import Ridge
 
 from conftest import TINY
 from faintpraise import InputError, hub, mask
-from faintpraise.scoring import fast, finetune, frozen, hardware, plan, score
+from faintpraise.scoring import fast, finetune, frozen, group_terms, hardware, linear, plan, score
 from faintpraise.scoring.blocks import blocks_of, tokenize
 from faintpraise.scoring.linear import ridge
-from faintpraise.scoring.task import Task
+from faintpraise.scoring.task import Fold, Task
 from faintpraise.simulate.comments import LEVELS
 
 FIRST_TWO_FOLDS = ["fold-0.json", "fold-1.json"]
+CHOOSE_DEVICE = hardware.device.__wrapped__
 
 
 @pytest.fixture(autouse=True)
@@ -244,3 +245,66 @@ def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, 
         monkeypatch.setattr(hardware, "_prefers_onednn", bool)
         found.append(score(*data, cache=tmp_path / str(len(features)), folds=2, epochs=1).predictions)
     assert 0.98 < np.corrcoef(found)[0, 1:].min() < 1 - 1e-9
+
+
+@pytest.mark.parametrize("damage", ["half", "", "\0\0\0", "[]", "{}", '{"predictions": [1.0]}'])
+def test_a_damaged_fold_is_fitted_again_and_the_others_are_kept(data, tmp_path, monkeypatch, damage):
+    whole = score(*data, cache=tmp_path, model="ngram")
+    saved = tmp_path / whole.workspace / "fold-2.json"
+    text = saved.read_text()
+    saved.write_text(text[: len(text) // 2] if damage == "half" else damage)
+    fits = count_calls(monkeypatch, linear.NgramScorer, "__call__")
+    np.testing.assert_array_equal(score(*data, cache=tmp_path, model="ngram").predictions, whole.predictions)
+    assert [fold.number for _, fold in fits] == [2]
+    assert saved.read_text() == text
+
+
+@pytest.mark.parametrize("kept", [0, 0.5])
+def test_training_starts_again_from_a_truncated_checkpoint(data, tiny, tmp_path, kept):
+    fold = Fold(0, np.arange(32), np.arange(32, 40), np.arange(40, 48))
+    tuner = finetune.FineTuner(Task(data[0][:48], data[1][:48], np.empty((48, 0)), 0), tiny, tmp_path, max_epochs=1)
+    whole = tuner(fold)
+    checkpoint = tmp_path / "checkpoint-0.safetensors"
+    os.truncate(checkpoint, int(checkpoint.stat().st_size * kept))
+    assert tuner(fold) == whole
+
+
+@pytest.mark.parametrize(
+    ("unknown", "kind"), [(None, object), (np.nan, object), (pd.NA, "string"), (np.nan, "category"), (None, None)]
+)
+def test_unknown_is_a_level_of_its_own_however_pandas_spells_it(unknown, kind):
+    race = pd.Series(["white", "black", unknown, unknown] * 25, dtype=kind)
+    groups = pd.DataFrame({0: ["F"] * 50 + ["M"] * 50, "race": race})
+    expected = np.column_stack([[0] * 50 + [1] * 50, [1, 0, 0, 0] * 25, [0, 0, 1, 1] * 25])
+    np.testing.assert_allclose(group_terms(groups), expected - expected.mean(0))
+
+    spelled = groups.assign(race=["white", "black", "z", "z"] * 25)
+    folds, same = (plan(table, np.arange(100), "fast", None, 0) for table in (groups, spelled))
+    assert [fold.test.tolist() for fold in folds] == [fold.test.tolist() for fold in same]
+
+
+def test_the_private_torch_operations_compute_a_linear_layer():
+    if not torch.backends.mkldnn.is_available():
+        pytest.skip("This build of torch has no oneDNN, so neither operation is ever called")
+    torch.manual_seed(0)
+    layer, tokens = torch.nn.Linear(32, 16), torch.randn(80, 32, requires_grad=True)
+    inputs = [tokens, layer.weight, layer.bias]
+    ours, stock = hardware._OneDnnLinear.apply(*inputs), layer(tokens)
+    torch.testing.assert_close(ours, stock)
+    gradients = [torch.autograd.grad(output.square().mean(), inputs) for output in (ours, stock)]
+    torch.testing.assert_close(*gradients)
+    torch.testing.assert_close(hardware.Int8Linear(layer)(tokens.detach()), stock, atol=0.05, rtol=0)
+
+
+@pytest.mark.parametrize(("works", "expected"), [(True, "cuda"), (False, "cpu")])
+def test_a_gpu_is_used_only_if_it_can_compute(monkeypatch, capsys, works, expected):
+    def ones(*shape, device):
+        if not works:
+            raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+        return torch.full(shape, 1.0)
+
+    monkeypatch.delenv("FAINTPRAISE_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", ones)
+    assert CHOOSE_DEVICE().type == expected
+    assert ("cannot use the GPU" in capsys.readouterr().err) is not works

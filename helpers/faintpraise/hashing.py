@@ -9,6 +9,13 @@ from typing import Any
 
 PACKAGE = Path(__file__).parent
 LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "torch", "transformers", "spacy", "en_core_web_md", "faker")
+_LITTER_NAMES = (".ds_store", "thumbs.db", "desktop.ini")
+_LITTER_STARTS = ("._", "~$", ".~lock.")  # macOS's file attributes, and the lock files of Office and LibreOffice.
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file of this name is one that a file manager or an office program leaves in any folder it opens."""
+    return name.lower() in _LITTER_NAMES or name.startswith(_LITTER_STARTS)
 
 
 def key(*parts: Any) -> str:
@@ -19,6 +26,15 @@ def key(*parts: Any) -> str:
 def file_hash(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def folder_hashes(folder: Path) -> list[str]:
+    """The hash of each file that lies directly in a folder, in order of name."""
+    return [file_hash(path) for path in sorted(folder.glob("*")) if _is_content(path)]
+
+
+def _is_content(path: Path) -> bool:
+    return path.is_file() and not is_litter(path.name)
 
 
 @cache
@@ -37,5 +53,5 @@ def versions() -> dict[str, str]:
 def code_version(*patterns: str) -> str:
     """A key for the package's files that match, and for the libraries' versions."""
     files = sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
-    sources = [file_hash(path) for path in files if path.is_file() and path.suffix not in (".pyc", ".ipynb")]
+    sources = [file_hash(path) for path in files if _is_content(path) and path.suffix not in (".pyc", ".ipynb")]
     return key(sources, versions())

@@ -30,16 +30,27 @@ class Scores:
 
 def plan(groups: pd.DataFrame, subjects: np.ndarray, model: str, folds: int | None, seed: int) -> list[Fold]:
     """The folds for a model, balanced over every combination of the groups."""
-    strata = groups.astype(str).groupby(list(groups), sort=True).ngroup().to_numpy()
+    levels = _levels(groups)
+    strata = levels.groupby(list(levels)).ngroup().to_numpy()
     if model == "paper" and folds is None:
         return paper_split(subjects, strata, seed)
     return cross_folds(subjects, strata, folds or 5, seed)
 
 
 def group_terms(groups: pd.DataFrame) -> np.ndarray:
-    """A centred indicator for every level but one of each group column."""
-    terms = pd.get_dummies(groups.astype(str), drop_first=True).to_numpy(float)
+    """A centred indicator for every level but one of each group column. Unknown is a level."""
+    terms = pd.get_dummies(_levels(groups).astype("category"), drop_first=True).to_numpy(float)
     return terms - terms.mean(0)
+
+
+def _levels(groups: pd.DataFrame) -> pd.DataFrame:
+    """Each column's labels, numbered in alphabetical order, with unknown last however pandas spells it."""
+    numbered = {}
+    for place, (_, column) in enumerate(groups.items()):
+        labels = column.astype(object).map(str, na_action="ignore")
+        codes, known = pd.factorize(labels, sort=True)
+        numbered[place] = np.where(codes < 0, len(known), codes)
+    return pd.DataFrame(numbered)
 
 
 def score(
@@ -66,15 +77,16 @@ def score(
     settings = [model, epochs, identity(encoder), hashing.code_version("scoring/*", "hub.py")]
     workspace = cache / f"model-{hashing.key(vars(task), [vars(part) for part in parts], settings)}"
 
-    predictions, curves, scorer = np.full(len(texts), np.nan), [], None
+    predictions, curves, scorer, truncated = np.full(len(texts), np.nan), [], None, 0
     for part in parts:
         saved = workspace / f"fold-{part.number}.json"
-        if not saved.exists():
+        fitted = _stored(saved, part)
+        if fitted is None:
             scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts))
             write_json(saved, asdict(scorer(part)))
+            fitted = Fitted(**read_json(saved))
         (workspace / f"checkpoint-{part.number}.safetensors").unlink(missing_ok=True)
-        fitted = Fitted(**read_json(saved))
-        predictions[part.test] = fitted.predictions
+        predictions[part.test], truncated = fitted.predictions, fitted.truncated
         curves += [{"fold": part.number + 1, **at, "kept": at["epoch"] == fitted.best_epoch} for at in fitted.curve]
     scorer = None  # Its activations are memory-mapped, and Windows cannot delete a mapped file.
     for scratch in workspace.glob("activations*"):
@@ -83,7 +95,7 @@ def score(
     name = "local model" if Path(model).is_absolute() else model
     source = None if encoder is None else hub.ENCODERS.get(model, name)
     revision = None if encoder is None else hub.revision(encoder)
-    return Scores(name, predictions, curves, fitted.truncated, source, revision, len(parts), workspace.name)
+    return Scores(name, predictions, curves, truncated, source, revision, len(parts), workspace.name)
 
 
 def identity(encoder: Path | None) -> list[str]:
@@ -92,7 +104,16 @@ def identity(encoder: Path | None) -> list[str]:
         return []
     if revision := hub.revision(encoder):
         return [revision]
-    return [hashing.file_hash(path) for path in sorted(encoder.iterdir()) if path.is_file()]
+    return hashing.folder_hashes(encoder)
+
+
+def _stored(saved: Path, fold: Fold) -> Fitted | None:
+    """A fold that was fitted before, unless its file is missing or damaged."""
+    try:
+        fitted = Fitted(**read_json(saved))
+        return fitted if len(fitted.predictions) == len(fold.test) else None
+    except (FileNotFoundError, ValueError, TypeError):
+        return None
 
 
 def _scorer(task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int) -> Scorer:

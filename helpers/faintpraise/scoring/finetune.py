@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
@@ -78,7 +78,7 @@ def optimiser_for(model: Regressor) -> Any:
 class FineTuner:
     """Trains until the validation loss first fails to fall, then restores the best epoch.
 
-    Each improving epoch is saved under `workspace`, and a later call resumes from it.
+    Each improving epoch is saved under `workspace`, and a later call resumes from it unless it is damaged.
     """
 
     task: Task
@@ -95,7 +95,7 @@ class FineTuner:
         model = Regressor(encoder, self.task.ratings[fold.train].mean(), self.terms.shape[1]).to(hardware.device())
         optimiser = optimiser_for(model)
         checkpoint = self.workspace / f"checkpoint-{fold.number}.safetensors"
-        curve = _resume(checkpoint, model, optimiser) if checkpoint.exists() else []
+        curve = _resume(checkpoint, model, optimiser) if _is_whole(checkpoint) else []
         best = len(curve)
         while len(curve) == best < self.max_epochs:
             training = self.train_epoch(model, optimiser, fold, best + 1)
@@ -148,6 +148,14 @@ def _save(checkpoint: Path, model: Regressor, optimiser: Any, curve: list[Any]) 
     }
     with replacing(checkpoint) as path:
         save_file(_weights(model) | moments, path, metadata={"curve": json.dumps(curve)})
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    try:
+        with safe_open(checkpoint, "pt"):  # This checks the file's length against its header.
+            return True
+    except (FileNotFoundError, SafetensorError):
+        return False
 
 
 def _resume(checkpoint: Path, model: Regressor, optimiser: Any) -> list[Any]:

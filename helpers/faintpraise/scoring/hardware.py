@@ -1,6 +1,7 @@
 """Choose the device and the arithmetic that this machine is fast at."""
 
 import os
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
@@ -12,9 +13,24 @@ from torch import Tensor, nn
 
 @cache
 def device() -> Any:
-    """CUDA or MPS where present. FAINTPRAISE_DEVICE overrides the choice."""
-    best = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
-    return torch.device(os.environ.get("FAINTPRAISE_DEVICE") or best)
+    """CUDA or MPS where it is present and works. FAINTPRAISE_DEVICE overrides the choice."""
+    if chosen := os.environ.get("FAINTPRAISE_DEVICE"):
+        return torch.device(chosen)
+    for name, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
+        if backend.is_available() and _works(name):
+            return torch.device(name)
+    return torch.device("cpu")
+
+
+def _works(name: str) -> bool:
+    """A card counts as available even when it is too old for any of this torch's kernels."""
+    try:
+        square = torch.ones(2, 2, device=name)
+        (square @ square).sum().item()
+    except RuntimeError:
+        print(f"This build of torch cannot use the GPU ({name}), so the processor does the work.", file=sys.stderr)
+        return False
+    return True
 
 
 def processor_has(feature: str) -> bool:
