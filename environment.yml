@@ -8,11 +8,14 @@ dependencies:
   - hatchling
   - editables
   - jupyterlab
-  - ipykernel
+  - jupyter_client>=8.9
+  - jupyter_server>=2.20
+  - ipykernel>=7.3
   - ipywidgets
   - papermill
-  - pytorch-cpu
-  - transformers
+  - pytorch-cpu>=2.6,<2.14
+  - transformers>=5
+  - huggingface_hub>=1.32
   - spacy
   - spacy-model-en_core_web_md
   - pandas

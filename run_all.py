@@ -6,21 +6,27 @@
     python run_all.py lint       ruff and mypy
     python run_all.py refresh    rewrite the committed notebooks and figures/ from the demo
 
-On first use it builds .conda/ (where micromamba, mamba or conda is on PATH) or .venv/ beside itself.
+On first use it builds .conda/ beside itself with micromamba, mamba or conda. Where there is none on PATH, or it fails,
+it builds .venv/ with pip.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+CONDA, VENV = ROOT / ".conda", ROOT / ".venv"
+# Otherwise a conda environment puts the user's own site-packages ahead of its own, and pip counts them as installed.
+ISOLATED = {"PYTHONNOUSERSITE": "1"}
 TASKS = {
     "test": [["-m", "pytest"]],
     "lint": [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"]],
@@ -37,6 +43,8 @@ def main(arguments: list[str]) -> int:
         **os.environ,
         "PATH": os.pathsep.join([*(str(one) for one in search if one.is_dir()), os.environ.get("PATH", "")]),
     }
+    if python in (python_in(CONDA), python_in(VENV)):
+        variables.update(ISOLATED)
     if task:
         return max(abs(subprocess.call([python, *part, *arguments[1:]], cwd=ROOT, env=variables)) for part in task)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
@@ -60,39 +68,98 @@ def installed_here(for_tests: bool) -> bool:
 
 def environment(for_tests: bool) -> Path:
     """The Python of the environment beside this file. It is built or updated when its recipe has changed."""
-    manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    built = [name for name in (".conda", ".venv") if (ROOT / name / "recipe").exists()]
-    home = ROOT / (built[0] if built else ".conda" if manager else ".venv")
-    windows = "python.exe" if home.name == ".conda" else "Scripts/python.exe"
-    python = home / (windows if os.name == "nt" else "bin/python")
-
     files = b"".join((ROOT / name).read_bytes() for name in ("environment.yml", "pyproject.toml"))
     recipe = hashlib.sha256(files + os.fsencode(ROOT)).hexdigest()
-    done = (home / "recipe").read_text().split() if built and python.exists() else []
-    if recipe in done and ("tests" in done or not for_tests):
-        return python
+    home = next((home for home in (CONDA, VENV) if finished(home)), None)
+    done = finished(home) if home else []
+    if home and recipe in done and ("tests" in done or not for_tests):
+        return python_in(home)
 
-    print(f"Setting up {home.name}/. This takes a few minutes, once.", file=sys.stderr, flush=True)
-    if home.name == ".venv" and not python.exists():
+    say("Setting up. This takes a few minutes, once.")
+    if home is None:
+        home = CONDA if create_conda() else VENV
+    elif home == CONDA and recipe not in done and not conda("install"):
+        say("conda did not update .conda/, so pip will.")
+    if home == VENV:
+        prepare_venv()
+    require(python_in(home), "-m", "pip", "install", "--quiet", "--editable", ".[test]" if for_tests else ".")
+    (home / "recipe").write_text(f"{recipe} tests" if for_tests else recipe)
+    return python_in(home)
+
+
+def python_in(home: Path) -> Path:
+    if os.name != "nt":
+        return home / "bin" / "python"
+    return home / "python.exe" if home == CONDA else home / "Scripts" / "python.exe"
+
+
+def finished(home: Path) -> list[str]:
+    """What an environment was last built for: its recipe's hash, and perhaps "tests". Nothing if it never was."""
+    if python_in(home).exists() and (home / "recipe").exists():
+        return (home / "recipe").read_text().split()
+    return []
+
+
+def create_conda() -> bool:
+    shutil.rmtree(CONDA, ignore_errors=True)  # What an earlier attempt left.
+    if conda("create"):
+        return True
+    shutil.rmtree(CONDA, ignore_errors=True)
+    say("Building .venv/ with pip, since micromamba, mamba or conda is absent or failed.")
+    return False
+
+
+def conda(verb: str) -> bool:
+    """Create or update .conda/ with the packages of environment.yml. False where there is no manager, or it fails.
+
+    `env create` and `env update` would read the file themselves. But before that, Anaconda's conda asks for consent to
+    the terms of its default channels, and mamba 1 has no `env update --yes`.
+    """
+    manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if manager is None:
+        return False
+    dependencies = (ROOT / "environment.yml").read_text().partition("dependencies:")[2]
+    with tempfile.TemporaryDirectory() as scratch:
+        listing = Path(scratch, "packages.txt")  # As arguments, < and > would not get past conda.bat.
+        listing.write_text("\n".join(re.findall(r"(?m)^ +- (\S+)", dependencies)) + "\n")
+        channels = ["--override-channels", "--channel", "conda-forge"]
+        return succeeds(manager, verb, "--yes", "--prefix", CONDA, *channels, "--file", listing)
+
+
+def prepare_venv() -> None:
+    """Leave a .venv/ whose pip works."""
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        sys.exit(
+            "pip has no recent torch for an Intel Mac, or for an Intel build of Python on a newer Mac. Install "
+            "micromamba, or on a newer Mac an arm64 Python, and run the same command again."
+        )
+    if not succeeds(python_in(VENV), "-m", "pip", "--version", quiet=True):
         if sys.version_info < (3, 11):  # noqa: UP036
             sys.exit(
                 "faintpraise needs Python 3.11 or later. Install one, or install micromamba, which brings its own."
             )
-        call(sys.executable, "-m", "venv", home)
-    elif home.name == ".conda" and manager and recipe not in done:
-        if not done:  # An earlier attempt was cut short.
-            shutil.rmtree(home, ignore_errors=True)
-        verb = "update" if home.exists() else "create"
-        yes = [] if verb == "update" and Path(manager).stem.lower() == "conda" else ["--yes"]
-        call(manager, "env", verb, *yes, "--prefix", home, "--file", ROOT / "environment.yml")
-    call(python, "-m", "pip", "install", "--quiet", "--editable", ".[test]" if for_tests else ".")
-    (home / "recipe").write_text(recipe + " tests" * for_tests)
-    return python
+        require(sys.executable, "-m", "venv", "--clear", VENV)
+    if platform.system() == "Linux" and not finished(VENV):
+        say("On Linux, pip's torch can bring several GB of CUDA libraries, even with no GPU. See docs/installing.md.")
 
 
-def call(*command: str | Path) -> None:
-    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+def require(*command: str | Path) -> None:
+    if not succeeds(*command):
         sys.exit("Setting up failed; the messages above say why. Run the same command to try again.")
+
+
+def succeeds(*command: str | Path, quiet: bool = False) -> bool:
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    try:
+        return subprocess.call(command, cwd=ROOT, env={**os.environ, **ISOLATED}, stdout=output, stderr=output) == 0
+    except OSError as error:
+        if not quiet:
+            say(f"{command[0]} could not be started: {error.strerror}.")
+        return False
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":

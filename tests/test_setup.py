@@ -1,0 +1,195 @@
+"""run_all.py in a scratch folder, with stand-ins for the package managers and for pip."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from conftest import ROOT
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="The stand-ins are scripts with a #! line")
+
+# Like a conda environment, and unlike a plain venv, what this builds can see the user's own site-packages.
+MANAGER = """
+import json, os, pathlib, sys, venv
+arguments = sys.argv[1:]
+prefix = pathlib.Path(arguments[arguments.index("--prefix") + 1])
+packages = pathlib.Path(arguments[arguments.index("--file") + 1]).read_text().split()
+with open(os.environ["LOG"], "a") as log:
+    print(json.dumps({"tool": "manager", "arguments": arguments, "packages": packages}), file=log)
+prefix.mkdir(exist_ok=True)
+if "manager" in os.environ["FAILING"]:
+    sys.exit(1)
+venv.create(prefix, system_site_packages=True, symlinks=True)
+pathlib.Path(next(prefix.glob("lib/*/site-packages")), "pip.py").write_text(os.environ["FAKE_PIP"])
+"""
+PIP = """
+import json, os, pathlib, site, sys
+if "install" in sys.argv:
+    with open(os.environ["LOG"], "a") as log:
+        print(json.dumps({"tool": "pip", "arguments": sys.argv[1:], "user": site.ENABLE_USER_SITE}), file=log)
+    if "pip" in os.environ["FAILING"]:
+        sys.exit(1)
+    pathlib.Path(__file__).with_name("faintpraise.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
+"""
+# run_all.py, in an interpreter that has no faintpraise. Its `python -m venv` is the real one, with the stand-in pip.
+LAUNCH = """
+import os, pathlib, platform, run_all, subprocess, sys
+platform.system, platform.machine = (lambda: os.environ["SYSTEM"]), (lambda: "x86_64")
+run_all.installed_here = lambda for_tests: False
+real = subprocess.call
+def call(command, **options):
+    if "venv" not in command:
+        return real(command, **options)
+    status = real([*command, "--without-pip"], **options)
+    next(pathlib.Path(command[-1]).glob("lib/*/site-packages")).joinpath("pip.py").write_text(os.environ["FAKE_PIP"])
+    return status
+subprocess.call = call
+sys.exit(run_all.main(["check"]))
+"""
+
+
+class Checkout:
+    def __init__(self, folder):
+        self.root, self.tools, self.log = folder / "a checkout", folder / "tools", folder / "log"
+        self.user = folder / "user"
+        self.root.mkdir()
+        self.tools.mkdir()
+        for name in ("run_all.py", "environment.yml", "pyproject.toml"):
+            shutil.copy(ROOT / name, self.root)
+
+    def add_manager(self, name="micromamba"):
+        (self.tools / name).write_text(f"#!{sys.executable}{MANAGER}")
+        (self.tools / name).chmod(0o755)
+
+    def change_recipe(self):
+        with (self.root / "environment.yml").open("a") as recipe:
+            recipe.write("  - another>=2\n")
+
+    def run(self, failing="", system="Linux"):
+        """The finished process. `calls` then holds what it asked of the stand-ins."""
+        self.log.write_text("")
+        variables = {"PATH": self.tools, "LOG": self.log, "PYTHONUSERBASE": self.user}
+        variables |= {"FAILING": failing, "SYSTEM": system, "FAKE_PIP": PIP}
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", LAUNCH], cwd=self.root, env=variables, capture_output=True, text=True
+        )
+        self.calls = [json.loads(line) for line in self.log.read_text().splitlines()]
+        return done
+
+    def runs_in(self, **options):
+        done = self.run(**options)
+        assert done.returncode == 0, done.stderr
+        return Path(done.stdout.removesuffix(" check\n")).relative_to(self.root).name
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path)
+
+
+@pytest.mark.parametrize("manager", ["micromamba", "mamba", "conda"])
+def test_a_manager_is_asked_for_conda_forge_alone_and_never_for_env(checkout, manager):
+    checkout.add_manager(manager)
+    for verb in ("create", "install"):
+        assert checkout.runs_in() == ".conda"
+        asked, pip = checkout.calls
+        assert asked["arguments"][:2] == [verb, "--yes"]
+        assert "--override-channels --channel conda-forge" in " ".join(asked["arguments"])
+        assert asked["packages"] == yaml.safe_load((checkout.root / "environment.yml").read_text())["dependencies"]
+        assert pip["arguments"][-2:] == ["--editable", "."]
+
+        assert (checkout.runs_in(), checkout.calls) == (".conda", [])
+        checkout.change_recipe()
+
+
+def test_pip_takes_over_from_a_manager_that_fails(checkout):
+    checkout.add_manager()
+    assert checkout.runs_in(failing="manager") == ".venv"
+    assert not (checkout.root / ".conda").exists()
+    assert (checkout.runs_in(), checkout.calls) == (".venv", [])
+
+
+def test_pip_takes_over_from_a_manager_that_cannot_start(checkout):
+    checkout.add_manager("conda")
+    (checkout.tools / "conda").write_text("#!/no/such/python\n")
+    assert checkout.runs_in() == ".venv"
+
+
+def test_a_failed_update_keeps_the_environment(checkout):
+    checkout.add_manager()
+    checkout.runs_in()
+    checkout.change_recipe()
+    assert checkout.runs_in(failing="manager") == ".conda"
+    assert [one["tool"] for one in checkout.calls] == ["manager", "pip"]
+
+
+@pytest.mark.parametrize("failing", ["pip", "manager pip"])
+def test_a_failed_first_try_is_made_good_by_the_second(checkout, failing):
+    checkout.add_manager()
+    done = checkout.run(failing=failing)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Run the same command to try again" in done.stderr
+    assert checkout.runs_in() == ".conda"
+
+
+@pytest.mark.parametrize("left", ["no pip", "no python", "an empty folder"])
+def test_a_broken_venv_is_rebuilt(checkout, left):
+    home = checkout.root / ".venv"
+    home.mkdir()
+    if left != "an empty folder":
+        venv.create(home, symlinks=True)
+    if left == "no python":
+        (home / "bin" / "python").unlink()
+        (home / "bin" / "python").symlink_to("/no/such/python")
+    assert checkout.runs_in() == ".venv"
+
+
+def test_a_working_venv_keeps_what_its_owner_installed(checkout):
+    checkout.run(failing="pip")
+    own = checkout.root / ".venv" / "own torch"
+    own.touch()
+    assert checkout.runs_in() == ".venv"
+    assert own.exists()
+
+
+def test_the_users_own_site_packages_are_ignored(checkout):
+    scheme = sysconfig.get_preferred_scheme("user")
+    packages = Path(sysconfig.get_path("purelib", scheme, {"userbase": str(checkout.user)}))
+    packages.mkdir(parents=True)
+    (packages / "shadow.pth").write_text("import os; os._exit(9) if 'checkout' in os.sys.executable else None\n")
+    checkout.add_manager()
+    assert checkout.runs_in() == ".conda"
+    assert checkout.calls[-1]["user"] is False
+    unguarded = subprocess.run([checkout.root / ".conda/bin/python", "-c", ""], env={"PYTHONUSERBASE": checkout.user})
+    assert unguarded.returncode == 9
+
+
+def test_the_pip_route_says_what_it_cannot_do(checkout):
+    done = checkout.run(system="Darwin")
+    assert (done.returncode, checkout.calls) == (1, [])
+    assert "Intel Mac" in done.stderr
+    assert "several GB of CUDA" in checkout.run().stderr
+
+
+def test_both_routes_keep_out_releases_that_do_not_work():
+    from_pip = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    from_conda = [one.replace("_", "-").replace("pytorch-cpu", "torch") for one in listed if ">" in one]
+    unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.8.0", "jupyter-server": "2.19.0", "torch": "2.99"}
+    for route in (from_pip, from_conda):
+        bounds = {one.name: one.specifier for one in map(Requirement, route)}
+        for name, version in unfit.items():
+            assert version not in bounds[name]
+            assert Version(metadata.version(name)) in bounds[name]
