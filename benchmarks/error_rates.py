@@ -1,6 +1,6 @@
 """How often does each test report a difference, when the truth is known? Prints the tables of docs/method.md.
 
-python benchmarks/error_rates.py [--reviews teaching_reviews.csv]
+python benchmarks/error_rates.py [--reviews teaching_reviews.csv] [--predictions RUN/private/predictions.csv]
 """
 
 import argparse
@@ -10,11 +10,13 @@ from functools import partial
 import pandas as pd
 
 from designs import DESIGNS, Flags, rates
-from faintpraise import mask
+from faintpraise import mask, simulate
+from prediction_designs import checks_of, designs, found_when_planted, study
 from text_designs import TRUTHS, RealText, neural_leak
 
-PARTS = ["simulated", "text", "neural"]
-SHOWN = ["paper", "forward", "reverse", "mismatch", "suggestive", "undetermined"]
+PARTS = ["simulated", "predictions", "text", "neural"]
+# "other" is a gap in the rating or in empty comments, and "people" how often the answer had that basis.
+SHOWN = ["paper", "envelope", "same rating", "mismatch", "other", "people", "undetermined"]
 
 
 def show(label: str, design: Callable[[int], Flags], runs: int) -> None:
@@ -23,17 +25,34 @@ def show(label: str, design: Callable[[int], Flags], runs: int) -> None:
     print("|", " | ".join([label, str(runs), *cells]), "|", flush=True)
 
 
+def show_checks(label: str, draw: Callable[[int], pd.DataFrame], runs: int) -> None:
+    """The mean of twenty studies' own checks, and how often fresh studies find a penalty of the size that they give."""
+    found = pd.DataFrame([checks_of(draw(seed)) for seed in range(20)])
+    size = found["detectable"].mean()
+    power = found_when_planted(draw, size, runs, "subject")
+    print(f"| {label} | {100 * found['placebo_rate'].mean():.1f} | {size:.3f} | {power:.1f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000, help="runs per simulated design")
-    parser.add_argument("--text-runs", type=int, default=100, help="runs per real-text design, with ngram")
+    parser.add_argument("--runs", type=int, default=400, help="runs per design that fits no model")
+    parser.add_argument("--text-runs", type=int, default=300, help="runs per real-text design, with ngram")
     parser.add_argument("--reviews", help="a CSV of real comments, with the columns comment, rating and person_id")
+    parser.add_argument("--predictions", help="a run's private/predictions.csv, of at least 6,400 rows")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     options = parser.parse_args()
 
     print("| Truth | Runs |", " | ".join(f"{name} %" for name in SHOWN), "|\n" + "|---" * (len(SHOWN) + 2) + "|")
     for label, design in DESIGNS.items() if "simulated" in options.only else ():
         show(label, design, options.runs)
+    if options.predictions and "predictions" in options.only:
+        scored = pd.read_csv(options.predictions, usecols=["subject", "rating", "prediction"])
+        for label, design in designs(scored).items():
+            show(label, design, options.runs)
+        print("\n| Groups | Placebo % | Detectable size | Found when planted % |\n|---|---|---|---|")
+        for label, pull in (("Random", 0.0), ("Rated lower", -0.7), ("Rated higher", 0.7)):
+            show_checks(label, partial(study, scored, pull=pull), options.runs)
+        show_checks("Simulated, one row a person", partial(simulate.scores, subjects=3162), options.runs)
     if options.reviews:
         source = pd.read_csv(options.reviews).dropna(subset="comment")
         texts = mask(source["comment"], subjects=source["person_id"])

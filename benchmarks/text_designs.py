@@ -79,7 +79,7 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
             table["prediction"] = _cross_fit(tuner, table, seed)
             names = {name: name for name in ("rating", "prediction", "group", "subject", "assessor")}
             one = compare(table, reference=0, probe_auc=found["auc"], **names)[0].to_dict()  # type: ignore[arg-type]
-            found[label] = f"{one['forward']['gap']:+.3f}, {one['reverse']['gap']:+.3f}: {one['verdict']}"
+            found[label] = f"{one['forward']['gap']:+.3f}, {one['reverse']['gap']:+.3f}: {one['answer']}"
     return found
 
 

@@ -27,7 +27,7 @@ def test_the_report_opens_offline_and_shows_the_verdict(browser, marked):
     page.goto((marked[0] / "report/report.html").as_uri())
     comparisons = results_of(marked[0])["audit"]["comparisons"]
     for shown, one in zip(page.locator(".verdict").all(), comparisons, strict=True):
-        assert shown.inner_text().startswith(f"{one['group']} vs M: {one['verdict'].replace('_', ' ')}.")
+        assert shown.inner_text().startswith(f"{one['group']} vs M: {one['answer']['verdict'].replace('_', ' ')}.")
     assert f"larger than {comparisons[0]['ruled_out']:.2f} rating points" in page.inner_text("main")
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
     assert set(requests) <= {"file", "data"}

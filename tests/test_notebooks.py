@@ -62,8 +62,8 @@ def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path):
 
 def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
     results = results_of(validated[0])
-    low, high = results["audit"]["comparisons"][0]["envelope"]
-    assert 0 < low < 0.25 < high
+    (comparison,) = results["audit"]["comparisons"]
+    assert 0 < comparison["envelope"][0] < comparison["answer"]["low"] < 0.25 < comparison["answer"]["high"]
     for path in (validated[0] / "report").rglob("*"):
         if path.suffix in (".html", ".json", ".csv", ".svg"):
             assert "synthetic" in path.read_text("utf-8").lower(), path.name

@@ -12,17 +12,20 @@ from conftest import results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch
 from faintpraise.report import sentences
-from faintpraise.report.document import cautions
+from faintpraise.report.document import cautions, first_page
 
 
 def test_the_terminal_ends_with_the_verdict_and_the_path(marked):
     run, done = marked
-    tested, small = results_of(run)["audit"]["comparisons"]
-    *_, first, second, limit, _, path = done.stdout.splitlines()
-    assert first.startswith(f"=1+1 <b>$F$</b> vs M: {tested['verdict'].replace('_', ' ')}.")
-    assert all(f"{abs(end):.2f}" in first for end in tested["envelope"])
+    answer, checks = results_of(run)["audit"]["comparisons"][0]["answer"], results_of(run)["audit"]["checks"][0]
+    *_, first, second, assumed, missed, placebo, _, path = done.stdout.splitlines()
+    assert first.startswith(f"=1+1 <b>$F$</b> vs M: {answer['verdict'].replace('_', ' ')}.")
+    assert re.findall(r"\d\.\d\d", first)[0] == f"{abs(answer['gap']):.2f}"
+    assert sorted(re.findall(r"\d\.\d\d", first)[1:]) == sorted(f"{abs(answer[end]):.2f}" for end in ("low", "high"))
     assert second.startswith("Non-binary vs M: undetermined. No answer can be given: too small to test")
-    assert (small["group"], f"larger than {tested['ruled_out']:.2f} rating points" in limit) == ("Non-binary", True)
+    assert "other evaluations" in assumed
+    assert f"a mismatch of {checks['detectable']:.2f} rating points" in missed
+    assert f"{checks['placebo_rate']:.1%} of 200 trials" in placebo
     assert path == f"Open {run / 'report/report.html'}"
 
 
@@ -63,10 +66,42 @@ def results(marked):
     return found
 
 
-@pytest.mark.parametrize(("envelope", "said"), [([0.1, 0.4], "read worse"), ([-0.4, -0.1], "read better")])
-def test_a_mismatch_is_worded_in_its_direction(results, envelope, said):
-    results["audit"]["comparisons"][0] |= {"verdict": "mismatch", "envelope": envelope, "group": "F"}
-    assert f"about F {said} than comments about M, by 0.10 to 0.40" in sentences.verdicts(results)[0].text
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (("mismatch", 0.2, 0.1, 0.4, 0.01), "worse than comments about M, by 0.20 rating points (95% interval 0.10"),
+        (("mismatch", -0.2, -0.4, -0.1, 0.01), "better than comments about M, by 0.20 rating points"),
+        (("none_shown", -0.1, -0.3, 0.1, 0.4), "from 0.30 better to 0.10 worse. No difference at all fits"),
+        (("none_shown", 0.2, 0.1, 0.3, 0.04), "from 0.10 worse to 0.30 worse. That is not clear enough"),
+    ],
+)
+def test_an_answer_is_worded_in_its_direction(results, answer, said):
+    results["audit"]["comparisons"][0]["answer"] |= zip(["verdict", "gap", "low", "high", "p"], answer, strict=True)
+    assert said in sentences.verdicts(results)[0].text
+
+
+@pytest.mark.parametrize(
+    ("basis", "said"), [("people", "It assumes that"), ("rows", "A few evaluations of each person")]
+)
+def test_the_first_page_says_what_the_answer_rests_on(results, basis, said):
+    results["audit"]["comparisons"][0]["answer"]["basis"] = basis
+    assert said in repr(first_page(results))
+
+
+@pytest.mark.parametrize(
+    ("second", "said"),
+    [
+        ({"gap": 0.1, "p_holm": 0.01}, "differ at the same length, rating and performance"),
+        ({"gap": -0.1, "p_holm": 0.01}, "follows performance"),
+        ({"gap": 0.1, "p_holm": 0.2}, "follows performance"),
+        (None, "may follow performance"),
+    ],
+)
+def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, said):
+    results["audit"]["themes"] = [
+        results["audit"]["themes"][0] | {"gap": 0.1, "p_holm": 0.01, "at_performance": second}
+    ]
+    assert said in sentences.themes(results)
 
 
 @pytest.mark.parametrize(
@@ -81,7 +116,7 @@ def test_a_mismatch_is_worded_in_its_direction(results, envelope, said):
 )
 def test_disagreement_with_the_paper_is_explained(results, verdict, reverse, p, said):
     results["audit"]["comparisons"][0] |= {
-        "verdict": verdict,
+        "answer": {"verdict": verdict, "gap": 0.1, "p": 0.5},
         "forward": {"gap": 0.1},
         "reverse": {"gap": reverse},
         "reason": None,

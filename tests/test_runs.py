@@ -54,7 +54,9 @@ def test_what_is_planted_is_recovered(run, save):
 
 def test_nothing_is_reported_when_nothing_is_planted(run, save):
     found = run(save(simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)), *FULL, "--model", "ngram")
-    assert [one["verdict"] for one in found["audit"]["comparisons"]] == ["none_shown"]
+    assert [(one["verdict"], one["answer"]["verdict"]) for one in found["audit"]["comparisons"]] == [
+        ("none_shown",) * 2
+    ]
     assert (flagged(found), found["audit"]["words"]) == ([], [])
     assert all(one["p_holm"] > 0.05 for one in found["audit"]["outcomes"])
 

@@ -95,4 +95,8 @@ def test_the_readmes_new_analysis_reaches_the_report_by_its_module_alone(marked,
 def test_the_report_lays_out_whichever_findings_exist(marked):
     results = {key: value for key, value in results_of(marked[0]).items() if key not in ("audit", "model", "agreement")}
     page = repr(document.blocks(results, []))
-    assert ("Who is in the sample" in page, "The paper's t-tests" in page, "Ruled out" in page) == (True, True, False)
+    assert ("Who is in the sample" in page, "The paper's t-tests" in page, "cautious bound" in page) == (
+        True,
+        True,
+        False,
+    )

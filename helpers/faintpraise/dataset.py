@@ -3,21 +3,22 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
-from faintpraise import kernel, options
+from faintpraise import kernel, options, privacy
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import check_levels, read_covariate, read_levels, read_references, recodes, selected
 from faintpraise.reading.table import header_key
 from faintpraise.settings import Settings
-from faintpraise.stats.contrasts import Columns, Contrast, by_size, contrasts, with_intersections
+from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
 
 OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
-OWN_COLUMNS |= {"length", "empty_comment", "names", "reason"}
+OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
 
 
 class NotStored(InputError):
@@ -39,16 +40,19 @@ class Dataset:
     labels: dict[float, str] = field(default_factory=dict)
     known: dict[str, Any] = field(default_factory=dict)  # What was learnt of these very rows when they were read.
     dictionary: Dictionary | None = None
+    english: bool = True
     remarks: tuple[str, ...] = ()  # How these rows differ from what a run with these settings would use.
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, *, rating: str | Sequence[str] = "rating", **roles: Any) -> "Dataset":
+    def from_frame(
+        cls, frame: pd.DataFrame, *, rating: str | Sequence[str] = "rating", synthetic: bool = False, **roles: Any
+    ) -> "Dataset":
         """A clean table, such as a simulated one. Roles are named as options are: `group`, `text`, `subject`, ...
 
-        The text must be masked already. With several ratings, `rating` is their mean.
+        The text must be masked already. With several ratings, `rating` is their mean. `synthetic` marks every figure.
         """
         ratings = [rating] if isinstance(rating, str) else list(rating)
-        settings = Settings(data="a DataFrame", rating=ratings[0]).changed(roles)
+        settings = Settings(data=None if synthetic else "a DataFrame", rating=ratings[0]).changed(roles)
         rows = frame.assign(rating=frame[ratings].mean(axis=1), subject=frame.index, masked="", empty_comment=0)
         for role, name in _roles(settings).items():
             rows[role] = frame[name]
@@ -65,9 +69,19 @@ class Dataset:
         return data.scored(rows["prediction"]) if "prediction" in rows else data
 
     @cached_property
-    def table(self) -> pd.DataFrame:
-        """The rows that have a comment."""
+    def commented(self) -> pd.DataFrame:
+        """The rows that have a comment. The model scores all of them."""
         return self.rows[self.rows["empty_comment"] == 0]
+
+    @cached_property
+    def rated(self) -> pd.DataFrame:
+        """The rows that figures may rest on: all but those of the few people whom the groups' totals would expose."""
+        return self.rows[~self.rows["exposed"]] if "exposed" in self.rows else self.rows
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Those of them that have a comment. Analyses work on these."""
+        return self.rated[self.rated["empty_comment"] == 0]
 
     @property
     def predicted(self) -> pd.DataFrame:
@@ -92,7 +106,7 @@ class Dataset:
     @property
     def pairs(self) -> list[Contrast]:
         """Every comparison. The first is the one that the paper's tests cover."""
-        return contrasts(self.table, self.references)
+        return contrasts(self.commented, self.references)
 
     @property
     def columns(self) -> Columns:
@@ -101,7 +115,7 @@ class Dataset:
 
     def __repr__(self) -> str:
         """What any result from these rows rests on. A filter's value could be a name, so batch runs leave it out."""
-        settings, table = self.settings, self.table
+        settings, table = self.settings, self.commented
         scope = f"{len(table):,} {'synthetic comments' if settings.demo else 'comments'}"
         if settings.subject:
             scope += f" about {table['subject'].nunique():,} people"
@@ -115,15 +129,23 @@ class Dataset:
 
     def grouped(self, references: Mapping[str, Any]) -> "Dataset":
         """With these group columns, crossed if the settings say so. A reference of None means the largest level."""
-        rows = self.rows.drop(columns=list(self.references)[len(references) :], errors="ignore")
-        chosen = {pair.column: pair.reference for pair in contrasts(self.table, references)}
-        if self.settings.intersections:
-            rows, chosen = with_intersections(rows, chosen)[0], with_intersections(self.table, chosen)[1]
+        rows = self.rows.drop(columns=list(self.references)[len(references) :])
+        counted = rows["empty_comment"] == 0
+        rows = rows.assign(exposed=privacy.exposed(rows, list(references), counted))
+        chosen = {pair.column: pair.reference for pair in contrasts(self.commented, references)}
+        for first, second in combinations(references, 2) if self.settings.intersections else ():
+            cells = privacy.open_cells(rows[counted & ~rows["exposed"]], first, second)
+            is_open = pd.MultiIndex.from_frame(rows[[first, second]]).isin(cells) & ~rows["exposed"]
+            crossed = (rows[first] + CROSS + rows[second]).where(is_open)
+            if len(levels := by_size(crossed[counted])) > 1:
+                both = chosen[first] + CROSS + chosen[second]
+                rows[first + CROSS + second] = crossed
+                chosen[first + CROSS + second] = both if both in levels else levels[0]
         return replace(self, rows=rows, references=chosen)
 
     def scored(self, predictions: Any) -> "Dataset":
         """With a held-out `prediction` for each comment, and its `residual`: the rating minus the prediction."""
-        rows = self.rows.assign(prediction=pd.Series(predictions, self.table.index, float))
+        rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
         return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
@@ -131,7 +153,8 @@ class Dataset:
         rows = self.rows
         rows = rows.query(keep) if isinstance(keep, str) else rows[keep.reindex(rows.index, fill_value=False)]
         remark = f"A filter that no option can repeat left out {len(self.rows) - len(rows):,} rows."
-        return replace(self, rows=rows, known={}, remarks=(*self.remarks, remark))
+        data = replace(self, rows=rows, known={}, remarks=(*self.remarks, remark))
+        return data.grouped({column: self.references[column] for column in self.groups})
 
     def change(self, **changes: Any) -> "Dataset":
         """With other options: `where` and `adjust` add to those in force, and `group` replaces the groups.

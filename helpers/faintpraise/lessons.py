@@ -13,7 +13,7 @@ def showable(data: Dataset) -> Dataset:
         return data
     print("This study's first comparison is too small to show, so the worked steps use simulated rows.")
     frame = simulate.scores(rows=400, subjects=100).assign(text=simulate.study(rows=400, subjects=100)["comment"])
-    return Dataset.from_frame(frame, group="group", subject="subject", text="text")
+    return Dataset.from_frame(frame, group="group", subject="subject", text="text", synthetic=True)
 
 
 def two_groups(data: Dataset) -> pd.DataFrame:

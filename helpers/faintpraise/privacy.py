@@ -1,10 +1,19 @@
-"""The small-cell rule: a figure that rests on fewer than five people is neither tested nor shown."""
+"""The small-cell rule: no figure of fewer than five people is tested or shown, or follows from those that are.
 
-from collections.abc import Sequence
+Two attributes make a table whose totals are published. A sum of its withheld cells can be worked out exactly when
+those cells are all that joins one part of the table's rows and columns to the rest. So think of the rows and columns as
+places, and of each withheld cell as a road as wide as its number of people: every cut must be five wide.
+"""
 
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 MIN_PEOPLE = 5
+_REST = " "  # Stands for every level that is unknown or too small. Their joint total follows from the grand total.
 
 
 def enough(rows: pd.DataFrame, people: Sequence[str] = ("subject",)) -> bool:
@@ -13,5 +22,79 @@ def enough(rows: pd.DataFrame, people: Sequence[str] = ("subject",)) -> bool:
 
 
 def shown(rows: pd.DataFrame, by: Sequence[str], people: Sequence[str] = ("subject",)) -> pd.DataFrame:
-    """The rows of those cells that rest on enough people. Summarise these, and no small cell is shown."""
+    """The rows of those cells that rest on enough people."""
     return rows.groupby(list(by), observed=True).filter(enough, people=people)
+
+
+def none_small(rows: pd.DataFrame, by: Sequence[Any], people: Sequence[str] = ("subject",)) -> bool:
+    """Whether every cell may be shown. One that may not would follow from the total and the others."""
+    return all(enough(cell, people) for _, cell in rows.groupby(list(by), observed=True, dropna=False))
+
+
+def exposed(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd.Series:
+    """The rows of people whom the groups' totals alone would give away. They must be left out of every figure.
+
+    Someone alone in their level is one: everyone, less the other levels, is that person. Only `counted` rows count.
+    """
+    out = pd.Series(False, rows.index)
+    while enough(rows[counted & ~out]):
+        kept, before = rows[counted & ~out], out.copy()
+        levels = [_named(rows, kept, column) for column in groups]
+        for first, second in combinations([*levels, pd.Series("", rows.index)], 2):
+            cells = kept["subject"].groupby([first, second]).nunique()
+            narrow = [one for one in cells.index[cells < MIN_PEOPLE] if _width(cells, one) < MIN_PEOPLE]
+            out |= pd.MultiIndex.from_arrays([first, second]).isin(narrow)
+        if out.equals(before):
+            break
+    return out
+
+
+def open_cells(rows: pd.DataFrame, first: str, second: str) -> list[tuple[Any, Any]]:
+    """The crossed cells that may be shown: the largest first, as long as no small one would follow."""
+    levels = [_named(rows, rows, column) for column in (first, second)]
+    withheld, found = rows["subject"].groupby(levels).nunique(), []
+    for cell, people in withheld.sort_values(ascending=False, kind="stable").items():
+        rest = withheld.drop(cell)
+        if people >= MIN_PEOPLE and _REST not in cell and not 0 < _width(rest, cell) < MIN_PEOPLE:
+            withheld = rest
+            found.append(cell)
+    return found
+
+
+def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str, pd.DataFrame]:
+    """For each group column, the rows behind those bars of a histogram of the categories in `band` that may be shown.
+
+    A group's size and mean would give away one or two missing bars, so a small bar takes two more with it. And a band
+    that is complete for one attribute would give away its small bar for another.
+    """
+    people = {}
+    for column in groups:
+        people[column] = rows.groupby([_named(rows, rows, column), band], observed=True)["subject"].nunique().unstack()
+    delicate = {name for table in people.values() for name in table if (table[name] < MIN_PEOPLE).any()}
+    found = {}
+    for column, table in people.items():
+        hidden = table < MIN_PEOPLE
+        for name in delicate - set(hidden.columns[hidden.any()]):
+            hidden.loc[table[name].idxmin(), name] = True
+        for level in hidden.index[hidden.any(axis=1)]:
+            bars = table.loc[level].dropna()
+            hidden.loc[level, bars.mask(hidden.loc[level], 0).nsmallest(3).index] = True
+        bars = table.mask(hidden).stack().dropna().index
+        found[column] = rows[pd.MultiIndex.from_frame(rows[[column, band]]).isin(bars)]
+    return found
+
+
+def _named(rows: pd.DataFrame, counted: pd.DataFrame, column: str) -> pd.Series:
+    """The column's levels, with those that have too few of the `counted` people as one."""
+    return rows[column].where(rows[column].isin(shown(counted, [column])[column]), _REST)
+
+
+def _width(cells: pd.Series, between: tuple[Any, Any]) -> int:
+    """The fewest people in a set of these cells that separates one row of their table from one column."""
+    from scipy.sparse import csgraph, csr_matrix
+
+    rows, columns = cells.index.levels
+    roads = np.zeros((len(rows) + len(columns),) * 2, np.int32)
+    roads[cells.index.codes[0], len(rows) + cells.index.codes[1]] = cells
+    start, end = rows.get_loc(between[0]), len(rows) + columns.get_loc(between[1])
+    return int(csgraph.maximum_flow(csr_matrix(roads + roads.T), start, end).flow_value)

@@ -128,12 +128,12 @@ class Study:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        return self._unscored.table.copy()
+        return self._unscored.commented.copy()
 
     @cached_property
     def scored(self) -> pd.DataFrame:
         """The table with each row's held-out `prediction` and its `residual`, the rating minus the prediction."""
-        return self._unscored.scored(self.scores.predictions).table.copy()
+        return self._unscored.scored(self.scores.predictions).commented.copy()
 
     @property
     def edited(self) -> Dataset:
@@ -142,7 +142,7 @@ class Study:
         if table is None:
             return data
         rows = pd.concat([table, data.rows[data.rows["empty_comment"] == 1]]).sort_index()
-        return replace(data, rows=rows, known=data.known if table.index.equals(data.table.index) else {})
+        return replace(data, rows=rows, known=data.known if table.index.equals(data.commented.index) else {})
 
     def add(self, finding: Finding) -> Finding:
         """Put a finding in the report, with its table and charts."""

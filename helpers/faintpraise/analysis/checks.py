@@ -104,7 +104,7 @@ def methods(results: Results) -> str:
         return ""
     return (
         "We checked the false-positive rate by permuting the groups among subjects, and estimated the size detectable "
-        "with 80% power by planting penalties in those permutations, without refitting the model."
+        "with 80% power by planting penalties in the group's predictions, without refitting the model."
     )
 
 

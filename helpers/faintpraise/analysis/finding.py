@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any
 
 import pandas as pd
@@ -110,7 +111,7 @@ def people(data: Dataset) -> Results:
     """The groups and their sizes, which every finding needs for its labels and colours."""
     table, settings, levels = data.table, data.settings, []
     for column, reference in data.references.items():
-        for level in dict.fromkeys([reference, *by_size(table[column])]):
+        for level in dict.fromkeys([reference, *by_size(data.commented[column])]):
             rows = table[table[column] == level]
             figures = {
                 "comments": len(rows),
@@ -118,13 +119,18 @@ def people(data: Dataset) -> Results:
                 "assessors": rows["assessor"].nunique() if settings.assessor else None,
                 "mean_rating": rows["rating"].mean(),
                 "mean_words": rows["length"].mean(),
-                "masked_share": rows["masked"].str.count(r"\bx\b").sum() / rows["length"].sum(),
+                "masked_share": rows["masked"].str.count(r"\bx\b").sum() / max(rows["length"].sum(), 1),
             }
             levels.append({"column": column, "level": level} | (figures if enough(rows) else dict.fromkeys(figures)))
+    crossed = combinations(data.groups, 2) if settings.intersections else ()
+    cells = sum(table.groupby(list(pair)).ngroups for pair in crossed)
     return {
         "levels": levels,
+        "crossed_withheld": cells - sum(one["column"] not in data.groups for one in levels),
+        "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,
         "assessors": table["assessor"].nunique() if settings.assessor else None,
         "covariates": settings.adjust,
+        "english": data.english,
     }

@@ -17,13 +17,13 @@ WEAK_R = 0.3
 
 def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = None) -> Finding:
     """Accuracy is the share of predictions that are nearest to the right point of the scale."""
-    ratings = data.table["rating"]
-    predictions = pd.Series(scores.predictions, ratings.index).dropna()
+    ratings, scored = data.table["rating"], pd.Series(scores.predictions, data.commented.index).dropna()
+    predictions = scored[scored.index.isin(ratings.index)]
     y, points = ratings[predictions.index], np.unique(ratings)
     right = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)] == y
     model = {
         "name": scores.name,
-        "rows_scored": len(y),
+        "rows_scored": len(scored),
         "r": y.corr(predictions) if min(np.ptp(y), np.ptp(predictions)) > 1e-9 else None,
         "rmse": np.sqrt(np.mean((y - predictions) ** 2)),
         "accuracy": right.mean(),

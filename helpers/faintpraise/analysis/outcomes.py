@@ -24,7 +24,7 @@ def test(data: Dataset) -> Finding:
     for pair in data.pairs:
         entries.append(outcome_gap(data.table, pair, data.columns, "rating", same_rating=False))
         entries.append(outcome_gap(data.table, pair, data.columns, "length", same_rating=True))
-        entries.append(outcome_gap(data.rows, pair, data.columns, "empty_comment", same_rating=True))
+        entries.append(outcome_gap(data.rated, pair, data.columns, "empty_comment", same_rating=True))
         if data.settings.assessor_group and "prediction" in data.rows:
             entries += assessor_interactions(data.table, pair, data.columns, "prediction", "assessor_group")
     return ANALYSIS.found(data, {"audit": {"outcomes": outcome_table(entries).to_dict("records")}})
@@ -32,7 +32,7 @@ def test(data: Dataset) -> Finding:
 
 def gap(data: Dataset, values: "str | pd.Series", *, same_rating: bool = True) -> pd.DataFrame:
     """The gap in any numbers, with the audit's adjustments and errors. Give a column of `data.rows`, or a Series."""
-    rows = data.rows.assign(value=data.rows[values] if isinstance(values, str) else values).dropna(subset="value")
+    rows = data.rated.assign(value=data.rated[values] if isinstance(values, str) else values).dropna(subset="value")
     gaps = [outcome_gap(rows, pair, data.columns, "value", same_rating=same_rating) for pair in data.pairs]
     return outcome_table(gaps).drop(columns=["outcome", "assessor_group"])
 

@@ -72,7 +72,9 @@ def tables(results: Results) -> list[Block]:
         caption = f"Tukey's pairs of {name}s by assessor and subject group (ANOVA p: {p_value(cells['anova_p'])})"
         found.append(Table(caption, ["Cell", "Minus cell", *header], rows))
         if small := "; ".join(cells["too_small"]):
-            found.append(Text(f"Cells of {name}s with fewer than five people are left out: {small}."))
+            found.append(
+                Text(f"Left out of the test of {name}s, so that no figure of under five people follows: {small}.")
+            )
     return found
 
 

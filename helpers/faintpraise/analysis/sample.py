@@ -9,7 +9,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
 from faintpraise.display.charts import Chart, colours, styled, wrap
 from faintpraise.display.phrases import count, listing, number, percent
-from faintpraise.privacy import shown
+from faintpraise.privacy import enough, open_bars
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
 
@@ -20,7 +20,18 @@ def describe(data: Dataset) -> Finding:
     scale = {"scale": summary.scale_in_words(data.table["rating"], data.labels), "labels": list(data.labels.items())}
     read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
     own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | scale})
+    _as_published(own, data)
     return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)])
+
+
+def _as_published(results: Results, data: Dataset) -> None:
+    """Reading described every row. Figures that differ from the others by a few people would expose them."""
+    results["data"]["mean_words"] = round(float(data.table["length"].mean()), 12) if enough(data.table) else None
+    for column, levels in zip(data.groups, results["data"]["groups"].values(), strict=True):
+        for one in results["sample"]["levels"]:
+            if one["column"] == column:
+                mean = one["mean_rating"] and round(one["mean_rating"], 12)
+                levels[one["level"]] = {"rows": one["comments"], "subjects": one["subjects"], "mean_rating": mean}
 
 
 def _as_stored(data: Dataset) -> Results:
@@ -46,8 +57,8 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
     import seaborn
 
     charts, table = [], data.table.assign(band=bands(data))
-    for place, column in enumerate(data.groups, 1):
-        counts = shown(table, [column, "band"]).groupby([column, "band"], observed=True).size()
+    for place, (column, rows) in enumerate(open_bars(table, data.groups, "band").items(), 1):
+        counts = rows.groupby([column, "band"], observed=True).size()
         if counts.empty:
             continue
         shares = 100 * counts.div(table[column].value_counts(), level=0)
@@ -61,7 +72,9 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
         axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
         chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)
-        guide = "Each bar is a share of that group's comments. Bars for fewer than five people are left out."
+        guide = "Each bar is a share of that group's comments."
+        if len(rows) < table[column].count():
+            guide += " Bars for fewer than five people are left out, and so are others that would give them away."
         alt = f"Bar chart of the share of each rating in {len(palette)} groups of {column}."
         charts.append(chart.captioned(f"Ratings by {column}", guide, alt))
     return charts
@@ -69,7 +82,10 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
 
 def scope(results: Results) -> str:
     data = results["data"]
-    return f"An audit of {data['rows_used']:,} comments and their ratings, by {listing(list(data['groups']))}."
+    text = f"An audit of {data['rows_used']:,} comments and their ratings, by {listing(list(data['groups']))}."
+    if not results["sample"].get("english", True):
+        text += " The text is not English, and the analyses that are made for English were not tested."
+    return text
 
 
 def by_group(results: Results) -> list[Block]:
@@ -95,7 +111,7 @@ def exclusions(results: Results) -> list[Block]:
     counts = pd.DataFrame(index=["used", *data["excluded"]])
     counts["All"] = pd.Series({"used": data["rows_used"], **data["excluded"]})
     for level in [level for level, reasons in groups.items() if reasons is not None][:6]:
-        used = data["groups"][column].get(level, {"rows": 0})["rows"]
+        used = data["groups"][column].get(level, {"rows": 0})["rows"] or 0
         counts[f"{level} "] = pd.Series({"used": used, **groups[level]})  # The space keeps a level apart from "All".
     lines = {f"Excluded: {REASONS[reason]}": counts.loc[reason].fillna(0) for reason in data["excluded"]}
     lines = {"Rows read": counts.sum(), **lines, "Rows used": counts.loc["used"]}
@@ -108,6 +124,13 @@ def cautions(results: Results) -> list[str]:
     sample, data, found = results["sample"], results["data"], []
     if small := [f"{one['level']} ({one['column']})" for one in sample["levels"] if one["subjects"] is None]:
         found.append(f"Too small to test, with fewer than five people: {listing(small)}.")
+    if sample.get("some_left_out"):
+        found.append("Comments about a few people are in no figure, since the groups' totals would give them away.")
+    if cells := sample.get("crossed_withheld"):
+        found.append(
+            f"Not compared: {count(cells, 'crossed group')} with fewer than five people, or from which such a group's "
+            "figures would follow by subtraction."
+        )
     if few := [one for one in sample["levels"] if one["subjects"] and one["subjects"] < FEW_PEOPLE]:
         sizes = [f"{one['level']} ({one['subjects']})" for one in few]
         found.append(f"Few people, so only a large gap could show: {listing(sizes)}.")

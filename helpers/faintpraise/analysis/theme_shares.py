@@ -9,6 +9,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
 from faintpraise.display.phrases import below, listing, number, p_value, versus
+from faintpraise.privacy import none_small
 from faintpraise.stats import paper
 from faintpraise.stats.contrasts import Contrast, contrasts
 
@@ -20,7 +21,8 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
     table, present, pair = data.table, themes.presence(data), data.pairs[0]
     found = pair.labels() | {"themes": paper.theme_tests(table, present, pair, ["subject"]).to_dict("records")}
     found |= {"assessor_themes": None, "assessor_groups": None}
-    if data.settings.assessor_group and table["assessor_group"].nunique() > 1:
+    by_writer = data.settings.assessor_group and table["assessor_group"].nunique() > 1
+    if by_writer and none_small(table, [paper.main_two(table["assessor_group"])], data.columns.people):
         writers = contrasts(table, {"assessor_group": None})[0]
         if {writers.group, writers.reference} == {pair.group, pair.reference}:
             writers = Contrast("assessor_group", pair.group, pair.reference)

@@ -23,7 +23,10 @@ def test(data: Dataset) -> Finding:
     present = presence(data, hits)
     origins = [dictionary.origin, "columns of the user's table" if data.settings.theme_columns else ""]
     about: Results = {"origin": " and ".join(filter(None, origins)), "themes": list(present)}
-    about |= {"note": themes.skipped_note(dictionary), "words": _behind(data, hits)}
+    about |= {
+        "note": themes.skipped_note(dictionary, keep=data.settings.keep, every_entity=data.settings.entities == "all"),
+        "words": _behind(data, hits),
+    }
     gaps = theme_gaps(data.table, present, data.pairs, data.columns).to_dict("records")
     return ANALYSIS.found(data, {"dictionary": about, "audit": {"themes": gaps}})
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import docx
 import jinja2
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
 
 from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Table, Text
@@ -25,7 +27,10 @@ def to_html(blocks: list[Block], title: str, footer: str) -> str:
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = title, "faintpraise"
-    document.core_properties.comments = ""
+    document.core_properties.comments = document.core_properties.last_modified_by = ""
+    document.core_properties.created = document.core_properties.modified = datetime.now(UTC)
+    for setting in document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]'):
+        setting.set(qn("w:val"), "15")  # The template asks for Word 2010's layout.
     section, normal = document.sections[0], document.styles["Normal"]
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Inches(0.9)
     section.footer.paragraphs[0].text = footer

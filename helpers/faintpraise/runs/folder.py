@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from faintpraise.atomic import read_json, replacing, write_json, write_text
 from faintpraise.errors import InputError
-from faintpraise.hashing import code_version, file_hash
+from faintpraise.hashing import code_version, file_hash, is_litter
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
@@ -58,7 +58,8 @@ class RunFolder:
         if self.exists or not self.root.exists():
             return
         leftovers = self.root.rglob("*") if self.root.is_dir() else [self.root]
-        if any(path != self.private and not path.name.startswith((".partial-", ".lock")) for path in leftovers):
+        names = [path.name for path in leftovers if path != self.private and not is_litter(path.name)]
+        if not all(name.startswith((".partial-", ".lock")) for name in names):
             raise InputError(f"'{self.root}' exists and is not a faintpraise run. Give --out a new or empty folder.")
 
     @contextmanager
@@ -167,7 +168,7 @@ def _numbers(paths: Iterator[Path]) -> list[int]:
 
 def _contents(folder: Path) -> dict[str, str]:
     files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != _MANIFEST)
-    return {path.relative_to(folder).as_posix(): file_hash(path) for path in files}
+    return {path.relative_to(folder).as_posix(): file_hash(path) for path in files if not is_litter(path.name)}
 
 
 def _remove(path: Path) -> None:

@@ -90,7 +90,7 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
         "sample": {"notes": sample.notes, "other_columns_stored": True},
         "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
     }
-    dictionary = themes.load(settings.dictionary) if settings.dictionary else None
+    dictionary = themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
     data = Dataset(with_others(rows, sample.others), {}, settings, sample.labels, known, dictionary)
     return data.grouped({new: sample.references[old] for old, new in names.items()})
 
@@ -111,7 +111,7 @@ def fit(data: "Dataset", cache: Path) -> "Scores":
     """Held-out predictions from the chosen model. Folds that are in `cache` are reused."""
     from faintpraise.scoring import Scores, score
 
-    settings, table = data.settings, data.table
+    settings, table = data.settings, data.commented
     if settings.predictions:
         return Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
@@ -127,8 +127,8 @@ def stored_rows(data: "Dataset") -> pd.DataFrame:
 def owners_list(data: "Dataset") -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
-    listed = [*own, *data.references, *data.table.filter(regex="^(adjust|theme):")]
-    return data.table[[column for column in data.table if column in listed]].reset_index()
+    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme):")]
+    return data.commented[[column for column in data.commented if column in listed]].reset_index()
 
 
 def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:

@@ -70,13 +70,21 @@ class Run:
         rows = self.frames["rows"]
         rows = rows.assign(**{name: rows[f"adjust:{name}"] for name in self.settings.adjust if name not in rows})
         if self.settings.dictionary and self._unchanged("dictionary", self.settings.dictionary):
-            dictionary = themes.load(self.settings.dictionary)
-        data = Dataset(rows, sample["references"], self.settings, dict(sample["labels"]), self.results, dictionary)
+            dictionary = themes.load(self.settings.dictionary, self.settings.encoding)
+        data = Dataset(
+            rows,
+            sample["references"],
+            self.settings,
+            dict(sample["labels"]),
+            self.results,
+            dictionary,
+            sample.get("english", True),
+        )
         return data.scored(self.frames["predictions"]["prediction"]) if "predictions" in self.frames else data
 
     @property
     def rows(self) -> pd.DataFrame:
-        return self.data.table.copy()
+        return self.data.commented.copy()
 
     @property
     def findings(self) -> dict[str, Finding]:
@@ -92,7 +100,7 @@ class Run:
             return replace(prepare.dataset(settings), remarks=("The input file was read and masked again.",))
         data = replace(data, settings=options.combined(self.settings, changes))
         if changes.get("dictionary"):
-            data = replace(data, dictionary=themes.load(settings.dictionary))
+            data = replace(data, dictionary=themes.load(settings.dictionary, settings.encoding))
         elif "dictionary" in changes:
             data = replace(data, dictionary=None)
         if options.OF_THE_MODEL & set(changes) and not settings.predictions:
@@ -111,7 +119,7 @@ class Run:
         if "prediction" in data.rows and not data.settings.predictions:
             model = self.results["model"]
             about = {name: model[name] for name in ("name", "curves", "truncated", "encoder", "revision", "folds")}
-            return Scores(predictions=np.asarray(data.table["prediction"]), **about)
+            return Scores(predictions=np.asarray(data.commented["prediction"]), **about)
         lab = self.folder.private / "lab"  # Scratch files are as confidential as the run.
         with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as scratch:
             return prepare.fit(data, Path(scratch))

@@ -79,9 +79,7 @@ def locations(settings: Settings, folder: RunFolder, inputs: dict[str, str | Non
     reading = {name: value for name, value in asdict(settings).items() if name not in later}
     files = [inputs.get(path or "") for path in (settings.data, settings.roster)]
     model = Path(settings.model)
-    weights = (
-        [hashing.file_hash(path) for path in sorted(model.glob("*")) if path.is_file()] if model.is_absolute() else []
-    )
+    weights = hashing.folder_hashes(model) if model.is_absolute() else []
     own = {
         1: [hashing.code_version("**/*"), reading, files, tag],
         2: [inputs[path] for path in settings.annotations],

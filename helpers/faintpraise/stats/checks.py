@@ -1,8 +1,8 @@
 """Two checks of the answer on the study's own rows: placebo groups, and planted penalties. No model is refitted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
@@ -11,8 +11,8 @@ from faintpraise.stats.answer import CURVE_ALLOWANCE, Bracket, basis_of, bracket
 from faintpraise.stats.audit import ALPHA, leak_widened
 from faintpraise.stats.clustered import Design, Singular
 
-POWER = 0.8
-_FEWEST, _MOST, _ROWS_IN_ALL = 40, 200, 1_500_000  # Trials, and the rows that all placebo trials may handle.
+POWER, _PLANTINGS = 0.8, 10
+_FEWEST, _MOST, _ROWS_IN_ALL = 40, 200, 2_000_000  # Trials, and the rows that all placebo trials may handle.
 
 
 @dataclass(frozen=True)
@@ -34,30 +34,29 @@ def check(
     design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, trials: int, seed: int, comparisons: int = 1
 ) -> Checks:
     """With several `comparisons`, a penalty counts as found only at the strictest level of Holm's correction."""
-    basis, level = basis_of(design, y, h), 1 - ALPHA / comparisons
-    study = _Trials(design, y, h, basis, seed)
-    placebo = list(study.run(trials, 0))
+    basis = basis_of(design, y, h)
+    placebo = list(_placebos(design, y, h, basis, trials, seed))
     if len(placebo) < _FEWEST / 2:
         return Checks()
     rate = float(np.mean([one.p < ALPHA for one in placebo]))
-    sampling = _size_found(study, placebo, level)
-    if sampling is None:
+
+    def answer(predictions: np.ndarray) -> Bracket:
+        found = bracket(design, y, predictions, basis)
+        return replace(found, estimates=leak_widened(design, y, predictions, auc, found.estimates))
+
+    size = None
+    with suppress(Singular):
+        size = _size_found(answer, design.g, y, h, 1 - ALPHA / comparisons, seed)
+    if size is None:
         return Checks(len(placebo), rate)
-
-    # Random groups are easier than the real ones, which may leak into the text, keep to their own assessors...
-    observed = bracket(design, y, h, basis)
-    errors = [one.se for one in leak_widened(design, y, h, auc, observed.estimates)]
-    sampling *= max(1.0, float(np.mean(errors) / np.mean([one.se for trial in placebo for one in trial.estimates])))
-    # ...and differ in their ratings. That parts the two estimates, and no number of people brings them together.
-    slopes = [one.beta for one in observed.estimates]
+    # A gap in ratings, beyond what chance gives, parts the two estimates. No number of people brings them together.
+    slopes = [one.beta for one in answer(h).estimates]
     per_point = np.ptp(slopes) / abs(sum(slopes)) + (CURVE_ALLOWANCE if basis == "people" else 0)
-    floor = per_point * max(0, abs(rating_gap(design, y)) - study.chance_rating_gap)
-
-    people = None
-    if sampling > 2 * floor:
-        needed = sum(design.subjects) * (2 * sampling / (sampling - floor)) ** 2
-        people = int(float(f"{needed:.2g}"))
-    return Checks(len(placebo), rate, float(sampling + floor), people)
+    floor = per_point * max(0.0, abs(rating_gap(design, y)) - 2 * design.model([design.g]).fit(y).errors[0, 0])
+    if floor > size / 3:
+        return Checks(len(placebo), rate, size)
+    needed = sum(design.subjects) * ((size - floor) / (size / 2 - floor)) ** 2
+    return Checks(len(placebo), rate, size, int(float(f"{needed:.2g}")))
 
 
 def a_step_lower(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -69,44 +68,41 @@ def a_step_lower(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
     return np.where(level == 0, np.arange(len(y)), donors)
 
 
-class _Trials:
-    """Deals the two groups out among the people at random. Covariates are taken out once, not in every trial."""
-
-    def __init__(self, design: Design, y: np.ndarray, h: np.ndarray, basis: str, seed: int) -> None:
-        self.design, self.y, self.h, self.basis, self.seed = design, y, h, basis, seed
-        self.sides = design.g[np.unique(design.subject, return_index=True)[1]]
-        covariates = design.centre(design.covariates)
-        self.explained = covariates @ np.linalg.lstsq(covariates, np.column_stack([y, h]))[0]
-        self.chance_rating_gap = np.mean([abs(rating_gap(self._dealt(trial), y)) for trial in range(_FEWEST)])
-
-    def _dealt(self, trial: int) -> Design:
-        sides = np.random.default_rng([self.seed, trial]).permutation(self.sides)
-        return Design(sides[self.design.subject], self.design.subject, self.design.assessor)
-
-    def run(self, count: int, share: float) -> Iterator[Bracket]:
-        """The answer in each trial, after swapping a share of the group's predictions for ones rated a step lower."""
-        for trial in range(count):
-            design, h, random = self._dealt(trial), self.h, np.random.default_rng([self.seed, trial, 1])
-            if share:
-                swapped = (design.g == 1) & (random.random(design.n) < share)
-                h = np.where(swapped, h[a_step_lower(self.y, random)], h)
-            with suppress(Singular):
-                yield bracket(design, self.y - self.explained[:, 0], h - self.explained[:, 1], self.basis)
+def _placebos(design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: int, seed: int) -> Iterator[Bracket]:
+    """The answer with the two groups dealt out among the people at random. Covariates are taken out once, first."""
+    sides, random = design.g[np.unique(design.subject, return_index=True)[1]], np.random.default_rng(seed)
+    covariates, both = design.centre(design.covariates), np.column_stack([y, h])
+    y, h = (both - covariates @ np.linalg.lstsq(covariates, both)[0]).T
+    for _ in range(trials):
+        dealt = Design(random.permutation(sides)[design.subject], design.subject, design.assessor)
+        with suppress(Singular):
+            yield bracket(dealt, y, h, basis)
 
 
-def _size_found(study: _Trials, placebo: list[Bracket], level: float) -> float | None:
-    """Plant a penalty of about the right size, and find where the interval's low end would just clear zero."""
+def _size_found(
+    answer: Callable[[np.ndarray], Bracket], g: np.ndarray, y: np.ndarray, h: np.ndarray, level: float, seed: int
+) -> float | None:
+    """Take the observed mismatch out, plant one of about the right size, and see where it would just be found.
 
-    def low_end(trials: list[Bracket]) -> float:
-        """What the low end exceeds in four trials of five, less the drift that these groupings have by chance."""
-        lows, drift = [one.interval(level)[0] for one in trials], np.mean([one.gap for one in placebo[: len(trials)]])
-        return float(np.mean(lows) - drift - special.ndtri(POWER) * np.std(lows))
+    It is planted in the real group, so the gap in ratings, the assessors, the covariates and any leakage all count.
+    """
 
-    fall = np.mean(study.h - study.h[a_step_lower(study.y, np.random.default_rng(study.seed))])
-    weakest = np.median([min(one.beta for one in trial.estimates) for trial in placebo])
-    if fall * weakest <= 0:
+    def clearance(found: Bracket) -> float:
+        """What the interval's low end exceeds in four such studies of five."""
+        lows = [one.interval(found.df, level)[0] - special.ndtri(POWER) * one.se for one in found.estimates]
+        return min(lows) - found.allowance
+
+    observed, random = answer(h), np.random.default_rng(seed)
+    slopes = [one.beta for one in observed.estimates]
+    h = h + g * observed.gap / np.mean(slopes)
+    before = clearance(answer(h))
+    rise = min(slopes) * np.mean((h - h[a_step_lower(y, random)])[g == 1])  # Of the low end, if all were swapped.
+    if rise <= 0:
         return None
-    planted = list(study.run(max(_FEWEST, len(placebo) // 2), min(1, -low_end(placebo) / (fall * weakest))))
-    size = np.mean([one.gap for one in planted]) - np.mean([one.gap for one in placebo[: len(planted)]])
-    before, after = low_end(placebo), low_end(planted)
-    return float(size * before / (before - after)) if after > before and size > 0 else None
+    planted = []
+    for _ in range(_PLANTINGS):
+        swapped = (g == 1) & (random.random(len(g)) < -before / rise)
+        planted.append(answer(np.where(swapped, h[a_step_lower(y, random)], h)))
+    size, after = np.mean([one.gap for one in planted]), np.mean([clearance(one) for one in planted])
+    found = size * before / (before - after) if after > before else np.inf
+    return float(found) if 0 < found < np.ptp(y) else None

@@ -76,7 +76,7 @@ class Design:
         if self.assessor is not None:
             self._add_assessors(self.assessor)
         self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
-        self.inflation = (self.n - 1) / max(self.n - self._cell.max() - 1, 1)  # The c above.
+        self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
 
     def _add_assessors(self, assessor: np.ndarray) -> None:
@@ -195,7 +195,7 @@ class Model:
 
 
 def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
-    return sparse.csr_matrix((weights, (cluster, np.arange(len(cluster)))))
+    return sparse.csr_matrix((weights, (cluster, np.arange(len(cluster)))), (cluster.max(initial=0) + 1, len(cluster)))
 
 
 def _independent(columns: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from faintpraise.privacy import enough
+from faintpraise.privacy import enough, none_small
 from faintpraise.stats.contrasts import Contrast, adjust, by_size
 
 
@@ -35,6 +35,9 @@ def cell_tests(
     }
     shown = {name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)}
     found = {"anova_p": np.nan, "pairs": [], "too_small": [name for name in cells if name not in shown]}
+    compared = rows[pair.select(rows)]
+    if not none_small(compared, [pair.column, main_two(table[assessor_group])], people):
+        return found | {"too_small": list(cells)}
     if len(shown) < 2 or max(map(np.ptp, shown.values())) < 1e-9:
         return found
     tukey, names = stats.tukey_hsd(*shown.values()), list(shown)
@@ -43,6 +46,11 @@ def cell_tests(
         for j, i in combinations(range(len(names)), 2)
     ]
     return found | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
+
+
+def main_two(levels: pd.Series) -> pd.Series:
+    """The two largest levels, with the others as unknown."""
+    return levels.where(levels.isin(by_size(levels)[:2]))
 
 
 def theme_tests(table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]) -> pd.DataFrame:
