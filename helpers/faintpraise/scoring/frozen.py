@@ -27,8 +27,9 @@ class Activations:
         kind = _speed_up(lower)
         with progress(None, "Reading comments", sum(self.lengths)) as bar:
             for number, file in enumerate(self.files):
-                if file.exists():
-                    bar.update(int(self.starts[number][-1]))
+                count = int(self.starts[number][-1])
+                if file.exists() and file.stat().st_size == 2 * count * self.width:
+                    bar.update(count)
                     continue
                 with replacing(file) as path, path.open("wb") as stream, torch.no_grad():
                     for batch in _batches(comments[number * _CHUNK : (number + 1) * _CHUNK]):

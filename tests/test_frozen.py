@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+import torch
+
+from conftest import TINY
+from faintpraise import hub
+from faintpraise.scoring import frozen
+from faintpraise.scoring.blocks import blocks_of, tokenize
+
+
+@pytest.mark.parametrize("kept", [0, 1001, -256])
+def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(tmp_path, monkeypatch, kept):
+    monkeypatch.setattr(frozen, "_CHUNK", 2)
+    tokenizer, encoder = hub.load(hub.locate(TINY))
+    comments = tokenize(tokenizer, encoder, ["good work", "a clear plan", "late again", "read more"], "cpu")[0]
+
+    def read():
+        return frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)
+
+    first = read()
+    expected = first.batch(np.arange(4))[0]
+    whole, damaged = first.files
+    untouched = whole.stat().st_ino
+    damaged.write_bytes(damaged.read_bytes()[:kept])
+    assert torch.equal(read().batch(np.arange(4))[0], expected)
+    assert whole.stat().st_ino == untouched
