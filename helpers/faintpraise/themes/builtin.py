@@ -1,5 +1,7 @@
 """The built-in dictionary for the sixteen themes of Liu et al. (2022)."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 
 from faintpraise.themes.dictionary import Dictionary
@@ -10,14 +12,30 @@ ORIGIN = (
     "themes also take human-rated words from VADER (Hutto and Gilbert 2014)"
 )
 _CLEAR_VALENCE = 1.5
-# VADER rates these as emotional. In feedback they usually name a case, a skill or the course.
+# VADER rates these as emotional. In feedback they usually name a case, a skill or the course, or only add emphasis.
 _NOT_EMOTION = frozenset(
-    """abuse acute assault assaulted attack attacks avoid block bloody broken burden cancer care complain complained
-    complaint complaints crash crisis critical dead death depressed depression die died distress drunk emergency energy
-    fatal fatigue free hand ill illness injured injury like low miss negative numb number pain painful pains panic
-    positive pressure problem problems rape risk risks severe shock sick stop stress suicidal suicide trauma traumas
-    traumatic victim victims violence wound""".split()  # noqa: SIM905
+    """abuse accident active acute adverse arrests assault assaulted attack attacks avoid block bloody broken
+    burden cancer care choking complain complained complaint complaints crash credit crisis critical dead death
+    definitely depressed depression die died discomfort disorder distress drunk emergency energy ensure fatal
+    fatigue fit free hand heart honestly ill illness illnesses infected inferior injured injury isolation like
+    low lowest miss negative numb number pain painful pains panic poison poisoned poisoning positive pressure
+    pretty problem problems rape rash risk risks safety severe shock shocks sick sore stab stabbed stop stress
+    suicidal suicide suspicion tenderness threatening trauma traumas traumatic treat true truly tumor unstable
+    victim victims violence wish worsen worsened worsening wound yes""".split()  # noqa: SIM905
 )
+# Phrases in which a theme's word means something else.
+_IDIOMS = re.compile(
+    r"""\b(?: of\ course | (?:clinical|hospital|time)\ course | kind\ of | on\ top\ of | go\ ahead | ahead\ of\ time
+      | family\ (?:doc|doctors?|physicians?|md|medicine|practice|history|hx) | (?:lead|leads|leading|led)\ to
+      | (?:heart|liver|renal|kidney|respiratory|organ)\ failure | evidence\ of | trouble\ shoot\w* | in\ person
+    )\b""",
+    re.VERBOSE,
+)
+
+
+class _SkippingIdioms(Dictionary):
+    def matches(self, text: str) -> Iterator[tuple[str, str]]:
+        return super().matches(_IDIOMS.sub("x", " ".join(text.lower().replace("-", " ").split())))
 
 
 @cache
@@ -27,7 +45,7 @@ def builtin() -> Dictionary:
         if abs(valence) >= _CLEAR_VALENCE and word not in _NOT_EMOTION:
             lists["Positive Emotion" if valence > 0 else "Negative Emotion"].append(word)
     lists["Affect"] += lists["Positive Emotion"] + lists["Negative Emotion"]
-    dictionary = Dictionary(list(dict.fromkeys(["Affect", *lists])), ORIGIN)
+    dictionary = _SkippingIdioms(list(dict.fromkeys(["Affect", *lists])), ORIGIN)
     for theme, entries in lists.items():
         for entry in entries:
             dictionary.add(entry, [theme])
