@@ -18,7 +18,7 @@ from faintpraise import hub
 from faintpraise.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import Block, blocks_of, tokenize
-from faintpraise.scoring.frozen import Activations
+from faintpraise.scoring.frozen import Activations, Listener
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
@@ -82,7 +82,9 @@ class TopModel(nn.Module):
 
 
 class TopBlockTuner:
-    def __init__(self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int) -> None:
+    def __init__(
+        self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int, listener: Listener | None = None
+    ) -> None:
         self.task, self.epochs, self.folds = task, epochs, folds
         tokenizer, encoder = hub.load(folder)
         *lower, self.top = (block.eval() for block in blocks_of(encoder.to(hardware.device()).eval()))
@@ -91,7 +93,7 @@ class TopBlockTuner:
         longest = max(map(len, comments))
         suspects = [text for text, i in zip(task.texts, self.comment, strict=True) if len(comments[i]) == longest]
         self.truncated = tokenize(tokenizer, encoder, suspects, "cpu")[1]
-        self.activations = Activations(encoder, lower, comments, workspace)
+        self.activations = Activations(encoder, lower, comments, workspace, listener)
         self.lengths = np.array(self.activations.lengths)[self.comment]
         self.ngram = NgramScorer(task)
 

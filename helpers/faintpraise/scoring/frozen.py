@@ -1,5 +1,6 @@
 """Run an encoder's lower blocks once, and keep their outputs on disk in half precision."""
 
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,29 +16,54 @@ from faintpraise.scoring.blocks import Block, embed, pad
 _CHUNK = 4096  # Comments per file, so that an interrupted run loses little.
 _IN_MEMORY = 512 * 2**20
 
+# Is given each batch as it is read: the comments' token ids, and every block's output with the comments end to end.
+Listener = Callable[[list[Tensor], list[Tensor]], None]
+
+
+class LowerBlocks:
+    """An encoder's frozen blocks, in the fastest arithmetic that this machine has."""
+
+    def __init__(self, encoder: Any, blocks: list[Block]) -> None:
+        self.encoder, self.blocks, self.kind = encoder, blocks, _speed_up(blocks)
+
+    @torch.no_grad()
+    def read(self, comments: list[Tensor]) -> Iterator[tuple[list[Tensor], list[Tensor]]]:
+        """Each batch of comments, with every block's output."""
+        for batch in _batches(comments):
+            states, lengths = [embed(self.encoder, batch).to(self.kind)], [len(comment) for comment in batch]
+            for block in self.blocks:
+                states.append(block.packed(states[-1], lengths))
+            yield batch, states[1:]
+
 
 class Activations:
     """The input to the top block for each comment. Beyond half a gigabyte, the rest is read from disk as needed."""
 
-    def __init__(self, encoder: Any, lower: list[Block], comments: list[Tensor], workspace: Path) -> None:
+    def __init__(
+        self,
+        encoder: Any,
+        lower: list[Block],
+        comments: list[Tensor],
+        workspace: Path,
+        listener: Listener | None = None,
+    ) -> None:
         self.width = encoder.config.hidden_size
         self.lengths = [len(comment) for comment in comments]
         self.files = [workspace / f"activations-{start}.f16" for start in range(0, len(comments), _CHUNK)]
         self.starts = [np.cumsum([0, *self.lengths[i : i + _CHUNK]]) for i in range(0, len(comments), _CHUNK)]
-        kind = _speed_up(lower)
+        blocks = LowerBlocks(encoder, lower)
         with progress(None, "Reading comments", sum(self.lengths)) as bar:
             for number, file in enumerate(self.files):
                 count = int(self.starts[number][-1])
                 if file.exists() and file.stat().st_size == 2 * count * self.width:
                     bar.update(count)
                     continue
-                with replacing(file) as path, path.open("wb") as stream, torch.no_grad():
-                    for batch in _batches(comments[number * _CHUNK : (number + 1) * _CHUNK]):
-                        tokens, lengths = embed(encoder, batch).to(kind), [len(comment) for comment in batch]
-                        for block in lower:
-                            tokens = block.packed(tokens, lengths)
-                        stream.write(tokens.half().cpu().numpy().tobytes())
-                        bar.update(len(tokens))
+                with replacing(file) as path, path.open("wb") as stream:
+                    for batch, states in blocks.read(comments[number * _CHUNK : (number + 1) * _CHUNK]):
+                        stream.write(states[-1].half().cpu().numpy().tobytes())
+                        if listener:
+                            listener(batch, states)
+                        bar.update(len(states[-1]))
         sizes = np.cumsum([file.stat().st_size for file in self.files])
         self.held = [np.fromfile(file, np.float16) for file in self.files[: int((sizes <= _IN_MEMORY).sum())]]
 
