@@ -10,15 +10,17 @@ from faintpraise.errors import InputError
 
 if TYPE_CHECKING:
     from faintpraise.masking import mask
+    from faintpraise.measures import measure
     from faintpraise.stats.agreement import alpha
     from faintpraise.stats.audit import Comparison, compare
     from faintpraise.themes import tag
 
 __version__ = "0.1.0"
-__all__ = ["Comparison", "InputError", "alpha", "compare", "mask", "tag"]
+__all__ = ["Comparison", "InputError", "alpha", "compare", "mask", "measure", "tag"]
 
 _HOMES = {
     "mask": "masking",
+    "measure": "measures",
     "tag": "themes",
     "alpha": "stats.agreement",
     "compare": "stats.audit",
