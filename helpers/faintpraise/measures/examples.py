@@ -3,6 +3,7 @@
 import os
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from faintpraise.measures.sentences import has_words, plain
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.texts import as_texts
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 BUILTIN = ("suggestion", "criticism", "personality", "agency")
 COLUMNS = ("measure", "sentence", "present")
