@@ -56,7 +56,7 @@ VALIDITY: dict[str, dict[str, Any]] = {
         "length_alone": 0.158,
         "theme": "Agentic (adjectives)",
         "theme_alone": 0.187,
-        # Tone is VADER's score and the criticism score together.
+        # Tone is VADER's score and the criticism score together. In evaluations, agency is closer to tone than here.
         "tone_alone": 0.664,
         "score_with_tone": 0.573,
         "beyond_tone": {"value": 0.596, "low": 0.490, "high": 0.692},
