@@ -12,17 +12,30 @@ from faintpraise.version import __version__
 if TYPE_CHECKING:
     from faintpraise.dataset import Dataset
     from faintpraise.masking import mask
+    from faintpraise.measures import measure
     from faintpraise.runs.run import open_run
     from faintpraise.stats.agreement import alpha
     from faintpraise.stats.audit import Comparison, compare
     from faintpraise.themes import tag
 
-__all__ = ["Comparison", "Dataset", "InputError", "__version__", "alpha", "compare", "mask", "open_run", "tag"]
+__all__ = [
+    "Comparison",
+    "Dataset",
+    "InputError",
+    "__version__",
+    "alpha",
+    "compare",
+    "mask",
+    "measure",
+    "open_run",
+    "tag",
+]
 
 _HOMES = {
     "Dataset": "dataset",
     "mask": "masking",
     "open_run": "runs.run",
+    "measure": "measures",
     "tag": "themes",
     "alpha": "stats.agreement",
     "compare": "stats.audit",
