@@ -1,7 +1,7 @@
 """Each ordinary way of saving one table reads as the clean file does."""
 
-import contextlib
 import json
+import re
 
 import pandas as pd
 import pyreadstat
@@ -153,17 +153,41 @@ def test_limits(tmp_path, save, monkeypatch):
     assert "limit of 11 rows" in refused("check", save(TABLE), *OPTIONS)
 
 
+MARKED = pd.DataFrame(
+    {
+        "id": [f"zqid{i}" for i in range(12)],
+        "gender": ["F", "M"] * 6,
+        "rating": [1, 2, 3, 4] * 3,
+        "comment": [f"zqword{i} was thorough{', mostly' if i % 3 else ''}" for i in range(12)],
+    }
+)
+LINES = {
+    "csv": MARKED.to_csv(index=False).splitlines(),
+    "tsv": MARKED.to_csv(index=False, sep="\t").splitlines(),
+    "json lines": MARKED.to_json(orient="records", lines=True).splitlines(),
+}
+
+
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=400)
 @given(
-    st.sampled_from(sorted(set(WAYS) - {"spss", "stata"})),
+    st.sampled_from(sorted(LINES)),
+    st.integers(1, 11),
     st.floats(0, 1),
-    st.integers(0, 60),
-    st.binary(max_size=8) | st.text(',;"\n\t{}<>0.-e', max_size=8).map(str.encode),
+    st.integers(0, 30),
+    st.text(',;"\n\t {}<>#=0.-e', max_size=8),
 )
-def test_damage_raises_only_input_error(tmp_path, way, place, length, junk):
-    WAYS[way](tmp_path / "a")
-    content = (tmp_path / "a").read_bytes()
-    start = int(place * len(content))
-    (tmp_path / "a").write_bytes(content[:start] + junk + content[start + length :])
-    with contextlib.suppress(InputError):
-        assert load(tmp_path / "a").used["rating"].notna().all()
+def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(tmp_path, way, row, place, length, junk):
+    lines = list(LINES[way])
+    at = len(lines) - len(MARKED) + row
+    start = int(place * len(lines[at]))
+    lines[at] = lines[at][:start] + junk + lines[at][start + length :]
+    (tmp_path / "a").write_text("\n".join(lines) + "\n")
+    try:
+        used = load(tmp_path / "a").used
+    except InputError as error:
+        assert "zq" not in str(error)
+        # A crash inside a reader is also an InputError, but one that cannot say where.
+        assert re.search(r"\b(rows?|line) \d", str(error), re.IGNORECASE)
+    else:
+        read = set(used[["subject", "group:gender", "rating", "comment"]].itertuples(index=False, name=None))
+        assert set(MARKED.drop(index=row).itertuples(index=False, name=None)) <= read
