@@ -132,9 +132,14 @@ def _check(options: argparse.Namespace) -> None:
         sample = prepare.read(settings)
         read_annotations(sample, settings)
         sample.notes += filter(None, [themes.skipped_note(themes.load(settings.dictionary))])
-        print(to_json(summary.describe(sample)) if options.json else summary.in_words(sample, settings))
+        if options.json:
+            print(to_json(summary.describe(sample)))
+            print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
+        else:
+            print(summary.in_words(sample, settings))
     if options.write_config:
-        write_text(Path(options.write_config), settings.to_toml())
+        target = Path(options.write_config)
+        write_text(target, settings.to_toml(target.parent))
         print(
             f"Wrote {options.write_config}. Run it with: faintpraise run --config {options.write_config}",
             file=sys.stderr,

@@ -4,7 +4,7 @@ import chardet
 
 from faintpraise.errors import InputError
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
 
 
 def decode(raw: bytes, encoding: str | None = None) -> tuple[str, str]:

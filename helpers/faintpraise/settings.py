@@ -1,5 +1,6 @@
 """A study's settings, and study.toml, the file that stores them."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -13,6 +14,7 @@ from faintpraise.errors import InputError, did_you_mean
 
 FORMAT = 1
 _PATHS = ("data", "roster", "dictionary", "annotations", "out")
+_MODELS = ("fast", "paper", "ngram")
 _CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
 
 
@@ -29,7 +31,7 @@ class Settings:
     text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
     rating: str | None = _option(None, str, "COL", "the rating")
     levels: tuple[str, ...] = _option((), str, "LABEL", "the rating's labels, from lowest to highest")
-    missing: tuple[str, ...] = _option((), str, "CODE", "rating codes that mean 'not rated'")
+    missing: tuple[str, ...] = _option((), str, "CODE", "codes that mean 'missing', in any column")
     group: tuple[str, ...] = _option((), str, "COL", "the attribute to compare; repeatable")
     reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with, or COL=LEVEL; repeatable")
     intersections: bool = _option(True, bool, "", "also compare each pair of group columns, crossed (default: yes)")
@@ -42,7 +44,7 @@ class Settings:
     duplicates: str = _option("auto", str, "HOW", "repeated rows: auto (default), drop or keep")
     roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the subject column")
     sheet: str | None = _option(None, str, "NAME", "the worksheet to read, where several would fit")
-    encoding: str | None = _option(None, str, "NAME", "the text encoding, where it cannot be worked out")
+    encoding: str | None = _option(None, str, "NAME", "the text encoding of the table, roster and dictionary")
     decimal: str | None = _option(None, str, "MARK", "the decimal mark, '.' or ',', where it is ambiguous")
     names: tuple[str, ...] = _option((), str, "COL", "a column of names to mask; repeatable")
     keep: tuple[str, ...] = _option((), str, "WORD", "words never to mask")
@@ -75,8 +77,13 @@ class Settings:
             merged["predictions"] = None
         return Settings(**merged)
 
-    def to_toml(self) -> str:
+    def to_toml(self, base: Path | None = None) -> str:
+        """With `base`, the folder that the file will be in, paths are relative to it, so that both can be moved."""
         stored = {name: value for name, value in asdict(self).items() if value not in (None, ())}
+        if base is not None:
+            for name in stored.keys() & {*_PATHS, "model"}:
+                paths = stored[name]
+                stored[name] = _relative(paths, base) if isinstance(paths, str) else [_relative(p, base) for p in paths]
         return tomli_w.dumps({"format": FORMAT} | stored)
 
 
@@ -94,6 +101,14 @@ def load(path: Path) -> Settings:
     if (home / "faintpraise.json").is_file():  # A run's own settings follow the folder wherever it is moved.
         values["out"] = ".."
     return Settings().changed(values, home)
+
+
+def _relative(path: str, base: Path) -> str:
+    """A model's name is no path, and no relative path leads to another drive."""
+    if Path(path).anchor != base.resolve().anchor:
+        return path
+    relative = Path(os.path.relpath(path, base.resolve())).as_posix()
+    return f"./{relative}" if relative in _MODELS or relative.startswith("~") else relative
 
 
 def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
@@ -119,7 +134,7 @@ def _single(name: str, value: Any, kind: type, base: Path) -> Any:
         if not low <= value <= high:
             raise InputError(f"{flag} must be between {low} and {high}.")
     if isinstance(value, str) and (name in _PATHS or name == "model"):
-        path = (base / Path(value).expanduser()).resolve()
-        if name in _PATHS or (value not in ("fast", "paper", "ngram") and path.is_dir()):
+        path = (base / os.path.expanduser(value)).resolve()
+        if name in _PATHS or (value not in _MODELS and path.is_dir()):
             return str(path)
     return value

@@ -5,10 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from faintpraise.errors import InputError
 from faintpraise.reading import limits
+from faintpraise.reading.grids import collect
 
 SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars"}
 
@@ -22,22 +23,67 @@ def split(text: str, known: Callable[[list[str]], int]) -> tuple[list[list[str]]
             raise InputError("Its sep= line names a separator that cannot be used. Save it again as CSV.")
     else:
         separator = max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, known))
-    rows: list[list[str]] = []
-    filled = cells = 0
-    try:
+    rows, broken = _quoted(text, separator)
+    if broken is None:
+        return rows, separator
+    # Tab-separated exports often quote nothing, so a comment can begin with a quotation mark.
+    if separator != ",":
+        rows = collect(_reader(text, separator, quoting=csv.QUOTE_NONE))
+        if len({len(row) for row in rows if len(row) > 1}) == 1:
+            return rows, separator
+    raise InputError(
+        f"Row {broken} has a quotation mark that is not closed or not doubled. Mend it, or export as xlsx."
+    )
+
+
+def _quoted(text: str, separator: str) -> tuple[list[list[str]], int | None]:
+    """The rows, and the number of the first whose quotation marks go wrong."""
+    read = 0
+
+    def counted() -> Iterator[list[str]]:
+        nonlocal read
         for row in _reader(text, separator, strict=True):
-            rows.append(row)
-            filled, cells = filled + bool(row), cells + len(row) + 1
-            limits.check_size(filled, cells)
+            read += 1
+            yield row
+
+    try:
+        rows = collect(counted())
     except csv.Error:
-        broken = len(rows) + 1
-        # Tab-separated exports often quote nothing, so a comment can begin with a quotation mark.
-        rows = list(islice(_reader(text, separator, quoting=csv.QUOTE_NONE), 2 * limits.MAX_ROWS))
-        if len({len(row) for row in rows if len(row) > 1}) != 1 or separator == ",":
-            raise InputError(
-                f"Row {broken} has a quotation mark that is not closed or not doubled. Mend it, or export as xlsx."
-            ) from None
-    return rows, separator
+        return [], read + 1
+    return rows, _swallowing_row(rows, separator)
+
+
+def _swallowing_row(rows: list[list[str]], separator: str) -> int | None:
+    """Two stray quotation marks make one cell of the rows between them. Several of its lines then look like rows."""
+    suspects = [
+        (number, place)
+        for number, row in enumerate(rows, 1)
+        for place, cell in enumerate(row)
+        if "\n" in cell and separator in cell
+    ]
+    if not suspects:
+        return None
+    columns = [set(map(str.strip, column)) for column in zip_longest(*filter(None, rows), fillvalue="")]
+    most_spaces = [max(cell.count(" ") for cell in column) for column in columns]
+
+    def fits(cell: str, place: int) -> bool:
+        few_values = len(columns[place]) <= min(12, len(rows) / 3)
+        return cell in columns[place] or (not few_values and cell.count(" ") <= most_spaces[place] + 1)
+
+    def is_row(line: str, own: int, width: int) -> bool:
+        """Whether the cells on both sides of the suspect column look like those of other rows."""
+        cells = [cell.strip() for cell in line.split(separator)]
+        if len(cells) < width:
+            return False
+        others = [(cells[place if place < own else place - width], place) for place in range(width) if place != own]
+        seen = sum(cell != "" and cell in columns[place] for cell, place in others)
+        return seen >= 2 and all(fits(cell, place) for cell, place in others)
+
+    for number, place in suspects:
+        row = rows[number - 1]
+        if sum(is_row(line, place, len(row)) for line in separator.join(row).split("\n")) > 1:
+            return number
+    return None
 
 
 def _reader(text: str, separator: str, strict: bool = False, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[list[str]]:

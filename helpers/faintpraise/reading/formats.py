@@ -1,37 +1,19 @@
 """Open a file as grids of text cells. The format is told from the content, since extensions often lie."""
 
-import datetime
-import io
 import json
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from faintpraise.decoding import decode
 from faintpraise.errors import InputError
-from faintpraise.reading import delimited, limits
+from faintpraise.reading import delimited, limits, workbooks
+from faintpraise.reading.grids import Grid, cell_text, collect
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
-
-
-@dataclass
-class Grid:
-    """Rows of cells. `labels` holds SPSS and Stata value labels by column name, and `ragged` rows may be short."""
-
-    rows: list[list[str]]
-    kind: str
-    name: str = ""
-    labels: dict[str, dict[str, str]] = field(default_factory=dict)
-    has_header: bool = False
-    ragged: bool = False
-    notes: list[str] = field(default_factory=list)
+_COMPRESSED = (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh9", b"Rar!")
 
 
 def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
@@ -51,37 +33,26 @@ def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], in
         ) from None
 
 
-def cell_text(value: Any) -> str:
-    """A typed cell as a person would have typed it: 7.0 is "7", and what is missing is empty."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float | np.floating):
-        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 1e18 else str(value)
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
-
-
 def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
     with path.open("rb") as stream:
         start = stream.read(16)
     if start.startswith(XLSX):
-        return _xlsx(path)
+        return workbooks.read_xlsx(path)
     if start.startswith(XLS):
-        return _xls(path)
+        return workbooks.read_xls(path, encoding)
     if start.startswith(b"PAR1"):
-        return [_parquet(path)]
+        return [_parquet(path, encoding)]
     if start.startswith((b"$FL2", b"$FL3")):
-        return [_labelled(path, "SPSS")]
+        return [_labelled(path, "SPSS", encoding)]
     if start.startswith(b"<stata_dta>") or re.match(rb"[\x68-\x73][\x01\x02]\x01", start):
-        return [_labelled(path, "Stata")]
-    if start.startswith((b"%PDF", b"\x1f\x8b", b"{\\rtf")):
-        raise InputError("It is a document or a compressed file, not a table. Export the table as CSV or xlsx.")
+        return [_labelled(path, "Stata", encoding)]
+    if start.startswith(_COMPRESSED):
+        raise InputError("It is compressed. Unzip it, and give the table that is inside.")
+    if start.startswith((b"%PDF", b"{\\rtf")):
+        raise InputError("It is a document, not a table. Export the table as CSV or xlsx.")
     text, used = decode(path.read_bytes(), encoding)
     grids = _from_text(text, used, known)
-    if not encoding and not used.startswith("utf-8"):
+    if not encoding and not used.startswith(("utf-8", "ascii")):
         for grid in grids:
             grid.notes.append(f"The text was read as {used}. If accents or quotes look wrong, give --encoding.")
     return grids
@@ -90,82 +61,11 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
 def _from_text(text: str, encoding: str, known: Callable[[list[str]], int]) -> list[Grid]:
     opening = text[:4096].lstrip()
     if opening.startswith("<") and re.search(r"<(?:table|html|!doctype|\?xml)", opening, re.IGNORECASE):
-        return _html(text)
+        return workbooks.read_html(text)
     if re.match(r'(?:(?://|#|```).*\s+)*+(?:\[\s*)?\{\s*["}]', opening):
         return [_json(re.sub(r"(?m)^(?://|#|```)[^\r\n]*", "", text))]
     rows, separator = delimited.split(text, known)
     return [Grid(rows, f"{encoding} text separated by {delimited.SEPARATORS.get(separator, 'a sign')}", ragged=True)]
-
-
-def _collect(rows: Iterable[Iterable[Any]]) -> list[list[str]]:
-    found, filled, cells = [], 0, 0
-    for row in rows:
-        found.append([cell_text(value) for value in row])
-        filled, cells = filled + any(found[-1]), cells + len(found[-1]) + 1
-        limits.check_size(filled, cells)
-    return found
-
-
-def _xlsx(path: Path) -> list[Grid]:
-    from openpyxl import load_workbook
-
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > 2 * limits.MAX_BYTES:
-            raise InputError("It unpacks to more than the limit of 2 GB. Save the needed columns as CSV.")
-        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/") and name.endswith(".xml")]
-        if not sheets:
-            raise InputError("It is an archive or a document, not an Excel workbook. Save the table as CSV or xlsx.")
-        formulas = any(b"<f>" in archive.read(name) for name in sheets)
-
-    def shown(cell: Any) -> Any:
-        if isinstance(cell.value, str):
-            return re.sub(r"_x(00[01][\dA-F])_", lambda code: chr(int(code[1], 16)), cell.value)
-        padded = type(cell.value) is int and re.fullmatch("00+", cell.number_format or "")
-        return str(cell.value).zfill(len(cell.number_format)) if padded else cell.value
-
-    def read(data_only: bool) -> Iterator[Grid]:
-        with path.open("rb") as stream:
-            for sheet in load_workbook(stream, read_only=True, data_only=data_only).worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()
-                    yield Grid(_collect(map(shown, row) for row in sheet.iter_rows()), "Excel workbook", sheet.title)
-
-    grids = list(read(True))
-    # Exporters store a comment that begins with "=" as a formula with no value. It stays as typed.
-    for grid, typed in zip(grids, read(False) if formulas else (), strict=False):
-        for row, source in zip(grid.rows, typed.rows, strict=True):
-            row[:] = [
-                value or ("" if re.match(r"=[A-Z.]+\(", text) else text)
-                for value, text in zip(row, source, strict=True)
-            ]
-    return grids
-
-
-def _xls(path: Path) -> list[Grid]:
-    with pd.ExcelFile(path, engine="xlrd", engine_kwargs={"logfile": io.StringIO()}) as book:
-        visible = [sheet.name for sheet in book.book.sheets() if not sheet.visibility]
-        sheets = book.parse(visible, header=None, dtype=object, na_filter=False)
-    return [
-        Grid(_collect(cells.fillna("#N/A").to_numpy()), "Excel 97 workbook", name) for name, cells in sheets.items()
-    ]
-
-
-def _html(text: str) -> list[Grid]:
-    from lxml import html
-
-    page = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True))
-    for element in page.iter("br", "p", "div", "li"):
-        element.tail = "\n" + (element.tail or "")
-
-    def cells(row: Any) -> Iterator[str]:
-        for cell in row.xpath("./td|./th"):
-            span = cell.get("colspan", "1")
-            yield from [str(cell.text_content())] + [""] * (min(int(span), 1000) - 1 if span.isdecimal() else 0)
-
-    tables = [table.xpath("./tr|./thead/tr|./tbody/tr") for table in page.iter("table")]
-    if not any(tables):
-        raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.")
-    return [Grid(_collect(map(cells, rows)), "HTML table") for rows in tables]
 
 
 def _json(text: str) -> Grid:
@@ -185,29 +85,47 @@ def _json(text: str) -> Grid:
         raise InputError("Each JSON record must be an object with one key per column.")
     names = list(dict.fromkeys(name for record in records for name in record))
     limits.check_size(len(records), len(records) * len(names))
-    rows = _collect([names, *([record.get(name) for name in names] for record in records)])
+    rows = collect([names, *([record.get(name) for name in names] for record in records)])
     return Grid([[cell.encode("utf-8", "replace").decode() for cell in row] for row in rows], "JSON", has_header=True)
 
 
-def _parquet(path: Path) -> Grid:
+def _parquet(path: Path, encoding: str | None) -> Grid:
     from pyarrow import parquet
+
+    def text(value: Any) -> Any:
+        return decode(value, encoding or "utf-8")[0] if isinstance(value, bytes) else value
 
     with parquet.ParquetFile(path) as source:
         limits.check_size(source.metadata.num_rows, source.metadata.num_rows * source.metadata.num_columns)
         table = source.read()
-    rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
-    return Grid(_collect([table.column_names, *rows]), "Parquet", has_header=True)
+    rows = zip(*(map(text, column.to_pylist()) for column in table.columns), strict=True)
+    return Grid(collect([table.column_names, *rows]), "Parquet", has_header=True)
 
 
-def _labelled(path: Path, kind: str) -> Grid:
+def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     import pyreadstat
 
+    # pyreadstat has its own names for encodings. Latin-1 hands over the bytes as they are, for Python to decode.
+    options = {"encoding": "ISO-8859-1"} if encoding else {}
+
+    def text(value: Any) -> str:
+        return decode(value.encode("latin-1"), encoding)[0] if encoding and isinstance(value, str) else cell_text(value)
+
     read = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
-    about = read(str(path), metadataonly=True)[1]
+    about = read(str(path), metadataonly=True, **options)[1]
     limits.check_size(about.number_rows or 0, (about.number_rows or 0) * about.number_columns)
-    frame, about = read(str(path), row_limit=limits.MAX_ROWS + 1)
-    labels = {
-        name: {cell_text(code): label for code, label in pairs.items()}
-        for name, pairs in about.variable_value_labels.items()
-    }
-    return Grid(_collect([frame.columns, *frame.itertuples(index=False)]), kind, labels=labels, has_header=True)
+    frame, about = read(str(path), row_limit=limits.MAX_ROWS + 1, **options)
+    rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
+    grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
+    for name, pairs in about.variable_value_labels.items():
+        grid.labels[text(name)] = {text(code): text(label).strip() for code, label in pairs.items()}
+    ascii_only = all(cell.isascii() for row in rows for cell in row)
+    if not (encoding or ascii_only or _states_encoding(path)):
+        grid.notes.append("The file does not state its encoding. If accents or quotes look wrong, give --encoding.")
+    return grid
+
+
+def _states_encoding(path: Path) -> bool:
+    """SPSS files do, and Stata's have been UTF-8 since its format 118."""
+    with path.open("rb") as stream:
+        return bool(re.match(rb"\$FL|<stata_dta><header><release>(?:11[89]|12)", stream.read(40)))

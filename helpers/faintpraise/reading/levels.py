@@ -1,5 +1,6 @@
 """Groups and covariates: one name for each level, however it was spelt."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,8 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import limits
-from faintpraise.reading.table import header_key
-from faintpraise.reading.values import UNKNOWN, by_value, canonical, numbers
+from faintpraise.reading.values import UNKNOWN, by_value, canonical, header_key, numbers
 
 _SAME = {
     spelling: spellings[0]
@@ -31,7 +31,17 @@ def level_key(cell: str) -> str:
         return ""
     if cell.lstrip().startswith(("<", ">")):
         return cell.strip()[0] + key
-    return _SAME.get(key, key.removesuffix(".0"))
+    return _SAME.get(key, re.sub(r"(?<=\d)\.0+$", "", key))
+
+
+def option_key(cell: str) -> str:
+    """What an option matches. It can name one way of writing "unknown", since NA can also be Native American."""
+    return level_key(cell) or canonical(cell)
+
+
+def matches(cells: pd.Series, key: str) -> pd.Series:
+    """The cells that have an option's key. The empty key stands for every unknown cell."""
+    return by_value(cells, option_key if key else level_key) == key
 
 
 def recodes(options: Sequence[str], columns: Sequence[str]) -> dict[str, dict[str, str]]:
@@ -43,13 +53,17 @@ def recodes(options: Sequence[str], columns: Sequence[str]) -> dict[str, dict[st
         column = next((column for column in columns if header_key(column) == header_key(named)), None)
         if column is None or not equals:
             raise InputError("--recode must look like COL:OLD=NEW, where COL is a group or covariate column.")
-        found[column][level_key(old)] = new.strip()
+        found[column][option_key(old)] = new.strip()
     return found
 
 
 def read_levels(cells: pd.Series, recode: Mapping[str, str]) -> tuple[pd.Series, dict[str, list[str]]]:
     """Each cell's level, named by its commonest spelling (None if unknown), and the spellings that were merged."""
-    cells = by_value(cells, lambda cell: recode.get(level_key(cell), " ".join(cell.split())))
+
+    def recoded(cell: str) -> str:
+        return recode.get(option_key(cell), recode.get(level_key(cell), " ".join(cell.split())))
+
+    cells = by_value(cells, recoded)
     counts, spellings = cells.value_counts(), defaultdict(list)
     for cell in sorted(counts.index, key=lambda cell: (-counts[cell], cell)):
         spellings[level_key(cell)].append(cell)
@@ -57,6 +71,16 @@ def read_levels(cells: pd.Series, recode: Mapping[str, str]) -> tuple[pd.Series,
     names = {cell: group[0] for group in spellings.values() for cell in group}
     levels = cells.map(names).astype(object)
     return levels.where(levels.notna(), None), {group[0]: group[1:] for group in spellings.values() if group[1:]}
+
+
+def unknown_note(cells: pd.Series, column: str, recode: Mapping[str, str]) -> list[str]:
+    """NA can be a real level, so say which initials count as unknown."""
+    initials = [cell for cell in cells.unique() if len(cell) <= 3 and cell.isalpha() and not level_key(cell)]
+    if unknown := ", ".join(
+        f"'{cell}'" for cell in sorted(initials) if recode.keys().isdisjoint({option_key(cell), ""})
+    ):
+        return [f"In '{column}', {unknown} counts as unknown. To make it a level, use --recode."]
+    return []
 
 
 def check_levels(levels: pd.Series, column: str, people: pd.Series, private: set[str]) -> None:
@@ -79,6 +103,11 @@ def check_levels(levels: pd.Series, column: str, people: pd.Series, private: set
 def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None) -> pd.Series:
     """Numbers if it has many distinct ones. Otherwise categories, so that site 3 is not three times site 1."""
     levels = read_levels(cells, recode)[0]
+    if len(levels) and levels.isna().all():
+        raise InputError(
+            f"The covariate '{column}' is unknown in every usable row, so it would adjust for nothing. "
+            "Fill it in, or leave it out of --adjust."
+        )
     values = numbers(levels.fillna(""), column, decimal)
     if levels.nunique() > _FEW_NUMBERS and values.count() > 0.8 * levels.count():
         if (odd := levels.notna() & values.isna()).any():
@@ -102,15 +131,24 @@ def is_data(cells: pd.Series) -> bool:
     return bool(categories or not values.str.contains(r"[^\W\d_]{4}").any())
 
 
-def selected(conditions: Sequence[str], cells_of: Callable[[str], pd.Series]) -> pd.Series:
-    """Which rows meet the --where conditions. Values of one column are alternatives."""
-    wanted: dict[str, list[str]] = {}
-    for condition in conditions:
-        column, equals, value = condition.partition("=")
+def conditions(options: Sequence[str]) -> dict[str, list[str]]:
+    """Parse --where COL=VALUE into {column: values}, however each option spells the column."""
+    spelt: dict[str, str] = {}
+    found: dict[str, list[str]] = {}
+    for option in options:
+        column, equals, value = option.partition("=")
         if not equals:
             raise InputError("--where must look like COL=VALUE.")
-        wanted.setdefault(column, []).append(level_key(value))
-    met = [by_value(cells_of(column), level_key).isin(values) for column, values in wanted.items()]
+        found.setdefault(spelt.setdefault(header_key(column), column), []).append(value)
+    return found
+
+
+def selected(where: Sequence[str], cells_of: Callable[[str], pd.Series]) -> pd.Series:
+    """Which rows meet the --where conditions. Values of one column are alternatives."""
+    met = [
+        pd.concat([matches(cells_of(column), option_key(value)) for value in values], axis=1).any(axis=1)
+        for column, values in conditions(where).items()
+    ]
     return pd.concat(met, axis=1).all(axis=1)
 
 
@@ -121,9 +159,9 @@ def read_references(options: Sequence[str], levels: Mapping[str, list[str]]) -> 
         named, _, wanted = option.partition("=")
         columns = [column for column in levels if header_key(column) == header_key(named) and wanted]
         key = level_key(wanted if columns else option)
-        matches = {one: level for one in columns or levels for level in levels[one] if level_key(level) == key}
-        if not matches:
+        fitting = {one: level for one in columns or levels for level in levels[one] if level_key(level) == key}
+        if not fitting:
             known = ", ".join(sorted(level for own in levels.values() for level in own))
             raise InputError(f"--reference '{option}' is not a level of a group column. The levels are: {known}.")
-        found |= matches
+        found |= fitting
     return found

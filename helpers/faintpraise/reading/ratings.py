@@ -1,119 +1,195 @@
 """Turn a column of ratings into numbers, or stop where its meaning is not certain."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
+from faintpraise.reading import scales
+from faintpraise.reading.cells import Column
+from faintpraise.reading.values import DATE, by_value, canonical, is_not_rated, label_key, numbers
 
-# Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
-_KNOWN_SCALES = [
-    [
-        "Lower third|Lower 1/3|Bottom third|Bottom 1/3|Lowest third",
-        "Middle third|Middle 1/3",
-        "Top third|Top 1/3|Upper third|Upper 1/3",
-        "Top 10%|Top 10 %|Top ten percent|Exceptional (top 10%)",
-    ],
-    [
-        "Strongly disagree",
-        "Disagree|Somewhat disagree",
-        "Neutral|Neither agree nor disagree",
-        "Agree|Somewhat agree",
-        "Strongly agree",
-    ],
-    ["Poor", "Fair", "Good", "Very good", "Excellent"],
-    ["Below expectations|Does not meet expectations", "Meets expectations", "Exceeds expectations|Above expectations"],
-    ["Never", "Rarely", "Sometimes", "Often", "Always"],
+_POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
+_NUMBERED = [
+    re.compile(rf"[(\[]?{_POINT}(?:\s*[-=:.)\](,–—]\s*|\s+)(?!percent|third)(?P<label>[^\W\d].*)", re.DOTALL),
+    re.compile(rf"(?P<label>[^\W\d].*?)\s*(?:[(\[=:]|\s[-–—])\s*{_POINT}[)\]]?", re.DOTALL),
 ]
-_NUMBERED = re.compile(r"(\d+(?:\.\d+)?)(?:\s*[-=:.)(,–]\s*|\s+)(?!percent|third)([^\W\d].*)")
+_SECOND_POINT = re.compile(r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]")
+_ANCHOR = re.compile(r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})")
 _CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
+_MAX_LABEL, _MAX_POINTS = 200, 20
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ratings:
     """A number per row, the reason where there is none, and the label of each number on a labelled scale."""
 
     values: pd.Series
     reasons: pd.Series
-    labels: dict[float, str]
+    labels: dict[float, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
-def read_ratings(
-    cells: pd.Series,
-    column: str,
-    levels: Sequence[str] = (),
-    missing: Sequence[str] = (),
-    decimal: str | None = None,
-    codes: pd.Series | None = None,
-) -> Ratings:
-    """Labels are numbered from 0, lowest first. `codes` are the stored numbers behind SPSS or Stata labels."""
-    codes = cells if codes is None else codes
-    keys, stored = by_value(cells, canonical), numbers(codes, column, decimal)
-    numbered = by_value(cells, lambda cell: (_NUMBERED.fullmatch(cell) or ["", "", ""])[1])
-    stored = stored.fillna(numbers(numbered, column, "."))
-    wording = by_value(cells, lambda cell: canonical((_NUMBERED.fullmatch(cell) or ["", "", cell])[2]))
-
-    listed = [canonical(level) for level in levels]
-    coded = keys.isin([canonical(code) for code in missing]) | stored.isin(_as_numbers(missing).dropna())
-    unrated = wording.isin(NOT_RATED) & ~keys.isin(listed)
-    reasons = pd.Series(np.select([cells == "", coded, unrated], ["missing_rating", "missing_code", "not_rated"], ""))
-    reasons.index = cells.index
+def read_ratings(column: Column, levels: Sequence[str] = (), decimal: str | None = None, title: str = "") -> Ratings:
+    """Labels without numbers are numbered from 0, lowest first. The `title` may explain the scale: "1 = best"."""
+    keys = by_value(column.text, label_key)
+    listed = keys.isin([label_key(level) for level in levels])
+    causes = {
+        "missing_code": column.coded,
+        "damaged_rating": column.damaged,
+        "missing_rating": column.text == "",
+        "not_rated": by_value(column.text, lambda cell: is_not_rated(_parts(cell)[1] or cell)).astype(bool) & ~listed,
+    }
+    reasons = pd.Series(np.select(list(causes.values()), list(causes), ""), keys.index)
     rated = reasons == ""
+    column, keys = column.at(rated), keys[rated]
+    _refuse_dates(column.at(~listed[rated]))
+    notes = [] if decimal else _check_commas(column.at(~listed[rated]))
+    points, wording = _points(column, decimal)
 
+    known = None if levels else scales.known_scale(set(keys))
     if levels:
-        values, labels = _from_levels(keys, stored, levels)
-    elif scale := _known_scale(set(keys[rated])):
-        values, labels = keys.map(scale[0]).astype(float), scale[1]
+        values, labels = _from_levels(keys, points, wording, levels)
+    elif known:
+        values, labels = keys.map(known[0]).astype(float), known[1]
     else:
-        values, labels = stored, {}
-        if (keys[rated & (numbered != "")].groupby(stored).nunique() > 1).any():
-            values = stored.where(numbered == "")
-    if (unknown := rated & values.isna()).any():
-        first = keys[unknown].drop_duplicates().index
+        two_labels = by_value(wording[wording != ""], label_key).groupby(points).nunique() > 1
+        values, labels = points.mask(two_labels.any() & (wording != "")), _labels(points, wording)
+    if values.isna().any():
+        first = keys[values.isna()].drop_duplicates().index
         raise InputError(
-            f"The rating column '{column}' has {len(first)} label(s) of unknown order, first seen in "
+            f"The rating column '{column.name}' has {len(first)} label(s) of unknown order, first seen in "
             f"{rows_named(first)}. List every label from lowest to highest with --levels, and any that mean "
             "'not rated' with --missing."
         )
-    values = values.where(rated)
-    if not levels:
-        _refuse_stray_codes(values, column)
-    return Ratings(values, reasons, labels)
+    if levels and scales.best_first(list(labels.values())):
+        notes.append(f"--levels seems to list '{column.name}' from best to worst. Its last level is taken as the best.")
+    if not levels and not known and len(values):
+        _refuse_stray_codes(values, column.name)
+        anchors = _anchors(title) | dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
+        notes += _check_direction(values, anchors, labels, column.name)
+    return Ratings(values.reindex(reasons.index), reasons, labels, notes)
 
 
-def _as_numbers(texts: Sequence[str]) -> pd.Series:
-    return numbers(pd.Series(list(texts), dtype=object), "", ",")
+def points_of(labels: Mapping[float, str]) -> dict[str, float]:
+    """The point that each canonical spelling stands for. The label "5 - Poor" can also be typed as 5 or Poor."""
+    found = {canonical(part): point for point, label in labels.items() for part in _parts(label) if part}
+    return found | {canonical(label): point for point, label in labels.items()}
 
 
-def _from_levels(keys: pd.Series, stored: pd.Series, levels: Sequence[str]) -> tuple[pd.Series, dict[float, str]]:
-    listed, as_numbers = [canonical(level) for level in levels], _as_numbers(levels)
+def _parts(cell: str) -> tuple[str, str]:
+    """The number and the label of "4 - Good" or "Good (4)". Any other cell has neither."""
+    for pattern in _NUMBERED:
+        if (found := pattern.fullmatch(cell)) and not _SECOND_POINT.search(found["label"]):
+            label = " ".join(found["label"].split())
+            return found["point"], label if "(" in label else label.removesuffix(")")
+    return "", ""
+
+
+def _points(column: Column, decimal: str | None) -> tuple[pd.Series, pd.Series]:
+    """Each cell's number and wording. The numbers that people saw come before the codes that SPSS or Stata stored."""
+    wording = by_value(column.text, lambda cell: _parts(cell)[1]).astype(object)
+    in_label = numbers(by_value(column.text, lambda cell: _parts(cell)[0]), column.name, ".")
+    seen = numbers(column.text, column.name, decimal).fillna(in_label)
+    if seen.notna().all():
+        return seen, wording
+    stored = numbers(column.codes, column.name, decimal)
+    return stored.fillna(seen), wording.mask(seen.isna() & stored.notna(), column.text)
+
+
+def _labels(points: pd.Series, wording: pd.Series) -> dict[float, str]:
+    """The wording that most cells of each number bear."""
+    worded = points[wording != ""]
+    labels = {}
+    for point, own in wording[points.isin(worded)].groupby(points):
+        if 2 * (own != "").sum() >= len(own) and len(label := own[own != ""].mode()[0]) <= _MAX_LABEL:
+            labels[float(point)] = label
+    # Among bare numbers, words seen once are a remark typed after a rating, and may hold a name.
+    if len(worded) < len(points):
+        labels = {point: label for point, label in labels.items() if (wording == label).sum() > 1}
+    one_unit = len(set(labels.values())) < len(labels)  # "3 stars", "4 stars"
+    return {} if one_unit else labels
+
+
+def _from_levels(
+    keys: pd.Series, points: pd.Series, wording: pd.Series, levels: Sequence[str]
+) -> tuple[pd.Series, dict[float, str]]:
+    """A level can be given as the whole cell, its number or its wording. Rising numbers stay as they are."""
+    listed, as_numbers = list(map(label_key, levels)), numbers(pd.Series(list(levels), dtype=object), "", ",")
     if len(set(listed)) < max(2, len(listed)):
         raise InputError("--levels needs two or more different labels, from lowest to highest, each in its own quotes.")
     rising = as_numbers.notna().all() and as_numbers.is_monotonic_increasing
-    points = as_numbers.tolist() if rising else [float(place) for place in range(len(levels))]
-    by_number = {number: point for number, point in zip(as_numbers, points, strict=True) if not np.isnan(number)}
-    values = keys.map(dict(zip(listed, points, strict=True))).astype(float).fillna(stored.map(by_number).astype(float))
-    return values, {} if rising else dict(zip(points, levels, strict=True))
+    places = as_numbers.tolist() if rising else [float(place) for place in range(len(levels))]
+    by_key = dict(zip(listed, places, strict=True))
+    by_number = {number: place for number, place in zip(as_numbers, places, strict=True) if not np.isnan(number)}
+    values = keys.map(by_key).astype(float)
+    values = values.fillna(by_value(wording[wording != ""], label_key).map(by_key).astype(float))
+    values = values.fillna(points.map(by_number).astype(float))
+    worded = _labels(points, wording)
+    if rising:
+        return values, worded
+    named = zip(places, levels, as_numbers, strict=True)
+    return values, {place: f"{level} - {worded[own]}" if own in worded else level for place, level, own in named}
 
 
-def _known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | None:
-    for scale in _KNOWN_SCALES:
-        points = {canonical(label): float(place) for place, level in enumerate(scale) for label in level.split("|")}
-        distinct = len({points.get(key) for key in seen}) == len(seen)
-        if seen and seen <= set(points) and (distinct or scale is _KNOWN_SCALES[0]):
-            return points, {float(place): level.split("|")[0] for place, level in enumerate(scale)}
-    return None
+def _anchors(title: str) -> dict[float, str]:
+    return {float(point): label for point, label in _ANCHOR.findall(title)}
+
+
+def _check_direction(values: pd.Series, anchors: dict[float, str], labels: dict[float, str], column: str) -> list[str]:
+    """`anchors` are all the words that go with a number, and `labels` those that may be shown."""
+    points = sorted({*values.unique(), *anchors})
+    if len(points) > _MAX_POINTS:
+        points = [points[0], points[-1]]
+    if scales.require_rising(anchors, points, column) or len(labels) < 2:
+        return []
+    return [
+        f"In '{column}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. "
+        "If it is worse, list the numbers from worst to best with --levels."
+    ]
+
+
+def _refuse_dates(column: Column) -> None:
+    dates = by_value(column.text, lambda cell: bool(DATE.fullmatch(cell))).astype(bool)
+    if dates.any():
+        raise InputError(
+            f"The rating column '{column.name}' holds a date in {rows_named(dates.index[dates])}. A spreadsheet turns "
+            "1-2 or 3/4 into one: export again without opening the file, and give one rating per cell."
+        )
+
+
+def _check_commas(column: Column) -> list[str]:
+    """Among whole numbers, "3,4" can be a decimal or two ticked boxes. Half steps are the usual kind of decimal."""
+    cells = list(column.text.unique())
+    whole = [int(cell) for cell in cells if re.fullmatch(r"\d{1,3}", cell)]
+    pairs = [cell for cell in cells if re.fullmatch(r"\d{1,3},\d{1,3}", cell)]
+
+    def could_be_ticks(cell: str) -> bool:
+        first, second = cell.split(",")
+        on_scale = all(min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second))
+        return on_scale and first != second and not second.startswith("0")
+
+    if not (whole and pairs and all(map(could_be_ticks, pairs))):
+        return []
+    where = f"the rating column '{column.name}', the comma in {rows_named(column.text.index[column.text.isin(pairs)])}"
+    if all(cell.endswith(",5") for cell in pairs):
+        return [f"In {where} is read as a decimal mark. If it separates two ticked boxes, mend those cells."]
+    raise InputError(
+        f"In {where} could be a decimal mark or separate two ticked boxes. Give --decimal , for decimals. Otherwise "
+        "mend those cells, or leave them out with --missing."
+    )
 
 
 def _refuse_stray_codes(values: pd.Series, column: str) -> None:
     """A 99 among ratings of 1 to 5 is a code for "not rated", and would swamp every mean."""
-    points = np.unique(values.dropna())
-    for cut in range(1, len(points)):
-        jump, below, above = points[cut] - points[cut - 1], points[:cut], points[cut:]
+    points = np.unique(values)
+    jumps = np.diff(points)
+    narrower_side = np.minimum(points[:-1] - points[0], points[-1] - points[1:])
+    for cut in np.flatnonzero(jumps >= narrower_side) + 1:
+        jump, below, above = jumps[cut - 1], points[:cut], points[cut:]
         for stray, scale in ((above, below), (below, above)):
             span = np.ptp(scale)
             code = set(np.abs(stray)) <= _CODES and jump >= max(4, span) and len(scale) > 1

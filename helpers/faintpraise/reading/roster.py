@@ -1,26 +1,34 @@
-"""Join a roster of demographics and names to the evaluations."""
+"""A roster of demographics and names, to join to the evaluations."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from faintpraise.errors import InputError
+from faintpraise.reading import ids
+from faintpraise.reading.cells import Column, read_column
+from faintpraise.reading.levels import conditions, selected
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.settings import Settings
+
+_GARBLED = re.compile("ï»¿|Ôªø|[ÃÄÅ][\x80-\xbf‰–œ‡™‚]|â€|√[©®º§∂°≠≥±ß]")  # UTF-8, seen in a Windows or Mac code page.
 
 
 @dataclass(frozen=True)
 class Roster:
+    """`keys` holds the id, as ids are matched, of each row that counts."""
+
     table: Table
-    ids: pd.Series
+    keys: pd.Series
 
-    def has(self, column: str) -> bool:
-        return self.table.find(column) is not None
+    def has(self, name: str) -> bool:
+        return self.table.find(name) is not None
 
-    def values(self, column: str) -> pd.Series:
-        """A column indexed by subject. A subject who is listed twice has two entries."""
-        return self.table.column(column).set_axis(self.ids)
+    def values(self, column: Column) -> pd.Series:
+        """One of its columns, indexed by id. A subject who is listed twice has two entries."""
+        return column.text[self.keys.index].set_axis(self.keys)
 
 
 def read_roster(settings: Settings) -> Roster | None:
@@ -30,17 +38,23 @@ def read_roster(settings: Settings) -> Roster | None:
         raise InputError("--roster needs --subject, the column that both files share.")
     with naming(settings.roster):
         wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust]
-        table = read_table(Path(settings.roster), wanted)
-        return Roster(table, table.codes(settings.subject))
+        table = read_table(Path(settings.roster), wanted, encoding=settings.encoding)
+        if settings.encoding:
+            _refuse_garbled(table)
+        column = read_column(settings.subject, table.column(settings.subject), table.codes(settings.subject))
+        keys = ids.keys(ids.read_ids(column))
+        keys = keys[keys != ""]
+        # A roster may list a person once a year, say. Then --where chooses among their rows.
+        shared = [column for column in conditions(settings.where) if table.find(column) is not None]
+        if where := [f"{column}={value}" for column in shared for value in conditions(settings.where)[column]]:
+            chosen = selected(where, table.column)[keys.index]
+            keys = keys[chosen | ~chosen.groupby(keys).transform("any")]
+        return Roster(table, keys)
 
 
-def unmatched(roster: Roster, subjects: pd.Series) -> tuple[pd.Series, str]:
-    """Which rows' subjects are not on the roster, and a hint where the ids differ only in form."""
-    absent = ~subjects.isin(roster.ids) & (subjects != "")
-
-    def loose(ids: pd.Series) -> pd.Series:
-        return ids.str.casefold().str.lstrip("0").str.removesuffix(".0")
-
-    near = subjects[absent & loose(subjects).isin(loose(roster.ids))].nunique()
-    hint = f" {near} of them differ from a roster id only in letter case or zeros: make the two files agree."
-    return absent, hint if near else ""
+def _refuse_garbled(table: Table) -> None:
+    """A garbled name would not be masked."""
+    if _GARBLED.search("\n".join([*table.names, *table.cells.to_numpy().ravel()])):
+        raise InputError(
+            "Its accents are garbled, because --encoding applies to it too. Save both files in one encoding."
+        )

@@ -4,15 +4,17 @@ import re
 from pathlib import Path
 
 from faintpraise.errors import InputError
+from faintpraise.reading.cells import read_column
 from faintpraise.reading.ratings import read_ratings
 from faintpraise.reading.table import Table, naming, read_table
-from faintpraise.reading.values import NUMBER
+from faintpraise.reading.values import DATE, NOT_RATED, NUMBER, canonical
 from faintpraise.settings import Settings
 
 _WRITER = r"assessor|evaluator|(?<![a-z])rater|reviewer|supervisor|attending|preceptor|manager|author"
 _GROUP = r"gender|sex|race|ethnic|minorit|urim|disab|group"
 _PERSON = r"subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|teacher|professor|record"
 _RATING = r"rating|overall|global|score|grade|stars"
+_USUAL_NAME = rf"(?:\w+ ){{0,2}}(?:{_GROUP}|{_RATING}|comment|feedback|text|id|q\d+)\w*"
 
 
 def suggest(settings: Settings) -> tuple[Settings, list[str]]:
@@ -32,7 +34,11 @@ def suggest(settings: Settings) -> tuple[Settings, list[str]]:
 
     def is_rating(name: str) -> bool:
         try:
-            return 2 <= read_ratings(cells[name], name).values.nunique() <= 12
+            return (
+                2
+                <= read_ratings(read_column(name, cells[name], table.codes(name)[cells[name].index])).values.nunique()
+                <= 12
+            )
         except InputError:
             return False
 
@@ -58,9 +64,19 @@ def suggest(settings: Settings) -> tuple[Settings, list[str]]:
 
 def _require_header(table: Table) -> None:
     """A first row that is data must not be printed as if it were column names."""
-    numeric = any(NUMBER.fullmatch(name) for name in table.names)
-    repeated = sum(bool(name) and (table.cells[place] == name).any() for place, name in enumerate(table.names))
-    if numeric or repeated or len(table.names) < 2:
+    names = {place: name for place, name in enumerate(table.names) if name}
+    like_data = any(
+        NUMBER.fullmatch(name) or DATE.fullmatch(name) or (table.cells[place] == name).any()
+        for place, name in names.items()
+    )
+    usual_name = any(
+        re.fullmatch(_USUAL_NAME, " ".join(re.findall(r"[^\W_]+", name.lower()))) for name in names.values()
+    )
+    over_numbers = any(
+        canonical(name) not in NOT_RATED and table.cells[place].head(100).str.match(r"\d").mean() > 0.5
+        for place, name in names.items()
+    )
+    if like_data or len(names) < 2 or not (usual_name or over_numbers or table.questions):
         raise InputError(
             "No row of column names was found. Add one, or give the columns with --text, --rating, --group."
         )

@@ -57,18 +57,21 @@ def require_studiable(sample: Sample, settings: Settings) -> None:
 
 
 def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
-    if labels:
-        return ", ".join(f"{point:g} = {label}" for point, label in labels.items())
-    return f"{ratings.min():g} to {ratings.max():g}, with {ratings.nunique()} distinct values"
+    named = ", ".join(f"{point:g} = {label}" for point, label in labels.items())
+    span = f"{ratings.min():g} to {ratings.max():g}, with {ratings.nunique()} distinct values"
+    if not labels:
+        return span
+    return named if ratings.between(min(labels), max(labels)).all() else f"{span} ({named})"
 
 
 def in_words(sample: Sample, settings: Settings) -> str:
     data, used = describe(sample), sample.used
     subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
     lines = [
+        f"File         {settings.data}",
         f"Read as      {sample.kind}",
         f"Comment      {' + '.join(settings.text)}: {data['mean_words']:.1f} words on average",
-        f"Rating       {settings.rating}: {scale_in_words(used['rating'], sample.labels)}",
+        f"Rating       {settings.rating}: {scale_in_words(used['rating'], sample.labels)}; higher is better",
         f"Subjects     {subjects}",
         f"Assessors    {used['assessor'].nunique():,} ({settings.assessor})"
         if settings.assessor

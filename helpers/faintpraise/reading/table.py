@@ -1,27 +1,23 @@
 """Find the header in a grid, and set aside the rows around it that are not data."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
+from statistics import median_high
 
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean, rows_named
-from faintpraise.reading import limits
-from faintpraise.reading.formats import Grid, read_grids
-from faintpraise.reading.values import NOT_RATED, NUMBER, canonical
+from faintpraise.reading import limits, surveys
+from faintpraise.reading.formats import read_grids
+from faintpraise.reading.grids import Grid
+from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
 
-_QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 _TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
-
-
-def header_key(name: str) -> str:
-    """A column name without its case, spacing and separators."""
-    return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @dataclass
@@ -36,8 +32,12 @@ class Table:
     notes: list[str] = field(default_factory=list)
     short_rows: dict[int, int] = field(default_factory=dict)
 
+    def titles(self) -> list[tuple[str, str]]:
+        """Each column's name and question."""
+        return list(zip_longest(self.names, self.questions, fillvalue=""))
+
     def find(self, name: str) -> int | None:
-        """The position of a column: by its exact name, loosely, by its Qualtrics question, or without its unit."""
+        """The position of a column: by its exact name, loosely, by its question, or without its unit."""
         loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
         bare = [header_key(re.sub(r"[(（\[].*", "", one)) for one in self.names]
         for wanted, names in [(name, self.names), *((header_key(name), names) for names in (*loose, bare))]:
@@ -81,33 +81,49 @@ def read_table(
     def known(row: list[str]) -> int:
         return len(keys & {header_key(cell) for cell in row if len(cell) < 1000})
 
-    grids = [grid for grid in read_grids(path, encoding, known) if any(map(any, grid.rows))]
+    grids = [grid for grid in read_grids(path, encoding, known) if any(grid.rows)]
     if not grids:
         raise InputError("It holds no rows. Export it again.")
     grid = _choose(grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet)
-    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(grid.rows, 1)]
-    rows = [(number, row) for number, row in rows if any(row)]
+    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(grid.rows, 1) if row]
     if len(rows) < 2:
         raise InputError("It has no rows of data under a header. Export it again.")
-    filled = [sum(map(bool, row)) for _, row in rows[: 2 * limits.HEADER_WITHIN]]
-    usual = sorted(filled)[len(filled) // 2]
-    candidates = range(1 if grid.has_header else min(len(rows), limits.HEADER_WITHIN))
-    at = max(candidates, key=lambda i: (known(rows[i][1]), filled[i] >= usual, -i))
+    at = 0 if grid.has_header else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
     table = _frame(rows[at][1], rows[at + 1 :], grid)
     if at:
         table.notes.insert(0, f"The header is in row {rows[at][0]}; the rows above it were set aside.")
+    if sheet is not None and len(grids) == 1 and not grid.name:
+        table.notes.append("--sheet matches nothing, since the file has no worksheets.")
     if table.cells.empty:
         raise InputError("It has no rows of data under a header. Export it again.")
     limits.check_size(len(table.cells), spare=0)
     return table
 
 
+def _header_row(rows: list[list[str]], known: Callable[[list[str]], int]) -> int:
+    """The row that names most of the wanted columns. Failing that, the first that is as wide as the table."""
+    filled = [sum(map(bool, row)) for row in rows]
+    ends = [max(place for place, cell in enumerate(row) if cell) for row in rows]
+    usual, usual_end = median_high(filled), median_high(ends)
+
+    def is_wide(at: int) -> bool:
+        """A header may leave a few names blank. A title is shorter, and stops at the left."""
+        nearly_full = filled[at] > usual / 2 and (ends[at] >= usual_end or filled[at] == usual - 1 > 2)
+        return filled[at] >= usual or (nearly_full and not any(map(NUMBER.fullmatch, rows[at])))
+
+    at = max(range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), is_wide(i), -i))
+    # Columns that were asked for by their questions find the second row of a survey's header.
+    if at and filled[at - 1] > max(2, filled[at] / 2) and surveys.header_rows(rows[at:]):
+        return at - 1
+    return at
+
+
 def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
-    if sheet is not None and len(grids) > 1:
+    if sheet is not None and (len(grids) > 1 or grids[0].name):
         named = [grid for grid in grids if grid.name.casefold() == sheet.casefold()]
         named += [grid for number, grid in enumerate(grids, 1) if str(number) == sheet]
         if not named:
-            raise InputError(f"It has no such worksheet. Give --sheet a name, or a number from 1 to {len(grids)}.")
+            raise InputError(f"It has no such visible worksheet. Give --sheet a name, or a number up to {len(grids)}.")
         return named[0]
     best = [number for number, count in enumerate(matches, 1) if count == max(matches)]
     if len(best) > 1 and max(matches):
@@ -123,7 +139,7 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
     while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
         aside.append(body.pop()[0])
     extra = 0 if grid.has_header else _extra_headers(header, [row for _, row in body[:500]])
-    questions = body[0][1][: len(header)] if extra else []
+    questions = body[0][1][: len(header)] if extra else grid.questions
     aside += [number for number, _ in body[:extra]]
     body = body[extra:]
     if aside:
@@ -151,14 +167,13 @@ def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
 
 
 def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
-    """How many rows under the header belong to it: Qualtrics' question text and import ids, or a row of units."""
-    for count, row in enumerate(rows[:2], 1):
-        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
-            return count
+    """How many rows under the header belong to it: a survey's, a row of units, or the lower half of merged names."""
+    if count := surveys.header_rows(rows):
+        return count
     if len(rows) < 2:
         return 0
     units = all(re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell) for cell in rows[0])
-    if units or _QUALTRICS & set(map(header_key, rows[0])):
+    if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
         return 1
     odd = 0
     for place, cell in enumerate(rows[0]):

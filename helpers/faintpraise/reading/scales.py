@@ -1,0 +1,108 @@
+"""What a rating scale's labels say about its order."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from faintpraise.errors import InputError
+from faintpraise.reading.values import label_key
+from faintpraise.wordlists import valences
+
+# Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
+_KNOWN_SCALES = [
+    [
+        "Lower third|Lower 1/3|Bottom third|Bottom 1/3|Lowest third",
+        "Middle third|Middle 1/3",
+        "Top third|Top 1/3|Upper third|Upper 1/3",
+        "Top 10%|Top 10 %|Top ten percent|Exceptional (top 10%)",
+    ],
+    [
+        "Strongly disagree",
+        "Disagree|Somewhat disagree",
+        "Neutral|Neither agree nor disagree",
+        "Agree|Somewhat agree",
+        "Strongly agree",
+    ],
+    ["Poor", "Fair", "Good", "Very good", "Excellent"],
+    ["Below expectations|Does not meet expectations", "Meets expectations", "Exceeds expectations|Above expectations"],
+    ["Never", "Rarely", "Sometimes", "Often", "Always"],
+]
+# How good each word of a label is, from -2 to 2. VADER's lexicon stands in for other labels of a word or two.
+_GRADES = {
+    word: grade
+    for grade, words in {
+        -2: "poor poorly worst lowest bottom never unacceptable unsatisfactory inadequate deficient fail failing "
+        "novice unsafe",
+        -1: "below low lower weak worse marginal borderline rarely seldom disagree dissatisfied ineffective beginner "
+        "improvement remediation unlikely",
+        -0.5: "fair developing",
+        0: "average middle neutral neither meets satisfactory acceptable adequate sometimes pass competent",
+        1: "good above high higher upper top strong better agree often usually satisfied effective proficient exceeds "
+        "likely independent ready",
+        2: "excellent outstanding exceptional exemplary superb superior best highest always expert honors honours "
+        "distinction",
+    }.items()
+    for word in words.split()
+}
+_STRONGER = {"very", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
+_DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
+
+
+def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | None:
+    """The point of each label's key and the label of each point, if one known scale has all the keys seen."""
+    for scale in _KNOWN_SCALES:
+        points = {label_key(label): float(place) for place, level in enumerate(scale) for label in level.split("|")}
+        distinct = len({points.get(key) for key in seen}) == len(seen)
+        if seen and seen <= set(points) and (distinct or scale is _KNOWN_SCALES[0]):
+            return points, {float(place): level.split("|")[0] for place, level in enumerate(scale)}
+    return None
+
+
+def require_rising(labels: Mapping[float, str], points: list[float], column: str) -> bool:
+    """Stop if the labels say that higher is not better. Returns whether they say that it is."""
+    graded = {point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None}
+    grades = list(graded.values())
+    if not grades:
+        return False
+    best_at_one = len(grades) == 1 and grades[0] >= 2 and min(graded) <= min(1, points[0])
+    worst_at_top = len(grades) == 1 and grades[0] <= -1 and max(graded) == points[-1]
+    backwards = best_at_one or worst_at_top or grades[0] - grades[-1] >= 0.5
+    rising = " ".join(f"{point:g}" for point in points)
+    if backwards and not _falls(grades[::-1]):
+        falling = " ".join(f"{point:g}" for point in points[::-1])
+        raise InputError(
+            f"The labels of the rating column '{column}' say that a lower number is better. List the scale from "
+            f"worst to best with --levels {falling} (or, if higher is better after all, --levels {rising})."
+        )
+    if _falls(grades):
+        raise InputError(
+            f"The labels of the rating column '{column}' do not get better as their numbers rise. List the numbers "
+            f"from worst to best, as in --levels {rising}, and give any that means 'not rated' with --missing."
+        )
+    return grades[-1] > grades[0]
+
+
+def best_first(levels: Sequence[str]) -> bool:
+    """Whether a list of labels begins with a better one than it ends with."""
+    grades = [grade for grade in map(_grade, levels) if grade is not None]
+    return bool(grades) and grades[0] - grades[-1] >= 1
+
+
+def _falls(grades: list[float]) -> bool:
+    """Whether any label is clearly worse than an earlier one."""
+    return any(best - grade > 1 for best, grade in zip(accumulate(grades, max), grades, strict=True))
+
+
+def _grade(label: str) -> float | None:
+    """The first graded word decides, as in "below average"."""
+    words = re.findall(r"[^\W\d_]+", label.casefold())
+    grades: list[float | None] = [_GRADES.get(word) for word in words]
+    if len(words) <= 2 and all(grade is None for grade in grades):
+        grades = [valences()[word] / 2 if word in valences() else None for word in words]
+    for at, grade in enumerate(grades):
+        if grade is not None:
+            before = set(words[:at])
+            if before & _DENIALS:
+                return -1 if grade >= 0 else 0
+            return 1.5 * grade if before & _STRONGER else grade
+    return None

@@ -1,0 +1,86 @@
+"""What Qualtrics, SurveyMonkey and REDCap add to an export."""
+
+import re
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from faintpraise.reading.values import by_value, header_key
+
+if TYPE_CHECKING:
+    from faintpraise.reading.table import Table
+
+_QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
+_NOT_A_RESPONSE = 1 | 2 | 8  # The bits of Qualtrics' status for a preview, a test and spam.
+
+
+def header_rows(rows: list[list[str]]) -> int:
+    """How many of the rows under a header a survey tool added to it: questions, import ids or kinds of answer."""
+    for count, row in enumerate(rows[:2], 1):
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
+            return count
+    if not rows:
+        return 0
+    qualtrics = _QUALTRICS & set(map(header_key, rows[0]))
+    surveymonkey = {"Open-Ended Response", "Response"} & set(rows[0]) - {cell for row in rows[1:] for cell in row}
+    return 1 if qualtrics or surveymonkey else 0
+
+
+def previews(table: "Table") -> pd.Series:
+    """The rows that Qualtrics marks as a preview, a test or spam. Another table's Status column means nothing."""
+    titles = [set(map(header_key, pair)) for pair in table.titles()]
+    qualtrics = _is_qualtrics(table)
+
+    def is_preview(status: str) -> bool:
+        if qualtrics and re.fullmatch(r"\d{1,3}(?:\.0+)?", status):
+            return bool(int(float(status)) & _NOT_A_RESPONSE)
+        return bool(re.search("preview|test|spam" if qualtrics else "survey (?:preview|test)", status, re.IGNORECASE))
+
+    found = pd.Series(False, table.cells.index)
+    for place, keys in enumerate(titles):
+        if keys & {"status", "responsetype"}:
+            found |= by_value(table.cells[place], is_preview)
+            break
+    if qualtrics and (channel := table.find("DistributionChannel")) is not None:
+        found |= table.cells[channel].str.casefold().isin(["preview", "test"])
+    return found
+
+
+def _is_qualtrics(table: "Table") -> bool:
+    """Other tables have a status, a start date or a response id too, so it takes two of Qualtrics' own titles."""
+    keys = set(map(header_key, [*table.names, *table.questions]))
+    as_spelt = {"ResponseId", "ResponseID"} & {*table.names, *table.questions}
+    own = keys & {"responsetype", "distributionchannel", "recordeddate"}
+    return bool(own or as_spelt) and len(own | keys & _QUALTRICS) > 1
+
+
+def redcap_forms(table: "Table") -> list[pd.Series]:
+    """The columns that say which event and repeated form a REDCap row is. Other tables have none."""
+    keys = [header_key(name).removeprefix("redcap") for name in table.names]
+    return [table.cells[keys.index(key)] for key in ("eventname", "repeatinstrument") if key in keys]
+
+
+def spread_over_records(table: "Table", cells: pd.Series, subject: str | None) -> pd.Series:
+    """REDCap stores a field on the row of its own form alone. Give it to the record's other forms too.
+
+    A blank on the field's own form is an unanswered question, and stays blank.
+    """
+    forms = redcap_forms(table)
+    if not forms:
+        return cells
+    record, given = _record_ids(table, subject), cells.where(cells != "")
+    on_another_form = given.groupby(forms).transform("count") == 0
+    for scope in ([record, forms[0]], [record]):
+        values = given.groupby(scope)
+        only_value = values.transform("first").where(values.transform("nunique") == 1)
+        cells = cells.mask(on_another_form & (cells == "") & only_value.notna(), only_value)
+    return cells
+
+
+def _record_ids(table: "Table", subject: str | None) -> pd.Series:
+    """REDCap's first column is the record's id, whatever its name, and is never blank."""
+    first = next(name for name in table.names if name)
+    for name in ("record_id", subject):
+        if name and table.find(name) is not None and (table.codes(name) != "").all():
+            return table.codes(name)
+    return table.codes(first)

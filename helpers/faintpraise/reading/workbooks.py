@@ -1,0 +1,173 @@
+"""Worksheets and HTML tables, read as they look on screen: merged cells, padded numbers and formulas' results."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading import limits
+from faintpraise.reading.grids import Grid, collect
+
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": b"http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+    b"http://purl.oclc.org/ooxml/officeDocument/": b"http://schemas.openxmlformats.org/officeDocument/2006/",
+}
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
+_HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\b(?=[^>]*\shidden=["'](?:1|true))[^>]*\sr=["'](\d+)""")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_NEVER_CALCULATED = "#CALC!"
+
+
+def read_xlsx(path: Path) -> list[Grid]:
+    from openpyxl import load_workbook
+    from openpyxl.utils import column_index_from_string
+
+    grids = []
+    with path.open("rb") as file, zipfile.ZipFile(path) as archive:
+        _require_workbook(archive)
+        source = _as_transitional(archive) or file
+        for sheet in load_workbook(source, read_only=True, data_only=True).worksheets:
+            if sheet.sheet_state != "visible":
+                continue
+            xml = archive.read(sheet._worksheet_path)
+            # A read-only sheet gives a formula or its result, and tells nothing of merged cells or hidden rows.
+            typed = load_workbook(source, read_only=True)[sheet.title] if _FORMULA.search(xml) else None
+            merged = [
+                (column_index_from_string(letters.decode()) - 1, int(top) - 1, int(bottom))
+                for letters, top, bottom in _MERGED.findall(xml)
+            ]
+            hidden = [int(number) - 1 for number in _HIDDEN_ROW.findall(xml)]
+            grids.append(_sheet(_xlsx_rows(sheet, typed), "Excel workbook", sheet.title, merged, hidden))
+    return grids
+
+
+def read_xls(path: Path, encoding: str | None) -> list[Grid]:
+    import xlrd
+
+    book = xlrd.open_workbook(str(path), logfile=io.StringIO(), formatting_info=True, encoding_override=encoding)
+
+    def shown(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value]
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        style = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+        return _padded(cell.value, style.format_str if style else "")
+
+    grids = []
+    for sheet in book.sheets():
+        if not sheet.visibility:
+            rows = (map(shown, row) for row in sheet.get_rows())
+            merged = [(left, top, bottom) for top, bottom, left, _ in sheet.merged_cells]
+            hidden = [at for at, row in sheet.rowinfo_map.items() if row.hidden]
+            grids.append(_sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden))
+    return grids
+
+
+def read_html(text: str) -> list[Grid]:
+    from lxml import html
+
+    page = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True))
+    for element in page.iter("br", "p", "div", "li"):
+        element.tail = "\n" + (element.tail or "")
+    tables = [table.xpath("./tr|./thead/tr|./tbody/tr") for table in page.iter("table")]
+    if not any(tables):
+        raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.")
+    return [Grid(collect(_html_rows(rows)), "HTML table") for rows in tables]
+
+
+def _sheet(
+    values: Iterable[Iterable[Any]], kind: str, name: str, merged: list[tuple[int, int, int]], hidden: list[int]
+) -> Grid:
+    """Each merged range is its column, its first row and the row after its last. Its value belongs to all its rows."""
+    grid = Grid(collect(values), kind, name)
+    for place, top, end in merged:
+        first, *others = grid.rows[top:end] or [[]]
+        if place < len(first):
+            for row in filter(None, others):
+                row += [""] * (place + 1 - len(row))
+                row[place] = first[place]
+    if numbers := sorted(at + 1 for at in hidden if at < len(grid.rows) and grid.rows[at]):
+        grid.notes.append(
+            f"Rows that the worksheet hides or filters out were read too: {rows_named(numbers)}. "
+            "To leave them out, give --where or delete them."
+        )
+    return grid
+
+
+def _require_workbook(archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > 2 * limits.MAX_BYTES:
+        raise InputError("It unpacks to more than the limit of 2 GB. Save the needed columns as CSV.")
+    names = archive.namelist()
+    if not any(name.startswith("xl/worksheets/") and name.endswith(".xml") for name in names):
+        if {"[Content_Types].xml", "mimetype"} & set(names):
+            raise InputError("It is a document, but not an xlsx workbook. Save the table as CSV or xlsx.")
+        raise InputError("It is a zip archive. Unzip it, and give the table that is inside.")
+
+
+def _as_transitional(archive: zipfile.ZipFile) -> IO[bytes] | None:
+    """A "Strict Open XML" workbook with the usual namespaces, which are the only ones that openpyxl knows."""
+    if b"purl.oclc.org/ooxml" not in archive.read("_rels/.rels") + archive.read("xl/workbook.xml"):
+        return None
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as target:
+        for name in archive.namelist():
+            content = archive.read(name)
+            for strict, usual in _STRICT.items():
+                content = content.replace(strict, usual)
+            target.writestr(name, content)
+    return copy
+
+
+def _xlsx_rows(sheet: Any, typed: Any) -> Iterator[Iterable[Any]]:
+    sheet.reset_dimensions()
+    if typed is None:
+        return (map(_shown, row) for row in sheet.iter_rows())
+    typed.reset_dimensions()
+    return (map(_result, *rows) for rows in zip(sheet.iter_rows(), typed.iter_rows(), strict=True))
+
+
+def _shown(cell: Any) -> Any:
+    if isinstance(cell.value, str):
+        return re.sub(r"_x(00[01][\dA-F])_", lambda code: chr(int(code[1], 16)), cell.value)
+    return _padded(cell.value, cell.number_format)
+
+
+def _result(cell: Any, typed: Any) -> Any:
+    """What a formula gave. Exporters also store a comment that begins with "=" as a formula, and it stays as typed."""
+    if typed.data_type != "f" or cell.value not in (None, 0) or cell.data_type == "str":
+        return _shown(cell)
+    unquoted = re.sub(r""""[^"]*"|'[^']*'!|\[[^\]]*\]""", "", str(getattr(typed.value, "text", typed.value)))
+    if re.search(r"\w\s+\w|^=\W*[a-z]+\W*$", unquoted):
+        return _shown(typed)
+    return _NEVER_CALCULATED if cell.value is None else cell.value
+
+
+def _padded(value: Any, style: str | None) -> Any:
+    """The id 7 in a cell formatted 000 is 007."""
+    if type(value) in (int, float) and style and re.fullmatch("00+", style) and value % 1 == 0:
+        return str(int(value)).zfill(len(style))
+    return value
+
+
+def _html_rows(rows: list[Any]) -> Iterator[list[str]]:
+    def span(cell: Any, attribute: str, most: int) -> int:
+        given = cell.get(attribute, "")
+        return min(max(int(given), 1), most) if given.isdecimal() else 1
+
+    from_above: dict[int, tuple[str, int]] = {}  # By column: a text, and the row after the last that it spans.
+    for at, element in enumerate(rows):
+        found = {place: text for place, (text, end) in from_above.items() if at < end}
+        place = 0
+        for cell in element.xpath("./td|./th"):
+            for text in [str(cell.text_content()), *[""] * (span(cell, "colspan", 1000) - 1)]:
+                while place in found:
+                    place += 1
+                found[place] = text
+                from_above[place] = (text, at + span(cell, "rowspan", len(rows)))
+        yield [found.get(place, "") for place in range(max(found, default=-1) + 1)]
