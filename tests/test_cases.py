@@ -202,7 +202,9 @@ def test_a_numbered_way_of_not_rating_is_no_rating(save, tmp_path, label, write)
     ("labels", "cause"),
     [
         (["Superb", "Able", "Weak"], "--levels 3 2 1"),
-        (["Above average", "Average", "Below average", "Outstanding"], "do not get better"),
+        (["Above average", "Average", "Below average", "Outstanding"], "may not get better"),
+        (["Poor", "Good", "Excellent", "Too early to tell"], "--missing"),
+        (["Other", "Poor", "Good", "Excellent"], "--missing"),
     ],
 )
 def test_value_labels_out_of_order_stop(tmp_path, labels, cause):
@@ -569,6 +571,14 @@ def test_the_encoding_reaches_stata_files():
     assert read("mac_stata.dta", encoding="mac_roman").used["comment"].iloc[0] == "she’s great 0"
     assert noted(read("mac_stata.dta"), "--encoding")
     assert "not an encoding" in stop("mac_stata.dta", encoding="klingon")
+
+
+def test_a_file_read_in_its_own_encoding_is_unchanged(tmp_path):
+    labels = {"gender": {1: "Féminin", 2: "Masculin"}}
+    cells = table(2, gender=[1, 2], comment=["Naïve plan – improving"])
+    pyreadstat.write_sav(cells, str(tmp_path / "a.sav"), variable_value_labels=labels)
+    first = read(tmp_path / "a.sav", encoding="utf-8").used.iloc[0]
+    assert (first["comment"], first["group:gender"]) == ("Naïve plan – improving", "Féminin")
 
 
 def test_the_encoding_reaches_the_roster(save, tmp_path):

@@ -61,13 +61,16 @@ def read_column(
     name: str, shown: pd.Series, codes: pd.Series, missing: Sequence[str] = (), *, own_numbers: bool = False
 ) -> Column:
     """With `own_numbers`, a --missing code among the column's numbers is a value: the 0 of a gender coded 0 and 1."""
-    text = by_value(shown, _plain).astype(object)
-    short = [cell for cell in {*text.unique(), *codes.unique()} if 0 < len(cell) <= _SHORT]
+    distinct = shown.unique().tolist()
+    wrapped = any(_plain(cell) != cell for cell in distinct)
+    text = (by_value(shown, _plain) if wrapped else shown).astype(object)
+    short = [cell for cell in (text.unique() if wrapped else distinct) if 0 < len(cell) <= _SHORT]
     errors = [cell for cell in short if _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN]
-    found = set()
-    if missing:
-        wanted = set(map(_code_key, missing))
-        found = {cell for cell in short if _code_key(cell) in wanted}
+    if not (missing or errors):
+        nothing = pd.Series(False, text.index)
+        return Column(name, text, codes, nothing, nothing)
+    wanted = set(map(_code_key, missing))
+    found = {cell for cell in {*short, *codes.unique()} if 0 < len(cell) <= _SHORT and _code_key(cell) in wanted}
     kept = _among_others(found, set(codes.unique()) - {""}) if own_numbers and found else set()
     coded, damaged = text.isin(found - kept) | codes.isin(found - kept), text.isin(errors)
     return Column(name, text.mask(coded | damaged, ""), codes, coded, damaged, tuple(sorted(kept)))

@@ -44,7 +44,7 @@ def collect(rows: Iterable[Iterable[Any]]) -> list[list[str]]:
     found: list[list[str]] = []
     filled = cells = 0
     for values in rows:
-        row = list(map(cell_text, values))
+        row = [value if type(value) is str else cell_text(value) for value in values]
         if any(map(str.strip, row)):
             filled, cells = filled + 1, cells + len(row)
         else:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import surveys
 from faintpraise.reading.levels import level_key, read_levels
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import by_value
@@ -30,7 +29,7 @@ def read_group(source: Source, name: str, judged: pd.Series) -> Group:
     levels = by_value(read_levels(cells, recode)[0].dropna(), lambda level: spelling.get(level_key(level), level))
     levels = levels.reindex(cells.index).astype(object)
     by_subject = claims.dropna().groupby(level=0)
-    if len(listed) or surveys.redcap_forms(source.table):
+    if len(listed) or source.records:
         levels = levels.where(levels.notna(), subjects.map(by_subject.first()))
     conflicted = judged & (subjects.map(by_subject.nunique()) > 1)
 

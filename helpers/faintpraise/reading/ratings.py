@@ -20,7 +20,7 @@ _NUMBERED = [
 _SECOND_POINT = re.compile(r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]")
 _ANCHOR = re.compile(r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})")
 _CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
-_MAX_LABEL, _MAX_POINTS = 200, 20
+_MAX_LABEL = 200
 
 
 @dataclass
@@ -142,8 +142,8 @@ def _anchors(title: str) -> dict[float, str]:
 def _check_direction(values: pd.Series, anchors: dict[float, str], labels: dict[float, str], column: str) -> list[str]:
     """`anchors` are all the words that go with a number, and `labels` those that may be shown."""
     points = sorted({*values.unique(), *anchors})
-    if len(points) > _MAX_POINTS:
-        points = [points[0], points[-1]]
+    if all(point % 1 == 0 for point in points) and points[-1] - points[0] <= 100:
+        points = list(np.arange(points[0], points[-1] + 1))  # A point that nobody chose still keeps the others apart.
     if scales.require_rising(anchors, points, column) or len(labels) < 2:
         return []
     return [

@@ -154,7 +154,7 @@ class _Builder:
                 )
             cells = column.text.mask(long, "")
             boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
-            damaged |= column.damaged
+            damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
         if len(boxes) > 1:
             self.rows[[f"box:{name}" for name in self.settings.text]] = np.column_stack(boxes)
@@ -260,7 +260,8 @@ class _Builder:
             self._check_levels(self.rows["assessor_group"], name)
         for name in settings.theme_columns:
             # A theme's 0 is a count, whatever a rating's 0 means.
-            cells = source.field(name).text.mask(numbers(self.table.codes(name), name, ".") == 0, "0")
+            column = source.field(name)
+            cells = column.text.mask(column.codes.str.fullmatch(r"0(?:[.,]0*)?"), "0")
             self.rows[f"theme:{name}"] = self._numbers(cells, name, may_be_unknown=False)
         if name := settings.predictions or "":
             self.rows["prediction"] = self._numbers(self._noted(source.field(name)).text, name, may_be_unknown=True)

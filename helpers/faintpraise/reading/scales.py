@@ -31,19 +31,20 @@ _KNOWN_SCALES = [
 _GRADES = {
     word: grade
     for grade, words in {
-        -2: "poor poorly worst lowest bottom never unacceptable unsatisfactory inadequate deficient fail failing "
+        -2: "poor poorly worst lowest bottom never unacceptable unsatisfactory inadequate deficient fail fails failing "
         "novice unsafe",
         -1: "below low lower weak worse marginal borderline rarely seldom disagree dissatisfied ineffective beginner "
-        "improvement remediation unlikely",
+        "concerns deficiencies improvement remediation unlikely",
         -0.5: "fair developing",
         0: "average middle neutral neither meets satisfactory acceptable adequate sometimes pass competent",
         1: "good above high higher upper top strong better agree often usually satisfied effective proficient exceeds "
         "likely independent ready",
         2: "excellent outstanding exceptional exemplary superb superior best highest always expert honors honours "
-        "distinction",
+        "distinction master mastery aspirational",
     }.items()
     for word in words.split()
 }
+_MAX_SHOWN = 21
 _STRONGER = {"very", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
 _DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
 
@@ -61,31 +62,37 @@ def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | N
 def require_rising(labels: Mapping[float, str], points: list[float], column: str) -> bool:
     """Stop if the labels say that higher is not better. Returns whether they say that it is."""
     graded = {point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None}
-    grades = list(graded.values())
-    if not grades:
+    if not graded:
         return False
-    best_at_one = len(grades) == 1 and grades[0] >= 2 and min(graded) <= min(1, points[0])
-    worst_at_top = len(grades) == 1 and grades[0] <= -1 and max(graded) == points[-1]
-    backwards = best_at_one or worst_at_top or grades[0] - grades[-1] >= 0.5
-    rising = " ".join(f"{point:g}" for point in points)
+    grades, first, last = list(graded.values()), min(graded), max(graded)
+    if len(grades) > 1:
+        backwards = grades[0] - grades[-1] >= 0.5
+    else:
+        backwards = (grades[0] >= 2 and first == points[0] <= 1) or (grades[0] <= -2 and last == points[-1])
     if backwards and not _falls(grades[::-1]):
-        falling = " ".join(f"{point:g}" for point in points[::-1])
         raise InputError(
             f"The labels of the rating column '{column}' say that a lower number is better. List the scale from "
-            f"worst to best with --levels {falling} (or, if higher is better after all, --levels {rising})."
+            f"worst to best with {_option(points[::-1])} (or, if higher is better after all, {_option(points)})."
         )
-    if _falls(grades):
+    # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to be no rating.
+    beyond_the_ends = (grades[-1] >= 2 and max(labels) > last) or (grades[0] <= -2 and min(labels) < first)
+    if _falls(grades) or beyond_the_ends:
         raise InputError(
-            f"The labels of the rating column '{column}' do not get better as their numbers rise. List the numbers "
-            f"from worst to best, as in --levels {rising}, and give any that means 'not rated' with --missing."
+            f"The labels of the rating column '{column}' may not get better as their numbers rise. List the numbers "
+            f"from worst to best, as in {_option(points)}, and give any that means 'not rated' with --missing."
         )
-    return grades[-1] > grades[0]
+    return grades[-1] > grades[0] and last == max(labels)
 
 
 def best_first(levels: Sequence[str]) -> bool:
     """Whether a list of labels begins with a better one than it ends with."""
     grades = [grade for grade in map(_grade, levels) if grade is not None]
     return bool(grades) and grades[0] - grades[-1] >= 1
+
+
+def _option(points: list[float]) -> str:
+    shown = [f"{point:g}" for point in points]
+    return " ".join(["--levels", *(shown if len(shown) <= _MAX_SHOWN else [*shown[:2], "...", shown[-1]])])
 
 
 def _falls(grades: list[float]) -> bool:

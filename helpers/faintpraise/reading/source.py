@@ -27,6 +27,7 @@ class Source:
     def __init__(self, table: Table, roster: Roster | None, settings: Settings) -> None:
         self.table, self.roster, self.settings = table, roster, settings
         self.recodes = recodes(settings.recode, [*settings.group, *settings.adjust, *roles(settings)["assessor_group"]])
+        self.records = surveys.redcap_records(table, settings.subject)
         self._fields: dict[str, Column] = {}
         self._refuse_shared_columns()
 
@@ -40,11 +41,8 @@ class Source:
             if self.roster and self.table.find(name) is None and self.roster.has(name):
                 self._fields[name] = self._joined(self.roster, name)
             else:
-                shown, codes = (
-                    surveys.spread_over_records(self.table, cells, self.settings.subject)
-                    for cells in (self.table.column(name), self.table.codes(name))
-                )
-                self._fields[name] = self._read(name, shown, codes)
+                codes = self.records.spread(self.table.codes(name)) if self.records else self.table.codes(name)
+                self._fields[name] = self._read(name, self.table.labelled(codes), codes)
         return self._fields[name]
 
     def listed(self, name: str) -> pd.Series:

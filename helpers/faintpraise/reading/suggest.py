@@ -66,7 +66,7 @@ def _require_header(table: Table) -> None:
     """A first row that is data must not be printed as if it were column names."""
     names = {place: name for place, name in enumerate(table.names) if name}
     like_data = any(
-        NUMBER.fullmatch(name) or DATE.fullmatch(name) or (table.cells[place] == name).any()
+        NUMBER.fullmatch(name) or (DATE.fullmatch(name) and not name.isalpha()) or (table.cells[place] == name).any()
         for place, name in names.items()
     )
     usual_name = any(

@@ -31,7 +31,7 @@ def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
         "rows_read": len(sample.rows),
         "rows_used": len(used),
         "excluded": _reasons(sample.rows),
-        "mean_words": round(float((used["comment"].str.count(" ") + 1).mean()), 12),
+        "mean_words": round(float(used["comment"].map(lambda text: text.count(" ") + 1).mean()), 12),
         "groups": groups,
         "excluded_by_group": by_group,
     }

@@ -54,27 +54,37 @@ def _is_qualtrics(table: "Table") -> bool:
     return bool(own or as_spelt) and len(own | keys & _QUALTRICS) > 1
 
 
-def redcap_forms(table: "Table") -> list[pd.Series]:
+def _redcap_forms(table: "Table") -> list[pd.Series]:
     """The columns that say which event and repeated form a REDCap row is. Other tables have none."""
     keys = [header_key(name).removeprefix("redcap") for name in table.names]
     return [table.cells[keys.index(key)] for key in ("eventname", "repeatinstrument") if key in keys]
 
 
-def spread_over_records(table: "Table", cells: pd.Series, subject: str | None) -> pd.Series:
-    """REDCap stores a field on the row of its own form alone. Give it to the record's other forms too.
+class Records:
+    """The rows of a REDCap export by form, by record and event, and by record."""
 
-    A blank on the field's own form is an unanswered question, and stays blank.
-    """
-    forms = redcap_forms(table)
-    if not forms:
+    def __init__(self, table: "Table", subject: str | None) -> None:
+        record, forms = _record_ids(table, subject), _redcap_forms(table)
+        self.form, *self.scopes = (record.groupby(keys).ngroup() for keys in (forms, [record, forms[0]], [record]))
+
+    def spread(self, cells: pd.Series) -> pd.Series:
+        """REDCap stores a field on the row of its own form alone. Give it to the record's other forms too.
+
+        A blank on the field's own form is an unanswered question, and stays blank.
+        """
+        given = cells[cells != ""]
+        on_another_form = ~self.form.isin(self.form[given.index])
+        for scope in self.scopes:
+            if on_another_form.any():
+                values = pd.DataFrame({"scope": scope[given.index], "value": given}).drop_duplicates()
+                only_value = scope.map(values.drop_duplicates("scope", keep=False).set_index("scope")["value"])
+                cells = cells.mask(on_another_form & only_value.notna(), only_value)
+                on_another_form &= only_value.isna()
         return cells
-    record, given = _record_ids(table, subject), cells.where(cells != "")
-    on_another_form = given.groupby(forms).transform("count") == 0
-    for scope in ([record, forms[0]], [record]):
-        values = given.groupby(scope)
-        only_value = values.transform("first").where(values.transform("nunique") == 1)
-        cells = cells.mask(on_another_form & (cells == "") & only_value.notna(), only_value)
-    return cells
+
+
+def redcap_records(table: "Table", subject: str | None) -> Records | None:
+    return Records(table, subject) if _redcap_forms(table) else None
 
 
 def _record_ids(table: "Table", subject: str | None) -> pd.Series:

@@ -17,6 +17,7 @@ from faintpraise.reading.formats import read_grids
 from faintpraise.reading.grids import Grid
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
 
+_RULE = re.compile(r"[-=_:]*")
 _TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
 
 
@@ -58,7 +59,10 @@ class Table:
 
     def column(self, name: str) -> pd.Series:
         """A column with its value labels applied."""
-        codes = self.codes(name)
+        return self.labelled(self.codes(name))
+
+    def labelled(self, codes: pd.Series) -> pd.Series:
+        """The labels of a column's codes. The series' name is the column's position."""
         labels = self.labels.get(self.names[codes.name])
         return codes.map(lambda code: labels.get(code, code)) if labels else codes
 
@@ -85,7 +89,7 @@ def read_table(
     if not grids:
         raise InputError("It holds no rows. Export it again.")
     grid = _choose(grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet)
-    rows = [(number, [cell.strip() for cell in row]) for number, row in enumerate(grid.rows, 1) if row]
+    rows = [(number, list(map(str.strip, row))) for number, row in enumerate(grid.rows, 1) if row]
     if len(rows) < 2:
         raise InputError("It has no rows of data under a header. Export it again.")
     at = 0 if grid.has_header else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
@@ -133,7 +137,7 @@ def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
 
 def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> Table:
     notes = list(grid.notes)
-    aside = [number for number, row in body if row == header or all(re.fullmatch(r"[-=_:]*", cell) for cell in row)]
+    aside = [number for number, row in body if row == header or all(map(_RULE.fullmatch, row))]
     skipped = set(aside)
     body = [(number, row) for number, row in body if number not in skipped]
     while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
@@ -152,7 +156,7 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
             "quotation marks: mend it, or export as xlsx."
         )
     limits.check_size(len(body), len(body) * width)
-    cells = [row[:width] + [""] * (width - len(row)) for _, row in body]
+    cells = [row if len(row) == width else row[:width] + [""] * (width - len(row)) for _, row in body]
     frame = pd.DataFrame(cells, index=[number for number, _ in body], columns=range(width), dtype=object)
     short = {number: len(row) for number, row in body if grid.ragged and len(row) < width}
     return Table(frame, header, grid.kind, questions, grid.labels, notes, short)

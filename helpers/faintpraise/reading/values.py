@@ -48,6 +48,7 @@ def _spellings(text: str) -> frozenset[str]:
 # Ways of writing "nothing". Each set adds what means nothing in one kind of column, and is a real value in others.
 NO_ID = _spellings(
     "|-|--|---|n/a|n.a.|n\\a|nan|null|\\n|unk|unknown|missing|blank|not available|not recorded|nask|asku|navu"
+    "|no information (ni)|unknown (unk)|not asked (nask)|asked but unknown (asku)|not available (navu)"
     "|#n/a|#nv|#n/d|#n/b|#null!"
 )
 UNKNOWN = NO_ID | _spellings("na|nat|ni|no information|not asked|asked but unknown")
@@ -59,8 +60,8 @@ NOT_RATED = _NO_ANSWER | _spellings(
     "|no basis to judge|prefer not to say|prefer not to answer|refused|declined|unobserved|does not apply"
 )
 _NO_COMMENT = _NO_ANSWER | _spellings(
-    "nil|no|nothing|n/c|nc|x|xx|xxx|see above|see below|as above|same as above|nothing to add|none at this time"
-    "|nothing at this time|nothing else|nothing further"
+    "0|undefined|nil|no|nothing|n/c|nc|x|xx|xxx|see above|see below|as above|same as above|nothing to add"
+    "|none at this time|nothing at this time|nothing else|nothing further"
 )
 _NO_COMMENT_PHRASE = re.compile(
     r"no (?:additional |further |other |specific )?(?:comments?|feedback)"
@@ -99,7 +100,10 @@ def is_placeholder(comment: str) -> bool:
 
 def by_value(cells: pd.Series, convert: Callable[[str], Any]) -> pd.Series:
     """Apply a function once per distinct value."""
-    return cells.map({value: convert(value) for value in cells.unique()})
+    places, distinct = pd.factorize(cells, use_na_sentinel=False)
+    return (
+        pd.Series([convert(value) for value in distinct.tolist()], name=cells.name).take(places).set_axis(cells.index)
+    )
 
 
 def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:

@@ -112,7 +112,8 @@ def _require_workbook(archive: zipfile.ZipFile) -> None:
 
 def _as_transitional(archive: zipfile.ZipFile) -> IO[bytes] | None:
     """A "Strict Open XML" workbook with the usual namespaces, which are the only ones that openpyxl knows."""
-    if b"purl.oclc.org/ooxml" not in archive.read("_rels/.rels") + archive.read("xl/workbook.xml"):
+    relations = (archive.read(name) for name in archive.namelist() if name.endswith(".rels"))
+    if not any(b"purl.oclc.org/ooxml" in content for content in relations):
         return None
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as target:
