@@ -172,14 +172,16 @@ LINES = {
 @given(
     st.sampled_from(sorted(LINES)),
     st.integers(1, 11),
-    st.floats(0, 1),
-    st.integers(0, 30),
-    st.text(',;"\n\t {}<>#=0.-e', max_size=8),
+    st.integers(0, 3),
+    st.sampled_from([0, 0, 1, 3, 9]),
+    st.sampled_from([0, 0, 1, 2, 30]),
+    st.sampled_from('"\n,\t') | st.text(',;"\n\t {}<>#=0.-e', max_size=8),
 )
-def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(tmp_path, way, row, place, length, junk):
+def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(tmp_path, way, row, cell, offset, length, junk):
     lines = list(LINES[way])
     at = len(lines) - len(MARKED) + row
-    start = int(place * len(lines[at]))
+    cell_starts = [found.end() for found in re.finditer(r"^|[,\t]", lines[at])]
+    start = cell_starts[cell] + offset
     lines[at] = lines[at][:start] + junk + lines[at][start + length :]
     (tmp_path / "a").write_text("\n".join(lines) + "\n")
     try:
