@@ -11,6 +11,16 @@ from faintpraise.stats.leakage import probe
 from faintpraise.texts import words
 
 
+@pytest.fixture(params=["spacy", "bert"])
+def finder(request, monkeypatch):
+    """Runs a test once with each name finder."""
+    if request.param == "bert":
+        monkeypatch.setattr(finders, "SPACY_MODEL", "not_installed")
+    elif not finders.available().startswith("spaCy"):
+        pytest.skip("spaCy's model is not installed")
+    return request.param
+
+
 @pytest.mark.parametrize(
     ("text", "name", "expected"),
     [
@@ -103,10 +113,13 @@ def test_users_can_keep_and_mask_words():
     assert found == ["saw jessica on the x with they mother."]
 
 
-def test_every_entity_is_the_papers_masking():
-    (found,) = mask(["Her mother came from Boston on Monday."], every_entity=True)
-    assert found.startswith("they mother came from x")
-    assert "monday" not in found or not finders.available().startswith("spaCy")
+def test_every_entity_is_the_papers_masking(finder):
+    texts = ["Her mother met Mr. Tavrenko at the Emergency Department of Ottawa.", "He came on Monday."]
+    ours, papers = mask(texts), mask(texts, every_entity=True)
+    assert ours == ["they parent met mx x at the emergency department of ottawa.", "they came on monday."]
+    assert papers[0].startswith("they mother met mr. x at ")
+    assert papers[0].endswith(" x.")
+    assert papers[1] == {"spacy": "they came on x.", "bert": "they came on monday."}[finder]
 
 
 def test_neutral_nouns_keep_their_theme():
