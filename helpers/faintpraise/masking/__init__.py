@@ -1,16 +1,20 @@
 """Hide who a comment is about, and their gender, while keeping what it says."""
 
-import html
 import re
-import unicodedata
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 from faintpraise.errors import InputError
+from faintpraise.masking import grammar, groups
+from faintpraise.masking.cleaning import tidy
+from faintpraise.masking.comment import Comment
 from faintpraise.masking.gender import neutralise
-from faintpraise.masking.names import Comment, NameHider
-from faintpraise.masking.vocabulary import fold
+from faintpraise.masking.lexicon import fold
+from faintpraise.masking.names import NameHider
+from faintpraise.masking.vocabulary import CLINICAL
 from faintpraise.texts import as_texts
+
+__all__ = ["mask", "tidy"]
 
 _CONTACT = re.compile(
     r"""(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)*     # e-mail address
@@ -29,7 +33,9 @@ _INSTITUTION = re.compile(
     rf"|\b(?:{_PROPER} ){{1,4}}(?:Hospital|University|College|Clinic|Infirmary|Institute|Medical Cent(?:er|re))\b"
 )
 # One "x" for a whole name, or the mask would show who is called by a first name and who by a full one.
-_RUN_OF_NAMES = re.compile(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b)*\b")
+_RUN_OF_NAMES = re.compile(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b(?![ -]rays?\b))*\b")
+# "An x resident" would show that the hidden word began with a vowel.
+_ARTICLE = re.compile(r"\ban x\b(?![ -]rays?\b)")
 
 
 def mask(
@@ -42,12 +48,12 @@ def mask(
     hide: Iterable[str] = (),
     every_entity: bool = False,
 ) -> list[str]:
-    """Lower-case comments with names and contact details as "x", pronouns as "they", and gendered nouns neutral.
+    """Lower-case comments with names, contact details and group labels as "x", and gendered words neutral.
 
     `subjects` and `names` hold one entry per text: who it is about, and the names known to belong to that row.
     `roster` lists further names that any comment may hold. Words in `keep` are never changed, and words or phrases
     in `hide` always become "x". `every_entity` masks all that the name finder tags, dates and numbers included, and
-    leaves titles and gendered nouns alone, as Liu et al. (2022) did.
+    leaves titles, gendered nouns and group labels to it, as Liu et al. (2022) did.
     """
     originals = as_texts(texts)
     people = _per_text(subjects, len(originals), "subjects")
@@ -60,22 +66,30 @@ def mask(
         text = _CONTACT.sub("x", tidy(text))
         if unwanted:
             text = unwanted.sub("x", text)
-        text = _INSTITUTION.sub(lambda found: found[0] if kept & set(fold(found[0]).split()) else "x", text)
-        return Comment(neutralise(text, nouns=not every_entity, keep=kept))
+        text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
+        text = neutralise(text, nouns=not every_entity, keep=kept)
+        return Comment(text if every_entity else groups.reword(text))
 
     comments = [prepare(text) for text in originals]
-    NameHider(comments, owners, known, roster, kept).hide(every_entity)
-    masked = [_RUN_OF_NAMES.sub("x", comment.render().lower()) for comment in comments]
-    return masked if every_entity else [re.sub(r"\b(?:miss|ms|mr)\.? x\b", "mx x", text) for text in masked]
+    NameHider(comments, owners, known, map(tidy, roster)).hide(every_entity)
+    return [_finish(comment, kept, every_entity) for comment in comments]
 
 
-def tidy(text: str) -> str:
-    """One spelling for quotes, entities and white space, without the invisible characters that split a name."""
-    text = re.sub(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", " ", text, flags=re.IGNORECASE)
-    text = re.sub(r"&(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});", lambda found: html.unescape(found[0]), text)
-    text = unicodedata.normalize("NFKC", re.sub("[‘’ʼ`´]", "'", text))
-    text = re.sub("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]", "", text)
-    return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
+def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
+    keys = fold(found[0]).split()
+    is_department = keys[-1] == "clinic" and CLINICAL.issuperset(keys[:-1])
+    return found[0] if is_department or kept.intersection(keys) else "x"
+
+
+def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
+    if not every_entity:
+        comment.hidden |= groups.find(comment)
+        comment.hidden -= grammar.clinical_phrases(comment)
+    comment.hidden = {i for i in comment.hidden if comment.keys[i] not in kept}
+    text = _RUN_OF_NAMES.sub("x", comment.render().lower())
+    if every_entity:
+        return text
+    return _ARTICLE.sub("a x", re.sub(r"\b(?:miss|ms|mr)\.? x\b", "mx x", text))
 
 
 def _per_text(values: Iterable[Any] | None, count: int, label: str) -> list[str]:

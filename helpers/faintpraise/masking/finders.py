@@ -1,5 +1,6 @@
 """Statistical name finders: spaCy's model where it is installed, and a BERT tagger otherwise."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -14,11 +15,18 @@ FASTER_FINDER = (
 )
 _IDENTIFYING = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP"}
 Span = tuple[int, int]
+# A finder's memory grows with the length of what it reads, so a sentence that never ends is cut between words.
+_PIECE = re.compile(r"(?:\b(?i:dr|prof|mrs?|ms|st|[a-z])\.|[^.!?]){1,400}(?:[.!?]{1,9}|$|(?<= ))|.{1,400}")
 
 
 def available() -> str:
     """The name of the finder that this installation uses."""
     return f"spaCy {SPACY_MODEL}" if find_spec(SPACY_MODEL) else hub.NAME_FINDER
+
+
+def pieces(text: str) -> list[Span]:
+    """The spans of a text's sentences, with long ones cut into parts that are cheap to read."""
+    return [piece.span() for piece in _PIECE.finditer(text)]
 
 
 def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]]:
@@ -28,7 +36,7 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
     if available() == hub.NAME_FINDER:
         yield from _find_with_bert(texts)
         return
-    for doc in _spacy().pipe(texts, batch_size=128):
+    for doc in _spacy().pipe(texts, batch_size=64):
         yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
 
 

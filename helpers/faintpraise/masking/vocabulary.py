@@ -1,38 +1,118 @@
-"""What kind of word this is: grammar, clinical, ordinary, or a name."""
+"""What kind of word this is, judged without looking at the user's file."""
 
-import unicodedata
-from functools import cache, lru_cache
-from importlib import import_module
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from string import ascii_lowercase
 
+from faintpraise.masking import lexicon
 from faintpraise.masking.gender import NEUTRAL_WORDS
-from faintpraise.wordlists import sections, valences
+from faintpraise.wordlists import sections
 
-_LISTS = sections("masking/words.txt")
-FUNCTION_WORDS = frozenset(_LISTS["function words"])
-NAME_WORDS = frozenset(_LISTS["names that are words"])
-CLINICAL = frozenset(_LISTS["clinical"])
-EPONYMS = frozenset(_LISTS["eponyms"])
-EPONYM_HEADS = frozenset(_LISTS["eponym heads"])
-_LOCALES = ["en", "en_US", "en_GB", "en_IN", "es_MX", "de_DE", "fr_FR", "it_IT", "pt_BR"]
+_WORDS, _MEDICINE = sections("masking/words.txt"), sections("masking/clinical.txt")
+FUNCTION_WORDS = frozenset(_WORDS["function words"])
+CLINICAL = frozenset(_MEDICINE["terms and abbreviations"] + _MEDICINE["drugs"])
+EPONYMS = frozenset(_MEDICINE["eponyms"])
+_EVERYDAY_NAMES = frozenset(_WORDS["words that are names"])
+_SHARED = _EVERYDAY_NAMES | frozenset(_WORDS["names that are words"])
+_PLAIN = FUNCTION_WORDS | CLINICAL | NEUTRAL_WORDS | frozenset(_WORDS["ordinary"])
+LISTED_WORDS = _PLAIN | _SHARED
+_CLINICAL_ENDINGS, _CLINICAL_BEGINNINGS = tuple(_MEDICINE["endings"]), tuple(_MEDICINE["beginnings"])
+_PREFIXES = ("un", "re", "non", "pre", "post", "mis", "over", "under", "multi", "inter", "sub", "anti", "co", "de")
+_SUFFIXES = ("ness", "ly", "able", "person", "people")
+_CONTRACTION = re.compile(r"(?:n't|'(?:s|d|ll|m|re|ve)|(?<=s)')$")
+_IRREGULAR_CONTRACTIONS = {"can't", "won't", "shan't", "ain't", "o'clock"}
+_SHORT = 5  # Below this many letters, the dictionary's obscure words collide with too many names.
+_MISSPELT = range(6, 25)  # Shorter names are too often one letter from a word.
+
+
+class Kind(Enum):
+    WORD = auto()  # differential
+    SHARED = auto()  # grace, walker: a word, and often a name
+    RARE = auto()  # berlin, obi: in the dictionary, but short and obscure, or better known with a capital
+    EPONYM = auto()  # foley
+    NAME = auto()  # jessica, smith
+    UNKNOWN = auto()  # oluwaseun, and most misspellings
 
 
 @lru_cache(maxsize=200_000)
-def fold(word: str) -> str:
-    """A word without its letter case and accents."""
-    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c)).casefold()
+def kind(key: str) -> Kind:
+    """The kind of a word that has no capitals or accents."""
+    if key in _SHARED:
+        return Kind.SHARED
+    if key in _PLAIN or key[0].isdigit():
+        return Kind.WORD
+    if key in EPONYMS:
+        return Kind.EPONYM
+    if key in lexicon.common_names():
+        return Kind.NAME
+    if _is_common(key) or _is_derived(key):
+        return Kind.WORD
+    if not lexicon.lemma(key):
+        return Kind.UNKNOWN
+    return Kind.SHARED if key in lexicon.world_names() else Kind.RARE
 
 
-@cache
-def listed_names() -> frozenset[str]:
-    """Given names from several countries and common US surnames, from Faker (MIT)."""
-    people = {locale: import_module(f"faker.providers.person.{locale}").Provider for locale in _LOCALES}
-    names = [*people["en_US"].last_names, *(name for person in people.values() for name in person.first_names)]
-    return frozenset(fold(part) for name in names for part in name.replace("-", " ").split() if len(part) > 2)
+def is_ordinary(word: str) -> bool:
+    """Whether a lower-case word is known to be ordinary English or clinical, and is not mainly a name."""
+    if word != word.lower():
+        return False
+    word = word.replace("’", "'")
+    if word in _IRREGULAR_CONTRACTIONS:
+        return True
+    return all(_is_ordinary_key(lexicon.fold(part)) for part in _CONTRACTION.sub("", word).split("-"))
 
 
-@cache
-def ordinary_words() -> frozenset[str]:
-    """Words known to be ordinary without looking at the user's file."""
-    themes = {entry for entries in sections("themes/words.txt").values() for entry in entries if entry.isalpha()}
-    lexicons = (set(valences()) | themes) - listed_names()
-    return FUNCTION_WORDS | NAME_WORDS | CLINICAL | NEUTRAL_WORDS | frozenset(_LISTS["ordinary"]) | lexicons
+def looks_clinical(key: str) -> bool:
+    """Whether a word that no list holds is built like a drug or a medical term."""
+    built_so = key.endswith(_CLINICAL_ENDINGS) or key.startswith(_CLINICAL_BEGINNINGS)
+    return built_so and len(key) > 6 and key not in lexicon.world_names()
+
+
+@lru_cache(maxsize=50_000)
+def is_misspelling(key: str) -> bool:
+    """Whether a word is one slip of the finger from a common one, and is not a known name."""
+    if len(key) not in _MISSPELT or lexicon.is_proper(key):
+        return False
+    return any((lexicon.tag(near) or near in CLINICAL) and kind(near) is Kind.WORD for near in _one_slip_from(key))
+
+
+def _is_ordinary_key(key: str) -> bool:
+    if not key[:1].isalpha():
+        return False
+    return key in _EVERYDAY_NAMES or kind(key) is Kind.WORD
+
+
+def _is_common(key: str) -> bool:
+    root = lexicon.lemma(key)
+    if not root:
+        return False
+    if len(key) > 2 and lexicon.tag(key):
+        return True
+    if lexicon.is_proper(key):
+        return False
+    if root != key and (root in lexicon.common_names() or not root.islower()):
+        return root in _PLAIN or root in _EVERYDAY_NAMES
+    return len(key) >= _SHORT or (len(key) > 2 and bool(lexicon.tag(root)))
+
+
+def _is_derived(key: str) -> bool:
+    """Whether a word is a listed one inflected, or a common one with a prefix or a suffix."""
+    if lexicon.is_proper(key):
+        return False
+    if key.endswith("s") and len(key) > 3 and key[:-1] in _PLAIN:
+        return True
+    stems = [key.removeprefix(prefix) for prefix in _PREFIXES] + [key.removesuffix(suffix) for suffix in _SUFFIXES]
+    stems = [stem for stem in stems if stem != key and len(stem) >= _SHORT and stem not in _SHARED]
+    return any(stem in CLINICAL or (lexicon.tag(stem) and kind(stem) is Kind.WORD) for stem in stems)
+
+
+def _one_slip_from(key: str) -> Iterator[str]:
+    for at in range(1, len(key) + 1):
+        head, tail = key[:at], key[at:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in ascii_lowercase:
+            yield head + letter + tail
+            yield head + letter + tail[1:]
