@@ -1,14 +1,15 @@
-import re
+import subprocess
+import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from faintpraise import InputError, mask, simulate, tag
 from faintpraise.masking import finders
-from faintpraise.stats.contrasts import Columns, Contrast
-from faintpraise.stats.leakage import probe
-from faintpraise.texts import words
+from masking import gender_auc, mentions, share_removed
 
 
 @pytest.fixture(params=["spacy", "bert"])
@@ -81,13 +82,14 @@ def test_versions_are_identical(pair):
 
 PAIRS = "he/she him/her his/her his/hers himself/herself he's/she's man/woman men/women father/mother son/daughter"
 PAIRS += " Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female chairman/chairwoman sir/ma'am"
-FILLERS = "did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12".split()  # noqa: SIM905
+PAIRS += " superman/superwoman alumnus/alumna hero/heroine king/queen paternity/maternity he’ll/she’ll"
+FILLERS = "did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12 Thanks white de K"
 
 
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from([pair.split("/") for pair in PAIRS.split()] + [[word, word] for word in FILLERS]),
+            st.sampled_from([pair.split("/") for pair in PAIRS.split()] + [[word, word] for word in FILLERS.split()]),
             st.sampled_from([str, str.lower, str.capitalize]),
             st.sampled_from([" ", " ", ", ", ". ", "-", "/", "\n", " ("]),
         ),
@@ -126,10 +128,18 @@ def test_neutral_nouns_keep_their_theme():
     assert tag(mask(["Met the mother.", "Met the son.", "Met the wife."]))["Social-communal"].all()
 
 
-def test_the_bert_finder_stands_in_for_spacy(monkeypatch):
+def test_the_finder_catches_what_no_rule_does(finder, monkeypatch):
+    text = f"We think {'the shift went on, ' * 80}and they came from the Ljubljana office."
+    assert mask([text])[0].endswith("from the x office.")
+    monkeypatch.setattr(finders, "find", lambda texts, **_: iter([[]] * len(texts)))
+    assert mask([text])[0].endswith("from the ljubljana office.")
+
+
+def test_the_bert_finder_reads_past_its_first_window(monkeypatch):
     monkeypatch.setattr(finders, "SPACY_MODEL", "not_installed")
-    filler = "the shift went on, " * 80
-    assert mask([f"We think {filler}and we met Tavrenko in Ljubljana"])[0].endswith("met x in x")
+    text = f"We think {'the shift went on, ' * 80}and we met Tavrenko in Ljubljana"
+    (spans,) = finders.find([text])
+    assert text[spans[-1][0] : spans[-1][1]] == "Ljubljana"
 
 
 def test_missing_texts_and_bad_arguments():
@@ -139,19 +149,63 @@ def test_missing_texts_and_bad_arguments():
             bad()
 
 
-def test_real_reviews(reviews):
-    def mentions(texts):
-        pairs = zip(texts, reviews["name"].str.lower().str.split(), strict=True)
-        return sum(word in name for text, name in pairs for word in re.findall("[a-z]+", text.lower()))
+def test_real_reviews(reviews, finder):
+    comments, names = reviews["comment"], reviews["name"]
+    masked = mask(comments, subjects=reviews["person_id"])
+    assert mentions(masked, names) <= 0.02 * mentions(comments, names)
+    assert share_removed(comments, masked) <= 0.02
+    assert round(gender_auc(reviews, masked), 3) <= 0.577
+    assert gender_auc(reviews, comments) > 0.95
 
-    reviews = reviews.assign(masked=mask(reviews["comment"], subjects=reviews["person_id"]))
-    tokens = [word for text in reviews["masked"] for word in words(text)]
-    assert mentions(reviews["masked"]) <= 0.02 * mentions(reviews["comment"])
-    assert sum(word in ("x", "x's") for word in tokens) <= 0.02 * len(tokens)
-    pairs, columns = [Contrast("gender", "F", "M")], Columns(subject="person_id")
-    assert probe(reviews, "masked", pairs, columns, 0)[0] <= 0.58
-    assert probe(reviews, "comment", pairs, columns, 0)[0] > 0.95
-    assert mentions(mask(reviews["comment"], subjects=reviews["person_id"], names=reviews["name"])) == 0
+
+def test_real_reviews_lose_every_name_that_is_given(reviews):
+    masked = mask(reviews["comment"], subjects=reviews["person_id"], names=reviews["name"])
+    assert mentions(masked, reviews["name"]) == 0
+
+
+def test_real_clinical_feedback_keeps_its_words(finder):
+    path = Path(__file__).parents[2] / "shared" / "data" / "resident_feedback.csv"
+    if not path.exists():
+        pytest.skip("../shared/data/resident_feedback.csv, the real comments, is not beside this checkout")
+    comments = pd.read_csv(path)["comment"]
+    masked = mask(comments)
+    assert 0 < share_removed(comments, masked) <= 0.0025
+    for term in ("bmv", "ctas", "ppe", "ceftriaxone"):
+        pattern = rf"(?i)\b{term}\b"
+        assert pd.Series(masked).str.count(pattern).sum() == comments.str.count(pattern).sum() > 0
+
+
+ENDLESS_SENTENCES = """
+import re, sys
+from faintpraise import mask
+from faintpraise.masking import finders
+
+if sys.argv[1] == "bert":
+    finders.SPACY_MODEL = "not_installed"
+asked, find = [], finders.find
+finders.find = lambda texts, **options: asked.extend(texts) or find(texts, **options)
+texts = [f"{'the shift went on and ' * 2226}we met the {number} Tavrenko twins" for number in range(25)]
+assert min(map(len, mask(texts))) > 48_900
+assert len(asked) == 25
+print(re.search(r"VmHWM:\\s*(\\d+) kB", open("/proc/self/status").read())[1])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads its peak memory from /proc")
+def test_the_longest_comments_need_little_memory(finder):
+    done = subprocess.run(
+        [sys.executable, "-c", ENDLESS_SENTENCES, finder], capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stderr
+    assert int(done.stdout) * 1024 < 1.5e9
+
+
+@given(st.lists(st.sampled_from(["word ", "Dr. ", ". ", "!", "a" * 450, "and so on " * 60]), max_size=12))
+def test_the_finder_reads_all_of_a_text_in_short_pieces(parts):
+    text = "".join(parts)
+    pieces = [text[start:end] for start, end in finders.pieces(text)]
+    assert "".join(pieces) == text
+    assert all(len(piece) <= 2000 for piece in pieces)
 
 
 def test_the_demo_masks_alike_with_any_finder(monkeypatch):
@@ -161,3 +215,12 @@ def test_the_demo_masks_alike_with_any_finder(monkeypatch):
     demo = simulate.study()
     mask(demo["comment"], subjects=demo["student_id"], names=demo["student_name"])
     assert asked == []
+
+
+@given(
+    st.text(st.sampled_from("ab IOKM.,-/'(x2â€™ß\u0301ﬁ"), max_size=20), st.sampled_from(["", "Kara Mott", "O'B", "2"])
+)
+def test_any_text_can_be_masked(text, name):
+    (masked,) = mask([f"Dr. de {text}"], names=[name])
+    assert masked.startswith("dr. ")
+    assert mask([text], names=[name])[0] == mask([text + " "], names=[name])[0]

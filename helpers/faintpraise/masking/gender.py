@@ -74,12 +74,19 @@ _MARKED_FORMS = (
 _COMPOUND = re.compile(r"([a-z]{3,}?)(woman|women|man|men|girls?|boys?)")
 _TWINS = {"man": "woman", "men": "women", "boy": "girl", "boys": "girls"}
 _SUPERHEROES = {"super", "wonder", "bat", "spider", "iron"}
+_NATIONS = {"english", "french", "dutch", "irish", "scots", "welsh", "cornish", "china"}
 _USED_OF_ANYONE = {"freshman", "freshmen"}
 # "Shed", "hell" and "shell" are pronouns that lost an apostrophe, where a verb follows.
 _LOST_APOSTROPHES = {"shed": "they'd", "hell": "they'll", "shell": "they'll"}
-_BEFORE_A_NOUN_OR_VERB = re.compile(r"\b(?:a|the|to|in|of|like|from|through|can|will|helped?|they) $", re.IGNORECASE)
+_BEFORE_A_NOUN_OR_VERB = re.compile(r"\b(?:a|the|to|in|of|as|from|through|can|will|helped?|they) $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r" ([A-Za-z]+)")
 _WHAT_IS_SHED = {"light", "some", "tears", "blood", "new", "a", "an", "the", "more", "no", "weight"}
+# "A pregnant patient" and "a pregnancy test" say nothing of the person assessed.
+_OWN_PREGNANCY = re.compile(
+    r"\b((?:they(?: is| was|'s)|being|while|you(?: are| were|'re)) (?:\w+ ){0,2}?(?=pregnant)|(?:they|your) )"
+    r"pregnan(?:t|cy)\b(?! (?:tests?|patients?|people|x)\b)",
+    re.IGNORECASE,
+)
 _SHORT_LEAVE = re.compile(r"\b[mp]at(?= leave\b)", re.IGNORECASE)
 
 # HER-2 is a receptor, and "MS" and "MR" in capitals are clinical terms unless a name follows.
@@ -122,11 +129,17 @@ def neutralise(text: str, *, nouns: bool = True, keep: frozenset[str] = frozense
             return word
         if neutral in ("Mx", "x"):
             return neutral
-        return neutral.upper() if word.isupper() else neutral.capitalize() if word[0].isupper() else neutral
+        if word.isupper():
+            return neutral.upper()
+        return neutral.capitalize() if word[0].isupper() else neutral
 
-    if nouns:
+    text = re.sub(r"\bMx\.", "Mx ", _WORD.sub(replace, text)).replace("Mx  ", "Mx ")
+    lowered = text.lower()
+    if nouns and "at leave" in lowered:
         text = _SHORT_LEAVE.sub("parental", text)
-    return re.sub(r"\bMx\.", "Mx ", _WORD.sub(replace, text)).replace("Mx  ", "Mx ")
+    if nouns and "pregnan" in lowered and keep.isdisjoint(("pregnant", "pregnancy")):
+        text = _OWN_PREGNANCY.sub(r"\1x", text)
+    return text
 
 
 def _is_abbreviation(match: re.Match[str]) -> bool:
@@ -153,6 +166,8 @@ def _neutral_compound(key: str) -> str | None:
     if not found or key in _USED_OF_ANYONE:
         return None
     stem, ending = found.groups()
+    if stem in _NATIONS:  # As any other nationality is masked.
+        return "x"
     is_feminine = ending not in _TWINS
     if is_feminine or _has_feminine_twin(stem, ending):
         return stem + ("people" if ending.endswith(("en", "s")) else "person")
@@ -168,4 +183,4 @@ def _has_feminine_twin(stem: str, ending: str) -> bool:
     # The dictionary lacks many twins, so any common noun made of a word and "man" counts too.
     singular = word.replace("men", "man") if ending == "men" else word
     is_common = lexicon.tag(singular) or (lexicon.lemma(singular) and not lexicon.is_proper(singular))
-    return bool(is_common and lexicon.tag(stem))
+    return bool(is_common and lexicon.lemma(stem))

@@ -19,8 +19,7 @@ TITLES = SHORT_TITLES | {"professor", "doctor", "doc", "nurse", "dean", "miss", 
 _DETERMINERS = {"the", "a", "an", "this", "my", "our", "your", "no", "any", "every", "each", "some", "another"}
 _NOT_BEFORE_A_SUBJECT = _DETERMINERS | {"i", "we", "you", "they", "of", "to", "very"}
 _COPULAS = {"is", "was", "isn", "wasn", "seems", "seemed"}
-_AUXILIARIES = _COPULAS | {"has", "had", "did", "does", "didn", "doesn", "hasn", "cannot"}
-_SAME_IN_THE_PAST = {"read", "put", "set", "let", "cut"}
+AUXILIARIES = _COPULAS | {"has", "had", "did", "does", "didn", "doesn", "hasn", "cannot"}
 _MODAL_NAMES = {"will", "may"}
 _COMPANY = {"work", "worked", "working", "shift", "shifts", "spoke", "talked", "met", "discussed", "impressed"}
 _LEADS_TO_A_PERSON = {"thank", "thanks", "told", "asked", "supervised", "supervising", "encourage", "encouraged"}
@@ -43,6 +42,8 @@ _PAIRS_BEFORE_A_PERSON = {
     ("well", "done"),
     ("thank", "you"),
 }
+_PRESCRIBING = {"order", "start", "prescribe", "administer", "use", "titrate", "discontinue", "infuse", "inject"}
+_TREATED = {"treated", "treat", "treatment", "sedated", "sedation", "induced", "loaded", "reversed", "diagnosed"}
 _DOSE = re.compile(r"\d*(?:mg|mcg|ml|units?)|infusion|drip|bolus|dose|doses|dosing")
 
 
@@ -74,7 +75,7 @@ def acts(comment: Comment, i: int) -> bool:
     if is_possessive(comment, i):
         return True
     verb = _verb_after(comment, i)
-    if verb in _AUXILIARIES or lexicon.tag(verb) in ("VBZ", "VBD", "MD"):
+    if verb in AUXILIARIES or lexicon.tag(verb) in ("VBZ", "VBD", "MD"):
         return True
     if lexicon.tag(comment.keys[i]) == "JJ":  # "Frank reports" and "rich detailed notes" are noun phrases.
         return False
@@ -90,8 +91,9 @@ def acts_as_person(comment: Comment, i: int) -> bool:
     at = _skip_adverbs(comment, i)
     verb, next_word = comment.after(at), comment.after(at + 1)
     if verb in _COPULAS:
-        said = comment.keys[at + 2 : at + 6]
-        return any(key in _TRAITS or (is_person_noun(key) and next_word in ("a", "an", "the")) for key in said[:3])
+        said = comment.keys[at + 2 : at + 5]
+        is_someone = next_word in ("a", "an", "the") and any(map(is_person_noun, said))
+        return is_someone or not _TRAITS.isdisjoint(said)
     if verb in ("has", "should", "will", "can", "could", "would"):
         return lexicon.lemma(_verb_after(comment, at + 1)) in _VERBS_OF_PEOPLE or next_word in _TRAITS
     if not _is_verb_of_people(verb):
@@ -115,6 +117,16 @@ def ends_phrase(comment: Comment, i: int) -> bool:
     return is_time or after in FUNCTION_WORDS or lexicon.tag(after) in ("RB", "IN") or comment.capital(i + 1)
 
 
+def is_bare_noun(comment: Comment, i: int) -> bool:
+    """Whether the word is a whole noun phrase with no article, as a name is: "helped okonjo with a splint"."""
+    if comment.before(i) in _DETERMINERS or is_modified(comment, i) or comment.gap(i) in ("-", "/", "'"):
+        return False
+    if acts(comment, i) or is_possessive(comment, i):
+        return True
+    is_object = lexicon.tag(comment.before(i))[:2] in ("IN", "TO", "VB")
+    return is_object and ends_phrase(comment, i)
+
+
 def stands_for_person(comment: Comment, i: int) -> bool:
     return is_addressed(comment, i) or acts_as_person(comment, i)
 
@@ -124,27 +136,32 @@ def is_modal(comment: Comment, i: int) -> bool:
     if comment.keys[i] not in _MODAL_NAMES or is_addressed(comment, i):
         return False
     verb = _verb_after(comment, i)
-    if verb in _SAME_IN_THE_PAST:
-        return False
-    return verb in _VERBS_OF_PEOPLE or verb in ("i", "you", "they", "benefit") or lexicon.tag(verb) in ("VB", "VBP")
+    is_question = verb in ("i", "you", "they")
+    return is_question or verb in _VERBS_OF_PEOPLE or verb == "benefit" or lexicon.tag(verb) in ("VB", "VBP")
 
 
 def is_dosed(comment: Comment, i: int) -> bool:
-    """Whether the word is given as a drug is: "a dose of Zorvex", "Zorvex 5 mg"."""
+    """Whether the word is given as a drug is: "started Zorvex", "a dose of Zorvex", "Zorvex 5 mg"."""
+    before = comment.before(i)
+    if lexicon.lemma(before) in _PRESCRIBING or (before == "with" and comment.key(i - 2) in _TREATED):
+        return True
+    if lexicon.lemma(before) == "give" and comment.after(i) in ("", "and", "for", "to", "in", "before", "after"):
+        return True
     after = comment.after(i)
     following = comment.after(i + 1) if after.isdigit() else after
-    preceding = comment.before(i - 1) if comment.before(i) == "of" else ""
+    preceding = comment.before(i - 1) if before == "of" else ""
     return bool(_DOSE.fullmatch(following) or _DOSE.fullmatch(preceding))
 
 
 def clinical_use(comment: Comment, i: int) -> bool:
-    """Whether a name is part of a clinical term here: "Wells score", "Lemierre syndrome"."""
+    """Whether a name is part of a clinical term here: "Wells score", "Lemierre syndrome", "a Blake drain"."""
     if after_title(comment, i):
         return False
     if comment.keys[i] in EPONYMS:
         return comment.key(i + 2 if is_possessive(comment, i) else i + 1) in _EPONYM_HEADS
     head = comment.after(i + 1) if comment.gap(i + 1) == "-" else comment.after(i)
-    return head in _CERTAIN_HEADS
+    has_article = comment.before(i) in ("a", "an", "the")
+    return head in _CERTAIN_HEADS or (has_article and head in _EPONYM_HEADS and head != "test")
 
 
 def clinical_phrases(comment: Comment) -> set[int]:

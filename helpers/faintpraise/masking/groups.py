@@ -13,11 +13,6 @@ _LISTS = dict(sections("masking/groups.txt"))
 _AMBIGUOUS, _QUALIFIERS = frozenset(_LISTS.pop("ambiguous")), frozenset(_LISTS.pop("qualifiers"))
 _LABELS = {label + plural for labels in _LISTS.values() for label in labels for plural in ("", "s")}
 _LABELS |= {"blacks", "whites"}
-_LABELS |= {
-    stem + ending
-    for stem in ("english", "french", "dutch", "irish", "scots", "welsh")
-    for ending in ("man", "men", "person", "people")
-}
 _FIRST_WORDS = {label.split()[0] for label in _LABELS} | _AMBIGUOUS
 _LONGEST = max(len(label.split()) for label in _LABELS)
 _LINKS = {"is", "was", "are", "were", "am", "s", "m", "re", "being", "as"}
@@ -79,5 +74,8 @@ def _said_of_person(comment: Comment, i: int) -> bool:
     link, subject = comment.key(i - 1), comment.key(i - 2)
     if link not in _LINKS or not grammar.ends_phrase(comment, i):
         return False
+    if comment.after(i) in ("with", "to", "about", "from", "up"):  # "They is straight with patients"
+        return False
     is_person = subject in ("they", "i", "you", "who") or grammar.is_person_noun(subject) or i - 2 in comment.hidden
-    return is_person or link == "being" or subject.startswith("identif") or comment.word(i).istitle()
+    is_identity = link == "being" or subject.startswith("identif")
+    return is_person or is_identity or comment.word(i).istitle()

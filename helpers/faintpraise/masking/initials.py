@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from faintpraise.masking import grammar
+from faintpraise.masking import grammar, lexicon
 from faintpraise.masking.comment import JOINERS, WORD, Comment
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.vocabulary import CLINICAL, FUNCTION_WORDS, Kind, kind
@@ -12,6 +12,7 @@ _WORDS = sections("masking/words.txt")
 PARTICLES = frozenset(_WORDS["particles"])
 _ABBREVIATIONS = CLINICAL | frozenset(_WORDS["dotted abbreviations"])
 _AFTER_AN_INITIAL = (".", ". ", " ", ".-", "-")
+_ALSO_WORDS = ("do", "ten", "mac", "abd", "af", "ap")
 _LONGEST = 3
 
 
@@ -41,7 +42,7 @@ def hide_alone(comment: Comment, own: Collection[str]) -> None:
 def hide_beside_names(comment: Comment) -> None:
     """Add the initials and particles on either side of each hidden name."""
     for i in sorted(comment.hidden):
-        if len(comment.keys[i]) == 1:
+        if len(comment.keys[i]) == 1 and comment.words[i] != "x":
             comment.initials.add(i)
         for step, belongs in ((-1, _belongs_before), (1, _belongs_after)):
             j = i + step
@@ -55,11 +56,22 @@ def hide_beside_names(comment: Comment) -> None:
 def surname_after_particles(comment: Comment, i: int) -> range:
     """The words of a surname such as "de la Cruz" or "O'Rourke" that starts at word i, where a name is expected."""
     end = i
-    while end - i < _LONGEST and comment.key(end) in PARTICLES and comment.gap(end + 1) in JOINERS:
+    while end - i < _LONGEST and _is_particle(comment, end):
         end += 1
+    if end - i == 1 and comment.keys[i] == "st":
+        comment.initials.add(i)
     if end == i or (not comment.capital(end) and kind(comment.keys[end]) is Kind.WORD):
         return range(0)
     return range(i, end + 1)
+
+
+def _is_particle(comment: Comment, i: int) -> bool:
+    key, gap = comment.key(i), comment.gap(i + 1)
+    if key not in PARTICLES:
+        return False
+    if len(key) == 1 and key != "y":
+        return gap == "'" and comment.key(i + 1) not in ("s", "clock")
+    return gap in JOINERS or (key == "st" and gap == ". ")
 
 
 def _dotted_run(comment: Comment, i: int) -> range:
@@ -86,7 +98,8 @@ def _are_initials(comment: Comment, run: range, own: Collection[str]) -> bool:
 def _is_monogram(comment: Comment, i: int, own: Collection[str]) -> bool:
     """Undotted initials look like any abbreviation, so they must be the subject's, or do what a person does."""
     key = comment.keys[i]
-    if not key.isalpha() or key == "x" or comment.gap(i) in ("'", "-", "/", ".") and i > 0:
+    is_attached = i > 0 and comment.gap(i) in ("'", "-", "/", ".")
+    if not key.isalpha() or key == "x" or is_attached:
         return False
     if len(key) == 1:
         goes_on = comment.gap(i + 1) == ". " and comment.word(i + 1).islower()
@@ -100,27 +113,26 @@ def _is_monogram(comment: Comment, i: int, own: Collection[str]) -> bool:
 
 def _belongs_before(comment: Comment, j: int) -> bool:
     key, gap = comment.keys[j], comment.gap(j + 1)
-    if key in PARTICLES and gap in JOINERS:
-        if len(key) == 1 and key != "y":
-            return gap == "'"
-        return key not in ("do", "ten", "san", "mac", "abd") or comment.beside_name(j - 1) or gap == "-"
+    if _is_particle(comment, j):
+        return key not in _ALSO_WORDS or gap == "-"
     if len(key) != 1 or not key.isalpha() or gap not in _AFTER_AN_INITIAL or comment.gap(j) == "'":
         return False
     if key in ("a", "i") and not gap.startswith("."):
         return False
     # In "vitamin K. Jessica agreed", the letter ends a sentence.
-    follows_noun = comment.before(j) and comment.before(j) not in FUNCTION_WORDS and j - 1 not in comment.hidden
-    return (comment.capital(j) or gap == ".") and not (follows_noun and gap == ". " and not _after_verb(comment, j))
+    if gap == ". " and j - 1 not in comment.hidden and _is_thing(comment.before(j)):
+        return False
+    return comment.capital(j) or gap == "."
 
 
-def _after_verb(comment: Comment, j: int) -> bool:
-    return comment.before(j).endswith("ed") or grammar.is_person_noun(comment.before(j))
+def _is_thing(key: str) -> bool:
+    return lexicon.tag(key) == "NN" and not grammar.is_person_noun(key)
 
 
 def _belongs_after(comment: Comment, j: int) -> bool:
     key = comment.keys[j]
     joined = comment.gap(j) == " " or (comment.gap(j) in (".", ". ") and j - 1 in comment.initials)
-    if len(key) != 1 or not key.isalpha() or not joined:
+    if len(key) != 1 or not key.isalpha() or not joined or comment.words[j] == "x":
         return False
     dotted = comment.gap(j + 1).startswith(".") and (j + 1 < len(comment) or comment.gaps[-1].startswith("."))
     if key in ("a", "i") or comment.gap(j) == ". ":

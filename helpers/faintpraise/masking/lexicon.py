@@ -4,11 +4,13 @@ simplemma's dictionary has the breadth, and holds some names in lower case. Bril
 how edited text uses a word: as which part of speech, or only as a proper noun. Faker lists personal names.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.metadata import distribution
+from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any
 
@@ -78,6 +80,5 @@ def _dictionary() -> Mapping[str, str]:
 @cache
 def _tags() -> dict[str, str]:
     # Read as a file, because importing TextBlob imports NLTK, which takes seconds.
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
-    rows = (line.split() for line in text.splitlines() if line[:1].isalpha())
-    return {row[0]: row[1] for row in rows if len(row) > 1}
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    return dict(re.findall(r"^([A-Za-z]+) (\S+)", path.read_text("utf-8"), re.MULTILINE))

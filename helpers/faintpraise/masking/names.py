@@ -5,15 +5,13 @@ user's lists, titles, public word lists, a statistical finder, and the file itse
 use as a thing is a term of their trade, and a name found once is masked in all of that person's comments.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
-from faintpraise.masking import finders, grammar, initials, lexicon, signoffs
+from faintpraise.masking import finders, grammar, initials, lexicon, signoffs, titles, usage
 from faintpraise.masking.comment import WORD, Comment, Offsets
 from faintpraise.masking.gender import neutralise
-from faintpraise.masking.grammar import acts, acts_as_person, after_title, clinical_use, is_addressed, stands_for_person
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.vocabulary import (
     CLINICAL,
@@ -22,16 +20,14 @@ from faintpraise.masking.vocabulary import (
     Kind,
     is_misspelling,
     kind,
-    looks_clinical,
+    looks_like_name,
 )
 from faintpraise.progress import progress
 
-_COMMON = 3  # A word is familiar when this many people's comments use it in lower case.
+_COMMON = 3  # A word is familiar when this many people's comments use it, in lower case, for a thing.
 _LARGE_FILE = 500  # From this many comments, a word that is never in lower case is unlikely to be ordinary.
-_ABBREVIATION = re.compile(r"[A-Z]{2,6}s?|[A-Za-z]{1,4}[A-Z]{2,4}\d?|[A-Za-z]{1,4}\d\w{0,3}|[A-Z]{2,4}[a-z]{1,2}")
-_MONTHS = {"april", "may", "june", "august"}
-_BEFORE_A_MONTH = {"in", "of", "since", "last", "next", "early", "late", "mid", "until", "from", "by", "this"}
 _NOT_WORDS = (Kind.NAME, Kind.UNKNOWN)
+_UNPLACED = (Kind.UNKNOWN, Kind.RARE)
 
 
 def name_parts(name: str) -> set[str]:
@@ -64,12 +60,12 @@ class NameHider:
         for comment, subject in self.rows:
             self._hide_by_rule(comment, subject)
             signed = signoffs.find(comment)
-            signatures.update(comment.keys[i] for i in signed - comment.hidden)
+            signatures.update(comment.keys[i] for i in signed)
             comment.hidden |= signed
         self._ask_finder(every_entity)
         for comment, subject in self.rows:
             self._extend(comment, subject)
-        self._spread({key for key in signatures if len(key) > 3 and kind(key) is Kind.UNKNOWN} - self.familiar)
+        self._spread({key for key in signatures - self.familiar if looks_like_name(key)})
         for comment, _ in self.rows:
             initials.hide_beside_names(comment)
 
@@ -81,101 +77,116 @@ class NameHider:
             for i, (word, key) in enumerate(zip(comment.words, comment.keys, strict=True)):
                 if word[0].isupper():
                     self.capitalised[key][subject] += 1
-                elif key not in own and (kind(key) is Kind.WORD or _used_as_thing(comment, i)):
+                elif key not in own and (kind(key) is Kind.WORD or usage.used_as_thing(comment, i)):
                     lower[key].add(subject)
         self.seen_in_lower_case = set(lower)
         self.familiar = {key for key, people in lower.items() if len(people) >= _COMMON}
 
     def _hide_by_rule(self, comment: Comment, subject: Hashable) -> None:
-        own = self.own[subject]
-        for i, (word, key) in enumerate(zip(comment.words, comment.keys, strict=True)):
-            titled = comment.key(i - 1) in grammar.TITLES and after_title(comment, i)
-            if titled:
-                comment.hidden.update(_titled_name(comment, i, self.familiar))
-            elif word == "O" and comment.gap(i + 1) == "'" and comment.key(i + 1) not in ("clock", "s"):
+        own, previous = self.own[subject], ""
+        for i, key in enumerate(comment.keys):
+            if previous in grammar.TITLES and grammar.after_title(comment, i):
+                comment.hidden.update(titles.name_at(comment, i, self.familiar))
+            elif key == "o" and comment.gap(i + 1) == "'":
                 comment.hidden.update(initials.surname_after_particles(comment, i))
             if key in own:
-                if self._is_own_name(comment, i):
-                    comment.hidden.add(i)
-            elif (key in self.roster or kind(key) is not Kind.WORD) and self._is_name(comment, i, own):
+                is_name = self._is_own_name(comment, i)
+            elif key in self.roster:
+                is_name = self._is_roster_name(comment, i)
+            else:
+                is_name = kind(key) is not Kind.WORD and self._is_other_name(comment, i, own)
+            if is_name:
                 comment.hidden.add(i)
+            previous = key
         initials.hide_alone(comment, self.own_initials[subject])
 
     def _is_own_name(self, comment: Comment, i: int) -> bool:
         key = comment.keys[i]
-        if clinical_use(comment, i) or grammar.is_modal(comment, i):
+        if grammar.clinical_use(comment, i) or grammar.is_modal(comment, i):
             return False
         if key in CLINICAL and comment.shouted(i):
-            return acts(comment, i)
-        if comment.capital(i) or after_title(comment, i) or is_addressed(comment, i):
+            return grammar.acts(comment, i)
+        if comment.capital(i) or kind(key) in _NOT_WORDS:
             return True
-        if key not in LISTED_WORDS and (key not in self.familiar or kind(key) in _NOT_WORDS):
+        if grammar.after_title(comment, i) or grammar.is_addressed(comment, i):
+            return True
+        if key not in LISTED_WORDS and key not in self.familiar:
             return kind(key) is not Kind.WORD or not grammar.is_modified(comment, i)
-        return acts(comment, i) and (key not in FUNCTION_WORDS or comment.opens_sentence(i))
+        return grammar.acts(comment, i) and (key not in FUNCTION_WORDS or comment.opens_sentence(i))
 
-    def _is_name(self, comment: Comment, i: int, own: set[str]) -> bool:
+    def _is_roster_name(self, comment: Comment, i: int) -> bool:
         key = comment.keys[i]
-        word_kind = kind(key)
-        if key in self.roster:
-            if word_kind in (*_NOT_WORDS, Kind.RARE):
-                return not clinical_use(comment, i)
-            return _written_as_name(comment, i) or (word_kind is Kind.SHARED and _lower_case_name(comment, i))
-        if clinical_use(comment, i):
+        if kind(key) in (*_NOT_WORDS, Kind.RARE):
+            return not grammar.clinical_use(comment, i)
+        if key in FUNCTION_WORDS and kind(key) is Kind.WORD:
+            return usage.written_as_name(comment, i)
+        return usage.written_as_name(comment, i) or usage.lower_case_name(comment, i)
+
+    def _is_other_name(self, comment: Comment, i: int, own: set[str]) -> bool:
+        key = comment.keys[i]
+        if grammar.clinical_use(comment, i):
             return False
-        if word_kind is Kind.NAME:
-            return len(key) > 3 or not _is_abbreviation(comment, i) or stands_for_person(comment, i)
-        if word_kind is Kind.SHARED:
-            return _written_as_name(comment, i) or _lower_case_name(comment, i)
-        if word_kind is Kind.EPONYM:
-            return comment.capital(i) and not grammar.is_possessive(comment, i) and stands_for_person(comment, i)
-        if word_kind is Kind.RARE:
-            return key not in self.familiar and stands_for_person(comment, i)
+        match kind(key):
+            case Kind.NAME:
+                could_be_abbreviation = len(key) <= 3 and usage.is_abbreviation(comment, i)
+                return not could_be_abbreviation or grammar.stands_for_person(comment, i)
+            case Kind.SHARED:
+                return usage.written_as_name(comment, i) or usage.lower_case_name(comment, i)
+            case Kind.EPONYM:
+                return comment.capital(i) and grammar.stands_for_person(comment, i)
+            case Kind.RARE:
+                return key not in self.familiar and grammar.stands_for_person(comment, i)
         return self._is_form_of_known_name(key, own) or self._is_unlisted_name(comment, i)
 
     def _is_form_of_known_name(self, key: str, own: set[str]) -> bool:
         """As in "Velmiras notes", "velmira2", "vtavrenko", and "Velm" for Velmira."""
-        stems = (key.rstrip("0123456789").removesuffix("s"), key[1:] if len(key) > 4 else "")
+        stems = [key.rstrip("0123456789").removesuffix("s")]
+        if len(key) > 4:
+            stems += [key[1:], key[:-1]]
         if any(stem in self.roster and kind(stem) in _NOT_WORDS for stem in stems):
             return True
-        return len(key) > 3 and key not in self.familiar and any(part.startswith(key) for part in own)
+        is_shortened = len(key) > 3 and any(part.startswith(key) for part in own)
+        return is_shortened and key not in self.familiar
 
     def _is_unlisted_name(self, comment: Comment, i: int) -> bool:
         """Whether a word that no dictionary holds stands for a person, and has no other explanation."""
         key = comment.keys[i]
-        if len(key) < 3 or looks_clinical(key) or grammar.is_dosed(comment, i):
+        if len(key) < 3 or usage.is_clinical(comment, i) or usage.is_abbreviation(comment, i):
             return False
-        if _is_abbreviation(comment, i):
-            return False
-        if is_addressed(comment, i) and not is_misspelling(key):
-            return key not in self.familiar or comment.before(i) in ("with", "by")
         if key in self.familiar:
-            return False
-        if key in lexicon.world_names() and len(key) > 4:
+            return looks_like_name(key) and grammar.stands_for_person(comment, i)
+        if len(key) > 4 and key in lexicon.world_names():
             return True
-        owns = grammar.is_possessive(comment, i) and not grammar.is_modified(comment, i) and len(key) > 4
-        return (owns or acts_as_person(comment, i) or _follows_role(comment, i)) and not is_misspelling(key)
+        if grammar.stands_for_person(comment, i) or usage.follows_role(comment, i):
+            return not is_misspelling(key)
+        if not grammar.is_bare_noun(comment, i):
+            return False
+        is_proper_noun = comment.word(i).istitle() and not comment.opens_sentence(i)
+        return looks_like_name(key) or (is_proper_noun and not is_misspelling(key))
 
     def _is_unexplained(self, comment: Comment, i: int) -> bool:
         """Whether a word could be part of a name without being on any list of names."""
         key = comment.keys[i]
-        if len(key) < 2 or key in self.familiar or kind(key) not in (Kind.UNKNOWN, Kind.RARE):
+        if len(key) < 2 or key in self.familiar or kind(key) not in _UNPLACED or usage.is_clinical(comment, i):
             return False
-        if looks_clinical(key) or grammar.is_dosed(comment, i) or clinical_use(comment, i):
-            return False
-        if _is_abbreviation(comment, i):  # Only an institution's is worth asking about: "trained at UCSF".
+        if usage.is_abbreviation(comment, i):  # Only an institution's is worth asking about: "trained at UCSF".
             return comment.before(i) in ("at", "from") and key.isalpha()
-        if comment.capital(i) and not comment.opens_sentence(i):
+        if grammar.acts(comment, i) or (comment.capital(i) and not comment.opens_sentence(i)):
             return True
-        return acts(comment, i) or (kind(key) is Kind.UNKNOWN and not is_misspelling(key))
+        return kind(key) is Kind.UNKNOWN and not is_misspelling(key)
+
+    def _is_noun_as_person(self, comment: Comment, i: int) -> bool:
+        """As in "Sparrow asks good questions"."""
+        key = comment.keys[i]
+        if kind(key) is not Kind.WORD or key in LISTED_WORDS or key in self.seen_in_lower_case:
+            return False
+        is_thing = lexicon.tag(key) in ("NN", "NNS", "") and not grammar.is_person_noun(key)
+        return is_thing and comment.word(i).istitle() and grammar.stands_for_person(comment, i)
 
     def _is_doubtful(self, comment: Comment, i: int) -> bool:
-        """Whether the finder should judge a word: one that is unexplained, or a common noun treated as a person."""
-        if self._is_unexplained(comment, i):
-            return True
-        key = comment.keys[i]
-        if kind(key) is not Kind.WORD or key in LISTED_WORDS or key in self.familiar or not comment.word(i).istitle():
-            return False
-        return lexicon.is_proper(key) and lexicon.tag(key) in ("NN", "NNS") and stands_for_person(comment, i)
+        if kind(comment.keys[i]) is Kind.WORD:
+            return self._is_noun_as_person(comment, i) and lexicon.is_proper(comment.keys[i])
+        return self._is_unexplained(comment, i)
 
     def _ask_finder(self, every_entity: bool) -> None:
         """The finder reads only sentences with a capitalised word that nothing else has explained."""
@@ -197,36 +208,33 @@ class NameHider:
 
     def _extend(self, comment: Comment, subject: Hashable) -> None:
         """Add the rest of a full name, and capitalised words that recur for this person and nobody else."""
-        for i, key in enumerate(comment.keys):
+        for i, word in enumerate(comment.words):
             if i in comment.hidden:
                 continue
-            if comment.beside_name(i) and self._completes_name(comment, i, subject):
-                comment.hidden.add(i)
-            elif key in self.capitalised and kind(key) is Kind.UNKNOWN and self._is_personal(comment, i, subject):
+            is_rest_of_name = comment.beside_name(i) and self._completes_name(comment, i, subject)
+            if is_rest_of_name or (word.istitle() and self._is_personal(comment, i, subject)):
                 comment.hidden.add(i)
 
     def _completes_name(self, comment: Comment, i: int, subject: Hashable) -> bool:
         key = comment.keys[i]
-        if key in FUNCTION_WORDS and not comment.capital(i) or clinical_use(comment, i):
+        if grammar.clinical_use(comment, i):
             return False
+        if comment.capital(i):
+            return usage.completes_name(comment, i)
         if key in self.own[subject]:
-            return key not in (comment.key(i - 1), comment.key(i + 1))
-        if not comment.capital(i):  # "worked with jessica tavrenko"
-            both_lower = not comment.capital(i - 1) and i - 1 in comment.hidden
-            return both_lower and kind(key) is Kind.UNKNOWN and len(key) > 3 and self._is_unexplained(comment, i)
-        if kind(key) in (Kind.SHARED, Kind.EPONYM):
-            return not grammar.is_modal(comment, i) and (comment.word(i).istitle() or acts(comment, i))
-        if kind(key) is Kind.WORD:  # A surname such as Sparrow, after a given name.
-            is_surname = key not in FUNCTION_WORDS and key not in CLINICAL and comment.word(i).istitle()
-            return is_surname and i - 1 in comment.hidden and _ends_full_name(comment, i)
-        return len(key) > 1 and not looks_clinical(key) and not _is_abbreviation(comment, i)
+            is_repeated = key in (comment.key(i - 1), comment.key(i + 1))
+            return key not in FUNCTION_WORDS and not is_repeated
+        return looks_like_name(key) and key not in self.familiar
 
     def _is_personal(self, comment: Comment, i: int, subject: Hashable) -> bool:
         key = comment.keys[i]
         uses = self.capitalised[key]
-        if len(uses) > 1 or key in self.seen_in_lower_case or comment.shouted(i):
+        if len(uses) > 1 or key in self.seen_in_lower_case:
             return False
-        telling = uses[subject] > 1 or (acts(comment, i) and len(self.rows) >= _LARGE_FILE)
+        recurs, is_large = uses[subject] > 1, len(self.rows) >= _LARGE_FILE
+        if kind(key) is Kind.WORD:
+            return recurs and is_large and self._is_noun_as_person(comment, i)
+        telling = recurs or (is_large and grammar.acts(comment, i))
         return telling and self._is_unexplained(comment, i) and not is_misspelling(key)
 
     def _spread(self, signatures: set[str]) -> None:
@@ -237,131 +245,9 @@ class NameHider:
         for comment, subject in self.rows:
             names = found[subject]
             for i, key in enumerate(comment.keys):
-                if key in signatures or (key in names and _repeats_name(comment, i)):
+                if key in names:
+                    is_name = usage.repeats_name(comment, i)
+                else:
+                    is_name = key.removesuffix("s") in names and kind(key) in _UNPLACED
+                if is_name or key in signatures:
                     comment.hidden.add(i)
-                elif key[-1] == "s" and key[:-1] in names and kind(key) in (Kind.UNKNOWN, Kind.RARE):
-                    comment.hidden.add(i)
-
-
-def _used_as_thing(comment: Comment, i: int) -> bool:
-    is_signature = i == len(comment) - 1 and comment.gap(i) != " "
-    return not (is_signature or after_title(comment, i) or stands_for_person(comment, i))
-
-
-def _is_abbreviation(comment: Comment, i: int) -> bool:
-    """Capitals mark an abbreviation only where the text around them is not in capitals too."""
-    around = "".join(comment.words[max(0, i - 3) : i + 4])
-    is_shouting = around.isupper() and len(comment) > 2
-    return bool(_ABBREVIATION.fullmatch(comment.words[i])) and not is_shouting
-
-
-def _titled_name(comment: Comment, i: int, familiar: set[str]) -> range:
-    """The words after a title that are its holder's name. "A great professor overall" has none."""
-    surname = initials.surname_after_particles(comment, i)
-    if surname and (comment.keys[i] not in FUNCTION_WORDS or comment.capital(surname[-1])):
-        return surname
-    return range(i, i + 1) if _is_titled_word(comment, i, familiar) else range(0)
-
-
-def _is_titled_word(comment: Comment, i: int, familiar: set[str]) -> bool:
-    key, title = comment.keys[i], comment.keys[i - 1]
-    if key in grammar.TITLES or key.isdigit():
-        return False
-    if len(key) == 1:
-        return key not in ("i", "a") or comment.gap(i + 1).startswith(".")
-    needs_name = title in ("dr", "drs", "mx")
-    if key == "they":  # Dr. He, unless the title is a noun that ends a sentence: "I paged the Dr. He came."
-        is_title = needs_name or (comment.capital(i - 1) and comment.gap(i) == " ")
-        is_vocative = title == "mx" and not acts(comment, i) and grammar.ends_phrase(comment, i) is False
-        as_written = comment.capital(i) == comment.capital(i - 1) or title == "mx" and comment.capital(i)
-        return is_title and as_written and not is_vocative and not grammar.is_modified(comment, i - 1)
-    if kind(key) is not Kind.WORD:
-        if kind(key) is Kind.SHARED and not needs_name:
-            return comment.capital(i) and not grammar.is_modal(comment, i) and not grammar.is_modified(comment, i - 1)
-        if needs_name:
-            return key not in FUNCTION_WORDS or comment.capital(i)
-        return title != "miss" and key not in familiar and (comment.capital(i) or acts(comment, i))
-    if key == "the" or (needs_name and grammar.is_modified(comment, i - 1) and key in FUNCTION_WORDS):
-        return False
-    is_everyday = key in LISTED_WORDS or key in familiar
-    if needs_name:
-        is_noun = lexicon.tag(key) in ("NN", "NNS", "")
-        return comment.word(i).istitle() or (not is_everyday and (is_noun or acts(comment, i)))
-    is_bare_title = title != "miss" and not grammar.is_modified(comment, i - 1)
-    return (
-        is_bare_title
-        and comment.word(i).istitle()
-        and key not in FUNCTION_WORDS
-        and (not is_everyday or acts(comment, i))
-    )
-
-
-def _written_as_name(comment: Comment, i: int) -> bool:
-    """Whether a word that has an everyday meaning too is capitalised and placed as a name is."""
-    if not comment.capital(i) or clinical_use(comment, i) or grammar.is_modal(comment, i) or _is_month(comment, i):
-        return False
-    if comment.shouted(i):
-        return acts(comment, i) or is_addressed(comment, i)
-    if acts(comment, i) or stands_for_person(comment, i):
-        return True
-    if comment.opens_sentence(i):  # "Grace, you did well."
-        return comment.gap(i + 1) == ", " and comment.key(i + 1) in ("you", "your", "well", "thanks", "thank", "please")
-    in_title_case = (comment.word(i - 1).istitle() and not comment.opens_sentence(i - 1)) or (
-        comment.after(i) and comment.word(i + 1).istitle() and kind(comment.after(i)) is Kind.WORD
-    )
-    if grammar.is_modified(comment, i) or in_title_case:
-        return False
-    follows_link = comment.gap(i) != " " or lexicon.tag(comment.before(i))[:2] in ("IN", "TO", "CC", "VB", "WR")
-    return (
-        grammar.is_possessive(comment, i)
-        or follows_link
-        or grammar.is_person_noun(comment.before(i))
-        or not comment.after(i)
-    )
-
-
-def _lower_case_name(comment: Comment, i: int) -> bool:
-    """As in "grace presents well" and "a pleasure to work with grace", but not "worked with grace and poise"."""
-    if comment.capital(i) or grammar.is_modal(comment, i):
-        return False
-    if is_addressed(comment, i):
-        is_manner = (
-            comment.after(i) in ("and", "under", "of") or comment.keys[i] in FUNCTION_WORDS and bool(comment.after(i))
-        )
-        return comment.before(i) == "with" and not is_manner and lexicon.tag(comment.keys[i]) != "JJ"
-    return comment.opens_sentence(i) and acts(comment, i) and acts_as_person(comment, i)
-
-
-def _is_month(comment: Comment, i: int) -> bool:
-    is_dated = comment.before(i) in _BEFORE_A_MONTH or comment.after(i)[:1].isdigit() or comment.before(i)[:1].isdigit()
-    return comment.keys[i] in _MONTHS and is_dated
-
-
-def _follows_role(comment: Comment, i: int) -> bool:
-    """As in "our intern oluwaseun did well"."""
-    is_role = comment.before(i) in ("resident", "intern", "student", "learner", "trainee", "colleague", "fellow", "ta")
-    return is_role and len(comment.keys[i]) > 4 and (acts(comment, i) or grammar.ends_phrase(comment, i))
-
-
-def _ends_full_name(comment: Comment, i: int) -> bool:
-    """A capitalised word after a name may also start a sentence that lacks its full stop."""
-    return (
-        acts(comment, i)
-        or not comment.after(i)
-        or lexicon.tag(comment.after(i)) == "IN"
-        and lexicon.is_proper(comment.keys[i])
-    )
-
-
-def _repeats_name(comment: Comment, i: int) -> bool:
-    """Whether a word that was a name in one of this person's comments is one here too."""
-    key = comment.keys[i]
-    if clinical_use(comment, i) or not key[0].isalpha() or key == "they":
-        return False
-    if kind(key) not in (Kind.WORD, Kind.SHARED):
-        return True
-    if key in FUNCTION_WORDS or key in CLINICAL:
-        return kind(key) is Kind.SHARED and _written_as_name(comment, i)
-    if key not in LISTED_WORDS and not lexicon.tag(key):
-        return True
-    return _written_as_name(comment, i) or stands_for_person(comment, i)
