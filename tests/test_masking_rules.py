@@ -119,6 +119,8 @@ def test_every_form_of_a_given_name_is_one_x(text, name, expected):
         ("they'll learn", ["heâ€™ll learn", "sheâ€™ll learn", "he‚Äôll learn", "sheÕll learn", "he\ufffdll learn"]),
         ("they'll learn", ["hell learn", "shell learn", "heÃ¢â‚¬â„¢ll learn", "she&amp;#39;ll learn"]),
         ("they'd agree", ["hed agree", "shed agree", "he'd agree"]),
+        ("they's/they is", ["he's/he is", "she's/she is"]),
+        ("a x", ["an Englishman", "an Englishwoman", "a Frenchwoman"]),
         ("a superperson", ["a superman", "a superwoman"]),
         ("two fisherpeople", ["two fishermen", "two fisherwomen"]),
         ("a keen graduate", ["a keen alumnus", "a keen alumna"]),

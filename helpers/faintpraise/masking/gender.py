@@ -90,7 +90,7 @@ _OWN_PREGNANCY = re.compile(
 _SHORT_LEAVE = re.compile(r"\b[mp]at(?= leave\b)", re.IGNORECASE)
 
 # HER-2 is a receptor, and "MS" and "MR" in capitals are clinical terms unless a name follows.
-_WORD = re.compile(r"(?i:\bs/he\b|\(s\)he\b|\bma'am\b)|(?<![^\W_])(?!HER-2)[^\W\d_]+(?![^\W_])")
+_WORD = re.compile(r"(?i:(?<!')\bs/he\b|\(s\)he\b|\bma'am\b)|(?<![^\W_])(?!HER-2)[^\W\d_]+(?![^\W_])")
 _NAME_FOLLOWS = re.compile(r"\.? ?[A-Z]")
 _SHOUTED_NAME_FOLLOWS = re.compile(r"\.? ?[A-Z]{4,}\b|\. ?[A-Z]\w*")
 
