@@ -1,231 +1,253 @@
 """Decide which words of a set of comments are names.
 
-Evidence comes from the user's lists, titles, public name lists, a statistical finder, and the file itself: a word
-that many people's comments hold in lower case is ordinary, and a name found once is masked in all of that person's
-comments.
+The less a word looks like a name, the more its place in the sentence must say that it is one. Evidence comes from the
+user's lists, titles, public word lists, a statistical finder, and the file itself: a word that many people's comments
+use as a thing is a term of their trade, and a name found once is masked in all of that person's comments.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
-from faintpraise.masking import finders
+from faintpraise.masking import finders, grammar, initials, lexicon, signoffs, titles, usage
+from faintpraise.masking.comment import WORD, Comment, Offsets
+from faintpraise.masking.gender import neutralise
+from faintpraise.masking.lexicon import fold
 from faintpraise.masking.vocabulary import (
     CLINICAL,
-    EPONYM_HEADS,
-    EPONYMS,
     FUNCTION_WORDS,
-    NAME_WORDS,
-    fold,
-    listed_names,
-    ordinary_words,
+    LISTED_WORDS,
+    Kind,
+    is_misspelling,
+    kind,
+    looks_like_name,
 )
 from faintpraise.progress import progress
 
-WORD = re.compile(r"[^\W_]+")
-_SHORT_TITLES = {"mx", "mr", "mrs", "ms", "dr", "drs", "prof"}
-_TITLES = _SHORT_TITLES | {"professor", "doctor", "doc", "nurse", "dean", "miss", "proffesor", "proffessor"}
-_VERBS = {"is", "was", "has", "had", "did", "does", "needs", "should", "seems", "works", "took", "gave", "saw"}
-_NOT_BEFORE_A_NAME = {"i", "we", "you", "they", "the", "a", "an", "this", "my", "our", "your", "of", "to", "no", "very"}
-_SENTENCE = re.compile(r"(?:\b(?i:dr|prof|mrs?|ms|st|[a-z])\.|[^.!?])+[.!?]*")
-_COMMON = 3  # A word is ordinary when this many people's comments hold it in lower case.
+_COMMON = 3  # A word is familiar when this many people's comments use it, in lower case, for a thing.
 _LARGE_FILE = 500  # From this many comments, a word that is never in lower case is unlikely to be ordinary.
-
-
-class Comment:
-    """A text as words, with the indices of those to hide."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.spans = [match.span() for match in WORD.finditer(text)]
-        self.keys = [fold(text[start:end]) for start, end in self.spans]
-        self.hidden: set[int] = set()
-
-    def key(self, i: int) -> str:
-        return self.keys[i] if 0 <= i < len(self.keys) else ""
-
-    def capital(self, i: int) -> bool:
-        return self.text[self.spans[i][0]].isupper()
-
-    def shouted(self, i: int) -> bool:
-        return self.text[slice(*self.spans[i])].isupper()
-
-    def gap(self, i: int) -> str:
-        """What stands between word i and the one before it."""
-        return self.text[self.spans[i - 1][1] : self.spans[i][0]] if 0 < i < len(self.spans) else "."
-
-    def opens_sentence(self, i: int) -> bool:
-        return any(mark in self.gap(i) for mark in '.!?:;"(•*') or " -" in self.gap(i)
-
-    def after_title(self, i: int) -> bool:
-        title, gap = self.key(i - 1), self.gap(i)
-        if title in ("ms", "mr") and self.shouted(i - 1):
-            return False
-        return (title in _TITLES and gap == " ") or (title in _SHORT_TITLES and gap.strip() in (".", ""))
-
-    def beside_name(self, i: int) -> bool:
-        before = i - 1 in self.hidden and self.gap(i) in (" ", "-", "'")
-        return before or (i + 1 in self.hidden and self.gap(i + 1) in (" ", "-", "'"))
-
-    def acts(self, i: int) -> bool:
-        """Whether the word stands where a person would: 'grace did well', "mark's notes"."""
-        after = self.key(i + 1)
-        if self.key(i - 1) in _NOT_BEFORE_A_NAME and not self.opens_sentence(i):
-            return False
-        if self.gap(i + 1) == "'":
-            return after == "s"
-        return self.gap(i + 1) == " " and (after in _VERBS or (after.endswith("ed") and after != "need"))
-
-    def clinical_use(self, i: int) -> bool:
-        head = self.key(i + 2 if self.key(i + 1) == "s" else i + 1)
-        return self.keys[i] in EPONYMS and head in EPONYM_HEADS and not self.after_title(i)
-
-    def within(self, start: int, end: int) -> list[int]:
-        return [i for i, (left, right) in enumerate(self.spans) if left < end and right > start]
-
-    def render(self) -> str:
-        pieces, position = [], 0
-        for i in sorted(self.hidden):
-            pieces += [self.text[position : self.spans[i][0]], "x"]
-            position = self.spans[i][1]
-        return "".join(pieces) + self.text[position:]
+_NOT_WORDS = (Kind.NAME, Kind.UNKNOWN)
+_UNPLACED = (Kind.UNKNOWN, Kind.RARE)
 
 
 def name_parts(name: str) -> set[str]:
     """The words of a name, also joined up, so that O'Neil gives 'oneil' too. Initials and short numbers drop out."""
     keys = [fold(word) for word in WORD.findall(name)]
-    parts = {*keys, *(a + b for a, b in pairwise(keys))} - _TITLES
-    return {part for part in parts if len(part) > 1 and not part.isdigit()}
+    parts = {*keys, *(a + b for a, b in pairwise(keys))}
+    # Comments are neutralised before names are looked for, so a Mr Son is "Child" by then.
+    parts |= set(WORD.findall(neutralise(" ".join(keys)).lower())) - {"they"}
+    return {part for part in parts - grammar.TITLES if len(part) > 1 and not part.isdigit()}
 
 
 class NameHider:
     """Marks the names in a set of comments. `subjects` and `names` hold one entry per comment."""
 
     def __init__(
-        self,
-        comments: list[Comment],
-        subjects: Sequence[Hashable],
-        names: Sequence[str],
-        roster: Iterable[str],
-        keep: frozenset[str],
+        self, comments: list[Comment], subjects: Sequence[Hashable], names: Sequence[str], roster: Iterable[str]
     ) -> None:
         self.rows = list(zip(comments, subjects, strict=True))
-        self.keep = keep
         self.own: dict[Hashable, set[str]] = defaultdict(set)
+        self.own_initials: dict[Hashable, set[str]] = defaultdict(set)
         for subject, name in set(zip(subjects, names, strict=True)):
-            self.own[subject] |= name_parts(name)
+            if name:
+                self.own[subject] |= name_parts(name)
+                self.own_initials[subject] |= initials.of(name)
         self.roster = set().union(*self.own.values(), *map(name_parts, roster))
-        lower: dict[str, set[Hashable]] = defaultdict(set)
-        self.capitalised: dict[str, Counter[Hashable]] = defaultdict(Counter)
-        for comment, subject in self.rows:
-            for i, key in enumerate(comment.keys):
-                if comment.capital(i):
-                    self.capitalised[key][subject] += 1
-                elif not comment.after_title(i) and key not in self.own[subject]:
-                    lower[key].add(subject)
-        self.seen_in_lower_case = set(lower)
-        common = {key for key, people in lower.items() if len(people) >= _COMMON}
-        self.ordinary = ordinary_words() | (common - listed_names() - self.roster)
+        self._count_uses()
 
     def hide(self, every_entity: bool = False) -> None:
+        signatures: set[str] = set()
         for comment, subject in self.rows:
-            comment.hidden = {i for i in range(len(comment.keys)) if self._is_name(comment, i, subject)}
+            self._hide_by_rule(comment, subject)
+            signed = signoffs.find(comment)
+            signatures.update(comment.keys[i] for i in signed)
+            comment.hidden |= signed
         self._ask_finder(every_entity)
         for comment, subject in self.rows:
             self._extend(comment, subject)
-        self._spread()
+        self._spread({key for key in signatures - self.familiar if looks_like_name(key)})
         for comment, _ in self.rows:
-            comment.hidden = {i for i in comment.hidden if comment.keys[i] not in self.keep}
+            initials.hide_beside_names(comment)
 
-    def _is_name(self, comment: Comment, i: int, subject: Hashable) -> bool:
-        key = comment.keys[i]
-        if key in self.own[subject]:
-            return self._own_name(comment, i)
-        if comment.after_title(i) and self._titled_name(comment, i):
-            return True
-        if key in EPONYMS:
-            return (key in self.roster or comment.key(i + 1) in _VERBS) and self._written_as_name(comment, i)
-        if key in self.ordinary:
-            known = key in self.roster or (key in NAME_WORDS and comment.acts(i))
-            return known and self._written_as_name(comment, i)
-        if key in self.roster or key in listed_names():
-            return True
-        stem = key.rstrip("0123456789").removesuffix("s")  # "Velmiras notes", "velmira2"
-        return stem in self.roster and stem not in self.ordinary
+    def _count_uses(self) -> None:
+        lower: dict[str, set[Hashable]] = defaultdict(set)
+        self.capitalised: dict[str, Counter[Hashable]] = defaultdict(Counter)
+        for comment, subject in self.rows:
+            own = self.own[subject]
+            for i, (word, key) in enumerate(zip(comment.words, comment.keys, strict=True)):
+                if word[0].isupper():
+                    self.capitalised[key][subject] += 1
+                elif key not in own and (kind(key) is Kind.WORD or usage.used_as_thing(comment, i)):
+                    lower[key].add(subject)
+        self.seen_in_lower_case = set(lower)
+        self.familiar = {key for key, people in lower.items() if len(people) >= _COMMON}
 
-    def _own_name(self, comment: Comment, i: int) -> bool:
+    def _hide_by_rule(self, comment: Comment, subject: Hashable) -> None:
+        own, previous = self.own[subject], ""
+        for i, key in enumerate(comment.keys):
+            if previous in grammar.TITLES and grammar.after_title(comment, i):
+                comment.hidden.update(titles.name_at(comment, i, self.familiar))
+            elif key == "o" and comment.gap(i + 1) == "'":
+                comment.hidden.update(initials.surname_after_particles(comment, i))
+            if key in own:
+                is_name = self._is_own_name(comment, i)
+            elif key in self.roster:
+                is_name = self._is_roster_name(comment, i)
+            else:
+                is_name = kind(key) is not Kind.WORD and self._is_other_name(comment, i, own)
+            if is_name:
+                comment.hidden.add(i)
+            previous = key
+        initials.hide_alone(comment, self.own_initials[subject])
+
+    def _is_own_name(self, comment: Comment, i: int) -> bool:
         key = comment.keys[i]
-        if comment.clinical_use(i) or (key in CLINICAL and comment.shouted(i) and not comment.acts(i)):
+        if grammar.clinical_use(comment, i) or grammar.is_modal(comment, i):
             return False
-        if key not in self.ordinary or comment.capital(i) or comment.after_title(i):
+        if key in CLINICAL and comment.shouted(i):
+            return grammar.acts(comment, i)
+        if comment.capital(i) or kind(key) in _NOT_WORDS:
             return True
-        return comment.acts(i) and (key not in FUNCTION_WORDS or comment.opens_sentence(i))
+        if grammar.after_title(comment, i) or grammar.is_addressed(comment, i):
+            return True
+        if key not in LISTED_WORDS and key not in self.familiar:
+            return kind(key) is not Kind.WORD or not grammar.is_modified(comment, i)
+        return grammar.acts(comment, i) and (key not in FUNCTION_WORDS or comment.opens_sentence(i))
 
-    def _written_as_name(self, comment: Comment, i: int) -> bool:
-        if not comment.capital(i) or comment.clinical_use(i) or (comment.shouted(i) and not comment.acts(i)):
-            return False
-        return comment.acts(i) or not comment.opens_sentence(i) or comment.key(i + 1) == "will"
-
-    def _titled_name(self, comment: Comment, i: int) -> bool:
+    def _is_roster_name(self, comment: Comment, i: int) -> bool:
         key = comment.keys[i]
-        if key in _TITLES or key.isdigit():
-            return False
-        if len(key) == 1:
-            return key not in ("i", "a") or comment.gap(i + 1).startswith(".")
-        if comment.key(i - 1) in ("dr", "drs", "mx"):
-            plain = key in FUNCTION_WORDS or (key in self.ordinary and key not in NAME_WORDS)
-            return not plain or (comment.capital(i) and not comment.shouted(i) and key not in ("they", "the"))
-        if key in self.ordinary:
-            return key in NAME_WORDS and comment.capital(i) and comment.gap(i) == " "
-        return comment.key(i - 1) != "miss" and (comment.capital(i) or comment.acts(i))
+        if kind(key) in (*_NOT_WORDS, Kind.RARE):
+            return not grammar.clinical_use(comment, i)
+        if key in FUNCTION_WORDS and kind(key) is Kind.WORD:
+            return usage.written_as_name(comment, i)
+        return usage.written_as_name(comment, i) or usage.lower_case_name(comment, i)
 
-    def _unknown(self, comment: Comment, i: int) -> bool:
+    def _is_other_name(self, comment: Comment, i: int, own: set[str]) -> bool:
         key = comment.keys[i]
-        return len(key) > 1 and key not in self.ordinary and key not in EPONYMS and not key[0].isdigit()
+        if grammar.clinical_use(comment, i):
+            return False
+        match kind(key):
+            case Kind.NAME:
+                could_be_abbreviation = len(key) <= 3 and usage.is_abbreviation(comment, i)
+                return not could_be_abbreviation or grammar.stands_for_person(comment, i)
+            case Kind.SHARED:
+                return usage.written_as_name(comment, i) or usage.lower_case_name(comment, i)
+            case Kind.EPONYM:
+                return comment.capital(i) and grammar.stands_for_person(comment, i)
+            case Kind.RARE:
+                return key not in self.familiar and grammar.stands_for_person(comment, i)
+        return self._is_form_of_known_name(key, own) or self._is_unlisted_name(comment, i)
+
+    def _is_form_of_known_name(self, key: str, own: set[str]) -> bool:
+        """As in "Velmiras notes", "velmira2", "vtavrenko", and "Velm" for Velmira."""
+        stems = [key.rstrip("0123456789").removesuffix("s")]
+        if len(key) > 4:
+            stems += [key[1:], key[:-1]]
+        if any(stem in self.roster and kind(stem) in _NOT_WORDS for stem in stems):
+            return True
+        is_shortened = len(key) > 3 and any(part.startswith(key) for part in own)
+        return is_shortened and key not in self.familiar
+
+    def _is_unlisted_name(self, comment: Comment, i: int) -> bool:
+        """Whether a word that no dictionary holds stands for a person, and has no other explanation."""
+        key = comment.keys[i]
+        if len(key) < 3 or usage.is_clinical(comment, i) or usage.is_abbreviation(comment, i):
+            return False
+        if key in self.familiar:
+            return looks_like_name(key) and grammar.stands_for_person(comment, i)
+        if len(key) > 4 and key in lexicon.world_names():
+            return True
+        if grammar.stands_for_person(comment, i) or usage.follows_role(comment, i):
+            return not is_misspelling(key)
+        if not grammar.is_bare_noun(comment, i):
+            return False
+        is_proper_noun = comment.word(i).istitle() and not comment.opens_sentence(i)
+        return looks_like_name(key) or (is_proper_noun and not is_misspelling(key))
+
+    def _is_unexplained(self, comment: Comment, i: int) -> bool:
+        """Whether a word could be part of a name without being on any list of names."""
+        key = comment.keys[i]
+        if len(key) < 2 or key in self.familiar or kind(key) not in _UNPLACED or usage.is_clinical(comment, i):
+            return False
+        if usage.is_abbreviation(comment, i):  # Only an institution's is worth asking about: "trained at UCSF".
+            return comment.before(i) in ("at", "from") and key.isalpha()
+        if grammar.acts(comment, i) or (comment.capital(i) and not comment.opens_sentence(i)):
+            return True
+        return kind(key) is Kind.UNKNOWN and not is_misspelling(key)
+
+    def _is_noun_as_person(self, comment: Comment, i: int) -> bool:
+        """As in "Sparrow asks good questions"."""
+        key = comment.keys[i]
+        if kind(key) is not Kind.WORD or key in LISTED_WORDS or key in self.seen_in_lower_case:
+            return False
+        is_thing = lexicon.tag(key) in ("NN", "NNS", "") and not grammar.is_person_noun(key)
+        return is_thing and comment.word(i).istitle() and grammar.stands_for_person(comment, i)
+
+    def _is_doubtful(self, comment: Comment, i: int) -> bool:
+        if kind(comment.keys[i]) is Kind.WORD:
+            return self._is_noun_as_person(comment, i) and lexicon.is_proper(comment.keys[i])
+        return self._is_unexplained(comment, i)
 
     def _ask_finder(self, every_entity: bool) -> None:
         """The finder reads only sentences with a capitalised word that nothing else has explained."""
-        asked = []
+        asked: dict[str, list[tuple[Comment, Offsets, int]]] = defaultdict(list)
         for comment, _ in self.rows:
-            doubts = [
-                comment.spans[i][0]
-                for i in range(len(comment.keys))
-                if i not in comment.hidden and comment.capital(i) and self._unknown(comment, i)
-            ]
-            for sentence in _SENTENCE.finditer(comment.text) if doubts or every_entity else ():
-                if every_entity or any(sentence.start() <= at < sentence.end() for at in doubts):
-                    asked.append((comment, sentence))
-        found = finders.find([sentence[0] for _, sentence in asked], every_entity=every_entity)
-        for spans, (comment, sentence) in zip(progress(found, "Masking names", len(asked)), asked, strict=True):
-            for start, end in spans:
-                words = comment.within(sentence.start() + start, sentence.start() + end)
-                comment.hidden.update(i for i in words if every_entity or self._unknown(comment, i))
+            capitals = (i for i, word in enumerate(comment.words) if word[0].isupper() and i not in comment.hidden)
+            doubts = {i for i in capitals if self._is_doubtful(comment, i)}
+            if not doubts and not every_entity:
+                continue
+            offsets = Offsets(comment)
+            for start, end in finders.pieces(comment.text):
+                if every_entity or doubts.intersection(offsets.within(start, end)):
+                    asked[comment.text[start:end]].append((comment, offsets, start))
+        found = finders.find(list(asked), every_entity=every_entity)
+        for spans, places in zip(progress(found, "Masking names", len(asked)), asked.values(), strict=True):
+            for comment, offsets, at in places:
+                words = [i for start, end in spans for i in offsets.within(at + start, at + end)]
+                comment.hidden.update(i for i in words if every_entity or self._is_doubtful(comment, i))
 
     def _extend(self, comment: Comment, subject: Hashable) -> None:
         """Add the rest of a full name, and capitalised words that recur for this person and nobody else."""
-        for i, key in enumerate(comment.keys):
-            if not comment.capital(i):
-                other_part = key in self.own[subject] and key not in (comment.key(i - 1), comment.key(i + 1))
-                if comment.beside_name(i) and other_part and key not in FUNCTION_WORDS:
-                    comment.hidden.add(i)
-            elif self._unknown(comment, i):
-                uses = self.capitalised[key]
-                telling = uses[subject] > 1 or (comment.acts(i) and len(self.rows) >= _LARGE_FILE)
-                personal = len(uses) == 1 and telling and key not in self.seen_in_lower_case
-                if comment.beside_name(i) or (personal and not comment.shouted(i)):
-                    comment.hidden.add(i)
-            elif comment.beside_name(i) and (key in NAME_WORDS or key in EPONYMS) and self._written_as_name(comment, i):
+        for i, word in enumerate(comment.words):
+            if i in comment.hidden:
+                continue
+            is_rest_of_name = comment.beside_name(i) and self._completes_name(comment, i, subject)
+            if is_rest_of_name or (word.istitle() and self._is_personal(comment, i, subject)):
                 comment.hidden.add(i)
 
-    def _spread(self) -> None:
+    def _completes_name(self, comment: Comment, i: int, subject: Hashable) -> bool:
+        key = comment.keys[i]
+        if grammar.clinical_use(comment, i):
+            return False
+        if comment.capital(i):
+            return usage.completes_name(comment, i)
+        if key in self.own[subject]:
+            is_repeated = key in (comment.key(i - 1), comment.key(i + 1))
+            return key not in FUNCTION_WORDS and not is_repeated
+        return looks_like_name(key) and key not in self.familiar
+
+    def _is_personal(self, comment: Comment, i: int, subject: Hashable) -> bool:
+        key = comment.keys[i]
+        uses = self.capitalised[key]
+        if len(uses) > 1 or key in self.seen_in_lower_case:
+            return False
+        recurs, is_large = uses[subject] > 1, len(self.rows) >= _LARGE_FILE
+        if kind(key) is Kind.WORD:
+            return recurs and is_large and self._is_noun_as_person(comment, i)
+        telling = recurs or (is_large and grammar.acts(comment, i))
+        return telling and self._is_unexplained(comment, i) and not is_misspelling(key)
+
+    def _spread(self, signatures: set[str]) -> None:
+        """Hide a name in all of its person's comments, and a signature in everyone's."""
         found: dict[Hashable, set[str]] = defaultdict(set)
         for comment, subject in self.rows:
-            found[subject].update(comment.keys[i] for i in comment.hidden if comment.keys[i][0].isalpha())
+            found[subject].update(comment.keys[i] for i in comment.hidden if len(comment.keys[i]) > 1)
         for comment, subject in self.rows:
+            names = found[subject]
             for i, key in enumerate(comment.keys):
-                if key in found[subject] and len(key) > 1 and not comment.clinical_use(i):
-                    if key not in self.ordinary or (key in NAME_WORDS and self._written_as_name(comment, i)):
-                        comment.hidden.add(i)
-                elif key.endswith("s") and key[:-1] in found[subject] and self._unknown(comment, i):
+                if key in names:
+                    is_name = usage.repeats_name(comment, i)
+                else:
+                    is_name = key.removesuffix("s") in names and kind(key) in _UNPLACED
+                if is_name or key in signatures:
                     comment.hidden.add(i)
