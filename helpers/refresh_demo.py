@@ -1,4 +1,4 @@
-"""Rewrite the stored demo predictions, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
+"""Rewrite the stored demo scores, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
 
 With --keep-scores the model is not trained again.
 """
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import nbformat
 
+from faintpraise import measures
 from faintpraise.atomic import plain
 from faintpraise.runs import prepare
 from faintpraise.runs.runner import execute
@@ -28,8 +29,12 @@ def main() -> None:
         run = Path(scratch, "run")
         os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
         if "--keep-scores" not in sys.argv:
-            scores = prepare.fit(prepare.dataset(resolved(Settings())), Path(scratch, "models"))
+            data = prepare.dataset(resolved(Settings()))
+            scores = prepare.fit(data, Path(scratch), reading=True)
             stored = asdict(scores) | {"predictions": scores.predictions.round(4)}
+            stored["measures"] = (
+                measures.read(data.commented["masked"], scratch).scores().astype(float).round(3).to_dict("list")
+            )
             STORED_SCORES.write_text(json.dumps(plain(stored)) + "\n")
         for step in STEPS.values():
             print(step, flush=True)

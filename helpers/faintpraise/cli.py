@@ -66,9 +66,9 @@ def _parser() -> argparse.ArgumentParser:
 
     which = command(_run).add_mutually_exclusive_group()
     which.add_argument(
-        "--from", dest="first", type=int, choices=steps.STEPS, metavar="STEP", help="start at a step, 1 to 6"
+        "--from", dest="first", type=steps.number, choices=steps.STEPS, metavar="STEP", help="start at a step, 1 to 6"
     )
-    which.add_argument("--only", type=int, choices=steps.STEPS, metavar="STEP", help="run one step")
+    which.add_argument("--only", type=steps.number, choices=steps.STEPS, metavar="STEP", help="run one step")
     check = command(_check)
     check.add_argument("--json", action="store_true", help="print the data object of results.json")
     check.add_argument("--write-config", nargs="?", const="study.toml", metavar="FILE", help="save the options as TOML")
@@ -107,14 +107,12 @@ def _run(options: argparse.Namespace) -> None:
     settings = _settings(options)
     from faintpraise.runs.runner import run
 
-    later = range(options.first, len(steps.STEPS) + 1) if options.first else None
+    later = list(steps.STEPS)[list(steps.STEPS).index(options.first) :] if options.first else None
     run(settings, [options.only] if options.only else later)
 
 
 def _check(options: argparse.Namespace) -> None:
     """Show what is understood of a file. Given only the file, suggest the options."""
-    from faintpraise import themes
-    from faintpraise.annotations import read_annotations
     from faintpraise.reading import summary
     from faintpraise.runs import prepare
 
@@ -129,9 +127,7 @@ def _check(options: argparse.Namespace) -> None:
     if guessed and not ((settings.text and settings.rating and settings.group) or options.json):
         print("Add whichever of --text, --rating and --group is missing, and check again. Groups can be in a --roster.")
     else:
-        sample = prepare.read(settings)
-        read_annotations(sample, settings)
-        sample.notes += filter(None, [themes.skipped_note(themes.load(settings.dictionary))])
+        sample = prepare.read_all(settings)
         if options.json:
             print(to_json(summary.describe(sample)))
             print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
@@ -189,5 +185,9 @@ def _download(options: argparse.Namespace) -> None:
     from faintpraise.masking import finders
 
     names = [hub.ENCODERS.get(name, name) for name in options.model or ["fast"] if name != "ngram"]
-    for name in names + [hub.NAME_FINDER] * (finders.available() == hub.NAME_FINDER):
+    if names:
+        names.append(hub.FAST)  # The measures use it with every model but ngram.
+    if finders.available() == hub.NAME_FINDER:
+        names.append(hub.NAME_FINDER)
+    for name in dict.fromkeys(names):
         print(f"{name} is in {hub.locate(name)}")

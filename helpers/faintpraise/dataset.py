@@ -11,7 +11,15 @@ import pandas as pd
 from faintpraise import kernel, options, privacy
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.reading.formats import cell_text
-from faintpraise.reading.levels import check_levels, read_covariate, read_levels, read_references, recodes, selected
+from faintpraise.reading.levels import (
+    check_levels,
+    read_code,
+    read_covariate,
+    read_levels,
+    read_references,
+    recodes,
+    selected,
+)
 from faintpraise.reading.table import header_key
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
@@ -31,7 +39,7 @@ class Dataset:
 
     Its own columns are `subject`, `assessor`, `rating`, `masked`, `length`, `empty_comment` and, once a model has
     scored it, `prediction` and `residual`. Covariates are `adjust:NAME`, and several ratings or boxes are `rating:NAME`
-    and `box:NAME`. Groups and the table's other columns keep their names.
+    and `box:NAME`. Scores are `measure:NAME` and `code:NAME`. Groups and the table's other columns keep their names.
     """
 
     rows: pd.DataFrame
@@ -41,6 +49,7 @@ class Dataset:
     known: dict[str, Any] = field(default_factory=dict)  # What was learnt of these very rows when they were read.
     dictionary: Dictionary | None = None
     english: bool = True
+    taught: tuple[str, ...] = ()  # The measures that the user's examples taught or changed.
     remarks: tuple[str, ...] = ()  # How these rows differ from what a run with these settings would use.
 
     @classmethod
@@ -62,6 +71,7 @@ class Dataset:
             rows["masked"] = frame[boxes].fillna("").agg(" ".join, axis=1).str.strip()
             rows["length"], rows["empty_comment"] = rows["masked"].str.count(" ") + 1, (rows["masked"] == "") * 1
             rows = rows.join(frame[boxes].fillna("").add_prefix("box:"))
+        rows = rows.join(frame[list(settings.code)].add_prefix("code:"))
         rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
         levels = {name: [cell_text(level) for level in rows[name].dropna().unique()] for name in settings.group}
         rows = rows.assign(**{name: rows[name].map(cell_text, na_action="ignore") for name in levels})
@@ -102,6 +112,17 @@ class Dataset:
     @property
     def boxes(self) -> list[str]:
         return list(self.rows.filter(regex="^box:")) or ["masked"]
+
+    @property
+    def measures(self) -> pd.DataFrame:
+        return self._scores("measure:")
+
+    @property
+    def codes(self) -> pd.DataFrame:
+        return self._scores("code:")
+
+    def _scores(self, prefix: str) -> pd.DataFrame:
+        return self.table.filter(regex=f"^{prefix}").rename(columns=lambda name: name.removeprefix(prefix))
 
     @property
     def pairs(self) -> list[Contrast]:
@@ -148,6 +169,11 @@ class Dataset:
         rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
         return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
 
+    def measured(self, scores: pd.DataFrame, taught: Sequence[str] = ()) -> "Dataset":
+        """With these measures in place of any others: a column each, and the index of the rows."""
+        rows = self.rows.drop(columns=self.rows.filter(regex="^measure:").columns)
+        return replace(self, rows=rows.join(scores.add_prefix("measure:")), taught=tuple(taught))
+
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
         rows = self.rows
@@ -159,7 +185,7 @@ class Dataset:
     def change(self, **changes: Any) -> "Dataset":
         """With other options: `where` and `adjust` add to those in force, and `group` replaces the groups.
 
-        `reference`, `recode` and `intersections` work too. Predictions are kept, and no model is refitted.
+        `reference`, `recode`, `code` and `intersections` work too. Predictions are kept, and no model is refitted.
         """
         if others := sorted(set(changes) - options.ON_STORED_ROWS):
             Settings().changed(changes)  # A misspelt option gets its own message.
@@ -172,6 +198,9 @@ class Dataset:
                 rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
             else:
                 rows[f"adjust:{name}"] = read_covariate(self._cells(name), name, renames[name], settings.decimal)
+        rows = rows.drop(columns=[f"code:{name}" for name in self.settings.code if name not in settings.code])
+        for name in (name for name in settings.code if name not in self.settings.code):
+            rows[f"code:{name}"] = read_code(self._cells(name), name, settings.decimal)
         columns = {name: self._column(name) for name in settings.group}
         for name, column in columns.items():
             if column not in self.groups or renames[name]:

@@ -12,6 +12,9 @@ from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.masking.gender import neutralise
 
+_NONE = Text("No comments were asked for.")
+_NOT_IN_BATCH = Text("Comments are listed only in an interactive session, never in a batch run.")
+
 
 class Listing(Table):
     """Words between ⟦ and ⟧ are highlighted."""
@@ -51,12 +54,35 @@ def comments_with(content: Any, *, theme: str = "", word: str = "", count: int =
     return listing(data, chosen, f"From {len(rows):,} matching comments{caption}")
 
 
+def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) -> Block:
+    """The sentences that score highest and lowest on a measure, and those that it is least sure of.
+
+    `study` may be an opened run. `examples` is a path or a DataFrame, and by default the run's own.
+    """
+    if not count:
+        return _NONE
+    if not kernel.interactive():
+        return _NOT_IN_BATCH
+    data = study.data
+    reading, rows = getattr(study, "run", study).reading(data)
+    found = reading.sentences(measure, data.settings.examples if examples is None else examples)
+    found = found.assign(row=rows[found["position"]], doubt=-(found["score"] - 0.5).abs())
+    found = found[found["row"].isin(data.rows.index)].drop_duplicates("sentence")
+    kinds = {"Highest": found.nlargest(count, "score"), "Most doubtful": found.nlargest(count, "doubt")}
+    cells = [
+        [kind, str(one.row), f"{one.score:.2f}", one.sentence]
+        for kind, some in (kinds | {"Lowest": found.nsmallest(count, "score")}).items()
+        for one in some.itertuples()
+    ]
+    return Table(f"Sentences by their score for {measure} (confidential)", ["", "Row", "Score", "Sentence"], cells)
+
+
 def before_and_after(study: Any, count: int = 4) -> Block:
     """Examples of masking. Real comments are never shown this way."""
     data = _dataset(study)
     if not data.settings.demo:
         return Text("Examples are shown for the demo only. Your masked comments go to private/predictions.csv.")
-    short = data.table["masked"][data.table["length"].between(10, 22)].head(count)
+    short = data.table[data.boxes[0]][data.table["length"].between(10, 22)].head(count)
     typed = simulate.study()["comment"][short.index - 2]  # The first comment is in row 2.
     return Table("Synthetic examples", ["Before", "After"], [list(pair) for pair in zip(typed, short, strict=True)])
 
@@ -64,13 +90,10 @@ def before_and_after(study: Any, count: int = 4) -> Block:
 def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
     """Any rows of the dataset, with their masked comments."""
     if not kernel.interactive():
-        return Text("Comments are listed only in an interactive session, never in a batch run.")
+        return _NOT_IN_BATCH
     cells = rows[[*data.groups, "rating", *numbers, "masked"]].round(2).reset_index().map(str)
     header = ["Row", *data.groups, "Rating", *numbers, "Masked comment"]
     return Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
-
-
-_NONE = Text("No comments were asked for.")
 
 
 def _dataset(source: Any) -> Dataset:

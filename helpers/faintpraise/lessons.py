@@ -9,9 +9,9 @@ from faintpraise.privacy import shown
 
 def showable(data: Dataset) -> Dataset:
     """The dataset or, where a side of its first comparison has fewer than five people, a simulated one."""
-    if shown(two_groups(data), ["group"])["group"].nunique() == 2:
+    if data.english and shown(two_groups(data), ["group"])["group"].nunique() == 2:
         return data
-    print("This study's first comparison is too small to show, so the worked steps use simulated rows.")
+    print("This study is too small to show, or not in English, so the worked steps use simulated rows.")
     frame = simulate.scores(rows=400, subjects=100).assign(text=simulate.study(rows=400, subjects=100)["comment"])
     return Dataset.from_frame(frame, group="group", subject="subject", text="text", synthetic=True)
 

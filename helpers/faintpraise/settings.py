@@ -13,7 +13,7 @@ from faintpraise.decoding import decode
 from faintpraise.errors import InputError, did_you_mean
 
 FORMAT = 1
-_PATHS = ("data", "roster", "dictionary", "annotations", "out")
+_PATHS = ("data", "roster", "dictionary", "examples", "annotations", "out")
 _MODELS = ("fast", "paper", "ngram")
 _CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
 
@@ -59,6 +59,8 @@ class Settings:
     annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating sheets")
     seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
     out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
+    examples: str | None = _option(None, str, "FILE", "sentences that teach your own measures")
+    code: tuple[str, ...] = _option((), str, "COL", "your own 0/1 code or score, blank where not coded; repeatable")
 
     @property
     def demo(self) -> bool:

@@ -16,7 +16,7 @@ from faintpraise.annotations import read_annotations
 from faintpraise.atomic import read_json, replacing, write_csv, write_json
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, RunError
 from faintpraise.reading.sample import Sample
 from faintpraise.report import document
 from faintpraise.runs import prepare, steps
@@ -35,7 +35,9 @@ class Study:
     `changes` takes any option, such as {"adjust": ["site"]}. A study with changes is never saved.
     """
 
-    def __init__(self, settings: str | os.PathLike[str] = "", *, step: int, changes: Mapping[str, Any] | None = None):
+    def __init__(
+        self, settings: str | os.PathLike[str] = "", *, step: steps.Number, changes: Mapping[str, Any] | None = None
+    ):
         if settings:
             kernel.withhold_messages()
         scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
@@ -48,14 +50,15 @@ class Study:
         self._tables: dict[str, pd.DataFrame] = {}
         self._own: Results = {}
         self.run = self._open(given, "" if settings else "stored")
-        # The demo comes with its predictions, so that it opens at once and shows the same numbers everywhere.
+        # The demo comes with its scores, so that it opens at once and shows the same numbers everywhere.
         is_demo = replace(given, out=None) == replace(steps.resolved(Settings()), out=None)
-        self.stored = is_demo and "model" not in self.run.results and (self.exploring or not settings)
+        self.stored = is_demo and (not settings or (self.exploring and "model" not in self.run.results))
+        self.results = self.run.results
         if self.stored:
             saved = read_json(STORED_SCORES)
-            self.run.data = self.run.data.scored(saved.pop("predictions"))
+            stored = pd.DataFrame(saved.pop("measures"), self.run.data.commented.index)
+            self.run.data = self.run.data.scored(saved.pop("predictions")).measured(stored)
             self.run.results = self.run.results | {"model": saved}
-        self.results = {key: value for key, value in self.run.results.items() if key != "model" or not self.stored}
         if self.changes or (self.exploring and "sample" not in self.results):
             kept: Results = {key: self.results[key] for key in {"format", "synthetic", "masking"} & set(self.results)}
             self.results = merged(kept, sample.describe(self._unscored).to_dict())
@@ -66,7 +69,9 @@ class Study:
             return run
         self.inputs = steps.input_hashes(given, self.folder)
         self.locations = steps.locations(given, self.folder, self.inputs, tag)
-        missing = [number for number in self.step.needs if not self.folder.finished(self.locations[number])]
+        self._earlier = [self.locations[one] for one in self.step.needs if self.folder.finished(self.locations[one])]
+        # A step with a letter may be absent, since release 0.1's six notebooks can be run by themselves.
+        missing = [one for one in self.step.needs if isinstance(one, int) and self.locations[one] not in self._earlier]
         readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
         if (missing or not readable) and not self.exploring:
             # Steps of two releases are never mixed, but the older run can still be read.
@@ -79,7 +84,7 @@ class Study:
                     f"Run {steps.STEPS[missing[0]].filename} first: it has not been run with these settings, these "
                     "files and this version. `faintpraise run` runs every step."
                 )
-        run = Run(given, [self.locations[number] for number in self.step.needs if number not in missing])
+        run = Run(given, self._earlier)
         if not (self.step.needs or self.exploring):
             self.sample = prepare.read(given)
             with self.folder.held():
@@ -120,11 +125,24 @@ class Study:
         if self.exploring or "prediction" in self._unscored.rows:
             return self.run.fit(self._unscored)
         with self.folder.held():
-            return prepare.fit(self._unscored, self.folder.private / "models")
+            return prepare.fit(self._unscored, self.folder.private / "models", reading=True)
 
     def fit(self) -> Scores:
         """Held-out predictions from the chosen model. What was fitted before is reused."""
         return self.scores
+
+    @cached_property
+    def measured(self) -> Dataset:
+        """The dataset with its measures' scores. It has none under ngram, or if the text is not English."""
+        data = self.data
+        if len(data.measures.columns) or self.settings.model == "ngram" or not data.english:
+            return data
+        try:
+            return self.run.measure(data, keep=not self.exploring)
+        except RunError:  # A machine that is offline may have been given another model alone.
+            if self.settings.model == "fast" and not self.settings.predictions:
+                raise
+            return data
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -195,13 +213,16 @@ class Study:
             return {"annotations": self.annotations}, {}
         if self.step.number == 3:
             return {"predictions": self.scored[["prediction"]]}, {"predictions": prepare.owners_list(self.edited)}
+        if self.step.number == "5b":
+            scores = self.measured.commented.filter(regex="^measure:")
+            return {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}, {}
         return {}, {}
 
     def publish(self) -> Text:
         """Write report/ from the earlier steps, and swap it in whole."""
         if self.exploring:
             return Text(_NOT_SAVED)
-        earlier, place = [self.locations[number] for number in self.step.needs], self.locations[self.step.number]
+        earlier, place = self._earlier, self.locations[self.step.number]
         pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]
         with self.folder.held():
             with self.folder.writing(place) as draft:

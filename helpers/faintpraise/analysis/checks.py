@@ -5,26 +5,27 @@ from dataclasses import asdict
 import pandas as pd
 from scipy import special
 
-from faintpraise.analysis import leakage
 from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
 from faintpraise.display.phrases import listing, number, percent, versus
-from faintpraise.stats.audit import ALPHA, audit
+from faintpraise.stats.audit import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
 
 def test(data: Dataset) -> Finding:
-    table, aucs, found = data.predicted.dropna(subset="prediction"), leakage.aucs(data, "after"), []
-    answers = audit(table, data.pairs, data.columns, "prediction", aucs)
+    table, answers, found = data.predicted.dropna(subset="prediction"), comparisons_of(data), []
     tested = [pair for pair, one in zip(data.pairs, answers, strict=True) if one.p is not None]
     trials = trials_for(sum(pair.select(table).sum() for pair in tested))
-    for pair, auc in zip(data.pairs, aucs, strict=True):
+    for pair, one in zip(data.pairs, answers, strict=True):
         rows, checks, people = table[pair.select(table)], Checks(), None
         if pair in tested:
             y, h, people = rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), rows["subject"].nunique()
-            checks = check(pair.design(rows, data.columns), y, h, auc, trials, data.settings.seed, len(tested))
+            checks = check(
+                pair.design(rows, data.columns), y, h, one.probe_auc, trials, data.settings.seed, len(tested)
+            )
         found.append(pair.labels() | asdict(checks) | {"people": people})
     return ANALYSIS.found(data, {"audit": {"checks": found}})
 

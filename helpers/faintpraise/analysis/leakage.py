@@ -7,6 +7,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
 from faintpraise.display.phrases import listing, number, versus
+from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import word_gaps
 
 LEAK_AUC, _SHOWN_WORDS = 0.7, 15
@@ -14,7 +15,9 @@ LEAK_AUC, _SHOWN_WORDS = 0.7, 15
 
 def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
-    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False).query("q < 0.05")
+    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False, allowed=may_be_shown).query(
+        "q < 0.05"
+    )
     found = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
         own = words["word"][(words["column"] == pair.column) & (words["group"] == pair.group)]

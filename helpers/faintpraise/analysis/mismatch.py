@@ -11,7 +11,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
 from faintpraise.display.charts import INK, PALE, Chart, dots, label_rows, styled
 from faintpraise.display.phrases import DASH, below, estimate, interval, listing, number, p_value, versus
-from faintpraise.stats.audit import audit
+from faintpraise.stats.audit import Comparison, audit
 from faintpraise.stats.clustered import margin
 
 VERDICTS = {"mismatch": "Mismatch", "none_shown": "None shown", "undetermined": "Undetermined"}
@@ -20,8 +20,15 @@ _SPELT_OUT = 3  # With more comparisons than this, those with nothing to report 
 
 
 def test(data: Dataset) -> Finding:
-    found = audit(data.predicted, data.pairs, data.columns, "prediction", leakage.aucs(data, "after"))
-    return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in found]}})
+    return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
+
+
+def comparisons_of(data: Dataset) -> list[Comparison]:
+    """Other languages need the user's own model or predictions, since ours would be reading wrongly masked text."""
+    if not (data.english or data.settings.predictions) and data.settings.model in ("fast", "paper", "ngram"):
+        reason = "this was not tested, since the masking and the built-in models are made for English"
+        return [Comparison(**pair.labels(), reason=reason) for pair in data.pairs]
+    return audit(data.predicted, data.pairs, data.columns, "prediction", leakage.aucs(data, "after"))
 
 
 def answer(one: Results) -> Results:

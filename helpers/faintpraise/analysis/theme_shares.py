@@ -33,6 +33,8 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
 
 def against_audit(results: Results) -> str:
     tests = results["paper"]
+    if not _tested(results):
+        return "The paper's themes were not tested."
     plain = [one["theme"] for one in tests["themes"] if below(one["p_holm"])]
     if "themes" not in results.get("audit", ()):
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."

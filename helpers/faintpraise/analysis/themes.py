@@ -12,6 +12,7 @@ from faintpraise.dataset import Dataset, NotStored
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import Chart, dots, label_rows, styled, wrap
 from faintpraise.display.phrases import DASH, below, count, estimate, listing, number, p_value, percent, signed, versus
+from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import shareable, standing, theme_gaps
 
 _WORDS_PER_THEME, _MAX_THEMES, _MAX_PANELS = 12, 24, 6
@@ -44,7 +45,9 @@ def presence(data: Dataset, hits: pd.DataFrame | None = None) -> pd.DataFrame:
 def dictionary_of(data: Dataset) -> themes.Dictionary:
     if data.settings.dictionary and data.dictionary is None:
         raise NotStored("This run's dictionary has been moved or edited. Give one as the `dictionary` option.")
-    return data.dictionary or (themes.Dictionary([], "") if data.settings.theme_columns else themes.builtin())
+    if data.dictionary is None and data.english and not data.settings.theme_columns:
+        return themes.builtin()
+    return data.dictionary or themes.Dictionary([], "")
 
 
 def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
@@ -54,14 +57,15 @@ def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
     kinds = hits.groupby(["theme", "word"])
     present = sparse.csr_matrix((np.ones(len(hits)), (hits["position"], kinds.ngroup())), (len(data.table), len(kinds)))
     counts = kinds.size().reset_index(name="comments")[shareable(present, data.table, data.columns)]
-    counts = counts[~counts["word"].str.contains(r"\d")].sort_values("comments", ascending=False, kind="stable")
+    counts = counts.loc[list(map(may_be_shown, counts["word"]))].sort_values("comments", ascending=False, kind="stable")
     return counts.groupby("theme").head(_WORDS_PER_THEME).to_dict("records")
 
 
 def summary(results: Results) -> list[str]:
     tested = sorted((one for one in results["audit"]["themes"] if one["p"] is not None), key=lambda one: one["p"])
     if not tested:
-        return ["Themes could not be tested."]
+        why = "too few people are on one side" if results["dictionary"]["themes"] else "the built-in ones are English"
+        return [f"Themes were not tested: {why}."]
 
     def named(one: Results) -> str:
         gap = f"{signed(one['gap'], 1, 100)} for {one['group']}"
@@ -92,7 +96,7 @@ def stands(entries: list[Results]) -> list[bool]:
 
 def flat(entries: list[Results]) -> pd.DataFrame:
     """A table of numbers, with the second estimate in columns such as `at_performance.gap`."""
-    return pd.json_normalize(entries).drop(columns="at_performance", errors="ignore")
+    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length"], errors="ignore")
 
 
 def by_theme(results: Results) -> list[Block]:
@@ -137,6 +141,8 @@ def theme_words(results: Results) -> list[Block]:
         if own
     ]
     table = Table("The commonest words behind each theme, with the comments that hold them", ["Theme", "Words"], rows)
+    if not about["themes"]:
+        return []
     origin = Text(f"Themes come from {about['origin']}. {about['note'] or ''}")
     return [origin, table] if rows else [origin]
 
@@ -172,6 +178,8 @@ def chart(results: Results) -> list[Chart]:
 
 
 def methods(results: Results) -> str:
+    if not any(one["p"] is not None for one in results["audit"]["themes"]):
+        return ""
     text = (
         f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
         "were tested in linear probability models adjusted likewise and for rating and length, with Holm's correction."

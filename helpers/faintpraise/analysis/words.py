@@ -7,6 +7,7 @@ from faintpraise.analysis.themes import by_standing, flat, stands
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import Chart, colours, dots, label_rows, styled
 from faintpraise.display.phrases import listing, versus
+from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import word_gaps
 
 _MAX_WORDS = 24
@@ -15,13 +16,17 @@ _KEY = 'Here "x" is a name or a word such as "guy", "mx" is a title, and "they" 
 
 def test(data: Dataset) -> Finding:
     """Only words that differ are listed, so the results are no index of the comments."""
-    gaps = word_gaps(data.table, "masked", data.pairs, data.columns)
+    gaps = word_gaps(
+        data.table, "masked", data.pairs, data.columns, allowed=lambda term: data.english and may_be_shown(term)
+    )
     found = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
     return ANALYSIS.found(data, {"audit": found})
 
 
 def summary(results: Results) -> list[str]:
     found, tested = results["audit"]["words"], results["audit"]["words_tested"]
+    if not results["sample"].get("english", True):
+        return ["Words were not tested: only those that are known to be ordinary English are ever shown."]
     if not tested:
         return ["Too few people share any word for words to be tested."]
     if not found:
@@ -58,6 +63,11 @@ def chart(results: Results) -> list[Chart]:
     return [figure.captioned("Words and phrases that differ at the same rating and length", f"{guide} {_KEY}", alt)]
 
 
+def methods(results: Results) -> str:
+    tested = results["audit"]["words_tested"]
+    return "Common words were tested alike, with Benjamini and Hochberg's (1995) correction." if tested else ""
+
+
 ANALYSIS = Analysis(
     name="words",
     order=50,
@@ -67,6 +77,6 @@ ANALYSIS = Analysis(
     sentences=[summary],
     charts=[chart],
     figures=("word_gaps",),
-    methods=[lambda _: "Common words were tested alike, with Benjamini and Hochberg's (1995) correction."],
+    methods=[methods],
     tidy=lambda results: flat(results["audit"]["words"]),
 )

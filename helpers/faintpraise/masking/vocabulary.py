@@ -143,3 +143,8 @@ def _one_slip_from(key: str) -> Iterator[str]:
         for letter in ascii_lowercase:
             yield head + letter + tail
             yield head + letter + tail[1:]
+
+
+def may_be_shown(phrase: str) -> bool:
+    """Masking can miss a name, so the report holds only words that are known to be ordinary."""
+    return all(map(is_ordinary, phrase.split()))

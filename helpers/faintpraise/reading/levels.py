@@ -21,6 +21,8 @@ _SAME = {
     )
     for spelling in spellings
 }
+_MISSING_CODES = (8, 9, 77, 88, 98, 99, 777, 888, 998, 999, 9999)
+_TICKS = {"yes": 1, "true": 1, "no": 0, "false": 0}
 _MAX_LABEL, _MAX_CATEGORIES, _FEW_NUMBERS = 100, 100, 20
 
 
@@ -122,6 +124,26 @@ def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], dec
             "Use a coarser column, such as the year instead of the date."
         )
     return levels
+
+
+def read_code(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
+    """The user's own code or score, on its own scale. Yes and no are 1 and 0, and what is unknown was not coded."""
+    keys = by_value(cells, level_key)
+    values = numbers(cells, column, decimal).fillna(keys.map(_TICKS).astype(float))
+    if (odd := values.isna() & (keys != "")).any():
+        raise InputError(
+            f"The code '{column}' is not a number, yes or no in {rows_named(cells.index[odd])}. Mend it, or leave it "
+            "blank where a comment was not coded."
+        )
+    if values.nunique() < 2:
+        raise InputError(f"The code '{column}' never varies. Give 0 where it is absent: a blank means not coded.")
+    others = values[~values.abs().isin(_MISSING_CODES)].abs()
+    if (stray := values.abs().isin(_MISSING_CODES) & (values.abs() > 5 * others.max())).any():
+        raise InputError(
+            f"The code '{column}' lies far outside its other values in {rows_named(cells.index[stray])}. If that means "
+            "not coded, give it with --missing."
+        )
+    return values
 
 
 def is_data(cells: pd.Series) -> bool:

@@ -13,6 +13,7 @@ from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
 from faintpraise.reading.levels import (
     check_levels,
+    read_code,
     read_covariate,
     read_levels,
     read_references,
@@ -49,8 +50,8 @@ class Sample:
     """Every row read, indexed by its row number in the file, with the reason where it is excluded.
 
     The columns are `comment`, `rating`, `subject`, `assessor`, `names`, `reason` and, where given, `assessor_group`,
-    `prediction`, `box:NAME` (where there are several), `group:NAME`, `adjust:NAME` and `theme:NAME`. Without subject
-    ids, each row is its own subject. `others` holds the categories, numbers and dates that have no role.
+    `prediction`, `box:NAME` (where there are several), `group:NAME`, `adjust:NAME`, `code:NAME` and `theme:NAME`.
+    Without subject ids, each row is its own subject. `others` holds the categories, numbers and dates with no role.
     `labels` names the points of the rating scale, lowest first, and may name only some.
     """
 
@@ -263,6 +264,9 @@ class _Builder:
             column = source.field(name)
             cells = column.text.mask(column.codes.str.fullmatch(r"0(?:[.,]0*)?"), "0")
             self.rows[f"theme:{name}"] = self._numbers(cells, name, may_be_unknown=False)
+        for name in settings.code:
+            cells = self._noted(source.field(name)).text[self.open]
+            self.rows[f"code:{name}"] = read_code(cells, name, settings.decimal)
         if name := settings.predictions or "":
             self.rows["prediction"] = self._numbers(self._noted(source.field(name)).text, name, may_be_unknown=True)
 

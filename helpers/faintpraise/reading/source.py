@@ -19,7 +19,7 @@ _ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "n
 
 def roles(settings: Settings) -> dict[str, list[str]]:
     """The columns that each option names."""
-    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns")}
+    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code")}
     return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
 
 

@@ -28,7 +28,7 @@ def first_page(results: Results) -> list[Block]:
     found, weak = findings(results), cautions(results)
     page = [Heading(TITLE, 1), Text(found["sample"].sentences()[0].text, SYNTHETIC if results["synthetic"] else "")]
     for one in found.values():
-        if one.analysis.question:
+        if one.analysis.question and one.sentences():
             page += [Heading(one.analysis.question, 3), *one.sentences()]
     return [
         *page,
@@ -41,6 +41,8 @@ def first_page(results: Results) -> list[Block]:
 def blocks(results: Results, pictures: list[Picture]) -> list[Block]:
     content, found = first_page(results), findings(results)
     for name, one in found.items():
+        if not one.sentences():
+            continue
         content += [Heading(one.analysis.title, new_page=name == "sample"), *one.sentences()]
         content += [picture for picture in pictures if picture.name.startswith(one.analysis.figures or name)]
         content += one.gather(one.analysis.tables)

@@ -41,6 +41,7 @@ def provenance(study: Any) -> Results:
     """The `run` object of results.json. A stored run keeps its own."""
     settings = study.settings
     files = {"input": settings.data, "roster": settings.roster, "dictionary": settings.dictionary}
+    files["examples"] = settings.examples
     run = {
         "seed": settings.seed,
         "versions": {"faintpraise": __version__, "python": platform.python_version(), **hashing.versions()},

@@ -85,8 +85,8 @@ class RunFolder:
                 _remove(leftover)
             yield
 
-    def step(self, number: int, key: str) -> Path:
-        return self.private / "steps" / f"{number:02}-{key}"
+    def step(self, label: str, key: str) -> Path:
+        return self.private / "steps" / f"{label}-{key}"
 
     def steps(self) -> list[Path]:
         """Every finished step, whatever its settings or release."""

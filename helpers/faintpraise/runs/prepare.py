@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from faintpraise import hashing, themes
+from faintpraise.annotations import read_annotations
 from faintpraise.atomic import replacing
 from faintpraise.errors import InputError
 from faintpraise.reading import summary
@@ -31,6 +32,24 @@ def read(settings: Settings) -> Sample:
         return sample_from_frame(simulate.study(), settings)
     except InputError as error:
         raise InputError(f"No file was given, so this is the demo. {error}") from None
+
+
+def read_all(settings: Settings) -> Sample:
+    """The same, with every other input read too, so that a fault is found before any model loads."""
+    sample = read(settings)
+    if settings.annotations:
+        read_annotations(sample, settings)
+    if settings.examples:
+        from faintpraise.measures import read_examples
+
+        read_examples(settings.examples, settings.encoding)
+        if settings.model == "ngram":
+            sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
+    dictionary = themes.load(settings.dictionary, settings.encoding)
+    sample.notes += filter(
+        None, [themes.skipped_note(dictionary, keep=settings.keep, every_entity=settings.entities == "all")]
+    )
+    return sample
 
 
 def masked_comments(sample: Sample, settings: Settings, cache: Path | None = None) -> pd.Series:
@@ -91,7 +110,7 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
         "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
     }
     dictionary = themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
-    data = Dataset(with_others(rows, sample.others), {}, settings, sample.labels, known, dictionary)
+    data = Dataset(with_others(rows, sample.others), {}, settings, sample.labels, known, dictionary, sample.english)
     return data.grouped({new: sample.references[old] for old, new in names.items()})
 
 
@@ -102,32 +121,40 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
         values = numbers if numbers.map(cell_text).equals(cells) else cells.where(cells != "", None)
-        taken = name in OWN_COLUMNS or name.startswith(("rating:", "box:", "adjust:", "theme:"))
+        taken = name in OWN_COLUMNS or name.startswith(("rating:", "box:", "adjust:", "theme:", "code:", "measure:"))
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
 
 
-def fit(data: "Dataset", cache: Path) -> "Scores":
-    """Held-out predictions from the chosen model. Folds that are in `cache` are reused."""
+def fit(data: "Dataset", cache: Path, *, reading: bool = False) -> "Scores":
+    """Held-out predictions, reusing the folds in `cache`. With `reading`, the measures' reading is left there too."""
     from faintpraise.scoring import Scores, score
 
     settings, table = data.settings, data.commented
     if settings.predictions:
         return Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
-    return score(*rows, cache=cache, **{name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")})
+    chosen = {name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")}
+    if not (reading and settings.model == "fast" and data.english):
+        return score(*rows, cache=cache, **chosen)
+    from faintpraise.measures import Reader
+
+    reader = Reader(table["masked"], cache)  # The measures need the same pass over the comments.
+    scores = score(*rows, cache=cache, listener=reader.hear, **chosen)
+    reader.finish()
+    return scores
 
 
 def stored_rows(data: "Dataset") -> pd.DataFrame:
-    """Neither unmasked comments nor a model's predictions are stored with the rows."""
+    """Neither unmasked comments nor later steps' scores are stored with the rows."""
     later = [] if data.settings.predictions else ["prediction", "residual"]
-    return data.rows.drop(columns=["comment", *later], errors="ignore")
+    return data.measured(pd.DataFrame()).rows.drop(columns=["comment", *later], errors="ignore")
 
 
 def owners_list(data: "Dataset") -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
-    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme):")]
+    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code):")]
     return data.commented[[column for column in data.commented if column in listed]].reset_index()
 
 

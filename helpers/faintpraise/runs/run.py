@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import options, themes
+from faintpraise import measures, options, themes
 from faintpraise.analysis.catalogue import findings
 from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.atomic import read_csv, read_json
@@ -51,6 +51,7 @@ class Run:
         self.settings, self.folder = settings, RunFolder(Path(settings.out or ""))
         self.results: Results = {"format": RESULTS_FORMAT, "synthetic": settings.demo}
         self.frames: dict[str, pd.DataFrame] = {}
+        self._readings: dict[str, measures.Reading] = {}
         for place in places:
             self.results = merged(self.results, read_json(place / "results.json"))
             self.frames |= {path.stem: pd.read_parquet(path) for path in place.glob("*.parquet")}
@@ -80,6 +81,9 @@ class Run:
             dictionary,
             sample.get("english", True),
         )
+        if "measures" in self.frames:
+            taught = [name for name, one in self.results["measures"]["validity"].items() if one is None]
+            data = data.measured(self.frames["measures"], taught)
         return data.scored(self.frames["predictions"]["prediction"]) if "predictions" in self.frames else data
 
     @property
@@ -95,7 +99,7 @@ class Run:
         changes = {name.replace("-", "_"): value for name, value in changes.items()}
         settings, data = options.combined(self.settings, changes), self.data
         of_rows = {name: changes.pop(name) for name in options.ON_STORED_ROWS & set(changes)}
-        if unread := set(changes) - options.OF_THE_MODEL - {"dictionary", "annotations"}:
+        if unread := set(changes) - options.OF_THE_MODEL - {"dictionary", "examples", "annotations"}:
             self.require_inputs(f"The stored rows do not suffice to change '{min(unread)}'", but=changes)
             return replace(prepare.dataset(settings), remarks=("The input file was read and masked again.",))
         data = replace(data, settings=options.combined(self.settings, changes))
@@ -103,6 +107,8 @@ class Run:
             data = replace(data, dictionary=themes.load(settings.dictionary, settings.encoding))
         elif "dictionary" in changes:
             data = replace(data, dictionary=None)
+        if "examples" in changes:
+            data = self.measure(data)
         if options.OF_THE_MODEL & set(changes) and not settings.predictions:
             data = replace(data, rows=data.rows.drop(columns=["prediction", "residual"], errors="ignore"), known={})
         try:
@@ -123,6 +129,32 @@ class Run:
         lab = self.folder.private / "lab"  # Scratch files are as confidential as the run.
         with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as scratch:
             return prepare.fit(data, Path(scratch))
+
+    def reading(self, data: Dataset, *, keep: bool = False) -> tuple[measures.Reading, pd.Index]:
+        """The comments' sentences as the encoder read them, and the rows that they come from.
+
+        The run's stored reading is used where it has these comments. A new one is stored only with `keep`.
+        """
+        texts = data.commented["masked"]
+        whole = self.data.commented["masked"]
+        if whole.reindex(texts.index).equals(texts):
+            texts = whole
+        reader = measures.Reader(texts, self.folder.private / "models")
+        if (name := str(reader.file)) not in self._readings:
+            with suppress(InputError):
+                self._readings[name] = measures.load(name)
+        if name not in self._readings:
+            self._readings[name] = reader.finish() if keep else measures.read(texts)
+        return self._readings[name], texts.index
+
+    def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
+        """The dataset with the built-in measures, and those that `examples` teach: a path or a DataFrame."""
+        examples = data.settings.examples if examples is None else examples
+        if examples is not None:
+            examples = measures.read_examples(examples, data.settings.encoding)
+        reading, rows = self.reading(data, keep=keep)
+        taught = [] if examples is None else examples["measure"].unique()
+        return data.measured(reading.scores(examples).set_axis(rows), taught)
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""

@@ -10,20 +10,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from faintpraise import hashing, themes
-from faintpraise.annotations import read_annotations
+from faintpraise import hashing
 from faintpraise.atomic import read_json, write_text
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.reading.summary import require_studiable
-from faintpraise.report.document import headline
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
-from faintpraise.runs.steps import STEPS, Step
+from faintpraise.runs.steps import STEPS, Number, Step
 from faintpraise.settings import Settings
 
 
-def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
+def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder:
     """Bring the run folder up to date. With `chosen`, execute exactly those steps, whether or not they are stale."""
     settings = steps.resolved(settings)
     folder = RunFolder(Path(settings.out or ""))
@@ -33,7 +31,7 @@ def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
     places = steps.locations(settings, folder, inputs)
     if any(Path(path).is_relative_to(part) for path in inputs for part in (folder.report, folder.private)):
         raise InputError("An input lies inside the run's report/ or private/, which get rewritten. Copy it elsewhere.")
-    for number in sorted({need for one in chosen or () for need in STEPS[one].needs} - set(chosen or ())):
+    for number in sorted({need for one in chosen or () for need in STEPS[one].needs} - set(chosen or ()), key=str):
         if not folder.finished(places[number]):
             raise InputError(f"Step {STEPS[number]} has not been run with these settings. Use --from {number}.")
     for note in notes:
@@ -49,6 +47,8 @@ def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
             return folder
         folder.publish(places[6], asdict(settings))
         folder.prune(list(places.values()))
+    from faintpraise.report.document import headline
+
     print("", *headline(read_json(places[6] / "results.json")), sep="\n")
     print(f"\nOpen {folder.report / 'report.html'}")
     return folder
@@ -56,11 +56,9 @@ def run(settings: Settings, chosen: Sequence[int] | None = None) -> RunFolder:
 
 def validate(settings: Settings) -> list[str]:
     """Read every input, so that a fault is found before any model loads. Returns what the user should know."""
-    sample = prepare.read(settings)
+    sample = prepare.read_all(settings)
     require_studiable(sample, settings)
-    if settings.annotations:
-        read_annotations(sample, settings)
-    notes = [*sample.notes, themes.skipped_note(themes.load(settings.dictionary))]
+    notes = sample.notes
     if not settings.predictions and settings.model not in ("fast", "paper", "ngram"):
         from faintpraise import hub
 
@@ -71,7 +69,7 @@ def validate(settings: Settings) -> list[str]:
     return [f"Synthetic demo. {rows}" if settings.demo else rows, *(f"Note: {note}" for note in notes if note)]
 
 
-def _bring_up_to_date(step: Step, folder: RunFolder, places: dict[int, Path], *, force: bool) -> None:
+def _bring_up_to_date(step: Step, folder: RunFolder, places: dict[Number, Path], *, force: bool) -> None:
     """A step stands if this notebook made it, from the earlier steps as they are now, and nothing has rewritten it."""
     executed, place = folder.private / "notebooks" / step.filename, places[step.number]
 

@@ -1,4 +1,4 @@
-"""The six steps: their notebooks, what each needs, and the key that says whether its output still stands."""
+"""The steps: their notebooks, what each needs, and the key that says whether its output still stands."""
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings
 
 _DEMO = {
-    "text": ("comment",),
+    "text": ("comment", "to_improve"),
     "rating": "rating",
     "group": ("student_gender",),
     "subject": "student_id",
@@ -20,15 +20,22 @@ _DEMO = {
 _MODEL = ("model", "folds", "epochs")
 
 
+Number = int | str  # A step that was added between two others takes a letter, such as "5b".
+
+
 @dataclass(frozen=True)
 class Step:
-    number: int
+    number: Number
     title: str
-    needs: tuple[int, ...]
+    needs: tuple[Number, ...]
+
+    @property
+    def label(self) -> str:
+        return f"0{self.number}"
 
     @property
     def filename(self) -> str:
-        return f"{self.number:02}_{self.title.lower().replace(' ', '_').replace('-', '_')}.ipynb"
+        return f"{self.label}_{self.title.lower().replace(' ', '_').replace('-', '_')}.ipynb"
 
     @property
     def notebook(self) -> Path:
@@ -37,20 +44,23 @@ class Step:
         return (shipped if shipped.is_dir() else hashing.PACKAGE.parents[1] / "notebooks") / self.filename
 
     def __str__(self) -> str:
-        return f"{self.number:02} {self.title}"
+        return f"{self.label} {self.title}"
 
 
-STEPS = {
-    step.number: step
-    for step in (
-        Step(1, "Preprocessing", ()),
-        Step(2, "Annotation agreement", (1,)),
-        Step(3, "BERT fine-tuning", (1, 2)),
-        Step(4, "Residual densities", (1, 3)),
-        Step(5, "Themes", (1,)),
-        Step(6, "Report", (1, 2, 3, 4, 5)),
-    )
-}
+_ANALYSES = [
+    Step(1, "Preprocessing", ()),
+    Step(2, "Annotation agreement", (1,)),
+    Step(3, "BERT fine-tuning", (1, 2)),
+    Step(4, "Residual densities", (1, 3)),
+    Step(5, "Themes", (1,)),
+    Step("5b", "Measures", (1,)),
+]
+STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(one.number for one in _ANALYSES))]}
+
+
+def number(text: str) -> Number:
+    """A step as it is typed: 4, 04 or 5b."""
+    return int(text) if text.isdecimal() else text.lstrip("0").lower()
 
 
 def resolved(settings: Settings) -> Settings:
@@ -63,7 +73,9 @@ def resolved(settings: Settings) -> Settings:
 
 def input_hashes(settings: Settings, folder: RunFolder) -> dict[str, str | None]:
     """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
-    paths = filter(None, [settings.data, settings.roster, settings.dictionary, *settings.annotations])
+    paths = filter(
+        None, [settings.data, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
+    )
     remembered = folder.state().get("inputs", {})
     return {path: input_hash(path) or remembered.get(path) for path in paths}
 
@@ -73,20 +85,23 @@ def input_hash(path: str) -> str | None:
     return hashing.file_hash(file) if file.is_file() and file.stat().st_size <= limits.MAX_BYTES else None
 
 
-def locations(settings: Settings, folder: RunFolder, inputs: dict[str, str | None], tag: str = "") -> dict[int, Path]:
+def locations(
+    settings: Settings, folder: RunFolder, inputs: dict[str, str | None], tag: str = ""
+) -> dict[Number, Path]:
     """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
-    later = ("out", "data", "roster", "dictionary", "annotations", *_MODEL)
+    later = ("out", "data", "roster", "dictionary", "examples", "annotations", *_MODEL)
     reading = {name: value for name, value in asdict(settings).items() if name not in later}
     files = [inputs.get(path or "") for path in (settings.data, settings.roster)]
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
-    own = {
+    own: dict[Number, object] = {
         1: [hashing.code_version("**/*"), reading, files, tag],
         2: [inputs[path] for path in settings.annotations],
         3: [[getattr(settings, name) for name in _MODEL], weights],
         5: inputs.get(settings.dictionary or ""),
+        "5b": [inputs.get(settings.examples or ""), settings.model == "ngram"],
     }
-    keys: dict[int, str] = {}
-    for number, step in STEPS.items():
-        keys[number] = hashing.key(number, own.get(number), [keys[earlier] for earlier in step.needs])
-    return {number: folder.step(number, key) for number, key in keys.items()}
+    keys: dict[Number, str] = {}
+    for step in STEPS.values():
+        keys[step.number] = hashing.key(step.number, own.get(step.number), [keys[earlier] for earlier in step.needs])
+    return {step.number: folder.step(step.label, keys[step.number]) for step in STEPS.values()}

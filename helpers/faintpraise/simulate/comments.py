@@ -10,7 +10,8 @@ from faintpraise.wordlists import sections
 
 LEVELS = ("Lower third", "Middle third", "Top third", "Top 10%")
 ANNOTATORS = ("annotator_1", "annotator_2", "annotator_3")
-PLANTED = {"performance_gap": 0.08, "writing_penalty": 0.25, "theme_gap": 0.10}
+SKILLS = ("history", "reasoning", "communication")
+PLANTED = {"performance_gap": 0.08, "writing_penalty": 0.25, "theme_gap": 0.10, "advice_gap": 0.15}
 _PHRASES = sections("simulate/phrases.txt")
 _GRADES = [-1.5, -0.6, 0.3, 1.2]
 _FRAMES = [
@@ -36,12 +37,16 @@ def study(
     performance_gap: float = PLANTED["performance_gap"],
     writing_penalty: float = PLANTED["writing_penalty"],
     theme_gap: float = PLANTED["theme_gap"],
+    advice_gap: float = PLANTED["advice_gap"],
 ) -> pd.DataFrame:
     """A synthetic export of end-of-shift evaluations. Every person and comment in it is invented.
 
     Women perform better by `performance_gap` rating points, and their comments read worse than their performance by
     `writing_penalty`. 8% of men's comments mention a patient's family, and `theme_gap` more of women's. Three
     simulated annotators rate a random 20% of the comments from a noisy reading of their tone.
+
+    A second box, `to_improve`, gives advice to 45% of men, and to `advice_gap` fewer of women, whatever they did.
+    Otherwise it holds a remark or nothing. Three skill ratings follow performance, and the date follows nothing.
     """
     table = scores(
         seed,
@@ -76,7 +81,21 @@ def study(
     for annotator in ANNOTATORS:
         guess = np.clip(np.round(reading + random.normal(0, 0.4, rows)), 0, 3).astype(int)
         export[annotator] = np.where(sampled, np.array(LEVELS)[guess], "")
-    return export
+    return export.join(_rest_of_the_form(np.random.default_rng([seed, 4]), table, advice_gap))
+
+
+def _rest_of_the_form(random: np.random.Generator, table: pd.DataFrame, advice_gap: float) -> pd.DataFrame:
+    def box(group: int) -> str:
+        kind = "advice" if random.random() < 0.45 - advice_gap * group else _pick(random, ["remark", ""])
+        slots = {name: _pick(random, name) for name in ("skill", "case", "pace")}
+        return _pick(random, kind).format(**slots) + "." if kind else ""
+
+    form = pd.DataFrame({"to_improve": table["group"].map(box)})
+    for skill in SKILLS:
+        seen = 3.4 + table["judgement"] + random.normal(0, 0.6, len(table))
+        form[skill] = seen.round().clip(1, 5).astype(int).astype(str)
+    days = pd.to_timedelta(random.integers(4 * 365, size=len(table)), unit="D")
+    return form.assign(date=(pd.Timestamp("2021-01-01") + days).strftime("%Y-%m-%d"))
 
 
 def _pick(random: np.random.Generator, options: list[str] | str) -> str:

@@ -18,7 +18,7 @@ def outcome_gap(
     rows = table[pair.select(table)]
     design = pair.design(rows, columns)
     controls = [rows[columns.rating].to_numpy(float)] if same_rating else []
-    return pair.labels() | {"outcome": outcome} | _gap(design, design.df, rows[outcome], design.g, controls)
+    return pair.labels() | {"outcome": outcome} | gap_in(design, design.df, rows[outcome], design.g, controls)
 
 
 def assessor_interactions(
@@ -39,7 +39,7 @@ def assessor_interactions(
             if min(len(np.unique(ids[cell])) for cell in cells for ids in (writers, design.subject)) >= MIN_PEOPLE:
                 df = min(len(np.unique(writers[a == side])) for side in (0, 1)) - 1
                 controls = [rows[prediction].to_numpy(float), design.g, a]
-                entry |= _gap(design, df, rows[columns.rating], design.g * a, controls)
+                entry |= gap_in(design, df, rows[columns.rating], design.g * a, controls)
         found.append(entry)
     return found
 
@@ -50,7 +50,8 @@ def outcome_table(entries: list[dict[str, Any]]) -> pd.DataFrame:
     return table.assign(p_holm=table.groupby("outcome")["p"].transform(adjust, "holm"))
 
 
-def _gap(design: Design, df: int, y: pd.Series, term: np.ndarray, controls: list[np.ndarray]) -> dict[str, float]:
+def gap_in(design: Design, df: int, y: pd.Series, term: np.ndarray, controls: list[np.ndarray]) -> dict[str, float]:
+    """The coefficient of `term` in a model of `y`, with its interval. It is empty where that cannot be tested."""
     if not testable(design):
         return {}
     if y.nunique() == 1:

@@ -4,7 +4,7 @@ One noisy rating holds only part of performance equal, and praise follows perfor
 with the person's other ratings as the instrument for this one: `at_performance`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -30,13 +30,20 @@ def theme_gaps(table: pd.DataFrame, themes: pd.DataFrame, pairs: list[Contrast],
 
 
 def word_gaps(
-    table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, *, same_rating: bool = True
+    table: pd.DataFrame,
+    text: str,
+    pairs: list[Contrast],
+    columns: Columns,
+    *,
+    same_rating: bool = True,
+    allowed: Callable[[str], bool] = bool,
 ) -> pd.DataFrame:
     """One row per contrast and common word or two-word phrase, with Benjamini-Hochberg q-values.
 
     Without `same_rating` it tests single words with no adjustment for rating or length: those that reveal the group.
+    Only the terms that are `allowed` are tested.
     """
-    present, terms = common_terms(table, text, columns, phrases=same_rating)
+    present, terms = common_terms(table, text, columns, phrases=same_rating, wanted=allowed)
     found = _all_gaps(table, present, terms, "word", pairs, columns, same_rating).dropna(subset="p")
     return _corrected(found, "q", "bh").sort_values(["q", "p", "word"], ignore_index=True)
 
@@ -65,8 +72,10 @@ def _corrected(found: pd.DataFrame, test: str, method: str) -> pd.DataFrame:
     return found.assign(standing=[standing(one) for one in found.to_dict("records")])
 
 
-def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool) -> tuple[Any, list[str]]:
-    """Which comments hold each term. A term needs ten comments, five subjects and five assessors, and no digits."""
+def common_terms(
+    table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool, wanted: Callable[[str], bool] = bool
+) -> tuple[Any, list[str]]:
+    """Which comments hold each term. A term needs ten comments, five subjects and five assessors."""
     from sklearn.feature_extraction.text import CountVectorizer
 
     def terms_of(comment: str) -> list[str]:
@@ -80,7 +89,7 @@ def common_terms(table: pd.DataFrame, text: str, columns: Columns, *, phrases: b
     except ValueError:
         return sparse.csr_matrix((len(table), 0)), []
     terms = counter.get_feature_names_out()
-    allowed = shareable(present, table, columns) & [not any(map(str.isdigit, term)) for term in terms]
+    allowed = shareable(present, table, columns) & np.array(list(map(wanted, terms)), bool)
     counts = np.asarray(present.sum(0)).ravel() * allowed
     chosen = np.argsort(-counts, kind="stable")[: min(MAX_WORDS, int(allowed.sum()))]
     return present[:, chosen], terms[chosen].tolist()
@@ -130,16 +139,22 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     return found.assign(adjusted=~sparse_term)
 
 
-def performance_gaps(design: Design, present: Any, rating: np.ndarray, controls: Sequence[np.ndarray]) -> pd.DataFrame:
-    """The same gaps at the same performance. They are NaN where other ratings say too little about this one."""
+def performance_gaps(
+    design: Design, present: Any, rating: np.ndarray, others: np.ndarray, controls: Sequence[np.ndarray]
+) -> pd.DataFrame:
+    """The same gaps at the same performance. They are NaN where the `others` ratings say too little about this one."""
     found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=["gap", "se", "low", "high", "p"])
-    others = from_others(design, rating)
     if testable(design) and len(found) and strong(first_stage(design, rating, others, *controls)):
         with suppress(Singular):
             gap, error, p = _fitted(design.model([design.g, rating], [design.g, others], *controls), present)
             half = margin(error, design.df)
             found[:] = np.column_stack([gap, error, gap - half, gap + half, p])
     return found
+
+
+def length_terms(rows: pd.DataFrame) -> list[np.ndarray]:
+    size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
+    return [size, size**2]
 
 
 def _fitted(model: Model, present: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -163,10 +178,10 @@ def _all_gaps(
     for pair in pairs:
         chosen = pair.select(table)
         rows = table[chosen]
-        size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
-        design, rating = pair.design(rows, columns), rows[columns.rating].to_numpy(float)
-        gaps = presence_gaps(design, present[chosen], [rating, size, size**2] if same_rating else [])
-        second = performance_gaps(design, present[chosen] if same_rating else present[:, :0], rating, [size, size**2])
+        design, rating, size = pair.design(rows, columns), rows[columns.rating].to_numpy(float), length_terms(rows)
+        gaps = presence_gaps(design, present[chosen], [rating, *size] if same_rating else [])
+        wanted = present[chosen] if same_rating else present[:, :0]
+        second = performance_gaps(design, wanted, rating, from_others(design, rating), size)
         gaps = gaps.join(second.add_prefix(_SECOND))
         found.append(pd.concat([pd.DataFrame(pair.labels() | {label: names}, index=gaps.index), gaps], axis=1))
     return pd.concat(found, ignore_index=True)

@@ -1,0 +1,104 @@
+"""Who gets advice, who is criticised, who is judged on personality, and who is described as having agency?"""
+
+import pandas as pd
+
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.analysis.score_gaps import chart_of, in_words, table_of
+from faintpraise.analysis.themes import flat
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import Chart
+from faintpraise.display.phrases import DASH, count, number
+from faintpraise.hub import FAST
+from faintpraise.measures import VALIDITY
+from faintpraise.stats.scores import score_gaps
+
+_AGENCY = (
+    "Agency is partly tone: in evaluations, praise scores high and criticism low. Read a gap in it beside the gap in "
+    "criticism."
+)
+
+
+def test(data: Dataset) -> Finding:
+    """The gap in each of `data.measures`. A dataset without any reads "not tested"."""
+    scores = data.measures
+    gaps = [one | {"text": None} for one in score_gaps(data.table, scores, "measure", data.pairs, data.columns)]
+    validity = {name: None if name in data.taught else VALIDITY.get(name) for name in scores}
+    about = {"validity": validity, "not_tested": None if validity else why_not(data)}
+    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": gaps}})
+
+
+def why_not(data: Dataset) -> str:
+    if not data.english:
+        return "they are made for English"
+    if data.settings.model == "ngram":
+        return "they need the default model's encoder, which ngram does without"
+    return "these comments have not been read by the default model's encoder"
+
+
+def summary(results: Results) -> list[str]:
+    if why := results["measures"]["not_tested"]:
+        return [f"Advice, criticism, personality and agency were not tested: {why}."]
+    return in_words(results["audit"]["measures"], "measure", results)
+
+
+def gaps(results: Results) -> Table:
+    return table_of(results["audit"]["measures"], "measure", results, "Measures, scored from 0 to 1")
+
+
+def trust(results: Results) -> Table:
+    rows = []
+    for name, one in results["measures"]["validity"].items():
+        if one is None:
+            rows.append([name, "Taught by this study's own examples.", "Not validated", DASH, DASH])
+        else:
+            figure = f"{one['statistic']} {number(one['value'])} ({number(one['low'])} to {number(one['high'])})"
+            rows.append([name, one["definition"], figure, number(one["length_alone"]), f"{one['n']:,} {one['data']}"])
+    caption = (
+        "How far each measure can be trusted: its agreement with people's labels on other data. An AUC of 0.5 is "
+        "chance. The built-in examples are model-written."
+    )
+    return Table(caption, ["Measure", "The comment", "Agreement", "Length alone", "Checked on"], rows)
+
+
+def chart(results: Results) -> list[Chart]:
+    return chart_of(results["audit"]["measures"], "measure", results)
+
+
+def cautions(results: Results) -> list[str]:
+    differing = {one["measure"] for one in results["audit"]["measures"] if one["standing"] in ("finding", "at_rating")}
+    found = [_AGENCY] if "agency" in differing else []
+    for name in sorted(name for name in differing if results["measures"]["validity"][name] is None):
+        found.append(f"The measure '{name}' was taught by this study's own examples, and is not validated.")
+    return found
+
+
+def methods(results: Results) -> str:
+    if not (validity := results["measures"]["validity"]):
+        return ""
+    whose = (
+        "model-written example sentences" if all(validity.values()) else "model-written and our own example sentences"
+    )
+    return (
+        f"Comments were scored on {count(len(validity), 'measure')} by logistic regressions on sentence vectors from "
+        f"{FAST}, fitted to {whose}. Gaps were adjusted likewise, with and without length, with Holm's correction."
+    )
+
+
+def tidy(results: Results) -> pd.DataFrame:
+    return flat(results["audit"]["measures"])
+
+
+ANALYSIS = Analysis(
+    name="measures",
+    order=35,
+    title="What the feedback says",
+    key="audit.measures",
+    question="Who gets advice, criticism, or remarks on personality?",
+    sentences=[summary],
+    tables=[gaps, trust],
+    charts=[chart],
+    cautions=[cautions],
+    methods=[methods],
+    tidy=tidy,
+)
