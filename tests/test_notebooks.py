@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from conftest import ROOT, results_of
+from faintpraise import measures
 from faintpraise.atomic import read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.steps import STEPS, resolved
@@ -53,8 +54,10 @@ def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
 
 
 def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path):
-    data, stored = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)["predictions"]
-    fresh, ratings = prepare.fit(data, tmp_path), data.table["rating"]
+    data, saved = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)
+    fresh, ratings, stored = prepare.fit(data, tmp_path, reading=True), data.table["rating"], saved["predictions"]
+    for name, scores in measures.read(data.table["masked"], tmp_path).scores().items():
+        assert np.corrcoef(scores, saved["measures"][name])[0, 1] > 0.98
     assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.95
     assert np.mean((fresh.predictions - ratings) ** 2) == pytest.approx(np.mean((stored - ratings) ** 2), abs=0.02)
     assert fresh.curves[-1]["train"] < fresh.curves[0]["train"] < 1.1 * ratings.var()
@@ -64,6 +67,8 @@ def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
     results = results_of(validated[0])
     (comparison,) = results["audit"]["comparisons"]
     assert 0 < comparison["envelope"][0] < comparison["answer"]["low"] < 0.25 < comparison["answer"]["high"]
+    advice = next(one for one in results["audit"]["measures"] if (one["measure"], one["text"]) == ("suggestion", None))
+    assert (advice["standing"], advice["high"] < -0.05) == ("finding", True)
     for path in (validated[0] / "report").rglob("*"):
         if path.suffix in (".html", ".json", ".csv", ".svg"):
             assert "synthetic" in path.read_text("utf-8").lower(), path.name

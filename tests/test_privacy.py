@@ -7,12 +7,17 @@ import stat
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 
 from conftest import BASIC, FULL, call, results_of
+from faintpraise import Dataset, simulate, themes
+from faintpraise.analysis import leakage, words
+from faintpraise.analysis import themes as theme_gaps
 from faintpraise.errors import RunError
 from faintpraise.runs import runner, steps
 
@@ -33,7 +38,7 @@ def test_no_marker_gets_out(marked):
     shared = [path for path in (run / "report").rglob("*") if path.is_file() and path.suffix != ".png"]
     notebooks = list((run / "private/notebooks").iterdir())
     assert len(shared) > 15
-    assert len(notebooks) == 6
+    assert len(notebooks) == len(steps.STEPS)
     assert [path.name for path in shared + notebooks if MARKER.search(text_of(path))] == []
     assert [path.name for path in shared if "zqfile" in text_of(path) or run.parent.name in text_of(path)] == []
     assert not MARKER.search(done.stdout + done.stderr)
@@ -122,3 +127,16 @@ def test_private_is_owner_only_and_git_ignores_the_run(marked, tmp_path):
 def test_reading_a_table_loads_no_model_library():
     code = "import sys, faintpraise.cli, faintpraise.study; print({'torch', 'spacy', 'papermill'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_word_that_is_not_known_to_be_ordinary_is_never_shown(tmp_path):
+    frame = simulate.scores(rows=600, subjects=120)
+    frame["text"] = np.where(
+        (frame["group"] == 1) & (frame.index % 2 == 0), "did well, thistlewood lantern", "did well"
+    )
+    (tmp_path / "a.dic").write_text("%\n1\tT\n%\nthistle*\t1\nlantern\t1\n")
+    data = Dataset.from_frame(frame, group="group", subject="subject", text="text")
+    data = replace(data, dictionary=themes.load(tmp_path / "a.dic"))
+    for analysis in (words, leakage, theme_gaps):
+        published = repr(analysis.test(data).to_dict())
+        assert ("lantern" in published, "thistlewood" in published) == (True, False)

@@ -1,6 +1,8 @@
 import copy
 import html
+import io
 import re
+from datetime import UTC, datetime, timedelta
 
 import docx
 import numpy as np
@@ -130,3 +132,17 @@ def test_leakage_and_a_poor_model_are_warned_of(results):
         results["leakage"][0]["auc_after"], results["model"]["r"] = auc, r
         warnings = " ".join(cautions(results))
         assert ("Leakage" in warnings, "poorly" in warnings) == (expected, expected)
+
+
+def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
+    document = docx.Document(marked[0] / "report/report.docx")
+    assert datetime.now(UTC) - document.core_properties.created < timedelta(days=1)
+    assert document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]/@w:val') == ["15"]
+
+
+def test_a_forest_of_hundreds_of_comparisons_can_be_saved(results):
+    results["audit"]["comparisons"] *= 600
+    chart = mismatch.forest(results)[0]
+    assert chart.get_figheight() * 300 < 2**16
+    assert len(chart.numbers) >= 1200
+    assert Image.open(io.BytesIO(chart.rendered("png", 20))).size[0] == 140

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,7 @@ def test_only_stale_steps_run_again(run, quick, export, save, tmp_path, monkeypa
     run(data, *themed)
     assert quick == [4]
     run(data, *themed, "--from", "5")
-    assert quick == [5, 6]
+    assert quick == list(STEPS)[4:]
     assert "Use --from 1" in refused("run", data, *themed, "--seed", "1", "--only", "4", "--out", tmp_path / "run")
 
     (tmp_path / "run/report/report.docx").write_text("the user's edits")
@@ -115,7 +116,7 @@ def test_several_attributes_covariates_and_theme_columns(run, export, save):
 
 
 def test_constant_predictions_without_ids(run, export, save, tmp_path):
-    found = run(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess")
+    found = run(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess", "--model", "ngram")
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
@@ -131,7 +132,7 @@ def test_a_table_too_small_for_any_test_still_gets_a_report(run, export, save):
 
 def test_the_paper_model_runs_offline_once_cached(run, export, save, tmp_path, monkeypatch):
     hub.locate(TINY)
-    monkeypatch.setitem(hub.ENCODERS, "paper", TINY)
+    monkeypatch.setattr(hub, "ENCODERS", {"paper": TINY, "fast": TINY})
     attempts = []
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
@@ -221,3 +222,38 @@ def test_a_newer_run_folder_is_refused(marked, tmp_path):
     copy = shutil.copytree(marked[0], tmp_path / "run")
     (copy / "private/faintpraise.json").write_text(json.dumps({"format": 2}))
     assert "newer" in refused("run", "--config", copy / "private/study.toml")
+
+
+def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, quick, export, save, tmp_path):
+    home, options = tmp_path / "run", [save(export), *FULL, "--model", "ngram"]
+    home.mkdir()
+    (home / ".DS_Store").write_text("left by a file manager")
+    first, before = run(*options), snapshot(home)
+    for folder in [home / "report", *home.glob("private/steps/*")]:
+        (folder / ".DS_Store").write_text("left by a file manager")
+    assert (run(*options), quick, list(home.glob("private/edited-*"))) == (first, [], [])
+
+    (home / "report/report.html").write_text("")
+    (home / "private/predictions.csv").unlink()
+    run(*options)
+    for name in ("report/report.html", "private/predictions.csv"):
+        assert (home / name).read_bytes() == before[Path(name)]
+    (masked,) = home.glob("private/masked/*.parquet")
+    masked.write_bytes(masked.read_bytes()[:100])
+    assert run(*options, "--only", "1") == first
+    assert len(pd.read_parquet(masked)) == len(export)
+
+
+def test_text_that_is_not_english_gets_no_verdict(run, tmp_path):
+    options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
+    found = run(Path(__file__).parent / "cases/german.csv", *options)
+    first_page = (tmp_path / "run/report/report.html").read_text("utf-8").partition('class="new-page"')[0]
+    assert [one["answer"]["verdict"] for one in found["audit"]["comparisons"]] == ["undetermined"]
+    assert (found["audit"]["themes"], found["audit"]["words"]) == ([], [])
+    for said in (
+        "The text is not English",
+        "Themes were not tested",
+        "Words were not tested",
+        "agency were not tested",
+    ):
+        assert said in first_page

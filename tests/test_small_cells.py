@@ -118,7 +118,7 @@ def two_attributes(export, save, quick, tmp_path):
     def run(ratings_of_the_non_binary_person):
         table.loc[ids == men[1], "rating"] = ratings_of_the_non_binary_person
         table["guess"] = np.arange(len(table)) % 7 / 7 + export["rating"].isin(["Top third", "Top 10%"])
-        options = [*FULL, "--group", "race", "--predictions", "guess", "--out", tmp_path / "run"]
+        options = [*FULL, "--group", "race", "--predictions", "guess", "--model", "ngram", "--out", tmp_path / "run"]
         status, out, err = call("run", save(table), *options)
         assert status == 0, err
         tables = {path.name: path.read_text("utf-8") for path in (tmp_path / "run/report/tables").iterdir()}

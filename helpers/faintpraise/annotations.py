@@ -9,6 +9,7 @@ import pandas as pd
 
 from faintpraise.atomic import write_csv, write_text
 from faintpraise.errors import InputError, rows_named
+from faintpraise.reading.ratings import points_of
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import scale_in_words
 from faintpraise.reading.table import naming, read_table
@@ -99,7 +100,7 @@ def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
         if rows.duplicated().any():
             raise InputError(f"An item is repeated in {rows_named(items.index[rows.duplicated()])}. Keep one.")
         keys, scale = by_value(given, canonical), sample.used["rating"]
-        labelled = keys.map({canonical(label): point for point, label in sample.labels.items()}).astype(float)
+        labelled = keys.map(points_of(sample.labels)).astype(float)
         values = labelled.fillna(numbers(given, "rating", settings.decimal))
         ends = [*sample.labels, scale.min(), scale.max()]
         if (odd := ~values.between(min(ends), max(ends)) & ~(values.isna() & keys.isin(NOT_RATED))).any():

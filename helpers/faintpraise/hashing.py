@@ -8,7 +8,19 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parent
-LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "torch", "transformers", "spacy", "en_core_web_md", "faker")
+LIBRARIES = (
+    "numpy",
+    "pandas",
+    "scipy",
+    "scikit-learn",
+    "torch",
+    "transformers",
+    "spacy",
+    "en_core_web_md",
+    "faker",
+    "simplemma",
+    "textblob",
+)
 _LITTER_NAMES = (".ds_store", "thumbs.db", "desktop.ini")
 _LITTER_STARTS = ("._", "~$", ".~lock.")  # macOS's file attributes, and the lock files of Office and LibreOffice.
 

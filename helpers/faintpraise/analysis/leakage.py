@@ -77,7 +77,10 @@ def cautions(results: Results) -> list[str]:
 
 
 def methods(results: Results) -> str:
-    masked, neutral = "Names and institutions", "pronouns, titles and gendered nouns"
+    masked, neutral = (
+        "Names, institutions, labels of race, nationality, religion or sexuality",
+        "pronouns, titles and gendered nouns",
+    )
     if results["masking"]["entities"] == "all":
         masked, neutral = "All named entities", "pronouns"
     finder = results["masking"]["finder"]

@@ -16,6 +16,7 @@ from faintpraise.stats.clustered import margin
 
 VERDICTS = {"mismatch": "Mismatch", "none_shown": "None shown", "undetermined": "Undetermined"}
 _BOUNDS = ("forward", "reverse", "corrected")
+_MOST_DRAWN = 30
 _SPELT_OUT = 3  # With more comparisons than this, those with nothing to report share a sentence.
 
 
@@ -177,9 +178,11 @@ def estimates(results: Results) -> list[Block]:
 def forest(results: Results) -> list[Chart]:
     comparisons = results["audit"]["comparisons"]
     numbers, room = tidy(results), np.clip(7 / len(comparisons), 0.42, 0.6)
+    if len(comparisons) > _MOST_DRAWN:
+        comparisons = sorted(comparisons, key=lambda one: 2 if one["p"] is None else answer(one)["p"])[:_MOST_DRAWN]
     chart = Chart("forest", 1.4 + room * len(comparisons), numbers, results["synthetic"])
     axes = chart.subplots()
-    best = numbers[numbers["estimate"] == "answer"]
+    best = pd.DataFrame([one | answer(one) for one in comparisons])
     for row, (one, verdict) in enumerate(zip(comparisons, best["verdict"], strict=True)):
         axes.text(1.02, row, VERDICTS[verdict], va="center", transform=axes.get_yaxis_transform())
         if one["envelope"]:
@@ -193,6 +196,8 @@ def forest(results: Results) -> list[Chart]:
         "The point is the estimate and the line its 95% interval. A filled point is a mismatch, even after correcting "
         "for several comparisons. The grey band is the range that holds without using people's other evaluations."
     )
+    if len(comparisons) < len(results["audit"]["comparisons"]):
+        guide += f" The {_MOST_DRAWN} clearest are drawn; the CSV has all."
     said = "; ".join(f"{versus(one, results)}: {VERDICTS[answer(one)['verdict']].lower()}" for one in comparisons)
     return [chart.captioned("The gap between comments and ratings", guide, f"Forest plot of the gaps. {said}.")]
 

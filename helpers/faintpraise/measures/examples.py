@@ -18,6 +18,7 @@ BUILTIN = ("suggestion", "criticism", "personality", "agency")
 COLUMNS = ("measure", "sentence", "present")
 FEWEST = 5  # Different sentences of each kind, for a new measure.
 _LONGEST_NAME = 40
+_TAKEN = ("mismatch", "rating", "length", "empty_comment")
 _PRESENT = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 
 
@@ -65,6 +66,7 @@ def _checked(table: Table) -> pd.DataFrame:
     )
     spellings = {name.casefold(): name for name in [*names[::-1], *BUILTIN]}
     names = names.str.casefold().map(spellings)
+    _refuse(names.str.casefold().isin(_TAKEN), "`measure` is the name of another outcome", "Give it another name.")
     _refuse(
         present.groupby([names, wording]).transform("nunique") > 1,
         "One sentence is marked both 1 and 0 for the same measure",

@@ -1,0 +1,131 @@
+"""Measures and the user's own codes, as a run reports them."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.metrics import roc_auc_score
+
+from conftest import FULL, ROOT, TINY, call, refused, results_of, snapshot
+from faintpraise import Dataset, explore, hub, measure, open_run, simulate
+from faintpraise.analysis import codes, measures
+from faintpraise.errors import RunError
+from faintpraise.study import Study
+
+ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+DOUBT = ROOT / "docs/examples/doubt_raisers.csv"
+
+
+def scored(frame, **scores):
+    return Dataset.from_frame(frame, **ROLES).measured(pd.DataFrame(scores))
+
+
+def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
+    frame = simulate.scores(longer=0.6)
+    frame["score"] = np.log(frame["length"]) / 6 + np.random.default_rng(0).normal(0, 0.1, len(frame))
+    finding = measures.test(scored(frame, suggestion=frame["score"]))
+    (one,) = finding.to_dict()["audit"]["measures"]
+    formula = "score ~ group + rating + C(assessor)"
+    assert one["gap"] == pytest.approx(smf.ols(formula, frame).fit().params["group"])
+    at_length = smf.ols(f"{formula} + np.log(length) + I(np.log(length) ** 2)", frame).fit()
+    assert one["at_length"]["gap"] == pytest.approx(at_length.params["group"])
+    assert (one["text"], one["standing"]) == (None, "finding")
+    assert "score higher on suggestion" in repr(finding)
+    assert "Among comments of equal length it is not shown" in repr(finding)
+
+
+def test_a_measure_that_follows_performance_is_no_finding():
+    standings = []
+    for seed in range(12):
+        frame = simulate.scores(seed, performance_gap=0.6)
+        score = frame["performance"] + np.random.default_rng(seed).normal(size=len(frame))
+        standings += list(measures.test(scored(frame, agency=score)).table["standing"])
+    assert standings.count("follows_performance") >= 10
+
+
+def test_a_code_is_tested_on_its_own_scale_and_rows_and_set_beside_its_measure():
+    frame, random = simulate.scores(rows=1200, subjects=240, assessors=30), np.random.default_rng(0)
+    score, coded = pd.Series(random.random(1200)), frame.index % 3 == 0
+    frame["Suggestion"] = (score + random.normal(0, 0.3, 1200) > 0.5).where(coded).astype(float)
+    frame["evidence"] = (10 * frame["group"] + random.normal(50, 10, 1200)).where(coded)
+    frame["few"] = frame["evidence"].where((frame["group"] == 0) | (frame["subject"] < 4))
+    data = Dataset.from_frame(frame, **ROLES, code=["Suggestion", "evidence", "few"])
+    found = codes.test(data.measured(score.to_frame("suggestion"))).to_dict()["audit"]
+    _, evidence, few = found["codes"]
+    expected = smf.ols("evidence ~ group + rating + C(assessor)", frame).fit().params["group"]
+    assert (evidence["coded"], evidence["gap"], few["gap"]) == (400, pytest.approx(expected), None)
+    (agreed,) = found["code_agreement"]
+    assert agreed["value"] == pytest.approx(roc_auc_score(frame["Suggestion"][coded], score[coded]))
+    assert agreed["low"] < agreed["value"] < agreed["high"] < agreed["low"] + 0.1
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["1", "0", "maybe", ""], "not a number, yes or no"),
+        (["1", ""], "never varies"),
+        (["0", "1", "99", "1"], "--missing"),
+    ],
+)
+def test_a_code_that_could_be_misread_is_refused(export, save, cells, cause):
+    assert cause in refused("check", save(export.assign(own=cells * (400 // len(cells)))), *FULL, "--code", "own")
+
+
+def test_under_ngram_codes_are_tested_and_measures_are_not(export, save, quick, tmp_path, monkeypatch):
+    monkeypatch.setattr(hub, "locate", None)
+    table = export.assign(own=np.where(export["student_gender"] == "F", ["Yes", "", "yes", "no"] * 100, "No"))
+    assert call("run", save(table), *FULL, "--model", "ngram", "--code", "own", "--out", tmp_path / "run")[0] == 0
+    audit = results_of(tmp_path / "run")["audit"]
+    assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == ([], True)
+    assert "agency were not tested" in (tmp_path / "run/report/report.html").read_text("utf-8")
+
+
+def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monkeypatch):
+    def offline(_):
+        raise RunError("could not be downloaded")
+
+    monkeypatch.setattr(hub, "locate", offline)
+    study = Study(marked[0] / "private/study.toml", step="5b", changes={"model": "paper"})
+    assert "not tested" in repr(measures.test(study.measured))
+
+
+def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
+    export, save, quick, tmp_path, monkeypatch
+):
+    monkeypatch.setitem(hub.ENCODERS, "fast", TINY)
+    words = ["run", save(export), *FULL, "--epochs", "1", "--folds", "2", "--out", tmp_path / "run"]
+    assert call(*words)[0] == 0
+    quick.clear()
+    monkeypatch.setattr("faintpraise.scoring.score", None)
+    assert call(*words, "--examples", DOUBT)[0] == 0
+    assert (quick[0], quick[-1]) == ("5b", 6)
+    assert "Not validated" in (tmp_path / "run/report/report.html").read_text("utf-8")
+
+    before, run = snapshot(tmp_path / "run"), open_run(tmp_path / "run")
+    expected = measure(run.data.table["masked"][:20], DOUBT)
+    assert run.data.measures[:20].to_numpy() == pytest.approx(expected.to_numpy(), abs=0.02)
+    monkeypatch.setattr("faintpraise.measures.read", None)
+    mine = pd.read_csv(DOUBT).assign(measure="hedge")
+    listed = explore.sentences(run, "hedge", mine, count=2).rows
+    assert [row[0] for row in listed[::2]] == ["Highest", "Most doubtful", "Lowest"]
+    assert float(listed[0][2]) > float(listed[2][2]) > float(listed[4][2])
+    assert "hedge" in set(measures.test(run.measure(run.change(where="site=Site A"), mine)).table["measure"])
+    assert snapshot(tmp_path / "run") == before
+
+
+def test_too_few_examples_are_refused_before_any_model_loads(export, save):
+    examples = save({"measure": "doubt", "sentence": ["Might do.", "Will do."], "present": [1, 0]}, "examples.csv")
+    assert "too few examples" in refused("run", save(export), *FULL, "--examples", examples)
+
+
+@pytest.mark.parametrize("planted", [0.15, 0])
+def test_a_gap_in_advice_is_recovered_only_where_it_is_planted(planted):
+    export = simulate.study(3, rows=1600, subjects=400, assessors=40, advice_gap=planted)
+    data = Dataset.from_frame(
+        export.assign(rating=export["history"].astype(int)), group="student_gender", reference="M"
+    )
+    found = measures.test(data.measured(measure(export["to_improve"]))).table.set_index("measure")
+    if planted:
+        assert found["low"]["suggestion"] < -0.12 < found["high"]["suggestion"] < 0
+    else:
+        assert set(found["standing"]) == {"none_shown"}
