@@ -10,6 +10,7 @@ import pandas as pd
 
 from faintpraise import kernel, options, privacy
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.reading import by
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import (
     check_levels,
@@ -39,7 +40,9 @@ class Dataset:
 
     Its own columns are `subject`, `assessor`, `rating`, `masked`, `length`, `empty_comment` and, once a model has
     scored it, `prediction` and `residual`. Covariates are `adjust:NAME`, and several ratings or boxes are `rating:NAME`
-    and `box:NAME`. Scores are `measure:NAME` and `code:NAME`. Groups and the table's other columns keep their names.
+    and `box:NAME`, with a box's length as `words:NAME`. Scores are `measure:NAME` and `code:NAME`, and the levels of
+    each --by option are `by:OPTION`. Groups and the table's other columns keep their names. In a study without a
+    rating, `rating` is all NaN.
     """
 
     rows: pd.DataFrame
@@ -54,15 +57,24 @@ class Dataset:
 
     @classmethod
     def from_frame(
-        cls, frame: pd.DataFrame, *, rating: str | Sequence[str] = "rating", synthetic: bool = False, **roles: Any
+        cls,
+        frame: pd.DataFrame,
+        *,
+        rating: str | Sequence[str] | None = "rating",
+        synthetic: bool = False,
+        **roles: Any,
     ) -> "Dataset":
         """A clean table, such as a simulated one. Roles are named as options are: `group`, `text`, `subject`, ...
 
-        The text must be masked already. With several ratings, `rating` is their mean. `synthetic` marks every figure.
+        The text must be masked already. With several ratings, `rating` is their mean, unless `main_rating` names one.
+        Give `rating=None` for a table without any. `synthetic` marks every figure.
         """
-        ratings = [rating] if isinstance(rating, str) else list(rating)
-        settings = Settings(data=None if synthetic else "a DataFrame", rating=ratings[0]).changed(roles)
-        rows = frame.assign(rating=frame[ratings].mean(axis=1), subject=frame.index, masked="", empty_comment=0)
+        settings = Settings(data=None if synthetic else "a DataFrame").changed(roles | {"rating": rating})
+        ratings = list(settings.ratings)
+        main = frame[[settings.main_rating] if settings.main_rating in ratings else ratings].astype(float).mean(axis=1)
+        rows = frame.assign(rating=main, subject=frame.index, masked="", empty_comment=0)
+        if ratings:
+            rows = rows[main.notna()]
         for role, name in _roles(settings).items():
             rows[role] = frame[name]
         if len(ratings) > 1:
@@ -71,10 +83,15 @@ class Dataset:
             rows["masked"] = frame[boxes].fillna("").agg(" ".join, axis=1).str.strip()
             rows["length"], rows["empty_comment"] = rows["masked"].str.count(" ") + 1, (rows["masked"] == "") * 1
             rows = rows.join(frame[boxes].fillna("").add_prefix("box:"))
+            rows = rows.assign(**{f"words:{name}": word_counts(rows[f"box:{name}"]) for name in boxes})
         rows = rows.join(frame[list(settings.code)].add_prefix("code:"))
         rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
         levels = {name: [cell_text(level) for level in rows[name].dropna().unique()] for name in settings.group}
         rows = rows.assign(**{name: rows[name].map(cell_text, na_action="ignore") for name in levels})
+        for option in settings.by:
+            rows[f"by:{option}"] = by.read_by(
+                option, settings, lambda name: _text(frame[name]), {}, _ids(rows, settings)
+            )
         data = cls(rows, {}, settings).grouped(read_references(settings.reference, levels))
         return data.scored(rows["prediction"]) if "prediction" in rows else data
 
@@ -96,6 +113,8 @@ class Dataset:
     @property
     def predicted(self) -> pd.DataFrame:
         """The same, for an analysis that needs predictions."""
+        if not self.has_rating:
+            raise NotStored("This study has no rating, so there is nothing to predict. Give one with --rating.")
         if "prediction" not in self.rows:
             raise NotStored("These rows have no predictions. Get some with `data.scored(run.fit(data).predictions)`.")
         return self.table
@@ -106,8 +125,12 @@ class Dataset:
         return list(self.references)[: len(self.settings.group)]
 
     @property
+    def has_rating(self) -> bool:
+        return bool(self.settings.ratings)
+
+    @property
     def ratings(self) -> list[str]:
-        return list(self.rows.filter(regex="^rating:")) or ["rating"]
+        return list(self.rows.filter(regex="^rating:")) or (["rating"] if self.has_rating else [])
 
     @property
     def boxes(self) -> list[str]:
@@ -132,7 +155,8 @@ class Dataset:
     @property
     def columns(self) -> Columns:
         assessor = "assessor" if self.settings.assessor else None
-        return Columns("rating", "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust])
+        rating = "rating" if self.has_rating else None
+        return Columns(rating, "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust])
 
     def __repr__(self) -> str:
         """What any result from these rows rests on. A filter's value could be a name, so batch runs leave it out."""
@@ -146,7 +170,8 @@ class Dataset:
             scope += f", selected by {', '.join(options.selected_by(settings))}"
         groups = ", ".join(f"{column} (against {self.references[column]})" for column in self.groups)
         covariates = ", ".join(settings.adjust) or "none"
-        return " ".join([f"{scope}. Groups: {groups}. Covariates: {covariates}.", *self.remarks])
+        unrated = [] if self.has_rating else ["No rating."]
+        return " ".join([f"{scope}. Groups: {groups}. Covariates: {covariates}.", *unrated, *self.remarks])
 
     def grouped(self, references: Mapping[str, Any]) -> "Dataset":
         """With these group columns, crossed if the settings say so. A reference of None means the largest level."""
@@ -183,15 +208,18 @@ class Dataset:
         return data.grouped({column: self.references[column] for column in self.groups})
 
     def change(self, **changes: Any) -> "Dataset":
-        """With other options: `where` and `adjust` add to those in force, and `group` replaces the groups.
+        """With other options: `where` and `adjust` add to those in force, and `group` and `by` replace theirs.
 
-        `reference`, `recode`, `code` and `intersections` work too. Predictions are kept, and no model is refitted.
+        `reference`, `recode`, `code`, `date_order` and `intersections` work too. Predictions are kept, and no model is
+        refitted.
         """
         if others := sorted(set(changes) - options.ON_STORED_ROWS):
             Settings().changed(changes)  # A misspelt option gets its own message.
             raise NotStored(f"'{others[0]}' cannot be changed on a dataset. Give it to `run.change` or `changes`.")
         settings, added = options.combined(self.settings, changes), Settings().changed(changes)
-        renames = recodes(added.recode, [*settings.group, *settings.adjust])
+        if self.settings.date_order not in (None, settings.date_order):
+            raise InputError("The stored rows were read with another --date-order. Run the study again to change it.")
+        renames = recodes(added.recode, [*settings.group, *settings.adjust, *by.columns(settings)])
         rows = self.rows.drop(columns=[*list(self.references)[len(self.groups) :], *self.columns.adjust])
         for name in settings.adjust:
             if name in self.settings.adjust and not renames[name]:
@@ -201,6 +229,10 @@ class Dataset:
         rows = rows.drop(columns=[f"code:{name}" for name in self.settings.code if name not in settings.code])
         for name in (name for name in settings.code if name not in self.settings.code):
             rows[f"code:{name}"] = read_code(self._cells(name), name, settings.decimal)
+        rows = rows.drop(columns=[f"by:{one}" for one in self.settings.by if one not in settings.by])
+        for option in settings.by:
+            if option not in self.settings.by or renames[by.By.parse(option).column]:
+                rows[f"by:{option}"] = self._by(option, settings)
         columns = {name: self._column(name) for name in settings.group}
         for name, column in columns.items():
             if column not in self.groups or renames[name]:
@@ -241,7 +273,12 @@ class Dataset:
         raise NotStored(f"The stored rows have no column '{name}'.{did_you_mean(name, named)}")
 
     def _cells(self, name: str) -> pd.Series:
-        return self.rows[self._column(name)].astype(object).map(cell_text)
+        return _text(self.rows[self._column(name)])
+
+    def _by(self, option: str, settings: Settings) -> pd.Series:
+        renames = recodes(settings.recode, options.recodable(settings))[by.By.parse(option).column]
+        people = _ids(self.rows, settings)
+        return by.read_by(option, settings, self._cells, renames, people, set(people.to_numpy().ravel()))
 
     def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""
@@ -251,6 +288,19 @@ class Dataset:
         if conflicted.mean() > 0.5:
             raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
         return levels.where(~conflicted, None)
+
+
+def word_counts(texts: pd.Series) -> pd.Series:
+    """The length of texts whose words are one space apart."""
+    return (texts.str.count(" ") + 1).where(texts != "", 0)
+
+
+def _text(values: pd.Series) -> pd.Series:
+    return values.astype(object).map(cell_text).where(values.notna(), "")
+
+
+def _ids(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    return rows[["subject", "assessor"] if settings.assessor else ["subject"]]
 
 
 def _roles(settings: Settings) -> dict[str, str]:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from faintpraise.errors import InputError
+from faintpraise.reading import by
 from faintpraise.reading.table import header_key
 from faintpraise.settings import Settings
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
-ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code"}
+ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "by", "date_order"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
 
@@ -29,10 +30,15 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     narrowed = set(map(_column, new.where))
     where = (*(one for one in settings.where if _column(one) not in narrowed), *new.where)
     adjust = tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values()) if new.adjust else ()
-    recodable = set(map(header_key, (*new.group, *adjust, new.assessor_group or "")))
-    kept = [one for one in settings.recode if header_key(one.partition(":")[0]) in recodable]
+    columns = set(map(header_key, recodable(replace(new, adjust=adjust))))
+    kept = [one for one in settings.recode if header_key(one.partition(":")[0]) in columns]
     recode = tuple(dict.fromkeys([*kept, *new.recode] if "recode" in changes else kept))
     return replace(new, where=where, adjust=adjust, recode=recode)
+
+
+def recodable(settings: Settings) -> list[str]:
+    """The columns whose levels --recode can rename."""
+    return [*settings.group, *settings.adjust, *filter(None, [settings.assessor_group]), *by.columns(settings)]
 
 
 def selected_by(settings: Settings) -> list[str]:

@@ -15,11 +15,13 @@ from faintpraise.errors import InputError, did_you_mean
 FORMAT = 1
 _PATHS = ("data", "roster", "dictionary", "examples", "annotations", "out")
 _MODELS = ("fast", "paper", "ngram")
+_CHOICES: dict[str, tuple[str, ...]]
 _CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
+_CHOICES["date_order"] = ("dmy", "mdy", "ymd")
 
 
-def _option(default: Any, kind: type, metavar: str, help_text: str) -> Any:
-    many = default == ()
+def _option(default: Any, kind: type, metavar: str, help_text: str, *, many: bool = False) -> Any:
+    many = many or default == ()
     return field(default=default, metadata={"kind": kind, "many": many, "metavar": metavar, "help": help_text})
 
 
@@ -29,7 +31,7 @@ class Settings:
 
     data: str | None = _option(None, str, "DATA", "the table of comments; without it, the synthetic demo")
     text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
-    rating: str | None = _option(None, str, "COL", "the rating")
+    rating: str | tuple[str, ...] | None = _option(None, str, "COL", "the rating, if any; repeatable", many=True)
     levels: tuple[str, ...] = _option((), str, "LABEL", "the rating's labels, from lowest to highest")
     missing: tuple[str, ...] = _option((), str, "CODE", "codes that mean 'missing', in any column")
     group: tuple[str, ...] = _option((), str, "COL", "the attribute to compare; repeatable")
@@ -40,7 +42,7 @@ class Settings:
     assessor: str | None = _option(None, str, "COL", "who wrote the comment")
     assessor_group: str | None = _option(None, str, "COL", "the writer's group")
     adjust: tuple[str, ...] = _option((), str, "COL", "a covariate such as site, year or rank; repeatable")
-    where: tuple[str, ...] = _option((), str, "COL=VALUE", "use only the rows with this value; repeatable")
+    where: tuple[str, ...] = _option((), str, "COL=VALUE", "use only such rows; also >=, >, <, <=, !=; repeatable")
     duplicates: str = _option("auto", str, "HOW", "repeated rows: auto (default), drop or keep")
     roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the subject column")
     sheet: str | None = _option(None, str, "NAME", "the worksheet to read, where several would fit")
@@ -61,6 +63,14 @@ class Settings:
     out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
     examples: str | None = _option(None, str, "FILE", "sentences that teach your own measures")
     code: tuple[str, ...] = _option((), str, "COL", "your own 0/1 code or score, blank where not coded; repeatable")
+    by: tuple[str, ...] = _option((), str, "COL", "does the gap differ by COL, COL:year or COL:2017-07-01? repeatable")
+    main_rating: str | None = _option(None, str, "COL", "which of several ratings to hold equal, or 'mean'")
+    date_order: str | None = _option(None, str, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
+
+    @property
+    def ratings(self) -> tuple[str, ...]:
+        """The rating columns. `rating` itself is None, one name, or a tuple of several."""
+        return (self.rating,) if isinstance(self.rating, str) else self.rating or ()
 
     @property
     def demo(self) -> bool:
@@ -118,7 +128,8 @@ def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
         return getattr(Settings(), name)
     if option["many"]:
         items = value if isinstance(value, list | tuple) else [value]
-        return tuple(_single(name, item, str, base) for item in items)
+        found = tuple(_single(name, item, str, base) for item in items)
+        return next(iter(found), None) if name == "rating" and len(found) < 2 else found
     return _single(name, value, option["kind"], base)
 
 

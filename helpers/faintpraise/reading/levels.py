@@ -52,10 +52,11 @@ def recodes(options: Sequence[str], columns: Sequence[str]) -> dict[str, dict[st
     for option in options:
         named, _, change = option.partition(":")
         old, equals, new = change.rpartition("=")
-        column = next((column for column in columns if header_key(column) == header_key(named)), None)
-        if column is None or not equals:
-            raise InputError("--recode must look like COL:OLD=NEW, where COL is a group or covariate column.")
-        found[column][option_key(old)] = new.strip()
+        spellings = [column for column in columns if header_key(column) == header_key(named)]
+        if not (spellings and equals):
+            raise InputError("--recode must look like COL:OLD=NEW, where COL is a group, covariate or --by column.")
+        for column in spellings:
+            found[column][option_key(old)] = new.strip()
     return found
 
 

@@ -16,9 +16,9 @@ CROSS = " × "
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of a table's design columns."""
+    """The names of a table's design columns. `rating` is None in a study without one."""
 
-    rating: str = "rating"
+    rating: str | None = "rating"
     subject: str | None = None
     assessor: str | None = None
     adjust: Sequence[str] = ()
@@ -26,6 +26,10 @@ class Columns:
     @property
     def people(self) -> list[str]:
         return list(filter(None, [self.subject, self.assessor]))
+
+    def rating_terms(self, rows: pd.DataFrame) -> list[np.ndarray]:
+        """What holds the rating equal in a model of these rows: nothing, where there is no rating."""
+        return [rows[self.rating].to_numpy(float)] if self.rating else []
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ FIELDS = ["column", "group", "reference", "outcome", "assessor_group", "gap", "s
 def outcome_gap(
     table: pd.DataFrame, pair: Contrast, columns: Columns, outcome: str, *, same_rating: bool
 ) -> dict[str, Any]:
-    """The gap in the column `outcome`, given assessors and covariates, and the rating if `same_rating`."""
+    """The gap in the column `outcome`, given assessors and covariates, and any rating if `same_rating`."""
     rows = table[pair.select(table)]
     design = pair.design(rows, columns)
-    controls = [rows[columns.rating].to_numpy(float)] if same_rating else []
+    controls = columns.rating_terms(rows) if same_rating else []
     return pair.labels() | {"outcome": outcome} | gap_in(design, design.df, rows[outcome], design.g, controls)
 
 

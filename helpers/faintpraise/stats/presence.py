@@ -20,6 +20,7 @@ from faintpraise.texts import words
 
 MAX_WORDS = 3000
 _NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
+_GAP = ["gap", "se", "low", "high", "p"]
 _SECOND = "at_performance."
 
 
@@ -52,7 +53,8 @@ def standing(one: Mapping[str, Any]) -> str:
     """What a row of either table amounts to.
 
     "finding": it differs at the same rating and at the same performance. "follows_performance": only at the same
-    rating. "at_rating": at the same rating, and performance could not be held equal. Otherwise "none_shown".
+    rating. "at_rating": at the same rating, if there is one, and performance could not be held equal. Otherwise
+    "none_shown".
     """
     test, second = "q" if "q" in one else "p_holm", one.get("at_performance")
     if one[test] is None or not one[test] < 0.05:
@@ -143,7 +145,7 @@ def performance_gaps(
     design: Design, present: Any, rating: np.ndarray, others: np.ndarray, controls: Sequence[np.ndarray]
 ) -> pd.DataFrame:
     """The same gaps at the same performance. They are NaN where the `others` ratings say too little about this one."""
-    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=["gap", "se", "low", "high", "p"])
+    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=_GAP)
     if testable(design) and len(found) and strong(first_stage(design, rating, others, *controls)):
         with suppress(Singular):
             gap, error, p = _fitted(design.model([design.g, rating], [design.g, others], *controls), present)
@@ -178,10 +180,11 @@ def _all_gaps(
     for pair in pairs:
         chosen = pair.select(table)
         rows = table[chosen]
-        design, rating, size = pair.design(rows, columns), rows[columns.rating].to_numpy(float), length_terms(rows)
-        gaps = presence_gaps(design, present[chosen], [rating, *size] if same_rating else [])
-        wanted = present[chosen] if same_rating else present[:, :0]
-        second = performance_gaps(design, wanted, rating, from_others(design, rating), size)
+        design, rating, size = pair.design(rows, columns), columns.rating_terms(rows), length_terms(rows)
+        gaps = presence_gaps(design, present[chosen], [*rating, *size] if same_rating else [])
+        second = pd.DataFrame(columns=_GAP, dtype=float)
+        if rating and same_rating:
+            second = performance_gaps(design, present[chosen], rating[0], from_others(design, rating[0]), size)
         gaps = gaps.join(second.add_prefix(_SECOND))
         found.append(pd.concat([pd.DataFrame(pair.labels() | {label: names}, index=gaps.index), gaps], axis=1))
     return pd.concat(found, ignore_index=True)

@@ -22,12 +22,13 @@ def score_gaps(
     """An entry per contrast and column of `scores`, from the rows that have that score. `label` is the name's key.
 
     The gap is at the same rating. `at_length` holds length equal too, and `at_performance` the person's performance.
-    Holm's correction covers all the entries, for each of the three.
+    Holm's correction covers all the entries, for each of the three. Without a rating, none is held equal.
     """
     found = []
     for pair in pairs:
         rows = table[pair.select(table)]
-        others = from_others(pair.design(rows, columns), rows[columns.rating].to_numpy(float))
+        rating = columns.rating_terms(rows)
+        others = from_others(pair.design(rows, columns), rating[0]) if rating else np.full(len(rows), np.nan)
         for name, values in scores.loc[rows.index].items():
             known = values.notna().to_numpy()
             gaps = _three_ways(rows[known], values[known], others[known], pair, columns)
@@ -42,12 +43,15 @@ def score_gaps(
 def _three_ways(
     rows: pd.DataFrame, y: pd.Series, others: np.ndarray, pair: Contrast, columns: Columns
 ) -> dict[str, Any]:
-    design, rating = pair.design(rows, columns), rows[columns.rating].to_numpy(float)
-    first = gap_in(design, design.df, y, design.g, [rating])
+    design, rating = pair.design(rows, columns), columns.rating_terms(rows)
+    first = gap_in(design, design.df, y, design.g, rating)
     if not first:
         return dict.fromkeys([*_GAP, "sd", "at_length", "at_performance"])
-    at_length = gap_in(design, design.df, y, design.g, [rating, *length_terms(rows)])
-    second = performance_gaps(design, sparse.csc_matrix(y.to_frame()), rating, others, []).dropna().to_dict("records")
+    at_length = gap_in(design, design.df, y, design.g, [*rating, *length_terms(rows)])
+    second = []
+    if rating:
+        gaps = performance_gaps(design, sparse.csc_matrix(y.to_frame()), rating[0], others, [])
+        second = gaps.dropna().to_dict("records")
     return first | {"sd": y.std(), "at_length": at_length or None, "at_performance": second[0] if second else None}
 
 

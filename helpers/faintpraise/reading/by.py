@@ -1,0 +1,127 @@
+"""The levels that --by compares: a column's own, a date's year, or before and from a day."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading import limits
+from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
+from faintpraise.reading.levels import read_levels
+from faintpraise.reading.values import NUMBER, header_key
+from faintpraise.settings import Settings
+
+_MAX_LABEL, _MAX_WORDS = 100, 8
+_PEOPLE = (
+    "assessor|evaluator|rater|reviewer|supervisor|attending|preceptor|manager|author|writer|referee|mentor|teacher"
+    "|instructor|professor|subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|applicant"
+)
+_OF_A_PERSON = re.compile(rf"(?:{_PEOPLE}|first|last|full|sur|given|family|user)?(?:name|id|initials|email)")
+_PERSONAL = re.compile(r"^(?:dr|mr|mrs|ms|mx|miss|prof|professor)\b\.? \w|\w@\w|, (?:md|do|phd|rn)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class By:
+    """One --by option. `cut` is "year", a day such as "2017-07-01", or empty for the column's own levels."""
+
+    column: str
+    cut: str = ""
+
+    @classmethod
+    def parse(cls, option: str) -> "By":
+        """A column's own name may hold a colon."""
+        column, _, cut = (part.strip() for part in option.rpartition(":"))
+        if column and cut.lower() == "year":
+            return cls(column, "year")
+        if column and re.fullmatch(r"\d{4}-\d\d-\d\d", cut) and is_date(cut):
+            return cls(column, cut)
+        if column and (re.fullmatch(r"\d+[-./]\d+[-./]\d+", cut) or is_date(cut)):
+            raise InputError(f"In --by, write the day as year, month and day, like {column}:2017-07-01.")
+        return cls(option)
+
+    def levels(self, cells: pd.Series, recode: Mapping[str, str], order: str | None) -> pd.Series:
+        """Each cell's level as text, or None where it is unknown."""
+        found = read_levels(cells, recode)[0]
+        is_years = found.dropna().astype(str).str.fullmatch(r"(?:19|20)\d\d").all()
+        if self.cut == "year" and not is_years:
+            found = read_dates(found, self.column, order).dt.strftime("%Y")
+        elif self.cut not in ("", "year"):
+            later = on_or_after(found, self.column, order, pd.Timestamp(self.cut))
+            found = later.map({False: f"Before {self.cut}", True: f"From {self.cut}"})
+        return found.astype(object).where(found.notna(), None)
+
+
+def columns(settings: Settings) -> list[str]:
+    return list(dict.fromkeys(By.parse(option).column for option in settings.by))
+
+
+def read_by(
+    option: str,
+    settings: Settings,
+    cells_of: Callable[[str], pd.Series],
+    recode: Mapping[str, str],
+    people: pd.DataFrame,
+    private: Collection[str] = (),
+) -> pd.Series:
+    """The levels of the rows of `people`, which holds their ids. They reach the report, so they must be categories."""
+    by = By.parse(option)
+    _refuse_role(by.column, settings)
+    cells = cells_of(by.column)
+    if by.cut:  # Dates in other rows help to show which number is the day.
+        cells = cells[cells.index.isin(people.index) | cells.isin(list(filter(is_date, cells.unique())))]
+    else:
+        cells = cells[people.index]
+    levels = by.levels(cells, recode, settings.date_order)[people.index]
+    if len(levels) and levels.isna().all():
+        raise InputError(f"The column '{by.column}' is unknown in every usable row. Fill it in, or leave out its --by.")
+    if not by.cut:
+        _require_categories(levels.dropna(), by.column, people, private)
+    return levels
+
+
+def _refuse_role(column: str, settings: Settings) -> None:
+    taken: dict[str, Sequence[str | None]] = {
+        "text": settings.text,
+        "rating": settings.ratings,
+        "subject": [settings.subject],
+        "assessor": [settings.assessor],
+        "names": settings.names,
+        "group": settings.group if len(settings.group) == 1 else (),
+    }
+    for role, names in taken.items():
+        if header_key(column) in map(header_key, filter(None, names)):
+            raise InputError(f"The column '{column}' is given for both --{role} and --by. Each needs its own column.")
+
+
+def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, private: Collection[str]) -> None:
+    levels = pd.Series(known.unique(), dtype=object)
+    if len(levels) > 12 and looks_like_dates(levels):
+        raise InputError(f"The column '{column}' holds dates. Give --by {column}:year, or a day: {column}:2017-07-01.")
+    alone = (people.loc[known.index].groupby(known).transform("nunique") == 1).mean().max()
+    if (
+        len(levels) > limits.MAX_BY_LEVELS
+        or (len(levels) > 4 and alone > 0.5)
+        or levels.str.count(" ").median() >= _MAX_WORDS
+        or _are_names(levels, column)
+    ):
+        raise InputError(
+            f"The --by column '{column}' has {len(levels):,} levels, which look like ids, names or free text, and "
+            f"would appear in the report. Choose a column of at most {limits.MAX_BY_LEVELS} categories that people "
+            "share, or rename its levels with --recode."
+        )
+    # A year can equal someone's id by chance.
+    misplaced = [one for one in levels if len(one) > 3 and one in private and not NUMBER.fullmatch(one)]
+    misplaced += [one for one in levels if len(one) > _MAX_LABEL or _PERSONAL.search(one)]
+    if misplaced:
+        raise InputError(
+            f"The --by column '{column}' holds a comment, name or id in "
+            f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, or rename that level with --recode."
+        )
+
+
+def _are_names(levels: pd.Series, column: str) -> bool:
+    """People who have no role in the study are not known by name, so go by the title and by the look of the levels."""
+    title = header_key(column)
+    return bool(_OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)))
