@@ -124,8 +124,8 @@ def _check(options: argparse.Namespace) -> None:
     guessed = not (settings.text or settings.rating or settings.group)
     if guessed:
         settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
-    if guessed and not ((settings.text and settings.rating and settings.group) or options.json):
-        print("Add whichever of --text, --rating and --group is missing, and check again. Groups can be in a --roster.")
+    if guessed and not ((settings.text and settings.group) or options.json):
+        print("Add whichever of --text and --group is missing, and check again. Groups can be in a --roster.")
     else:
         sample = prepare.read_all(settings)
         if options.json:
@@ -145,24 +145,28 @@ def _check(options: argparse.Namespace) -> None:
 def _suggest(settings: Settings, stream: Any) -> Settings:
     from faintpraise.reading.suggest import suggest
 
-    settings, columns = suggest(settings)
+    settings, columns, further = suggest(settings)
     words = []
     for flag in ("--text", "--rating", "--group", "--subject", "--assessor", "--assessor-group", "--names"):
         value = getattr(settings, _FLAGS[flag].name) or ()
         words += [part for one in ([value] if isinstance(value, str) else value) for part in (flag, one)]
     print(f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:", file=stream)
     print(f"  {shlex.join(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
+    if further:
+        print(*further, "", sep="\n", file=stream)
     return settings
 
 
 def _sheets(options: argparse.Namespace) -> None:
     """Write blind rating sheets and a labelled guide for annotators."""
     from faintpraise import annotations
+    from faintpraise.reading.sample import require_rating
     from faintpraise.runs import prepare
 
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
     settings, out = steps.resolved(_settings(options)), Path(options.out)
+    require_rating(settings, "`faintpraise sheets`")
     annotations.check_sheet_folder(out)
     sample = prepare.read(settings)
     count = annotations.write_sheets(

@@ -10,7 +10,7 @@ import pandas as pd
 
 from faintpraise import kernel, options, privacy
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.reading import by
+from faintpraise.reading import by, main_rating
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import (
     check_levels,
@@ -19,9 +19,10 @@ from faintpraise.reading.levels import (
     read_levels,
     read_references,
     recodes,
-    selected,
 )
+from faintpraise.reading.source import recodable
 from faintpraise.reading.table import header_key
+from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
@@ -71,7 +72,8 @@ class Dataset:
         """
         settings = Settings(data=None if synthetic else "a DataFrame").changed(roles | {"rating": rating})
         ratings = list(settings.ratings)
-        main = frame[[settings.main_rating] if settings.main_rating in ratings else ratings].astype(float).mean(axis=1)
+        chosen = main_rating.chosen(settings)
+        main = frame[[chosen] if chosen else ratings].astype(float).mean(axis=1)
         rows = frame.assign(rating=main, subject=frame.index, masked="", empty_comment=0)
         if ratings:
             rows = rows[main.notna()]
@@ -88,9 +90,10 @@ class Dataset:
         rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
         levels = {name: [cell_text(level) for level in rows[name].dropna().unique()] for name in settings.group}
         rows = rows.assign(**{name: rows[name].map(cell_text, na_action="ignore") for name in levels})
+        cells = {name: _text(frame[name]) for name in by.columns(settings)}
         for option in settings.by:
             rows[f"by:{option}"] = by.read_by(
-                option, settings, lambda name: _text(frame[name]), {}, _ids(rows, settings)
+                option, settings, cells[by.By.parse(option).column], {}, _ids(rows, settings)
             )
         data = cls(rows, {}, settings).grouped(read_references(settings.reference, levels))
         return data.scored(rows["prediction"]) if "prediction" in rows else data
@@ -238,7 +241,7 @@ class Dataset:
             if column not in self.groups or renames[name]:
                 rows[column] = self._levels(name, renames[name])
         if added.where:
-            rows = rows[selected(added.where, self._cells)]
+            rows = rows[selected(added.where, self._cells, settings)]
         rows = rows.dropna(subset=list(columns.values()), how="all")
         if rows.empty:
             raise NotStored("No row is left. A filter can only narrow the rows that the run used.")
@@ -276,9 +279,9 @@ class Dataset:
         return _text(self.rows[self._column(name)])
 
     def _by(self, option: str, settings: Settings) -> pd.Series:
-        renames = recodes(settings.recode, options.recodable(settings))[by.By.parse(option).column]
-        people = _ids(self.rows, settings)
-        return by.read_by(option, settings, self._cells, renames, people, set(people.to_numpy().ravel()))
+        name, people = by.By.parse(option).column, _ids(self.rows, settings)
+        renames = recodes(settings.recode, recodable(settings))[name]
+        return by.read_by(option, settings, self._cells(name), renames, people, set(people.to_numpy().ravel()))
 
     def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by
+from faintpraise.reading.source import recodable
 from faintpraise.reading.table import header_key
+from faintpraise.reading.where import Condition, conditions
 from faintpraise.settings import Settings
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
@@ -20,15 +21,15 @@ OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Filters, covariates and recodes are added to those in force, and other options replace them.
 
-    `adjust=[]` clears the covariates. A filter narrows an earlier one on its column.
+    `adjust=[]` clears the covariates. A COL=VALUE narrows earlier ones on its column, and comparisons all hold.
     """
     start = Path(os.environ.get(LAB_START, Path.cwd()))
     beside_notebook = any(Path(str(value)).is_file() for value in changes.values())
     new = settings.changed(changes, Path.cwd() if beside_notebook else start)
     if not new.group:
         raise InputError("Give at least one group column.")
-    narrowed = set(map(_column, new.where))
-    where = (*(one for one in settings.where if _column(one) not in narrowed), *new.where)
+    narrowed = set(map(_equated, new.where)) - {None}
+    where = tuple(dict.fromkeys([*(one for one in settings.where if _equated(one) not in narrowed), *new.where]))
     adjust = tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values()) if new.adjust else ()
     columns = set(map(header_key, recodable(replace(new, adjust=adjust))))
     kept = [one for one in settings.recode if header_key(one.partition(":")[0]) in columns]
@@ -36,13 +37,8 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     return replace(new, where=where, adjust=adjust, recode=recode)
 
 
-def recodable(settings: Settings) -> list[str]:
-    """The columns whose levels --recode can rename."""
-    return [*settings.group, *settings.adjust, *filter(None, [settings.assessor_group]), *by.columns(settings)]
-
-
 def selected_by(settings: Settings) -> list[str]:
-    return sorted({condition.partition("=")[0] for condition in settings.where})
+    return sorted(conditions(settings.where))
 
 
 def command(settings: Settings) -> str:
@@ -56,5 +52,7 @@ def command(settings: Settings) -> str:
     return shlex.join(words)
 
 
-def _column(condition: str) -> str:
-    return header_key(condition.partition("=")[0])
+def _equated(option: str) -> str | None:
+    """The column of a COL=VALUE."""
+    condition = Condition.parse(option)
+    return header_key(condition.column) if condition.sign == "=" else None

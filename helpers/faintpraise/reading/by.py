@@ -1,7 +1,7 @@
 """The levels that --by compares: a column's own, a date's year, or before and from a day."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -19,6 +19,7 @@ _PEOPLE = (
     "|instructor|professor|subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|applicant"
 )
 _OF_A_PERSON = re.compile(rf"(?:{_PEOPLE}|first|last|full|sur|given|family|user)?(?:name|id|initials|email)")
+_OF_A_PLACE = re.compile("site|hospital|clinic|campus|school|college|institution|location|city|state|county|region")
 _PERSONAL = re.compile(r"^(?:dr|mr|mrs|ms|mx|miss|prof|professor)\b\.? \w|\w@\w|, (?:md|do|phd|rn)$", re.IGNORECASE)
 
 
@@ -54,21 +55,23 @@ class By:
 
 
 def columns(settings: Settings) -> list[str]:
-    return list(dict.fromkeys(By.parse(option).column for option in settings.by))
+    """The columns that --by names. None may be one that holds comments, ratings or people."""
+    names = list(dict.fromkeys(By.parse(option).column for option in settings.by))
+    for name in names:
+        _refuse_role(name, settings)
+    return names
 
 
 def read_by(
     option: str,
     settings: Settings,
-    cells_of: Callable[[str], pd.Series],
+    cells: pd.Series,
     recode: Mapping[str, str],
     people: pd.DataFrame,
     private: Collection[str] = (),
 ) -> pd.Series:
     """The levels of the rows of `people`, which holds their ids. They reach the report, so they must be categories."""
     by = By.parse(option)
-    _refuse_role(by.column, settings)
-    cells = cells_of(by.column)
     if by.cut:  # Dates in other rows help to show which number is the day.
         cells = cells[cells.index.isin(people.index) | cells.isin(list(filter(is_date, cells.unique())))]
     else:
@@ -99,7 +102,7 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
     levels = pd.Series(known.unique(), dtype=object)
     if len(levels) > 12 and looks_like_dates(levels):
         raise InputError(f"The column '{column}' holds dates. Give --by {column}:year, or a day: {column}:2017-07-01.")
-    alone = (people.loc[known.index].groupby(known).transform("nunique") == 1).mean().max()
+    alone = (people.loc[known.index].replace("", None).groupby(known).transform("nunique") == 1).mean().max()
     if (
         len(levels) > limits.MAX_BY_LEVELS
         or (len(levels) > 4 and alone > 0.5)
@@ -123,5 +126,15 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
 
 def _are_names(levels: pd.Series, column: str) -> bool:
     """People who have no role in the study are not known by name, so go by the title and by the look of the levels."""
+    from faintpraise.masking.lexicon import common_names, fold, tag
+
+    def is_name(level: str) -> bool:
+        """Two words, of which one is a common name, and neither is an ordinary noun such as "Hospital"."""
+        words = [fold(word) for word in re.findall(r"[^\W\d_]+", level)]
+        others = [word for word in words if word not in common_names()]
+        return 1 < len(words) > len(others) and not any(len(one) > 1 and (tag(one) or one == "st") for one in others)
+
     title = header_key(column)
-    return bool(_OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)))
+    if _OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)):
+        return True
+    return bool(not _OF_A_PLACE.search(title) and len(levels) > 1 and levels.map(is_name).mean() > 0.5)

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import limits
+from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, header_key, numbers
 
 _SAME = {
@@ -151,28 +152,7 @@ def is_data(cells: pd.Series) -> bool:
     """Whether a column holds categories, numbers or dates, and so no free text or names."""
     values = pd.Series(cells.unique())
     categories = len(values) <= min(_MAX_CATEGORIES, len(cells) / 2) and values.str.len().max() <= _MAX_LABEL
-    return bool(categories or not values.str.contains(r"[^\W\d_]{4}").any())
-
-
-def conditions(options: Sequence[str]) -> dict[str, list[str]]:
-    """Parse --where COL=VALUE into {column: values}, however each option spells the column."""
-    spelt: dict[str, str] = {}
-    found: dict[str, list[str]] = {}
-    for option in options:
-        column, equals, value = option.partition("=")
-        if not equals:
-            raise InputError("--where must look like COL=VALUE.")
-        found.setdefault(spelt.setdefault(header_key(column), column), []).append(value)
-    return found
-
-
-def selected(where: Sequence[str], cells_of: Callable[[str], pd.Series]) -> pd.Series:
-    """Which rows meet the --where conditions. Values of one column are alternatives."""
-    met = [
-        pd.concat([matches(cells_of(column), option_key(value)) for value in values], axis=1).any(axis=1)
-        for column, values in conditions(where).items()
-    ]
-    return pd.concat(met, axis=1).all(axis=1)
+    return bool(categories or not values.str.contains(r"[^\W\d_]{4}").any() or looks_like_dates(values))
 
 
 def read_references(options: Sequence[str], levels: Mapping[str, list[str]]) -> dict[str, str | None]:

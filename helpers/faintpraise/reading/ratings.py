@@ -31,6 +31,7 @@ class Ratings:
     reasons: pd.Series
     labels: dict[float, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    numbered: bool = True  # False where the file has only labels, and their numbers are ours.
 
 
 def read_ratings(column: Column, levels: Sequence[str] = (), decimal: str | None = None, title: str = "") -> Ratings:
@@ -71,7 +72,15 @@ def read_ratings(column: Column, levels: Sequence[str] = (), decimal: str | None
         _refuse_stray_codes(values, column.name)
         anchors = _anchors(title) | dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
         notes += _check_direction(values, anchors, labels, column.name)
-    return Ratings(values.reindex(reasons.index), reasons, labels, notes)
+    return Ratings(values.reindex(reasons.index), reasons, labels, notes, bool(points.notna().all()))
+
+
+def uses_levels(column: Column, levels: Sequence[str]) -> bool:
+    """Whether any cell is one of the levels: whole, by its number or by its wording."""
+    cells = [*column.text.unique(), *column.codes.unique()]
+    seen = {label_key(part) for cell in cells for part in (cell, *_parts(cell)) if part}
+    seen |= {re.sub(r"[.,]0+$", "", key) for key in seen}
+    return not seen.isdisjoint(map(label_key, levels))
 
 
 def points_of(labels: Mapping[float, str]) -> dict[str, float]:

@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import ids
+from faintpraise.reading import by, ids
 from faintpraise.reading.cells import Column, read_column
-from faintpraise.reading.levels import conditions, selected
 from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 
 _GARBLED = re.compile("ï»¿|Ôªø|[ÃÄÅ][\x80-\xbf‰–œ‡™‚]|â€|√[©®º§∂°≠≥±ß]")  # UTF-8, seen in a Windows or Mac code page.
@@ -37,7 +37,7 @@ def read_roster(settings: Settings) -> Roster | None:
     if settings.subject is None:
         raise InputError("--roster needs --subject, the column that both files share.")
     with naming(settings.roster):
-        wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust]
+        wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust, *by.columns(settings)]
         table = read_table(Path(settings.roster), wanted, encoding=settings.encoding)
         if settings.encoding:
             _refuse_garbled(table)
@@ -45,9 +45,12 @@ def read_roster(settings: Settings) -> Roster | None:
         keys = ids.keys(ids.read_ids(column))
         keys = keys[keys != ""]
         # A roster may list a person once a year, say. Then --where chooses among their rows.
-        shared = [column for column in conditions(settings.where) if table.find(column) is not None]
-        if where := [f"{column}={value}" for column in shared for value in conditions(settings.where)[column]]:
-            chosen = selected(where, table.column)[keys.index]
+        if where := [one for one in settings.where if table.find(Condition.parse(one).column) is not None]:
+
+            def cells(name: str) -> pd.Series:
+                return read_column(name, table.column(name), table.codes(name), settings.missing, own_numbers=True).text
+
+            chosen = selected(where, cells, settings)[keys.index]
             keys = keys[chosen | ~chosen.groupby(keys).transform("any")]
         return Roster(table, keys)
 

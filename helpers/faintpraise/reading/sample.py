@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import ids, limits, repeats, surveys
+from faintpraise.reading import by, ids, limits, main_rating, repeats, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -17,14 +17,14 @@ from faintpraise.reading.levels import (
     read_covariate,
     read_levels,
     read_references,
-    selected,
     unknown_note,
 )
-from faintpraise.reading.ratings import read_ratings
 from faintpraise.reading.roster import Roster, read_roster
 from faintpraise.reading.source import Source, roles
+from faintpraise.reading.suggest import unused_ratings
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, is_placeholder, numbers
+from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
 
 REASONS = {
@@ -50,7 +50,8 @@ class Sample:
     """Every row read, indexed by its row number in the file, with the reason where it is excluded.
 
     The columns are `comment`, `rating`, `subject`, `assessor`, `names`, `reason` and, where given, `assessor_group`,
-    `prediction`, `box:NAME` (where there are several), `group:NAME`, `adjust:NAME`, `code:NAME` and `theme:NAME`.
+    `prediction`, `box:NAME` and `rating:NAME` (where there are several), `group:NAME`, `adjust:NAME`, `code:NAME`,
+    `theme:NAME` and `by:OPTION`. Without a rating, `rating` is all NaN.
     Without subject ids, each row is its own subject. `others` holds the categories, numbers and dates with no role.
     `labels` names the points of the rating scale, lowest first, and may name only some.
     """
@@ -72,15 +73,23 @@ class Sample:
 
 def load_sample(settings: Settings) -> Sample:
     """Read and validate the file that the settings name."""
-    absent = [f"--{name}" for name in ("text", "rating", "group") if not getattr(settings, name)]
+    absent = [f"--{name}" for name in ("text", "group") if not getattr(settings, name)]
     if absent:
         raise InputError(f"Say which columns to use with {', '.join(absent)}. `faintpraise check FILE` suggests them.")
+    for name in ("predictions", "annotations", "levels", "main_rating"):
+        if getattr(settings, name):
+            require_rating(settings, f"--{name.replace('_', '-')}")
     assert settings.data
-    wanted = [name for names in roles(settings).values() for name in names]
+    wanted = [name for names in [*roles(settings).values(), by.columns(settings)] for name in names]
     roster = read_roster(settings)
     with naming(settings.data):
         table = read_table(Path(settings.data), wanted, sheet=settings.sheet, encoding=settings.encoding)
         return _Builder(Source(table, roster, settings)).build()
+
+
+def require_rating(settings: Settings, what: str) -> None:
+    if not settings.ratings:
+        raise InputError(f"{what} works only with a rating, and this study has none. Give its column with --rating.")
 
 
 def sample_from_frame(frame: pd.DataFrame, settings: Settings) -> Sample:
@@ -111,6 +120,7 @@ class _Builder:
         self._exclude(damaged, "damaged_comment")
         self._exclude(self.rows["comment"] == "", "empty_comment")
         self._extras()
+        self._by()
         self.sample.others = self.source.others()
         self._finish()
         return self.sample
@@ -131,14 +141,16 @@ class _Builder:
 
     def _selection(self) -> None:
         settings = self.settings
-        needed = max(self.table.find(name) or 0 for name in [settings.rating or "", *settings.group])
+        needed = max(self.table.find(name) or 0 for name in [*(settings.ratings or settings.text), *settings.group])
         if short := [row for row, width in self.table.short_rows.items() if width <= needed or width == 1]:
             raise InputError(
                 f"There are too few cells in {rows_named(short)}. The file is cut short, or a comment with a line "
                 "break lacks quotation marks: mend it, or export as xlsx."
             )
         if settings.where:
-            self._exclude(~selected(settings.where, lambda name: self.source.field(name).text), "not_selected")
+            self._exclude(
+                ~selected(settings.where, lambda name: self.source.field(name).text, settings), "not_selected"
+            )
         self._exclude(surveys.previews(self.table), "survey_preview")
         self.notes += self.source.unmatched_options()
 
@@ -224,31 +236,52 @@ class _Builder:
         self._exclude(conflicted & ~known, "conflicting_group")
         self._exclude(~known, "missing_group")
 
-    def _check_levels(self, levels: pd.Series, name: str) -> None:
+    def _private(self) -> set[str]:
         columns = ["comment", "names", "assessor", *(["subject"] if self.settings.subject else [])]
-        private = set().union(*(self.rows[one] for one in columns), self.sample.roster_names)
-        check_levels(levels[self.open], name, self.rows["subject"], private)
+        return set().union(*(self.rows[one] for one in columns), self.sample.roster_names)
+
+    def _check_levels(self, levels: pd.Series, name: str) -> None:
+        check_levels(levels[self.open], name, self.rows["subject"], self._private())
 
     def _ratings(self, damaged: pd.Series) -> None:
-        settings, name = self.settings, self.settings.rating or ""
-        column = self._noted(self.source.answers(name)).at(self.open)
-        title = " ".join(self.table.titles()[self.table.find(name) or 0])
-        ratings = read_ratings(column, settings.levels, settings.decimal, title)
-        self.rows["rating"], self.sample.labels = ratings.values, ratings.labels
-        self.notes += ratings.notes
+        names = self.settings.ratings
+        if not names:
+            self.rows["rating"] = np.nan
+            self._forms(damaged)
+            if unused := unused_ratings(self.table, self.settings):
+                self.notes.append(
+                    f"No --rating was given, but the table seems to have one: {', '.join(map(repr, unused))}. "
+                    "With it, performance is held equal and a mismatch is tested."
+                )
+            return
+        columns = [self._noted(self.source.answers(name)).at(self.open) for name in names]
+        titles = [" ".join(self.table.titles()[self.table.find(name) or 0]) for name in names]
+        each, main = main_rating.read_each(columns, titles, self.settings)
+        self.rows["rating"], self.sample.labels = main.values, main.labels
+        for name in names if len(names) > 1 else ():
+            self.rows[f"rating:{name}"] = each[name].values
+        self.notes += main.notes
+        self._forms(damaged)
+        for reason in set(main.reasons) - {""}:
+            self._exclude((main.reasons == reason) & self.rows["rating"].isna(), reason)
+
+    def _forms(self, damaged: pd.Series) -> None:
+        """Where the file has a row per question, make each evaluation one row."""
+        settings = self.settings
         who = ["comment", "assessor", *self.rows.filter(regex="^group:"), *(["subject"] if settings.subject else [])]
         used = {self.table.find(column) for names in roles(settings).values() for column in names}
         identity = self.rows.loc[self.open, who].assign(damaged=damaged)
         if found := repeats.forms(self.table, identity, used, settings.duplicates):
             form, question = found
-            self.rows["rating"] = ratings.values.groupby(form).transform("mean")
+            for name in self.rows.filter(regex="^rating(:|$)"):
+                self.rows[name] = self.rows.loc[form.index, name].groupby(form).transform("mean")
             self._exclude(form.duplicated(), "repeated_evaluation")
-            self.notes.append(
-                f"The file has one row per '{question}', with the comment repeated. Each evaluation counts once, with "
-                f'the mean of its ratings. To use one question\'s rating, give --where "{question}=VALUE".'
-            )
-        for reason in set(ratings.reasons) - {""}:
-            self._exclude((ratings.reasons == reason) & self.rows["rating"].isna(), reason)
+            note = f"The file has one row per '{question}', with the comment repeated. Each evaluation counts once"
+            if settings.ratings:
+                note += (
+                    f', with the mean of its ratings. To use one question\'s rating, give --where "{question}=VALUE"'
+                )
+            self.notes.append(f"{note}.")
 
     def _extras(self) -> None:
         settings, source, rated = self.settings, self.source, self.rows["reason"].isin(["", "empty_comment"])
@@ -269,6 +302,20 @@ class _Builder:
             self.rows[f"code:{name}"] = read_code(cells, name, settings.decimal)
         if name := settings.predictions or "":
             self.rows["prediction"] = self._numbers(self._noted(source.field(name)).text, name, may_be_unknown=True)
+
+    def _by(self) -> None:
+        settings, source, rated = self.settings, self.source, self.rows["reason"].isin(["", "empty_comment"])
+        people = self.rows.loc[rated, ["subject", "assessor"] if settings.assessor else ["subject"]]
+        for name in by.columns(settings):
+            if name not in settings.adjust:
+                self._noted(source.field(name))
+        for option in settings.by:
+            name = by.By.parse(option).column
+            cells, recode = source.field(name).text, source.recodes[name]
+            levels = by.read_by(option, settings, cells, recode, people, self._private())
+            self.rows[f"by:{option}"] = levels.reindex(self.rows.index).astype(object).replace({np.nan: None})
+            if levels.nunique() == 1:
+                self.notes.append(f"--by {option} has only one level among the usable rows, so it compares nothing.")
 
     def _numbers(self, cells: pd.Series, name: str, *, may_be_unknown: bool) -> pd.Series:
         values = numbers(cells[self.open], name, self.settings.decimal)

@@ -6,9 +6,9 @@ from functools import cached_property
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import ids, surveys
+from faintpraise.reading import by, ids, surveys, where
 from faintpraise.reading.cells import Column, holds, read_column
-from faintpraise.reading.levels import conditions, is_data, level_key, matches, option_key, recodes
+from faintpraise.reading.levels import is_data, level_key, matches, option_key, recodes
 from faintpraise.reading.roster import Roster
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import by_value, header_key
@@ -23,10 +23,15 @@ def roles(settings: Settings) -> dict[str, list[str]]:
     return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
 
 
+def recodable(settings: Settings) -> list[str]:
+    """The columns whose levels --recode can rename."""
+    return [*settings.group, *settings.adjust, *roles(settings)["assessor_group"], *by.columns(settings)]
+
+
 class Source:
     def __init__(self, table: Table, roster: Roster | None, settings: Settings) -> None:
         self.table, self.roster, self.settings = table, roster, settings
-        self.recodes = recodes(settings.recode, [*settings.group, *settings.adjust, *roles(settings)["assessor_group"]])
+        self.recodes = recodes(settings.recode, recodable(settings))
         self.records = surveys.redcap_records(table, settings.subject)
         self._fields: dict[str, Column] = {}
         self._refuse_shared_columns()
@@ -88,18 +93,14 @@ class Source:
         return pd.DataFrame({name: cells for name, cells in found.items() if is_data(cells)})
 
     def unmatched_options(self) -> list[str]:
-        """A note for each option that changes nothing. A value of --where may be an id, so it is not quoted."""
-        notes = []
-        for name, values in conditions(self.settings.where).items():
-            cells = self.field(name).text
-            if count := sum(not matches(cells, option_key(value)).any() for value in values):
-                notes.append(f"--where matches nothing for {count} of the values given for '{name}'.")
+        """A note for each option that changes nothing."""
+        notes = where.notes(self.settings, lambda name: self.field(name).text)
         for name, changes in self.recodes.items():
             if changes:
                 cells = pd.concat([self.field(name).text, self.listed(name)])
                 unmatched = [old for old in changes if not matches(cells, old).any()]
                 notes += [f"--recode matches nothing for '{old}' in '{name}'." for old in unmatched]
-        names = [name for own in roles(self.settings).values() for name in own]
+        names = [name for own in [*roles(self.settings).values(), by.columns(self.settings)] for name in own]
         for code in self.settings.missing:
             found = [(table, name) for table in self._tables() for name in names if table.find(name) is not None]
             if not any(holds(table.codes(name), code) or holds(table.column(name), code) for table, name in found):

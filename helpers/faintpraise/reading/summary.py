@@ -6,6 +6,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.reading import main_rating
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.settings import Settings
 
@@ -19,7 +20,7 @@ def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
         for level, rows in used.groupby(f"group:{column}"):
             subjects = rows["subject"].nunique()
             small = subjects < MIN_PEOPLE
-            mean = None if small else round(float(rows["rating"].mean()), 12)
+            mean = None if small or rows["rating"].isna().all() else round(float(rows["rating"].mean()), 12)
             levels[level] = {"rows": len(rows), "subjects": subjects, "mean_rating": mean}
             excluded[level] = _reasons(sample.rows[sample.rows[f"group:{column}"] == level])
             if small and hide_counts:
@@ -43,8 +44,11 @@ def obstacles(sample: Sample, settings: Settings) -> list[str]:
     for column in sample.references:
         if used[f"group:{column}"].nunique() < 2:
             found.append(f"The group column '{column}' has fewer than two levels among the usable rows.")
+    if not settings.ratings:
+        return found
     if used["rating"].nunique() < 2:
-        found.append(f"Every usable row has the same rating in '{settings.rating}', so there is nothing to predict.")
+        name = main_rating.chosen(settings) or "', '".join(settings.ratings)
+        found.append(f"Every usable row has the same rating in '{name}', so there is nothing to predict.")
     needed = max(MIN_PEOPLE, (settings.folds or 0) + 1)
     if not settings.predictions and (count := used["subject"].nunique()) < needed:
         found.append(f"There are {count} usable subjects, and fitting a model in folds needs at least {needed}.")
@@ -71,7 +75,8 @@ def in_words(sample: Sample, settings: Settings) -> str:
         f"File         {settings.data}",
         f"Read as      {sample.kind}",
         f"Comment      {' + '.join(settings.text)}: {data['mean_words']:.1f} words on average",
-        f"Rating       {settings.rating}: {scale_in_words(used['rating'], sample.labels)}; higher is better",
+        *_boxes(used),
+        *_ratings(sample, settings),
         f"Subjects     {subjects}",
         f"Assessors    {used['assessor'].nunique():,} ({settings.assessor})"
         if settings.assessor
@@ -81,18 +86,42 @@ def in_words(sample: Sample, settings: Settings) -> str:
         values = used[f"adjust:{name}"]
         kind = "a number" if pd.api.types.is_float_dtype(values) else f"{values.nunique()} categories"
         lines.append(f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows")
+    lines += [_by(option, used) for option in settings.by]
     lines.append(f"Rows         {data['rows_read']:,} read, {data['rows_used']:,} used")
     lines += [f"  {count:>9,}  excluded: {REASONS[reason]}" for reason, count in data["excluded"].items()]
     for column, levels in data["groups"].items():
         lines.append(f"Groups in {column}")
         for level, one in levels.items():
-            mean = "too small to test" if one["mean_rating"] is None else f"mean rating {one['mean_rating']:.2f}"
+            mean = "" if one["mean_rating"] is None else f", mean rating {one['mean_rating']:.2f}"
+            mean = ", too small to test" if one["subjects"] < MIN_PEOPLE else mean
             left_out = sum(data["excluded_by_group"][column][level].values())
-            lines.append(
-                f"  {level}: {one['rows']:,} rows, {one['subjects']:,} subjects, {mean}; {left_out:,} excluded"
-            )
+            lines.append(f"  {level}: {one['rows']:,} rows, {one['subjects']:,} subjects{mean}; {left_out:,} excluded")
     lines += [f"Note: {note}" for note in sample.notes]
     return "\n".join(lines + [f"This cannot be run yet. {one}" for one in obstacles(sample, settings)])
+
+
+def _boxes(used: pd.DataFrame) -> list[str]:
+    boxes = used.filter(regex="^box:").items()
+    return [f"  Box        {name.removeprefix('box:')}: empty in {(box == '').sum():,} rows" for name, box in boxes]
+
+
+def _ratings(sample: Sample, settings: Settings) -> list[str]:
+    used, names = sample.used, settings.ratings
+    if not names:
+        return ["Rating       none: performance is not held equal, and no mismatch can be tested"]
+    main = main_rating.chosen(settings) or (names[0] if len(names) == 1 else f"the mean of {len(names)}")
+    lines = [f"Rating       {main}: {scale_in_words(used['rating'], sample.labels)}; higher is better"]
+    for name, values in used.filter(regex="^rating:").items():
+        scale = f"{scale_in_words(values, {})}, lacking in {values.isna().sum():,} rows"
+        lines.append(f"  Rating     {name.removeprefix('rating:')}: {scale}")
+    return lines
+
+
+def _by(option: str, used: pd.DataFrame) -> str:
+    levels = used[f"by:{option}"]
+    sizes = [f"{level} ({rows:,} rows)" for level, rows in levels.value_counts().sort_index().items()]
+    found = ", ".join(sizes) if len(sizes) <= 12 else f"{len(sizes)} levels"
+    return f"By           {option}: {found}; unknown in {levels.isna().sum():,} rows"
 
 
 def _reasons(rows: pd.DataFrame) -> dict[str, int]:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wai
     from faintpraise.dataset import Dataset
     from faintpraise.scoring import Scores
 
+_OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
+
 
 def read(settings: Settings) -> Sample:
     """The user's sample, or the synthetic one."""
@@ -94,7 +96,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
 def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> "Dataset":
     """The rated rows, masked. Those with empty comments are included."""
-    from faintpraise.dataset import OWN_COLUMNS, Dataset
+    from faintpraise.dataset import OWN_COLUMNS, Dataset, word_counts
     from faintpraise.masking import finders
 
     sample = sample or read(settings)
@@ -102,6 +104,8 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
     names = {column: f"{column} (group)" if column in OWN_COLUMNS else column for column in sample.references}
     rows = rows.rename(columns={f"group:{old}": new for old, new in names.items()}).rename_axis("row")
+    typed = rows.filter(regex="^box:").items()
+    rows = rows.assign(**{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed})
     rows = rows.assign(**masked_boxes(sample, settings, cache))
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
     known = {
@@ -121,7 +125,7 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
         values = numbers if numbers.map(cell_text).equals(cells) else cells.where(cells != "", None)
-        taken = name in OWN_COLUMNS or name.startswith(("rating:", "box:", "adjust:", "theme:", "code:", "measure:"))
+        taken = name in OWN_COLUMNS or name.startswith(_OWN_PREFIXES)
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
 
@@ -154,7 +158,7 @@ def stored_rows(data: "Dataset") -> pd.DataFrame:
 def owners_list(data: "Dataset") -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
-    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code):")]
+    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code|rating|by):")]
     return data.commented[[column for column in data.commented if column in listed]].reset_index()
 
 

@@ -16,6 +16,7 @@ _DEMO = {
     "assessor": "assessor_id",
     "assessor_group": "assessor_gender",
     "names": ("student_name",),
+    "by": ("site", "date:year"),
 }
 _MODEL = ("model", "folds", "epochs")
 

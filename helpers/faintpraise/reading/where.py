@@ -1,0 +1,110 @@
+"""Which rows meet the --where conditions. A value may be an id, so no message quotes one."""
+
+import operator
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
+from faintpraise.reading.levels import matches, option_key
+from faintpraise.reading.values import NOT_RATED, NUMBER, by_value, canonical, header_key, numbers
+from faintpraise.settings import Settings
+
+_SIGNS = {">=": operator.ge, ">": operator.gt, "<": operator.lt, "<=": operator.le, "!=": operator.ne}
+# The first "=" decides, since a column's name or a value can hold < or >, as in "age=<50".
+_FORMS = [re.compile(r"([^=]*?)([<>!]?=)(.*)", re.DOTALL), re.compile(r"(.*[^<>])([<>])([^<>]*)", re.DOTALL)]
+
+
+@dataclass(frozen=True)
+class Condition:
+    column: str
+    sign: str
+    value: str
+
+    @classmethod
+    def parse(cls, option: str) -> "Condition":
+        for form in _FORMS:
+            if found := form.fullmatch(option):
+                return cls(found[1].strip(), found[2], found[3])
+        raise InputError('--where must look like COL=VALUE, or "COL>=VALUE" in quotes with >=, >, <, <= or !=.')
+
+    def met(self, cells: pd.Series, settings: Settings) -> pd.Series:
+        """True or False for each cell, and NA where an unknown cell cannot be compared."""
+        value = self.value.strip()
+        if self.sign == "=":
+            return matches(cells, option_key(self.value)).astype("boolean")
+        if is_date(value):
+            return self._by_day(cells, settings.date_order)
+        if NUMBER.fullmatch(value) and looks_like_dates(cells):
+            if not re.fullmatch(r"(?:19|20)\d\d", value):
+                raise InputError(f"'{self.column}' holds dates, so --where needs a year, or a day like 2017-07-01.")
+            return self._compare(read_dates(cells, self.column, settings.date_order).dt.year, float(value))
+        if NUMBER.fullmatch(value):
+            values = numbers(cells, self.column, settings.decimal)
+            odd = values.isna() & ~by_value(cells, canonical).isin(NOT_RATED)
+            if not odd.any():
+                return self._compare(values, numbers(pd.Series([value]), "--where", settings.decimal)[0])
+            if self.sign != "!=":
+                raise InputError(
+                    f"--where compares '{self.column}' with a number, but it holds none in "
+                    f"{rows_named(cells.index[odd])}. Mend those cells, or list the values that you want with =."
+                )
+        if self.sign != "!=":
+            raise InputError(f"In --where, {self.column}{self.sign} needs a number, or a day like 2017-07-01.")
+        return (~matches(cells, option_key(self.value))).astype("boolean").mask(matches(cells, ""))
+
+    def _compare(self, values: pd.Series, limit: float) -> pd.Series:
+        if pd.isna(limit):
+            raise InputError(f"In --where, {self.column}{self.sign} needs a number, or a day like 2017-07-01.")
+        return _SIGNS[self.sign](values, limit).astype("boolean").mask(values.isna())
+
+    def _by_day(self, cells: pd.Series, order: str | None) -> pd.Series:
+        """A day lasts until midnight, so "<=2024-06-30" includes that evening."""
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d", self.value.strip()):
+            raise InputError(f"In --where, write the day as year, month and day: {self.column}{self.sign}2017-07-01.")
+        day = pd.Timestamp(self.value.strip())
+
+        def since(days_later: int) -> pd.Series:
+            return on_or_after(cells, self.column, order, day + pd.Timedelta(days=days_later))
+
+        if self.sign == "!=":
+            return ~since(0) | since(1)
+        later = since(0 if self.sign in (">=", "<") else 1)
+        return later if self.sign.startswith(">") else ~later
+
+
+def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:
+    """The conditions on each column, however each option spells it."""
+    spelt: dict[str, str] = {}
+    found: dict[str, list[Condition]] = {}
+    for one in map(Condition.parse, options):
+        found.setdefault(spelt.setdefault(header_key(one.column), one.column), []).append(one)
+    return found
+
+
+def selected(where: Sequence[str], cells_of: Callable[[str], pd.Series], settings: Settings) -> pd.Series:
+    """The = values of one column are alternatives. Every other condition must hold, and an unknown cell fails it."""
+    met = []
+    for column, own in conditions(where).items():
+        cells = cells_of(column)
+        met += [one.met(cells, settings) for one in own if one.sign != "="]
+        if alternatives := [one.met(cells, settings) for one in own if one.sign == "="]:
+            met.append(pd.concat(alternatives, axis=1).any(axis=1))
+    return pd.concat([one.fillna(False).astype(bool) for one in met], axis=1).all(axis=1)
+
+
+def notes(settings: Settings, cells_of: Callable[[str], pd.Series]) -> list[str]:
+    """Where a condition may not do what was meant."""
+    found = []
+    for column, own in conditions(settings.where).items():
+        met = {one: one.met(cells_of(column), settings) for one in own}
+        named = [met[one] for one in own if one.sign == "="]
+        named += [~met[one] for one in own if one.sign == "!=" and one.value]
+        if count := sum(not rows.any() for rows in named):
+            found.append(f"--where matches nothing for {count} of the values given for '{column}'.")
+        if unknown := max(rows.isna().sum() for rows in met.values()):
+            found.append(f"--where left out {unknown:,} rows in which '{column}' is unknown.")
+    return found
