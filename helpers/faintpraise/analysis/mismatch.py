@@ -73,7 +73,10 @@ def verdicts(results: Results) -> list[Text]:
     together: dict[str, list[str]] = {"none_shown": [], "undetermined": []}
     for one in comparisons:
         verdict = answer(one)["verdict"]
-        if verdict == "mismatch" or len(comparisons) <= _SPELT_OUT:
+        if cause := one.get("explained_by"):
+            text = f"Before that is allowed for: {_verdict(one)}"
+            found.append(Text(text, f"{versus(one, results)}: explained by {cause}.", "explained"))
+        elif verdict == "mismatch" or len(comparisons) <= _SPELT_OUT:
             found.append(Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[verdict].lower()}.", verdict))
         else:
             together[verdict].append(versus(one, results))

@@ -45,6 +45,7 @@ def rating_gaps(results: Results) -> str:
     gaps = tested(results, "rating")
     if not gaps:
         return "The gap in ratings could not be tested."
+    gaps = [one for one in gaps if "explained_by" not in one]
     parts = [
         f"{one['group']} is rated {number(abs(one['gap']))} points {'higher' if one['gap'] > 0 else 'lower'} than "
         f"{one['reference']} (95% interval {interval(one['low'], one['high'])}), "
@@ -73,7 +74,7 @@ def other_gaps(results: Results) -> str:
         ),
     }
     found = [(say, one) for name, say in wording.items() for one in tested(results, name)]
-    return _briefly([say(one) for say, one in found if below(one["p_holm"])])
+    return _briefly([say(one) for say, one in found if below(one["p_holm"]) and "explained_by" not in one])
 
 
 def _briefly(parts: list[str]) -> str:

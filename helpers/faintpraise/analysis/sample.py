@@ -14,6 +14,7 @@ from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
 
 FEW_PEOPLE, _MAX_BANDS = 30, 11
+_NO_LOSS = ("not_selected", "repeated_evaluation")
 
 
 def describe(data: Dataset) -> Finding:
@@ -144,10 +145,31 @@ def cautions(results: Results) -> list[str]:
             "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
             "pass for a mismatch."
         )
-    dropped = sum(rows for why, rows in data["excluded"].items() if why not in ("not_selected", "repeated_evaluation"))
+    dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):
         found.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
     return found
+
+
+def uneven_exclusions(results: Results) -> list[str]:
+    """Reasons that take at least twice the share of one group's rows as of the others', beyond chance."""
+    from scipy.stats import fisher_exact
+
+    found = []
+    for column, levels in results["data"]["groups"].items():
+        reasons = results["data"]["excluded_by_group"][column]
+        counts = {level: reasons[level] | {"used": one["rows"]} for level, one in levels.items() if one["rows"]}
+        table = pd.DataFrame(counts).fillna(0).astype(int).drop(list(_NO_LOSS), errors="ignore")
+        for (reason, level), lost in table.drop(["used", "empty_comment"], errors="ignore").stack().items():
+            read, others = table[level].sum(), table.drop(columns=level)
+            their_lost, their_read = others.loc[reason].sum(), others.to_numpy().sum()
+            lopsided = lost >= 10 and their_read and lost / read >= 2 * their_lost / their_read
+            if lopsided and fisher_exact([[lost, read - lost], [their_lost, their_read - their_lost]]).pvalue < 0.01:
+                found.append(
+                    f"Exclusions fall mostly on {level} ({column}): {lost:,} of its {read:,} rows, against "
+                    f"{their_lost:,} of the others' {their_read:,}, were left out ({REASONS[reason]})."
+                )
+    return found[:3]
 
 
 ANALYSIS = Analysis(
@@ -158,5 +180,5 @@ ANALYSIS = Analysis(
     sentences=[scope],
     tables=[by_group, exclusions],
     figures=("ratings",),
-    cautions=[cautions],
+    cautions=[cautions, uneven_exclusions],
 )

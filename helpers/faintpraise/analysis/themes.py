@@ -73,7 +73,9 @@ def summary(results: Results) -> list[str]:
 
     unit = ", in percentage points of comments"
     found = by_standing(tested, lambda some: listing([named(one) for one in some], 5), "themes", unit)
-    return found or [f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."]
+    if found or any("explained_by" in one for one in tested):
+        return found
+    return [f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."]
 
 
 def by_standing(entries: list[Results], name: Callable[[list[Results]], str], noun: str, unit: str = "") -> list[str]:

@@ -32,7 +32,7 @@ def summary(results: Results) -> list[str]:
     if not found:
         return [f"No difference is shown in any of {tested:,} words and phrases."]
     said = by_standing(found, _by_direction, "words")
-    if any({"x", "mx", "they"} & set(one["word"].replace("'", " ").split()) for one in found):
+    if said and any({"x", "mx", "they"} & set(one["word"].replace("'", " ").split()) for one in found):
         said[-1] += f" {_KEY}"
     return said
 

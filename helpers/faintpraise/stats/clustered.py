@@ -8,6 +8,7 @@ Leaving a cluster out also moves the means that were subtracted. `Design.refitte
 the constant, and with assessor effects for a subject who holds a large share of the rows. For the others c stands in.
 """
 
+import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,6 +79,7 @@ class Design:
         self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
         self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
+        self.absorbed = np.empty((self.n, 0))
 
     def _add_assessors(self, assessor: np.ndarray) -> None:
         share = np.bincount(assessor, self.g) / np.bincount(assessor)
@@ -97,7 +99,20 @@ class Design:
         return len(np.unique(ids[self.g == 1])), len(np.unique(ids[self.g == 0]))
 
     def centre(self, values: np.ndarray) -> np.ndarray:
-        return values - (self._means @ values)[self._cell]
+        centred = values - (self._means @ values)[self._cell]
+        return centred - self.absorbed @ (self.absorbed.T @ centred) if self.absorbed.size else centred
+
+    def holding(self, more: np.ndarray) -> "Design":
+        """With more covariates."""
+        design = copy.copy(self)
+        design.covariates = np.column_stack([self.covariates, more])
+        return design
+
+    def absorbing(self) -> "Design":
+        """With the covariates taken out once, not in each jackknife. Estimates are the same, and errors are close."""
+        design = copy.copy(self)
+        design.absorbed, design.covariates = _independent(self._scaled(self.covariates)[0]), np.empty((self.n, 0))
+        return design
 
     def refitted(self, z: np.ndarray, cluster: np.ndarray) -> np.ndarray:
         """The z for which Z_k'X_k is all that Z'X loses with cluster k, the shift of the means included."""
@@ -155,6 +170,7 @@ class Model:
         rare = (outcomes == np.median(outcomes, axis=0)).mean(0) >= _LOPSIDED
         if rare.any():
             variance[:, rare] = np.maximum(variance[:, rare], self._pooled(residuals[:, rare]))
+        variance /= max(1 - design.absorbed.shape[1] / sum(design.subjects), 0.1)
         scale = self.scale[:, None]
         return Fit(coefficients[: len(scale)] / scale, np.sqrt(variance) / scale)
 

@@ -57,6 +57,8 @@ def standing(one: Mapping[str, Any]) -> str:
     test, second = "q" if "q" in one else "p_holm", one.get("at_performance")
     if one[test] is None or not one[test] < 0.05:
         return "none_shown"
+    if "explained_by" in one:  # Only as the report shows it, once the finding has been challenged.
+        return "explained"
     if second is None:
         return "at_rating"
     return "finding" if second[test] < 0.05 and second["gap"] * one["gap"] > 0 else "follows_performance"
@@ -72,18 +74,20 @@ def _corrected(found: pd.DataFrame, test: str, method: str) -> pd.DataFrame:
     return found.assign(standing=[standing(one) for one in found.to_dict("records")])
 
 
+def terms_of(comment: str, phrases: bool = True) -> list[str]:
+    """A comment's words and, within each clause, its two-word phrases."""
+    clauses = [words(clause) for clause in comment.translate(str.maketrans(",;:!?()", ".......")).split(".")]
+    pairs = [f"{a} {b}" for clause in clauses for a, b in pairwise(clause)] if phrases else []
+    return [word for clause in clauses for word in clause] + pairs
+
+
 def common_terms(
     table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool, wanted: Callable[[str], bool] = bool
 ) -> tuple[Any, list[str]]:
     """Which comments hold each term. A term needs ten comments, five subjects and five assessors."""
     from sklearn.feature_extraction.text import CountVectorizer
 
-    def terms_of(comment: str) -> list[str]:
-        clauses = [words(clause) for clause in comment.translate(str.maketrans(",;:!?()", ".......")).split(".")]
-        pairs = [f"{a} {b}" for clause in clauses for a, b in pairwise(clause)] if phrases else []
-        return [word for clause in clauses for word in clause] + pairs
-
-    counter = CountVectorizer(analyzer=terms_of, binary=True, min_df=10)
+    counter = CountVectorizer(analyzer=lambda comment: terms_of(comment, phrases), binary=True, min_df=10)
     try:
         present = counter.fit_transform(table[text])
     except ValueError:

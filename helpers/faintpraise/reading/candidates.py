@@ -1,0 +1,84 @@
+"""Which unused columns could be held equal, and which of them differ between the groups."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.errors import InputError
+from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.reading.levels import read_covariate
+from faintpraise.reading.values import header_key
+
+_PERSONAL_HEADER = re.compile(r"\b(?:\w*(?:name|email)s?|ids?|uid|uuid|mrn|ssn|phone|initials|ip|index|unnamed)\b")
+_ID = r"[^\W\d]{0,12}[-_ ]?\d{3,}\w*|\S+@\S+"
+_FULL_NAME = r"(?:[A-Z][\w'’-]*\.?,? ){1,3}[A-Z][\w'’-]+"
+_CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
+
+
+def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()) -> dict[str, pd.Series]:
+    """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
+    found, skipped = {}, set(map(header_key, leave_out))
+    for name, cells in others.items():
+        if header_key(name) in skipped or _is_personal(name, cells, subjects):
+            continue
+        with suppress(InputError):  # What --adjust would refuse is no candidate.
+            values = _pooled(read_covariate(cells, name, {}, None), subjects)
+            if values.nunique(dropna=False) > 1 and header_key(name) not in skipped:
+                found[name] = values
+    return found
+
+
+def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:
+    """The columns that differ much between the groups, the most first. Each person counts once."""
+    from scipy.special import chdtrc
+
+    once = subjects[groups.notna()].sample(frac=1, random_state=0).drop_duplicates().index
+    sizes = {}
+    for name, values in columns.items():
+        kinds = pd.qcut(values, 4, duplicates="drop") if pd.api.types.is_float_dtype(values) else values
+        codes = pd.Series(pd.factorize(kinds)[0], kinds.index)
+        counts = codes[once].groupby([codes[once], groups[once]]).size().unstack(fill_value=0).to_numpy()
+        if min(counts.shape) > 1:
+            expected = np.outer(counts.sum(1), counts.sum(0)) / len(once)
+            statistic, df = ((counts - expected) ** 2 / expected).sum(), np.prod(np.subtract(counts.shape, 1))
+            if chdtrc(df, statistic) < _CLEAR:
+                sizes[name] = np.sqrt((statistic - df) / len(once) / (min(counts.shape) - 1))
+    return sorted((name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name])
+
+
+def _is_personal(name: str, cells: pd.Series, subjects: pd.Series) -> bool:
+    """Whether a column holds ids, people's names or free text."""
+    title = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).lower()
+    values = pd.Series(cells[cells != ""].unique(), dtype=object)
+    is_place = re.search(r"site|hospital|department|rotation|course|programme|program|specialty|school", title)
+    if values.empty or (_PERSONAL_HEADER.search(title) and not (is_place and len(values) <= 30)):
+        return True
+    whole_numbers = values.str.fullmatch(r"\d+").all()
+    if whole_numbers and len(values) > max(20, 0.9 * min(subjects.nunique(), (cells != "").sum())):
+        return len(values) > 0.9 * (cells != "").sum() or cells.groupby(subjects).nunique().max() == 1
+    if values.str.count(" ").median() >= 5:
+        return True
+    if not whole_numbers and len(values) > 10 and values.str.fullmatch(_ID).mean() > 0.8:
+        return True
+    return not is_place and values.str.fullmatch(_FULL_NAME).mean() > 0.8 and _are_names(values)
+
+
+def _are_names(values: pd.Series) -> bool:
+    from faintpraise.masking.lexicon import common_names, fold
+
+    known = common_names() | {"dr", "prof", "mr", "ms", "mrs"}
+    return values.map(lambda value: not known.isdisjoint(re.findall(r"\w+", fold(value)))).mean() > 0.5
+
+
+def _pooled(values: pd.Series, subjects: pd.Series) -> pd.Series:
+    """A level of a few people would take just them out of a gap, which shows their part in it. So those are joined."""
+    if pd.api.types.is_float_dtype(values):
+        few_unknown = subjects[values.isna()].nunique() < MIN_PEOPLE
+        return values.fillna(values.median()) if few_unknown else values
+    levels = values.fillna("")
+    rare = subjects.groupby(levels).transform("nunique") < MIN_PEOPLE
+    joined = " " if subjects[rare].nunique() >= MIN_PEOPLE else levels.mode()[0]
+    return levels.mask(rare, joined)
