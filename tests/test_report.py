@@ -20,7 +20,7 @@ from faintpraise.report.document import cautions, first_page
 def test_the_terminal_ends_with_the_verdict_and_the_path(marked):
     run, done = marked
     answer, checks = results_of(run)["audit"]["comparisons"][0]["answer"], results_of(run)["audit"]["checks"][0]
-    *_, first, second, assumed, missed, placebo, _, path = done.stdout.splitlines()
+    first, second, assumed, *_, missed, placebo, _, path = done.stdout.partition("\n\n")[2].splitlines()
     assert first.startswith(f"=1+1 <b>$F$</b> vs M: {answer['verdict'].replace('_', ' ')}.")
     assert re.findall(r"\d\.\d\d", first)[0] == f"{abs(answer['gap']):.2f}"
     assert sorted(re.findall(r"\d\.\d\d", first)[1:]) == sorted(f"{abs(answer[end]):.2f}" for end in ("low", "high"))

@@ -16,7 +16,7 @@ from faintpraise.kernel import safe_message
 from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
 
-_SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns")
+_SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns", "ignore")
 _FLAGS = {"--" + option.name.replace("_", "-"): option for option in fields(Settings) if option.name != "data"}
 
 

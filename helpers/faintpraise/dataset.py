@@ -21,6 +21,7 @@ from faintpraise.reading.levels import (
     selected,
 )
 from faintpraise.reading.table import header_key
+from faintpraise.reading.values import by_value
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
@@ -239,6 +240,18 @@ class Dataset:
             if header_key(given) == header_key(name):
                 return column
         raise NotStored(f"The stored rows have no column '{name}'.{did_you_mean(name, named)}")
+
+    @property
+    def others(self) -> pd.DataFrame:
+        """The table's columns that have no role, as text."""
+        taken = {
+            *OWN_COLUMNS,
+            *self.references,
+            *self.rows.filter(regex=r"^(rating|box|words|by|adjust|theme|code|measure):"),
+        }
+        others = self.rated[[column for column in self.rows if column not in taken]]
+        cells = {name.removeprefix("(column) "): by_value(one.fillna(""), cell_text) for name, one in others.items()}
+        return pd.DataFrame(cells, others.index, dtype=object)
 
     def _cells(self, name: str) -> pd.Series:
         return self.rows[self._column(name)].astype(object).map(cell_text)

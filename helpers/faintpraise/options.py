@@ -12,7 +12,7 @@ from faintpraise.reading.table import header_key
 from faintpraise.settings import Settings
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
-ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code"}
+ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
 

@@ -59,6 +59,7 @@ class Settings:
     annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating sheets")
     seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
     out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
+    ignore: tuple[str, ...] = _option((), str, "COL", "an unused column never to store or try as a covariate")
     examples: str | None = _option(None, str, "FILE", "sentences that teach your own measures")
     code: tuple[str, ...] = _option((), str, "COL", "your own 0/1 code or score, blank where not coded; repeatable")
 

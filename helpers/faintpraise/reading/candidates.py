@@ -1,6 +1,7 @@
 """Which unused columns could be held equal, and which of them differ between the groups."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -10,11 +11,14 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading.levels import read_covariate
+from faintpraise.reading.sample import Sample
 from faintpraise.reading.values import header_key
+from faintpraise.settings import Settings
 
 _PERSONAL_HEADER = re.compile(r"\b(?:\w*(?:name|email)s?|ids?|uid|uuid|mrn|ssn|phone|initials|ip|index|unnamed)\b")
 _ID = r"[^\W\d]{0,12}[-_ ]?\d{3,}\w*|\S+@\S+"
 _FULL_NAME = r"(?:[A-Z][\w'’-]*\.?,? ){1,3}[A-Z][\w'’-]+"
+_ENOUGH_ROWS = 5000  # To see a large difference.
 _CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
 
 
@@ -29,6 +33,20 @@ def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[st
             if values.nunique(dropna=False) > 1 and header_key(name) not in skipped:
                 found[name] = values
     return found
+
+
+def advice(sample: Sample, settings: Settings) -> list[str]:
+    """A note for each group column whose groups differ much in an unused one."""
+    used, notes = sample.used.sample(min(len(sample.used), _ENOUGH_ROWS), random_state=0), []
+    columns = candidates(sample.others.reindex(used.index), used["subject"], settings.adjust)
+    for group in sample.references if columns else ():
+        if found := uneven(columns, used[f"group:{group}"], used["subject"]):
+            flags = shlex.join(word for name in found for word in ("--adjust", name))
+            notes.append(
+                f"The groups of '{group}' differ much in {', '.join(found)}, which could explain a gap between them. "
+                f"Unless that is itself a result of how they are judged, add: {flags}"
+            )
+    return notes
 
 
 def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:

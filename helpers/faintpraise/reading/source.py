@@ -19,7 +19,7 @@ _ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "n
 
 def roles(settings: Settings) -> dict[str, list[str]]:
     """The columns that each option names."""
-    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code")}
+    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code", "ignore")}
     return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
 
 
@@ -78,6 +78,8 @@ class Source:
 
     def others(self) -> pd.DataFrame:
         """The columns that could later be a group, a covariate or a filter. Free text and names are left out."""
+        for name in self.settings.ignore:
+            self.field(name)  # A misspelt one is refused.
         named = [name for role, names in roles(self.settings).items() for name in names if role != "adjust"]
         found = {}
         for table in self._tables():

@@ -11,7 +11,7 @@ from faintpraise import hashing, themes
 from faintpraise.annotations import read_annotations
 from faintpraise.atomic import replacing
 from faintpraise.errors import InputError
-from faintpraise.reading import summary
+from faintpraise.reading import candidates, summary
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.settings import Settings
@@ -45,6 +45,7 @@ def read_all(settings: Settings) -> Sample:
         read_examples(settings.examples, settings.encoding)
         if settings.model == "ngram":
             sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
+    sample.notes += candidates.advice(sample, settings)
     dictionary = themes.load(settings.dictionary, settings.encoding)
     sample.notes += filter(
         None, [themes.skipped_note(dictionary, keep=settings.keep, every_entity=settings.entities == "all")]

@@ -16,6 +16,7 @@ _DEMO = {
     "assessor": "assessor_id",
     "assessor_group": "assessor_gender",
     "names": ("student_name",),
+    "ignore": ("annotator_1", "annotator_2", "annotator_3"),
 }
 _MODEL = ("model", "folds", "epochs")
 
@@ -54,6 +55,7 @@ _ANALYSES = [
     Step(4, "Residual densities", (1, 3)),
     Step(5, "Themes", (1,)),
     Step("5b", "Measures", (1,)),
+    Step("5d", "Challenges", (1, 3, 4, 5, "5b")),
 ]
 STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(one.number for one in _ANALYSES))]}
 

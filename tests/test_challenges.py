@@ -1,0 +1,164 @@
+"""Findings are estimated again under other explanations, and the first page says what became of them."""
+
+import html
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from challenge_designs import ROLES, confounder_named, penalty_explained_away
+from conftest import ROOT, call, refused, results_of
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import mismatch, outcomes, robustness, sample
+from faintpraise.analysis.finding import merged
+from faintpraise.reading.candidates import candidates
+from faintpraise.report import document
+
+OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
+
+
+def first_page(run):
+    return html.unescape((run / "report/report.html").read_text("utf-8").partition('class="new-page"')[0])
+
+
+def page_of(data):
+    results = robustness.claims.first_page(data)
+    return repr(
+        document.first_page(merged(sample.describe(data).to_dict(), results, robustness.test(data, results).to_dict()))
+    )
+
+
+@pytest.fixture
+def by_site():
+    """The group is mostly at site A, where comments are shorter and read worse. The group itself changes nothing."""
+    table = simulate.scores(1, rows=1500, subjects=300, assessors=40).drop(columns=["performance", "judgement", "tone"])
+    at_a = np.random.default_rng(0).random(300)[table["subject"]] < 0.2 + 0.6 * table["group"]
+    table["length"] += 15 * ~at_a
+    table["prediction"] -= 0.3 * at_a
+    return table.assign(site=np.where(at_a, "Aland", "Bland"), ward=[f"w{one % 40}" for one in table["subject"]])
+
+
+def test_each_challenge_equals_the_analysis_with_that_change(by_site):
+    data = Dataset.from_frame(by_site, **ROLES)
+    found = robustness.test(data).table.fillna({"by": ""}).set_index(["outcome", "by"])
+    for column, tolerance in (("site", 1e-9), ("ward", 0.1)):
+        adjusted = data.change(adjust=column)
+        answer, length = mismatch.test(adjusted).table.iloc[0], outcomes.test(adjusted).table.iloc[1]
+        for outcome, expected in (("mismatch", answer), ("length", length)):
+            ours = found.loc[outcome, column]
+            assert ours["gap"] == pytest.approx(expected["gap"])
+            assert ours["high"] - ours["low"] == pytest.approx(expected["high"] - expected["low"], rel=tolerance)
+    rest = by_site[by_site["assessor"] != by_site["assessor"].mode()[0]]
+    expected = smf.ols("length ~ group + rating + C(assessor)", rest).fit().params["group"]
+    assert found.loc[("length", ""), "gap"] == pytest.approx(expected)
+    assert set(found.index[found["explains"]]) == {("mismatch", "site"), ("length", "site")}
+
+
+def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
+    page = page_of(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
+    assert page.count("Most of this gap goes when site is held equal") == 2
+    assert "explained by site" in page
+    assert "--config private/study.toml --adjust ward --adjust site" in page
+    assert not any(said in page for said in ("words shorter", ": mismatch.", "Aland"))
+
+
+def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try():
+    table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
+    page = page_of(Dataset.from_frame(table, **ROLES))
+    assert "This mismatch survives every challenge tried" in page
+    assert "Nothing was held equal, and the table has no other column" in page
+
+
+def test_a_gap_that_one_assessor_makes_is_explained():
+    table = simulate.scores(assessors=30)[["subject", "assessor", "group", "rating", "length"]]
+    table.loc[::4, "assessor"] = 99
+    table.loc[(table["assessor"] == 99) & (table["group"] == 1), "length"] += 200
+    data = Dataset.from_frame(table, **ROLES)
+    results = outcomes.test(data).to_dict()
+    results["audit"]["outcomes"][1]["p_holm"] = 0.01  # Errors clustered by assessor rarely let such a gap through.
+    (one,) = robustness.test(data, results).to_dict()["audit"]["robustness"]
+    assert (one["change"], one["by"], one["explains"]) == ("drop_assessor", None, True)
+
+
+def test_the_group_under_another_name_explains_nothing(by_site):
+    data = Dataset.from_frame(by_site.assign(pronouns=by_site["group"].map({0: "he", 1: "she"})), **ROLES)
+    found = robustness.test(data).table.query("by == 'pronouns'")
+    assert (len(found), found["gap"].count(), found["explains"].sum()) == (2, 0, 0)
+
+
+def test_ids_names_and_free_text_are_never_candidates():
+    rows, person = pd.Series(range(600)), pd.Series(range(600)) // 4
+    others = {
+        "site": rows % 3,
+        "Hospital name": (rows % 2).map({0: "Mary General", 1: "John Memorial"}),
+        "age": 22 + person % 30,
+        "score": (rows * 7 % 101) / 10,
+        "RecordID": rows % 50,
+        "Preceptor": (rows % 3).map({0: "Dr. Okonjo", 1: "Maria Lindqvist", 2: "Smith, John"}),
+        "signed": "A" + (1000 + rows % 40).astype(str),
+        "number": 5000 + rows,
+        "badge": 70_000 + person,
+        "first_name": rows % 20,
+        "note": "We talked at length about case " + (rows % 9).astype(str),
+        "constant": "x",
+        "left out": rows % 2,
+    }
+    assert list(candidates(pd.DataFrame(others).astype(str), person, ["Left Out"])) == list(others)[:4]
+
+
+def test_a_level_of_one_person_takes_nobody_out():
+    person = pd.Series(range(100))
+    (levels,) = candidates(pd.DataFrame({"site": ["A"] * 60 + ["B"] * 39 + ["C"]}), person).values()
+    assert levels.value_counts().to_dict() == {"A": 61, "B": 39}
+
+
+def test_a_confounder_is_named_and_a_true_penalty_is_left_alone():
+    named = pd.Series([confounder_named(seed) for seed in range(16)]).dropna()
+    assert len(named) > 10
+    assert named.mean() >= 0.85
+    assert {penalty_explained_away(seed) for seed in range(4)} - {None} == {False}
+
+
+def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypatch):
+    path = ROOT.parent / "shared/data/resident_feedback.csv"
+    if not path.exists():
+        pytest.skip("../shared/data/resident_feedback.csv is not beside this checkout")
+    assert "--adjust site" in call("check", path)[1]
+    assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
+    page = first_page(tmp_path / "run")
+    assert "The gap in length is no finding about the group. Most of this gap goes when site is held equal" in page
+    assert "words shorter" not in page
+    monkeypatch.chdir(tmp_path / "run")
+    assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0
+    assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(-2.3, abs=0.1)
+
+
+def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_left_out(export, save, quick, tmp_path):
+    people = export.drop_duplicates("student_id")
+    mostly = (people["student_gender"] == "F") ^ (np.arange(len(people)) % 5 == 0)
+    roster = save({"student_id": people["student_id"], "track": np.where(mostly, "zqnorth", "zqsouth")}, "roster.csv")
+    words = [save(export), "--text", "comment", "--rating", "rating", "--group", "student_gender"]
+    words += ["--subject", "student_id", "--roster", roster, "--model", "ngram"]
+    assert "--adjust track" in call("check", *words)[1]
+    assert "track" not in call("check", *words, "--ignore", "track")[1]
+    assert "no column 'trak'" in refused("check", *words, "--ignore", "trak")
+    assert call("run", *words, "--ignore", "site", "--out", tmp_path / "run")[0] == 0
+    tried = set(results_of(tmp_path / "run")["audit"]["candidates"])
+    assert ("track" in tried, tried & {"site", "student_name", "assessor_id", "to_improve"}) == (True, set())
+    texts = [path.read_text("utf-8") for path in (tmp_path / "run/report").rglob("*.[hjcs]*")]
+    assert not any("zqnorth" in text for text in texts)
+
+
+def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_path):
+    path = Path(__file__).parent / "cases/boilerplate.csv"
+    assert call("run", path, *OPTIONS, "--subject", "id", "--model", "ngram", "--out", tmp_path / "run")[0] == 0
+    kept = pd.read_csv(path).drop_duplicates()
+    shares = (kept["comment"] == kept["comment"].mode()[0]).groupby(kept["gender"]).mean()
+    page = first_page(tmp_path / "run")
+    assert f"{shares['F']:.0%} of comments about F are boilerplate, used for five people or more, against" in page
+    assert "Exclusions fall mostly on F (gender): 54 of its" in page
+    assert "pleasure" not in json.dumps(results_of(tmp_path / "run")["audit"]["copies"])
