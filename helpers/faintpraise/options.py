@@ -14,7 +14,8 @@ from faintpraise.reading.where import Condition, conditions
 from faintpraise.settings import Settings
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
-ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "by", "date_order"}
+ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
+ON_STORED_ROWS |= {"by", "date_order"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
 
