@@ -195,6 +195,8 @@ class Dataset:
 
     def scored(self, predictions: Any) -> "Dataset":
         """With a held-out `prediction` for each comment, and its `residual`: the rating minus the prediction."""
+        if not self.has_rating:
+            return replace(self, rows=self.rows.drop(columns=["prediction", "residual"], errors="ignore"))
         rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
         return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
 

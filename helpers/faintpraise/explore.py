@@ -25,9 +25,11 @@ class Listing(Table):
 
 def largest_residuals(study: Any, count: int = 10) -> Block:
     """The comments that read least like their ratings. `study` may be a Dataset."""
+    if not count:
+        return _NONE
     data = _dataset(study)
     rows = data.predicted.dropna(subset="residual").sort_values("residual", key=abs, ascending=False)
-    return listing(data, rows.head(count), "The largest residuals", "prediction") if count else _NONE
+    return listing(data, rows.head(count), "The largest residuals", "prediction")
 
 
 def comments_with(content: Any, *, theme: str = "", word: str = "", count: int = 10) -> Block:
@@ -91,8 +93,9 @@ def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> B
     """Any rows of the dataset, with their masked comments."""
     if not kernel.interactive():
         return _NOT_IN_BATCH
-    cells = rows[[*data.groups, "rating", *numbers, "masked"]].round(2).reset_index().map(str)
-    header = ["Row", *data.groups, "Rating", *numbers, "Masked comment"]
+    rating = ["rating"] if data.has_rating else []
+    cells = rows[[*data.groups, *rating, *numbers, "masked"]].round(2).reset_index().map(str)
+    header = ["Row", *data.groups, *map(str.capitalize, rating), *numbers, "Masked comment"]
     return Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
 
 

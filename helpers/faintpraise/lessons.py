@@ -7,11 +7,17 @@ from faintpraise.dataset import Dataset
 from faintpraise.privacy import shown
 
 
-def showable(data: Dataset) -> Dataset:
-    """The dataset or, where a side of its first comparison has fewer than five people, a simulated one."""
-    if data.english and shown(two_groups(data), ["group"])["group"].nunique() == 2:
+def showable(data: Dataset, *, rated: bool = True) -> Dataset:
+    """The dataset or, where a side of its first comparison has fewer than five people, a simulated one.
+
+    A lesson that needs no rating says so with `rated=False`.
+    """
+    if rated and not data.has_rating:
+        print("This study has no rating, so the worked steps use simulated rows.")
+    elif data.english and shown(two_groups(data), ["group"])["group"].nunique() == 2:
         return data
-    print("This study is too small to show, or not in English, so the worked steps use simulated rows.")
+    else:
+        print("This study is too small to show, or not in English, so the worked steps use simulated rows.")
     frame = simulate.scores(rows=400, subjects=100).assign(text=simulate.study(rows=400, subjects=100)["comment"])
     return Dataset.from_frame(frame, group="group", subject="subject", text="text", synthetic=True)
 

@@ -212,7 +212,8 @@ class Study:
         if self.step.number == 2:
             return {"annotations": self.annotations}, {}
         if self.step.number == 3:
-            return {"predictions": self.scored[["prediction"]]}, {"predictions": prepare.owners_list(self.edited)}
+            stored = {"predictions": self.scored[["prediction"]]} if self.data.has_rating else {}
+            return stored, {"predictions": prepare.owners_list(self.edited)}
         if self.step.number == "5b":
             scores = self.measured.commented.filter(regex="^measure:")
             return {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}, {}

@@ -71,4 +71,5 @@ ANALYSIS = Analysis(
     charts=[chart],
     methods=[methods],
     tidy=tidy,
+    unrated={"sentences": ()},
 )

@@ -15,7 +15,7 @@ def findings(results: Results, basis: str = "") -> dict[str, Finding]:
     """By name, in the report's order: one for each module here whose numbers are in the results."""
     modules = [import_module(f"{__package__}.{one.name}") for one in pkgutil.iter_modules(analysis.__path__)]
     results = survival.marked(results)
-    known, found = [module.ANALYSIS for module in modules if hasattr(module, "ANALYSIS")], {}
+    known, found = [module.ANALYSIS.given(results) for module in modules if hasattr(module, "ANALYSIS")], {}
     for one in sorted(known, key=lambda one: one.order):
         with suppress(KeyError):
             own = one.numbers(results)

@@ -16,6 +16,8 @@ from faintpraise.stats.checks import Checks, check, trials_for
 
 
 def test(data: Dataset) -> Finding:
+    if not data.has_rating:
+        return ANALYSIS.found(data, {"audit": {"checks": []}})
     table, answers, found = data.predicted.dropna(subset="prediction"), comparisons_of(data), []
     tested = [pair for pair, one in zip(data.pairs, answers, strict=True) if one.p is not None]
     trials = trials_for(sum(pair.select(table).sum() for pair in tested))
@@ -120,4 +122,5 @@ ANALYSIS = Analysis(
     charts=[chart],
     cautions=[cautions],
     methods=[methods],
+    unrated={"sentences": ()},
 )

@@ -1,8 +1,8 @@
 """What an analysis says about itself, and what it returns."""
 
 import copy
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
@@ -13,6 +13,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.privacy import enough
+from faintpraise.reading import main_rating
 from faintpraise.stats.contrasts import by_size
 
 Results = dict[str, Any]  # All or part of results.json.
@@ -38,6 +39,11 @@ class Analysis:
     cautions: Parts = ()
     methods: Parts = ()
     tidy: Callable[[Results], pd.DataFrame] | None = None  # The finding's table, if not the list at `key`.
+    unrated: Mapping[str, Any] = field(default_factory=dict)  # Fields that differ in a study without a rating.
+
+    def given(self, results: Results) -> "Analysis":
+        """As it applies to these results."""
+        return self if results.get("sample", {}).get("has_rating", True) else replace(self, **self.unrated)
 
     def numbers(self, results: Results) -> Any:
         """What lies at `key`. It raises KeyError where this analysis has not been run."""
@@ -49,7 +55,7 @@ class Analysis:
         """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
-        return Finding(self, results, repr(data), merged(own), draw)
+        return Finding(self.given(results), results, repr(data), merged(own), draw)
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,4 +139,7 @@ def people(data: Dataset) -> Results:
         "assessors": table["assessor"].nunique() if settings.assessor else None,
         "covariates": settings.adjust,
         "english": data.english,
+        "has_rating": data.has_rating,
+        "ratings": settings.ratings,
+        "main_rating": main_rating.chosen(settings),
     }

@@ -6,7 +6,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
-from faintpraise.display.phrases import listing, number, versus
+from faintpraise.display.phrases import has_rating, listing, number, versus
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import word_gaps
 
@@ -70,7 +70,12 @@ def chart(results: Results) -> Chart:
 def cautions(results: Results) -> list[str]:
     found, leaky = [], [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
     if leaks := listing([f"{versus(one, results)}, AUC {number(one['auc_after'])}" for one in leaky], 3):
-        found.append(f"Leakage: the masked text still reveals the group ({leaks}). The intervals are widened for it.")
+        so = (
+            "The intervals are widened for it"
+            if has_rating(results)
+            else "A gap in words may be a fault of the masking"
+        )
+        found.append(f"Leakage: the masked text still reveals the group ({leaks}). {so}.")
     if not results["masking"]["names_given"]:
         found.append("No list of names was given (--names), so masking will have missed some.")
     return found

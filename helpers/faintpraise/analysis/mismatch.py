@@ -5,12 +5,12 @@ import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from faintpraise.analysis import leakage
+from faintpraise.analysis import leakage, unrated
 from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
 from faintpraise.display.charts import INK, PALE, Chart, dots, label_rows, styled
-from faintpraise.display.phrases import DASH, below, estimate, interval, listing, number, p_value, versus
+from faintpraise.display.phrases import DASH, below, estimate, has_rating, interval, listing, number, p_value, versus
 from faintpraise.stats.audit import Comparison, audit
 from faintpraise.stats.clustered import margin
 
@@ -21,6 +21,8 @@ _SPELT_OUT = 3  # With more comparisons than this, those with nothing to report 
 
 
 def test(data: Dataset) -> Finding:
+    if not data.has_rating:
+        return unrated.test(data, ANALYSIS)
     return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
 
 
@@ -60,6 +62,8 @@ def tidy(results: Results) -> pd.DataFrame:
         if one["envelope"]:
             rows.append(labels | {"estimate": "envelope", "low": one["envelope"][0], "high": one["envelope"][1]})
         rows += [labels | {"estimate": name} | _with_interval(one, name) for name in _BOUNDS if one[name]]
+    if not rows:
+        return pd.DataFrame(columns=["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"])
     return pd.DataFrame(rows).astype(dict.fromkeys(["gap", "low", "high"], float))
 
 
@@ -69,6 +73,8 @@ def _with_interval(one: Results, name: str) -> Results:
 
 
 def verdicts(results: Results) -> list[Text]:
+    if not has_rating(results):
+        return [unrated.WARNING]
     comparisons, found = results["audit"]["comparisons"], []
     together: dict[str, list[str]] = {"none_shown": [], "undetermined": []}
     for one in comparisons:
@@ -179,7 +185,8 @@ def estimates(results: Results) -> list[Block]:
 
 @styled()
 def forest(results: Results) -> list[Chart]:
-    comparisons = results["audit"]["comparisons"]
+    if not (comparisons := results["audit"]["comparisons"]):
+        return []
     numbers, room = tidy(results), np.clip(7 / len(comparisons), 0.42, 0.6)
     if len(comparisons) > _MOST_DRAWN:
         comparisons = sorted(comparisons, key=lambda one: 2 if one["p"] is None else answer(one)["p"])[:_MOST_DRAWN]
@@ -255,4 +262,5 @@ ANALYSIS = Analysis(
     cautions=[cautions],
     methods=[methods],
     tidy=tidy,
+    unrated=unrated.IN_PLACE_OF_THE_MISMATCH,
 )

@@ -17,6 +17,8 @@ WEAK_R = 0.3
 
 def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = None) -> Finding:
     """Accuracy is the share of predictions that are nearest to the right point of the scale."""
+    if not data.has_rating:
+        return ANALYSIS.found(data, {"model": None})
     ratings, scored = data.table["rating"], pd.Series(scores.predictions, data.commented.index).dropna()
     predictions = scored[scored.index.isin(ratings.index)]
     y, points = ratings[predictions.index], np.unique(ratings)
@@ -45,6 +47,8 @@ def quality(study: Any, scores: Scores) -> Results:
 
 def summary(results: Results) -> str:
     model, agreement = results["model"], results.get("agreement") or {}
+    if model is None:
+        return "No model was fitted, since there is no rating to predict."
     text = (
         f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
         f"r = {number(model['r'])} (RMSE {number(model['rmse'])} rating points). Rounded, "
@@ -61,10 +65,10 @@ def summary(results: Results) -> str:
 
 
 @styled()
-def learning_curves(model: Results, synthetic: bool) -> list[Chart]:
-    curves = pd.DataFrame(model["curves"])
-    if curves.empty:
+def learning_curves(model: Results | None, synthetic: bool) -> list[Chart]:
+    if not (model and model["curves"]):
         return []
+    curves = pd.DataFrame(model["curves"])
     chart, kept = Chart("learning_curves", 2.7, curves, synthetic), curves[curves["kept"]]
     axes, by_epoch = chart.subplots(), curves.pivot(index="epoch", columns="fold")
     lines = axes.plot(by_epoch["train"], ".:", color=GREY)[:1]
@@ -125,4 +129,5 @@ ANALYSIS = Analysis(
     cautions=[cautions],
     methods=[methods],
     tidy=lambda results: pd.DataFrame([results["model"]]).drop(columns="curves"),
+    unrated={"cautions": (), "methods": (), "tidy": lambda results: pd.DataFrame()},
 )

@@ -6,7 +6,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import below, count, estimate, interval, number, p_value, signed, versus
+from faintpraise.display.phrases import below, count, estimate, has_rating, interval, number, p_value, signed, versus
 from faintpraise.stats.outcomes import assessor_interactions, outcome_gap, outcome_table
 
 _SPELT_OUT = 3
@@ -22,7 +22,8 @@ def test(data: Dataset) -> Finding:
     """Gaps in the rating, in length and empty comments at the same rating, and by the assessor's group."""
     entries = []
     for pair in data.pairs:
-        entries.append(outcome_gap(data.table, pair, data.columns, "rating", same_rating=False))
+        if data.has_rating:
+            entries.append(outcome_gap(data.table, pair, data.columns, "rating", same_rating=False))
         entries.append(outcome_gap(data.table, pair, data.columns, "length", same_rating=True))
         entries.append(outcome_gap(data.rated, pair, data.columns, "empty_comment", same_rating=True))
         if data.settings.assessor_group and "prediction" in data.rows:
@@ -42,6 +43,8 @@ def tested(results: Results, name: str) -> list[Results]:
 
 
 def rating_gaps(results: Results) -> str:
+    if not has_rating(results):
+        return ""
     gaps = tested(results, "rating")
     if not gaps:
         return "The gap in ratings could not be tested."
@@ -59,10 +62,11 @@ def rating_gaps(results: Results) -> str:
 
 
 def other_gaps(results: Results) -> str:
+    held = ", at the same rating" if has_rating(results) else ""
     wording = {
         "length": lambda one: (
             f"Comments about {one['group']} are {number(abs(one['gap']), 1)} words "
-            f"{'longer' if one['gap'] > 0 else 'shorter'} than about {one['reference']}, at the same rating."
+            f"{'longer' if one['gap'] > 0 else 'shorter'} than about {one['reference']}{held}."
         ),
         "empty_comment": lambda one: (
             f"The comment is left empty {number(100 * abs(one['gap']), 1)} percentage points "
@@ -75,6 +79,20 @@ def other_gaps(results: Results) -> str:
     }
     found = [(say, one) for name, say in wording.items() for one in tested(results, name)]
     return _briefly([say(one) for say, one in found if below(one["p_holm"]) and "explained_by" not in one])
+
+
+def no_gaps(results: Results) -> str:
+    """Without a rating these are the first results, so their absence is spelt out too."""
+    if not tested(results, "length"):
+        return "The gap in length could not be tested."
+    names = {"length": "length", "empty_comment": "how often the comment is left empty"}
+    found = {text: _varying(results, name) for name, text in names.items()}
+    quiet = [text for text, gaps in found.items() if gaps and not any(below(one["p_holm"]) for one in gaps)]
+    return f"No difference is shown in {' or '.join(quiet)}." if quiet else ""
+
+
+def _kinds(results: Results) -> dict[str, tuple[str, int, int]]:
+    return _KINDS if has_rating(results) else _KINDS | {"length": ("Length (words)", 1, 1)}
 
 
 def _briefly(parts: list[str]) -> str:
@@ -94,7 +112,7 @@ def _label(one: Results, results: Results) -> str:
 def by_outcome(results: Results) -> Table:
     rows = [
         [_label(one, results), label, estimate(one, digits, scale), p_value(one["p_holm"])]
-        for name, (label, digits, scale) in _KINDS.items()
+        for name, (label, digits, scale) in _kinds(results).items()
         for one in _varying(results, name)
     ]
     caption = "Other gaps, group minus reference, with clustered errors. Untested or constant outcomes are left out."
@@ -109,12 +127,12 @@ def chart(results: Results) -> list[Chart]:
     numbers = pd.DataFrame([one for entries in panels.values() for one in entries])
     figure = Chart("outcomes", 0.2 + 0.6 * len(panels) + 0.3 * len(numbers), numbers, results["synthetic"])
     for axes, name in zip(figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True):
-        rows, (label, _, scale) = numbers[numbers["outcome"] == name], _KINDS[name]
+        rows, (label, _, scale) = numbers[numbers["outcome"] == name], _kinds(results)[name]
         dots(axes, rows, results, rows["p_holm"] < 0.05, scale)
         label_rows(axes, [_label(one, results) for one in panels[name]], 2)
         axes.set_xlabel(label)
     guide = "Group minus reference, with 95% intervals. A filled point still differs after Holm's correction."
-    return [figure.captioned("Ratings, length and empty comments", guide, f"Dot plot of {len(numbers)} gaps.")]
+    return [figure.captioned(ANALYSIS.given(results).title, guide, f"Dot plot of {len(numbers)} gaps.")]
 
 
 def cautions(results: Results) -> str:
@@ -133,4 +151,9 @@ ANALYSIS = Analysis(
     tables=[by_outcome],
     charts=[chart],
     cautions=[cautions],
+    unrated={
+        "title": "Length and empty comments",
+        "question": "Are some groups given less feedback?",
+        "sentences": [other_gaps, no_gaps],
+    },
 )

@@ -19,6 +19,8 @@ _OUTCOMES = {"rating": "Rating (all rows)", "prediction": "Prediction (held out)
 
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
     """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
+    if not data.has_rating:
+        return ANALYSIS.found(data, {"paper": data.pairs[0].labels() | dict.fromkeys([*_OUTCOMES, "cells"])})
     table, pair = data.predicted, data.pairs[0]
     found = {name: paper.t_test(table, name, pair, ["subject"]) for name in _OUTCOMES}
     cells, ids = None, data.columns.people
@@ -30,6 +32,8 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
 
 def against_audit(results: Results) -> str:
     """Whether the paper's residual test agrees with the audit, and if not, why."""
+    if results["paper"]["residual"] is None:
+        return "The paper's residual test needs a rating."
     if (p := results["paper"]["residual"]["p"]) is None:
         return "The paper's residual test could not be computed for these groups."
     opening = f"The paper's residual test {'reports a' if below(p) else 'reports no'} difference ({p_is(p)})"
@@ -65,6 +69,8 @@ def against_audit(results: Results) -> str:
 
 def tables(results: Results) -> list[Block]:
     tests, header = results["paper"], ["Difference (points)", "p"]
+    if tests["residual"] is None:
+        return []
     rows = [[text, signed(tests[name]["difference"], 3), p_value(tests[name]["p"])] for name, text in _OUTCOMES.items()]
     found: list[Block] = [Table(f"The paper's t-tests: {versus(tests, results)}", ["Outcome", *header], rows)]
     for name, cells in (tests["cells"] or {}).items():
@@ -131,4 +137,5 @@ ANALYSIS = Analysis(
     tables=[tables],
     figures=("residual_densities",),
     tidy=lambda results: pd.DataFrame([{"outcome": name} | results["paper"][name] for name in _OUTCOMES]),
+    unrated={"sentences": (), "tidy": lambda results: pd.DataFrame()},
 )

@@ -8,7 +8,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results, merged, peo
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
 from faintpraise.display.charts import Chart, colours, styled, wrap
-from faintpraise.display.phrases import count, listing, number, percent
+from faintpraise.display.phrases import count, has_rating, listing, number, percent
 from faintpraise.privacy import enough, open_bars
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
@@ -18,11 +18,12 @@ _NO_LOSS = ("not_selected", "repeated_evaluation")
 
 
 def describe(data: Dataset) -> Finding:
-    scale = {"scale": summary.scale_in_words(data.table["rating"], data.labels), "labels": list(data.labels.items())}
+    in_words = summary.scale_in_words(data.table["rating"], data.labels) if data.has_rating else None
+    scale = {"scale": in_words, "labels": list(data.labels.items())}
     read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
     own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | scale})
     _as_published(own, data)
-    return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)])
+    return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)] if data.has_rating else [])
 
 
 def _as_published(results: Results, data: Dataset) -> None:
@@ -83,10 +84,22 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
 
 def scope(results: Results) -> str:
     data = results["data"]
-    text = f"An audit of {data['rows_used']:,} comments and their ratings, by {listing(list(data['groups']))}."
+    what = "comments and their ratings" if has_rating(results) else "comments"
+    text = f"An audit of {data['rows_used']:,} {what}, by {listing(list(data['groups']))}."
+    text = " ".join(filter(None, [text, which_rating(results)]))
     if not results["sample"].get("english", True):
         text += " The text is not English, and the analyses that are made for English were not tested."
     return text
+
+
+def which_rating(results: Results) -> str:
+    """What "the rating" means, where the form has several."""
+    names = results["sample"].get("ratings", ())
+    if len(names) < 2:
+        return ""
+    if main := results["sample"]["main_rating"]:
+        return f'Of the {len(names)} ratings, "the rating" means {main}.'
+    return f'"The rating" is the mean of {listing(names, 10)}, which are taken to share a scale.'
 
 
 def by_group(results: Results) -> list[Block]:
@@ -103,6 +116,10 @@ def by_group(results: Results) -> list[Block]:
     ]
     header = ["Group", "Comments", "People", "Assessors", "Mean rating", "Mean words", "Words masked"]
     caption = "The sample by group. A dash means not known, or withheld for fewer than five people."
+    if not has_rating(results):
+        place = header.index("Mean rating")
+        header, *rows = ([*line[:place], *line[place + 1 :]] for line in [header, *rows])
+        return [Table(caption, header, rows)]
     return [Table(caption, header, rows), Text(f"The rating scale is {about['scale']}.")]
 
 
@@ -143,7 +160,7 @@ def cautions(results: Results) -> list[str]:
     if sample["assessors"] is None:
         found.append(
             "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
-            "pass for a mismatch."
+            f"pass for a {'mismatch' if has_rating(results) else 'difference between the groups'}."
         )
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):

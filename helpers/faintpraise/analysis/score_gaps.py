@@ -4,7 +4,7 @@ from faintpraise.analysis.finding import Results
 from faintpraise.analysis.themes import flat, stands
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import DASH, below, estimate, listing, number, p_value, versus
+from faintpraise.display.phrases import DASH, below, estimate, has_rating, listing, number, p_value, versus
 
 _SPELT_OUT, _MOST_DRAWN = 4, 40
 
@@ -30,8 +30,9 @@ def in_words(entries: list[Results], label: str, results: Results) -> list[str]:
 
 def _difference(one: Results, label: str, results: Results) -> str:
     held = "rating and performance" if one["at_performance"] else "rating"
+    opening = f"At the same {held}, comments" if has_rating(results) else "Comments"
     text = (
-        f"At the same {held}, comments about {one['group']} score {'higher' if one['gap'] > 0 else 'lower'} on "
+        f"{opening} about {one['group']} score {'higher' if one['gap'] > 0 else 'lower'} on "
         f"{one[label]} than comments about {one['reference']}: {estimate(one, _digits(one))}, or "
         f"{number(abs(one['gap']) / one['sd'])} standard deviations."
     )
@@ -67,6 +68,8 @@ def table_of(entries: list[Results], label: str, results: Results, what: str) ->
         if one["p"] is not None
     ]
     header = [label.capitalize(), "Comments", "At the same rating", "p (Holm)", "And length", "At the same performance"]
+    if not has_rating(results):
+        header, rows = [*header[:2], "Gap", "p (Holm)", "At the same length"], [row[:-1] for row in rows]
     return Table(f"{what}: group minus reference, with 95% intervals.", header, rows)
 
 
@@ -79,6 +82,8 @@ def chart_of(entries: list[Results], label: str, results: Results) -> list[Chart
     figure = Chart(f"{label}s", 1.3 + 0.3 * len(drawn), flat(tested), results["synthetic"])
     at_length = [one | (one["at_length"] or dict.fromkeys(["gap", "low", "high", "p_holm"])) for one in drawn]
     panels = {"At the same rating": drawn, "At the same rating and length": at_length}
+    if not has_rating(results):
+        panels = {"At any length": drawn, "At the same length": at_length}
     for axes, (title, some) in zip(figure.subplots(1, 2, sharex=True, sharey=True), panels.items(), strict=True):
         rows = flat(some)
         rows[["gap", "low", "high"]] = rows[["gap", "low", "high"]].astype(float).div(rows["sd"], axis=0)

@@ -8,7 +8,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
-from faintpraise.display.phrases import below, listing, number, p_value, versus
+from faintpraise.display.phrases import below, has_rating, listing, number, p_value, versus
 from faintpraise.privacy import none_small
 from faintpraise.stats import paper
 from faintpraise.stats.contrasts import Contrast, contrasts
@@ -41,9 +41,11 @@ def against_audit(results: Results) -> str:
     same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
     adjusted, parts = [one["theme"] for one, stands in zip(same, themes.stands(same), strict=True) if stands], []
     if only := listing([name for name in plain if name not in adjusted]):
-        parts.append(f"Only the paper's test flags {only}: it ignores performance, length and repeated people.")
+        ignored = "performance, length" if has_rating(results) else "length, assessors, covariates"
+        parts.append(f"Only the paper's test flags {only}: it ignores {ignored} and repeated people.")
     if only := listing([name for name in adjusted if name not in plain]):
-        parts.append(f"Only the audit flags {only}: the gap shows once ratings, length and assessors are held equal.")
+        held = "ratings, length" if has_rating(results) else "length"
+        parts.append(f"Only the audit flags {only}: the gap shows once {held} and assessors are held equal.")
     alike = "the same themes" if plain else "no theme"
     return " ".join(parts) or f"By the subject's group, the paper's test and the audit flag {alike}."
 
@@ -86,8 +88,8 @@ def chart(results: Results) -> list[Chart]:
         labels = [wrap(sides[side], 40, 1) for side in ("reference", "group")]
         axes.legend(marks, labels, title=frame["by"][0], loc="lower center", bbox_to_anchor=(0.5, 1))
     guide = (
-        "Plain shares, not adjusted for rating, length or repeated people. A star marks Fisher's test below 0.05 after "
-        "Holm's correction."
+        f"Plain shares, not adjusted for {'rating, ' if has_rating(results) else ''}length or repeated people. A star "
+        "marks Fisher's test below 0.05 after Holm's correction."
     )
     alt = f"Dot plot of how often each of {len(order)} themes appears in two groups' comments."
     return [figure.captioned("Themes as in the paper's Table 2", guide, alt)]

@@ -11,7 +11,20 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import Chart, dots, label_rows, styled, wrap
-from faintpraise.display.phrases import DASH, below, count, estimate, listing, number, p_value, percent, signed, versus
+from faintpraise.display.phrases import (
+    DASH,
+    below,
+    count,
+    estimate,
+    has_rating,
+    listing,
+    number,
+    p_value,
+    percent,
+    rating_and,
+    signed,
+    versus,
+)
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import shareable, standing, theme_gaps
 
@@ -72,13 +85,17 @@ def summary(results: Results) -> list[str]:
         return f"{one['theme']} ({gap})" if one["adjusted"] else f"{one['theme']} ({gap}, unadjusted)"
 
     unit = ", in percentage points of comments"
-    found = by_standing(tested, lambda some: listing([named(one) for one in some], 5), "themes", unit)
+    found = by_standing(
+        tested, lambda some: listing([named(one) for one in some], 5), "themes", unit, rated=has_rating(results)
+    )
     if found or any("explained_by" in one for one in tested):
         return found
     return [f"No difference is shown in any of {count(len({one['theme'] for one in tested}), 'theme')}."]
 
 
-def by_standing(entries: list[Results], name: Callable[[list[Results]], str], noun: str, unit: str = "") -> list[str]:
+def by_standing(
+    entries: list[Results], name: Callable[[list[Results]], str], noun: str, unit: str = "", *, rated: bool = True
+) -> list[str]:
     """A sentence for each kind of difference that there is. `name` lists some of the entries."""
     wording = {
         "finding": f"These {noun} differ at the same length, rating and performance{unit}: {{}}.",
@@ -87,6 +104,8 @@ def by_standing(entries: list[Results], name: Callable[[list[Results]], str], no
         "follows_performance": f"These {noun} differ at the same rating but not at the same performance, and are no "
         "finding: {}. As far as these data can tell, the difference follows performance.",
     }
+    if not rated:
+        wording["at_rating"] = f"These {noun} differ at the same length{unit}: {{}}. That may follow performance."
     kinds = {kind: [one for one in entries if standing(one) == kind] for kind in wording}
     return [wording[kind].format(name(some)) for kind, some in kinds.items() if some]
 
@@ -103,7 +122,8 @@ def flat(entries: list[Results]) -> pd.DataFrame:
 
 def by_theme(results: Results) -> list[Block]:
     tested = [one for one in results["audit"]["themes"] if one["p"] is not None]
-    caption = "Themes at the same rating and length, with 95% intervals. † Too rare to adjust: Fisher's test on people."
+    caption = f"Themes at the same {rating_and(results, 'length')}, with 95% intervals."
+    caption += " † Too rare to adjust: Fisher's test on people."
     if len(tested) > _MAX_THEMES:
         strongest = sorted(tested, key=lambda one: one["p"])
         tested = strongest[: max(12, sum(below(one["p_holm"]) for one in tested))]
@@ -131,6 +151,8 @@ def by_theme(results: Results) -> list[Block]:
     ]
     sides = ["Group", "Reference"] if several or not tested else [tested[0]["group"], tested[0]["reference"]]
     header = ["Theme", *sides, "Gap (percentage points)", "Odds ratio", "p (Holm)", "Gap at the same performance"]
+    if not has_rating(results):
+        header, rows = header[:-1], [row[:-1] for row in rows]
     return [Table(caption, header, rows)] if rows else []
 
 
@@ -169,14 +191,15 @@ def chart(results: Results) -> list[Chart]:
     for axes in grid[len(panels) :]:
         axes.remove()
     figure.supxlabel("Group minus reference, in comments with the theme (percentage points)", fontsize=8.5)
+    also = " and, where that can be tested, at the same performance" if has_rating(results) else ""
     guide = (
-        "Lines are 95% intervals. A filled point still differs after Holm's correction and, where that can be "
-        "tested, at the same performance. A point with no line is a theme too rare to adjust."
+        f"Lines are 95% intervals. A filled point still differs after Holm's correction{also}. "
+        "A point with no line is a theme too rare to adjust."
     )
     if len(names) < numbers["theme"].nunique() or len(panels) > _MAX_PANELS:
         guide += " The strongest results are drawn; the CSV has all."
     alt = f"Dot plot of gaps in {len(names)} themes, of which {sum(stands(tested))} differ."
-    return [figure.captioned("Themes, at the same rating and length", guide, alt)]
+    return [figure.captioned(f"Themes, at the same {rating_and(results, 'length')}", guide, alt)]
 
 
 def methods(results: Results) -> str:
@@ -184,7 +207,8 @@ def methods(results: Results) -> str:
         return ""
     text = (
         f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
-        "were tested in linear probability models adjusted likewise and for rating and length, with Holm's correction."
+        f"were tested in linear probability models adjusted likewise and for {rating_and(results, 'length')}, with "
+        "Holm's correction."
     )
     if any(one.get("at_performance") for one in results["audit"]["themes"]):
         text += " A finding also had to hold with the subject's other ratings as the instrument for the rating."

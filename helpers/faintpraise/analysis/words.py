@@ -6,7 +6,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.analysis.themes import by_standing, flat, stands
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import Chart, colours, dots, label_rows, styled
-from faintpraise.display.phrases import listing, versus
+from faintpraise.display.phrases import has_rating, listing, rating_and, versus
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import word_gaps
 
@@ -31,7 +31,7 @@ def summary(results: Results) -> list[str]:
         return ["Too few people share any word for words to be tested."]
     if not found:
         return [f"No difference is shown in any of {tested:,} words and phrases."]
-    said = by_standing(found, _by_direction, "words")
+    said = by_standing(found, _by_direction, "words", rated=has_rating(results))
     if said and any({"x", "mx", "they"} & set(one["word"].replace("'", " ").split()) for one in found):
         said[-1] += f" {_KEY}"
     return said
@@ -58,9 +58,11 @@ def chart(results: Results) -> list[Chart]:
     handles = [Line2D([], [], marker="o", color=colours(results, one["column"])[one["group"]]) for one in pairs]
     figure.key(handles, [versus(one, results) for one in pairs])
     guide = f"The {len(rows)} clearest of {len(numbers)} that pass false-discovery control at 5%, with 95% intervals."
-    guide += " An open point does not differ at the same performance."
+    if has_rating(results):
+        guide += " An open point does not differ at the same performance."
+    title = f"Words and phrases that differ at the same {rating_and(results, 'length')}"
     alt = f"Dot plot of {len(rows)} words, from '{rows['word'].iloc[0]}' to '{rows['word'].iloc[-1]}'."
-    return [figure.captioned("Words and phrases that differ at the same rating and length", f"{guide} {_KEY}", alt)]
+    return [figure.captioned(title, f"{guide} {_KEY}", alt)]
 
 
 def methods(results: Results) -> str:

@@ -45,6 +45,16 @@ def versus(one: Mapping[str, Any], results: Mapping[str, Any]) -> str:
     return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
 
 
+def has_rating(results: Mapping[str, Any]) -> bool:
+    """Runs that were stored before a rating became optional all have one."""
+    return results["sample"].get("has_rating", True)
+
+
+def rating_and(results: Mapping[str, Any], other: str) -> str:
+    """What was held equal: 'rating and length', or 'length' in a study without a rating."""
+    return f"rating and {other}" if has_rating(results) else other
+
+
 def listing(items: Sequence[str], most: int = 6) -> str:
     """'a', 'a and b', or 'a, b, c and 4 more'."""
     shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)

@@ -13,14 +13,27 @@ from faintpraise.version import __version__
 MEANING = (
     "A mismatch means that comments and ratings disagree more for one group. It does not say which is right, or why."
 )
+UNRATED_MEANING = (
+    "A difference means that the groups are written about differently. It does not say whether that is fair."
+)
+_ALWAYS = [
+    'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
+    "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
+]
+UNRATED_LIMITS = [
+    "A difference is not proof of bias: groups that differ in what they have done are described differently by fair "
+    "writers too. A measure of achievement, given with --adjust, narrows that doubt but does not remove it.",
+    "No difference is not proof of fairness: a stronger group may be described as merely equal, and a gap within an "
+    "interval may have been missed.",
+    *_ALWAYS,
+]
 LIMITS = [
     "A mismatch is not proof of bias, and its absence is not proof of fairness. A rating is a judgement too, and the "
     "method cannot tell harsh words from a generous rating.",
     "Bias that lowers ratings and comments alike leaves no mismatch.",
     "A real gap in a skill that ratings reflect and comments never mention appears as a mismatch.",
     "Without repeated evaluations, a penalty up to about half of any difference in ratings goes unseen.",
-    'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
-    "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
+    *_ALWAYS,
 ]
 REFERENCES = [
     "Liu E, Tessler MH, Dubosh N, Hiller KM, Levy R (2022). Assessing group-level gender bias in professional "

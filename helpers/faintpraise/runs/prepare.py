@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise import hashing, themes
@@ -136,6 +137,8 @@ def fit(data: "Dataset", cache: Path, *, reading: bool = False) -> "Scores":
     from faintpraise.scoring import Scores, score
 
     settings, table = data.settings, data.commented
+    if not data.has_rating:
+        return Scores("none", np.full(len(table), np.nan), [])
     if settings.predictions:
         return Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
@@ -160,7 +163,8 @@ def owners_list(data: "Dataset") -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
     listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code|rating|by):")]
-    return data.commented[[column for column in data.commented if column in listed]].reset_index()
+    rows = data.commented if data.has_rating else data.commented.assign(prediction=np.nan, residual=np.nan)
+    return rows[[column for column in rows if column in listed]].reset_index()
 
 
 def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:

@@ -59,7 +59,7 @@ def validate(settings: Settings) -> list[str]:
     sample = prepare.read_all(settings)
     require_studiable(sample, settings)
     notes = sample.notes
-    if not settings.predictions and settings.model not in ("fast", "paper", "ngram"):
+    if settings.ratings and not settings.predictions and settings.model not in ("fast", "paper", "ngram"):
         from faintpraise import hub
 
         hub.locate(settings.model)

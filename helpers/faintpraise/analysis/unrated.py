@@ -1,0 +1,56 @@
+"""What stands in place of the mismatch in a study without a rating: a warning, and how the groups were compared."""
+
+from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Text
+from faintpraise.display.phrases import listing, versus
+from faintpraise.stats.contrasts import testable
+
+WARNING = Text(
+    "Performance is not held equal, so a difference between the groups may be deserved. No mismatch between comments "
+    "and ratings can be tested.",
+    "There is no rating.",
+    "undetermined",
+)
+
+
+def test(data: Dataset, mismatch: Analysis) -> Finding:
+    """There are no comparisons. `audit.designs` says which pairs of groups were compared within assessors."""
+    designs = {pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs}
+    found = [
+        pair.labels() | {"assessor_effects": one.assessor_effects} for pair, one in designs.items() if testable(one)
+    ]
+    return mismatch.found(data, {"audit": {"comparisons": [], "designs": found}})
+
+
+def cautions(results: Results) -> str:
+    apart = [versus(one, results) for one in results["audit"]["designs"] if not one["assessor_effects"]]
+    if not (apart and results["sample"]["assessors"]):
+        return ""
+    return (
+        f"Few assessors wrote about both sides of {listing(apart, 3)}, so the comparison is across assessors, and "
+        "their styles can pass for a difference between the groups."
+    )
+
+
+def methods(results: Results) -> str:
+    sample = results["sample"]
+    within = any(one["assessor_effects"] for one in results["audit"]["designs"])
+    held = ["assessor effects", *sample["covariates"]] if within else sample["covariates"]
+    adjusting = f", adjusting for {listing(held, 20)}" if held else ""
+    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
+    errors = f"were clustered by {clusters}" if clusters else "treated rows as independent"
+    return (
+        "The comments had no rating, so performance was not held equal and no mismatch was tested. For each group "
+        f"against its reference we estimated the gaps in length and in empty comments by linear regression{adjusting}. "
+        f"Jackknife standard errors {errors}, and p-values had Holm's (1979) correction."
+    )
+
+
+IN_PLACE_OF_THE_MISMATCH = {
+    "title": "What a study without a rating can say",
+    "question": "Is performance held equal?",
+    "tables": (),
+    "cautions": [cautions],
+    "methods": [methods],
+}
