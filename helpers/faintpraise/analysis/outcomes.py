@@ -88,7 +88,12 @@ def no_gaps(results: Results) -> str:
     names = {"length": "length", "empty_comment": "how often the comment is left empty"}
     found = {text: _varying(results, name) for name, text in names.items()}
     quiet = [text for text, gaps in found.items() if gaps and not any(below(one["p_holm"]) for one in gaps)]
-    return f"No difference is shown in {' or '.join(quiet)}." if quiet else ""
+    text = f"No difference is shown in {' or '.join(quiet)}." if quiet else ""
+    if "length" in quiet and len(found["length"]) == 1:
+        one = found["length"][0]
+        text += f" The 95% interval for {one['group']} against {one['reference']} is"
+        text += f" {interval(one['low'], one['high'], 1)} words."
+    return text
 
 
 def _kinds(results: Results) -> dict[str, tuple[str, int, int]]:

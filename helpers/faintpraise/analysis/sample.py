@@ -98,8 +98,8 @@ def which_rating(results: Results) -> str:
     if len(names) < 2:
         return ""
     if main := results["sample"]["main_rating"]:
-        return f'Of the {len(names)} ratings, "the rating" means {main}.'
-    return f'"The rating" is the mean of {listing(names, 10)}, which are taken to share a scale.'
+        return f"Of the {len(names)} ratings, the column '{main}' is the one held equal."
+    return f"The rating held equal is the mean of {listing(names, 10)}, which are taken to share a scale."
 
 
 def by_group(results: Results) -> list[Block]:
@@ -198,4 +198,5 @@ ANALYSIS = Analysis(
     tables=[by_group, exclusions],
     figures=("ratings",),
     cautions=[cautions, uneven_exclusions],
+    methods=[which_rating],
 )

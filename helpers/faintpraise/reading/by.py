@@ -19,7 +19,11 @@ _PEOPLE = (
     "|instructor|professor|subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|applicant"
 )
 _OF_A_PERSON = re.compile(rf"(?:{_PEOPLE}|first|last|full|sur|given|family|user)?(?:name|id|initials|email)")
-_OF_A_PLACE = re.compile("site|hospital|clinic|campus|school|college|institution|location|city|state|county|region")
+_OF_A_PLACE = re.compile(
+    "site|hospital|clinic(?!ian)|campus|school|college|institution|location|city|state|county|country|region"
+    "|department|program|special[it]|rotation|course|month"
+)
+_ID = r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*"  # Such as A0012, but no year.
 _PERSONAL = re.compile(r"^(?:dr|mr|mrs|ms|mx|miss|prof|professor)\b\.? \w|\w@\w|, (?:md|do|phd|rn)$", re.IGNORECASE)
 
 
@@ -107,7 +111,7 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
         len(levels) > limits.MAX_BY_LEVELS
         or (len(levels) > 4 and alone > 0.5)
         or levels.str.count(" ").median() >= _MAX_WORDS
-        or _are_names(levels, column)
+        or _are_people(levels, column)
     ):
         raise InputError(
             f"The --by column '{column}' has {len(levels):,} levels, which look like ids, names or free text, and "
@@ -124,17 +128,21 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
         )
 
 
-def _are_names(levels: pd.Series, column: str) -> bool:
+def _are_people(levels: pd.Series, column: str) -> bool:
     """People who have no role in the study are not known by name, so go by the title and by the look of the levels."""
     from faintpraise.masking.lexicon import common_names, fold, tag
 
     def is_name(level: str) -> bool:
-        """Two words, of which one is a common name, and neither is an ordinary noun such as "Hospital"."""
+        """It holds a common name, and no other word that is an ordinary one, such as "Hospital"."""
         words = [fold(word) for word in re.findall(r"[^\W\d_]+", level)]
         others = [word for word in words if word not in common_names()]
-        return 1 < len(words) > len(others) and not any(len(one) > 1 and (tag(one) or one == "st") for one in others)
+        if len(words) == 1:
+            return not (others or tag(words[0]))
+        return len(others) < len(words) and not any(len(one) > 1 and (tag(one) or one == "st") for one in others)
 
     title = header_key(column)
     if _OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)):
         return True
-    return bool(not _OF_A_PLACE.search(title) and len(levels) > 1 and levels.map(is_name).mean() > 0.5)
+    if _OF_A_PLACE.search(title) or len(levels) < 2:
+        return False
+    return bool(levels.map(is_name).mean() > 0.5 or (len(levels) > 10 and levels.str.fullmatch(_ID).mean() > 0.8))

@@ -69,7 +69,9 @@ class _Columns:
     def ratings(self) -> list[str]:
         """The overall rating or, where the form has only a row of like ones, all of those."""
         named = self.called(_RATING)
-        found = sorted(named or self.scales, key=lambda name: not re.search("overall|global", name.lower()))
+        # A bare 0 and 1 under any other name is more often a tick box.
+        unnamed = [name for name, one in self.scales.items() if one.values.nunique() > 2 or not one.numbered]
+        found = sorted(named or unnamed, key=lambda name: not re.search("overall|global", name.lower()))
         if not found or re.search("overall|global|^rating$", found[0].lower()) or found[0] not in self.scales:
             return found[:1]
         alike = [
@@ -119,7 +121,7 @@ def _further(columns: _Columns, settings: Settings) -> list[str]:
 
     found, called = [], columns.called
     if not settings.ratings:
-        found.append("No column looks like a rating. The study runs without one, but cannot hold performance equal.")
+        found.append("No column looks like a rating. Without one, the study runs but cannot hold performance equal.")
     more = [name for name in columns.without_role(columns.scales, settings) if columns.cells[name].nunique() > 2]
     if more and settings.ratings:
         main = f" {flags('--main-rating', settings.ratings)}" if len(settings.ratings) == 1 else ""

@@ -1,0 +1,107 @@
+"""Studies without a rating, such as letters of recommendation."""
+
+import re
+import shutil
+
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+import faintpraise
+from conftest import call, refused, results_of, run_cells
+from faintpraise import Dataset
+from faintpraise.analysis import measures, outcomes, themes
+from faintpraise.runs import lab, prepare
+from faintpraise.scoring.linear import NgramScorer
+from faintpraise.settings import Settings
+
+FLAGS = ["--text", "comment", "--group", "student_gender", "--subject", "student_id", "--assessor", "assessor_id"]
+FLAGS += ["--reference", "M"]
+
+
+@pytest.fixture
+def letters(export):
+    """Men's letters end with praise that women's lack, and have a code more often."""
+    table = export.drop(columns=["rating", "history", "reasoning", "communication", "to_improve"]).head(160)
+    men = table["student_gender"] == "M"
+    table.loc[men, "comment"] += " A brilliant mind, and one of the best that I have seen in many years of this work."
+    return table.assign(praised=(men ^ (table.index % 7 == 0)).astype(int))
+
+
+def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
+    letters, save, tmp_path, quick, released, monkeypatch
+):
+    monkeypatch.setattr("faintpraise.scoring.score", None)
+    run, more = tmp_path / "run", ["--code", "praised", "--assessor-group", "assessor_gender", "--adjust", "site"]
+    status, out, err = call("run", save(letters), *FLAGS, *more, "--model", "ngram", "--out", run)
+    assert status == 0, err
+    results, page = results_of(run), (run / "report/report.html").read_text("utf-8")
+    assert (results["model"], results["paper"]["residual"], results["audit"]["comparisons"]) == (None, None, [])
+    for text in (out, page.partition("Who is in the sample")[0]):
+        assert "may be deserved. No mismatch between comments and ratings can be tested" in text
+        assert re.search(r"words shorter.*differ at the same length.*Ability", text, re.DOTALL)
+    assert "score lower on praised" in page
+    for text in (out, page, *(path.read_text("utf-8") for path in run.glob("report/figures/*.svg"))):
+        assert not re.search(
+            r"(?i)same (rating|performance)|rating(,| and) length|mean rating|rating points|\bnan\b",
+            re.sub(r"base64,[^\"]*", "", text),
+        )
+
+    rows = letters.assign(length=letters["comment"].str.split().str.len(), woman=letters["student_gender"] == "F")
+    expected = smf.ols("length ~ woman + site + assessor_id", rows).fit().params["woman[T.True]"]
+    assert outcomes.tested(results, "length")[0]["gap"] == pytest.approx(expected)
+
+    monkeypatch.chdir(lab.prepare(run))
+    for notebook in sorted((released / "notebooks").glob("*.ipynb")):
+        assert run_cells(notebook, "../study.toml")["study"].results["model"] is None
+    shutil.rmtree(run / "private/steps")
+    (tmp_path / "table.csv").unlink()
+    opened = faintpraise.open_run(run)
+    assert (len(opened.rows), opened.data.has_rating, opened.data.columns.rating) == (160, False, None)
+
+
+def test_what_needs_a_rating_is_refused(letters, save, tmp_path):
+    path = save(letters)
+    for words in (
+        ["sheets", "--out", tmp_path / "x"],
+        ["run", "--annotations", path],
+        ["run", "--predictions", "praised"],
+    ):
+        assert "works only with a rating" in refused(words[0], path, *FLAGS, *words[1:])
+    assert not (tmp_path / "x").exists()
+
+
+def test_a_forgotten_rating_gets_a_note(letters, export, save):
+    assert "seems to have one: 'rating'" in call("check", save(export), *FLAGS)[1]
+    assert "seems to have one" not in call("check", save(letters.assign(year=letters["date"].str[:4])), *FLAGS)[1]
+
+
+def test_themes_and_measures_read_a_long_letter_to_its_end(save):
+    opening = "We saw patients on the ward in the morning, and went to the clinic after lunch. " * 80
+    endings = {"F": "You should read more about sepsis, and must practise suturing.", "M": "A brilliant student."}
+    table = pd.DataFrame(
+        [{"comment": opening + end, "gender": who, "id": f"{who}{n}"} for who, end in endings.items() for n in range(5)]
+    )
+    roles = {"data": save(table), "text": "comment", "group": "gender", "subject": "id"}
+    data = prepare.dataset(Settings().changed(roles))
+    assert data.table["length"].min() > 1200
+    assert list(themes.presence(data)["Ability"]) == [0] * 5 + [1] * 5
+    advised, praised = faintpraise.measure(data.table["masked"].iloc[[0, -1]])["suggestion"]
+    assert advised > praised + 0.02
+
+
+def test_measures_are_worded_without_a_rating(letters):
+    data = Dataset.from_frame(letters, rating=None, text="comment", group="student_gender", reference="M")
+    found = measures.test(data.measured(letters[["praised"]].rename(columns={"praised": "agency"})))
+    assert repr(found).startswith("Comments about F score lower on agency")
+    assert found.to_dict()["audit"]["measures"][0]["at_performance"] is None
+    assert "rating" not in repr(measures.gaps(found.results))
+
+
+def test_changing_by_does_not_fit_the_model_again(export, save, tmp_path, monkeypatch):
+    roles = {"data": save(export.head(100)), "text": "comment", "rating": "rating", "group": "student_gender"}
+    settings = Settings().changed(roles | {"model": "ngram", "by": "site"})
+    first = prepare.fit(prepare.dataset(settings, tmp_path), tmp_path)
+    monkeypatch.setattr(NgramScorer, "__call__", None)
+    second = prepare.fit(prepare.dataset(settings.changed({"by": "date:year"}), tmp_path), tmp_path)
+    assert list(second.predictions) == list(first.predictions)
