@@ -186,7 +186,7 @@ def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: lis
             hint = did_you_mean(str(name), map(str, table.columns))
             raise InputError(f"The table needs exactly one column named '{name}'.{hint}")
     numbers = {}
-    for name in (columns.rating, prediction):
+    for name in filter(None, [columns.rating, prediction]):
         numbers[name] = pd.to_numeric(table[name], errors="coerce").astype(float)
         if (table[name].notna() & ~np.isfinite(numbers[name])).any():
             raise InputError(f"The column '{name}' must hold finite numbers. Convert labels to numbers first.")
