@@ -3,7 +3,6 @@
 python benchmarks/challenge_designs.py
 """
 
-import gc
 import time
 
 import numpy as np
@@ -62,7 +61,6 @@ def seconds(rows: int) -> float:
 
 
 def main(runs: int = 300) -> None:
-    gc.freeze()
     for design in (confounder_named, penalty_explained_away):
         found = pd.Series([design(seed) for seed in range(runs)]).dropna().astype(bool)
         print(f"{design.__name__}: {found.mean():.1%} of the {len(found)} runs in {runs} with a mismatch", flush=True)

@@ -1,6 +1,5 @@
 """Simulated designs with a known truth. Each takes a seed and returns which tests reported a difference."""
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -211,5 +210,4 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
 
 def rates(design: Callable[[int], Flags], runs: int) -> pd.Series:
     """The percentage of seeded runs in which each test reported a difference."""
-    gc.freeze()  # statsmodels collects garbage in every call of Holm's correction, which is slow with pandas loaded.
     return 100 * pd.DataFrame([design(seed) for seed in range(runs)]).astype(float).mean()

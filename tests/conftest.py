@@ -11,12 +11,15 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 from matplotlib import pyplot
+from PIL import Image
 
 from faintpraise import simulate
 from faintpraise.cli import main
 from faintpraise.runs.steps import STEPS
 
 os.environ["FAINTPRAISE_QUIET"] = "1"
+if "PYTEST_XDIST_WORKER" in os.environ:  # Threads of two workers on two cores would wait for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -96,6 +99,13 @@ def released(tmp_path):
     return home
 
 
+def thumbnail(name):
+    """Stands in for a figure's image, which takes most of a small run's time. The `marked` run has real ones."""
+    buffer = io.BytesIO()
+    Image.new("L", (len(name), 4)).save(buffer, "png")
+    return buffer.getvalue()
+
+
 @pytest.fixture
 def quick(monkeypatch):
     """Make `call("run", ...)` execute notebooks in this process. Holds the numbers of the steps executed."""
@@ -111,6 +121,8 @@ def quick(monkeypatch):
         output.touch()
 
     monkeypatch.setattr("faintpraise.runs.runner.execute", execute)
+    monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
+    monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", lambda chart, *_, **__: thumbnail(chart.name))
     return executed
 
 

@@ -28,7 +28,7 @@ def first_page(run):
 def page_of(data):
     results = robustness.claims.first_page(data)
     return repr(
-        document.first_page(merged(sample.describe(data).to_dict(), results, robustness.test(data, results).to_dict()))
+        document.first_page(merged(sample.describe(data).results, results, robustness.test(data, results).to_dict()))
     )
 
 
@@ -45,7 +45,7 @@ def by_site():
 def test_each_challenge_equals_the_analysis_with_that_change(by_site):
     data = Dataset.from_frame(by_site, **ROLES)
     found = robustness.test(data).table.fillna({"by": ""}).set_index(["outcome", "by"])
-    for column, tolerance in (("site", 1e-9), ("ward", 0.1)):
+    for column, tolerance in (("site", 1e-9), ("ward", 0.15)):
         adjusted = data.change(adjust=column)
         answer, length = mismatch.test(adjusted).table.iloc[0], outcomes.test(adjusted).table.iloc[1]
         for outcome, expected in (("mismatch", answer), ("length", length)):

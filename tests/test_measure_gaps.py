@@ -22,7 +22,7 @@ def scored(frame, **scores):
 
 def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     frame = simulate.scores(longer=0.6)
-    frame["score"] = np.log(frame["length"]) / 6 + np.random.default_rng(0).normal(0, 0.1, len(frame))
+    frame["score"] = np.log(frame["length"]) / 6 + np.random.default_rng([0, 9]).normal(0, 0.1, len(frame))
     finding = measures.test(scored(frame, suggestion=frame["score"]))
     (one,) = finding.to_dict()["audit"]["measures"]
     formula = "score ~ group + rating + C(assessor)"
@@ -38,7 +38,7 @@ def test_a_measure_that_follows_performance_is_no_finding():
     standings = []
     for seed in range(12):
         frame = simulate.scores(seed, performance_gap=0.6)
-        score = frame["performance"] + np.random.default_rng(seed).normal(size=len(frame))
+        score = frame["performance"] + np.random.default_rng([seed, 9]).normal(size=len(frame))
         standings += list(measures.test(scored(frame, agency=score)).table["standing"])
     assert standings.count("follows_performance") >= 10
 
@@ -52,7 +52,7 @@ def test_a_code_is_tested_on_its_own_scale_and_rows_and_set_beside_its_measure()
     data = Dataset.from_frame(frame, **ROLES, code=["Suggestion", "evidence", "few"])
     found = codes.test(data.measured(score.to_frame("suggestion"))).to_dict()["audit"]
     _, evidence, few = found["codes"]
-    expected = smf.ols("evidence ~ group + rating + C(assessor)", frame).fit().params["group"]
+    expected = smf.ols("evidence ~ group + rating + C(assessor)", frame[coded]).fit().params["group"]
     assert (evidence["coded"], evidence["gap"], few["gap"]) == (400, pytest.approx(expected), None)
     (agreed,) = found["code_agreement"]
     assert agreed["value"] == pytest.approx(roc_auc_score(frame["Suggestion"][coded], score[coded]))

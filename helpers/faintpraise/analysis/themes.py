@@ -98,6 +98,8 @@ def stands(entries: list[Results]) -> list[bool]:
 
 def flat(entries: list[Results]) -> pd.DataFrame:
     """A table of numbers, with the second estimate in columns such as `at_performance.gap`."""
+    if not entries:
+        return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
     return pd.json_normalize(entries).drop(columns=["at_performance", "at_length"], errors="ignore")
 
 

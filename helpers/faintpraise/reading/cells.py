@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -62,8 +63,9 @@ def read_column(
 ) -> Column:
     """With `own_numbers`, a --missing code among the column's numbers is a value: the 0 of a gender coded 0 and 1."""
     distinct = shown.unique().tolist()
-    wrapped = any(_plain(cell) != cell for cell in distinct)
-    text = (by_value(shown, _plain) if wrapped else shown).astype(object)
+    plain = partial(_plain, is_label=own_numbers)
+    wrapped = any(plain(cell) != cell for cell in distinct)
+    text = (by_value(shown, plain) if wrapped else shown).astype(object)
     short = [cell for cell in (text.unique() if wrapped else distinct) if 0 < len(cell) <= _SHORT]
     errors = [cell for cell in short if _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN]
     if not (missing or errors):
@@ -81,9 +83,9 @@ def holds(cells: pd.Series, code: str) -> bool:
     return _code_key(code) in {_code_key(cell) for cell in cells.unique() if len(cell) <= _SHORT}
 
 
-def _plain(cell: str) -> str:
-    """A cell without the wrapping that editors and exporters put around it."""
-    if "<" in cell and (_BLOCK_TAG.search(cell) or _INLINE_TAG.search(cell)):
+def _plain(cell: str, *, is_label: bool) -> str:
+    """A cell without the wrapping that editors and exporters put around it. Tags inside a label stay as typed."""
+    if "<" in cell and (_BLOCK_TAG.search(cell) or (not is_label and _INLINE_TAG.search(cell))):
         return html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", cell))).strip()
     if wrapped := _AS_TEXT.fullmatch(cell):
         return wrapped[1].strip()

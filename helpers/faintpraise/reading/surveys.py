@@ -1,32 +1,16 @@
 """What Qualtrics, SurveyMonkey and REDCap add to an export."""
 
 import re
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from faintpraise.reading.table import QUALTRICS, Table
 from faintpraise.reading.values import by_value, header_key
 
-if TYPE_CHECKING:
-    from faintpraise.reading.table import Table
-
-_QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 _NOT_A_RESPONSE = 1 | 2 | 8  # The bits of Qualtrics' status for a preview, a test and spam.
 
 
-def header_rows(rows: list[list[str]]) -> int:
-    """How many of the rows under a header a survey tool added to it: questions, import ids or kinds of answer."""
-    for count, row in enumerate(rows[:2], 1):
-        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
-            return count
-    if not rows:
-        return 0
-    qualtrics = _QUALTRICS & set(map(header_key, rows[0]))
-    surveymonkey = {"Open-Ended Response", "Response"} & set(rows[0]) - {cell for row in rows[1:] for cell in row}
-    return 1 if qualtrics or surveymonkey else 0
-
-
-def previews(table: "Table") -> pd.Series:
+def previews(table: Table) -> pd.Series:
     """The rows that Qualtrics marks as a preview, a test or spam. Another table's Status column means nothing."""
     titles = [set(map(header_key, pair)) for pair in table.titles()]
     qualtrics = _is_qualtrics(table)
@@ -46,15 +30,15 @@ def previews(table: "Table") -> pd.Series:
     return found
 
 
-def _is_qualtrics(table: "Table") -> bool:
+def _is_qualtrics(table: Table) -> bool:
     """Other tables have a status, a start date or a response id too, so it takes two of Qualtrics' own titles."""
     keys = set(map(header_key, [*table.names, *table.questions]))
     as_spelt = {"ResponseId", "ResponseID"} & {*table.names, *table.questions}
     own = keys & {"responsetype", "distributionchannel", "recordeddate"}
-    return bool(own or as_spelt) and len(own | keys & _QUALTRICS) > 1
+    return bool(own or as_spelt) and len(own | keys & QUALTRICS) > 1
 
 
-def _redcap_forms(table: "Table") -> list[pd.Series]:
+def _redcap_forms(table: Table) -> list[pd.Series]:
     """The columns that say which event and repeated form a REDCap row is. Other tables have none."""
     keys = [header_key(name).removeprefix("redcap") for name in table.names]
     return [table.cells[keys.index(key)] for key in ("eventname", "repeatinstrument") if key in keys]
@@ -63,7 +47,7 @@ def _redcap_forms(table: "Table") -> list[pd.Series]:
 class Records:
     """The rows of a REDCap export by form, by record and event, and by record."""
 
-    def __init__(self, table: "Table", subject: str | None) -> None:
+    def __init__(self, table: Table, subject: str | None) -> None:
         record, forms = _record_ids(table, subject), _redcap_forms(table)
         self.form, *self.scopes = (record.groupby(keys).ngroup() for keys in (forms, [record, forms[0]], [record]))
 
@@ -83,11 +67,11 @@ class Records:
         return cells
 
 
-def redcap_records(table: "Table", subject: str | None) -> Records | None:
+def redcap_records(table: Table, subject: str | None) -> Records | None:
     return Records(table, subject) if _redcap_forms(table) else None
 
 
-def _record_ids(table: "Table", subject: str | None) -> pd.Series:
+def _record_ids(table: Table, subject: str | None) -> pd.Series:
     """REDCap's first column is the record's id, whatever its name, and is never blank."""
     first = next(name for name in table.names if name)
     for name in ("record_id", subject):

@@ -12,12 +12,13 @@ from statistics import median_high
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean, rows_named
-from faintpraise.reading import limits, surveys
+from faintpraise.reading import limits
 from faintpraise.reading.formats import read_grids
 from faintpraise.reading.grids import Grid
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
 
 _RULE = re.compile(r"[-=_:]*")
+QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 _TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
 
 
@@ -117,7 +118,7 @@ def _header_row(rows: list[list[str]], known: Callable[[list[str]], int]) -> int
 
     at = max(range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), is_wide(i), -i))
     # Columns that were asked for by their questions find the second row of a survey's header.
-    if at and filled[at - 1] > max(2, filled[at] / 2) and surveys.header_rows(rows[at:]):
+    if at and filled[at - 1] > max(2, filled[at] / 2) and _survey_rows(rows[at:]):
         return at - 1
     return at
 
@@ -172,7 +173,7 @@ def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
 
 def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
     """How many rows under the header belong to it: a survey's, a row of units, or the lower half of merged names."""
-    if count := surveys.header_rows(rows):
+    if count := _survey_rows(rows):
         return count
     if len(rows) < 2:
         return 0
@@ -188,3 +189,15 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
                 return 0
             odd += 1
     return int(odd > 0 and any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header))
+
+
+def _survey_rows(rows: list[list[str]]) -> int:
+    """How many of the rows under a header a survey tool added to it: questions, import ids or kinds of answer."""
+    for count, row in enumerate(rows[:2], 1):
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
+            return count
+    if not rows:
+        return 0
+    qualtrics = QUALTRICS & set(map(header_key, rows[0]))
+    surveymonkey = {"Open-Ended Response", "Response"} & set(rows[0]) - {cell for row in rows[1:] for cell in row}
+    return 1 if qualtrics or surveymonkey else 0

@@ -104,11 +104,15 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
 
 
 def adjust(p_values: Sequence[float | None] | np.ndarray, method: str) -> np.ndarray:
-    """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted."""
-    from statsmodels.stats.multitest import multipletests
+    """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted.
 
-    adjusted = np.array(p_values, float)
-    tested = np.isfinite(adjusted)
-    if tested.sum() > 1:
-        adjusted[tested] = multipletests(adjusted[tested], method={"holm": "holm", "bh": "fdr_bh"}[method])[1]
-    return adjusted
+    statsmodels gives the same, but collects garbage in each call of Holm's, which took a quarter of a small run's time.
+    """
+    p = np.asarray(p_values, float)
+    order = np.argsort(p)[: int(np.isfinite(p).sum())]
+    count, adjusted = len(order), np.full(len(p), np.nan)
+    if method == "holm":
+        adjusted[order] = np.maximum.accumulate(p[order] * np.arange(count, 0, -1))
+    else:
+        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[::-1]
+    return np.minimum(adjusted, 1)
