@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise import hashing, themes
@@ -20,6 +21,8 @@ from faintpraise.texts import words
 if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
     from faintpraise.dataset import Dataset
     from faintpraise.scoring import Scores
+
+_OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
 
 
 def read(settings: Settings) -> Sample:
@@ -95,7 +98,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
 def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> "Dataset":
     """The rated rows, masked. Those with empty comments are included."""
-    from faintpraise.dataset import OWN_COLUMNS, Dataset
+    from faintpraise.dataset import OWN_COLUMNS, Dataset, word_counts
     from faintpraise.masking import finders
 
     sample = sample or read(settings)
@@ -103,6 +106,8 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
     names = {column: f"{column} (group)" if column in OWN_COLUMNS else column for column in sample.references}
     rows = rows.rename(columns={f"group:{old}": new for old, new in names.items()}).rename_axis("row")
+    typed = rows.filter(regex="^box:").items()
+    rows = rows.assign(**{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed})
     rows = rows.assign(**masked_boxes(sample, settings, cache))
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
     known = {
@@ -122,7 +127,7 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
         values = numbers if numbers.map(cell_text).equals(cells) else cells.where(cells != "", None)
-        taken = name in OWN_COLUMNS or name.startswith(("rating:", "box:", "adjust:", "theme:", "code:", "measure:"))
+        taken = name in OWN_COLUMNS or name.startswith(_OWN_PREFIXES)
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
 
@@ -132,6 +137,8 @@ def fit(data: "Dataset", cache: Path, *, reading: bool = False) -> "Scores":
     from faintpraise.scoring import Scores, score
 
     settings, table = data.settings, data.commented
+    if not data.has_rating:
+        return Scores("none", np.full(len(table), np.nan), [])
     if settings.predictions:
         return Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
@@ -155,8 +162,9 @@ def stored_rows(data: "Dataset") -> pd.DataFrame:
 def owners_list(data: "Dataset") -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
-    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code):")]
-    return data.commented[[column for column in data.commented if column in listed]].reset_index()
+    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code|rating|by):")]
+    rows = data.commented if data.has_rating else data.commented.assign(prediction=np.nan, residual=np.nan)
+    return rows[[column for column in rows if column in listed]].reset_index()
 
 
 def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:

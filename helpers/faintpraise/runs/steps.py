@@ -16,6 +16,7 @@ _DEMO = {
     "assessor": "assessor_id",
     "assessor_group": "assessor_gender",
     "names": ("student_name",),
+    "by": ("site", "date:year"),
     "ignore": ("annotator_1", "annotator_2", "annotator_3"),
 }
 _MODEL = ("model", "folds", "epochs")
