@@ -162,3 +162,12 @@ def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_pat
     assert f"{shares['F']:.0%} of comments about F are boilerplate, used for five people or more, against" in page
     assert "Exclusions fall mostly on F (gender): 54 of its" in page
     assert "pleasure" not in json.dumps(results_of(tmp_path / "run")["audit"]["copies"])
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%d %B %Y"])
+def test_a_date_is_tried_by_year_and_can_be_adjusted_for(export, save, spelling):
+    later = (export["student_gender"] == "F") ^ (export.index % 7 == 0)
+    days = pd.to_datetime({"year": 2021 + later, "month": 1 + export.index % 12, "day": 1 + export.index % 11})
+    words = ["check", save(export.assign(date=days.dt.strftime(spelling))), *OPTIONS[:-1], "student_gender"]
+    assert "--adjust date:year" in call(*words)[1]
+    assert "date:year: 2 categories, unknown in 0 rows" in call(*words, "--adjust", "date:year")[1]

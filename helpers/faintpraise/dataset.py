@@ -10,7 +10,7 @@ import pandas as pd
 
 from faintpraise import kernel, options, privacy
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.reading import by, main_rating
+from faintpraise.reading import by, dates, main_rating
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import (
     check_levels,
@@ -291,6 +291,8 @@ class Dataset:
         return pd.DataFrame(cells, others.index, dtype=object)
 
     def _cells(self, name: str) -> pd.Series:
+        if name.endswith(":year") and name not in self.rows:
+            return dates.years(self._cells(name.removesuffix(":year")), name, self.settings.date_order)
         return _text(self.rows[self._column(name)])
 
     def _by(self, option: str, settings: Settings) -> pd.Series:

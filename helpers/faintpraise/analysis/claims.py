@@ -14,7 +14,7 @@ from faintpraise.stats.presence import terms_of
 
 def first_page(data: Dataset) -> Results:
     modules = [outcomes, copies, measures, codes, themes, words]
-    if "prediction" in data.rows:
+    if "prediction" in data.rows and data.has_rating:
         modules.append(mismatch)
     return merged(*(module.test(data).to_dict() for module in modules))
 
@@ -32,6 +32,7 @@ def questions(data: Dataset, results: Results) -> Iterator[tuple[Question, pd.Da
             yield question, data.table, [about | {"before": answer["gap"]}]
         elif about["finding"] and about["outcome"] != "assessor_interaction":
             values, held = source.behind(kind, about["outcome"], entry)
+            held = tuple(name for name in held if name != "rating" or data.has_rating)
             held = tuple(name for name in held if name != "rating" or data.has_rating)
             model = (pair, held, values.index.to_numpy().tobytes())
             gathered.setdefault(model, []).append((values, about | {"before": entry["gap"]}))

@@ -10,6 +10,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.reading import dates
 from faintpraise.reading.levels import read_covariate
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.values import header_key
@@ -26,12 +27,14 @@ def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[st
     """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
     found, skipped = {}, set(map(header_key, leave_out))
     for name, cells in others.items():
-        if header_key(name) in skipped or _is_personal(name, cells, subjects):
+        dated = dates.looks_like_dates(cells)
+        option = f"{name}:year" if dated else name
+        if skipped & {header_key(name), header_key(option)} or (not dated and _is_personal(name, cells, subjects)):
             continue
         with suppress(InputError):  # What --adjust would refuse is no candidate.
-            values = _pooled(read_covariate(cells, name, {}, None), subjects)
-            if values.nunique(dropna=False) > 1 and header_key(name) not in skipped:
-                found[name] = values
+            values = _pooled(read_covariate(dates.years(cells, name) if dated else cells, name, {}, None), subjects)
+            if values.nunique(dropna=False) > 1:
+                found[option] = values
     return found
 
 

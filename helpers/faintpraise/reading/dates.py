@@ -65,6 +65,17 @@ def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Se
     return pd.to_datetime(cells.map(days), format="%Y-%m-%d").astype("datetime64[s]")
 
 
+def years(cells: pd.Series, column: str, order: str | None = None) -> pd.Series:
+    """Each date's year as text, or "". A year written in full is the same whichever number is the day."""
+    try:
+        days = read_dates(cells, column, order)
+    except InputError:
+        if order or not cells[cells != ""].str.contains(r"\d{4}").all():
+            raise
+        days = read_dates(cells, column, "dmy")
+    return days.dt.strftime("%Y").fillna("").astype(object)
+
+
 def looks_like_dates(cells: pd.Series) -> bool:
     """Whether nearly all that is known in a column is written as a date. Plain numbers could be ids, and are not."""
     known = [cell for cell in _as_text(cells.drop_duplicates().head(1000)) if cell]

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by, ids, surveys, where
+from faintpraise.reading import by, dates, ids, surveys, where
 from faintpraise.reading.cells import Column, holds, read_column
 from faintpraise.reading.levels import is_data, level_key, matches, option_key, recodes
 from faintpraise.reading.roster import Roster
@@ -43,7 +43,12 @@ class Source:
     def field(self, name: str) -> Column:
         """Any other column: the table's or, failing that, the roster's."""
         if name not in self._fields:
-            if self.roster and self.table.find(name) is None and self.roster.has(name):
+            if name.endswith(":year") and self.table.find(name) is None:
+                dated = self.field(name.removesuffix(":year"))
+                self._fields[name] = replace(
+                    dated, name=name, text=dates.years(dated.text, dated.name, self.settings.date_order)
+                )
+            elif self.roster and self.table.find(name) is None and self.roster.has(name):
                 self._fields[name] = self._joined(self.roster, name)
             else:
                 codes = self.records.spread(self.table.codes(name)) if self.records else self.table.codes(name)

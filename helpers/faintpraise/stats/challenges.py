@@ -25,7 +25,7 @@ Gap = tuple[float, float, float]  # The estimate, and the ends of its 95% interv
 class Question:
     """Outcomes that share their rows and their model: a column of `values` each.
 
-    `held` names what was held equal besides assessors and covariates. With a `basis`, it is the mismatch.
+    `held` names the columns held equal besides assessors and covariates. With a `basis`, it is the mismatch.
     """
 
     pair: Contrast
