@@ -4,6 +4,7 @@ python benchmarks/challenge_designs.py
 """
 
 import time
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch, robustness
 from faintpraise.simulate.process import K, predict
 
-ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
 _NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
 
 
@@ -21,8 +22,9 @@ def with_noise(table: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
     random, noise = np.random.default_rng([seed, 5]), {}
     for number in range(count):
         levels = [0, 2, 5, 12, 60][number % 5]
-        values = random.integers(levels, size=len(table)).astype(str) if levels else random.normal(size=len(table))
-        values = np.char.add("level ", values) if levels else values.round(3)
+        values = random.normal(size=len(table)).round(3)
+        if levels:
+            values = np.array([f"level {one}" for one in random.integers(levels, size=len(table))])
         noise[f"noise {number}"] = values[table["subject"]] if number % 2 else values
     return table.assign(**noise)
 

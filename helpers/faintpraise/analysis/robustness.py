@@ -24,7 +24,8 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     found = []
     for question, table, about in claims.questions(data, results):
         for change, by, gaps in challenged(table, question, data.columns, columns):
-            for one, (gap, low, high) in zip(about, gaps or [(None, None, None)] * len(about), strict=True):
+            for place, one in enumerate(about):
+                gap, low, high = gaps[place] if gaps else (None, None, None)
                 goes = one["finding"] and gap is not None and explains(one["before"], gap)
                 found.append(one | {"change": change, "by": by, "gap": gap, "low": low, "high": high, "explains": goes})
     return ANALYSIS.found(data, {"audit": {"robustness": found, "candidates": list(columns)}})
