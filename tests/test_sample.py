@@ -116,7 +116,7 @@ def test_a_row_missing_one_attribute_still_serves_the_other(save):
 def test_check_suggests_options_and_writes_them(export, save, tmp_path):
     status, out, _ = call("check", save(export), "--write-config", tmp_path / "study.toml")
     assert status == 0
-    assert " ".join(FULL) in out
+    assert " ".join(FULL).replace("--text comment", "--text comment --text to_improve") in out
     assert load(tmp_path / "study.toml").assessor_group == "assessor_gender"
     assert "exists already" in refused("check", save(export), "--write-config", tmp_path / "study.toml")
 
