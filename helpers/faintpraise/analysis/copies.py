@@ -41,7 +41,8 @@ def presence(data: Dataset) -> pd.DataFrame:
 
 def _pieces(comment: str) -> set[str]:
     """The whole comment, and the passage that begins with each of its sentences."""
-    tokens, starts = [], []
+    tokens: list[str] = []
+    starts = []
     for sentence in re.split(r"[.!?]\s", comment):
         starts.append(len(tokens))
         tokens += words(sentence)

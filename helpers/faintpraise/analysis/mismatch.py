@@ -146,7 +146,7 @@ def ruled_out(results: Results) -> str:
     if not sizes:
         return "No size of mismatch can be ruled out."
     scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
-    return f"Even the cautious bound rules out a mismatch larger than {number(max(sizes))} rating points{scope}."
+    return f"The cautious bound, at 90%, rules out a mismatch larger than {number(max(sizes))} rating points{scope}."
 
 
 def answers(results: Results) -> list[Block]:

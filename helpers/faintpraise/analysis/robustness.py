@@ -33,7 +33,7 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
 
 def summary(results: Results) -> list[str]:
     tried, held, challenges = results["audit"]["candidates"], results["sample"]["covariates"], _findings(results)
-    ways = [f"with {'each of ' if len(tried) > 1 else ''}{listing(tried)} held equal"] if tried else []
+    ways = [f"with {listing(tried)} held equal{', one at a time' if len(tried) > 1 else ''}"] if tried else []
     if any(one["change"] == "drop_assessor" for one in results["audit"]["robustness"]):
         ways.append("without the busiest assessor")
     said = []

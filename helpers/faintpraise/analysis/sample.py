@@ -71,6 +71,11 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
         axes, names = chart.subplots(), table["band"].cat.categories
         look = {"hue_order": list(palette), "palette": palette, "saturation": 1, "legend": False}
         seaborn.barplot(numbers, x="rating", y="percent", hue="group", ax=axes, **look)
+        for at, level in enumerate(palette):  # A missing bar must not read as none.
+            drawn = numbers[numbers["group"] == level]
+            for band in names.difference(drawn["rating"]) if drawn["percent"].sum() < 99.999 else ():
+                x = names.get_loc(band) - 0.4 + (at + 0.5) * 0.8 / len(palette)
+                axes.text(x, 0, " not shown", rotation=90, ha="center", va="bottom", color=palette[level], fontsize=7)
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
         axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
         chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from faintpraise.atomic import read_json, replacing, write_json
+from faintpraise.display.phrases import DASH
 
 
 class Block:
@@ -67,6 +68,12 @@ class Table(Block):
     caption: str
     header: list[str]
     rows: list[list[str]]
+
+    def __post_init__(self) -> None:
+        """A column of nothing but dashes is left out."""
+        if self.rows:
+            kept = [at for at in range(len(self.header)) if any(row[at] != DASH for row in self.rows)]
+            self.header, *self.rows = ([line[at] for at in kept] for line in [self.header, *self.rows])
 
     def __bool__(self) -> bool:
         return bool(self.rows)

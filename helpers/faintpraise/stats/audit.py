@@ -185,7 +185,7 @@ def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: lis
         if name is not None and list(table.columns).count(name) != 1:
             hint = did_you_mean(str(name), map(str, table.columns))
             raise InputError(f"The table needs exactly one column named '{name}'.{hint}")
-    numbers = {}
+    numbers: dict[str, pd.Series] = {}
     for name in filter(None, [columns.rating, prediction]):
         numbers[name] = pd.to_numeric(table[name], errors="coerce").astype(float)
         if (table[name].notna() & ~np.isfinite(numbers[name])).any():
