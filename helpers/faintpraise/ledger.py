@@ -1,0 +1,86 @@
+"""The small-cell rule for many tables at once: a record of every set of rows that a published figure rests on.
+
+A reader can add and subtract those sets in any proportion. A table is admitted only if no such combination rests on
+fewer than five people. Where one would, five more people are left out of the new table, which blurs the difference.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy import linalg, sparse
+
+from faintpraise.privacy import MIN_PEOPLE
+
+_MOST_TRIES = 20
+_ATOMS_AT_ONCE = 256
+
+
+class Ledger:
+    """`people` has each row's person. Each of `published` labels the rows' cells in one table, and is NaN elsewhere."""
+
+    def __init__(self, people: pd.Series, published: list[pd.Series]) -> None:
+        self.people = pd.Series(pd.factorize(people, use_na_sentinel=False)[0], people.index)
+        self._tables = [np.zeros(len(people), int), *map(self._numbered, published)]
+        self._beyond_help = _at_risk(self._tables, self.people.to_numpy())
+
+    def admit(self, levels: pd.Series, sides: pd.Series | None = None) -> pd.Series:
+        """The levels, with NaN for the rows that must be left out. A cell is one level on one of the `sides`."""
+        levels = levels.reindex(self.people.index)
+        sides = pd.Series(0, levels.index) if sides is None else sides.reindex(levels.index)
+        cells = pd.Series(self._numbered(levels), levels.index) * (len(levels) + 1) + self._numbered(sides)
+        cells, thinned = cells.where(levels.notna() & sides.notna()), set()
+        for _ in range(_MOST_TRIES):
+            cells = cells.where(self.people.groupby(cells).transform("nunique") >= MIN_PEOPLE)
+            tables = [*self._tables, self._numbered(cells)]
+            risk = _at_risk(tables, self.people.to_numpy()) & ~self._beyond_help
+            if not risk.any():
+                self._tables = tables
+                return levels.where(cells.notna())
+            # Thin a cell that holds the people at risk or, failing that, the largest on their side.
+            order = [cells[risk], cells[sides.isin(sides[risk])], cells]
+            fresh = [cell for some in order for cell in some.value_counts().index if cell not in thinned]
+            if not fresh:
+                break
+            thinned.add(fresh[0])
+            cells = cells.mask(five_of(self.people, cells == fresh[0]))
+        return levels.where(np.zeros(len(levels), bool))
+
+    def _numbered(self, labels: pd.Series) -> np.ndarray:
+        """0, 1, ... for the labels, and -1 for rows without one."""
+        return pd.factorize(labels.reindex(self.people.index))[0]
+
+
+def five_of(people: pd.Series, among: pd.Series) -> pd.Series:
+    """Those of these rows that belong to the five people who have fewest of them."""
+    counts = people[among].value_counts(sort=False).sort_values(kind="stable")
+    return among & people.isin(counts.index[:MIN_PEOPLE])
+
+
+def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> np.ndarray:
+    """Which rows some combination of the tables' cells might isolate. With none, no combination does.
+
+    Rows that share every cell are an atom, and a leak is zero on every atom of five people. Let H project on the
+    combinations that are. A leak v has v = Hv, so where v is largest, the |H| of four people's atoms add up to 1.
+    """
+    atom = np.zeros(len(people), int)
+    for table in tables:
+        atom = pd.factorize(atom * (table.max(initial=0) + 2) + table + 1)[0]
+    members = (sparse.csr_matrix((np.ones(len(atom)), (atom, people))) > 0) if len(atom) else sparse.csr_matrix((0, 0))
+    sizes = members.getnnz(axis=1)
+    small, risky = np.flatnonzero(sizes < MIN_PEOPLE), np.zeros(len(sizes), bool)
+    if not len(small):
+        return risky[atom]
+    first = np.unique(atom, return_index=True)[1]
+    basis = linalg.orth(np.hstack([table[first, None] == np.arange(table.max() + 1) for table in tables]) * 1.0)
+    weights, directions = np.linalg.eigh(basis[small].T @ basis[small])
+    leaks = basis[small] @ directions[:, weights > 1 - 1e-9]
+    shares = (sparse.diags(1 / sizes[small]) @ members[small]).T.tocsr()  # An atom's weight is split among its people.
+
+    def most(values: np.ndarray) -> np.ndarray:
+        return np.sort(shares @ values, axis=0)[1 - MIN_PEOPLE :].sum(0)
+
+    reach = np.linalg.norm(leaks, axis=1)
+    suspects = np.flatnonzero(reach * most(reach) > 1 - 1e-6)  # No |H| exceeds the product of two reaches.
+    for start in range(0, len(suspects), _ATOMS_AT_ONCE):
+        some = suspects[start : start + _ATOMS_AT_ONCE]
+        risky[small[some]] = most(np.abs(leaks @ leaks[some].T)) > 1 - 1e-6
+    return risky[atom]
