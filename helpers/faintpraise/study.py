@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import hashing, kernel
-from faintpraise.analysis import sample
+from faintpraise.analysis import measures, sample
 from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.annotations import read_annotations
 from faintpraise.atomic import read_json, replacing, write_csv, write_json
@@ -21,11 +21,12 @@ from faintpraise.reading.sample import Sample
 from faintpraise.report import document
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
-from faintpraise.runs.run import Run, published
+from faintpraise.runs.run import Run, published, with_box_scores
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
 
 STORED_SCORES = Path(__file__).parent / "simulate" / "demo_scores.json"
+_MEASURED = ("measures", "box_measures")
 _NOT_SAVED = "Nothing was saved, and the run is as it was. `study.data.command()` prints the command that makes a run."
 
 
@@ -56,8 +57,9 @@ class Study:
         self.results = self.run.results
         if self.stored:
             saved = read_json(STORED_SCORES)
-            stored = pd.DataFrame(saved.pop("measures"), self.run.data.commented.index)
-            self.run.data = self.run.data.scored(saved.pop("predictions")).measured(stored)
+            data = self.run.data
+            joined, boxes = (pd.DataFrame(saved.pop(key), data.commented.index, dtype=float) for key in _MEASURED)
+            self.run.data = with_box_scores(data.scored(saved.pop("predictions")).measured(joined), boxes)
             self.run.results = self.run.results | {"model": saved}
         if self.changes or (self.exploring and "sample" not in self.results):
             kept: Results = {key: self.results[key] for key in {"format", "synthetic", "masking"} & set(self.results)}
@@ -216,7 +218,9 @@ class Study:
             return stored, {"predictions": prepare.owners_list(self.edited)}
         if self.step.number == "5b":
             scores = self.measured.commented.filter(regex="^measure:")
-            return {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}, {}
+            frames = {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}
+            boxes = measures.box_columns(self.measured)
+            return frames | ({"box_measures": self.measured.commented[boxes]} if boxes else {}), {}
         return {}, {}
 
     def publish(self) -> Text:

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.score_gaps import chart_of, in_words, table_of
+from faintpraise.analysis.score_gaps import chart_of, in_boxes, in_words, table_of
+from faintpraise.analysis.subsets import subsets
 from faintpraise.analysis.themes import flat
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
@@ -11,6 +12,9 @@ from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import DASH, count, number
 from faintpraise.hub import FAST
 from faintpraise.measures import VALIDITY
+from faintpraise.measures.boxes import column
+from faintpraise.stats.contrasts import adjust
+from faintpraise.stats.presence import standing
 from faintpraise.stats.scores import score_gaps
 
 _AGENCY = (
@@ -20,12 +24,35 @@ _AGENCY = (
 
 
 def test(data: Dataset) -> Finding:
-    """The gap in each of `data.measures`. A dataset without any reads "not tested"."""
+    """The gap in each of `data.measures`, then in each box by itself. A dataset without any reads "not tested"."""
     scores = data.measures
     gaps = [one | {"text": None} for one in score_gaps(data.table, scores, "measure", data.pairs, data.columns)]
     validity = {name: None if name in data.taught else VALIDITY.get(name) for name in scores}
     about = {"validity": validity, "not_tested": None if validity else why_not(data)}
-    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": gaps}})
+    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": [*gaps, *_by_box(data)]}})
+
+
+def box_columns(data: Dataset) -> list[str]:
+    """The columns of `data.rows` that hold a measure's scores for one box."""
+    names = [column(box.removeprefix("box:"), measure) for box in data.boxes for measure in data.measures]
+    return [name for name in names if name in data.rows]
+
+
+def _by_box(data: Dataset) -> list[Results]:
+    """Gaps among the boxes that are filled in, where length is the box's own. They get their own Holm's correction."""
+    found = []
+    chosen = subsets(data, "box") if box_columns(data) else []
+    for one in sorted(chosen, key=lambda one: data.boxes.index(f"box:{one.name}")):
+        assert one.pair
+        rows = data.table.assign(length=data.table[f"words:{one.name}"])
+        names = {column(one.name, measure): measure for measure in data.measures}
+        scores = rows.loc[one.levels.index].filter(list(names)).rename(columns=names).reindex(rows.index)
+        gaps = score_gaps(rows, scores, "measure", [one.pair], data.columns)
+        found += [gap | {"text": one.name, "coded": None if gap["p"] is None else gap["coded"]} for gap in gaps]
+    for family in (found, *([one[key] for one in found if one[key]] for key in ("at_length", "at_performance"))):
+        for gap, corrected in zip(family, adjust([gap["p"] for gap in family], "holm"), strict=True):
+            gap["p_holm"] = corrected
+    return [one | {"standing": standing(one)} for one in found]
 
 
 def why_not(data: Dataset) -> str:
@@ -39,7 +66,8 @@ def why_not(data: Dataset) -> str:
 def summary(results: Results) -> list[str]:
     if why := results["measures"]["not_tested"]:
         return [f"Advice, criticism, personality and agency were not tested: {why}."]
-    return in_words(results["audit"]["measures"], "measure", results)
+    joined, boxes = ([one for one in results["audit"]["measures"] if bool(one["text"]) == at] for at in (False, True))
+    return [*in_words(joined, "measure", results), *in_boxes(boxes, results)]
 
 
 def gaps(results: Results) -> Table:
@@ -79,9 +107,11 @@ def methods(results: Results) -> str:
     whose = (
         "model-written example sentences" if all(validity.values()) else "model-written and our own example sentences"
     )
+    boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
     return (
         f"Comments were scored on {count(len(validity), 'measure')} by logistic regressions on sentence vectors from "
         f"{FAST}, fitted to {whose}. Gaps were adjusted likewise, with and without length, with Holm's correction."
+        f"{boxes}"
     )
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.atomic import read_csv, read_json
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
+from faintpraise.measures.boxes import box_scores
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores
@@ -42,6 +43,11 @@ def published(folder: RunFolder) -> "Run | None":
     used = {"group": list(results["data"]["groups"]), "adjust": results["sample"]["covariates"], "out": folder.root}
     places = [one for one in folder.steps() if merged(results, read_json(one / "results.json")) == results]
     return Run(settings.changed(used), places, results)
+
+
+def with_box_scores(data: Dataset, scores: pd.DataFrame | None) -> Dataset:
+    """The dataset with each box's own scores, as `measures.boxes` names them."""
+    return data if scores is None else replace(data, rows=data.rows.assign(**scores))
 
 
 class Run:
@@ -83,7 +89,7 @@ class Run:
         )
         if "measures" in self.frames:
             taught = [name for name, one in self.results["measures"]["validity"].items() if one is None]
-            data = data.measured(self.frames["measures"], taught)
+            data = with_box_scores(data.measured(self.frames["measures"], taught), self.frames.get("box_measures"))
         return data.scored(self.frames["predictions"]["prediction"]) if "predictions" in self.frames else data
 
     @property
@@ -139,13 +145,16 @@ class Run:
         whole = self.data.commented["masked"]
         if whole.reindex(texts.index).equals(texts):
             texts = whole
+        return self._read(texts, keep=keep), texts.index
+
+    def _read(self, texts: Iterable[str], *, keep: bool) -> measures.Reading:
         reader = measures.Reader(texts, self.folder.private / "models")
         if (name := str(reader.file)) not in self._readings:
             with suppress(InputError):
                 self._readings[name] = measures.load(name)
         if name not in self._readings:
             self._readings[name] = reader.finish() if keep else measures.read(texts)
-        return self._readings[name], texts.index
+        return self._readings[name]
 
     def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
         """The dataset with the built-in measures, and those that `examples` teach: a path or a DataFrame."""
@@ -154,7 +163,12 @@ class Run:
             examples = measures.read_examples(examples, data.settings.encoding)
         reading, rows = self.reading(data, keep=keep)
         taught = [] if examples is None else examples["measure"].unique()
-        return data.measured(reading.scores(examples).set_axis(rows), taught)
+        measured = data.measured(reading.scores(examples).set_axis(rows), taught)
+        if len(data.boxes) < 2:
+            return measured
+        boxes = (data if rows.isin(data.rows.index).all() else self.data).rows.loc[rows].filter(regex="^box:")
+        boxes = boxes.rename(columns=lambda name: name.removeprefix("box:"))
+        return with_box_scores(measured, box_scores(reading, boxes, partial(self._read, keep=keep), examples))
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""

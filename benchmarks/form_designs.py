@@ -1,0 +1,132 @@
+"""Simulated designs for the test of levels, the trend and the writer's gaps. Each takes a seed and returns flags."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from designs import PAIR, Flags
+from faintpraise import simulate
+from faintpraise.simulate.process import CUTS, K, predict
+from faintpraise.stats.contrasts import Columns, Contrast, adjust
+from faintpraise.stats.levels import Levels
+from faintpraise.stats.writers import writer_gaps
+
+SIZE: dict[str, Any] = {"rows": 1600, "subjects": 400, "assessors": 60}
+SHOWN = ["mismatch", "rating", "length", "empty_comment", "measure", "trend", "located", "writers"]
+YEARS, SITES = ["2021", "2022", "2023", "2024"], ["A", "B", "C"]
+
+
+def study(
+    seed: int,
+    names: list[str],
+    of: str = "row",
+    *,
+    better: Any = 0.0,
+    penalty: Any = 0.0,
+    noise: Any = 0.0,
+    **process: Any,
+) -> pd.DataFrame:
+    """Rows with a `level`, which is drawn for each row, subject or assessor, or follows a subject's "cohort".
+
+    The group performs `better` and has a writing `penalty`, and comments have more `noise`: each is a number, or one
+    for each level. The `measure` follows performance, and 3% of comments are empty.
+    """
+    table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
+    at = random.integers(len(names), size=len(table))
+    if of == "cohort":  # People stay for two levels, so that neighbouring years share them.
+        at = (random.integers(len(names) + 1, size=len(table))[table["subject"]] - at % 2).clip(0, len(names) - 1)
+    elif of != "row":
+        at = at[table[of]]
+    better, penalty, noise = (np.broadcast_to(one, len(names))[at] for one in (better, penalty, noise))
+    centred = table["group"] - table["group"].mean()
+    for column in ("performance", "judgement", "tone"):
+        table[column] += better / K * centred
+    table["tone"] += noise * random.normal(size=len(table)) - penalty / K * centred
+    table["rating"] = np.searchsorted(CUTS, table["judgement"])
+    return table.assign(
+        level=np.array(names)[at],
+        prediction=predict(table["tone"], table["rating"]),
+        measure=table["performance"] + random.normal(size=len(table)),
+        empty_comment=(random.random(len(table)) < 0.03).astype(int),
+    )
+
+
+def by_level(table: pd.DataFrame, assessor: str | None, outcomes: bool) -> dict[str, dict[str, Any]]:
+    levels = Levels(PAIR.design(table, Columns("rating", "subject", assessor)), table["level"])
+    y, h = table[["rating", "prediction"]].to_numpy(float).T
+    found = {"mismatch": levels.mismatch(y, h)}
+    if outcomes:
+        names = ["length", "empty_comment", "measure"]
+        found |= dict(zip(names, levels.gaps(table[names].to_numpy(float), y), strict=True))
+        found["rating"] = levels.gaps(y[:, None])[0]
+    return found
+
+
+def _fires(test: dict[str, Any] | None) -> bool:
+    return bool(test and test["p"] is not None and test["p"] < 0.05)
+
+
+def no_difference(seed: int, names: list[str], of: str = "row", assessor: str | None = None, **truth: Any) -> Flags:
+    """Each test before Holm's correction. Where the gap in ratings does differ by level, it is left out."""
+    found = by_level(study(seed, names, of, **truth), assessor, True)
+    if np.ptp(truth.get("better", 0)):
+        del found["rating"]
+    trends = {f"trend in {name}": _fires(one["trend"]) for name, one in found.items() if names[0].isdecimal()}
+    return {name: _fires(one) for name, one in found.items()} | trends
+
+
+def planted(seed: int, names: list[str], of: str, place: tuple[str, bool], **truth: Any) -> Flags:
+    """It is located if the first place named is the right one: a level, or from a year onwards."""
+    found = by_level(study(seed, names, of, **truth), "assessor", False)["mismatch"]
+    places = [(one["level"], one["onwards"]) for one in found["stands_out"]]
+    trend = {"trend in mismatch": _fires(found["trend"])} if found["trend"] else {}
+    return {"mismatch": _fires(found), "located": places[:1] == [place]} | trend
+
+
+def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any) -> Flags:
+    """Whether length, any of 15 themes or a measure is flagged. Assessors have habits, whatever their group.
+
+    With `sorting`, one group of writers works at a site that writes more, and sees more of a better-rated group.
+    """
+    table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
+    habit, draw = random.normal(0, 0.5, len(table)), random.random(len(table))
+    if sorting:  # Under segregation, an assessor's number says which group they see.
+        table["assessor_group"] = (habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting > 0.25) * 1
+    table["site"] = draw[table["assessor"]] < 0.5 + sorting * (table["assessor_group"] - 0.5)
+    table["length"] = np.round(table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"]))
+    themes = simulate.themes(table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"]))
+    score = table["performance"] + habit[table["assessor"]] + random.normal(size=len(table))
+    pair, columns = Contrast("assessor_group", 1, 0), Columns("rating", "subject", "assessor", ["site"])
+    found = writer_gaps(table, pair, columns, ["group"], themes, score.to_frame("measure"))
+    return {"writers": bool((adjust([one["p"] for one in found], "holm") < 0.05).any())}
+
+
+RISING = [-0.3, 0.0, 0.3, 0.6]
+DESIGNS: dict[str, Callable[[int], Flags]] = {
+    "Four years, the same penalty in each": partial(no_difference, names=YEARS, penalty=0.2, assessor="assessor"),
+    "Four years, performance gap from −0.3 to 0.6": partial(no_difference, names=YEARS, better=RISING),
+    "The same, one row a person": partial(no_difference, names=YEARS, better=RISING, subjects=1600),
+    "Four years that share cohorts": partial(no_difference, names=YEARS, of="cohort"),
+    "Three sites, performance gap 0.4, one writes noisily": partial(
+        no_difference, names=SITES, of="assessor", better=0.4, noise=[0, 0, 1]
+    ),
+    "25 specialties of about 16 people": partial(no_difference, names=[f"S{n}" for n in range(25)], of="subject"),
+    "Penalty 0.5 from 2023": partial(planted, names=YEARS, of="row", place=("2023", True), penalty=[0, 0, 0.5, 0.5]),
+    "Penalty 0.5 in one site": partial(planted, names=SITES, of="assessor", place=("B", False), penalty=[0, 0.5, 0]),
+    "Writers, nothing there": writers,
+    "Writers sorted by site and subject, performance gap 0.3": partial(
+        writers, sorting=0.5, segregation=0.7, performance_gap=0.3
+    ),
+    "One group of writers writes twice as much": partial(writers, longer=1.0),
+}
+
+
+def line(label: str, runs: int, rates: pd.Series) -> str:
+    """A row of the table. The trend's rate is the highest of any outcome's."""
+    rates = rates.copy()
+    rates["trend"] = rates.filter(like="trend in").max()
+    cells = ["" if pd.isna(rates.get(name)) else f"{rates[name]:.1f}" for name in SHOWN]
+    return f"| {' | '.join([label, str(runs), *cells])} |"
