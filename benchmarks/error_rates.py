@@ -9,12 +9,13 @@ from functools import partial
 
 import pandas as pd
 
+import form_designs
 from designs import DESIGNS, Flags, rates
 from faintpraise import mask, simulate
 from prediction_designs import checks_of, designs, found_when_planted, study
 from text_designs import TRUTHS, RealText, neural_leak
 
-PARTS = ["simulated", "predictions", "text", "neural"]
+PARTS = ["simulated", "predictions", "text", "neural", "forms"]
 # "other" is a gap in the rating or in empty comments, and "people" how often the answer had that basis.
 SHOWN = ["paper", "envelope", "same rating", "mismatch", "other", "people", "undetermined"]
 
@@ -33,15 +34,29 @@ def show_checks(label: str, draw: Callable[[int], pd.DataFrame], runs: int) -> N
     print(f"| {label} | {100 * found['placebo_rate'].mean():.1f} | {size:.3f} | {power:.1f} |", flush=True)
 
 
+def show_forms(runs: int) -> None:
+    """The table of docs/forms.md."""
+    names = form_designs.SHOWN
+    print("| Truth | Runs |", " | ".join(f"{name} %" for name in names), "|\n" + "|---" * (len(names) + 2) + "|")
+    for label, design in form_designs.DESIGNS.items():
+        print(form_designs.line(label, runs, rates(design, runs)), flush=True)
+    print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400, help="runs per design that fits no model")
     parser.add_argument("--text-runs", type=int, default=300, help="runs per real-text design, with ngram")
+    parser.add_argument("--form-runs", type=int, default=300, help="runs per design of levels or writers")
     parser.add_argument("--reviews", help="a CSV of real comments, with the columns comment, rating and person_id")
     parser.add_argument("--predictions", help="a run's private/predictions.csv, of at least 6,400 rows")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
     options = parser.parse_args()
 
+    if "forms" in options.only:
+        show_forms(options.form_runs)
+    if options.only == ["forms"]:
+        return
     print("| Truth | Runs |", " | ".join(f"{name} %" for name in SHOWN), "|\n" + "|---" * (len(SHOWN) + 2) + "|")
     for label, design in DESIGNS.items() if "simulated" in options.only else ():
         show(label, design, options.runs)

@@ -80,7 +80,7 @@ def no_difference(seed: int, names: list[str], of: str = "row", assessor: str | 
 
 def planted(seed: int, names: list[str], of: str, place: tuple[str, bool], **truth: Any) -> Flags:
     """It is located if the first place named is the right one: a level, or from a year onwards."""
-    found = by_level(study(seed, names, of, **truth), "assessor", False)["mismatch"]
+    found = by_level(study(seed, names, of, **truth), None, False)["mismatch"]
     places = [(one["level"], one["onwards"]) for one in found["stands_out"]]
     trend = {"trend in mismatch": _fires(found["trend"])} if found["trend"] else {}
     return {"mismatch": _fires(found), "located": places[:1] == [place]} | trend
@@ -113,7 +113,9 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     "Three sites, performance gap 0.4, one writes noisily": partial(
         no_difference, names=SITES, of="assessor", better=0.4, noise=[0, 0, 1]
     ),
-    "25 specialties of about 16 people": partial(no_difference, names=[f"S{n}" for n in range(25)], of="subject"),
+    "16 specialties of about 15 people": partial(
+        no_difference, names=[f"S{n}" for n in range(16)], of="subject", rows=720, subjects=240
+    ),
     "Penalty 0.5 from 2023": partial(planted, names=YEARS, of="row", place=("2023", True), penalty=[0, 0, 0.5, 0.5]),
     "Penalty 0.5 in one site": partial(planted, names=SITES, of="assessor", place=("B", False), penalty=[0, 0.5, 0]),
     "Writers, nothing there": writers,

@@ -1,6 +1,6 @@
 """Rewrite the stored demo scores, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
 
-With --keep-scores the model is not trained again.
+With --keep-scores the model is not trained again. With --measures only the stored scores of the measures are rewritten.
 """
 
 import json
@@ -9,12 +9,15 @@ import shutil
 import sys
 import tempfile
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import nbformat
 
 from faintpraise import measures
-from faintpraise.atomic import plain
+from faintpraise.atomic import plain, read_json
+from faintpraise.dataset import Dataset
+from faintpraise.measures.boxes import box_scores
 from faintpraise.runs import prepare
 from faintpraise.runs.runner import execute
 from faintpraise.runs.steps import STEPS, resolved
@@ -24,18 +27,29 @@ from faintpraise.study import STORED_SCORES
 FIGURES = Path(__file__).resolve().parents[1] / "figures"
 
 
+def store(model: dict[str, object], data: Dataset, cache: str) -> None:
+    """Write the model's scores, with the measures of the joined comments and of each box."""
+    reading = measures.read(data.commented["masked"], cache)
+    boxes = data.commented[data.boxes].rename(columns=lambda name: name.removeprefix("box:"))
+    scores = {
+        "measures": reading.scores(),
+        "box_measures": box_scores(reading, boxes, partial(measures.read, cache=cache)),
+    }
+    rounded = {key: table.astype(float).round(3).to_dict("list") for key, table in scores.items()}
+    STORED_SCORES.write_text(json.dumps(plain(model | rounded)) + "\n")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
         os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
+        if "--measures" in sys.argv:
+            store(read_json(STORED_SCORES), prepare.dataset(resolved(Settings())), scratch)
+            return
         if "--keep-scores" not in sys.argv:
             data = prepare.dataset(resolved(Settings()))
             scores = prepare.fit(data, Path(scratch), reading=True)
-            stored = asdict(scores) | {"predictions": scores.predictions.round(4)}
-            stored["measures"] = (
-                measures.read(data.commented["masked"], scratch).scores().astype(float).round(3).to_dict("list")
-            )
-            STORED_SCORES.write_text(json.dumps(plain(stored)) + "\n")
+            store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data, scratch)
         for step in STEPS.values():
             print(step, flush=True)
             execute(step, Path(scratch, step.filename), None, {})

@@ -3,12 +3,11 @@
 import pandas as pd
 
 from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.score_gaps import rated
 from faintpraise.analysis.subsets import THINNED, subsets
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import below, estimate, interval, listing, number, p_value, versus
+from faintpraise.display.phrases import below, estimate, has_rating, interval, listing, number, p_value, versus
 from faintpraise.stats.outcomes import outcome_gap, outcome_table
 
 _SPELT_OUT, _MOST_DRAWN = 4, 20
@@ -42,7 +41,9 @@ def _name(one: Results, results: Results) -> str:
 def _difference(one: Results, results: Results) -> str:
     scale = _KINDS[one["outcome"]][1]
     size, sides = number(scale * abs(one["gap"]), 1), f"for {one['group']} than for {one['reference']}"
-    ends = f"{', at the same rating' * rated(results)} (95% interval {interval(one['low'], one['high'], 1, scale)})."
+    ends = (
+        f"{', at the same rating' * has_rating(results)} (95% interval {interval(one['low'], one['high'], 1, scale)})."
+    )
     if one["outcome"] == "length":
         way = "longer" if one["gap"] > 0 else "shorter"
         return f'Where it is filled in, the box "{one["text"]}" is {size} words {way} {sides}{ends}'

@@ -6,13 +6,14 @@ from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
 from faintpraise.display.phrases import DASH, below, estimate, has_rating, listing, number, p_value, versus
 
-_SPELT_OUT, _MOST_DRAWN = 4, 40
+_SPELT_OUT, _BOXES_SPELT_OUT, _MOST_DRAWN = 4, 2, 40
 
 
 def in_words(entries: list[Results], label: str, results: Results) -> list[str]:
     """A sentence for each of the clearest differences, and one for the rest. `label` is the key of a score's name."""
     tested = sorted((one for one in entries if one["p"] is not None), key=lambda one: one["p"])
     differing = [one for one, stands_up in zip(tested, stands(tested), strict=True) if stands_up]
+    differing = [one for one in differing if "explained_by" not in one]
     said = [_difference(one, label, results) for one in differing[:_SPELT_OUT]]
     if len(differing) > _SPELT_OUT:
         said.append(f"{len(differing) - _SPELT_OUT} more differences are in the table.")
@@ -28,9 +29,24 @@ def in_words(entries: list[Results], label: str, results: Results) -> list[str]:
     return said
 
 
+def in_boxes(entries: list[Results], results: Results) -> list[str]:
+    """The same for measures of single boxes, more briefly."""
+    tested = sorted((one for one in entries if one["p"] is not None), key=lambda one: one["p"])
+    differing = [one for one, stands_up in zip(tested, stands(tested), strict=True) if stands_up]
+    if tested and not differing:
+        return ["No measure is shown to differ in any one box by itself."]
+    differing = [one for one in differing if "explained_by" not in one]
+    said = [_difference(one, "measure", results) for one in differing[:_BOXES_SPELT_OUT]]
+    if rest := [_name(one, "measure", results) for one in differing[_BOXES_SPELT_OUT:]]:
+        said.append(f"The table also shows a difference in {listing(rest, 4)}.")
+    return said
+
+
 def _difference(one: Results, label: str, results: Results) -> str:
     held = "rating and performance" if one["at_performance"] else "rating"
     opening = f"At the same {held}, comments" if has_rating(results) else "Comments"
+    if one.get("text"):
+        opening = f'In the box "{one["text"]}" alone, {opening.lower()}'
     text = (
         f"{opening} about {one['group']} score {'higher' if one['gap'] > 0 else 'lower'} on "
         f"{one[label]} than comments about {one['reference']}: {estimate(one, _digits(one))}, or "
@@ -52,7 +68,8 @@ def _digits(one: Results) -> int:
 
 def _name(one: Results, label: str, results: Results) -> str:
     several = len(results["sample"]["levels"]) > 2
-    return f"{one[label]}: {versus(one, results)}" if several else one[label]
+    name = f"{one[label]} in {one['text']}" if one.get("text") else one[label]
+    return f"{name}: {versus(one, results)}" if several else name
 
 
 def table_of(entries: list[Results], label: str, results: Results, what: str) -> Table:

@@ -4,12 +4,11 @@ import pandas as pd
 
 from faintpraise.analysis import themes
 from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.score_gaps import rated
 from faintpraise.analysis.subsets import THINNED, subsets
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import below, estimate, listing, p_value
+from faintpraise.display.phrases import below, estimate, has_rating, listing, p_value
 from faintpraise.stats.contrasts import Contrast, adjust, by_size
 from faintpraise.stats.writers import writer_gaps
 
@@ -45,7 +44,7 @@ def _name(one: Results, results: Results) -> str:
 
 
 def _held(results: Results) -> str:
-    rating = ["the rating"] if rated(results) else []
+    rating = ["the rating"] if has_rating(results) else []
     return listing([*rating, "the subject's group", *results["sample"]["covariates"]], 20)
 
 

@@ -40,7 +40,9 @@ def box_scores(
         values = comment_scores(scores[own], counts, measure).reshape(texts.shape)
         if alone is not None:
             values[drawn] += weights[drawn] * (alone[measure].to_numpy()[place] - values[drawn])
-        found |= {column(box, measure): one for box, one in zip(boxes, np.where(texts == "", np.nan, values).T, strict=True)}
+        found |= {
+            column(box, measure): one for box, one in zip(boxes, np.where(texts == "", np.nan, values).T, strict=True)
+        }
     return pd.DataFrame(found, boxes.index)
 
 

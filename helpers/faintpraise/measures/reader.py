@@ -22,19 +22,22 @@ if TYPE_CHECKING:
     from faintpraise.measures.encoder import Vectors
 
 
-def read(texts: Iterable[Any], cache: str | os.PathLike[str] | None = None) -> Reading:
+def read(texts: Iterable[Any], cache: str | os.PathLike[str] | None = None, builtin: Taught | None = None) -> Reading:
     """The texts' sentences and their vectors. A reading stored under `cache` is reused, unless it is damaged."""
-    return Reader(texts, cache).finish()
+    return Reader(texts, cache, builtin).finish()
 
 
 class Reader:
     """`read` in two halves, so that it can share the default model's pass over the same comments.
 
     Give `hear` to that model as its listener, and call `finish` afterwards. Whatever was not heard is read then.
+    Another reading's `builtin` saves reading the built-in examples again.
     """
 
-    def __init__(self, texts: Iterable[Any], cache: str | os.PathLike[str] | None = None) -> None:
-        self.texts = as_texts(texts)
+    def __init__(
+        self, texts: Iterable[Any], cache: str | os.PathLike[str] | None = None, builtin: Taught | None = None
+    ) -> None:
+        self.texts, self.builtin = as_texts(texts), builtin
         self.file = None if cache is None else Path(cache, f"sentences-{hashing.key(self.texts, version())}.npz")
 
     def hear(self, batch: list[Any], states: list[Any]) -> None:
@@ -46,7 +49,8 @@ class Reader:
             with suppress(InputError):
                 return load(self.file)
         examples, vectors = builtin_examples(), self._vectors
-        builtin = Taught(examples["measure"].to_numpy(str), examples["present"].to_numpy(), vectors.encoder.builtin)
+        labels = examples["measure"].to_numpy(str), examples["present"].to_numpy()
+        builtin = self.builtin or Taught(*labels, vectors.encoder.builtin)
         counts, wording = np.array(list(map(len, self._comments)), int), list(chain(*self._comments))
         reading = Reading(counts, wording, vectors.finish("Reading sentences"), builtin, version(), self.file)
         if self.file:

@@ -147,13 +147,13 @@ class Run:
             texts = whole
         return self._read(texts, keep=keep), texts.index
 
-    def _read(self, texts: Iterable[str], *, keep: bool) -> measures.Reading:
-        reader = measures.Reader(texts, self.folder.private / "models")
+    def _read(self, texts: Iterable[str], *, keep: bool, builtin: Any = None) -> measures.Reading:
+        reader = measures.Reader(texts, self.folder.private / "models", builtin)
         if (name := str(reader.file)) not in self._readings:
             with suppress(InputError):
                 self._readings[name] = measures.load(name)
         if name not in self._readings:
-            self._readings[name] = reader.finish() if keep else measures.read(texts)
+            self._readings[name] = reader.finish() if keep else measures.read(texts, None, builtin)
         return self._readings[name]
 
     def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
@@ -168,7 +168,8 @@ class Run:
             return measured
         boxes = (data if rows.isin(data.rows.index).all() else self.data).rows.loc[rows].filter(regex="^box:")
         boxes = boxes.rename(columns=lambda name: name.removeprefix("box:"))
-        return with_box_scores(measured, box_scores(reading, boxes, partial(self._read, keep=keep), examples))
+        read = partial(self._read, keep=keep, builtin=reading.builtin)
+        return with_box_scores(measured, box_scores(reading, boxes, read, examples))
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""

@@ -17,12 +17,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.stats.answer import CURVE_ALLOWANCE, Bracket, Estimate, first_stage, from_others, rating_gap, strong, two_stage
+from faintpraise.stats.answer import (
+    CURVE_ALLOWANCE,
+    Bracket,
+    Estimate,
+    first_stage,
+    from_others,
+    rating_gap,
+    strong,
+    two_stage,
+)
 from faintpraise.stats.audit import ALPHA, leak_widened
 from faintpraise.stats.clustered import Design, Model, Singular, margin
 from faintpraise.stats.contrasts import by_size, testable
 
 OTHER = "Other"
+_RELIABILITY = 1 / 3  # The least share of one rating's variance that is taken to be performance.
 _LOPSIDED = 0.8  # An outcome is rare when one value fills this share of the rows.
 
 
@@ -81,21 +91,24 @@ class Levels:
     def gaps(self, values: np.ndarray, rating: np.ndarray | None = None) -> list[dict[str, Any]]:
         """The gap in each column of `values`, at the same `rating` if one is given.
 
-        The second way holds performance equal, by people's other ratings. Without those, the rating is taken to hold
-        half of performance equal, so the gap is moved as far again as the rating moved it.
+        The second way holds performance equal, by people's other ratings. Without those, the rating may hold as
+        little as a third of performance equal, so the gap is moved three times as far as the rating moved it.
         """
         others = None if rating is None else from_others(self.whole, rating)
         rare, spread = (values == np.median(values, axis=0)).mean(0) >= _LOPSIDED, values.std(0)
 
         def estimate(design: Design, rows: np.ndarray) -> list[Gap]:
             y = values[rows]
-            first = second = plain = _fitted(design.model([design.g]), y)
+            first = second = _fitted(design.model([design.g], None, *([] if rating is None else [rating[rows]])), y)
             if rating is not None and others is not None:
-                first = _fitted(design.model([design.g], None, rating[rows]), y)
-                moved = zip(first, plain, strict=True)
-                second = [(replace(one, gap=2 * one.gap - raw.gap), pull) for (one, pull), (raw, _) in moved]
                 if strong(first_stage(design, rating[rows], others[rows])):
                     second = _fitted(design.model([design.g, rating[rows]], [design.g, others[rows]]), y)
+                else:
+                    moved = zip(first, (rating_gap(design, column) for column in y.T), strict=True)
+                    second = [
+                        (replace(one, gap=plain + (one.gap - plain) / _RELIABILITY), pull)
+                        for (one, pull), plain in moved
+                    ]
             # A small level may have no case of a rare outcome. It is then no surer than if all levels varied alike.
             floors = spread * (rare | (np.ptp(y, axis=0) == 0)) / np.sqrt(design.n * design.g.var())
             return [
