@@ -13,7 +13,7 @@ import statsmodels.formula.api as smf
 from challenge_designs import ROLES, confounder_named, penalty_explained_away
 from conftest import ROOT, call, refused, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import mismatch, outcomes, robustness, sample
+from faintpraise.analysis import mismatch, outcomes, robustness, sample, survival
 from faintpraise.analysis.finding import merged
 from faintpraise.reading.candidates import candidates
 from faintpraise.report import document
@@ -171,3 +171,22 @@ def test_a_date_is_tried_by_year_and_can_be_adjusted_for(export, save, spelling)
     words = ["check", save(export.assign(date=days.dt.strftime(spelling))), *OPTIONS[:-1], "student_gender"]
     assert "--adjust date:year" in call(*words)[1]
     assert "date:year: 2 categories, unknown in 0 rows" in call(*words, "--adjust", "date:year")[1]
+
+
+def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
+    """A column of noise changes little, so each challenge must come close to the gap that was reported."""
+    table = simulate.scores(rows=1500, subjects=300, assessors=60).drop(columns=["performance", "judgement", "tone"])
+    random, group, writer = np.random.default_rng(5), table["group"] == 1, table["assessor_group"] == 1
+    pasted = "this whole paragraph was pasted in by someone who had no time"
+    table["good"] = np.where(
+        group & (random.random(1500) < 0.4), pasted, np.where(writer, "a very brilliant day", "fine")
+    )
+    table["bad"] = np.where(random.random(1500) < 0.2 + 0.4 * group, "", np.where(group, "read", "read much more"))
+    table["skill"], table["own"] = table["rating"] - group * 1.0, (random.random(1500) < 0.2 + 0.3 * group) * 1.0
+    table["noise"] = random.choice(["a", "b"], 1500)
+    roles = ROLES | {"assessor_group": "assessor_group", "text": ["good", "bad"], "code": "own"}
+    data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
+    data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
+    found = robustness.test(data).table.query("by == 'noise' and finding")
+    assert set(found["kind"]) == set(survival.KINDS) - {"comparisons"}
+    assert list(found["gap"]) == pytest.approx(list(found["before"]), rel=0.05)

@@ -9,7 +9,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, PALE, PALETTE, Chart, label_rows, styled, wrap
-from faintpraise.display.phrases import count, listing
+from faintpraise.display.phrases import below, count, listing
 from faintpraise.reading.candidates import candidates
 from faintpraise.stats.challenges import EXPLAINS, challenged, explains
 
@@ -44,6 +44,8 @@ def summary(results: Results) -> list[str]:
         said.append(f"The gaps were estimated again {', and '.join(ways)}. {outcome}")
     elif tried:
         said.append("There was no finding to challenge.")
+    if any(below(one["p_holm"]) for one in results["audit"].get("by", ())):
+        said.append("Differences between places or times are not challenged in this way.")
     if not tried and held:
         said.append(f"The table has no other column to try, so only {listing(held)} could be held equal.")
     elif not tried:

@@ -11,14 +11,16 @@ from faintpraise.stats.presence import standing
 KINDS = {
     "comparisons": None,
     "outcomes": "outcome",
+    "ratings": "rating",
+    "boxes": "outcome",
     "copies": "outcome",
     "measures": "measure",
     "codes": "code",
     "themes": "theme",
     "words": "word",
+    "writers": "outcome",
 }
 _IDENTITY = ("kind", "column", "group", "outcome", "text")
-_SHARES = ("themes", "words", "copies")
 _SPELT_OUT = 2
 
 
@@ -27,6 +29,13 @@ def identity(kind: str, entry: Results) -> Results:
     outcome = entry[key] if (key := KINDS[kind]) else "mismatch"
     values = kind, entry.get("column"), entry["group"], outcome, entry.get("text")
     return dict(zip(_IDENTITY, values, strict=True))
+
+
+def unit(kind: str, entry: Results) -> str:
+    """What the gap is counted in: "share" of comments, "words", or the "points" of its own scale."""
+    if kind in ("themes", "words", "copies") or entry.get("kind") == "theme" or entry.get("outcome") == "empty_comment":
+        return "share"
+    return "words" if entry.get("outcome") == "length" else "points"
 
 
 def is_finding(kind: str, entry: Results) -> bool:
@@ -104,12 +113,14 @@ def name(challenge: Results, results: Results) -> str:
     if challenge["kind"] == "copies":
         text += " comments"
     if challenge["text"]:
-        text += f" in {challenge['text']}"
+        text += f' in "{challenge["text"]}"'
+    if challenge["kind"] == "writers":
+        return f"{text} by {challenge['group']} writers"
     return f"{text} for {challenge['group']}" if len(results["sample"]["levels"]) > 2 else text
 
 
 def amount(challenge: Results, key: str) -> str:
     """One of a challenge's numbers, in its outcome's own unit."""
-    if challenge["kind"] in _SHARES or challenge["outcome"] == "empty_comment":
+    if challenge["unit"] == "share":
         return f"{signed(challenge[key], 1, 100)}%"
-    return f"{signed(challenge[key], 1)} words" if challenge["outcome"] == "length" else signed(challenge[key])
+    return f"{signed(challenge[key], 1)} words" if challenge["unit"] == "words" else signed(challenge[key])

@@ -57,7 +57,7 @@ _ANALYSES = [
     Step(5, "Themes", (1,)),
     Step("5b", "Measures", (1,)),
     Step("5c", "Forms and places", (1, 3, "5b")),
-    Step("5d", "Challenges", (1, 3, 4, 5, "5b")),
+    Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
 ]
 STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(one.number for one in _ANALYSES))]}
 
