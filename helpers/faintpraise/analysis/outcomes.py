@@ -159,6 +159,6 @@ ANALYSIS = Analysis(
     unrated={
         "title": "Length and empty comments",
         "question": "Are some groups given less feedback?",
-        "sentences": [other_gaps, no_gaps],
+        "sentences": [no_gaps, other_gaps],
     },
 )

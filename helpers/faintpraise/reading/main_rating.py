@@ -52,7 +52,10 @@ def read_each(
             "performance with --main-rating COL or, if they do share one, give --main-rating mean."
         )
     if partial := int((values.isna().any(axis=1) & values.notna().any(axis=1)).sum()):
-        notes.append(f"{partial:,} rows lack some of the ratings. Their mean is of those that they have.")
+        notes.append(
+            f"{partial:,} rows lack some of the ratings, and have the mean of the others. If one group lacks a rating "
+            "more often, that alone can shift its mean: choose one rating with --main-rating."
+        )
     first = each[columns[0].name]
     labels = first.labels if all(one.labels == first.labels for one in each.values()) else {}
     return each, Ratings(values.mean(axis=1).round(12), first.reasons, labels, notes)
