@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from matplotlib.text import Text
 
 import faintpraise
 from conftest import call, refused, results_of, run_cells
@@ -42,7 +43,10 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
         assert "may be deserved. No mismatch between comments and ratings can be tested" in text
         assert re.search(r"words shorter.*differ at the same length.*Ability", text, re.DOTALL)
     assert "score lower on praised" in page
-    for text in (out, page, *(path.read_text("utf-8") for path in run.glob("report/figures/*.svg"))):
+    charts = [chart for one in faintpraise.open_run(run).findings.values() for chart in one.charts()]
+    drawn = " ".join(label.get_text() for chart in charts for label in chart.findobj(Text))
+    assert "Length (words)" in drawn
+    for text in (out, page, drawn):
         assert not re.search(
             r"(?i)same (rating|performance)|rating(,| and) length|mean rating|rating points|\bnan\b",
             re.sub(r"base64,[^\"]*", "", text),
