@@ -4,14 +4,18 @@ A reader can add and subtract those sets in any proportion. A table is admitted 
 fewer than five people. Where one would, five more people are left out of the new table, which blurs the difference.
 """
 
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
 from faintpraise.privacy import MIN_PEOPLE
 
-_MOST_TRIES = 20
-_ATOMS_AT_ONCE = 256
+_MOST_TRIES, _MOST_SEARCHED = 12, 300
+_ATOMS_AT_ONCE, _FEW_ATOMS = 256, 1500
 
 
 class Ledger:
@@ -20,7 +24,9 @@ class Ledger:
     def __init__(self, people: pd.Series, published: list[pd.Series]) -> None:
         self.people = pd.Series(pd.factorize(people, use_na_sentinel=False)[0], people.index)
         self._tables = [np.zeros(len(people), int), *map(self._numbered, published)]
-        self._beyond_help = _at_risk(self._tables, self.people.to_numpy())
+        self._beyond_help = np.zeros(len(people), bool)  # With three attributes, the groups alone may isolate a few.
+        for rows in _at_risk(self._tables, self.people.to_numpy()):
+            self._beyond_help |= rows
 
     def admit(self, levels: pd.Series, sides: pd.Series | None = None) -> pd.Series:
         """The levels, with NaN for the rows that must be left out. A cell is one level on one of the `sides`."""
@@ -31,8 +37,8 @@ class Ledger:
         for _ in range(_MOST_TRIES):
             cells = cells.where(self.people.groupby(cells).transform("nunique") >= MIN_PEOPLE)
             tables = [*self._tables, self._numbered(cells)]
-            risk = _at_risk(tables, self.people.to_numpy()) & ~self._beyond_help
-            if not risk.any():
+            risks = (rows for rows in _at_risk(tables, self.people.to_numpy()) if not self._beyond_help[rows].all())
+            if (risk := next(risks, None)) is None:
                 self._tables = tables
                 return levels.where(cells.notna())
             # Thin a cell that holds the people at risk or, failing that, the largest on their side.
@@ -55,20 +61,21 @@ def five_of(people: pd.Series, among: pd.Series) -> pd.Series:
     return among & people.isin(counts.index[:MIN_PEOPLE])
 
 
-def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> np.ndarray:
-    """Which rows some combination of the tables' cells might isolate. With none, no combination does.
+def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> Iterator[np.ndarray]:
+    """Each set of rows that some combination of the tables' cells might isolate. With none, no combination does.
 
     Rows that share every cell are an atom, and a leak is zero on every atom of five people. Let H project on the
-    combinations that are. A leak v has v = Hv, so where v is largest, the |H| of four people's atoms add up to 1.
+    combinations that are. A leak v has v = Hv, so where v is largest, the |H| of four people's atoms add up to 1. So do
+    the squares of H among their atoms, which clears many small studies that the first bound alone would not.
     """
     atom = np.zeros(len(people), int)
     for table in tables:
         atom = pd.factorize(atom * (table.max(initial=0) + 2) + table + 1)[0]
     members = (sparse.csr_matrix((np.ones(len(atom)), (atom, people))) > 0) if len(atom) else sparse.csr_matrix((0, 0))
     sizes = members.getnnz(axis=1)
-    small, risky = np.flatnonzero(sizes < MIN_PEOPLE), np.zeros(len(sizes), bool)
+    small = np.flatnonzero(sizes < MIN_PEOPLE)
     if not len(small):
-        return risky[atom]
+        return
     first = np.unique(atom, return_index=True)[1]
     basis = linalg.orth(np.hstack([table[first, None] == np.arange(table.max() + 1) for table in tables]) * 1.0)
     weights, directions = np.linalg.eigh(basis[small].T @ basis[small])
@@ -78,9 +85,41 @@ def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> np.ndarray:
     def most(values: np.ndarray) -> np.ndarray:
         return np.sort(shares @ values, axis=0)[1 - MIN_PEOPLE :].sum(0)
 
+    @cache
+    def isolated(who: tuple[int, ...]) -> bool:
+        own = [slice(shares.indptr[one], shares.indptr[one + 1]) for one in who]
+        atoms, parts = (np.concatenate([values[one] for one in own]) for values in (shares.indices, shares.data))
+        theirs = np.bincount(atoms, parts, len(small)) > 1 - 1e-9
+        return bool(theirs.any() and np.linalg.norm(leaks[theirs], 2) > 1 - 1e-7)
+
+    if len(small) <= _FEW_ATOMS:
+        present = shares[shares.getnnz(axis=1) > 0]
+        squares = np.sort(present @ (present @ np.square(leaks @ leaks.T)).T, axis=0)[1 - MIN_PEOPLE :].sum(0)
+        if np.sort(squares)[1 - MIN_PEOPLE :].sum() < 1 - 1e-6:
+            return
     reach = np.linalg.norm(leaks, axis=1)
     suspects = np.flatnonzero(reach * most(reach) > 1 - 1e-6)  # No |H| exceeds the product of two reaches.
+    suspects = suspects[np.argsort(-reach[suspects].round(9), kind="stable")]
     for start in range(0, len(suspects), _ATOMS_AT_ONCE):
         some = suspects[start : start + _ATOMS_AT_ONCE]
-        risky[small[some]] = most(np.abs(leaks @ leaks[some].T)) > 1 - 1e-6
-    return risky[atom]
+        loads = (shares @ np.abs(leaks @ leaks[some].T)).T
+        yield from (atom == one for one, load in zip(small[some], loads, strict=True) if _within_reach(load, isolated))
+
+
+def _within_reach(load: np.ndarray, isolated: Callable[[tuple[int, ...]], bool]) -> bool:
+    """Whether any four people whose loads add up to 1 are isolated. If there are too many to try, assume so."""
+    if np.sort(load)[1 - MIN_PEOPLE :].sum() < 1 - 1e-6:
+        return False
+    ranked = np.argsort(-load).tolist()
+    heaviest = load[ranked].tolist()
+
+    def teams(start: int, room: int, needed: float) -> Iterator[tuple[int, ...]]:
+        if needed <= 0 and (not room or start == len(ranked)):
+            yield ()
+        for at in range(start, len(ranked) if room else 0):
+            if sum(heaviest[at : at + room]) < needed:
+                break
+            yield from ((ranked[at], *rest) for rest in teams(at + 1, room - 1, needed - heaviest[at]))
+
+    tried = list(islice(teams(0, MIN_PEOPLE - 1, 1 - 1e-6), _MOST_SEARCHED + 1))
+    return len(tried) > _MOST_SEARCHED or any(isolated(tuple(sorted(who))) for who in tried)

@@ -65,7 +65,7 @@ def summary(results: Results) -> list[str]:
             trend = ", and no trend," if any(one["trend"] for one in tested) else ""
             said.append(f"No difference by {_option(by)}{trend} is shown in the gaps in {listing(quiet, 8)}.")
         if not tested:
-            said.append(f"Not tested by {_option(by)}: fewer than two levels have enough people on both sides.")
+            said.append(f"Not tested by {_option(by)}: too few levels have enough people on both sides to be shown.")
     return said
 
 

@@ -5,7 +5,7 @@ The tables enter one ledger in a fixed order. So each analysis gets the same row
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from faintpraise.stats.levels import OTHER, are_years
 from faintpraise.stats.paper import main_two
 
 THINNED = "A few people's rows are left out of some of these gaps, so that nobody's figures follow by subtraction."
-_ORDER = ["rating", "box", "writers", "by"]
+_PLANS: "WeakKeyDictionary[Dataset, list[Subset]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
     """For "rating", "box" or "by", one for each comparison and name. For "writers", one or none."""
     if not _names(data, kind):
         return []
-    from_here = dropwhile(lambda one: one.kind != kind, _in_order(data, _ORDER[: _ORDER.index(kind) + 1]))
-    return list(takewhile(lambda one: one.kind == kind, from_here))
+    if data not in _PLANS:
+        _PLANS[data] = list(_in_order(data))
+    return [one for one in _PLANS[data] if one.kind == kind]
 
 
 def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:
@@ -83,22 +84,20 @@ def _papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
     return [compared.groupby([pair.column, writers]).ngroup().where(lambda cell: cell >= 0)] if shown else []
 
 
-def _in_order(data: Dataset, kinds: list[str]) -> Iterator[Subset]:
+def _in_order(data: Dataset) -> Iterator[Subset]:
+    """The first comparison's tables come first, so a small group never costs it anything."""
     table, ledgers = data.table, _Ledgers(data, data.table)
-    for kind in (kind for kind in kinds if _names(data, kind)):
-        if kind == "writers":
-            sizes = table.groupby("assessor_group")[data.columns.people].transform("nunique").min(axis=1)
-            wanted = table["assessor_group"].where(sizes >= MIN_PEOPLE)
-            yield _subset(kind, "assessor_group", None, wanted, ledgers.admit(wanted, None))
-            continue
-        for pair in data.pairs:
-            rows = table[pair.select(table)]
-            if kind != "by":
-                yield from _parts(kind, _names(data, kind), rows, pair, ledgers.subjects)
-                continue
-            for name in _names(data, kind):
-                wanted = _pooled(rows, rows[f"by:{name}"], pair, data.columns.people)
-                yield _subset(kind, name, pair, wanted, ledgers.admit(wanted, pair))
+    for place, pair in enumerate(data.pairs):
+        rows = table[pair.select(table)]
+        for kind in ("rating", "box"):
+            yield from _parts(kind, _names(data, kind), rows, pair, ledgers.subjects)
+        for name in _names(data, "by"):
+            wanted = _pooled(rows, rows[f"by:{name}"], pair, data.columns.people)
+            yield _subset("by", name, pair, wanted, ledgers.admit(wanted, pair))
+        for name in _names(data, "writers") if place == 0 else ():
+            large = [level for level, some in table.groupby(name) if enough(some, data.columns.people)]
+            wanted = table[name].where(table[name].isin(large))
+            yield _subset("writers", name, None, wanted, ledgers.admit(wanted, None))
 
 
 def _subset(kind: str, name: str, pair: Contrast | None, wanted: pd.Series, admitted: pd.Series) -> Subset:
