@@ -69,7 +69,7 @@ def test_only_stale_steps_run_again(run, quick, export, save, tmp_path, monkeypa
 
     themed = [*options, "--dictionary", save({"theme": ["Calm"], "word": ["calm"]}, "themes.csv")]
     assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Calm"]
-    assert quick == [5, 6]
+    assert quick == [5, "5d", 6]
     save({"theme": ["Late"], "word": ["late"]}, "themes.csv")
     assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Late"]
 
