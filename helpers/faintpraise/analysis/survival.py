@@ -77,7 +77,7 @@ def sentences(results: Results, kind: str) -> list[str]:
     explained, said = [some for some in own if some[0]["explains"]], []
     if survived := [some for some in own if not some[0]["explains"]]:
         names = listing([name(some[0], results) for some in survived], 3)
-        which = "The other gaps survive" if explained else "These gaps survive"
+        which = f"The {'other ' if explained else ''}{len(survived)} findings here survive"
         if len(survived) == 1:
             which = f"The gap in {names} survives" if kind != "comparisons" else "This mismatch survives"
         said.append(f"{which} every challenge tried.")

@@ -141,7 +141,7 @@ class Source:
                 place = self.table.find(name)
                 column = header_key(name) if place is None else place
                 other = seen.get(column)
-                if other and not (role == "names" and other in ("subject", "assessor")):
+                if other and role != "ignore" and not (role == "names" and other in ("subject", "assessor")):
                     flags = f"--{other} and --{role}".replace("_", "-")
                     raise InputError(f"The column '{name}' is given twice, for {flags}. Each needs its own column.")
                 seen[column] = role

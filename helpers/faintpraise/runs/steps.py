@@ -17,7 +17,7 @@ _DEMO = {
     "assessor_group": "assessor_gender",
     "names": ("student_name",),
     "by": ("site", "date:year"),
-    "ignore": ("annotator_1", "annotator_2", "annotator_3"),
+    "ignore": ("history", "reasoning", "communication", "annotator_1", "annotator_2", "annotator_3"),
 }
 _MODEL = ("model", "folds", "epochs")
 
