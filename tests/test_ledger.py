@@ -1,7 +1,7 @@
 """Nothing about fewer than five people follows from the tables of ratings, boxes, writers and levels together."""
 
 import json
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 import pandas as pd
@@ -45,10 +45,11 @@ def recoverable(people, sums):
     # Their squared lengths must add up to one, which spares most of the search.
     lengths = np.square(free).sum(1)
     for size in range(1, 5):
-        if np.sort(lengths[small])[-size:].sum() < 1 - 1e-7:
-            continue
+        long = [at for at in small if lengths[at] + np.sort(lengths)[len(lengths) + 1 - size :].sum() > 1 - 1e-7]
+        sets = np.fromiter(chain.from_iterable(combinations(long, size)), int).reshape(-1, size)
+        sets = sets[lengths[sets].sum(1) > 1 - 1e-7]
         # A combination lies within these atoms exactly when its projection on them keeps its whole length.
-        few = [some for some in combinations(small, size) if len(set().union(*(atoms[at][1] for at in some))) < 5]
+        few = [some for some in sets if len(set().union(*(atoms[at][1] for at in some))) < 5]
         if few and (np.linalg.svd(free[np.array(few)], compute_uv=False)[:, 0] > 1 - 1e-7).any():
             return True
     return False

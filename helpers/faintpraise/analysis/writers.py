@@ -61,7 +61,7 @@ def summary(results: Results) -> list[str]:
         elif not differing:
             said.append(f"No difference is shown between {sides}.")
     compared = listing([{"length": "length"}.get(kind, f"{kind}s") for kind in _kinds(tested)])
-    same_length = " Themes and measures are compared at the same length." if len(_kinds(tested)) > 1 else ""
+    same_length = " Length is held equal too, where it is not the outcome." if len(_kinds(tested)) > 1 else ""
     return [*said, f"That covers {compared}, holding equal {_held(results)}.{same_length}"]
 
 

@@ -34,7 +34,7 @@ def box_scores(
     distinct, place = np.unique(texts[drawn].astype(str), return_inverse=True)
     alone = read(distinct.tolist()).scores(examples) if len(distinct) else None
     own, counts = _sentences_of(joined, texts)
-    found = {}
+    found: dict[str, np.ndarray] = {}
     for measure in joined.scores(examples) if alone is None else alone:
         scores = joined.sentences(measure, examples)["score"].to_numpy()
         values = comment_scores(scores[own], counts, measure).reshape(texts.shape)

@@ -179,7 +179,8 @@ def _search(
     combine: Callable[[np.ndarray], Bracket], names: np.ndarray, sizes: np.ndarray, dated: np.ndarray
 ) -> tuple[float, Sequence[tuple[dict[str, Any], Bracket]]]:
     """The test's p, and where the levels differ. A level that stands out is set aside, and the rest are searched."""
-    left, p, places = np.ones(len(names), bool), None, []
+    left, p = np.ones(len(names), bool), None
+    places: list[tuple[dict[str, Any], Bracket]] = []
     while left.sum() > 1:
         splits = {}
         for at in np.flatnonzero(left)[::-1]:
