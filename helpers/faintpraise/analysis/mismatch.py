@@ -10,7 +10,18 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
 from faintpraise.display.charts import INK, PALE, Chart, dots, label_rows, styled
-from faintpraise.display.phrases import DASH, below, estimate, has_rating, interval, listing, number, p_value, versus
+from faintpraise.display.phrases import (
+    DASH,
+    below,
+    design,
+    estimate,
+    has_rating,
+    interval,
+    listing,
+    number,
+    p_value,
+    versus,
+)
 from faintpraise.stats.audit import Comparison, audit
 from faintpraise.stats.clustered import margin
 
@@ -223,13 +234,7 @@ def cautions(results: Results) -> str:
 
 
 def methods(results: Results) -> str:
-    sample = results["sample"]
-    held = list(sample["covariates"])
-    if any(one["assessor_effects"] for one in results["audit"]["comparisons"]):
-        held.insert(0, "assessor effects")
-    adjusting = f", adjusting for {listing(held, 20)}" if held else ""
-    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
-    errors = f"were clustered by {clusters}" if clusters else "treated rows as independent"
+    adjusting, errors = design(results, any(one["assessor_effects"] for one in results["audit"]["comparisons"]))
     bases = {answer(one)["basis"] for one in results["audit"]["comparisons"] if one["envelope"]}
     ways = []
     if "people" in bases:

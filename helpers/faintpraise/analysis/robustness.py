@@ -70,11 +70,15 @@ def _what_to_do(results: Results) -> list[str]:
 
 
 def _findings(results: Results) -> list[list[Results]]:
-    return [some for some in survival.by_finding(results).values() if some[0]["finding"]]
+    return [some for some in _explained_first(results) if some[0]["finding"]]
+
+
+def _explained_first(results: Results) -> list[list[Results]]:
+    return sorted(survival.by_finding(results).values(), key=lambda some: not some[0]["explains"])
 
 
 def by_challenge(results: Results) -> Table:
-    everything = list(survival.by_finding(results).values())
+    everything = _explained_first(results)
     drawn = everything[:_MOST_DRAWN]
     most = max(3, _MOST_ROWS // max(len(drawn), 1))
     rows = [
@@ -116,6 +120,8 @@ def chart(results: Results) -> list[Chart]:
         "Each point is one challenge. At the line it changes nothing. In the grey it takes away at least half of the "
         "gap, and is said to explain it."
     )
+    if len(drawn) < len(_findings(results)):
+        guide += f" The first {_MOST_DRAWN} are drawn, beginning with any that are explained; the CSV has all."
     alt = f"Dot plot of {len(drawn)} findings, of which {sum(some[0]['explains'] for some in drawn)} are explained."
     return [figure.captioned("Each finding under each challenge", guide, alt)]
 

@@ -3,7 +3,7 @@
 from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text
-from faintpraise.display.phrases import listing, versus
+from faintpraise.display.phrases import design, listing, versus
 from faintpraise.stats.contrasts import testable
 
 WARNING = Text(
@@ -34,12 +34,7 @@ def cautions(results: Results) -> str:
 
 
 def methods(results: Results) -> str:
-    sample = results["sample"]
-    within = any(one["assessor_effects"] for one in results["audit"]["designs"])
-    held = ["assessor effects", *sample["covariates"]] if within else sample["covariates"]
-    adjusting = f", adjusting for {listing(held, 20)}" if held else ""
-    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
-    errors = f"were clustered by {clusters}" if clusters else "treated rows as independent"
+    adjusting, errors = design(results, any(one["assessor_effects"] for one in results["audit"]["designs"]))
     return (
         "The comments had no rating, so performance was not held equal and no mismatch was tested. For each group "
         f"against its reference we estimated the gaps in length and in empty comments by linear regression{adjusting}. "

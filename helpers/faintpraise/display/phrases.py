@@ -69,3 +69,12 @@ def count(amount: int, noun: str) -> str:
 
 def below(p: float | None) -> bool:
     return p is not None and p < 0.05
+
+
+def design(results: Mapping[str, Any], within_assessors: bool) -> tuple[str, str]:
+    """For a Methods paragraph: what the gaps were adjusted for, and how their errors treated the rows."""
+    sample = results["sample"]
+    held = ["assessor effects", *sample["covariates"]] if within_assessors else sample["covariates"]
+    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
+    adjusting = f", adjusting for {listing(held, 20)}" if held else ""
+    return adjusting, f"were clustered by {clusters}" if clusters else "treated rows as independent"
