@@ -149,8 +149,7 @@ def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_l
     assert call("run", *words, "--ignore", "site", "--out", tmp_path / "run")[0] == 0
     tried = set(results_of(tmp_path / "run")["audit"]["candidates"])
     assert ("track" in tried, tried & {"site", "student_name", "assessor_id", "to_improve"}) == (True, set())
-    texts = [path.read_text("utf-8") for path in (tmp_path / "run/report").rglob("*.[hjcs]*")]
-    assert not any("zqnorth" in text for text in texts)
+    assert not any(b"zqnorth" in path.read_bytes() for path in (tmp_path / "run/report").rglob("*.*"))
 
 
 def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_path):

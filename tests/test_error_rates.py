@@ -10,12 +10,12 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from conftest import ROOT
-from designs import COLUMNS, DESIGNS, PAIR, rates
+from designs import COLUMNS, DESIGNS, PAIR, rates, verdicts
 from faintpraise import Dataset, mask, simulate
 from faintpraise.analysis import checks
 from faintpraise.stats.clustered import p_value
 from faintpraise.stats.outcomes import outcome_gap
-from prediction_designs import checks_of, designs, found_when_planted
+from prediction_designs import checks_of, designs, found_when_planted, study, swapped
 from text_designs import RealText
 
 
@@ -126,6 +126,8 @@ def test_real_predictions(reviews):
     table["subject"] = table["person_id"]
     words = TfidfVectorizer(min_df=5, sublinear_tf=True).fit_transform(table["comment"])
     table["prediction"] = cross_val_predict(Ridge(), words, table["rating"], cv=PredefinedSplit(table["subject"] % 3))
-    found = {name: rates(design, 30)["mismatch"] for name, design in designs(table).items() if "whole" not in name}
+    found = {name: rates(design, 30)["mismatch"] for name, design in designs(table).items() if "swap" not in name}
     assert max(found["Random groups"], found["Better-rated people join the group more often"]) <= 7
-    assert found["The same swap, in a group rated lower"] >= 25
+    # These word weights predict worse than the default model, so the penalty planted is larger than the benchmark's.
+    lower = rates(lambda seed: verdicts(swapped(study(table, seed, pull=-0.7), seed, 0.4), assessor=None), 20)
+    assert lower["mismatch"] >= max(50, lower["envelope"] + 25)

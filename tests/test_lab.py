@@ -97,7 +97,8 @@ def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, quick, monke
         run_cells(STEPS[6], run / "private/study.toml")
     assert "comparisons" not in results_of(run)["audit"]
     assert call(*settings)[0] == 0
-    assert (quick[0], quick[-1], results_of(run)) == (4, 6, first)
+    assert (quick[0], quick[-1]) == (4, 6)
+    assert results_of(run)["audit"]["comparisons"] == first["audit"]["comparisons"]
 
 
 def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released):

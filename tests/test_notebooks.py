@@ -49,7 +49,7 @@ def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
     source = STEPS[2].notebook.read_text("utf-8")
     (tmp_path / "changed.ipynb").write_text(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"), "utf-8")
     done = nbval(validated[0], tmp_path / "changed.ipynb")
-    assert "1 failed" in done.stdout
+    assert "2 failed" in done.stdout  # Alpha is in a sentence and in a table.
     assert "Cell outputs differ" in done.stdout
 
 

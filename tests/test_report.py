@@ -26,7 +26,8 @@ def test_the_terminal_ends_with_the_verdict_and_the_path(marked):
     assert sorted(re.findall(r"\d\.\d\d", first)[1:]) == sorted(f"{abs(answer[end]):.2f}" for end in ("low", "high"))
     assert second.startswith("Non-binary vs M: undetermined. No answer can be given: too small to test")
     assert "other evaluations" in assumed
-    assert f"a mismatch of {checks['detectable']:.2f} rating points" in missed
+    size = checks["detectable"]
+    assert (f"a mismatch of {size:.2f} rating points" if size else "any size may have been missed") in missed
     assert f"{checks['placebo_rate']:.1%} of 200 trials" in placebo
     assert path == f"Open {run / 'report/report.html'}"
 

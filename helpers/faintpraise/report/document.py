@@ -54,7 +54,8 @@ def blocks(results: Results, pictures: list[Picture]) -> list[Block]:
     for name, one in found.items():
         if not one.sentences():
             continue
-        content += [Heading(one.analysis.title, new_page=name == "sample"), *one.sentences()]
+        content += [Heading(one.analysis.title, new_page=name == "sample")]
+        content += [Text(said.text, said.lead) for said in one.sentences()]  # Only the first page boxes a verdict.
         content += [picture for picture in pictures if picture.name.startswith(one.analysis.figures or name)]
         content += one.gather(one.analysis.tables)
     paragraph = Text(methods.paragraph(results))
