@@ -35,7 +35,8 @@ _IDIOMS = re.compile(
 
 class _SkippingIdioms(Dictionary):
     def matches(self, text: str) -> Iterator[tuple[str, str]]:
-        return super().matches(_IDIOMS.sub("x", " ".join(text.lower().replace("-", " ").split())))
+        spaced = " ".join(re.sub(r"(?<=\w)-(?=\w)", " ", text.lower()).split())
+        return super().matches(_IDIOMS.sub("x", spaced))
 
 
 @cache
