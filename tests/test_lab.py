@@ -205,3 +205,8 @@ def test_listed_comments_have_their_words_marked(run):
     mothers = explore.comments_with(data, word="mother", count=1)
     assert 'turned "mother" into "parent"' in mothers.caption
     assert "⟦parent⟧" in mothers.rows[0][-1]
+
+
+def test_the_challenges_find_their_own_findings_under_changes(run):
+    table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})["challenges"].table
+    assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == {"race", "shift"}
