@@ -209,4 +209,5 @@ def test_listed_comments_have_their_words_marked(run):
 
 def test_the_challenges_find_their_own_findings_under_changes(run):
     table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})["challenges"].table
-    assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == {"race", "shift"}
+    unused = {"race", "shift", "history", "reasoning", "communication", "date:year"}
+    assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == unused

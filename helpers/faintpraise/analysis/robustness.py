@@ -17,7 +17,7 @@ _MOST_DRAWN, _MOST_ROWS = 24, 80
 
 
 def test(data: Dataset, results: Results | None = None) -> Finding:
-    """Challenge the answer and every finding in `results`. Without the main ones, the analyses are run on `data` first."""
+    """Challenge the answer and every finding in `results`. Without the main ones, the analyses are run first."""
     if not results or {"comparisons", "outcomes"}.isdisjoint(results.get("audit", ())):
         results = claims.first_page(data)
     columns = candidates(data.others, data.rated["subject"], [*data.settings.ignore, *data.settings.adjust])
