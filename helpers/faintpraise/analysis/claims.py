@@ -49,7 +49,6 @@ def questions(data: Dataset, results: Results) -> Iterator[tuple[Question, pd.Da
         elif about["finding"] and about["outcome"] != "assessor_interaction":
             values, held = source.behind(kind, entry)
             held = tuple(name for name in held if name != "rating" or data.has_rating)
-            held = tuple(name for name in held if name != "rating" or data.has_rating)
             model = (pair, held, values.index.to_numpy().tobytes())
             gathered.setdefault(model, []).append((values, about | {"before": entry["gap"]}))
     for (pair, held, _), some in gathered.items():  # type: ignore[assignment]

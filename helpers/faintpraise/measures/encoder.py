@@ -20,7 +20,7 @@ from faintpraise.measures.sentences import plain
 from faintpraise.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import blocks_of
-from faintpraise.scoring.frozen import LowerBlocks
+from faintpraise.scoring.frozen import LowerBlocks, packed
 
 _PASSAGE = 96  # Tokens. A longer comment is read in passages of whole sentences, since neighbours blur a sentence.
 _MOST_TOKENS = 510  # What the encoder can take, between its two markers.
@@ -70,7 +70,7 @@ class Vectors:
         self.unread: dict[bytes, list[tuple[int, list[int]]]] = defaultdict(list)
         tokens, row = encoder.tokens(list(chain(*comments))), 0
         for comment in comments:
-            for passage in _passages(list(islice(tokens, len(comment)))):
+            for passage in packed(list(islice(tokens, len(comment))), _PASSAGE):
                 ids = [encoder.tokenizer.cls_token_id, *chain(*passage), encoder.tokenizer.sep_token_id]
                 self.unread[np.array(ids, np.int64).tobytes()].append((row, list(map(len, passage))))
                 row += len(passage)
@@ -91,15 +91,3 @@ class Vectors:
                 self.hear(batch, states)
                 bar.update(len(states[-1]))
         return self.values
-
-
-def _passages(sentences: list[list[int]]) -> list[list[list[int]]]:
-    passages: list[list[list[int]]] = []
-    room = -1
-    for sentence in sentences:
-        if len(sentence) > room:
-            passages.append([])
-            room = _PASSAGE
-        passages[-1].append(sentence)
-        room -= len(sentence)
-    return passages

@@ -1,8 +1,8 @@
 """Run an encoder's lower blocks once, and keep their outputs on disk in half precision."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sized
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from faintpraise.scoring.blocks import Block, embed, pad
 
 _CHUNK = 4096  # Comments per file, so that an interrupted run loses little.
 _IN_MEMORY = 512 * 2**20
+_Item = TypeVar("_Item", bound=Sized)
 
 # Is given each batch as it is read: the comments' token ids, and every block's output with the comments end to end.
 Listener = Callable[[list[Tensor], list[Tensor]], None]
@@ -29,7 +30,7 @@ class LowerBlocks:
     @torch.no_grad()
     def read(self, comments: list[Tensor]) -> Iterator[tuple[list[Tensor], list[Tensor]]]:
         """Each batch of comments, with every block's output."""
-        for batch in _batches(comments):
+        for batch in packed(comments):
             states, lengths = [embed(self.encoder, batch).to(self.kind)], [len(comment) for comment in batch]
             for block in self.blocks:
                 states.append(block.packed(states[-1], lengths))
@@ -80,16 +81,17 @@ class Activations:
         return np.fromfile(self.files[chunk], np.float16, count, offset=2 * start)
 
 
-def _batches(comments: list[Tensor], budget: int = 1024) -> list[list[Tensor]]:
-    batches: list[list[Tensor]] = []
-    room = 0
-    for comment in comments:
-        if len(comment) > room:
-            batches.append([])
+def packed(items: list[_Item], budget: int = 1024) -> list[list[_Item]]:
+    """The items in order, in runs of at most `budget` tokens. A longer item is a run by itself."""
+    runs: list[list[_Item]] = []
+    room = -1
+    for item in items:
+        if len(item) > room:
+            runs.append([])
             room = budget
-        batches[-1].append(comment)
-        room -= len(comment)
-    return batches
+        runs[-1].append(item)
+        room -= len(item)
+    return runs
 
 
 def _speed_up(blocks: list[Block]) -> Any:
