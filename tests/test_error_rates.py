@@ -52,6 +52,19 @@ def test_the_audit_is_quiet_where_the_papers_test_is_not(design, paper_at_least,
     assert found["mismatch"] <= at_most
 
 
+@pytest.mark.parametrize(
+    ("design", "at_least", "at_most"),
+    [
+        ("Four groups, performance gap 0.3 in one", 0, 2),
+        ("Rank confounded with group, adjusted", 0, 2),
+        ("95% of assessors see one group only, nothing there", 0, 5),
+        ("Writing penalty 0.15", 95, 100),
+    ],
+)
+def test_the_cautious_bound_keeps_its_own_rates(design, at_least, at_most):
+    assert at_least <= rates(DESIGNS[design], 60)["envelope"] <= at_most
+
+
 def test_a_ceiling_gives_no_false_verdict_in_a_large_study(monkeypatch):
     design = DESIGNS["Ceiling, performance gap 0.3, 30,000 rows"]
     assert rates(design, 6)["mismatch"] == 0
