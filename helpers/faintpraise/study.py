@@ -10,15 +10,15 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import hashing, kernel
-from faintpraise.analysis import measures, sample
+from faintpraise.analysis import measures, sample, sizes
 from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.annotations import read_annotations
-from faintpraise.atomic import read_json, replacing, write_csv, write_json
+from faintpraise.atomic import read_json, replacing, write_csv, write_json, write_text
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError, RunError
 from faintpraise.reading.sample import Sample
-from faintpraise.report import document
+from faintpraise.report import document, examples
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
 from faintpraise.runs.run import Run, published, with_box_scores
@@ -199,9 +199,7 @@ class Study:
                 for chart in charts:
                     chart.save(draft / "figures")
                 for name, table in tables.items():
-                    if len(table):
-                        marked = table.assign(note="synthetic") if self.settings.demo else table
-                        write_csv(draft / "tables" / f"{name}.csv", marked)
+                    document.write_table(draft, name, table, self.settings.demo)
                 write_json(draft / "results.json", self._own)
             self.folder.copy_lists(place)
             self.folder.remember(inputs=self.inputs)
@@ -224,15 +222,20 @@ class Study:
         return {}, {}
 
     def publish(self) -> Text:
-        """Write report/ from the earlier steps, and swap it in whole."""
+        """Write report/ from the earlier steps, and swap it in whole. The owner's examples go to private/."""
         if self.exploring:
             return Text(_NOT_SAVED)
+        if "sizes" not in self.results.get("audit", ()):  # Release 0.1's notebook does not add them.
+            self.add(sizes.test(self.data, self.results))
+        excerpts = examples.page(self.data, self.results, self.run.sentences)
         earlier, place = self._earlier, self.locations[self.step.number]
         pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]
         with self.folder.held():
             with self.folder.writing(place) as draft:
                 self.folder.gather(earlier, draft)
                 document.write_files(self.results, pictures, draft)
+                write_text(draft / "lists" / "examples.html", excerpts)
+            self.folder.copy_lists(place)
             self.folder.publish(place, asdict(self.settings))
         return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
 

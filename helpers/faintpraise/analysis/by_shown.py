@@ -7,7 +7,7 @@ from faintpraise.analysis.finding import Results
 from faintpraise.analysis.subsets import THINNED
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, Chart, dots, label_rows, styled, wrap
-from faintpraise.display.phrases import DASH, below, estimate, listing, p_is, p_value, signed, versus
+from faintpraise.display.phrases import DASH, below, column_name, estimate, listing, p_is, p_value, signed, versus
 from faintpraise.stats.levels import OTHER
 
 _SPELT_OUT, _MOST_FIGURES, _ACROSS, _FEW_LEVELS, _MOST_LEVELS = 4, 6, 4, 12, 60
@@ -22,14 +22,7 @@ _GUIDE = "Overlapping or not, intervals are no test, and nor is one level's excl
 
 
 def options(entries: list[Results]) -> str:
-    return listing(list(dict.fromkeys(_option(one["by"]) for one in entries)), 20)
-
-
-def _option(by: str) -> str:
-    column, _, how = by.rpartition(":")
-    if column and how.lower() == "year":
-        return f"year of {column}"
-    return f"{column} (before and from {how})" if column and how[:4].isdecimal() else by
+    return listing(list(dict.fromkeys(column_name(one["by"]) for one in entries)), 20)
 
 
 def _what(one: Results) -> str:
@@ -52,20 +45,26 @@ def _trending(one: Results) -> bool:
     return bool(one["trend"]) and below(one["trend"]["p_holm"])
 
 
+def differs(one: Results) -> bool:
+    return below(one["p_holm"]) or _trending(one)
+
+
 def summary(results: Results) -> list[str]:
     said = []
     for by in dict.fromkeys(one["by"] for one in results["audit"]["by"]):
         tested = [one for one in _tested(results) if one["by"] == by]
-        found = [one for one in tested if below(one["p_holm"]) or _trending(one)]
+        found = [one for one in tested if differs(one)]
         found.sort(key=lambda one: (one["kind"] != "mismatch", one["p"]))
         said += [_finding(one, results) for one in found[:_SPELT_OUT]]
         if len(found) > _SPELT_OUT:
-            said.append(f"{len(found) - _SPELT_OUT} more differences by {_option(by)} are in the table.")
+            said.append(f"{len(found) - _SPELT_OUT} more differences by {column_name(by)} are in the table.")
         if quiet := [name for name in dict.fromkeys(map(_short, tested)) if name not in map(_short, found)]:
             trend = ", and no trend," if any(one["trend"] for one in tested) else ""
-            said.append(f"No difference by {_option(by)}{trend} is shown in the gaps in {listing(quiet, 8)}.")
+            said.append(f"No difference by {column_name(by)}{trend} is shown in the gaps in {listing(quiet, 8)}.")
         if not tested:
-            said.append(f"Not tested by {_option(by)}: too few levels have enough people on both sides to be shown.")
+            said.append(
+                f"Not tested by {column_name(by)}: too few levels have enough people on both sides to be shown."
+            )
     return said
 
 
@@ -76,7 +75,7 @@ def _finding(one: Results, results: Results) -> str:
     known = [level for level in one["levels"] if level["gap"] is not None]
     gaps = {level["level"]: signed(level["gap"], digits, scale) for level in known}
     if below(one["p_holm"]):
-        parts.append(f"{opening} differs by {_option(one['by'])} ({p_is(one['p_holm'])}).")
+        parts.append(f"{opening} differs by {column_name(one['by'])} ({p_is(one['p_holm'])}).")
         if len(gaps) == 2:
             parts.append(f"It is {listing([f'{gap} for {level}' for level, gap in gaps.items()])}.")
         for place in one["stands_out"][:_SPELT_OUT] if len(gaps) > 2 else ():
@@ -94,7 +93,7 @@ def tests(results: Results) -> Table:
     tested = _tested(results)
     rows = [
         [
-            f"{_option(one['by'])}: {versus(one, results)}",
+            f"{column_name(one['by'])}: {versus(one, results)}",
             _short(one),
             p_value(one["p_holm"]),
             *([_amount(one, one["trend"]), p_value(one["trend"]["p_holm"])] if one["trend"] else [DASH, DASH]),
@@ -111,13 +110,15 @@ def _sets(results: Results) -> list[list[Results]]:
     sets: dict[tuple[str, ...], list[Results]] = {}
     for one in _tested(results):
         sets.setdefault((one["by"], one["column"], one["group"]), []).append(one)
-    ranked = sorted(sets.values(), key=lambda some: not any(below(one["p_holm"]) or _trending(one) for one in some))
-    return ranked[:_MOST_FIGURES]
+    differing = [some for some in sets.values() if any(map(differs, some))]
+    return [*differing, *(some for some in sets.values() if some not in differing)][
+        : max(_MOST_FIGURES, len(differing))
+    ]
 
 
 def _foremost(entries: list[Results], most: int) -> list[Results]:
-    """The mismatch and the clearest others, in their usual order."""
-    ranked = sorted(entries, key=lambda one: (one["kind"] != "mismatch", not _trending(one), one["p_holm"]))
+    """Those that differ, the mismatch and the clearest others, in their usual order."""
+    ranked = sorted(entries, key=lambda one: (not differs(one), one["kind"] != "mismatch", one["p_holm"]))
     return [one for one in entries if one in ranked[:most]]
 
 
@@ -136,7 +137,7 @@ def by_level(results: Results) -> list[Table]:
         entries, first = _foremost(entries, 3), entries[0]
         names, numbers = _aligned(entries)
         columns = [[_amount(one, level) for level in own] for one, own in zip(entries, numbers, strict=True)]
-        caption = f"{versus(first, results)} by {_option(first['by'])}, with 95% intervals; tables/by.csv has all."
+        caption = f"{versus(first, results)} by {column_name(first['by'])}, with 95% intervals; tables/by.csv has all."
         if OTHER in names:
             caption += f' "{OTHER}" pools the levels that are too small to show.'
         if first["thinned"]:
@@ -164,9 +165,10 @@ def charts(results: Results) -> list[Chart]:
 
 def _chart(name: str, entries: list[Results], results: Results) -> Chart:
     first = entries[0]
-    entries = _foremost(entries, _ACROSS * (2 if len(first["levels"]) <= _FEW_LEVELS else 1))
+    most = _ACROSS * (2 if len(first["levels"]) <= _FEW_LEVELS else 1)
+    entries = _foremost(entries, max(most, sum(map(differs, entries))))
     names, numbers = _aligned(entries)
-    across, down = min(len(entries), _ACROSS), 1 + (len(entries) > _ACROSS)
+    across, down = min(len(entries), _ACROSS), -(-len(entries) // _ACROSS)
     height = 0.2 + down * (1.0 + len(names) * (0.22 if len(names) <= _FEW_LEVELS else 0.135))
     figure = Chart(name, height, tidy({"audit": {"by": entries}}), results["synthetic"])
     grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
@@ -191,7 +193,7 @@ def _chart(name: str, entries: list[Results], results: Results) -> Chart:
         guide += " A positive mismatch means that the group's comments read worse."
     differing = listing([_short(one) for one in entries if below(one["p_holm"])]) or "none"
     alt = f"Dot plots of {len(entries)} gaps at {len(names)} levels. The levels differ in {differing}."
-    return figure.captioned(f"{versus(first, results)}, by {_option(first['by'])}", guide, alt)
+    return figure.captioned(f"{versus(first, results)}, by {column_name(first['by'])}", guide, alt)
 
 
 def _marked(one: Results, names: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
-from faintpraise.display.phrases import listing, number, percent, versus
+from faintpraise.display.phrases import listing, number, of_the_scale, percent, versus
 from faintpraise.stats.audit import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
@@ -36,14 +36,22 @@ def _with(results: Results, key: str) -> list[Results]:
     return [one for one in results["audit"]["checks"] if one[key] is not None]
 
 
+def sizes(results: Results) -> str:
+    """The detectable size or, of several, the smallest and the largest."""
+    sized = sorted(_with(results, "detectable"), key=lambda one: one["detectable"])
+    if len(sized) == 1:
+        return number(sized[0]["detectable"])
+    return " to ".join(f"{number(one['detectable'])} ({versus(one, results)})" for one in (sized[0], sized[-1]))
+
+
 def detectable(results: Results) -> str:
-    if not (sized := sorted(_with(results, "detectable"), key=lambda one: one["detectable"])):
+    if not (sized := _with(results, "detectable")):
         return "No size of mismatch could be detected reliably, so any size may have been missed."
-    best, sizes = sized[0], number(sized[0]["detectable"])
-    if len(sized) > 1:
-        sizes += f" ({versus(best, results)}) to {number(sized[-1]['detectable'])} ({versus(sized[-1], results)})"
+    best = min(sized, key=lambda one: one["detectable"])
+    felt = of_the_scale(best["detectable"], results) if len(sized) == 1 else ""
     text = (
-        f"A study like this finds a mismatch of {sizes} rating points four times in five, and may miss a smaller one."
+        f"A study like this finds a mismatch of {sizes(results)} rating points{felt} four times in five, and may "
+        "miss a smaller one."
     )
     that = "that size" if len(sized) == 1 else "the first size"
     if best["people_to_halve"] is None:
@@ -83,7 +91,8 @@ def by_comparison(results: Results) -> Table:
         ]
         for one in _with(results, "placebo_rate")
     ]
-    header = ["Comparison", "Placebo mismatches", "Detectable size (points)", "People", "People to halve it"]
+    who = "People" if results["sample"]["subjects"] else "Comments"
+    header = ["Comparison", "Placebo mismatches", "Detectable size (points)", who, f"{who} to halve it"]
     return Table("Checks on this study's own rows. Neither refits the model.", header, rows)
 
 
@@ -105,8 +114,9 @@ def chart(results: Results) -> list[Chart]:
 def methods(results: Results) -> str:
     if not _with(results, "placebo_rate"):
         return ""
+    among = "subjects" if results["sample"]["subjects"] else "rows"
     return (
-        "We checked the false-positive rate by permuting the groups among subjects, and estimated the size detectable "
+        f"We checked the false-positive rate by permuting the groups among {among}, and estimated the size detectable "
         "with 80% power by planting penalties in the group's predictions, without refitting the model."
     )
 

@@ -8,7 +8,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import below, estimate, p_value, percent, versus
+from faintpraise.display.phrases import adjusted_shares, below, estimate, p_value, percent, versus
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.stats.outcomes import outcome_gap, outcome_table
 from faintpraise.texts import words
@@ -33,13 +33,13 @@ def test(data: Dataset) -> Finding:
 
 def presence(data: Dataset) -> pd.DataFrame:
     """Whether each masked comment shares its text with another (`copied`), and among five people (`boilerplate`)."""
-    pieces = data.table["masked"].map(_pieces).explode().dropna().to_frame("piece").join(data.table["subject"])
-    uses = pieces.groupby("piece")["subject"]
+    passages = data.table["masked"].map(pieces).explode().dropna().to_frame("piece").join(data.table["subject"])
+    uses = passages.groupby("piece")["subject"]
     found = {"copied": uses.transform("size") > 1, "boilerplate": uses.transform("nunique") >= MIN_PEOPLE}
     return pd.DataFrame(found).groupby(level=0).any().reindex(data.table.index, fill_value=False).astype(int)
 
 
-def _pieces(comment: str) -> set[str]:
+def pieces(comment: str) -> set[str]:
     """The whole comment, and the passage that begins with each of its sentences."""
     tokens: list[str] = []
     starts = []
@@ -73,7 +73,7 @@ def by_group(results: Results) -> Table:
     rows = [
         [
             f"{one['outcome'].capitalize()}: {versus(one, results)}",
-            *(percent(one[f"share_{side}"], 1) for side in ("group", "reference")),
+            *adjusted_shares(one, results),
             estimate(one, 1, 100),
             p_value(one["p_holm"]),
         ]
@@ -83,7 +83,8 @@ def by_group(results: Results) -> Table:
         f"Copied: the whole comment ({_WHOLE} words or more) or a passage of {_PASSAGE} words occurs in another. "
         "Boilerplate: it occurs for five people or more. Rows that were excluded as duplicates are not counted."
     )
-    return Table(caption, ["Comments", "Group", "Reference", "Adjusted gap (percentage points)", "p (Holm)"], rows)
+    header = ["Comments", "Group, adjusted", "Reference, adjusted", "Gap (percentage points)", "p (Holm)"]
+    return Table(caption, header, rows)
 
 
 @styled()
@@ -100,6 +101,10 @@ def chart(results: Results) -> list[Chart]:
     return [figure.captioned("Copied and boilerplate comments", guide, f"Dot plot of {len(seen)} gaps.")]
 
 
+def methods(results: Results) -> str:
+    return "Comments that shared their text with another were counted and compared likewise." if _seen(results) else ""
+
+
 ANALYSIS = Analysis(
     name="copies",
     order=55,
@@ -109,4 +114,5 @@ ANALYSIS = Analysis(
     sentences=[summary],
     tables=[by_group],
     charts=[chart],
+    methods=[methods],
 )

@@ -8,12 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise import options
 from faintpraise.atomic import plain
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.privacy import enough
 from faintpraise.reading import main_rating
+from faintpraise.stats import scale
 from faintpraise.stats.contrasts import by_size
 
 Results = dict[str, Any]  # All or part of results.json.
@@ -31,7 +33,8 @@ class Analysis:
     order: int  # Its place in the report.
     title: str
     key: str  # Where its numbers lie in results.json, such as "audit.themes".
-    question: str = ""  # With one, its sentences go on the first page.
+    question: str = ""  # With one, its sentences go on the first page, unless the report words its gaps itself.
+    appendix: bool = False
     sentences: Parts = ()
     tables: Parts = ()
     charts: Parts = ()
@@ -142,4 +145,6 @@ def people(data: Dataset) -> Results:
         "has_rating": data.has_rating,
         "ratings": settings.ratings,
         "main_rating": main_rating.chosen(settings),
+        "selected_by": options.selected_by(settings),
+        "rating_scale": scale.describe(table["rating"], data.labels) if data.has_rating and enough(table) else None,
     }

@@ -15,13 +15,12 @@ LEAK_AUC, _SHOWN_WORDS = 0.7, 15
 
 def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
-    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False, allowed=may_be_shown).query(
-        "q < 0.05"
-    )
+    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False, allowed=may_be_shown)
     found = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
-        own = words["word"][(words["column"] == pair.column) & (words["group"] == pair.group)]
-        found.append(pair.labels() | {"auc_before": before, "auc_after": after, "words": list(own[:_SHOWN_WORDS])})
+        own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
+        revealing = {"words": list(own["word"][own["q"] < 0.05][:_SHOWN_WORDS]), "words_tested": len(own)}
+        found.append(pair.labels() | {"auc_before": before, "auc_after": after} | revealing)
     return ANALYSIS.found(data, {"leakage": found})
 
 
@@ -47,7 +46,8 @@ def summary(results: Results) -> str:
 def by_comparison(results: Results) -> Table:
     rows = []
     for one in results["leakage"]:
-        words = listing(one["words"], 8) or ("not tested" if one["auc_after"] is None else "none found")
+        tested = one.get("words_tested", one["auc_after"] is not None)
+        words = listing(one["words"], 8) or ("None found" if tested else "Not tested")
         rows.append([versus(one, results), number(one["auc_before"]), number(one["auc_after"]), words])
     caption = "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
     return Table(caption, ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"], rows)
@@ -55,29 +55,31 @@ def by_comparison(results: Results) -> Table:
 
 @styled()
 def chart(results: Results) -> Chart:
-    numbers = pd.DataFrame(results["leakage"]).drop(columns="words").astype({"auc_before": float, "auc_after": float})
+    numbers = pd.DataFrame(results["leakage"]).drop(columns=["words", "words_tested"], errors="ignore")
+    numbers = numbers.astype({"auc_before": float, "auc_after": float})
     figure = Chart("leakage", 1.2 + 0.3 * len(numbers), numbers, results["synthetic"])
     axes = figure.subplots()
     axes.axvline(0.5, color=INK, linewidth=0.8)
-    marks = axes.plot(numbers["auc_before"], numbers.index, "o", color=GREY, mfc="white")
-    marks += axes.plot(numbers["auc_after"], numbers.index, "o", color=INK)
+    looks = {"Before masking": ("auc_before", GREY, "white"), "After": ("auc_after", INK, INK)}
+    marks = {
+        label: axes.plot(numbers[key], numbers.index, "o", color=edge, mfc=fill)[0]
+        for label, (key, edge, fill) in looks.items()
+        if numbers[key].count()
+    }
     axes.set(xlim=(0.3, 1.02), xlabel="The probe's AUC")
     label_rows(axes, [versus(one, results) for one in results["leakage"]], 2)
-    figure.key(marks, ["Before masking", "After"])
+    if marks:
+        figure.key(list(marks.values()), list(marks))
     return figure.captioned("What masking hid", "The line marks chance.", f"Dot plot. {summary(results)}")
 
 
 def cautions(results: Results) -> list[str]:
     found, leaky = [], [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
-    if leaks := listing([f"{versus(one, results)}, AUC {number(one['auc_after'])}" for one in leaky], 3):
-        so = (
-            "The intervals are widened for it"
-            if has_rating(results)
-            else "A gap in words may be a fault of the masking"
-        )
-        found.append(f"Leakage: the masked text still reveals the group ({leaks}). {so}.")
+    if leaks := listing([versus(one, results) for one in leaky], 3):
+        so = "The range is widened for it" if has_rating(results) else "A gap in words may be a fault of the masking"
+        found.append(f"The masked text still gives the group away, for {leaks}. {so}.")
     if not results["masking"]["names_given"]:
-        found.append("No list of names was given (--names), so masking will have missed some.")
+        found.append("No list of names was given, so the masking will have missed some.")
     return found
 
 

@@ -2,33 +2,27 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
-from faintpraise.analysis import leakage, unrated
+from faintpraise.analysis import bounds, leakage, unrated
 from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
-from faintpraise.display.charts import INK, PALE, Chart, dots, label_rows, styled
+from faintpraise.display.charts import Chart, dots, label_rows, styled
 from faintpraise.display.phrases import (
     DASH,
     below,
     design,
     estimate,
     has_rating,
-    interval,
     listing,
     number,
     p_value,
     versus,
 )
 from faintpraise.stats.audit import Comparison, audit
-from faintpraise.stats.clustered import margin
 
 VERDICTS = {"mismatch": "Mismatch", "none_shown": "None shown", "undetermined": "Undetermined"}
-_BOUNDS = ("forward", "reverse", "corrected")
 _MOST_DRAWN = 30
-_SPELT_OUT = 3  # With more comparisons than this, those with nothing to report share a sentence.
 
 
 def test(data: Dataset) -> Finding:
@@ -70,40 +64,23 @@ def tidy(results: Results) -> pd.DataFrame:
         labels, best = {key: one[key] for key in ("column", "group", "reference")}, answer(one)
         labels["verdict"] = best["verdict"]
         rows.append(labels | {"estimate": "answer"} | {key: best[key] for key in ("gap", "low", "high")})
-        if one["envelope"]:
-            rows.append(labels | {"estimate": "envelope", "low": one["envelope"][0], "high": one["envelope"][1]})
-        rows += [labels | {"estimate": name} | _with_interval(one, name) for name in _BOUNDS if one[name]]
+        rows += [labels | bound for bound in bounds.estimates(one)]
     if not rows:
         return pd.DataFrame(columns=["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"])
     return pd.DataFrame(rows).astype(dict.fromkeys(["gap", "low", "high"], float))
-
-
-def _with_interval(one: Results, name: str) -> Results:
-    gap, half = one[name]["gap"], float(margin(one[name]["se"], one["df"]))
-    return {"gap": gap, "low": gap - half, "high": gap + half}
 
 
 def verdicts(results: Results) -> list[Text]:
     if not has_rating(results):
         return [unrated.WARNING]
     comparisons, found = results["audit"]["comparisons"], []
-    together: dict[str, list[str]] = {"none_shown": [], "undetermined": []}
     for one in comparisons:
         verdict = answer(one)["verdict"]
         if cause := one.get("explained_by"):
             text = f"Before that is allowed for: {_verdict(one)}"
             found.append(Text(text, f"{versus(one, results)}: explained by {cause}.", "explained"))
-        elif verdict == "mismatch" or len(comparisons) <= _SPELT_OUT:
-            found.append(Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[verdict].lower()}.", verdict))
         else:
-            together[verdict].append(versus(one, results))
-    meanings = {
-        "none_shown": "No mismatch between comments and ratings is shown; the table of answers gives each interval.",
-        "undetermined": "These could not be tested; the table of answers says why.",
-    }
-    for verdict, names in together.items():
-        if names:
-            found.append(Text(f"{listing(names, len(names))}. {meanings[verdict]}", f"{VERDICTS[verdict]}:", verdict))
+            found.append(Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[verdict].lower()}.", verdict))
     return found
 
 
@@ -130,7 +107,8 @@ def _verdict(one: Results) -> str:
 
 
 def _worse_or_better(gap: float) -> str:
-    return f"{number(abs(gap))} {'worse' if gap > 0 else 'better'}"
+    size = number(abs(gap), 2 if abs(gap) >= 0.005 else 3)
+    return f"{size} {'worse' if gap > 0 else 'better'}"
 
 
 def assumptions(results: Results) -> list[str]:
@@ -152,14 +130,6 @@ def assumptions(results: Results) -> list[str]:
     return found
 
 
-def ruled_out(results: Results) -> str:
-    sizes = [one["ruled_out"] for one in results["audit"]["comparisons"] if one["ruled_out"] is not None]
-    if not sizes:
-        return "No size of mismatch can be ruled out."
-    scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
-    return f"The cautious bound, at 90%, rules out a mismatch larger than {number(max(sizes))} rating points{scope}."
-
-
 def answers(results: Results) -> list[Block]:
     comparisons, rows = results["audit"]["comparisons"], []
     for one in comparisons:
@@ -172,55 +142,32 @@ def answers(results: Results) -> list[Block]:
     return [table, Bullets(reasons)] if reasons else [table]
 
 
-def bounds(results: Results) -> Table:
-    rows = [
-        [
-            versus(one, results),
-            *(estimate(_with_interval(one, name)) if one[name] else DASH for name in _BOUNDS),
-            interval(*one["envelope"]),
-            p_value(one["p_holm"]),
-        ]
-        for one in results["audit"]["comparisons"]
-        if one["envelope"]
-    ]
-    caption = (
-        "The cautious bound is the envelope of the forward and reverse 95% intervals. It assumes less than the answer, "
-        "and so sees less."
-    )
-    return Table(caption, ["Comparison", "Forward", "Reverse", "Corrected", "Envelope", "Its p (Holm)"], rows)
-
-
 def estimates(results: Results) -> list[Block]:
-    return [one for one in [*answers(results), bounds(results)] if one]
+    return [one for one in [*answers(results), bounds.by_comparison(results)] if one]
 
 
 @styled()
 def forest(results: Results) -> list[Chart]:
     if not (comparisons := results["audit"]["comparisons"]):
         return []
-    numbers, room = tidy(results), np.clip(7 / len(comparisons), 0.42, 0.6)
-    if len(comparisons) > _MOST_DRAWN:
-        comparisons = sorted(comparisons, key=lambda one: 2 if one["p"] is None else answer(one)["p"])[:_MOST_DRAWN]
-    chart = Chart("forest", 1.4 + room * len(comparisons), numbers, results["synthetic"])
-    axes = chart.subplots()
+    numbers = tidy(results).query("estimate == 'answer'").drop(columns="estimate").reset_index(drop=True)
     best = pd.DataFrame([one | answer(one) for one in comparisons])
-    for row, (one, verdict) in enumerate(zip(comparisons, best["verdict"], strict=True)):
-        axes.text(1.02, row, VERDICTS[verdict], va="center", transform=axes.get_yaxis_transform())
-        if one["envelope"]:
-            axes.barh(row, np.ptp(one["envelope"]), 0.5, one["envelope"][0], color=PALE)
+    most = max(_MOST_DRAWN, sum(best["verdict"] == "mismatch"))
+    best = best.loc[best["p"].astype(float).sort_values(kind="stable").index[:most]].sort_index()
+    chart = Chart("forest", 1.0 + 0.42 * len(best), numbers, results["synthetic"])
+    axes = chart.subplots()
     dots(axes, best, results, best["verdict"] == "mismatch")
     reach = 1.1 * np.nanmax([0.1, *numbers["low"].abs(), *numbers["high"].abs()])
-    axes.set(xlim=(-reach, reach), xlabel="Gap (rating points)\n← comments read better        comments read worse →")
-    label_rows(axes, [versus(one, results) for one in comparisons], 3)
-    chart.key([Line2D([], [], color=INK, marker="o"), Patch(color=PALE)], ["The answer", "The cautious bound"])
+    axes.set(xlim=(-reach, reach), xlabel="Gap (rating points)\n← comments read better     comments read worse →")
+    said = [f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}" for one in best.to_dict("records")]
+    label_rows(axes, said, 3)
     guide = (
         "The point is the estimate and the line its 95% interval. A filled point is a mismatch, even after correcting "
-        "for several comparisons. The grey band is the range that holds without using people's other evaluations."
+        "for several comparisons."
     )
-    if len(comparisons) < len(results["audit"]["comparisons"]):
-        guide += f" The {_MOST_DRAWN} clearest are drawn; the CSV has all."
-    said = "; ".join(f"{versus(one, results)}: {VERDICTS[answer(one)['verdict']].lower()}" for one in comparisons)
-    return [chart.captioned("The gap between comments and ratings", guide, f"Forest plot of the gaps. {said}.")]
+    if len(best) < len(comparisons):
+        guide += f" The {most} clearest are drawn; the CSV has all."
+    return [chart.captioned("The gap between comments and ratings", guide, f"Forest plot. {'; '.join(said)}.")]
 
 
 def cautions(results: Results) -> str:
@@ -228,14 +175,16 @@ def cautions(results: Results) -> str:
     if not (apart and results["sample"]["assessors"]):
         return ""
     return (
-        f"Few assessors saw both sides of {listing([versus(one, results) for one in apart], 3)}, so the comparison is "
-        "across assessors, and their styles can pass for a mismatch."
+        f"Few assessors saw both sides of {listing([versus(one, results) for one in apart], 3)}, so the assessor is "
+        "not held equal there, and their styles can pass for a gap."
     )
 
 
 def methods(results: Results) -> str:
     adjusting, errors = design(results, any(one["assessor_effects"] for one in results["audit"]["comparisons"]))
     bases = {answer(one)["basis"] for one in results["audit"]["comparisons"] if one["envelope"]}
+    if not bases:
+        return "The gap between ratings and held-out predictions could not be estimated."
     ways = []
     if "people" in bases:
         ways.append(
@@ -245,24 +194,27 @@ def methods(results: Results) -> str:
         )
     if bases != {"people"}:
         ways.append("by forward and reverse regression")
+    tested = [one for one in results["audit"]["comparisons"] if one["envelope"]]
+    if any((one["probe_auc"] or 0) > 0.5 for one in tested):
+        errors += ", and were widened for what a word-level probe could still tell of the group"
+    corrected = ", after Holm's correction for the comparisons" if len(tested) > 1 else ""
     return (
         f"For each group against its reference we estimated the gap between ratings and held-out predictions{adjusting}"
-        f", {' or, where those instruments were weak, '.join(ways)}. Jackknife standard errors {errors}, and were "
-        "widened for what a word-level probe could still tell of the group. The interval is the smallest that holds "
-        "both estimates' 95% intervals, and a mismatch required it to exclude zero, with Holm's (1979) correction "
-        "where several comparisons were tested."
+        f", {' or, where those instruments were weak, '.join(ways)}. Jackknife standard errors {errors}. The interval "
+        "is the smallest that holds both estimates' 95% intervals, and a mismatch required it to exclude zero"
+        f"{corrected}."
     )
 
 
 ANALYSIS = Analysis(
     name="mismatch",
     order=20,
-    title="Comments against ratings: the audit",
+    title="Comments against ratings",
     key="audit.comparisons",
     question="Are groups written about differently at the same rating?",
     sentences=[verdicts, assumptions],
-    tables=[estimates, lambda results: Text(ruled_out(results))],
-    charts=[forest],
+    tables=[answers],
+    charts=[forest, bounds.chart],
     figures=("forest",),
     cautions=[cautions],
     methods=[methods],

@@ -30,6 +30,7 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
         "rmse": np.sqrt(np.mean((y - predictions) ** 2)),
         "accuracy": right.mean(),
         "majority_accuracy": y.value_counts(normalize=True).max(),
+        "concordance": concordance(y, predictions),
         "baseline_rmse": y.std(ddof=0),
         **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
     }
@@ -38,6 +39,21 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
     annotated = right[right.index.isin(annotations.index)]
     agreement = {"model_accuracy": annotated.mean(), "model_rows": len(annotated)}
     return ANALYSIS.found(data, {"model": model, "agreement": agreement})
+
+
+def concordance(ratings: pd.Series, predictions: pd.Series) -> float | None:
+    """Among pairs of comments with different ratings, the share that the predictions put in order. Ties count half."""
+    from scipy.stats import kendalltau
+
+    def untied(values: pd.Series) -> float:
+        return (len(values) ** 2 - values.value_counts().pow(2).sum()) / 2
+
+    if not untied(ratings):
+        return None
+    if not untied(predictions):
+        return 0.5
+    somers_d = kendalltau(ratings, predictions).statistic * np.sqrt(untied(predictions) / untied(ratings))
+    return (1 + somers_d) / 2
 
 
 def quality(study: Any, scores: Scores) -> Results:
@@ -51,10 +67,16 @@ def summary(results: Results) -> str:
         return "No model was fitted, since there is no rating to predict."
     text = (
         f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
-        f"r = {number(model['r'])} (RMSE {number(model['rmse'])} rating points). Rounded, "
-        f"{percent(model['accuracy'])} are right, against {percent(model['majority_accuracy'])} for always "
-        "guessing the commonest rating."
+        f"r = {number(model['r'])}. Their typical error (RMSE) is {number(model['rmse'])} rating points, against "
+        f"{number(model['baseline_rmse'])} for always guessing the mean."
     )
+    if model.get("concordance") is not None:
+        text += (
+            f" Of two comments with different ratings, the model picks the higher {percent(model['concordance'])} of "
+            "the time, where chance gives 50%."
+        )
+    if (results["sample"].get("rating_scale") or {}).get("ceiling"):
+        text += " Many ratings are at the ceiling of the scale, where no model can tell good from outstanding."
     if "human_accuracy" in agreement:
         text += (
             f" On the annotated sample, annotators were right {percent(agreement['human_accuracy'])} of the time and "
@@ -91,9 +113,9 @@ def cautions(results: Results) -> list[str]:
     if model["r"] is None:
         found.append("The model learned nothing: its predictions do not vary.")
     elif model["r"] < WEAK_R:
-        found.append(f"The model predicts ratings poorly (r = {model['r']:.2f}), so it could miss a large mismatch.")
+        found.append("The model predicts ratings poorly, so it could miss a large mismatch.")
     if (scored := model["rows_scored"]) < used:
-        found.append(f"Only {scored:,} of {used:,} comments have a held-out prediction, and enter the verdict.")
+        found.append(f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer.")
     if model["name"] == "predictions":
         found.append("The predictions were made elsewhere. The verdict holds only if no model saw whom it predicts.")
     if model["truncated"] > 0.05 * used:
@@ -111,7 +133,9 @@ def methods(results: Results) -> str:
         "blended with ridge regression on words and word pairs",
     }
     kind = kinds.get(model["name"], f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping")
-    split = f"in {model['folds']} folds by subject" if model["folds"] > 1 else "in a 70/15/15 split by subject"
+    split = f"in {model['folds']} folds" if model["folds"] > 1 else "in a 70/15/15 split"
+    if results["sample"]["subjects"]:
+        split += " by subject"
     text = f"Ratings were predicted from the masked comments by {kind}, {split}."
     if model["name"] != "paper":
         text += " The group entered training as an additive term, and was left out of predictions."

@@ -6,7 +6,18 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import below, count, estimate, has_rating, interval, number, p_value, signed, versus
+from faintpraise.display.phrases import (
+    below,
+    count,
+    estimate,
+    has_rating,
+    interval,
+    listing,
+    number,
+    p_value,
+    signed,
+    versus,
+)
 from faintpraise.stats.outcomes import assessor_interactions, outcome_gap, outcome_table
 
 _SPELT_OUT = 3
@@ -49,9 +60,11 @@ def rating_gaps(results: Results) -> str:
     if not gaps:
         return "The gap in ratings could not be tested."
     gaps = [one for one in gaps if "explained_by" not in one]
+    opening = "After adjustment, " if results["sample"]["assessors"] or results["sample"]["covariates"] else ""
     parts = [
-        f"{one['group']} is rated {number(abs(one['gap']))} points {'higher' if one['gap'] > 0 else 'lower'} than "
-        f"{one['reference']} (95% interval {interval(one['low'], one['high'])}), "
+        f"{opening}{one['group']} is rated {number(abs(one['gap']))} points "
+        f"{'higher' if one['gap'] > 0 else 'lower'} than {one['reference']} (95% interval "
+        f"{interval(one['low'], one['high'])}), "
         f"{'a clear difference' if below(one['p_holm']) else 'which chance could explain'}."
         for one in gaps
         if below(one["p_holm"]) or len(gaps) == 1
@@ -143,7 +156,20 @@ def chart(results: Results) -> list[Chart]:
 def cautions(results: Results) -> str:
     if not any(below(one["p_holm"]) for one in tested(results, "rating")):
         return ""
-    return "The groups' ratings differ. The comments cannot say whether that is deserved, and it widens the intervals."
+    return "The groups' ratings differ, which widens the range for how comments read."
+
+
+def methods(results: Results) -> str:
+    names = {"rating": "the rating", "length": "length in words", "empty_comment": "whether the comment was empty"}
+    if not (compared := [text for name, text in names.items() if _varying(results, name)]):
+        return ""
+    text = (
+        f"We compared {listing(compared)} by linear regression with the same adjustments and errors, holding the "
+        "rating equal where it was not the outcome."
+    )
+    if tested(results, "assessor_interaction"):
+        text += " An interaction term tested whether the forward gap depended on the assessor's group."
+    return text
 
 
 ANALYSIS = Analysis(
@@ -156,9 +182,11 @@ ANALYSIS = Analysis(
     tables=[by_outcome],
     charts=[chart],
     cautions=[cautions],
+    methods=[methods],
     unrated={
         "title": "Length and empty comments",
         "question": "Are some groups given less feedback?",
         "sentences": [no_gaps, other_gaps],
+        "methods": (),
     },
 )

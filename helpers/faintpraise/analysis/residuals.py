@@ -10,7 +10,7 @@ from faintpraise.analysis.sample import bands
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
-from faintpraise.display.phrases import below, p_is, p_value, signed, versus
+from faintpraise.display.phrases import below, listing, overlooked, p_is, p_value, signed, versus
 from faintpraise.privacy import shown
 from faintpraise.stats import paper
 
@@ -48,7 +48,7 @@ def against_audit(results: Results) -> str:
             return f"{opening}, and the audit agrees."
         return (
             f"{opening}, but the audit finds a mismatch{' in the other direction' if below(p) else ''}. It allows for "
-            "the assessors, the covariates and a gap in performance, any of which can hide one from a t-test."
+            f"{listing(['a gap in performance', *overlooked(results)])}, which can hide one from a t-test."
         )
     if not below(p):
         return f"{opening}, and the audit shows no mismatch either."
@@ -60,10 +60,9 @@ def against_audit(results: Results) -> str:
             "noisy predictions shrink to the mean, which gives that group positive residuals even under fair writing."
         )
     else:
-        why = (
-            "The paper's test counts every row as independent and asks the question in one direction. With repeated "
-            "people allowed for and both directions asked, the gap is within chance."
-        )
+        why = "The paper's test asks the question in one direction only, and is too sure of its answer."
+        if ignored := overlooked(results):
+            why += f" It also overlooks {listing(ignored)}."
     return f"{opening}, but the audit does not. {why}"
 
 
@@ -131,8 +130,9 @@ def _curves(table: pd.DataFrame, column: str) -> pd.DataFrame:
 ANALYSIS = Analysis(
     name="residuals",
     order=80,
-    title="The paper's tests of residuals, for comparison: act on the audit",
+    title="The paper's tests of residuals",
     key="paper.residual",
+    appendix=True,
     sentences=[against_audit],
     tables=[tables],
     figures=("residual_densities",),

@@ -4,12 +4,12 @@ import shlex
 
 import pandas as pd
 
-from faintpraise.analysis import claims, survival
+from faintpraise.analysis import claims, outcomes, survival
 from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, PALE, PALETTE, Chart, label_rows, styled, wrap
-from faintpraise.display.phrases import below, count, listing
+from faintpraise.display.phrases import below, column_name, count, listing
 from faintpraise.reading.candidates import candidates
 from faintpraise.stats.challenges import EXPLAINS, challenged, explains
 
@@ -31,27 +31,35 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     return ANALYSIS.found(data, {"audit": {"robustness": found, "candidates": list(columns)}})
 
 
+def ways(results: Results) -> str:
+    """The challenges in words, such as "with site held equal, and without the busiest assessor"."""
+    tried = [column_name(name) for name in results["audit"].get("candidates", ())]
+    found = [f"with {listing(tried)} held equal{', one at a time' if len(tried) > 1 else ''}"] if tried else []
+    if any(one["change"] == "drop_assessor" for one in results["audit"].get("robustness", ())):
+        found.append("without the busiest assessor")
+    return ", and ".join(found)
+
+
 def summary(results: Results) -> list[str]:
     tried, held, challenges = results["audit"]["candidates"], results["sample"]["covariates"], _findings(results)
-    ways = [f"with {listing(tried)} held equal{', one at a time' if len(tried) > 1 else ''}"] if tried else []
-    if any(one["change"] == "drop_assessor" for one in results["audit"]["robustness"]):
-        ways.append("without the busiest assessor")
     said = []
-    if ways and results["audit"]["robustness"]:
+    if ways(results) and results["audit"]["robustness"]:
         gone = sum(some[0]["explains"] for some in challenges)
         outcome = f"Of {count(len(challenges), 'finding')}, {len(challenges) - gone} survived."
         outcome = outcome if challenges else "There was no finding to explain."
-        said.append(f"The gaps were estimated again {', and '.join(ways)}. {outcome}")
+        said.append(f"The gaps were estimated again {ways(results)}. {outcome}")
     elif tried:
         said.append("There was no finding to challenge.")
     if any(below(one["p_holm"]) for one in results["audit"].get("by", ())):
         said.append("Differences between places or times are not challenged in this way.")
+    if any(below(one["p_holm"]) for one in outcomes.tested(results, "assessor_interaction")):
+        said.append("A mismatch that depends on the assessor's group is not challenged in this way.")
     if not tried and held:
         said.append(f"The table has no other column to try, so only {listing(held)} could be held equal.")
     elif not tried:
         said.append(
-            "Nothing was held equal, and the table has no other column that could be tried. Any gap here could come "
-            "from something else that differs between the groups, such as site or seniority."
+            "The table has no other column that could be held equal. Any gap here could come from something else "
+            "that differs between the groups, such as site or seniority."
         )
     return said + _what_to_do(results)
 
@@ -111,9 +119,9 @@ def chart(results: Results) -> list[Chart]:
     for row, some in enumerate(drawn):
         left = pd.Series([100 * one["gap"] / one["before"] for one in some]).clip(-22, 147)
         axes.scatter(left, [row] * len(some), 16, [PALETTE[1] if one["explains"] else GREY for one in some], zorder=3)
-        strongest = wrap(some[0]["by"] or "busiest assessor", 22, 1)
+        strongest = wrap(some[0]["by"] or "busiest assessor", 17, 1)
         axes.text(1.02, row, strongest, va="center", transform=axes.get_yaxis_transform())
-    axes.text(1.02, 1.0, "Takes most away", va="bottom", fontweight="bold", transform=axes.transAxes)
+    axes.text(1.02, 1.0, "Takes most", va="bottom", fontweight="bold", transform=axes.transAxes)
     axes.set(xlim=(-25, 150), xlabel="Share of the gap that is left (%)")
     label_rows(axes, [survival.name(some[0], results) for some in drawn], 2)
     guide = (
@@ -127,12 +135,9 @@ def chart(results: Results) -> list[Chart]:
 
 
 def methods(results: Results) -> str:
-    if not (results["audit"]["robustness"] and (tried := results["audit"]["candidates"])):
+    if not (results["audit"]["robustness"] and (tried := ways(results))):
         return ""
-    return (
-        f"Findings were estimated again adjusting for each of {count(len(tried), 'further column')} in turn, and were "
-        "called explained where one took away at least half of the gap."
-    )
+    return f"Gaps were estimated again {tried}, and a finding was called explained if at least half of it then went."
 
 
 ANALYSIS = Analysis(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
+from faintpraise.analysis import table_one
 from faintpraise.analysis.finding import Analysis, Finding, Results, merged, people
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table, Text
@@ -12,6 +13,8 @@ from faintpraise.display.phrases import count, has_rating, listing, number, perc
 from faintpraise.privacy import enough, open_bars
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
+from faintpraise.reading.selection import withheld
+from faintpraise.stats import scale
 
 FEW_PEOPLE, _MAX_BANDS = 30, 11
 _NO_LOSS = ("not_selected", "repeated_evaluation")
@@ -19,9 +22,9 @@ _NO_LOSS = ("not_selected", "repeated_evaluation")
 
 def describe(data: Dataset) -> Finding:
     in_words = summary.scale_in_words(data.table["rating"], data.labels) if data.has_rating else None
-    scale = {"scale": in_words, "labels": list(data.labels.items())}
+    more = {"scale": in_words, "labels": list(data.labels.items()), "spread": table_one.spread(data)}
     read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
-    own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | scale})
+    own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | more})
     _as_published(own, data)
     return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)] if data.has_rating else [])
 
@@ -50,8 +53,7 @@ def bands(data: Dataset) -> pd.Series:
     if ratings.nunique() <= _MAX_BANDS:
         names = {point: data.labels.get(point, f"{point:.4g}") for point in np.unique(ratings)}
         return ratings.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
-    ranges = pd.cut(ratings, 7).cat.remove_unused_categories()
-    return ranges.cat.rename_categories(lambda one: f"{max(one.left, ratings.min()):.3g} to {one.right:.3g}")
+    return scale.ranges(ratings)
 
 
 @styled()
@@ -64,22 +66,26 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
         if counts.empty:
             continue
         shares = 100 * counts.div(table[column].value_counts(), level=0)
-        numbers = shares.rename_axis(["group", "rating"]).reset_index(name="percent")
+        numbers = shares.rename_axis(["group", "rating"]).reset_index(name="percent").assign(comments=counts.to_numpy())
         palette = {level: one for level, one in colours(results, column).items() if level in set(numbers["group"])}
         name = "ratings" if place == 1 else f"ratings_{place}"
         chart = Chart(name, 2.5 + 0.22 * len(palette), numbers, results["synthetic"])
         axes, names = chart.subplots(), table["band"].cat.categories
         look = {"hue_order": list(palette), "palette": palette, "saturation": 1, "legend": False}
         seaborn.barplot(numbers, x="rating", y="percent", hue="group", ax=axes, **look)
-        for at, level in enumerate(palette):  # A missing bar must not read as none.
+        for at, level in enumerate(palette):
             drawn = numbers[numbers["group"] == level]
-            for band in names.difference(drawn["rating"]) if drawn["percent"].sum() < 99.999 else ():
+            marks = {one.rating: (one.percent, f" {one.comments:,}") for one in drawn.itertuples()}
+            if drawn["percent"].sum() < 99.999:  # A missing bar must not read as none.
+                marks = dict.fromkeys(names, (0, " not shown")) | marks
+            for band, (height, text) in marks.items():
                 x = names.get_loc(band) - 0.4 + (at + 0.5) * 0.8 / len(palette)
-                axes.text(x, 0, " not shown", rotation=90, ha="center", va="bottom", color=palette[level], fontsize=7)
+                axes.text(x, height, text, rotation=90, ha="center", va="bottom", color=palette[level], fontsize=8)
+        axes.margins(y=0.2)
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
         axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
         chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)
-        guide = "Each bar is a share of that group's comments."
+        guide = "Each bar is a share of that group's comments, with their number above it."
         if len(rows) < table[column].count():
             guide += " Bars for fewer than five people are left out, and so are others that would give them away."
         alt = f"Bar chart of the share of each rating in {len(palette)} groups of {column}."
@@ -91,10 +97,19 @@ def scope(results: Results) -> str:
     data = results["data"]
     what = "comments and their ratings" if has_rating(results) else "comments"
     text = f"An audit of {data['rows_used']:,} {what}, by {listing(list(data['groups']))}."
+    if has_rating(results):
+        text += f" The rating scale is {results['sample']['scale']}."
     text = " ".join(filter(None, [text, which_rating(results)]))
     if not results["sample"].get("english", True):
         text += " The text is not English, and the analyses that are made for English were not tested."
     return text
+
+
+def selection(results: Results) -> str:
+    """The --where conditions in words. A run that was stored without those has only its columns."""
+    sample = results["sample"]
+    columns = sample.get("selected_by") or results.get("run", {}).get("selected_by", ())
+    return ", and ".join(sample.get("selection") or map(withheld, columns))
 
 
 def which_rating(results: Results) -> str:
@@ -112,7 +127,9 @@ def by_group(results: Results) -> list[Block]:
     rows = [
         [
             f"{one['level']} ({one['column']})" if len(about["references"]) > 1 else one["level"],
-            *(number(one[key], 0) for key in ("comments", "subjects", "assessors")),
+            number(one["comments"], 0),
+            number(one["subjects"] if about["subjects"] else None, 0),
+            number(one["assessors"], 0),
             number(one["mean_rating"]),
             number(one["mean_words"], 1),
             percent(one["masked_share"], 1),
@@ -156,16 +173,15 @@ def cautions(results: Results) -> list[str]:
         )
     if few := [one for one in sample["levels"] if one["subjects"] and one["subjects"] < FEW_PEOPLE]:
         sizes = [f"{one['level']} ({one['subjects']})" for one in few]
-        found.append(f"Few people, so only a large gap could show: {listing(sizes)}.")
+        few_of = "people" if sample["subjects"] else "comments"
+        found.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
+    if (sample.get("rating_scale") or {}).get("ceiling"):
+        found.append("Many ratings are at the top of the scale, so a gap among the best can stay hidden.")
     if sample["subjects"] is None:
-        found.append(
-            "There are no subject ids, so each row counts as a different person. If people repeat, the "
-            "intervals are too narrow."
-        )
+        found.append("There are no ids for the people evaluated. If people repeat, every range is too narrow.")
     if sample["assessors"] is None:
         found.append(
-            "There are no assessor ids. If some assessors wrote mostly about one group, their style can "
-            f"pass for a {'mismatch' if has_rating(results) else 'difference between the groups'}."
+            "There are no assessor ids. If some assessors wrote mostly about one group, their style can pass for a gap."
         )
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):
@@ -200,7 +216,7 @@ ANALYSIS = Analysis(
     title="Who is in the sample",
     key="sample.levels",
     sentences=[scope],
-    tables=[by_group, exclusions],
+    tables=[exclusions],
     figures=("ratings",),
     cautions=[cautions, uneven_exclusions],
     methods=[which_rating],

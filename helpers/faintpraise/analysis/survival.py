@@ -1,10 +1,10 @@
 """Which entries of results.json are findings, and what became of each when it was challenged."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from faintpraise.analysis.finding import Results
-from faintpraise.display.phrases import below, listing, signed
+from faintpraise.display.phrases import below, column_name, listing, signed
 from faintpraise.stats.presence import standing
 
 # The lists under `audit` that hold findings, and the key of each entry's outcome.
@@ -31,6 +31,11 @@ def identity(kind: str, entry: Results) -> Results:
     return dict(zip(_IDENTITY, values, strict=True))
 
 
+def key_of(named: Results) -> tuple[object, ...]:
+    """The same as a tuple, from an identity or from an entry that carries one."""
+    return tuple(named[key] for key in _IDENTITY)
+
+
 def unit(kind: str, entry: Results) -> str:
     """What the gap is counted in: "share" of comments, "words", or the "points" of its own scale."""
     if kind in ("themes", "words", "copies") or entry.get("kind") == "theme" or entry.get("outcome") == "empty_comment":
@@ -41,7 +46,9 @@ def unit(kind: str, entry: Results) -> str:
 def is_finding(kind: str, entry: Results) -> bool:
     if kind == "comparisons":
         return entry.get("answer", {}).get("verdict") == "mismatch"
-    if "standing" in entry:
+    if entry.get("part_of"):
+        return False
+    if "standing" in entry or "q" in entry:
         return standing(entry) in ("finding", "at_rating")
     return below(entry["p_holm"])
 
@@ -57,7 +64,7 @@ def by_finding(results: Results) -> dict[tuple[object, ...], list[Results]]:
     found: dict[tuple[object, ...], list[Results]] = {}
     tried = [one for one in results.get("audit", {}).get("robustness", ()) if one["gap"] is not None]
     for one in tried:
-        found.setdefault(tuple(one[key] for key in _IDENTITY), []).append(one)
+        found.setdefault(key_of(one), []).append(one)
     return {key: sorted(some, key=lambda one: one["gap"] * one["before"]) for key, some in found.items()}
 
 
@@ -66,14 +73,14 @@ def marked(results: Results) -> Results:
     explained = {key: some[0] for key, some in by_finding(results).items() if some[0]["explains"]}
     results = copy.deepcopy(results) if explained else results
     for kind, entry in entries(results):
-        if challenge := explained.get(tuple(identity(kind, entry).values())):
+        if challenge := explained.get(key_of(identity(kind, entry))):
             entry["explained_by"] = challenge["by"] or "one assessor"
     return results
 
 
-def sentences(results: Results, kind: str) -> list[str]:
-    """What became of the findings in one list."""
-    own = [some for some in by_finding(results).values() if some[0]["kind"] == kind and some[0]["finding"]]
+def sentences(results: Results, kind: str, challenges: Iterable[list[Results]]) -> list[str]:
+    """What became of the findings in one list. `challenges` are the values of `by_finding`."""
+    own = [some for some in challenges if some[0]["kind"] == kind and some[0]["finding"]]
     explained, said = [some for some in own if some[0]["explains"]], []
     if survived := [some for some in own if not some[0]["explains"]]:
         names = listing([name(some[0], results) for some in survived], 3)
@@ -102,7 +109,7 @@ def _explained(some: list[Results], results: Results) -> str:
 
 
 def when(challenge: Results) -> str:
-    return f"when {challenge['by']} is held equal" if challenge["by"] else "without the busiest assessor"
+    return f"when {column_name(challenge['by'])} is held equal" if challenge["by"] else "without the busiest assessor"
 
 
 def name(challenge: Results, results: Results) -> str:

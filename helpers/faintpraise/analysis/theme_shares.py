@@ -8,7 +8,7 @@ from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
-from faintpraise.display.phrases import below, has_rating, listing, number, p_value, versus
+from faintpraise.display.phrases import below, has_rating, listing, number, overlooked, p_value, versus
 from faintpraise.privacy import none_small
 from faintpraise.stats import paper
 from faintpraise.stats.contrasts import Contrast, contrasts
@@ -39,15 +39,22 @@ def against_audit(results: Results) -> str:
     if "themes" not in results.get("audit", ()):
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
     same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
-    adjusted, parts = [one["theme"] for one, stands in zip(same, themes.stands(same), strict=True) if stands], []
+    flags = [stands or "explained_by" in one for one, stands in zip(same, themes.stands(same), strict=True)]
+    adjusted, parts = [one["theme"] for one, flagged in zip(same, flags, strict=True) if flagged], []
+    allowed_for = listing([*(["performance"] if has_rating(results) else []), "length", *overlooked(results)])
     if only := listing([name for name in plain if name not in adjusted]):
-        ignored = "performance, length" if has_rating(results) else "length, assessors, covariates"
-        parts.append(f"Only the paper's test flags {only}: it ignores {ignored} and repeated people.")
+        parts.append(f"Only the paper's test flags {only}: it ignores {allowed_for}.")
     if only := listing([name for name in adjusted if name not in plain]):
-        held = "ratings, length" if has_rating(results) else "length"
-        parts.append(f"Only the audit flags {only}: the gap shows once {held} and assessors are held equal.")
+        parts.append(f"Only the audit flags {only}: it allows for {allowed_for}.")
     alike = "the same themes" if plain else "no theme"
     return " ".join(parts) or f"By the subject's group, the paper's test and the audit flag {alike}."
+
+
+def by_assessor(results: Results) -> str:
+    if "assessor" not in (tested := _tested(results)):
+        return ""
+    flagged = [one["theme"] for one in tested["assessor"][0] if below(one["p_holm"])]
+    return f"By the assessor's group, the paper's test flags {listing(flagged) or 'no theme'}."
 
 
 def _tested(results: Results) -> dict[str, tuple[list[Results], Results]]:
@@ -87,10 +94,7 @@ def chart(results: Results) -> list[Chart]:
         axes.set(xlim=(-2, 108), xlabel="Comments with the theme (%)")
         labels = [wrap(sides[side], 40, 1) for side in ("reference", "group")]
         axes.legend(marks, labels, title=frame["by"][0], loc="lower center", bbox_to_anchor=(0.5, 1))
-    guide = (
-        f"Plain shares, not adjusted for {'rating, ' if has_rating(results) else ''}length or repeated people. A star "
-        "marks Fisher's test below 0.05 after Holm's correction."
-    )
+    guide = "Plain shares, with nothing held equal. A star marks Fisher's test below 0.05 after Holm's correction."
     alt = f"Dot plot of how often each of {len(order)} themes appears in two groups' comments."
     return [figure.captioned("Themes as in the paper's Table 2", guide, alt)]
 
@@ -98,9 +102,10 @@ def chart(results: Results) -> list[Chart]:
 ANALYSIS = Analysis(
     name="theme_shares",
     order=90,
-    title="The paper's test of themes, for comparison: act on the audit",
+    title="The paper's test of themes",
     key="paper.themes",
-    sentences=[against_audit],
+    appendix=True,
+    sentences=[against_audit, by_assessor],
     tables=[tables],
     charts=[chart],
 )

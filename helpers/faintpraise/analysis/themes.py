@@ -13,6 +13,7 @@ from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import Chart, dots, label_rows, styled, wrap
 from faintpraise.display.phrases import (
     DASH,
+    adjusted_shares,
     below,
     count,
     estimate,
@@ -20,7 +21,6 @@ from faintpraise.display.phrases import (
     listing,
     number,
     p_value,
-    percent,
     rating_and,
     signed,
     versus,
@@ -124,8 +124,9 @@ def flat(entries: list[Results]) -> pd.DataFrame:
 
 def by_theme(results: Results) -> list[Block]:
     tested = [one for one in results["audit"]["themes"] if one["p"] is not None]
-    caption = f"Themes at the same {rating_and(results, 'length')}, with 95% intervals."
-    caption += " † Too rare to adjust: Fisher's test on people."
+    caption = f"Themes at the same {rating_and(results, 'length')}, with 95% intervals. The shares are adjusted too."
+    if not all(one["adjusted"] for one in tested):
+        caption += " † Too rare to adjust: plain shares, and Fisher's test on people."
     if len(tested) > _MAX_THEMES:
         strongest = sorted(tested, key=lambda one: one["p"])
         tested = strongest[: max(12, sum(below(one["p_holm"]) for one in tested))]
@@ -143,7 +144,7 @@ def by_theme(results: Results) -> list[Block]:
     rows = [
         [
             name(one),
-            *(percent(one[side], 1) for side in ("share_group", "share_reference")),
+            *adjusted_shares(one, results),
             estimate(one, 1, 100),
             odds(one),
             p_value(one["p_holm"]),
@@ -179,9 +180,12 @@ def chart(results: Results) -> list[Chart]:
         return []
     numbers = flat(tested)
     strongest = numbers.assign(stands=stands(tested)).sort_values("p", kind="stable")
-    names = [name for name in numbers["theme"].unique() if name in strongest["theme"].unique()[:_MAX_THEMES]]
-    panels = [rows for _, rows in strongest.groupby(["column", "group"], sort=False)]
-    across, down = min(len(panels), 3), 1 if len(panels) <= 3 else 2
+    differing = strongest[strongest["p_holm"] < 0.05]  # The text may name any of these, so all are drawn.
+    wanted = {*strongest["theme"].unique()[:_MAX_THEMES], *differing["theme"]}
+    names = [name for name in numbers["theme"].unique() if name in wanted]
+    every_panel = [rows for _, rows in strongest.groupby(["column", "group"], sort=False)]
+    panels = every_panel[: max(_MAX_PANELS, differing.groupby(["column", "group"]).ngroups)]
+    across, down = min(len(panels), 3), -(-len(panels) // 3)
     figure = Chart("theme_gaps", 0.6 + down * (0.85 + 0.165 * len(names)), numbers, results["synthetic"])
     grid = figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
     for axes, rows in zip(grid, panels, strict=False):
@@ -194,12 +198,11 @@ def chart(results: Results) -> list[Chart]:
         axes.remove()
     figure.supxlabel("Group minus reference, in comments with the theme (percentage points)", fontsize=8.5)
     also = " and, where that can be tested, at the same performance" if has_rating(results) else ""
-    guide = (
-        f"Lines are 95% intervals. A filled point still differs after Holm's correction{also}. "
-        "A point with no line is a theme too rare to adjust."
-    )
-    if len(names) < numbers["theme"].nunique() or len(panels) > _MAX_PANELS:
-        guide += " The strongest results are drawn; the CSV has all."
+    guide = f"Lines are 95% intervals. A filled point still differs after Holm's correction{also}."
+    if not numbers["adjusted"].all():
+        guide += " A point with no line is a theme too rare to adjust."
+    if len(names) < numbers["theme"].nunique() or len(panels) < len(every_panel):
+        guide += " Every difference is drawn, with the next strongest results; the CSV has all."
     alt = f"Dot plot of gaps in {len(names)} themes, of which {sum(stands(tested))} differ."
     return [figure.captioned(f"Themes, at the same {rating_and(results, 'length')}", guide, alt)]
 

@@ -38,7 +38,7 @@ def methods(results: Results) -> str:
     return (
         "The comments had no rating, so performance was not held equal and no mismatch was tested. For each group "
         f"against its reference we estimated the gaps in length and in empty comments by linear regression{adjusting}. "
-        f"Jackknife standard errors {errors}, and p-values had Holm's (1979) correction."
+        f"Jackknife standard errors {errors}."
     )
 
 

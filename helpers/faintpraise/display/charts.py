@@ -12,16 +12,20 @@ import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import AutoLocator
 
 from faintpraise.display.blocks import Picture, Text
 
 WIDTH = 7.0  # Inches: a journal's full page width.
 MAX_HEIGHT = 60.0
-INK, GREY, PALE = "#222222", "#777777", "#e6e6e6"
+_PHONE, _PHONE_LETTERS = 3.7, 50  # Inches, and the letters that fit across them.
+_ROWS = "rows"  # Marks the axes of a dot plot.
+INK, GREY, PALE = "#222222", "#6b6b6b", "#e6e6e6"
 # Okabe and Ito's colour-blind-safe palette, then two of Paul Tol's.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255"]
 STYLE = {
-    "font.family": "DejaVu Sans",
+    "font.family": "sans-serif",  # DejaVu Sans, and in an SVG whatever like it the reader has.
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
     "font.size": 8.5,
     "axes.titlesize": 9,
     "axes.spines.top": False,
@@ -47,21 +51,29 @@ class Chart(Figure):
 
     def __init__(self, name: str, height: float, numbers: pd.DataFrame, synthetic: bool) -> None:
         super().__init__((WIDTH, min(height, MAX_HEIGHT)), layout="constrained")
-        self.name, self.numbers = name, numbers
+        self.name, self.numbers, self.synthetic = name, numbers, synthetic
+        self._key: tuple[list[Any], Sequence[str], str | None] | None = None
+        self._lay_out()
         if synthetic:
-            strip = 0.16 / self.get_figheight()
-            self.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
-            self.text(0.995, 0.2 * strip, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=7.5)
+            self.text(0.995, 0.002, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=8)
+
+    def _lay_out(self) -> None:
+        strip = 0.16 / self.get_figheight() if self.synthetic else 0
+        self.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
 
     def captioned(self, title: str, guide: str, alt: str) -> "Chart":
         """`guide` says how to read it, and `alt` describes it to those who cannot see it."""
         self.title, self.guide, self.alt = title, guide, alt
         return self
 
-    def key(self, handles: list[Any], labels: Sequence[str], title: str | None = None) -> None:
-        wrapped = [wrap(label, 30) for label in labels]
+    def key(self, handles: list[Any], labels: Sequence[str], title: str | None = None, *, beside: bool = False) -> None:
+        """Above the plot or, to save height, `beside` it."""
+        self._key, wrapped = (handles, labels, title), [wrap(label, 30) for label in labels]
+        if beside:
+            self.legend(handles, [wrap(label, 15) for label in labels], loc="outside right upper", title=title)
+            return
         widest = max(len(line) for label in wrapped for line in label.split("\n"))
-        across = min(len(labels), 100 // (widest + 7))
+        across = min(len(labels), max(1, int(100 * self.get_figwidth() / WIDTH) // (widest + 7)))
         self.legend(handles, wrapped, loc="outside upper center", ncols=across, title=title)
 
     @styled()
@@ -71,9 +83,38 @@ class Chart(Figure):
         self.set_layout_engine("none")  # Every format gets the first one's layout.
         return buffer.getvalue()
 
-    def save(self, folder: Path) -> None:
+    def picture(self) -> Picture:
+        """Every rendering that the report needs. The chart is left in its narrow layout."""
         images = self.rendered("png"), self.rendered("svg", Date=None, Title=self.title)
-        Picture(self.name, self.title, self.guide, self.alt, *images).save(folder)
+        self._narrow()
+        narrow = self.rendered("svg", Date=None, Title=self.title)
+        return Picture(self.name, self.title, self.guide, self.alt, *images, narrow)
+
+    def save(self, folder: Path) -> None:
+        self.picture().save(folder)
+
+    @styled()
+    def _narrow(self) -> None:
+        """Lay it out for a phone, in the same size of type: each row's name moves above its row, and titles wrap."""
+        named = [axes for axes in self.axes if axes.get_gid() == _ROWS and axes.get_yticklabels()]
+        needed = sum(0.95 + 0.33 * len(axes.get_yticks()) for axes in named)
+        self.set_size_inches(_PHONE, min(max(self.get_figheight(), needed) + 0.45, MAX_HEIGHT))
+        for axes in named:
+            _name_rows_inside(axes)
+        for axes in self.axes:
+            letters = _PHONE_LETTERS // (grid.ncols if (grid := axes.get_gridspec()) else 1)
+            for label in (axes.title, axes.xaxis.label):
+                label.set_text(_rewrapped(label.get_text(), letters))
+            if axes.get_gid() == _ROWS:
+                axes.set_ylim(len(axes.get_yticks()) - 0.6, -0.85)
+            if isinstance(axes.xaxis.get_major_locator(), AutoLocator):
+                axes.locator_params(axis="x", nbins=max(2, letters // 10))
+        for label in self.texts:
+            label.set_text(_rewrapped(label.get_text(), _PHONE_LETTERS))
+        if self._key:
+            self.legends.clear()
+            self.key(*self._key)
+        self._lay_out()
 
     def __repr__(self) -> str:
         """nbval skips images, so this stands for one: a sum per column, which every sign and position affects."""
@@ -89,6 +130,20 @@ class Chart(Figure):
         display(Text(self.guide, f"{self.title}."))
 
 
+def _name_rows_inside(axes: Any) -> None:
+    place = {"xycoords": axes.get_yaxis_transform(), "xytext": (0, 5), "textcoords": "offset points", "va": "bottom"}
+    backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
+    for row, label in enumerate(axes.get_yticklabels()):
+        text = wrap(label.get_text(), _PHONE_LETTERS + 4, 1)
+        axes.annotate(text, (0, row), **place, bbox=backing, in_layout=False)
+    axes.tick_params(labelleft=False)
+    axes.set_zorder(1)  # A long name runs on over the next panel.
+
+
+def _rewrapped(text: str, width: int) -> str:
+    return "\n".join(wrap(line, width, 4) for line in text.split("\n"))
+
+
 def colours(results: dict[str, Any], column: str) -> dict[str, str]:
     """A colour for each level of a column, the same in every figure. The reference is blue."""
     levels = [one["level"] for one in results["sample"]["levels"] if one["column"] == column]
@@ -99,12 +154,13 @@ def wrap(label: object, width: int = 24, lines: int = 3) -> str:
     return "\n".join(textwrap.wrap(str(label), width, max_lines=lines, placeholder="…"))
 
 
-def label_rows(axes: Any, labels: Sequence[str], lines: int = 1) -> None:
+def label_rows(axes: Any, labels: Sequence[str], lines: int = 1, width: int = 34) -> None:
     """Name the rows 0, 1, ... of a dot plot from the top down."""
-    axes.set_yticks(range(len(labels)), [wrap(label, 34, lines) for label in labels])
+    axes.set_yticks(range(len(labels)), [wrap(label, width, lines) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
+    axes.set_gid(_ROWS)
 
 
 def dots(axes: Any, rows: pd.DataFrame, results: dict[str, Any], found: pd.Series, scale: float = 1) -> None:

@@ -45,9 +45,46 @@ def versus(one: Mapping[str, Any], results: Mapping[str, Any]) -> str:
     return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
 
 
+def column_name(option: str) -> str:
+    """What --adjust or --by was given, in words."""
+    column, _, how = option.rpartition(":")
+    if column and how.lower() == "year":
+        return f"year of {column}"
+    return f"{column} (before and from {how})" if column and how[:4].isdecimal() else option
+
+
 def has_rating(results: Mapping[str, Any]) -> bool:
     """Runs that were stored before a rating became optional all have one."""
     return results["sample"].get("has_rating", True)
+
+
+def rating_digits(results: Mapping[str, Any]) -> int:
+    """Decimal places for a gap in ratings: two where a grade is about one point, and one on a scale to 100."""
+    step = (results["sample"].get("rating_scale") or {}).get("step", 1)
+    return 1 if step >= 10 else 3 if step < 0.5 else 2
+
+
+def of_the_scale(size: float, results: Mapping[str, Any]) -> str:
+    """' (5% of the scale)', or nothing for a run that was stored without its scale."""
+    scale = results["sample"].get("rating_scale")
+    if not scale or scale["high"] == scale["low"]:
+        return ""
+    share = abs(size) / (scale["high"] - scale["low"])
+    return f" ({percent(share, 1 if share < 0.03 else 0)} of the scale)"
+
+
+def adjusted_means(one: Mapping[str, Any], means: Sequence[float], group_share: float) -> tuple[float, float]:
+    """The group's and the reference's mean as the model sees them: the gap apart, and with the same overall mean."""
+    overall = group_share * means[0] + (1 - group_share) * means[1]
+    return overall + (1 - group_share) * one["gap"], overall - group_share * one["gap"]
+
+
+def adjusted_shares(one: Mapping[str, Any], results: Mapping[str, Any]) -> list[str]:
+    """The same for a theme, a word or a copy, as percentages."""
+    sizes = {(level["column"], level["level"]): level["comments"] for level in results["sample"]["levels"]}
+    group, reference = (sizes[one["column"], one[side]] for side in ("group", "reference"))
+    shares = adjusted_means(one, [one["share_group"], one["share_reference"]], group / (group + reference))
+    return [percent(min(max(share, 0), 1), 1) for share in shares]
 
 
 def rating_and(results: Mapping[str, Any], other: str) -> str:
@@ -69,6 +106,14 @@ def count(amount: int, noun: str) -> str:
 
 def below(p: float | None) -> bool:
     return p is not None and p < 0.05
+
+
+def overlooked(results: Mapping[str, Any]) -> list[str]:
+    """What the audit allows for in this study, and the paper's tests do not."""
+    sample = results["sample"]
+    repeated = sample["subjects"] and sample["subjects"] < results.get("data", {}).get("rows_used", float("inf"))
+    known = {"repeated people": repeated, "the assessors": sample["assessors"], "the covariates": sample["covariates"]}
+    return [name for name, present in known.items() if present]
 
 
 def design(results: Mapping[str, Any], within_assessors: bool) -> tuple[str, str]:

@@ -7,24 +7,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import limits
+from faintpraise.reading import limits, personal
 from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
 from faintpraise.reading.levels import read_levels
 from faintpraise.reading.values import NUMBER, header_key
 from faintpraise.settings import Settings
 
 _MAX_LABEL, _MAX_WORDS = 100, 8
-_PEOPLE = (
-    "assessor|evaluator|rater|reviewer|supervisor|attending|preceptor|manager|author|writer|referee|mentor|teacher"
-    "|instructor|professor|subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|applicant"
-)
-_OF_A_PERSON = re.compile(rf"(?:{_PEOPLE}|first|last|full|sur|given|family|user)?(?:name|id|initials|email)")
-_OF_A_PLACE = re.compile(
-    "site|hospital|clinic(?!ian)|campus|school|college|institution|location|city|state|county|country|region"
-    "|department|program|special[it]|rotation|course|month"
-)
-_ID = r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*"  # Such as A0012, but no year.
-_PERSONAL = re.compile(r"^(?:dr|mr|mrs|ms|mx|miss|prof|professor)\b\.? \w|\w@\w|, (?:md|do|phd|rn)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -111,7 +100,7 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
         len(levels) > limits.MAX_BY_LEVELS
         or (len(levels) > 4 and alone > 0.5)
         or levels.str.count(" ").median() >= _MAX_WORDS
-        or _are_people(levels, column)
+        or personal.are_people(levels, column)
     ):
         raise InputError(
             f"The --by column '{column}' has {len(levels):,} levels, which look like ids, names or free text, and "
@@ -120,29 +109,9 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
         )
     # A year can equal someone's id by chance.
     misplaced = [one for one in levels if len(one) > 3 and one in private and not NUMBER.fullmatch(one)]
-    misplaced += [one for one in levels if len(one) > _MAX_LABEL or _PERSONAL.search(one)]
+    misplaced += [one for one in levels if len(one) > _MAX_LABEL or personal.is_a_person(one)]
     if misplaced:
         raise InputError(
             f"The --by column '{column}' holds a comment, name or id in "
             f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, or rename that level with --recode."
         )
-
-
-def _are_people(levels: pd.Series, column: str) -> bool:
-    """People who have no role in the study are not known by name, so go by the title and by the look of the levels."""
-    from faintpraise.masking.lexicon import common_names, fold, tag
-
-    def is_name(level: str) -> bool:
-        """It holds a common name, and no other word that is an ordinary one, such as "Hospital"."""
-        words = [fold(word) for word in re.findall(r"[^\W\d_]+", level)]
-        others = [word for word in words if word not in common_names()]
-        if len(words) == 1:
-            return not (others or tag(words[0]))
-        return len(others) < len(words) and not any(len(one) > 1 and (tag(one) or one == "st") for one in others)
-
-    title = header_key(column)
-    if _OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)):
-        return True
-    if _OF_A_PLACE.search(title) or len(levels) < 2:
-        return False
-    return bool(levels.map(is_name).mean() > 0.5 or (len(levels) > 10 and levels.str.fullmatch(_ID).mean() > 0.8))

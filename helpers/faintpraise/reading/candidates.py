@@ -1,6 +1,5 @@
 """Which unused columns could be held equal, and which of them differ between the groups."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,13 +11,11 @@ from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import dates
 from faintpraise.reading.levels import read_covariate
+from faintpraise.reading.personal import is_personal
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
 
-_PERSONAL_HEADER = re.compile(r"\b(?:\w*(?:name|email)s?|ids?|uid|uuid|mrn|ssn|phone|initials|ip|index|unnamed)\b")
-_ID = r"[^\W\d]{0,12}[-_ ]?\d{3,}\w*|\S+@\S+"
-_FULL_NAME = r"(?:[A-Z][\w'’-]*\.?,? ){1,3}[A-Z][\w'’-]+"
 _ENOUGH_ROWS = 5000  # To see a large difference.
 _CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
 
@@ -29,7 +26,7 @@ def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[st
     for name, cells in others.items():
         dated = dates.looks_like_dates(cells)
         option = f"{name}:year" if dated else name
-        if skipped & {header_key(name), header_key(option)} or (not dated and _is_personal(name, cells, subjects)):
+        if skipped & {header_key(name), header_key(option)} or (not dated and is_personal(name, cells, subjects)):
             continue
         with suppress(InputError):  # What --adjust would refuse is no candidate.
             values = _pooled(read_covariate(dates.years(cells, name) if dated else cells, name, {}, None), subjects)
@@ -68,30 +65,6 @@ def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series
             if chdtrc(df, statistic) < _CLEAR:
                 sizes[name] = np.sqrt((statistic - df) / len(once) / (min(counts.shape) - 1))
     return sorted((name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name])
-
-
-def _is_personal(name: str, cells: pd.Series, subjects: pd.Series) -> bool:
-    """Whether a column holds ids, people's names or free text."""
-    title = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).lower()
-    values = pd.Series(cells[cells != ""].unique(), dtype=object)
-    is_place = re.search(r"site|hospital|department|rotation|course|programme|program|specialty|school", title)
-    if values.empty or (_PERSONAL_HEADER.search(title) and not (is_place and len(values) <= 30)):
-        return True
-    whole_numbers = values.str.fullmatch(r"\d+").all()
-    if whole_numbers and len(values) > max(20, 0.9 * min(subjects.nunique(), (cells != "").sum())):
-        return len(values) > 0.9 * (cells != "").sum() or cells.groupby(subjects).nunique().max() == 1
-    if values.str.count(" ").median() >= 5:
-        return True
-    if not whole_numbers and len(values) > 10 and values.str.fullmatch(_ID).mean() > 0.8:
-        return True
-    return not is_place and values.str.fullmatch(_FULL_NAME).mean() > 0.8 and _are_names(values)
-
-
-def _are_names(values: pd.Series) -> bool:
-    from faintpraise.masking.lexicon import common_names, fold
-
-    known = common_names() | {"dr", "prof", "mr", "ms", "mrs"}
-    return values.map(lambda value: not known.isdisjoint(re.findall(r"\w+", fold(value)))).mean() > 0.5
 
 
 def _pooled(values: pd.Series, subjects: pd.Series) -> pd.Series:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import by, ids, limits, main_rating, repeats, surveys
+from faintpraise.reading import by, ids, limits, main_rating, repeats, selection, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -37,7 +37,7 @@ REASONS = {
     "missing_group": "group unknown",
     "repeated_evaluation": "another question of the same evaluation",
     "missing_rating": "rating blank",
-    "missing_code": "rating given as a --missing code",
+    "missing_code": "rating given as a code for missing",
     "not_rated": "rating such as 'N/A' or 'Not observed'",
     "damaged_rating": "rating replaced by a spreadsheet's error",
     "damaged_comment": "comment replaced by a spreadsheet's error",
@@ -65,6 +65,7 @@ class Sample:
     ids: dict[str, list[str]] = field(default_factory=dict)
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     english: bool = True
+    selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
 
     @property
     def used(self) -> pd.DataFrame:
@@ -121,6 +122,8 @@ class _Builder:
         self._exclude(self.rows["comment"] == "", "empty_comment")
         self._extras()
         self._by()
+        if self.settings.where:
+            self.sample.selection = selection.in_words(self.source, self._private())
         self.sample.others = self.source.others()
         self._finish()
         return self.sample
@@ -179,9 +182,11 @@ class _Builder:
         copies = repeats.duplicates(equal, comments, self.settings.subject is not None, self.settings.duplicates)
         self._exclude(copies, "duplicate")
         if kept := int((equal & ~copies & (comments != "")).sum()):
+            other = "other " if copies.any() else ""
+            rows = f"1 {other}row equals" if kept == 1 else f"{kept:,} {other}rows equal"
+            why = " The comment is short enough to be given twice, unlike a copy's." if copies.any() else ""
             self.notes.append(
-                f"{kept:,} rows equal an earlier one, and were kept as separate evaluations. "
-                "--duplicates drop drops them."
+                f"{rows} an earlier one, and counted as a separate evaluation.{why} --duplicates drop drops such rows."
             )
 
     def _people(self) -> None:

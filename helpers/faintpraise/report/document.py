@@ -1,73 +1,123 @@
-"""Lay out whichever findings the results hold."""
+"""Lay out whichever findings the results hold: a committee's page, a manuscript, the evidence and an appendix."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from faintpraise.analysis.catalogue import findings
-from faintpraise.analysis.finding import Results
-from faintpraise.atomic import write_json, write_text
-from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
-from faintpraise.display.phrases import has_rating
-from faintpraise.report import methods
+import pandas as pd
 
-TITLE = "Are some groups written about differently for the same performance?"
-UNRATED_TITLE = "Are some groups written about differently?"
-SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."
+from faintpraise.analysis import leaning, table_one
+from faintpraise.analysis.finding import Finding, Results
+from faintpraise.atomic import write_csv, write_json, write_text
+from faintpraise.display.blocks import Block, Bullets, Contents, Downloads, Heading, Picture, Text
+from faintpraise.report import first_page as committee
+from faintpraise.report import manuscript, methods, overview
+from faintpraise.report.first_page import SYNTHETIC, first_page, title
+from faintpraise.report.gaps import EXPLAINED, FOUND
+from faintpraise.report.questions import questions
+from faintpraise.report.sections import Sections
 
-
-def title(results: Results) -> str:
-    return TITLE if has_rating(results) else UNRATED_TITLE
+_APPENDIX = (
+    "These are for comparison with other studies. The paper is Liu et al. (2022), whose tests count every row as "
+    "independent and hold nothing equal. Where they disagree with the first page, act on the first page."
+)
 
 
 def headline(results: Results) -> list[str]:
-    """What the terminal ends with: the answer, and what it could have missed."""
-    names = ("mismatch", "checks") if has_rating(results) else ("mismatch", "outcomes", "measures", "themes")
-    first = [one for name, one in findings(results).items() if name in names]
-    lines = [repr(sentence) for one in first for sentence in one.sentences()]
-    return [SYNTHETIC, *lines] if results["synthetic"] else lines
+    """What the terminal ends with: the first question's answer, and every other that is a difference."""
+    asked, lines = questions(results), [SYNTHETIC] if results["synthetic"] else []
+    for place, question in enumerate(asked):
+        if said := [one for one in question.statements if place == 0 or one.state in (FOUND, EXPLAINED)]:
+            blocks = committee.answers(replace(question, statements=[replace(one, advice="") for one in said]), results)
+            lines += map(repr, blocks)
+    return [*lines, committee.in_short(asked)]
 
 
 def cautions(results: Results) -> list[str]:
-    return [text for one in findings(results).values() for text in one.gather(one.analysis.cautions)]
+    return [one.text for one in committee.cautions(results, Sections(results))]
 
 
-def first_page(results: Results) -> list[Block]:
-    found, weak = findings(results), cautions(results)
-    page = [
-        Heading(title(results), 1),
-        Text(found["sample"].sentences()[0].text, SYNTHETIC if results["synthetic"] else ""),
+def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None) -> list[Block]:
+    """`tables` holds each CSV file by its stem."""
+    sections, files = Sections(results), tables or {}
+    pictures = [replace(one, csv=files.get(one.name, b"")) for one in pictures]
+
+    def figures(*prefixes: str) -> list[Picture]:
+        return [one for one in pictures if one.name.startswith(prefixes)]
+
+    def saved(name: str) -> Downloads:
+        return Downloads({f"{name}.csv": files[name]} if name in files else {})
+
+    def section(one: Finding) -> list[Block]:
+        name, question = one.analysis.name, one.analysis.question
+        drawn = figures(*one.analysis.figures or [name])
+        return [
+            sections.heading(one),
+            *([Text("", question)] if question else []),
+            *(Text(said.text, said.lead) for said in one.sentences()),  # Only the first page boxes a verdict.
+            *drawn,
+            *one.gather(one.analysis.tables),
+            *([] if name in [picture.name for picture in drawn] else [saved(name)]),
+        ]
+
+    paragraph = methods.paragraph(results)
+    body: list[Block] = [
+        Heading("For a manuscript", anchor="manuscript"),
+        Heading("Tables and figure", 3, anchor="tables"),
+        *table_one.tables(results),
+        saved("table_1"),
+        *manuscript.main_tables(results),
+        saved("main_table"),
+        *figures("leaning_words"),
+        Heading("Results", 3, anchor="results"),
+        Text(manuscript.results_paragraph(results)),
+        Heading("Methods", 3, anchor="methods"),
+        Text(paragraph),
+        Heading("Limits", 3, anchor="limits"),
+        Bullets(methods.limits(results)),
+        Heading("References", 3, anchor="references"),
+        Bullets(methods.references(paragraph)),
+        Heading("The evidence", new_page=True, anchor="evidence"),
+        *(block for one in sections.evidence for block in section(one)),
+        Heading("Appendix", new_page=True, anchor="appendix"),
+        Text(_APPENDIX),
+        *(block for one in sections.appendix for block in section(one)),
+        Heading("Record of this run", 3, anchor="record"),
+        methods.record(results),
     ]
-    for one in found.values():
-        if one.analysis.question and one.sentences():
-            page += [Heading(one.analysis.question, 3), *one.sentences()]
-    checked = "the model, the masking" if has_rating(results) else "the masking"
-    return [
-        *page,
-        Heading("What weakens this answer?", 3),
-        Bullets(weak) if weak else Text(f"None of the checks on {checked} or the sample raised a warning."),
-        Text(methods.MEANING if has_rating(results) else methods.UNRATED_MEANING),
-    ]
+    contents = Contents([Heading("The answers", anchor="top"), *(one for one in body if isinstance(one, Heading))])
+    return [*first_page(results, *figures("overview")), contents, *filter(None, body)]
 
 
-def blocks(results: Results, pictures: list[Picture]) -> list[Block]:
-    content, found = first_page(results), findings(results)
-    for name, one in found.items():
-        if not one.sentences():
-            continue
-        content += [Heading(one.analysis.title, new_page=name == "sample")]
-        content += [Text(said.text, said.lead) for said in one.sentences()]  # Only the first page boxes a verdict.
-        content += [picture for picture in pictures if picture.name.startswith(one.analysis.figures or name)]
-        content += one.gather(one.analysis.tables)
-    paragraph = Text(methods.paragraph(results))
-    limits = Bullets(methods.LIMITS if has_rating(results) else methods.UNRATED_LIMITS)
-    content += [Heading("Limits"), limits, Heading("Methods"), paragraph, Bullets(methods.REFERENCES)]
-    return [*content, methods.record(results)]
+def write_table(folder: Path, name: str, table: pd.DataFrame, synthetic: bool) -> None:
+    if len(table):
+        write_csv(folder / "tables" / f"{name}.csv", table.assign(note="synthetic") if synthetic else table)
 
 
 def write_files(results: Results, pictures: list[Picture], folder: Path) -> None:
+    """`folder` holds the earlier steps' tables and figures already. What the report alone needs is added here."""
     from faintpraise.report.render import to_docx, to_html
 
-    content, footer = blocks(results, pictures), "Synthetic demo" if results["synthetic"] else "faintpraise report"
+    charts = overview.chart(results)
+    if "audit" in results and not any(one.name.startswith("leaning_words") for one in pictures):
+        charts += leaning.charts(results)
+    own = {"table_1": table_one.tidy(results), "main_table": manuscript.tidy(results)}
+    own |= {
+        name: one.table
+        for name, one in Sections(results).findings.items()
+        if not (folder / f"tables/{name}.csv").exists()
+    }
+    for name, table in (own | {chart.name: chart.numbers for chart in charts}).items():
+        write_table(folder, name, table, results["synthetic"])
+    drawn = [chart.picture() for chart in charts]
+    for picture in drawn:
+        picture.export(folder / "figures")
+
+    content = blocks(
+        results, [*pictures, *drawn], {path.stem: path.read_bytes() for path in folder.glob("tables/*.csv")}
+    )
+    footer = "Synthetic demo" if results["synthetic"] else "faintpraise report"
     write_json(folder / "results.json", results)
     write_text(folder / "report.html", to_html(content, title(results), footer))
     to_docx(content, title(results), footer, folder / "report.docx")

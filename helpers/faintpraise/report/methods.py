@@ -1,20 +1,25 @@
 """The report's Methods paragraph, limits, references and record of the run. None names a file or a path."""
 
 import platform
+import re
 from typing import Any
 
 from faintpraise import hashing, options
+from faintpraise.analysis import survival
 from faintpraise.analysis.catalogue import findings
 from faintpraise.analysis.finding import Results
+from faintpraise.analysis.mismatch import answer
+from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
-from faintpraise.display.phrases import count, listing
+from faintpraise.display.phrases import count, has_rating, listing
 from faintpraise.version import __version__
 
 MEANING = (
-    "A mismatch means that comments and ratings disagree more for one group. It does not say which is right, or why."
+    "A finding means that words or ratings differ between the groups. It does not say why, or whether that is fair. "
+    "A rating is a judgement too, and unfairness that lowers words and ratings alike leaves no trace here."
 )
 UNRATED_MEANING = (
-    "A difference means that the groups are written about differently. It does not say whether that is fair."
+    "A finding means that the groups are written about differently. It does not say why, or whether that is fair."
 )
 _ALWAYS = [
     'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
@@ -50,6 +55,21 @@ REFERENCES = [
 ]
 
 
+def limits(results: Results) -> list[str]:
+    """Those that bear on what was done."""
+    audit, unneeded = results.get("audit", {}), []
+    if not any(one["p"] is not None for one in audit.get("themes", ())):
+        unneeded.append("Themes count words")
+    if all(answer(one)["basis"] == "people" for one in audit.get("comparisons", ())):
+        unneeded.append("Without repeated evaluations")
+    return [one for one in (LIMITS if has_rating(results) else UNRATED_LIMITS) if not one.startswith(tuple(unneeded))]
+
+
+def references(text: str) -> list[str]:
+    """Those whose first author the text cites."""
+    return [one for one in REFERENCES if re.search(rf"\b{one.split()[0]}\b[^.()]*(?:al\. )?\(?\d{{4}}", text)]
+
+
 def provenance(study: Any) -> Results:
     """The `run` object of results.json. A stored run keeps its own."""
     settings = study.settings
@@ -73,11 +93,15 @@ def paragraph(results: Results) -> str:
         rows += f", involving {people},"
     tool = f"faintpraise {run['versions']['faintpraise']}, which extends the method of Liu et al. (2022)"
     parts = [f"We analysed {rows} with {tool}."]
-    if run["selected_by"]:
-        parts.append(f"Rows were selected by {listing(run['selected_by'])}.")
+    if chosen := selection(results):
+        parts.append(f"We used only rows where {chosen}.")
     # What prepared the data comes before what answered the questions.
     for one in sorted(findings(results).values(), key=lambda one: bool(one.analysis.question)):
         parts += one.gather(one.analysis.methods)
+    if any(entry["p"] is not None for _, entry in survival.entries(results)):
+        parts.append(
+            "Except where stated, p-values were corrected by Holm's (1979) method within each family of tests."
+        )
     return " ".join([*parts, f"The seed was {run['seed']}."])
 
 
@@ -88,4 +112,4 @@ def record(results: Results) -> Table:
         revision = f" at revision {model['revision']}" if model["revision"] else ""
         rows.append(["Model", f"{model['encoder'] or model['name']}{revision}"])
     rows += [[f"SHA-256 of the {name}", digest] for name, digest in run["sha256"].items()]
-    return Table("Record of this run", ["Item", "Value"], rows)
+    return Table("Versions and checksums", ["Item", "Value"], rows)

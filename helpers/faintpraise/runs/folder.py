@@ -17,6 +17,7 @@ from faintpraise.hashing import code_version, file_hash, is_litter
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
 _MANIFEST = "manifest.json"
+_FOR_THE_PAGE = shutil.ignore_patterns("*.json", "*.narrow")  # Captions and phone layouts go into report.html alone.
 
 
 @dataclass(frozen=True)
@@ -135,12 +136,15 @@ class RunFolder:
         """Copy the steps' figures and tables into a report."""
         for part in (step / name for step in steps for name in ("figures", "tables")):
             if part.exists():
-                shutil.copytree(part, draft / part.name, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.json"))
+                shutil.copytree(part, draft / part.name, dirs_exist_ok=True, ignore=_FOR_THE_PAGE)
 
     def publish(self, step: Path, settings: dict[str, Any]) -> None:
-        """Swap a finished report into report/. One that the user has changed is moved to private/, not lost."""
-        wanted, published = _contents(step), self.state().get("published", {})
-        present = _contents(self.report)
+        """Swap a finished report into report/. One that the user has changed is moved to private/, not lost.
+
+        The step's lists are the owner's, and stay out of it.
+        """
+        wanted = {name: digest for name, digest in _contents(step).items() if not name.startswith("lists/")}
+        published, present = self.state().get("published", {}), _contents(self.report)
         if wanted == published and wanted.items() <= present.items():
             return
         draft, old = self.private / ".partial-report", self.private / ".partial-old-report"

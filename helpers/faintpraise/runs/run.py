@@ -147,6 +147,19 @@ class Run:
             texts = whole
         return self._read(texts, keep=keep), texts.index
 
+    def sentences(self, measure: str, rows: pd.Index) -> pd.DataFrame:
+        """Each `sentence` of these rows' comments, with its `row` and its `score` on a measure.
+
+        Where the run's reading has been deleted, these comments alone are read again.
+        """
+        texts = self.data.commented["masked"]
+        stored = measures.Reader(texts, self.folder.private / "models").file
+        if not (stored and stored.exists()):
+            texts = texts[rows]
+        found = self._read(texts, keep=False).sentences(measure, self.settings.examples)
+        found = found.assign(row=texts.index[found["position"]])
+        return found[found["row"].isin(rows)].drop(columns="position")
+
     def _read(self, texts: Iterable[str], *, keep: bool, builtin: Any = None) -> measures.Reading:
         reader = measures.Reader(texts, self.folder.private / "models", builtin)
         if (name := str(reader.file)) not in self._readings:

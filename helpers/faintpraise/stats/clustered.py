@@ -53,7 +53,7 @@ class Design:
     """Who was rated, by whom, and in which group, for the rows of one comparison.
 
     Where few assessors see both groups, their effects would absorb the comparison. They are then left out, errors
-    are still clustered by assessor, and `assessor_effects` is False.
+    are still clustered by assessor, and `assessor_effects` is False. So it is without `within_assessors`.
     """
 
     def __init__(
@@ -62,6 +62,8 @@ class Design:
         subject: np.ndarray | None = None,
         assessor: np.ndarray | None = None,
         covariates: np.ndarray | None = None,
+        *,
+        within_assessors: bool = True,
     ) -> None:
         self.g = np.asarray(in_group, float)
         self.n = len(self.g)
@@ -75,17 +77,17 @@ class Design:
         self.clusters = [self.subject]
         self._cell = np.zeros(self.n, int)
         if self.assessor is not None:
-            self._add_assessors(self.assessor)
+            self._add_assessors(self.assessor, within_assessors)
         self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
         self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
         self.absorbed = np.empty((self.n, 0))
 
-    def _add_assessors(self, assessor: np.ndarray) -> None:
+    def _add_assessors(self, assessor: np.ndarray, wanted: bool) -> None:
         share = np.bincount(assessor, self.g) / np.bincount(assessor)
         count, mixed = len(share), int(((share > 0) & (share < 1)).sum())
         within = np.var(self.g - share[assessor]) >= _MIN_WITHIN_SHARE * np.var(self.g)
-        self.assessor_effects = bool(within and mixed >= min(MIN_PEOPLE, count))
+        self.assessor_effects = bool(wanted and within and mixed >= min(MIN_PEOPLE, count))
         if self.assessor_effects:
             self._cell = assessor
             informative = count if 2 * mixed >= count else mixed

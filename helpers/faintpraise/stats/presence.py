@@ -45,6 +45,13 @@ def word_gaps(
     Only the terms that are `allowed` are tested.
     """
     present, terms = common_terms(table, text, columns, phrases=same_rating, wanted=allowed)
+    return term_gaps(table, present, terms, pairs, columns, same_rating=same_rating)
+
+
+def term_gaps(
+    table: pd.DataFrame, present: Any, terms: list[str], pairs: list[Contrast], columns: Columns, *, same_rating: bool
+) -> pd.DataFrame:
+    """The same for what `common_terms` found, the clearest first."""
     found = _all_gaps(table, present, terms, "word", pairs, columns, same_rating).dropna(subset="p")
     return _corrected(found, "q", "bh").sort_values(["q", "p", "word"], ignore_index=True)
 

@@ -1,0 +1,156 @@
+"""The committee's page: what was studied, each question's answer, one picture, and what the answers cannot say."""
+
+from dataclasses import replace
+
+from faintpraise.analysis import mismatch, robustness, survival
+from faintpraise.analysis.finding import Results
+from faintpraise.analysis.sample import selection, which_rating
+from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
+from faintpraise.display.phrases import column_name, count, has_rating, listing
+from faintpraise.report import methods
+from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN, UNTESTED
+from faintpraise.report.questions import Question, Statement, questions
+from faintpraise.report.sections import Sections
+
+TITLE = "Are some groups written about differently for the same performance?"
+UNRATED_TITLE = "Are some groups written about differently?"
+SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."
+TAGS = {FOUND: "Found.", EXPLAINED: "Explained.", NONE_SHOWN: "None shown.", UNTESTED: "Not tested."}
+_WORDED_HERE = {f"audit.{kind}" for kind in (*survival.KINDS, "by", "checks", "robustness", "sizes")}
+
+
+def title(results: Results) -> str:
+    return TITLE if has_rating(results) else UNRATED_TITLE
+
+
+def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
+    sections, asked = Sections(results), questions(results)
+    page: list[Block] = [Heading(title(results), 1, anchor="top"), *_scope(results, sections)]
+    page += [Text(in_short(asked), "In short.")] if asked else []
+    for question in asked:
+        page += answers(question, results, sections)
+    for name, one in sections.findings.items():  # An analysis of the user's own speaks for itself.
+        if one.analysis.question and one.analysis.key not in _WORDED_HERE and (said := one.sentences()):
+            page += [Heading(one.analysis.question, 2), *(replace(text, link=sections.link(name)) for text in said)]
+    page += [picture] if picture else []
+    if weak := cautions(results, sections):
+        page += [Heading("What weakens these answers", 2), Bullets(weak)]
+    missed = Text(_missed(results, asked), "What could have been missed.", link=sections.link("checks"))
+    return [*page, missed, Text(methods.MEANING if has_rating(results) else methods.UNRATED_MEANING)]
+
+
+def answers(question: Question, results: Results, sections: Sections | None = None) -> list[Block]:
+    """One paragraph, or a heading and a row for each statement."""
+
+    def row(one: Statement, lead: str) -> Text:
+        is_mismatch = one.state == FOUND and one.section == "mismatch"
+        link = sections.link(one.section) if sections else None
+        return Text(one.text, lead, "mismatch" if is_mismatch else one.state, TAGS[one.state], one.advice, link)
+
+    several = len(results["sample"]["levels"]) > 2
+    first, *rest = question.statements
+    if not rest:
+        return [row(first, f"{question.text} {first.about}:" if several and first.about else question.text)]
+    rows = [row(one, f"{one.about}:" if several and one.about else "") for one in question.statements]
+    for place, one in enumerate(rows[:-1]):  # The same advice is given once, after the last row that needs it.
+        if one.advice == rows[place + 1].advice:
+            one.advice = ""
+    return [Heading(question.text, 2), *rows]
+
+
+def in_short(asked: list[Question]) -> str:
+    def topics(state: str) -> str:
+        return listing([one.topic for one in asked if any(said.state == state for said in one.statements)], 20)
+
+    if all(one.state == UNTESTED for one in asked):
+        return "Nothing could be tested."
+    said = (
+        f"Differences are found in {topics(FOUND)}." if topics(FOUND) else "No difference between the groups is shown."
+    )
+    return f"{said} Something else explains a gap in {topics(EXPLAINED)}." if topics(EXPLAINED) else said
+
+
+def cautions(results: Results, sections: Sections) -> list[Text]:
+    found = [
+        Text(text, link=sections.link(name))
+        for name, one in sections.findings.items()
+        for text in one.gather(one.analysis.cautions)
+    ]
+    if any(mismatch.answer(one)["basis"] == "rows" and one["envelope"] for one in _comparisons(results)):
+        text = "With too few evaluations of each person, harsher words about a group that is also rated lower can hide."
+        found.append(Text(text, link=sections.link("mismatch")))
+    return found
+
+
+def _comparisons(results: Results) -> list[Results]:
+    return results.get("audit", {}).get("comparisons", [])
+
+
+def _scope(results: Results, sections: Sections) -> list[Text]:
+    return [
+        *([Text("", SYNTHETIC)] if results["synthetic"] else []),
+        Text(f"{rows(results)} {_groups(results)}", "Which rows.", link=sections.link("sample")),
+        Text(f"{_held(results)} {_challenged(results)}".strip(), "Held equal.", link=sections.link("robustness")),
+    ]
+
+
+def rows(results: Results) -> str:
+    """Which rows were used, and how they were chosen."""
+    sample, data = results["sample"], results["data"]
+    text = count(data["rows_used"], "comment")
+    text += f" about {sample['subjects']:,} people" if sample["subjects"] else ""
+    text += f" by {count(sample['assessors'], 'assessor')}" if sample["assessors"] else ""
+    if scale := sample.get("rating_scale"):
+        text += f", rated from {scale['low']:g} to {scale['high']:g}"
+    if chosen := selection(results):
+        text += f": only rows where {chosen}"
+    left_out = sum(amount for why, amount in data["excluded"].items() if why != "not_selected")
+    text += f". {count(left_out, 'other row')} could not be used." if left_out else "."
+    return text if sample.get("english", True) else f"{text} The text is not English."
+
+
+def _groups(results: Results) -> str:
+    sample, parts = results["sample"], []
+    for column in list(sample["references"])[: len(results["data"]["groups"])]:
+        reference = sample["references"][column]
+        others = [one["level"] for one in sample["levels"] if one["column"] == column and one["level"] != reference]
+        parts.append(
+            f"by {column}, {listing(others, 8)} {'is' if len(others) == 1 else 'are each'} compared with {reference}"
+        )
+    crossed = " Their combinations are compared too." if len(sample["references"]) > len(parts) else ""
+    text = "; ".join(parts)
+    return f"{text[0].upper()}{text[1:]}.{crossed}"
+
+
+def _held(results: Results) -> str:
+    designs = [*_comparisons(results), *results.get("audit", {}).get("designs", ())]
+    held = ["the rating (except where ratings are compared)"] if has_rating(results) else []
+    held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
+    text = listing([*held, *map(column_name, results["sample"]["covariates"])], 20) or "nothing"
+    return f"{text[0].upper()}{text[1:]}; for themes and words, length too. {which_rating(results)}".strip()
+
+
+def _challenged(results: Results) -> str:
+    if "robustness" not in results.get("audit", ()):
+        return ""
+    if ways := robustness.ways(results):
+        return f"To challenge a finding, it was estimated again {ways}."
+    return "The table has no other column to challenge a finding with, such as site or seniority."
+
+
+def _missed(results: Results, asked: list[Question]) -> str:
+    """What a null leaves open, and what would narrow it."""
+    sample, audit, wanted = results["sample"], results.get("audit", {}), []
+    if not has_rating(results):
+        wanted.append("a rating or another measure of performance")
+    if unknown := [who for who, key in (("people", "subjects"), ("assessors", "assessors")) if not sample[key]]:
+        wanted.append(f"ids for {listing(unknown)}")
+    if any(mismatch.answer(one)["basis"] == "rows" for one in _comparisons(results)):
+        wanted.append("several evaluations of each person")
+    if "candidates" in audit and not (audit["candidates"] or sample["covariates"]):
+        wanted.append("what else differs between the groups")
+    who = "people" if sample["subjects"] else "comments"
+    wanted.append(f"more {who}: about four times as many would halve most ranges")
+    has_null = any(one.state == NONE_SHOWN for question in asked for one in question.statements)
+    opening = "Where none is shown, a gap anywhere in its range may exist." if has_null else "Whatever was not tested."
+    return f"{opening} Next time, collect {listing(wanted)}."

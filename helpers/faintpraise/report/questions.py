@@ -1,0 +1,278 @@
+"""The committee's questions, and the statements that answer each, with findings first."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from faintpraise.analysis import by_shown
+from faintpraise.analysis.finding import Results
+from faintpraise.display.phrases import below, column_name, count, has_rating, listing, number, versus
+from faintpraise.report import plain
+from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps, unit_of
+
+_SECTIONS = {"comparisons": "mismatch", "ratings": "rating_gaps"}  # Where they differ from the list's name.
+_URGENCY = [FOUND, EXPLAINED, NONE_SHOWN, UNTESTED]
+_EACH_NULL, _ALSO = 2, 4  # Comparisons whose nulls get a row each, and further findings named in a statement.
+_READ = "Next: read examples in context."
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`lead` is the gap whose estimate it gives, and `section` names the analysis that holds its evidence."""
+
+    state: str
+    text: str
+    section: str
+    advice: str = ""
+    lead: Gap | None = None
+    about: str = ""  # Its comparison.
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    topic: str
+    statements: list[Statement]
+
+    @property
+    def state(self) -> str:
+        return min((one.state for one in self.statements), key=_URGENCY.index)
+
+
+@dataclass(frozen=True)
+class _Asked:
+    text: str
+    topic: str
+    advice: str
+    covers: Callable[[Gap], bool]
+
+
+def _sorts(*sorts: str) -> Callable[[Gap], bool]:
+    return lambda gap: gap.sort in sorts and gap.kind != "writers"
+
+
+def _measure(name: str) -> Callable[[Gap], bool]:
+    return lambda gap: (gap.kind, gap.outcome) == ("measures", name)
+
+
+_MISMATCH = _Asked(
+    "At the same rating, do comments read worse or better?",
+    "how comments read",
+    "Next: have a panel compare comments at equal ratings, and review the guidance to assessors.",
+    _sorts("mismatch"),
+)
+_MEASURES = {
+    "suggestion": ("Who gets advice?", "advice", "Next: ask for one specific next step in every comment."),
+    "criticism": ("Who is criticised?", "criticism", "Next: check that all are held to one standard."),
+    "personality": ("Who is judged on personality?", "personality", "Next: ask for what was done, not for traits."),
+    "agency": ("Who is credited with initiative (agency)?", "agency", "Next: read it beside criticism."),
+}
+_RATINGS = _Asked(
+    "Do the ratings differ?", "ratings", "Next: compare with exams or another outside measure.", _sorts("rating")
+)
+_LATER = [
+    _Asked("Do this study's own codes differ?", "the codes", _READ, _sorts("code")),
+    _Asked("Who gets shorter comments?", "length", "Next: ask for as much detail about everyone.", _sorts("length")),
+    _Asked("Who gets no comment?", "empty comments", "Next: consider requiring it.", _sorts("empty_comment")),
+    _Asked("Who gets pasted comments?", "pasted comments", "Next: ask assessors for their own words.", _sorts("copy")),
+    _Asked("Which themes differ?", "themes", _READ, _sorts("theme")),
+    _Asked("Which words differ?", "words", _READ, _sorts("word")),
+    _Asked(
+        "Does the writer's group matter?",
+        "writers' styles",
+        "Next: agree common guidance with all assessors.",
+        lambda gap: gap.kind == "writers" or gap.sort == "assessor_interaction",
+    ),
+]
+
+
+def questions(results: Results) -> list[Question]:
+    """The mismatch, then what was found, what was explained, and the rest. Each kind keeps the order above."""
+    every = gaps(results)
+    own_measures = dict.fromkeys(
+        gap.outcome for gap in every if gap.kind == "measures" and gap.outcome not in _MEASURES
+    )
+    asked = [_RATINGS, *(_Asked(*wording, _measure(name)) for name, wording in _MEASURES.items())]
+    asked += [_Asked(f"Do comments differ in {name}?", name, _READ, _measure(name)) for name in own_measures]
+    found = [_answered(one, every, results) for one in [*asked, *_LATER]]
+    found += [*_without_gaps(results, every), _places(results, every)]
+    found = sorted((one for one in found if one.statements), key=lambda one: _URGENCY.index(one.state))
+    return [one for one in [_first(every, results), *found] if one.statements]
+
+
+def _first(every: list[Gap], results: Results) -> Question:
+    if has_rating(results):
+        return _answered(_MISMATCH, every, results)
+    text = (
+        "There is no rating, so any difference below may be deserved. No mismatch between comments and ratings can be "
+        "tested."
+    )
+    return Question("Is performance held equal?", "performance", [Statement(UNTESTED, text, "mismatch")])
+
+
+def _answered(asked: _Asked, every: list[Gap], results: Results) -> Question:
+    by_pair: dict[tuple[str, str], list[Gap]] = {}
+    for gap in filter(asked.covers, every):
+        by_pair.setdefault(gap.pair, []).append(gap)
+    said = [one for some in by_pair.values() for one in _differences(asked, some, results)]
+    quiet = [some for some in by_pair.values() if not any(gap.state in (FOUND, EXPLAINED) for gap in some)]
+    if asked is _MISMATCH:
+        said += [_no_mismatch(gap, results) for (gap,) in quiet]
+    elif asked.topic == "writers' styles":  # Writers are compared with writers, and with each group of subjects.
+        said += [_null([gap for some in quiet for gap in some], results)] if quiet and not said else []
+    elif tested := [some for some in quiet if any(gap.state != UNTESTED for gap in some)]:
+        said += (
+            [_null(some, results) for some in tested] if len(by_pair) <= _EACH_NULL else [_nulls(tested, said, results)]
+        )
+    elif quiet and not said:
+        said.append(_null(quiet[0], results))
+    return Question(asked.text, asked.topic, sorted(said, key=lambda one: _URGENCY.index(one.state)))
+
+
+def _statement(state: str, text: str, gap: Gap, results: Results, advice: str = "") -> Statement:
+    about = "" if gap.kind == "writers" else versus(gap.entry, results)
+    return Statement(state, text, _SECTIONS.get(gap.kind, gap.kind), advice, gap, about)
+
+
+def _clearest(gap: Gap) -> tuple[bool, float]:
+    """The whole comment, or the main rating, comes before any part of the form."""
+    return bool(gap.box) or gap.kind == "ratings", gap.entry["p"]
+
+
+def _differences(asked: _Asked, some: list[Gap], results: Results) -> Iterator[Statement]:
+    """For one comparison: a statement of what was found, and one for each thing that explains a gap."""
+    if found := sorted((gap for gap in some if gap.state == FOUND), key=_clearest):
+        lead = found[0]
+        text = " ".join(filter(None, [plain.found(lead, results), plain.survived(lead), _also(found, "Also")]))
+        yield _statement(FOUND, text, lead, results, asked.advice)
+    explained = sorted((gap for gap in some if gap.state == EXPLAINED), key=_clearest)
+    for cause in dict.fromkeys(map(plain.cause, explained)):
+        own = [gap for gap in explained if plain.cause(gap) == cause]
+        advice = f"Next: decide whether {cause} is itself a result of how people are judged. If so, the gap stands."
+        if not own[0].challenges[0]["by"]:
+            advice = "Next: review the comments of the busiest assessor."
+        text = f"{plain.explained(own[0], results)} {_also(own, 'Likewise')}".strip()
+        yield _statement(EXPLAINED, text, own[0], results, advice)
+
+
+def _also(found: list[Gap], opening: str) -> str:
+    """Names the gaps after the first. One box's share of a gap in the whole comment is no news."""
+    lead = found[0]
+    ways: dict[str, list[str]] = {}
+    for gap in found[1:]:
+        if (gap.outcome, gap.entry["gap"] > 0) != (lead.outcome, lead.entry["gap"] > 0) or lead.box:
+            name = gap.outcome if gap.sort == lead.sort == "theme" else gap.name
+            ways.setdefault(gap.unit.way(gap.entry["gap"]), []).append(name)
+    return f"{opening} {'; '.join(f'{way}: {listing(names, _ALSO)}' for way, names in ways.items())}." if ways else ""
+
+
+def _no_mismatch(gap: Gap, results: Results) -> Statement:
+    if gap.state == UNTESTED:
+        return replace(_statement(UNTESTED, plain.untested(gap), gap, results), lead=None)
+    checks = [one for one in results["audit"].get("checks", ()) if (one["column"], one["group"]) == gap.pair]
+    text = plain.not_shown(gap)
+    if checks and (size := checks[0]["detectable"]):
+        text += f" A gap of up to {number(size, gap.unit.digits)} could have been missed{plain.felt(size, results)}."
+    elif checks:
+        text += " A gap of any size could have been missed."
+    return _statement(NONE_SHOWN, text, gap, results)
+
+
+def _null(some: list[Gap], results: Results) -> Statement:
+    """No finding among these gaps of one comparison. The main one gives the estimate, or else the clearest."""
+    if not (tested := sorted((gap for gap in some if gap.state != UNTESTED), key=_clearest)):
+        return Statement(UNTESTED, plain.untested(some[0]), _SECTIONS.get(some[0].kind, some[0].kind))
+    lead, opening = tested[0], ""
+    if lead.kind == "writers" or lead.sort == "assessor_interaction":
+        lead = next((gap for gap in tested if gap.sort == "length"), lead)
+        if lead.kind != "writers":
+            return _statement(NONE_SHOWN, plain.not_shown(lead, "With other writers, comments read"), lead, results)
+        opening = f"Comments by {lead.entry['group']} writers are"
+    elif lead.state == FOLLOWS:
+        lead = replace(lead, entry=lead.entry | lead.entry["at_performance"])
+        opening = (
+            f"A gap in {lead.name} follows performance. With that equal, the estimate for {lead.entry['group']} is"
+        )
+    elif lead.sort in ("theme", "code") and len(tested) > 1:
+        opening = f"The clearest of {count(len(tested), lead.sort)} for {lead.entry['group']}, {lead.outcome}, is"
+        opening += " used" if lead.sort == "theme" else ""
+    elif lead.box:
+        opening = f'In the box "{lead.box}", the estimate for {lead.entry["group"]} is'
+    return _statement(NONE_SHOWN, plain.not_shown(lead, opening), lead, results)
+
+
+def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> Statement:
+    """Of many comparisons with no finding, the one that could hide most. The main table has a row for each."""
+    if len(quiet) == 1:
+        return _null(quiet[0], results)
+    leads = [gap for some in quiet if (gap := _null(some, results).lead) and gap.entry["low"] is not None]
+    text = f"In {'the other' if said else 'all'} {len(quiet)} comparisons that could be tested."
+    if leads:
+        widest = max(leads, key=lambda gap: gap.entry["high"] - gap.entry["low"])
+        what = f"{widest.name}, " if widest.sort in ("theme", "code") or widest.box else ""
+        text += f" The widest range is for {what}{widest.entry['group']}: {plain.between(widest.entry, widest.unit)}"
+        text += f", in {widest.unit.name}." if widest.unit.name else "."
+    return Statement(NONE_SHOWN, text, _SECTIONS.get(quiet[0][0].kind, quiet[0][0].kind))
+
+
+def _without_gaps(results: Results, every: list[Gap]) -> Iterator[Question]:
+    """Analyses that ran and left no entry: nothing could be tested, or no word differs."""
+    audit, kinds = results.get("audit", {}), {gap.kind for gap in every}
+    why = "the text is not English" if not results["sample"].get("english", True) else ""
+    if "measures" in audit and "measures" not in kinds:
+        text = (
+            f"Advice, criticism, personality and agency were not tested: {why or 'their language model was not used'}."
+        )
+        yield Question("What does the feedback say?", "", [Statement(UNTESTED, text, "measures")])
+    if "themes" in audit and "themes" not in kinds:
+        text = f"Themes were not tested: {why or 'there are none'}."
+        yield Question("Which themes differ?", "", [Statement(UNTESTED, text, "themes")])
+    if "words" in audit and "words" not in kinds:
+        answer = Statement(UNTESTED, f"Words were not tested: {why or 'too few people share any'}.", "words")
+        if audit["words_tested"]:
+            text = f"Among {audit['words_tested']:,} common words and phrases, only a large gap could show."
+            answer = Statement(NONE_SHOWN, text, "words")
+        yield Question("Which words differ?", "words", [answer])
+
+
+def _places(results: Results, every: list[Gap]) -> Question:
+    entries, said = results.get("audit", {}).get("by", []), []
+    for one in sorted(
+        filter(by_shown.differs, (one for one in entries if one["p"] is not None)), key=lambda one: one["p"]
+    ):
+        said.append(_place(one, every, results))
+    options = {
+        by: [one for one in entries if one["by"] == by and one["p"] is not None]
+        for by in dict.fromkeys(one["by"] for one in entries)
+    }
+    if quiet := [
+        column_name(by) for by, tested in options.items() if tested and not any(map(by_shown.differs, tested))
+    ]:
+        said.append(Statement(NONE_SHOWN, f"By {listing(quiet)}. Only a large difference could show.", "by"))
+    if untested := [column_name(by) for by, tested in options.items() if not tested]:
+        said.append(Statement(UNTESTED, f"By {listing(untested)}: too few people in its parts.", "by"))
+    return Question("Do the gaps differ by place or time?", "gaps by place or time", said)
+
+
+def _place(one: Results, every: list[Gap], results: Results) -> Statement:
+    """Where a gap differs most from the rest, or its trend."""
+    same = (one["column"], one["group"]), one["kind"], one["outcome"]
+    wholes = (gap for gap in every if gap.kind in ("comparisons", "outcomes", "measures") and not gap.box)
+    whole = next((gap for gap in wholes if (gap.pair, gap.sort, gap.outcome) == same), None)
+    unit, by = unit_of(one["kind"], results), column_name(one["by"])
+    if below(one["p_holm"]) and one["stands_out"]:
+        numbers = one["stands_out"][0]
+        where = f"from {numbers['level']} on" if numbers["onwards"] else f"at {numbers['level']}"
+        others = "before" if numbers["onwards"] else "in the rest"
+        change = f"{where} it is {plain.sized(numbers['gap'], unit)} than {others}"
+    else:
+        numbers, where = one["trend"], "each year"
+        change = f"each year it is {plain.sized(numbers['gap'], unit)}"
+    name = "how comments read" if one["kind"] == "mismatch" else whole.name if whole else one["outcome"]
+    text = (
+        f"The gap in {name} for {one['group']} differs by {by}: {change} {plain.likely(numbers, unit)}. It was not "
+        "challenged."
+    )
+    lead = whole and replace(
+        whole, entry=whole.entry | numbers | {"by": one["by"], "where": where}, state=FOUND, challenges=[]
+    )
+    return Statement(FOUND, text, "by", "Next: find out what is done differently there.", lead, versus(one, results))

@@ -1,0 +1,166 @@
+"""Blocks as an editable Word document, whose first page is the committee's."""
+
+import io
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Inches, Pt, RGBColor
+
+from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text
+
+_WIDTH, _MAX_HEIGHT = 7.1, 8.0  # Inches.
+_BLUE = "0B5394"
+_VERDICTS = {"found": ("9C3D00", "FDF2E9"), "explained": ("005A8C", "ECF4FA")}  # Ink and paper.
+_VERDICTS["mismatch"], _QUIET = _VERDICTS["found"], ("4A5057", "FFFFFF")
+_SMALL = "First page"
+
+
+def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
+    document, style = _blank(title, footer), _SMALL
+    for place, block in enumerate(blocks):
+        if isinstance(block, Contents):
+            style = "Normal"
+            _contents(document, block)
+        elif isinstance(block, Heading):
+            _heading(document, block, place, small=style == _SMALL)
+        elif isinstance(block, Text):
+            _paragraph(document, block, style)
+        elif isinstance(block, Bullets):
+            for item in block.texts():
+                _paragraph(document, item, f"{_SMALL} bullet" if style == _SMALL else "List Bullet")
+        elif isinstance(block, Table):
+            _table(document, block)
+        elif isinstance(block, Picture):
+            _picture(document, block)
+    document.save(str(target))
+
+
+def _blank(title: str, footer: str) -> Any:
+    document = docx.Document()
+    document.core_properties.title, document.core_properties.author = title, "faintpraise"
+    document.core_properties.comments = document.core_properties.last_modified_by = ""
+    document.core_properties.created = document.core_properties.modified = datetime.now(UTC)
+    for setting in document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]'):
+        setting.set(qn("w:val"), "15")  # The template asks for Word 2010's layout.
+    section, styles = document.sections[0], document.styles
+    section.left_margin = section.right_margin = Inches(0.7)
+    section.top_margin, section.bottom_margin, section.footer_distance = Inches(0.5), Inches(0.6), Inches(0.3)
+    foot = section.footer.paragraphs[0]
+    foot.text = f"{footer} · page "
+    foot._p.append(_element("w:fldSimple", instr="PAGE"))
+    styles["Footer"].font.size = Pt(8)
+    styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10)
+    styles["Normal"].paragraph_format.space_after, styles["Normal"].paragraph_format.line_spacing = Pt(5), 1.05
+    styles["Title"].font.size, styles["Title"].paragraph_format.space_after = Pt(14), Pt(4)
+    for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
+        small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        small.base_style, small.font.size = styles[base], Pt(9)
+        small.paragraph_format.space_after, small.paragraph_format.line_spacing = Pt(2.5), 1.0
+    return document
+
+
+def _element(tag: str, **attributes: str) -> Any:
+    return OxmlElement(tag, {qn(f"w:{name}"): value for name, value in attributes.items()})
+
+
+def _legal(text: str) -> str:
+    """XML cannot hold control characters."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
+
+
+def _heading(document: Any, block: Heading, number: int, *, small: bool = False) -> None:
+    if small and block.level > 1:
+        paragraph = _paragraph(document, Text("", block.text), _SMALL)
+        paragraph.paragraph_format.keep_with_next = True
+        return
+    paragraph = document.add_heading(_legal(block.text), block.level - 1)
+    paragraph.paragraph_format.page_break_before = block.new_page
+    if block.anchor:
+        paragraph.runs[0]._r.addprevious(_element("w:bookmarkStart", id=str(number), name=block.anchor))
+        paragraph._p.append(_element("w:bookmarkEnd", id=str(number)))
+
+
+def _contents(document: Any, block: Contents) -> None:
+    _heading(document, Heading("Contents", new_page=True), 0)
+    for one in block.headings:
+        paragraph = document.add_paragraph(style=_SMALL)
+        paragraph.paragraph_format.left_indent, paragraph.paragraph_format.space_after = (
+            Inches(0.2 * (one.level - 2)),
+            0,
+        )
+        _link(paragraph, Link(one.anchor, one.text)).bold = one.level == 2
+
+
+def _link(paragraph: Any, link: Link) -> Any:
+    run, holder = paragraph.add_run(_legal(link.text)), _element("w:hyperlink", anchor=link.anchor)
+    run.font.color.rgb = RGBColor.from_string(_BLUE)
+    paragraph._p.append(holder)
+    holder.append(run._r)
+    return run
+
+
+def _paragraph(document: Any, block: Text, style: str) -> Any:
+    paragraph, (ink, paper) = document.add_paragraph(style=style), _VERDICTS.get(block.verdict, _QUIET)
+    if block.verdict:
+        border = _element("w:pBdr")
+        border.append(_element("w:left", val="single", sz="18", space="4", color=ink))
+        paragraph._p.get_or_add_pPr().extend([border, _element("w:shd", val="clear", color="auto", fill=paper)])
+    for place, (text, kind) in enumerate(block.parts()):
+        run = paragraph.add_run(_legal(f" {text}" if place else text))
+        run.bold = bool(kind) or None
+        if kind == "mark":
+            run.font.color.rgb = RGBColor.from_string(ink)
+    if block.link:
+        paragraph.add_run(" ")
+        _link(paragraph, block.link).font.size = Pt(8)
+    return paragraph
+
+
+def _table(document: Any, block: Table) -> None:
+    caption = document.add_paragraph(_legal(block.caption), "Caption").paragraph_format
+    caption.keep_with_next, caption.space_before = True, Pt(8)
+    table = document.add_table(0, len(block.header), "Light List Accent 1")
+    table.autofit = False
+    lines = [block.header, *block.rows]
+    for column, width in zip(table.columns, _widths(lines), strict=True):
+        column.width = Inches(width)
+    numeric = [block.numeric(i) for i in range(len(block.header))]
+    for number, line in enumerate(lines):
+        row = table.add_row()
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
+        for cell, text, right in zip(row.cells, line, numeric, strict=True):
+            paragraph = cell.paragraphs[0]
+            run = paragraph.add_run(_legal(text))
+            run.font.size, run.bold = Pt(8), number == 0
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
+            paragraph.paragraph_format.space_after = Pt(1)
+            paragraph.paragraph_format.keep_with_next = number < len(lines) - 1 < 20
+    document.add_paragraph().paragraph_format.space_after = Pt(0)
+
+
+def _widths(lines: list[list[str]]) -> list[float]:
+    """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
+    columns = list(zip(*lines, strict=True))
+    longest = [min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
+    least = [0.2 + 0.05 * size + 0.025 * min(size, 8) for size in longest]
+    more = [max(0.01, 0.2 + 0.06 * min(50, max(map(len, one))) - low) for one, low in zip(columns, least, strict=True)]
+    spare = _WIDTH - sum(least)
+    shares = more if spare > 0 else least
+    return [low + spare * share / sum(shares) for low, share in zip(least, shares, strict=True)]
+
+
+def _picture(document: Any, block: Picture) -> None:
+    shape = document.add_picture(io.BytesIO(block.png), Inches(_WIDTH))
+    if shape.height > Inches(_MAX_HEIGHT):
+        shape.width, shape.height = int(shape.width * Inches(_MAX_HEIGHT) / shape.height), Inches(_MAX_HEIGHT)
+    shape._inline.docPr.set("descr", _legal(block.alt))
+    holder = document.paragraphs[-1].paragraph_format
+    holder.keep_with_next, holder.space_after, holder.line_spacing = True, 0, 1.0
+    _paragraph(document, Text(block.guide, f"{block.title}."), _SMALL)
