@@ -4,10 +4,11 @@ import pandas as pd
 
 from faintpraise.analysis.finding import Analysis, Results
 from faintpraise.display.blocks import Table
-from faintpraise.display.charts import Chart, dots, label_rows, styled
+from faintpraise.display.charts import GAP, Chart, dots, label_rows, styled
 from faintpraise.display.phrases import DASH, estimate, interval, number, of_the_scale, p_value, versus
 from faintpraise.stats.clustered import margin
 
+BETTER_OR_WORSE = f"Gap (rating points)\n← comments read better{GAP}comments read worse →"
 _WAYS = ("forward", "reverse", "corrected")
 _MOST_DRAWN = 12
 _MEANING = (
@@ -77,7 +78,7 @@ def chart(results: Results) -> list[Chart]:
         f"{one['estimate']}: {versus(one, results)}" if several else one["estimate"] for one in rows.to_dict("records")
     ]
     label_rows(axes, names)
-    axes.set_xlabel("Gap (rating points)\n← comments read better     comments read worse →")
+    axes.set_xlabel(BETTER_OR_WORSE)
     guide = "Lines are 95% intervals. The envelope spans those of forward and reverse, and has no estimate of its own."
     if len(clearest) < len(tested):
         guide += f" The {_MOST_DRAWN} clearest comparisons are drawn; the CSV has all."

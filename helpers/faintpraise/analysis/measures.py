@@ -9,7 +9,7 @@ from faintpraise.analysis.themes import flat
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart
-from faintpraise.display.phrases import DASH, count, number
+from faintpraise.display.phrases import DASH, listing, number
 from faintpraise.hub import FAST
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
@@ -17,10 +17,7 @@ from faintpraise.stats.contrasts import adjust
 from faintpraise.stats.presence import standing
 from faintpraise.stats.scores import score_gaps
 
-_AGENCY = (
-    "Agency is partly tone: in evaluations, praise scores high and criticism low. Read a gap in it beside the gap in "
-    "criticism."
-)
+_AGENCY = "Agency is partly tone: in evaluations, praise scores high on it and criticism low."
 
 
 def test(data: Dataset) -> Finding:
@@ -71,7 +68,8 @@ def summary(results: Results) -> list[str]:
 
 
 def gaps(results: Results) -> Table:
-    return table_of(results["audit"]["measures"], "measure", results, "Measures, scored from 0 to 1")
+    what = "Measures, from 0 to 1 (the first page gives them out of 100, and calls suggestion advice)"
+    return table_of(results["audit"]["measures"], "measure", results, what)
 
 
 def trust(results: Results) -> Table:
@@ -109,7 +107,7 @@ def methods(results: Results) -> str:
     )
     boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
     return (
-        f"Comments were scored on {count(len(validity), 'measure')} by logistic regressions on sentence vectors from "
+        f"Comments were scored on {listing(list(validity), 20)} by logistic regressions on sentence vectors from "
         f"{FAST}, fitted to {whose}. Gaps were adjusted likewise, with and without length, with Holm's correction."
         f"{boxes}"
     )

@@ -158,7 +158,7 @@ def forest(results: Results) -> list[Chart]:
     axes = chart.subplots()
     dots(axes, best, results, best["verdict"] == "mismatch")
     reach = 1.1 * np.nanmax([0.1, *numbers["low"].abs(), *numbers["high"].abs()])
-    axes.set(xlim=(-reach, reach), xlabel="Gap (rating points)\n← comments read better     comments read worse →")
+    axes.set(xlim=(-reach, reach), xlabel=bounds.BETTER_OR_WORSE)
     said = [f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}" for one in best.to_dict("records")]
     label_rows(axes, said, 3)
     guide = (

@@ -211,7 +211,7 @@ def methods(results: Results) -> str:
     if not any(one["p"] is not None for one in results["audit"]["themes"]):
         return ""
     text = (
-        f"{count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
+        f"The {count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
         f"were tested in linear probability models adjusted likewise and for {rating_and(results, 'length')}, with "
         "Holm's correction."
     )

@@ -199,14 +199,15 @@ class Picture(Block):
     csv: bytes = b""
 
     def html(self) -> str:
-        source = f'<source media="screen and (max-width: 40rem)" srcset="{_address(".svg", self.narrow)}">'
-        image = f'<img alt="{escape(self.alt)}" src="{_address(".svg", self.svg)}">'
+        """The page's style shows one of the two layouts."""
+        layouts = {"for-desk": self.svg, "for-phone": self.narrow} if self.narrow else {"": self.svg}
+        images = [
+            f'<img alt="{escape(self.alt)}" class="{kind}" src="{_address(".svg", svg)}">'
+            for kind, svg in layouts.items()
+        ]
         caption = f"<strong>{escape(self.title)}.</strong> {escape(self.guide)}"
         files = {f"{self.name}.{kind}": content for kind in _MEDIA if (content := getattr(self, kind))}
-        return (
-            f"<figure><picture>{source if self.narrow else ''}{image}</picture>"
-            f"<figcaption>{caption}{Downloads(files).html()}</figcaption></figure>"
-        )
+        return f"<figure>{''.join(images)}<figcaption>{caption}{Downloads(files).html()}</figcaption></figure>"
 
     def __repr__(self) -> str:
         return f"{self.title}. {self.guide}"

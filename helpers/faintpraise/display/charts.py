@@ -20,6 +20,7 @@ WIDTH = 7.0  # Inches: a journal's full page width.
 MAX_HEIGHT = 60.0
 _PHONE, _PHONE_LETTERS = 3.7, 50  # Inches, and the letters that fit across them.
 _ROWS = "rows"  # Marks the axes of a dot plot.
+GAP = "\N{EM SPACE}" * 2  # Between two phrases of a label. An SVG would join plain spaces.
 INK, GREY, PALE = "#222222", "#6b6b6b", "#e6e6e6"
 # Okabe and Ito's colour-blind-safe palette, then two of Paul Tol's.
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255"]

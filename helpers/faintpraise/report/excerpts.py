@@ -81,14 +81,15 @@ class Excerpts:
         else:
             alike = rows[rows["rating"] == rating]
             usual = alike if gap.sort != "rating" and len(alike) >= 2 * _TYPICAL else rows
-            nearest = (usual["value"] - usual["value"].median()).abs().nsmallest(_TYPICAL).index
+            in_order = usual["value"].sort_values(kind="stable").index
+            quartiles = in_order[[len(usual) * part // 4 for part in (1, 2, 3)]] if len(usual) else in_order
             ends = {
                 "mismatch": ("Reads worst for its rating", "Reads best for its rating"),
                 "length": ("Longest", "Shortest"),
             }
             high, low = ends.get("mismatch" if gap.sort == "assessor_interaction" else gap.sort, ("Highest", "Lowest"))
             kinds = {
-                "Typical": usual.loc[nearest],
+                "Typical": usual.loc[quartiles],
                 high: rows.nlargest(_EXTREME, "value"),
                 low: rows.nsmallest(_EXTREME, "value"),
             }
@@ -106,7 +107,9 @@ class Excerpts:
             said = [f"rated {row['rating']:.3g}, reads like {number(row['prediction'], 1)}"]
         elif gap.sort == "length":
             said.append(f"{row['value']:,.0f} words")
-        elif gap.sort in ("measure", "code") or gap.kind == "ratings":
+        elif gap.sort == "measure":
+            said.append(f"scores {100 * row['value']:.0f} out of 100")
+        elif gap.sort == "code" or gap.kind == "ratings":
             said.append(f"{gap.outcome} {number(row['value'])}")
         if gap.sort == "assessor_interaction":
             said.append(f"writer {row['assessor_group']}")
@@ -143,7 +146,7 @@ class Excerpts:
     def _pulling(self, text: str, residual: float) -> list[str]:
         """The words that most pull the prediction away from the rating."""
         pulls = self._weights.reindex(list(dict.fromkeys(words(text)))).dropna() * -np.sign(residual)
-        return list(pulls[pulls > self._weights.std()].nlargest(_WORDS_MARKED).index)
+        return list(pulls[pulls > 0.4 * self._weights.std()].nlargest(_WORDS_MARKED).index)
 
     @cached_property
     def _weights(self) -> pd.Series:

@@ -7,9 +7,9 @@ from faintpraise.analysis.finding import Results
 from faintpraise.analysis.sample import selection, which_rating
 from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
 from faintpraise.display.phrases import column_name, count, has_rating, listing
-from faintpraise.report import methods
+from faintpraise.report import methods, plain
 from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN, UNTESTED
-from faintpraise.report.questions import Question, Statement, questions
+from faintpraise.report.questions import WRITERS, Question, Statement, questions
 from faintpraise.report.sections import Sections
 
 TITLE = "Are some groups written about differently for the same performance?"
@@ -59,15 +59,19 @@ def answers(question: Question, results: Results, sections: Sections | None = No
 
 
 def in_short(asked: list[Question]) -> str:
-    def topics(state: str) -> str:
-        return listing([one.topic for one in asked if any(said.state == state for said in one.statements)], 20)
-
     if all(one.state == UNTESTED for one in asked):
         return "Nothing could be tested."
-    said = (
-        f"Differences are found in {topics(FOUND)}." if topics(FOUND) else "No difference between the groups is shown."
-    )
-    return f"{said} Something else explains a gap in {topics(EXPLAINED)}." if topics(EXPLAINED) else said
+    about_groups = [one for one in asked if one.topic != WRITERS]
+    found = listing([one.topic for one in about_groups if one.state == FOUND], 20)
+    explained: dict[str, dict[str, None]] = {}
+    for question in about_groups:
+        for gap in (one.lead for one in question.statements if one.state == EXPLAINED and one.lead):
+            explained.setdefault(plain.cause(gap), {})[question.topic] = None
+    parts = [f"Differences are found in {found}." if found else "There is no finding about the groups."]
+    parts += [f"A gap in {listing(list(topics))} is explained by {cause}." for cause, topics in explained.items()]
+    if any(one.topic == WRITERS and one.state == FOUND for one in asked):
+        parts.append("The writer's group makes a difference.")
+    return " ".join(parts)
 
 
 def cautions(results: Results, sections: Sections) -> list[Text]:
@@ -101,11 +105,13 @@ def rows(results: Results) -> str:
     text += f" about {sample['subjects']:,} people" if sample["subjects"] else ""
     text += f" by {count(sample['assessors'], 'assessor')}" if sample["assessors"] else ""
     if scale := sample.get("rating_scale"):
-        text += f", rated from {scale['low']:g} to {scale['high']:g}"
+        labels = dict(map(tuple, sample.get("labels", ())))
+        ends = [f"{end:g} ({labels[end]})" if end in labels else f"{end:g}" for end in (scale["low"], scale["high"])]
+        text += f", rated from {' to '.join(ends)}"
     if chosen := selection(results):
         text += f": only rows where {chosen}"
     left_out = sum(amount for why, amount in data["excluded"].items() if why != "not_selected")
-    text += f". {count(left_out, 'other row')} could not be used." if left_out else "."
+    text += f". Another {count(left_out, 'row')} could not be used." if left_out else "."
     return text if sample.get("english", True) else f"{text} The text is not English."
 
 
@@ -150,7 +156,25 @@ def _missed(results: Results, asked: list[Question]) -> str:
     if "candidates" in audit and not (audit["candidates"] or sample["covariates"]):
         wanted.append("what else differs between the groups")
     who = "people" if sample["subjects"] else "comments"
-    wanted.append(f"more {who}: about four times as many would halve most ranges")
+    wanted.append(f"more {who} (four times as many would halve most ranges)")
     has_null = any(one.state == NONE_SHOWN for question in asked for one in question.statements)
     opening = "Where none is shown, a gap anywhere in its range may exist." if has_null else "Whatever was not tested."
-    return f"{opening} Next time, collect {listing(wanted)}."
+    return " ".join(filter(None, [opening, _smallest_found(results, asked), f"Next time, collect {listing(wanted)}."]))
+
+
+def _smallest_found(results: Results, asked: list[Question]) -> str:
+    """The detectable size, where some comparison shows no mismatch."""
+    quiet = [one.lead for one in asked[0].statements if one.state == NONE_SHOWN and one.lead] if asked else []
+    pairs = {gap.pair for gap in quiet if gap.sort == "mismatch"}
+    sizes = [
+        one["detectable"]
+        for one in results.get("audit", {}).get("checks", ())
+        if (one["column"], one["group"]) in pairs
+    ]
+    if not sizes:
+        return ""
+    if not any(sizes):
+        return "A study like this can miss any gap in how comments read."
+    size = quiet[0].unit.amount(min(filter(None, sizes)))
+    more = ", and larger ones in its smaller groups" if len(sizes) > 1 else ""
+    return f"In how comments read, a study like this often misses gaps under {size} points{more}."

@@ -14,9 +14,9 @@ FOUND, EXPLAINED, FOLLOWS, NONE_SHOWN, UNTESTED = (
     "none_shown",
     "undetermined",
 )
+_NAMED = {"word": '"{}"', "theme": "the theme {}", "code": "the code {}"}
 _NAMES = {
     "mismatch": "comments read worse",
-    "assessor_interaction": "comments read worse",
     "empty_comment": "empty comments",
     "copied": "pasted comments",
     "boilerplate": "boilerplate comments",
@@ -73,15 +73,26 @@ class Gap:
         return self.entry["column"], self.entry["group"]
 
     @property
-    def name(self) -> str:
-        """Such as 'advice in "To improve"'."""
-        named = {"word": '"{}"', "theme": "the theme {}", "code": "the code {}"}
-        name = named[self.sort].format(self.outcome) if self.sort in named else _NAMES.get(self.outcome, self.outcome)
+    def bare_name(self) -> str:
+        """Such as "advice", or "the theme Ability"."""
         if self.kind == "ratings":
-            name = f"the rating of {self.outcome}"
+            return f"the rating of {self.outcome}"
         if self.sort == "assessor_interaction":
-            name += f", writers {self.entry['assessor_group']}"
-        return f'{name} in "{self.box}"' if self.box else name
+            return f"how comments read, writers {self.entry['assessor_group']}"
+        return _NAMED[self.sort].format(self.outcome) if self.sort in _NAMED else _NAMES.get(self.outcome, self.outcome)
+
+    @property
+    def name(self) -> str:
+        return f'{self.bare_name} in "{self.box}"' if self.box else self.bare_name
+
+    @property
+    def label(self) -> str:
+        """The name for a table's row or a heading, such as "theme: Ability"."""
+        return (
+            f"{self.sort}: {self.name.removeprefix(f'the {self.sort} ')}"
+            if self.sort in _NAMED
+            else self.name.removeprefix("the ")
+        )
 
     @property
     def standardised(self) -> Results:
@@ -137,7 +148,7 @@ def unit_of(sort: str, results: Results) -> Unit:
     if sort == "length":
         return Unit("words", 1, "longer", "shorter")
     if sort == "measure":
-        return Unit("", 2)
+        return Unit("points", 1, scale=100)  # Of 100.
     return Unit("percentage points", 1, "more often", "less often", 100)
 
 

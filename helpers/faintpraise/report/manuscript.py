@@ -70,12 +70,12 @@ def main_tables(results: Results) -> list[Table | Text]:
 
 def _cells(gap: Gap) -> list[str]:
     unit, crude = gap.unit, gap.size.get("crude")
-    digits = unit.digits + (gap.sort == "measure")
+    digits = unit.digits
     means = [gap.size.get(f"adjusted_{side}") for side in ("group", "reference")]
-    name = "mismatch" if gap.sort == "mismatch" else gap.name.removeprefix("the ")
-    measured_in = {"percentage points": "%", "": "0 to 1" if gap.sort == "measure" else "own scale"}.get(
-        unit.name, unit.name
-    )
+    name = "mismatch" if gap.sort == "mismatch" else gap.label
+    measured_in = {"percentage points": "%", "": "own scale"}.get(unit.name, unit.name)
+    if gap.sort == "measure":
+        measured_in = "0–100"
     return [
         f"{name[0].upper()}{name[1:]} ({measured_in})",
         estimate(crude, digits, unit.scale) if crude else DASH,
@@ -91,7 +91,7 @@ def _note(results: Results) -> str:
     text = (
         "Gaps are the group minus the reference, with 95% intervals. Crude gaps hold nothing equal; the Methods give "
         "the adjustments. Standardised gaps are in standard deviations. Themes, boxes and pasted comments are listed "
-        "only where they differ; main_table.csv has all."
+        "only where they differ. main_table.csv has all, with shares and scores from 0 to 1."
     )
     if has_rating(results):
         text += " A positive mismatch means that the group's comments read worse. Its crude gap is in mean residuals."
@@ -103,6 +103,10 @@ def results_paragraph(results: Results) -> str:
     parts = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         parts.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
+    if any(gap.sort == "measure" for gap in every):
+        parts.append("Measures are given in points out of 100, and p-values are corrected for multiple testing.")
+    else:
+        parts.append("All p-values are corrected for multiple testing.")
     pairs = list(dict.fromkeys(gap.pair for gap in every if _compares_subjects(gap)))
     for pair in pairs:
         own = [gap for gap in every if gap.pair == pair and _compares_subjects(gap)]
@@ -112,7 +116,7 @@ def results_paragraph(results: Results) -> str:
 
 def _quoted(gap: Gap) -> str:
     entry, unit = gap.entry, gap.unit
-    digits = unit.digits + (gap.sort == "measure")
+    digits = unit.digits
     size = f"{signed(entry['gap'], digits, unit.scale)} {unit.name}".strip()
     ends = (
         "unadjusted" if entry["low"] is None else f"95% CI {interval(entry['low'], entry['high'], digits, unit.scale)}"
@@ -184,8 +188,10 @@ def _further(every: list[Gap], results: Results) -> list[str]:
         name = column_name(option)
         said.append(f"The gap in {names} differed by {name}." if names else f"No gap was shown to differ by {name}.")
     if survivors := sum(gap.state == FOUND and bool(gap.challenges) for gap in every):
-        kept = "finding kept" if survivors == 1 else "findings each kept"
-        said.append(f"{survivors} {kept} more than half of its size {robustness.ways(results)}.")
+        which = "The remaining finding" if survivors == 1 else "Each remaining finding"
+        if not any(gap.state == EXPLAINED for gap in every):
+            which = which.replace(" remaining", "")
+        said.append(f"{which} kept more than half of its size {robustness.ways(results)}.")
     if any(one["detectable"] for one in audit.get("checks", ())):
         said.append(f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points.")
     return said

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.lines import Line2D
 
 from faintpraise.analysis.finding import Results
-from faintpraise.display.charts import GREY, INK, PALE, PALETTE, Chart, label_rows, styled
+from faintpraise.display.charts import GAP, GREY, INK, PALE, PALETTE, Chart, label_rows, styled
 from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN
 from faintpraise.report.questions import Statement, questions
 
@@ -31,7 +31,7 @@ def tidy(results: Results) -> pd.DataFrame:
 def _label(one: Statement, several: bool) -> str:
     assert one.lead
     gap = one.lead
-    name = gap.name.removeprefix("the ")
+    name = gap.label
     if gap.kind == "writers":
         name += f", by {gap.entry['group']} writers"
     elif several:
@@ -62,11 +62,11 @@ def chart(results: Results) -> list[Chart]:
     levels = results["sample"]["levels"]
     who = levels[1]["level"] if len(levels) == 2 and len(levels[1]["level"]) < 12 else "the group"
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlim=(-reach, reach), xlabel=f"← less for {who}        more for {who} →")
+    axes.set(xlim=(-reach, reach), xlabel=f"← less for {who}{GAP}more for {who} →")
     drawn = [look for state, look in _LOOKS.items() if state in set(rows["result"])]
     marks = [Line2D([], [], color=colour, marker=marker, mfc=fill, markersize=5) for _, colour, marker, fill in drawn]
     figure.key(marks, [name for name, *_ in drawn], beside=True)
-    guide = "Each gap is set against how much comments or ratings vary anyway. A line is its likely range (95%)."
+    guide = "Each gap is set against how much comments or ratings vary anyway. Lines are the likely ranges (95%)."
     if len(rows) < len(numbers):
         guide += f" The first {_MOST_DRAWN} are drawn."
     alt = f"Dot plot of the {len(rows)} estimates above, of which {sum(rows['result'] == FOUND)} are findings."

@@ -2,7 +2,7 @@
 
 from faintpraise.analysis import survival
 from faintpraise.analysis.finding import Results
-from faintpraise.display.phrases import below, column_name, number, of_the_scale
+from faintpraise.display.phrases import below, column_name, number, percent
 from faintpraise.report.gaps import Gap, Unit
 
 _CLAIMS = {  # What a positive gap says of the comments, and then a negative one.
@@ -12,13 +12,23 @@ _CLAIMS = {  # What a positive gap says of the comments, and then a negative one
     "theme": ("touch {name} more often", "touch {name} less often"),
     "word": ("say {name} more often", "say {name} less often"),
     "code": ("score higher on {name}", "score lower on {name}"),
-    "measure": ("score higher on {outcome}", "score lower on {outcome}"),
+    "measure": ("score higher on {name}", "score lower on {name}"),
 }
 _MEASURES = {
     "suggestion": ("hold {about}more advice", "hold {about}less advice"),
     "criticism": ("hold {about}more criticism", "hold {about}less criticism"),
     "personality": ("say {about}more about personality", "say {about}less about personality"),
     "agency": ("describe more initiative", "describe less initiative"),
+}
+_ESTIMATES = {
+    "mismatch": "read {size}",
+    "length": "are {size}",
+    "empty_comment": "are left empty {size}",
+    "copy": "are pasted in {size}",
+    "theme": "touch {name} {size}",
+    "word": "say {name} {size}",
+    "code": "score {size} on {name}",
+    "measure": "score {size} out of 100 for {name}",
 }
 _JARGON = {  # In the reasons for which a comparison has no answer.
     "singular fit: ": "",
@@ -34,45 +44,49 @@ def found(gap: Gap, results: Results) -> str:
     """A gap that is more than chance."""
     entry, unit = gap.entry, gap.unit
     if gap.sort == "mismatch":
-        return (
-            f"Comments about {entry['group']} read {sized(entry['gap'], unit)} than those about {entry['reference']} "
-            f"{likely(entry, unit)}{felt(entry['gap'], results)}."
-        )
+        size = ", ".join(filter(None, [likely(entry, unit), felt(entry["gap"], results)]))
+        return f"{estimated(gap)} than those about {entry['reference']} {size}."
     if gap.sort == "assessor_interaction":
-        writers = entry["assessor_group"].replace(" minus ", " writers than from ", 1)
-        return (
-            f"Set against those about {entry['reference']}, comments about {entry['group']} read "
-            f"{sized(entry['gap'], unit)} from {writers} writers {likely(entry, unit)}."
-        )
+        return f"{estimated(gap)} {likely(entry, unit)}."
     reference = f"{entry['reference']} writers" if gap.kind == "writers" else entry["reference"]
     size = f"{unit.amount(entry['gap'])} {unit.name}".strip()
     if means := _means(gap):
-        return f"{_claim(gap)}: {means} for {reference}, a gap of {size} {likely(entry, unit)}."
-    return f"{_claim(gap)} than for {reference}, by {size} {likely(entry, unit)}."
+        return f"{claim(gap)}: {means} for {reference}, a gap of {size} {likely(entry, unit)}."
+    return f"{claim(gap)} than for {reference}, by {size} {likely(entry, unit)}."
 
 
 def explained(gap: Gap, results: Results) -> str:
     """A gap that a challenge took most of."""
-    entry, unit, challenge = gap.entry, gap.unit, gap.challenges[0]
-    what = "How comments read" if gap.sort == "mismatch" else gap.name[0].upper() + gap.name[1:]
-    who = f"{entry['group']} writers" if gap.kind == "writers" else entry["group"]
+    challenge = gap.challenges[0]
     return (
-        f"{what} for {who}: {sized(entry['gap'], unit)} {likely(entry, unit)}. Most of this gap goes "
-        f"{survival.when(challenge)}, leaving {sized(challenge['gap'], unit)}, so it is no finding about the group."
+        f"{estimated(gap)} {likely(gap.entry, gap.unit)}. Most of this gap goes {survival.when(challenge)}, leaving "
+        f"{sized(challenge['gap'], gap.unit)}, so it is no finding about the group."
     )
 
 
-def not_shown(gap: Gap, opening: str = "") -> str:
-    """A gap that chance could explain. `opening` leads up to the estimate."""
+def not_shown(gap: Gap, results: Results) -> str:
+    """A gap that chance could explain."""
     entry, unit = gap.entry, gap.unit
-    if gap.sort == "mismatch":
-        opening = f"Comments about {entry['group']} read"
-    opening = opening or f"For {entry['group']} the estimate is"
     if entry["low"] is None:
-        return f"{opening} {sized(entry['gap'], unit)}, from too few people to give a range."
+        return f"{estimated(gap)}, from too few people to give a range."
     if below(entry["p"]):
-        return f"{opening} {sized(entry['gap'], unit)} {likely(entry, unit)}, which among so many tests can be chance."
-    return f"{opening} {sized(entry['gap'], unit)}, but anything {between(entry, unit)} fits the data."
+        return f"{estimated(gap)} {likely(entry, unit)}, which among so many tests can be chance."
+    text = f"{estimated(gap)}, but anything {between(entry, unit)} fits the data."
+    if gap.sort == "mismatch" and (worst := felt(entry["high"], results)):
+        text += f" At worst, that is {worst}."
+    return text
+
+
+def estimated(gap: Gap) -> str:
+    """Such as "Comments about F are 1.5 words shorter"."""
+    entry, size = gap.entry, sized(gap.entry["gap"], gap.unit)
+    if gap.sort == "rating":
+        return f"{entry['group']} is rated {size}{_on(gap)}"
+    if gap.sort == "assessor_interaction":
+        writers = entry["assessor_group"].replace(" minus ", " writers than from ", 1)
+        opening = f"Set against those about {entry['reference']}, comments about {entry['group']}"
+        return f"{opening} read {size} from {writers} writers"
+    return f"{_comments(gap)} {_ESTIMATES[gap.sort].format(size=size, name=gap.bare_name)}"
 
 
 def untested(gap: Gap) -> str:
@@ -120,20 +134,28 @@ def felt(size: float, results: Results) -> str:
     grade = "a whole point" if scale["step"] == 1 else f"{scale['step']:g} points"
     share, way = abs(size) / scale["step"], "worse" if size > 0 else "better"
     if share > 0.9:
-        return of_the_scale(size, results).replace(" (", ", or ").removesuffix(")")
+        return f"{percent(abs(size) / (scale['high'] - scale['low']))} of the whole scale"
     some = f"{round(10 * share)} in 10" if share > 0.55 else f"1 in {round(1 / share)}"
-    return f", as if {some} read {grade} {way}"
+    return f"as if {some} read {grade} {way}"
 
 
-def _claim(gap: Gap) -> str:
-    entry = gap.entry
+def claim(gap: Gap) -> str:
+    """Which way a gap lies, such as "Comments about F are shorter"."""
     if gap.sort == "rating":
-        on = f" on {gap.outcome}" if gap.kind == "ratings" else ""
-        return f"{entry['group']} is rated {gap.unit.way(entry['gap'])}{on}"
+        return f"{gap.entry['group']} is rated {gap.unit.way(gap.entry['gap'])}{_on(gap)}"
+    if gap.sort == "assessor_interaction":
+        return f"How comments about {gap.entry['group']} read depends on the writer's group"
     wordings = _MEASURES.get(gap.outcome, _CLAIMS["measure"]) if gap.sort == "measure" else _CLAIMS[gap.sort]
-    claim = wordings[entry["gap"] < 0].format(name=gap.name, outcome=gap.outcome, about=_relative(gap))
-    whose = f"by {entry['group']} writers" if gap.kind == "writers" else f"about {entry['group']}"
-    return f'In the box "{gap.box}", comments {whose} {claim}' if gap.box else f"Comments {whose} {claim}"
+    return f"{_comments(gap)} {wordings[gap.entry['gap'] < 0].format(name=gap.bare_name, about=_relative(gap))}"
+
+
+def _comments(gap: Gap) -> str:
+    whose = f"by {gap.entry['group']} writers" if gap.kind == "writers" else f"about {gap.entry['group']}"
+    return f'In the box "{gap.box}", comments {whose}' if gap.box else f"Comments {whose}"
+
+
+def _on(gap: Gap) -> str:
+    return f" on {gap.outcome}" if gap.kind == "ratings" else ""
 
 
 def _relative(gap: Gap) -> str:
@@ -145,14 +167,15 @@ def _relative(gap: Gap) -> str:
 
 
 def _means(gap: Gap) -> str:
-    """'0.42 against 0.52'. The first is the second plus the gap as it is printed, so the three always add up."""
+    """'42.0% against 52.0%'. The first is the second plus the gap as it is printed, so the three always add up."""
     unit, reference = gap.unit, gap.size.get("adjusted_reference")
     if reference is None:
         return ""
     theirs = round(unit.scale * reference, unit.digits)
     ours = theirs + round(unit.scale * gap.entry["gap"], unit.digits)
-    is_share, is_score = unit.scale == 100, gap.sort == "measure"
-    if (is_share or is_score) and not (min(ours, theirs) >= 0 and max(ours, theirs) <= unit.scale):
+    if unit.scale == 100 and not (min(ours, theirs) >= 0 and max(ours, theirs) <= 100):
         return ""
-    first, second = (number(one, unit.digits) + ("%" if is_share else "") for one in (ours, theirs))
-    return f"{first} out of 1 against {second}" if is_score else f"{first} against {second}"
+    first, second = (number(one, unit.digits) for one in (ours, theirs))
+    if gap.sort == "measure":
+        return f"they score {first} out of 100 against {second}"
+    return f"{first}% against {second}%" if unit.scale == 100 else f"{first} against {second}"

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from faintpraise.analysis import by_shown
 from faintpraise.analysis.finding import Results
-from faintpraise.display.phrases import below, column_name, count, has_rating, listing, number, versus
+from faintpraise.display.phrases import below, column_name, count, has_rating, listing, versus
 from faintpraise.report import plain
 from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps, unit_of
 
+WRITERS = "the writer's group"
 _SECTIONS = {"comparisons": "mismatch", "ratings": "rating_gaps"}  # Where they differ from the list's name.
 _URGENCY = [FOUND, EXPLAINED, NONE_SHOWN, UNTESTED]
-_EACH_NULL, _ALSO = 2, 4  # Comparisons whose nulls get a row each, and further findings named in a statement.
+_EACH_NULL, _ALSO = 2, 3  # Comparisons whose nulls get a row each, and further findings named in a statement.
 _READ = "Next: read examples in context."
 
 
@@ -72,13 +73,13 @@ _RATINGS = _Asked(
 _LATER = [
     _Asked("Do this study's own codes differ?", "the codes", _READ, _sorts("code")),
     _Asked("Who gets shorter comments?", "length", "Next: ask for as much detail about everyone.", _sorts("length")),
-    _Asked("Who gets no comment?", "empty comments", "Next: consider requiring it.", _sorts("empty_comment")),
+    _Asked("Who gets no comment?", "empty comments", "Next: consider making it required.", _sorts("empty_comment")),
     _Asked("Who gets pasted comments?", "pasted comments", "Next: ask assessors for their own words.", _sorts("copy")),
     _Asked("Which themes differ?", "themes", _READ, _sorts("theme")),
     _Asked("Which words differ?", "words", _READ, _sorts("word")),
     _Asked(
         "Does the writer's group matter?",
-        "writers' styles",
+        WRITERS,
         "Next: agree common guidance with all assessors.",
         lambda gap: gap.kind == "writers" or gap.sort == "assessor_interaction",
     ),
@@ -95,8 +96,15 @@ def questions(results: Results) -> list[Question]:
     asked += [_Asked(f"Do comments differ in {name}?", name, _READ, _measure(name)) for name in own_measures]
     found = [_answered(one, every, results) for one in [*asked, *_LATER]]
     found += [*_without_gaps(results, every), _places(results, every)]
-    found = sorted((one for one in found if one.statements), key=lambda one: _URGENCY.index(one.state))
+    found = sorted((one for one in found if one.statements), key=_urgency)
     return [one for one in [_first(every, results), *found] if one.statements]
+
+
+def _urgency(question: Question) -> float:
+    """A gap between writers matters less than any between those they write about, even an explained one."""
+    if question.topic == WRITERS and question.state == FOUND:
+        return _URGENCY.index(EXPLAINED) + 0.5
+    return _URGENCY.index(question.state)
 
 
 def _first(every: list[Gap], results: Results) -> Question:
@@ -116,8 +124,8 @@ def _answered(asked: _Asked, every: list[Gap], results: Results) -> Question:
     said = [one for some in by_pair.values() for one in _differences(asked, some, results)]
     quiet = [some for some in by_pair.values() if not any(gap.state in (FOUND, EXPLAINED) for gap in some)]
     if asked is _MISMATCH:
-        said += [_no_mismatch(gap, results) for (gap,) in quiet]
-    elif asked.topic == "writers' styles":  # Writers are compared with writers, and with each group of subjects.
+        said += [_null(some, results) for some in quiet]
+    elif asked.topic == WRITERS:  # Writers are compared with writers, and with each group of subjects.
         said += [_null([gap for some in quiet for gap in some], results)] if quiet and not said else []
     elif tested := [some for some in quiet if any(gap.state != UNTESTED for gap in some)]:
         said += (
@@ -157,47 +165,34 @@ def _differences(asked: _Asked, some: list[Gap], results: Results) -> Iterator[S
 def _also(found: list[Gap], opening: str) -> str:
     """Names the gaps after the first. One box's share of a gap in the whole comment is no news."""
     lead = found[0]
+    rest = [
+        gap
+        for gap in found[1:]
+        if lead.box or (gap.outcome, gap.entry["gap"] > 0) != (lead.outcome, lead.entry["gap"] > 0)
+    ]
+    if lead.kind not in ("themes", "words"):
+        more = f" {count(len(rest) - _ALSO, 'more gap')} can be seen in the evidence." if len(rest) > _ALSO else ""
+        return f"{opening}: {'. '.join(map(plain.claim, rest[:_ALSO]))}.{more}" if rest else ""
     ways: dict[str, list[str]] = {}
-    for gap in found[1:]:
-        if (gap.outcome, gap.entry["gap"] > 0) != (lead.outcome, lead.entry["gap"] > 0) or lead.box:
-            name = gap.outcome if gap.sort == lead.sort == "theme" else gap.name
-            ways.setdefault(gap.unit.way(gap.entry["gap"]), []).append(name)
+    for gap in rest:
+        ways.setdefault(gap.unit.way(gap.entry["gap"]), []).append(gap.outcome if gap.kind == "themes" else gap.name)
     return f"{opening} {'; '.join(f'{way}: {listing(names, _ALSO)}' for way, names in ways.items())}." if ways else ""
-
-
-def _no_mismatch(gap: Gap, results: Results) -> Statement:
-    if gap.state == UNTESTED:
-        return replace(_statement(UNTESTED, plain.untested(gap), gap, results), lead=None)
-    checks = [one for one in results["audit"].get("checks", ()) if (one["column"], one["group"]) == gap.pair]
-    text = plain.not_shown(gap)
-    if checks and (size := checks[0]["detectable"]):
-        text += f" A gap of up to {number(size, gap.unit.digits)} could have been missed{plain.felt(size, results)}."
-    elif checks:
-        text += " A gap of any size could have been missed."
-    return _statement(NONE_SHOWN, text, gap, results)
 
 
 def _null(some: list[Gap], results: Results) -> Statement:
     """No finding among these gaps of one comparison. The main one gives the estimate, or else the clearest."""
     if not (tested := sorted((gap for gap in some if gap.state != UNTESTED), key=_clearest)):
-        return Statement(UNTESTED, plain.untested(some[0]), _SECTIONS.get(some[0].kind, some[0].kind))
+        return replace(_statement(UNTESTED, plain.untested(some[0]), some[0], results), lead=None)
     lead, opening = tested[0], ""
     if lead.kind == "writers" or lead.sort == "assessor_interaction":
         lead = next((gap for gap in tested if gap.sort == "length"), lead)
-        if lead.kind != "writers":
-            return _statement(NONE_SHOWN, plain.not_shown(lead, "With other writers, comments read"), lead, results)
-        opening = f"Comments by {lead.entry['group']} writers are"
     elif lead.state == FOLLOWS:
+        opening = f"A gap in {lead.name} follows performance. With that equal: "
         lead = replace(lead, entry=lead.entry | lead.entry["at_performance"])
-        opening = (
-            f"A gap in {lead.name} follows performance. With that equal, the estimate for {lead.entry['group']} is"
-        )
     elif lead.sort in ("theme", "code") and len(tested) > 1:
-        opening = f"The clearest of {count(len(tested), lead.sort)} for {lead.entry['group']}, {lead.outcome}, is"
-        opening += " used" if lead.sort == "theme" else ""
-    elif lead.box:
-        opening = f'In the box "{lead.box}", the estimate for {lead.entry["group"]} is'
-    return _statement(NONE_SHOWN, plain.not_shown(lead, opening), lead, results)
+        opening = f"The clearest of {len(tested)}: "
+    text = plain.not_shown(lead, results)
+    return _statement(NONE_SHOWN, opening + (text[0].lower() + text[1:] if opening else text), lead, results)
 
 
 def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> Statement:

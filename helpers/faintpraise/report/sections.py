@@ -21,4 +21,4 @@ class Sections:
         return Heading(f"{self._numbers[name]}. {finding.analysis.title}", 3, anchor=name)
 
     def link(self, name: str) -> Link | None:
-        return Link(name, f"Evidence\N{NO-BREAK SPACE}§{self._numbers[name]}") if name in self._numbers else None
+        return Link(name, f"See\N{NO-BREAK SPACE}§{self._numbers[name]}") if name in self._numbers else None
