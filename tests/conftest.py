@@ -1,7 +1,10 @@
 import contextlib
+import html
 import io
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -14,6 +17,8 @@ from matplotlib import pyplot
 from PIL import Image
 
 from faintpraise import simulate
+from faintpraise.analysis import claims, robustness, sample, sizes
+from faintpraise.analysis.finding import merged
 from faintpraise.cli import main
 from faintpraise.runs.steps import STEPS
 
@@ -63,6 +68,22 @@ def results_of(run):
         raise AssertionError(name)
 
     return json.loads((run / "report" / "results.json").read_text("utf-8"), parse_constant=not_strict)
+
+
+def analysed(data, *more):
+    """The results of every analysis that the first page words, and of `more`, with no run folder."""
+    results = merged(
+        sample.describe(data).results, claims.first_page(data), *(one.test(data).to_dict() for one in more)
+    )
+    results = merged(results, robustness.test(data, results).to_dict())
+    return merged(results, sizes.test(data, results).to_dict())
+
+
+def page_text(run, *, first=False):
+    """The words of report.html, or of its first page."""
+    page = (run / "report/report.html").read_text("utf-8").partition("<main>")[2]
+    page = page.partition("<nav")[0] if first else page
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
 
 
 def code_cells(notebook, settings_file, changes=None):
@@ -124,6 +145,17 @@ def quick(monkeypatch):
     monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", lambda chart, *_, **__: thumbnail(chart.name))
     return executed
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not path:
+        pytest.skip("no Chromium or Chrome on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
 @pytest.fixture(scope="session")

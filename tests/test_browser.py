@@ -5,32 +5,66 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from conftest import results_of, snapshot
+from faintpraise.display.charts import STYLE
 from faintpraise.runs import lab
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not path:
-        pytest.skip("no Chromium or Chrome on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+def opened(browser, path, width=1280):
+    page = browser.new_context(offline=True, viewport={"width": width, "height": 900}).new_page()
+    page.requested = []
+    page.on("request", lambda request: page.requested.append(request.url.partition(":")[0]))
+    page.goto(path.as_uri())
+    return page
 
 
-def test_the_report_opens_offline_and_shows_the_verdict(browser, marked):
-    page, requests = browser.new_context(offline=True).new_page(), []
-    page.on("request", lambda request: requests.append(request.url.partition(":")[0]))
-    page.goto((marked[0] / "report/report.html").as_uri())
-    comparisons = results_of(marked[0])["audit"]["comparisons"]
-    for shown, one in zip(page.locator(".verdict").all(), comparisons, strict=True):
-        assert shown.inner_text().startswith(f"{one['group']} vs M: {one['answer']['verdict'].replace('_', ' ')}.")
-    assert f"larger than {comparisons[0]['ruled_out']:.2f} rating points" in page.inner_text("main")
+def test_offline_a_statement_leads_to_its_evidence_and_its_numbers_can_be_saved(browser, marked):
+    page, results = opened(browser, marked[0] / "report/report.html"), results_of(marked[0])
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
-    assert set(requests) <= {"file", "data"}
+    page.locator(".verdict", has_text="Who gets shorter comments?").get_by_role("link").click()
+    expect(page.locator(":target")).to_contain_text("Ratings, length and empty comments")
+    expect(page.locator(":target")).to_be_in_viewport()
+    saved = {}
+    for name in ("outcomes.csv", "outcomes.png", "outcomes.svg"):
+        with page.expect_download() as download:
+            page.locator(":target ~ figure").first.get_by_role("link", name=name).click()
+        saved[download.value.suggested_filename] = download.value.path()
+    length = next(one for one in results["audit"]["outcomes"] if one["outcome"] == "length")
+    numbers = pd.read_csv(saved["outcomes.csv"]).query("outcome == 'length'").iloc[0]
+    assert list(numbers[["gap", "low", "high"]]) == pytest.approx([length[key] for key in ("gap", "low", "high")])
+    for name in ("outcomes.png", "outcomes.svg"):
+        assert saved[name].read_bytes() == (marked[0] / "report/figures" / name).read_bytes()
+    assert set(page.requested) <= {"file", "data"}
+
+
+def test_every_statement_has_a_link_and_the_keyboard_follows_it(browser, marked):
+    page = opened(browser, marked[0] / "report/report.html")
+    assert page.locator(".verdict, .first-page li").count() == page.locator(".verdict a, .first-page li a").count() > 8
+    targets = page.eval_on_selector_all("a[href^='#']", "links => links.map(one => !!document.querySelector(one.hash))")
+    assert set(targets) == {True}
+    for _ in range(3):  # The rows, what was held equal, and the first answer.
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(":focus")).to_contain_text("Comments against ratings")
+    page.keyboard.press("Tab")
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    assert download.value.suggested_filename == "forest.png"
+
+
+@pytest.mark.parametrize("width", [390, 640, 1280], ids=["phone", "zoomed to 200%", "desk"])
+def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
+    for name in ("private/examples.html", "report/report.html"):
+        page = opened(browser, marked[0] / name, width)
+        edges = page.eval_on_selector_all("main *", "all => all.map(one => one.getBoundingClientRect().right)")
+        assert max(edges) <= width, name
+    scales = page.eval_on_selector_all("img:visible", "all => all.map(one => one.width / one.naturalWidth)")
+    assert len(scales) == page.locator("figure").count()
+    assert min(scales) * STYLE["font.size"] * 96 / 72 >= 10.5  # Pixels.
 
 
 def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, tmp_path):

@@ -11,25 +11,17 @@ import pytest
 import statsmodels.formula.api as smf
 
 from challenge_designs import ROLES, confounder_named, penalty_explained_away
-from conftest import ROOT, call, refused, results_of
+from conftest import ROOT, analysed, call, page_text, refused, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import mismatch, outcomes, robustness, sample, survival
-from faintpraise.analysis.finding import merged
+from faintpraise.analysis import mismatch, outcomes, robustness, survival
 from faintpraise.reading.candidates import candidates
 from faintpraise.report import document
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
 
-def first_page(run):
-    return html.unescape((run / "report/report.html").read_text("utf-8").partition('class="new-page"')[0])
-
-
 def page_of(data):
-    results = robustness.claims.first_page(data)
-    return repr(
-        document.first_page(merged(sample.describe(data).results, results, robustness.test(data, results).to_dict()))
-    )
+    return repr(document.first_page(analysed(data)))
 
 
 @pytest.fixture
@@ -59,18 +51,22 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
 
 
 def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
-    page = page_of(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
+    results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
+    page = repr(document.first_page(results))
     assert page.count("Most of this gap goes when site is held equal") == 2
-    assert "explained by site" in page
-    assert "--config private/study.toml --adjust ward --adjust site" in page
-    assert not any(said in page for said in ("words shorter", ": mismatch.", "Aland"))
+    assert "There is no finding about the groups. A gap in how comments read and length is explained by site." in page
+    assert not any(said in page for said in ("Found.", "Aland", "--"))
+    assert "--config private/study.toml --adjust ward --adjust site" in " ".join(robustness.summary(results))
 
 
 def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try():
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     page = page_of(Dataset.from_frame(table, **ROLES))
-    assert "This mismatch survives every challenge tried" in page
-    assert "Nothing was held equal, and the table has no other column" in page
+    assert "a whole point worse. It survived every challenge." in page
+    assert "estimating them again without the busiest assessor" in page
+    page = page_of(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
+    assert "a whole point worse. It was not challenged." in page
+    assert "The table has no other column to challenge a finding with" in page
 
 
 def test_a_gap_that_one_assessor_makes_is_explained():
@@ -129,9 +125,10 @@ def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypat
         pytest.skip("../shared/data/resident_feedback.csv is not beside this checkout")
     assert "--adjust site" in call("check", path)[1]
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
-    page = first_page(tmp_path / "run")
-    assert "The gap in length is no finding about the group. Most of this gap goes when site is held equal" in page
-    assert "words shorter" not in page
+    page = page_text(tmp_path / "run", first=True)
+    assert "Who gets shorter comments? Explained. Comments about F are 15.3 words shorter" in page
+    assert "Most of this gap goes when site is held equal, leaving 2.4 words shorter, so it is no finding" in page
+    page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
     assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0
     assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(-2.3, abs=0.1)
@@ -157,8 +154,8 @@ def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_pat
     assert call("run", path, *OPTIONS, "--subject", "id", "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     kept = pd.read_csv(path).drop_duplicates()
     shares = (kept["comment"] == kept["comment"].mode()[0]).groupby(kept["gender"]).mean()
-    page = first_page(tmp_path / "run")
-    assert f"{shares['F']:.0%} of comments about F are boilerplate, used for five people or more, against" in page
+    page = page_text(tmp_path / "run", first=True)
+    assert f"Who gets pasted comments? Found. Comments about F are pasted in more often: {shares['F']:.1%}" in page
     assert "Exclusions fall mostly on F (gender): 54 of its" in page
     assert "pleasure" not in json.dumps(results_of(tmp_path / "run")["audit"]["copies"])
 

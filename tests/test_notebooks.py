@@ -1,6 +1,7 @@
 """The committed notebooks: nbval compares their outputs, and they ship with the package."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -72,6 +73,15 @@ def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
     for path in (validated[0] / "report").rglob("*"):
         if path.suffix in (".html", ".json", ".csv", ".svg"):
             assert "synthetic" in path.read_text("utf-8").lower(), path.name
+
+
+@pytest.mark.parametrize("paper", [(8.5, 11), (8.27, 11.69)], ids=["Letter", "A4"])
+def test_the_demos_first_page_fits_one_printed_page(browser, validated, paper):
+    page = browser.new_page()
+    page.goto((validated[0] / "report/report.html").as_uri())
+    page.evaluate("document.querySelectorAll('.first-page ~ *').forEach(one => one.remove())")
+    printed = page.pdf(width=f"{paper[0]}in", height=f"{paper[1]}in")
+    assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 1
 
 
 def test_a_notebook_runs_under_plain_papermill(marked, tmp_path):

@@ -1,5 +1,6 @@
 """Markers planted in comments, names, ids and the file name all begin with "zq" (see the `marked` fixture)."""
 
+import base64
 import os
 import re
 import shutil
@@ -43,6 +44,13 @@ def test_no_marker_gets_out(marked):
     assert [path.name for path in shared if "zqfile" in text_of(path) or run.parent.name in text_of(path)] == []
     assert not MARKER.search(done.stdout + done.stderr)
     assert "zqrare" in text_of(run / "private/predictions.csv")
+    assert "zqrow" in text_of(run / "private/examples.html")
+    assert [path.name for path in shared if re.search(r"examples\.html", text_of(path))] == []
+    held = re.findall(
+        r"data:(?:text/csv|image/svg\+xml);base64,([^\"]*)", (run / "report/report.html").read_text("utf-8")
+    )
+    assert len(held) > 20
+    assert not any(MARKER.search(base64.b64decode(one).decode()) for one in held)
     assert "conflicting_group,ZQID" in text_of(run / "private/subjects_to_check.csv")
 
 
@@ -109,7 +117,7 @@ def test_a_small_group_is_named_without_its_figures(marked):
 
 def test_labels_stay_text(marked):
     report = marked[0] / "report"
-    assert "<b>" not in text_of(report / "report.html")
+    assert "<b>" not in text_of(report / "report.html") + text_of(marked[0] / "private/examples.html")
     assert "=1+1 &lt;b&gt;$F$&lt;/b&gt;" in text_of(report / "report.html")
     assert re.search(r"<text[^>]*>=1\+1 &lt;b&gt;\$F\$", text_of(report / "figures/forest.svg"))
     for path in marked[0].rglob("*.csv"):

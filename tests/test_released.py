@@ -37,7 +37,7 @@ def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypat
     monkeypatch.chdir(lab.prepare(released / "run"))
     found = [run_cells(released / "notebooks" / name, "../study.toml")["study"].results for name in FIRST_SIX]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
-    assert found[2]["model"] == pytest.approx(stored["model"], rel=1e-12)
+    assert {key: found[2]["model"][key] for key in stored["model"]} == pytest.approx(stored["model"], rel=1e-12)
     assert found[0]["data"] == stored["data"]
     assert snapshot(released / "run") == before
 

@@ -14,26 +14,23 @@ from conftest import results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch
 from faintpraise.report import sentences
-from faintpraise.report.document import cautions, first_page
+from faintpraise.report.document import blocks, cautions, first_page
+from faintpraise.report.first_page import TAGS
 
 
-def test_the_terminal_ends_with_the_verdict_and_the_path(marked):
+def test_the_terminal_ends_with_the_answers_and_the_path(marked):
     run, done = marked
-    answer, checks = results_of(run)["audit"]["comparisons"][0]["answer"], results_of(run)["audit"]["checks"][0]
-    first, second, assumed, *_, missed, placebo, _, path = done.stdout.partition("\n\n")[2].splitlines()
-    assert first.startswith(f"=1+1 <b>$F$</b> vs M: {answer['verdict'].replace('_', ' ')}.")
-    assert re.findall(r"\d\.\d\d", first)[0] == f"{abs(answer['gap']):.2f}"
-    assert sorted(re.findall(r"\d\.\d\d", first)[1:]) == sorted(f"{abs(answer[end]):.2f}" for end in ("low", "high"))
-    assert second.startswith("Non-binary vs M: undetermined. No answer can be given: too small to test")
-    assert "other evaluations" in assumed
-    size = checks["detectable"]
-    assert (f"a mismatch of {size:.2f} rating points" if size else "any size may have been missed") in missed
-    assert f"{checks['placebo_rate']:.1%} of 200 trials" in placebo
-    assert path == f"Open {run / 'report/report.html'}"
+    answer, lines = results_of(run)["audit"]["comparisons"][0]["answer"], done.stdout.partition("\n\n")[2].splitlines()
+    assert f"better? =1+1 <b>$F$</b> vs M: {TAGS[answer['verdict'].replace('mismatch', 'found')]}" in lines[0]
+    numbers = [float(one) for one in re.findall(r"\d\.\d+", lines[0])]
+    assert numbers[0] == pytest.approx(abs(answer["gap"]), abs=0.005)
+    assert sorted(numbers[1:]) == pytest.approx(sorted(abs(answer[end]) for end in ("low", "high")), abs=0.005)
+    assert lines[1].startswith("Non-binary vs M: Not tested. Too small to test")
+    assert lines[-1] == f"Open {run / 'report/report.html'}"
 
 
 def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
-    chart = mismatch.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).plot()
+    chart = mismatch.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).charts()[1]
     numbers, seen = chart.numbers, {repr(chart)}
     for changed in (numbers.assign(gap=-numbers["gap"]), numbers[::-1]):
         chart.numbers = changed
@@ -43,11 +40,14 @@ def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
 
 def test_the_docx_says_what_the_page_says(marked):
     page = (marked[0] / "report/report.html").read_text("utf-8").partition("<main>")[2]
+    page = re.sub('<p class="downloads">.*?</p>', "", page)
     document = docx.Document(marked[0] / "report/report.docx")
     cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]
     written = " ".join([*(paragraph.text for paragraph in document.paragraphs), *cells])
     assert sorted(html.unescape(re.sub("<[^>]+>", " ", page)).split()) == sorted(written.split())
-    assert len(document.inline_shapes) == page.count("<img alt=") >= 5
+    assert len(document.inline_shapes) == page.count('class="for-desk"') >= 5
+    body = document.element.body
+    assert set(body.xpath(".//w:hyperlink/@w:anchor")) == set(body.xpath(".//w:bookmarkStart/@w:name"))
 
 
 def test_each_figure_has_a_png_an_svg_and_its_numbers(marked):
@@ -86,9 +86,10 @@ def test_an_answer_is_worded_in_its_direction(results, answer, said):
 @pytest.mark.parametrize(
     ("basis", "said"), [("people", "It assumes that"), ("rows", "A few evaluations of each person")]
 )
-def test_the_first_page_says_what_the_answer_rests_on(results, basis, said):
+def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     results["audit"]["comparisons"][0]["answer"]["basis"] = basis
-    assert said in repr(first_page(results))
+    assert said in repr(blocks(results, []))
+    assert ("several evaluations of each person" in repr(first_page(results))) == (basis == "rows")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +114,7 @@ def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, 
         ("mismatch", 0.3, 0.01, "the audit agrees"),
         ("mismatch", 0.3, 0.5, "but the audit finds a mismatch"),
         ("none_shown", -0.3, 0.01, "shrink to the mean"),
-        ("none_shown", 0.3, 0.01, "every row as independent"),
+        ("none_shown", 0.3, 0.01, "overlooks repeated people and the assessors"),
         ("none_shown", 0.3, 0.5, "no mismatch either"),
     ],
 )
@@ -132,7 +133,7 @@ def test_leakage_and_a_poor_model_are_warned_of(results):
     for auc, r, expected in ((0.69, 0.31, False), (0.70, 0.29, True)):
         results["leakage"][0]["auc_after"], results["model"]["r"] = auc, r
         warnings = " ".join(cautions(results))
-        assert ("Leakage" in warnings, "poorly" in warnings) == (expected, expected)
+        assert ("gives the group away" in warnings, "poorly" in warnings) == (expected, expected)
 
 
 def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
@@ -145,5 +146,5 @@ def test_a_forest_of_hundreds_of_comparisons_can_be_saved(results):
     results["audit"]["comparisons"] *= 600
     chart = mismatch.forest(results)[0]
     assert chart.get_figheight() * 300 < 2**16
-    assert len(chart.numbers) >= 1200
+    assert len(chart.numbers) == 600
     assert Image.open(io.BytesIO(chart.rendered("png", 20))).size[0] == 140

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import sys
+from dataclasses import replace
 from graphlib import TopologicalSorter
 
 import pandas as pd
@@ -88,6 +89,10 @@ def test_the_readmes_new_analysis_reaches_the_report_by_its_module_alone(marked,
     finding = questions.test(data)
     page = repr(document.blocks(merged(results_of(marked[0]), finding.to_dict()), []))
     assert questions.ANALYSIS.title in page
+    assert finding.sentences()[0].text in page
+    monkeypatch.setattr(questions, "ANALYSIS", replace(questions.ANALYSIS, question="Who is asked questions?"))
+    page = repr(document.first_page(merged(results_of(marked[0]), finding.to_dict())))
+    assert "Who is asked questions?" in page
     assert finding.sentences()[0].text in page
     assert questions.ANALYSIS.title not in repr(document.blocks(results_of(marked[0]), []))
 

@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from matplotlib.text import Text
 
 import faintpraise
-from conftest import call, refused, results_of, run_cells
+from conftest import call, page_text, refused, results_of, run_cells
 from faintpraise import Dataset
 from faintpraise.analysis import measures, outcomes, themes
 from faintpraise.measures.sentences import split
@@ -39,9 +39,9 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     assert status == 0, err
     results, page = results_of(run), (run / "report/report.html").read_text("utf-8")
     assert (results["model"], results["paper"]["residual"], results["audit"]["comparisons"]) == (None, None, [])
-    for text in (out, page.partition("Who is in the sample")[0]):
+    for text in (out, page_text(run, first=True)):
         assert "may be deserved. No mismatch between comments and ratings can be tested" in text
-        assert re.search(r"words shorter.*differ at the same length.*Ability", text, re.DOTALL)
+        assert re.search(r"about F are shorter.*Which themes differ\? Found.*may follow performance", text, re.DOTALL)
     assert "score lower on praised" in page
     charts = [chart for one in faintpraise.open_run(run).findings.values() for chart in one.charts()]
     drawn = " ".join(label.get_text() for chart in charts for label in chart.findobj(Text))

@@ -103,7 +103,7 @@ def chart(results: Results) -> list[Chart]:
     numbers = pd.DataFrame(sized)
     figure = Chart("checks", 1.0 + 0.35 * len(sized), numbers, results["synthetic"])
     axes = figure.subplots()
-    axes.barh(numbers.index, numbers["detectable"], 0.4, color=GREY)
+    axes.barh(numbers.index, numbers["detectable"], 0.22, color=GREY)
     axes.axvline(0, color=INK, linewidth=0.8)
     axes.set(xlabel="Size of mismatch (rating points)", xlim=(0, 2 * numbers["detectable"].max()))
     label_rows(axes, [versus(one, results) for one in sized], 2)

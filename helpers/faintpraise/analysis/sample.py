@@ -75,12 +75,12 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
         seaborn.barplot(numbers, x="rating", y="percent", hue="group", ax=axes, **look)
         for at, level in enumerate(palette):
             drawn = numbers[numbers["group"] == level]
-            marks = {one.rating: (one.percent, f" {one.comments:,}") for one in drawn.itertuples()}
+            marks = {one.rating: (one.percent, f"{one.comments:,}") for one in drawn.itertuples()}
             if drawn["percent"].sum() < 99.999:  # A missing bar must not read as none.
-                marks = dict.fromkeys(names, (0, " not shown")) | marks
+                marks = dict.fromkeys(names, (0, "not shown")) | marks
             for band, (height, text) in marks.items():
                 x = names.get_loc(band) - 0.4 + (at + 0.5) * 0.8 / len(palette)
-                axes.text(x, height, text, rotation=90, ha="center", va="bottom", color=palette[level], fontsize=8)
+                axes.text(x, height + 1, text, rotation=90, ha="center", va="bottom", color=palette[level], fontsize=8)
         axes.margins(y=0.2)
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
         axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")

@@ -61,6 +61,7 @@ class Text(Block):
     tag: str = ""
     advice: str = ""
     link: Link | None = None
+    continues: bool = False  # It answers the same question as the paragraph before.
 
     def parts(self) -> list[tuple[str, str]]:
         """Each stretch of the paragraph but the link, and its HTML element, if any."""
@@ -79,7 +80,8 @@ class Text(Block):
         return " ".join([*parts, self.link.html()] if self.link else parts)
 
     def html(self) -> str:
-        mark = f' class="verdict" data-verdict="{escape(self.verdict)}"' if self.verdict else ""
+        kind = "verdict continues" if self.continues else "verdict"
+        mark = f' class="{kind}" data-verdict="{escape(self.verdict)}"' if self.verdict else ""
         return f"<p{mark}>{self.inner()}</p>"
 
     def __repr__(self) -> str:

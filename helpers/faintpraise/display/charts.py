@@ -107,9 +107,13 @@ class Chart(Figure):
             for label in (axes.title, axes.xaxis.label):
                 label.set_text(_rewrapped(label.get_text(), letters))
             if axes.get_gid() == _ROWS:
-                axes.set_ylim(len(axes.get_yticks()) - 0.6, -0.85)
+                axes.set_ylim(len(axes.get_yticks()) - 0.7, -0.85)
+                for row in axes.get_yticks()[:-1]:
+                    axes.axhline(row + 0.24, color=PALE, linewidth=0.6, zorder=0)
             if isinstance(axes.xaxis.get_major_locator(), AutoLocator):
                 axes.locator_params(axis="x", nbins=max(2, letters // 10))
+            if _crowded(axes, letters):
+                axes.tick_params(axis="x", labelrotation=90)
         for label in self.texts:
             label.set_text(_rewrapped(label.get_text(), _PHONE_LETTERS))
         if self._key:
@@ -139,6 +143,12 @@ def _name_rows_inside(axes: Any) -> None:
         axes.annotate(text, (0, row), **place, bbox=backing, in_layout=False)
     axes.tick_params(labelleft=False)
     axes.set_zorder(1)  # A long name runs on over the next panel.
+
+
+def _crowded(axes: Any, letters: int) -> bool:
+    """Whether the widest name along the axis would touch its neighbours."""
+    names = [label.get_text() for label in axes.get_xticklabels()]
+    return len(names) * max((len(line) for name in names for line in name.split("\n")), default=0) > letters
 
 
 def _rewrapped(text: str, width: int) -> str:

@@ -35,7 +35,9 @@ def page(data: Dataset, results: Results, sentences: Sentences) -> str:
     for gap, text in shown:
         if gap and gap.state != UNTESTED:
             name = "how comments read" if gap.sort == "mismatch" else gap.label
-            name = ", ".join(filter(None, [name[0].upper() + name[1:], gap.entry.get("where")]))
+            name = ", ".join(
+                filter(None, [name[0].upper() + name[1:], gap.entry.get("where", "").partition(" than ")[0]])
+            )
             heading = f"{name}: {versus(gap.entry, results)}"
             guide = _MARKED.get(gap.sort, "The whole comment counted, so nothing is marked.")
             sections.append(

@@ -9,7 +9,7 @@ from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
 from faintpraise.display.phrases import column_name, count, has_rating, listing
 from faintpraise.report import methods, plain
 from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN, UNTESTED
-from faintpraise.report.questions import WRITERS, Question, Statement, questions
+from faintpraise.report.questions import WRITERS, Question, questions
 from faintpraise.report.sections import Sections
 
 TITLE = "Are some groups written about differently for the same performance?"
@@ -39,23 +39,18 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     return [*page, missed, Text(methods.MEANING if has_rating(results) else methods.UNRATED_MEANING)]
 
 
-def answers(question: Question, results: Results, sections: Sections | None = None) -> list[Block]:
-    """One paragraph, or a heading and a row for each statement."""
-
-    def row(one: Statement, lead: str) -> Text:
-        is_mismatch = one.state == FOUND and one.section == "mismatch"
+def answers(question: Question, results: Results, sections: Sections | None = None) -> list[Text]:
+    """A row for each statement. The first opens with the question, and the same advice is given once, at its last."""
+    several, rows = len(results["sample"]["levels"]) > 2, []
+    for place, one in enumerate(question.statements):
+        lead = " ".join(
+            filter(None, ["" if place else question.text, f"{one.about}:" if several and one.about else ""])
+        )
+        verdict = "mismatch" if (one.state, one.section) == (FOUND, "mismatch") else one.state
+        advice = "" if one.advice in [later.advice for later in question.statements[place + 1 :]] else one.advice
         link = sections.link(one.section) if sections else None
-        return Text(one.text, lead, "mismatch" if is_mismatch else one.state, TAGS[one.state], one.advice, link)
-
-    several = len(results["sample"]["levels"]) > 2
-    first, *rest = question.statements
-    if not rest:
-        return [row(first, f"{question.text} {first.about}:" if several and first.about else question.text)]
-    rows = [row(one, f"{one.about}:" if several and one.about else "") for one in question.statements]
-    for place, one in enumerate(rows[:-1]):  # The same advice is given once, after the last row that needs it.
-        if one.advice == rows[place + 1].advice:
-            one.advice = ""
-    return [Heading(question.text, 2), *rows]
+        rows.append(Text(one.text, lead, verdict, TAGS[one.state], advice, link, continues=place > 0))
+    return rows
 
 
 def in_short(asked: list[Question]) -> str:
@@ -133,14 +128,14 @@ def _held(results: Results) -> str:
     held = ["the rating (except where ratings are compared)"] if has_rating(results) else []
     held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
     text = listing([*held, *map(column_name, results["sample"]["covariates"])], 20) or "nothing"
-    return f"{text[0].upper()}{text[1:]}; for themes and words, length too. {which_rating(results)}".strip()
+    return f"{text[0].upper()}{text[1:]}. For themes and words, length too. {which_rating(results)}".strip()
 
 
 def _challenged(results: Results) -> str:
     if "robustness" not in results.get("audit", ()):
         return ""
     if ways := robustness.ways(results):
-        return f"To challenge a finding, it was estimated again {ways}."
+        return f"Findings were challenged by estimating them again {ways}."
     return "The table has no other column to challenge a finding with, such as site or seniority."
 
 
@@ -159,22 +154,21 @@ def _missed(results: Results, asked: list[Question]) -> str:
     wanted.append(f"more {who} (four times as many would halve most ranges)")
     has_null = any(one.state == NONE_SHOWN for question in asked for one in question.statements)
     opening = "Where none is shown, a gap anywhere in its range may exist." if has_null else "Whatever was not tested."
-    return " ".join(filter(None, [opening, _smallest_found(results, asked), f"Next time, collect {listing(wanted)}."]))
+    return " ".join(filter(None, [opening, _often_missed(results, asked), f"Next time, collect {listing(wanted)}."]))
 
 
-def _smallest_found(results: Results, asked: list[Question]) -> str:
-    """The detectable size, where some comparison shows no mismatch."""
-    quiet = [one.lead for one in asked[0].statements if one.state == NONE_SHOWN and one.lead] if asked else []
-    pairs = {gap.pair for gap in quiet if gap.sort == "mismatch"}
-    sizes = [
-        one["detectable"]
-        for one in results.get("audit", {}).get("checks", ())
-        if (one["column"], one["group"]) in pairs
+def _often_missed(results: Results, asked: list[Question]) -> str:
+    """The detectable size, where just one comparison shows no mismatch. With more, each row has its worst case."""
+    quiet = [
+        one.lead
+        for question in asked
+        for one in question.statements
+        if (one.state, one.section) == (NONE_SHOWN, "mismatch")
     ]
-    if not sizes:
+    if len(quiet) != 1 or not (gap := quiet[0]):
         return ""
-    if not any(sizes):
-        return "A study like this can miss any gap in how comments read."
-    size = quiet[0].unit.amount(min(filter(None, sizes)))
-    more = ", and larger ones in its smaller groups" if len(sizes) > 1 else ""
-    return f"In how comments read, a study like this often misses gaps under {size} points{more}."
+    for one in results["audit"].get("checks", ()):
+        if (one["column"], one["group"]) == gap.pair and one["detectable"]:
+            size = gap.unit.amount(one["detectable"])
+            return f"Studies of this size often miss a gap under {size} points in how comments read."
+    return ""

@@ -15,13 +15,15 @@ from faintpraise.display.phrases import count, has_rating, listing
 from faintpraise.version import __version__
 
 MEANING = (
-    "A finding means that words or ratings differ between the groups. It does not say why, or whether that is fair. "
-    "A rating is a judgement too, and unfairness that lowers words and ratings alike leaves no trace here."
+    "A finding does not say why the groups differ or whether that is fair, and among so many questions one can be "
+    "chance. A rating is a judgement too: unfairness that lowers words and ratings alike leaves no trace here."
 )
 UNRATED_MEANING = (
-    "A finding means that the groups are written about differently. It does not say why, or whether that is fair."
+    "A finding does not say why the groups differ or whether that is fair, and among so many questions one can be "
+    "chance."
 )
 _ALWAYS = [
+    "Each family of tests is corrected by itself, so the chance of a false finding somewhere is well above 5%.",
     'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
     "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
 ]

@@ -37,7 +37,7 @@ def _label(one: Statement, several: bool) -> str:
     elif several:
         name = f"{gap.entry['group']}: {name}"
     if "where" in gap.entry:
-        name += f", {gap.entry['where']}"
+        name += f", {gap.entry['where'].replace(' than ', ' vs ')}"
     return name if several and gap.kind != "writers" else name[0].upper() + name[1:]
 
 
@@ -46,7 +46,7 @@ def chart(results: Results) -> list[Chart]:
     if (numbers := tidy(results)).empty:
         return []
     rows = numbers.head(_MOST_DRAWN)
-    figure = Chart("overview", 0.62 + 0.145 * len(rows), numbers, results["synthetic"])
+    figure = Chart("overview", 0.62 + 0.14 * len(rows), numbers, results["synthetic"])
     axes, ends = figure.subplots(), rows.filter(like="standardised_").astype(float)
     reach = max(0.3, 1.08 * ends.abs().max().max())
     ticks = {0.0: "none"} | {sign * size: name for size, name in _SIZES.items() for sign in (-1, 1) if size < reach}

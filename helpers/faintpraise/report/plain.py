@@ -120,7 +120,7 @@ def between(numbers: Results, unit: Unit) -> str:
 
 def likely(numbers: Results, unit: Unit) -> str:
     if numbers["low"] is None:
-        return "(too rare for a range)"
+        return "(with no range, since one side hardly has it)"
     if numbers["low"] * numbers["high"] <= 0:
         return f"(likely {between(numbers, unit)})"
     near, far = sorted([numbers["low"], numbers["high"]], key=abs)

@@ -131,7 +131,7 @@ def _answered(asked: _Asked, every: list[Gap], results: Results) -> Question:
         said += (
             [_null(some, results) for some in tested] if len(by_pair) <= _EACH_NULL else [_nulls(tested, said, results)]
         )
-    elif quiet and not said:
+    elif quiet and not said and quiet[0][0].sort not in ("empty_comment", "copy"):  # There may be none of those.
         said.append(_null(quiet[0], results))
     return Question(asked.text, asked.topic, sorted(said, key=lambda one: _URGENCY.index(one.state)))
 
@@ -192,21 +192,25 @@ def _null(some: list[Gap], results: Results) -> Statement:
     elif lead.sort in ("theme", "code") and len(tested) > 1:
         opening = f"The clearest of {len(tested)}: "
     text = plain.not_shown(lead, results)
-    return _statement(NONE_SHOWN, opening + (text[0].lower() + text[1:] if opening else text), lead, results)
+    return _statement(NONE_SHOWN, opening + (_continuing(text, lead) if opening else text), lead, results)
 
 
 def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> Statement:
     """Of many comparisons with no finding, the one that could hide most. The main table has a row for each."""
     if len(quiet) == 1:
         return _null(quiet[0], results)
-    leads = [gap for some in quiet if (gap := _null(some, results).lead) and gap.entry["low"] is not None]
-    text = f"In {'the other' if said else 'all'} {len(quiet)} comparisons that could be tested."
-    if leads:
-        widest = max(leads, key=lambda gap: gap.entry["high"] - gap.entry["low"])
-        what = f"{widest.name}, " if widest.sort in ("theme", "code") or widest.box else ""
-        text += f" The widest range is for {what}{widest.entry['group']}: {plain.between(widest.entry, widest.unit)}"
-        text += f", in {widest.unit.name}." if widest.unit.name else "."
-    return Statement(NONE_SHOWN, text, _SECTIONS.get(quiet[0][0].kind, quiet[0][0].kind))
+    main = min((gap for some in quiet for gap in some if gap.state != UNTESTED), key=_clearest)
+    alike = [gap for some in quiet for gap in some if (gap.kind, gap.box) == (main.kind, main.box)]
+    text = f"That holds for {'the other' if said else 'all'} {len(quiet)} comparisons that could be tested."
+    if ranged := [gap for gap in alike if gap.entry["low"] is not None]:
+        widest = max(ranged, key=lambda gap: gap.entry["high"] - gap.entry["low"])
+        text += f" The least certain: {_continuing(plain.not_shown(widest, results), widest)}"
+    return Statement(NONE_SHOWN, text, _SECTIONS.get(main.kind, main.kind))
+
+
+def _continuing(sentence: str, gap: Gap) -> str:
+    """After a colon. A sentence about a rating begins with the group's own name."""
+    return sentence if gap.sort == "rating" else sentence[0].lower() + sentence[1:]
 
 
 def _without_gaps(results: Results, every: list[Gap]) -> Iterator[Question]:
@@ -253,21 +257,19 @@ def _place(one: Results, every: list[Gap], results: Results) -> Statement:
     same = (one["column"], one["group"]), one["kind"], one["outcome"]
     wholes = (gap for gap in every if gap.kind in ("comparisons", "outcomes", "measures") and not gap.box)
     whole = next((gap for gap in wholes if (gap.pair, gap.sort, gap.outcome) == same), None)
-    unit, by = unit_of(one["kind"], results), column_name(one["by"])
     if below(one["p_holm"]) and one["stands_out"]:
         numbers = one["stands_out"][0]
-        where = f"from {numbers['level']} on" if numbers["onwards"] else f"at {numbers['level']}"
-        others = "before" if numbers["onwards"] else "in the rest"
-        change = f"{where} it is {plain.sized(numbers['gap'], unit)} than {others}"
+        where = f"at {numbers['level']} than elsewhere"
+        if numbers["onwards"]:
+            where = f"from {numbers['level']} on than before"
     else:
-        numbers, where = one["trend"], "each year"
-        change = f"each year it is {plain.sized(numbers['gap'], unit)}"
-    name = "how comments read" if one["kind"] == "mismatch" else whole.name if whole else one["outcome"]
+        numbers, where = one["trend"], "each year than the last"
+    entry = {key: one[key] for key in ("column", "group", "reference", "by")} | numbers | {"where": where}
+    kind = {"mismatch": "comparisons", "measure": "measures"}.get(one["kind"], "outcomes")
+    entry |= {"outcome": one["outcome"], "measure": one["outcome"]}
+    gap = Gap(kind, entry, unit_of(one["kind"], results), FOUND, whole.size if whole else {})
     text = (
-        f"The gap in {name} for {one['group']} differs by {by}: {change} {plain.likely(numbers, unit)}. It was not "
-        "challenged."
+        f"By {column_name(one['by'])}. Set against {one['reference']}, {_continuing(plain.estimated(gap), gap)} "
+        f"{where} {plain.likely(numbers, gap.unit)}. {plain.survived(gap)}"
     )
-    lead = whole and replace(
-        whole, entry=whole.entry | numbers | {"by": one["by"], "where": where}, state=FOUND, challenges=[]
-    )
-    return Statement(FOUND, text, "by", "Next: find out what is done differently there.", lead, versus(one, results))
+    return Statement(FOUND, text, "by", "Next: find out what is done differently there.", gap, versus(one, results))

@@ -112,6 +112,8 @@ def _paragraph(document: Any, block: Text, style: str) -> Any:
         border = _element("w:pBdr")
         border.append(_element("w:left", val="single", sz="18", space="4", color=ink))
         paragraph._p.get_or_add_pPr().extend([border, _element("w:shd", val="clear", color="auto", fill=paper)])
+    if block.continues:
+        paragraph.paragraph_format.left_indent = Inches(0.2)
     for place, (text, kind) in enumerate(block.parts()):
         run = paragraph.add_run(_legal(f" {text}" if place else text))
         run.bold = bool(kind) or None

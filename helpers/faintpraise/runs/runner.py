@@ -50,7 +50,8 @@ def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder
     from faintpraise.report.document import headline
 
     print("", *headline(read_json(places[6] / "results.json")), sep="\n")
-    print(f"\nOpen {folder.report / 'report.html'}")
+    print(f"\nThe comments behind these, for you alone: {folder.private / 'examples.html'}")
+    print(f"Open {folder.report / 'report.html'}")
     return folder
 
 

@@ -97,6 +97,7 @@ def score(
     name = "local model" if Path(model).is_absolute() else model
     source = None if encoder is None else hub.ENCODERS.get(model, name)
     revision = None if encoder is None else hub.revision(encoder)
+    predictions = predictions.clip(task.ratings.min(), task.ratings.max())  # A linear model can overshoot the scale.
     return Scores(name, predictions, curves, truncated, source, revision, len(parts), workspace.name)
 
 

@@ -1,0 +1,210 @@
+"""The researcher's tables, figure and paragraphs, and the evidence behind them."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from scipy import stats
+
+from conftest import analysed, page_text, results_of
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import leakage, mismatch, model, sample, table_one, theme_shares, themes
+from faintpraise.report import manuscript, methods
+from faintpraise.runs import prepare
+from faintpraise.scoring import Scores, score
+from faintpraise.settings import Settings
+from faintpraise.stats import scale
+
+
+@pytest.fixture(scope="module")
+def table():
+    """The group is mostly at the site where ratings are higher and comments longer, so crude gaps mislead."""
+    rows = simulate.scores(2, rows=1500, subjects=300, assessors=40)[["subject", "group", "rating", "prediction"]]
+    random = np.random.default_rng(0)
+    rows["site"] = np.where(random.random(300)[rows["subject"]] < 0.25 + 0.5 * rows["group"], "A", "B")
+    rows["rating"] += rows["site"] == "A"
+    sizes = random.integers(3, 20, 1500) + 10 * (rows["site"] == "A")
+    praised = random.random(1500) < 0.15 + 0.5 * (rows["site"] == "A")
+    rows["text"] = ["ok " * size + ("brilliant" if one else "ok") for size, one in zip(sizes, praised, strict=True)]
+    rows["age"] = np.where(rows.index % 50, 25.0 + rows["subject"] % 9, np.nan)
+    return rows.assign(length=sizes + 1)
+
+
+@pytest.fixture(scope="module")
+def results(table):
+    roles = {"group": "group", "subject": "subject", "text": "text", "adjust": "site", "reference": "0"}
+    return analysed(Dataset.from_frame(table.drop(columns="age"), **roles))
+
+
+@pytest.mark.parametrize(("outcome", "held"), [("rating", ""), ("length", "+ rating")])
+def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
+    row = manuscript.tidy(results).set_index("outcome").loc[outcome]
+    crude = smf.ols(f"{outcome} ~ group", table).fit(cov_type="cluster", cov_kwds={"groups": table["subject"]})
+    assert row["crude_gap"] == pytest.approx(crude.params["group"])
+    assert row["crude_high"] - row["crude_low"] == pytest.approx(np.ptp(crude.conf_int().loc["group"]), rel=0.03)
+    fit = smf.ols(f"{outcome} ~ group + site {held}", table).fit()
+    as_if = [fit.predict(table.assign(group=side)).mean() for side in (1, 0)]
+    assert list(row[["adjusted_group", "adjusted_reference"]]) == pytest.approx(as_if)
+    assert row["standardised_gap"] == pytest.approx(fit.params["group"] / table[outcome].std())
+    assert abs(row["crude_gap"]) > 3 * abs(row["gap"])
+
+
+def test_shares_beside_an_adjusted_gap_are_adjusted(results):
+    (shown,) = themes.by_theme(results)
+    _, ours, theirs, gap, *_ = next(row for row in shown.rows if row[0] == "Ability")
+    entry = next(one for one in results["audit"]["themes"] if one["theme"] == "Ability")
+    assert entry["share_group"] - entry["share_reference"] > 0.15
+    assert float(ours[:-1]) - float(theirs[:-1]) == pytest.approx(float(gap.split()[0].replace("−", "-")), abs=0.11)
+
+
+def test_table_one_has_counts_spread_and_missing_values(table, save):
+    rows = table.assign(subject="P" + table["subject"].astype(str), group=table["group"].map({0: "M", 1: "F"}))
+    rows = rows.assign(rating=rows["rating"].where(rows.index % 40 != 1), text=rows["text"].where(rows.index % 30 != 2))
+    roles = {"text": "text", "rating": "rating", "group": "group", "subject": "subject", "adjust": "age"}
+    path = save(rows.assign(number=rows.index))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])
+        found = sample.describe(prepare.dataset(Settings().changed(roles | {"data": path}))).results
+    ours, women = table_one.tidy(found).set_index("level").loc["F"], rows[rows["group"] == "F"]
+    used = women.dropna(subset=["rating", "text"])
+    expected = {
+        "comments": len(used),
+        "subjects": used["subject"].nunique(),
+        "sd_rating": round(used["rating"].std(), 1),
+        "sd_words": used["length"].std(),
+        "q3_words": used["length"].quantile(0.75),
+        "excluded_no_rating": women["rating"].isna().sum(),
+        "excluded_no_comment": (women["text"].isna() & women["rating"].notna()).sum(),
+        "unknown:age": used["age"].isna().sum(),
+    }
+    assert dict(ours[list(expected)]) == pytest.approx(expected)
+    assert min(expected.values()) > 0
+    assert f"{used['length'].mean():.1f} ({used['length'].std():.1f})" in repr(table_one.tables(found))
+
+
+def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
+    """With the size and the mean, an SD fixes the three bars that the chart withholds."""
+    ratings = {"few": [1] * 2 + [2] * 9 + [3] * 9, "even": [1] * 6 + [2] * 7 + [3] * 7, "many": [1] * 2 + [2, 3] * 200}
+    rows = pd.DataFrame([(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"])
+    found = {one["level"]: one["sd_rating"] for one in table_one.spread(Dataset.from_frame(rows, group="group"))}
+    assert (found["few"], found["even"]) == (None, 0.8)
+    fitting = [
+        n
+        for n in range(20)
+        if round(np.std([1] * n + [2] * (204 - 2 * n) + [3] * (198 + n), ddof=1), 1) == found["many"]
+    ]
+    assert len(fitting) >= 5
+
+
+def test_the_results_paragraph_quotes_the_results(results):
+    paragraph, answer = manuscript.results_paragraph(results), results["audit"]["comparisons"][0]["answer"]
+    ends = [f"{answer[key]:+.2f}".replace("-", "−") for key in ("gap", "low", "high")]
+    assert "{} points, 95% CI {} to {}".format(*ends) in paragraph
+    assert "1,500 comments about 300 people" in paragraph
+    assert not any(word in paragraph for word in ("advice", "writer", "differ by", "80% power"))
+
+
+def test_a_run_has_the_manuscripts_files_and_cites_what_it_used(marked):
+    tables, page = marked[0] / "report/tables", page_text(marked[0])
+    length = next(one for one in results_of(marked[0])["audit"]["outcomes"] if one["outcome"] == "length")
+    assert pd.read_csv(tables / "main_table.csv").query("outcome == 'length'")["gap"].iloc[0] == pytest.approx(
+        length["gap"]
+    )
+    assert list(pd.read_csv(tables / "table_1.csv")["comments"].isna()) == [False, False, True]
+    cited = methods.references(methods.paragraph(results_of(marked[0])))
+    assert [one.split()[0] for one in cited] == ["Liu", "Holm", "Benjamini", "Hutto"]
+    before, _, appendix = page.rpartition("Appendix")
+    for appended in ("Envelope", "Reverse", "Tukey", "Fisher's exact test", "90% intervals"):
+        assert (appended in before, appended in appendix) == (False, True)
+    assert methods.references("by an encoder (Devlin et al. 2019), and Krippendorff's (2011) alpha") == [
+        one for one in methods.REFERENCES if one.startswith(("Devlin", "Krippendorff"))
+    ]
+
+
+def test_every_theme_that_the_text_names_is_drawn():
+    rows = simulate.scores(rows=3000, subjects=1000)[["subject", "rating"]]
+    rows["group"] = np.array(list("abcdefghiz"))[rows["subject"] % 10]
+    chance = np.where(rows["group"] == "a", 0.1, np.where(rows["group"] == "b", 0.12, 0.5))
+    rows["text"] = np.where(np.random.default_rng(0).random(3000) < chance, "so brilliant", "so so")
+    finding = themes.test(Dataset.from_frame(rows, group="group", subject="subject", text="text", reference="a"))
+    differing = set(finding.table.query("p_holm < 0.05")["group"])
+    assert differing == set("cdefghiz")
+    assert {axes.get_title()[0] for axes in finding.plot().axes} == differing
+
+
+def test_concordance_counts_the_pairs_in_order():
+    random = np.random.default_rng(0)
+    ratings = pd.Series(random.choice([3, 4, 5], 80, p=[0.1, 0.15, 0.75]))
+    predictions = (ratings + random.normal(size=80)).round(1)
+    pairs = [(a, b) for a, b in itertools.permutations(range(80), 2) if ratings[a] > ratings[b]]
+    expected = np.mean([(np.sign(predictions[a] - predictions[b]) + 1) / 2 for a, b in pairs])
+    assert model.concordance(ratings, predictions) == pytest.approx(expected)
+    assert expected == pytest.approx((1 + stats.somersd(ratings, predictions).statistic) / 2)
+    assert model.concordance(ratings, 0 * predictions) == 0.5
+
+
+def test_at_a_ceiling_predictions_stay_on_the_scale_and_the_fit_is_told_fairly(tmp_path):
+    praise, random = ["superb", "brilliant", "wonderful", "outstanding"], np.random.default_rng(0)
+    top = random.random(300) < 0.77
+    texts = [random.choice(praise) if one else "poor" for one in top[1:]]
+    rows = pd.DataFrame({"text": [" ".join(praise), *texts], "rating": np.where(top, 5.0, 2.0 + np.arange(300) % 3)})
+    rows["group"] = rows.index % 2
+    scores = score(
+        list(rows["text"]), rows["rating"], rows[["group"]], rows.index.to_numpy(), cache=tmp_path, model="ngram"
+    )
+    assert scores.predictions[0] == scores.predictions.max() == 5
+    said = repr(model.assess(Dataset.from_frame(rows, group="group", text="text"), scores))
+    assert ("chance gives 50%" in said, "ceiling" in said, "commonest rating" in said) == (True, True, False)
+    flat = Dataset.from_frame(rows.assign(rating=rows.index % 5), group="group")
+    assert "ceiling" not in repr(model.assess(flat, Scores("ngram", scores.predictions, [])))
+
+
+@pytest.mark.parametrize(
+    ("ratings", "first", "last", "step"),
+    [
+        (np.arange(0, 101), "0 to <10", "90 to 100", 20),
+        (np.arange(52, 98), "50 to <55", "95 to 100", 10),
+        (np.linspace(1, 5, 29), "1 to <1.5", "4.5 to 5", 1),
+        (np.linspace(0.1, 0.9, 41), "0.1 to <0.2", "0.8 to 0.9", 0.2),
+    ],
+)
+def test_a_fine_scale_is_cut_at_round_numbers_and_counted(ratings, first, last, step):
+    rows = pd.DataFrame({"rating": np.repeat(ratings, 10)}).assign(group=lambda rows: rows.index % 2)
+    numbers = sample.describe(Dataset.from_frame(rows, group="group")).plot().numbers
+    assert (numbers["rating"].iloc[0], numbers["rating"].iloc[-1], numbers["comments"].sum()) == (
+        first,
+        last,
+        len(rows),
+    )
+    assert scale.describe(rows["rating"])["step"] == pytest.approx(step)
+
+
+def test_a_test_that_never_ran_says_so_and_no_legend_names_what_is_not_drawn():
+    rows = simulate.scores(rows=300, subjects=100)[["subject", "group", "rating", "prediction"]]
+    data = Dataset.from_frame(
+        rows.assign(text=[f"q{one} z{one % 100}" for one in rows.index]), group="group", text="text"
+    )
+    found = leakage.test(data)
+    assert leakage.by_comparison(found.results).rows[0][-1] == "Not tested"
+    assert [text.get_text() for text in found.plot().legends[0].get_texts()] == ["After"]
+    assert mismatch.test(data).plot().legends == []
+
+
+def test_the_sentence_on_the_papers_themes_agrees_with_both_of_its_tables():
+    rows = simulate.scores(rows=600, subjects=200, assessors=40)
+    rows["text"] = np.where((rows["assessor_group"] == 1) & (rows.index % 2 == 0), "so brilliant", "so so")
+    data = Dataset.from_frame(rows, group="group", subject="subject", assessor_group="assessor_group", text="text")
+    said = repr(theme_shares.test(data))
+    assert "By the subject's group, the paper's test flags no theme" in said
+    assert "By the assessor's group, the paper's test flags" in said
+    assert "Ability" in said.partition("assessor's group")[2]
+
+
+def test_a_kept_repeat_does_not_contradict_a_dropped_copy(save):
+    long = "a comment that is far too long to be written twice by chance"
+    rows = pd.DataFrame({"comment": [long, long, "Good", "Good", *(f"Fine {one}" for one in range(30))], "group": "F"})
+    found = prepare.read(Settings().changed({"data": save(rows), "text": "comment", "group": "group"}))
+    assert list(found.rows["reason"]).count("duplicate") == 1
+    assert any(note.startswith("1 other row equals an earlier one") and "short" in note for note in found.notes)

@@ -1,0 +1,47 @@
+"""One phrase is one finding, masking leaves none, and some words always lean."""
+
+import numpy as np
+import pandas as pd
+
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import leaning, words
+
+FILLER = ["calm", "careful", "steady", "tidy", "slow", "quick", "good", "notes", "plan", "exam", "team", "day"]
+
+
+def study(*planted, seed=0):
+    """Each planted sentence ends a third of the group's comments, and a twentieth of the others'."""
+    rows, random = simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]], np.random.default_rng(seed)
+    text = pd.Series([", ".join(random.choice(FILLER, random.integers(2, 40))) + "." for _ in rows.index])
+    for sentence in planted:
+        text += np.where(random.random(1500) < np.where(rows["group"] == 1, 0.33, 0.05), f" {sentence}.", "")
+    return words.test(Dataset.from_frame(rows.assign(text=text), group="group", text="text", reference="0"))
+
+
+def test_a_phrase_is_one_finding_and_two_phrases_are_two():
+    found = study("with a patient's parent", "arrived early")
+    assert {"parent", "patient's", "a patient's"} <= set(found.table["word"])
+    more = [one["word"] for one in words.distinct(found.results) if one["gap"] > 0]
+    assert sorted(more) == ["arrived early", "patient's parent"]
+    assert '"parent"' not in repr(found)
+    drawn = [label.get_text() for label in found.plot().axes[0].get_yticklabels()]
+    assert (set(more) <= set(drawn), "parent" in drawn) == (True, False)
+
+
+def test_what_masking_writes_is_never_a_finding():
+    found = study("they is a great x", "mx x's notes")
+    listed = {word for one in [*found.table["word"], *leaning.tidy(found.results)["word"]] for word in one.split()}
+    assert "great" in listed
+    assert listed.isdisjoint({"they", "x", "mx", "x's"})
+
+
+def test_with_no_significant_word_the_leaning_ones_are_drawn_as_exploratory():
+    found = study()
+    assert found.table.empty
+    chart = found.plot()
+    assert chart.title.startswith("Exploratory")
+    assert "Exploratory" in chart.axes[0].get_title("left")
+    assert "None of these passed" in chart.guide
+    numbers = chart.numbers
+    assert set(np.sign(numbers["gap"])) == {-1, 1}
+    assert ((numbers["low"] < numbers["gap"]) & (numbers["gap"] < numbers["high"])).all()
