@@ -39,6 +39,20 @@ def store(model: dict[str, object], data: Dataset, cache: str) -> None:
     STORED_SCORES.write_text(json.dumps(plain(model | rounded)) + "\n")
 
 
+def photograph(report: Path) -> None:
+    """The README's picture: the first page as it prints."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 740, "height": 1100}, device_scale_factor=1.6)
+        page.emulate_media(media="print")
+        page.goto(report.as_uri())
+        first = page.locator(".first-page")
+        first.evaluate("element => element.style.padding = '18px'")
+        first.screenshot(path=FIGURES / "first_page.png")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
@@ -63,6 +77,7 @@ def main() -> None:
             old.unlink()
         for figure in (run / "report" / "figures").glob("*.png"):
             shutil.copyfile(figure, FIGURES / figure.name)
+        photograph(run / "report" / "report.html")
 
 
 if __name__ == "__main__":
