@@ -17,7 +17,7 @@ from faintpraise.analysis import claims, sample
 from faintpraise.analysis.finding import merged
 from faintpraise.dataset import Dataset
 from faintpraise.report.gaps import FOUND
-from faintpraise.report.questions import questions
+from faintpraise.report.questions import Question, questions
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:
@@ -28,9 +28,9 @@ def dealt(data: Dataset, seed: int) -> Dataset:
     return replace(data, rows=data.rows.assign(**{column: data.rows["subject"].map(shuffled)}))
 
 
-def found(data: Dataset) -> list[str]:
+def found(data: Dataset) -> list[Question]:
     results = merged(sample.describe(data).results, claims.first_page(data))
-    return [question.topic for question in questions(results) if question.state == FOUND]
+    return [question for question in questions(results) if question.state == FOUND]
 
 
 def main() -> None:
@@ -41,7 +41,9 @@ def main() -> None:
     data = faintpraise.open_run(options.run).data
     pages = [found(dealt(data, seed)) for seed in range(options.runs)]
     print(f"Any finding: {100 * np.mean([bool(page) for page in pages]):.1f}% of {options.runs} pages")
-    for topic, times in Counter(topic for page in pages for topic in page).most_common():
+    firm = [any(not question.narrow for question in page) for page in pages]
+    print(f"One that is not marked as narrow: {100 * np.mean(firm):.1f}%")
+    for topic, times in Counter(question.topic for page in pages for question in page).most_common():
         print(f"  {topic}: {100 * times / options.runs:.1f}%")
 
 

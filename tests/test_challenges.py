@@ -54,7 +54,7 @@ def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
     page = repr(document.first_page(results))
     assert page.count("Most of this gap goes when site is held equal") == 2
-    assert "There is no finding about the groups. A gap in how comments read and length is explained by site." in page
+    assert "A gap in how comments read and length is explained by site. No other gap between the groups" in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
     assert "--config private/study.toml --adjust ward --adjust site" in " ".join(robustness.summary(results))
 
@@ -63,9 +63,9 @@ def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     page = page_of(Dataset.from_frame(table, **ROLES))
     assert "a whole point worse. It survived every challenge." in page
-    assert "estimating them again without the busiest assessor" in page
+    assert "trying again without the busiest assessor" in page
     page = page_of(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
-    assert "a whole point worse. It was not challenged." in page
+    assert "a whole point worse. Other explanations were not tried." in page
     assert "The table has no other column to challenge a finding with" in page
 
 

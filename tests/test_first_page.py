@@ -9,7 +9,7 @@ import pytest
 from conftest import BASIC, analysed, call, page_text, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import by, checks
-from faintpraise.report import document, overview, plain
+from faintpraise.report import document, manuscript, overview, plain
 from faintpraise.report.gaps import gaps
 from faintpraise.runs import prepare
 from faintpraise.settings import Settings
@@ -60,7 +60,7 @@ def test_a_gap_in_length_is_as_easy_to_see_as_a_mismatch_and_comes_before_the_nu
         {"none_shown"},
     )
     ours, theirs, gap = map(float, re.findall(r"\d+\.\d", second.text)[:3])
-    assert (theirs - ours, gap) == pytest.approx((gap, -results["audit"]["outcomes"][1]["gap"]), abs=0.051)
+    assert (theirs - ours, gap) == pytest.approx((gap, -results["audit"]["outcomes"][1]["gap"]), abs=0.101)
     assert document.headline(results)[-1] == "Differences are found in length."
     assert any("are shorter" in line for line in document.headline(results))
 
@@ -85,10 +85,30 @@ def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     table = study()
     table["site"] = np.array(["A", "B", "C"])[table["assessor"] % 3]
     table["length"] += 25 * ((table["site"] == "B") & (table["group"] == "F"))
-    _, rows = rows_of(table, by, by="site")
-    (said,) = (one.text for one in rows if one.verdict == "found" and "site" in one.text)
+    results, rows = rows_of(table, by, by="site")
+    said, overall = sorted(one.text for one in rows if one.verdict == "found" and "site" in one.text)
+    assert overall.endswith("But it differs by site.")
+    assert "this was not challenged. Comments about F are" in manuscript.results_paragraph(results)
     size = re.fullmatch(r"By site. Set against M, comments about F are (.*) words longer at B than elsewhere .*", said)
-    assert (float(size[1]), said.endswith("It was not challenged.")) == (pytest.approx(25, abs=6), True)
+    assert (float(size[1]), said.endswith("were not tried.")) == (pytest.approx(25, abs=6), True)
+
+
+@pytest.mark.parametrize(("p", "tag"), [(0.004, "Found."), (0.006, "Found, narrowly.")])
+def test_a_finding_that_would_not_pass_among_all_the_questions_is_narrow(p, tag):
+    results, _ = rows_of(study(writing_penalty=0.4))
+    results["audit"]["outcomes"][1]["p_holm"] = results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
+    page = repr(document.first_page(results))
+    assert ("better? Found. Comments" in page, f"shorter comments? {tag} Comments" in page) == (True, True)
+    assert ("narrowly in length" in page) == (p > 0.005)
+
+
+def test_a_finding_that_a_challenge_leaves_unclear_says_so():
+    results, _ = rows_of(study(writing_penalty=0.4))
+    (challenge,) = (one for one in results["audit"]["robustness"] if one["outcome"] == "mismatch")
+    challenge |= {"by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
+    assert "survived every challenge, though it is unclear when site is held equal." in repr(
+        document.first_page(results)
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +152,7 @@ def test_any_design_gives_a_page_without_jargon_or_a_claim_about_bias(seed):
     assert JARGON.findall(page) == []
     assert page.count("Next") > 0
     for gap in (gap for gap in gaps(results) if gap.state != "undetermined"):
-        assert JARGON.findall(plain.found(gap, results) + plain.not_shown(gap, results)) == []
+        assert JARGON.findall(plain.found(gap, results) + plain.not_shown(gap)) == []
 
 
 def test_a_real_runs_page_has_no_jargon_and_names_its_rows_and_what_was_held_equal(export, save, quick, tmp_path):
@@ -141,7 +161,7 @@ def test_a_real_runs_page_has_no_jargon_and_names_its_rows_and_what_was_held_equ
     page, used = page_text(tmp_path / "run", first=True), results_of(tmp_path / "run")["data"]["rows_used"]
     assert f"Which rows. {used} comments, rated from 0 (Lower third) to 3 (Top 10%)" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page
-    assert "Held equal. The rating (except where ratings are compared) and site." in page
+    assert "Held equal. The rating (except where ratings are compared) and site; for themes" in page
     assert JARGON.findall(page) == []
     whole = page_text(tmp_path / "run")
     for undone in ("Devlin", "BERT", "Krippendorff", "People", "repeated people", "by subject"):

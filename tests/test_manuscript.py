@@ -11,7 +11,8 @@ from scipy import stats
 from conftest import analysed, page_text, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import leakage, mismatch, model, sample, table_one, theme_shares, themes
-from faintpraise.report import manuscript, methods
+from faintpraise.display.phrases import interval
+from faintpraise.report import main_table, manuscript, methods
 from faintpraise.runs import prepare
 from faintpraise.scoring import Scores, score
 from faintpraise.settings import Settings
@@ -40,7 +41,7 @@ def results(table):
 
 @pytest.mark.parametrize(("outcome", "held"), [("rating", ""), ("length", "+ rating")])
 def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
-    row = manuscript.tidy(results).set_index("outcome").loc[outcome]
+    row = main_table.tidy(results).set_index("outcome").loc[outcome]
     crude = smf.ols(f"{outcome} ~ group", table).fit(cov_type="cluster", cov_kwds={"groups": table["subject"]})
     assert row["crude_gap"] == pytest.approx(crude.params["group"])
     assert row["crude_high"] - row["crude_low"] == pytest.approx(np.ptp(crude.conf_int().loc["group"]), rel=0.03)
@@ -98,10 +99,25 @@ def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
     assert len(fitting) >= 5
 
 
+def test_withheld_bars_do_not_follow_from_a_groups_size_mean_and_spread():
+    counts = {"M": [1, 19, 95, 262, 359], "F": [0, 7, 64, 194, 233]}
+    rows = pd.DataFrame(
+        [(name, 1 + at) for name, some in counts.items() for at, n in enumerate(some) for _ in range(n)]
+    )
+    data = Dataset.from_frame(rows.set_axis(["group", "rating"], axis=1), group="group")
+    shown = sample.describe(data).plot().numbers.query("group == 'M'")["rating"].astype(int)
+    known = np.vstack([np.vander(np.arange(1, 6), 3).T, np.eye(5)[shown - 1]])
+    assert np.linalg.matrix_rank(np.vstack([known, np.eye(5)[0]])) > np.linalg.matrix_rank(known)
+
+
+def test_an_intervals_end_keeps_its_sign():
+    assert interval(-0.07, -0.0045) == "−0.07 to −0.004"
+
+
 def test_the_results_paragraph_quotes_the_results(results):
     paragraph, answer = manuscript.results_paragraph(results), results["audit"]["comparisons"][0]["answer"]
     ends = [f"{answer[key]:+.2f}".replace("-", "−") for key in ("gap", "low", "high")]
-    assert "{} points, 95% CI {} to {}".format(*ends) in paragraph
+    assert "{} rating points, 95% CI {} to {}".format(*ends) in paragraph
     assert "1,500 comments about 300 people" in paragraph
     assert not any(word in paragraph for word in ("advice", "writer", "differ by", "80% power"))
 

@@ -96,8 +96,8 @@ def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     ("second", "said"),
     [
         ({"gap": 0.1, "p_holm": 0.01}, "differ at the same length, rating and performance"),
-        ({"gap": -0.1, "p_holm": 0.01}, "follows performance"),
-        ({"gap": 0.1, "p_holm": 0.2}, "follows performance"),
+        ({"gap": -0.1, "p_holm": 0.01}, "are no finding"),
+        ({"gap": 0.1, "p_holm": 0.2}, "are no finding"),
         (None, "may follow performance"),
     ],
 )

@@ -64,8 +64,8 @@ def open_cells(rows: pd.DataFrame, first: str, second: str) -> list[tuple[Any, A
 def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str, pd.DataFrame]:
     """For each group column, the rows behind those bars of a histogram of the categories in `band` that may be shown.
 
-    A group's size and mean would give away one or two missing bars, so a small bar takes two more with it. And a band
-    that is complete for one attribute would give away its small bar for another.
+    A group's size, mean and spread would give away up to three missing bars, so a small bar takes three more with it.
+    And a band that is complete for one attribute would give away its small bar for another.
     """
     people = {}
     for column in groups:
@@ -78,7 +78,7 @@ def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str,
             hidden.loc[table[name].idxmin(), name] = True
         for level in hidden.index[hidden.any(axis=1)]:
             bars = table.loc[level].dropna()
-            hidden.loc[level, bars.mask(hidden.loc[level], 0).nsmallest(3).index] = True
+            hidden.loc[level, bars.mask(hidden.loc[level], 0).nsmallest(4).index] = True
         bars = table.mask(hidden).stack().dropna().index
         found[column] = rows[pd.MultiIndex.from_frame(rows[[column, band]]).isin(bars)]
     return found

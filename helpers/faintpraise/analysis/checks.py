@@ -10,7 +10,7 @@ from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
-from faintpraise.display.phrases import listing, number, of_the_scale, percent, versus
+from faintpraise.display.phrases import count, listing, number, of_the_scale, percent, versus
 from faintpraise.stats.audit import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
@@ -39,9 +39,17 @@ def _with(results: Results, key: str) -> list[Results]:
 def sizes(results: Results) -> str:
     """The detectable size or, of several, the smallest and the largest."""
     sized = sorted(_with(results, "detectable"), key=lambda one: one["detectable"])
-    if len(sized) == 1:
+    if len(_with(results, "placebo_rate")) == 1:
         return number(sized[0]["detectable"])
-    return " to ".join(f"{number(one['detectable'])} ({versus(one, results)})" for one in (sized[0], sized[-1]))
+    ends = sized if len(sized) == 1 else [sized[0], sized[-1]]
+    return " to ".join(f"{number(one['detectable'])} ({versus(one, results)})" for one in ends)
+
+
+def unsized(results: Results) -> str:
+    tried, sized = len(_with(results, "placebo_rate")), len(_with(results, "detectable"))
+    if not 0 < sized < tried:
+        return ""
+    return f"In the other {count(tried - sized, 'comparison')}, no planted mismatch was found that reliably."
 
 
 def detectable(results: Results) -> str:
@@ -127,7 +135,7 @@ ANALYSIS = Analysis(
     title="Checks on this study's own rows",
     key="audit.checks",
     question="What could this study have missed?",
-    sentences=[detectable, placebo],
+    sentences=[detectable, unsized, placebo],
     tables=[by_comparison],
     charts=[chart],
     cautions=[cautions],

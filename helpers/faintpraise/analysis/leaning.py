@@ -4,9 +4,10 @@ import pandas as pd
 
 from faintpraise.analysis.finding import Results
 from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import count, rating_and, versus
+from faintpraise.display.phrases import rating_and, versus
 
-FIELDS = ["column", "group", "reference", "word", "gap", "low", "high", "p", "q"]
+FIELDS = ["column", "group", "reference", "word", "gap", "low", "high", "p", "q", "standing"]
+UNADJUSTED = "A point with no line is a plain difference in shares, for a word that one side hardly has."
 _MOST_FIGURES = 3
 
 
@@ -25,19 +26,21 @@ def charts(results: Results) -> list[Chart]:
         name, behind = ("leaning_words", numbers) if place == 1 else (f"leaning_words_{place}", rows)
         figure = Chart(name, 1.0 + 0.18 * len(rows), behind, results["synthetic"])
         axes = figure.subplots()
-        dots(axes, rows, results, rows["q"] < 0.05, 100)
+        passed = rows["standing"].isin(["finding", "at_rating"])
+        dots(axes, rows, results, passed, 100)
         label_rows(axes, list(rows["word"]))
         axes.set_title(f"Exploratory: {versus(first, results)}", loc="left")
         axes.set_xlabel(
             f"Gap in comments with the word (percentage points)\nRight of the line: more about {first['group']}"
         )
-        passing = int((rows["q"] < 0.05).sum())
-        outcome = f"{count(passing, 'filled point')} here passed" if passing else "None of these passed"
+        outcome = "Only the filled points passed" if passed.any() else "None of these passed"
         guide = (
             f"The words that lean most each way at the same {rating_and(results, 'length')}, with 95% intervals. They "
             f"were picked from {results['audit']['words_tested']:,}, so some would lean this far by chance, and the "
-            f"intervals do not allow for that. {outcome} the correction for so many tests."
+            f"intervals do not allow for that. {outcome} the tests for a finding."
         )
+        if rows["low"].isna().any():
+            guide += f" {UNADJUSTED}"
         if place == 1 and len(sides) > _MOST_FIGURES:
             guide += f" The first {_MOST_FIGURES} comparisons are drawn; the CSV has all."
         alt = f"Dot plot of {len(rows)} words, from '{rows['word'].iloc[0]}' to '{rows['word'].iloc[-1]}'."

@@ -9,15 +9,13 @@ from faintpraise.analysis.themes import flat
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart
-from faintpraise.display.phrases import DASH, listing, number
+from faintpraise.display.phrases import DASH, below, listing, number
 from faintpraise.hub import FAST
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
 from faintpraise.stats.contrasts import adjust
 from faintpraise.stats.presence import standing
 from faintpraise.stats.scores import score_gaps
-
-_AGENCY = "Agency is partly tone: in evaluations, praise scores high on it and criticism low."
 
 
 def test(data: Dataset) -> Finding:
@@ -93,7 +91,12 @@ def chart(results: Results) -> list[Chart]:
 
 def cautions(results: Results) -> list[str]:
     differing = {one["measure"] for one in results["audit"]["measures"] if one["standing"] in ("finding", "at_rating")}
-    found = [_AGENCY] if "agency" in differing else []
+    by_writer = [one for one in results["audit"].get("writers", ()) if one["kind"] == "measure"]
+    differing |= {one["outcome"] for one in by_writer if below(one["p_holm"])}
+    found = []
+    if any(results["measures"]["validity"][name] for name in differing):
+        tone = " Agency is partly tone." if "agency" in differing else ""
+        found.append(f"Scores out of 100 come from a model that was checked only on other data, and can misread.{tone}")
     for name in sorted(name for name in differing if results["measures"]["validity"][name] is None):
         found.append(f"The measure '{name}' was taught by this study's own examples, and is not validated.")
     return found

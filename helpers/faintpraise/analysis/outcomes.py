@@ -124,7 +124,7 @@ def _varying(results: Results, name: str) -> list[Results]:
 
 
 def _label(one: Results, results: Results) -> str:
-    return ", ".join(filter(None, [versus(one, results), one["assessor_group"]]))
+    return f"{versus(one, results)}, writers {one['assessor_group']}" if one["assessor_group"] else versus(one, results)
 
 
 def by_outcome(results: Results) -> Table:
@@ -133,7 +133,7 @@ def by_outcome(results: Results) -> Table:
         for name, (label, digits, scale) in _kinds(results).items()
         for one in _varying(results, name)
     ]
-    caption = "Other gaps, group minus reference, with clustered errors. Untested or constant outcomes are left out."
+    caption = "Other gaps, group minus reference. Untested or constant outcomes are left out."
     return Table(caption, ["Comparison", "Outcome", "Gap (95% interval)", "p (Holm)"], rows)
 
 

@@ -34,7 +34,10 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
 def ways(results: Results) -> str:
     """The challenges in words, such as "with site held equal, and without the busiest assessor"."""
     tried = [column_name(name) for name in results["audit"].get("candidates", ())]
-    found = [f"with {listing(tried)} held equal{', one at a time' if len(tried) > 1 else ''}"] if tried else []
+    found = []
+    if tried:
+        columns, singly = ("columns", ", one at a time") if len(tried) > 1 else ("column", "")
+        found.append(f"with the {columns} {listing(tried)} held equal{singly}")
     if any(one["change"] == "drop_assessor" for one in results["audit"].get("robustness", ())):
         found.append("without the busiest assessor")
     return ", and ".join(found)

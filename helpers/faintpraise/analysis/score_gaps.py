@@ -18,7 +18,7 @@ def in_words(entries: list[Results], label: str, results: Results) -> list[str]:
     if len(differing) > _SPELT_OUT:
         said.append(f"{len(differing) - _SPELT_OUT} more differences are in the table.")
     if following := [_name(one, label, results) for one in tested if one["standing"] == "follows_performance"]:
-        said.append(f"A gap at the same rating follows performance, and is no finding, in {listing(following)}.")
+        said.append(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding.")
     names = list(dict.fromkeys(one[label] for one in entries))
     shown = {one[label] for one in tested if one["standing"] != "none_shown"}
     untested = [name for name in names if name not in {one[label] for one in tested}]

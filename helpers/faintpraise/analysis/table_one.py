@@ -11,6 +11,7 @@ from faintpraise.privacy import enough, none_small
 
 _UNRATED = ("missing_rating", "missing_code", "not_rated", "damaged_rating")
 _UNWRITTEN = ("empty_comment", "damaged_comment")
+_ACCOUNTED_FOR = (*_UNRATED, *_UNWRITTEN, "not_selected")
 _ACROSS = 5
 _ENOUGH_BLUR = 50  # Rows times their SD in steps. From there, a tenth of a step hides five people a step away.
 
@@ -32,7 +33,7 @@ def spread(data: Dataset) -> list[Results]:
 
 
 def _sd_of_ratings(rows: pd.DataFrame, step: float) -> float | None:
-    """With the size and the mean, an exact SD would give away the bars that the chart of ratings leaves out."""
+    """With the size and the mean, an exact SD would give away the bars of a short scale that its chart leaves out."""
     sd = rows["rating"].std()
     has_few_points = rows["rating"].nunique() <= 11
     if has_few_points and not none_small(rows, ["rating"]) and len(rows) * sd / step < _ENOUGH_BLUR:
@@ -50,6 +51,7 @@ def tidy(results: Results) -> pd.DataFrame:
         reasons = results["data"]["excluded_by_group"].get(one["column"], {}).get(one["level"])
         if reasons is not None and one["comments"]:
             row["excluded_no_comment"] = sum(reasons.get(why, 0) for why in _UNWRITTEN)
+            row["excluded_other"] = sum(rows for why, rows in reasons.items() if why not in _ACCOUNTED_FOR)
             if has_rating(results):
                 row["excluded_no_rating"] = sum(reasons.get(why, 0) for why in _UNRATED)
         rows.append(row if sample["subjects"] else row | {"subjects": None})
@@ -90,5 +92,6 @@ def _cells(one: Results, results: Results) -> dict[str, str]:
         "Words masked": percent(None if pd.isna(share) else share, 1),
         "Missing rating (excluded), n": figure("excluded_no_rating"),
         "Missing comment (excluded), n": figure("excluded_no_comment"),
+        "Other exclusions, n": figure("excluded_other"),
         **{f"Missing {name} (kept), n": figure(f"unknown:{name}") for name in results["sample"]["covariates"]},
     }

@@ -28,6 +28,7 @@ from faintpraise.display.phrases import (
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import shareable, standing, theme_gaps
 
+FALLBACK = "that fewer than five subjects on one side had was tested unadjusted, by Fisher's test on subjects."
 _WORDS_PER_THEME, _MAX_THEMES, _MAX_PANELS = 12, 24, 6
 
 
@@ -101,8 +102,8 @@ def by_standing(
         "finding": f"These {noun} differ at the same length, rating and performance{unit}: {{}}.",
         "at_rating": f"These {noun} differ at the same length and rating{unit}: {{}}. That may follow performance, "
         "which can be held equal only with repeated evaluations of each person.",
-        "follows_performance": f"These {noun} differ at the same rating but not at the same performance, and are no "
-        "finding: {}. As far as these data can tell, the difference follows performance.",
+        "follows_performance": f"These {noun} differ at the same rating, but not clearly at the same performance, so "
+        "they are no finding: {}.",
     }
     if not rated:
         wording["at_rating"] = f"These {noun} differ at the same length{unit}: {{}}. That may follow performance."
@@ -217,6 +218,8 @@ def methods(results: Results) -> str:
     )
     if any(one.get("at_performance") for one in results["audit"]["themes"]):
         text += " A finding also had to hold with the subject's other ratings as the instrument for the rating."
+    if not all(one["adjusted"] for one in results["audit"]["themes"] if one["p"] is not None):
+        text += f" A theme {FALLBACK}"
     return text
 
 

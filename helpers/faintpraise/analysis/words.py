@@ -8,7 +8,7 @@ from scipy import sparse
 
 from faintpraise.analysis import leaning
 from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.themes import by_standing, flat, stands
+from faintpraise.analysis.themes import FALLBACK, by_standing, flat, stands
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import Chart, colours, dots, label_rows, styled
 from faintpraise.display.phrases import has_rating, listing, rating_and, versus
@@ -48,7 +48,9 @@ def test(data: Dataset) -> Finding:
                     [heads.get(one) for one in some["word"]], some.index, object
                 )
             worded = side.loc[[bool(meaning(term)) for term in side["word"]]]
-            clearest = worded[worded["adjusted"]].sort_values("p", kind="stable").head(8 * _LEANING)
+            clearest = (
+                worded[worded["adjusted"] | (worded["q"] < 0.05)].sort_values("p", kind="stable").head(8 * _LEANING)
+            )
             first = [some[0] for some in gathered(pair, clearest)[:_LEANING]]
             leaning_most += clearest[clearest["word"].isin(first)][leaning.FIELDS].to_dict("records")
     found = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
@@ -86,8 +88,12 @@ def _directions(entries: list[Results]) -> dict[str, list[Results]]:
     return found
 
 
+def _quoted(one: Results) -> str:
+    return f'"{one["word"]}"' if one["adjusted"] else f'"{one["word"]}" (unadjusted)'
+
+
 def _by_direction(entries: list[Results]) -> str:
-    quoted = {how: [f'"{one["word"]}"' for one in some] for how, some in _directions(entries).items()}
+    quoted = {how: [_quoted(one) for one in some] for how, some in _directions(entries).items()}
     return "; ".join(f"used {how}, {listing(some, _NAMED)}" for how, some in quoted.items())
 
 
@@ -116,7 +122,9 @@ def chart(results: Results) -> list[Chart]:
     which = "Those" if len(rows) == len(distinct(results)) else f"The {len(rows)} clearest"
     guide = f"{which} that pass false-discovery control at 5%, with 95% intervals and each phrase once."
     if not rows["stands"].all():
-        guide += " An open point is no finding: performance or another column explains it."
+        guide += " An open point is no finding: it is not clear at the same performance, or another column explains it."
+    if not rows["adjusted"].all():
+        guide += f" {leaning.UNADJUSTED}"
     title = f"Words and phrases that differ at the same {rating_and(results, 'length')}"
     alt = f"Dot plot of {len(rows)} words, from '{rows['word'].iloc[0]}' to '{rows['word'].iloc[-1]}'."
     return [figure.captioned(title, guide, alt)]
@@ -128,6 +136,8 @@ def methods(results: Results) -> str:
         f"We tested {tested:,} common words and two-word phrases in linear probability models adjusted likewise and "
         f"for {rating_and(results, 'length')}, with Benjamini and Hochberg's (1995) correction."
     )
+    if not all(one["adjusted"] for one in results["audit"]["words"]):
+        text += f" A word {FALLBACK}"
     return text if tested else ""
 
 

@@ -29,7 +29,10 @@ def p_is(p: float | None) -> str:
 
 
 def interval(low: float | None, high: float | None, digits: int = 2, scale: float = 1) -> str:
-    return DASH if low is None else f"{signed(low, digits, scale)} to {signed(high, digits, scale)}"
+    """An end that would round to nothing gets another decimal place, since its sign matters."""
+    if low is None or high is None:
+        return DASH
+    return " to ".join(signed(end, digits + bool(end and not round(end * scale, digits)), scale) for end in (low, high))
 
 
 def estimate(one: Mapping[str, Any], digits: int = 2, scale: float = 1) -> str:

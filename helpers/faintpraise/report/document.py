@@ -12,7 +12,7 @@ from faintpraise.analysis.finding import Finding, Results
 from faintpraise.atomic import write_csv, write_json, write_text
 from faintpraise.display.blocks import Block, Bullets, Contents, Downloads, Heading, Picture, Text
 from faintpraise.report import first_page as committee
-from faintpraise.report import manuscript, methods, overview
+from faintpraise.report import main_table, manuscript, methods, overview
 from faintpraise.report.first_page import SYNTHETIC, first_page, title
 from faintpraise.report.gaps import EXPLAINED, FOUND
 from faintpraise.report.questions import questions
@@ -67,7 +67,7 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
         Heading("Tables and figure", 3, anchor="tables"),
         *table_one.tables(results),
         saved("table_1"),
-        *manuscript.main_tables(results),
+        *main_table.tables(results),
         saved("main_table"),
         *figures("leaning_words"),
         Heading("Results", 3, anchor="results"),
@@ -102,7 +102,7 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
     charts = overview.chart(results)
     if "audit" in results and not any(one.name.startswith("leaning_words") for one in pictures):
         charts += leaning.charts(results)
-    own = {"table_1": table_one.tidy(results), "main_table": manuscript.tidy(results)}
+    own = {"table_1": table_one.tidy(results), "main_table": main_table.tidy(results)}
     own |= {
         name: one.table
         for name, one in Sections(results).findings.items()

@@ -5,7 +5,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import versus
 from faintpraise.report import plain
 from faintpraise.report.excerpts import Excerpts, Sentences
-from faintpraise.report.first_page import TAGS
+from faintpraise.report.first_page import NARROW, TAGS
 from faintpraise.report.gaps import EXPLAINED, FOUND, UNTESTED, Gap, gaps
 from faintpraise.report.questions import questions
 
@@ -41,7 +41,13 @@ def page(data: Dataset, results: Results, sentences: Sentences) -> str:
             heading = f"{name}: {versus(gap.entry, results)}"
             guide = _MARKED.get(gap.sort, "The whole comment counted, so nothing is marked.")
             sections.append(
-                {"heading": heading, "tag": TAGS[gap.state], "text": text, "guide": guide, "sides": excerpts.of(gap)}
+                {
+                    "heading": heading,
+                    "tag": NARROW if gap.narrow else TAGS[gap.state],
+                    "text": text,
+                    "guide": guide,
+                    "sides": excerpts.of(gap),
+                }
             )
     return filled("examples.html", sections=sections, synthetic=results["synthetic"], rated=data.has_rating)
 

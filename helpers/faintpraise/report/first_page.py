@@ -16,6 +16,7 @@ TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
 SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."
 TAGS = {FOUND: "Found.", EXPLAINED: "Explained.", NONE_SHOWN: "None shown.", UNTESTED: "Not tested."}
+NARROW = "Found, narrowly."
 _WORDED_HERE = {f"audit.{kind}" for kind in (*survival.KINDS, "by", "checks", "robustness", "sizes")}
 
 
@@ -49,7 +50,9 @@ def answers(question: Question, results: Results, sections: Sections | None = No
         verdict = "mismatch" if (one.state, one.section) == (FOUND, "mismatch") else one.state
         advice = "" if one.advice in [later.advice for later in question.statements[place + 1 :]] else one.advice
         link = sections.link(one.section) if sections else None
-        rows.append(Text(one.text, lead, verdict, TAGS[one.state], advice, link, continues=place > 0))
+        rows.append(
+            Text(one.text, lead, verdict, NARROW if one.narrow else TAGS[one.state], advice, link, continues=place > 0)
+        )
     return rows
 
 
@@ -57,15 +60,19 @@ def in_short(asked: list[Question]) -> str:
     if all(one.state == UNTESTED for one in asked):
         return "Nothing could be tested."
     about_groups = [one for one in asked if one.topic != WRITERS]
-    found = listing([one.topic for one in about_groups if one.state == FOUND], 20)
+    firm = listing([one.topic for one in about_groups if one.state == FOUND and not one.narrow], 20)
+    narrow = listing([one.topic for one in about_groups if one.narrow], 20)
+    found = ", and ".join(filter(None, [firm and f"in {firm}", narrow and f"narrowly in {narrow}"]))
     explained: dict[str, dict[str, None]] = {}
     for question in about_groups:
         for gap in (one.lead for one in question.statements if one.state == EXPLAINED and one.lead):
             explained.setdefault(plain.cause(gap), {})[question.topic] = None
-    parts = [f"Differences are found in {found}." if found else "There is no finding about the groups."]
+    parts = [f"Differences are found {found}."] if found else []
     parts += [f"A gap in {listing(list(topics))} is explained by {cause}." for cause, topics in explained.items()]
-    if any(one.topic == WRITERS and one.state == FOUND for one in asked):
-        parts.append("The writer's group makes a difference.")
+    if not found:
+        parts.append(f"No {'other ' if explained else ''}gap between the groups evaluated is shown.")
+    for one in (one for one in asked if one.topic == WRITERS and one.state == FOUND):
+        parts.append(f"Groups of writers {'may ' if one.narrow else ''}differ from each other.")
     return " ".join(parts)
 
 
@@ -128,14 +135,21 @@ def _held(results: Results) -> str:
     held = ["the rating (except where ratings are compared)"] if has_rating(results) else []
     held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
     text = listing([*held, *map(column_name, results["sample"]["covariates"])], 20) or "nothing"
-    return f"{text[0].upper()}{text[1:]}. For themes and words, length too. {which_rating(results)}".strip()
+    return f"{text[0].upper()}{text[1:]}{_length_too(results)}. Figures allow for this. {which_rating(results)}".strip()
+
+
+def _length_too(results: Results) -> str:
+    by_writer = any(
+        one["kind"] != "length" and one["p"] is not None for one in results.get("audit", {}).get("writers", ())
+    )
+    return f"; for themes{', words and writers' if by_writer else ' and words'}, length too"
 
 
 def _challenged(results: Results) -> str:
     if "robustness" not in results.get("audit", ()):
         return ""
     if ways := robustness.ways(results):
-        return f"Findings were challenged by estimating them again {ways}."
+        return f"Findings were challenged by trying again {ways}."
     return "The table has no other column to challenge a finding with, such as site or seniority."
 
 
@@ -158,7 +172,7 @@ def _missed(results: Results, asked: list[Question]) -> str:
 
 
 def _often_missed(results: Results, asked: list[Question]) -> str:
-    """The detectable size, where just one comparison shows no mismatch. With more, each row has its worst case."""
+    """The detectable size, where just one comparison shows no mismatch. With more, the evidence has each."""
     quiet = [
         one.lead
         for question in asked
@@ -170,5 +184,7 @@ def _often_missed(results: Results, asked: list[Question]) -> str:
     for one in results["audit"].get("checks", ()):
         if (one["column"], one["group"]) == gap.pair and one["detectable"]:
             size = gap.unit.amount(one["detectable"])
-            return f"Studies of this size often miss a gap under {size} points in how comments read."
+            felt = plain.felt(one["detectable"], results)
+            size += f" points ({felt})" if felt else " points"
+            return f"In how comments read, studies of this size often miss a gap under {size}."
     return ""

@@ -14,6 +14,7 @@ FOUND, EXPLAINED, FOLLOWS, NONE_SHOWN, UNTESTED = (
     "none_shown",
     "undetermined",
 )
+_FIRM = 0.005  # 5%, shared among the ten or so families of tests on a page.
 _NAMED = {"word": '"{}"', "theme": "the theme {}", "code": "the code {}"}
 _NAMES = {
     "mismatch": "comments read worse",
@@ -95,6 +96,13 @@ class Gap:
         )
 
     @property
+    def narrow(self) -> bool:
+        """Whether this finding would fail if the page's other questions were allowed for. The mismatch is exempt."""
+        corrected = self.entry.get("q", self.entry.get("p_holm", 0.0))
+        is_the_answer = self.sort == "mismatch" and "by" not in self.entry
+        return self.state == FOUND and not is_the_answer and corrected >= _FIRM
+
+    @property
     def standardised(self) -> Results:
         """The gap and its interval in standard deviations, each None where that is not known."""
         sd = self.size.get("sd")
@@ -142,7 +150,7 @@ def _state(kind: str, entry: Results) -> str:
 def unit_of(sort: str, results: Results) -> Unit:
     """For the outcomes whose scale does not depend on a column of the user's."""
     if sort in ("mismatch", "assessor_interaction"):
-        return Unit("points", rating_digits(results), "worse", "better")
+        return Unit("rating points", rating_digits(results), "worse", "better")
     if sort == "rating":
         return Unit("points", rating_digits(results))
     if sort == "length":

@@ -15,12 +15,12 @@ from faintpraise.display.phrases import count, has_rating, listing
 from faintpraise.version import __version__
 
 MEANING = (
-    "A finding does not say why the groups differ or whether that is fair, and among so many questions one can be "
-    "chance. A rating is a judgement too: unfairness that lowers words and ratings alike leaves no trace here."
+    "A finding does not say why the groups differ or whether that is fair, and among so many questions a narrow one "
+    "can be chance. A rating is a judgement too: unfairness that lowers words and ratings alike leaves no trace here."
 )
 UNRATED_MEANING = (
-    "A finding does not say why the groups differ or whether that is fair, and among so many questions one can be "
-    "chance."
+    "A finding does not say why the groups differ or whether that is fair, and among so many questions a narrow one "
+    "can be chance."
 )
 _ALWAYS = [
     "Each family of tests is corrected by itself, so the chance of a false finding somewhere is well above 5%.",

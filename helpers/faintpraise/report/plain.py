@@ -18,7 +18,7 @@ _MEASURES = {
     "suggestion": ("hold {about}more advice", "hold {about}less advice"),
     "criticism": ("hold {about}more criticism", "hold {about}less criticism"),
     "personality": ("say {about}more about personality", "say {about}less about personality"),
-    "agency": ("describe more initiative", "describe less initiative"),
+    "agency": ("show more agency", "show less agency"),
 }
 _ESTIMATES = {
     "mismatch": "read {size}",
@@ -51,7 +51,7 @@ def found(gap: Gap, results: Results) -> str:
     reference = f"{entry['reference']} writers" if gap.kind == "writers" else entry["reference"]
     size = f"{unit.amount(entry['gap'])} {unit.name}".strip()
     if means := _means(gap):
-        return f"{claim(gap)}: {means} for {reference}, a gap of {size} {likely(entry, unit)}."
+        return f"{claim(gap, _examples(gap, results))}: {means} for {reference}, a gap of {size} {likely(entry, unit)}."
     return f"{claim(gap)} than for {reference}, by {size} {likely(entry, unit)}."
 
 
@@ -64,17 +64,14 @@ def explained(gap: Gap, results: Results) -> str:
     )
 
 
-def not_shown(gap: Gap, results: Results) -> str:
+def not_shown(gap: Gap) -> str:
     """A gap that chance could explain."""
     entry, unit = gap.entry, gap.unit
     if entry["low"] is None:
         return f"{estimated(gap)}, from too few people to give a range."
     if below(entry["p"]):
         return f"{estimated(gap)} {likely(entry, unit)}, which among so many tests can be chance."
-    text = f"{estimated(gap)}, but anything {between(entry, unit)} fits the data."
-    if gap.sort == "mismatch" and (worst := felt(entry["high"], results)):
-        text += f" At worst, that is {worst}."
-    return text
+    return f"{estimated(gap)}, but anything {between(entry, unit)} fits the data."
 
 
 def estimated(gap: Gap) -> str:
@@ -96,11 +93,22 @@ def untested(gap: Gap) -> str:
     return f"{reason[0].upper()}{reason[1:]}."
 
 
-def survived(gap: Gap) -> str:
-    said = "It survived every challenge." if gap.challenges else "It was not challenged."
-    if gap.entry.get("standing") == "at_rating":
-        return f"{said[:-1]}, {'but' if gap.challenges else 'and'} may follow performance."
-    return said
+def survived(found: list[Gap]) -> str:
+    """What became of the findings of one statement."""
+    if not (tried := [gap for gap in found if gap.challenges]):
+        return "Other explanations were not tried."
+    said = f"{'It' if len(found) == 1 else 'All' if tried == found else 'Those challenged'} survived every challenge"
+    if weak := next(filter(_weakened, tried), None):
+        said += f", though {'it' if len(found) == 1 else weak.name} is unclear {survival.when(weak.challenges[0])}"
+    if any(gap.entry.get("standing") == "at_rating" for gap in found):
+        said += ", but may follow performance"
+    return f"{said}."
+
+
+def _weakened(gap: Gap) -> bool:
+    """Whether the strongest challenge took a quarter of the gap, and left a range that holds zero."""
+    left = gap.challenges[0]
+    return left["gap"] / left["before"] <= 0.75 and left["low"] * left["high"] <= 0
 
 
 def cause(gap: Gap) -> str:
@@ -120,7 +128,7 @@ def between(numbers: Results, unit: Unit) -> str:
 
 def likely(numbers: Results, unit: Unit) -> str:
     if numbers["low"] is None:
-        return "(with no range, since one side hardly has it)"
+        return "(unadjusted and with no range, since one side hardly has it)"
     if numbers["low"] * numbers["high"] <= 0:
         return f"(likely {between(numbers, unit)})"
     near, far = sorted([numbers["low"], numbers["high"]], key=abs)
@@ -139,14 +147,16 @@ def felt(size: float, results: Results) -> str:
     return f"as if {some} read {grade} {way}"
 
 
-def claim(gap: Gap) -> str:
+def claim(gap: Gap, examples: str = "") -> str:
     """Which way a gap lies, such as "Comments about F are shorter"."""
     if gap.sort == "rating":
         return f"{gap.entry['group']} is rated {gap.unit.way(gap.entry['gap'])}{_on(gap)}"
     if gap.sort == "assessor_interaction":
         return f"How comments about {gap.entry['group']} read depends on the writer's group"
     wordings = _MEASURES.get(gap.outcome, _CLAIMS["measure"]) if gap.sort == "measure" else _CLAIMS[gap.sort]
-    return f"{_comments(gap)} {wordings[gap.entry['gap'] < 0].format(name=gap.bare_name, about=_relative(gap))}"
+    return (
+        f"{_comments(gap)} {wordings[gap.entry['gap'] < 0].format(name=gap.bare_name + examples, about=_relative(gap))}"
+    )
 
 
 def _comments(gap: Gap) -> str:
@@ -167,15 +177,18 @@ def _relative(gap: Gap) -> str:
 
 
 def _means(gap: Gap) -> str:
-    """'42.0% against 52.0%'. The first is the second plus the gap as it is printed, so the three always add up."""
-    unit, reference = gap.unit, gap.size.get("adjusted_reference")
-    if reference is None:
+    """The groups' adjusted values, such as '42.0% against 52.0%'."""
+    unit, means = gap.unit, [gap.size.get(f"adjusted_{side}") for side in ("group", "reference")]
+    if not all(one is not None and (unit.scale == 1 or 0 <= one <= 1 or abs(one) < 1e-9) for one in means):
         return ""
-    theirs = round(unit.scale * reference, unit.digits)
-    ours = theirs + round(unit.scale * gap.entry["gap"], unit.digits)
-    if unit.scale == 100 and not (min(ours, theirs) >= 0 and max(ours, theirs) <= 100):
-        return ""
-    first, second = (number(one, unit.digits) for one in (ours, theirs))
+    first, second = (number(unit.scale * (one or 0), unit.digits) for one in means)
     if gap.sort == "measure":
         return f"they score {first} out of 100 against {second}"
     return f"{first}% against {second}%" if unit.scale == 100 else f"{first} against {second}"
+
+
+def _examples(gap: Gap, results: Results) -> str:
+    """' ("kind", "helpful")': a theme's name alone says little."""
+    listed = results.get("dictionary", {}).get("words", ()) if gap.sort == "theme" else ()
+    words = [f'"{one["word"]}"' for one in listed if one["theme"] == gap.outcome][:2]
+    return f" ({', '.join(words)})" if words else ""

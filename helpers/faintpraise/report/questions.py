@@ -26,6 +26,7 @@ class Statement:
     advice: str = ""
     lead: Gap | None = None
     about: str = ""  # Its comparison.
+    narrow: bool = False  # Every finding in it could be chance, among so many questions.
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Question:
     @property
     def state(self) -> str:
         return min((one.state for one in self.statements), key=_URGENCY.index)
+
+    @property
+    def narrow(self) -> bool:
+        return self.state == FOUND and all(one.narrow for one in self.statements if one.state == FOUND)
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,12 @@ _MISMATCH = _Asked(
 _MEASURES = {
     "suggestion": ("Who gets advice?", "advice", "Next: ask for one specific next step in every comment."),
     "criticism": ("Who is criticised?", "criticism", "Next: check that all are held to one standard."),
-    "personality": ("Who is judged on personality?", "personality", "Next: ask for what was done, not for traits."),
-    "agency": ("Who is credited with initiative (agency)?", "agency", "Next: read it beside criticism."),
+    "personality": (
+        "Who is judged on personality?",
+        "remarks on personality",
+        "Next: ask for what was done, not for traits.",
+    ),
+    "agency": ("Who is credited with initiative (agency)?", "agency", "Next: read examples beside those of criticism."),
 }
 _RATINGS = _Asked(
     "Do the ratings differ?", "ratings", "Next: compare with exams or another outside measure.", _sorts("rating")
@@ -101,10 +110,10 @@ def questions(results: Results) -> list[Question]:
 
 
 def _urgency(question: Question) -> float:
-    """A gap between writers matters less than any between those they write about, even an explained one."""
+    """Firm findings come before narrow ones, and a gap between writers after any between those they write about."""
     if question.topic == WRITERS and question.state == FOUND:
         return _URGENCY.index(EXPLAINED) + 0.5
-    return _URGENCY.index(question.state)
+    return _URGENCY.index(question.state) + 0.5 * question.narrow
 
 
 def _first(every: list[Gap], results: Results) -> Question:
@@ -150,29 +159,45 @@ def _differences(asked: _Asked, some: list[Gap], results: Results) -> Iterator[S
     """For one comparison: a statement of what was found, and one for each thing that explains a gap."""
     if found := sorted((gap for gap in some if gap.state == FOUND), key=_clearest):
         lead = found[0]
-        text = " ".join(filter(None, [plain.found(lead, results), plain.survived(lead), _also(found, "Also")]))
-        yield _statement(FOUND, text, lead, results, asked.advice)
+        named = _news(found)
+        parts = [plain.found(lead, results), _also(named, "Also"), plain.survived(named), _uneven(lead, results)]
+        text = " ".join(filter(None, parts))
+        yield replace(_statement(FOUND, text, lead, results, asked.advice), narrow=all(gap.narrow for gap in found))
     explained = sorted((gap for gap in some if gap.state == EXPLAINED), key=_clearest)
     for cause in dict.fromkeys(map(plain.cause, explained)):
         own = [gap for gap in explained if plain.cause(gap) == cause]
-        advice = f"Next: decide whether {cause} is itself a result of how people are judged. If so, the gap stands."
+        advice = f"Next: ask why the groups differ in {cause}. If that comes from how they are judged, the gap stands."
         if not own[0].challenges[0]["by"]:
             advice = "Next: review the comments of the busiest assessor."
-        text = f"{plain.explained(own[0], results)} {_also(own, 'Likewise')}".strip()
+        text = f"{plain.explained(own[0], results)} {_also(_news(own), 'Likewise')}".strip()
         yield _statement(EXPLAINED, text, own[0], results, advice)
 
 
+def _news(found: list[Gap]) -> list[Gap]:
+    """One box's share of a gap in the whole comment is no news."""
+    wholes = {(gap.outcome, gap.entry["gap"] > 0) for gap in found if not gap.box}
+    return [gap for gap in found if not gap.box or (gap.outcome, gap.entry["gap"] > 0) not in wholes]
+
+
+def _uneven(gap: Gap, results: Results) -> str:
+    """A gap over all rows can come from one place alone."""
+    entries = [one for one in results["audit"].get("by", ()) if one["p"] is not None and by_shown.differs(one)]
+    own = [column_name(one["by"]) for one in entries if _is_whole_of(gap, one)]
+    return f"But it differs by {listing(own)}." if own else ""
+
+
+def _is_whole_of(gap: Gap, one: Results) -> bool:
+    """Whether an entry of `audit.by` splits this gap."""
+    same = (gap.pair, gap.sort, gap.outcome) == ((one["column"], one["group"]), one["kind"], one["outcome"])
+    return same and gap.kind in ("comparisons", "outcomes", "measures") and not gap.box
+
+
 def _also(found: list[Gap], opening: str) -> str:
-    """Names the gaps after the first. One box's share of a gap in the whole comment is no news."""
-    lead = found[0]
-    rest = [
-        gap
-        for gap in found[1:]
-        if lead.box or (gap.outcome, gap.entry["gap"] > 0) != (lead.outcome, lead.entry["gap"] > 0)
-    ]
+    """Names the gaps after the first."""
+    lead, *rest = found
     if lead.kind not in ("themes", "words"):
         more = f" {count(len(rest) - _ALSO, 'more gap')} can be seen in the evidence." if len(rest) > _ALSO else ""
-        return f"{opening}: {'. '.join(map(plain.claim, rest[:_ALSO]))}.{more}" if rest else ""
+        return f"{opening}: {'. '.join(map(plain.estimated, rest[:_ALSO]))}.{more}" if rest else ""
     ways: dict[str, list[str]] = {}
     for gap in rest:
         ways.setdefault(gap.unit.way(gap.entry["gap"]), []).append(gap.outcome if gap.kind == "themes" else gap.name)
@@ -187,25 +212,24 @@ def _null(some: list[Gap], results: Results) -> Statement:
     if lead.kind == "writers" or lead.sort == "assessor_interaction":
         lead = next((gap for gap in tested if gap.sort == "length"), lead)
     elif lead.state == FOLLOWS:
-        opening = f"A gap in {lead.name} follows performance. With that equal: "
+        opening = f"A gap in {lead.name} is not clear at the same performance: "
         lead = replace(lead, entry=lead.entry | lead.entry["at_performance"])
     elif lead.sort in ("theme", "code") and len(tested) > 1:
         opening = f"The clearest of {len(tested)}: "
-    text = plain.not_shown(lead, results)
+    text = plain.not_shown(lead)
     return _statement(NONE_SHOWN, opening + (_continuing(text, lead) if opening else text), lead, results)
 
 
 def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> Statement:
-    """Of many comparisons with no finding, the one that could hide most. The main table has a row for each."""
+    """Of many comparisons with no finding, the one that comes nearest to one. The main table has a row for each."""
+    nearest = min(quiet, key=lambda some: min(_clearest(gap) for gap in some if gap.state != UNTESTED))
+    statement = _null(nearest, results)
     if len(quiet) == 1:
-        return _null(quiet[0], results)
-    main = min((gap for some in quiet for gap in some if gap.state != UNTESTED), key=_clearest)
-    alike = [gap for some in quiet for gap in some if (gap.kind, gap.box) == (main.kind, main.box)]
+        return statement
+    assert statement.lead
     text = f"That holds for {'the other' if said else 'all'} {len(quiet)} comparisons that could be tested."
-    if ranged := [gap for gap in alike if gap.entry["low"] is not None]:
-        widest = max(ranged, key=lambda gap: gap.entry["high"] - gap.entry["low"])
-        text += f" The least certain: {_continuing(plain.not_shown(widest, results), widest)}"
-    return Statement(NONE_SHOWN, text, _SECTIONS.get(main.kind, main.kind))
+    clearest = _continuing(plain.not_shown(statement.lead), statement.lead)
+    return replace(statement, text=f"{text} The clearest: {clearest}", about="")
 
 
 def _continuing(sentence: str, gap: Gap) -> str:
@@ -254,11 +278,9 @@ def _places(results: Results, every: list[Gap]) -> Question:
 
 def _place(one: Results, every: list[Gap], results: Results) -> Statement:
     """Where a gap differs most from the rest, or its trend."""
-    same = (one["column"], one["group"]), one["kind"], one["outcome"]
-    wholes = (gap for gap in every if gap.kind in ("comparisons", "outcomes", "measures") and not gap.box)
-    whole = next((gap for gap in wholes if (gap.pair, gap.sort, gap.outcome) == same), None)
+    whole = next((gap for gap in every if _is_whole_of(gap, one)), None)
     if below(one["p_holm"]) and one["stands_out"]:
-        numbers = one["stands_out"][0]
+        numbers = one["stands_out"][0] | {"p_holm": one["p_holm"]}
         where = f"at {numbers['level']} than elsewhere"
         if numbers["onwards"]:
             where = f"from {numbers['level']} on than before"
@@ -270,6 +292,7 @@ def _place(one: Results, every: list[Gap], results: Results) -> Statement:
     gap = Gap(kind, entry, unit_of(one["kind"], results), FOUND, whole.size if whole else {})
     text = (
         f"By {column_name(one['by'])}. Set against {one['reference']}, {_continuing(plain.estimated(gap), gap)} "
-        f"{where} {plain.likely(numbers, gap.unit)}. {plain.survived(gap)}"
+        f"{where} {plain.likely(numbers, gap.unit)}. {plain.survived([gap])}"
     )
-    return Statement(FOUND, text, "by", "Next: find out what is done differently there.", gap, versus(one, results))
+    advice = "Next: find out what is done differently there."
+    return Statement(FOUND, text, "by", advice, gap, versus(one, results), gap.narrow)
