@@ -63,7 +63,7 @@ def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     page = page_of(Dataset.from_frame(table, **ROLES))
     assert "a whole point worse. It survived every challenge." in page
-    assert "trying again without the busiest assessor" in page
+    assert "challenged without the busiest assessor" in page
     page = page_of(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
     assert "a whole point worse. Other explanations were not tried." in page
     assert "The table has no other column to challenge a finding with" in page

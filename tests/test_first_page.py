@@ -161,7 +161,7 @@ def test_a_real_runs_page_has_no_jargon_and_names_its_rows_and_what_was_held_equ
     page, used = page_text(tmp_path / "run", first=True), results_of(tmp_path / "run")["data"]["rows_used"]
     assert f"Which rows. {used} comments, rated from 0 (Lower third) to 3 (Top 10%)" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page
-    assert "Held equal. The rating (except where ratings are compared) and site; for themes" in page
+    assert "Held equal. The rating (for comments) and site; for themes" in page
     assert JARGON.findall(page) == []
     whole = page_text(tmp_path / "run")
     for undone in ("Devlin", "BERT", "Krippendorff", "People", "repeated people", "by subject"):

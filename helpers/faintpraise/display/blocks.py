@@ -4,12 +4,14 @@ import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from faintpraise.atomic import read_json, replacing, write_json
 from faintpraise.display.phrases import DASH
 
+_FULL_PAGE = 3600  # Letters.
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
 
 
@@ -228,6 +230,12 @@ class Picture(Block):
         name, title, guide, alt = read_json(caption)
         png, svg, narrow = (caption.with_suffix(ending).read_bytes() for ending in (".png", ".svg", ".narrow"))
         return cls(name, title, guide, alt, png, svg, narrow)
+
+
+def first_page_type(blocks: Sequence[Block]) -> float:
+    """Points of printed type for what precedes the contents. A page with many findings needs the smaller size."""
+    page = takewhile(lambda block: not isinstance(block, Contents), blocks)
+    return 8.5 if sum(len(repr(block)) for block in page) > _FULL_PAGE else 9
 
 
 def show(*parts: Any) -> None:

@@ -72,6 +72,7 @@ class Chart(Figure):
         self._key, wrapped = (handles, labels, title), [wrap(label, 30) for label in labels]
         if beside:
             self.legend(handles, [wrap(label, 15) for label in labels], loc="outside right upper", title=title)
+            self.set_layout_engine("constrained")  # The corner below it has room for the mark of synthetic data.
             return
         widest = max(len(line) for label in wrapped for line in label.split("\n"))
         across = min(len(labels), max(1, int(100 * self.get_figwidth() / WIDTH) // (widest + 7)))

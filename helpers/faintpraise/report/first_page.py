@@ -132,7 +132,7 @@ def _groups(results: Results) -> str:
 
 def _held(results: Results) -> str:
     designs = [*_comparisons(results), *results.get("audit", {}).get("designs", ())]
-    held = ["the rating (except where ratings are compared)"] if has_rating(results) else []
+    held = ["the rating (for comments)"] if has_rating(results) else []
     held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
     text = listing([*held, *map(column_name, results["sample"]["covariates"])], 20) or "nothing"
     return f"{text[0].upper()}{text[1:]}{_length_too(results)}. Figures allow for this. {which_rating(results)}".strip()
@@ -149,7 +149,7 @@ def _challenged(results: Results) -> str:
     if "robustness" not in results.get("audit", ()):
         return ""
     if ways := robustness.ways(results):
-        return f"Findings were challenged by trying again {ways}."
+        return f"Findings were challenged {ways}."
     return "The table has no other column to challenge a finding with, such as site or seniority."
 
 

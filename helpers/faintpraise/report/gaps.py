@@ -98,7 +98,7 @@ class Gap:
     @property
     def narrow(self) -> bool:
         """Whether this finding would fail if the page's other questions were allowed for. The mismatch is exempt."""
-        corrected = self.entry.get("q", self.entry.get("p_holm", 0.0))
+        corrected = self.entry["q" if self.kind == "words" else "p_holm"]
         is_the_answer = self.sort == "mismatch" and "by" not in self.entry
         return self.state == FOUND and not is_the_answer and corrected >= _FIRM
 

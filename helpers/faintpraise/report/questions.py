@@ -74,7 +74,7 @@ _MEASURES = {
         "remarks on personality",
         "Next: ask for what was done, not for traits.",
     ),
-    "agency": ("Who is credited with initiative (agency)?", "agency", "Next: read examples beside those of criticism."),
+    "agency": ("Who is credited with initiative (agency)?", "agency", _READ),
 }
 _RATINGS = _Asked(
     "Do the ratings differ?", "ratings", "Next: compare with exams or another outside measure.", _sorts("rating")
@@ -82,7 +82,7 @@ _RATINGS = _Asked(
 _LATER = [
     _Asked("Do this study's own codes differ?", "the codes", _READ, _sorts("code")),
     _Asked("Who gets shorter comments?", "length", "Next: ask for as much detail about everyone.", _sorts("length")),
-    _Asked("Who gets no comment?", "empty comments", "Next: consider making it required.", _sorts("empty_comment")),
+    _Asked("Who gets no comment?", "empty comments", "Next: consider requiring it.", _sorts("empty_comment")),
     _Asked("Who gets pasted comments?", "pasted comments", "Next: ask assessors for their own words.", _sorts("copy")),
     _Asked("Which themes differ?", "themes", _READ, _sorts("theme")),
     _Asked("Which words differ?", "words", _READ, _sorts("word")),

@@ -13,7 +13,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
-from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text
+from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text, first_page_type
 
 _WIDTH, _MAX_HEIGHT = 7.1, 8.0  # Inches.
 _BLUE = "0B5394"
@@ -23,7 +23,7 @@ _SMALL = "First page"
 
 
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
-    document, style = _blank(title, footer), _SMALL
+    document, style = _blank(title, footer, first_page_type(blocks)), _SMALL
     for place, block in enumerate(blocks):
         if isinstance(block, Contents):
             style = "Normal"
@@ -42,7 +42,7 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
     document.save(str(target))
 
 
-def _blank(title: str, footer: str) -> Any:
+def _blank(title: str, footer: str, points: float) -> Any:
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = title, "faintpraise"
     document.core_properties.comments = document.core_properties.last_modified_by = ""
@@ -61,7 +61,7 @@ def _blank(title: str, footer: str) -> Any:
     styles["Title"].font.size, styles["Title"].paragraph_format.space_after = Pt(14), Pt(4)
     for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        small.base_style, small.font.size = styles[base], Pt(9)
+        small.base_style, small.font.size = styles[base], Pt(points)
         small.paragraph_format.space_after, small.paragraph_format.line_spacing = Pt(2.5), 1.0
     return document
 
