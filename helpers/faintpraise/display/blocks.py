@@ -11,7 +11,7 @@ from typing import Any
 from faintpraise.atomic import read_json, replacing, write_json
 from faintpraise.display.phrases import DASH
 
-_FULL_PAGE = 3600  # Letters.
+_FULL_PAGE = 4000  # Letters.
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
 
 
