@@ -111,7 +111,7 @@ def quick(monkeypatch):
     """Make `call("run", ...)` execute notebooks in this process. Holds the numbers of the steps executed."""
     executed = []
 
-    def execute(step, output, settings_file, environment):
+    def execute(step, output, settings_file, environment, _kernel):
         with monkeypatch.context() as patch:
             for name, value in environment.items():
                 patch.setenv(name, value)

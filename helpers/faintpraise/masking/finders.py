@@ -40,6 +40,12 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
         yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
 
 
+def unload() -> None:
+    """Give back the models' memory. They are loaded again if they are needed."""
+    _spacy.cache_clear()
+    _bert.cache_clear()
+
+
 @cache
 def _spacy() -> Any:
     import spacy

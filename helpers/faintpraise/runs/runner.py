@@ -1,14 +1,11 @@
 """Execute the notebooks with papermill, skipping those whose output still stands."""
 
 import logging
-import os
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from faintpraise import hashing
 from faintpraise.atomic import read_json, write_text
@@ -16,6 +13,7 @@ from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.reading.summary import require_studiable
 from faintpraise.runs import prepare, steps
+from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
 from faintpraise.runs.steps import STEPS, Number, Step
 from faintpraise.settings import Settings
@@ -37,11 +35,11 @@ def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder
     for note in notes:
         print(note, flush=True)
 
-    with folder.held():
+    with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
         write_text(folder.settings_file, replace(settings, out=None).to_toml())
         folder.remember(inputs=inputs)
         for number in chosen or STEPS:
-            _bring_up_to_date(STEPS[number], folder, places, force=chosen is not None)
+            _bring_up_to_date(STEPS[number], folder, places, kernel, force=chosen is not None)
         if not folder.finished(places[6]):
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return folder
@@ -69,7 +67,9 @@ def validate(settings: Settings) -> list[str]:
     return [f"Synthetic demo. {rows}" if settings.demo else rows, *(f"Note: {note}" for note in notes if note)]
 
 
-def _bring_up_to_date(step: Step, folder: RunFolder, places: dict[Number, Path], *, force: bool) -> None:
+def _bring_up_to_date(
+    step: Step, folder: RunFolder, places: dict[Number, Path], kernel: BatchKernel, *, force: bool
+) -> None:
     """A step stands if this notebook made it, from the earlier steps as they are now, and nothing has rewritten it."""
     executed, place = folder.private / "notebooks" / step.filename, places[step.number]
 
@@ -85,33 +85,25 @@ def _bring_up_to_date(step: Step, folder: RunFolder, places: dict[Number, Path],
     print(f"{step} ...", flush=True)
     started = time.monotonic()
     folder.remember(notebooks=stamps | {step.filename: None})
-    execute(step, executed, str(folder.settings_file), {LOCK_HELD: str(folder.root)})
+    execute(step, executed, str(folder.settings_file), kernel.environment, kernel)
     if not folder.finished(place):
         raise RunError(f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again.")
     folder.remember(notebooks=stamps | {step.filename: stamp()})
     print(f"{step}: done in {time.monotonic() - started:.0f} s", flush=True)
 
 
-def execute(step: Step, output: Path, settings_file: str | None, environment: dict[str, str]) -> None:
-    """Run one notebook in this interpreter's own kernel, out of sight of the machine's other users."""
+def execute(
+    step: Step, output: Path, settings_file: str | None, environment: dict[str, str], kernel: BatchKernel | None = None
+) -> None:
+    """Run one notebook in `kernel`, or else in one of its own, which has these further environment variables."""
     import papermill
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
     from nbclient.exceptions import DeadKernelError
 
+    if kernel is None:
+        with BatchKernel(environment) as own:
+            return execute(step, output, settings_file, environment, own)
     output.parent.mkdir(exist_ok=True, mode=0o700)
     draft = output.with_name(f".partial-{output.name}")
-    sockets = tempfile.TemporaryDirectory(dir="/tmp" if os.name == "posix" else None)  # A socket's path must be short.
-
-    class Manager(AsyncKernelManager):
-        def __init__(self, **options: Any) -> None:
-            local = {"transport": "ipc", "ip": os.path.join(sockets.name, "kernel")}
-            private = local if os.name == "posix" else {"transport_encryption": "required"}
-            super().__init__(**options, **private, kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-
-        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": os.environ | environment})
-
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     logging.getLogger("papermill.translators").setLevel(logging.CRITICAL)
     paths = (str(path).replace("{", "{{").replace("}", "}}") for path in (step.notebook, draft))  # Else a template.
@@ -120,7 +112,7 @@ def execute(step: Step, output: Path, settings_file: str | None, environment: di
             *paths,
             parameters={"settings": settings_file} if settings_file else None,
             kernel_name="python3",
-            kernel_manager_class=Manager,
+            km=kernel.cleared(),
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
@@ -134,7 +126,6 @@ def execute(step: Step, output: Path, settings_file: str | None, environment: di
     except DeadKernelError:
         raise RunError(f"Step {step} was stopped, perhaps for lack of memory. The same command resumes it.") from None
     finally:
-        sockets.cleanup()
         if draft.exists():
             draft.chmod(0o600)
             draft.replace(output)

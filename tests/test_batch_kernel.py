@@ -1,0 +1,87 @@
+"""A run's notebooks share a kernel, and nothing else."""
+
+import subprocess
+import sys
+import time
+from types import SimpleNamespace
+
+import nbformat
+import psutil
+import pytest
+
+from faintpraise.errors import RunError
+from faintpraise.runs.batch_kernel import BatchKernel
+from faintpraise.runs.runner import execute
+
+PID = "import os; os.getpid()"
+
+
+def notebook(folder, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    spec = {"name": "python3", "display_name": "Python", "language": "python"}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": spec}), folder / "in.ipynb")
+    return SimpleNamespace(notebook=folder / "in.ipynb")
+
+
+@pytest.fixture
+def values(tmp_path):
+    def run(kernel, *sources):
+        """The value of each cell that has one, by the cell's execution count."""
+        execute(notebook(tmp_path, *sources), tmp_path / "out.ipynb", None, {}, kernel)
+        outputs = [one for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells for one in cell.outputs]
+        return {one.execution_count: one.data["text/plain"] for one in outputs if one.output_type == "execute_result"}
+
+    return run
+
+
+def has_ended(pid, seconds=20):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def test_a_notebook_finds_the_kernel_as_the_first_one_did(values):
+    state = [
+        PID,
+        "os.environ['GIVEN'], 'left' in globals(), len(Out)",
+        "import matplotlib.pyplot as plt, matplotlib.colors; plt.close(plt.figure())",
+        "hash(repr(dict(plt.rcParams))), [float(part) for part in matplotlib.colors.to_rgb('k')]",
+    ]
+    with BatchKernel({"GIVEN": "yes"}) as kernel:
+        first = values(kernel, *state, "left = 1; import seaborn; seaborn.set_theme(font_scale=3)")
+        assert values(kernel, *state) == first
+    assert first[2] == "('yes', False, 1)"
+    assert has_ended(int(first[1]))
+
+
+def test_a_kernel_that_dies_is_reported_during_a_notebook_and_replaced_after_one(values):
+    with BatchKernel({}) as kernel:
+        first = int(values(kernel, PID)[1])
+        psutil.Process(first).kill()
+        assert has_ended(first)
+        assert int(values(kernel, PID)[1]) != first
+        with pytest.raises(RunError, match="was stopped"):
+            values(kernel, "import os; os._exit(1)")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("signal", [2, 9], ids=["interrupted", "killed"])
+def test_a_busy_kernel_does_not_outlive_its_run(tmp_path, signal):
+    busy = "import os, time; open('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(600)"
+    notebook(tmp_path, busy)
+    code = (
+        "from pathlib import Path; from types import SimpleNamespace; from faintpraise.runs.runner import execute;"
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "execute(SimpleNamespace(notebook='in.ipynb'), Path('out.ipynb').resolve(), None, {})"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.DEVNULL) as run:
+        while run.poll() is None and not (tmp_path / "pid").exists():
+            time.sleep(0.05)
+        run.send_signal(signal)
+    assert has_ended(int((tmp_path / "pid").read_text()))
