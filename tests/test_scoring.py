@@ -2,6 +2,9 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -239,11 +242,11 @@ def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
 
 
 def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, monkeypatch):
-    found = []
-    for features in ((), ("avx512_bf16",), ("avx512_bf16", "avx512_vnni")):
+    found, here = [], [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)]
+    for number, features in enumerate([[], ["avx512_bf16"], here[:1], ["avx512_bf16", *here]]):
         monkeypatch.setattr(hardware, "processor_has", features.__contains__)
         monkeypatch.setattr(hardware, "_prefers_onednn", bool)
-        found.append(score(*data, cache=tmp_path / str(len(features)), folds=2, epochs=1).predictions)
+        found.append(score(*data, cache=tmp_path / str(number), folds=2, epochs=1).predictions)
     assert 0.98 < np.corrcoef(found)[0, 1:].min() < 1 - 1e-9
 
 
@@ -284,8 +287,8 @@ def test_unknown_is_a_level_of_its_own_however_pandas_spells_it(unknown, kind):
 
 
 def test_the_private_torch_operations_compute_a_linear_layer():
-    if not torch.backends.mkldnn.is_available():
-        pytest.skip("This build of torch has no oneDNN, so neither operation is ever called")
+    if not hardware.processor_has("avx2"):
+        pytest.skip("Without oneDNN and AVX2, these operations are never called")
     torch.manual_seed(0)
     layer, tokens = torch.nn.Linear(32, 16), torch.randn(80, 32, requires_grad=True)
     inputs = [tokens, layer.weight, layer.bias]
@@ -294,6 +297,51 @@ def test_the_private_torch_operations_compute_a_linear_layer():
     gradients = [torch.autograd.grad(output.square().mean(), inputs) for output in (ours, stock)]
     torch.testing.assert_close(*gradients)
     torch.testing.assert_close(hardware.Int8Linear(layer)(tokens.detach()), stock, atol=0.05, rtol=0)
+
+
+def test_int8_does_not_overflow_on_a_processor_without_vnni():
+    if not hardware.processor_has("avx2"):
+        pytest.skip("Without oneDNN and AVX2, int8 is never used")
+    code = (
+        "import torch; from faintpraise.scoring import hardware; hardware.processor_has = 'avx2'.__eq__;"
+        "layer = torch.nn.Linear(64, 32); torch.nn.init.ones_(layer.weight); torch.nn.init.zeros_(layer.bias);"
+        "print(hardware.Int8Linear(layer)(torch.ones(80, 64)).min().item())"
+    )
+    total = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"})
+    assert float(total) == pytest.approx(64)
+
+
+@pytest.fixture
+def threads():
+    before = torch.get_num_threads()
+    yield torch.set_num_threads
+    torch.set_num_threads(before)
+
+
+def test_work_side_by_side_overlaps_keeps_its_order_and_gives_the_threads_back(threads):
+    both, begun = threading.Barrier(2, timeout=30), []
+
+    def work(item):
+        begun.append(item)
+        if item < 2:
+            both.wait()
+        return 1 / (20 - item), torch.get_num_threads()
+
+    threads(2)
+    results = hardware.side_by_side(work, range(1000))
+    assert [next(results) for _ in range(20)] == [(1 / (20 - item), 1) for item in range(20)]
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+    assert len(begun) < 30
+    assert torch.get_num_threads() == 2
+
+
+def test_fits_side_by_side_give_what_they_give_in_turn(data, tiny, tmp_path, threads):
+    found = []
+    for count in (1, 2):
+        threads(count)
+        found.append(score(*data, cache=tmp_path / str(count), folds=2, epochs=1).predictions)
+    np.testing.assert_allclose(*found, atol=1e-6)
 
 
 @pytest.mark.parametrize(("works", "expected"), [(True, "cuda"), (False, "cpu")])

@@ -18,6 +18,7 @@ class Block(nn.Module):
     def __init__(self, layer: Any, config: Any) -> None:
         super().__init__()
         self.heads = config.num_attention_heads
+        self.random: Any = None  # A generator for `first`'s dropout, where several blocks are trained at once.
         if config.model_type == "distilbert":
             part = layer.attention
             self.query, self.key, self.value, self.mix = part.q_lin, part.k_lin, part.v_lin, part.out_lin
@@ -56,15 +57,21 @@ class Block(nn.Module):
         folded = torch.einsum("bhd,hdw->bhw", query, self.key.weight.unflatten(0, (self.heads, -1)))
         scores = folded @ states.transpose(1, 2) * query.shape[-1] ** -0.5
         weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(-1)
-        weights = functional.dropout(weights, self.drop_attention, self.training)
+        weights = self._drop(weights, self.drop_attention)
         seen = torch.einsum("bhw,hdw->bhd", weights @ states, self.value.weight.unflatten(0, (self.heads, -1)))
         seen = seen + weights.sum(-1, keepdim=True) * self.value.bias.unflatten(0, (self.heads, -1))
         return self._finish(start, seen.flatten(1))
 
     def _finish(self, tokens: Tensor, seen: Tensor) -> Tensor:
-        tokens = self.norm1(tokens + functional.dropout(project(self.mix, seen), self.drop_mix, self.training))
+        tokens = self.norm1(tokens + self._drop(project(self.mix, seen), self.drop_mix))
         change = project(self.down, functional.gelu(project(self.up, tokens)))
-        return self.norm2(tokens + functional.dropout(change, self.drop_down, self.training))
+        return self.norm2(tokens + self._drop(change, self.drop_down))
+
+    def _drop(self, values: Tensor, share: float) -> Tensor:
+        if self.random is None or not self.training:
+            return functional.dropout(values, share, self.training)
+        kept = torch.rand(values.shape, generator=self.random, device=values.device) >= share
+        return values * kept / (1 - share)
 
 
 def blocks_of(model: Any) -> list[Block]:

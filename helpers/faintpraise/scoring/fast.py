@@ -5,6 +5,7 @@ user's table, and the number of epochs is fixed, so held-out rows never steer tr
 """
 
 import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +40,10 @@ class TopModel(nn.Module):
     than "poor" against "good".
     """
 
-    def __init__(self, block: Block, ratings: Tensor, terms: int) -> None:
+    def __init__(self, block: Block, ratings: Tensor, terms: int, seed: int = 0) -> None:
         super().__init__()
         self.block = copy.deepcopy(block)
+        self.block.random = torch.Generator(ratings.device).manual_seed(seed)
         points = ratings.unique()
         if len(points) > _MAX_POINTS:
             points = ratings.quantile(torch.linspace(0, 1, _MAX_POINTS, device=ratings.device)).unique()
@@ -56,7 +58,9 @@ class TopModel(nn.Module):
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
         states = states.to(hardware.half_type(on_cpu=True) or torch.float32)
         if self.training:
-            real[:, 1:] &= torch.rand_like(real[:, 1:], dtype=torch.float32) > TOKEN_DROPOUT
+            real[:, 1:] &= (
+                torch.rand(real[:, 1:].shape, generator=self.block.random, device=real.device) > TOKEN_DROPOUT
+            )
         states[:, :1] = (real / real.sum(1, keepdim=True)).to(states.dtype)[:, None] @ states
         with hardware.mixed_precision(on_cpu=True):
             summary = self.block.first(states, real)
@@ -103,7 +107,8 @@ class TopBlockTuner:
         steps = max(-(-len(rows) // BATCH), min(_MIN_STEPS, -(-len(rows) // 8)))
         models = 2 if len(rows) < _TWO_MODELS_BELOW else 1
         with progress(None, f"Fold {fold.number + 1} of {self.folds}", models * steps * self.epochs) as bar:
-            fits = [self._fit(fold, (ratings - centre) / spread, steps, number, bar) for number in range(models)]
+            fit = partial(self._fit, fold, (ratings - centre) / spread, steps, bar)
+            fits = list(hardware.side_by_side(fit, range(models)))
         errors, held = (np.mean(part, axis=0) for part in zip(*fits, strict=True))
         held = held * spread + centre
         curve: list[dict[str, float | None]] = [
@@ -113,13 +118,14 @@ class TopBlockTuner:
         blend = (1 - NGRAM_SHARE) * held[-1] + NGRAM_SHARE * np.array(self.ngram(fold).predictions)
         return Fitted(blend.tolist(), curve, self.truncated, self.epochs)
 
-    def _fit(self, fold: Fold, ratings: np.ndarray, steps: int, number: int, bar: Any) -> tuple[list[float], list[Any]]:
+    def _fit(self, fold: Fold, ratings: np.ndarray, steps: int, bar: Any, number: int) -> tuple[list[float], list[Any]]:
         """Train one model. Returns each epoch's training error and held-out predictions."""
         rows, random = fold.seen, np.random.default_rng([self.task.seed, fold.number, number])
-        hardware.seed_everything(int(random.integers(2**31)))
+        seed = int(random.integers(2**31))
+        hardware.seed_everything(seed)
         y = torch.tensor(ratings, dtype=torch.float32, device=hardware.device())
         terms = torch.tensor(self.task.terms, dtype=torch.float32, device=hardware.device())
-        model = TopModel(self.top, y[rows], terms.shape[1]).to(hardware.device())
+        model = TopModel(self.top, y[rows], terms.shape[1], seed).to(hardware.device())
         parts = model.block.parameters(), model.head.parameters(), [model.terms]
         rates = zip(parts, (BLOCK_RATE, HEAD_RATE, TERM_RATE), strict=True)
         optimiser = torch.optim.AdamW([{"params": part, "lr": rate} for part, rate in rates], fused=True)

@@ -11,7 +11,7 @@ from torch import Tensor
 from faintpraise.atomic import replacing
 from faintpraise.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.blocks import Block, embed, pad
+from faintpraise.scoring.blocks import Block, embed
 
 _CHUNK = 4096  # Comments per file, so that an interrupted run loses little.
 _IN_MEMORY = 512 * 2**20
@@ -27,14 +27,16 @@ class LowerBlocks:
     def __init__(self, encoder: Any, blocks: list[Block]) -> None:
         self.encoder, self.blocks, self.kind = encoder, blocks, _speed_up(blocks)
 
-    @torch.no_grad()
     def read(self, comments: list[Tensor]) -> Iterator[tuple[list[Tensor], list[Tensor]]]:
         """Each batch of comments, with every block's output."""
-        for batch in packed(comments):
-            states, lengths = [embed(self.encoder, batch).to(self.kind)], [len(comment) for comment in batch]
-            for block in self.blocks:
-                states.append(block.packed(states[-1], lengths))
-            yield batch, states[1:]
+        return hardware.side_by_side(self._through, packed(comments))
+
+    @torch.no_grad()
+    def _through(self, batch: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        states, lengths = [embed(self.encoder, batch).to(self.kind)], [len(comment) for comment in batch]
+        for block in self.blocks:
+            states.append(block.packed(states[-1], lengths))
+        return batch, states[1:]
 
 
 class Activations:
@@ -49,8 +51,9 @@ class Activations:
         listener: Listener | None = None,
     ) -> None:
         self.width = encoder.config.hidden_size
+        self.kind = hardware.half_type(on_cpu=True) or torch.float16  # Training's own, since a cast is slow.
         self.lengths = [len(comment) for comment in comments]
-        self.files = [workspace / f"activations-{start}.f16" for start in range(0, len(comments), _CHUNK)]
+        self.files = [workspace / f"activations-{start}.{self.kind}" for start in range(0, len(comments), _CHUNK)]
         self.starts = [np.cumsum([0, *self.lengths[i : i + _CHUNK]]) for i in range(0, len(comments), _CHUNK)]
         blocks = LowerBlocks(encoder, lower)
         with progress(None, "Reading comments", sum(self.lengths)) as bar:
@@ -61,24 +64,28 @@ class Activations:
                     continue
                 with replacing(file) as path, path.open("wb") as stream:
                     for batch, states in blocks.read(comments[number * _CHUNK : (number + 1) * _CHUNK]):
-                        stream.write(states[-1].half().cpu().numpy().tobytes())
+                        stream.write(states[-1].to(self.kind).view(torch.int16).cpu().numpy().tobytes())
                         if listener:
                             listener(batch, states)
                         bar.update(len(states[-1]))
         sizes = np.cumsum([file.stat().st_size for file in self.files])
-        self.held = [np.fromfile(file, np.float16) for file in self.files[: int((sizes <= _IN_MEMORY).sum())]]
+        self.held = [np.fromfile(file, np.int16) for file in self.files[: int((sizes <= _IN_MEMORY).sum())]]
 
     def batch(self, comments: np.ndarray) -> tuple[Tensor, Tensor]:
-        """Padded activations, and the mask of real positions."""
-        states, real = pad([torch.from_numpy(self._read(i)).view(-1, self.width) for i in comments])
-        return states.to(hardware.device()), real.to(hardware.device())
+        """Padded activations, and the mask of real positions. numpy pads them several times faster than torch."""
+        lengths = np.array([self.lengths[i] for i in comments])
+        bits = np.zeros((len(comments), lengths.max(), self.width), np.int16)
+        for row, comment, length in zip(bits, comments, lengths, strict=True):
+            row[:length] = self._read(comment).reshape(length, self.width)
+        states, real = torch.from_numpy(bits), torch.from_numpy(np.arange(lengths.max()) < lengths[:, None])
+        return states.view(self.kind).to(hardware.device()), real.to(hardware.device())
 
     def _read(self, comment: int) -> np.ndarray:
         chunk, within = divmod(comment, _CHUNK)
         start, count = int(self.starts[chunk][within]) * self.width, self.lengths[comment] * self.width
         if chunk < len(self.held):
             return self.held[chunk][start : start + count]
-        return np.fromfile(self.files[chunk], np.float16, count, offset=2 * start)
+        return np.fromfile(self.files[chunk], np.int16, count, offset=2 * start)
 
 
 def packed(items: list[_Item], budget: int = 1024) -> list[list[_Item]]:
@@ -96,7 +103,7 @@ def packed(items: list[_Item], budget: int = 1024) -> list[list[_Item]]:
 
 def _speed_up(blocks: list[Block]) -> Any:
     """Put frozen blocks in the fastest arithmetic that this machine has. Returns the type of their input."""
-    if hardware.processor_has("avx512_vnni"):
+    if hardware.processor_has("avx2"):
         for block in blocks:
             for name in ("query", "key", "value", "mix", "up", "down"):
                 setattr(block, name, hardware.Int8Linear(getattr(block, name)))

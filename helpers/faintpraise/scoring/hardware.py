@@ -2,13 +2,19 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
+
+_ZERO = 128  # oneDNN is fast only on unsigned inputs, in which this stands for zero.
+_MOST_WORKERS = 8  # More would wait for the interpreter's lock.
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
 
 
 @cache
@@ -39,8 +45,8 @@ def processor_has(feature: str) -> bool:
         return False
     if hasattr(torch.cpu, "get_capabilities"):
         return bool(torch.cpu.get_capabilities().get(feature))
-    older = {"avx512_vnni": "_is_vnni_supported", "avx512_bf16": "_is_avx512_bf16_supported"}
-    return bool(getattr(torch.cpu, older.get(feature, ""), bool)())
+    older = "_is_vnni_supported" if feature == "avx512_vnni" else f"_is_{feature}_supported"
+    return bool(getattr(torch.cpu, older, bool)())
 
 
 def half_type(*, on_cpu: bool) -> Any:
@@ -65,6 +71,31 @@ def seed_everything(seed: int) -> None:
         os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
         torch.use_deterministic_algorithms(True, warn_only=True)
     torch.manual_seed(seed)
+
+
+def side_by_side(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+    """`map`, with torch's threads shared out among the items. Those in work at one time are few, to save memory.
+
+    Threads that split each small operation spend much of their time waiting for each other.
+    """
+    threads = torch.get_num_threads()
+    workers = min(threads, len(items), _MOST_WORKERS) if device().type == "cpu" else 1
+    if workers < 2:
+        yield from map(work, items)
+        return
+    begun: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+    torch.set_num_threads(threads // workers)
+    try:
+        for item in items:
+            begun.append(pool.submit(work, item))
+            if len(begun) > 2 * workers:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 def by_length(lengths: Sequence[int], budget: int = 1024) -> list[list[int]]:
@@ -116,11 +147,15 @@ class Int8Linear(nn.Module):
     def __init__(self, layer: Any) -> None:
         super().__init__()
         weight = layer.weight.detach()
-        self.scale = weight.abs().amax(1).clamp_min(1e-12) / 127
-        self.weight = (weight / self.scale[:, None]).round().to(torch.int8).t()
+        largest = 127 if processor_has("avx512_vnni") else 63  # Without VNNI, pairs of products must fit in 16 bits.
+        scale = weight.abs().amax(1).clamp_min(1e-12) / largest
+        packed = torch.ops.onednn.qlinear_prepack((weight / scale[:, None]).round().to(torch.int8), None)
+        self.weights = packed, scale, torch.zeros_like(scale, dtype=torch.long)
         self.bias = layer.bias.detach()
 
     def forward(self, tokens: Tensor) -> Tensor:
-        step = tokens.abs().amax(1, keepdim=True).clamp_min_(1e-12) / 127
-        product = torch._int_mm((tokens / step).round_().to(torch.int8), self.weight)
-        return torch.addcmul(self.bias, product.float().mul_(step), self.scale)
+        step = torch.maximum(tokens.amax(1, keepdim=True), -tokens.amin(1, keepdim=True)).clamp_min_(1e-12) / 127
+        codes = (tokens / step).round_().to(torch.int8).view(torch.uint8).add_(_ZERO)  # The sum wraps around.
+        plain = None, 1.0, 0, torch.float32, "none", [], ""  # No bias, output scale, output zero or activation.
+        product = torch.ops.onednn.qlinear_pointwise(codes, 1.0, _ZERO, *self.weights, *plain)
+        return torch.addcmul(self.bias, product, step, out=product)
