@@ -305,10 +305,10 @@ def test_int8_does_not_overflow_on_a_processor_without_vnni():
     code = (
         "import torch; from faintpraise.scoring import hardware; hardware.processor_has = 'avx2'.__eq__;"
         "layer = torch.nn.Linear(64, 32); torch.nn.init.ones_(layer.weight); torch.nn.init.zeros_(layer.bias);"
-        "print(hardware.Int8Linear(layer)(torch.ones(80, 64)).min().item())"
+        "print(hardware.Int8Linear(layer)(torch.tensor([[0.0] + [1.0] * 63] * 80)).min().item())"
     )
     total = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"})
-    assert float(total) == pytest.approx(64)
+    assert float(total) == pytest.approx(63)
 
 
 @pytest.fixture

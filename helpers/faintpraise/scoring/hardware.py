@@ -139,7 +139,7 @@ class _OneDnnLinear(torch.autograd.Function):
 
 
 class Int8Linear(nn.Module):
-    """A frozen linear layer in 8-bit integers, with a scale per output and per token.
+    """A frozen linear layer in 8-bit integers, with a scale per output, and a scale and a centre per token.
 
     A token's result does not depend on what else is in its batch.
     """
@@ -147,15 +147,20 @@ class Int8Linear(nn.Module):
     def __init__(self, layer: Any) -> None:
         super().__init__()
         weight = layer.weight.detach()
-        largest = 127 if processor_has("avx512_vnni") else 63  # Without VNNI, pairs of products must fit in 16 bits.
-        scale = weight.abs().amax(1).clamp_min(1e-12) / largest
-        packed = torch.ops.onednn.qlinear_prepack((weight / scale[:, None]).round().to(torch.int8), None)
+        largest = weight.abs().amax(1)
+        if not processor_has("avx512_vnni"):  # Then two neighbouring products are added in 16 bits, and must fit.
+            largest = largest.maximum((weight[:, :-1:2] + weight[:, 1::2]).abs().amax(1))
+        scale = largest.clamp_min(1e-12) / 127
+        codes = (weight / scale[:, None]).round()
+        packed = torch.ops.onednn.qlinear_prepack(codes.to(torch.int8), None)
         self.weights = packed, scale, torch.zeros_like(scale, dtype=torch.long)
-        self.bias = layer.bias.detach()
+        self.sums, self.bias = codes.sum(1) * scale, layer.bias.detach()
 
     def forward(self, tokens: Tensor) -> Tensor:
-        step = torch.maximum(tokens.amax(1, keepdim=True), -tokens.amin(1, keepdim=True)).clamp_min_(1e-12) / 127
-        codes = (tokens / step).round_().to(torch.int8).view(torch.uint8).add_(_ZERO)  # The sum wraps around.
+        low, high = tokens.amin(1, keepdim=True), tokens.amax(1, keepdim=True)
+        centre, step = (low + high) / 2, (high - low).clamp_min_(1e-12) / 254
+        signed = (tokens - centre).div_(step).round_().to(torch.int8)
+        codes = signed.view(torch.uint8).add_(_ZERO)  # The sum wraps around.
         plain = None, 1.0, 0, torch.float32, "none", [], ""  # No bias, output scale, output zero or activation.
         product = torch.ops.onednn.qlinear_pointwise(codes, 1.0, _ZERO, *self.weights, *plain)
-        return torch.addcmul(self.bias, product, step, out=product)
+        return torch.addcmul(self.bias, product, step, out=product).addcmul_(centre, self.sums)
