@@ -4,6 +4,8 @@
 
 Each measurement runs in its own process, one after another. The stock Trainer and `paper` are timed on the same few
 batches and scaled to three epochs, unless --whole trains them to the end, which also gives their held-out r.
+
+--against COMMIT times only the default run, in turn with that commit's or checkout's. --default times it alone.
 """
 
 import argparse
@@ -20,14 +22,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import timing
 from faintpraise import compare, hub, simulate
 from faintpraise.scoring import plan
 
 BATCH, EPOCHS = 32, 3
 
 
-def peak_gb(who: int) -> float:
-    return resource.getrusage(who).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+def own_peak_gb() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
 
 
 def rows_of(work: Path, model: str = "ngram") -> pd.DataFrame:
@@ -37,20 +40,17 @@ def rows_of(work: Path, model: str = "ngram") -> pd.DataFrame:
 
 
 def whole_run(options: argparse.Namespace, model: str, out: str) -> dict[str, Any]:
-    command = [
-        sys.executable,
-        "-m",
-        "faintpraise",
-        "run",
-        *options.study,
-        "--model",
-        model,
-        "--out",
-        options.work / out,
-    ]
-    started = time.perf_counter()
-    subprocess.run(command, check=True, stdout=sys.stderr)
-    return {"seconds": time.perf_counter() - started, "peak": peak_gb(resource.RUSAGE_CHILDREN)}
+    return timing.run(timing.ROOT, [*options.study, "--model", model], options.work / out)
+
+
+def default_runs(options: argparse.Namespace) -> None:
+    hub.locate(hub.FAST)
+    with tempfile.TemporaryDirectory() as scratch:
+        homes = {"This checkout": timing.ROOT}
+        if options.against:
+            homes[options.against] = timing.checkout(options.against, Path(scratch))
+        runs = timing.in_turn(homes, options.study, options.repeats or (3 if options.against else 1), Path(scratch))
+    print(f"{os.cpu_count()} cores.\n\n{timing.table(runs)}")
 
 
 def matrix_rates() -> dict[str, Any]:
@@ -93,7 +93,7 @@ def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
     ends = (_stock_steps if stock else _our_steps)(table, rows, fold.test, options)
     step = float(np.diff(ends).mean())
     seconds = step * EPOCHS * len(fold.train) / BATCH
-    return {"step": step, "seconds": seconds, "peak": peak_gb(resource.RUSAGE_SELF)}
+    return {"step": step, "seconds": seconds, "peak": own_peak_gb()}
 
 
 def paper_fold(table: pd.DataFrame, options: argparse.Namespace) -> Any:
@@ -192,6 +192,9 @@ LABELS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--default", action="store_true", help="time only the default run")
+    parser.add_argument("--against", metavar="COMMIT", help="time it in turn with a commit's, or a checkout's")
+    parser.add_argument("--repeats", type=int, help="runs of each: 3 with --against, 1 with --default")
     parser.add_argument("--steps", type=int, default=10, help="training steps to time; 0 skips them")
     parser.add_argument("--whole", action="store_true", help="also train the stock recipe and `paper` to the end")
     parser.add_argument("--top", type=float, default=4, help="the lowest rating that counts as praise")
@@ -200,6 +203,9 @@ def main() -> None:
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
     options, study = parser.parse_known_args()
     options.study = study
+    if options.default or options.against:
+        default_runs(options)
+        return
     if options.measure:
         (options.work / "measured.json").write_text(json.dumps(MEASUREMENTS[options.measure](options)))
         return
