@@ -13,8 +13,10 @@ import torch
 from torch import Tensor, nn
 
 _ZERO = 128  # oneDNN is fast only on unsigned inputs, in which this stands for zero.
+_PLAIN_OUTPUT: tuple[Any, ...] = None, 1.0, 0, torch.float32, "none", [], ""  # No bias, rescaling or activation.
 _MOST_WORKERS = 8  # More would wait for the interpreter's lock.
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 @cache
@@ -161,6 +163,5 @@ class Int8Linear(nn.Module):
         centre, step = (low + high) / 2, (high - low).clamp_min_(1e-12) / 254
         signed = (tokens - centre).div_(step).round_().to(torch.int8)
         codes = signed.view(torch.uint8).add_(_ZERO)  # The sum wraps around.
-        plain = None, 1.0, 0, torch.float32, "none", [], ""  # No bias, output scale, output zero or activation.
-        product = torch.ops.onednn.qlinear_pointwise(codes, 1.0, _ZERO, *self.weights, *plain)
+        product = torch.ops.onednn.qlinear_pointwise(codes, 1.0, _ZERO, *self.weights, *_PLAIN_OUTPUT)
         return torch.addcmul(self.bias, product, step, out=product).addcmul_(centre, self.sums)
