@@ -10,8 +10,8 @@ from typing import Any, Self
 
 _FORGET = "from faintpraise.kernel import forget_notebook; forget_notebook()"
 _SECONDS_TO_FORGET = 60
-# glibc would give each batch's memory back to the system, and fault it in again for the next. Others ignore these.
-_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(128 * 2**20)}
+# For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
+_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
 
 class BatchKernel:
@@ -59,7 +59,7 @@ def _private_manager(sockets: str, environment: dict[str, str]) -> Any:
         last_client: Any = None  # papermill opens one for each notebook, and leaves it open.
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": _KEEP_FREED_MEMORY | os.environ | environment})
+            await super().start_kernel(**options | {"env": _ALLOCATOR | os.environ | environment})
 
         def client(self, **options: Any) -> Any:
             self.last_client = super().client(**options)
