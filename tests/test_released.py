@@ -7,6 +7,7 @@ import sys
 
 import pandas as pd
 import pytest
+from papermill import execute_notebook
 
 import faintpraise
 from conftest import call, results_of, run_cells, snapshot
@@ -58,8 +59,10 @@ def test_a_later_notebook_runs_under_papermill_without_the_input_file(released):
 def test_its_notebooks_run_one_by_one_under_papermill_and_write_a_report(released):
     stored = results_of(released / "run")
     shutil.rmtree(released / "run/report")
-    for name in FIRST_SIX:
-        assert "Nothing was saved" not in papermill(released, name)
+    for name in FIRST_SIX:  # papermill's function, since its command takes seconds to start.
+        parameters = {"settings": str(released / "run/private/study.toml")}
+        executed = execute_notebook(released / "notebooks" / name, None, parameters, progress_bar=False)
+        assert "Nothing was saved" not in str(executed)
     assert keys(stored) <= keys(results_of(released / "run"))
     assert (released / "run/report/figures/forest.png").exists()
 

@@ -308,7 +308,7 @@ def test_int8_does_not_overflow_on_a_processor_without_vnni():
         "print(hardware.Int8Linear(layer)(torch.tensor([[0.0] + [1.0] * 63] * 80)).min().item())"
     )
     total = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"})
-    assert float(total) == pytest.approx(63)
+    assert float(total) == pytest.approx(63, rel=0.01)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from typing import Any, Self
 
 _FORGET = "from faintpraise.kernel import forget_notebook; forget_notebook()"
-_SECONDS_TO_FORGET = 60
+_SECONDS_TO_FORGET = 15
 # For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
 _ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
