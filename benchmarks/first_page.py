@@ -17,7 +17,8 @@ from faintpraise.analysis import claims, sample
 from faintpraise.analysis.finding import merged
 from faintpraise.dataset import Dataset
 from faintpraise.report.gaps import FOUND
-from faintpraise.report.questions import Question, questions
+from faintpraise.report.questions import questions
+from faintpraise.report.statements import Question
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:

@@ -9,8 +9,9 @@ from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
 from faintpraise.display.phrases import column_name, count, has_rating, listing
 from faintpraise.report import methods, plain
 from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN, UNTESTED
-from faintpraise.report.questions import WRITERS, Question, questions
+from faintpraise.report.questions import WRITERS, questions
 from faintpraise.report.sections import Sections
+from faintpraise.report.statements import Question
 
 TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
@@ -71,6 +72,8 @@ def in_short(asked: list[Question]) -> str:
     parts += [f"A gap in {listing(list(topics))} is explained by {cause}." for cause, topics in explained.items()]
     if not found:
         parts.append(f"No {'other ' if explained else ''}gap between the groups evaluated is shown.")
+    if asked[0].state == UNTESTED and asked[0].statements[0].section == "mismatch":
+        parts.append("Comments could not be set against ratings.")
     for one in (one for one in asked if one.topic == WRITERS and one.state == FOUND):
         parts.append(f"Groups of writers {'may ' if one.narrow else ''}differ from each other.")
     return " ".join(parts)
@@ -108,7 +111,7 @@ def rows(results: Results) -> str:
     text += f" by {count(sample['assessors'], 'assessor')}" if sample["assessors"] else ""
     if scale := sample.get("rating_scale"):
         labels = dict(map(tuple, sample.get("labels", ())))
-        ends = [f"{end:g} ({labels[end]})" if end in labels else f"{end:g}" for end in (scale["low"], scale["high"])]
+        ends = [f"{end:g} ({labels[end]})" if end in labels else f"{end:.4g}" for end in (scale["low"], scale["high"])]
         text += f", rated from {' to '.join(ends)}"
     if chosen := selection(results):
         text += f": only rows where {chosen}"
@@ -134,7 +137,8 @@ def _held(results: Results) -> str:
     designs = [*_comparisons(results), *results.get("audit", {}).get("designs", ())]
     held = ["the rating (for comments)"] if has_rating(results) else []
     held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
-    text = listing([*held, *map(column_name, results["sample"]["covariates"])], 20) or "nothing"
+    if not (text := listing([*held, *map(column_name, results["sample"]["covariates"])], 20)):
+        return "Only length, for themes and words."
     return f"{text[0].upper()}{text[1:]}{_length_too(results)}. Figures allow for this. {which_rating(results)}".strip()
 
 
@@ -150,7 +154,8 @@ def _challenged(results: Results) -> str:
         return ""
     if ways := robustness.ways(results):
         return f"Findings were challenged {ways}."
-    return "The table has no other column to challenge a finding with, such as site or seniority."
+    example = "" if results["sample"]["covariates"] else ", such as site or seniority"
+    return f"The table has no other column to challenge a finding with{example}."
 
 
 def _missed(results: Results, asked: list[Question]) -> str:

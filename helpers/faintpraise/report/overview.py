@@ -6,7 +6,8 @@ from matplotlib.lines import Line2D
 from faintpraise.analysis.finding import Results
 from faintpraise.display.charts import GAP, GREY, INK, PALE, PALETTE, Chart, label_rows, styled
 from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN
-from faintpraise.report.questions import Statement, questions
+from faintpraise.report.questions import questions
+from faintpraise.report.statements import Statement
 
 _LOOKS = {  # Each state's name, colour, marker and fill.
     FOUND: ("Found", PALETTE[1], "o", PALETTE[1]),

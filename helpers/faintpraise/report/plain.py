@@ -116,6 +116,11 @@ def cause(gap: Gap) -> str:
     return column_name(by) if by else "one assessor"
 
 
+def continuing(sentence: str, gap: Gap) -> str:
+    """After a colon. A sentence about a rating begins with the group's own name."""
+    return sentence if gap.sort == "rating" else sentence[0].lower() + sentence[1:]
+
+
 def sized(value: float, unit: Unit) -> str:
     """'1.5 words shorter'."""
     return " ".join(filter(None, [unit.amount(value), unit.name, unit.way(value)]))

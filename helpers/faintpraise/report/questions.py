@@ -3,45 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from faintpraise.analysis import by_shown
 from faintpraise.analysis.finding import Results
-from faintpraise.display.phrases import below, column_name, count, has_rating, listing, versus
-from faintpraise.report import plain
-from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps, unit_of
+from faintpraise.display.phrases import count, has_rating, listing, versus
+from faintpraise.report import places, plain
+from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps
+from faintpraise.report.statements import URGENCY, Question, Statement
 
 WRITERS = "the writer's group"
 _SECTIONS = {"comparisons": "mismatch", "ratings": "rating_gaps"}  # Where they differ from the list's name.
-_URGENCY = [FOUND, EXPLAINED, NONE_SHOWN, UNTESTED]
 _EACH_NULL, _ALSO = 2, 3  # Comparisons whose nulls get a row each, and further findings named in a statement.
 _READ = "Next: read examples in context."
-
-
-@dataclass(frozen=True)
-class Statement:
-    """`lead` is the gap whose estimate it gives, and `section` names the analysis that holds its evidence."""
-
-    state: str
-    text: str
-    section: str
-    advice: str = ""
-    lead: Gap | None = None
-    about: str = ""  # Its comparison.
-    narrow: bool = False  # Every finding in it could be chance, among so many questions.
-
-
-@dataclass(frozen=True)
-class Question:
-    text: str
-    topic: str
-    statements: list[Statement]
-
-    @property
-    def state(self) -> str:
-        return min((one.state for one in self.statements), key=_URGENCY.index)
-
-    @property
-    def narrow(self) -> bool:
-        return self.state == FOUND and all(one.narrow for one in self.statements if one.state == FOUND)
 
 
 @dataclass(frozen=True)
@@ -104,7 +75,7 @@ def questions(results: Results) -> list[Question]:
     asked = [_RATINGS, *(_Asked(*wording, _measure(name)) for name, wording in _MEASURES.items())]
     asked += [_Asked(f"Do comments differ in {name}?", name, _READ, _measure(name)) for name in own_measures]
     found = [_answered(one, every, results) for one in [*asked, *_LATER]]
-    found += [*_without_gaps(results, every), _places(results, every)]
+    found += [*_without_gaps(results, every), places.question(results, every)]
     found = sorted((one for one in found if one.statements), key=_urgency)
     return [one for one in [_first(every, results), *found] if one.statements]
 
@@ -112,8 +83,8 @@ def questions(results: Results) -> list[Question]:
 def _urgency(question: Question) -> float:
     """Firm findings come before narrow ones, and a gap between writers after any between those they write about."""
     if question.topic == WRITERS and question.state == FOUND:
-        return _URGENCY.index(EXPLAINED) + 0.5
-    return _URGENCY.index(question.state) + 0.5 * question.narrow
+        return URGENCY.index(EXPLAINED) + 0.5
+    return URGENCY.index(question.state) + 0.5 * question.narrow
 
 
 def _first(every: list[Gap], results: Results) -> Question:
@@ -142,7 +113,7 @@ def _answered(asked: _Asked, every: list[Gap], results: Results) -> Question:
         )
     elif quiet and not said and quiet[0][0].sort not in ("empty_comment", "copy"):  # There may be none of those.
         said.append(_null(quiet[0], results))
-    return Question(asked.text, asked.topic, sorted(said, key=lambda one: _URGENCY.index(one.state)))
+    return Question(asked.text, asked.topic, sorted(said, key=lambda one: URGENCY.index(one.state)))
 
 
 def _statement(state: str, text: str, gap: Gap, results: Results, advice: str = "") -> Statement:
@@ -160,7 +131,7 @@ def _differences(asked: _Asked, some: list[Gap], results: Results) -> Iterator[S
     if found := sorted((gap for gap in some if gap.state == FOUND), key=_clearest):
         lead = found[0]
         named = _news(found)
-        parts = [plain.found(lead, results), _also(named, "Also"), plain.survived(named), _uneven(lead, results)]
+        parts = [plain.found(lead, results), _also(named, "Also"), plain.survived(named), places.uneven(lead, results)]
         text = " ".join(filter(None, parts))
         yield replace(_statement(FOUND, text, lead, results, asked.advice), narrow=all(gap.narrow for gap in found))
     explained = sorted((gap for gap in some if gap.state == EXPLAINED), key=_clearest)
@@ -177,19 +148,6 @@ def _news(found: list[Gap]) -> list[Gap]:
     """One box's share of a gap in the whole comment is no news."""
     wholes = {(gap.outcome, gap.entry["gap"] > 0) for gap in found if not gap.box}
     return [gap for gap in found if not gap.box or (gap.outcome, gap.entry["gap"] > 0) not in wholes]
-
-
-def _uneven(gap: Gap, results: Results) -> str:
-    """A gap over all rows can come from one place alone."""
-    entries = [one for one in results["audit"].get("by", ()) if one["p"] is not None and by_shown.differs(one)]
-    own = [column_name(one["by"]) for one in entries if _is_whole_of(gap, one)]
-    return f"But it differs by {listing(own)}." if own else ""
-
-
-def _is_whole_of(gap: Gap, one: Results) -> bool:
-    """Whether an entry of `audit.by` splits this gap."""
-    same = (gap.pair, gap.sort, gap.outcome) == ((one["column"], one["group"]), one["kind"], one["outcome"])
-    return same and gap.kind in ("comparisons", "outcomes", "measures") and not gap.box
 
 
 def _also(found: list[Gap], opening: str) -> str:
@@ -217,7 +175,7 @@ def _null(some: list[Gap], results: Results) -> Statement:
     elif lead.sort in ("theme", "code") and len(tested) > 1:
         opening = f"The clearest of {len(tested)}: "
     text = plain.not_shown(lead)
-    return _statement(NONE_SHOWN, opening + (_continuing(text, lead) if opening else text), lead, results)
+    return _statement(NONE_SHOWN, opening + (plain.continuing(text, lead) if opening else text), lead, results)
 
 
 def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> Statement:
@@ -228,13 +186,8 @@ def _nulls(quiet: list[list[Gap]], said: list[Statement], results: Results) -> S
         return statement
     assert statement.lead
     text = f"That holds for {'the other' if said else 'all'} {len(quiet)} comparisons that could be tested."
-    clearest = _continuing(plain.not_shown(statement.lead), statement.lead)
+    clearest = plain.continuing(plain.not_shown(statement.lead), statement.lead)
     return replace(statement, text=f"{text} The clearest: {clearest}", about="")
-
-
-def _continuing(sentence: str, gap: Gap) -> str:
-    """After a colon. A sentence about a rating begins with the group's own name."""
-    return sentence if gap.sort == "rating" else sentence[0].lower() + sentence[1:]
 
 
 def _without_gaps(results: Results, every: list[Gap]) -> Iterator[Question]:
@@ -255,44 +208,3 @@ def _without_gaps(results: Results, every: list[Gap]) -> Iterator[Question]:
             text = f"Among {audit['words_tested']:,} common words and phrases, only a large gap could show."
             answer = Statement(NONE_SHOWN, text, "words")
         yield Question("Which words differ?", "words", [answer])
-
-
-def _places(results: Results, every: list[Gap]) -> Question:
-    entries, said = results.get("audit", {}).get("by", []), []
-    for one in sorted(
-        filter(by_shown.differs, (one for one in entries if one["p"] is not None)), key=lambda one: one["p"]
-    ):
-        said.append(_place(one, every, results))
-    options = {
-        by: [one for one in entries if one["by"] == by and one["p"] is not None]
-        for by in dict.fromkeys(one["by"] for one in entries)
-    }
-    if quiet := [
-        column_name(by) for by, tested in options.items() if tested and not any(map(by_shown.differs, tested))
-    ]:
-        said.append(Statement(NONE_SHOWN, f"By {listing(quiet)}. Only a large difference could show.", "by"))
-    if untested := [column_name(by) for by, tested in options.items() if not tested]:
-        said.append(Statement(UNTESTED, f"By {listing(untested)}: too few people in its parts.", "by"))
-    return Question("Do the gaps differ by place or time?", "gaps by place or time", said)
-
-
-def _place(one: Results, every: list[Gap], results: Results) -> Statement:
-    """Where a gap differs most from the rest, or its trend."""
-    whole = next((gap for gap in every if _is_whole_of(gap, one)), None)
-    if below(one["p_holm"]) and one["stands_out"]:
-        numbers = one["stands_out"][0] | {"p_holm": one["p_holm"]}
-        where = f"at {numbers['level']} than elsewhere"
-        if numbers["onwards"]:
-            where = f"from {numbers['level']} on than before"
-    else:
-        numbers, where = one["trend"], "each year than the last"
-    entry = {key: one[key] for key in ("column", "group", "reference", "by")} | numbers | {"where": where}
-    kind = {"mismatch": "comparisons", "measure": "measures"}.get(one["kind"], "outcomes")
-    entry |= {"outcome": one["outcome"], "measure": one["outcome"]}
-    gap = Gap(kind, entry, unit_of(one["kind"], results), FOUND, whole.size if whole else {})
-    text = (
-        f"By {column_name(one['by'])}. Set against {one['reference']}, {_continuing(plain.estimated(gap), gap)} "
-        f"{where} {plain.likely(numbers, gap.unit)}. {plain.survived([gap])}"
-    )
-    advice = "Next: find out what is done differently there."
-    return Statement(FOUND, text, "by", advice, gap, versus(one, results), gap.narrow)
