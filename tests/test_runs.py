@@ -120,7 +120,7 @@ def test_constant_predictions_without_ids(run, export, save, tmp_path):
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
-    for warning in ("learned nothing", "no subject ids", "no assessor ids", "will have missed some"):
+    for warning in ("learned nothing", "no ids for the people", "no assessor ids", "will have missed some"):
         assert warning in page
 
 
