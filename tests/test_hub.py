@@ -201,6 +201,7 @@ def test_a_failed_download_says_so_and_leaves_nothing_half_done(server, model, t
 def test_a_server_that_never_answers_times_out(server, monkeypatch, capsys, name, silent_on):
     monkeypatch.setattr(hub, "_SECONDS_TO_ANSWER", 1)
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # Newer clients wait between their tries.
     server.silent_on = silent_on
     give_up = threading.Timer(20, server.closing.set)
     give_up.start()

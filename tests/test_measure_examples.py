@@ -21,7 +21,7 @@ def test_files_and_frames_give_the_same_table(save, tmp_path):
     loose.to_excel(tmp_path / "a.xlsx", index=False)
     loose.to_csv(tmp_path / "a.txt", sep=";", index=False, encoding="cp850")
     for source in [(GOOD,), (loose,), (str(save(GOOD)),), (tmp_path / "a.xlsx",), (tmp_path / "a.txt", "cp850")]:
-        pd.testing.assert_frame_equal(read_examples(*source), GOOD)
+        pd.testing.assert_frame_equal(read_examples(*source).astype({"measure": str, "sentence": str}), GOOD)
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ FIRST_SIX = [STEPS[number].filename for number in range(1, 7)]
 def keys(value, prefix=""):
     if isinstance(value, list):
         return {key for item in value for key in keys(item, prefix + "[]")}
-    if isinstance(value, dict):
+    if isinstance(value, dict) and prefix != ".run.versions":  # Those are whichever libraries are installed.
         return {key for name, item in value.items() for key in {f"{prefix}.{name}", *keys(item, f"{prefix}.{name}")}}
     return set()
 
@@ -38,7 +38,8 @@ def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypat
     monkeypatch.chdir(lab.prepare(released / "run"))
     found = [run_cells(released / "notebooks" / name, "../study.toml")["study"].results for name in FIRST_SIX]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
-    assert {key: found[2]["model"][key] for key in stored["model"]} == pytest.approx(stored["model"], rel=1e-12)
+    for key, value in stored["model"].items():
+        assert found[2]["model"][key] == pytest.approx(value, rel=1e-12)
     assert found[0]["data"] == stored["data"]
     assert snapshot(released / "run") == before
 

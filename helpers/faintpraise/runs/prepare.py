@@ -126,7 +126,7 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
 
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
-        values = numbers if numbers.map(cell_text).equals(cells) else cells.where(cells != "", None)
+        values = numbers if list(numbers.map(cell_text)) == list(cells) else cells.where(cells != "", None)
         taken = name in OWN_COLUMNS or name.startswith(_OWN_PREFIXES)
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
