@@ -38,7 +38,7 @@ def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypat
     monkeypatch.chdir(lab.prepare(released / "run"))
     found = [run_cells(released / "notebooks" / name, "../study.toml")["study"].results for name in FIRST_SIX]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
-    numbers = {key: value for key, value in stored["model"].items() if key != "curves"}
+    numbers = {key: value for key, value in stored["model"].items() if isinstance(value, int | float)}
     assert {key: found[2]["model"][key] for key in numbers} == pytest.approx(numbers, rel=1e-12)
     assert found[0]["data"] == stored["data"]
     assert snapshot(released / "run") == before
