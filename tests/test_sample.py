@@ -125,6 +125,7 @@ def test_check_suggests_options_and_writes_them(export, save, tmp_path):
     ("options", "cause"),
     [
         (["--subjct", "student_id"], "Did you mean '--subject'"),
+        (["--group", "student_gender", "site"], "repeat the option"),
         (["--reference", "X"], "The levels are: F, M"),
         (["--group", "student_name"], "looks like ids"),
         (["--subject", "comment"], "given twice"),

@@ -34,7 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             flag = next((one.partition("=")[0] for one in extra if one.startswith("--")), None)
             if flag:
                 raise InputError(f"There is no option {flag}.{did_you_mean(flag, _FLAGS)}")
-            raise InputError("There is a value without an option. Put quotes around values that hold spaces.")
+            raise InputError(
+                "There is a value without an option. Put quotes around a value that holds spaces. For several "
+                "values, repeat the option, as in --group gender --group race."
+            )
         options.extra = extra
         return options.command(options) or 0
     except InputError as error:
