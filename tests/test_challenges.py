@@ -15,7 +15,7 @@ from conftest import ROOT, analysed, call, page_text, refused, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch, outcomes, robustness, survival
 from faintpraise.reading.candidates import candidates
-from faintpraise.report import document
+from faintpraise.report import document, manuscript
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
@@ -56,6 +56,7 @@ def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     assert page.count("Most of this gap goes when site is held equal") == 2
     assert "A gap in how comments read and length is explained by site. No other gap between the groups" in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
+    assert manuscript.results_paragraph(results).count("when site was held equal.") == 2
     assert "--config private/study.toml --adjust ward --adjust site" in " ".join(robustness.summary(results))
 
 

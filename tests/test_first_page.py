@@ -50,6 +50,14 @@ def test_a_null_says_which_way_each_end_lies_what_could_be_missed_and_what_to_co
     assert "Next time, collect several evaluations of each person" in page
 
 
+@pytest.mark.parametrize("roles", [{}, {"rating": None}], ids=["rated", "unrated"])
+def test_a_page_claims_challenges_only_where_it_has_a_finding(roles):
+    table = study().assign(site=lambda rows: rows["subject"] % 3)
+    shorter = table.assign(length=table["length"] - 8 * (table["group"] == "F"))
+    pages = [repr(document.first_page(rows_of(one, **roles)[0])) for one in (table, shorter)]
+    assert [("Found" in page, "challenged" in page) for page in pages] == [(False, False), (True, True)]
+
+
 def test_a_gap_in_length_is_as_easy_to_see_as_a_mismatch_and_comes_before_the_nulls():
     table = study()
     table["length"] -= 8 * (table["group"] == "F")

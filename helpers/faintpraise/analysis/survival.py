@@ -108,8 +108,10 @@ def _explained(some: list[Results], results: Results) -> str:
     return f"{text} Holding {listing(others, 3)} equal does much the same." if others else text
 
 
-def when(challenge: Results) -> str:
-    return f"when {column_name(challenge['by'])} is held equal" if challenge["by"] else "without the busiest assessor"
+def when(challenge: Results, verb: str = "is") -> str:
+    if not challenge["by"]:
+        return "without the busiest assessor"
+    return f"when {column_name(challenge['by'])} {verb} held equal"
 
 
 def name(challenge: Results, results: Results) -> str:

@@ -153,7 +153,8 @@ def _challenged(results: Results) -> str:
     if "robustness" not in results.get("audit", ()):
         return ""
     if ways := robustness.ways(results):
-        return f"Findings were challenged {ways}."
+        any_finding = any(one["finding"] for one in results["audit"]["robustness"])
+        return f"Findings were challenged {ways}." if any_finding else ""
     example = "" if results["sample"]["covariates"] else ", such as site or seniority"
     return f"The table has no other column to challenge a finding with{example}."
 

@@ -75,7 +75,7 @@ def _comparison(own: list[Gap], results: Results, *, brief: bool) -> list[str]:
         ends = interval(gap.challenges[0]["low"], gap.challenges[0]["high"], gap.unit.digits, gap.unit.scale)
         left = f"{left_of(gap)} (95% CI {ends})"
         what = "That mismatch" if gap.sort == "mismatch" else f"A gap in {_named([gap])}"
-        said.append(f"{what} fell to {left} {survival.when(gap.challenges[0])}.")
+        said.append(f"{what} fell to {left} {survival.when(gap.challenges[0], 'was')}.")
     if follows := [gap.name for gap in others if gap.state == FOLLOWS]:
         said.append(f"A gap in {listing(follows, 20)} was not shown once performance was held equal.")
     if not brief and (quiet := [gap for gap in others if gap.state == NONE_SHOWN and is_main(gap)]):
@@ -99,7 +99,7 @@ def _further(every: list[Gap], results: Results) -> list[str]:
             said.append(f"Of {what}, {differing or 'none'} differed{once}.")
     said += _writers([gap for gap in tested if not compares_subjects(gap) and gap.kind != "words"])
     if any(gap.state == FOUND and gap.challenges for gap in every):
-        which = "Each other finding" if any(gap.state == EXPLAINED for gap in every) else "Each finding"
+        which = "Every other finding" if any(gap.state == EXPLAINED for gap in every) else "Each finding"
         if not all(gap.challenges for gap in every if gap.state == FOUND):
             which += " that was challenged"
         said.append(f"{which} kept more than half of its size {robustness.ways(results)}.")
