@@ -43,6 +43,7 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
         assert "may be deserved. No mismatch between comments and ratings can be tested" in text
         assert re.search(r"about F are shorter.*Which themes differ\? Found.*may follow performance", text, re.DOTALL)
     assert "score lower on praised" in page
+    assert "In this way we compared length in words. " in page  # No comment is empty.
     charts = [chart for one in faintpraise.open_run(run).findings.values() for chart in one.charts()]
     drawn = " ".join(label.get_text() for chart in charts for label in chart.findobj(Text))
     assert "Length (words)" in drawn

@@ -163,6 +163,8 @@ def methods(results: Results) -> str:
     names = {"rating": "the rating", "length": "length in words", "empty_comment": "whether the comment was empty"}
     if not (compared := [text for name, text in names.items() if _varying(results, name)]):
         return ""
+    if not has_rating(results):
+        return f"In this way we compared {listing(compared)}."
     text = (
         f"We compared {listing(compared)} by linear regression with the same adjustments and errors, holding the "
         "rating equal where it was not the outcome."
@@ -187,6 +189,5 @@ ANALYSIS = Analysis(
         "title": "Length and empty comments",
         "question": "Are some groups given less feedback?",
         "sentences": [no_gaps, other_gaps],
-        "methods": (),
     },
 )

@@ -36,9 +36,8 @@ def cautions(results: Results) -> str:
 def methods(results: Results) -> str:
     adjusting, errors = design(results, any(one["assessor_effects"] for one in results["audit"]["designs"]))
     return (
-        "The comments had no rating, so performance was not held equal and no mismatch was tested. For each group "
-        f"against its reference we estimated the gaps in length and in empty comments by linear regression{adjusting}. "
-        f"Jackknife standard errors {errors}."
+        "The comments had no rating, so performance was not held equal and no mismatch was tested. Each group was "
+        f"compared with its reference by linear regression{adjusting}. Jackknife standard errors {errors}."
     )
 
 
