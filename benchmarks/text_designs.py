@@ -87,4 +87,4 @@ def _cross_fit(scorer: Scorer, table: pd.DataFrame, seed: int) -> np.ndarray:
     predictions = np.empty(len(table))
     for fold in plan(table[["group"]], table["subject"].to_numpy(), "fast", 5, seed):
         predictions[fold.test] = scorer(fold).predictions
-    return predictions
+    return predictions.clip(table["rating"].min(), table["rating"].max())  # As `score` does.
