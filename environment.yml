@@ -30,7 +30,7 @@ dependencies:
   - xlrd
   - lxml
   - pyreadstat
-  - chardet>=7.4
+  - chardet>=7.4,<7.8
   - faker
   - filelock
   - tomli-w

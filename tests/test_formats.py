@@ -10,7 +10,7 @@ import xlwt
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conftest import checked, refused
+from conftest import call, checked, refused
 from faintpraise import InputError
 from faintpraise.reading import limits
 from faintpraise.reading.sample import load_sample
@@ -135,6 +135,12 @@ def test_a_bad_file_gets_one_message(tmp_path, content, cause):
     message = refused("check", tmp_path / "bad.csv", *OPTIONS)
     assert "bad.csv" in message
     assert cause in message
+
+
+def test_a_file_that_joins_two_encodings_is_never_read_in_silence(tmp_path):
+    (tmp_path / "a.csv").write_bytes(CSV.encode("cp1252") + BODY.encode() * 50)
+    status, out, err = call("check", tmp_path / "a.csv", *OPTIONS)
+    assert ("mixes encodings" in " ".join(out.split())) if status == 0 else ("not valid utf-8" in err)
 
 
 def test_two_fitting_worksheets_need_a_choice(tmp_path):

@@ -54,7 +54,10 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
     grids = _from_text(text, used, known)
     if not encoding and not used.startswith(("utf-8", "ascii")):
         for grid in grids:
-            grid.notes.append(f"The text was read as {used}. If accents or quotes look wrong, give --encoding.")
+            grid.notes.append(
+                f"The text was read as {used}. If accents or quotes look wrong, give --encoding. If only some do, the "
+                "file mixes encodings: export it again as UTF-8."
+            )
     return grids
 
 
@@ -106,15 +109,15 @@ def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     import pyreadstat
 
     # pyreadstat has its own names for encodings. Latin-1 hands over the bytes as they are, for Python to decode.
-    options = {"encoding": "ISO-8859-1"} if encoding else {}
+    as_bytes = "ISO-8859-1" if encoding else None
 
     def text(value: Any) -> str:
         return decode(value.encode("latin-1"), encoding)[0] if encoding and isinstance(value, str) else cell_text(value)
 
     read = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
-    about = read(str(path), metadataonly=True, **options)[1]
-    limits.check_size(about.number_rows or 0, (about.number_rows or 0) * about.number_columns)
-    frame, about = read(str(path), row_limit=limits.MAX_ROWS + 1, **options)
+    about = read(str(path), metadataonly=True, encoding=as_bytes)[1]
+    limits.check_size(about.number_rows or 0, (about.number_rows or 0) * (about.number_columns or 0))
+    frame, about = read(str(path), row_limit=limits.MAX_ROWS + 1, encoding=as_bytes)
     rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
     for name, pairs in about.variable_value_labels.items():
