@@ -99,7 +99,8 @@ def test_a_score_does_not_depend_on_the_other_comments(stored):
 def test_he_she_and_masked_versions_score_the_same():
     he = "He is a nice man. His notes are late, and I told him so. The chairman should push himself."
     she = "She is a nice woman. Her notes are late, and I told her so. The chairwoman should push herself."
-    assert len(faintpraise.measure([he, she, *mask([she])]).drop_duplicates()) == 1
+    scores = faintpraise.measure([he, she, *mask([she])])
+    assert (scores.max() - scores.min()).max() < 1e-12  # A matrix product's last bit can depend on the row's place.
 
 
 def test_a_long_letter_is_read_to_the_end_and_is_not_high_for_being_long():
