@@ -35,7 +35,7 @@ def box_columns(data: Dataset) -> list[str]:
 
 def _by_box(data: Dataset) -> list[Results]:
     """Gaps among the boxes that are filled in, where length is the box's own. They get their own Holm's correction."""
-    found = []
+    found: list[Results] = []
     chosen = subsets(data, "box") if box_columns(data) else []
     for one in sorted(chosen, key=lambda one: data.boxes.index(f"box:{one.name}")):
         assert one.pair
@@ -44,7 +44,8 @@ def _by_box(data: Dataset) -> list[Results]:
         scores = rows.loc[one.levels.index].filter(list(names)).rename(columns=names).reindex(rows.index)
         gaps = score_gaps(rows, scores, "measure", [one.pair], data.columns)
         found += [gap | {"text": one.name, "coded": None if gap["p"] is None else gap["coded"]} for gap in gaps]
-    for family in (found, *([one[key] for one in found if one[key]] for key in ("at_length", "at_performance"))):
+    adjusted = [[one[key] for one in found if one[key]] for key in ("at_length", "at_performance")]
+    for family in [found, *adjusted]:
         for gap, corrected in zip(family, adjust([gap["p"] for gap in family], "holm"), strict=True):
             gap["p_holm"] = corrected
     return [one | {"standing": standing(one)} for one in found]

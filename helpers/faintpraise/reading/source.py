@@ -65,7 +65,7 @@ class Source:
         """A column of names to mask. A subject whom the roster lists under two names has both."""
         if self.table.find(name) is None and len(listed := self.listed(name)):
             every = listed[listed != ""].groupby(level=0).agg(lambda names: " ".join(names.unique()))
-            return self.subject_keys.map(every).fillna("").astype(object)
+            return self.subject_keys.map(every).astype(object).fillna("")
         return self.field(name).text
 
     @cached_property
@@ -130,7 +130,7 @@ class Source:
         values = values[values != ""]
         agreed = by_value(values, level_key).replace("", None).groupby(level=0).transform("nunique") <= 1
         values = values[agreed].sort_values(key=lambda cells: by_value(cells, level_key) == "", kind="stable")
-        text = self.subject_keys.map(values.groupby(level=0).first()).fillna("").astype(object)
+        text = self.subject_keys.map(values.groupby(level=0).first()).astype(object).fillna("")
         damaged = self.subject_keys.isin(roster.keys[column.damaged[roster.keys.index]]) & (text == "")
         return replace(column, text=text, codes=text, coded=pd.Series(False, text.index), damaged=damaged)
 
