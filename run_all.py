@@ -28,7 +28,7 @@ CONDA, VENV = ROOT / ".conda", ROOT / ".venv"
 # Otherwise a conda environment puts the user's own site-packages ahead of its own, and pip counts them as installed.
 ISOLATED = {"PYTHONNOUSERSITE": "1"}
 TASKS = {
-    "test": [["-m", "pytest", "-n", "2", "--dist", "loadfile"]],
+    "test": [["-m", "pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]],
     "lint": [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"]],
     "refresh": [["helpers/refresh_demo.py"]],
 }

@@ -36,6 +36,12 @@ FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--asses
 FULL += ["--names", "student_name"]
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that neither worker is left to finish one alone."""
+    longest = ("test_notebooks.py", "test_runs.py", "test_measure_validity.py")
+    items.sort(key=lambda item: item.path.name not in longest)
+
+
 def command(*arguments, **options):
     """The real command, in its own process."""
     words = [sys.executable, "-m", "faintpraise", *map(str, arguments)]

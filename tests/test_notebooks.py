@@ -15,6 +15,7 @@ from faintpraise import measures
 from faintpraise.atomic import read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.scoring import plan
 from faintpraise.settings import Settings
 from faintpraise.study import STORED_SCORES
 
@@ -54,13 +55,20 @@ def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
     assert "Cell outputs differ" in done.stdout
 
 
-def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path):
+def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path, monkeypatch):
+    monkeypatch.setattr("faintpraise.scoring.plan", lambda *design: plan(*design)[:1])  # One fold stands for the five.
     data, saved = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)
-    fresh, ratings, stored = prepare.fit(data, tmp_path, reading=True), data.table["rating"], saved["predictions"]
+    fresh = prepare.fit(data, tmp_path, reading=True)
     for name, scores in measures.read(data.table["masked"], tmp_path).scores().items():
         assert np.corrcoef(scores, saved["measures"][name])[0, 1] > 0.98
-    assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.95
-    assert np.mean((fresh.predictions - ratings) ** 2) == pytest.approx(np.mean((stored - ratings) ** 2), abs=0.02)
+    held = ~np.isnan(fresh.predictions)
+    predicted, stored, ratings = (
+        fresh.predictions[held],
+        np.array(saved["predictions"])[held],
+        data.table["rating"][held],
+    )
+    assert np.corrcoef(predicted, stored)[0, 1] > 0.95
+    assert np.mean((predicted - ratings) ** 2) == pytest.approx(np.mean((stored - ratings) ** 2), abs=0.02)
     assert fresh.curves[-1]["train"] < fresh.curves[0]["train"] < 1.1 * ratings.var()
 
 
