@@ -16,7 +16,7 @@ from scipy.stats import rankdata
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from faintpraise import mask, measures, tag
-from faintpraise.texts import words
+from faintpraise.plumbing.texts import words
 
 # Each measure's file, its target, and the themes nearest to it in meaning. The best of those themes is reported.
 SETS = {

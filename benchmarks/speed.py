@@ -23,7 +23,8 @@ import numpy as np
 import pandas as pd
 
 import timing
-from faintpraise import compare, hub, simulate
+from faintpraise import compare, simulate
+from faintpraise.plumbing import hub
 from faintpraise.scoring import plan
 
 BATCH, EPOCHS = 32, 3

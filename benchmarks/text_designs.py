@@ -11,7 +11,8 @@ import pandas as pd
 from scipy import special
 
 from designs import Flags, verdicts
-from faintpraise import compare, hub, mask, simulate
+from faintpraise import compare, mask, simulate
+from faintpraise.plumbing import hub
 from faintpraise.scoring import group_terms, plan, score
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.scoring.task import Scorer, Task

@@ -15,9 +15,9 @@ from pathlib import Path
 import nbformat
 
 from faintpraise import measures
-from faintpraise.atomic import plain, read_json
 from faintpraise.dataset import Dataset
 from faintpraise.measures.boxes import box_scores
+from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.runner import execute
 from faintpraise.runs.steps import STEPS, resolved

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from conftest import TINY
-from faintpraise import hub
+from faintpraise.plumbing import hub
 from faintpraise.scoring import frozen
 from faintpraise.scoring.blocks import blocks_of, tokenize
 

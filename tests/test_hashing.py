@@ -1,6 +1,6 @@
 import pytest
 
-from faintpraise import hashing
+from faintpraise.plumbing import hashing
 from faintpraise.scoring import identity
 
 LITTER = [".DS_Store", "Thumbs.db", "desktop.ini", "Desktop.ini", "._a.py", "~$report.docx", ".~lock.themes.csv#"]

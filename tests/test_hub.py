@@ -14,8 +14,9 @@ import transformers
 from huggingface_hub import constants
 
 from conftest import call
-from faintpraise import InputError, hub
+from faintpraise import InputError
 from faintpraise.errors import RunError
+from faintpraise.plumbing import hub
 
 NEWEST = "a" * 40
 OWN = "someone/encoder"

@@ -7,9 +7,10 @@ import statsmodels.formula.api as smf
 from sklearn.metrics import roc_auc_score
 
 from conftest import FULL, ROOT, TINY, call, refused, results_of, snapshot
-from faintpraise import Dataset, explore, hub, measure, open_run, simulate
+from faintpraise import Dataset, explore, measure, open_run, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
+from faintpraise.plumbing import hub
 from faintpraise.study import Study
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}

@@ -8,9 +8,10 @@ import pytest
 
 import faintpraise
 from conftest import ROOT
-from faintpraise import InputError, hub, mask, measures
+from faintpraise import InputError, mask, measures
 from faintpraise.measures import encoder, heads
 from faintpraise.measures.sentences import split
+from faintpraise.plumbing import hub
 from faintpraise.scoring import frozen
 from faintpraise.scoring.fast import TopBlockTuner
 from faintpraise.scoring.task import Task

@@ -12,7 +12,7 @@ import pytest
 
 from conftest import ROOT, results_of
 from faintpraise import measures
-from faintpraise.atomic import read_json
+from faintpraise.plumbing.atomic import read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.steps import STEPS, resolved
 from faintpraise.scoring import plan

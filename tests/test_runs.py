@@ -16,8 +16,9 @@ import pandas as pd
 import pytest
 
 from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells, snapshot
-from faintpraise import InputError, hashing, hub, simulate
+from faintpraise import InputError, simulate
 from faintpraise.display.blocks import Picture
+from faintpraise.plumbing import hashing, hub
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 
@@ -197,8 +198,8 @@ def test_a_killed_run_resumes_to_the_same_results(marked, tmp_path):
 
 def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch):
     assert call("check", save(export), *FULL, "--out", tmp_path / "run", "--write-config", tmp_path / "s.toml")[0] == 0
-    monkeypatch.setattr("faintpraise.kernel.interactive", lambda: False)
-    monkeypatch.setattr("faintpraise.kernel.withhold_messages", lambda: None)
+    monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
+    monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
     with pytest.raises(InputError, match=r"Run 01_preprocessing\.ipynb first"):
         run_cells(STEPS[5], tmp_path / "s.toml")
 

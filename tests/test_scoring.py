@@ -16,7 +16,8 @@ from safetensors.torch import load_file
 from sklearn.linear_model import Ridge
 
 from conftest import TINY
-from faintpraise import InputError, hub, mask
+from faintpraise import InputError, mask
+from faintpraise.plumbing import hub
 from faintpraise.scoring import fast, finetune, frozen, group_terms, hardware, linear, plan, score
 from faintpraise.scoring.blocks import blocks_of, tokenize
 from faintpraise.scoring.linear import ridge

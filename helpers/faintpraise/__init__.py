@@ -3,10 +3,12 @@
 Names are imported on first use, so that the command starts without the statistics stack.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from faintpraise.errors import InputError
+from faintpraise.released import OldPaths
 from faintpraise.version import __version__
 
 if TYPE_CHECKING:
@@ -41,6 +43,8 @@ _HOMES = {
     "compare": "stats.audit",
     "Comparison": "stats.audit",
 }
+
+sys.meta_path.append(OldPaths())
 
 
 def __getattr__(name: str) -> Any:

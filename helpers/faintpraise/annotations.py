@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.atomic import write_csv, write_text
 from faintpraise.errors import InputError, rows_named
+from faintpraise.plumbing.atomic import write_csv, write_text
+from faintpraise.plumbing.texts import words
 from faintpraise.reading.ratings import points_of
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import scale_in_words
 from faintpraise.reading.table import naming, read_table
 from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
 from faintpraise.settings import Settings
-from faintpraise.texts import words
 
 # An item is "v1-" and the row number scrambled, since the order of an export can give away who a comment is about.
 _VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989

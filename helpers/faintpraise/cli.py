@@ -9,10 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
-from faintpraise import __version__, hub
-from faintpraise.atomic import to_json, write_text
+from faintpraise import __version__
 from faintpraise.errors import InputError, RunError, did_you_mean
-from faintpraise.kernel import safe_message
+from faintpraise.plumbing import hub
+from faintpraise.plumbing.atomic import to_json, write_text
+from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
 

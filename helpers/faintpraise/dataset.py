@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import kernel, options, privacy
+from faintpraise import options, privacy
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.plumbing import kernel
 from faintpraise.reading import by, dates, main_rating
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import (

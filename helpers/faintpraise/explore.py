@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import kernel, simulate, themes
+from faintpraise import simulate, themes
 from faintpraise.analysis.themes import dictionary_of, presence
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.masking.gender import neutralise
+from faintpraise.plumbing import kernel
 
 _NONE = Text("No comments were asked for.")
 _NOT_IN_BATCH = Text("Comments are listed only in an interactive session, never in a batch run.")

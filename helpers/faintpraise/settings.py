@@ -9,8 +9,8 @@ from typing import Any
 
 import tomli_w
 
-from faintpraise.decoding import decode
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.plumbing.decoding import decode
 
 FORMAT = 1
 _PATHS = ("data", "roster", "dictionary", "examples", "annotations", "out")

@@ -9,14 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import hashing, kernel
 from faintpraise.analysis import measures, sample, sizes
 from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.annotations import read_annotations
-from faintpraise.atomic import read_json, replacing, write_csv, write_json, write_text
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError, RunError
+from faintpraise.plumbing import hashing, kernel
+from faintpraise.plumbing.atomic import read_json, replacing, write_csv, write_json, write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.report import document, examples
 from faintpraise.runs import prepare, steps

@@ -9,9 +9,9 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, dots, label_rows, styled
 from faintpraise.display.phrases import adjusted_shares, below, estimate, p_value, percent, versus
+from faintpraise.plumbing.texts import words
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.stats.outcomes import outcome_gap, outcome_table
-from faintpraise.texts import words
 
 _WHOLE, _PASSAGE = 8, 20  # The fewest words in a whole comment, and in a passage, that would not recur by chance.
 _MEANINGS = {"copied": "repeat another comment's text", "boilerplate": "are boilerplate, used for five people or more"}

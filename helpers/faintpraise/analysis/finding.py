@@ -9,10 +9,10 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import options
-from faintpraise.atomic import plain
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
+from faintpraise.plumbing.atomic import plain
 from faintpraise.privacy import enough
 from faintpraise.reading import main_rating
 from faintpraise.stats import scale

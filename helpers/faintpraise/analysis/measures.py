@@ -10,9 +10,9 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import DASH, below, listing, number
-from faintpraise.hub import FAST
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
+from faintpraise.plumbing.hub import FAST
 from faintpraise.stats.contrasts import adjust
 from faintpraise.stats.presence import standing
 from faintpraise.stats.scores import score_gaps

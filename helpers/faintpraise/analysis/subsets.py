@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.ledger import Ledger, five_of
 from faintpraise.privacy import MIN_PEOPLE, enough, none_small
+from faintpraise.privacy.ledger import Ledger, five_of
 from faintpraise.stats.contrasts import Contrast, by_size
 from faintpraise.stats.levels import OTHER, are_years
 from faintpraise.stats.paper import main_two

@@ -8,8 +8,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from faintpraise.atomic import read_json, replacing, write_json
 from faintpraise.display.phrases import DASH
+from faintpraise.plumbing.atomic import read_json, replacing, write_json
 
 _FULL_PAGE = 4000  # Letters.
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}

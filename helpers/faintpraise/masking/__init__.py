@@ -12,7 +12,7 @@ from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.names import NameHider
 from faintpraise.masking.vocabulary import CLINICAL
-from faintpraise.texts import as_texts
+from faintpraise.plumbing.texts import as_texts
 
 __all__ = ["mask", "tidy"]
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from faintpraise import hub
+from faintpraise.plumbing import hub
 
 SPACY_MODEL = "en_core_web_md"
 FASTER_FINDER = (

@@ -5,7 +5,7 @@ import re
 from faintpraise.masking import lexicon
 from faintpraise.masking.comment import Comment
 from faintpraise.masking.vocabulary import EPONYMS, FUNCTION_WORDS
-from faintpraise.wordlists import sections
+from faintpraise.plumbing.wordlists import sections
 
 _WORDS, _MEDICINE = sections("masking/words.txt"), sections("masking/clinical.txt")
 _VERBS_OF_PEOPLE, _TRAITS = frozenset(_WORDS["verbs of people"]), frozenset(_WORDS["traits"])

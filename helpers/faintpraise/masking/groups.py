@@ -7,7 +7,7 @@ import re
 
 from faintpraise.masking import grammar, lexicon
 from faintpraise.masking.comment import Comment
-from faintpraise.wordlists import sections
+from faintpraise.plumbing.wordlists import sections
 
 _LISTS = dict(sections("masking/groups.txt"))
 _AMBIGUOUS, _QUALIFIERS = frozenset(_LISTS.pop("ambiguous")), frozenset(_LISTS.pop("qualifiers"))

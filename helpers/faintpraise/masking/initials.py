@@ -6,7 +6,7 @@ from faintpraise.masking import grammar, lexicon
 from faintpraise.masking.comment import JOINERS, WORD, Comment
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.vocabulary import CLINICAL, FUNCTION_WORDS, Kind, kind
-from faintpraise.wordlists import sections
+from faintpraise.plumbing.wordlists import sections
 
 _WORDS = sections("masking/words.txt")
 PARTICLES = frozenset(_WORDS["particles"])

@@ -22,7 +22,7 @@ from faintpraise.masking.vocabulary import (
     kind,
     looks_like_name,
 )
-from faintpraise.progress import progress
+from faintpraise.plumbing.progress import progress
 
 _COMMON = 3  # A word is familiar when this many people's comments use it, in lower case, for a thing.
 _LARGE_FILE = 500  # From this many comments, a word that is never in lower case is unlikely to be ordinary.

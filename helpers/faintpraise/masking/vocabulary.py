@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from faintpraise.masking import lexicon
 from faintpraise.masking.gender import NEUTRAL_WORDS
-from faintpraise.wordlists import sections
+from faintpraise.plumbing.wordlists import sections
 
 _WORDS, _MEDICINE = sections("masking/words.txt"), sections("masking/clinical.txt")
 FUNCTION_WORDS = frozenset(_WORDS["function words"])

@@ -14,10 +14,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from faintpraise import hashing, hub
 from faintpraise.measures.examples import builtin_examples
 from faintpraise.measures.sentences import plain
-from faintpraise.progress import progress
+from faintpraise.plumbing import hashing, hub
+from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import blocks_of
 from faintpraise.scoring.frozen import LowerBlocks, packed

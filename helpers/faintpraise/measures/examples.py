@@ -9,8 +9,8 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures.sentences import has_words, plain
+from faintpraise.plumbing.texts import as_texts
 from faintpraise.reading.table import Table, naming, read_table
-from faintpraise.texts import as_texts
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from faintpraise import hashing
 from faintpraise.errors import InputError
 from faintpraise.measures.examples import builtin_examples
 from faintpraise.measures.heads import Taught
 from faintpraise.measures.reading import Reading, encoder_folder, load, save, version
 from faintpraise.measures.sentences import split
-from faintpraise.texts import as_texts
+from faintpraise.plumbing import hashing
+from faintpraise.plumbing.texts import as_texts
 
 if TYPE_CHECKING:
     from faintpraise.measures.encoder import Vectors

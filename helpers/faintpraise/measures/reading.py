@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from faintpraise import hashing, hub
-from faintpraise.atomic import replacing
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.measures.examples import BUILTIN, Source, read_examples
 from faintpraise.measures.heads import Taught, comment_scores, sentence_scores
+from faintpraise.plumbing import hashing, hub
+from faintpraise.plumbing.atomic import replacing
 from faintpraise.scoring import identity
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from faintpraise.decoding import decode
 from faintpraise.errors import InputError
+from faintpraise.plumbing.decoding import decode
 from faintpraise.reading import delimited, limits, workbooks
 from faintpraise.reading.grids import Grid, cell_text, collect
 

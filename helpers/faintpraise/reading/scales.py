@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from faintpraise.errors import InputError
+from faintpraise.plumbing.wordlists import valences
 from faintpraise.reading.values import label_key
-from faintpraise.wordlists import valences
 
 # Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
 _KNOWN_SCALES = [

@@ -9,8 +9,8 @@ import pandas as pd
 
 from faintpraise.analysis import leaning, table_one
 from faintpraise.analysis.finding import Finding, Results
-from faintpraise.atomic import write_csv, write_json, write_text
 from faintpraise.display.blocks import Block, Bullets, Contents, Downloads, Heading, Picture, Text
+from faintpraise.plumbing.atomic import write_csv, write_json, write_text
 from faintpraise.report import first_page as committee
 from faintpraise.report import main_table, manuscript, methods, overview
 from faintpraise.report.first_page import SYNTHETIC, first_page, title

@@ -17,9 +17,9 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import number
 from faintpraise.errors import InputError, RunError
 from faintpraise.measures.sentences import plain
+from faintpraise.plumbing.texts import words
 from faintpraise.report.gaps import Gap
 from faintpraise.stats.overlap import meaning
-from faintpraise.texts import words
 
 Sentences = Callable[[str, pd.Index], pd.DataFrame]  # A measure and some rows, to each `row`, `sentence` and `score`.
 _TYPICAL, _EXTREME, _WORDS_MARKED = 3, 2, 3

@@ -4,7 +4,7 @@ import platform
 import re
 from typing import Any
 
-from faintpraise import hashing, options
+from faintpraise import options
 from faintpraise.analysis import survival
 from faintpraise.analysis.catalogue import findings
 from faintpraise.analysis.finding import Results
@@ -12,6 +12,7 @@ from faintpraise.analysis.mismatch import answer
 from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
+from faintpraise.plumbing import hashing
 from faintpraise.version import __version__
 
 MEANING = (

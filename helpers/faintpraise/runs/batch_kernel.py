@@ -4,11 +4,14 @@ Starting a kernel and importing the libraries takes longer than most steps' work
 """
 
 import os
+import sys
 import tempfile
 from contextlib import ExitStack
 from typing import Any, Self
 
-_FORGET = "from faintpraise.kernel import forget_notebook; forget_notebook()"
+from faintpraise.plumbing import hashing
+
+_FORGET = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
 _SECONDS_TO_FORGET = 15
 # For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
 _ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
@@ -48,6 +51,23 @@ class BatchKernel:
 
                 manager.hang_up()
                 run_sync(manager.shutdown_kernel)(now=True)
+
+
+def forget_notebook() -> None:
+    """Drop a notebook's variables, its plotting style and the models that it loaded. The imports stay."""
+    from IPython import get_ipython
+
+    from faintpraise.masking import finders
+
+    finders.unload()
+    if encoder := sys.modules.get("faintpraise.measures.encoder"):
+        encoder.encoder_in.cache_clear()
+    if matplotlib := sys.modules.get("matplotlib"):
+        matplotlib.rc_file_defaults()
+    if seaborn := sys.modules.get("seaborn"):
+        seaborn.set_color_codes("reset")
+    hashing.code_version.cache_clear()  # So that the next step notices a package that was changed meanwhile.
+    get_ipython().reset(new_session=True)
 
 
 def _private_manager(sockets: str, environment: dict[str, str]) -> Any:

@@ -10,9 +10,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from faintpraise.atomic import read_json, replacing, write_json, write_text
 from faintpraise.errors import InputError
-from faintpraise.hashing import code_version, file_hash, is_litter
+from faintpraise.plumbing.atomic import read_json, replacing, write_json, write_text
+from faintpraise.plumbing.hashing import code_version, file_hash, is_litter
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.

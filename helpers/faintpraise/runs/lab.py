@@ -6,9 +6,9 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from faintpraise.atomic import read_json, write_json, write_text
 from faintpraise.errors import InputError
 from faintpraise.options import LAB_START
+from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import hashing, themes
+from faintpraise import themes
 from faintpraise.annotations import read_annotations
-from faintpraise.atomic import replacing
 from faintpraise.errors import InputError
+from faintpraise.plumbing import hashing
+from faintpraise.plumbing.atomic import replacing
+from faintpraise.plumbing.texts import words
 from faintpraise.reading import candidates, summary
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.settings import Settings
-from faintpraise.texts import words
 
 if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
     from faintpraise.dataset import Dataset
@@ -86,7 +87,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
     if cache is None:
         return mask(**arguments)
-    code = hashing.code_version("masking/*", "wordlists.py", "texts.py", "scoring/tagging.py")
+    code = hashing.code_version("masking/*", "plumbing/wordlists.py", "plumbing/texts.py", "scoring/tagging.py")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])

@@ -15,10 +15,10 @@ import pandas as pd
 from faintpraise import measures, options, themes
 from faintpraise.analysis.catalogue import findings
 from faintpraise.analysis.finding import Finding, Results, merged
-from faintpraise.atomic import read_csv, read_json
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
 from faintpraise.measures.boxes import box_scores
+from faintpraise.plumbing.atomic import read_csv, read_json
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores

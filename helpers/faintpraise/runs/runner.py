@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from faintpraise import hashing
-from faintpraise.atomic import read_json, write_text
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
+from faintpraise.plumbing import hashing
+from faintpraise.plumbing.atomic import read_json, write_text
 from faintpraise.reading.summary import require_studiable
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.batch_kernel import BatchKernel
@@ -59,7 +59,7 @@ def validate(settings: Settings) -> list[str]:
     require_studiable(sample, settings)
     notes = sample.notes
     if settings.ratings and not settings.predictions and settings.model not in ("fast", "paper", "ngram"):
-        from faintpraise import hub
+        from faintpraise.plumbing import hub
 
         hub.locate(settings.model)
     if not finders.available().startswith("spaCy"):

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from faintpraise import hashing
+from faintpraise.plumbing import hashing
 from faintpraise.reading import limits
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import hashing, hub
-from faintpraise.atomic import read_json, write_json
+from faintpraise.plumbing import hashing, hub
+from faintpraise.plumbing.atomic import read_json, write_json
 from faintpraise.scoring.folds import cross_folds, paper_split
 from faintpraise.scoring.task import Fitted, Fold, Scorer, Task
 
@@ -76,7 +76,7 @@ def score(
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
     parts = plan(groups, subjects, model, folds, seed)
     encoder = None if model == "ngram" else hub.locate(hub.ENCODERS.get(model, model))
-    settings = [model, epochs, identity(encoder), hashing.code_version("scoring/*", "hub.py")]
+    settings = [model, epochs, identity(encoder), hashing.code_version("scoring/*", "plumbing/hub.py")]
     workspace = cache / f"model-{hashing.key(vars(task), [vars(part) for part in parts], settings)}"
 
     predictions, curves, scorer, truncated = np.full(len(texts), np.nan), [], None, 0

@@ -15,8 +15,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faintpraise import hub
-from faintpraise.progress import progress
+from faintpraise.plumbing import hub
+from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import Block, blocks_of, tokenize
 from faintpraise.scoring.frozen import Activations, Listener

@@ -11,9 +11,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from faintpraise import hub
-from faintpraise.atomic import replacing
-from faintpraise.progress import progress
+from faintpraise.plumbing import hub
+from faintpraise.plumbing.atomic import replacing
+from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import blocks_of, embed, pad, tokenize
 from faintpraise.scoring.task import Fitted, Fold, Task

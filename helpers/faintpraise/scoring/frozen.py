@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from faintpraise.atomic import replacing
-from faintpraise.progress import progress
+from faintpraise.plumbing.atomic import replacing
+from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import Block, embed
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from faintpraise.progress import progress
+from faintpraise.plumbing.progress import progress
 from faintpraise.scoring.blocks import pad
 from faintpraise.scoring.hardware import by_length, device
 

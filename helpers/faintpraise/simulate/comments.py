@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from faintpraise.plumbing.wordlists import sections
 from faintpraise.simulate.process import QUANTILES, predict, scores
-from faintpraise.wordlists import sections
 
 LEVELS = ("Lower third", "Middle third", "Top third", "Top 10%")
 ANNOTATORS = ("annotator_1", "annotator_2", "annotator_3")

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from faintpraise.atomic import plain
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.plumbing.atomic import plain
 from faintpraise.stats.answer import Bracket, Estimate, basis_of, bracket, first_stage, from_others, strong, two_stage
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, contrasts, with_intersections

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from faintpraise.plumbing.texts import words
 from faintpraise.stats.answer import first_stage, from_others, strong
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, Model, Singular, codes, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, testable
-from faintpraise.texts import words
 
 MAX_WORDS = 3000
 _NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.masking.gender import neutralise
-from faintpraise.texts import as_texts
+from faintpraise.plumbing.texts import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from faintpraise.plumbing.wordlists import sections, valences
 from faintpraise.themes.dictionary import Dictionary
-from faintpraise.wordlists import sections, valences
 
 ORIGIN = (
     "the built-in lists, which are model-written, are not LIWC's and have not been validated against it; the emotion "

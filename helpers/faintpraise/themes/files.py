@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from faintpraise.decoding import decode
 from faintpraise.errors import InputError
+from faintpraise.plumbing.decoding import decode
 from faintpraise.reading import limits
 from faintpraise.reading.formats import XLS, XLSX, read_grids
 from faintpraise.reading.table import header_key, naming

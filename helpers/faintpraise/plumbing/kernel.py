@@ -1,13 +1,11 @@
 """Inside a batch kernel: keep private text out of the saved notebooks, and one notebook out of the next."""
 
-import sys
 import traceback
 import warnings
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-from faintpraise import hashing
 from faintpraise.errors import InputError, RunError
 
 
@@ -43,21 +41,6 @@ def withhold_messages() -> None:
     warnings.formatwarning = lambda message, category, filename, lineno, line=None: (
         f"{category.__name__} at {Path(filename).name} line {lineno}\n"
     )
-
-
-def forget_notebook() -> None:
-    """Drop a notebook's variables, its plotting style and the models that it loaded. The imports stay."""
-    from faintpraise.masking import finders
-
-    finders.unload()
-    if encoder := sys.modules.get("faintpraise.measures.encoder"):
-        encoder.encoder_in.cache_clear()
-    if matplotlib := sys.modules.get("matplotlib"):
-        matplotlib.rc_file_defaults()
-    if seaborn := sys.modules.get("seaborn"):
-        seaborn.set_color_codes("reset")
-    hashing.code_version.cache_clear()  # So that the next step notices a package that was changed meanwhile.
-    _shell().reset(new_session=True)
 
 
 def _shell() -> Any:

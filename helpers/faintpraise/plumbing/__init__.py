@@ -1,0 +1,1 @@
+"""What any program needs: safe writes, hashes, downloads, progress bars and text."""

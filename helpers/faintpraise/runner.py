@@ -1,1 +1,0 @@
-from faintpraise.runs.runner import *  # noqa: F403  (its path in release 0.1)
