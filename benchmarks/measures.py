@@ -1,11 +1,12 @@
-"""How well the built-in measures agree with people's labels, on masked text.
+"""How well the built-in measures agree with labels on real text, once it is masked.
 
-python benchmarks/measures.py FOLDER
+python benchmarks/measures.py FOLDER [--store]
 
-The folder holds resident_feedback.csv, labelled_reviews.csv and agency_sentences.csv (docs/measures.md).
+The folder holds the files that docs/measures.md lists. --store rewrites the figures that reports quote.
 """
 
 import argparse
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
+from sklearn.metrics import average_precision_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from faintpraise import mask, measures, tag
+from faintpraise import mask, measure, tag
+from faintpraise.measures.validity import FIGURES
 from faintpraise.plumbing.texts import words
 
-# Each measure's file, its target, and the themes nearest to it in meaning. The best of those themes is reported.
-SETS = {
-    "suggestion": ("resident_feedback.csv", 0.87, ["Cognitive Processing", "Achieve"]),
-    "criticism": ("labelled_reviews.csv", 0.90, ["Negative Emotion"]),
-    "personality": ("labelled_reviews.csv", 0.80, ["Communal"]),
-    "agency": ("agency_sentences.csv", 0.72, ["Agentic (adjectives)", "Agentic (Orientation)"]),
+# Each file's kind of text, and whose labels it holds.
+FILES = {
+    "resident_feedback.csv": ("supervisors' comments on medical residents (Spadafore and colleagues)", "people"),
+    "labelled_reviews.csv": ("students' reviews of teachers (EduRABSA)", "people"),
+    "agency_sentences.csv": ("everyday sentences, not evaluations (BERTAgent's gold set)", "people"),
+    "resident_labels.csv": ("supervisors' comments on medical residents (Spadafore and colleagues)", "model"),
 }
-LETTER_WORDS, LETTERS = 800, 10
+_AGENTIC = ["Agentic (adjectives)", "Agentic (Orientation)"]
+NEAREST_THEMES = {  # The best of them is reported.
+    "suggestion": ["Cognitive Processing", "Achieve"],
+    "criticism": ["Negative Emotion"],
+    "personality": ["Communal"],
+    "agency": _AGENTIC,
+    "independence": _AGENTIC,
+    "needed_help": ["Communal", *_AGENTIC],
+}
 
 
 def auc(labels: np.ndarray, scores: np.ndarray) -> float:
@@ -41,35 +52,53 @@ def correlation(labels: np.ndarray, scores: np.ndarray, *held_equal: np.ndarray)
 
 def with_interval(statistic: Callable[..., float], *columns: np.ndarray) -> dict[str, float]:
     """A statistic with its 95% percentile interval, from resampling rows."""
-    draws = np.random.default_rng(0).integers(len(columns[0]), size=(2000, len(columns[0])))
+    draws = np.random.default_rng(0).integers(len(columns[0]), size=(1000, len(columns[0])))
     low, high = np.percentile([statistic(*(column[rows] for column in columns)) for rows in draws], [2.5, 97.5])
     return {"value": statistic(*columns), "low": low, "high": high}
 
 
-def labelled(folder: Path) -> dict[str, pd.DataFrame]:
-    """Each file once, with its comments masked."""
-    tables = {file: pd.read_csv(folder / file) for file, _, _ in SETS.values()}
-    return {file: table.assign(comment=mask(table["comment"])) for file, table in tables.items()}
+def scored(folder: Path) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
+    """Each file's labels and masked comments, and their scores. The model's labels are for some of the first file."""
+    *by_people, by_model = FILES
+    found = {}
+    for file in by_people:
+        table = pd.read_csv(folder / file)
+        table["comment"] = mask(table["comment"])
+        found[file] = table, measure(table["comment"])
+    labels, (table, scores) = pd.read_csv(folder / by_model, index_col="position"), found[by_people[0]]
+    return found | {by_model: (labels.join(table["comment"]), scores.loc[labels.index])}
 
 
-def agreement(tables: dict[str, pd.DataFrame], cache: Path | None = None) -> dict[str, dict[str, Any]]:
-    """Each measure against its labels, beside length alone and the nearest theme."""
-    scores = {file: measures.read(table["comment"], cache).scores() for file, table in tables.items()}
+def check(name: str, table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
+    """One measure against one file's labels. Precision and recall count a score above 0.5 as present."""
+    labels, score = table[name].to_numpy(), scores[name].to_numpy()
+    statistic: Callable[..., float] = correlation if name == "agency" else auc
+    found = {"n": len(labels), "statistic": "r" if name == "agency" else "AUC"}
+    found |= with_interval(statistic, labels, score)
+    found["length_alone"] = statistic(labels, table["comment"].map(words).str.len().to_numpy())
+    if name == "agency":
+        return found | dict.fromkeys(["share", "average_precision", "precision", "recall"])
+    return found | {
+        "share": labels.mean(),
+        "average_precision": average_precision_score(labels, score),
+        "precision": labels[score > 0.5].mean(),
+        "recall": (score > 0.5)[labels == 1].mean(),
+    }
+
+
+def agreement(files: dict[str, tuple[pd.DataFrame, pd.DataFrame]]) -> dict[str, dict[str, Any]]:
+    """Each measure's `checks`. The first is repeated at the top, beside the nearest theme."""
     found: dict[str, dict[str, Any]] = {}
-    for name, (file, _, nearest) in SETS.items():
-        texts, labels = tables[file]["comment"], tables[file][name].to_numpy()
+    for name, nearest in NEAREST_THEMES.items():
+        labelled = [file for file in FILES if name in files[file][0]]
+        checks = [{"data": FILES[file][0], "labels": FILES[file][1]} | check(name, *files[file]) for file in labelled]
+        table = files[labelled[0]][0]
         statistic: Callable[..., float] = correlation if name == "agency" else auc
-        themes = {theme: statistic(labels, column.to_numpy()) for theme, column in tag(texts)[nearest].items()}
-        found[name] = {
-            "statistic": "r" if name == "agency" else "AUC",
-            **with_interval(statistic, labels, scores[file][name].to_numpy()),
-            "n": len(labels),
-            "length_alone": statistic(labels, texts.map(words).str.len().to_numpy()),
-            "theme": max(themes, key=themes.__getitem__),
-            "theme_alone": max(themes.values()),
-        }
-    file = SETS["agency"][0]
-    found["agency"] |= against_tone(tables[file], scores[file])
+        tagged = tag(table["comment"])[nearest]
+        themes = {theme: statistic(table[name].to_numpy(), column.to_numpy()) for theme, column in tagged.items()}
+        best = max(themes, key=themes.__getitem__)
+        found[name] = checks[0] | {"theme": best, "theme_alone": themes[best], "checks": checks}
+    found["agency"] |= against_tone(*files["agency_sentences.csv"])
     return found
 
 
@@ -86,45 +115,21 @@ def against_tone(table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def by_length(texts: pd.Series, name: str, cache: Path | None = None) -> list[float]:
-    """Mean scores of letters joined from these comments: as comments of five of their sentences, and whole."""
-    random, letters = np.random.default_rng(0), []
-    for _ in range(LETTERS):
-        drawn = texts.sample(frac=1, random_state=random).str.rstrip(". ") + "."
-        letters.append(" ".join(drawn[drawn.map(words).str.len().cumsum() <= LETTER_WORDS]))
-    whole = measures.read(letters, cache)
-    sentences = random.permutation(whole.wording)
-    fives = [" ".join(sentences[start : start + 5]) for start in range(0, len(sentences) - 4, 5)]
-    return [reading.scores()[name].mean() for reading in (measures.read(fives, cache), whole)]
+def rounded(figures: Any) -> Any:
+    return json.loads(json.dumps(figures), parse_float=lambda number: round(float(number), 3))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--cache", type=Path, help="keep the sentences and their vectors here")
+    parser.add_argument("--store", action="store_true")
     options = parser.parse_args()
-    tables = labelled(options.folder)
-    found = agreement(tables, options.cache)
-
-    print("| Measure | Rows | Agreement (95% interval) | Target | Length alone | Nearest theme |\n" + "|---" * 6 + "|")
-    for name, one in found.items():
-        target, interval = SETS[name][1], f"{one['low']:.3f} to {one['high']:.3f}"
-        print(
-            f"| `{name}` | {one['n']:,} | {one['statistic']} {one['value']:.3f} ({interval}) "
-            f"| {target:.2f}, {'met' if one['value'] >= target else 'MISSED'} | {one['length_alone']:.3f} "
-            f"| {one['theme_alone']:.3f}, {one['theme']} |"
-        )
-    agency, partial = found["agency"], found["agency"]["beyond_tone"]
-    print(
-        f"\nTone (VADER and the criticism score) has r {agency['tone_alone']:.3f} with people's agency ratings, and "
-        f"{agency['score_with_tone']:.3f} with the agency score.\nWith tone held equal, the score has r "
-        f"{partial['value']:.3f} ({partial['low']:.3f} to {partial['high']:.3f}) with the ratings."
-    )
-    print(f"\n| Joined from comments labelled 0 | Five sentences | {LETTER_WORDS} words |\n" + "|---" * 3 + "|")
-    for name in ("suggestion", "criticism", "personality"):
-        table = tables[SETS[name][0]]
-        short, long = by_length(table["comment"][table[name] == 0], name, options.cache)
-        print(f"| `{name}` | {short:.2f} | {long:.2f} |")
+    found = rounded(agreement(scored(options.folder)))
+    if options.store:
+        FIGURES.write_text(json.dumps(found, indent=2) + "\n", "utf-8")
+    checks = pd.DataFrame([{"measure": name} | one for name, own in found.items() for one in own["checks"]])
+    print(checks.assign(data=checks["data"].str[:20]).sort_values("labels", ascending=False).to_string(index=False))
+    print({key: found["agency"][key] for key in ("tone_alone", "score_with_tone", "beyond_tone")})
 
 
 if __name__ == "__main__":

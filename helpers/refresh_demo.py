@@ -9,14 +9,13 @@ import shutil
 import sys
 import tempfile
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 import nbformat
 
-from faintpraise import measures
 from faintpraise.dataset import Dataset
-from faintpraise.measures.boxes import box_scores
+from faintpraise.measures.boxes import box_scores, sentences_in
+from faintpraise.measures.reading import read_sentences
 from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.runner import execute
@@ -27,14 +26,11 @@ from faintpraise.study import STORED_SCORES
 FIGURES = Path(__file__).resolve().parents[1] / "figures"
 
 
-def store(model: dict[str, object], data: Dataset, cache: str) -> None:
+def store(model: dict[str, object], data: Dataset) -> None:
     """Write the model's scores, with the measures of the joined comments and of each box."""
-    reading = measures.read(data.commented["masked"], cache)
-    boxes = data.commented[data.boxes].rename(columns=lambda name: name.removeprefix("box:"))
-    scores = {
-        "measures": reading.scores(),
-        "box_measures": box_scores(reading, boxes, partial(measures.read, cache=cache)),
-    }
+    boxes = data.commented[data.boxes]
+    reading = read_sentences(sentences_in(boxes))
+    scores = {"measures": reading.scores(), "box_measures": box_scores(reading.sentence_scores(), boxes)}
     rounded = {key: table.astype(float).round(3).to_dict("list") for key, table in scores.items()}
     STORED_SCORES.write_text(json.dumps(plain(model | rounded)) + "\n")
 
@@ -58,12 +54,12 @@ def main() -> None:
         run = Path(scratch, "run")
         os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
         if "--measures" in sys.argv:
-            store(read_json(STORED_SCORES), prepare.dataset(resolved(Settings())), scratch)
+            store(read_json(STORED_SCORES), prepare.dataset(resolved(Settings())))
             return
         if "--keep-scores" not in sys.argv:
             data = prepare.dataset(resolved(Settings()))
-            scores = prepare.fit(data, Path(scratch), reading=True)
-            store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data, scratch)
+            scores = prepare.fit(data, Path(scratch))
+            store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data)
         for step in STEPS.values():
             print(step, flush=True)
             execute(step, Path(scratch, step.filename), None, {})

@@ -4,7 +4,6 @@ import pytest
 from faintpraise import InputError
 from faintpraise.measures import BUILTIN, read_examples
 from faintpraise.measures.examples import builtin_examples
-from faintpraise.measures.sentences import plain
 
 GOOD = pd.DataFrame({"measure": "doubt", "sentence": [f"Zqtext café {i}." for i in range(10)], "present": [1, 0] * 5})
 
@@ -58,8 +57,8 @@ def test_one_example_is_enough_to_extend_a_built_in_measure():
     assert list(read_examples(GOOD[:1].assign(measure="AGENCY"))["measure"]) == ["agency"]
 
 
-def test_the_built_in_examples_contradict_each_other_only_to_mark_the_middle_of_agency():
+def test_the_built_in_examples_label_every_measure_and_no_sentence_twice():
     examples = builtin_examples()
-    assert set(examples["measure"]) == set(BUILTIN)
-    repeated = examples[examples.assign(sentence=examples["sentence"].map(plain)).duplicated(["measure", "sentence"])]
-    assert set(zip(repeated["measure"], repeated["present"], strict=True)) == {("agency", 0)}
+    assert (list(examples), set(examples["measure"])) == (["measure", "sentence", "present"], set(BUILTIN))
+    assert set(examples.query("measure != 'agency'")["present"]) == {0, 1}
+    assert not examples.duplicated(["measure", "sentence"]).any()

@@ -1,16 +1,20 @@
 """Measures and the user's own codes, as a run reports them."""
 
+import re
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from sklearn.metrics import roc_auc_score
 
-from conftest import FULL, ROOT, TINY, call, refused, results_of, snapshot
+from conftest import FULL, ROOT, TINY, call, code_cells, refused, results_of, snapshot
 from faintpraise import Dataset, explore, measure, open_run, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
 from faintpraise.plumbing import hub
+from faintpraise.runs.steps import STEPS
 from faintpraise.study import Study
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
@@ -91,7 +95,7 @@ def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monk
 
 
 def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
-    export, save, quick, tmp_path, monkeypatch
+    export, save, quick, tmp_path, monkeypatch, capsys
 ):
     monkeypatch.setitem(hub.ENCODERS, "fast", TINY)
     words = ["run", save(export), *FULL, "--epochs", "1", "--folds", "2", "--out", tmp_path / "run"]
@@ -105,13 +109,23 @@ def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
     before, run = snapshot(tmp_path / "run"), open_run(tmp_path / "run")
     expected = measure(run.data.table["masked"][:20], DOUBT)
     assert run.data.measures[:20].to_numpy() == pytest.approx(expected.to_numpy(), abs=0.02)
-    monkeypatch.setattr("faintpraise.measures.read", None)
     mine = pd.read_csv(DOUBT).assign(measure="hedge")
     listed = explore.sentences(run, "hedge", mine, count=2).rows
     assert [row[0] for row in listed[::2]] == ["Highest", "Most doubtful", "Lowest"]
     assert float(listed[0][2]) > float(listed[2][2]) > float(listed[4][2])
     assert "hedge" in set(measures.test(run.measure(run.change(where="site=Site A"), mine)).table["measure"])
     assert snapshot(tmp_path / "run") == before
+
+    capsys.readouterr()
+    variables = {}
+    for cell in code_cells(STEPS["5b"].notebook, tmp_path / "run/private/study.toml"):
+        cell = cell.replace("doubt = [", 'doubt = ["He could perhaps cope.",', cell.startswith("doubt = ["))
+        exec(re.sub("(settled|keep) = False", r"\1 = True", cell), variables)
+    assert list(variables["mine"]["present"]) == [1] * 6 + [0] * 5
+    *shown, command = (line for line in capsys.readouterr().out.splitlines() if "doubt" in line or "--examples" in line)
+    assert any(re.match(r"\d+ +doubt ", line) for line in shown)
+    assert call(*shlex.split(command)[1:])[0] == 0
+    assert results_of(tmp_path / "run")["measures"]["validity"]["doubt"] is None
 
 
 def test_too_few_examples_are_refused_before_any_model_loads(export, save):

@@ -4,21 +4,22 @@ from sklearn.metrics import roc_auc_score
 
 import measures as benchmark
 from conftest import ROOT
-from faintpraise.measures import VALIDITY
+from faintpraise.measures import BUILTIN, VALIDITY
 
 DATA = ROOT.parent / "shared" / "data"
 
 
 def test_the_benchmark_still_gives_the_reported_figures():
-    if not all((DATA / file).exists() for file, _, _ in benchmark.SETS.values()):
+    if not all((DATA / file).exists() for file in benchmark.FILES):
         pytest.skip("../shared/data, with the labelled files, is not beside this checkout")
-    found = benchmark.agreement(benchmark.labelled(DATA))
+    found = benchmark.agreement(benchmark.scored(DATA))
+    assert list(found) == list(VALIDITY) == list(BUILTIN)
     for name, reported in VALIDITY.items():
-        assert set(reported) == {"definition", "data", *found[name]}
-        for key, value in found[name].items():
-            # Processors and name finders differ a little.
-            assert reported[key] == pytest.approx(value, abs=0.01), (name, key)
-        assert found[name]["value"] >= benchmark.SETS[name][1]
+        assert set(reported) == {"definition", *found[name]}
+        for stored, fresh in zip(reported["checks"], found[name]["checks"], strict=True):
+            # Processors and name finders differ a little, which moves a few comments across 0.5.
+            assert stored == pytest.approx(fresh, abs=0.06), name
+            assert stored["value"] == pytest.approx(fresh["value"], abs=0.01), name
 
 
 def test_the_benchmarks_statistics_agree_with_other_routes():

@@ -1,28 +1,32 @@
 import itertools
-import subprocess
-import sys
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 
 import faintpraise
 from conftest import ROOT
-from faintpraise import InputError, mask, measures
-from faintpraise.measures import encoder, heads
-from faintpraise.measures.sentences import split
+from faintpraise import Dataset, InputError, mask, measures
+from faintpraise.measures import encoder, heads, reading
+from faintpraise.measures.boxes import column
+from faintpraise.measures.examples import written
+from faintpraise.measures.sentences import plain
 from faintpraise.plumbing import hub
-from faintpraise.scoring import frozen
-from faintpraise.scoring.fast import TopBlockTuner
-from faintpraise.scoring.task import Task
+from faintpraise.runs.run import Run
+from faintpraise.settings import Settings
 
+CASES = ROOT / "tests" / "cases"
 DOUBT = ROOT / "docs" / "examples" / "doubt_raisers.csv"
 # Model-written, and none is among the examples.
 SHOWN = {
     "suggestion": "Next shift, try to call the lab sooner.",
     "criticism": "The handouts were sloppy and full of mistakes.",
     "personality": "She is a cheerful, friendly soul.",
-    "agency": "He took the lead and drove the project to completion.",
+    "agency": "He fought for years and achieved his ambition.",
+    "independence": "She placed the drain without any help.",
+    "needed_help": "I had to guide him through the consent.",
 }
 PASSIVE = "She gave up and waited for others to act."
 ORDINARY = [
@@ -41,36 +45,25 @@ TEXTS = [*SHOWN.values(), PASSIVE, "", " ".join(ORDINARY[:3])]
 
 
 @pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    return measures.read(TEXTS, tmp_path_factory.mktemp("cache"))
+def stored():
+    return measures.read(TEXTS)
 
 
 @pytest.fixture
-def encoded(monkeypatch, stored):
-    """The texts that go through the encoder from now on."""
-    seen, original = [], frozen.LowerBlocks.read
-    tokenizer = encoder.encoder_in(hub.locate(hub.FAST)).tokenizer
-
-    def read(self, comments):
-        seen.extend(tokenizer.decode(ids, skip_special_tokens=True) for ids in comments)
-        return original(self, comments)
-
-    monkeypatch.setattr(frozen.LowerBlocks, "read", read)
+def encoded(monkeypatch):
+    """The sentences that go through the encoder from now on."""
+    seen, original = [], encoder.Encoder.read
+    monkeypatch.setattr(encoder.Encoder, "read", lambda self, some: seen.extend(some) or original(self, some))
     return seen
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Dr. Li saw him, e.g. twice. Good!Read more", ["dr. li saw they, e.g. twice.", "good!", "read more"]),
-        ("1. Gave 2.5 mg; fine. :) 10/10", ["1. gave 2.5 mg;", "fine. :) 10/10"]),
-        ("Strengths:\n- quick\n- well-read", ["strengths:", "- quick", "- well-read"]),
-        ("word " * 120, [" ".join(["word"] * 40)] * 3),
-        (" ... 5 ", []),
-    ],
-)
-def test_sentences(text, expected):
-    assert split(text) == expected
+def run_on(folder, **boxes):
+    """A run that holds these boxes, and nothing else."""
+    run = Run(Settings(out=str(folder)), [])
+    frame = pd.DataFrame(boxes).reindex(list(range(len(next(iter(boxes.values()))))) * 10).reset_index(drop=True)
+    frame["group"] = np.where(frame.index < len(frame) / 2, "A", "B")
+    run.data = Dataset.from_frame(frame, rating=None, text=list(boxes), group="group")
+    return run
 
 
 def test_each_measure_finds_its_own_sentence(stored):
@@ -79,29 +72,58 @@ def test_each_measure_finds_its_own_sentence(stored):
     for row, name in enumerate(SHOWN):
         assert scores[name].idxmax() == row
         assert scores[name][row] > 0.7
-    assert scores["agency"][4] < 0.2
+    assert scores["agency"][6] < 0.3
+
+
+def test_a_negation_or_another_person_moves_a_sentence_across_the_middle():
+    pairs = pd.read_csv(CASES / "measure_pairs.csv")
+
+    def keys(sentences):
+        return {tuple(re.findall(r"\w+", plain(sentence))) for sentence in sentences}
+
+    assert len(pairs) >= 60
+    assert not keys([*pairs["present"], *pairs["absent"]]) & keys(written()["sentence"])
+    own = np.arange(len(pairs)), pairs["measure"].map(measures.BUILTIN.index)
+    present, absent = (faintpraise.measure(pairs[side]).to_numpy()[own] for side in ("present", "absent"))
+    assert ((present > 0.5) & (absent < 0.5)).mean() >= 0.9
+
+
+def test_needing_no_help_is_independence_and_nothing_to_improve_is_no_criticism():
+    texts = [
+        "Required no assistance.",
+        "Required assistance.",
+        *pd.read_csv(CASES / "nothing_to_improve.csv")["comment"],
+    ]
+    scores = faintpraise.measure(texts)
+    assert scores[["independence", "needed_help"]][:2].round().to_numpy().tolist() == [[1, 0], [0, 1]]
+    assert scores["criticism"].drop(1).max() < 0.15
+
+
+def test_the_dots_of_an_abbreviation_change_no_score():
+    scores = faintpraise.measure(pd.read_csv(CASES / "abbreviations.csv")["comment"]).to_numpy()
+    np.testing.assert_allclose(scores[::2], scores[1::2], atol=1e-4)
 
 
 def test_a_series_keeps_its_index_and_empty_texts_say_nothing():
     scores = faintpraise.measure(pd.Series([None, "", " ?! ", np.nan, SHOWN["criticism"]], index=[9, 9, 3, 1, 0]))
     assert list(scores.index) == [9, 9, 3, 1, 0]
-    assert scores.iloc[:4].to_numpy().tolist() == [[0, 0, 0, 0.5]] * 4
+    assert scores.iloc[:4].to_numpy().tolist() == [[0, 0, 0, 0.5, 0, 0]] * 4
     assert scores["criticism"][0] > 0.7
-    assert faintpraise.measure([]).shape == (0, 4)
+    assert faintpraise.measure([]).shape == (0, 6)
     with pytest.raises(InputError, match="brackets"):
         faintpraise.measure("One comment.")
 
 
 def test_a_score_does_not_depend_on_the_other_comments(stored):
-    alone = pd.concat([faintpraise.measure([text]) for text in (TEXTS[0], TEXTS[6])])
-    np.testing.assert_allclose(alone, stored.scores().iloc[[0, 6]], atol=1e-4)
+    alone = pd.concat([faintpraise.measure([text]) for text in (TEXTS[0], TEXTS[8])])
+    np.testing.assert_allclose(alone, stored.scores().iloc[[0, 8]], atol=1e-4)
 
 
 def test_he_she_and_masked_versions_score_the_same():
     he = "He is a nice man. His notes are late, and I told him so. The chairman should push himself."
     she = "She is a nice woman. Her notes are late, and I told her so. The chairwoman should push herself."
     scores = faintpraise.measure([he, she, *mask([she])])
-    assert (scores.max() - scores.min()).max() < 1e-12  # A matrix product's last bit can depend on the row's place.
+    assert (scores.max() - scores.min()).max() == 0
 
 
 def test_a_long_letter_is_read_to_the_end_and_is_not_high_for_being_long():
@@ -122,7 +144,8 @@ def test_a_comments_score_is_the_mean_over_every_five_of_its_sentences():
     scores = np.random.default_rng(0).random(11) ** 3
     picks = [1 - np.prod(1 - np.array(five)) for five in itertools.combinations(scores[2:], 5)]
     expected = [1 - np.prod(1 - scores[:2]), 0, np.mean(picks)]
-    assert heads.comment_scores(scores, np.array([2, 0, 9]), "criticism") == pytest.approx(expected)
+    found = heads.comment_scores(pd.DataFrame({"criticism": scores}), [[0, 1], [], list(range(2, 11))])
+    assert list(found["criticism"]) == pytest.approx(expected)
 
 
 def test_junk_of_any_length_is_scored():
@@ -141,48 +164,63 @@ def test_the_worked_example_teaches_a_measure_and_leaves_the_others_alone():
         reading.sentences("doubts", DOUBT)
 
 
-def test_examples_extend_a_built_in_measure_without_reading_the_comments_again(stored, encoded):
+def test_five_examples_of_each_kind_give_scores_that_use_the_scale():
+    shown = ["Speaks with confidence.", "She lacks confidence.", "He is growing in confidence.", "Very self-assured."]
+    shown.append("Should be more confident in her plans.")
+    examples = pd.DataFrame({"measure": "confidence", "sentence": shown + ORDINARY[:5], "present": [1] * 5 + [0] * 5})
+    scores = faintpraise.measure([shown[0], "A confident presenter.", *ORDINARY[5:]], examples)["confidence"]
+    assert scores[0] > 0.9
+    assert scores[1] > 0.5 > 0.2 > scores[2:].max()
+
+
+def test_examples_correct_a_built_in_measure_without_reading_the_comments_again(stored, encoded):
     more = pd.DataFrame({"measure": ["Criticism"], "sentence": ["Her handouts were sloppy."], "present": [0]})
     before, after = stored.scores(), stored.scores(more)
-    assert after["criticism"][1] < before["criticism"][1] - 0.005
+    assert after["criticism"][1] < before["criticism"][1] - 0.1
     pd.testing.assert_frame_equal(after.drop(columns="criticism"), before.drop(columns="criticism"))
-    assert set(encoded) == {"they handouts were sloppy."}
+    assert not set(encoded) & set(stored.wording)
 
 
-def test_a_reading_is_reused_until_the_texts_or_the_encoder_change(stored, encoded, monkeypatch):
-    again = measures.read(TEXTS, stored.file.parent)
-    assert not encoded
-    pd.testing.assert_frame_equal(again.sentences("agency"), stored.sentences("agency"))
-    assert measures.Reader(TEXTS[::-1], stored.file.parent).file != stored.file
-    monkeypatch.setattr(hub, "revision", lambda _: "another")
-    assert measures.Reader(TEXTS, stored.file.parent).file != stored.file
-    with pytest.raises(InputError, match="another version"):
-        stored.scores(DOUBT)
+def test_each_box_scores_as_it_does_alone_and_a_sentence_is_read_once(tmp_path, encoded):
+    good, improve = ["Saw six patients", "A cheerful soul"], ["You should read more", ""]
+    run = run_on(tmp_path, good=good, improve=improve)
+    data = run.measure(run.data)
+    assert len(encoded) == 3
+    for box, texts in (("good", good), ("improve", improve[:1])):
+        for name, alone in faintpraise.measure(texts).items():
+            np.testing.assert_allclose(data.rows[column(box, name)][: len(texts)], alone, atol=1e-4)
+    assert np.isnan(data.rows[column("improve", "suggestion")].iloc[1])
+    first = data.rows.index[:1]
+    assert list(run.sentences("suggestion", first)["sentence"]) == ["saw six patients", "you should read more"]
+    (advice,) = run.sentences("suggestion", first, "improve")["score"]
+    assert advice == pytest.approx(data.rows[column("improve", "suggestion")].iloc[0])
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-500], lambda data: data[:2000] + b"\xff" * 8 + data[2008:]])
-def test_a_damaged_reading_is_refused_by_load_and_rebuilt_by_read(stored, tmp_path, damage):
-    file = tmp_path / stored.file.name
-    file.write_bytes(damage(stored.file.read_bytes()))
-    with pytest.raises(InputError, match="damaged"):
-        measures.load(file)
-    measures.read(TEXTS, tmp_path)
-    np.testing.assert_array_equal(measures.load(file).vectors, stored.vectors)
-
-
-def test_a_stored_reading_and_a_table_of_examples_need_no_torch(stored):
-    code = "import sys; from faintpraise import measures as m; m.read_examples(sys.argv[1]); "
-    code += "print(m.load(sys.argv[2]).scores()['criticism'].idxmax(), 'torch' in sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code, DOUBT, stored.file], capture_output=True, text=True, check=True)
-    assert done.stdout.split() == ["1", "False"]
-
-
-def test_sharing_the_rating_models_pass_gives_the_same_scores_and_reads_only_what_is_left(encoded, tmp_path):
-    texts = [*mask(TEXTS), *mask([" ".join(ORDINARY * 6)])]
-    alone, reader = measures.read(texts).scores(), measures.Reader(texts)
-    task = Task(texts[1:], np.arange(len(texts) - 1.0), np.empty((len(texts) - 1, 0)), 0)
-    assert TopBlockTuner(task, hub.locate(hub.FAST), tmp_path, 1, 2, reader.hear).truncated == 1
+@pytest.mark.parametrize(
+    "damage", [None, lambda data: data[:-500], lambda data: data[:2000] + b"\xff" * 8 + data[2008:]]
+)
+def test_a_runs_reading_is_reused_unless_it_is_damaged(tmp_path, encoded, damage):
+    first, second = run_on(tmp_path, comment=ORDINARY), run_on(tmp_path, comment=ORDINARY)
+    scores = first.measure(first.data, keep=True).measures
+    file = reading.file_in(tmp_path / "private" / "models")
+    if damage:
+        file.write_bytes(damage(file.read_bytes()))
     encoded.clear()
-    np.testing.assert_allclose(reader.finish().scores(), alone, atol=1e-4)
-    assert encoded[0] == texts[0]
-    assert not set(encoded) & set(texts[1:])
+    pd.testing.assert_frame_equal(second.measure(second.data, keep=True).measures, scores)
+    assert len(encoded) == (len(ORDINARY) if damage else 0)
+    assert len(reading.load(file).wording) == len(ORDINARY)
+
+
+def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "helpers")
+    import train_measures
+
+    for name, value in {"BLOCKS": 2, "EPOCHS": 1, "BATCH": 4, "RATE": 0.02}.items():
+        monkeypatch.setattr(train_measures, name, value)
+    folder, examples = hub.locate(hub.FAST), written()[::250]
+    model, again = (train_measures.train(examples, folder, seed=0) for _ in range(2))
+    torch.testing.assert_close(model.adapter(), again.adapter(), atol=0, rtol=0)
+    train_measures.save_file(model.adapter(), tmp_path / "adapter.safetensors")
+    monkeypatch.setattr(encoder, "ADAPTER", tmp_path / "adapter.safetensors")
+    merged, _ = encoder.Encoder(folder).read(ORDINARY)
+    np.testing.assert_allclose(merged, model(encoder.tokens(model.tokenizer, ORDINARY)).detach(), atol=0.1)

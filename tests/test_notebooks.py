@@ -58,9 +58,9 @@ def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
 def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path, monkeypatch):
     monkeypatch.setattr("faintpraise.scoring.plan", lambda *design: plan(*design)[:1])  # One fold stands for the five.
     data, saved = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)
-    fresh = prepare.fit(data, tmp_path, reading=True)
-    for name, scores in measures.read(data.table["masked"], tmp_path).scores().items():
-        assert np.corrcoef(scores, saved["measures"][name])[0, 1] > 0.98
+    fresh = prepare.fit(data, tmp_path)
+    for name, scores in measures.measure(data.table["masked"][:200]).items():
+        assert np.corrcoef(scores, saved["measures"][name][:200])[0, 1] > 0.98
     held = ~np.isnan(fresh.predictions)
     predicted, stored, ratings = (
         fresh.predictions[held],

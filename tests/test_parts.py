@@ -8,8 +8,6 @@ import statsmodels.formula.api as smf
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import boxes, by, measures, ratings, writers
 from faintpraise.measures import boxes as box_measures
-from faintpraise.measures.heads import comment_scores
-from faintpraise.measures.sentences import split
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
 
@@ -68,38 +66,3 @@ def test_a_boxs_measures_stand_beside_the_joined_comments(form):
 def test_an_analysis_that_does_not_apply_says_nothing(form, module):
     finding = module.test(Dataset.from_frame(form, text="good", **ROLES))
     assert (finding.sentences(), finding.charts(), finding.gather(module.ANALYSIS.methods)) == ([], [], [])
-
-
-class Spilling:
-    """A reading in which "should" marks advice, and raises the score of the comment's other sentences."""
-
-    def __init__(self, texts):
-        comments = [split(text) for text in texts]
-        self.counts, self.wording = np.array(list(map(len, comments))), [one for some in comments for one in some]
-        self.values = np.array(
-            [0.9 if "should" in one else 0.3 * ("should" in " ".join(some)) for some in comments for one in some]
-        )
-
-    def scores(self, _=None):
-        return pd.DataFrame({"advice": comment_scores(self.values, self.counts, "advice")})
-
-    def sentences(self, *_):
-        return pd.DataFrame({"score": self.values})
-
-
-@pytest.mark.parametrize("ending", [".", ""])
-@pytest.mark.parametrize("always", [10**6, 0], ids=["all", "a sample"])
-def test_advice_in_one_box_does_not_spill_into_the_other(monkeypatch, ending, always):
-    monkeypatch.setattr(box_measures, "_ALWAYS", always)
-    table = pd.DataFrame({"good": [f"saw patient number {n} and did well{ending}" for n in range(1500)]})
-    table["improve"], read = ["should read more.", "should read more.", ""] * 500, []
-
-    def reader(texts):
-        read.extend(texts)
-        return Spilling(texts)
-
-    joined = Spilling(table.agg(" ".join, axis=1))
-    good, improve = box_measures.box_scores(joined, table, reader).to_numpy().T
-    assert good.mean() == pytest.approx(0, abs=1e-9 if always else 0.06)  # From the joined reading: 0.2, or 0.6.
-    assert improve[:3] == pytest.approx([0.9, 0.9, np.nan], nan_ok=True)
-    assert always or len(read) < 0.35 * len(table)

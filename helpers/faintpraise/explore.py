@@ -66,11 +66,10 @@ def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) ->
         return _NONE
     if not kernel.interactive():
         return _NOT_IN_BATCH
-    data = study.data
-    reading, rows = getattr(study, "run", study).reading(data)
-    found = reading.sentences(measure, data.settings.examples if examples is None else examples)
-    found = found.assign(row=rows[found["position"]], doubt=-(found["score"] - 0.5).abs())
-    found = found[found["row"].isin(data.rows.index)].drop_duplicates("sentence")
+    data, run = study.data, getattr(study, "run", study)
+    found = run.reading(data.commented[data.boxes]).sentences(measure, run.examples(data, examples))
+    found = found.assign(row=data.commented.index[found["position"]], doubt=-(found["score"] - 0.5).abs())
+    found = found.drop_duplicates("sentence")
     kinds = {"Highest": found.nlargest(count, "score"), "Most doubtful": found.nlargest(count, "doubt")}
     cells = [
         [kind, str(one.row), f"{one.score:.2f}", one.sentence]

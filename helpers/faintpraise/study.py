@@ -127,7 +127,7 @@ class Study:
         if self.exploring or "prediction" in self._unscored.rows:
             return self.run.fit(self._unscored)
         with self.folder.held():
-            return prepare.fit(self._unscored, self.folder.private / "models", reading=True)
+            return prepare.fit(self._unscored, self.folder.private / "models")
 
     def fit(self) -> Scores:
         """Held-out predictions from the chosen model. What was fitted before is reused."""

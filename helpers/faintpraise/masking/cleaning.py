@@ -4,9 +4,10 @@ import html
 import re
 import unicodedata
 
+from faintpraise.plumbing.lines import one_line, tags_as_breaks
+
 _TAG = re.compile(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});")
-_ESCAPED_BREAK = re.compile(r"_x000[9AD]_|(?:\\[nrt])+(?![a-z])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 # An apostrophe that was read in the wrong encoding, and cannot be decoded again. After a pronoun, any stray letter is.
 _LOST_APOSTROPHE = re.compile(
@@ -40,10 +41,11 @@ _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac
 
 def tidy(text: str) -> str:
     """One spelling for quotes, entities and white space, without the invisible characters that split a name."""
-    text = _ESCAPED_BREAK.sub(" ", _TAG.sub(" ", text))
+    text = _TAG.sub(" ", tags_as_breaks(text))
     text = _ENTITY.sub(lambda found: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", found[0])), text)
+    text = one_line(text if text.isascii() else _decode_again(text))
     if not text.isascii():
-        text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", _decode_again(text)))
+        text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFKC", _LOST_APOSTROPHE.sub("'", text))
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text.replace("`", "'")).split())
 

@@ -1,4 +1,4 @@
-"""Measures taught by example: whether a comment advises, criticises, judges personality or describes agency."""
+"""Measures taught by example: whether a comment advises, criticises, judges personality or describes autonomy."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,15 +6,14 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.measures.examples import BUILTIN, Source, read_examples
-from faintpraise.measures.reader import Reader, read
-from faintpraise.measures.reading import Reading, load
+from faintpraise.measures.reading import Reading, read
 from faintpraise.measures.validity import VALIDITY
 
-__all__ = ["BUILTIN", "VALIDITY", "Reader", "Reading", "load", "measure", "read", "read_examples"]
+__all__ = ["BUILTIN", "VALIDITY", "Reading", "measure", "read", "read_examples"]
 
 
 def measure(texts: Iterable[Any], examples: Source | None = None) -> pd.DataFrame:
-    """One row per text and a score from 0 to 1 per measure: suggestion, criticism, personality and agency.
+    """One row per text and a score from 0 to 1 for each measure in `BUILTIN`.
 
     `examples`, a path or a DataFrame with the columns measure, sentence and present, teaches further measures. A text
     without words scores 0, and 0.5 for agency.

@@ -1,58 +1,60 @@
-"""Sentence vectors from the default model's frozen blocks. This is the only part of the measures that needs torch.
+"""The default model's encoder, adapted to read feedback. This is the only part of the measures that needs torch.
 
-A comment is read whole, exactly as the default model reads it, so that one pass can serve both. A sentence's vector is
-the mean of its tokens after the middle block, which keeps sentences apart, and after the last, which knows more.
+adapter.safetensors holds a small change to each linear layer (LoRA, Hu and others 2021) and a logit for each built-in
+measure. helpers/train_measures.py makes it from the examples in written/.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
-from itertools import chain, islice
+import re
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 
-from faintpraise.measures.examples import builtin_examples
-from faintpraise.measures.sentences import plain
-from faintpraise.plumbing import hashing, hub
+from faintpraise.plumbing import hub
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import blocks_of
-from faintpraise.scoring.frozen import LowerBlocks, packed
+from faintpraise.scoring.frozen import LowerBlocks
 
-_PASSAGE = 96  # Tokens. A longer comment is read in passages of whole sentences, since neighbours blur a sentence.
-_MOST_TOKENS = 510  # What the encoder can take, between its two markers.
-_COMPANY = 8  # Examples in one made-up comment, which makes it about a passage long.
+ADAPTER = Path(__file__).with_name("adapter.safetensors")
+LINEAR_LAYERS = ("query", "key", "value", "mix", "up", "down")  # Of each block.
+_TOPIC_BLOCK = 1  # Later blocks keep less of what the built-in measures ignore, which a user's measure may need.
+_AT_ONCE = 20_000  # Sentences whose tokens are held in memory together.
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self.tokenizer, model = hub.load(folder)
-        model = model.to(hardware.device()).eval()
-        self.lower = LowerBlocks(model, [block.eval() for block in blocks_of(model)[:-1]])
-        self.width = 2 * model.config.hidden_size
+        adapter = {name: weights.float() for name, weights in load_file(ADAPTER).items()}
+        blocks = [block.eval() for number, block in enumerate(blocks_of(model)) if f"{number}.query.a" in adapter]
+        for number, block in enumerate(blocks):
+            for name in LINEAR_LAYERS:
+                getattr(block, name).weight.data += adapter[f"{number}.{name}.b"] @ adapter[f"{number}.{name}.a"]
+        self.lower = LowerBlocks(model.to(hardware.device()).eval(), blocks)
+        self.slopes, self.intercepts = adapter["head.weight"], adapter["head.bias"]
 
-    def tokens(self, sentences: list[str]) -> Iterator[list[int]]:
-        for start in range(0, len(sentences), 2000):
-            some = sentences[start : start + 2000]
-            yield from self.tokenizer(
-                some, add_special_tokens=False, truncation=True, max_length=_MOST_TOKENS
-            ).input_ids
-
-    def examples(self, sentences: list[str]) -> np.ndarray:
-        """Two vectors for each example: read alone, and read among others, so that heads learn to ignore neighbours."""
-        wording = [plain(sentence) for sentence in sentences]
-        shuffled = sorted(set(wording), key=hashing.key)
-        together = [shuffled[start : start + _COMPANY] for start in range(0, len(shuffled), _COMPANY)]
-        vectors = Vectors(self, [[one] for one in shuffled] + together).finish("Reading examples")
-        place = {sentence: at for at, sentence in enumerate(shuffled)}
-        return np.stack(np.split(vectors, 2), axis=1)[[place[sentence] for sentence in wording]]
-
-    @cached_property
-    def builtin(self) -> np.ndarray:
-        return self.examples(list(builtin_examples()["sentence"]))
+    def read(self, sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each sentence's logits for the built-in measures, and a vector from which others can be taught."""
+        measures, width = self.slopes.shape
+        logits = np.empty((len(sentences), measures), np.float32)
+        vectors = np.empty((len(sentences), 2 * width), np.float16)
+        with progress(None, "Reading sentences", len(sentences)) as bar:
+            for start in range(0, len(sentences), _AT_ONCE):
+                ids = tokens(self.tokenizer, sentences[start : start + _AT_ONCE])
+                order = np.argsort([len(one) for one in ids], kind="stable")
+                done = 0
+                for batch, states in self.lower.read([ids[place] for place in order]):
+                    rows, lengths = start + order[done : done + len(batch)], [len(one) for one in batch]
+                    topic, last = (means(states[block].float(), lengths).cpu() for block in (_TOPIC_BLOCK, -1))
+                    logits[rows] = (last @ self.slopes.T + self.intercepts).numpy()
+                    vectors[rows] = torch.cat([topic, last], dim=1).numpy()
+                    done += len(batch)
+                    bar.update(len(batch))
+        return logits, vectors
 
 
 @lru_cache(maxsize=1)
@@ -60,34 +62,13 @@ def encoder_in(folder: Path) -> Encoder:
     return Encoder(folder)
 
 
-class Vectors:
-    """A vector for each sentence of some comments, filled in as their passages go through the encoder."""
+def tokens(tokenizer: Any, sentences: list[str]) -> list[Tensor]:
+    """Full stops are left out, since many writers type none, at the end or in "PhD"."""
+    undotted = [re.sub(r"\.(?!\d)|;$", "", sentence) for sentence in sentences]
+    coded = tokenizer(undotted, truncation=True, max_length=512)
+    return [torch.tensor(ids, device=hardware.device()) for ids in coded["input_ids"]]
 
-    def __init__(self, encoder: Encoder, comments: list[list[str]]) -> None:
-        self.encoder = encoder
-        self.values = np.zeros((sum(map(len, comments)), encoder.width), np.float16)
-        # By a passage's token ids: wherever it occurs, its first row in `values` and its sentences' lengths.
-        self.unread: dict[bytes, list[tuple[int, list[int]]]] = defaultdict(list)
-        tokens, row = encoder.tokens(list(chain(*comments))), 0
-        for comment in comments:
-            for passage in packed(list(islice(tokens, len(comment))), _PASSAGE):
-                ids = [encoder.tokenizer.cls_token_id, *chain(*passage), encoder.tokenizer.sep_token_id]
-                self.unread[np.array(ids, np.int64).tobytes()].append((row, list(map(len, passage))))
-                row += len(passage)
 
-    def hear(self, batch: list[Tensor], states: list[Tensor]) -> None:
-        """Take what is wanted from a batch. Passages are known by their tokens, so any other text is passed over."""
-        both = torch.cat([states[(len(states) - 1) // 2], states[-1]], dim=1).float().cpu()
-        for ids, tokens in zip(batch, both.split([len(ids) for ids in batch]), strict=True):
-            for row, lengths in self.unread.pop(ids.cpu().numpy().tobytes(), []):
-                means = [part.sum(0) / max(1, len(part)) for part in tokens[1:-1].split(lengths)]
-                self.values[row : row + len(lengths)] = torch.stack(means).numpy()
-
-    def finish(self, label: str) -> np.ndarray:
-        """Read the passages that have not been heard."""
-        passages = [torch.tensor(np.frombuffer(ids, np.int64), device=hardware.device()) for ids in self.unread]
-        with progress(None, label, sum(map(len, passages))) as bar:
-            for batch, states in self.encoder.lower.read(passages):
-                self.hear(batch, states)
-                bar.update(len(states[-1]))
-        return self.values
+def means(states: Tensor, lengths: list[int]) -> Tensor:
+    """The mean token of each of several sentences that lie end to end."""
+    return torch.stack([sentence.mean(0) for sentence in states.split(lengths)])

@@ -1,7 +1,6 @@
 """The tables of example sentences that teach the measures: the built-in one, and the user's."""
 
 import os
-from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,7 +13,7 @@ from faintpraise.reading.table import Table, naming, read_table
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
-BUILTIN = ("suggestion", "criticism", "personality", "agency")
+BUILTIN = ("suggestion", "criticism", "personality", "agency", "independence", "needed_help")
 COLUMNS = ("measure", "sentence", "present")
 FEWEST = 5  # Different sentences of each kind, for a new measure.
 _LONGEST_NAME = 40
@@ -22,21 +21,22 @@ _TAKEN = ("mismatch", "rating", "length", "empty_comment")
 _PRESENT = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 
 
+def written() -> pd.DataFrame:
+    """The model-written examples: a `sentence`, and a column per measure that is blank where it was not labelled."""
+    paths = sorted(Path(__file__).with_name("written").glob("*.csv"))
+    return pd.concat([pd.read_csv(path, keep_default_na=False, na_values="") for path in paths], ignore_index=True)
+
+
 def builtin_examples() -> pd.DataFrame:
-    """The model-written examples. The head of examples.txt explains its format."""
-    rows: list[tuple[str, str, int]] = []
-    for line in files("faintpraise").joinpath("measures/examples.txt").read_text("utf-8").splitlines():
-        if line.startswith("["):
-            labels = line.strip("[]").split()
-        elif line and not line.startswith("#"):
-            rows += [(label[1:], line, int(label[0] == "+")) for label in labels]
-    return pd.DataFrame(rows, columns=COLUMNS)
+    """The same, with a row per label. `present` is 1 or 0, or for agency any quarter between."""
+    labels = written().melt("sentence", list(BUILTIN), var_name="measure", value_name="present")
+    return labels.dropna().reset_index(drop=True)[list(COLUMNS)]
 
 
 def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
     """The user's examples, checked, without repeats, as the columns measure, sentence and present (1 or 0).
 
-    Rows with a built-in measure's name are added to its examples, so there may be any number of them, of either kind.
+    Rows with a built-in measure's name correct it, so there may be any number of them, of either kind.
     """
     if isinstance(source, pd.DataFrame):
         cells = pd.DataFrame(

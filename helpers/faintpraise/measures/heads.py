@@ -1,61 +1,45 @@
-"""From examples to a score for each sentence, and from sentences to a score for each comment."""
-
-from dataclasses import dataclass
+"""From a user's examples to a score for each sentence, and from sentences to a score for each comment."""
 
 import numpy as np
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
+import pandas as pd
 
 DRAWN = 5  # Sentences. A longer comment is scored as a typical five of its sentences.
-_STRENGTH = 0.0125  # scikit-learn's C, on standardised vectors.
-# So restrained a head is too unsure of held-out examples, and a third of the examples show a measure, far more than in
-# feedback. Uncorrected, the small scores of ordinary sentences would add up to a high score for the comment.
-_SHARPEN, _RARER = 1.5, 1.0
+ABSENT, PRESENT = -5.0, 5.0  # The logits that examples are taught.
 _SCALE = "agency"  # It runs from low to high. Every other measure is present or absent.
+_PENALTY = 100  # Of the ridge regression, on standardised vectors.
+_REACH, _MOST_STRETCH = 6.5, 3  # An example that is left out of the fit should rise this far, to a score of 0.82.
 _ROWS_AT_ONCE = 8192
 
 
-@dataclass(frozen=True)
-class Taught:
-    """Examples as the encoder read them. `vectors` is (examples, readings of each, width)."""
+def taught_change(
+    vectors: np.ndarray, own: np.ndarray, present: np.ndarray, before: np.ndarray | float, ordinary: np.ndarray
+) -> np.ndarray:
+    """How far a user's examples move the logit of each of `vectors`. No comment enters the fit.
 
-    measures: np.ndarray
-    present: np.ndarray
-    vectors: np.ndarray
-
-
-def sentence_scores(vectors: np.ndarray, name: str, builtin: Taught, own: Taught | None) -> np.ndarray:
-    """Fit a measure's logistic head and apply it. Only examples set its weights and its standardisation."""
-    x, y, weights = _training_set(name, builtin, own)
-    centre, spread = builtin.vectors.mean((0, 1), dtype=float), builtin.vectors.std((0, 1), dtype=float)
-    readings = x.shape[1]
-    head = LogisticRegression(C=_STRENGTH, tol=1e-8, max_iter=2000)
-    head.fit((np.concatenate(x) - centre) / spread, y.repeat(readings), weights.repeat(readings))
-    slopes, logits = head.coef_[0] / spread, np.empty(len(vectors))
-    for start in range(0, len(vectors), _ROWS_AT_ONCE):
-        logits[start : start + _ROWS_AT_ONCE] = (vectors[start : start + _ROWS_AT_ONCE] - centre) @ slopes
-    logits += head.intercept_[0]
-    return expit(logits if name == _SCALE else _SHARPEN * logits - _RARER)
-
-
-def _training_set(name: str, builtin: Taught, own: Taught | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    sources = [builtin] if own is None else [builtin, own]
-    x = np.concatenate([source.vectors[source.measures == name] for source in sources])
-    y = np.concatenate([source.present[source.measures == name] for source in sources])
-    if name in builtin.measures:
-        return x, y, np.ones(len(y))
-    # A few examples leave most sentences near 0.5. The built-in ones stand for ordinary feedback, which mostly lacks
-    # the measure. Together they weigh as much as the user's, so the few that do show it are outvoted.
-    ordinary = len(builtin.vectors)
-    weights = np.r_[np.ones(len(y)), np.full(ordinary, len(y) / ordinary)]
-    return np.concatenate([x, builtin.vectors]), np.r_[y, np.zeros(ordinary, int)], weights
+    A ridge regression moves the examples (`own`) from their logits `before` towards PRESENT or ABSENT. It leaves
+    `ordinary` sentences where they are. Together those weigh as much as the examples.
+    """
+    centre, spread = ordinary.mean(0, dtype=float), ordinary.std(0, dtype=float)
+    standardised = (np.concatenate([own, ordinary]) - centre) / spread
+    wanted = np.r_[np.where(present, PRESENT, ABSENT) - before, np.zeros(len(ordinary))]
+    weights = np.r_[np.ones(len(own)), np.full(len(ordinary), len(own) / len(ordinary))]
+    inverse = np.linalg.inv(standardised @ standardised.T + np.diag(_PENALTY / weights))
+    pulls = inverse @ wanted
+    slopes = pulls @ standardised / spread
+    if np.isscalar(before):  # A new measure. Ridge regression is too timid about sentences that it has not seen.
+        left_out = (wanted - pulls / inverse.diagonal())[: len(own)][present == 1]
+        slopes *= _REACH / max(left_out.mean(), _REACH / _MOST_STRETCH)
+    parts = np.split(vectors, range(_ROWS_AT_ONCE, len(vectors), _ROWS_AT_ONCE))
+    return np.concatenate([(part - centre) @ slopes for part in parts])
 
 
-def comment_scores(scores: np.ndarray, counts: np.ndarray, name: str) -> np.ndarray:
-    """One score per comment, given its sentences' scores end to end and how many each comment has."""
-    comments = [scores[end - count : end].tolist() for count, end in zip(counts, counts.cumsum(), strict=True)]
-    combine = _average if name == _SCALE else _any_of_a_few
-    return np.array([combine(comment) for comment in comments], float).clip(0, 1)
+def comment_scores(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> pd.DataFrame:
+    """A row per comment, given its sentences and a table of scores that has the sentences as its index."""
+    columns = {}
+    for name, column in sentence_scores.items():
+        scores, combine = column.to_dict(), _average if name == _SCALE else _any_of_a_few
+        columns[name] = [combine([scores[sentence] for sentence in comment]) for comment in comments]
+    return pd.DataFrame(columns, dtype=float).clip(0, 1)
 
 
 def _average(scores: list[float]) -> float:

@@ -1,103 +1,104 @@
-"""Comments as the encoder read them, and the quick part: scoring them, with or without new examples."""
+"""The slow part, which has each distinct sentence read once, and the quick part, which scores what was read."""
 
-import os
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.measures.examples import BUILTIN, Source, read_examples
-from faintpraise.measures.heads import Taught, comment_scores, sentence_scores
+from faintpraise.measures import heads
+from faintpraise.measures.examples import BUILTIN, Source, read_examples, written
+from faintpraise.measures.sentences import plain, split
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
-from faintpraise.scoring import identity
+from faintpraise.plumbing.texts import as_texts
 
-
-def encoder_folder() -> Path:
-    """The default model's encoder, whichever model predicts the ratings."""
-    return hub.locate(hub.ENCODERS["fast"])
-
-
-def version() -> str:
-    """A key for all that shapes the vectors, apart from the texts."""
-    own = [f"measures/{name}" for name in ("encoder.py", "examples.*", "reader.py", "reading.py", "sentences.py")]
-    shared = ["masking/*", "scoring/blocks.py", "scoring/frozen.py", "scoring/hardware.py"]
-    return hashing.key(identity(encoder_folder()), hashing.code_version(*own, *shared))
+_ORDINARY = 300  # Built-in examples that stand for ordinary feedback when a measure is taught.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reading:
-    """Every comment's sentences end to end, with their vectors. `counts` has each comment's number of sentences."""
+    """`comments` holds each comment's sentences. `logits` and `vectors` have a row for each entry of `wording`."""
 
-    counts: np.ndarray
+    comments: list[list[str]]
     wording: list[str]
+    logits: np.ndarray
     vectors: np.ndarray
-    builtin: Taught
-    version: str
-    file: Path | None = None
 
     def scores(self, examples: Source | None = None) -> pd.DataFrame:
         """A row per comment, by position, and a column per measure: the built-in ones, then the user's."""
-        table = None if examples is None else read_examples(examples)
-        return pd.DataFrame(
-            {name: comment_scores(self._score(name, table), self.counts, name) for name in _names(table)}
-        )
+        return heads.comment_scores(self.sentence_scores(examples), self.comments)
 
     def sentences(self, measure: str, examples: Source | None = None) -> pd.DataFrame:
         """A row per sentence: its comment's `position`, the `sentence` and its `score`. Private, like the comments."""
-        table = None if examples is None else read_examples(examples)
-        if measure not in (names := _names(table)):
+        scores = self.sentence_scores(examples)
+        if measure not in scores:
             raise InputError(
-                f"There is no measure '{measure}'.{did_you_mean(measure, names)} Give its examples, or choose from "
-                f"{', '.join(names)}."
+                f"There is no measure '{measure}'.{did_you_mean(measure, list(scores))} Give its examples, or choose "
+                f"from {', '.join(scores)}."
             )
-        positions = np.arange(len(self.counts)).repeat(self.counts)
-        return pd.DataFrame({"position": positions, "sentence": self.wording, "score": self._score(measure, table)})
+        positions = [position for position, comment in enumerate(self.comments) for _ in comment]
+        wording = list(chain(*self.comments))
+        return pd.DataFrame({"position": positions, "sentence": wording, "score": scores[measure][wording].to_numpy()})
 
-    def _score(self, name: str, table: pd.DataFrame | None) -> np.ndarray:
-        rows = None if table is None else table[table["measure"] == name]
-        own = None if rows is None or rows.empty else self._teach(rows)
-        return sentence_scores(self.vectors, name, self.builtin, own)
+    def sentence_scores(self, examples: Source | None = None) -> pd.DataFrame:
+        """A row per distinct sentence, with the sentence as its index, and a column per measure."""
+        logits = pd.DataFrame(self.logits, self.wording, BUILTIN, dtype=float)
+        if examples is None:
+            return expit(logits)
+        table = read_examples(examples)
+        _, ordinary = _encode(list(written()["sentence"].sample(_ORDINARY, random_state=0).map(plain)))
+        for name, rows in table.groupby("measure", sort=False):
+            own_logits, own = _encode(list(rows["sentence"].map(plain)))
+            before = own_logits[:, BUILTIN.index(name)] if name in BUILTIN else heads.ABSENT
+            change = heads.taught_change(self.vectors, own, rows["present"].to_numpy(), before, ordinary)
+            logits[name] = logits.get(name, heads.ABSENT) + change
+        return expit(logits)
 
-    def _teach(self, rows: pd.DataFrame) -> Taught:
-        if self.version != version():
-            raise InputError("These comments were read by another version or encoder. Run again to use new examples.")
-        from faintpraise.measures.encoder import encoder_in
 
-        vectors = encoder_in(encoder_folder()).examples(list(rows["sentence"]))
-        return Taught(rows["measure"].to_numpy(str), rows["present"].to_numpy(), vectors)
+def read(texts: Iterable[Any]) -> Reading:
+    """Cut the texts into sentences, and have the encoder read each one alone."""
+    return read_sentences([split(text) for text in as_texts(texts)])
 
 
-def _names(table: pd.DataFrame | None) -> list[str]:
-    return list(dict.fromkeys([*BUILTIN, *([] if table is None else table["measure"])]))
+def read_sentences(comments: list[list[str]], known: Reading | None = None) -> Reading:
+    """The same for comments that are cut already. Nothing is read where `known` holds all their sentences."""
+    wording = list(dict.fromkeys(chain(*comments)))
+    if known and set(wording) <= set(known.wording):
+        return replace(known, comments=comments)
+    return Reading(comments, wording, *_encode(wording))
+
+
+def _encode(sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """It is the default model's encoder, whichever model predicts the ratings."""
+    from faintpraise.measures.encoder import encoder_in
+
+    return encoder_in(hub.locate(hub.FAST)).read(sentences)
+
+
+def file_in(folder: Path) -> Path:
+    """Where a reading is kept. Its name tells it from one that another encoder, adapter or release made."""
+    code = hashing.code_version("measures/*", "scoring/*")
+    return folder / f"sentences-{hashing.key(hub.REVISIONS[hub.FAST], code)}.npz"
 
 
 def save(reading: Reading, file: Path) -> None:
+    wording = np.frombuffer("\n".join(reading.wording).encode(), np.uint8)
     with replacing(file) as path:
-        np.savez(
-            path,
-            counts=reading.counts,
-            wording=np.frombuffer("\n".join(reading.wording).encode(), np.uint8),
-            vectors=reading.vectors,
-            version=reading.version,
-            example_measures=reading.builtin.measures,
-            example_present=reading.builtin.present,
-            example_vectors=reading.builtin.vectors,
-        )
+        np.savez(path, wording=wording, logits=reading.logits, vectors=reading.vectors)
 
 
-def load(file: str | os.PathLike[str]) -> Reading:
-    """A stored reading. Nothing is written, and the built-in measures need neither torch nor the encoder."""
+def load(file: Path) -> Reading | None:
+    """The sentences that were saved, or None if the file is missing or damaged."""
     try:
         with zipfile.ZipFile(file) as archive:  # Reading a member whole verifies its checksum.
             parts = {Path(name).stem: np.lib.format.read_array(archive.open(name)) for name in archive.namelist()}
-        builtin = Taught(parts["example_measures"], parts["example_present"], parts["example_vectors"])
-        wording = parts["wording"].tobytes().decode().splitlines()
-        return Reading(parts["counts"], wording, parts["vectors"], builtin, str(parts["version"]), Path(file))
-    except Exception as error:  # zipfile and numpy's header parser raise many kinds.
-        if isinstance(error, MemoryError):
-            raise
-        raise InputError("The stored reading of the comments is missing or damaged. Run again to rebuild it.") from None
+        return Reading([], parts["wording"].tobytes().decode().splitlines(), parts["logits"], parts["vectors"])
+    except Exception:  # zipfile and numpy's header parser raise many kinds.
+        return None

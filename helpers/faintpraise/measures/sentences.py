@@ -5,13 +5,20 @@ from itertools import pairwise
 
 from faintpraise.masking import tidy
 from faintpraise.masking.gender import neutralise
+from faintpraise.reading.values import is_placeholder
 
 # Masked text has no capitals, so none are relied on. Writers also leave out the space after a full stop.
 _END = re.compile(
-    r"""(?<!\bdr)(?<!\bprof)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\beg)(?<!\bie)(?<!\bpt)
-        (?<![.!?])[.!?]+["')]*(?:\s|(?=[a-z]{2}))
+    r"""(?<![.!?])[.!?]+["')]*(?:\s|(?=[a-z]{2}))
       | ;\s
       | \s(?=[-•*]\s?[a-z])   # before a bullet
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATION = re.compile(
+    r"""\b(?:dr|prof|st|vs|e\.g|i\.e|eg|ie|cf|figs?|approx|incl|no(?=\.\ ?\d))\.
+      | \b(?:(?:[a-z]|ph|ed)(?:\.(?:[a-z]|sc|ed|phil))+|et\ al|etc|pts?|dept|inc|jr|yrs?|hrs?|mins?)\b
+        (?:\.(?!\ ?(?:they|x|i|we|you|it|the|this|there|an?|good|great|very)\b))?  # Unless a sentence seems to begin.
     """,
     re.VERBOSE,
 )
@@ -30,13 +37,15 @@ def has_words(text: str) -> bool:
 
 
 def split(comment: str) -> list[str]:
-    """A comment's plain sentences. Nothing is dropped: a stretch without words joins the sentence beside it."""
+    """A comment's plain sentences. A stretch without words joins its neighbour, and "see above" is dropped."""
     text = plain(comment)
-    ends = [0, *(found.end() for found in _END.finditer(text)), len(text)]
+    undotted = _ABBREVIATION.sub(lambda found: found[0].replace(".", "_"), text)
+    ends = [0, *(found.end() for found in _END.finditer(undotted)), len(text)]
     starts = [start for start, end in pairwise(ends) if has_words(text[start:end])]
     if not starts:
         return []
-    return [part for start, end in pairwise([0, *starts[1:], len(text)]) for part in _shorten(text[start:end])]
+    whole = [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
+    return [part for sentence in whole if not is_placeholder(sentence) for part in _shorten(sentence)]
 
 
 def _shorten(sentence: str) -> list[str]:

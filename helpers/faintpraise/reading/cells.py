@@ -10,13 +10,11 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import rows_named
+from faintpraise.plumbing.lines import BLOCK_TAG, tags_as_breaks
 from faintpraise.reading.values import NUMBER, UNKNOWN, by_value, canonical, label_key
 
 # #NAME?, #REF! and their like in any language, a column too narrow to show its value, and LibreOffice's errors.
 _ERROR = re.compile(r"#[¿¡]?[^\W\d_a-z][^\sa-z]{1,18}[!?]|#{4,}|Err:\d{3}")
-_BLOCK_TAG = re.compile(
-    r"</?(?:p|br|div|li|ul|ol|h\d|tr|td|table|html|body|blockquote)(?:\s+[\w-]+=[^<>]*|\s*/)?>", re.I
-)
 _INLINE_TAG = re.compile(r"</?(?:span|b|i|u|em|strong|font|a|sub|sup|o:p)(?:\s+[\w-]+=[^<>]*)?>", re.I)
 _AS_TEXT = re.compile(r'="([^"]*)"')  # How exporters stop Excel from turning 007 into 7.
 _STATA_MISSING = re.compile(r"\.[a-z]")
@@ -85,8 +83,9 @@ def holds(cells: pd.Series, code: str) -> bool:
 
 def _plain(cell: str, *, is_label: bool) -> str:
     """A cell without the wrapping that editors and exporters put around it. Tags inside a label stay as typed."""
-    if "<" in cell and (_BLOCK_TAG.search(cell) or (not is_label and _INLINE_TAG.search(cell))):
-        return html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", cell))).strip()
+    if "<" in cell and (BLOCK_TAG.search(cell) or (not is_label and _INLINE_TAG.search(cell))):
+        lines = BLOCK_TAG.sub(" ", cell) if is_label else tags_as_breaks(cell)
+        return html.unescape(_INLINE_TAG.sub("", lines)).strip()
     if wrapped := _AS_TEXT.fullmatch(cell):
         return wrapped[1].strip()
     return "" if _STATA_MISSING.fullmatch(cell) else cell

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.plumbing.lines import one_line
 from faintpraise.reading import by, ids, limits, main_rating, repeats, selection, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
@@ -169,7 +170,7 @@ class _Builder:
                     f"{limits.MAX_COMMENT:,} characters. Look for an unclosed quotation mark, or shorten it."
                 )
             cells = column.text.mask(long, "")
-            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
+            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
             damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
         if len(boxes) > 1:

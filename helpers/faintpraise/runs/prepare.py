@@ -87,7 +87,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
     if cache is None:
         return mask(**arguments)
-    code = hashing.code_version("masking/*", "plumbing/wordlists.py", "plumbing/texts.py", "scoring/tagging.py")
+    code = hashing.code_version("masking/*", "plumbing/*", "scoring/tagging.py")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])
@@ -133,8 +133,8 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
-def fit(data: "Dataset", cache: Path, *, reading: bool = False) -> "Scores":
-    """Held-out predictions, reusing the folds in `cache`. With `reading`, the measures' reading is left there too."""
+def fit(data: "Dataset", cache: Path) -> "Scores":
+    """Held-out predictions, reusing the folds in `cache`."""
     from faintpraise.scoring import Scores, score
 
     settings, table = data.settings, data.commented
@@ -144,14 +144,7 @@ def fit(data: "Dataset", cache: Path, *, reading: bool = False) -> "Scores":
         return Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
     chosen = {name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")}
-    if not (reading and settings.model == "fast" and data.english):
-        return score(*rows, cache=cache, **chosen)
-    from faintpraise.measures import Reader
-
-    reader = Reader(table["masked"], cache)  # The measures need the same pass over the comments.
-    scores = score(*rows, cache=cache, listener=reader.hear, **chosen)
-    reader.finish()
-    return scores
+    return score(*rows, cache=cache, **chosen)
 
 
 def stored_rows(data: "Dataset") -> pd.DataFrame:

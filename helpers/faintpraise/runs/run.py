@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ from faintpraise.analysis.catalogue import findings
 from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
-from faintpraise.measures.boxes import box_scores
+from faintpraise.measures import reading
+from faintpraise.measures.boxes import box_scores, sentences_in
+from faintpraise.measures.heads import comment_scores
 from faintpraise.plumbing.atomic import read_csv, read_json
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
@@ -57,7 +59,7 @@ class Run:
         self.settings, self.folder = settings, RunFolder(Path(settings.out or ""))
         self.results: Results = {"format": RESULTS_FORMAT, "synthetic": settings.demo}
         self.frames: dict[str, pd.DataFrame] = {}
-        self._readings: dict[str, measures.Reading] = {}
+        self._reading: measures.Reading | None = None
         for place in places:
             self.results = merged(self.results, read_json(place / "results.json"))
             self.frames |= {path.stem: pd.read_parquet(path) for path in place.glob("*.parquet")}
@@ -136,53 +138,38 @@ class Run:
         with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as scratch:
             return prepare.fit(data, Path(scratch))
 
-    def reading(self, data: Dataset, *, keep: bool = False) -> tuple[measures.Reading, pd.Index]:
-        """The comments' sentences as the encoder read them, and the rows that they come from.
+    def reading(self, boxes: pd.DataFrame, *, keep: bool = False) -> measures.Reading:
+        """The sentences in these columns of text, as the encoder read them.
 
-        The run's stored reading is used where it has these comments. A new one is stored only with `keep`.
+        The run's stored reading is used where it holds them all. A new one is stored only with `keep`.
         """
-        texts = data.commented["masked"]
-        whole = self.data.commented["masked"]
-        if whole.reindex(texts.index).equals(texts):
-            texts = whole
-        return self._read(texts, keep=keep), texts.index
+        file = reading.file_in(self.folder.private / "models")
+        known = self._reading or reading.load(file)
+        self._reading = reading.read_sentences(sentences_in(boxes), known)
+        if keep and not (known and known.wording is self._reading.wording):
+            reading.save(self._reading, file)
+        return self._reading
 
-    def sentences(self, measure: str, rows: pd.Index) -> pd.DataFrame:
-        """Each `sentence` of these rows' comments, with its `row` and its `score` on a measure.
+    def sentences(self, measure: str, rows: pd.Index, box: str | None = None) -> pd.DataFrame:
+        """Each `sentence` of these rows' comments, or of one box, with its `row` and its `score` on a measure."""
+        boxes = self.data.rows.loc[rows, [f"box:{box}"] if box else self.data.boxes]
+        found = self.reading(boxes).sentences(measure, self.examples(self.data))
+        return found.assign(row=rows[found["position"]]).drop(columns="position")
 
-        Where the run's reading has been deleted, these comments alone are read again.
-        """
-        texts = self.data.commented["masked"]
-        stored = measures.Reader(texts, self.folder.private / "models").file
-        if not (stored and stored.exists()):
-            texts = texts[rows]
-        found = self._read(texts, keep=False).sentences(measure, self.settings.examples)
-        found = found.assign(row=texts.index[found["position"]])
-        return found[found["row"].isin(rows)].drop(columns="position")
-
-    def _read(self, texts: Iterable[str], *, keep: bool, builtin: Any = None) -> measures.Reading:
-        reader = measures.Reader(texts, self.folder.private / "models", builtin)
-        if (name := str(reader.file)) not in self._readings:
-            with suppress(InputError):
-                self._readings[name] = measures.load(name)
-        if name not in self._readings:
-            self._readings[name] = reader.finish() if keep else measures.read(texts, None, builtin)
-        return self._readings[name]
+    def examples(self, data: Dataset, given: Any = None) -> pd.DataFrame | None:
+        """The examples that are given, as a path or a DataFrame, or else those of the dataset's settings."""
+        source = data.settings.examples if given is None else given
+        return None if source is None else measures.read_examples(source, data.settings.encoding)
 
     def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
         """The dataset with the built-in measures, and those that `examples` teach: a path or a DataFrame."""
-        examples = data.settings.examples if examples is None else examples
-        if examples is not None:
-            examples = measures.read_examples(examples, data.settings.encoding)
-        reading, rows = self.reading(data, keep=keep)
+        examples = self.examples(data, examples)
+        boxes = data.commented[data.boxes]
+        read = self.reading(boxes, keep=keep)
+        scores = read.sentence_scores(examples)
         taught = [] if examples is None else examples["measure"].unique()
-        measured = data.measured(reading.scores(examples).set_axis(rows), taught)
-        if len(data.boxes) < 2:
-            return measured
-        boxes = (data if rows.isin(data.rows.index).all() else self.data).rows.loc[rows].filter(regex="^box:")
-        boxes = boxes.rename(columns=lambda name: name.removeprefix("box:"))
-        read = partial(self._read, keep=keep, builtin=reading.builtin)
-        return with_box_scores(measured, box_scores(reading, boxes, read, examples))
+        measured = data.measured(comment_scores(scores, read.comments).set_axis(boxes.index), taught)
+        return with_box_scores(measured, box_scores(scores, boxes) if len(data.boxes) > 1 else None)
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""

@@ -64,13 +64,11 @@ def score(
     folds: int | None = None,
     epochs: int | None = None,
     seed: int = 0,
-    listener: Any = None,
 ) -> Scores:
     """Fit `model` in each fold and predict the fold's held-out rows.
 
     Except under `paper`, the groups enter training as additive terms and are left out of predictions, so a model
     that can guess the group does not absorb its gap. Finished folds are kept under `cache`, and reused.
-    Under `fast`, a `listener` is shown the frozen blocks' outputs as they are made.
     """
     terms = np.empty((len(texts), 0)) if model == "paper" else group_terms(groups)
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
@@ -84,7 +82,7 @@ def score(
         saved = workspace / f"fold-{part.number}.json"
         fitted = _stored(saved, part)
         if fitted is None:
-            scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts), listener)
+            scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts))
             write_json(saved, asdict(scorer(part)))
             fitted = Fitted(**read_json(saved))
         (workspace / f"checkpoint-{part.number}.safetensors").unlink(missing_ok=True)
@@ -119,9 +117,7 @@ def _stored(saved: Path, fold: Fold) -> Fitted | None:
         return None
 
 
-def _scorer(
-    task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int, listener: Any
-) -> Scorer:
+def _scorer(task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int) -> Scorer:
     if encoder is None:
         from faintpraise.scoring.linear import NgramScorer
 
@@ -129,7 +125,7 @@ def _scorer(
     if model == "fast":
         from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
 
-        return TopBlockTuner(task, encoder, workspace, epochs or EPOCHS, folds, listener)
+        return TopBlockTuner(task, encoder, workspace, epochs or EPOCHS, folds)
     from faintpraise.scoring.finetune import MAX_EPOCHS, FineTuner
 
     return FineTuner(task, encoder, workspace, epochs or MAX_EPOCHS)

@@ -3,6 +3,7 @@
 These functions use a transformers model's own weights, and give its outputs and gradients.
 """
 
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -19,6 +20,7 @@ class Block(nn.Module):
         super().__init__()
         self.heads = config.num_attention_heads
         self.random: Any = None  # A generator for `first`'s dropout, where several blocks are trained at once.
+        self.fused: Any = None  # Query, key and value as one layer, where the block is frozen.
         if config.model_type == "distilbert":
             part = layer.attention
             self.query, self.key, self.value, self.mix = part.q_lin, part.k_lin, part.v_lin, part.out_lin
@@ -34,16 +36,22 @@ class Block(nn.Module):
             self.drop_mix = self.drop_down = config.hidden_dropout_prob
 
     def packed(self, tokens: Tensor, lengths: list[int]) -> Tensor:
-        """All positions of several comments laid end to end: (tokens, width) to (tokens, width)."""
-        query, key, value = (
-            project(layer, tokens).unflatten(1, (self.heads, -1)).transpose(0, 1).unsqueeze(0).split(lengths, dim=2)
-            for layer in (self.query, self.key, self.value)
-        )
+        """All positions of several texts laid end to end: (tokens, width) to (tokens, width).
+
+        Neighbours of equal length share one call for their attention, so sorting by length saves time.
+        """
+        shapes = [(len(list(run)), length) for length, run in groupby(lengths)]
+        sizes = [count * length for count, length in shapes]
+        if self.fused:
+            projected = self.fused(tokens).chunk(3, dim=1)
+        else:
+            projected = [project(layer, tokens) for layer in (self.query, self.key, self.value)]
         drop = self.drop_attention if self.training else 0.0
-        seen = [
-            functional.scaled_dot_product_attention(*one, dropout_p=drop)[0].transpose(0, 1)
-            for one in zip(query, key, value, strict=True)
-        ]
+        seen = []
+        for shape, *parts in zip(shapes, *(whole.split(sizes) for whole in projected), strict=True):
+            query, key, value = (part.view(*shape, self.heads, -1).transpose(1, 2) for part in parts)
+            attended = functional.scaled_dot_product_attention(query, key, value, dropout_p=drop)
+            seen.append(attended.transpose(1, 2).flatten(0, 1))
         return self._finish(tokens, torch.cat(seen).flatten(1))
 
     def first(self, states: Tensor, real: Tensor) -> Tensor:

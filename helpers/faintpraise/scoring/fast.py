@@ -19,7 +19,7 @@ from faintpraise.plumbing import hub
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import Block, blocks_of, tokenize
-from faintpraise.scoring.frozen import Activations, Listener
+from faintpraise.scoring.frozen import Activations
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
@@ -86,9 +86,7 @@ class TopModel(nn.Module):
 
 
 class TopBlockTuner:
-    def __init__(
-        self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int, listener: Listener | None = None
-    ) -> None:
+    def __init__(self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int) -> None:
         self.task, self.epochs, self.folds = task, epochs, folds
         tokenizer, encoder = hub.load(folder)
         *lower, self.top = (block.eval() for block in blocks_of(encoder.to(hardware.device()).eval()))
@@ -97,7 +95,7 @@ class TopBlockTuner:
         longest = max(map(len, comments))
         suspects = [text for text, i in zip(task.texts, self.comment, strict=True) if len(comments[i]) == longest]
         self.truncated = tokenize(tokenizer, encoder, suspects, "cpu")[1]
-        self.activations = Activations(encoder, lower, comments, workspace, listener)
+        self.activations = Activations(encoder, lower, comments, workspace)
         self.lengths = np.array(self.activations.lengths)[self.comment]
         self.ngram = NgramScorer(task)
 

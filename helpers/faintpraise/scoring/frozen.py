@@ -1,8 +1,9 @@
 """Run an encoder's lower blocks once, and keep their outputs on disk in half precision."""
 
-from collections.abc import Callable, Iterator, Sized
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,10 +16,6 @@ from faintpraise.scoring.blocks import Block, embed
 
 _CHUNK = 4096  # Comments per file, so that an interrupted run loses little.
 _IN_MEMORY = 512 * 2**20
-_Item = TypeVar("_Item", bound=Sized)
-
-# Is given each batch as it is read: the comments' token ids, and every block's output with the comments end to end.
-Listener = Callable[[list[Tensor], list[Tensor]], None]
 
 
 class LowerBlocks:
@@ -29,7 +26,7 @@ class LowerBlocks:
 
     def read(self, comments: list[Tensor]) -> Iterator[tuple[list[Tensor], list[Tensor]]]:
         """Each batch of comments, with every block's output."""
-        return hardware.side_by_side(self._through, packed(comments))
+        return hardware.side_by_side(self._through, _batches(comments))
 
     @torch.no_grad()
     def _through(self, batch: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
@@ -42,14 +39,7 @@ class LowerBlocks:
 class Activations:
     """The input to the top block for each comment. Beyond half a gigabyte, the rest is read from disk as needed."""
 
-    def __init__(
-        self,
-        encoder: Any,
-        lower: list[Block],
-        comments: list[Tensor],
-        workspace: Path,
-        listener: Listener | None = None,
-    ) -> None:
+    def __init__(self, encoder: Any, lower: list[Block], comments: list[Tensor], workspace: Path) -> None:
         self.width = encoder.config.hidden_size
         self.kind = hardware.half_type(on_cpu=True) or torch.float16  # Training's own, since a cast is slow.
         self.lengths = [len(comment) for comment in comments]
@@ -63,10 +53,8 @@ class Activations:
                     bar.update(count)
                     continue
                 with replacing(file) as path, path.open("wb") as stream:
-                    for batch, states in blocks.read(comments[number * _CHUNK : (number + 1) * _CHUNK]):
+                    for _, states in blocks.read(comments[number * _CHUNK : (number + 1) * _CHUNK]):
                         stream.write(states[-1].to(self.kind).view(torch.int16).cpu().numpy().tobytes())
-                        if listener:
-                            listener(batch, states)
                         bar.update(len(states[-1]))
         sizes = np.cumsum([file.stat().st_size for file in self.files])
         self.held = [np.fromfile(file, np.int16) for file in self.files[: int((sizes <= _IN_MEMORY).sum())]]
@@ -88,9 +76,9 @@ class Activations:
         return np.fromfile(self.files[chunk], np.int16, count, offset=2 * start)
 
 
-def packed(items: list[_Item], budget: int = 1024) -> list[list[_Item]]:
+def _batches(items: list[Tensor], budget: int = 1024) -> list[list[Tensor]]:
     """The items in order, in runs of at most `budget` tokens. A longer item is a run by itself."""
-    runs: list[list[_Item]] = []
+    runs: list[list[Tensor]] = []
     room = -1
     for item in items:
         if len(item) > room:
@@ -105,7 +93,10 @@ def _speed_up(blocks: list[Block]) -> Any:
     """Put frozen blocks in the fastest arithmetic that this machine has. Returns the type of their input."""
     if hardware.processor_has("avx2"):
         for block in blocks:
-            for name in ("query", "key", "value", "mix", "up", "down"):
+            three = block.query, block.key, block.value  # Their input is the same, and need be rounded only once.
+            weight, bias = torch.cat([one.weight for one in three]), torch.cat([one.bias for one in three])
+            block.fused = hardware.Int8Linear(SimpleNamespace(weight=weight, bias=bias))
+            for name in ("mix", "up", "down"):
                 setattr(block, name, hardware.Int8Linear(getattr(block, name)))
         return torch.float32
     kind = hardware.half_type(on_cpu=True) or torch.float32

@@ -11,6 +11,7 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.masking.gender import neutralise
+from faintpraise.plumbing.lines import one_line, tags_as_breaks
 from faintpraise.plumbing.texts import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
@@ -22,7 +23,7 @@ def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) 
     loaded = load(dictionary)
     if note := _unusable_note(loaded):
         warnings.warn(note, stacklevel=2)
-    comments = as_texts(texts)
+    comments = [one_line(tags_as_breaks(text)) for text in as_texts(texts)]
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
 
