@@ -11,14 +11,14 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-
-import faintpraise
-from faintpraise.analysis import claims, sample
-from faintpraise.analysis.finding import merged
-from faintpraise.dataset import Dataset
 from faintpraise.report.gaps import FOUND
 from faintpraise.report.questions import questions
 from faintpraise.report.statements import Question
+
+import faintpraise
+from faintpraise.analysis import claims, sample
+from faintpraise.dataset import Dataset
+from faintpraise.gaps.finding import merged
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:

@@ -18,8 +18,8 @@ from PIL import Image
 
 from faintpraise import simulate
 from faintpraise.analysis import claims, robustness, sample, sizes
-from faintpraise.analysis.finding import merged
 from faintpraise.cli import main
+from faintpraise.gaps.finding import merged
 from faintpraise.runs.steps import STEPS
 
 os.environ["FAINTPRAISE_QUIET"] = "1"

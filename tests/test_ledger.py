@@ -10,7 +10,7 @@ from scipy import linalg
 
 from faintpraise import Dataset
 from faintpraise.analysis import boxes, by, ratings, writers
-from faintpraise.analysis.subsets import subsets
+from faintpraise.gaps.subsets import subsets
 from faintpraise.privacy.ledger import Ledger
 
 OPTIONS = {"rating": ["a", "b"], "text": ["good", "bad"], "by": ["site", "date:year", "date:2022-01-09"]}

@@ -10,7 +10,7 @@ import pytest
 from conftest import FULL, call, results_of
 from faintpraise import Dataset, privacy
 from faintpraise.analysis import mismatch, outcomes, residuals, sample
-from faintpraise.analysis.finding import merged
+from faintpraise.gaps.finding import merged
 
 
 def random_study(seed):

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from conftest import ROOT, results_of
 from faintpraise import Dataset, analysis, simulate
 from faintpraise.analysis import leakage, mismatch, outcomes, residuals, sample, theme_shares, themes, words
-from faintpraise.analysis.finding import merged
+from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
 from faintpraise.report import document
 

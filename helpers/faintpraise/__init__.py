@@ -13,6 +13,7 @@ from faintpraise.version import __version__
 
 if TYPE_CHECKING:
     from faintpraise.dataset import Dataset
+    from faintpraise.gaps.catalogue import every_gap
     from faintpraise.masking import mask
     from faintpraise.measures import measure
     from faintpraise.runs.run import open_run
@@ -27,6 +28,7 @@ __all__ = [
     "__version__",
     "alpha",
     "compare",
+    "every_gap",
     "mask",
     "measure",
     "open_run",
@@ -35,6 +37,7 @@ __all__ = [
 
 _HOMES = {
     "Dataset": "dataset",
+    "every_gap": "gaps.catalogue",
     "mask": "masking",
     "open_run": "runs.run",
     "measure": "measures",

@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.analysis import measures, sample, sizes
-from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.annotations import read_annotations
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError, RunError
+from faintpraise.gaps.catalogue import gap_table
+from faintpraise.gaps.finding import Finding, Results, merged
 from faintpraise.plumbing import hashing, kernel
 from faintpraise.plumbing.atomic import read_json, replacing, write_csv, write_json, write_text
 from faintpraise.reading.sample import Sample
@@ -164,6 +165,11 @@ class Study:
         rows = pd.concat([table, data.rows[data.rows["empty_comment"] == 1]]).sort_index()
         return replace(data, rows=rows, known=data.known if table.index.equals(data.commented.index) else {})
 
+    @property
+    def gaps(self) -> pd.DataFrame:
+        """A row for each gap that this step can see so far. The report judges them again, with all the others."""
+        return gap_table(self.results)
+
     def add(self, finding: Finding) -> Finding:
         """Put a finding in the report, with its table and charts."""
         self.record(finding.to_dict())
@@ -184,7 +190,7 @@ class Study:
         """Store this step's results, all or nothing."""
         if self.exploring:
             return Text(_NOT_SAVED)
-        charts = [*self._charts, *(chart for one in self._findings for chart in one.charts())]
+        charts = [*self._charts, *(chart for one in self._findings for chart in one.own_charts())]
         tables = {one.analysis.name: one.table for one in self._findings} | self._tables
         tables |= {chart.name: chart.numbers for chart in charts}
         frames, lists = self._private_files()

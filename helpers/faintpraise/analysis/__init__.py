@@ -1,1 +1,1 @@
-"""One module per question. Each takes a Dataset, touches no file, and returns a Finding."""
+"""One module per question: a Dataset in, a Finding out, and no files. What they share is in `gaps`."""

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.annotations import summarise
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
-from faintpraise.display.charts import INK, Chart, label_rows, styled
+from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import number, percent
+from faintpraise.gaps.finding import Analysis, Finding, Results
 
 
 def test(data: Dataset, annotations: pd.DataFrame) -> Finding:
@@ -42,17 +42,11 @@ def tables(results: Results) -> list[Block]:
     ]
 
 
-@styled()
 def chart(results: Results) -> list[Chart]:
-    numbers = tidy(results).dropna()
-    if numbers.empty:
+    if (numbers := tidy(results).dropna()).empty:
         return []
-    figure = Chart("agreement", 1.6, numbers, results["synthetic"])
-    axes = figure.subplots()
-    axes.hlines(numbers.index, numbers["low"], numbers["high"], color=INK)
-    axes.plot(numbers["alpha"], numbers.index, "o", color=INK)
-    axes.set(xlim=(min(0, numbers["low"].min()), 1.02), xlabel="Krippendorff's alpha")
-    label_rows(axes, list(numbers["level"]))
+    panel = Panel([Dot(*row) for row in numbers.itertuples(index=False)], "Krippendorff's alpha")
+    figure = dot_plot("agreement", "", [panel], numbers, results["synthetic"])
     guide = "0 is chance, and 1 is perfect. Lines are 95% intervals."
     return [figure.captioned("Agreement between annotators", guide, f"Dot plot. {summary(results)}")]
 
@@ -68,8 +62,9 @@ ANALYSIS = Analysis(
     key="agreement",
     sentences=[summary],
     tables=[tables],
-    charts=[chart],
+    lab_charts=[chart],
     methods=[methods],
     tidy=tidy,
     unrated={"sentences": ()},
+    appendix=True,
 )

@@ -2,15 +2,16 @@
 
 import pandas as pd
 
-from faintpraise.analysis.finding import Analysis, Results
 from faintpraise.display.blocks import Table
-from faintpraise.display.charts import GAP, Chart, dots, label_rows, styled
-from faintpraise.display.phrases import DASH, estimate, interval, number, of_the_scale, p_value, versus
+from faintpraise.display.charts import GAP, Chart, Dot, Panel, dot_plot
+from faintpraise.display.phrases import DASH, number, p_value, versus
+from faintpraise.gaps.finding import Analysis
+from faintpraise.gaps.outcome import Results, Unit
 from faintpraise.stats.clustered import margin
 
-BETTER_OR_WORSE = f"Gap (rating points)\n← comments read better{GAP}comments read worse →"
+_UNIT = Unit("rating points", 2)
 _WAYS = ("forward", "reverse", "corrected")
-_MOST_DRAWN = 12
+_MOST_DRAWN = 6
 _MEANING = (
     "Forward regression asks whether the same words get the same rating, and reverse whether the same rating gets the "
     "same words. When one group really performs better they err in opposite directions, so the envelope of their "
@@ -43,7 +44,7 @@ def ruled_out(results: Results) -> str:
     if not sizes:
         return "No size of mismatch can be ruled out."
     scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
-    size = f"{number(max(sizes))} rating points{of_the_scale(max(sizes), results)}"
+    size = f"{number(max(sizes))} rating points"
     return (
         f"As an equivalence test, the envelope of the narrower 90% intervals excludes a gap larger than {size}{scope}."
     )
@@ -56,33 +57,28 @@ def summary(results: Results) -> list[str]:
 def by_comparison(results: Results) -> Table:
     rows = []
     for one in _tested(results):
-        found = {bound["estimate"]: bound for bound in estimates(one)}
-        ways = [estimate(found[name]) if name in found else DASH for name in _WAYS]
-        rows.append([versus(one, results), *ways, interval(*one["envelope"]), p_value(one["p_holm"])])
+        found = {bound["estimate"]: _UNIT.estimate(*_ends(bound)) for bound in estimates(one)}
+        ways = [found.get(name, DASH) for name in (*_WAYS, "envelope")]
+        rows.append([versus(one, results), *ways, p_value(one["p_holm"])])
     caption = "The cautious bound is the envelope of the forward and reverse 95% intervals, in rating points."
     return Table(caption, ["Comparison", "Forward", "Reverse", "Corrected", "Envelope", "Its p (Holm)"], rows)
 
 
-@styled()
+def _ends(bound: Results) -> tuple[float | None, float, float]:
+    return bound.get("gap"), bound["low"], bound["high"]
+
+
 def chart(results: Results) -> list[Chart]:
-    if not (tested := _tested(results)):
+    axis, panels = f"Gap (rating points)\n← comments read better{GAP}comments read worse →", []
+    for one in sorted(_tested(results), key=lambda one: one["p"])[:_MOST_DRAWN]:
+        panels.append(
+            Panel([Dot(bound["estimate"], *_ends(bound)) for bound in estimates(one)], axis, versus(one, results))
+        )
+    if not panels:
         return []
-    numbers = tidy(results)
-    clearest = sorted(tested, key=lambda one: one["p"])[:_MOST_DRAWN]
-    rows = tidy({"audit": {"comparisons": clearest}})
-    figure = Chart("bounds", 0.9 + 0.22 * len(rows), numbers, results["synthetic"])
-    axes = figure.subplots()
-    dots(axes, rows, results, pd.Series(False, rows.index))
-    several = len(tested) > 1
-    names = [
-        f"{one['estimate']}: {versus(one, results)}" if several else one["estimate"] for one in rows.to_dict("records")
-    ]
-    label_rows(axes, names)
-    axes.set_xlabel(BETTER_OR_WORSE)
     guide = "Lines are 95% intervals. The envelope spans those of forward and reverse, and has no estimate of its own."
-    if len(clearest) < len(tested):
-        guide += f" The {_MOST_DRAWN} clearest comparisons are drawn; the CSV has all."
-    return [figure.captioned("The cautious bound", guide, f"Dot plot of {len(rows)} intervals.")]
+    figure = dot_plot("bounds", "", panels, tidy(results), results["synthetic"])
+    return [figure.captioned("The cautious bound", guide, "Dot plot of the envelope and the estimates behind it.")]
 
 
 ANALYSIS = Analysis(
@@ -93,7 +89,7 @@ ANALYSIS = Analysis(
     appendix=True,
     sentences=[summary],
     tables=[by_comparison],
-    charts=[chart],
+    lab_charts=[chart],
     tidy=tidy,
     unrated={"sentences": ()},
 )

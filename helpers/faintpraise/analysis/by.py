@@ -1,92 +1,159 @@
-"""Does a gap differ by site, specialty or year? Where, and is it changing?"""
+"""Does a gap differ by site, specialty or year? Where, and is it changing? No level is judged by its own interval."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
-from faintpraise.analysis import by_shown, mismatch
-from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.subsets import Subset, subsets, with_empty_comments
+from faintpraise.analysis import mismatch
 from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import below
+from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
+from faintpraise.display.phrases import below, capital, column_name, listing, p_is
+from faintpraise.gaps import catalogue, plots, states, stored, wording
+from faintpraise.gaps.estimate import correct, too_rare
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.gap import UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+from faintpraise.gaps.scopes import values_of
+from faintpraise.gaps.subsets import subsets, with_empty_comments
 from faintpraise.stats.audit import Comparison
-from faintpraise.stats.contrasts import Contrast, adjust
-from faintpraise.stats.levels import Levels
+from faintpraise.stats.contrasts import Contrast
+from faintpraise.stats.levels import OTHER, Levels
+from faintpraise.stats.outcomes import held_terms
+
+_MOST_FIGURES, _MOST_PANELS, _MOST_LEVELS = 6, 4, 60
 
 
 def test(data: Dataset) -> Finding:
     """For each comparison, --by option and outcome: the gap at each level, and one test of whether they differ."""
-    chosen, found = subsets(data, "by"), []
+    chosen, entries = subsets(data, "by"), []
     scored = chosen and data.has_rating and "prediction" in data.rows
     answers = dict(zip(data.pairs, mismatch.comparisons_of(data), strict=True)) if scored else {}
-    for one, with_empty in zip(chosen, with_empty_comments(data, chosen) if chosen else [], strict=True):
-        assert one.pair
-        about = one.pair.labels() | {"by": one.name}
-        outcomes = _outcomes(data, one, with_empty, answers.get(one.pair))
-        found += [about | gaps | {"thinned": one.thinned} for gaps in outcomes]
-    _correct(found)
-    return ANALYSIS.found(data, {"audit": {"by": found}})
-
-
-def _outcomes(data: Dataset, subset: Subset, with_empty: pd.Series, answer: Comparison | None) -> list[Results]:
-    assert subset.pair
-    rows, levels = _split(data, data.table, subset.pair, subset.levels)
-    rating = rows["rating"].to_numpy(float) if data.has_rating else None
-    found = []
-    if answer and answer.answer.gap is not None:
-        held_out, apart = _split(data, data.table.dropna(subset="prediction"), subset.pair, subset.levels)
-        y, h = held_out[["rating", "prediction"]].to_numpy(float).T
-        found.append({"outcome": "mismatch", "kind": "mismatch"} | apart.mismatch(y, h, answer.probe_auc))
-    if rating is not None:
-        found.append({"outcome": "rating", "kind": "rating"} | levels.gaps(rating[:, None])[0])
-    scores = data.measures.loc[rows.index]
-    length, *measures = levels.gaps(pd.concat([rows["length"], scores], axis=1).to_numpy(float), rating)
-    found.append({"outcome": "length", "kind": "length"} | length)
-
-    everyone, levels = _split(data, data.rated, subset.pair, with_empty)
-    rating = everyone["rating"].to_numpy(float) if data.has_rating else None
-    (empty,) = levels.gaps(everyone[["empty_comment"]].to_numpy(float), rating)
-    found.append({"outcome": "empty_comment", "kind": "empty_comment"} | empty)
-    return found + [{"outcome": name, "kind": "measure"} | one for name, one in zip(scores, measures, strict=True)]
-
-
-def _split(data: Dataset, table: pd.DataFrame, pair: Contrast, labels: pd.Series) -> tuple[pd.DataFrame, Levels]:
-    rows = table[pair.select(table)]
-    return rows, Levels(pair.design(rows, data.columns), labels.reindex(rows.index))
-
-
-def _correct(entries: list[Results]) -> None:
-    """Holm's correction, over the mismatches and over everything else. Tests of levels and trends share a family."""
+    for subset, with_empty in zip(chosen, with_empty_comments(data, chosen) if chosen else [], strict=True):
+        pair = subset.pair
+        assert pair
+        own = [
+            *_mismatch(data, pair, subset.levels, answers.get(pair)),
+            *_others(data, pair, subset.levels, with_empty),
+        ]
+        entries += [pair.labels() | {"by": subset.name} | entry | {"thinned": subset.thinned} for entry in own]
+    # The mismatches are one family, and everything else another. Tests of levels and of trends share theirs.
     for is_mismatch in (True, False):
-        own = [one for one in entries if (one["kind"] == "mismatch") == is_mismatch]
-        family = [*own, *(one["trend"] for one in own if one["trend"])]
-        for one, corrected in zip(family, adjust([one["p"] for one in family], "holm"), strict=True):
-            one["p_holm"] = corrected
-    for one in entries:
-        if not below(one["p_holm"]):
-            one["stands_out"] = []
+        family = [entry for entry in entries if (entry["kind"] == "mismatch") == is_mismatch]
+        correct([*family, *(entry["trend"] for entry in family)])
+    for entry in entries:
+        if not below(entry["p_holm"]):
+            entry["stands_out"] = []
+    finding = ANALYSIS.found(data, {"audit": {"by": entries}})
+    return replace(finding, gaps=states.judged_alone(stored.read(finding.results, catalogue.declared())))
+
+
+def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, answer: Comparison | None) -> Iterator[Results]:
+    if answer and answer.answer.gap is not None:
+        rows = data.table[pair.select(data.table)].dropna(subset="prediction")
+        levels = Levels(pair.design(rows, data.columns), labels.reindex(rows.index))
+        y, h = rows[["rating", "prediction"]].to_numpy(float).T
+        yield {"outcome": "mismatch", "kind": "mismatch"} | levels.mismatch(y, h, answer.probe_auc)
+
+
+def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Series) -> Iterator[Results]:
+    """An outcome that some comments lack is not split: its levels' rows would be in no ledger."""
+    for outcome in (outcome for some in catalogue.declared().values() for outcome in some):
+        if outcome.over or not outcome.by_level or (values := values_of(outcome, data).dropna(axis=1)).empty:
+            continue
+        rows = data.rated.loc[values.index]
+        rows, values = rows[pair.select(rows)], values[pair.select(rows)].astype(float)
+        values.loc[:, too_rare(rows, values)] = 0  # What never varies is not compared.
+        design = pair.design(rows, data.columns)
+        if more := held_terms(rows, [name for name in outcome.held if name != "rating"]):
+            design = design.holding(np.column_stack(more))
+        levels = Levels(design, (with_empty if outcome.every_row else labels).reindex(rows.index))
+        rating = rows["rating"].to_numpy(float) if data.has_rating and "rating" in outcome.held else None
+        for name, numbers in zip(values, levels.gaps(values.to_numpy(), rating), strict=True):
+            yield {"outcome": name, "kind": outcome.name} | numbers
+
+
+def tidy(results: Results) -> pd.DataFrame:
+    """A row per level. `p` and `p_holm` are those of the test of all the levels."""
+    rows = []
+    for entry in results["audit"]["by"]:
+        about = {key: entry[key] for key in ("column", "group", "reference", "by", "outcome")}
+        test = {key: entry[key] for key in ("p", "p_holm")}
+        test |= {f"trend.{key}": value for key, value in (entry["trend"] or {}).items()}
+        rows += [about | level | test for level in entry["levels"]]
+    return pd.DataFrame(rows)
+
+
+def sets(gaps: Sequence[Gap]) -> list[list[Gap]]:
+    """The tests of each option and comparison, beginning with those where levels differ."""
+    by_option: dict[object, list[Gap]] = {}
+    for gap in gaps:
+        if gap.state != UNDETERMINED and gap.declared.on_first_page:
+            by_option.setdefault((gap.entry["by"], gap.pair), []).append(gap)
+    differing = [some for some in by_option.values() if any(gap.where for gap in some)]
+    others = [some for some in by_option.values() if some not in differing]
+    return [*differing, *others[: max(0, _MOST_FIGURES - len(differing))]]
+
+
+def charts(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
+    """A figure for each set, with a panel for its first outcome and for those that differ."""
+    found = []
+    for place, some in enumerate(sets(gaps), 1):
+        drawn = [gap for gap in some if gap.where or gap is some[0]][:_MOST_PANELS]
+        panels = [Panel(_dots(gap), plots.axis([gap]), _panel_title(gap)) for gap in drawn]
+        numbers = pd.DataFrame(
+            {"name": gap.name, "comparison": gap.comparison, "level": dot.label, "unit": gap.unit.name}
+            | dict(pd.Series([dot.point, dot.low, dot.high], ["gap", "low", "high"], float) * dot.scale)
+            for gap in some
+            for dot in _dots(gap)
+        )
+        heading = f"{plots.comparisons(some)}, by {column_name(some[0].entry['by'])}"
+        guide = "Lines are 95% intervals. Only the test in a panel's title says whether its levels differ."
+        if any(level["level"] == OTHER for level in some[0].entry["levels"]):
+            guide += f" “{OTHER}” pools the levels that are too small to show."
+        if quiet := [gap.declared.label.format(name=gap.outcome) for gap in some if not gap.where and gap not in drawn]:
+            guide += f" No difference is shown either in {listing(quiet, 10)}."
+        chart = dot_plot(f"{name}{place}", heading, panels, numbers, results["synthetic"])
+        found.append(chart.captioned(heading, guide, f"Dot plots. {'. '.join(panel.title for panel in panels)}."))
+    return found
+
+
+def _panel_title(gap: Gap) -> str:
+    said = wording.result(gap).lower() if gap.where else "no difference shown"
+    return f"{capital(gap.name)}: {said} ({p_is(gap.p_question)})"
+
+
+def _dots(gap: Gap) -> list[Dot]:
+    """Each level, and then the difference that stands out."""
+    dots = []
+    for level in gap.entry["levels"][:_MOST_LEVELS]:
+        ends = level["gap"], level["low"], level["high"]
+        dots.append(Dot(level["level"], *ends, gap.unit.estimate(*ends), Look(colour=GREY), gap.unit.scale))
+    if gap.where:
+        ends = gap.gap, gap.low, gap.high
+        dots.append(Dot(f"Difference: {gap.where}", *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale))
+    return dots
 
 
 def methods(results: Results) -> str:
-    tested = [one for one in results["audit"]["by"] if one["p"] is not None]
-    if not tested:
+    if not (tested := [entry for entry in results["audit"]["by"] if entry["p"] is not None]):
         return ""
-    trend = ", and for years by a linear trend" if any(one["trend"] for one in tested) else ""
+    options = listing(list(dict.fromkeys(column_name(entry["by"]) for entry in tested)), 20)
+    trend = ", and for years by a linear trend" if any(entry["trend"] for entry in tested) else ""
     return (
-        f"Gaps were estimated again within each level of {by_shown.options(tested)}, with no model retrained. Whether "
-        f"they differed was tested by Bonferroni-corrected contrasts of each level with the rest{trend}, with Holm's "
-        "correction over the tests."
+        f"Gaps were estimated again within each level of {options}, with no model retrained. Whether they differed "
+        f"was tested by Bonferroni-corrected contrasts of each level with the rest{trend}."
     )
 
 
 ANALYSIS = Analysis(
     name="by",
     order=56,
-    title="Where and when",
+    title="Differences by place or time",
     key="audit.by",
-    question="Do the gaps differ from place to place, or over time?",
-    sentences=[by_shown.summary],
-    tables=[by_shown.tests, by_shown.by_level],
-    charts=[by_shown.charts],
+    draw_gaps=charts,
     figures=("by_",),
     methods=[methods],
-    tidy=by_shown.tidy,
+    tidy=tidy,
 )

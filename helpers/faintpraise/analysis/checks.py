@@ -5,12 +5,12 @@ from dataclasses import asdict
 import pandas as pd
 from scipy import special
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
-from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
-from faintpraise.display.phrases import count, listing, number, of_the_scale, percent, versus
+from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
+from faintpraise.display.phrases import count, listing, number, percent, versus
+from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
 from faintpraise.stats.audit import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
@@ -56,9 +56,8 @@ def detectable(results: Results) -> str:
     if not (sized := _with(results, "detectable")):
         return "No size of mismatch could be detected reliably, so any size may have been missed."
     best = min(sized, key=lambda one: one["detectable"])
-    felt = of_the_scale(best["detectable"], results) if len(sized) == 1 else ""
     text = (
-        f"A study like this finds a mismatch of {sizes(results)} rating points{felt} four times in five, and may "
+        f"A study like this finds a mismatch of {sizes(results)} rating points four times in five, and may "
         "miss a smaller one."
     )
     that = "that size" if len(sized) == 1 else "the first size"
@@ -85,7 +84,7 @@ def cautions(results: Results) -> str:
         false_alarms = round(one["placebo_rate"] * one["trials"])
         if false_alarms and special.bdtrc(false_alarms - 1, one["trials"], ALPHA) < 0.01 / len(tried):
             high.append(f"{versus(one, results)}, {percent(one['placebo_rate'])}")
-    return f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here." if high else ""
+    return Grave(f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here.") if high else ""
 
 
 def by_comparison(results: Results) -> Table:
@@ -101,22 +100,18 @@ def by_comparison(results: Results) -> Table:
     ]
     who = "People" if results["sample"]["subjects"] else "Comments"
     header = ["Comparison", "Placebo mismatches", "Detectable size (points)", who, f"{who} to halve it"]
-    return Table("Checks on this study's own rows. Neither refits the model.", header, rows)
+    return Table("Checks on this study's own rows. Neither refits the model.", header, rows if len(rows) > 1 else [])
 
 
-@styled()
 def chart(results: Results) -> list[Chart]:
     if not (sized := _with(results, "detectable")):
         return []
-    numbers = pd.DataFrame(sized)
-    figure = Chart("checks", 1.0 + 0.35 * len(sized), numbers, results["synthetic"])
-    axes = figure.subplots()
-    axes.barh(numbers.index, numbers["detectable"], 0.22, color=GREY)
-    axes.axvline(0, color=INK, linewidth=0.8)
-    axes.set(xlabel="Size of mismatch (rating points)", xlim=(0, 2 * numbers["detectable"].max()))
-    label_rows(axes, [versus(one, results) for one in sized], 2)
-    guide = "A mismatch beyond the end of its bar is found at least four times in five. One within it may be missed."
-    return [figure.captioned("What this study could have missed", guide, f"Bar chart. {detectable(results)}")]
+    dots = [Dot(versus(one, results), one["detectable"], 0, one["detectable"]) for one in sized]
+    figure = dot_plot(
+        "checks", "", [Panel(dots, "Mismatch (rating points)")], pd.DataFrame(sized), results["synthetic"]
+    )
+    guide = "A mismatch beyond the end of its line is found at least four times in five. One within it may be missed."
+    return [figure.captioned("What this study could have missed", guide, f"Dot plot. {detectable(results)}")]
 
 
 def methods(results: Results) -> str:
@@ -132,12 +127,11 @@ def methods(results: Results) -> str:
 ANALYSIS = Analysis(
     name="checks",
     order=25,
-    title="Checks on this study's own rows",
+    title="What could have been missed",
     key="audit.checks",
-    question="What could this study have missed?",
     sentences=[detectable, unsized, placebo],
     tables=[by_comparison],
-    charts=[chart],
+    lab_charts=[chart],
     cautions=[cautions],
     methods=[methods],
     unrated={"sentences": ()},

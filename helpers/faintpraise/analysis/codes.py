@@ -1,18 +1,30 @@
 """Do the user's own codes differ between groups, and do they agree with the measure of the same name?"""
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.score_gaps import chart_of, in_words, table_of
-from faintpraise.analysis.themes import flat
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import number
+from faintpraise.gaps.estimate import estimate
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.outcome import POINTS, Outcome, Results
 from faintpraise.privacy import enough, none_small
 from faintpraise.reading.values import header_key
-from faintpraise.stats.scores import agreement, score_gaps
+from faintpraise.stats.scores import agreement
+
+CODE = Outcome(
+    "code",
+    lambda data: data.codes,
+    POINTS,
+    label="code “{name}”",
+    claim="score {way} on “{name}”",
+    ways=("higher", "lower"),
+    key="code",
+    at_performance=True,
+    by_level=False,
+)
 
 
 def test(data: Dataset) -> Finding:
     """Each code keeps its own scale, and is tested on the comments that were coded."""
-    gaps, agreed = score_gaps(data.table, data.codes, "code", data.pairs, data.columns), []
+    gaps, agreed = estimate(data, [CODE]), []
     measures = {header_key(name): name for name in data.measures}
     for name, code in data.codes.items():
         code = code.dropna()
@@ -35,19 +47,12 @@ def agreements(results: Results) -> list[str]:
     ]
 
 
-def methods(results: Results) -> str:
-    return "Our own codes were tested alike, on the comments that were coded." if results["audit"]["codes"] else ""
-
-
 ANALYSIS = Analysis(
     name="codes",
     order=37,
     title="This study's own codes",
     key="audit.codes",
-    question="Do this study's own codes differ?",
-    sentences=[lambda results: in_words(results["audit"]["codes"], "code", results), agreements],
-    tables=[lambda results: table_of(results["audit"]["codes"], "code", results, "Codes, each on its own scale")],
-    charts=[lambda results: chart_of(results["audit"]["codes"], "code", results)],
-    methods=[methods],
-    tidy=lambda results: flat(results["audit"]["codes"]),
+    outcomes=[CODE],
+    sentences=[agreements],
+    methods=["Our own codes were tested alike, on the comments that were coded."],
 )

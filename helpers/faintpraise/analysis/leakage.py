@@ -2,20 +2,21 @@
 
 import pandas as pd
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
-from faintpraise.display.charts import GREY, INK, Chart, label_rows, styled
+from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import has_rating, listing, number, versus
+from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results
 from faintpraise.masking.vocabulary import may_be_shown
-from faintpraise.stats.presence import word_gaps
+from faintpraise.stats.presence import common_terms, term_gaps
 
 LEAK_AUC, _SHOWN_WORDS = 0.7, 15
 
 
 def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
-    words = word_gaps(data.table, "masked", data.pairs, data.columns, same_rating=False, allowed=may_be_shown)
+    present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=may_be_shown)
+    words = term_gaps(data.table, present, terms, data.pairs, data.columns, same_rating=False)
     found = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
         own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
@@ -53,33 +54,26 @@ def by_comparison(results: Results) -> Table:
     return Table(caption, ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"], rows)
 
 
-@styled()
 def chart(results: Results) -> Chart:
-    numbers = pd.DataFrame(results["leakage"]).drop(columns=["words", "words_tested"], errors="ignore")
-    numbers = numbers.astype({"auc_before": float, "auc_after": float})
-    figure = Chart("leakage", 1.2 + 0.3 * len(numbers), numbers, results["synthetic"])
-    axes = figure.subplots()
-    axes.axvline(0.5, color=INK, linewidth=0.8)
-    looks = {"Before masking": ("auc_before", GREY, "white"), "After": ("auc_after", INK, INK)}
-    marks = {
-        label: axes.plot(numbers[key], numbers.index, "o", color=edge, mfc=fill)[0]
-        for label, (key, edge, fill) in looks.items()
-        if numbers[key].count()
-    }
-    axes.set(xlim=(0.3, 1.02), xlabel="The probe's AUC")
-    label_rows(axes, [versus(one, results) for one in results["leakage"]], 2)
-    if marks:
-        figure.key(list(marks.values()), list(marks))
+    dots = [
+        Dot(f"{versus(one, results)}, {when} masking", one[f"auc_{when}"])
+        for one in results["leakage"]
+        for when in ("before", "after")
+        if one[f"auc_{when}"] is not None
+    ]
+    panel = Panel(dots or [Dot("Not tested", None)], "The probe's AUC", line=0.5)
+    figure = dot_plot("leakage", "", [panel], pd.DataFrame(results["leakage"]), results["synthetic"])
     return figure.captioned("What masking hid", "The line marks chance.", f"Dot plot. {summary(results)}")
 
 
 def cautions(results: Results) -> list[str]:
-    found, leaky = [], [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
+    found: list[str] = []
+    leaky = [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
     if leaks := listing([versus(one, results) for one in leaky], 3):
         so = "The range is widened for it" if has_rating(results) else "A gap in words may be a fault of the masking"
-        found.append(f"The masked text still gives the group away, for {leaks}. {so}.")
+        found.append(Grave(f"The masked text still gives the group away, for {leaks}. {so}."))
     if not results["masking"]["names_given"]:
-        found.append("No list of names was given, so the masking will have missed some.")
+        found.append(Minor("No list of names was given, so the masking will have missed some."))
     return found
 
 
@@ -99,9 +93,10 @@ ANALYSIS = Analysis(
     order=60,
     title="The masking",
     key="leakage",
+    appendix=True,
     sentences=[summary],
     tables=[by_comparison],
-    charts=[chart],
+    lab_charts=[chart],
     cautions=[cautions],
     methods=[methods],
 )

@@ -1,54 +1,58 @@
-"""Who gets advice, who is criticised, who is judged on personality, and who is described as having agency?"""
+"""Who gets advice, who is criticised, who is judged on personality, and who is said to work alone or to need help?"""
 
-import pandas as pd
+from dataclasses import replace
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.score_gaps import chart_of, in_boxes, in_words, table_of
-from faintpraise.analysis.subsets import subsets
-from faintpraise.analysis.themes import flat
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
-from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import DASH, below, listing, number
+from faintpraise.gaps.estimate import estimate
+from faintpraise.gaps.finding import Analysis, Finding, Grave
+from faintpraise.gaps.outcome import SCORE, Outcome, Results
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
 from faintpraise.plumbing.hub import FAST
-from faintpraise.stats.contrasts import adjust
-from faintpraise.stats.presence import standing
-from faintpraise.stats.scores import score_gaps
+
+_AUTONOMY = "Check whether both groups get the same chances to work alone."
+_WORDING: dict[str, Results] = {
+    "suggestion": {
+        "label": "advice",
+        "claim": "hold {way} advice",
+        "advice": "Ask writers for one specific next step in every comment.",
+    },
+    "criticism": {"claim": "hold {way} criticism", "advice": "Check that everyone is held to one standard."},
+    "personality": {
+        "label": "remarks on personality",
+        "claim": "say {way} about personality",
+        "advice": "Ask writers for what was done, and not for traits.",
+    },
+    "independence": {"claim": "say {way} about working independently", "advice": _AUTONOMY},
+    "needed_help": {"label": "needing help", "claim": "say {way} about needing help", "advice": _AUTONOMY},
+    "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},  # It confuses tone with autonomy.
+}
+MEASURE = Outcome(
+    "measure",
+    lambda data: data.measures,
+    SCORE,
+    claim="show {way} of “{name}”",
+    ways=("more", "less"),
+    key="measure",
+    at_performance=True,
+    at_length=True,
+    named={name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")} for name, own in _WORDING.items()},
+)
 
 
 def test(data: Dataset) -> Finding:
     """The gap in each of `data.measures`, then in each box by itself. A dataset without any reads "not tested"."""
-    scores = data.measures
-    gaps = [one | {"text": None} for one in score_gaps(data.table, scores, "measure", data.pairs, data.columns)]
-    validity = {name: None if name in data.taught else VALIDITY.get(name) for name in scores}
+    validity = {name: None if name in data.taught else VALIDITY.get(name) for name in data.measures}
     about = {"validity": validity, "not_tested": None if validity else why_not(data)}
-    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": [*gaps, *_by_box(data)]}})
+    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": estimate(data, ANALYSIS.outcomes)}})
 
 
 def box_columns(data: Dataset) -> list[str]:
     """The columns of `data.rows` that hold a measure's scores for one box."""
     names = [column(box.removeprefix("box:"), measure) for box in data.boxes for measure in data.measures]
     return [name for name in names if name in data.rows]
-
-
-def _by_box(data: Dataset) -> list[Results]:
-    """Gaps among the boxes that are filled in, where length is the box's own. They get their own Holm's correction."""
-    found: list[Results] = []
-    chosen = subsets(data, "box") if box_columns(data) else []
-    for one in sorted(chosen, key=lambda one: data.boxes.index(f"box:{one.name}")):
-        assert one.pair
-        rows = data.table.assign(length=data.table[f"words:{one.name}"])
-        names = {column(one.name, measure): measure for measure in data.measures}
-        scores = rows.loc[one.levels.index].filter(list(names)).rename(columns=names).reindex(rows.index)
-        gaps = score_gaps(rows, scores, "measure", [one.pair], data.columns)
-        found += [gap | {"text": one.name, "coded": None if gap["p"] is None else gap["coded"]} for gap in gaps]
-    adjusted = [[one[key] for one in found if one[key]] for key in ("at_length", "at_performance")]
-    for family in [found, *adjusted]:
-        for gap, corrected in zip(family, adjust([gap["p"] for gap in family], "holm"), strict=True):
-            gap["p_holm"] = corrected
-    return [one | {"standing": standing(one)} for one in found]
 
 
 def why_not(data: Dataset) -> str:
@@ -59,78 +63,61 @@ def why_not(data: Dataset) -> str:
     return "these comments have not been read by the default model's encoder"
 
 
-def summary(results: Results) -> list[str]:
-    if why := results["measures"]["not_tested"]:
-        return [f"Advice, criticism, personality and agency were not tested: {why}."]
-    joined, boxes = ([one for one in results["audit"]["measures"] if bool(one["text"]) == at] for at in (False, True))
-    return [*in_words(joined, "measure", results), *in_boxes(boxes, results)]
-
-
-def gaps(results: Results) -> Table:
-    what = "Measures, from 0 to 1 (the first page gives them out of 100, and calls suggestion advice)"
-    return table_of(results["audit"]["measures"], "measure", results, what)
+def skipped(results: Results) -> str | None:
+    if not results["measures"]["not_tested"]:
+        return None
+    return "their language model was not used" if results["sample"].get("english", True) else "the text is not English"
 
 
 def trust(results: Results) -> Table:
     rows = []
-    for name, one in results["measures"]["validity"].items():
-        if one is None:
-            rows.append([name, "Taught by this study's own examples.", "Not validated", DASH, DASH])
+    for name, known in results["measures"]["validity"].items():
+        label = MEASURE.called(name).label.format(name=name)
+        if known is None:
+            rows.append([label, "Taught by this study's own examples.", "Not validated", DASH, DASH])
         else:
-            figure = f"{one['statistic']} {number(one['value'])} ({number(one['low'])} to {number(one['high'])})"
-            rows.append([name, one["definition"], figure, number(one["length_alone"]), f"{one['n']:,} {one['data']}"])
-    caption = (
-        "How far each measure can be trusted: its agreement with people's labels on other data. An AUC of 0.5 is "
-        "chance. The built-in examples are model-written."
-    )
+            figure = (
+                f"{known['statistic']} {number(known['value'])} ({number(known['low'])} to {number(known['high'])})"
+            )
+            rows.append([label, known["definition"], figure, number(known["length_alone"]), known["data"]])
+    caption = "How far each measure can be trusted: its agreement with labels on other data. An AUC of 0.5 is chance."
     return Table(caption, ["Measure", "The comment", "Agreement", "Length alone", "Checked on"], rows)
 
 
-def chart(results: Results) -> list[Chart]:
-    return chart_of(results["audit"]["measures"], "measure", results)
-
-
 def cautions(results: Results) -> list[str]:
-    differing = {one["measure"] for one in results["audit"]["measures"] if one["standing"] in ("finding", "at_rating")}
-    by_writer = [one for one in results["audit"].get("writers", ()) if one["kind"] == "measure"]
-    differing |= {one["outcome"] for one in by_writer if below(one["p_holm"])}
-    found = []
-    if any(results["measures"]["validity"][name] for name in differing):
-        tone = " Agency is partly tone." if "agency" in differing else ""
-        found.append(f"Scores out of 100 come from a model that was checked only on other data, and can misread.{tone}")
-    for name in sorted(name for name in differing if results["measures"]["validity"][name] is None):
-        found.append(f"The measure '{name}' was taught by this study's own examples, and is not validated.")
-    return found
+    audit, validity = results["audit"], results["measures"]["validity"]
+    entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
+    differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
+    found = [
+        Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
+        for name in sorted(differing)
+        if validity[name] is None
+    ]
+    if any(validity[name] for name in differing):
+        return [*found, "Scores out of 100 come from a model that was checked only on other data, and can misread."]
+    return list(found)
 
 
 def methods(results: Results) -> str:
     if not (validity := results["measures"]["validity"]):
         return ""
-    whose = (
-        "model-written example sentences" if all(validity.values()) else "model-written and our own example sentences"
-    )
+    whose = "model-written" if all(validity.values()) else "model-written and our own"
     boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
+    names = [MEASURE.called(name).label.format(name=name) for name in validity]
     return (
-        f"Comments were scored on {listing(list(validity), 20)} by logistic regressions on sentence vectors from "
-        f"{FAST}, fitted to {whose}. Gaps were adjusted likewise, with and without length, with Holm's correction."
-        f"{boxes}"
+        f"Comments were scored from 0 to 100 on {listing(names, 20)} by classifiers built on {FAST} and trained on "
+        f"{whose} example sentences. Gaps were adjusted likewise.{boxes}"
     )
-
-
-def tidy(results: Results) -> pd.DataFrame:
-    return flat(results["audit"]["measures"])
 
 
 ANALYSIS = Analysis(
     name="measures",
     order=35,
-    title="What the feedback says",
+    title="Advice, criticism and other measures",
     key="audit.measures",
-    question="Who gets advice, criticism, or remarks on personality?",
-    sentences=[summary],
-    tables=[gaps, trust],
-    charts=[chart],
+    outcomes=[MEASURE, replace(MEASURE, over="box")],
+    skipped=skipped,
+    tables=[trust],
     cautions=[cautions],
     methods=[methods],
-    tidy=tidy,
 )

@@ -1,34 +1,31 @@
 """At the same rating, do one group's comments read worse? This is the audit's verdict."""
 
-import numpy as np
 import pandas as pd
 
-from faintpraise.analysis import bounds, leakage, unrated
-from faintpraise.analysis.finding import Analysis, Finding, Results
+from faintpraise.analysis import bounds, leakage
+from faintpraise.analysis.words import STAND_INS
 from faintpraise.dataset import Dataset
-from faintpraise.display.blocks import Block, Bullets, Table, Text
-from faintpraise.display.charts import Chart, dots, label_rows, styled
-from faintpraise.display.phrases import (
-    DASH,
-    below,
-    design,
-    estimate,
-    has_rating,
-    listing,
-    number,
-    p_value,
-    versus,
-)
+from faintpraise.display.phrases import column_name, has_rating, listing, versus
+from faintpraise.gaps.finding import Analysis, Finding, Grave
+from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results
+from faintpraise.gaps.stored import answer
+from faintpraise.plumbing.texts import words
 from faintpraise.stats.audit import Comparison, audit
+from faintpraise.stats.contrasts import testable
+from faintpraise.stats.overlap import meaning
 
-VERDICTS = {"mismatch": "Mismatch", "none_shown": "None shown", "undetermined": "Undetermined"}
-_MOST_DRAWN = 30
+UNRATED = "There is no rating, so performance is not held equal, and a difference may be deserved."
+_WORDS_MARKED = 3
 
 
 def test(data: Dataset) -> Finding:
-    if not data.has_rating:
-        return unrated.test(data, ANALYSIS)
-    return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
+    """Without a rating there are no comparisons, and `audit.designs` says where assessor effects were used."""
+    if data.has_rating:
+        return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
+    designs = {pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs}
+    usable = {pair: design for pair, design in designs.items() if testable(design)}
+    entries = [pair.labels() | {"assessor_effects": design.assessor_effects} for pair, design in usable.items()]
+    return ANALYSIS.found(data, {"audit": {"comparisons": [], "designs": entries}})
 
 
 def comparisons_of(data: Dataset) -> list[Comparison]:
@@ -37,24 +34,6 @@ def comparisons_of(data: Dataset) -> list[Comparison]:
         reason = "this was not tested, since the masking and the built-in models are made for English"
         return [Comparison(**pair.labels(), reason=reason) for pair in data.pairs]
     return audit(data.predicted, data.pairs, data.columns, "prediction", leakage.aucs(data, "after"))
-
-
-def answer(one: Results) -> Results:
-    """A comparison's answer. A run that was stored without one has its envelope."""
-    if "answer" in one:
-        return one["answer"]
-    low, high = one["envelope"] or (None, None)
-    gap = None if low is None else (one["forward"]["gap"] + one["reverse"]["gap"]) / 2
-    verdict = "none_shown" if one["verdict"] == "suggestive" else one["verdict"]
-    return {
-        "verdict": verdict,
-        "gap": gap,
-        "low": low,
-        "high": high,
-        "p": one["p"],
-        "p_holm": one["p_holm"],
-        "basis": None,
-    }
 
 
 def tidy(results: Results) -> pd.DataFrame:
@@ -70,45 +49,27 @@ def tidy(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows).astype(dict.fromkeys(["gap", "low", "high"], float))
 
 
-def verdicts(results: Results) -> list[Text]:
-    if not has_rating(results):
-        return [unrated.WARNING]
-    comparisons, found = results["audit"]["comparisons"], []
-    for one in comparisons:
-        verdict = answer(one)["verdict"]
-        if cause := one.get("explained_by"):
-            text = f"Before that is allowed for: {_verdict(one)}"
-            found.append(Text(text, f"{versus(one, results)}: explained by {cause}.", "explained"))
-        else:
-            found.append(Text(_verdict(one), f"{versus(one, results)}: {VERDICTS[verdict].lower()}.", verdict))
-    return found
+def designs(results: Results) -> list[Results]:
+    """For each pair of groups that could be compared, whether it had `assessor_effects`."""
+    audit = results.get("audit", {})
+    return [*(one for one in audit.get("comparisons", ()) if one["df"]), *audit.get("designs", ())]
 
 
-def _verdict(one: Results) -> str:
-    best = answer(one)
-    if best["verdict"] == "undetermined":
-        return f"No answer can be given: {one['reason']}."
-    ends = " to ".join(_worse_or_better(best[end]) for end in ("low", "high"))
-    about = f"comments about {one['group']} read"
-    if best["verdict"] == "mismatch":
-        small, large = sorted(abs(best[end]) for end in ("low", "high"))
-        return (
-            f"For the same ratings, {about} {'worse' if best['gap'] > 0 else 'better'} than comments about "
-            f"{one['reference']}, by {number(abs(best['gap']))} rating points (95% interval {number(small)} to "
-            f"{number(large)})."
-        )
-    text = (
-        f"The best estimate is that {about} {_worse_or_better(best['gap'])} than comments about {one['reference']}, "
-        f"in rating points, and the 95% interval runs from {ends}."
-    )
-    if below(best["p"]):
-        return f"{text} That is not clear enough, given how many comparisons were made."
-    return f"{text} No difference at all fits the data too."
+def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[str]]:
+    """The model has no weight for a word, so a ridge regression imitates its predictions with some."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import Ridge
 
-
-def _worse_or_better(gap: float) -> str:
-    size = number(abs(gap), 2 if abs(gap) >= 0.005 else 3)
-    return f"{size} {'worse' if gap > 0 else 'better'}"
+    rows, counter = data.table.dropna(subset="prediction"), TfidfVectorizer(analyzer=words, binary=True)
+    fit = Ridge().fit(counter.fit_transform(rows["masked"]), rows["prediction"])
+    weights = pd.Series(fit.coef_ * counter.idf_, counter.get_feature_names_out())
+    weights = weights[[bool(meaning(word)) and word not in STAND_INS for word in weights.index]]
+    marks = []
+    for row, comment in comments.items():
+        own = weights.reindex(list(dict.fromkeys(words(comment)))).dropna()
+        pulls = -own if rows["residual"][row] > 0 else own
+        marks.append(list(pulls[pulls > 0.4 * weights.std()].nlargest(_WORDS_MARKED).index))
+    return marks
 
 
 def assumptions(results: Results) -> list[str]:
@@ -130,58 +91,28 @@ def assumptions(results: Results) -> list[str]:
     return found
 
 
-def answers(results: Results) -> list[Block]:
-    comparisons, rows = results["audit"]["comparisons"], []
-    for one in comparisons:
-        best = answer(one)
-        basis = DASH if best["gap"] is None else "Other evaluations" if best["basis"] == "people" else "Cautious bound"
-        rows.append([versus(one, results), estimate(best), p_value(best["p_holm"]), basis, VERDICTS[best["verdict"]]])
-    caption = "The answers, in rating points. Positive: the group's comments read worse."
-    table = Table(caption, ["Comparison", "Gap (95% interval)", "p (Holm)", "Rests on", "Verdict"], rows)
-    reasons = [f"{versus(one, results)}: {one['reason']}." for one in comparisons if one["p"] is None]
-    return [table, Bullets(reasons)] if reasons else [table]
-
-
-def estimates(results: Results) -> list[Block]:
-    return [one for one in [*answers(results), bounds.by_comparison(results)] if one]
-
-
-@styled()
-def forest(results: Results) -> list[Chart]:
-    if not (comparisons := results["audit"]["comparisons"]):
-        return []
-    numbers = tidy(results).query("estimate == 'answer'").drop(columns="estimate").reset_index(drop=True)
-    best = pd.DataFrame([one | answer(one) for one in comparisons])
-    most = max(_MOST_DRAWN, sum(best["verdict"] == "mismatch"))
-    best = best.loc[best["p"].astype(float).sort_values(kind="stable").index[:most]].sort_index()
-    chart = Chart("forest", 1.0 + 0.42 * len(best), numbers, results["synthetic"])
-    axes = chart.subplots()
-    dots(axes, best, results, best["verdict"] == "mismatch")
-    reach = 1.1 * np.nanmax([0.1, *numbers["low"].abs(), *numbers["high"].abs()])
-    axes.set(xlim=(-reach, reach), xlabel=bounds.BETTER_OR_WORSE)
-    said = [f"{versus(one, results)}: {VERDICTS[one['verdict']].lower()}" for one in best.to_dict("records")]
-    label_rows(axes, said, 3)
-    guide = (
-        "The point is the estimate and the line its 95% interval. A filled point is a mismatch, even after correcting "
-        "for several comparisons."
-    )
-    if len(best) < len(comparisons):
-        guide += f" The {most} clearest are drawn; the CSV has all."
-    return [chart.captioned("The gap between comments and ratings", guide, f"Forest plot. {'; '.join(said)}.")]
-
-
-def cautions(results: Results) -> str:
-    apart = [one for one in results["audit"]["comparisons"] if one["df"] and not one["assessor_effects"]]
-    if not (apart and results["sample"]["assessors"]):
-        return ""
-    return (
-        f"Few assessors saw both sides of {listing([versus(one, results) for one in apart], 3)}, so the assessor is "
-        "not held equal there, and their styles can pass for a gap."
-    )
+def cautions(results: Results) -> list[str]:
+    found: list[str] = []
+    apart = [versus(one, results) for one in designs(results) if not one["assessor_effects"]]
+    if apart and results["sample"]["assessors"]:
+        found.append(Grave(f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."))
+    if any(answer(one)["basis"] == "rows" and one["envelope"] for one in results["audit"]["comparisons"]):
+        found.append("Without several evaluations of each person, harsher words about a lower-rated group can hide.")
+    return found
 
 
 def methods(results: Results) -> str:
-    adjusting, errors = design(results, any(one["assessor_effects"] for one in results["audit"]["comparisons"]))
+    sample = results["sample"]
+    within = ["assessor effects"] if any(one["assessor_effects"] for one in designs(results)) else []
+    held = listing([*within, *map(column_name, sample["covariates"])], 20)
+    clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
+    adjusting = f", adjusting for {held}" if held else ""
+    errors = f"were clustered by {clusters}" if clusters else "treated rows as independent"
+    if not has_rating(results):
+        return (
+            "The comments had no rating, so performance was not held equal and no mismatch was tested. Each group was "
+            f"compared with its reference by linear regression{adjusting}. Jackknife standard errors {errors}."
+        )
     bases = {answer(one)["basis"] for one in results["audit"]["comparisons"] if one["envelope"]}
     if not bases:
         return "The gap between ratings and held-out predictions could not be estimated."
@@ -206,18 +137,28 @@ def methods(results: Results) -> str:
     )
 
 
+MISMATCH = Outcome(  # It has an estimator of its own, also for --by.
+    "mismatch",
+    lambda data: data.predicted["residual"],
+    RATING_POINTS,
+    claim="read {way}",
+    ways=("worse", "better"),
+    advice="Have a panel compare both groups' comments at equal ratings, and review the guidance to writers.",
+    meaning="The rating, less the rating that the comment sounds like. Marked words pull the two apart.",
+    marks=_pulling_words,
+    by_level=False,
+)
 ANALYSIS = Analysis(
     name="mismatch",
     order=20,
     title="Comments against ratings",
     key="audit.comparisons",
-    question="Are groups written about differently at the same rating?",
-    sentences=[verdicts, assumptions],
-    tables=[answers],
-    charts=[forest, bounds.chart],
+    outcomes=[MISMATCH],
+    sentences=[assumptions],
+    lab_charts=[bounds.chart],
     figures=("forest",),
     cautions=[cautions],
     methods=[methods],
     tidy=tidy,
-    unrated=unrated.IN_PLACE_OF_THE_MISMATCH,
+    unrated={"sentences": [lambda results: UNRATED]},
 )

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, INK, Chart, styled
 from faintpraise.display.phrases import count, number, percent
+from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
 from faintpraise.scoring import Scores
 
 WEAK_R = 0.3
@@ -109,15 +109,18 @@ def learning_curves(model: Results | None, synthetic: bool) -> list[Chart]:
 
 
 def cautions(results: Results) -> list[str]:
-    model, used, found = results["model"], results["data"]["rows_used"], []
+    model, used = results["model"], results["data"]["rows_used"]
+    found: list[str] = []
     if model["r"] is None:
-        found.append("The model learned nothing: its predictions do not vary.")
+        found.append(Grave("The model learned nothing: its predictions do not vary."))
     elif model["r"] < WEAK_R:
-        found.append("The model predicts ratings poorly, so it could miss a large mismatch.")
+        found.append(Grave("The model predicts ratings poorly, so it could miss a large mismatch."))
     if (scored := model["rows_scored"]) < used:
         found.append(f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer.")
     if model["name"] == "predictions":
-        found.append("The predictions were made elsewhere. The verdict holds only if no model saw whom it predicts.")
+        found.append(
+            Grave("The predictions were made elsewhere. The answer holds only if no model saw whom it predicts.")
+        )
     if model["truncated"] > 0.05 * used:
         found.append(f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut.")
     return found
@@ -147,6 +150,7 @@ ANALYSIS = Analysis(
     order=70,
     title="The model",
     key="model",
+    appendix=True,
     sentences=[summary],
     charts=[lambda results: learning_curves(results["model"], results["synthetic"])],
     figures=("learning_curves",),

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
-from faintpraise.analysis.finding import Analysis, Finding, Results
-from faintpraise.analysis.mismatch import answer
 from faintpraise.analysis.sample import bands
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
 from faintpraise.display.phrases import below, listing, overlooked, p_is, p_value, signed, versus
+from faintpraise.gaps.finding import Analysis, Finding, Results
+from faintpraise.gaps.stored import answer
 from faintpraise.privacy import shown
 from faintpraise.stats import paper
 

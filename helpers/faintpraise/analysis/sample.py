@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
-from faintpraise.analysis import table_one
-from faintpraise.analysis.finding import Analysis, Finding, Results, merged, people
+from faintpraise.analysis import spread
 from faintpraise.dataset import Dataset
-from faintpraise.display.blocks import Block, Bullets, Table, Text
+from faintpraise.display.blocks import Block, Bullets, Table
 from faintpraise.display.charts import Chart, colours, styled, wrap
-from faintpraise.display.phrases import count, has_rating, listing, number, percent
+from faintpraise.display.phrases import count, has_rating, listing, number
+from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results, merged, people
 from faintpraise.privacy import enough, open_bars
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
@@ -22,7 +22,7 @@ _NO_LOSS = ("not_selected", "repeated_evaluation")
 
 def describe(data: Dataset) -> Finding:
     in_words = summary.scale_in_words(data.table["rating"], data.labels) if data.has_rating else None
-    more = {"scale": in_words, "labels": list(data.labels.items()), "spread": table_one.spread(data)}
+    more = {"scale": in_words, "labels": list(data.labels.items())} | spread.describe(data)
     read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
     own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | more})
     _as_published(own, data)
@@ -122,29 +122,6 @@ def which_rating(results: Results) -> str:
     return f"The rating held equal is the mean of {listing(names, 10)}, which are taken to share a scale."
 
 
-def by_group(results: Results) -> list[Block]:
-    about = results["sample"]
-    rows = [
-        [
-            f"{one['level']} ({one['column']})" if len(about["references"]) > 1 else one["level"],
-            number(one["comments"], 0),
-            number(one["subjects"] if about["subjects"] else None, 0),
-            number(one["assessors"], 0),
-            number(one["mean_rating"]),
-            number(one["mean_words"], 1),
-            percent(one["masked_share"], 1),
-        ]
-        for one in about["levels"]
-    ]
-    header = ["Group", "Comments", "People", "Assessors", "Mean rating", "Mean words", "Words masked"]
-    caption = "The sample by group. A dash means not known, or withheld for fewer than five people."
-    if not has_rating(results):
-        place = header.index("Mean rating")
-        header, *rows = ([*line[:place], *line[place + 1 :]] for line in [header, *rows])
-        return [Table(caption, header, rows)]
-    return [Table(caption, header, rows), Text(f"The rating scale is {about['scale']}.")]
-
-
 def exclusions(results: Results) -> list[Block]:
     data = results["data"]
     column, groups = next(iter(data["excluded_by_group"].items()))
@@ -161,11 +138,14 @@ def exclusions(results: Results) -> list[Block]:
 
 
 def cautions(results: Results) -> list[str]:
-    sample, data, found = results["sample"], results["data"], []
+    sample, data = results["sample"], results["data"]
+    found: list[str] = []
     if small := [f"{one['level']} ({one['column']})" for one in sample["levels"] if one["subjects"] is None]:
         found.append(f"Too small to test, with fewer than five people: {listing(small)}.")
     if sample.get("some_left_out"):
-        found.append("Comments about a few people are in no figure, since the groups' totals would give them away.")
+        found.append(
+            Minor("Comments about a few people are in no figure, since the groups' totals would give them away.")
+        )
     if cells := sample.get("crossed_withheld"):
         found.append(
             f"Not compared: {count(cells, 'crossed group')} with fewer than five people, or from which such a group's "
@@ -176,13 +156,11 @@ def cautions(results: Results) -> list[str]:
         few_of = "people" if sample["subjects"] else "comments"
         found.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
     if (sample.get("rating_scale") or {}).get("ceiling"):
-        found.append("Many ratings are at the top of the scale, so a gap among the best can stay hidden.")
+        found.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
     if sample["subjects"] is None:
-        found.append("There are no ids for the people evaluated. If people repeat, every range is too narrow.")
+        found.append(Grave("The people evaluated have no ids. If they repeat, every range here is too narrow."))
     if sample["assessors"] is None:
-        found.append(
-            "There are no assessor ids. If some assessors wrote mostly about one group, their style can pass for a gap."
-        )
+        found.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):
         found.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
@@ -207,7 +185,7 @@ def uneven_exclusions(results: Results) -> list[str]:
                     f"Exclusions fall mostly on {level} ({column}): {lost:,} of its {read:,} rows, against "
                     f"{their_lost:,} of the others' {their_read:,}, were left out ({REASONS[reason]})."
                 )
-    return found[:3]
+    return [Grave(text) for text in found[:3]]
 
 
 ANALYSIS = Analysis(

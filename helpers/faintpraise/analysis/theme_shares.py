@@ -4,14 +4,15 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import themes
-from faintpraise.analysis.finding import Analysis, Finding, Results
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
 from faintpraise.display.phrases import below, has_rating, listing, number, overlooked, p_value, versus
+from faintpraise.gaps.finding import Analysis, Finding, Results
 from faintpraise.privacy import none_small
 from faintpraise.stats import paper
 from faintpraise.stats.contrasts import Contrast, contrasts
+from faintpraise.stats.presence import standing
 
 _MAX_THEMES = 24
 
@@ -39,8 +40,7 @@ def against_audit(results: Results) -> str:
     if "themes" not in results.get("audit", ()):
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
     same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
-    flags = [stands or "explained_by" in one for one, stands in zip(same, themes.stands(same), strict=True)]
-    adjusted, parts = [one["theme"] for one, flagged in zip(same, flags, strict=True) if flagged], []
+    adjusted, parts = [one["theme"] for one in same if standing(one) in ("finding", "at_rating")], []
     allowed_for = listing([*(["performance"] if has_rating(results) else []), "length", *overlooked(results)])
     if only := listing([name for name in plain if name not in adjusted]):
         parts.append(f"Only the paper's test flags {only}: it ignores {allowed_for}.")

@@ -4,14 +4,12 @@ import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from faintpraise.display.phrases import DASH
 from faintpraise.plumbing.atomic import read_json, replacing, write_json
 
-_FULL_PAGE = 4000  # Letters.
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
 
 
@@ -40,6 +38,7 @@ class Heading(Block):
     level: int = 2
     new_page: bool = False
     anchor: str = ""
+    folds: bool = False  # On the web, everything after it stays folded away until it is opened.
 
     def html(self) -> str:
         kind = ' class="new-page"' if self.new_page else ""
@@ -54,7 +53,7 @@ class Heading(Block):
 class Text(Block):
     """A paragraph, which may open with a few words in bold. A `verdict` marks it as the answer to a question.
 
-    An answer can also have its `tag`, such as "Found.", and its `advice`, which begins with what it is, and a colon.
+    An answer can also have its `tag`, such as "Found.", and its `advice`.
     """
 
     text: str
@@ -63,18 +62,11 @@ class Text(Block):
     tag: str = ""
     advice: str = ""
     link: Link | None = None
-    continues: bool = False  # It answers the same question as the paragraph before.
 
     def parts(self) -> list[tuple[str, str]]:
         """Each stretch of the paragraph but the link, and its HTML element, if any."""
-        label, colon, advice = self.advice.partition(":")
-        parts = [
-            (self.lead, "strong"),
-            (self.tag, "mark"),
-            (self.text, ""),
-            (label + colon, "em"),
-            (advice.strip(), ""),
-        ]
+        parts = [(self.tag, "mark"), (self.lead, "strong"), (self.text, "")]
+        parts += [("Next:", "em"), (self.advice, "")] if self.advice else []
         return [part for part in parts if part[0]]
 
     def inner(self) -> str:
@@ -82,8 +74,7 @@ class Text(Block):
         return " ".join([*parts, self.link.html()] if self.link else parts)
 
     def html(self) -> str:
-        kind = "verdict continues" if self.continues else "verdict"
-        mark = f' class="{kind}" data-verdict="{escape(self.verdict)}"' if self.verdict else ""
+        mark = f' class="verdict" data-verdict="{escape(self.verdict)}"' if self.verdict else ""
         return f"<p{mark}>{self.inner()}</p>"
 
     def __repr__(self) -> str:
@@ -200,7 +191,7 @@ class Picture(Block):
     png: bytes
     svg: bytes
     narrow: bytes = b""  # An SVG for a phone.
-    csv: bytes = b""
+    csv: tuple[str, bytes] | None = None  # The name and content of the file of its numbers.
 
     def html(self) -> str:
         """The page's style shows one of the two layouts."""
@@ -210,7 +201,7 @@ class Picture(Block):
             for kind, svg in layouts.items()
         ]
         caption = f"<strong>{escape(self.title)}.</strong> {escape(self.guide)}"
-        files = {f"{self.name}.{kind}": content for kind in _MEDIA if (content := getattr(self, kind))}
+        files = {f"{self.name}.png": self.png, f"{self.name}.svg": self.svg} | dict([self.csv] if self.csv else [])
         return f"<figure>{''.join(images)}<figcaption>{caption}{Downloads(files).html()}</figcaption></figure>"
 
     def __repr__(self) -> str:
@@ -230,12 +221,6 @@ class Picture(Block):
         name, title, guide, alt = read_json(caption)
         png, svg, narrow = (caption.with_suffix(ending).read_bytes() for ending in (".png", ".svg", ".narrow"))
         return cls(name, title, guide, alt, png, svg, narrow)
-
-
-def first_page_type(blocks: Sequence[Block]) -> float:
-    """Points of printed type for what precedes the contents. A page with many findings needs the smaller size."""
-    page = takewhile(lambda block: not isinstance(block, Contents), blocks)
-    return 8.5 if sum(len(repr(block)) for block in page) > _FULL_PAGE else 9
 
 
 def show(*parts: Any) -> None:

@@ -6,12 +6,13 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import AutoLocator
 
 from faintpraise.display.blocks import Picture, Text
@@ -19,7 +20,7 @@ from faintpraise.display.blocks import Picture, Text
 WIDTH = 7.0  # Inches: a journal's full page width.
 MAX_HEIGHT = 60.0
 _PHONE, _PHONE_LETTERS = 3.7, 50  # Inches, and the letters that fit across them.
-_ROWS = "rows"  # Marks the axes of a dot plot.
+_ROWS, _NOTE = "rows", "note"  # Mark the axes of a dot plot, and the text beside its rows.
 GAP = "\N{EM SPACE}" * 2  # Between two phrases of a label. An SVG would join plain spaces.
 INK, GREY, PALE = "#222222", "#6b6b6b", "#e6e6e6"
 # Okabe and Ito's colour-blind-safe palette, then two of Paul Tol's.
@@ -53,7 +54,7 @@ class Chart(Figure):
     def __init__(self, name: str, height: float, numbers: pd.DataFrame, synthetic: bool) -> None:
         super().__init__((WIDTH, min(height, MAX_HEIGHT)), layout="constrained")
         self.name, self.numbers, self.synthetic = name, numbers, synthetic
-        self._key: tuple[list[Any], Sequence[str], str | None] | None = None
+        self._key: tuple[list[Any], Sequence[str], str | None, bool] | None = None
         self._lay_out()
         if synthetic:
             self.text(0.995, 0.002, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=8)
@@ -67,16 +68,11 @@ class Chart(Figure):
         self.title, self.guide, self.alt = title, guide, alt
         return self
 
-    def key(self, handles: list[Any], labels: Sequence[str], title: str | None = None, *, beside: bool = False) -> None:
-        """Above the plot or, to save height, `beside` it."""
-        self._key, wrapped = (handles, labels, title), [wrap(label, 30) for label in labels]
-        if beside:
-            self.legend(handles, [wrap(label, 15) for label in labels], loc="outside right upper", title=title)
-            self.set_layout_engine("constrained")  # The corner below it has room for the mark of synthetic data.
-            return
+    def key(self, handles: list[Any], labels: Sequence[str], title: str | None = None, below: bool = False) -> None:
+        self._key, wrapped = (handles, labels, title, below), [wrap(label, 30) for label in labels]
         widest = max(len(line) for label in wrapped for line in label.split("\n"))
-        across = min(len(labels), max(1, int(100 * self.get_figwidth() / WIDTH) // (widest + 7)))
-        self.legend(handles, wrapped, loc="outside upper center", ncols=across, title=title)
+        across = min(len(labels), max(1, int(110 * self.get_figwidth() / WIDTH) // (widest + 7)))
+        self.legend(handles, wrapped, loc=f"outside {'lower' if below else 'upper'} center", ncols=across, title=title)
 
     @styled()
     def rendered(self, kind: str, dpi: int = 300, **metadata: str | None) -> bytes:
@@ -99,7 +95,7 @@ class Chart(Figure):
     def _narrow(self) -> None:
         """Lay it out for a phone, in the same size of type: each row's name moves above its row, and titles wrap."""
         named = [axes for axes in self.axes if axes.get_gid() == _ROWS and axes.get_yticklabels()]
-        needed = sum(0.95 + 0.33 * len(axes.get_yticks()) for axes in named)
+        needed = sum(1.1 + 0.5 * len(axes.get_yticks()) for axes in named)
         self.set_size_inches(_PHONE, min(max(self.get_figheight(), needed) + 0.45, MAX_HEIGHT))
         for axes in named:
             _name_rows_inside(axes)
@@ -108,15 +104,15 @@ class Chart(Figure):
             for label in (axes.title, axes.xaxis.label):
                 label.set_text(_rewrapped(label.get_text(), letters))
             if axes.get_gid() == _ROWS:
-                axes.set_ylim(len(axes.get_yticks()) - 0.7, -0.85)
+                axes.set_ylim(len(axes.get_yticks()) - 0.5, -0.55)
                 for row in axes.get_yticks()[:-1]:
-                    axes.axhline(row + 0.24, color=PALE, linewidth=0.6, zorder=0)
+                    axes.axhline(row + 0.5, color=PALE, linewidth=0.6, zorder=0)
             if isinstance(axes.xaxis.get_major_locator(), AutoLocator):
                 axes.locator_params(axis="x", nbins=max(2, letters // 10))
             if _crowded(axes, letters):
                 axes.tick_params(axis="x", labelrotation=90)
         for label in self.texts:
-            label.set_text(_rewrapped(label.get_text(), _PHONE_LETTERS))
+            label.set_text(_rewrapped(label.get_text(), _PHONE_LETTERS - 10))
         if self._key:
             self.legends.clear()
             self.key(*self._key)
@@ -139,6 +135,8 @@ class Chart(Figure):
 def _name_rows_inside(axes: Any) -> None:
     place = {"xycoords": axes.get_yaxis_transform(), "xytext": (0, 5), "textcoords": "offset points", "va": "bottom"}
     backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
+    for note in (text for text in axes.texts if text.get_gid() == _NOTE):  # It moves below its row.
+        note.set(position=(0, -9), ha="right", bbox=backing, in_layout=False)
     for row, label in enumerate(axes.get_yticklabels()):
         text = wrap(label.get_text(), _PHONE_LETTERS + 4, 1)
         axes.annotate(text, (0, row), **place, bbox=backing, in_layout=False)
@@ -175,11 +173,62 @@ def label_rows(axes: Any, labels: Sequence[str], lines: int = 1, width: int = 34
     axes.set_gid(_ROWS)
 
 
-def dots(axes: Any, rows: pd.DataFrame, results: dict[str, Any], found: pd.Series, scale: float = 1) -> None:
-    """A point and an interval for each row's gap, in its group's colour. Those that were `found` are filled."""
-    axes.axvline(0, color=INK, linewidth=0.8)
-    ends = scale * rows[["gap", "low", "high"]].to_numpy(float)
-    for place, (gap, low, high) in enumerate(ends):
-        colour = colours(results, rows["column"].iloc[place]).get(rows["group"].iloc[place], GREY)
-        axes.plot([low, high], [place, place], color=colour, linewidth=1.2)
-        axes.plot(gap, place, "o", color=colour, markersize=4.5, mfc=colour if found.iloc[place] else "white")
+class Look(NamedTuple):
+    """How a point is drawn, and its name in the key, if it has one."""
+
+    name: str = ""
+    colour: str = INK
+    marker: str = "o"
+    filled: bool = True
+
+
+class Dot(NamedTuple):
+    """A row of a dot plot. Its numbers are drawn times `scale`, and its `note` stands on the right."""
+
+    label: str
+    point: float | None
+    low: float | None = None
+    high: float | None = None
+    note: str = ""
+    look: Look = Look()
+    scale: float = 1
+
+
+class Panel(NamedTuple):
+    dots: list[Dot]
+    axis: str
+    title: str = ""
+    line: float = 0
+
+
+@styled()
+def dot_plot(
+    name: str, heading: str, panels: Sequence[Panel], numbers: pd.DataFrame, synthetic: bool, width: int = 38
+) -> Chart:
+    """Panels of points with their intervals, one below the other. `width` is the letters of a label's line."""
+    row = 0.3 if any(len(dot.label) > width for panel in panels for dot in panel.dots) else 0.19
+    looks = list(dict.fromkeys(dot.look for panel in panels for dot in panel.dots if dot.look.name))
+    heights = [row * len(panel.dots) + 0.1 for panel in panels]
+    around = sum(0.45 + 0.14 * panel.axis.count("\n") + (0.2 if panel.title else 0) for panel in panels)
+    chart = Chart(name, sum(heights) + around + (0.3 if heading else 0) + (0.25 if looks else 0), numbers, synthetic)
+    if heading:
+        chart.suptitle(wrap(heading, 85, 2), fontsize=9.5, fontweight="bold")
+    grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, panel in zip(grid, panels, strict=True):
+        axes.axvline(panel.line, color=INK, linewidth=0.8)
+        for place, dot in enumerate(panel.dots):
+            point, low, high = dot.scale * np.array([dot.point, dot.low, dot.high], float)
+            axes.plot([low, high], [place, place], color=dot.look.colour, linewidth=1.3)
+            axes.plot(point, place, **_marker(dot.look))
+            beside = {"xycoords": axes.get_yaxis_transform(), "xytext": (6, 0), "textcoords": "offset points"}
+            axes.annotate(dot.note, (1, place), **beside, va="center", gid=_NOTE)
+        label_rows(axes, [dot.label for dot in panel.dots], 2, width)
+        axes.set(xlabel=panel.axis, title=panel.title)
+        axes.locator_params(axis="x", nbins=5)
+    if looks:
+        chart.key([Line2D([], [], **_marker(look)) for look in looks], [look.name for look in looks], below=True)
+    return chart
+
+
+def _marker(look: Look) -> dict[str, Any]:
+    return {"color": look.colour, "marker": look.marker, "mfc": look.colour if look.filled else "white", "ms": 4.5}

@@ -7,86 +7,86 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise.analysis import leaning, table_one
-from faintpraise.analysis.finding import Finding, Results
+from faintpraise.analysis import by
 from faintpraise.display.blocks import Block, Bullets, Contents, Downloads, Heading, Picture, Text
+from faintpraise.gaps import tables as gap_tables
+from faintpraise.gaps.finding import Finding
+from faintpraise.gaps.outcome import Results
 from faintpraise.plumbing.atomic import write_csv, write_json, write_text
 from faintpraise.report import first_page as committee
-from faintpraise.report import main_table, manuscript, methods, overview
+from faintpraise.report import left_out, main_table, manuscript, methods, overview, table_one
+from faintpraise.report.answer import answer
 from faintpraise.report.first_page import SYNTHETIC, first_page, title
-from faintpraise.report.gaps import EXPLAINED, FOUND
-from faintpraise.report.questions import questions
 from faintpraise.report.sections import Sections
 
 _APPENDIX = (
-    "These are for comparison with other studies. The paper is Liu et al. (2022), whose tests count every row as "
+    "This is for comparison with other studies. The paper is Liu et al. (2022), whose tests count every row as "
     "independent and hold nothing equal. Where they disagree with the first page, act on the first page."
 )
 
 
 def headline(results: Results) -> list[str]:
-    """What the terminal ends with: the first question's answer, and every other that is a difference."""
-    asked, lines = questions(results), [SYNTHETIC] if results["synthetic"] else []
-    for place, question in enumerate(asked):
-        if said := [one for one in question.statements if place == 0 or one.state in (FOUND, EXPLAINED)]:
-            blocks = committee.answers(replace(question, statements=[replace(one, advice="") for one in said]), results)
-            lines += map(repr, blocks)
-    return [*lines, committee.in_short(asked)]
+    """What the terminal ends with: the first page's answer and findings."""
+    sections = Sections(results)
+    lines = [answer(sections.gaps, results), *map(repr, committee.findings(sections))]
+    return [SYNTHETIC, *lines] if results["synthetic"] else lines
 
 
 def cautions(results: Results) -> list[str]:
-    return [one.text for one in committee.cautions(results, Sections(results))]
+    return [caution.text for caution in committee.cautions(Sections(results))]
 
 
 def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None) -> list[Block]:
     """`tables` holds each CSV file by its stem."""
     sections, files = Sections(results), tables or {}
-    pictures = [replace(one, csv=files.get(one.name, b"")) for one in pictures]
 
     def figures(*prefixes: str) -> list[Picture]:
-        return [one for one in pictures if one.name.startswith(prefixes)]
+        found = []
+        for picture in (picture for prefix in prefixes for picture in pictures if picture.name.startswith(prefix)):
+            stems = [stem for stem in (f"{picture.name}_shown", picture.name) if stem in files]
+            found.append(replace(picture, csv=(f"{stems[0]}.csv", files[stems[0]]) if stems else None))
+        return found
 
-    def saved(name: str) -> Downloads:
-        return Downloads({f"{name}.csv": files[name]} if name in files else {})
+    def saved(*names: str) -> Downloads:
+        return Downloads({f"{name}.csv": files[name] for name in names if name in files})
 
-    def section(one: Finding) -> list[Block]:
-        name, question = one.analysis.name, one.analysis.question
-        drawn = figures(*one.analysis.figures or [name])
+    def section(finding: Finding) -> list[Block]:
+        analysis = finding.analysis
+        drawn = figures(*analysis.figures or [analysis.name])
         return [
-            sections.heading(one),
-            *([Text("", question)] if question else []),
-            *(Text(said.text, said.lead) for said in one.sentences()),  # Only the first page boxes a verdict.
+            sections.heading(finding),
+            *finding.remarks(),
             *drawn,
-            *one.gather(one.analysis.tables),
-            *([] if name in [picture.name for picture in drawn] else [saved(name)]),
+            *left_out.sentences(finding.tested, results),
+            *finding.gather(analysis.tables),
+            *([] if drawn else [saved(analysis.name)]),
         ]
 
-    paragraph = methods.paragraph(results)
+    paragraph, sensitivity = methods.paragraph(results), main_table.sensitivity(results)
     body: list[Block] = [
         Heading("For a manuscript", anchor="manuscript"),
-        Heading("Tables and figure", 3, anchor="tables"),
+        Heading("Tables 1 and 2", 3, anchor="tables"),
         *table_one.tables(results),
-        saved("table_1"),
         *main_table.tables(results),
-        saved("main_table"),
-        *figures("leaning_words"),
+        saved("table_1", "main_table_shown", "gaps"),
+        *([Heading("Table 3", 3, anchor="table-3"), sensitivity] if sensitivity else []),
         Heading("Results", 3, anchor="results"),
         Text(manuscript.results_paragraph(results)),
         Heading("Methods", 3, anchor="methods"),
         Text(paragraph),
         Heading("Limits", 3, anchor="limits"),
-        Bullets(methods.limits(results)),
+        Bullets([*committee.cautions(sections)[committee.MOST_CAUTIONS :], *methods.limits(results)]),
         Heading("References", 3, anchor="references"),
         Bullets(methods.references(paragraph)),
         Heading("The evidence", new_page=True, anchor="evidence"),
-        *(block for one in sections.evidence for block in section(one)),
-        Heading("Appendix", new_page=True, anchor="appendix"),
+        *(block for finding in sections.evidence for block in section(finding)),
+        Heading("Appendix", new_page=True, anchor="appendix", folds=True),
         Text(_APPENDIX),
-        *(block for one in sections.appendix for block in section(one)),
+        *(block for finding in sections.appendix for block in section(finding)),
         Heading("Record of this run", 3, anchor="record"),
         methods.record(results),
     ]
-    contents = Contents([Heading("The answers", anchor="top"), *(one for one in body if isinstance(one, Heading))])
+    contents = Contents([Heading("The answer", anchor="top"), *(one for one in body if isinstance(one, Heading))])
     return [*first_page(results, *figures("overview")), contents, *filter(None, body)]
 
 
@@ -96,31 +96,45 @@ def write_table(folder: Path, name: str, table: pd.DataFrame, synthetic: bool) -
 
 
 def write_files(results: Results, pictures: list[Picture], folder: Path) -> None:
-    """`folder` holds the earlier steps' tables and figures already. What the report alone needs is added here."""
+    """`folder` holds the earlier steps' tables and figures already. Gaps are drawn here, now that they are judged."""
     from faintpraise.report.render import to_docx, to_html
 
-    charts = overview.chart(results)
-    if "audit" in results and not any(one.name.startswith("leaning_words") for one in pictures):
-        charts += leaning.charts(results)
-    own = {"table_1": table_one.tidy(results), "main_table": main_table.tidy(results)}
-    own |= {
-        name: one.table
-        for name, one in Sections(results).findings.items()
-        if not (folder / f"tables/{name}.csv").exists()
-    }
-    for name, table in (own | {chart.name: chart.numbers for chart in charts}).items():
+    sections = Sections(results)
+    charts = [*overview.chart(results), *(one for finding in sections.evidence for one in finding.gap_charts())]
+    for name, table in (_tables(sections, folder) | {f"{one.name}_shown": one.numbers for one in charts}).items():
         write_table(folder, name, table, results["synthetic"])
-    drawn = [chart.picture() for chart in charts]
-    for picture in drawn:
+    drawn = {chart.name: chart.picture() for chart in charts}
+    for picture in drawn.values():
         picture.export(folder / "figures")
 
-    content = blocks(
-        results, [*pictures, *drawn], {path.stem: path.read_bytes() for path in folder.glob("tables/*.csv")}
-    )
+    files = {path.stem: path.read_bytes() for path in folder.glob("tables/*.csv")}
+    content = blocks(results, list(({picture.name: picture for picture in pictures} | drawn).values()), files)
     footer = "Synthetic demo" if results["synthetic"] else "faintpraise report"
     write_json(folder / "results.json", results)
     write_text(folder / "report.html", to_html(content, title(results), footer))
     to_docx(content, title(results), footer, folder / "report.docx")
+
+
+def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
+    """Each finding's numbers as results.json has them, under its own name and under its figure's."""
+    results, findings = sections.results, sections.findings
+    tables = {name: one.table for name, one in findings.items() if not (folder / f"tables/{name}.csv").exists()}
+    tables |= {
+        figure: findings[name].table
+        for name, figure in [("themes", "theme_gaps"), ("words", "word_gaps")]
+        if name in findings
+    }
+    if "mismatch" in findings:
+        tables["forest"] = findings["mismatch"].table.query("estimate == 'answer'").drop(columns="estimate")
+    for place, some in enumerate(by.sets([gap for gap in sections.gaps if gap.kind == "by"]), 1):
+        tables[f"by_{place}"] = by.tidy({"audit": {"by": [gap.entry for gap in some]}})
+    return tables | {
+        "gaps": gap_tables.long(sections.gaps),
+        "overview": overview.tidy(results),
+        "table_1": table_one.tidy(results),
+        "main_table": main_table.tidy(results),
+        "main_table_shown": gap_tables.as_shown(main_table.reported(results)),
+    }
 
 
 def write(study: Any) -> Text:

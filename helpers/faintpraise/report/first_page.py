@@ -1,24 +1,23 @@
-"""The committee's page: what was studied, each question's answer, one picture, and what the answers cannot say."""
+"""The committee's page: the answer, each finding with its next step, one picture, and the cautions that matter most."""
 
-from dataclasses import replace
-
-from faintpraise.analysis import mismatch, robustness, survival
-from faintpraise.analysis.finding import Results
-from faintpraise.analysis.sample import selection, which_rating
-from faintpraise.display.blocks import Block, Bullets, Heading, Picture, Text
-from faintpraise.display.phrases import column_name, count, has_rating, listing
-from faintpraise.report import methods, plain
-from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN, UNTESTED
-from faintpraise.report.questions import WRITERS, questions
+from faintpraise.analysis import mismatch
+from faintpraise.analysis.sample import selection as chosen_rows
+from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
+from faintpraise.display.phrases import capital, column_name, count, has_rating, listing
+from faintpraise.gaps import wording
+from faintpraise.gaps.finding import Grave, Minor
+from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+from faintpraise.report import selection
+from faintpraise.report.answer import answer
 from faintpraise.report.sections import Sections
-from faintpraise.report.statements import Question
 
 TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
 SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."
-TAGS = {FOUND: "Found.", EXPLAINED: "Explained.", NONE_SHOWN: "None shown.", UNTESTED: "Not tested."}
-NARROW = "Found, narrowly."
-_WORDED_HERE = {f"audit.{kind}" for kind in (*survival.KINDS, "by", "checks", "robustness", "sizes")}
+MOST_CAUTIONS, _ALSO = 3, 3
+_UNSEEN = "Unfairness that lowers words and ratings alike leaves no trace here."
+_OWNER = "Whoever ran this study holds the comments behind each finding, in private/examples.html."
 
 
 def title(results: Results) -> str:
@@ -26,81 +25,124 @@ def title(results: Results) -> str:
 
 
 def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
-    sections, asked = Sections(results), questions(results)
-    page: list[Block] = [Heading(title(results), 1, anchor="top"), *_scope(results, sections)]
-    page += [Text(in_short(asked), "In short.")] if asked else []
-    for question in asked:
-        page += answers(question, results, sections)
-    for name, one in sections.findings.items():  # An analysis of the user's own speaks for itself.
-        if one.analysis.question and one.analysis.key not in _WORDED_HERE and (said := one.sentences()):
-            page += [Heading(one.analysis.question, 2), *(replace(text, link=sections.link(name)) for text in said)]
-    page += [picture] if picture else []
-    if weak := cautions(results, sections):
-        page += [Heading("What weakens these answers", 2), Bullets(weak)]
-    missed = Text(_missed(results, asked), "What could have been missed.", link=sections.link("checks"))
-    return [*page, missed, Text(methods.MEANING if has_rating(results) else methods.UNRATED_MEANING)]
+    sections = Sections(results)
+    page: list[Block] = [Heading(title(results), 1, anchor="top")]
+    page.append(Text(answer(sections.gaps, results), verdict="answer"))
+    if results["synthetic"]:
+        page.append(Text("", SYNTHETIC))
+    page.append(Text(f"{rows(results)} {_compared(results)}", link=sections.link("sample")))
+    page += [*findings(sections), *_own_questions(sections), *([picture] if picture else []), *_the_rest(sections)]
+    ranked = cautions(sections)
+    more = (
+        f"{count(len(ranked) - MOST_CAUTIONS, 'more caution')}, and the limits" if ranked[MOST_CAUTIONS:] else "Limits"
+    )
+    closing = Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=Link("limits", more))
+    return [*page, *([Heading("Keep in mind", 2), Bullets(ranked[:MOST_CAUTIONS])] if ranked else []), closing]
 
 
-def answers(question: Question, results: Results, sections: Sections | None = None) -> list[Text]:
-    """A row for each statement. The first opens with the question, and the same advice is given once, at its last."""
-    several, rows = len(results["sample"]["levels"]) > 2, []
-    for place, one in enumerate(question.statements):
-        lead = " ".join(
-            filter(None, ["" if place else question.text, f"{one.about}:" if several and one.about else ""])
+def findings(sections: Sections) -> list[Text]:
+    """A paragraph for each statement, one for what they were all challenged with, and a line for the leads."""
+    told = selection.told(sections.gaps)
+    challenged = [some[0] for some in told if some[0].state == FOUND and some[0].tried]
+    tried = [{challenge.how for challenge in gap.tried} for gap in challenged]
+    common = [one.how for one in challenged[0].tried if all(one.how in own for own in tried)] if len(tried) > 1 else []
+    said = [_statement(some, sections, common) for some in told]
+    if common:
+        which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
+        said.append(Text(f"{which} keeps over half its size {listing(common, 4)}.", link=Link("table-3", "Table 3")))
+    if untold := len(selection.statements(sections.gaps)) - len(told):
+        said.append(
+            Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
         )
-        verdict = "mismatch" if (one.state, one.section) == (FOUND, "mismatch") else one.state
-        advice = "" if one.advice in [later.advice for later in question.statements[place + 1 :]] else one.advice
-        link = sections.link(one.section) if sections else None
-        rows.append(
-            Text(one.text, lead, verdict, NARROW if one.narrow else TAGS[one.state], advice, link, continues=place > 0)
-        )
-    return rows
+    leads, more = selection.leads(sections.gaps)
+    if leads:
+        claims = [wording.claim(gap) for gap in leads] + ([f"{more} more are in Table 2"] if more else [])
+        said.append(Text(f"{'. '.join(claims)}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
+    return said
 
 
-def in_short(asked: list[Question]) -> str:
-    if all(one.state == UNTESTED for one in asked):
-        return "Nothing could be tested."
-    about_groups = [one for one in asked if one.topic != WRITERS]
-    firm = listing([one.topic for one in about_groups if one.state == FOUND and not one.narrow], 20)
-    narrow = listing([one.topic for one in about_groups if one.narrow], 20)
-    found = ", and ".join(filter(None, [firm and f"in {firm}", narrow and f"narrowly in {narrow}"]))
-    explained: dict[str, dict[str, None]] = {}
-    for question in about_groups:
-        for gap in (one.lead for one in question.statements if one.state == EXPLAINED and one.lead):
-            explained.setdefault(plain.cause(gap), {})[question.topic] = None
-    parts = [f"Differences are found {found}."] if found else []
-    parts += [f"A gap in {listing(list(topics))} is explained by {cause}." for cause, topics in explained.items()]
-    if not found:
-        parts.append(f"No {'other ' if explained else ''}gap between the groups evaluated is shown.")
-    if asked[0].state == UNTESTED and asked[0].statements[0].section == "mismatch":
-        parts.append("Comments could not be set against ratings.")
-    for one in (one for one in asked if one.topic == WRITERS and one.state == FOUND):
-        parts.append(f"Groups of writers {'may ' if one.narrow else ''}differ from each other.")
-    return " ".join(parts)
+def _statement(some: list[Gap], sections: Sections, common: list[str]) -> Text:
+    gap, *others = some
+    said = [wording.statement(gap, sections.results)]
+    if gap.state == FOUND:
+        said += [_what_was_tried(gap, common), wording.reservation(gap, sections.results), _uneven(gap, sections)]
+    if others:
+        said.append(f"Likewise: {listing([f'{one.name} ({wording.way(one, one.gap)})' for one in others], _ALSO)}.")
+    text = " ".join(filter(None, said))
+    link = sections.link_to(gap)
+    return Text(text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link)
 
 
-def cautions(results: Results, sections: Sections) -> list[Text]:
+def _what_was_tried(gap: Gap, common: list[str]) -> str:
+    """Those of its challenges that the other findings lack, and one that left it in doubt."""
+    if not gap.tried:
+        return "No other explanation was tried."
+    strongest, own = gap.tried[0], [challenge.how for challenge in gap.tried if challenge.how not in common]
+    assert strongest.gap is not None and strongest.low is not None and strongest.high is not None
+    if strongest.gap / strongest.before <= 0.75 and strongest.low * strongest.high <= 0:
+        return f"{capital(strongest.how)} it falls to {gap.unit.amount(strongest.gap)}, and is no longer clear."
+    return f"It keeps over half its size {listing(own, 3)}." if own else ""
+
+
+def _uneven(gap: Gap, sections: Sections) -> str:
+    """A gap over all rows can come from one place alone."""
+    same = (other for other in sections.gaps if (other.pair, other.outcome) == (gap.pair, gap.outcome))
+    options = [column_name(other.entry["by"]) for other in same if other.kind == "by" and other.state == FOUND]
+    return f"It differs by {listing(options)}." if options and gap.is_main else ""
+
+
+def _next_step(gap: Gap) -> str:
+    if gap.kind == "by":
+        return "Find out what is done differently there."
+    if not (cause := gap.cause):
+        return gap.declared.advice
+    if gap.state == ENTANGLED:
+        return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
+    if cause.column:
+        return f"Ask why the groups differ in {cause.cause}. If that reflects how they are judged, the gap stands."
+    return "Ask why the comments differ in length." if cause.held_equal else "Review the busiest writer's comments."
+
+
+def _own_questions(sections: Sections) -> list[Block]:
+    """An analysis of the user's own that has a question speaks for itself."""
+    blocks: list[Block] = []
+    for name, finding in sections.findings.items():
+        if finding.analysis.question and (said := finding.remarks()):
+            blocks.append(Heading(finding.analysis.question, 2))
+            blocks += [Text(text.text, text.lead, link=sections.link(name)) for text in said]
+    return blocks
+
+
+def _the_rest(sections: Sections) -> list[Text]:
+    """Analyses that the picture has no row for, and whatever could not be tested."""
+    quiet: list[str] = []
+    untested: dict[str, list[str]] = {}
+    for finding in sections.findings.values():
+        analysis, name = finding.analysis, finding.analysis.title[0].lower() + finding.analysis.title[1:]
+        lacking = [gap for gap in finding.gaps if gap.state == UNDETERMINED and gap.is_answer]
+        if why := analysis.skipped(sections.results):
+            untested.setdefault(why, []).append(name)
+        elif finding.gaps and not finding.tested and not lacking and analysis.name != "copies":
+            untested.setdefault("too few people", []).append(name)
+        elif analysis.name == "words" or (finding.tested and not any(gap.is_main for gap in finding.gaps)):
+            quiet += [] if any(gap.passes or gap.state == LEAD for gap in finding.gaps) else [name]
+        for gap in lacking:
+            untested.setdefault(wording.why_untested(gap), []).append(f"the mismatch for {gap.pair.group}")
+    said = [Text(f"{capital(listing(quiet, 10))}.", "No gap is shown either in:")] if quiet else []
+    if untested:
+        parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
+        said.append(Text(f"{capital('; '.join(parts))}.", "Not tested:"))
+    return said
+
+
+def cautions(sections: Sections) -> list[Text]:
+    """Every caution, the gravest first."""
     found = [
-        Text(text, link=sections.link(name))
-        for name, one in sections.findings.items()
-        for text in one.gather(one.analysis.cautions)
+        (not isinstance(text, Grave), isinstance(text, Minor), Text(str(text), link=sections.link(name)))
+        for name, finding in sections.findings.items()
+        for text in finding.gather(finding.analysis.cautions)
     ]
-    if any(mismatch.answer(one)["basis"] == "rows" and one["envelope"] for one in _comparisons(results)):
-        text = "With too few evaluations of each person, harsher words about a group that is also rated lower can hide."
-        found.append(Text(text, link=sections.link("mismatch")))
-    return found
-
-
-def _comparisons(results: Results) -> list[Results]:
-    return results.get("audit", {}).get("comparisons", [])
-
-
-def _scope(results: Results, sections: Sections) -> list[Text]:
-    return [
-        *([Text("", SYNTHETIC)] if results["synthetic"] else []),
-        Text(f"{rows(results)} {_groups(results)}", "Which rows.", link=sections.link("sample")),
-        Text(f"{_held(results)} {_challenged(results)}".strip(), "Held equal.", link=sections.link("robustness")),
-    ]
+    return [text for *_, text in sorted(found, key=lambda ranked: ranked[:2])]
 
 
 def rows(results: Results) -> str:
@@ -108,89 +150,25 @@ def rows(results: Results) -> str:
     sample, data = results["sample"], results["data"]
     text = count(data["rows_used"], "comment")
     text += f" about {sample['subjects']:,} people" if sample["subjects"] else ""
-    text += f" by {count(sample['assessors'], 'assessor')}" if sample["assessors"] else ""
+    text += f" by {count(sample['assessors'], 'writer')}" if sample["assessors"] else ""
     if scale := sample.get("rating_scale"):
         labels = dict(map(tuple, sample.get("labels", ())))
         ends = [f"{end:g} ({labels[end]})" if end in labels else f"{end:.4g}" for end in (scale["low"], scale["high"])]
         text += f", rated from {' to '.join(ends)}"
-    if chosen := selection(results):
+    if chosen := chosen_rows(results):
         text += f": only rows where {chosen}"
     left_out = sum(amount for why, amount in data["excluded"].items() if why != "not_selected")
-    text += f". Another {count(left_out, 'row')} could not be used." if left_out else "."
-    return text if sample.get("english", True) else f"{text} The text is not English."
+    return text + (f". Another {count(left_out, 'row')} could not be used." if left_out else ".")
 
 
-def _groups(results: Results) -> str:
+def _compared(results: Results) -> str:
     sample, parts = results["sample"], []
     for column in list(sample["references"])[: len(results["data"]["groups"])]:
         reference = sample["references"][column]
         others = [one["level"] for one in sample["levels"] if one["column"] == column and one["level"] != reference]
-        parts.append(
-            f"by {column}, {listing(others, 8)} {'is' if len(others) == 1 else 'are each'} compared with {reference}"
-        )
-    crossed = " Their combinations are compared too." if len(sample["references"]) > len(parts) else ""
-    text = "; ".join(parts)
-    return f"{text[0].upper()}{text[1:]}.{crossed}"
-
-
-def _held(results: Results) -> str:
-    designs = [*_comparisons(results), *results.get("audit", {}).get("designs", ())]
-    held = ["the rating (for comments)"] if has_rating(results) else []
-    held += ["the assessor"] if any(one["assessor_effects"] for one in designs) else []
-    if not (text := listing([*held, *map(column_name, results["sample"]["covariates"])], 20)):
-        return "Only length, for themes and words."
-    return f"{text[0].upper()}{text[1:]}{_length_too(results)}. Figures allow for this. {which_rating(results)}".strip()
-
-
-def _length_too(results: Results) -> str:
-    by_writer = any(
-        one["kind"] != "length" and one["p"] is not None for one in results.get("audit", {}).get("writers", ())
-    )
-    return f"; for themes{', words and writers' if by_writer else ' and words'}, length too"
-
-
-def _challenged(results: Results) -> str:
-    if "robustness" not in results.get("audit", ()):
-        return ""
-    if ways := robustness.ways(results):
-        any_finding = any(one["finding"] for one in results["audit"]["robustness"])
-        return f"Findings were challenged {ways}." if any_finding else ""
-    example = "" if results["sample"]["covariates"] else ", such as site or seniority"
-    return f"The table has no other column to challenge a finding with{example}."
-
-
-def _missed(results: Results, asked: list[Question]) -> str:
-    """What a null leaves open, and what would narrow it."""
-    sample, audit, wanted = results["sample"], results.get("audit", {}), []
-    if not has_rating(results):
-        wanted.append("a rating or another measure of performance")
-    if unknown := [who for who, key in (("people", "subjects"), ("assessors", "assessors")) if not sample[key]]:
-        wanted.append(f"ids for {listing(unknown)}")
-    if any(mismatch.answer(one)["basis"] == "rows" for one in _comparisons(results)):
-        wanted.append("several evaluations of each person")
-    if "candidates" in audit and not (audit["candidates"] or sample["covariates"]):
-        wanted.append("what else differs between the groups")
-    who = "people" if sample["subjects"] else "comments"
-    wanted.append(f"more {who} (four times as many would halve most ranges)")
-    has_null = any(one.state == NONE_SHOWN for question in asked for one in question.statements)
-    opening = "Where none is shown, a gap anywhere in its range may exist." if has_null else "Whatever was not tested."
-    return " ".join(filter(None, [opening, _often_missed(results, asked), f"Next time, collect {listing(wanted)}."]))
-
-
-def _often_missed(results: Results, asked: list[Question]) -> str:
-    """The detectable size, where just one comparison shows no mismatch. With more, the evidence has each."""
-    quiet = [
-        one.lead
-        for question in asked
-        for one in question.statements
-        if (one.state, one.section) == (NONE_SHOWN, "mismatch")
-    ]
-    if len(quiet) != 1 or not (gap := quiet[0]):
-        return ""
-    for one in results["audit"].get("checks", ()):
-        if (one["column"], one["group"]) == gap.pair and one["detectable"]:
-            size = gap.unit.amount(one["detectable"])
-            felt = plain.felt(one["detectable"], results)
-            size += f" points ({felt})" if felt else " points"
-            return f"In how comments read, studies of this size often miss a gap under {size}."
-    return ""
+        parts.append(f"{listing(others, 8)} with {reference} ({column_name(column)})")
+    if len(sample["references"]) > len(parts):
+        parts.append("their combinations")
+    held = ["the writer"] if any(one["assessor_effects"] for one in mismatch.designs(results)) else []
+    held += map(column_name, sample["covariates"])
+    return f"We compare {listing(parts)}{f', holding {listing(held, 20)} equal' if held else ''}."

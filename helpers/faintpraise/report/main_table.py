@@ -1,95 +1,92 @@
-"""A manuscript's main table: each gap crude, adjusted and standardised."""
+"""A manuscript's Table 2, of the gaps, and Table 3, of what the challenges made of them."""
+
+from collections.abc import Sequence
 
 import pandas as pd
 
-from faintpraise.analysis import survival
-from faintpraise.analysis.finding import Results
 from faintpraise.display.blocks import Table, Text
-from faintpraise.display.phrases import (
-    DASH,
-    estimate,
-    has_rating,
-    number,
-    p_value,
-    signed,
-    versus,
-)
-from faintpraise.report import plain
-from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps
+from faintpraise.display.phrases import DASH, capital, has_rating
+from faintpraise.gaps import catalogue, plots, wording
+from faintpraise.gaps import tables as gap_tables
+from faintpraise.gaps.gap import DIFFERING, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
 
-_RESULTS = {FOUND: "Found", FOLLOWS: "Unclear at equal performance", NONE_SHOWN: "None shown", UNTESTED: "Not tested"}
+_ENDS = ("gap", "low", "high")
+_MEANS = ("mean_group", "mean_reference", "adjusted_group", "adjusted_reference")
+_MOST_ROWS = 60
 
 
-def compares_subjects(gap: Gap) -> bool:
-    return gap.kind not in ("writers", "words") and gap.sort != "assessor_interaction"
-
-
-def is_main(gap: Gap) -> bool:
-    """The outcomes that are reported whatever their result."""
-    return compares_subjects(gap) and not gap.box and gap.kind not in ("themes", "copies")
+def reported(results: Results) -> list[Gap]:
+    """The main outcomes whatever their result, and every other gap that differs."""
+    tested = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
+    return [gap for gap in tested if gap.is_main or gap.state != NONE_SHOWN]
 
 
 def tidy(results: Results) -> pd.DataFrame:
-    """The main table's numbers, unrounded and unscaled, with every theme and box."""
-    found = []
-    for gap in filter(compares_subjects, gaps(results)):
-        entry, crude = gap.entry, gap.size.get("crude") or {}
-        row = survival.identity(gap.kind, entry) | {"reference": entry["reference"]}
-        row |= {f"crude_{key}": crude.get(key) for key in ("gap", "low", "high")}
-        row |= {
-            key: gap.size.get(key) for key in ("mean_group", "mean_reference", "adjusted_group", "adjusted_reference")
-        }
-        row |= {key: entry[key] for key in ("gap", "low", "high", "p", "p_holm")} | {"sd": gap.size.get("sd")}
-        row |= {f"standardised_{key}": value for key, value in gap.standardised.items()}
-        found.append(row | {"result": gap.state, "explained_by": entry.get("explained_by")})
-    return pd.DataFrame(found)
+    """Table 2's numbers, unrounded and unscaled, with every theme and box."""
+    rows = []
+    for gap in catalogue.gaps_in(results):
+        if gap.state in DIFFERING or not (gap.of_writers or gap.kind in ("words", "by") or gap.where):
+            row = gap.identity | {"reference": gap.pair.reference}
+            row |= {f"crude_{key}": (gap.size.get("crude") or {}).get(key) for key in _ENDS}
+            row |= {key: gap.size.get(key) for key in _MEANS} | {key: getattr(gap, key) for key in (*_ENDS, "p")}
+            row |= {"p_holm": gap.entry.get("p_holm"), "sd": gap.size.get("sd")}
+            row |= {f"standardised_{key}": value for key, value in zip(_ENDS, gap.standardised, strict=True)}
+            cause = gap.cause and gap.cause.gap is not None and (gap.cause.column or gap.cause.cause)
+            rows.append(row | {"result": gap.state, "explained_by": cause or None, "name": gap.name})
+    return pd.DataFrame(rows)
 
 
 def tables(results: Results) -> list[Table | Text]:
     """One part for each comparison that could be tested, and a note on them all."""
-    by_pair: dict[tuple[str, str], list[Gap]] = {}
-    for gap in gaps(results):
-        if gap.state != UNTESTED and (is_main(gap) or (compares_subjects(gap) and gap.state != NONE_SHOWN)):
-            by_pair.setdefault(gap.pair, []).append(gap)
-    found: list[Table | Text] = []
+    by_pair: dict[object, list[Gap]] = {}
+    for gap in reported(results):
+        by_pair.setdefault(gap.pair, []).append(gap)
+    parts: list[Table | Text] = []
     for some in by_pair.values():
-        entry = some[0].entry
-        caption = f"Table 2{' (continued)' if found else ''}. Crude and adjusted gaps, {versus(entry, results)}."
-        means = [f"{entry[side]}, adjusted" for side in ("group", "reference")]
-        header = ["Outcome", "Crude gap", *means, "Adjusted gap", "Standardised", "p (Holm)", "Result"]
-        found.append(Table(caption, header, [_cells(gap) for gap in some]))
-    return [*found, Text(_note(results))] if found else []
-
-
-def _cells(gap: Gap) -> list[str]:
-    unit, crude = gap.unit, gap.size.get("crude")
-    digits = unit.digits
-    means = [gap.size.get(f"adjusted_{side}") for side in ("group", "reference")]
-    name = "mismatch" if gap.sort == "mismatch" else gap.label
-    measured_in = {"percentage points": "%", "": "own scale"}.get(unit.name, unit.name.removeprefix("rating "))
-    if gap.sort == "measure":
-        measured_in = "0–100"
-    return [
-        f"{name[0].upper()}{name[1:]} ({measured_in})",
-        estimate(crude, digits, unit.scale) if crude else DASH,
-        *(DASH if mean is None else number(mean * unit.scale, digits) for mean in means),
-        estimate(gap.entry, digits, unit.scale),
-        estimate(gap.standardised),
-        p_value(gap.entry["p_holm"]),
-        f"Explained by {plain.cause(gap)}: {left_of(gap)} is left" if gap.state == EXPLAINED else _RESULTS[gap.state],
-    ]
-
-
-def left_of(gap: Gap) -> str:
-    return signed(gap.challenges[0]["gap"], gap.unit.digits, gap.unit.scale)
+        caption = f"Table 2{' (continued)' if parts else ''}. Gaps, {plots.comparisons(some)}."
+        parts.append(gap_tables.table(some, caption))
+    return [*parts, Text(_note(results))] if parts else []
 
 
 def _note(results: Results) -> str:
     text = (
-        "Gaps are the group minus the reference, with 95% intervals. Crude gaps hold nothing equal; the Methods give "
-        "the adjustments. Standardised gaps are in standard deviations. Themes, boxes and pasted comments are listed "
-        "only where they differ. main_table.csv has all, with shares and scores from 0 to 1."
+        "n is the comments compared. The groups' values are adjusted, and gaps are the first group minus the second. "
+        "In SD is the adjusted gap in standard deviations of the outcome. p is corrected within its family of tests; "
+        "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
+        "writers and places are listed only where they differ."
     )
     if has_rating(results):
-        text += " A positive mismatch means that the group's comments read worse. Its crude gap is in mean residuals."
+        text += " A positive mismatch means that comments read worse than their ratings. Its SD is the ratings'."
     return text
+
+
+def sensitivity(results: Results) -> Table:
+    """Each gap's strongest challenges, as many as there is room for."""
+    gaps = [gap for gap in reported(results) if (gap.tried or gap.entangled_with) and (gap.is_answer or gap.passes)]
+    most, rows = max(2, _MOST_ROWS // max(len(gaps), 1)), []
+    for gap, label in zip(gaps, wording.labels(gaps), strict=True):
+        first = [f"{capital(label)} ({gap.unit.name})", gap.unit.estimate(gap.gap, gap.low, gap.high)]
+        for place, cells in enumerate(_challenges(gap, most)):
+            rows.append([*(["", ""] if place else first), *cells])
+    caption = "Table 3. Sensitivity of the mismatch and of each finding, with one change at a time and 95% intervals."
+    if any(len(gap.tried) > most for gap in gaps):
+        caption += " The strongest challenges are listed, and robustness.csv has all."
+    return Table(caption, ["Outcome", "Adjusted gap", "Estimated again", "Gap then", "Result"], rows)
+
+
+def _challenges(gap: Gap, most: int) -> Sequence[list[str]]:
+    rows = [[capital(challenge.how), DASH, "Entangled with the group"] for challenge in gap.entangled_with]
+    for challenge in gap.tried[:most]:
+        result = "Explains it" if challenge.explains else "Over half is left"
+        after = gap.unit.estimate(challenge.gap, challenge.low, challenge.high)
+        rows.append([capital(challenge.how), after, result if gap.state in DIFFERING else "No gap was shown"])
+    if second := gap.entry.get("at_performance"):
+        rows.append(
+            [
+                "At the same performance",
+                gap.unit.estimate(*(second[key] for key in _ENDS)),
+                "Holds" if gap.state in DIFFERING else "Not clear",
+            ]
+        )
+    return rows

@@ -1,151 +1,107 @@
 """A manuscript's Results paragraph."""
 
-from faintpraise.analysis import checks, robustness, survival
-from faintpraise.analysis.finding import Results
-from faintpraise.display.phrases import (
-    column_name,
-    count,
-    interval,
-    listing,
-    number,
-    p_is,
-    signed,
-    versus,
-)
-from faintpraise.report import plain
-from faintpraise.report.first_page import rows
-from faintpraise.report.gaps import EXPLAINED, FOLLOWS, FOUND, NONE_SHOWN, UNTESTED, Gap, gaps
-from faintpraise.report.main_table import compares_subjects, is_main, left_of
-from faintpraise.report.questions import questions
+from collections import Counter
+from collections.abc import Sequence
 
-_NULLS_SPELT_OUT = 2  # Comparisons.
+from faintpraise.analysis import checks
+from faintpraise.display.phrases import capital, count, listing, number, p_is
+from faintpraise.gaps import catalogue, wording
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+from faintpraise.report import selection
+from faintpraise.report.first_page import rows
+
+_MOST_OF_A_KIND = 8  # Of one comparison, list and state. Table 2 has the rest.
+_OPENINGS = {
+    FOUND: "gaps were found in",
+    ENTANGLED: "gaps that could not be separated from another column were seen in",
+    EXPLAINED: "gaps that a challenge explained were seen in",
+    LEAD: "gaps that did not pass the correction across families were seen in",
+    FOLLOWS: "gaps that were not clear at the same performance were seen in",
+    NONE_SHOWN: "no gap was shown in",
+}
 
 
 def results_paragraph(results: Results) -> str:
-    every, model = gaps(results), results.get("model")
-    parts = [f"The sample (Table 1) held {rows(results)}"]
+    gaps, model, audit = catalogue.gaps_in(results), results.get("model"), results.get("audit", {})
+    said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
-        parts.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
-    if any(gap.sort == "measure" for gap in every):
-        parts.append("Measures are given in points out of 100, and p-values are corrected for multiple testing.")
-    else:
-        parts.append("All p-values are corrected for multiple testing.")
-    pairs = list(dict.fromkeys(gap.pair for gap in every if compares_subjects(gap)))
-    for pair in pairs:
-        own = [gap for gap in every if gap.pair == pair and compares_subjects(gap)]
-        parts += _comparison(own, results, brief=len(pairs) > _NULLS_SPELT_OUT)
-    return " ".join([*parts, *_further(every, results)])
+        said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
+    pictured = [gap.identity for gap in selection.pictured(gaps)]
+    quoted = [
+        gap
+        for gap in gaps
+        if gap.declared.on_first_page
+        and (gap.state != NONE_SHOWN or gap.is_answer or (gap.is_main and gap.identity in pictured))
+    ]
+    for pair in dict.fromkeys(gap.pair for gap in quoted):
+        said += _comparison([gap for gap in quoted if gap.pair == pair])
+    said += _families(gaps, results)
+    found = [gap for gap in gaps if gap.state == FOUND]
+    if challenged := [gap for gap in found if gap.tried]:
+        which = "Each finding" if challenged == found else "Each finding that could be challenged"
+        said.append(f"{which} kept more than half of its size under the changes in Table 3.")
+    if any(one["detectable"] for one in audit.get("checks", ())):
+        said += [
+            f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points.",
+            checks.unsized(results),
+        ]
+    return " ".join(filter(None, said))
 
 
-def _quoted(gap: Gap) -> str:
-    entry, unit = gap.entry, gap.unit
-    digits = unit.digits
-    size = f"{signed(entry['gap'], digits, unit.scale)} {unit.name}".strip()
-    ends = (
-        "unadjusted" if entry["low"] is None else f"95% CI {interval(entry['low'], entry['high'], digits, unit.scale)}"
-    )
-    return f"{size}, {ends}, {p_is(entry['p_holm'])}"
+def _comparison(own: list[Gap]) -> list[str]:
+    first = own[0]
+    if all(gap.state == UNDETERMINED for gap in own):
+        return [f"{first.comparison} could not be tested."]
+    said = [f"{capital(opening)} {_named(some)}." for state, opening in _OPENINGS.items() if (some := _in(state, own))]
+    if any(gap.is_answer and gap.state == UNDETERMINED for gap in own):
+        said.append("The mismatch could not be tested.")
+    who = " writers" if first.of_writers else ""
+    return [f"The following are adjusted gaps, {first.pair.group} minus {first.pair.reference}{who} (Table 2).", *said]
 
 
-def _named(some: list[Gap]) -> str:
-    parts = [f"{gap.name} ({_quoted(gap)})" for gap in some]
+def _in(state: str, gaps: Sequence[Gap]) -> list[Gap]:
+    return [gap for gap in gaps if gap.state == state]
+
+
+def _named(gaps: list[Gap]) -> str:
+    seen, kept = Counter[str](), set()
+    for gap in sorted(gaps, key=lambda gap: gap.p or 0):
+        seen[gap.kind] += 1
+        if seen[gap.kind] <= _MOST_OF_A_KIND:
+            kept.add(gap)
+    parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept]
+    if len(kept) < len(gaps):
+        parts.append(f"{len(gaps) - len(kept)} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
-def _comparison(own: list[Gap], results: Results, *, brief: bool) -> list[str]:
-    name, entry = versus(own[0].entry, results), own[0].entry
-    if all(gap.state == UNTESTED for gap in own):
-        return [f"{name} could not be tested."]
-    said, others = [], [gap for gap in own if gap.sort != "mismatch"]
-    for gap in (gap for gap in own if gap.sort == "mismatch"):
-        if gap.state == UNTESTED:
-            said.append(f"For {name}, the mismatch could not be tested.")
-        elif gap.state == NONE_SHOWN:
-            said.append(f"For {name}, no mismatch was shown ({_quoted(gap)}; positive is worse for {entry['group']}).")
-        else:
-            said.append(
-                f"At the same rating, comments about {entry['group']} read {gap.unit.way(gap.entry['gap'])} than "
-                f"those about {entry['reference']} (mismatch {_quoted(gap)})."
-            )
-    minus = f"{entry['group']} minus {entry['reference']}"
-    wholes = {gap.outcome for gap in others if gap.state == FOUND and not gap.box}
-    if found := [gap for gap in others if gap.state == FOUND and not (gap.box and gap.outcome in wholes)]:
-        said.append(f"Adjusted gaps ({minus}; Table 2) were found in {_named(found)}.")
-    for gap in (gap for gap in own if gap.state == EXPLAINED):
-        ends = interval(gap.challenges[0]["low"], gap.challenges[0]["high"], gap.unit.digits, gap.unit.scale)
-        left = f"{left_of(gap)} (95% CI {ends})"
-        what = "That mismatch" if gap.sort == "mismatch" else f"A gap in {_named([gap])}"
-        said.append(f"{what} fell to {left} {survival.when(gap.challenges[0], 'was')}.")
-    if follows := [gap.name for gap in others if gap.state == FOLLOWS]:
-        said.append(f"A gap in {listing(follows, 20)} was not shown once performance was held equal.")
-    if not brief and (quiet := [gap for gap in others if gap.state == NONE_SHOWN and is_main(gap)]):
-        said.append(f"No difference ({minus}) was shown in {_named(quiet)}.")
-    return said
+def _numbers(gap: Gap) -> str:
+    unit = gap.unit
+    parts = [f"{unit.signed(gap.gap)} {unit.name} {gap.where}".strip()]
+    parts.append("unadjusted" if gap.low is None else f"95% CI {unit.signed(gap.low)} to {unit.signed(gap.high)}")
+    text = ", ".join([*parts, p_is(gap.p_question)])
+    if gap.is_answer:
+        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; positive reads worse"
+    if cause := gap.cause:
+        text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
+    return text
 
 
-def _further(every: list[Gap], results: Results) -> list[str]:
-    """The families of many tests as counts, and then the checks."""
-    audit, said = results.get("audit", {}), []
-    tested = [gap for gap in every if gap.state != UNTESTED]
-    families = {
-        "themes": len({gap.outcome for gap in tested if gap.kind == "themes"}),
-        "words": audit.get("words_tested"),
+def _families(gaps: Sequence[Gap], results: Results) -> list[str]:
+    """Of the families of many tests, those in which nothing differed."""
+    tested = [gap for gap in gaps if gap.state != UNDETERMINED and gap.declared.on_first_page]
+    themes, words = (
+        {gap.outcome for gap in tested if gap.kind == "themes"},
+        results.get("audit", {}).get("words_tested"),
+    )
+    names = {
+        "themes": f"in {count(len(themes), 'theme')}",
+        "words": f"in {words or 0:,} words and phrases",
+        "writers": "between groups of writers",
+        "by": "between places or times",
     }
-    for kind, amount in families.items():
-        if amount:
-            differing = len({gap.outcome for gap in tested if gap.kind == kind and gap.state == FOUND})
-            what = count(amount, "theme") if kind == "themes" else f"{amount:,} words and phrases"
-            once = " (each phrase counted once)" if differing and kind == "words" else ""
-            said.append(f"Of {what}, {differing or 'none'} differed{once}.")
-    said += _writers([gap for gap in tested if not compares_subjects(gap) and gap.kind != "words"])
-    if any(gap.state == FOUND and gap.challenges for gap in every):
-        which = "Every other finding" if any(gap.state == EXPLAINED for gap in every) else "Each finding"
-        if not all(gap.challenges for gap in every if gap.state == FOUND):
-            which += " that was challenged"
-        said.append(f"{which} kept more than half of its size {robustness.ways(results)}.")
-    said += _places(results)
-    if any(one["detectable"] for one in audit.get("checks", ())):
-        said.append(f"The mismatch detectable with 80% power, in rating points, was {checks.sizes(results)}.")
-        said += filter(None, [checks.unsized(results)])
-    return said
-
-
-def _writers(tested: list[Gap]) -> list[str]:
-    said, own = [], [gap for gap in tested if gap.kind == "writers"]
-    for group, reference in dict.fromkeys((gap.entry["group"], gap.entry["reference"]) for gap in own):
-        found = [gap for gap in own if gap.entry["group"] == group and gap.state == FOUND]
-        sides = f"{group} writers and {reference} writers"
-        said.append(
-            f"{sides} differed ({group} minus {reference}) in {_named(found)}."
-            if found
-            else f"No finding set {sides} apart."
-        )
-    if interactions := [gap for gap in tested if gap.kind != "writers"]:
-        clear = [
-            f"for {gap.entry['group']} (writers {gap.entry['assessor_group']}: {_quoted(gap)})"
-            for gap in interactions
-            if gap.state == FOUND
-        ]
-        if clear:
-            said.append(f"The forward gap depended on the writer's group {listing(clear, 20)}.")
-        else:
-            said.append("The forward gap was not shown to depend on the writer's group.")
-    return said
-
-
-def _places(results: Results) -> list[str]:
-    """Each difference by place or time, with its estimate."""
-    tested = [one for one in results.get("audit", {}).get("by", ()) if one["p"] is not None]
-    leads = [
-        one.lead for question in questions(results) for one in question.statements if one.section == "by" and one.lead
-    ]
-    said = []
-    for option in dict.fromkeys(one["by"] for one in tested):
-        if not (own := [gap for gap in leads if gap.entry["by"] == option]):
-            said.append(f"No gap was shown to differ by {column_name(option)}.")
-            continue
-        said.append(f"Relative to the reference, gaps differed by {column_name(option)}; this was not challenged.")
-        for gap in own:
-            ends = plain.likely(gap.entry, gap.unit).replace("likely", "95% CI")
-            said.append(f"{plain.estimated(gap)} {gap.entry['where']} {ends}.")
-    return said
+    asked = {gap.kind for gap in tested} | ({"words"} if words else set())
+    differing = {gap.kind for gap in tested if gap.state != NONE_SHOWN}
+    quiet = [name for kind, name in names.items() if kind in asked - differing]
+    return [f"No difference was shown {listing(quiet)}."] if quiet else []

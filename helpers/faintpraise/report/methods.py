@@ -2,29 +2,21 @@
 
 import platform
 import re
+from textwrap import wrap
 from typing import Any
 
 from faintpraise import options
-from faintpraise.analysis import survival
-from faintpraise.analysis.catalogue import findings
-from faintpraise.analysis.finding import Results
-from faintpraise.analysis.mismatch import answer
 from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
+from faintpraise.gaps.catalogue import findings
+from faintpraise.gaps.finding import Finding, Results
+from faintpraise.gaps.states import PAGE_LEVEL
+from faintpraise.gaps.stored import answer
 from faintpraise.plumbing import hashing
 from faintpraise.version import __version__
 
-MEANING = (
-    "A finding does not say why the groups differ or whether that is fair, and among so many questions a narrow one "
-    "can be chance. A rating is a judgement too: unfairness that lowers words and ratings alike leaves no trace here."
-)
-UNRATED_MEANING = (
-    "A finding does not say why the groups differ or whether that is fair, and among so many questions a narrow one "
-    "can be chance."
-)
 _ALWAYS = [
-    "Each family of tests is corrected by itself, so the chance of a false finding somewhere is well above 5%.",
     'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
     "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
 ]
@@ -99,13 +91,20 @@ def paragraph(results: Results) -> str:
     if chosen := selection(results):
         parts.append(f"We used only rows where {chosen}.")
     # What prepared the data comes before what answered the questions.
-    for one in sorted(findings(results).values(), key=lambda one: bool(one.analysis.question)):
-        parts += one.gather(one.analysis.methods)
-    if any(entry["p"] is not None for _, entry in survival.entries(results)):
+    ordered = sorted(findings(results).values(), key=lambda finding: finding.analysis.key.startswith("audit."))
+    for finding in ordered:
+        parts += finding.gather(finding.analysis.methods or _by_default(finding))
+    if any(finding.tested for finding in ordered):
         parts.append(
-            "Except where stated, p-values were corrected by Holm's (1979) method within each family of tests."
+            "Except where stated, p-values were corrected by Holm's (1979) method within each family of tests. Each "
+            "family's smallest was then corrected across the families in the same way, and any gap but the mismatch "
+            f"was called a finding only below {PAGE_LEVEL}, which keeps the chance of any false one near 5%."
         )
     return " ".join([*parts, f"The seed was {run['seed']}."])
+
+
+def _by_default(finding: Finding) -> list[str]:
+    return [f"We compared {listing(list(dict.fromkeys(gap.name for gap in finding.gaps)))} likewise."]
 
 
 def record(results: Results) -> Table:
@@ -114,5 +113,5 @@ def record(results: Results) -> Table:
     if model := results.get("model"):
         revision = f" at revision {model['revision']}" if model["revision"] else ""
         rows.append(["Model", f"{model['encoder'] or model['name']}{revision}"])
-    rows += [[f"SHA-256 of the {name}", digest] for name, digest in run["sha256"].items()]
+    rows += [[f"SHA-256 of the {name}", " ".join(wrap(digest or "", 16))] for name, digest in run["sha256"].items()]
     return Table("Versions and checksums", ["Item", "Value"], rows)

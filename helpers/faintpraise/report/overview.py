@@ -1,74 +1,60 @@
-"""One picture of the first page's estimates, on a common scale."""
+"""The first page's picture: its findings, and the main outcomes in which no gap is shown, on a common scale."""
 
 import pandas as pd
-from matplotlib.lines import Line2D
 
-from faintpraise.analysis.finding import Results
-from faintpraise.display.charts import GAP, GREY, INK, PALE, PALETTE, Chart, label_rows, styled
-from faintpraise.report.gaps import EXPLAINED, FOUND, NONE_SHOWN
-from faintpraise.report.questions import questions
-from faintpraise.report.statements import Statement
+from faintpraise.display.charts import GAP, PALE, Chart, Dot, Panel, dot_plot, styled
+from faintpraise.display.phrases import capital
+from faintpraise.gaps import catalogue, plots, tables, wording
+from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.outcome import Results
+from faintpraise.report import selection
 
-_LOOKS = {  # Each state's name, colour, marker and fill.
-    FOUND: ("Found", PALETTE[1], "o", PALETTE[1]),
-    EXPLAINED: ("Explained by something else", PALETTE[0], "s", "white"),
-    NONE_SHOWN: ("None shown", GREY, "o", "white"),
-}
 _SIZES = {0.2: "small", 0.5: "medium", 0.8: "large"}  # Cohen's conventions, in standard deviations.
-_MOST_DRAWN = 60
+
+
+def _drawn(results: Results) -> dict[str, Gap]:
+    gaps = [gap for gap in selection.pictured(catalogue.gaps_in(results)) if gap.standardised[0] is not None]
+    several, labelled = len({gap.pair for gap in gaps if not gap.of_writers}) > 1, {}
+    for gap in gaps:
+        name = "mismatch with the rating" if gap.is_answer else gap.name
+        labelled[capital(f"{name}: {gap.comparison}" if several or gap.of_writers else name)] = gap
+    return labelled
 
 
 def tidy(results: Results) -> pd.DataFrame:
-    """A row for each statement that has an estimate: in its own unit, and in standard deviations."""
-    several, rows = len(results["sample"]["levels"]) > 2, []
-    for one in (one for question in questions(results) for one in question.statements):
-        if (gap := one.lead) and gap.standardised["gap"] is not None:
-            row = {"label": _label(one, several), "result": one.state}
-            row |= {key: gap.entry[key] for key in ("column", "group", "reference", "gap", "low", "high")}
-            rows.append(row | {f"standardised_{key}": value for key, value in gap.standardised.items()})
+    """A row for each gap of the picture: as results.json has it, and in standard deviations."""
+    rows = []
+    for label, gap in _drawn(results).items():
+        row = (
+            {"label": label, "result": gap.state}
+            | gap.pair.labels()
+            | {"gap": gap.gap, "low": gap.low, "high": gap.high}
+        )
+        rows.append(
+            row
+            | dict(zip(["standardised_gap", "standardised_low", "standardised_high"], gap.standardised, strict=True))
+        )
     return pd.DataFrame(rows)
-
-
-def _label(one: Statement, several: bool) -> str:
-    assert one.lead
-    gap = one.lead
-    name = gap.label
-    if gap.kind == "writers":
-        name += f", by {gap.entry['group']} writers"
-    elif several:
-        name = f"{gap.entry['group']}: {name}"
-    if "where" in gap.entry:
-        name += f", {gap.entry['where'].replace(' than ', ' vs ')}"
-    return name if several and gap.kind != "writers" else name[0].upper() + name[1:]
 
 
 @styled()
 def chart(results: Results) -> list[Chart]:
-    if (numbers := tidy(results)).empty:
+    if not (drawn := _drawn(results)):
         return []
-    rows = numbers.head(_MOST_DRAWN)
-    figure = Chart("overview", 0.62 + 0.14 * len(rows), numbers, results["synthetic"])
-    axes, ends = figure.subplots(), rows.filter(like="standardised_").astype(float)
-    reach = max(0.3, 1.08 * ends.abs().max().max())
-    ticks = {0.0: "none"} | {sign * size: name for size, name in _SIZES.items() for sign in (-1, 1) if size < reach}
-    if reach > 1.2:  # Their names would run together.
-        ticks = {size: name for size, name in ticks.items() if name in ("none", "large")}
-    for size in ticks:
-        axes.axvline(size, color=PALE if size else INK, linewidth=0.8)
-    for place, (state, (gap, low, high)) in enumerate(zip(rows["result"], ends.to_numpy(), strict=True)):
-        _, colour, marker, fill = _LOOKS[state]
-        axes.plot([low, high], [place, place], color=colour, linewidth=1.6 if state == FOUND else 1.1)
-        axes.plot(gap, place, marker, color=colour, mfc=fill, markersize=5)
-    label_rows(axes, list(rows["label"]), width=52)
-    levels = results["sample"]["levels"]
-    who = levels[1]["level"] if len(levels) == 2 and len(levels[1]["level"]) < 12 else "the group"
-    axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlim=(-reach, reach), xlabel=f"← less for {who}{GAP}more for {who} →")
-    drawn = [look for state, look in _LOOKS.items() if state in set(rows["result"])]
-    marks = [Line2D([], [], color=colour, marker=marker, mfc=fill, markersize=5) for _, colour, marker, fill in drawn]
-    figure.key(marks, [name for name, *_ in drawn], beside=True)
-    guide = "Each gap is set against how much comments or ratings vary anyway. Lines are the likely ranges (95%)."
-    if len(rows) < len(numbers):
-        guide += f" The first {_MOST_DRAWN} are drawn."
-    alt = f"Dot plot of the {len(rows)} estimates above, of which {sum(rows['result'] == FOUND)} are findings."
-    return [figure.captioned("All the answers", guide, alt)]
+    gaps = list(drawn.values())
+    dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]  # type: ignore[call-arg,arg-type]
+    groups = {gap.pair.group for gap in gaps}
+    who = groups.pop() if len(groups) == 1 and len(str(gaps[0].pair.group)) < 12 else "the first group"
+    panel = Panel(dots, f"← less for {who}{GAP}more for {who} →")
+    figure = dot_plot("overview", plots.comparisons(gaps), [panel], tables.as_shown(gaps), results["synthetic"], 28)
+    reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
+    named = max(size for size in _SIZES if size < reach)  # More names would run together.
+    (axes,) = figure.axes
+    axes.set_xticks([-named, 0, named], [_SIZES[named], "none", _SIZES[named]])
+    axes.set_xlim(-reach, reach)
+    axes.grid(axis="x", color=PALE)
+    guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
+    if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
+        guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
+    alt = f"Dot plot. {'. '.join(f'{dot.label}: {dot.note}, {dot.look.name.lower()}' for dot in dots)}."
+    return [figure.captioned("The gaps at a glance", guide, alt)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from faintpraise.display.blocks import Block, Contents, first_page_type
+from faintpraise.display.blocks import Block, Contents
 from faintpraise.report.word import to_docx
 
 __all__ = ["filled", "to_docx", "to_html"]
@@ -14,7 +14,8 @@ __all__ = ["filled", "to_docx", "to_html"]
 def to_html(blocks: list[Block], title: str, footer: str) -> str:
     """Whatever comes before the contents is the first page."""
     end = next((place for place, block in enumerate(blocks) if isinstance(block, Contents)), len(blocks))
-    parts = {"first": blocks[:end], "rest": blocks[end:], "points": first_page_type(blocks)}
+    fold = next((place for place, block in enumerate(blocks) if getattr(block, "folds", False)), len(blocks))
+    parts = {"first": blocks[:end], "rest": blocks[end:fold], "folded": blocks[fold:]}
     return filled("page.html", **parts, title=title, footer=footer)
 
 

@@ -13,17 +13,17 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 
-from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text, first_page_type
+from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text
 
 _WIDTH, _MAX_HEIGHT = 7.1, 8.0  # Inches.
 _BLUE = "0B5394"
 _VERDICTS = {"found": ("9C3D00", "FDF2E9"), "explained": ("005A8C", "ECF4FA")}  # Ink and paper.
-_VERDICTS["mismatch"], _QUIET = _VERDICTS["found"], ("4A5057", "FFFFFF")
+_VERDICTS["entangled"], _QUIET = _VERDICTS["explained"], ("4A5057", "FFFFFF")
 _SMALL = "First page"
 
 
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
-    document, style = _blank(title, footer, first_page_type(blocks)), _SMALL
+    document, style = _blank(title, footer), _SMALL
     for place, block in enumerate(blocks):
         if isinstance(block, Contents):
             style = "Normal"
@@ -42,7 +42,7 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
     document.save(str(target))
 
 
-def _blank(title: str, footer: str, points: float) -> Any:
+def _blank(title: str, footer: str) -> Any:
     document = docx.Document()
     document.core_properties.title, document.core_properties.author = title, "faintpraise"
     document.core_properties.comments = document.core_properties.last_modified_by = ""
@@ -61,7 +61,7 @@ def _blank(title: str, footer: str, points: float) -> Any:
     styles["Title"].font.size, styles["Title"].paragraph_format.space_after = Pt(14), Pt(4)
     for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        small.base_style, small.font.size = styles[base], Pt(points)
+        small.base_style = styles[base]
         small.paragraph_format.space_after, small.paragraph_format.line_spacing = Pt(2.5), 1.0
     return document
 
@@ -108,20 +108,18 @@ def _link(paragraph: Any, link: Link) -> Any:
 
 def _paragraph(document: Any, block: Text, style: str) -> Any:
     paragraph, (ink, paper) = document.add_paragraph(style=style), _VERDICTS.get(block.verdict, _QUIET)
-    if block.verdict:
+    if block.verdict not in ("", "answer"):
         border = _element("w:pBdr")
         border.append(_element("w:left", val="single", sz="18", space="4", color=ink))
         paragraph._p.get_or_add_pPr().extend([border, _element("w:shd", val="clear", color="auto", fill=paper)])
-    if block.continues:
-        paragraph.paragraph_format.left_indent = Inches(0.2)
     for place, (text, kind) in enumerate(block.parts()):
         run = paragraph.add_run(_legal(f" {text}" if place else text))
-        run.bold = bool(kind) or None
+        run.bold = bool(kind) or block.verdict == "answer" or None
         if kind == "mark":
             run.font.color.rgb = RGBColor.from_string(ink)
     if block.link:
         paragraph.add_run(" ")
-        _link(paragraph, block.link).font.size = Pt(8)
+        _link(paragraph, block.link)
     return paragraph
 
 

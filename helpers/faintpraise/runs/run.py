@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import measures, options, themes
-from faintpraise.analysis.catalogue import findings
-from faintpraise.analysis.finding import Finding, Results, merged
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
+from faintpraise.gaps.catalogue import findings, gap_table
+from faintpraise.gaps.finding import Finding, Results, merged
 from faintpraise.measures.boxes import box_scores
 from faintpraise.plumbing.atomic import read_csv, read_json
 from faintpraise.runs import prepare, steps
@@ -99,6 +99,11 @@ class Run:
     @property
     def findings(self) -> dict[str, Finding]:
         return findings(self.results, repr(self.data))
+
+    @property
+    def gaps(self) -> pd.DataFrame:
+        """A row per gap, judged as today's first page would judge it."""
+        return gap_table(self.results)
 
     def change(self, **changes: Any) -> Dataset:
         """The dataset under other options. The stored rows are used wherever they suffice."""

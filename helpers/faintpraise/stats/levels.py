@@ -9,7 +9,7 @@ gap pushes apart, and a comparison must hold in both.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -37,7 +37,7 @@ _LOPSIDED = 0.8  # An outcome is rare when one value fills this share of the row
 
 
 @dataclass(frozen=True)
-class Gap:
+class AtLevel:
     """One level's gap, both ways. `pulls` holds each row's share in the error of each."""
 
     both: Bracket
@@ -75,7 +75,7 @@ class Levels:
         """The answer at each level: by people's other evaluations, from any level, or else forward and reverse."""
         others = [from_others(self.whole, one) for one in (h, y)]
 
-        def estimate(design: Design, rows: np.ndarray) -> list[Gap]:
+        def estimate(design: Design, rows: np.ndarray) -> list[AtLevel]:
             forward, error = two_stage(design, y[rows], h[rows], h[rows])
             if not forward.beta - margin(error, design.df) > 0 or forward.se <= 1e-9 * np.ptp(y):
                 return []
@@ -84,7 +84,7 @@ class Levels:
             (first, pull), (second, other_pull) = (_fitted(model, y[rows, None])[0] for model in models)
             allowance = CURVE_ALLOWANCE * abs(rating_gap(design, y[rows])) if by_people else 0.0
             widened = leak_widened(design, y[rows], h[rows], auc, [first, second])
-            return [Gap(Bracket(widened, design.df, allowance), [pull, other_pull])]
+            return [AtLevel(Bracket(widened, design.df, allowance), [pull, other_pull])]
 
         return self._compared(self._each(estimate, 1)[0], bracketed=True)
 
@@ -97,7 +97,7 @@ class Levels:
         others = None if rating is None else from_others(self.whole, rating)
         rare, spread = (values == np.median(values, axis=0)).mean(0) >= _LOPSIDED, values.std(0)
 
-        def estimate(design: Design, rows: np.ndarray) -> list[Gap]:
+        def estimate(design: Design, rows: np.ndarray) -> list[AtLevel]:
             y = values[rows]
             first = second = _fitted(design.model([design.g], None, *([] if rating is None else [rating[rows]])), y)
             if rating is not None and others is not None:
@@ -112,23 +112,23 @@ class Levels:
             # A small level may have no case of a rare outcome. It is then no surer than if all levels varied alike.
             floors = spread * (rare | (np.ptp(y, axis=0) == 0)) / np.sqrt(design.n * design.g.var())
             return [
-                Gap(Bracket([replace(one, se=max(one.se, floor)) for one in (a, b)], design.df), [pull, other_pull])
+                AtLevel(Bracket([replace(one, se=max(one.se, floor)) for one in (a, b)], design.df), [pull, other_pull])
                 for (a, pull), (b, other_pull), floor in zip(first, second, floors, strict=True)
             ]
 
         found = zip(self._each(estimate, values.shape[1]), spread, strict=True)
         return [self._compared(gaps if varies else {}, bracketed=False) for gaps, varies in found]
 
-    def _each(self, estimate: Callable[[Design, np.ndarray], list[Gap]], outcomes: int) -> list[dict[str, Gap]]:
+    def _each(self, estimate: Callable[[Design, np.ndarray], list[AtLevel]], outcomes: int) -> list[dict[str, AtLevel]]:
         """For each outcome, the gaps of the levels that can be estimated."""
-        found: list[dict[str, Gap]] = [{} for _ in range(outcomes)]
+        found: list[dict[str, AtLevel]] = [{} for _ in range(outcomes)]
         for name, design in self.designs.items():
             with suppress(Singular):
                 for gaps, gap in zip(found, estimate(design, self.rows[name]), strict=False):
                     gaps[name] = gap
         return found
 
-    def _compared(self, gaps: dict[str, Gap], *, bracketed: bool) -> dict[str, Any]:
+    def _compared(self, gaps: dict[str, AtLevel], *, bracketed: bool) -> dict[str, Any]:
         """Unless the two ways are `bracketed`, the gap that is shown is the first."""
 
         def shown(both: Bracket) -> Bracket:
@@ -137,6 +137,7 @@ class Levels:
         blank = dict.fromkeys(["gap", "low", "high"])
         levels = [{"level": name} | (_ends(shown(gaps[name].both)) if name in gaps else blank) for name in self.names]
         found: dict[str, Any] = {"p": None, "levels": levels, "stands_out": [], "trend": None}
+        found["rows"] = sum(len(self.rows[name]) for name in gaps) if len(gaps) > 1 else None
         if len(gaps) < 2:
             return found
         combine, names = self._combiner(gaps), np.array(list(gaps))
@@ -151,7 +152,7 @@ class Levels:
             found["trend"] = _ends(trend) | {"gap": shown(trend).gap, "p": trend.p}
         return found
 
-    def _combiner(self, gaps: dict[str, Gap]) -> Callable[[np.ndarray], Bracket]:
+    def _combiner(self, gaps: dict[str, AtLevel]) -> Callable[[np.ndarray], Bracket]:
         """A function from weights to that sum of the levels' gaps. People whom levels share can widen its error."""
         values, errors = (
             np.array([[getattr(one, part) for one in gap.both.estimates] for gap in gaps.values()]).T
@@ -169,7 +170,7 @@ class Levels:
 
         return combine
 
-    def _shared(self, gaps: dict[str, Gap], way: int, ids: np.ndarray) -> np.ndarray:
+    def _shared(self, gaps: dict[str, AtLevel], way: int, ids: np.ndarray) -> np.ndarray:
         """The covariances between levels' gaps that come from these people, with zeros on the diagonal."""
         totals = np.array([np.bincount(ids[self.rows[name]], gaps[name].pulls[way], ids.max() + 1) for name in gaps])
         return (totals @ totals.T) * (1 - np.eye(len(gaps)))
@@ -182,16 +183,9 @@ def _search(
     left, p = np.ones(len(names), bool), None
     places: list[tuple[dict[str, Any], Bracket]] = []
     while left.sum() > 1:
-        splits = {}
-        for at in np.flatnonzero(left)[::-1]:
-            later = left & dated & (np.arange(len(names)) >= at)
-            if dated[at] and (earlier := left & dated & ~later).any() and left.sum() > 2:
-                splits[frozenset([later.tobytes(), earlier.tobytes()])] = at, True, later, earlier
-            own = np.arange(len(names)) == at
-            splits.setdefault(frozenset([own.tobytes(), (left & ~own).tobytes()]), (at, False, own, left & ~own))
         tried = [
             (combine(sizes * these / (sizes @ these) - sizes * those / (sizes @ those)), at, onwards)
-            for at, onwards, these, those in splits.values()
+            for at, onwards, these, those in _splits(left, dated)
         ]
         both, at, onwards = min(tried, key=lambda one: one[0].p)
         corrected = min(1.0, both.p * len(tried))
@@ -203,6 +197,21 @@ def _search(
             break
         left[at] = False
     return 1.0 if p is None else p, places
+
+
+def _splits(left: np.ndarray, dated: np.ndarray) -> Iterator[tuple[int, bool, np.ndarray, np.ndarray]]:
+    """Each way to part the levels that are left, once: a year and those after it, or one level, against the rest."""
+    places = np.arange(len(left))
+    for at in places[left][::-1]:
+        later, own = left & dated & (places >= at), places == at
+        earlier = left & dated & ~later
+        if dated[at] and earlier.any() and left.sum() > 2:
+            yield at, True, later, earlier
+        # With years alone, the first or the last against the rest is such a split already.
+        at_an_end = dated[left].all() and left.sum() > 2 and at in places[left][[0, -1]]
+        mirrors_the_other = left.sum() == 2 and at == places[left][0]
+        if not (at_an_end or mirrors_the_other):
+            yield at, False, own, left & ~own
 
 
 def _part(design: Design, rows: np.ndarray) -> Design:

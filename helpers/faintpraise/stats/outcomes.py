@@ -1,24 +1,45 @@
-"""Gaps in the ratings themselves, in comment length and in empty comments, and by the assessor's group."""
+"""The gap in any number that each comment has, and whether the forward gap depends on the assessor's group."""
 
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
-from faintpraise.stats.contrasts import Columns, Contrast, adjust, by_size, testable
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Fit, Singular, margin, p_value
+from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_matrix, testable
 
-FIELDS = ["column", "group", "reference", "outcome", "assessor_group", "gap", "se", "low", "high", "p"]
+NUMBERS = ["gap", "se", "low", "high", "p"]
 
 
-def outcome_gap(
-    table: pd.DataFrame, pair: Contrast, columns: Columns, outcome: str, *, same_rating: bool
-) -> dict[str, Any]:
-    """The gap in the column `outcome`, given assessors and covariates, and any rating if `same_rating`."""
-    rows = table[pair.select(table)]
-    design = pair.design(rows, columns)
-    controls = columns.rating_terms(rows) if same_rating else []
-    return pair.labels() | {"outcome": outcome} | gap_in(design, design.df, rows[outcome], design.g, controls)
+def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
+    """What holds these columns equal in a model. Length enters as its logarithm and the square of that."""
+    terms = []
+    for name in held:
+        if name == "length":
+            size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
+            terms += [size, size**2]
+        else:
+            terms.append(covariate_matrix(rows[[name]]))
+    return terms
+
+
+def linear_gaps(design: Design, outcomes: np.ndarray, controls: Sequence[np.ndarray]) -> pd.DataFrame:
+    """A row of NUMBERS for each column of `outcomes`. They are NaN where the groups cannot be compared."""
+    found = pd.DataFrame(np.nan, range(outcomes.shape[1]), NUMBERS)
+    if testable(design):
+        with suppress(Singular):
+            found = first_terms(design.model([design.g], None, *controls).fit(outcomes), design.df)
+        found.loc[np.ptp(outcomes, axis=0) == 0] = [0.0, 0.0, 0.0, 0.0, 1.0]
+    return found
+
+
+def first_terms(fit: Fit, df: int) -> pd.DataFrame:
+    """The NUMBERS of the first regressor, for each outcome."""
+    gap, error = fit.coefficients[0], fit.errors[0]
+    half, p = margin(error, df), np.where(np.abs(gap) < 1e-10, 1, p_value(gap, error, df))
+    return pd.DataFrame(np.column_stack([gap, error, gap - half, gap + half, p]), columns=NUMBERS)
 
 
 def assessor_interactions(
@@ -31,36 +52,15 @@ def assessor_interactions(
         usable = table[assessor_group].isin([level, levels[0]]) & table[prediction].notna()
         rows = table[pair.select(table) & usable.to_numpy()]
         entry = pair.labels() | {"outcome": "assessor_interaction", "assessor_group": f"{level} minus {levels[0]}"}
+        entry |= dict.fromkeys(NUMBERS, np.nan)
         a = (rows[assessor_group] == level).to_numpy(float)
-        if len(rows):
-            design = pair.design(rows, columns)
+        if len(rows) and testable(design := pair.design(rows, columns)):
             writers = design.assessor if design.assessor is not None else design.subject
             cells = [(a == side) & (design.g == g) for side in (0, 1) for g in (0, 1)]
             if min(len(np.unique(ids[cell])) for cell in cells for ids in (writers, design.subject)) >= MIN_PEOPLE:
                 df = min(len(np.unique(writers[a == side])) for side in (0, 1)) - 1
-                controls = [rows[prediction].to_numpy(float), design.g, a]
-                entry |= gap_in(design, df, rows[columns.rating], design.g * a, controls)
+                with suppress(Singular):
+                    model = design.model([design.g * a], None, rows[prediction].to_numpy(float), design.g, a)
+                    entry |= first_terms(model.fit(rows[columns.rating].to_numpy(float)), df).iloc[0].to_dict()
         found.append(entry)
     return found
-
-
-def outcome_table(entries: list[dict[str, Any]]) -> pd.DataFrame:
-    """The entries as a table, with Holm's correction within each outcome."""
-    table = pd.DataFrame(entries, columns=FIELDS).astype(dict.fromkeys(FIELDS[5:], float))
-    return table.assign(p_holm=table.groupby("outcome")["p"].transform(adjust, "holm"))
-
-
-def gap_in(design: Design, df: int, y: pd.Series, term: np.ndarray, controls: list[np.ndarray]) -> dict[str, float]:
-    """The coefficient of `term` in a model of `y`, with its interval. It is empty where that cannot be tested."""
-    if not testable(design):
-        return {}
-    if y.nunique() == 1:
-        return {"gap": 0.0, "se": 0.0, "low": 0.0, "high": 0.0, "p": 1.0}
-    try:
-        fit = design.model([term], None, *controls).fit(y.to_numpy(float))
-    except Singular:
-        return {}
-    gap, error = float(fit.coefficients[0, 0]), float(fit.errors[0, 0])
-    half = float(margin(error, df))
-    p = 1.0 if abs(gap) < 1e-10 else float(p_value(gap, error, df))
-    return {"gap": gap, "se": error, "low": gap - half, "high": gap + half, "p": p}

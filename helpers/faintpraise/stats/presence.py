@@ -15,49 +15,39 @@ from scipy import sparse
 
 from faintpraise.plumbing.texts import words
 from faintpraise.stats.answer import first_stage, from_others, strong
-from faintpraise.stats.clustered import MIN_PEOPLE, Design, Model, Singular, codes, margin, p_value
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Model, Singular, codes, margin
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, testable
+from faintpraise.stats.outcomes import NUMBERS, first_terms, held_terms
 
 MAX_WORDS = 3000
 _NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
-_GAP = ["gap", "se", "low", "high", "p"]
 _SECOND = "at_performance."
-
-
-def theme_gaps(table: pd.DataFrame, themes: pd.DataFrame, pairs: list[Contrast], columns: Columns) -> pd.DataFrame:
-    """One row per contrast and theme, with Holm's correction over them all. `table` needs a `length` column."""
-    found = _all_gaps(table, sparse.csr_matrix(themes.to_numpy(float)), list(themes), "theme", pairs, columns)
-    return _corrected(found, "p_holm", "holm")
-
-
-def word_gaps(
-    table: pd.DataFrame,
-    text: str,
-    pairs: list[Contrast],
-    columns: Columns,
-    *,
-    same_rating: bool = True,
-    allowed: Callable[[str], bool] = bool,
-) -> pd.DataFrame:
-    """One row per contrast and common word or two-word phrase, with Benjamini-Hochberg q-values.
-
-    Without `same_rating` it tests single words with no adjustment for rating or length: those that reveal the group.
-    Only the terms that are `allowed` are tested.
-    """
-    present, terms = common_terms(table, text, columns, phrases=same_rating, wanted=allowed)
-    return term_gaps(table, present, terms, pairs, columns, same_rating=same_rating)
 
 
 def term_gaps(
     table: pd.DataFrame, present: Any, terms: list[str], pairs: list[Contrast], columns: Columns, *, same_rating: bool
 ) -> pd.DataFrame:
-    """The same for what `common_terms` found, the clearest first."""
-    found = _all_gaps(table, present, terms, "word", pairs, columns, same_rating).dropna(subset="p")
-    return _corrected(found, "q", "bh").sort_values(["q", "p", "word"], ignore_index=True)
+    """A row per contrast and term of `common_terms`, the clearest first, with Benjamini-Hochberg q-values.
+
+    Without `same_rating`, neither rating nor length is held equal: that finds the words which reveal the group.
+    """
+    parts = []
+    for pair in pairs:
+        chosen = pair.select(table)
+        rows = table[chosen]
+        design, rating, size = pair.design(rows, columns), columns.rating_terms(rows), held_terms(rows, ["length"])
+        gaps = presence_gaps(design, present[chosen], [*rating, *size] if same_rating else [])
+        second = pd.DataFrame(columns=NUMBERS, dtype=float)
+        if rating and same_rating:
+            second = performance_gaps(design, present[chosen], rating[0], from_others(design, rating[0]), size)
+        about = pd.DataFrame(pair.labels() | {"word": terms}, index=gaps.index)
+        parts.append(about.join(gaps).join(second.add_prefix(_SECOND)))
+    found = pd.concat(parts, ignore_index=True).dropna(subset="p")
+    return _corrected(found).sort_values(["q", "p", "word"], ignore_index=True)
 
 
 def standing(one: Mapping[str, Any]) -> str:
-    """What a row of either table amounts to.
+    """What an entry with an `at_performance` amounts to.
 
     "finding": it differs at the same rating and at the same performance. "follows_performance": only at the same
     rating. "at_rating": at the same rating, if there is one, and performance could not be held equal. Otherwise
@@ -66,20 +56,18 @@ def standing(one: Mapping[str, Any]) -> str:
     test, second = "q" if "q" in one else "p_holm", one.get("at_performance")
     if one[test] is None or not one[test] < 0.05:
         return "none_shown"
-    if "explained_by" in one:  # Only as the report shows it, once the finding has been challenged.
-        return "explained"
     if second is None:
         return "at_rating"
     return "finding" if second[test] < 0.05 and second["gap"] * one["gap"] > 0 else "follows_performance"
 
 
-def _corrected(found: pd.DataFrame, test: str, method: str) -> pd.DataFrame:
+def _corrected(found: pd.DataFrame) -> pd.DataFrame:
     """Correct both estimates' p-values alike, and nest the second estimate in `at_performance`."""
     second = found.filter(like=_SECOND).rename(columns=lambda name: name.removeprefix(_SECOND))
-    second = second.assign(**{"p_holm": adjust(second["p"], "holm"), test: adjust(second["p"], method)})
+    second = second.assign(p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh"))
     nested = [None if np.isnan(one["p"]) else one for one in second.to_dict("records")]
     found = found.drop(columns=found.filter(like=_SECOND).columns)
-    found = found.assign(**{test: adjust(found["p"], method)}, at_performance=pd.Series(nested, found.index, object))
+    found = found.assign(q=adjust(found["p"], "bh"), at_performance=pd.Series(nested, found.index, object))
     return found.assign(standing=[standing(one) for one in found.to_dict("records")])
 
 
@@ -129,7 +117,8 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
         model = design.model([design.g], None, *controls)
     except Singular:
         return found
-    gap, error, p = _fitted(model, present)
+    present = sparse.csr_matrix(present)
+    gap, error, p = _fitted(model, present)[["gap", "se", "p"]].to_numpy(copy=True).T
 
     sides = [design.g == 1, design.g == 0]
     shares = [np.asarray(present[side].mean(0)).ravel() for side in sides]
@@ -156,49 +145,18 @@ def performance_gaps(
     design: Design, present: Any, rating: np.ndarray, others: np.ndarray, controls: Sequence[np.ndarray]
 ) -> pd.DataFrame:
     """The same gaps at the same performance. They are NaN where the `others` ratings say too little about this one."""
-    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=_GAP)
+    found = pd.DataFrame(np.nan, index=range(present.shape[1]), columns=NUMBERS)
     if testable(design) and len(found) and strong(first_stage(design, rating, others, *controls)):
         with suppress(Singular):
-            gap, error, p = _fitted(design.model([design.g, rating], [design.g, others], *controls), present)
-            half = margin(error, design.df)
-            found[:] = np.column_stack([gap, error, gap - half, gap + half, p])
+            found = _fitted(design.model([design.g, rating], [design.g, others], *controls), present)
     return found
 
 
-def length_terms(rows: pd.DataFrame) -> list[np.ndarray]:
-    size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
-    return [size, size**2]
-
-
-def _fitted(model: Model, present: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The first coefficient for each column of `present`, its error and its p-value."""
+def _fitted(model: Model, present: Any) -> pd.DataFrame:
+    """The first coefficient for each column of `present`. Thousands of columns are fitted a part at a time."""
     by_column, step = sparse.csc_matrix(present), max(1, 2_000_000 // model.design.n)
     fits = [model.fit(by_column[:, i : i + step].toarray()) for i in range(0, present.shape[1], step)]
-    gap, error = np.hstack([fit.coefficients[0] for fit in fits]), np.hstack([fit.errors[0] for fit in fits])
-    return gap, error, np.where(np.abs(gap) < 1e-10, 1, p_value(gap, error, model.design.df))
-
-
-def _all_gaps(
-    table: pd.DataFrame,
-    present: Any,
-    names: list[str],
-    label: str,
-    pairs: list[Contrast],
-    columns: Columns,
-    same_rating: bool = True,
-) -> pd.DataFrame:
-    found = []
-    for pair in pairs:
-        chosen = pair.select(table)
-        rows = table[chosen]
-        design, rating, size = pair.design(rows, columns), columns.rating_terms(rows), length_terms(rows)
-        gaps = presence_gaps(design, present[chosen], [*rating, *size] if same_rating else [])
-        second = pd.DataFrame(columns=_GAP, dtype=float)
-        if rating and same_rating:
-            second = performance_gaps(design, present[chosen], rating[0], from_others(design, rating[0]), size)
-        gaps = gaps.join(second.add_prefix(_SECOND))
-        found.append(pd.concat([pd.DataFrame(pair.labels() | {label: names}, index=gaps.index), gaps], axis=1))
-    return pd.concat(found, ignore_index=True)
+    return pd.concat([first_terms(fit, model.design.df) for fit in fits], ignore_index=True)
 
 
 def _people_with(present: Any, ids: np.ndarray) -> np.ndarray:

@@ -1,12 +1,26 @@
-"""Where release 0.1's notebooks look for these."""
+"""What the first release's notebooks draw."""
 
 from typing import Any
 
 from faintpraise import simulate
 from faintpraise.analysis import residuals, sample
 from faintpraise.analysis.model import learning_curves
+from faintpraise.analysis.theme_shares import chart as theme_shares
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import Chart
+from faintpraise.gaps.catalogue import findings
+
+
+def forest(results: dict) -> list[Chart]:
+    return findings(results)["mismatch"].gap_charts()
+
+
+def theme_gaps(results: dict) -> list[Chart]:
+    return findings(results)["themes"].gap_charts()
+
+
+def word_gaps(results: dict) -> list[Chart]:
+    return findings(results)["words"].gap_charts()
 
 
 def rating_shares(study: Any) -> list[Chart]:

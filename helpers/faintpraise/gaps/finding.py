@@ -12,28 +12,42 @@ from faintpraise import options
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
+from faintpraise.display.phrases import capital
+from faintpraise.gaps import plots, states, stored, wording
+from faintpraise.gaps.estimate import estimate
+from faintpraise.gaps.gap import UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.plumbing.atomic import plain
 from faintpraise.privacy import enough
 from faintpraise.reading import main_rating
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import by_size
 
-Results = dict[str, Any]  # All or part of results.json.
-Parts = Sequence[Callable[[Results], Any]]
+Parts = Sequence[Callable[[Results], Any] | str]
+
+
+class Grave(str):
+    """A caution that the answer itself may be wrong. The first page has room for three, and these come first."""
+
+
+class Minor(str):
+    """A caution that comes after all others."""
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """How to show one part of results.json. The report finds these by itself: name yours `ANALYSIS`.
+    """One part of results.json, and how to show it. The report finds these by itself: name yours `ANALYSIS`.
 
-    Each function takes the results and returns one item or a list, so a stored run can be shown without its rows.
+    With `outcomes`, their gaps are estimated, judged, worded and drawn for you. Each function takes the results and
+    returns one item or a list, so a stored run can be shown without its rows. A string in place of a function is said
+    where any of the gaps was tested.
     """
 
     name: str
     order: int  # Its place in the report.
     title: str
     key: str  # Where its numbers lie in results.json, such as "audit.themes".
-    question: str = ""  # With one, its sentences go on the first page, unless the report words its gaps itself.
+    question: str = ""  # With one, its sentences go on the first page.
     appendix: bool = False
     sentences: Parts = ()
     tables: Parts = ()
@@ -43,6 +57,18 @@ class Analysis:
     methods: Parts = ()
     tidy: Callable[[Results], pd.DataFrame] | None = None  # The finding's table, if not the list at `key`.
     unrated: Mapping[str, Any] = field(default_factory=dict)  # Fields that differ in a study without a rating.
+    outcomes: Sequence[Outcome] = ()
+    draw_gaps: Callable[[Sequence[Gap], Results, str, str], list[Chart]] = plots.forest
+    skipped: Callable[[Results], str | None] = lambda results: None  # Why it could test nothing.
+    lab_charts: Parts = ()  # For `plot()`, and not for the report.
+
+    @property
+    def kind(self) -> str:
+        return self.key.removeprefix("audit.")
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.outcomes) or self.kind == "by"
 
     def given(self, results: Results) -> "Analysis":
         """As it applies to these results."""
@@ -54,11 +80,16 @@ class Analysis:
             results = results[part]
         return results
 
+    def test(self, data: Dataset) -> "Finding":
+        """The gaps in its outcomes."""
+        return self.found(data, {"audit": {self.kind: estimate(data, self.outcomes)}})
+
     def found(self, data: Dataset, own: Results, beside: "Finding | None" = None, draw: Parts = ()) -> "Finding":
         """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
-        return Finding(self.given(results), results, repr(data), merged(own), draw)
+        gaps = states.judged_alone(stored.read(results, {self.kind: self.outcomes})) if self.outcomes else []
+        return Finding(self.given(results), results, repr(data), merged(own), draw, gaps)
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,11 +101,18 @@ class Finding:
     basis: str = ""
     own: Results = field(default_factory=dict)
     draw: Parts = ()
+    gaps: Sequence[Gap] = ()
 
     @property
     def table(self) -> pd.DataFrame:
-        tidy = self.analysis.tidy or self.analysis.numbers
-        return pd.DataFrame(tidy(self.results))
+        if self.analysis.tidy:
+            return pd.DataFrame(self.analysis.tidy(self.results))
+        numbers = self.analysis.numbers(self.results)
+        return flat(numbers) if self.analysis.outcomes else pd.DataFrame(numbers)
+
+    @property
+    def tested(self) -> list[Gap]:
+        return [gap for gap in self.gaps if gap.state != UNDETERMINED]
 
     def to_dict(self) -> Results:
         """Its part of results.json."""
@@ -82,14 +120,34 @@ class Finding:
 
     def gather(self, parts: Parts) -> list[Any]:
         """What these functions make of the results, as one list."""
-        made = [part(self.results) for part in parts]
-        return [item for one in made for item in (one if isinstance(one, list) else [one]) if item]
+        items = []
+        for part in parts:
+            if callable(part):
+                made = part(self.results)
+                items += made if isinstance(made, list) else [made]
+            elif self.tested:
+                items.append(part)
+        return [item for item in items if item]
+
+    def remarks(self) -> list[Text]:
+        """What it says besides its gaps."""
+        said = [Text(one) if isinstance(one, str) else one for one in self.gather(self.analysis.sentences)]
+        why = self.analysis.skipped(self.results)
+        return [Text(f"{capital(self.analysis.title)}: not tested, since {why}."), *said] if why else said
 
     def sentences(self) -> list[Text]:
-        return [Text(one) if isinstance(one, str) else one for one in self.gather(self.analysis.sentences)]
+        return [*wording.sentences(self.gaps, self.results), *self.remarks()]
+
+    def gap_charts(self) -> list[Chart]:
+        """The report draws these last, when every gap's state is known."""
+        analysis = self.analysis
+        return analysis.draw_gaps(self.gaps, self.results, (*analysis.figures, analysis.name)[0], analysis.title)
+
+    def own_charts(self) -> list[Chart]:
+        return self.gather([*self.analysis.charts, *self.draw])
 
     def charts(self) -> list[Chart]:
-        return self.gather([*self.analysis.charts, *self.draw])
+        return [*self.gap_charts(), *self.own_charts(), *self.gather(self.analysis.lab_charts)]
 
     def plot(self) -> Chart:
         """Its first chart, which is a matplotlib Figure."""
@@ -104,6 +162,13 @@ class Finding:
 
     def _ipython_display_(self) -> None:
         show(self.sentences(), Text(self.basis, "Rests on"))
+
+
+def flat(entries: list[Results]) -> pd.DataFrame:
+    """A table of numbers, with a second estimate in columns such as `at_performance.gap`."""
+    if not entries:
+        return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
+    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length"], errors="ignore")
 
 
 def merged(*parts: Results) -> Results:

@@ -16,7 +16,6 @@ from faintpraise.stats.contrasts import Contrast, by_size
 from faintpraise.stats.levels import OTHER, are_years
 from faintpraise.stats.paper import main_two
 
-THINNED = "A few people's rows are left out of some of these gaps, so that nobody's figures follow by subtraction."
 _PLANS: "WeakKeyDictionary[Dataset, list[Subset]]" = WeakKeyDictionary()
 
 

@@ -1,0 +1,83 @@
+"""What a manuscript's Table 1 needs besides the groups' sizes and means: spreads, totals, and who is where."""
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.dataset import Dataset
+from faintpraise.gaps.finding import people
+from faintpraise.gaps.outcome import Results
+from faintpraise.privacy import enough, none_small
+from faintpraise.reading.personal import are_people
+from faintpraise.stats.contrasts import by_size
+
+_ENOUGH_BLUR = 50  # Rows times their SD in steps. From there, a tenth of a step hides five people a step away.
+_MOST_LEVELS = 12
+_UNKNOWN, _OTHER = "unknown", "other"
+
+
+def describe(data: Dataset) -> Results:
+    """`spread` has each level that may be shown, `total` everyone, and `splits` the groups by each other column."""
+    about, table, spread = people(data), data.table, []
+    step = about["rating_scale"]["step"] if about["rating_scale"] else None
+    for level in about["levels"]:
+        rows = table[table[level["column"]] == level["level"]]
+        if enough(rows):
+            unknown = {name: rows[f"adjust:{name}"].isna().sum() for name in data.settings.adjust}
+            spread.append({key: level[key] for key in ("column", "level")} | _spread(rows, step) | {"unknown": unknown})
+    if not enough(table):
+        return {"spread": spread, "total": None, "splits": []}
+    total = {key: about[key] for key in ("subjects", "assessors")} | _spread(table, step)
+    total |= {"comments": len(table), "mean_rating": table["rating"].mean(), "mean_words": table["length"].mean()}
+    columns = {name: table[f"adjust:{name}"] for name in data.settings.adjust}
+    if data.settings.assessor_group:
+        columns = {"Writer's group": table["assessor_group"]} | columns
+    splits = [entry for group in data.groups for name in columns for entry in _split(table, group, name, columns[name])]
+    return {"spread": spread, "total": total, "splits": splits}
+
+
+def _spread(rows: pd.DataFrame, step: float | None) -> Results:
+    q1, median, q3 = rows["length"].quantile([0.25, 0.5, 0.75])
+    figures = {"q1_words": q1, "median_words": median, "q3_words": q3, "sd_words": rows["length"].std()}
+    return figures | {"sd_rating": _sd_of_ratings(rows, step) if step else None}
+
+
+def _sd_of_ratings(rows: pd.DataFrame, step: float) -> float | None:
+    """With the size and the mean, an exact SD would give away the bars of a short scale that its chart leaves out."""
+    sd = rows["rating"].std()
+    has_few_points = rows["rating"].nunique() <= 11
+    if has_few_points and not none_small(rows, ["rating"]) and len(rows) * sd / step < _ENOUGH_BLUR:
+        return None
+    return round(sd, 1 - int(np.floor(np.log10(step))))
+
+
+def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> list[Results]:
+    """For each level of `group` and for everyone (None): a number's mean and SD, or the comments in each category."""
+    sides = {level: rows.index for level, rows in table.groupby(group) if enough(rows)} | {None: table.index}
+    about = {"column": group, "by": name}
+    if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
+        if not none_small(table[values.notna()], [group]):
+            return []
+        return [
+            about | {"level": level, "mean": values[rows].mean(), "sd": values[rows].std()}
+            for level, rows in sides.items()
+        ]
+    if (categories := _showable(table, group, name, values)) is None:
+        return []
+    order = sorted(by_size(categories), key=lambda category: category in (_OTHER, _UNKNOWN))
+    return [
+        about | {"level": level, "category": category, "comments": (categories[rows] == category).sum()}
+        for category in order
+        for level, rows in sides.items()
+    ]
+
+
+def _showable(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> pd.Series | None:
+    """The categories, with the smallest pooled until no cell has fewer than five people. People are never listed."""
+    categories = values.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value), na_action="ignore")
+    if are_people(pd.Series(categories.dropna().unique(), dtype=object), name):
+        return None
+    categories = categories.astype(object).fillna(_UNKNOWN)
+    named = [one for one in by_size(categories) if none_small(table[categories == one], [group])][:_MOST_LEVELS]
+    while named and not none_small(table[~categories.isin(named)], [group]):
+        named.pop()
+    return categories.where(categories.isin(named), _OTHER) if named else None

@@ -1,0 +1,141 @@
+"""The record of one outcome in one comparison. Every sentence, table and plot is made from these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from faintpraise.dataset import Dataset, NotStored
+from faintpraise.display.phrases import column_name, quoted
+from faintpraise.gaps.outcome import Outcome, Results, Unit
+from faintpraise.gaps.scopes import Scope, scopes
+from faintpraise.stats.challenges import explains
+from faintpraise.stats.contrasts import Contrast
+
+FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
+FOLLOWS, NONE_SHOWN, UNDETERMINED = "follows_performance", "none_shown", "undetermined"
+DIFFERING = (FOUND, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
+IDENTITY = ("kind", "column", "group", "outcome", "text")  # What tells gaps apart in `audit.robustness` and `sizes`.
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """The gap, estimated again with one thing changed. `gap` is None where that could not be done."""
+
+    cause: str  # Such as “site”, or length.
+    before: float
+    gap: float | None
+    low: float | None
+    high: float | None
+    column: str | None = None  # As --adjust takes it.
+    held_equal: bool = True  # Otherwise it was left out.
+    absorbed: bool = False  # The model held it equal already, so nothing new was tested.
+
+    @property
+    def how(self) -> str:
+        return f"with {self.cause} held equal" if self.held_equal else f"without {self.cause}"
+
+    @property
+    def explains(self) -> bool:
+        return self.gap is not None and explains(self.before, self.gap)
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """`entry` is what results.json holds of it, in the list `kind` under `audit`. Numbers are not yet scaled."""
+
+    kind: str
+    declared: Outcome
+    outcome: str
+    pair: Contrast
+    entry: Results
+    unit: Unit
+    gap: float | None
+    low: float | None
+    high: float | None
+    p: float | None
+    p_question: float | None  # Corrected for its own question's tests.
+    question: str
+    where: str = ""  # For a difference between two gaps, such as "at B than elsewhere".
+    size: Results = field(default_factory=dict)  # Its entry in `audit.sizes`.
+    challenges: Sequence[Challenge] = ()
+    p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
+    passes: bool = False  # Whether it passes that correction.
+    state: str = UNDETERMINED
+
+    @property
+    def box(self) -> str | None:
+        return self.entry.get("text")
+
+    @property
+    def identity(self) -> Results:
+        return dict(zip(IDENTITY, (self.kind, self.pair.column, self.pair.group, self.outcome, self.box), strict=True))
+
+    @property
+    def name(self) -> str:
+        """Its one name, wherever it appears."""
+        name = self.declared.label.format(name=self.outcome)
+        if self.box:
+            name += f" in {quoted(self.box)}"
+        return f"{name}, by {column_name(self.entry['by'])}" if "by" in self.entry else name
+
+    @property
+    def of_writers(self) -> bool:
+        return self.declared.over == "writers"
+
+    @property
+    def comparison(self) -> str:
+        return f"{self.pair.group} vs {self.pair.reference}{' writers' if self.of_writers else ''}"
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it is the mismatch, which answers the report's title."""
+        return self.kind == "comparisons"
+
+    @property
+    def is_main(self) -> bool:
+        return self.declared.main and not (self.box or self.of_writers or "by" in self.entry)
+
+    @property
+    def means(self) -> tuple[float, float] | None:
+        """The group's and the reference's adjusted values. An adjusted share can leave its scale, and is then unfit."""
+        group, reference = self.size.get("adjusted_group"), self.size.get("adjusted_reference")
+        if group is None or reference is None or self.where:
+            return None
+        if self.unit.scale == 100 and not (min(group, reference) > -1e-9 and max(group, reference) < 1 + 1e-9):
+            return None
+        return group, reference
+
+    @property
+    def standardised(self) -> list[float | None]:
+        """The gap and its interval's ends, in standard deviations."""
+        sd = self.size.get("sd")
+        return [value / sd if sd and value is not None else None for value in (self.gap, self.low, self.high)]
+
+    @property
+    def tried(self) -> list[Challenge]:
+        """The challenges that tested something, beginning with the one that takes most away."""
+        tried = [one for one in self.challenges if one.gap is not None and not one.absorbed]
+        return sorted(tried, key=lambda one: (one.gap or 0) / one.before)
+
+    @property
+    def entangled_with(self) -> list[Challenge]:
+        return [one for one in self.challenges if one.gap is None and one.held_equal]
+
+    @property
+    def cause(self) -> Challenge | None:
+        """What explains it, or cannot be told from the group."""
+        if self.state == EXPLAINED:
+            return self.tried[0]
+        return self.entangled_with[0] if self.state == ENTANGLED else None
+
+    def behind(self, data: Dataset) -> tuple[Scope, pd.Series] | None:
+        """Its rows' values, or None where an edited notebook made the entry from columns that the dataset lacks."""
+        part = self.outcome if self.declared.over == "rating" else self.box
+        try:
+            for scope in scopes(data, self.declared.over):
+                if (scope.pair, scope.part) == (self.pair, part):
+                    return scope, scope.values(self.declared)[self.outcome].astype(float).dropna()
+        except (KeyError, NotStored):
+            pass
+        return None

@@ -1,0 +1,71 @@
+"""Gaps as a figure that can stand alone: it names its groups, and writes its numbers beside their points."""
+
+from collections.abc import Sequence
+
+from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
+from faintpraise.display.phrases import capital, listing
+from faintpraise.gaps import tables, wording
+from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+
+_MOST_DRAWN = 24
+_LOOKS = {
+    FOUND: (PALETTE[1], "o", True),
+    ENTANGLED: (PALETTE[6], "D", False),
+    EXPLAINED: (PALETTE[0], "s", False),
+    NONE_SHOWN: (GREY, "o", False),
+}
+_OTHERWISE = (PALETTE[4], "^", False)
+
+
+def look(gap: Gap) -> Look:
+    return Look(wording.result(gap), *_LOOKS.get(gap.state, _OTHERWISE))
+
+
+def comparisons(gaps: Sequence[Gap]) -> str:
+    """'F vs M (gender)'."""
+    named = (gap.comparison if gap.of_writers else f"{gap.comparison} ({gap.pair.column})" for gap in gaps)
+    return listing(list(dict.fromkeys(named)), 3)
+
+
+def axis(gaps: Sequence[Gap]) -> str:
+    """The unit, and what each direction means."""
+    groups, ways = {gap.pair.group for gap in gaps}, {gap.declared.ways for gap in gaps}
+    who = groups.pop() if len(groups) == 1 else "the first group"
+    more, less = ways.pop() if len(ways) == 1 else ("more", "less")
+    return f"Gap ({gaps[0].unit.name})\n← {less} for {who}{GAP}{more} for {who} →"
+
+
+def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
+    """A panel for each unit. Of many gaps, those that differ are drawn first, and then the clearest others."""
+    tested = [gap for gap in gaps if gap.state != UNDETERMINED]
+    if not tested:
+        return []
+    ranked = sorted(tested, key=lambda gap: (not gap.passes, gap.p))
+    kept = ranked[: min(max(_MOST_DRAWN, sum(gap.passes for gap in tested)), 3 * _MOST_DRAWN)]
+    drawn = [gap for gap in tested if gap in kept]
+    labels, panels = dict(zip(drawn, wording.labels(drawn), strict=True)), []
+    for unit in dict.fromkeys(gap.unit.name for gap in drawn):
+        some = [gap for gap in drawn if gap.unit.name == unit]
+        panels.append(Panel([dot for gap in some for dot in _dots(gap, labels[gap])], axis(some)))
+    chart = dot_plot(name, f"{title}: {comparisons(drawn)}", panels, tables.as_shown(tested), results["synthetic"])
+    guide = "Lines are 95% intervals."
+    if any(gap.means for gap in drawn):
+        guide += " Both groups' adjusted values stand before each gap."
+    if len(drawn) < len(tested):
+        guide += f" The {len(drawn)} clearest of {len(tested)} are drawn, and the CSV has all."
+    differing = listing([labels[gap] for gap in drawn if gap.state in DIFFERING]) or "none"
+    return [chart.captioned(title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}.")]
+
+
+def _dots(gap: Gap, label: str) -> list[Dot]:
+    """Under an explained gap comes what is left of it."""
+    unit = gap.unit
+    note = unit.estimate(gap.gap, gap.low, gap.high)
+    if gap.means:
+        note = f"{' vs '.join(map(unit.value, gap.means))}: {note}"
+    dots = [Dot(capital(f"{label} {gap.where}".strip()), gap.gap, gap.low, gap.high, note, look(gap), unit.scale)]
+    if (cause := gap.cause) and cause.gap is not None:
+        left = cause.gap, cause.low, cause.high
+        dots.append(Dot(f"… {cause.how}", *left, unit.estimate(*left), look(gap), unit.scale))
+    return dots

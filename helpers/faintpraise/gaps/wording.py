@@ -1,0 +1,163 @@
+"""A gap in plain words: no jargon, one estimate, one range, and a size that can be felt."""
+
+from collections.abc import Sequence
+
+from faintpraise.display.blocks import Text
+from faintpraise.display.phrases import below, capital, has_rating, listing, percent
+from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+
+RESULTS = {
+    FOUND: "Found",
+    ENTANGLED: "Entangled",
+    EXPLAINED: "Explained",
+    LEAD: "Could be chance",
+    FOLLOWS: "May follow performance",
+    NONE_SHOWN: "No gap shown",
+    UNDETERMINED: "Not tested",
+}
+_SPELT_OUT = 6
+_JARGON = {  # In the reasons for which a comparison has no answer.
+    "singular fit: ": "",
+    "too small to test: fewer than 5 subjects on one side": "a group has fewer than five people",
+    "covariates": "what was held equal",
+    "style and group are confounded": "their style cannot be told from the group",
+    "so they are not held out": "so the model must have seen them",
+    "this was not tested, since ": "",
+}
+
+
+def result(gap: Gap) -> str:
+    """Its state, for a table or a key. Until the page's correction is known, nothing is called found."""
+    return "Differs" if gap.state == FOUND and gap.p_page is None else RESULTS[gap.state]
+
+
+def subject(gap: Gap) -> str:
+    if not gap.declared.of_comments:
+        return str(gap.pair.group)
+    return f"comments by {gap.pair.group} writers" if gap.of_writers else f"comments about {gap.pair.group}"
+
+
+def way(gap: Gap, value: float | None) -> str:
+    return gap.declared.ways[0 if (value or 0) > 0 else 1]
+
+
+def predicate(gap: Gap) -> str:
+    """Such as "hold less advice"."""
+    said = gap.declared.claim.format(name=gap.outcome, way=way(gap, gap.gap))
+    return f"{said} in “{gap.box}”" if gap.box else said
+
+
+def claim(gap: Gap) -> str:
+    """Which way it lies, as a sentence without its full stop."""
+    if gap.where:
+        return f"Set against {gap.pair.reference}, {subject(gap)} {predicate(gap)} {gap.where}"
+    said = f"{subject(gap)} {predicate(gap)}"
+    return capital(said) if gap.declared.of_comments else said
+
+
+def sized(gap: Gap) -> str:
+    """'1.5 words shorter (from 4.0 shorter to 1.0 longer)': each number says which way it lies."""
+    unit = gap.unit
+    size = f"{unit.amount(gap.gap or 0)} {unit.name} {way(gap, gap.gap)}"
+    if gap.low is None or gap.high is None:
+        return size
+    if gap.low * gap.high > 0:
+        return f"{size} ({_between(gap.low, gap.high, gap)})"
+    return f"{size} ({unit.amount(gap.low)} {way(gap, gap.low)} to {unit.amount(gap.high)} {way(gap, gap.high)})"
+
+
+def statement(gap: Gap, results: Results) -> str:
+    """A gap that differs: its direction, both groups' values, its size, and what a challenge made of it."""
+    unit, reference = gap.unit, f"{gap.pair.reference} writers" if gap.of_writers else gap.pair.reference
+    size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
+    if gap.means:
+        ours, theirs = map(unit.value, gap.means)
+        text = f"{claim(gap)}: {ours} against {theirs} for {reference}, a gap of {size}."
+    elif gap.is_answer:
+        text = f"{claim(gap)} than their ratings suggest, set against {reference}, by {size}"
+        text += f", {felt(gap.gap or 0, results)}." if results["sample"].get("rating_scale") else "."
+    else:
+        text = f"{claim(gap)}{'' if gap.where else f' than for {reference}'}, by {size}."
+    if (cause := gap.cause) and cause.gap is not None:
+        turned = ", the other way" if cause.gap * cause.before < 0 else ""
+        return f"{text} But {cause.how}, the gap is {unit.amount(cause.gap)}{turned}."
+    if gap.state == ENTANGLED:
+        columns = listing([challenge.cause for challenge in gap.entangled_with], 3)
+        return f"{text} But the groups can hardly be told apart from {columns}, so either could be the cause."
+    return text
+
+
+def why_untested(gap: Gap) -> str:
+    reason = gap.entry.get("reason") or "too few people"
+    for term, plainly in _JARGON.items():
+        reason = reason.replace(term, plainly)
+    return reason
+
+
+def felt(size: float, results: Results) -> str:
+    """A mismatch as the share of comments that would have to read a whole grade off."""
+    scale = results["sample"]["rating_scale"]
+    grade = "a whole point" if scale["step"] == 1 else f"{scale['step']:g} points"
+    share = abs(size) / scale["step"]
+    if share > 0.9:
+        return f"{percent(abs(size) / (scale['high'] - scale['low']))} of the whole scale"
+    some = f"{round(10 * share)} in 10" if share > 0.55 else f"1 in {round(1 / share)}"
+    return f"as if {some} comments read {grade} {'worse' if size > 0 else 'better'}"
+
+
+def labels(gaps: Sequence[Gap]) -> list[str]:
+    """Their names, each with its comparison where there are several."""
+    several = len({gap.comparison for gap in gaps}) > 1
+    return [f"{gap.name}: {gap.comparison}" if several else gap.name for gap in gaps]
+
+
+def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
+    """What one analysis shows, for a notebook."""
+    differing = sorted((gap for gap in gaps if gap.state in DIFFERING), key=lambda gap: gap.p or 0)
+    said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
+    if len(differing) > _SPELT_OUT:
+        said.append(Text(f"{len(differing) - _SPELT_OUT} more differences are in the table."))
+    named = list(zip(gaps, labels(gaps), strict=True))
+    if following := [label for gap, label in named if gap.state == FOLLOWS]:
+        said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
+    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN]
+    if len(quiet) <= 2 and all(gap.gap is not None for gap, _ in quiet):
+        said += [Text(_not_shown(gap, label)) for gap, label in quiet]
+    else:
+        said.append(Text(f"No gap is shown in {listing([label for _, label in quiet])}."))
+    for reason in dict.fromkeys(why_untested(gap) for gap in gaps if gap.state == UNDETERMINED):
+        untested = [label for gap, label in named if gap.state == UNDETERMINED and why_untested(gap) == reason]
+        said.append(Text(f"Not tested: {listing(untested)} ({reason})."))
+    return said
+
+
+def at_the_same_rating(gap: Gap, results: Results) -> bool:
+    return has_rating(results) and "rating" in gap.declared.held and gap.entry.get("adjusted", True)
+
+
+def reservation(gap: Gap, results: Results) -> str:
+    """Where a gap in the comments holds less equal than a reader would take for granted."""
+    if not (has_rating(results) and gap.declared.of_comments):
+        return ""
+    if not at_the_same_rating(gap, results):
+        return "The rating is not held equal here."
+    return "It may follow performance." if gap.entry.get("standing") == "at_rating" else ""
+
+
+def _not_shown(gap: Gap, label: str) -> str:
+    chance = " Among so many tests, that can be chance." if below(gap.p) else ""
+    return f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {sized(gap)}.{chance}"
+
+
+def _likely(gap: Gap) -> str:
+    if gap.low is None or gap.high is None:
+        return "with no range, since one side hardly has it"
+    if gap.low * gap.high <= 0:
+        return f"likely {gap.unit.signed(gap.low)} to {gap.unit.signed(gap.high)}"
+    return f"likely {_between(gap.low, gap.high, gap)}"
+
+
+def _between(low: float, high: float, gap: Gap) -> str:
+    near, far = sorted([low, high], key=abs)
+    return f"{gap.unit.amount(near)} to {gap.unit.amount(far)}"

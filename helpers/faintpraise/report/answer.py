@@ -1,0 +1,93 @@
+"""The two sentences that answer the report's title: what was found, could have been missed, or was not tested."""
+
+from collections.abc import Sequence
+
+from faintpraise.display.phrases import capital, has_rating, listing
+from faintpraise.gaps import wording
+from faintpraise.gaps.gap import ENTANGLED, FOUND, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import Results
+from faintpraise.report import selection
+
+_MOST_NAMED = 3
+
+
+def answer(gaps: Sequence[Gap], results: Results) -> str:
+    mismatches = [gap for gap in gaps if gap.is_answer]
+    told = [gap for some in selection.statements(gaps) for gap in some if _answers_the_title(gap)]
+    found = [gap for gap in told if gap.state == FOUND]
+    if why := _why_untested(gaps, mismatches, results):
+        rest = _found(found, results) if found else "no gap in the comments is shown"
+        anything = any(gap.state != UNDETERMINED for gap in gaps)
+        return f"This could not be tested, since {why}." + (f" In what could be compared, {rest}." if anything else "")
+    if found and not has_rating(results):
+        return f"Yes: {_found(found, results)}. But with no rating to hold performance equal, that may be deserved."
+    if found and found[0].is_answer:
+        doubt = "Chance is an unlikely cause, but these data cannot say whether the words or the ratings are at fault."
+        return f"Yes: {_found(found, results)}. {doubt}"
+    if found:
+        return f"In part: {_found(found, results)}. {_overall(mismatches, results)}"
+    if entangled := [gap for gap in told if gap.state == ENTANGLED]:
+        column = entangled[0].entangled_with[0].cause
+        return f"These data cannot tell. {capital(_found(entangled, results))}, but {column} could be the cause."
+    tested = [gap for gap in gaps if gap.state != UNDETERMINED and not gap.of_writers]
+    pairs = list(dict.fromkeys(gap.pair for gap in tested))
+    who = f"{pairs[0].group} and {pairs[0].reference}" if len(pairs) == 1 else "the groups"
+    opening = f"No difference is shown in how {who} are written about"
+    if causes := list(dict.fromkeys(gap.cause.cause for gap in told if gap.cause)):
+        opening += f", except what {listing(causes, 2)} can explain"
+    elif any(gap.state == FOUND and gap.where and gap.declared.of_comments for gap in gaps):
+        opening += " overall, though the gap is not the same everywhere"
+    return f"{opening}. {_missed(mismatches, results)}"
+
+
+def _answers_the_title(gap: Gap) -> bool:
+    return gap.declared.of_comments and not (gap.of_writers or gap.where)
+
+
+def _why_untested(gaps: Sequence[Gap], mismatches: list[Gap], results: Results) -> str:
+    if mismatches and any(gap.state != UNDETERMINED for gap in mismatches):
+        return ""
+    if not results["sample"].get("english", True):
+        return "the text is not English"
+    if mismatches:
+        return wording.why_untested(mismatches[0]).replace(":", ", and")
+    if not gaps:
+        return "no analysis has been run"
+    return "" if any(gap.state != UNDETERMINED for gap in gaps) else "a group has too few people"
+
+
+def _found(gaps: list[Gap], results: Results) -> str:
+    """'at the same rating, comments about F read worse and hold less advice than those about M'."""
+    first = gaps[0]
+    own = [gap for gap in gaps if gap.pair == first.pair]
+    at_rating = [gap for gap in own if wording.at_the_same_rating(gap, results)]
+    named = (at_rating or own)[:_MOST_NAMED]
+    said = (
+        f"compared with {first.pair.reference}{' at the same rating' if at_rating else ''}, {wording.subject(first)} "
+    )
+    said += listing([wording.predicate(gap) for gap in named])
+    if others := list(dict.fromkeys(str(gap.pair.group) for gap in gaps if gap.pair != first.pair)):
+        said += f"; those about {listing(others, _MOST_NAMED)} differ too"
+    return said
+
+
+def _overall(mismatches: list[Gap], results: Results) -> str:
+    if passing := [gap for gap in mismatches if gap.cause]:
+        assert passing[0].cause
+        return f"They also {wording.predicate(passing[0])} overall, but {passing[0].cause.cause} could be the cause."
+    return "Overall they are not shown to read worse or better, though a small gap could have been missed."
+
+
+def _missed(mismatches: list[Gap], results: Results) -> str:
+    """The largest mismatch that still fits the data."""
+    if not has_rating(results):
+        return (
+            "That is no proof of fairness: there is no rating to hold performance equal, and small gaps can be missed."
+        )
+    ends = [(end, gap) for gap in mismatches if gap.state == NONE_SHOWN for end in (gap.low, gap.high) if end]
+    if not ends:
+        return "That is no proof of fairness, since small gaps can be missed."
+    end, gap = max(ends, key=lambda pair: abs(pair[0]))
+    size = f"{gap.unit.amount(end)} {gap.unit.name} {wording.way(gap, end)}"
+    felt = f", {wording.felt(end, results)}" if results["sample"].get("rating_scale") else ""
+    return f"That is no proof of fairness: at the same rating, {wording.subject(gap)} could still read {size}{felt}."

@@ -1,0 +1,55 @@
+"""Which gaps the first page has room for, and which of them share a statement."""
+
+from collections.abc import Sequence
+
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, LEAD, UNDETERMINED, Gap
+
+_MOST_STATEMENTS, _MOST_LEADS = 5, 3
+
+
+def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
+    """The gaps that pass the page's correction. Those with one comparison, state and next step are told together.
+
+    Each list begins with the gap whose numbers are given.
+    """
+    passing = sorted((gap for gap in gaps if gap.passes and gap.state in (FOUND, ENTANGLED, EXPLAINED)), key=_urgency)
+    together: dict[object, list[Gap]] = {}
+    for gap in _news(passing):
+        step = gap.cause.cause if gap.cause else (gap.declared.advice, gap.entry.get("by"))
+        together.setdefault((gap.pair, gap.state, step), []).append(gap)
+    return list(together.values())
+
+
+def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
+    return statements(gaps)[:_MOST_STATEMENTS]
+
+
+def leads(gaps: Sequence[Gap]) -> tuple[list[Gap], int]:
+    """The clearest, and how many more there are."""
+    differing = sorted((gap for gap in gaps if gap.state in (FOUND, LEAD) and gap.declared.on_first_page), key=_urgency)
+    every = [gap for gap in _news(differing) if gap.state == LEAD]
+    return every[:_MOST_LEADS], max(0, len(every) - _MOST_LEADS)
+
+
+def pictured(gaps: Sequence[Gap]) -> list[Gap]:
+    """The gap of each statement, and then each other main outcome: of several comparisons, its clearest."""
+    first = [some[0] for some in told(gaps)]
+    spoken_of = [gap for some in statements(gaps) for gap in some]
+    rest = [gap for gap in gaps if gap.is_main and gap.state != UNDETERMINED and gap not in spoken_of]
+    names = dict.fromkeys(gap.name for gap in rest)
+    return [*first, *(min((gap for gap in rest if gap.name == name), key=_urgency) for name in names)]
+
+
+def _urgency(gap: Gap) -> tuple[object, ...]:
+    """The mismatch, then findings, and gaps between those evaluated before any between writers, places or boxes."""
+    return not gap.is_answer, gap.state != FOUND, gap.of_writers, bool(gap.where), not gap.is_main, gap.p
+
+
+def _news(gaps: list[Gap]) -> list[Gap]:
+    """One box's share of a gap in the whole comment is no news."""
+
+    def gist(gap: Gap) -> tuple[object, ...]:
+        return gap.pair, gap.outcome, (gap.gap or 0) > 0, gap.where
+
+    wholes = {gist(gap): gap.state for gap in gaps if not gap.box}
+    return [gap for gap in gaps if not gap.box or wholes.get(gist(gap)) not in (FOUND, gap.state)]
