@@ -115,6 +115,11 @@ class Dataset:
         """Those of them that have a comment. Analyses work on these."""
         return self.rated[self.rated["empty_comment"] == 0]
 
+    @cached_property
+    def memo(self) -> dict[Any, Any]:
+        """What analyses have worked out from these rows, so that none does it twice."""
+        return {}
+
     @property
     def predicted(self) -> pd.DataFrame:
         """The same, for an analysis that needs predictions."""

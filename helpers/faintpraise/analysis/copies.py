@@ -60,7 +60,7 @@ COPIED = Outcome(
     claim="are pasted in {way}",
     ways=OFTEN,
     advice="Ask writers for their own words.",
-    meaning=f"The whole comment ({_WHOLE} words or more), or a passage of {_PASSAGE} words, occurs in another too.",
+    meaning=f"A comment is pasted if all of it ({_WHOLE} words or more), or a passage of {_PASSAGE}, occurs in another.",
     marks=_shared_pieces,
     held=(),
     by_level=False,
@@ -80,6 +80,6 @@ ANALYSIS = Analysis(
     title="Pasted comments",
     key="audit.copies",
     outcomes=[COPIED, BOILERPLATE],
-    sentences=[f"Pasted: {COPIED.meaning} Boilerplate: {BOILERPLATE.meaning}"],
+    sentences=[f"{COPIED.meaning} It is boilerplate if it is used for five people or more."],
     methods=["Comments that shared their text with another were compared too, without holding the rating equal."],
 )

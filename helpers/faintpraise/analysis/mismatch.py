@@ -141,6 +141,7 @@ MISMATCH = Outcome(  # It has an estimator of its own, also for --by.
     "mismatch",
     lambda data: data.predicted["residual"],
     RATING_POINTS,
+    label="mismatch with the rating",
     claim="read {way}",
     ways=("worse", "better"),
     advice="Have a panel compare both groups' comments at equal ratings, and review the guidance to writers.",

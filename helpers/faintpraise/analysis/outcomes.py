@@ -7,6 +7,7 @@ from faintpraise.display.phrases import below, has_rating, listing
 from faintpraise.gaps.estimate import correct, estimate
 from faintpraise.gaps.finding import Analysis, Finding, Minor
 from faintpraise.gaps.outcome import OFTEN, POINTS, RATING_POINTS, SHARE, WORDS, Outcome, Results
+from faintpraise.gaps.stored import answer
 from faintpraise.stats.outcomes import NUMBERS, assessor_interactions
 
 RATING = Outcome(
@@ -42,7 +43,7 @@ BY_WRITER = Outcome(  # It has an estimator of its own.
     "assessor_interaction",
     lambda data: data.predicted["residual"],
     RATING_POINTS,
-    label="mismatch, by the writer's group",
+    label="mismatch with the rating",
     claim="read {way}",
     ways=("worse", "better"),
     advice="Agree common guidance with all writers.",
@@ -75,9 +76,10 @@ def tested(results: Results, name: str) -> list[Results]:
 
 
 def cautions(results: Results) -> list[str]:
-    if not any(below(entry["p_holm"]) for entry in tested(results, "rating")):
-        return []
-    return [Minor("The groups' ratings differ, which makes a mismatch harder to see.")]
+    unshown = any(one["verdict"] != "mismatch" for one in map(answer, results["audit"].get("comparisons", ())))
+    if unshown and any(below(entry["p_holm"]) for entry in tested(results, "rating")):
+        return [Minor("The groups' ratings lie apart, which makes a mismatch harder to see.")]
+    return []
 
 
 def methods(results: Results) -> str:

@@ -7,7 +7,7 @@ from scipy import sparse
 from faintpraise import themes
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.display.blocks import Block, Table, Text
-from faintpraise.display.phrases import count, rating_and
+from faintpraise.display.phrases import count, listing, quoted, rating_and
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
@@ -64,6 +64,11 @@ def _matching_words(data: Dataset, name: str, comments: pd.Series) -> list[list[
     return [[words for theme, words in dictionary.matches(comment) if theme == name] for comment in comments]
 
 
+def _such_as(results: Results, name: str) -> str:
+    words = [quoted(one["word"]) for one in results["dictionary"]["words"] if one["theme"] == name][:2]
+    return f", such as {listing(words)}" if words else ""
+
+
 def skipped(results: Results) -> str | None:
     return None if results["dictionary"]["themes"] else "the text is not English"
 
@@ -105,10 +110,11 @@ THEME = Outcome(
     presence,
     SHARE,
     label="theme “{name}”",
-    claim="use words of the theme “{name}” {way}",
+    claim="use “{name}” words {way}",
     ways=OFTEN,
     meaning="A comment has the theme if it holds any of its words.",
     marks=_matching_words,
+    gloss=_such_as,
     held=("rating", "length"),
     at_performance=True,
     by_level=False,

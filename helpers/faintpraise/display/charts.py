@@ -225,6 +225,9 @@ def dot_plot(
         label_rows(axes, [dot.label for dot in panel.dots], 2, width)
         axes.set(xlabel=panel.axis, title=panel.title)
         axes.locator_params(axis="x", nbins=5)
+        if "←" in panel.axis:  # The arrows point away from the middle, so zero must lie there.
+            reach = max(map(abs, axes.get_xlim()))
+            axes.set_xlim(-reach, reach)
     if looks:
         chart.key([Line2D([], [], **_marker(look)) for look in looks], [look.name for look in looks], below=True)
     return chart

@@ -77,7 +77,9 @@ class Gap:
         name = self.declared.label.format(name=self.outcome)
         if self.box:
             name += f" in {quoted(self.box)}"
-        return f"{name}, by {column_name(self.entry['by'])}" if "by" in self.entry else name
+        if "by" in self.entry:
+            return f"{name}, by {column_name(self.entry['by'])}"
+        return f"{name}, by the writer's group" if self.where else name
 
     @property
     def of_writers(self) -> bool:

@@ -83,6 +83,7 @@ class Outcome:
     of_comments: bool = True  # Otherwise `claim` goes on from the group's own name.
     at_length: bool = False  # Whether a gap that goes at equal length is explained by length.
     on_first_page: bool = True
+    gloss: Callable[[Results, str], str] = lambda results, name: ""  # Follows the claim, where a name says too little.
     fit: Callable[..., pd.DataFrame] = linear_gaps
 
     def called(self, name: str) -> "Outcome":

@@ -64,7 +64,8 @@ def _dots(gap: Gap, label: str) -> list[Dot]:
     note = unit.estimate(gap.gap, gap.low, gap.high)
     if gap.means:
         note = f"{' vs '.join(map(unit.value, gap.means))}: {note}"
-    dots = [Dot(capital(f"{label} {gap.where}".strip()), gap.gap, gap.low, gap.high, note, look(gap), unit.scale)]
+    label = f"{gap.declared.label}, {gap.where}" if gap.where else label
+    dots = [Dot(capital(label), gap.gap, gap.low, gap.high, note, look(gap), unit.scale)]
     if (cause := gap.cause) and cause.gap is not None:
         left = cause.gap, cause.low, cause.high
         dots.append(Dot(f"… {cause.how}", *left, unit.estimate(*left), look(gap), unit.scale))

@@ -1,7 +1,6 @@
 """The rows on which an outcome is compared: in each comparison, each box, each rating, or between groups of writers."""
 
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -10,8 +9,6 @@ from faintpraise.gaps.outcome import Outcome
 from faintpraise.gaps.subsets import Subset, subsets
 from faintpraise.measures.boxes import column
 from faintpraise.stats.contrasts import Contrast, by_size
-
-_VALUES: "WeakKeyDictionary[Dataset, dict[object, pd.DataFrame]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Scope:
 
 def values_of(outcome: Outcome, data: Dataset) -> pd.DataFrame:
     """They are worked out once for each dataset."""
-    known = _VALUES.setdefault(data, {})
+    known = data.memo
     if outcome.values not in known:
         values = outcome.values(data)
         values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
@@ -48,6 +45,12 @@ def values_of(outcome: Outcome, data: Dataset) -> pd.DataFrame:
 
 
 def scopes(data: Dataset, over: str) -> list[Scope]:
+    if ("scopes", over) not in data.memo:
+        data.memo["scopes", over] = _scopes(data, over)
+    return data.memo["scopes", over]
+
+
+def _scopes(data: Dataset, over: str) -> list[Scope]:
     if not over:
         return [Scope(data, pair) for pair in data.pairs]
     if over == "writers":

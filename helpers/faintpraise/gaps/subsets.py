@@ -5,7 +5,6 @@ The tables enter one ledger in a fixed order. So each analysis gets the same row
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -15,8 +14,6 @@ from faintpraise.privacy.ledger import Ledger, five_of
 from faintpraise.stats.contrasts import Contrast, by_size
 from faintpraise.stats.levels import OTHER, are_years
 from faintpraise.stats.paper import main_two
-
-_PLANS: "WeakKeyDictionary[Dataset, list[Subset]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,9 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
     """For "rating", "box" or "by", one for each comparison and name. For "writers", one or none."""
     if not _names(data, kind):
         return []
-    if data not in _PLANS:
-        _PLANS[data] = list(_in_order(data))
-    return [one for one in _PLANS[data] if one.kind == kind]
+    if "subsets" not in data.memo:
+        data.memo["subsets"] = list(_in_order(data))
+    return [one for one in data.memo["subsets"] if one.kind == kind]
 
 
 def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:

@@ -28,8 +28,8 @@ _JARGON = {  # In the reasons for which a comparison has no answer.
 
 
 def result(gap: Gap) -> str:
-    """Its state, for a table or a key. Until the page's correction is known, nothing is called found."""
-    return "Differs" if gap.state == FOUND and gap.p_page is None else RESULTS[gap.state]
+    """Its state, for a table or a key. Without the page's correction, nothing is called found or chance."""
+    return "Differs" if gap.state in (FOUND, LEAD) and gap.p_page is None else RESULTS[gap.state]
 
 
 def subject(gap: Gap) -> str:
@@ -73,9 +73,9 @@ def statement(gap: Gap, results: Results) -> str:
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
     if gap.means:
         ours, theirs = map(unit.value, gap.means)
-        text = f"{claim(gap)}: {ours} against {theirs} for {reference}, a gap of {size}."
+        text = f"{claim(gap)}{gap.declared.gloss(results, gap.outcome)}: {ours} against {theirs} for {reference}, a gap of {size}."
     elif gap.is_answer:
-        text = f"{claim(gap)} than their ratings suggest, set against {reference}, by {size}"
+        text = f"At the same rating, {subject(gap)} {predicate(gap)} than those about {reference}, by {size}"
         text += f", {felt(gap.gap or 0, results)}." if results["sample"].get("rating_scale") else "."
     else:
         text = f"{claim(gap)}{'' if gap.where else f' than for {reference}'}, by {size}."

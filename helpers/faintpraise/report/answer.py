@@ -62,10 +62,9 @@ def _found(gaps: list[Gap], results: Results) -> str:
     own = [gap for gap in gaps if gap.pair == first.pair]
     at_rating = [gap for gap in own if wording.at_the_same_rating(gap, results)]
     named = (at_rating or own)[:_MOST_NAMED]
-    said = (
-        f"compared with {first.pair.reference}{' at the same rating' if at_rating else ''}, {wording.subject(first)} "
-    )
-    said += listing([wording.predicate(gap) for gap in named])
+    predicates = listing([wording.predicate(gap) for gap in named])
+    said = f"{wording.subject(first)} {predicates} than those about {first.pair.reference}"
+    said = f"at the same rating, {said}" if at_rating else said
     if others := list(dict.fromkeys(str(gap.pair.group) for gap in gaps if gap.pair != first.pair)):
         said += f"; those about {listing(others, _MOST_NAMED)} differ too"
     return said
@@ -79,15 +78,14 @@ def _overall(mismatches: list[Gap], results: Results) -> str:
 
 
 def _missed(mismatches: list[Gap], results: Results) -> str:
-    """The largest mismatch that still fits the data."""
+    """The mismatches that still fit the data, in the comparison that is least sure."""
     if not has_rating(results):
         return (
             "That is no proof of fairness: there is no rating to hold performance equal, and small gaps can be missed."
         )
-    ends = [(end, gap) for gap in mismatches if gap.state == NONE_SHOWN for end in (gap.low, gap.high) if end]
-    if not ends:
+    ranges = [(gap.high - gap.low, gap) for gap in mismatches if gap.state == NONE_SHOWN and gap.low and gap.high]
+    if not ranges:
         return "That is no proof of fairness, since small gaps can be missed."
-    end, gap = max(ends, key=lambda pair: abs(pair[0]))
-    size = f"{gap.unit.amount(end)} {gap.unit.name} {wording.way(gap, end)}"
-    felt = f", {wording.felt(end, results)}" if results["sample"].get("rating_scale") else ""
-    return f"That is no proof of fairness: at the same rating, {wording.subject(gap)} could still read {size}{felt}."
+    gap = max(ranges, key=lambda pair: pair[0])[1]
+    low, high = (f"{gap.unit.amount(end or 0)} points {wording.way(gap, end)}" for end in (gap.low, gap.high))
+    return f"That is no proof of fairness: for their ratings, {wording.subject(gap)} could read from {low} to {high}."

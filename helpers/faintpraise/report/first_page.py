@@ -56,7 +56,7 @@ def findings(sections: Sections) -> list[Text]:
         )
     leads, more = selection.leads(sections.gaps)
     if leads:
-        claims = [wording.claim(gap) for gap in leads] + ([f"{more} more are in Table 2"] if more else [])
+        claims = [wording.claim(gap) for gap in leads] + ([f"The evidence has {more} more"] if more else [])
         said.append(Text(f"{'. '.join(claims)}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
     return said
 
@@ -128,10 +128,10 @@ def _the_rest(sections: Sections) -> list[Text]:
             quiet += [] if any(gap.passes or gap.state == LEAD for gap in finding.gaps) else [name]
         for gap in lacking:
             untested.setdefault(wording.why_untested(gap), []).append(f"the mismatch for {gap.pair.group}")
-    said = [Text(f"{capital(listing(quiet, 10))}.", "No gap is shown either in:")] if quiet else []
+    said = [Text(f"{'; '.join(quiet)}.", "No gap is shown either in:")] if quiet else []
     if untested:
         parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
-        said.append(Text(f"{capital('; '.join(parts))}.", "Not tested:"))
+        said.append(Text(f"{'; '.join(parts)}.", "Not tested:"))
     return said
 
 

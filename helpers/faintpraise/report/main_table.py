@@ -10,6 +10,7 @@ from faintpraise.gaps import catalogue, plots, wording
 from faintpraise.gaps import tables as gap_tables
 from faintpraise.gaps.gap import DIFFERING, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
+from faintpraise.report import selection
 
 _ENDS = ("gap", "low", "high")
 _MEANS = ("mean_group", "mean_reference", "adjusted_group", "adjusted_reference")
@@ -17,9 +18,11 @@ _MOST_ROWS = 60
 
 
 def reported(results: Results) -> list[Gap]:
-    """The main outcomes whatever their result, and every other gap that differs."""
-    tested = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
-    return [gap for gap in tested if gap.is_main or gap.state != NONE_SHOWN]
+    """The main outcomes whatever their result, and every other gap that differs. Of words, only those of page one."""
+    gaps = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
+    named = selection.leads(gaps)[0]
+    gaps = [gap for gap in gaps if gap.kind != "words" or (gap.passes and gap.state in DIFFERING) or gap in named]
+    return [gap for gap in gaps if gap.is_main or gap.state != NONE_SHOWN]
 
 
 def tidy(results: Results) -> pd.DataFrame:

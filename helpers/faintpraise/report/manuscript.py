@@ -27,13 +27,8 @@ def results_paragraph(results: Results) -> str:
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
-    pictured = [gap.identity for gap in selection.pictured(gaps)]
-    quoted = [
-        gap
-        for gap in gaps
-        if gap.declared.on_first_page
-        and (gap.state != NONE_SHOWN or gap.is_answer or (gap.is_main and gap.identity in pictured))
-    ]
+    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps)[0]]
+    quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
     said += _families(gaps, results)

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from faintpraise.display.charts import GAP, PALE, Chart, Dot, Panel, dot_plot, styled
-from faintpraise.display.phrases import capital
+from faintpraise.display.phrases import below, capital
 from faintpraise.gaps import catalogue, plots, tables, wording
-from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.gap import NONE_SHOWN, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 
@@ -16,8 +16,7 @@ def _drawn(results: Results) -> dict[str, Gap]:
     gaps = [gap for gap in selection.pictured(catalogue.gaps_in(results)) if gap.standardised[0] is not None]
     several, labelled = len({gap.pair for gap in gaps if not gap.of_writers}) > 1, {}
     for gap in gaps:
-        name = "mismatch with the rating" if gap.is_answer else gap.name
-        labelled[capital(f"{name}: {gap.comparison}" if several or gap.of_writers else name)] = gap
+        labelled[capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name)] = gap
     return labelled
 
 
@@ -54,6 +53,8 @@ def chart(results: Results) -> list[Chart]:
     axes.set_xlim(-reach, reach)
     axes.grid(axis="x", color=PALE)
     guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
+    if any(gap.state == NONE_SHOWN and below(gap.p) for gap in gaps):
+        guide += " Among so many questions, a range can miss zero by chance."
     if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
     alt = f"Dot plot. {'. '.join(f'{dot.label}: {dot.note}, {dot.look.name.lower()}' for dot in dots)}."
