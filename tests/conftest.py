@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import string
 import subprocess
 import sys
 import tarfile
@@ -20,6 +21,7 @@ from faintpraise import simulate
 from faintpraise.analysis import claims, robustness, sample, sizes
 from faintpraise.analysis.finding import merged
 from faintpraise.cli import main
+from faintpraise.plumbing import hub
 from faintpraise.runs.steps import STEPS
 
 os.environ["FAINTPRAISE_QUIET"] = "1"
@@ -30,7 +32,6 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "reference"
-TINY = "google/bert_uncased_L-2_H-128_A-2"
 BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
 FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
 FULL += ["--names", "student_name"]
@@ -114,16 +115,48 @@ def snapshot(run):
     return {path.relative_to(run): path.read_bytes() for path in files}
 
 
-@pytest.fixture
-def released(tmp_path):
-    """A folder with the first release's `notebooks`, `simulated.csv`, and the `run` that it made of it."""
-    home = tmp_path / "released"
-    with tarfile.open(ROOT / "tests/released/format-1.tar.xz") as archive:
-        archive.extractall(home, filter="data")
+def unpacked(archive, home):
+    """A folder with a release's `notebooks`, `simulated.csv`, and the `run` that it made of it."""
+    with tarfile.open(ROOT / "tests/released" / archive) as opened:
+        opened.extractall(home, filter="data")
     for name in ("study.toml", "faintpraise.json"):
         path = home / "run/private" / name
         path.write_text(path.read_text("utf-8").replace("STUDY_HOME", home.as_posix()), "utf-8")
     return home
+
+
+@pytest.fixture
+def released(tmp_path):
+    """What the first release, eed3ce5, stored."""
+    return unpacked("format-1.tar.xz", tmp_path / "released")
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(export, tmp_path_factory):
+    """A BERT of two blocks with seeded random weights. It knows the export's words, and spells out any other."""
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("tiny")
+    words = re.findall("[a-z]+", " ".join(export["comment"]).lower())
+    letters = string.ascii_lowercase + string.digits
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    tokens = [*special, *sorted({*words, *letters, *string.punctuation, "long"}), *(f"##{one}" for one in letters)]
+    (folder / "vocab.txt").write_text("".join(f"{token}\n" for token in tokens))
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    # BERT's usual starting weights are so small that a block would hardly change its input.
+    config = transformers.BertConfig(vocab_size=len(tokens), initializer_range=0.15, **sizes)
+    torch.manual_seed(0)
+    transformers.BertForPreTraining(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def tiny(tiny_folder, monkeypatch):
+    """Make the tiny BERT the encoder of `fast` and `paper`. Holds its folder."""
+    for model in ("fast", "paper"):
+        monkeypatch.setitem(hub.ENCODERS, model, str(tiny_folder))
+    return tiny_folder
 
 
 def thumbnail(name):

@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 import torch
 
-from conftest import TINY
 from faintpraise.plumbing import hub
 from faintpraise.scoring import frozen
 from faintpraise.scoring.blocks import blocks_of, tokenize
 
 
 @pytest.mark.parametrize("kept", [0, 1001, -256])
-def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(tmp_path, monkeypatch, kept):
+def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(tiny, tmp_path, monkeypatch, kept):
     monkeypatch.setattr(frozen, "_CHUNK", 2)
-    tokenizer, encoder = hub.load(hub.locate(TINY))
+    tokenizer, encoder = hub.load(tiny)
     comments = tokenize(tokenizer, encoder, ["good work", "a clear plan", "late again", "read more"], "cpu")[0]
 
     def read():

@@ -1,21 +1,39 @@
-"""What release 0.1 stored, and the notebooks that users hold copies of, keep working."""
+"""What releases eed3ce5 and 394f219 stored, and the notebooks that users hold copies of, keep working."""
 
 import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from importlib import import_module
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from papermill import execute_notebook
 
 import faintpraise
-from conftest import call, results_of, run_cells, snapshot
+from conftest import call, results_of, run_cells, snapshot, unpacked
+from faintpraise import analysis
 from faintpraise.analysis import mismatch
+from faintpraise.analysis.finding import merged
+from faintpraise.report import document
 from faintpraise.runs import lab
+from faintpraise.runs.batch_kernel import BatchKernel
+from faintpraise.runs.runner import execute
 from faintpraise.runs.steps import STEPS
 
-FIRST_SIX = [STEPS[number].filename for number in range(1, 7)]
+GAP_COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
+STATES = {"found", "lead", "explained", "entangled", "follows_performance", "none_shown", "undetermined"}
+
+
+@pytest.fixture
+def second(tmp_path):
+    """What 394f219 stored, by released/freeze.py: two boxes, --by, the writer's group and the default model."""
+    return unpacked("394f219.tar.xz", tmp_path / "second")
+
+
+def notebooks(home):
+    return sorted((home / "notebooks").iterdir())
 
 
 def keys(value, prefix=""):
@@ -26,8 +44,8 @@ def keys(value, prefix=""):
     return set()
 
 
-def papermill(released, name):
-    words = [sys.executable, "-m", "papermill", released / "notebooks" / name, released / "out.ipynb"]
+def papermill(released, notebook):
+    words = [sys.executable, "-m", "papermill", notebook, released / "out.ipynb"]
     subprocess.run([*words, "-p", "settings", released / "run/private/study.toml"], check=True)
     return (released / "out.ipynb").read_text("utf-8")
 
@@ -36,7 +54,7 @@ def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypat
     before, stored = snapshot(released / "run"), results_of(released / "run")
     (released / "simulated.csv").unlink()
     monkeypatch.chdir(lab.prepare(released / "run"))
-    found = [run_cells(released / "notebooks" / name, "../study.toml")["study"].results for name in FIRST_SIX]
+    found = [run_cells(notebook, "../study.toml")["study"].results for notebook in notebooks(released)]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
     numbers = {key: value for key, value in stored["model"].items() if isinstance(value, int | float)}
     assert {key: found[2]["model"][key] for key in numbers} == pytest.approx(numbers, rel=1e-12)
@@ -53,17 +71,18 @@ def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
 def test_a_later_notebook_runs_under_papermill_without_the_input_file(released):
     (released / "simulated.csv").unlink()
     before = snapshot(released / "run")
-    assert "Nothing was saved" in papermill(released, FIRST_SIX[3])
+    assert "Nothing was saved" in papermill(released, notebooks(released)[3])
     assert snapshot(released / "run") == before
 
 
 def test_its_notebooks_run_one_by_one_under_papermill_and_write_a_report(released):
     stored = results_of(released / "run")
     shutil.rmtree(released / "run/report")
-    for name in FIRST_SIX:  # papermill's function, since its command takes seconds to start.
-        parameters = {"settings": str(released / "run/private/study.toml")}
-        executed = execute_notebook(released / "notebooks" / name, None, parameters, progress_bar=False)
-        assert "Nothing was saved" not in str(executed)
+    with BatchKernel({}) as kernel:  # Shared, since a kernel takes seconds to start. It is told nothing of a run.
+        for notebook in notebooks(released):
+            settings = str(released / "run/private/study.toml")
+            execute(SimpleNamespace(notebook=notebook), released / "out.ipynb", settings, {}, kernel)
+            assert "Nothing was saved" not in (released / "out.ipynb").read_text("utf-8")
     assert keys(stored) <= keys(results_of(released / "run"))
     assert (released / "run/report/figures/forest.png").exists()
 
@@ -111,3 +130,89 @@ def test_a_newer_or_absent_run_is_refused(released):
     (released / "run/private/faintpraise.json").write_text(json.dumps({"format": 2}))
     with pytest.raises(faintpraise.InputError, match="newer"):
         faintpraise.open_run(released / "run")
+
+
+@pytest.mark.parametrize("release", ["released", "second"])
+def test_each_release_gives_its_stored_gaps(release, request):
+    home = request.getfixturevalue(release)
+    (home / "simulated.csv").unlink()
+    audit, gaps = results_of(home / "run")["audit"], faintpraise.open_run(home / "run").gaps
+    assert set(GAP_COLUMNS) <= set(gaps)
+    assert set(gaps["state"]) <= STATES
+    assert "comparisons" in set(gaps["kind"])
+    for kind in {"outcomes", "themes", "measures", "boxes", "writers", "copies"} & set(audit):
+        stored = sorted((one["gap"], one["low"], one["high"]) for one in audit[kind] if one["p"] is not None)
+        listed = gaps[(gaps["kind"] == kind) & gaps["p"].notna()]
+        assert sorted(listed[["gap", "low", "high"]].itertuples(index=False, name=None)) == stored, kind
+
+
+def test_the_second_release_opens_whole_with_its_stored_scores(second):
+    stored, listed = results_of(second / "run"), pd.read_csv(second / "run/private/predictions.csv")
+    scores = pd.concat(map(pd.read_parquet, second.glob("run/private/steps/05b-*/*.parquet")), axis=1)
+    (second / "simulated.csv").unlink()
+    run = faintpraise.open_run(shutil.move(second / "run", second / "moved"))
+    assert run.results == stored
+    for column in ("subject", "assessor", "assessor_group", "student_gender", "rating", "masked", "by:site"):
+        assert list(run.rows[column]) == list(listed[column])
+    assert list(run.rows["prediction"]) == pytest.approx(list(listed["prediction"]))
+    assert len(scores.columns) == 12  # Four measures, of each box and of their join.
+    opened = run.rows.rename(columns=lambda name: name.removeprefix("measure:"))
+    pd.testing.assert_frame_equal(opened[scores.columns], scores, check_names=False)
+    assert {"mismatch", "measures", "boxes", "writers", "by", "robustness"} <= set(run.findings)
+    assert all(one.sentences() for name, one in run.findings.items() if name in ("mismatch", "measures", "boxes", "by"))
+    assert all(chart.rendered("png", 30) for one in run.findings.values() for chart in one.charts())
+
+
+def test_the_second_releases_notebooks_run_in_the_lab_without_the_input_file(second, monkeypatch):
+    before, stored = snapshot(second / "run"), results_of(second / "run")["audit"]
+    (second / "simulated.csv").unlink()
+    monkeypatch.chdir(lab.prepare(second / "run"))
+    variables = {}
+    for notebook in notebooks(second):
+        variables |= run_cells(notebook, "../study.toml")
+    found = {"said": "measures", "each_box": "boxes", "by_writer": "writers", "pasted": "copies", "others": "outcomes"}
+    for name, kind in found.items():
+        gaps = [one["gap"] for one in variables[name].to_dict()["audit"][kind]]
+        assert gaps == pytest.approx([one["gap"] for one in stored[kind]]), kind
+    assert snapshot(second / "run") == before
+
+
+def test_the_second_releases_notebooks_run_as_a_batch_and_write_a_report(second, tiny, quick, monkeypatch):
+    stored = results_of(second / "run")
+    shutil.rmtree(second / "run/report")
+    monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)  # As under papermill.
+    monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
+    for notebook in notebooks(second):
+        assert not run_cells(notebook, second / "run/private/study.toml")["study"].exploring
+    again = results_of(second / "run")
+    assert set(stored["audit"]) <= set(again["audit"])
+    assert {key for key in keys(stored) if not key.startswith(".audit.")} <= keys(again)
+    for kind in ("boxes", "copies"):  # These rest on no model.
+        gaps = [one["gap"] for one in again["audit"][kind]]
+        assert gaps == pytest.approx([one["gap"] for one in stored["audit"][kind]])
+    assert {one["text"] for one in again["audit"]["measures"]} == {None, "comment", "to_improve"}
+    assert {"report.html", "report.docx", "forest.png"} <= {path.name for path in second.glob("run/report/**/*")}
+
+
+@pytest.fixture
+def questions(second, monkeypatch):
+    """The example analysis of 394f219's README, as if it lay in the package."""
+    monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(second)])
+    name = "faintpraise.analysis.questions"
+    sys.modules.pop(name, None)
+    yield import_module(name)
+    del sys.modules[name], analysis.questions
+
+
+def test_the_second_releases_example_analysis_reaches_the_report(second, questions, monkeypatch):
+    run = faintpraise.open_run(second / "run")
+    finding = questions.test(run.data)
+    (gap,) = finding.to_dict()["audit"]["questions"]
+    assert 0 < gap["low"] < 0.5 < gap["high"]  # Planted: 60% of women's comments end in a question, and 10% of men's.
+    results, said = merged(run.results, finding.to_dict()), finding.sentences()[0].text
+    assert said == f"F: a gap of {gap['gap']} question marks."
+    page = repr(document.blocks(results, []))
+    assert ("Question marks" in page, said in page) == (True, True)
+    monkeypatch.setattr(questions, "ANALYSIS", replace(questions.ANALYSIS, question="Who is asked questions?"))
+    page = repr(document.first_page(results))
+    assert ("Who is asked questions?" in page, said in page) == (True, True)

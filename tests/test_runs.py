@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, FULL, TINY, call, command, refused, results_of, run_cells, snapshot
+from conftest import BASIC, FULL, call, command, refused, results_of, run_cells, snapshot
 from faintpraise import InputError, simulate
 from faintpraise.display.blocks import Picture
-from faintpraise.plumbing import hashing, hub
+from faintpraise.plumbing import hashing
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 
@@ -131,9 +131,7 @@ def test_a_table_too_small_for_any_test_still_gets_a_report(run, export, save):
     assert found["paper"]["rating"] == {"difference": None, "p": None}
 
 
-def test_the_paper_model_runs_offline_once_cached(run, export, save, tmp_path, monkeypatch):
-    hub.locate(TINY)
-    monkeypatch.setattr(hub, "ENCODERS", {"paper": TINY, "fast": TINY})
+def test_the_paper_model_runs_offline_once_cached(run, tiny, export, save, tmp_path, monkeypatch):
     attempts = []
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)

@@ -2,18 +2,37 @@
 
 import subprocess
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 
 timing = pytest.importorskip("timing", reason="needs the resource module", exc_type=ImportError)
 
 
-def test_processes_that_are_alive_together_are_counted_together():
-    child = "import time; held = b'x' * 2**27; time.sleep(1)\nwhile time.process_time() < 0.5: pass"
+def test_processes_that_are_alive_together_are_counted_together(tmp_path, monkeypatch):
+    """The child stays until it has been looked at. The benchmark's clock moves by one second at each look."""
+    ready, seen, looks = tmp_path / "ready", tmp_path / "seen", []
+    child = f"""
+import os, time
+held = b'x' * 2**27
+while time.process_time() < 0.3: pass
+open({str(ready)!r}, 'w')
+while not os.path.exists({str(seen)!r}): time.sleep(0.01)
+"""
     parent = f"import subprocess, sys; held = b'x' * 2**27; subprocess.run([sys.executable, '-c', {child!r}])"
+
+    def wait(_seconds):
+        if any(looks):
+            seen.touch()
+        looks.append(ready.exists())
+        time.sleep(0.01)
+
+    monkeypatch.setattr(timing, "time", SimpleNamespace(sleep=wait, perf_counter=lambda: 100 + len(looks)))
     measured = timing.timed([sys.executable, "-c", parent])
     assert 0.25 < measured["peak"] < 0.4
-    assert 0.5 <= measured["cpu"] < measured["seconds"] - 0.8
+    assert measured["cpu"] >= 0.29  # The grandchild's is counted.
+    assert measured["seconds"] == len(looks)
 
 
 def test_a_run_that_fails_is_not_timed():
