@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from sklearn.metrics import roc_auc_score
 
-from conftest import FULL, ROOT, TINY, call, refused, results_of, snapshot
+from conftest import FULL, ROOT, call, refused, results_of, snapshot
 from faintpraise import Dataset, explore, measure, open_run, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
@@ -91,9 +91,8 @@ def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monk
 
 
 def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
-    export, save, quick, tmp_path, monkeypatch
+    export, save, quick, tiny, tmp_path, monkeypatch
 ):
-    monkeypatch.setitem(hub.ENCODERS, "fast", TINY)
     words = ["run", save(export), *FULL, "--epochs", "1", "--folds", "2", "--out", tmp_path / "run"]
     assert call(*words)[0] == 0
     quick.clear()
