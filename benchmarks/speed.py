@@ -62,7 +62,7 @@ def matrix_rates() -> dict[str, Any]:
 
     x, layer = torch.randn(2048, 768), torch.nn.Linear(768, 3072)
     half, small = (x.bfloat16(), layer.weight.bfloat16()), (x.to(torch.int8), layer.weight.to(torch.int8).t())
-    products = {"float32, stock": lambda: layer(x), "float32, ours": lambda: hardware.project(layer, x)}
+    products = {"float32": lambda: layer(x)}
     if hardware.processor_has("avx512_bf16"):
         products["bfloat16"] = lambda: torch.nn.functional.linear(*half)
     if hardware.processor_has("avx512_vnni"):

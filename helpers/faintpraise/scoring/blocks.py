@@ -9,8 +9,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faintpraise.scoring.hardware import project
-
 
 class Block(nn.Module):
     """One encoder layer of a BERT or DistilBERT model. The weights are shared with it, not copied."""
@@ -36,7 +34,7 @@ class Block(nn.Module):
     def packed(self, tokens: Tensor, lengths: list[int]) -> Tensor:
         """All positions of several comments laid end to end: (tokens, width) to (tokens, width)."""
         query, key, value = (
-            project(layer, tokens).unflatten(1, (self.heads, -1)).transpose(0, 1).unsqueeze(0).split(lengths, dim=2)
+            layer(tokens).unflatten(1, (self.heads, -1)).transpose(0, 1).unsqueeze(0).split(lengths, dim=2)
             for layer in (self.query, self.key, self.value)
         )
         drop = self.drop_attention if self.training else 0.0
@@ -63,8 +61,8 @@ class Block(nn.Module):
         return self._finish(start, seen.flatten(1))
 
     def _finish(self, tokens: Tensor, seen: Tensor) -> Tensor:
-        tokens = self.norm1(tokens + self._drop(project(self.mix, seen), self.drop_mix))
-        change = project(self.down, functional.gelu(project(self.up, tokens)))
+        tokens = self.norm1(tokens + self._drop(self.mix(seen), self.drop_mix))
+        change = self.down(functional.gelu(self.up(tokens)))
         return self.norm2(tokens + self._drop(change, self.drop_down))
 
     def _drop(self, values: Tensor, share: float) -> Tensor:
