@@ -15,7 +15,6 @@ import transformers
 from safetensors.torch import load_file
 from sklearn.linear_model import Ridge
 
-from conftest import TINY
 from faintpraise import InputError, mask
 from faintpraise.plumbing import hub
 from faintpraise.scoring import fast, finetune, frozen, group_terms, hardware, linear, plan, score
@@ -42,12 +41,6 @@ def arguments(export):
 @pytest.fixture(scope="module")
 def data(export):
     return arguments(export)
-
-
-@pytest.fixture
-def tiny(monkeypatch):
-    monkeypatch.setattr(hub, "ENCODERS", {"fast": TINY, "paper": TINY})
-    return hub.locate(TINY)
 
 
 def test_folds_hold_whole_subjects_out_once_and_balance_groups(data):
@@ -176,8 +169,9 @@ def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monk
     assert np.isfinite(whole.predictions).sum() == pytest.approx(60, abs=4)
 
 
-@pytest.mark.parametrize("model", ["ngram", "fast", TINY])
+@pytest.mark.parametrize("model", ["ngram", "fast", "a folder"])
 def test_a_held_out_rating_cannot_move_its_own_prediction(data, tiny, tmp_path, model):
+    model = str(tiny) if model == "a folder" else model
     held = plan(*data[2:], model, 2, 0)[0].test
     flipped = data[1].copy()
     flipped[held] = 3 - flipped[held]
@@ -246,7 +240,6 @@ def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, 
     found, here = [], [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)]
     for number, features in enumerate([[], ["avx512_bf16"], here[:1], ["avx512_bf16", *here]]):
         monkeypatch.setattr(hardware, "processor_has", features.__contains__)
-        monkeypatch.setattr(hardware, "_prefers_onednn", bool)
         found.append(score(*data, cache=tmp_path / str(number), folds=2, epochs=1).predictions)
     assert 0.98 < np.corrcoef(found)[0, 1:].min() < 1 - 1e-9
 
@@ -291,13 +284,8 @@ def test_the_private_torch_operations_compute_a_linear_layer():
     if not hardware.processor_has("avx2"):
         pytest.skip("Without oneDNN and AVX2, these operations are never called")
     torch.manual_seed(0)
-    layer, tokens = torch.nn.Linear(32, 16), torch.randn(80, 32, requires_grad=True)
-    inputs = [tokens, layer.weight, layer.bias]
-    ours, stock = hardware._OneDnnLinear.apply(*inputs), layer(tokens)
-    torch.testing.assert_close(ours, stock)
-    gradients = [torch.autograd.grad(output.square().mean(), inputs) for output in (ours, stock)]
-    torch.testing.assert_close(*gradients)
-    torch.testing.assert_close(hardware.Int8Linear(layer)(tokens.detach()), stock, atol=0.05, rtol=0)
+    layer, tokens = torch.nn.Linear(32, 16), torch.randn(80, 32)
+    torch.testing.assert_close(hardware.Int8Linear(layer)(tokens), layer(tokens), atol=0.05, rtol=0)
 
 
 def test_int8_does_not_overflow_on_a_processor_without_vnni():
@@ -357,3 +345,13 @@ def test_a_gpu_is_used_only_if_it_can_compute(monkeypatch, capsys, works, expect
     monkeypatch.setattr(torch, "ones", ones)
     assert CHOOSE_DEVICE().type == expected
     assert ("cannot use the GPU" in capsys.readouterr().err) is not works
+
+
+def test_mps_is_used_only_when_it_is_asked_for(monkeypatch):
+    monkeypatch.delenv("FAINTPRAISE_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", lambda *shape, device: torch.full(shape, 1.0))
+    assert CHOOSE_DEVICE().type == "cpu"
+    monkeypatch.setenv("FAINTPRAISE_DEVICE", "mps")
+    assert CHOOSE_DEVICE().type == "mps"

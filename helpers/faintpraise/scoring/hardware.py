@@ -21,22 +21,19 @@ _Result = TypeVar("_Result")
 
 @cache
 def device() -> Any:
-    """CUDA or MPS where it is present and works. FAINTPRAISE_DEVICE overrides the choice."""
+    """CUDA where it works, or else the processor. FAINTPRAISE_DEVICE overrides that, and is the only way to MPS."""
     if chosen := os.environ.get("FAINTPRAISE_DEVICE"):
         return torch.device(chosen)
-    for name, backend in (("cuda", torch.cuda), ("mps", torch.backends.mps)):
-        if backend.is_available() and _works(name):
-            return torch.device(name)
-    return torch.device("cpu")
+    return torch.device("cuda" if torch.cuda.is_available() and _cuda_works() else "cpu")
 
 
-def _works(name: str) -> bool:
+def _cuda_works() -> bool:
     """A card counts as available even when it is too old for any of this torch's kernels."""
     try:
-        square = torch.ones(2, 2, device=name)
+        square = torch.ones(2, 2, device="cuda")
         (square @ square).sum().item()
     except RuntimeError:
-        print(f"This build of torch cannot use the GPU ({name}), so the processor does the work.", file=sys.stderr)
+        print("This build of torch cannot use the GPU, so the processor does the work.", file=sys.stderr)
         return False
     return True
 
@@ -108,36 +105,6 @@ def by_length(lengths: Sequence[int], budget: int = 1024) -> list[list[int]]:
             batches.append([])
         batches[-1].append(i)
     return batches
-
-
-def project(layer: Any, tokens: Tensor) -> Tensor:
-    """`layer(tokens)`. On AMD with AVX-512, oneDNN's float32 products beat MKL's by a third. Without it, they lose."""
-    plain = isinstance(layer, nn.Linear) and tokens.dtype == torch.float32 and len(tokens) > 64
-    if plain and _prefers_onednn() and not torch.is_autocast_enabled("cpu"):
-        return _OneDnnLinear.apply(tokens, layer.weight, layer.bias)
-    return layer(tokens)
-
-
-@cache
-def _prefers_onednn() -> bool:
-    name = torch.cpu.get_capabilities().get("cpu_name", "") if hasattr(torch.cpu, "get_capabilities") else ""
-    return "AMD" in name and processor_has("avx512_vnni") and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-
-
-def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
-    return torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], "")
-
-
-class _OneDnnLinear(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, tokens: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        context.save_for_backward(tokens, weight)
-        return _product(tokens, weight, bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        tokens, weight = context.saved_tensors
-        return _product(gradient, weight.t()), _product(gradient.t(), tokens.t()), gradient.sum(0)
 
 
 class Int8Linear(nn.Module):
