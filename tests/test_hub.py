@@ -5,13 +5,15 @@ import json
 import os
 import re
 import shutil
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import transformers
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 from conftest import call
 from faintpraise import InputError
@@ -100,6 +102,7 @@ def server(model, tmp_path, monkeypatch):
     monkeypatch.delenv("HF_TOKEN", raising=False)
     threading.Thread(target=served.serve_forever, args=[0.01], daemon=True).start()
     yield served
+    close_session()
     served.closing.set()
     served.shutdown()
     served.server_close()
@@ -118,16 +121,8 @@ def reconfigure(folder, **changes):
     (folder / "config.json").write_text(json.dumps(config | changes))
 
 
-DAMAGE = [
-    (SECOND_SHARD, halve, "damaged"),
-    (SECOND_SHARD, Path.unlink, "missing"),
-    ("model.safetensors.index.json", halve, "damaged"),
-    ("config.json", halve, "damaged"),
-    ("tokenizer_config.json", Path.unlink, "missing"),
-    ("tokenizer_config.json", halve, "damaged"),
-    ("vocab.txt", halve, "damaged"),
-    ("vocab.txt", Path.unlink, "missing"),
-]
+MISSING = [SECOND_SHARD, "config.json", "tokenizer_config.json", "vocab.txt"]
+DAMAGED = [*MISSING, "model.safetensors.index.json"]
 
 
 @pytest.mark.parametrize("name", [hub.FAST, hub.PAPER, hub.NAME_FINDER])
@@ -143,16 +138,25 @@ def test_a_built_in_model_is_fetched_once_at_its_own_revision(server, model, cap
 
 
 @pytest.mark.parametrize("name", [hub.FAST, OWN])
-@pytest.mark.parametrize(("file", "spoil", "state"), DAMAGE)
-def test_a_damaged_download_is_fetched_again(model, capsys, name, file, spoil, state):
-    spoil(hub.locate(name) / file)
+@pytest.mark.parametrize("file", MISSING)
+def test_a_missing_file_is_fetched_again(model, name, file):
+    (hub.locate(name) / file).unlink()
     folder = hub.locate(name)
     assert contents(folder) == contents(model)
-    assert f"{file} is {state}" in capsys.readouterr().err
     assert hub.load(folder)[0].tokenize("Grace did well") == ["Grace", "did", "well"]
 
 
-def test_a_cache_that_another_program_filled_is_checked_too(server, model):
+@pytest.mark.parametrize("name", [hub.FAST, OWN])
+@pytest.mark.parametrize("file", DAMAGED)
+def test_a_damaged_download_is_refused_and_deleting_the_folder_named_mends_it(model, name, file):
+    halve(hub.locate(name) / file)
+    with pytest.raises(InputError, match="damaged") as refusal:
+        hub.load(hub.locate(name))
+    shutil.rmtree(re.search("Delete '(.+)' to", str(refusal.value))[1])
+    assert contents(hub.locate(name)) == contents(model)
+
+
+def test_a_cache_that_another_program_filled_is_used_offline_and_completed_online(server, model):
     folder = hub.locate(OWN)
     # The client remembers listings by path, so the copy gets another name.
     copy = shutil.copytree(folder.parents[1], folder.parents[2] / "models--other--encoder", symlinks=True)
@@ -160,19 +164,54 @@ def test_a_cache_that_another_program_filled_is_checked_too(server, model):
     server.requests.clear()
     folder = hub.locate("other/encoder")
     assert server.requests == []
-    halve(folder / SECOND_SHARD)
+    (folder / "vocab.txt").unlink()
     assert contents(hub.locate("other/encoder")) == contents(model)
 
 
-@pytest.mark.parametrize(("file", "spoil", "state"), DAMAGE)
-def test_damage_that_cannot_be_fetched_again_is_named(model, monkeypatch, file, spoil, state):
-    spoil(hub.locate(hub.FAST) / file)
+@pytest.mark.parametrize("file", MISSING)
+def test_offline_a_missing_file_is_an_error(monkeypatch, file):
+    folder = hub.locate(hub.FAST)
+    (folder / file).resolve().unlink()
+    (folder / file).unlink()
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(RunError, match=f"{re.escape(file)} is {state}"):
+    with pytest.raises(RunError, match=r"could not be downloaded.*`faintpraise download`"):
         hub.locate(hub.FAST)
+
+
+@pytest.mark.parametrize("spoil", [halve, Path.unlink])
+@pytest.mark.parametrize("file", DAMAGED)
+def test_a_users_folder_with_a_damaged_or_missing_file_is_refused(model, file, spoil):
     spoil(model / file)
-    with pytest.raises(InputError, match=f"{re.escape(file)}.* is {state}"):
-        hub.locate(str(model))
+    with pytest.raises(InputError, match=f"(damaged|missing).*Copy or save '{re.escape(str(model))}' again"):
+        hub.load(hub.locate(str(model)))
+
+
+def test_a_name_that_is_neither_a_folder_nor_a_hub_name_is_refused(server):
+    with pytest.raises(InputError, match="a folder that exists"):
+        hub.locate("no/such/folder")
+    assert server.requests == []
+
+
+@pytest.mark.parametrize("name", [hub.FAST, OWN])
+def test_a_network_that_inspects_tls_is_named(server, monkeypatch, tmp_path, name):
+    if not shutil.which("openssl"):
+        pytest.skip("no openssl on PATH, to make a certificate")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    words = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=inspector"]
+    words += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run(words, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    for setting in ("ENDPOINT", "HUGGINGFACE_CO_URL_TEMPLATE"):
+        monkeypatch.setattr(constants, setting, getattr(constants, setting).replace("http:", "https:"))
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    with pytest.raises((RunError, InputError), match="SSL_CERT_FILE"):
+        hub.locate(name)
+
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    close_session()  # As in a new process.
+    assert contents(hub.locate(name)) == contents(server.folder)
 
 
 def test_only_an_uncased_model_does_without_its_tokenizers_settings(model):
@@ -200,8 +239,9 @@ def test_a_failed_download_says_so_and_leaves_nothing_half_done(server, model, t
 
 @pytest.mark.parametrize(("name", "silent_on"), [(hub.FAST, "/"), (OWN, "/"), (OWN, "/tree/"), (OWN, "/resolve/")])
 def test_a_server_that_never_answers_times_out(server, monkeypatch, capsys, name, silent_on):
-    monkeypatch.setattr(hub, "_SECONDS_TO_ANSWER", 1)
-    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1)
+    monkeypatch.setattr(hub, "_SECONDS_TO_ANSWER", 0.2)
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
+    monkeypatch.setattr("huggingface_hub.file_download._ETAG_RETRY_TIMEOUT", 0.05, raising=False)
     monkeypatch.setattr("time.sleep", lambda seconds: None)  # Newer clients wait between their tries.
     server.silent_on = silent_on
     give_up = threading.Timer(20, server.closing.set)

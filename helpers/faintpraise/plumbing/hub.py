@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,27 +21,15 @@ REVISIONS = {
     NAME_FINDER: "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
 }
 _FILES = ["*.json", "model*.safetensors", "*.txt", "*.model"]
-_SHARD_INDEX = "model.safetensors.index.json"
-_JSON_FILES = (
-    "config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-    "added_tokens.json",
-    "vocab.json",
-    _SHARD_INDEX,
-)
 _SECONDS_TO_ANSWER = 15
 
 
 def locate(name: str) -> Path:
     """The folder of a whole, trainable model. The network is used only when the model is not cached whole."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    folder = Path(name)
-    if not folder.is_dir():
-        folder = _from_hub(name)
-    elif fault := _fault(folder):
-        raise InputError(f"The model cannot be used: {fault}. Copy or save it again, or choose another --model.")
+    folder = Path(name) if Path(name).is_dir() else _from_hub(name)
+    if fault := _fault(folder):
+        raise InputError(f"The model cannot be used: {fault}. {_replace(folder)}")
     _require_encoder(name, folder)
     return folder
 
@@ -68,11 +57,24 @@ def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
     except Exception as error:  # tokenizers and safetensors raise no narrower kind that they share.
         raise InputError(
             f"The model could not be loaded and tried ({type(error).__name__}): it is damaged, takes more than text, "
-            f"or needs its own code, which is never run. Replace '{folder}', or choose another --model."
+            f"or needs its own code, which is never run. {_replace(folder)}"
         ) from error
     if any("pooler" not in key for key in info["missing_keys"]):
         raise InputError("The model's saved weights do not fit its config.json. Choose another --model.")
     return tokenizer, model
+
+
+def _replace(folder: Path) -> str:
+    if revision(folder):
+        return f"Delete '{folder.parents[1]}' to have it downloaded again, or choose another --model."
+    return f"Copy or save '{folder}' again, or choose another --model."
+
+
+def _config(folder: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / "config.json").read_bytes()))
+    except (OSError, TypeError, ValueError):
+        raise InputError(f"The model's config.json is missing or damaged. {_replace(folder)}") from None
 
 
 def _require_encoder(name: str, folder: Path) -> None:
@@ -83,9 +85,7 @@ def _require_encoder(name: str, folder: Path) -> None:
 
     encoders = set(modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES)
     encoders -= set(modeling_auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES)
-    config = _json_object(folder / "config.json")
-    if config is None:  # Damage is found and named elsewhere.
-        return
+    config = _config(folder)
     kind = str(config.get("model_type"))
     if kind not in encoders or config.get("is_decoder") or config.get("causal"):
         raise InputError(
@@ -95,35 +95,9 @@ def _require_encoder(name: str, folder: Path) -> None:
 
 
 def _fault(folder: Path) -> str | None:
-    """The first thing that is missing or damaged in a model's folder."""
-    if not (folder / "config.json").is_file():
-        return "config.json is missing"
-    for name in _JSON_FILES:
-        if (folder / name).is_file() and _json_object(folder / name) is None:
-            return f"{name} is damaged"
-    return _weights_fault(folder) or _tokenizer_fault(folder)
-
-
-def _weights_fault(folder: Path) -> str | None:
-    from safetensors import SafetensorError, safe_open
-
-    names = ["model.safetensors"]
-    index = _json_object(folder / _SHARD_INDEX)
-    if index and not (folder / "model.safetensors").is_file():
-        names = sorted(set(index.get("weight_map", {}).values()))
-    elif not (folder / "model.safetensors").is_file():
+    """What a model's folder lacks. `load` finds other damage, but would silently misread with half a tokenizer."""
+    if not any(folder.glob("model*.safetensors")):
         return "model.safetensors is missing. Pickled weights (.bin) can run code, so they are never loaded"
-    for name in names:
-        if not (folder / name).is_file():
-            return f"{name} is missing"
-        try:
-            safe_open(folder / name, "numpy")  # This checks the file's length against its header.
-        except SafetensorError:
-            return f"{name} is damaged"
-    return None
-
-
-def _tokenizer_fault(folder: Path) -> str | None:
     vocabularies = [path for kind in ("tokenizer.json", "vocab.*", "*.model") for path in folder.glob(kind)]
     if not any(path.is_file() and path.stat().st_size for path in vocabularies):
         return "its vocabulary (tokenizer.json or vocab.txt) is missing"
@@ -131,97 +105,53 @@ def _tokenizer_fault(folder: Path) -> str | None:
     uncased = tokens and not re.search(rb"\n[A-Z]", tokens)
     if not uncased and not (folder / "tokenizer_config.json").is_file():
         return "tokenizer_config.json, which says whether to keep capitals, is missing"
-    if tokens and not tokens.endswith(b"\n") and not (folder / "tokenizer.json").is_file():
-        config = _json_object(folder / "config.json") or {}
-        if len(tokens.splitlines()) < config.get("vocab_size", 0):
-            return "vocab.txt is damaged"
+    may_be_cut = tokens and not tokens.endswith(b"\n") and not (folder / "tokenizer.json").is_file()
+    if may_be_cut and len(tokens.splitlines()) < _config(folder).get("vocab_size", 0):
+        return "vocab.txt is damaged"
     return None
 
 
-def _json_object(path: Path) -> dict[str, Any] | None:
-    try:
-        found = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None
-    return found if isinstance(found, dict) else None
-
-
 def _from_hub(name: str) -> Path:
-    """A hub model's folder in the cache. One that is absent, partial or damaged is fetched."""
-    from huggingface_hub import constants, try_to_load_from_cache
+    """A hub model's folder in the cache. Whatever it lacks is fetched."""
+    from huggingface_hub import constants, errors
 
     try:
-        config = try_to_load_from_cache(name, "config.json", revision=REVISIONS.get(name))
-    except ValueError:
+        with suppress(errors.LocalEntryNotFoundError):
+            cached = _snapshot(name, _FILES, local_files_only=True)
+            if not _fault(cached):
+                return cached
+    except errors.HFValidationError:
         raise InputError("--model must be fast, paper, ngram, a hub name or a folder that exists.") from None
-    fault = None
-    if isinstance(config, str):
-        folder = Path(config).parent
-        _require_encoder(name, folder)
-        fault = _cache_fault(name, folder)
-        if not fault:
-            return folder
-    known = f" In the cached copy, {fault}." if fault else ""
-    print(f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.{known}", file=sys.stderr)
-
-    kind = RunError if name in REVISIONS else InputError
+    print(f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.", file=sys.stderr)
     try:
-        folder = _download(name)
+        return _download(name, token=False)  # The hub refuses even a public model to a token that has expired.
     except InputError:
         raise
     except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
-        raise kind(f"The model {name} could not be downloaded.{known} {_remedy(name, error)}") from error
-    if fault := _cache_fault(name, folder):
-        raise kind(
-            f"The model {name} cannot be used: {fault}. Delete '{folder.parents[1]}' and try again with a network, "
-            "or choose another --model."
-        )
-    return folder
+        kind = RunError if name in REVISIONS else InputError
+        raise kind(f"The model {name} could not be downloaded. {_remedy(name, error)}") from error
 
 
-def _cache_fault(name: str, folder: Path) -> str | None:
-    """The hub's listing of the files, which is cached with them, shows damage that the files themselves do not."""
-    from huggingface_hub import get_cached_repo_tree
-    from huggingface_hub.errors import CachedRepoTreeNotFoundError
+def _download(name: str, token: bool | None) -> Path:
+    from huggingface_hub import get_session
 
+    hooks = get_session().event_hooks["request"]
+    if _limit_wait not in hooks:
+        hooks.append(_limit_wait)
     try:
-        listing = get_cached_repo_tree(name, revision=folder.name)
-    except CachedRepoTreeNotFoundError:  # Another program filled the cache.
-        listing = []
-    for entry in listing:
-        path = folder / entry.path
-        if path.parent != folder or not any(map(path.match, _FILES)):
-            continue
-        if not path.is_file():
-            return f"{entry.path} is missing"
-        if path.stat().st_size != entry.size:
-            return f"{entry.path} is damaged"
-    return _fault(folder)
-
-
-def _download(name: str) -> Path:
-    """Ask without a token, since the hub refuses even a public model to one that has expired."""
-    try:
-        return _snapshot(name, token=False)
+        _require_encoder(name, _snapshot(name, ["config.json"], token=token))  # Before gigabytes of useless weights.
+        return _snapshot(name, _FILES, token=token)
     except Exception as error:
-        if name in REVISIONS or not _was_refused(error):
+        if token is None or name in REVISIONS or not _was_refused(error):
             raise
-    return _snapshot(name, token=None)  # A private or gated model: the user's own token, if there is one.
+    return _download(name, token=None)  # A private or gated model: the user's own token, if there is one.
 
 
-def _snapshot(name: str, token: bool | None) -> Path:
-    from huggingface_hub import get_session, snapshot_download
+def _snapshot(name: str, files: list[str], **options: Any) -> Path:
+    from huggingface_hub import snapshot_download
 
-    def fetch(patterns: list[str]) -> Path:
-        hooks = get_session().event_hooks["request"]
-        if _limit_wait not in hooks:
-            hooks.append(_limit_wait)
-        # Unless it is forced, the client keeps any cached file, however damaged.
-        options = {"revision": REVISIONS.get(name), "token": token, "force_download": True}
-        return Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"], **options))
-
-    _require_encoder(name, fetch(["config.json"]))  # Before gigabytes of weights that could not be used.
-    return fetch(_FILES)
+    revision = REVISIONS.get(name)
+    return Path(snapshot_download(name, revision=revision, allow_patterns=files, ignore_patterns=["*/*"], **options))
 
 
 def _limit_wait(request: Any) -> None:
@@ -243,6 +173,8 @@ def _remedy(name: str, error: Exception) -> str:
     cause = _root_cause(error)
     if _was_refused(error) and name not in REVISIONS:
         return "It is no folder, and the hub has none of that name for you. Check it; a private one needs HF_TOKEN."
+    if "CERTIFICATE_VERIFY_FAILED" in str(cause):
+        return "Its certificate is not trusted. If your network inspects TLS, set SSL_CERT_FILE to your IT's CA bundle."
     if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
         return f"The cache cannot be written: {cause.strerror}. Mend that, or set HF_HOME to another folder."
     return (
