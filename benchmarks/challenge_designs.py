@@ -11,6 +11,8 @@ import pandas as pd
 
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch, robustness
+from faintpraise.gaps import catalogue
+from faintpraise.gaps.finding import merged
 from faintpraise.simulate.process import K, predict
 
 ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
@@ -57,7 +59,7 @@ def seconds(rows: int) -> float:
     """Processor time for fifty columns, with a mismatch and gaps in the rating and in length to challenge."""
     table = simulate.scores(rows=rows, subjects=rows // 4, writing_penalty=0.3, performance_gap=0.3, longer=0.3)
     data = Dataset.from_frame(with_noise(table[_NEEDED], 50, 0), **ROLES)
-    results, started = robustness.claims.first_page(data), time.process_time()
+    results, started = merged(*(one.results for one in catalogue.test_all(data))), time.process_time()
     robustness.test(data, results)
     return time.process_time() - started
 

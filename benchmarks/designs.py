@@ -1,6 +1,7 @@
 """Simulated designs with a known truth. Each takes a seed and returns which tests reported a difference."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,18 +9,25 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from faintpraise import compare, simulate
+from faintpraise import Dataset, compare, simulate
+from faintpraise.analysis.themes import THEME
+from faintpraise.gaps.estimate import estimate
 from faintpraise.simulate.process import CUTS, K, predict
 from faintpraise.stats import paper
 from faintpraise.stats.clustered import p_value
 from faintpraise.stats.contrasts import Columns, Contrast
-from faintpraise.stats.outcomes import assessor_interactions, outcome_gap
-from faintpraise.stats.presence import theme_gaps
+from faintpraise.stats.outcomes import assessor_interactions, held_terms, linear_gaps
 
 Flags = dict[str, bool]
 SMALL: dict[str, Any] = {"rows": 200, "subjects": 20, "assessors": 15}
 PAIR = Contrast("group", 1, 0)
 COLUMNS = Columns("rating", "subject", "assessor")
+ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+
+
+def outcome_gap(table: pd.DataFrame, pair: Contrast, columns: Columns, name: str, *, same_rating: bool) -> pd.Series:
+    controls = held_terms(table, ["rating"] if same_rating else [])
+    return linear_gaps(pair.design(table, columns), table[[name]].to_numpy(float), controls).iloc[0]
 
 
 def verdicts(table: pd.DataFrame, **options: Any) -> Flags:
@@ -139,7 +147,8 @@ def themes(seed: int, follows: str | None = None, planted: float = 0.0, **proces
     table = simulate.scores(seed, **process)
     boost = planted * table["group"] + (0.5 * (table[follows] - table[follows].mean()) if follows else 0)
     present = simulate.themes(table, seed, boost=boost)
-    standing = theme_gaps(table, present, [PAIR], COLUMNS)["standing"]
+    gaps = estimate(Dataset.from_frame(table, **ROLES), [replace(THEME, values=lambda _: present)])
+    standing = pd.DataFrame(gaps)["standing"]
     return {
         "paper": (paper.theme_tests(table, present, PAIR, [])["p_holm"] < 0.05).any(),
         "same rating": (standing != "none_shown").any(),

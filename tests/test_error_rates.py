@@ -10,11 +10,10 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from conftest import ROOT
-from designs import COLUMNS, DESIGNS, PAIR, rates, verdicts
+from designs import COLUMNS, DESIGNS, PAIR, outcome_gap, rates, verdicts
 from faintpraise import Dataset, mask, simulate
 from faintpraise.analysis import checks
 from faintpraise.stats.clustered import p_value
-from faintpraise.stats.outcomes import outcome_gap
 from prediction_designs import checks_of, designs, found_when_planted, study, swapped
 from text_designs import RealText
 

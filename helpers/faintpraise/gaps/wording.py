@@ -73,7 +73,8 @@ def statement(gap: Gap, results: Results) -> str:
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
     if gap.means:
         ours, theirs = map(unit.value, gap.means)
-        text = f"{claim(gap)}{gap.declared.gloss(results, gap.outcome)}: {ours} against {theirs} for {reference}, a gap of {size}."
+        text = claim(gap) + gap.declared.gloss(results, gap.outcome)
+        text += f": {ours} against {theirs} for {reference}, a gap of {size}."
     elif gap.is_answer:
         text = f"At the same rating, {subject(gap)} {predicate(gap)} than those about {reference}, by {size}"
         text += f", {felt(gap.gap or 0, results)}." if results["sample"].get("rating_scale") else "."
