@@ -15,7 +15,7 @@ from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
-from faintpraise.gaps.scopes import values_of
+from faintpraise.gaps.scopes import Scope, values_of
 from faintpraise.gaps.subsets import subsets, with_empty_comments
 from faintpraise.stats.audit import Comparison
 from faintpraise.stats.contrasts import Contrast
@@ -64,7 +64,7 @@ def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Ser
             continue
         rows = data.rated.loc[values.index]
         rows, values = rows[pair.select(rows)], values[pair.select(rows)].astype(float)
-        values.loc[:, too_rare(rows, values)] = 0  # What never varies is not compared.
+        values.loc[:, too_rare(Scope(data, pair), values)] = 0  # What never varies is not compared.
         design = pair.design(rows, data.columns)
         if more := held_terms(rows, [name for name in outcome.held if name != "rating"]):
             design = design.holding(np.column_stack(more))

@@ -8,7 +8,9 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
 from faintpraise.display.phrases import below, has_rating, listing, number, overlooked, p_value, versus
+from faintpraise.gaps.estimate import too_rare
 from faintpraise.gaps.finding import Analysis, Finding, Results
+from faintpraise.gaps.scopes import Scope, values_of
 from faintpraise.privacy import none_small
 from faintpraise.stats import paper
 from faintpraise.stats.contrasts import Contrast, contrasts
@@ -19,17 +21,25 @@ _MAX_THEMES = 24
 
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
     """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
-    table, present, pair = data.table, themes.presence(data), data.pairs[0]
-    found = pair.labels() | {"themes": paper.theme_tests(table, present, pair, ["subject"]).to_dict("records")}
+    table, present, pair = data.table, values_of(themes.THEME, data), data.pairs[0]
+    found = pair.labels() | {"themes": _tests(Scope(data, pair), present)}
     found |= {"assessor_themes": None, "assessor_groups": None}
     by_writer = data.settings.assessor_group and table["assessor_group"].nunique() > 1
     if by_writer and none_small(table, [paper.main_two(table["assessor_group"])], data.columns.people):
         writers = contrasts(table, {"assessor_group": None})[0]
         if {writers.group, writers.reference} == {pair.group, pair.reference}:
             writers = Contrast("assessor_group", pair.group, pair.reference)
-        found["assessor_themes"] = paper.theme_tests(table, present, writers, data.columns.people).to_dict("records")
+        found["assessor_themes"] = _tests(Scope(data, writers, people=data.columns.people), present)
         found["assessor_groups"] = {"group": writers.group, "reference": writers.reference}
     return ANALYSIS.found(data, {"paper": found}, beside)
+
+
+def _tests(scope: Scope, present: pd.DataFrame) -> list[Results]:
+    """A theme that only a few people have gets no figures."""
+    table = scope.data.table
+    shown = present.loc[:, ~too_rare(scope, present[scope.pair.select(table)])]
+    tests = paper.theme_tests(table, shown, scope.pair, scope.people).set_index("theme")
+    return tests.reindex(present.columns).reset_index(names="theme").to_dict("records")
 
 
 def against_audit(results: Results) -> str:
@@ -61,7 +71,9 @@ def _tested(results: Results) -> dict[str, tuple[list[Results], Results]]:
     """The tests that ran and their two groups, by whose group it is."""
     tests = results["paper"]
     both = {"subject": (tests["themes"], tests), "assessor": (tests["assessor_themes"], tests["assessor_groups"])}
-    return {who: (rows, sides) for who, (rows, sides) in both.items() if rows and rows[0]["p"] is not None}
+    return {
+        who: (rows, sides) for who, (rows, sides) in both.items() if any(row["p"] is not None for row in rows or ())
+    }
 
 
 def tables(results: Results) -> list[Block]:
@@ -78,7 +90,10 @@ def tables(results: Results) -> list[Block]:
 def chart(results: Results) -> list[Chart]:
     if not (tested := _tested(results)):
         return []
-    frames = [pd.DataFrame(rows).assign(by=f"By {who}") for who, (rows, _) in tested.items()]
+    frames = [
+        pd.DataFrame(rows).set_index("theme").astype(float).reset_index().assign(by=f"By {who}")
+        for who, (rows, _) in tested.items()
+    ]
     order = frames[0].nsmallest(_MAX_THEMES, "p").index.sort_values()
     figure = Chart("theme_shares", 1.5 + 0.18 * len(order), pd.concat(frames), results["synthetic"])
     grid, at = figure.subplots(1, len(frames), sharey=True, squeeze=False)[0], np.arange(len(order))

@@ -41,12 +41,12 @@ def correct(family: Iterable[Results | None]) -> None:
         test["p_holm"] = corrected
 
 
-def too_rare(rows: pd.DataFrame, values: pd.DataFrame, people: Sequence[str] = ("subject",)) -> pd.Series:
+def too_rare(scope: Scope, values: pd.DataFrame) -> pd.Series:
     """For each column: do a few people alone depart from its commonest value? Any mean would be about them."""
-    ids, rare = rows[list(people)], {}
+    ids, rare = scope.data.rated.loc[values.index, scope.people], {}
     for name, column in values.items():
         departs = column != column.mode().min()
-        rare[name] = departs.any() and not enough(ids[departs], people)
+        rare[name] = departs.any() and not enough(ids[departs], scope.people)
     return pd.Series(rare, dtype=bool)
 
 
@@ -75,7 +75,7 @@ def _numbers(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame
     design = scope.pair.design(rows, data.columns)
     table = outcome.fit(design, y, held_terms(rows, held)).set_axis(values.columns).assign(sd=values.std())
     large = all(enough(rows[design.g == side], scope.people) for side in (0, 1))
-    tested = table["p"].notna() & ~too_rare(rows, values, scope.people) & large
+    tested = table["p"].notna() & ~too_rare(scope, values) & large
     table.loc[~tested, table.select_dtypes("number").columns] = np.nan
 
     def second(gaps: pd.DataFrame) -> list[Results | None]:

@@ -101,8 +101,8 @@ def _marks(data: Dataset, gap: Gap, comments: pd.Series, sentences: Sentences) -
     except (InputError, RunError):  # The encoder is not on this machine. The comments are shown unmarked.
         return {}
     shown = [sentence in plain(comments[row]) for row, sentence in zip(found["row"], found["sentence"], strict=True)]
-    found = found[(found["score"] >= _WORTH_MARKING) & (pd.Series(shown, found.index, bool) | (not gap.box))]
-    best = found.loc[found.groupby("row")["score"].idxmax()]
+    found = found.loc[shown] if gap.box else found
+    best = found[found["score"] >= _WORTH_MARKING].sort_values("score", ascending=False).drop_duplicates("row")
     return {row: [sentence] for row, sentence in zip(best["row"], best["sentence"], strict=True)}
 
 
