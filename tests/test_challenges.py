@@ -12,10 +12,11 @@ import statsmodels.formula.api as smf
 
 from challenge_designs import ROLES, confounder_named, penalty_explained_away
 from conftest import ROOT, analysed, call, page_text, refused, results_of
-from faintpraise import Dataset, simulate
-from faintpraise.analysis import mismatch, outcomes, robustness, survival
+from faintpraise import Dataset, every_gap, simulate
+from faintpraise.analysis import mismatch, outcomes, robustness
+from faintpraise.gaps import catalogue
 from faintpraise.reading.candidates import candidates
-from faintpraise.report import document, manuscript
+from faintpraise.report import document, main_table, manuscript
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
@@ -53,21 +54,48 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
 def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
     page = repr(document.first_page(results))
-    assert page.count("Most of this gap goes when site is held equal") == 2
-    assert "A gap in how comments read and length is explained by site. No other gap between the groups" in page
+    assert "No difference is shown in how 1 and 0 are written about, except what “site” can explain." in page
+    assert "But with “site” held equal, the gap is" in page
+    assert "Likewise: length (shorter)." in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
-    assert manuscript.results_paragraph(results).count("when site was held equal.") == 2
+    assert manuscript.results_paragraph(results).count("with “site” held equal)") == 2
+    assert [row[-1] for row in main_table.sensitivity(results).rows if "site" in row[2]] == ["Explains it"] * 2
     assert "--config private/study.toml --adjust ward --adjust site" in " ".join(robustness.summary(results))
 
 
 def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try():
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     page = page_of(Dataset.from_frame(table, **ROLES))
-    assert "a whole point worse. It survived every challenge." in page
-    assert "challenged without the busiest assessor" in page
-    page = page_of(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
-    assert "a whole point worse. Other explanations were not tried." in page
-    assert "The table has no other column to challenge a finding with" in page
+    assert "a whole point worse. It keeps over half its size without the busiest assessor." in page
+    results = analysed(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
+    assert "a whole point worse. No other explanation was tried." in repr(document.first_page(results))
+    assert robustness.summary(results)[0].startswith("The table has no other column to try.")
+
+
+@pytest.mark.parametrize("beside", [False, True], ids=["alone", "beside another column"])
+def test_a_confounder_too_strong_to_estimate_is_entangled_and_never_counted_as_passed(beside):
+    """Site matches the group for 98% of people, and site alone changes the length."""
+    table = simulate.scores(2, rows=1500, subjects=300, assessors=40)[
+        ["subject", "assessor", "group", "rating", "length"]
+    ]
+    at_a = (table["group"] == 1) ^ (table["subject"] % 50 == 0)
+    table = table.assign(length=table["length"] + 15 * at_a, site=np.where(at_a, "A", "B"))
+    data = Dataset.from_frame(table.assign(ward=table["subject"] % 3) if beside else table, **ROLES)
+    assert list(every_gap(data).set_index("outcome").loc["length", ["state", "cause"]]) == ["entangled", "site"]
+    page = page_of(data)
+    assert "These data cannot tell." in page
+    assert "can hardly be told apart from “site”" in page
+    assert ("--ignore" in page, "Found" in page, "keeps over half" in page) == (True, False, False)
+
+
+def test_a_column_that_the_assessor_effects_absorb_is_not_counted_as_tried():
+    table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
+    results = analysed(Dataset.from_frame(table.assign(site=table["assessor"] % 3, ward=table.index % 2), **ROLES))
+    assert "its size with “ward” held equal" in repr(document.first_page(results)).replace(
+        "without the busiest assessor and ", ""
+    )
+    assert "site" not in repr(document.first_page(results)) + repr(main_table.sensitivity(results))
+    assert "held “site” equal already" in " ".join(robustness.summary(results))
 
 
 def test_a_gap_that_one_assessor_makes_is_explained():
@@ -127,8 +155,8 @@ def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypat
     assert "--adjust site" in call("check", path)[1]
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     page = page_text(tmp_path / "run", first=True)
-    assert "Who gets shorter comments? Explained. Comments about F are 15.3 words shorter" in page
-    assert "Most of this gap goes when site is held equal, leaving 2.4 words shorter, so it is no finding" in page
+    assert "Explained. Length. Comments about F are shorter: 25.5 against 40.9 for M, a gap of 15.3 words" in page
+    assert "But with “site” held equal, the gap is 2.4." in page
     page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
     assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0
@@ -156,7 +184,7 @@ def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_pat
     kept = pd.read_csv(path).drop_duplicates()
     shares = (kept["comment"] == kept["comment"].mode()[0]).groupby(kept["gender"]).mean()
     page = page_text(tmp_path / "run", first=True)
-    assert f"Who gets pasted comments? Found. Comments about F are pasted in more often: {shares['F']:.1%}" in page
+    assert f"more often: {shares['F']:.1%} against" in page
     assert "Exclusions fall mostly on F (gender): 54 of its" in page
     assert "pleasure" not in json.dumps(results_of(tmp_path / "run")["audit"]["copies"])
 
@@ -185,5 +213,5 @@ def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
     data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
     found = robustness.test(data).table.query("by == 'noise' and finding")
-    assert set(found["kind"]) == set(survival.KINDS) - {"comparisons"}
+    assert set(found["kind"]) == set(catalogue.declared()) - {"comparisons"}
     assert list(found["gap"]) == pytest.approx(list(found["before"]), rel=0.05)

@@ -8,9 +8,10 @@ from lxml import html
 import faintpraise
 from conftest import BASIC, analysed, call
 from faintpraise import Dataset, simulate
+from faintpraise.gaps.catalogue import gaps_in
+from faintpraise.measures import VALIDITY
 from faintpraise.measures.sentences import split
 from faintpraise.report import examples
-from faintpraise.report.gaps import gaps
 
 ADVICE = "read more widely."
 
@@ -53,13 +54,18 @@ def excerpts(page, heading):
 def test_it_says_that_it_is_confidential_and_has_a_section_for_each_finding(study):
     _, results, page = study
     assert page.xpath("//header")[0].text_content().startswith("Confidential.")
-    assert len(page.xpath("//section")) == sum(gap.state == "found" for gap in gaps(results)) >= 5
+    assert (
+        len(page.xpath("//section"))
+        == sum(gap.state in ("found", "lead", "explained") for gap in gaps_in(results))
+        >= 5
+    )
     assert page.xpath("//b | //script | //img") == []
+    assert VALIDITY["suggestion"]["definition"] in page.text_content()
 
 
 @pytest.mark.parametrize(
     ("heading", "marked"),
-    [("Theme: Ability", "brilliant"), ("brilliant mind", "brilliant mind"), ("Advice", "read more widely")],
+    [("Theme “Ability”", "brilliant"), ("brilliant mind", "brilliant mind"), ("Advice", "read more widely")],
 )
 def test_each_groups_own_comments_are_shown_with_what_counted_marked(study, heading, marked):
     rows, _, page = study
@@ -73,10 +79,10 @@ def test_each_groups_own_comments_are_shown_with_what_counted_marked(study, head
 
 def test_the_mismatch_shows_typical_comments_at_one_rating_and_both_extremes(study):
     rows, _, page = study
-    shown, residual = excerpts(page, "How comments read"), rows["rating"] - rows["prediction"]
+    shown, residual = excerpts(page, "Mismatch"), rows["rating"] - rows["prediction"]
     assert set(rows["rating"][shown.query("kind == 'Typical'")["row"]]) == set(rows["rating"].mode())
     for level, own in shown.groupby("group"):
-        worst, best = (own[own["kind"].str.contains(end)].iloc[0] for end in ("worst", "best"))
+        worst, best = (own[own["kind"].str.contains(end)].iloc[0] for end in ("worse", "better"))
         theirs = residual[rows["group"] == level]
         assert (worst["row"], best["row"]) == (theirs.idxmax(), theirs.idxmin())
         assert ("sloppy" in worst["marks"], "tidy" in best["marks"]) == (True, True)

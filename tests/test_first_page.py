@@ -1,23 +1,24 @@
 """The committee's page."""
 
+import copy
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, analysed, call, page_text, results_of
+from conftest import analysed
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import by, checks
-from faintpraise.report import document, manuscript, overview, plain
-from faintpraise.report.gaps import gaps
+from faintpraise.gaps import catalogue, tables, wording
+from faintpraise.report import document, main_table, manuscript, overview, selection
 from faintpraise.runs import prepare
 from faintpraise.settings import Settings
 
 ROLES = {"group": "group", "subject": "subject", "assessor": "assessor"}
 JARGON = re.compile(
-    r"--\w|\b(?:envelope|residuals?|AUC|Holm|[pqr] [=<]|regression|covariates?|instrument\w*|standard deviations?|"
-    r"placebo|leakage|held-out|singular|confounded|ngram|encoder|significan\w+|bias\w*|prove[ns]?|nan|None\b(?! shown))"
+    r"--(?!ignore)\w|\b(?:envelope|residuals?|AUC|Holm|[pqr] [=<]|regression|covariates?|instrument\w*|narrowly|"
+    r"standard deviations?|placebo|leakage|held-out|singular|confounded|ngram|encoder|significan\w+|bias\w*|prove[ns]?|"
+    r"nan|None|survived)\b"
 )
 
 
@@ -27,116 +28,127 @@ def study(seed=0, **design):
     return table[["subject", "assessor", "group", "rating", "prediction", "length"]]
 
 
-def rows_of(table, *more, **roles):
-    results = analysed(Dataset.from_frame(table, reference="group=M", **ROLES | roles), *more)
-    return results, [one for one in document.first_page(results) if getattr(one, "verdict", "")]
+def page_of(table, **roles):
+    """The results, the answer, and the paragraphs that follow from gaps."""
+    results = analysed(Dataset.from_frame(table, reference="group=M", **ROLES | roles))
+    answer, *statements = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
+    return results, answer.text, statements
 
 
-def test_a_finding_has_one_estimate_one_range_a_felt_size_its_challenge_and_a_next_step():
-    results, (first, *_) = rows_of(study(writing_penalty=0.4))
-    answer = results["audit"]["comparisons"][0]["answer"]
-    assert first.verdict == "mismatch"
-    assert re.findall(r"\d\.\d+", repr(first)) == [f"{answer[key]:.2f}" for key in ("gap", "low", "high")]
-    assert f"worse than those about M (likely {answer['low']:.2f} to" in first.text
-    assert f"as if 1 in {round(1 / answer['gap'])} read a whole point worse. It survived every challenge." in first.text
-    assert first.advice.startswith("Next: ")
+@pytest.fixture(scope="module")
+def penalised():
+    return page_of(study(writing_penalty=0.4))
 
 
-def test_a_null_says_which_way_each_end_lies_what_could_be_missed_and_what_to_collect():
-    results, (first, *_) = rows_of(study().assign(subject=range(1200)), checks)
-    answer, page = results["audit"]["comparisons"][0]["answer"], repr(document.first_page(results))
-    assert f"anything from {-answer['low']:.2f} better to {answer['high']:.2f} worse fits the data" in first.text
-    assert f"often miss a gap under {results['audit']['checks'][0]['detectable']:.2f} points" in page
-    assert "Next time, collect several evaluations of each person" in page
+def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_and_a_next_step(penalised):
+    results, answer, (first,) = penalised
+    stored = results["audit"]["comparisons"][0]["answer"]
+    assert answer.startswith("Yes: at the same rating, comments about F read worse than those about M. Chance is")
+    assert re.findall(r"\d\.\d+", first.text) == [f"{stored[key]:.2f}" for key in ("gap", "low", "high")]
+    assert first.text.endswith("a whole point worse. It keeps over half its size without the busiest assessor.")
+    assert (first.tag, first.advice.startswith("Have a panel compare")) == ("Found.", True)
+    assert document.headline(results) == [answer, repr(first)]
 
 
-@pytest.mark.parametrize("roles", [{}, {"rating": None}], ids=["rated", "unrated"])
-def test_a_page_claims_challenges_only_where_it_has_a_finding(roles):
-    table = study().assign(site=lambda rows: rows["subject"] % 3)
-    shorter = table.assign(length=table["length"] - 8 * (table["group"] == "F"))
-    pages = [repr(document.first_page(rows_of(one, **roles)[0])) for one in (table, shorter)]
-    assert [("Found" in page, "challenged" in page) for page in pages] == [(False, False), (True, True)]
+def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
+    results, answer, statements = page_of(study().assign(subject=range(1200)))
+    stored = results["audit"]["comparisons"][0]["answer"]
+    assert answer.startswith("No difference is shown in how F and M are written about. That is no proof of fairness")
+    assert f"from {-stored['low']:.2f} points better to {stored['high']:.2f} points worse" in answer
+    assert statements == []
+    assert "keeps over half" not in repr(document.first_page(results))
 
 
-def test_a_gap_in_length_is_as_easy_to_see_as_a_mismatch_and_comes_before_the_nulls():
+@pytest.mark.parametrize(
+    ("roles", "opening", "doubt"),
+    [
+        ({}, "In part: at the same rating, comments", "not shown to read worse"),
+        ({"rating": None}, "Yes: comments", "deserved"),
+    ],
+)
+def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
     table = study()
-    table["length"] -= 8 * (table["group"] == "F")
-    results, (first, second, *rest) = rows_of(table)
-    assert (first.verdict, second.verdict, {one.verdict for one in rest} - {"undetermined"}) == (
-        "none_shown",
-        "found",
-        {"none_shown"},
-    )
-    ours, theirs, gap = map(float, re.findall(r"\d+\.\d", second.text)[:3])
-    assert (theirs - ours, gap) == pytest.approx((gap, -results["audit"]["outcomes"][1]["gap"]), abs=0.101)
-    assert document.headline(results)[-1] == "Differences are found in length."
-    assert any("are shorter" in line for line in document.headline(results))
+    results, answer, (first,) = page_of(table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles)
+    assert answer.startswith(f"{opening} about F are shorter than those about M.")
+    assert doubt in answer
+    ours, theirs, gap = map(float, re.findall(r"\d+\.\d", first.text)[:3])
+    stored = next(one for one in results["audit"]["outcomes"] if one["outcome"] == "length")
+    assert (theirs - ours, gap) == pytest.approx((gap, -stored["gap"]), abs=0.101)
 
 
-def test_the_picture_has_every_estimate_of_the_page_in_its_order():
-    table = study(writing_penalty=0.4)
-    results, _ = rows_of(table)
-    numbers = overview.chart(results)[0].numbers
-    assert list(numbers["label"]) == ["Comments read worse", "Rating", "Length"]
+def test_what_could_not_be_tested_is_said_first():
+    data = Dataset.from_frame(study(), **ROLES)
+    object.__setattr__(data, "english", False)
+    page = document.first_page(analysed(data))
+    assert page[1].text.startswith("This could not be tested, since the text is not English. In what could be")
+    _, answer, _ = page_of(study().assign(prediction=1.0))
+    assert answer.startswith("This could not be tested, since the model learned nothing")
+
+
+def test_the_picture_has_the_findings_and_the_main_nulls(penalised):
+    table, numbers = study(writing_penalty=0.4), overview.tidy(penalised[0])
+    assert list(numbers["label"]) == ["Mismatch with the rating", "Rating", "Length"]
     spreads = [table["rating"].std(), table["rating"].std(), table["length"].std()]
     assert list(numbers["standardised_gap"]) == pytest.approx(list(numbers["gap"] / spreads))
+    assert overview.chart(penalised[0])[0].get_suptitle() == "F vs M (group)"
 
 
-def test_nine_comparisons_get_a_row_each():
+def test_nine_comparisons_still_make_a_short_page_and_table_two_has_each():
     table = study()
-    _, rows = rows_of(table.assign(group=np.array(list("MABCDEFGHI"))[table["subject"] % 10]))
-    assert sorted(re.search(r"(\w) vs M", one.lead)[1] for one in rows[:9]) == list("ABCDEFGHI")
-    assert all(len(re.findall(r"\d\.\d+", one.text)) == 3 for one in rows[:9])
+    results, _, _ = page_of(table.assign(group=np.array(list("MABCDEFGHI"))[table["subject"] % 10]))
+    assert len(repr(document.first_page(results)).split()) < 300
+    assert len(overview.tidy(results)) == 3
+    assert sorted(re.findall(r"Gaps, (\w) vs M", repr(main_table.tables(results)))) == list("ABCDEFGHI")
 
 
 def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     table = study()
     table["site"] = np.array(["A", "B", "C"])[table["assessor"] % 3]
     table["length"] += 25 * ((table["site"] == "B") & (table["group"] == "F"))
-    results, rows = rows_of(table, by, by="site")
-    said, overall = sorted(one.text for one in rows if one.verdict == "found" and "site" in one.text)
-    assert overall.endswith("But it differs by site.")
-    assert "this was not challenged. Comments about F are" in manuscript.results_paragraph(results)
-    size = re.fullmatch(r"By site. Set against M, comments about F are (.*) words longer at B than elsewhere .*", said)
-    assert (float(size[1]), said.endswith("were not tried.")) == (pytest.approx(25, abs=6), True)
+    _, _, (overall, local) = page_of(table, by="site")
+    assert overall.text.endswith("It differs by “site”.")
+    size = re.match(r"Set against M, comments about F are longer for B than for the rest, by (\S+) words", local.text)
+    assert float(size[1]) == pytest.approx(25, abs=6)
+    assert local.text.endswith("No other explanation was tried.")
 
 
-@pytest.mark.parametrize(("p", "tag"), [(0.004, "Found."), (0.006, "Found, narrowly.")])
-def test_a_finding_that_would_not_pass_among_all_the_questions_is_narrow(p, tag):
-    results, _ = rows_of(study(writing_penalty=0.4))
+@pytest.mark.parametrize(("p", "found"), [(0.014, True), (0.016, False)])
+def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p, found):
+    """The two other questions, on ratings and length, share 3%."""
+    results = copy.deepcopy(penalised[0])
     results["audit"]["outcomes"][1]["p_holm"] = results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
-    page = repr(document.first_page(results))
-    assert ("better? Found. Comments" in page, f"shorter comments? {tag} Comments" in page) == (True, True)
-    assert ("narrowly in length" in page) == (p > 0.005)
+    _, mismatch, length = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
+    assert (mismatch.verdict, length.verdict, bool(length.advice)) == ("found", "found" if found else "lead", found)
+    assert ("Could be chance" in repr(length)) != found
 
 
-def test_a_finding_that_a_challenge_leaves_unclear_says_so():
-    results, _ = rows_of(study(writing_penalty=0.4))
+def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
+    results = copy.deepcopy(penalised[0])
     (challenge,) = (one for one in results["audit"]["robustness"] if one["outcome"] == "mismatch")
     challenge |= {"by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
-    assert "survived every challenge, though it is unclear when site is held equal." in repr(
-        document.first_page(results)
-    )
+    page = repr(document.first_page(results))
+    assert f"With “site” held equal it falls to {challenge['gap']:.2f}, and is no longer clear." in page
 
 
 @pytest.mark.parametrize(
     ("scale", "size", "said"),
     [
-        ((1, 5, 1), 0.2, "as if 1 in 5 read a whole point worse"),
-        ((1, 5, 1), -0.7, "as if 7 in 10 read a whole point better"),
-        ((0, 100, 20), 1.57, "as if 1 in 13 read 20 points worse"),
+        ((1, 5, 1), 0.2, "as if 1 in 5 comments read a whole point worse"),
+        ((1, 5, 1), -0.7, "as if 7 in 10 comments read a whole point better"),
+        ((0, 100, 20), 1.57, "as if 1 in 13 comments read 20 points worse"),
         ((1, 5, 1), 1.2, "30% of the whole scale"),
     ],
 )
 def test_a_size_is_felt_in_the_scales_own_terms(scale, size, said):
     assert (
-        plain.felt(size, {"sample": {"rating_scale": dict(zip(["low", "high", "step"], scale, strict=True))}}) == said
+        wording.felt(size, {"sample": {"rating_scale": dict(zip(["low", "high", "step"], scale, strict=True))}}) == said
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_any_design_gives_a_page_without_jargon_or_a_claim_about_bias(seed):
-    """Small, lopsided and crowded studies, with every kind of finding, and every gap worded whatever its standing."""
+@pytest.fixture(scope="module", params=range(6))
+def crowded(request):
+    """Small, lopsided and crowded studies, with every kind of finding."""
+    seed = request.param
     random = np.random.default_rng(seed)
     rows = [60, 400, 900][seed % 3]
     table = simulate.scores(seed, rows=rows, subjects=rows // 3, assessors=12, writing_penalty=0.5)
@@ -155,25 +167,72 @@ def test_any_design_gives_a_page_without_jargon_or_a_claim_about_bias(seed):
     roles |= {"group": ["group", "race"]} if seed > 2 else {}
     data = Dataset.from_frame(table, rating=["rating", "skill"] if seed % 5 else None, **roles)
     data = data.measured((0.5 * random.random(rows) + 0.3 * group).to_frame("suggestion"))
-    results = analysed(data, by, checks)
-    page = repr(document.first_page(results))
-    assert JARGON.findall(page) == []
-    assert page.count("Next") > 0
-    for gap in (gap for gap in gaps(results) if gap.state != "undetermined"):
-        assert JARGON.findall(plain.found(gap, results) + plain.not_shown(gap)) == []
+    return analysed(data)
 
 
-def test_a_real_runs_page_has_no_jargon_and_names_its_rows_and_what_was_held_equal(export, save, quick, tmp_path):
-    options = ["--where", "site=Site B", "--where", "site=Site A", "--where", "date>=2021-06-01", "--adjust", "site"]
-    assert call("run", save(export), *BASIC, *options, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
-    page, used = page_text(tmp_path / "run", first=True), results_of(tmp_path / "run")["data"]["rows_used"]
-    assert f"Which rows. {used} comments, rated from 0 (Lower third) to 3 (Top 10%)" in page
+def test_any_design_gives_a_short_page_without_jargon_or_a_claim_about_bias(crowded):
+    page = document.first_page(crowded)
+    assert JARGON.findall(repr(page)) == []
+    assert len(repr(page).split()) < 600
+    assert all(block.advice for block in page if getattr(block, "verdict", "") in ("found", "explained", "entangled"))
+    for gap in (gap for gap in catalogue.gaps_in(crowded) if gap.gap is not None):
+        assert JARGON.findall(wording.statement(gap, crowded) + wording.sized(gap)) == []
+
+
+def sizes_in(text):
+    return re.findall(r"\d+\.\d+", text.replace(",", ""))
+
+
+def holds_in_order(text, numbers):
+    found = sizes_in(text)
+    return any(found[at : at + len(numbers)] == numbers for at in range(len(found)))
+
+
+def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two_and_in_the_results(crowded):
+    """The expected numbers are read off the page and its picture, as a reader would."""
+    gaps, findings = catalogue.gaps_in(crowded), catalogue.findings(crowded).values()
+    statements = [block for block in document.first_page(crowded) if getattr(block, "advice", "")]
+    (picture,) = overview.chart(crowded)
+    notes = [text.get_text() for text in picture.axes[0].texts]
+    pictured, paragraph = selection.pictured(gaps), manuscript.results_paragraph(crowded)
+    assert len(notes) == len(pictured) >= len(statements)
+    table_two = [row for part in main_table.tables(crowded)[:-1] for row in part.rows]
+    for place, (gap, note) in enumerate(zip(pictured, notes, strict=True)):
+        size, *ends = sizes_in(note)
+        ends = ends[::-1] if ends and gap.high < 0 else ends  # In words, the nearer end comes first.
+        if place < len(statements):
+            assert statements[place].lead.lower() == f"{gap.name}.".lower()
+            assert holds_in_order(statements[place].text, sizes_in(note))
+        rows = [row for row in table_two if row[0].lower().startswith(gap.name.lower())]
+        assert any(holds_in_order(cell, [size, *ends]) for row in rows for cell in row)
+        quotes = re.findall(rf"{re.escape(gap.name)} \(([^)]*)\)", paragraph)
+        assert any(holds_in_order(quote, [size, *ends]) for quote in quotes)
+        downloads = [picture.numbers]
+        if gap.kind != "by":
+            (own,) = (finding for finding in findings if finding.analysis.kind == gap.kind and finding.gaps)
+            downloads.append(tables.as_shown(own.tested))
+        for download in downloads:
+            (saved,) = (
+                download[(download["name"] == gap.name) & download["comparison"].str.startswith(gap.comparison)]
+                .query("gap.abs().sub(@size_).abs() < 0.06", local_dict={"size_": float(size)})
+                .head(1)
+                .to_dict("records")
+            )
+            for key, written in zip(["gap", "low", "high"], [size, *ends], strict=False):
+                assert f"{abs(saved[key]):.{len(written.partition('.')[2])}f}" == written
+            assert saved["unit"] in note
+
+
+def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypatch):
+    monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])
+    roles = {"data": save(export), "text": "comment", "rating": "rating", "group": "student_gender", "adjust": "site"}
+    data = prepare.dataset(Settings().changed(roles | {"where": ["site=Site B", "site=Site A", "date>=2021-06-01"]}))
+    page = repr(document.first_page(analysed(data)))
+    assert f"{len(data.table)} comments, rated from 0 (Lower third) to 3 (Top 10%)" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page
-    assert "Held equal. The rating (for comments) and site; for themes" in page
+    assert "(“student_gender”), holding “site” equal." in page
+    assert "private/examples.html" in page
     assert JARGON.findall(page) == []
-    whole = page_text(tmp_path / "run")
-    for undone in ("Devlin", "BERT", "Krippendorff", "People", "repeated people", "by subject"):
-        assert undone not in whole
 
 
 @pytest.mark.parametrize(

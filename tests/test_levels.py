@@ -1,6 +1,7 @@
 """The test of levels, the trend and the writer's gaps, against statsmodels and against a known truth."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -48,11 +49,11 @@ def test_a_site_with_its_own_people_gets_the_answer_that_it_would_get_alone():
 
 def test_a_penalty_is_found_and_located():
     late = by.test(Dataset.from_frame(study(0, YEARS, penalty=[0, 0, 0.7, 0.7]), **ROLES, by="level"))
-    assert "The clearest change is from 2023 on" in repr(late)
+    assert "read worse from 2023 on than before" in repr(late)
     assert entries(late)["mismatch"]["trend"]["low"] > 0
     one = by.test(Dataset.from_frame(study(0, SITES, "assessor", penalty=[0, 0.7, 0]), **ROLES, by="level"))
     assert [place["level"] for place in entries(one)["mismatch"]["stands_out"]] == ["B"]
-    assert "B stands out" in repr(one)
+    assert "read worse for B than for the rest" in repr(one)
 
 
 def test_significant_in_one_level_and_not_in_another_is_no_difference():
@@ -61,7 +62,7 @@ def test_significant_in_one_level_and_not_in_another_is_no_difference():
     finding = by.test(Dataset.from_frame(frame, **ROLES, by="site"))
     large, small = entries(finding)["mismatch"]["levels"]
     assert small["low"] < 0 < large["low"]
-    assert repr(finding).startswith("No difference by site is shown in the gaps in mismatch")
+    assert repr(finding).startswith("No gap is shown in mismatch with the rating, by “site”")
 
 
 @pytest.mark.parametrize("subjects", [400, 1600])
@@ -104,7 +105,7 @@ def test_without_a_rating_the_levels_are_compared_on_what_there_is():
         Dataset.from_frame(frame.drop(columns=["rating", "prediction"]), rating=None, **ROLES, by="level")
     )
     assert list(entries(finding)) == ["length", "empty_comment"]
-    assert "the gap in length differs by level" in repr(finding)
+    assert re.search("are (longer for B than for A|shorter for A than for B)", repr(finding))
 
 
 def with_writers(frame, **roles):
@@ -133,15 +134,15 @@ def test_a_theme_that_follows_the_site_is_the_papers_finding_and_not_ours():
     frame["text"] = np.where(random.random(1200) < 0.1 + 0.5 * frame["site"], "met the family", "met the clock")
     data = with_writers(frame, text="text", adjust="site")
     assert any(one["p_holm"] < 0.05 for one in theme_shares.test(data).to_dict()["paper"]["assessor_themes"])
-    assert repr(writers.test(data)).startswith("No difference is shown between")
-    assert "differ (" in repr(writers.test(with_writers(frame, text="text")))
+    assert repr(writers.test(data)).startswith("No gap is shown in")
+    assert "writers use “Social" in repr(writers.test(with_writers(frame, text="text")))
 
 
 def test_four_writers_are_not_a_group():
     frame = simulate.scores(0, rows=600, subjects=150, assessors=20)
     finding = writers.test(with_writers(frame.assign(assessor_group=(frame["assessor"] < 4) * 1)))
     assert finding.to_dict()["audit"]["writers"] == []
-    assert "was not tested" in repr(finding)
+    assert "not tested, since two groups need five writers" in repr(finding)
 
 
 def test_writers_habits_are_not_taken_for_their_groups():

@@ -10,9 +10,10 @@ from scipy import stats
 
 from conftest import analysed, page_text, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import leakage, mismatch, model, sample, table_one, theme_shares, themes
-from faintpraise.display.phrases import interval
-from faintpraise.report import main_table, manuscript, methods
+from faintpraise.analysis import leakage, mismatch, model, sample, spread, theme_shares, themes
+from faintpraise.gaps import catalogue
+from faintpraise.gaps.outcome import Unit
+from faintpraise.report import main_table, manuscript, methods, table_one
 from faintpraise.runs import prepare
 from faintpraise.scoring import Scores, score
 from faintpraise.settings import Settings
@@ -53,11 +54,10 @@ def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
 
 
 def test_shares_beside_an_adjusted_gap_are_adjusted(results):
-    (shown,) = themes.by_theme(results)
-    _, ours, theirs, gap, *_ = next(row for row in shown.rows if row[0] == "Ability")
+    saved = catalogue.findings(results)["themes"].plot().numbers.set_index("name").loc["theme “Ability”"]
     entry = next(one for one in results["audit"]["themes"] if one["theme"] == "Ability")
     assert entry["share_group"] - entry["share_reference"] > 0.15
-    assert float(ours[:-1]) - float(theirs[:-1]) == pytest.approx(float(gap.split()[0].replace("−", "-")), abs=0.11)
+    assert saved["group_value"] - saved["reference_value"] == pytest.approx(100 * entry["gap"])
 
 
 def test_table_one_has_counts_spread_and_missing_values(table, save):
@@ -83,13 +83,33 @@ def test_table_one_has_counts_spread_and_missing_values(table, save):
     assert dict(ours[list(expected)]) == pytest.approx(expected)
     assert min(expected.values()) > 0
     assert f"{used['length'].mean():.1f} ({used['length'].std():.1f})" in repr(table_one.tables(found))
+    (shown,) = table_one.tables(found)
+    cells, everyone = {name: cells for name, *cells in shown.rows}, rows.dropna(subset=["rating", "text"])
+    assert (shown.header[-1], cells["Comments, n"][-1]) == ("Total", f"{len(everyone):,}")
+    assert cells["age, mean (SD)"][-1] == f"{everyone['age'].mean():.1f} ({everyone['age'].std():.1f})"
+
+
+def test_table_one_splits_by_the_writers_group_and_each_covariate_and_pools_small_cells(table):
+    rows = table.assign(writer=pd.Series(np.where(table.index % 3, "M", "F")).where(table.index >= 88))
+    rows["unit"] = np.where(rows["subject"] < 3, "Zqtiny", np.where(rows["subject"] < 40, "Small", rows["site"]))
+    rows["lead"] = np.where(rows["subject"] % 2, "Maria Lindqvist", "John Okonjo")
+    roles = {"group": "group", "subject": "subject", "assessor_group": "writer", "adjust": ["unit", "lead"]}
+    (shown,) = table_one.tables(sample.describe(Dataset.from_frame(rows, **roles, reference="0")).results)
+    cells = {name: cells for name, *cells in shown.rows}
+    assert cells["Writer's group: unknown, n (%)"][-1] == "88 (6%)"
+    at_a = rows[rows["group"] == 1]["unit"] == "A"
+    assert cells["unit: A, n (%)"][1] == f"{at_a.sum()} ({at_a.mean():.0%})"
+    assert cells["unit: other, n (%)"][-1].startswith(f"{(rows['subject'] < 40).sum()} ")
+    assert not any(hidden in repr(shown) for hidden in ("Zqtiny", "Small", "Lindqvist"))
 
 
 def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
     """With the size and the mean, an SD fixes the three bars that the chart withholds."""
     ratings = {"few": [1] * 2 + [2] * 9 + [3] * 9, "even": [1] * 6 + [2] * 7 + [3] * 7, "many": [1] * 2 + [2, 3] * 200}
     rows = pd.DataFrame([(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"])
-    found = {one["level"]: one["sd_rating"] for one in table_one.spread(Dataset.from_frame(rows, group="group"))}
+    found = {
+        one["level"]: one["sd_rating"] for one in spread.describe(Dataset.from_frame(rows, group="group"))["spread"]
+    }
     assert (found["few"], found["even"]) == (None, 0.8)
     fitting = [
         n
@@ -111,7 +131,7 @@ def test_withheld_bars_do_not_follow_from_a_groups_size_mean_and_spread():
 
 
 def test_an_intervals_end_keeps_its_sign():
-    assert interval(-0.07, -0.0045) == "−0.07 to −0.004"
+    assert Unit("", 2).estimate(None, -0.07, -0.0045).split() == ["−0.07", "to", "−0.004"]
 
 
 def test_the_results_paragraph_quotes_the_results(results):
@@ -147,7 +167,8 @@ def test_every_theme_that_the_text_names_is_drawn():
     finding = themes.test(Dataset.from_frame(rows, group="group", subject="subject", text="text", reference="a"))
     differing = set(finding.table.query("p_holm < 0.05")["group"])
     assert differing == set("cdefghiz")
-    assert {axes.get_title()[0] for axes in finding.plot().axes} == differing
+    drawn = [label.get_text() for label in finding.plot().axes[0].get_yticklabels()]
+    assert {label.split()[-3] for label in drawn if "Ability" in label} >= differing
 
 
 def test_concordance_counts_the_pairs_in_order():
@@ -204,8 +225,8 @@ def test_a_test_that_never_ran_says_so_and_no_legend_names_what_is_not_drawn():
     )
     found = leakage.test(data)
     assert leakage.by_comparison(found.results).rows[0][-1] == "Not tested"
-    assert [text.get_text() for text in found.plot().legends[0].get_texts()] == ["After"]
-    assert mismatch.test(data).plot().legends == []
+    assert [label.get_text()[-13:] for label in found.plot().axes[0].get_yticklabels()] == ["after masking"]
+    assert [text.get_text() for text in mismatch.test(data).plot().legends[0].get_texts()] == ["No gap shown"]
 
 
 def test_the_sentence_on_the_papers_themes_agrees_with_both_of_its_tables():

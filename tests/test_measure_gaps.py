@@ -31,8 +31,8 @@ def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     at_length = smf.ols(f"{formula} + np.log(length) + I(np.log(length) ** 2)", frame).fit()
     assert one["at_length"]["gap"] == pytest.approx(at_length.params["group"])
     assert (one["text"], one["standing"]) == (None, "finding")
-    assert "score higher on suggestion" in repr(finding)
-    assert "Among comments of equal length it is not shown" in repr(finding)
+    assert "hold more advice" in repr(finding)
+    assert "But with length held equal, the gap is" in repr(finding)
 
 
 def test_a_measure_that_follows_performance_is_no_finding():
@@ -78,7 +78,9 @@ def test_under_ngram_codes_are_tested_and_measures_are_not(export, save, quick, 
     assert call("run", save(table), *FULL, "--model", "ngram", "--code", "own", "--out", tmp_path / "run")[0] == 0
     audit = results_of(tmp_path / "run")["audit"]
     assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == ([], True)
-    assert "agency were not tested" in (tmp_path / "run/report/report.html").read_text("utf-8")
+    assert "other measures (their language model was not used)" in (tmp_path / "run/report/report.html").read_text(
+        "utf-8"
+    )
 
 
 def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monkeypatch):

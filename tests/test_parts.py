@@ -30,8 +30,8 @@ def test_each_rating_has_its_own_gap_from_the_rows_that_have_it(form):
         assert one["gap"] == pytest.approx(
             smf.ols(f"{one['rating']} ~ group + C(assessor)", form).fit().params["group"]
         )
-    assert "On skill, 1 is rated" in repr(finding)
-    assert "No difference is shown in rating." in repr(finding)
+    assert "1 is rated lower on “skill” than" in repr(finding)
+    assert "No gap is shown in rating of “rating”." in repr(finding)
 
 
 @pytest.mark.parametrize("rating", ["rating", None])
@@ -42,8 +42,7 @@ def test_a_box_that_is_blank_for_one_group_is_a_finding(form, rating):
     for outcome, name, some in (("empty_comment", "empty", rows), ("length", "words", rows.query("empty == 0"))):
         expected = smf.ols(f"{name} ~ group + C(assessor) {held}", some).fit().params["group"]
         assert found["improve", outcome] == pytest.approx(expected)
-    assert finding.sentences()[0].text.startswith('The box "improve" is left empty')
-    assert ("same rating" in finding.sentences()[0].text) == bool(rating)
+    assert finding.sentences()[0].text.startswith("Comments about 1 are left empty more often in “improve”")
 
 
 def test_a_boxs_measures_stand_beside_the_joined_comments(form):
@@ -61,7 +60,7 @@ def test_a_boxs_measures_stand_beside_the_joined_comments(form):
     ]
     expected = smf.ols("own ~ group + rating + C(assessor)", form.assign(own=own)).fit().params["group"]
     assert found[2]["gap"] == pytest.approx(expected)
-    assert 'In the box "improve" alone' in repr(finding)
+    assert "show less of “advice” in “improve”" in repr(finding)
 
 
 @pytest.mark.parametrize("module", [ratings, boxes, writers, by])

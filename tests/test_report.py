@@ -10,22 +10,20 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from conftest import results_of
+from conftest import page_text, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch
+from faintpraise.gaps.catalogue import findings
 from faintpraise.report import sentences
 from faintpraise.report.document import blocks, cautions, first_page
-from faintpraise.report.first_page import TAGS
 
 
 def test_the_terminal_ends_with_the_answers_and_the_path(marked):
     run, done = marked
-    answer, lines = results_of(run)["audit"]["comparisons"][0]["answer"], done.stdout.partition("\n\n")[2].splitlines()
-    assert f"better? =1+1 <b>$F$</b> vs M: {TAGS[answer['verdict'].replace('mismatch', 'found')]}" in lines[0]
-    numbers = [float(one) for one in re.findall(r"\d\.\d+", lines[0])]
-    assert numbers[0] == pytest.approx(abs(answer["gap"]), abs=0.005)
-    assert sorted(numbers[1:]) == pytest.approx(sorted(abs(answer[end]) for end in ("low", "high")), abs=0.005)
-    assert lines[1].startswith("Non-binary vs M: Not tested. Too small to test")
+    lines = done.stdout.partition("\n\n")[2].splitlines()
+    assert lines[0] in page_text(run, first=True)
+    assert "=1+1 <b>$F$</b>" in lines[0]
+    assert "Not tested: the mismatch for Non-binary (a group has fewer than five people)" in page_text(run, first=True)
     assert lines[-1] == f"Open {run / 'report/report.html'}"
 
 
@@ -72,14 +70,14 @@ def results(marked):
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        (("mismatch", 0.2, 0.1, 0.4, 0.01), "worse than comments about M, by 0.20 rating points (95% interval 0.10"),
-        (("mismatch", -0.2, -0.4, -0.1, 0.01), "better than comments about M, by 0.20 rating points"),
-        (("none_shown", -0.1, -0.3, 0.1, 0.4), "from 0.30 better to 0.10 worse. No difference at all fits"),
-        (("none_shown", 0.2, 0.1, 0.3, 0.04), "from 0.10 worse to 0.30 worse. That is not clear enough"),
+        ((0.2, 0.1, 0.4, 0.01, 0.01), "read worse than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
+        ((-0.2, -0.4, -0.1, 0.01, 0.01), "read better than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
+        ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points better (0.30 better to 0.10 worse)."),
+        ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points worse (0.10 to 0.30). Among so many tests, that can be"),
     ],
 )
 def test_an_answer_is_worded_in_its_direction(results, answer, said):
-    results["audit"]["comparisons"][0]["answer"] |= zip(["verdict", "gap", "low", "high", "p"], answer, strict=True)
+    results["audit"]["comparisons"][0]["answer"] |= zip(["gap", "low", "high", "p", "p_holm"], answer, strict=True)
     assert said in sentences.verdicts(results)[0].text
 
 
@@ -89,23 +87,23 @@ def test_an_answer_is_worded_in_its_direction(results, answer, said):
 def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     results["audit"]["comparisons"][0]["answer"]["basis"] = basis
     assert said in repr(blocks(results, []))
-    assert ("several evaluations of each person" in repr(first_page(results))) == (basis == "rows")
+    assert ("several evaluations of each person" in " ".join(cautions(results))) == (basis == "rows")
 
 
 @pytest.mark.parametrize(
     ("second", "said"),
     [
-        ({"gap": 0.1, "p_holm": 0.01}, "differ at the same length, rating and performance"),
-        ({"gap": -0.1, "p_holm": 0.01}, "are no finding"),
-        ({"gap": 0.1, "p_holm": 0.2}, "are no finding"),
-        (None, "may follow performance"),
+        ({"gap": 0.1, "p_holm": 0.01}, "found"),
+        ({"gap": -0.1, "p_holm": 0.01}, "follows_performance"),
+        ({"gap": 0.1, "p_holm": 0.2}, "follows_performance"),
+        (None, "found"),
     ],
 )
 def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, said):
-    results["audit"]["themes"] = [
-        results["audit"]["themes"][0] | {"gap": 0.1, "p_holm": 0.01, "at_performance": second}
-    ]
-    assert said in sentences.themes(results)
+    changed = {"gap": 0.1, "p_holm": 1e-6, "at_performance": second, "standing": "finding" if second else "at_rating"}
+    results["audit"]["themes"] = [results["audit"]["themes"][0] | changed]
+    assert [gap.state for gap in findings(results)["themes"].gaps] == [said]
+    assert ("It may follow performance" in sentences.themes(results)) == (second is None)
 
 
 @pytest.mark.parametrize(
@@ -136,6 +134,14 @@ def test_leakage_and_a_poor_model_are_warned_of(results):
         assert ("gives the group away" in warnings, "poorly" in warnings) == (expected, expected)
 
 
+def test_the_page_keeps_the_three_gravest_cautions_and_the_limits_have_the_rest(results):
+    results["leakage"][0]["auc_after"], results["model"]["r"], results["masking"]["names_given"] = 0.8, 0.1, False
+    every, page, whole = cautions(results), repr(first_page(results)), repr(blocks(results, []))
+    assert [caution in page for caution in every] == [True] * 3 + [False] * (len(every) - 3)
+    assert ("gives the group away" in page, "No list of names" in page) == (True, False)
+    assert [whole.count(caution) for caution in every] == [1] * len(every)
+
+
 def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
     document = docx.Document(marked[0] / "report/report.docx")
     assert datetime.now(UTC) - document.core_properties.created < timedelta(days=1)
@@ -144,7 +150,7 @@ def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
 
 def test_a_forest_of_hundreds_of_comparisons_can_be_saved(results):
     results["audit"]["comparisons"] *= 600
-    chart = mismatch.forest(results)[0]
+    chart = findings(results)["mismatch"].plot()
     assert chart.get_figheight() * 300 < 2**16
     assert len(chart.numbers) == 600
     assert Image.open(io.BytesIO(chart.rendered("png", 20))).size[0] == 140

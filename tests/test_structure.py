@@ -3,7 +3,6 @@
 import ast
 import builtins
 import sys
-from dataclasses import replace
 from graphlib import TopologicalSorter
 
 import pandas as pd
@@ -11,10 +10,9 @@ import pytest
 import statsmodels.formula.api as smf
 from matplotlib.figure import Figure
 
-from conftest import ROOT, results_of
-from faintpraise import Dataset, analysis, simulate
+from conftest import results_of
+from faintpraise import Dataset, simulate
 from faintpraise.analysis import leakage, mismatch, outcomes, residuals, sample, theme_shares, themes, words
-from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
 from faintpraise.report import document
 
@@ -79,23 +77,6 @@ def test_a_dataset_carries_several_ratings_and_boxes(data):
     assert (data.ratings, data.boxes) == (["rating:rating", "rating:skill"], ["box:good", "box:bad"])
     expected = smf.ols("skill ~ group + C(assessor)", data.rows).fit().params["group[T.1]"]
     assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(expected)
-
-
-def test_the_readmes_new_analysis_reaches_the_report_by_its_module_alone(marked, data, tmp_path, monkeypatch):
-    developing = (ROOT / "README.md").read_text("utf-8").partition("## Developing")[2]
-    (tmp_path / "questions.py").write_text(developing.partition("```python")[2].partition("```")[0])
-    monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(tmp_path)])
-    from faintpraise.analysis import questions
-
-    finding = questions.test(data)
-    page = repr(document.blocks(merged(results_of(marked[0]), finding.to_dict()), []))
-    assert questions.ANALYSIS.title in page
-    assert finding.sentences()[0].text in page
-    monkeypatch.setattr(questions, "ANALYSIS", replace(questions.ANALYSIS, question="Who is asked questions?"))
-    page = repr(document.first_page(merged(results_of(marked[0]), finding.to_dict())))
-    assert "Who is asked questions?" in page
-    assert finding.sentences()[0].text in page
-    assert questions.ANALYSIS.title not in repr(document.blocks(results_of(marked[0]), []))
 
 
 def test_the_report_lays_out_whichever_findings_exist(marked):

@@ -40,13 +40,13 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     results, page = results_of(run), (run / "report/report.html").read_text("utf-8")
     assert (results["model"], results["paper"]["residual"], results["audit"]["comparisons"]) == (None, None, [])
     for text in (out, page_text(run, first=True)):
-        assert "may be deserved. No mismatch between comments and ratings can be tested" in text
-        assert re.search(r"about F are shorter.*Which themes differ\? Found.*may follow performance", text, re.DOTALL)
-    assert "score lower on praised" in page
+        assert "with no rating to hold performance equal, that may be deserved" in text
+        assert re.search(r"Yes: comments about F .*are shorter.*Found\. Length\.", text, re.DOTALL)
+    assert "code “praised” (−" in page
     assert "In this way we compared length in words. " in page  # No comment is empty.
     charts = [chart for one in faintpraise.open_run(run).findings.values() for chart in one.charts()]
     drawn = " ".join(label.get_text() for chart in charts for label in chart.findobj(Text))
-    assert "Length (words)" in drawn
+    assert "Gap (words)" in drawn
     for text in (out, page, drawn):
         assert not re.search(
             r"(?i)same (rating|performance)|rating(,| and) length|mean rating|rating points|\bnan\b",
@@ -100,9 +100,9 @@ def test_themes_and_measures_read_a_long_letter_to_its_end(save):
 def test_measures_are_worded_without_a_rating(letters):
     data = Dataset.from_frame(letters, rating=None, text="comment", group="student_gender", reference="M")
     found = measures.test(data.measured(letters[["praised"]].rename(columns={"praised": "agency"})))
-    assert repr(found).startswith("Comments about F score lower on agency")
+    assert repr(found).startswith("Comments about F show less agency")
     assert found.to_dict()["audit"]["measures"][0]["at_performance"] is None
-    assert "rating" not in repr(measures.gaps(found.results))
+    assert "rating" not in repr(found.sentences())
 
 
 def test_changing_by_does_not_fit_the_model_again(export, save, tmp_path, monkeypatch):

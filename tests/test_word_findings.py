@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import leaning, words
+from faintpraise.analysis import words
 
 FILLER = ["calm", "careful", "steady", "tidy", "slow", "quick", "good", "notes", "plan", "exam", "team", "day"]
 
@@ -21,16 +21,18 @@ def study(*planted, seed=0):
 def test_a_phrase_is_one_finding_and_two_phrases_are_two():
     found = study("with a patient's parent", "arrived early")
     assert {"parent", "patient's", "a patient's"} <= set(found.table["word"])
-    more = [one["word"] for one in words.distinct(found.results) if one["gap"] > 0]
+    more = [gap.outcome for gap in found.gaps if gap.gap > 0]
     assert sorted(more) == ["arrived early", "patient's parent"]
-    assert '"parent"' not in repr(found)
-    drawn = [label.get_text() for label in found.plot().axes[0].get_yticklabels()]
+    assert "“parent”" not in repr(found)
+    drawn = [label.get_text().removeprefix("Wording ").strip("“”") for label in found.plot().axes[0].get_yticklabels()]
     assert (set(more) <= set(drawn), "parent" in drawn) == (True, False)
 
 
 def test_what_masking_writes_is_never_a_finding():
     found = study("they is a great x", "mx x's notes")
-    listed = {word for one in [*found.table["word"], *leaning.tidy(found.results)["word"]] for word in one.split()}
+    listed = {
+        word for one in [*found.table["word"], *words.leaning(found.results)[0].numbers["word"]] for word in one.split()
+    }
     assert "great" in listed
     assert listed.isdisjoint({"they", "x", "mx", "x's"})
 
@@ -40,8 +42,8 @@ def test_with_no_significant_word_the_leaning_ones_are_drawn_as_exploratory():
     assert found.table.empty
     chart = found.plot()
     assert chart.title.startswith("Exploratory")
-    assert "Exploratory" in chart.axes[0].get_title("left")
-    assert "None of these passed" in chart.guide
+    assert "Exploratory" in chart.get_suptitle()
+    assert "would lean this far by chance" in chart.guide
     numbers = chart.numbers
     assert set(np.sign(numbers["gap"])) == {-1, 1}
     assert ((numbers["low"] < numbers["gap"]) & (numbers["gap"] < numbers["high"])).all()

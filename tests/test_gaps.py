@@ -1,0 +1,158 @@
+"""One declaration gives an outcome all its parts, and one record judges every gap."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats.multitest import multipletests
+
+import faintpraise
+from conftest import ROOT, analysed, results_of
+from faintpraise import Dataset, analysis, simulate
+from faintpraise.analysis import by, codes, theme_shares, writers
+from faintpraise.gaps import catalogue
+from faintpraise.gaps.finding import merged
+from faintpraise.report import document, examples, left_out, main_table, manuscript
+
+ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
+
+
+@pytest.fixture
+def readmes_module(tmp_path, monkeypatch):
+    developing = (ROOT / "README.md").read_text("utf-8").partition("## Developing")[2]
+    (tmp_path / "question_marks.py").write_text(developing.partition("```python")[2].partition("```")[0])
+    monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(tmp_path)])
+    yield
+    sys.modules.pop("faintpraise.analysis.question_marks", None)
+
+
+@pytest.mark.usefixtures("readmes_module")
+def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_challenges_and_in_the_examples():
+    table, random = simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED], np.random.default_rng(0)
+    table["site"], table["shift"] = np.where(table["assessor"] % 2, "A", "B"), random.choice(["day", "night"], 1200)
+    asked = random.poisson(0.3 + 2 * table["group"] * (table["site"] == "B"))
+    table["text"] = [" ".join(["why so?"] * count + ["it was."] * (9 - count)) for count in asked]
+    data = Dataset.from_frame(table, **ROLES, text="text", by="site")
+    results = analysed(data)
+    expected = smf.ols("asked ~ group + rating + C(assessor)", table.assign(asked=asked)).fit().params["group"]
+
+    assert f"a gap of {expected:.2f} question marks" in repr(document.first_page(results))
+    assert "Comments about 1 ask more questions" in repr(document.first_page(results))
+    assert any(row[0].startswith("Questions") and row[-1] == "Found" for row in main_table.tables(results)[0].rows)
+    (split,) = (entry for entry in results["audit"]["by"] if entry["outcome"] == "questions")
+    assert {level["level"]: round(level["gap"]) for level in split["levels"]} == {"A": 0, "B": 2}
+    challenges = [entry for entry in results["audit"]["robustness"] if entry["outcome"] == "questions"]
+    assert {entry["by"] for entry in challenges} == {"site", "shift", None}
+    page = examples.page(data, results, None)
+    assert "Questions: 1 vs 0" in page
+    assert "why so? why so?" in page
+    assert f"questions (+{expected:.2f} question marks" in manuscript.results_paragraph(results)
+
+
+def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(marked):
+    run = faintpraise.open_run(marked[0])
+    saved = pd.read_csv(marked[0] / "report/tables/gaps.csv")
+    wanted = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
+    assert list(run.gaps)[:11] == list(saved)[:11] == wanted
+    pd.testing.assert_frame_equal(faintpraise.every_gap(run.data), run.gaps)
+    pd.testing.assert_frame_equal(saved[["gap", "p"]], run.gaps[["gap", "p"]])
+    assert list(saved["state"]) == list(run.gaps["state"])
+    length = next(entry for entry in results_of(marked[0])["audit"]["outcomes"] if entry["outcome"] == "length")
+    assert run.gaps.query("kind == 'outcomes' and outcome == 'length'")["gap"].iloc[0] == length["gap"]
+
+
+def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
+    table = simulate.scores(rows=900, subjects=300, assessors=40, performance_gap=0.25, longer=0.12)
+    table["own"] = table["tone"]
+    data = Dataset.from_frame(
+        table[[*NEEDED, "own", "assessor_group"]], **ROLES, code="own", assessor_group="assessor_group"
+    )
+    gaps = [gap for gap in catalogue.gaps_in(catalogue.every_result(data)) if gap.p is not None and not gap.is_answer]
+    smallest = pd.DataFrame([(gap.question, gap.p_question, gap.p_page) for gap in gaps]).groupby(0).min()
+    assert len(smallest) == 5
+    assert list(smallest[2]) == pytest.approx(list(multipletests(smallest[1], method="holm")[1]))
+
+
+def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenges_a_measure():
+    table = simulate.scores(longer=0.6)[NEEDED]
+    noise = np.random.default_rng(1).normal(0, 0.1, (2, len(table)))
+    table["measure:suggestion"] = np.log(table["length"]) / 6 + noise[0]
+    table["measure:criticism"] = table["measure:agency"] = 0.1 * table["group"] + noise[1]
+    gaps = faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).set_index("outcome")
+    assert list(gaps.loc["suggestion", ["state", "cause"]]) == ["explained", "length"]
+    assert list(gaps["state"][["mismatch", "length", "criticism", "agency"]]) == [
+        "none_shown",
+        "found",
+        "found",
+        "lead",
+    ]
+    assert "agency" not in repr(document.first_page(analysed(Dataset.from_frame(table, **ROLES))))
+
+
+@pytest.mark.parametrize(("people", "shown"), [(1, False), (4, False), (5, True)])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, shown, seed):
+    """The few have their own length, rating, empty box, pasted text, theme, measure and code."""
+    table = simulate.scores(seed, rows=480, subjects=120, assessors=24)[[*NEEDED, "assessor_group"]]
+    few = table["subject"].isin(np.random.default_rng(seed).permutation(table["subject"].unique())[:people])
+    pasted = "a brilliant mind in a paragraph that was pasted in by a writer"
+    table["good"], table["bad"] = np.where(few, pasted, "fine"), np.where(few, "", "fine")
+    table["skill"], table["flag"], table["measure:taught"] = 3.0 - few, few * 1.0, few * 1.0
+    table["site"] = np.where(table["assessor"] % 2, "A", "B")
+    roles = {"text": ["good", "bad"], "code": "flag", "by": "site", "assessor_group": "assessor_group"}
+    data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles)
+    results = merged(analysed(data), theme_shares.test(data).to_dict())
+    gaps = catalogue.gap_table(results).query("kind != 'comparisons' and outcome not in ['rating', 'mismatch']")
+    gaps = gaps[gaps["outcome"] != "assessor_interaction"]
+    kinds = {"outcomes", "ratings", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
+    assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
+    rare = {"length", "skill", "copied", "taught", "flag", "Ability"}
+    sized = {size["outcome"] for size in results["audit"]["sizes"] if size["sd"]}
+    assert sized & rare == (rare if shown else set())
+    ability = next(entry for entry in results["paper"]["themes"] if entry["theme"] == "Ability")
+    assert (ability["percent_group"] is not None) == shown
+
+
+def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
+    table = simulate.scores(rows=900, subjects=300, assessors=40)[[*NEEDED, "assessor_group"]]
+    table["site"] = pd.Series(np.where(table["assessor"] % 2, "A", "B")).where(table.index >= 200)
+    table["own"], table["assessor_group"] = (
+        table["length"].where(table.index % 3 == 0),
+        table["assessor_group"].where(table["assessor"] >= 10),
+    )
+    data = Dataset.from_frame(table, **ROLES, by="site", code="own", assessor_group="assessor_group")
+    findings = catalogue.findings(analysed(data))
+    said = {
+        module: repr(left_out.sentences(findings[module.ANALYSIS.name].tested, findings["by"].results))
+        for module in (by, codes, writers)
+    }
+    assert "leaves out 200 comments whose “site” is unknown" in said[by]
+    assert "leaves out 600 comments that have no code “own”" in said[codes]
+    assert (
+        f"leaves out {table['assessor_group'].isna().sum()} comments whose writer's group is unknown" in said[writers]
+    )
+    assert left_out.sentences(findings["outcomes"].tested[:2], findings["by"].results) == []
+
+
+def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explained_gap():
+    table = simulate.scores(1, rows=1500, subjects=300, assessors=40)[NEEDED]
+    at_a = np.random.default_rng(0).random(300)[table["subject"]] < 0.2 + 0.6 * table["group"]
+    table = table.assign(length=table["length"] + 15 * ~at_a, site=np.where(at_a, "A", "B"))
+    data = Dataset.from_frame(table, **ROLES)
+    chart = catalogue.findings(analysed(data))["outcomes"].plot()
+    length = chart.axes[1]
+    assert (chart.get_suptitle().endswith("1 vs 0 (group)"), length.get_xlabel().startswith("Gap (words)")) == (
+        True,
+        True,
+    )
+    assert [label.get_text() for label in length.get_yticklabels()] == ["Length", "… with “site” held equal"]
+    saved = chart.numbers.set_index("name").loc["length"]
+    assert (
+        length.texts[0]
+        .get_text()
+        .startswith(f"{saved['group_value']:.1f} vs {saved['reference_value']:.1f}: −{-saved['gap']:.1f}")
+    )
+    assert saved["result"] == "Explained by “site”"
