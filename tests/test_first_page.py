@@ -104,7 +104,7 @@ def test_nine_comparisons_still_make_a_short_page_and_table_two_has_each():
 def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     table = study()
     table["site"] = np.array(["A", "B", "C"])[table["assessor"] % 3]
-    table["length"] += 25 * ((table["site"] == "B") & (table["group"] == "F"))
+    table["length"] += (10 + 25 * (table["site"] == "B")) * (table["group"] == "F")
     _, _, (overall, local) = page_of(table, by="site")
     assert overall.text.endswith("It differs by “site”.")
     size = re.match(r"Set against M, comments about F are longer for B than for the rest, by (\S+) words", local.text)

@@ -30,7 +30,7 @@ def table():
     sizes = random.integers(3, 20, 1500) + 10 * (rows["site"] == "A")
     praised = random.random(1500) < 0.15 + 0.5 * (rows["site"] == "A")
     rows["text"] = ["ok " * size + ("brilliant" if one else "ok") for size, one in zip(sizes, praised, strict=True)]
-    rows["age"] = np.where(rows.index % 50, 25.0 + rows["subject"] % 9, np.nan)
+    rows["age"] = np.where(rows.index % 50, 25.0 + rows["subject"] % 29, np.nan)
     return rows.assign(length=sizes + 1)
 
 

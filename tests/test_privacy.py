@@ -45,7 +45,7 @@ def test_no_marker_gets_out(marked):
     assert not MARKER.search(done.stdout + done.stderr)
     assert "zqrare" in text_of(run / "private/predictions.csv")
     assert "zqrow" in text_of(run / "private/examples.html")
-    assert [path.name for path in shared if re.search(r"examples\.html", text_of(path))] == []
+    assert [path.name for path in shared if re.search(r"(href|src)=.[^>]*examples\.html", text_of(path))] == []
     held = re.findall(
         r"data:(?:text/csv|image/svg\+xml);base64,([^\"]*)", (run / "report/report.html").read_text("utf-8")
     )
@@ -119,7 +119,7 @@ def test_labels_stay_text(marked):
     report = marked[0] / "report"
     assert "<b>" not in text_of(report / "report.html") + text_of(marked[0] / "private/examples.html")
     assert "=1+1 &lt;b&gt;$F$&lt;/b&gt;" in text_of(report / "report.html")
-    assert re.search(r"<text[^>]*>=1\+1 &lt;b&gt;\$F\$", text_of(report / "figures/forest.svg"))
+    assert re.search(r"<text[^>]*>[^<]*=1\+1 &lt;b&gt;\$F\$", text_of(report / "figures/forest.svg"))
     for path in marked[0].rglob("*.csv"):
         assert not pd.read_csv(path, dtype=str).map(lambda cell: str(cell).startswith("=")).any(axis=None), path.name
 

@@ -41,7 +41,7 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     assert (results["model"], results["paper"]["residual"], results["audit"]["comparisons"]) == (None, None, [])
     for text in (out, page_text(run, first=True)):
         assert "with no rating to hold performance equal, that may be deserved" in text
-        assert re.search(r"Yes: comments about F .*are shorter.*Found\. Length\.", text, re.DOTALL)
+        assert re.search(r"Yes: comments about F .*Found\. Length\. Comments about F are shorter", text, re.DOTALL)
     assert "code “praised” (−" in page
     assert "In this way we compared length in words. " in page  # No comment is empty.
     charts = [chart for one in faintpraise.open_run(run).findings.values() for chart in one.charts()]

@@ -58,7 +58,7 @@ def has_rating(results: Mapping[str, Any]) -> bool:
 
 def rating_digits(results: Mapping[str, Any]) -> int:
     """Decimal places for a gap in ratings: two where a grade is about one point, and one on a scale to 100."""
-    step = (results["sample"].get("rating_scale") or {}).get("step", 1)
+    step = (results.get("sample", {}).get("rating_scale") or {}).get("step", 1)
     return 1 if step >= 10 else 3 if step < 0.5 else 2
 
 

@@ -16,7 +16,7 @@ NUMBERS = ["gap", "se", "low", "high", "p"]
 def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
     """What holds these columns equal in a model. Length enters as its logarithm and the square of that."""
     terms = []
-    for name in held:
+    for name in held if len(rows) else ():
         if name == "length":
             size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
             terms += [size, size**2]
