@@ -619,4 +619,4 @@ def test_short_comments_and_mixed_languages(save):
     english = "A careful resident who explains every plan to patients"
     mixed = read(save(table(60, comment=[english, english, " y ".join(spanish)])))
     assert mixed.english
-    assert noted(mixed, "About 30%", "not in English")
+    assert noted(mixed, "20 comments (33%)", "not in English")

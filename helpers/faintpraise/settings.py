@@ -32,7 +32,9 @@ class Settings:
     data: str | None = _option(None, str, "DATA", "the table of comments; without it, the synthetic demo")
     text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
     rating: str | tuple[str, ...] | None = _option(None, str, "COL", "the rating, if any; repeatable", many=True)
-    levels: tuple[str, ...] = _option((), str, "LABEL", "the rating's labels, from lowest to highest")
+    levels: tuple[str, ...] = _option(
+        (), str, "LABEL", "the labels, worst first; for one of several ratings, COL: first"
+    )
     missing: tuple[str, ...] = _option((), str, "CODE", "codes that mean 'missing', in any column")
     group: tuple[str, ...] = _option((), str, "COL", "the attribute to compare; repeatable")
     reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with, or COL=LEVEL; repeatable")

@@ -1,5 +1,6 @@
 """The levels that --by compares: a column's own, a date's year, or before and from a day."""
 
+import operator
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import limits, personal
-from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
+from faintpraise.reading.dates import compared, is_date, looks_like_dates, years
 from faintpraise.reading.levels import read_levels
 from faintpraise.reading.values import NUMBER, header_key
 from faintpraise.settings import Settings
@@ -38,11 +39,10 @@ class By:
     def levels(self, cells: pd.Series, recode: Mapping[str, str], order: str | None) -> pd.Series:
         """Each cell's level as text, or None where it is unknown."""
         found = read_levels(cells, recode)[0]
-        is_years = found.dropna().astype(str).str.fullmatch(r"(?:19|20)\d\d").all()
-        if self.cut == "year" and not is_years:
-            found = read_dates(found, self.column, order).dt.strftime("%Y")
-        elif self.cut not in ("", "year"):
-            later = on_or_after(found, self.column, order, pd.Timestamp(self.cut))
+        if self.cut == "year":
+            found = years(found, self.column, order).replace({"": None})
+        elif self.cut:
+            later = compared(found, self.column, order, operator.ge, self.cut)
             found = later.map({False: f"Before {self.cut}", True: f"From {self.cut}"})
         return found.astype(object).where(found.notna(), None)
 

@@ -1,44 +1,25 @@
 """Dates as exports spell them. Only the day counts, as it is written: times and time zones are dropped."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading.grids import cell_text
-from faintpraise.reading.values import NOT_RATED, by_value, canonical
+from faintpraise.reading.values import MONTHS, NOT_RATED, by_value, canonical
 
-_MONTHS = {
-    name: number
-    for number, names in enumerate(
-        [
-            "jan january januar januari janv janvier ene enero gen gennaio",
-            "feb february februar februari fév févr février febrero febbraio",
-            "mar march mär märz mrz mrt maart mars marzo",
-            "apr april avr avril abr abril aprile",
-            "may mai mei mayo mag maggio",
-            "jun june juni juin junio giu giugno",
-            "jul july juli juil juillet julio lug luglio",
-            "aug august augustus août aout ago agosto",
-            "sep sept september septembre septiembre set settembre",
-            "oct october okt oktober octobre octubre ott ottobre",
-            "nov november novembre noviembre",
-            "dec december dez dezember déc décembre dic diciembre dicembre",
-        ],
-        1,
-    )
-    for name in names.split()
-}
 _TIME = re.compile(
     r"(?:t|:|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
-    r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[-+]\d\d(?::?\d\d)?)?(?: \(.*\))?"
+    r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[-+]\d\d?(?::?\d\d)?)?(?: \(.*\))?"
 )
 _FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b")
 # Counts of days that only one program gives for the years 1990 to 2049: the range, its first day, and a day's size.
 _SERIALS = [(32_874, 54_789, date(1899, 12, 30), 1), (12_850_531_200, 14_743_987_200, date(1582, 10, 14), 86_400)]
 _LONGEST = 80
+_ORDERS = ("dmy", "mdy", "ymd")
+YEAR = r"(?:19|20)\d\d"
 
 Readings = Mapping[str, date]  # The day that a cell stands for, under each order in which it is a date.
 
@@ -67,6 +48,9 @@ def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Se
 
 def years(cells: pd.Series, column: str, order: str | None = None) -> pd.Series:
     """Each date's year as text, or "". A year written in full is the same whichever number is the day."""
+    cells = _as_text(cells)
+    if cells[cells != ""].str.fullmatch(YEAR).all():
+        return cells
     try:
         days = read_dates(cells, column, order)
     except InputError:
@@ -86,21 +70,37 @@ def is_date(cell: str) -> bool:
     return not cell.isdecimal() and bool(_written(cell))
 
 
-def on_or_after(cells: pd.Series, column: str, order: str | None, day: pd.Timestamp) -> pd.Series:
-    """Whether each date is that day or later, and NA where it is unknown."""
-    days = read_dates(cells, column, order)
-    months = by_value(_as_text(cells), lambda cell: len(_parts(cell)) == 2 and not _serial(cell)).astype(bool)
-    if day.day > 1 and (split := months & (days == day.replace(day=1))).any():
+def compared(cells: pd.Series, column: str, order: str | None, test: Callable, period: str) -> pd.Series:
+    """Whether each date passes a test against a period: 2024, 2024-06 or 2024-06-30. It is NA where it is unknown."""
+    cells, first = _as_text(cells), read_dates(cells, column, order)
+    months = by_value(cells, lambda cell: len(_parts(cell)) == 2 and not _serial(cell)).astype(bool)
+    if len(period) > 4 and period not in set(cells) and months.any() and _are_terms(first[months], cells[months]):
+        raise InputError(
+            f"'{column}' seems to hold terms or academic years, not months, so it cannot be compared with a date. "
+            "Use its own values, or a column of days."
+        )
+    last = first.mask(months, first + pd.offsets.MonthEnd(0))
+    passed, at_end = (
+        test(days.dt.strftime("%Y-%m-%d").fillna("").str[: len(period)], period) for days in (first, last)
+    )
+    if (split := passed != at_end).any():
         raise InputError(
             f"In '{column}', the date in {rows_named(cells.index[split])} is a whole month, and lies on both sides of "
             "the day given. Compare with the first of a month."
         )
-    return (days >= day).astype("boolean").mask(days.isna())
+    return passed.astype("boolean").mask(first.isna())
+
+
+def _are_terms(days: pd.Series, cells: pd.Series) -> bool:
+    """In 2022-2 the number never passes 4, year after year, and in 2010-11 it is always the next year."""
+    halves_or_quarters = days.dt.month.max() <= 4 and (days.dt.year.nunique() > 1 or cells.str.len().max() == 6)
+    academic = (days.dt.month == (days.dt.year + 1) % 100).all()
+    return bool(halves_or_quarters or academic) and not cells.str.contains("[A-Za-z]").any()
 
 
 def _as_text(cells: pd.Series) -> pd.Series:
     """Text cells, empty where they are unknown."""
-    text = cells.astype(object).map(cell_text, na_action="ignore").where(cells.notna(), "").astype(object)
+    text = cells.astype(object).where(cells.notna(), "").map(cell_text)
     return by_value(text, lambda cell: "" if canonical(cell) in NOT_RATED else cell).astype(object)
 
 
@@ -116,17 +116,17 @@ def _written(cell: str) -> Readings:
     parts = _parts(cell)
     if len(parts) == 1 and len(whole := parts[0]) == 8:
         parts = [whole[:4], whole[4:6], whole[6:]]
-    shape = "".join("M" if one in _MONTHS else "Y" if len(one) == 4 else "n" if len(one) < 3 else "?" for one in parts)
+    shape = "".join("M" if one in MONTHS else "Y" if len(one) == 4 else "n" if len(one) < 3 else "?" for one in parts)
     if shape in ("nY", "Yn") and "." in cell:  # 2024.1 is a number.
         return {}
     certain = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "MnY": "mdy", "Mnn": "mdy"}
     certain |= {"Yn": "ym", "YM": "ym", "nY": "my", "MY": "my"}
     if shape in certain:
-        layouts = dict.fromkeys(["dmy", "mdy", "ymd"], certain[shape])
+        layouts = dict.fromkeys(_ORDERS, certain[shape])
     elif shape == "nMn":
         layouts = {"dmy": "dmy", "mdy": "dmy", "ymd": "ymd"}
     else:
-        layouts = {order: order for order in {"nnY": ["dmy", "mdy"], "nnn": ["dmy", "mdy", "ymd"]}.get(shape, [])}
+        layouts = {order: order for order in {"nnY": ["dmy", "mdy"], "nnn": _ORDERS}.get(shape, [])}
     return {order: day for order, layout in layouts.items() if (day := _day(dict(zip(layout, parts, strict=True))))}
 
 
@@ -135,7 +135,7 @@ def _day(parts: Mapping[str, str]) -> date | None:
         year = int(parts["y"])
         if len(parts["y"]) == 2:
             year += 2000 if year < 69 else 1900
-        day = date(year, _MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1)))
+        day = date(year, MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1)))
     except ValueError:
         return None
     return day if 1900 <= year < 2100 else None
@@ -147,13 +147,13 @@ def _serial(cell: str) -> Readings:
         count = int(re.split("[.,]", cell)[0])
         for low, high, start, size in _SERIALS:
             if low <= count < high:
-                return dict.fromkeys(["dmy", "mdy", "ymd"], start + timedelta(count // size))
+                return dict.fromkeys(_ORDERS, start + timedelta(count // size))
     return {}
 
 
 def _order(found: Mapping[str, Readings], cells: pd.Series, column: str) -> str:
     """The one order that fits every cell."""
-    misfits = {order: [cell for cell in found if order not in found[cell]] for order in ("dmy", "mdy", "ymd")}
+    misfits = {order: [cell for cell in found if order not in found[cell]] for order in _ORDERS}
     fitting = {order: [one[order] for one in found.values()] for order in misfits if not misfits[order]}
     if not fitting:
         first, second = (cells.index[cells.isin(misfits[order])][0] for order in ("mdy", "dmy"))

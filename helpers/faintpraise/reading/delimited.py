@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice, zip_longest
+from itertools import count, islice, zip_longest
 
 from faintpraise.errors import InputError
 from faintpraise.reading import limits
@@ -38,18 +38,11 @@ def split(text: str, known: Callable[[list[str]], int]) -> tuple[list[list[str]]
 
 def _quoted(text: str, separator: str) -> tuple[list[list[str]], int | None]:
     """The rows, and the number of the first whose quotation marks go wrong."""
-    read = 0
-
-    def counted() -> Iterator[list[str]]:
-        nonlocal read
-        for row in _reader(text, separator, strict=True):
-            read += 1
-            yield row
-
+    numbers = count()
     try:
-        rows = collect(counted())
+        rows = collect(row for _, row in zip(numbers, _reader(text, separator, strict=True), strict=False))
     except csv.Error:
-        return [], read + 1
+        return [], next(numbers)
     return rows, _swallowing_row(rows, separator)
 
 

@@ -4,8 +4,11 @@ import json
 import re
 import warnings
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from faintpraise.errors import InputError
 from faintpraise.plumbing.decoding import decode
@@ -14,15 +17,16 @@ from faintpraise.reading.grids import Grid, cell_text, collect
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
 _COMPRESSED = (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh9", b"Rar!")
+_STATA_UNITS = {"d": "D", "m": "M", "c": "ms", "C": "ms"}  # By the letter after %t. Each counts from 1960.
 
 
-def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
+def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool = True) -> list[Grid]:
     """One grid per worksheet or table. Libraries' own errors can quote a cell, so none of them gets out."""
     limits.check_file(path)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return _by_content(path, encoding, known)
+            return _by_content(path, encoding, known, mac)
     except (InputError, MemoryError, ImportError):
         raise
     except PermissionError:
@@ -33,7 +37,7 @@ def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], in
         ) from None
 
 
-def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int]) -> list[Grid]:
+def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool) -> list[Grid]:
     with path.open("rb") as stream:
         start = stream.read(16)
     if start.startswith(XLSX):
@@ -50,13 +54,13 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
         raise InputError("It is compressed. Unzip it, and give the table that is inside.")
     if start.startswith((b"%PDF", b"{\\rtf")):
         raise InputError("It is a document, not a table. Export the table as CSV or xlsx.")
-    text, used = decode(path.read_bytes(), encoding)
+    text, used = decode(path.read_bytes(), encoding, mac=mac)
     grids = _from_text(text, used, known)
     if not encoding and not used.startswith(("utf-8", "ascii")):
         for grid in grids:
             grid.notes.append(
-                f"The text was read as {used}. If accents or quotes look wrong, give --encoding. If only some do, the "
-                "file mixes encodings: export it again as UTF-8."
+                f"The text was read as {used}. If accents or quotes look wrong, give --encoding, such as mac_roman. "
+                "If only some do, the file mixes encodings: export it again as UTF-8."
             )
     return grids
 
@@ -87,8 +91,7 @@ def _json(text: str) -> Grid:
     if not all(isinstance(record, dict) for record in records):
         raise InputError("Each JSON record must be an object with one key per column.")
     names = list(dict.fromkeys(name for record in records for name in record))
-    limits.check_size(len(records), len(records) * len(names))
-    rows = collect([names, *([record.get(name) for name in names] for record in records)])
+    rows = collect(chain([names], (map(record.get, names) for record in records)))
     return Grid([[cell.encode("utf-8", "replace").decode() for cell in row] for row in rows], "JSON", has_header=True)
 
 
@@ -117,7 +120,13 @@ def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     read = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
     about = read(str(path), metadataonly=True, encoding=as_bytes)[1]
     limits.check_size(about.number_rows or 0, (about.number_rows or 0) * (about.number_columns or 0))
-    frame, about = read(str(path), row_limit=limits.MAX_ROWS + 1, encoding=as_bytes)
+    frame, about = read(
+        str(path), row_limit=limits.MAX_ROWS + 1, encoding=as_bytes, disable_datetime_conversion=kind == "Stata"
+    )
+    for name, style in about.original_variable_types.items():
+        if dated := re.match(r"%-?t?([dmcC])", style):
+            start = np.datetime64("1960", _STATA_UNITS[dated[1]])
+            frame[name] = ["" if count != count else str(start + int(count)) for count in frame[name]]
     rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
     for name, pairs in about.variable_value_labels.items():

@@ -4,46 +4,38 @@ import re
 
 import pandas as pd
 
-_WORD = re.compile(r"[^\W\d_]{2,}")
-# A passage with one of these is English. They spare most files the identifier's model, which takes a second to load.
-_ENGLISH = frozenset(
-    {"the", "and", "with", "this", "that", "very", "she", "his", "they", "their", "you", "should", "needs", "good"}
-)
-_SAMPLED, _ENOUGH_WORDS, _WORTH_A_NOTE = 400, 8, 0.2
+from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.reading.values import by_value
+
+# A comment with one of these is English. They spare most files the identifier, which takes a second to load.
+_ENGLISH = re.compile(r"\b(?:the|and|with|this|that|very|she|his|they|their|you|should|needs|good)\b")
+_CLEAR = 15  # In log likelihood. Jargon and lists of adjectives look a little like Latin.
 
 
-def read_language(comments: pd.Series) -> tuple[bool, list[str]]:
-    """Whether most comments are English, and a note if a fifth or more are not."""
-    passages = _passages(comments.sample(min(len(comments), _SAMPLED), random_state=0))
-    doubtful = [text for text in passages if _ENGLISH.isdisjoint(_WORD.findall(text.lower()))]
-    if len(doubtful) <= _WORTH_A_NOTE * len(passages):
-        return True, []
+def read_language(comments: pd.Series) -> tuple[bool, pd.Series, list[str]]:
+    """Whether the study is in English, which of its comments are not if it is, and a note."""
+    languages = by_value(comments, _language)
+    # Misread comments scatter over many languages, and so few can make no finding.
+    foreign = ~languages.isin(["en", ""]) & (languages.map(languages.value_counts()) >= MIN_PEOPLE)
+    reason = "Masking, the built-in themes and the default models are made for English"
+    if foreign.sum() > (languages == "en").sum():
+        return False, foreign & False, [f"The comments are not in English. {reason}, so translate them first."]
+    note = f"{foreign.sum():,} comments ({foreign.mean():.0%}) are not in English, and their rows were left out."
+    return True, foreign, [f"{note} {reason}: translate them to use them."] if foreign.any() else []
+
+
+def _language(comment: str) -> str:
+    """A language's code, or "" where too little tells."""
+    text = comment[:1000].lower()
+    if _ENGLISH.search(text):
+        return "en"
     import py3langid
 
-    share = sum(py3langid.classify(text[:1000])[0] != "en" for text in doubtful) / len(passages)
-    if share > 0.5:
-        return False, [
-            "The comments are not in English. Masking, the built-in themes and the default models are made for "
-            "English, so translate the comments before relying on them."
-        ]
-    if share > _WORTH_A_NOTE:
-        return True, [
-            f"About {round(share, 1):.0%} of the comments are not in English, and will be masked and scored poorly. "
-            "Translate them, or leave them out with --where."
-        ]
-    return True, []
+    from faintpraise.masking.lexicon import tag
 
-
-def _passages(comments: pd.Series) -> list[str]:
-    """Texts with enough different words to tell their language. Short comments are joined until they have."""
-    found, pending = [], []
-    words: set[str] = set()
-    for comment in comments:
-        own = set(_WORD.findall(comment.lower()))
-        if not own <= words:
-            pending.append(comment)
-            words |= own
-        if len(words) >= _ENOUGH_WORDS:
-            found.append(" ".join(pending))
-            pending, words = [], set()
-    return found
+    words = re.findall(r"[^\W\d_]{2,}", text)
+    if sum(bool(tag(word)) for word in words) >= 0.75 * len(words):
+        return "en" if len(words) > 2 else ""
+    ranks = py3langid.rank(text)
+    best, score = ranks[0]
+    return best if best == "en" or score - dict(ranks)["en"] > _CLEAR else ""

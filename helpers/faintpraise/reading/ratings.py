@@ -10,7 +10,7 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import scales
 from faintpraise.reading.cells import Column
-from faintpraise.reading.values import DATE, by_value, canonical, is_not_rated, label_key, numbers
+from faintpraise.reading.values import DATE, by_value, canonical, is_not_rated, label_key, numbers, without_unit
 
 _POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
 _NUMBERED = [
@@ -20,7 +20,7 @@ _NUMBERED = [
 _SECOND_POINT = re.compile(r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]")
 _ANCHOR = re.compile(r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})")
 _CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
-_MAX_LABEL = 200
+_MAX_LABEL, _MAX_LABELS = 200, 20
 
 
 @dataclass
@@ -34,8 +34,14 @@ class Ratings:
     numbered: bool = True  # False where the file has only labels, and their numbers are ours.
 
 
-def read_ratings(column: Column, levels: Sequence[str] = (), decimal: str | None = None, title: str = "") -> Ratings:
-    """Labels without numbers are numbered from 0, lowest first. The `title` may explain the scale: "1 = best"."""
+def read_ratings(
+    column: Column,
+    levels: Mapping[str, float] = {},
+    decimal: str | None = None,
+    title: str = "",
+    flag: str = "--levels",
+) -> Ratings:
+    """`levels` gives each label's place. The `title` may explain the scale: "1 = best". Stops suggest the `flag`."""
     keys = by_value(column.text, label_key)
     listed = keys.isin([label_key(level) for level in levels])
     causes = {
@@ -61,18 +67,40 @@ def read_ratings(column: Column, levels: Sequence[str] = (), decimal: str | None
         values, labels = points.mask(two_labels.any() & (wording != "")), _labels(points, wording)
     if values.isna().any():
         first = keys[values.isna()].drop_duplicates().index
+        remarks = first[column.text[first].str.contains(r"\n\s*\n")]
+        if len(remarks) or len(first) > _MAX_LABELS:
+            raise InputError(
+                f"The rating column '{column.name}' holds remarks or free text in "
+                f"{rows_named(remarks if len(remarks) else first)}. Leave only the rating in each cell, and move "
+                "remarks to a column of their own, for --text."
+            )
         raise InputError(
             f"The rating column '{column.name}' has {len(first)} label(s) of unknown order, first seen in "
-            f"{rows_named(first)}. List every label from lowest to highest with --levels, and any that mean "
+            f"{rows_named(first)}. List every label from lowest to highest with {flag}, and any that mean "
             "'not rated' with --missing."
         )
-    if levels and scales.best_first(list(labels.values())):
+    if levels and scales.best_first(labels):
         notes.append(f"--levels seems to list '{column.name}' from best to worst. Its last level is taken as the best.")
     if not levels and not known and len(values):
         _refuse_stray_codes(values, column.name)
-        anchors = _anchors(title) | dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
-        notes += _check_direction(values, anchors, labels, column.name)
+        anchors = {float(point): label for point, label in _ANCHOR.findall(title)}
+        anchors |= dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
+        if not scales.require_rising(anchors, _whole_scale({*values, *anchors}), column.name, flag) and len(labels) > 1:
+            notes.append(
+                f"In '{column.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. "
+                f"If it is worse, list the numbers from worst to best with {flag}."
+            )
     return Ratings(values.reindex(reasons.index), reasons, labels, notes, bool(points.notna().all()))
+
+
+def places(levels: Sequence[str], *, mirrored: bool = False) -> dict[str, float]:
+    """Labels count from 0, and rising numbers stay as they are. With `mirrored`, falling ones keep their range."""
+    if len(set(map(label_key, levels))) < max(2, len(levels)):
+        raise InputError("--levels needs two or more different labels, from lowest to highest, each in its own quotes.")
+    points = _as_numbers(levels)
+    if mirrored and points.is_monotonic_decreasing:
+        points = points.min() + points.max() - points
+    return dict(zip(levels, points if points.is_monotonic_increasing else map(float, range(len(levels))), strict=True))
 
 
 def uses_levels(column: Column, levels: Sequence[str]) -> bool:
@@ -81,6 +109,13 @@ def uses_levels(column: Column, levels: Sequence[str]) -> bool:
     seen = {label_key(part) for cell in cells for part in (cell, *_parts(cell)) if part}
     seen |= {re.sub(r"[.,]0+$", "", key) for key in seen}
     return not seen.isdisjoint(map(label_key, levels))
+
+
+def reversing(column: Column, values: pd.Series) -> str:
+    """The levels that would turn a column's order round."""
+    cells = column.text[values.index].groupby(values).first()[::-1]
+    points = numbers(by_value(cells, lambda cell: _parts(cell)[0] or cell), column.name, ",")
+    return scales.listed(list(cells if points.isna().any() else points))
 
 
 def points_of(labels: Mapping[float, str]) -> dict[str, float]:
@@ -102,7 +137,7 @@ def _points(column: Column, decimal: str | None) -> tuple[pd.Series, pd.Series]:
     """Each cell's number and wording. The numbers that people saw come before the codes that SPSS or Stata stored."""
     wording = by_value(column.text, lambda cell: _parts(cell)[1]).astype(object)
     in_label = numbers(by_value(column.text, lambda cell: _parts(cell)[0]), column.name, ".")
-    seen = numbers(column.text, column.name, decimal).fillna(in_label)
+    seen = numbers(without_unit(column.text), column.name, decimal).fillna(in_label)
     if seen.notna().all():
         return seen, wording
     stored = numbers(column.codes, column.name, decimal)
@@ -124,41 +159,29 @@ def _labels(points: pd.Series, wording: pd.Series) -> dict[float, str]:
 
 
 def _from_levels(
-    keys: pd.Series, points: pd.Series, wording: pd.Series, levels: Sequence[str]
+    keys: pd.Series, points: pd.Series, wording: pd.Series, levels: Mapping[str, float]
 ) -> tuple[pd.Series, dict[float, str]]:
-    """A level can be given as the whole cell, its number or its wording. Rising numbers stay as they are."""
-    listed, as_numbers = list(map(label_key, levels)), numbers(pd.Series(list(levels), dtype=object), "", ",")
-    if len(set(listed)) < max(2, len(listed)):
-        raise InputError("--levels needs two or more different labels, from lowest to highest, each in its own quotes.")
-    rising = as_numbers.notna().all() and as_numbers.is_monotonic_increasing
-    places = as_numbers.tolist() if rising else [float(place) for place in range(len(levels))]
-    by_key = dict(zip(listed, places, strict=True))
-    by_number = {number: place for number, place in zip(as_numbers, places, strict=True) if not np.isnan(number)}
+    """A level can be given as the whole cell, its number or its wording."""
+    own = dict(zip(levels, _as_numbers(list(levels)), strict=True))
+    by_key = {label_key(level): place for level, place in levels.items()}
+    by_number = {own[level]: place for level, place in levels.items() if not np.isnan(own[level])}
     values = keys.map(by_key).astype(float)
     values = values.fillna(by_value(wording[wording != ""], label_key).map(by_key).astype(float))
     values = values.fillna(points.map(by_number).astype(float))
     worded = _labels(points, wording)
-    if rising:
+    if own == levels:
         return values, worded
-    named = zip(places, levels, as_numbers, strict=True)
-    return values, {place: f"{level} - {worded[own]}" if own in worded else level for place, level, own in named}
+    return values, {at: f"{one} - {worded[own[one]]}" if own[one] in worded else one for one, at in levels.items()}
 
 
-def _anchors(title: str) -> dict[float, str]:
-    return {float(point): label for point, label in _ANCHOR.findall(title)}
+def _as_numbers(levels: Sequence[str]) -> pd.Series:
+    return numbers(pd.Series(levels, dtype=object), "", ",")
 
 
-def _check_direction(values: pd.Series, anchors: dict[float, str], labels: dict[float, str], column: str) -> list[str]:
-    """`anchors` are all the words that go with a number, and `labels` those that may be shown."""
-    points = sorted({*values.unique(), *anchors})
-    if all(point % 1 == 0 for point in points) and points[-1] - points[0] <= 100:
-        points = list(np.arange(points[0], points[-1] + 1))  # A point that nobody chose still keeps the others apart.
-    if scales.require_rising(anchors, points, column) or len(labels) < 2:
-        return []
-    return [
-        f"In '{column}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. "
-        "If it is worse, list the numbers from worst to best with --levels."
-    ]
+def _whole_scale(points: set[float]) -> list[float]:
+    """A point that nobody chose still keeps the others apart."""
+    whole = all(point % 1 == 0 for point in points) and max(points) - min(points) <= 100
+    return list(np.arange(min(points), max(points) + 1)) if whole else sorted(points)
 
 
 def _refuse_dates(column: Column) -> None:

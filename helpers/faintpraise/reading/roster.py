@@ -38,7 +38,7 @@ def read_roster(settings: Settings) -> Roster | None:
         raise InputError("--roster needs --subject, the column that both files share.")
     with naming(settings.roster):
         wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust, *by.columns(settings)]
-        table = read_table(Path(settings.roster), wanted, encoding=settings.encoding)
+        table = read_table(Path(settings.roster), wanted, encoding=settings.encoding, mac=False)
         if settings.encoding:
             _refuse_garbled(table)
         column = read_column(settings.subject, table.column(settings.subject), table.codes(settings.subject))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import by, ids, limits, main_rating, repeats, selection, surveys
+from faintpraise.reading import by, ids, layouts, limits, main_rating, repeats, selection, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -42,6 +42,7 @@ REASONS = {
     "damaged_rating": "rating replaced by a spreadsheet's error",
     "damaged_comment": "comment replaced by a spreadsheet's error",
     "empty_comment": "comment empty or a placeholder",
+    "not_english": "comment not in English",
 }
 
 
@@ -120,6 +121,9 @@ class _Builder:
         self._ratings(damaged)
         self._exclude(damaged, "damaged_comment")
         self._exclude(self.rows["comment"] == "", "empty_comment")
+        self.sample.english, foreign, notes = read_language(self.rows["comment"][self.open])
+        self._exclude(foreign, "not_english")
+        self.notes += notes
         self._extras()
         self._by()
         if self.settings.where:
@@ -159,6 +163,7 @@ class _Builder:
 
     def _comments(self) -> pd.Series:
         """Returns the rows in which any box is damaged."""
+        layouts.require_one_writer(self.settings.text)
         boxes, damaged = [], pd.Series(False, self.rows.index)
         for name in self.settings.text:
             column = self._noted(self.source.answers(name))
@@ -169,6 +174,7 @@ class _Builder:
                     f"{limits.MAX_COMMENT:,} characters. Look for an unclosed quotation mark, or shorten it."
                 )
             cells = column.text.mask(long, "")
+            layouts.require_text(cells[self.open], name)
             boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
             damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
@@ -259,13 +265,14 @@ class _Builder:
                     "With it, performance is held equal and a mismatch is tested."
                 )
             return
-        columns = [self._noted(self.source.answers(name)).at(self.open) for name in names]
+        columns = [self._noted(self.source.answers(name)) for name in names]
         titles = [" ".join(self.table.titles()[self.table.find(name) or 0]) for name in names]
-        each, main = main_rating.read_each(columns, titles, self.settings)
+        each, main = main_rating.read_each(columns, self.open, titles, self.settings)
         self.rows["rating"], self.sample.labels = main.values, main.labels
         for name in names if len(names) > 1 else ():
             self.rows[f"rating:{name}"] = each[name].values
         self.notes += main.notes
+        layouts.require_together(self.rows[self.open])
         self._forms(damaged)
         for reason in set(main.reasons) - {""}:
             self._exclude((main.reasons == reason) & self.rows["rating"].isna(), reason)
@@ -346,5 +353,3 @@ class _Builder:
                     self.notes.append(f"In '{column}', {spellings} merged into '{level}'.")
         levels = {column: list(used[f"group:{column}"].dropna().unique()) for column in self.settings.group}
         self.sample.references = read_references(self.settings.reference, levels)
-        self.sample.english, notes = read_language(used["comment"])
-        self.notes += notes

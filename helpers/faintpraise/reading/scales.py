@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from faintpraise.errors import InputError
 from faintpraise.plumbing.wordlists import valences
@@ -34,18 +34,18 @@ _GRADES = {
         -2: "poor poorly worst lowest bottom never unacceptable unsatisfactory inadequate deficient fail fails failing "
         "novice unsafe",
         -1: "below low lower weak worse marginal borderline rarely seldom disagree dissatisfied ineffective beginner "
-        "concerns deficiencies improvement remediation unlikely",
+        "reject rejection concerns deficiencies improvement remediation unlikely",
         -0.5: "fair developing",
         0: "average middle neutral neither meets satisfactory acceptable adequate sometimes pass competent",
         1: "good above high higher upper top strong better agree often usually satisfied effective proficient exceeds "
-        "likely independent ready",
+        "likely independent ready accept",
         2: "excellent outstanding exceptional exemplary superb superior best highest always expert honors honours "
         "distinction master mastery aspirational",
     }.items()
     for word in words.split()
 }
 _MAX_SHOWN = 21
-_STRONGER = {"very", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
+_STRONGER = {"very", "strong", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
 _DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
 
 
@@ -59,7 +59,7 @@ def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | N
     return None
 
 
-def require_rising(labels: Mapping[float, str], points: list[float], column: str) -> bool:
+def require_rising(labels: Mapping[float, str], points: list[float], column: str, flag: str) -> bool:
     """Stop if the labels say that higher is not better. Returns whether they say that it is."""
     graded = {point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None}
     if not graded:
@@ -72,27 +72,28 @@ def require_rising(labels: Mapping[float, str], points: list[float], column: str
     if backwards and not _falls(grades[::-1]):
         raise InputError(
             f"The labels of the rating column '{column}' say that a lower number is better. List the scale from "
-            f"worst to best with {_option(points[::-1])} (or, if higher is better after all, {_option(points)})."
+            f"worst to best with {flag} {listed(points[::-1])} (or, if higher is better, {flag} {listed(points)})."
         )
     # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to be no rating.
     beyond_the_ends = (grades[-1] >= 2 and max(labels) > last) or (grades[0] <= -2 and min(labels) < first)
     if _falls(grades) or beyond_the_ends:
         raise InputError(
             f"The labels of the rating column '{column}' may not get better as their numbers rise. List the numbers "
-            f"from worst to best, as in {_option(points)}, and give any that means 'not rated' with --missing."
+            f"from worst to best, as in {flag} {listed(points)}, and give any that means 'not rated' with --missing."
         )
     return grades[-1] > grades[0] and last == max(labels)
 
 
-def best_first(levels: Sequence[str]) -> bool:
-    """Whether a list of labels begins with a better one than it ends with."""
-    grades = [grade for grade in map(_grade, levels) if grade is not None]
+def best_first(labels: Mapping[float, str]) -> bool:
+    """Whether a scale's labels begin with a better one than they end with."""
+    grades = [grade for grade in map(_grade, labels.values()) if grade is not None]
     return bool(grades) and grades[0] - grades[-1] >= 1
 
 
-def _option(points: list[float]) -> str:
-    shown = [f"{point:g}" for point in points]
-    return " ".join(["--levels", *(shown if len(shown) <= _MAX_SHOWN else [*shown[:2], "...", shown[-1]])])
+def listed(levels: Sequence[float | str]) -> str:
+    """As they are typed after --levels."""
+    shown = [f'"{level}"' if isinstance(level, str) else f"{level:g}" for level in levels]
+    return " ".join(shown if len(shown) <= _MAX_SHOWN else [*shown[:2], "...", shown[-1]])
 
 
 def _falls(grades: list[float]) -> bool:
@@ -101,13 +102,13 @@ def _falls(grades: list[float]) -> bool:
 
 
 def _grade(label: str) -> float | None:
-    """The first graded word decides, as in "below average"."""
+    """The first graded word decides, as in "below average", unless it only strengthens the next: "strong reject"."""
     words = re.findall(r"[^\W\d_]+", label.casefold())
     grades: list[float | None] = [_GRADES.get(word) for word in words]
     if len(words) <= 2 and all(grade is None for grade in grades):
         grades = [valences()[word] / 2 if word in valences() else None for word in words]
-    for at, grade in enumerate(grades):
-        if grade is not None:
+    for at, (grade, following) in enumerate(zip_longest(grades, grades[1:])):
+        if grade is not None and not (words[at] in _STRONGER and following):
             before = set(words[:at])
             if before & _DENIALS:
                 return -1 if grade >= 0 else 0

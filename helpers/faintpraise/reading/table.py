@@ -1,7 +1,6 @@
 """Find the header in a grid, and set aside the rows around it that are not data."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -55,6 +54,8 @@ class Table:
         place = self.find(name)
         if place is None:
             hint = did_you_mean(name, [one for one in self.names if len(one) < 40])
+            if ":" in name and self.find(dated := name.rpartition(":")[0]) is not None:
+                hint = f" Dates can be split only as {dated}:year or, in --by, at a day: {dated}:2017-07-01."
             raise InputError(f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns.")
         return self.cells[place]
 
@@ -78,7 +79,7 @@ def naming(path: Path | str) -> Iterator[None]:
 
 
 def read_table(
-    path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, encoding: str | None = None
+    path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, encoding: str | None = None, mac: bool = True
 ) -> Table:
     """The table in a file. The `wanted` column names pick out its separator, worksheet and header row."""
     keys = set(map(header_key, wanted))
@@ -86,13 +87,11 @@ def read_table(
     def known(row: list[str]) -> int:
         return len(keys & {header_key(cell) for cell in row if len(cell) < 1000})
 
-    grids = [grid for grid in read_grids(path, encoding, known) if any(grid.rows)]
+    grids = [grid for grid in read_grids(path, encoding, known, mac) if any(grid.rows)]
     if not grids:
         raise InputError("It holds no rows. Export it again.")
     grid = _choose(grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet)
     rows = [(number, list(map(str.strip, row))) for number, row in enumerate(grid.rows, 1) if row]
-    if len(rows) < 2:
-        raise InputError("It has no rows of data under a header. Export it again.")
     at = 0 if grid.has_header else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
     table = _frame(rows[at][1], rows[at + 1 :], grid)
     if at:
@@ -180,15 +179,10 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
     units = all(re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell) for cell in rows[0])
     if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
         return 1
-    odd = 0
-    for place, cell in enumerate(rows[0]):
-        below = Counter(row[place] for row in rows[1:] if place < len(row) and row[place])
-        numeric = sum(count for value, count in below.items() if NUMBER.fullmatch(value)) > 0.8 * below.total()
-        if cell and below and (numeric or len(below) <= below.total() / 5):
-            if canonical(cell) in set(map(canonical, below)) | NOT_RATED or NUMBER.fullmatch(cell):
-                return 0
-            odd += 1
-    return int(odd > 0 and any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header))
+    # Under names such as Q1, a row of questions has no number, and nothing that another row has too.
+    answers = {canonical(cell) for row in rows[1:] for cell in row} | NOT_RATED
+    answered = any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell)
+    return int(not answered and len(rows) > 5 and any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header))
 
 
 def _survey_rows(rows: list[list[str]]) -> int:

@@ -12,16 +12,33 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 
 NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d+)*[.,]?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
-_MONTH = (
-    r"(?:jan|januar[yi]?|janv|ene|gen|feb|februar[yi]?|f[ée]vr?|m[aä]r|march|mars|mrz|mrt|a[pbv]r|a[pbv]ril|ma[yig]"
-    r"|mei|ju[nl][eyi]?|juin|juil|giu|lug|aug|august|ago|ao[uû]t|sept?|set|september|o[ckt]t|october|nov|november"
-    r"|d[eéi][cz]|december)\.?"
-)
+MONTHS = {
+    name: number
+    for number, names in enumerate(
+        [
+            "jan january januar januari janv janvier ene enero gen gennaio",
+            "feb february februar februari fév févr février febrero febbraio",
+            "mar march mär märz mrz mrt maart mars marzo",
+            "apr april avr avril abr abril aprile",
+            "may mai mei mayo mag maggio",
+            "jun june juni juin junio giu giugno",
+            "jul july juli juil juillet julio lug luglio",
+            "aug august augustus août aout ago agosto",
+            "sep sept september septembre septiembre set settembre",
+            "oct october okt oktober octobre octubre ott ottobre",
+            "nov november novembre noviembre",
+            "dec december dez dezember déc décembre dic diciembre dicembre",
+        ],
+        1,
+    )
+    for name in names.split()
+}
 DATE = re.compile(
-    rf"\d{{1,4}}[-./]\d\d?[-./]\d{{1,4}}(?:[ T]\d.*)?|(?:19|20)\d\d[-/]\d\d"
-    rf"|(?:\d\d?[-./ ]+)?{_MONTH}(?:[-./ ,]+\d{{1,4}}){{0,2}}",
+    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:[ T]\d.*)?|(?:19|20)\d\d[-/]\d\d"
+    rf"|(?:\d\d?[-./ ]+)?(?:{'|'.join(MONTHS)})\.?(?:[-./ ,]+\d{{1,4}}){{0,2}}",
     re.IGNORECASE,
 )
+_WITH_UNIT = re.compile(rf"({NUMBER.pattern})\s*(%|/\s*\d{{1,3}})(?:\s*\([\d\s./]+\))?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 
 
@@ -104,6 +121,14 @@ def by_value(cells: pd.Series, convert: Callable[[str], Any]) -> pd.Series:
     return (
         pd.Series([convert(value) for value in distinct.tolist()], name=cells.name).take(places).set_axis(cells.index)
     )
+
+
+def without_unit(cells: pd.Series) -> pd.Series:
+    """Where every number is out of the same total, as in "58 %", "90% (18/20)" or "4 / 5", the bare numbers."""
+    found = {cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)}
+    units = {match and match[2].lstrip("/ ") for match in found.values()}
+    bare = {cell: match[1] for cell, match in found.items() if match}
+    return by_value(cells, lambda cell: bare.get(cell, cell)) if bare and len(units) == 1 else cells
 
 
 def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:

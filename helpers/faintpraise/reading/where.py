@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
+from faintpraise.reading.dates import YEAR, compared, is_date, looks_like_dates
 from faintpraise.reading.levels import matches, option_key
-from faintpraise.reading.values import NOT_RATED, NUMBER, by_value, canonical, header_key, numbers
+from faintpraise.reading.values import NOT_RATED, by_value, canonical, header_key, numbers, without_unit
 from faintpraise.settings import Settings
 
-_SIGNS = {">=": operator.ge, ">": operator.gt, "<": operator.lt, "<=": operator.le, "!=": operator.ne}
+_SIGNS = {">=": operator.ge, ">": operator.gt, "<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
 # The first "=" decides, since a column's name or a value can hold < or >, as in "age=<50".
 _FORMS = [re.compile(r"([^=]*?)([<>!]?=)(.*)", re.DOTALL), re.compile(r"(.*[^<>])([<>])([^<>]*)", re.DOTALL)]
 
@@ -33,47 +33,31 @@ class Condition:
 
     def met(self, cells: pd.Series, settings: Settings) -> pd.Series:
         """True or False for each cell, and NA where an unknown cell cannot be compared."""
-        value = self.value.strip()
-        if self.sign == "=":
-            return matches(cells, option_key(self.value)).astype("boolean")
-        if is_date(value):
-            return self._by_day(cells, settings.date_order)
-        if NUMBER.fullmatch(value) and looks_like_dates(cells):
-            if not re.fullmatch(r"(?:19|20)\d\d", value):
-                raise InputError(f"'{self.column}' holds dates, so --where needs a year, or a day like 2017-07-01.")
-            return self._compare(read_dates(cells, self.column, settings.date_order).dt.year, float(value))
-        if NUMBER.fullmatch(value):
-            values = numbers(cells, self.column, settings.decimal)
+        column, sign, value = self.column, self.sign, self.value.strip()
+        same, dated = matches(cells, option_key(value)), looks_like_dates(cells)
+        is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", value) and is_date(value)
+        if (is_day and sign != "=") or (dated and (is_day or re.fullmatch(rf"{YEAR}(?:-\d\d)?", value))):
+            return compared(cells, column, settings.date_order, _SIGNS[sign], value)
+        if sign == "=":
+            if re.match(r"[<>]\s*-?\d", value) and not cells.str.match("[<>]").any():
+                raise InputError(f'In --where, the = comes second: write "{column}{value[0]}=VALUE".')
+            return same.astype("boolean")
+        if (dated or is_date(value)) and not (sign == "!=" and (same.any() or not value)):
+            raise InputError(f"If '{column}' holds dates, give --where a year, or year, month and day: 2017-07-01.")
+        limit = numbers(pd.Series([value]), "--where", settings.decimal)[0]
+        if pd.notna(limit):
+            values = numbers(without_unit(cells), column, settings.decimal)
             odd = values.isna() & ~by_value(cells, canonical).isin(NOT_RATED)
             if not odd.any():
-                return self._compare(values, numbers(pd.Series([value]), "--where", settings.decimal)[0])
-            if self.sign != "!=":
+                return _SIGNS[sign](values, limit).astype("boolean").mask(values.isna())
+            if sign != "!=":
                 raise InputError(
-                    f"--where compares '{self.column}' with a number, but it holds none in "
+                    f"--where compares '{column}' with a number, but it holds none in "
                     f"{rows_named(cells.index[odd])}. Mend those cells, or list the values that you want with =."
                 )
-        if self.sign != "!=":
-            raise InputError(f"In --where, {self.column}{self.sign} needs a number, or a day like 2017-07-01.")
-        return (~matches(cells, option_key(self.value))).astype("boolean").mask(matches(cells, ""))
-
-    def _compare(self, values: pd.Series, limit: float) -> pd.Series:
-        if pd.isna(limit):
-            raise InputError(f"In --where, {self.column}{self.sign} needs a number, or a day like 2017-07-01.")
-        return _SIGNS[self.sign](values, limit).astype("boolean").mask(values.isna())
-
-    def _by_day(self, cells: pd.Series, order: str | None) -> pd.Series:
-        """A day lasts until midnight, so "<=2024-06-30" includes that evening."""
-        if not re.fullmatch(r"\d{4}-\d\d-\d\d", self.value.strip()):
-            raise InputError(f"In --where, write the day as year, month and day: {self.column}{self.sign}2017-07-01.")
-        day = pd.Timestamp(self.value.strip())
-
-        def since(days_later: int) -> pd.Series:
-            return on_or_after(cells, self.column, order, day + pd.Timedelta(days=days_later))
-
-        if self.sign == "!=":
-            return ~since(0) | since(1)
-        later = since(0 if self.sign in (">=", "<") else 1)
-        return later if self.sign.startswith(">") else ~later
+        if sign != "!=":
+            raise InputError(f"In --where, {column}{sign} needs a number, or a day like 2017-07-01.")
+        return (~same).astype("boolean").mask(matches(cells, ""))
 
 
 def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:

@@ -3,9 +3,13 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 from typing import IO, Any
+
+import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import limits
@@ -19,6 +23,7 @@ _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Z]+)(\d+):[A-Z]+
 _HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\b(?=[^>]*\shidden=["'](?:1|true))[^>]*\sr=["'](\d+)""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _NEVER_CALCULATED = "#CALC!"
+_LINE_BREAK = "\ue000"
 
 
 def read_xlsx(path: Path) -> list[Grid]:
@@ -34,13 +39,18 @@ def read_xlsx(path: Path) -> list[Grid]:
                 continue
             xml = archive.read(sheet._worksheet_path)
             # A read-only sheet gives a formula or its result, and tells nothing of merged cells or hidden rows.
-            typed = load_workbook(source, read_only=True)[sheet.title] if _FORMULA.search(xml) else None
+            rows: Iterable[Iterable[Any]] = (map(_shown, row) for row in _cells(sheet))
+            if _FORMULA.search(xml):
+                typed = load_workbook(source, read_only=True)[sheet.title]
+                rows = (map(_result, *pair) for pair in zip(_cells(sheet), _cells(typed), strict=True))
             merged = [
                 (column_index_from_string(letters.decode()) - 1, int(top) - 1, int(bottom))
                 for letters, top, bottom in _MERGED.findall(xml)
             ]
             hidden = [int(number) - 1 for number in _HIDDEN_ROW.findall(xml)]
-            grids.append(_sheet(_xlsx_rows(sheet, typed), "Excel workbook", sheet.title, merged, hidden))
+            grids.append(_sheet(rows, "Excel workbook", sheet.title, merged, hidden))
+            if sheet.parent.epoch.year == 1904:
+                _refuse_day_counts(grids[-1])
     return grids
 
 
@@ -66,19 +76,21 @@ def read_xls(path: Path, encoding: str | None) -> list[Grid]:
             merged = [(left, top, bottom) for top, bottom, left, _ in sheet.merged_cells]
             hidden = [at for at, row in sheet.rowinfo_map.items() if row.hidden]
             grids.append(_sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden))
+            if book.datemode:
+                _refuse_day_counts(grids[-1])
     return grids
 
 
 def read_html(text: str) -> list[Grid]:
-    from lxml import html
-
-    page = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True))
-    for element in page.iter("br", "p", "div", "li"):
-        element.tail = "\n" + (element.tail or "")
-    tables = [table.xpath("./tr|./thead/tr|./tbody/tr") for table in page.iter("table")]
-    if not any(tables):
-        raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.")
-    return [Grid(collect(_html_rows(rows)), "HTML table") for rows in tables]
+    # pandas joins a cell's lines, and would take <th> for a header, whose repeated names it changes.
+    text = re.sub(r"(?i)<br\b[^>]*>|(?=</(?:p|div|li)>)", _LINE_BREAK, text)
+    text = re.sub(r"(?i)</?t(?:head|body|foot)\b[^>]*>", "", re.sub(r"(?i)(</?t)h\b", r"\1d", text))
+    as_typed: dict[str, Any] = {"converters": defaultdict(lambda: str), "keep_default_na": False, "thousands": None}
+    try:
+        tables = pd.read_html(io.BytesIO(text.encode()), flavor="lxml", encoding="utf-8", **as_typed)
+    except ValueError:
+        raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.") from None
+    return [Grid(collect(map(_html_row, table.to_numpy())), "HTML table") for table in tables]
 
 
 def _sheet(
@@ -100,13 +112,24 @@ def _sheet(
     return grid
 
 
+def _refuse_day_counts(grid: Grid) -> None:
+    """Elsewhere a bare count of days runs from 1900."""
+    for place, cells in enumerate(zip_longest(*grid.rows, fillvalue=""), 1):
+        counts = [float(cell) for cell in cells if re.fullmatch(r"\d+(?:\.\d+)?", cell)]
+        if counts and min(counts) > 31_000 and max(counts) < 55_000:
+            raise InputError(
+                f"It counts days from 1904, and column {place} may hold bare counts of days, which would be four years "
+                "early. If they are dates, format them as dates. If not, save it as CSV."
+            )
+
+
 def _require_workbook(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > 2 * limits.MAX_BYTES:
         raise InputError("It unpacks to more than the limit of 2 GB. Save the needed columns as CSV.")
     names = archive.namelist()
     if not any(name.startswith("xl/worksheets/") and name.endswith(".xml") for name in names):
-        if {"[Content_Types].xml", "mimetype"} & set(names):
-            raise InputError("It is a document, but not an xlsx workbook. Save the table as CSV or xlsx.")
+        if {"[Content_Types].xml", "mimetype", "Index/Document.iwa", "Index.zip"} & set(names):
+            raise InputError("It is another program's document, such as Numbers'. Export the table as CSV or xlsx.")
         raise InputError("It is a zip archive. Unzip it, and give the table that is inside.")
 
 
@@ -125,12 +148,9 @@ def _as_transitional(archive: zipfile.ZipFile) -> IO[bytes] | None:
     return copy
 
 
-def _xlsx_rows(sheet: Any, typed: Any) -> Iterator[Iterable[Any]]:
+def _cells(sheet: Any) -> Iterable[Any]:
     sheet.reset_dimensions()
-    if typed is None:
-        return (map(_shown, row) for row in sheet.iter_rows())
-    typed.reset_dimensions()
-    return (map(_result, *rows) for rows in zip(sheet.iter_rows(), typed.iter_rows(), strict=True))
+    return sheet.iter_rows()
 
 
 def _shown(cell: Any) -> Any:
@@ -156,19 +176,7 @@ def _padded(value: Any, style: str | None) -> Any:
     return value
 
 
-def _html_rows(rows: list[Any]) -> Iterator[list[str]]:
-    def span(cell: Any, attribute: str, most: int) -> int:
-        given = cell.get(attribute, "")
-        return min(max(int(given), 1), most) if given.isdecimal() else 1
-
-    from_above: dict[int, tuple[str, int]] = {}  # By column: a text, and the row after the last that it spans.
-    for at, element in enumerate(rows):
-        found = {place: text for place, (text, end) in from_above.items() if at < end}
-        place = 0
-        for cell in element.xpath("./td|./th"):
-            for text in [str(cell.text_content()), *[""] * (span(cell, "colspan", 1000) - 1)]:
-                while place in found:
-                    place += 1
-                found[place] = text
-                from_above[place] = (text, at + span(cell, "rowspan", len(rows)))
-        yield [found.get(place, "") for place in range(max(found, default=-1) + 1)]
+def _html_row(cells: Iterable[str]) -> list[str]:
+    """pandas repeats a title in every column that it spans."""
+    row = [cell.replace(_LINE_BREAK, "\n") for cell in cells]
+    return row[:1] if len(set(row)) == 1 else row
