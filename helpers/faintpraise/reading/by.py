@@ -2,8 +2,9 @@
 
 import operator
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import pandas as pd
 
@@ -50,8 +51,12 @@ class By:
 def columns(settings: Settings) -> list[str]:
     """The columns that --by names. None may be one that holds comments, ratings or people."""
     names = list(dict.fromkeys(By.parse(option).column for option in settings.by))
-    for name in names:
-        _refuse_role(name, settings)
+    taken = {"text": settings.text, "rating": settings.ratings, "names": settings.names}
+    taken |= {"subject": (settings.subject or "",), "assessor": (settings.assessor or "",)}
+    taken["group"] = settings.group if len(settings.group) == 1 else ()
+    for name, role in product(names, taken):
+        if header_key(name) in map(header_key, taken[role]):
+            raise InputError(f"The column '{name}' is given for both --{role} and --by. Each needs its own column.")
     return names
 
 
@@ -75,20 +80,6 @@ def read_by(
     if not by.cut:
         _require_categories(levels.dropna(), by.column, people, private)
     return levels
-
-
-def _refuse_role(column: str, settings: Settings) -> None:
-    taken: dict[str, Sequence[str | None]] = {
-        "text": settings.text,
-        "rating": settings.ratings,
-        "subject": [settings.subject],
-        "assessor": [settings.assessor],
-        "names": settings.names,
-        "group": settings.group if len(settings.group) == 1 else (),
-    }
-    for role, names in taken.items():
-        if header_key(column) in map(header_key, filter(None, names)):
-            raise InputError(f"The column '{column}' is given for both --{role} and --by. Each needs its own column.")
 
 
 def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, private: Collection[str]) -> None:

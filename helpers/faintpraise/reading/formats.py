@@ -131,13 +131,8 @@ def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
     for name, pairs in about.variable_value_labels.items():
         grid.labels[text(name)] = {text(code): text(label).strip() for code, label in pairs.items()}
-    ascii_only = all(cell.isascii() for row in rows for cell in row)
-    if not (encoding or ascii_only or _states_encoding(path)):
+    with path.open("rb") as stream:  # SPSS files state their encoding, and Stata's are UTF-8 since its format 118.
+        stated = re.match(rb"\$FL|<stata_dta><header><release>(?:11[89]|12)", stream.read(40))
+    if not (encoding or stated or all(cell.isascii() for row in rows for cell in row)):
         grid.notes.append("The file does not state its encoding. If accents or quotes look wrong, give --encoding.")
     return grid
-
-
-def _states_encoding(path: Path) -> bool:
-    """SPSS files do, and Stata's have been UTF-8 since its format 118."""
-    with path.open("rb") as stream:
-        return bool(re.match(rb"\$FL|<stata_dta><header><release>(?:11[89]|12)", stream.read(40)))

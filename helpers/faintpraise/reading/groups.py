@@ -7,6 +7,7 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.reading.levels import level_key, read_levels
 from faintpraise.reading.source import Source
+from faintpraise.reading.surveys import redcap_forms
 from faintpraise.reading.values import by_value
 
 
@@ -29,7 +30,7 @@ def read_group(source: Source, name: str, judged: pd.Series) -> Group:
     levels = by_value(read_levels(cells, recode)[0].dropna(), lambda level: spelling.get(level_key(level), level))
     levels = levels.reindex(cells.index).astype(object)
     by_subject = claims.dropna().groupby(level=0)
-    if len(listed) or source.records:
+    if len(listed) or redcap_forms(source.table):
         levels = levels.where(levels.notna(), subjects.map(by_subject.first()))
     conflicted = judged & (subjects.map(by_subject.nunique()) > 1)
 

@@ -32,7 +32,6 @@ class Source:
     def __init__(self, table: Table, roster: Roster | None, settings: Settings) -> None:
         self.table, self.roster, self.settings = table, roster, settings
         self.recodes = recodes(settings.recode, recodable(settings))
-        self.records = surveys.redcap_records(table, settings.subject)
         self._fields: dict[str, Column] = {}
         self._refuse_shared_columns()
 
@@ -51,7 +50,7 @@ class Source:
             elif self.roster and self.table.find(name) is None and self.roster.has(name):
                 self._fields[name] = self._joined(self.roster, name)
             else:
-                codes = self.records.spread(self.table.codes(name)) if self.records else self.table.codes(name)
+                codes = surveys.spread(self.table, name, self.settings.subject)
                 self._fields[name] = self._read(name, self.table.labelled(codes), codes)
         return self._fields[name]
 

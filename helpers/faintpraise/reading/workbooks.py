@@ -3,9 +3,8 @@
 import io
 import re
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,7 +22,7 @@ _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Z]+)(\d+):[A-Z]+
 _HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\b(?=[^>]*\shidden=["'](?:1|true))[^>]*\sr=["'](\d+)""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _NEVER_CALCULATED = "#CALC!"
-_LINE_BREAK = "\ue000"
+_LINE_BREAK = "\ue000"  # A stand-in, since pandas joins a cell's lines.
 
 
 def read_xlsx(path: Path) -> list[Grid]:
@@ -48,9 +47,7 @@ def read_xlsx(path: Path) -> list[Grid]:
                 for letters, top, bottom in _MERGED.findall(xml)
             ]
             hidden = [int(number) - 1 for number in _HIDDEN_ROW.findall(xml)]
-            grids.append(_sheet(rows, "Excel workbook", sheet.title, merged, hidden))
-            if sheet.parent.epoch.year == 1904:
-                _refuse_day_counts(grids[-1])
+            grids.append(_sheet(rows, "Excel workbook", sheet.title, merged, hidden, sheet.parent.epoch.year == 1904))
     return grids
 
 
@@ -75,29 +72,27 @@ def read_xls(path: Path, encoding: str | None) -> list[Grid]:
             rows = (map(shown, row) for row in sheet.get_rows())
             merged = [(left, top, bottom) for top, bottom, left, _ in sheet.merged_cells]
             hidden = [at for at, row in sheet.rowinfo_map.items() if row.hidden]
-            grids.append(_sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden))
-            if book.datemode:
-                _refuse_day_counts(grids[-1])
+            grids.append(_sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden, book.datemode == 1))
     return grids
 
 
 def read_html(text: str) -> list[Grid]:
-    # pandas joins a cell's lines, and would take <th> for a header, whose repeated names it changes.
-    text = re.sub(r"(?i)<br\b[^>]*>|(?=</(?:p|div|li)>)", _LINE_BREAK, text)
-    text = re.sub(r"(?i)</?t(?:head|body|foot)\b[^>]*>", "", re.sub(r"(?i)(</?t)h\b", r"\1d", text))
-    as_typed: dict[str, Any] = {"converters": defaultdict(lambda: str), "keep_default_na": False, "thousands": None}
+    """Each cell is given its place in the file as a prefix, so pandas converts none, and a span's copies are known."""
+    text = re.sub(r"(?i)<t[dh]\b([^>]*)>", lambda tag: f"<td{tag[1]}>at {tag.start()}:", text)
+    text = re.sub(r"(?i)</th>|</?t(?:head|body|foot)\b[^>]*>", "", text)
+    page = io.BytesIO(re.sub(r"(?i)<br\b[^>]*>|(?=</(?:p|div|li)>)", _LINE_BREAK, text).encode())
     try:
-        tables = pd.read_html(io.BytesIO(text.encode()), flavor="lxml", encoding="utf-8", **as_typed)
+        tables = pd.read_html(page, flavor="lxml", encoding="utf-8", keep_default_na=False, displayed_only=False)
     except ValueError:
         raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.") from None
     return [Grid(collect(map(_html_row, table.to_numpy())), "HTML table") for table in tables]
 
 
 def _sheet(
-    values: Iterable[Iterable[Any]], kind: str, name: str, merged: list[tuple[int, int, int]], hidden: list[int]
+    rows: Iterable[Any], kind: str, name: str, merged: list[tuple[int, int, int]], hidden: list[int], from_1904: bool
 ) -> Grid:
     """Each merged range is its column, its first row and the row after its last. Its value belongs to all its rows."""
-    grid = Grid(collect(values), kind, name)
+    grid = Grid(collect(rows), kind, name)
     for place, top, end in merged:
         first, *others = grid.rows[top:end] or [[]]
         if place < len(first):
@@ -109,18 +104,14 @@ def _sheet(
             f"Rows that the worksheet hides or filters out were read too: {rows_named(numbers)}. "
             "To leave them out, give --where or delete them."
         )
-    return grid
-
-
-def _refuse_day_counts(grid: Grid) -> None:
-    """Elsewhere a bare count of days runs from 1900."""
-    for place, cells in enumerate(zip_longest(*grid.rows, fillvalue=""), 1):
+    for place, cells in enumerate(zip_longest(*grid.rows, fillvalue="") if from_1904 else (), 1):
         counts = [float(cell) for cell in cells if re.fullmatch(r"\d+(?:\.\d+)?", cell)]
         if counts and min(counts) > 31_000 and max(counts) < 55_000:
             raise InputError(
                 f"It counts days from 1904, and column {place} may hold bare counts of days, which would be four years "
                 "early. If they are dates, format them as dates. If not, save it as CSV."
             )
+    return grid
 
 
 def _require_workbook(archive: zipfile.ZipFile) -> None:
@@ -177,6 +168,5 @@ def _padded(value: Any, style: str | None) -> Any:
 
 
 def _html_row(cells: Iterable[str]) -> list[str]:
-    """pandas repeats a title in every column that it spans."""
-    row = [cell.replace(_LINE_BREAK, "\n") for cell in cells]
-    return row[:1] if len(set(row)) == 1 else row
+    own = ["" if cell == before else cell for before, cell in pairwise(["", *cells])]
+    return [cell.partition(":")[2].replace(_LINE_BREAK, "\n") for cell in own]
