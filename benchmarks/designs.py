@@ -123,6 +123,35 @@ def dominant_person(seed: int, assessor: str | None) -> Flags:
     return verdicts(table, assessor=assessor) | {"other": gap.get("p", 1) < 0.05}
 
 
+def reviews_360(seed: int, **process: Any) -> pd.DataFrame:
+    """200 people's first row is a self-review, and their second their manager's. Each manager has five people."""
+    table = simulate.scores(seed, rows=1800, subjects=200, assessors=240, **process)
+    random, turn = np.random.default_rng([seed, 4]), table.groupby("subject").cumcount()
+    writer = np.select(
+        [turn == 0, turn == 1], [1000 + table["subject"], 2000 + table["subject"] // 5], table["assessor"]
+    )
+    lenient, style = random.normal(size=(2, writer.max() + 1))[:, writer]
+    judgement = table["performance"] + 0.20**0.5 * lenient + random.normal(0, 0.30**0.5, len(table)) + 0.5 * (turn == 0)
+    tone = table["performance"] + 0.15**0.5 * style + random.normal(0, 0.5, len(table))
+    rating = np.searchsorted(CUTS, judgement)
+    return table.assign(assessor=writer, rating=rating, prediction=predict(tone, rating), peer=turn > 1)
+
+
+def unknown_writers(seed: int, share: float, hidden: str = "rows", **process: Any) -> dict[str, float]:
+    """A `share` of the rows, the assessors or a 360-degree review's peers have no id. Nobody is written about worse.
+
+    `width` is that of the answer's interval, over its width when no id is given.
+    """
+    table = reviews_360(seed, **process) if hidden == "peers" else simulate.scores(seed, **process)
+    draws = np.random.default_rng([seed, 3]).random(len(table) + table["assessor"].max())
+    unknown = draws[table.index if hidden == "rows" else table["assessor"]] < share
+    table["assessor"] = table["assessor"].mask(unknown & table.get("peer", True))
+    roles: dict[str, Any] = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject"}
+    given, none = (compare(table, **roles, assessor=ids)[0].answer for ids in ("assessor", None))
+    assert given.high is not None and given.low is not None and none.high is not None and none.low is not None
+    return {"mismatch": given.verdict == "mismatch", "width": (given.high - given.low) / (none.high - none.low)}
+
+
 def rare(seed: int, outcome: str, people: int) -> Flags:
     """2% of comments are empty, or 97% of ratings are at the top, and the group is a random few people."""
     table = simulate.scores(seed, share=people / 790)
@@ -205,6 +234,18 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     "Themes' log rates 0.45 lower, performance gap 0.3": partial(
         themes, follows="performance", planted=-0.45, **BETTER
     ),
+}
+
+UNKNOWN_WRITERS: dict[str, Callable[[int], dict[str, float]]] = {
+    f"{share:.0%} of {label}": partial(unknown_writers, share=share, **design)
+    for label, design in {
+        "rows": {},
+        "assessors, performance gap 0.3": {"hidden": "assessors", **BETTER},
+        "rows, two rows an assessor": {"assessors": 1600},
+        "rows, small design": SMALL,
+        "peers in 360-degree reviews": {"hidden": "peers"},
+    }.items()
+    for share in (0.2, 0.8, 1.0)
 }
 
 

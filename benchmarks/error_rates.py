@@ -10,12 +10,12 @@ from functools import partial
 import pandas as pd
 
 import form_designs
-from designs import DESIGNS, Flags, rates
+from designs import DESIGNS, UNKNOWN_WRITERS, Flags, rates
 from faintpraise import mask, simulate
 from prediction_designs import checks_of, designs, found_when_planted, study
 from text_designs import TRUTHS, RealText, neural_leak
 
-PARTS = ["simulated", "predictions", "text", "neural", "forms"]
+PARTS = ["simulated", "predictions", "text", "neural", "forms", "unknown"]
 # "other" is a gap in the rating or in empty comments, and "people" how often the answer had that basis.
 SHOWN = ["paper", "envelope", "same rating", "mismatch", "other", "people", "undetermined"]
 
@@ -43,6 +43,16 @@ def show_forms(runs: int) -> None:
     print()
 
 
+def show_unknown_writers(runs: int) -> None:
+    """The last table of docs/forms.md."""
+    print("| Unknown | Runs | False mismatch % | Median width | Over 1.3 % |\n" + "|---" * 5 + "|")
+    for label, design in UNKNOWN_WRITERS.items():
+        found = pd.DataFrame([design(seed) for seed in range(runs)])
+        widths = f"{found['width'].median():.2f} | {100 * (found['width'] > 1.3).mean():.1f}"
+        print(f"| {label} | {runs} | {100 * found['mismatch'].mean():.1f} | {widths} |", flush=True)
+    print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400, help="runs per design that fits no model")
@@ -55,7 +65,9 @@ def main() -> None:
 
     if "forms" in options.only:
         show_forms(options.form_runs)
-    if options.only == ["forms"]:
+    if "unknown" in options.only:
+        show_unknown_writers(options.runs)
+    if set(options.only) <= {"forms", "unknown"}:
         return
     print("| Truth | Runs |", " | ".join(f"{name} %" for name in SHOWN), "|\n" + "|---" * (len(SHOWN) + 2) + "|")
     for label, design in DESIGNS.items() if "simulated" in options.only else ():

@@ -5,7 +5,9 @@ those cells are all that joins one part of the table's rows and columns to the r
 places, and of each withheld cell as a road as wide as its number of people: every cut must be five wide.
 """
 
+import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -13,12 +15,39 @@ import numpy as np
 import pandas as pd
 
 MIN_PEOPLE = 5
+_NOBODY = re.compile(
+    r"|anon|an[oó]n[yi]m\D*|unknown\D*|n/a|none|self|redacted|withheld|hidden|confidential"
+    r"|not (?:given|provided|disclosed)",
+    re.IGNORECASE,
+)
 _REST = " "  # Stands for every level that is unknown or too small. Their joint total follows from the grand total.
+
+
+@lru_cache(maxsize=200_000)
+def names_nobody(one: str) -> bool:
+    """Whether an id is a way of saying that there is none. A self-review's writer is its subject, and no assessor."""
+    return bool(_NOBODY.fullmatch(one.strip(" .-<>()[]*")))
+
+
+def is_known(ids: Any) -> np.ndarray:
+    """Which rows have an id."""
+    places, distinct = pd.factorize(np.asarray(ids))
+    nobody = [place for place, one in enumerate(distinct.tolist()) if isinstance(one, str) and names_nobody(one)]
+    return ~np.isin(places, [-1, *nobody])
+
+
+def codes(ids: Any) -> np.ndarray:
+    """Integers 0, 1, ... for the people. A row without an id is a person of its own, as in a study without ids."""
+    known = is_known(ids)
+    numbers = np.empty(len(known), int)
+    numbers[known], people = pd.factorize(np.asarray(ids)[known])
+    numbers[~known] = len(people) + np.arange((~known).sum())
+    return numbers
 
 
 def enough(rows: pd.DataFrame, people: Sequence[str] = ("subject",)) -> bool:
     """Whether a figure about these rows may be shown. `people` names the id columns that each need five."""
-    return min([len(rows), *(rows[column].nunique() for column in people)]) >= MIN_PEOPLE
+    return len(rows) >= MIN_PEOPLE and all(codes(rows[column]).max() + 1 >= MIN_PEOPLE for column in people)
 
 
 def shown(rows: pd.DataFrame, by: Sequence[str], people: Sequence[str] = ("subject",)) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.privacy import MIN_PEOPLE, codes
 
 _MOST_TRIES, _MOST_SEARCHED = 12, 300
 _ATOMS_AT_ONCE, _FEW_ATOMS = 256, 1500
@@ -22,7 +22,7 @@ class Ledger:
     """`people` has each row's person. Each of `published` labels the rows' cells in one table, and is NaN elsewhere."""
 
     def __init__(self, people: pd.Series, published: list[pd.Series]) -> None:
-        self.people = pd.Series(pd.factorize(people, use_na_sentinel=False)[0], people.index)
+        self.people = pd.Series(codes(people), people.index)
         self._tables = [np.zeros(len(people), int), *map(self._numbered, published)]
         self._beyond_help = np.zeros(len(people), bool)  # With three attributes, the groups alone may isolate a few.
         for rows in _at_risk(self._tables, self.people.to_numpy()):

@@ -6,6 +6,7 @@ import unicodedata
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.privacy import names_nobody
 from faintpraise.reading.cells import Column
 from faintpraise.reading.values import NO_ID, UNKNOWN, by_value, canonical
 
@@ -20,6 +21,16 @@ def read_ids(column: Column) -> pd.Series:
     if column.codes[known].nunique() > ids[known].nunique() and column.codes[known].str.isdecimal().all():
         return column.codes.where(known, "")
     return ids
+
+
+def writer_notes(ids: pd.Series) -> list[str]:
+    notes, known = [], ids[ids != ""]
+    if unknown := len(ids) - len(known):
+        notes.append(f"The writer is unknown in {unknown:,} rows. They are used, and each counts as another writer's.")
+    rows = known.value_counts()
+    if len(rows) > 2 and rows.iloc[0] > max(len(ids) / 4, 5 * rows.median()):
+        notes.append(f"One assessor id has {rows.iloc[0]:,} rows. If it stands for many writers, give it to --missing.")
+    return notes
 
 
 def refuse_rounded(ids: pd.Series, column: str) -> None:
@@ -73,4 +84,4 @@ def one_spelling(ids: pd.Series, column: str) -> tuple[pd.Series, list[str]]:
 
 def _is_missing(cell: str) -> bool:
     """NA can be someone's initials, and Nan their name."""
-    return cell != "Nan" and (canonical(cell) in NO_ID or cell == "<NA>")
+    return cell != "Nan" and (canonical(cell) in NO_ID or cell == "<NA>" or names_nobody(cell))

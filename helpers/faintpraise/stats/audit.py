@@ -79,7 +79,7 @@ def compare(
     """Compare each level of `group` with the reference level, by default the one with most rows.
 
     `prediction` must be held out: made by a model that never saw that row's subject. Rows without a rating, a
-    prediction or a group are left out. Rows without an assessor count as one unknown assessor.
+    prediction or a group are left out. Rows whose assessor is blank or "Anonymous" keep their weight.
 
     `group` may list several columns; `reference` is then a {column: level} mapping, and pairs of columns are crossed
     unless `intersections` is False. `adjust` names covariates. `probe_auc` widens the errors for what the text still

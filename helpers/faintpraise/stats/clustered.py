@@ -12,12 +12,12 @@ import copy
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import sparse, special
 
-from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.privacy import MIN_PEOPLE, codes, is_known
 
 _MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
+_MOST_COST = (0.85, 1), (0.25, 1 - _MIN_WITHIN_SHARE)  # Shares of rows that are known, and the most cost at each.
 _LARGE_SHARE = 0.1  # Of the rows, for one subject.
 _LOPSIDED = 0.8  # An outcome is rare when one value fills this share of the rows.
 
@@ -32,11 +32,6 @@ class Fit:
 
     coefficients: np.ndarray
     errors: np.ndarray
-
-
-def codes(values: object) -> np.ndarray:
-    """Integers 0, 1, ... for the distinct values. Missing values share one."""
-    return pd.factorize(np.asarray(values), use_na_sentinel=False)[0]
 
 
 def p_value(estimate: np.ndarray | float, error: np.ndarray | float, df: int) -> np.ndarray:
@@ -54,6 +49,9 @@ class Design:
 
     Where few assessors see both groups, their effects would absorb the comparison. They are then left out, errors
     are still clustered by assessor, and `assessor_effects` is False. So it is without `within_assessors`.
+
+    Rows whose assessor is unknown share one effect, so that they keep their weight, and are each a cluster of their
+    own. `assessor` is NaN for them, and None if no assessor is known, or one wrote everything.
     """
 
     def __init__(
@@ -68,33 +66,39 @@ class Design:
         self.g = np.asarray(in_group, float)
         self.n = len(self.g)
         self.subject = np.arange(self.n) if subject is None else codes(subject)
-        self.assessor = None if assessor is None else codes(assessor)
-        if self.assessor is not None and not self.assessor.any():
-            self.assessor = None
+        self.assessor: np.ndarray | None = None
         self.subjects = self.people(self.subject)
         self.df = min(self.subjects) - 1
         self.assessor_effects = False
         self.clusters = [self.subject]
         self._cell = np.zeros(self.n, int)
-        if self.assessor is not None:
-            self._add_assessors(self.assessor, within_assessors)
+        if assessor is not None:
+            self._add_assessors(codes(assessor), is_known(assessor), within_assessors)
         self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
         self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
         self.absorbed = np.empty((self.n, 0))
 
-    def _add_assessors(self, assessor: np.ndarray, wanted: bool) -> None:
-        share = np.bincount(assessor, self.g) / np.bincount(assessor)
+    def _add_assessors(self, writer: np.ndarray, known: np.ndarray, wanted: bool) -> None:
+        if not (known.any() and writer.any()):
+            return
+        self.assessor = np.where(known, writer, np.nan)
+        self.clusters += [writer, codes(self.subject * self.n + writer)]
+        assessor, g = writer[known], self.g[known]
+        share = np.bincount(assessor, g) / np.bincount(assessor)
         count, mixed = len(share), int(((share > 0) & (share < 1)).sum())
-        within = np.var(self.g - share[assessor]) >= _MIN_WITHIN_SHARE * np.var(self.g)
-        self.assessor_effects = bool(wanted and within and mixed >= min(MIN_PEOPLE, count))
+        within = np.var(g - share[assessor]) >= _MIN_WITHIN_SHARE * np.var(g)
+        # Effects protect only the known rows. So the more are unknown, the less of the variation they may cost.
+        cost = known.mean() * np.var(share[assessor])
+        cheap = known.all() or cost <= np.interp(known.mean(), *_MOST_COST) * np.var(self.g)
+        self.assessor_effects = bool(wanted and within and cheap and mixed >= min(MIN_PEOPLE, count))
         if self.assessor_effects:
-            self._cell = assessor
-            informative = count if 2 * mixed >= count else mixed
+            self._cell = np.where(known, writer, count)
+            informative = _worth(count if 2 * mixed >= count else mixed, known)
         else:
-            informative = min(self.people(assessor))
+            sides = self.g == 1, self.g == 0
+            informative = min(_worth(len(np.unique(writer[known & side])), known[side]) for side in sides)
         self.df = min(self.df, informative - 1)
-        self.clusters += [assessor, codes(self.subject * count + assessor)]
 
     def people(self, ids: np.ndarray) -> tuple[int, int]:
         """How many distinct ids there are in the group and in the reference."""
@@ -120,9 +124,10 @@ class Design:
         """The z for which Z_k'X_k is all that Z'X loses with cluster k, the shift of the means included."""
         part = cluster
         if self.assessor_effects:
-            part, large = self.clusters[2], np.bincount(cluster)[cluster] > _LARGE_SHARE * self.n
+            large = np.bincount(cluster)[cluster] > _LARGE_SHARE * self.n
             if cluster is not self.subject or not large.any():
                 return z
+            part = codes(self.subject * self.n + self._cell)
         rest = np.bincount(self._cell)[self._cell] - np.bincount(part)[part]
         shift = (_indicator(part, np.ones(self.n)) @ z)[part] / np.maximum(rest, 1)[:, None]
         return z + (shift * large[:, None] if self.assessor_effects else shift)
@@ -210,6 +215,11 @@ class Model:
                 raise Singular
             weights[rows] = np.einsum("ij,ijk->ik", z, np.repeat(inverse_rows, np.diff(ends), axis=0))
         return [_indicator(cluster, column) for column in weights.T]
+
+
+def _worth(assessors: int, known: np.ndarray) -> int:
+    """How many clusters these rows are worth, by Satterthwaite's rule, when so many assessors wrote the known ones."""
+    return int(np.ceil(assessors / known.mean() ** 2)) if known.any() else len(known)
 
 
 def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
