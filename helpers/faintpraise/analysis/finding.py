@@ -13,7 +13,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.plumbing.atomic import plain
-from faintpraise.privacy import enough
+from faintpraise.privacy import enough, is_known
 from faintpraise.reading import main_rating
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import by_size
@@ -125,7 +125,7 @@ def people(data: Dataset) -> Results:
             figures = {
                 "comments": len(rows),
                 "subjects": rows["subject"].nunique(),
-                "assessors": rows["assessor"].nunique() if settings.assessor else None,
+                "assessors": rows["assessor"][is_known(rows["assessor"])].nunique() if data.columns.assessor else None,
                 "mean_rating": rows["rating"].mean(),
                 "mean_words": rows["length"].mean(),
                 "masked_share": rows["masked"].str.count(r"\bx\b").sum() / max(rows["length"].sum(), 1),
@@ -139,7 +139,7 @@ def people(data: Dataset) -> Results:
         "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,
-        "assessors": table["assessor"].nunique() if settings.assessor else None,
+        "assessors": table["assessor"][is_known(table["assessor"])].nunique() if data.columns.assessor else None,
         "covariates": settings.adjust,
         "english": data.english,
         "has_rating": data.has_rating,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from faintpraise.privacy import enough
+from faintpraise.privacy import enough, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import leak_widened
 from faintpraise.stats.clustered import Design, Singular, margin
@@ -54,7 +54,7 @@ def challenged(
 
 def busiest(assessors: pd.Series) -> object:
     """Rows without an assessor are nobody's."""
-    named = assessors[assessors != ""]
+    named = assessors[is_known(assessors)]
     return named.mode().iloc[0] if len(named) else None
 
 

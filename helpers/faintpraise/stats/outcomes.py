@@ -34,7 +34,7 @@ def assessor_interactions(
         a = (rows[assessor_group] == level).to_numpy(float)
         if len(rows):
             design = pair.design(rows, columns)
-            writers = design.assessor if design.assessor is not None else design.subject
+            writers = design.subject if design.assessor is None else design.clusters[1]
             cells = [(a == side) & (design.g == g) for side in (0, 1) for g in (0, 1)]
             if min(len(np.unique(ids[cell])) for cell in cells for ids in (writers, design.subject)) >= MIN_PEOPLE:
                 df = min(len(np.unique(writers[a == side])) for side in (0, 1)) - 1
