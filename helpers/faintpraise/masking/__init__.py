@@ -40,9 +40,9 @@ _ARTICLE = re.compile(r"\ban x\b(?![ -]rays?\b)")
 
 def mask(
     texts: Iterable[Any],
-    *,
     subjects: Iterable[Any] | None = None,
     names: Iterable[Any] | None = None,
+    *,
     roster: Iterable[str] = (),
     keep: Iterable[str] = (),
     hide: Iterable[str] = (),

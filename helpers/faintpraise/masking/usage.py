@@ -52,7 +52,8 @@ def written_as_name(comment: Comment, i: int) -> bool:
     if comment.shouted(i):
         return False
     if comment.opens_sentence(i):
-        return comment.gap(i + 1) == ", " and comment.key(i + 1) in _SAID_TO_A_PERSON
+        is_spoken_to = comment.gap(i + 1) == ", " and comment.key(i + 1) in _SAID_TO_A_PERSON
+        return is_spoken_to or _joins_a_person(comment, i) or _acts_after_an_aside(comment, i)
     if grammar.is_modified(comment, i) or comment.before(i) in ("i", "we") or _in_title_case(comment, i):
         return False
     return not _starts_unmarked_sentence(comment, i)
@@ -99,6 +100,32 @@ def repeats_name(comment: Comment, i: int) -> bool:
         return kind(key) is Kind.SHARED and written_as_name(comment, i)
     is_obscure = key not in LISTED_WORDS and not lexicon.tag(key)
     return is_obscure or written_as_name(comment, i) or grammar.stands_for_person(comment, i)
+
+
+def _joins_a_person(comment: Comment, i: int) -> bool:
+    """As in "Rose and Mark both stayed" and "Rose and the intern", but not "Grace and Poise" or "Frank and Earnest"."""
+    if comment.after(i) in ("and", "or"):
+        other = i + 2
+    elif comment.gap(i + 1) == " & " or (comment.gap(i + 1) == ", " and comment.after(i + 1) == "and"):
+        other = i + 1
+    else:
+        return False
+    is_adjective = lexicon.tag(comment.keys[i]) == "JJ"
+    if comment.key(other) in ("the", "they", "my", "our"):
+        return not is_adjective and grammar.is_person_noun(comment.after(other))
+    if not comment.word(other).istitle() or (is_adjective and lexicon.tag(comment.keys[other]) == "JJ"):
+        return False
+    return comment.keys[other] in grammar.TITLES or kind(comment.keys[other]) is not Kind.WORD
+
+
+def _acts_after_an_aside(comment: Comment, i: int) -> bool:
+    """As in "Rose, who was on call", "Mark, however, was late", "Rose (PGY2) did well" and "Rose herself"."""
+    if comment.after(i) == "themself" or (comment.gap(i + 1) == ", " and comment.key(i + 1) == "who"):
+        return True
+    closing = {", ": ", ", " (": ") "}.get(comment.gap(i + 1))
+    verb = next((comment.key(at) for at in range(i + 2, i + 6) if comment.gap(at) == closing), "")
+    is_verb = verb in grammar.AUXILIARIES or lexicon.tag(verb) in ("VBZ", "VBD")
+    return is_verb and lexicon.tag(comment.keys[i]) != "JJ"
 
 
 def _is_month(comment: Comment, i: int) -> bool:
