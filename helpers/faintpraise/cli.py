@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from faintpraise import __version__
-from faintpraise.errors import InputError, RunError, did_you_mean
+from faintpraise.errors import InputError, RunError, command_line, did_you_mean
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import to_json, write_text
 from faintpraise.plumbing.kernel import safe_message
@@ -140,10 +139,8 @@ def _check(options: argparse.Namespace) -> None:
     if options.write_config:
         target = Path(options.write_config)
         write_text(target, settings.to_toml(target.parent))
-        print(
-            f"Wrote {options.write_config}. Run it with: faintpraise run --config {options.write_config}",
-            file=sys.stderr,
-        )
+        command = command_line(["faintpraise", "run", "--config", options.write_config])
+        print(f"Wrote {options.write_config}. Run it with: {command}", file=sys.stderr)
 
 
 def _suggest(settings: Settings, stream: Any) -> Settings:
@@ -155,7 +152,7 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
         value = getattr(settings, _FLAGS[flag].name) or ()
         words += [part for one in ([value] if isinstance(value, str) else value) for part in (flag, one)]
     print(f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:", file=stream)
-    print(f"  {shlex.join(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
+    print(f"  {command_line(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
     if further:
         print(*further, "", sep="\n", file=stream)
     return settings

@@ -1,5 +1,8 @@
 """Errors, and the pieces of their messages. A message gives row numbers, never a comment, name or id."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -14,6 +17,19 @@ class InputError(ValueError):
 
 class RunError(RuntimeError):
     """A run stopped for a reason other than its input. The message is safe to show."""
+
+
+def command_line(words: Iterable[str]) -> str:
+    """The words of a command, quoted so that they can be pasted into this platform's shell."""
+    return " ".join(map(_in_double_quotes if sys.platform == "win32" else shlex.quote, words))
+
+
+def _in_double_quotes(word: str) -> str:
+    """cmd.exe knows no other quotes. `subprocess.list2cmdline` would leave "rating>=4" bare, to be a redirection."""
+    if re.fullmatch(r"[\w=:./\\-]+", word):
+        return word
+    word = re.sub(r'(\\+)(?="|$)', r"\1\1", word)  # Backslashes before a quote would escape it.
+    return '"' + word.replace('"', '""') + '"'
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

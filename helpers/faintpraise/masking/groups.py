@@ -13,6 +13,7 @@ _LISTS = dict(sections("masking/groups.txt"))
 _AMBIGUOUS, _QUALIFIERS = frozenset(_LISTS.pop("ambiguous")), frozenset(_LISTS.pop("qualifiers"))
 _LABELS = {label + plural for labels in _LISTS.values() for label in labels for plural in ("", "s")}
 _LABELS |= {"blacks", "whites"}
+LABEL_WORDS = {word for label in _LABELS for word in label.split()}
 _FIRST_WORDS = {label.split()[0] for label in _LABELS} | _AMBIGUOUS
 _LONGEST = max(len(label.split()) for label in _LABELS)
 _LINKS = {"is", "was", "are", "were", "am", "s", "m", "re", "being", "as"}

@@ -60,6 +60,15 @@ def world_names() -> frozenset[str]:
     return _parts(name for names in lists if isinstance(names, Iterable) for name in names)
 
 
+@cache
+def places() -> frozenset[str]:
+    """Countries, US states and some cities."""
+    addresses = import_module("faker.providers.address.en_US").Provider
+    cities = [city for _, _, city, *_ in import_module("faker.providers.geo").Provider.land_coords]
+    capitals = [country.capital for country in import_module("faker.providers.date_time").Provider.countries]
+    return frozenset(map(fold, [*addresses.countries, *addresses.states, *cities, *capitals]))
+
+
 def _provider(locale: str) -> Any:
     return import_module(f"{_PEOPLE}.{locale}").Provider
 

@@ -1,17 +1,13 @@
 """Which unused columns could be held equal, and which of them differ between the groups."""
 
-import shlex
 from collections.abc import Sequence
-from contextlib import suppress
 
-import numpy as np
 import pandas as pd
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, command_line
 from faintpraise.privacy import MIN_PEOPLE
-from faintpraise.reading import dates
+from faintpraise.reading import dates, personal
 from faintpraise.reading.levels import read_covariate
-from faintpraise.reading.personal import is_personal
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
@@ -22,17 +18,33 @@ _CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "di
 
 def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()) -> dict[str, pd.Series]:
     """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
-    found, skipped = {}, set(map(header_key, leave_out))
-    for name, cells in others.items():
+    return sorted_out(others, subjects, leave_out)[0]
+
+
+def sorted_out(
+    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()
+) -> tuple[dict[str, pd.Series], dict[str, str]]:
+    """The candidates, under headings that may be published, and why each other column is none."""
+    found, left_out, skipped = {}, {}, set(map(header_key, leave_out))
+    for name, heading in personal.published(others.columns).items():
+        cells = others[name]
         dated = dates.looks_like_dates(cells)
-        option = f"{name}:year" if dated else name
-        if skipped & {header_key(name), header_key(option)} or (not dated and is_personal(name, cells, subjects)):
+        option = f"{heading}:year" if dated else heading
+        if skipped & set(map(header_key, [name, f"{name}:year", heading, option])):
             continue
-        with suppress(InputError):  # What --adjust would refuse is no candidate.
+        if not dated and (held := personal.held_in(cells, subjects.to_frame())):
+            left_out[name] = f"it holds {held}"
+            continue
+        try:
             values = _pooled(read_covariate(dates.years(cells, name) if dated else cells, name, {}, None), subjects)
-            if values.nunique(dropna=False) > 1:
-                found[option] = values
-    return found
+        except InputError:
+            left_out[name] = "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
+            continue
+        if values.nunique(dropna=False) > 1:
+            found[option] = values
+        else:
+            left_out[name] = "it is the same for all, or all but a few people"
+    return found, left_out
 
 
 def advice(sample: Sample, settings: Settings) -> list[str]:
@@ -41,7 +53,7 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     columns = candidates(sample.others.reindex(used.index), used["subject"], settings.adjust)
     for group in sample.references if columns else ():
         if found := uneven(columns, used[f"group:{group}"], used["subject"]):
-            flags = shlex.join(word for name in found for word in ("--adjust", name))
+            flags = command_line(word for name in found for word in ("--adjust", name))
             notes.append(
                 f"The groups of '{group}' differ much in {', '.join(found)}, which could explain a gap between them. "
                 f"Unless that is itself a result of how they are judged, add: {flags}"
@@ -51,7 +63,7 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
 
 def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:
     """The columns that differ much between the groups, the most first. Each person counts once."""
-    from scipy.special import chdtrc
+    from scipy.stats import chi2_contingency
 
     once = subjects[groups.notna()].sample(frac=1, random_state=0).drop_duplicates().index
     sizes = {}
@@ -60,10 +72,9 @@ def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series
         codes = pd.Series(pd.factorize(kinds)[0], kinds.index)
         counts = codes[once].groupby([codes[once], groups[once]]).size().unstack(fill_value=0).to_numpy()
         if min(counts.shape) > 1:
-            expected = np.outer(counts.sum(1), counts.sum(0)) / len(once)
-            statistic, df = ((counts - expected) ** 2 / expected).sum(), np.prod(np.subtract(counts.shape, 1))
-            if chdtrc(df, statistic) < _CLEAR:
-                sizes[name] = np.sqrt((statistic - df) / len(once) / (min(counts.shape) - 1))
+            test = chi2_contingency(counts, correction=False)
+            if test.pvalue < _CLEAR:
+                sizes[name] = ((test.statistic - test.dof) / len(once) / (min(counts.shape) - 1)) ** 0.5
     return sorted((name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name])
 
 

@@ -1,75 +1,155 @@
-"""Whether a column that has no role holds people or free text. Its values must then stay out of the report."""
+"""What must stay out of the report: columns that hold people or free text, and labels and headings that hold a name.
+
+A column is judged by its values alone. Its heading neither excuses nor condemns it.
+"""
 
 import re
+from collections.abc import Collection, Iterable
+from itertools import groupby
 
 import pandas as pd
 
-from faintpraise.reading.values import header_key
+from faintpraise.errors import InputError, rows_named
+from faintpraise.masking import groups, lexicon
+from faintpraise.masking.vocabulary import Kind, kind
+from faintpraise.plumbing.wordlists import sections
+from faintpraise.reading.values import NUMBER
 
-_PEOPLE = (
-    "assessor|evaluator|rater|reviewer|supervisor|attending|preceptor|manager|author|writer|referee|mentor|teacher"
-    "|instructor|professor|subject|student|resident|trainee|learner|employee|person|evaluatee|candidate|applicant"
-)
-_OF_A_PERSON = re.compile(rf"(?:{_PEOPLE}|first|last|full|sur|given|family|user)?(?:name|id|initials|email)")
-_OF_A_PLACE = re.compile(
-    "site|hospital|clinic(?!ian)|campus|school|college|institution|location|city|state|county|country|region"
-    "|department|program|special[it]|rotation|course|month"
-)
+WITHHELD = "withheld column"
+_MOST_LETTERS, _MOST_WORDS, _MOST_JUDGED = 100, 8, 200
 _ID = r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*"  # Such as A0012, but no year.
-_PERSONAL = re.compile(r"^(?:dr|mr|mrs|ms|mx|miss|prof|professor)\b\.? \w|\w@\w|, (?:md|do|phd|rn)$", re.IGNORECASE)
-_PERSONAL_HEADER = re.compile(r"\b(?:\w*(?:name|email)s?|ids?|uid|uuid|mrn|ssn|phone|initials|ip|index|unnamed)\b")
-_ID_OR_EMAIL = r"[^\W\d]{0,12}[-_ ]?\d{3,}\w*|\S+@\S+"
-_FULL_NAME = r"(?:[A-Z][\w'’-]*\.?,? ){1,3}[A-Z][\w'’-]+"
+_TITLE = re.compile(r"(?<![^\W_])(dr|prof|professor|mr|mrs|ms|mx|miss)[._ ]+([^\W\d_]+)", re.IGNORECASE)
+_LISTS = sections("masking/words.txt")
+_LABEL_WORDS = groups.LABEL_WORDS | set(_LISTS["labels"])
+_WITH_INITIAL = re.compile(r"[A-Z]\.? [A-Z][a-z]{3,}|[A-Z][a-z]{3,}, [A-Z]\.?")
 
 
-def is_a_person(value: str) -> bool:
-    """One value with a title, a degree or an email address."""
-    return bool(_PERSONAL.search(value))
+def held_in(cells: pd.Series, people: pd.DataFrame) -> str:
+    """What makes a column personal: "names", "ids" or "free text", or else nothing. `people` has its rows' ids."""
+    cells = cells[cells.notna() & (cells != "")]
+    values = pd.Series(cells.unique(), dtype=object)
+    numeric = values.str.fullmatch(NUMBER).all()
+    if numeric and not (len(values) and values.str.isdecimal().all()):
+        return ""
+    if values.str.count(" ").median() >= _MOST_WORDS:
+        return "free text"
+    if values.head(_MOST_JUDGED).map(_is_like_a_name).mean() > 0.5:
+        return "names"
+    ids = people.loc[cells.index]
+    one_persons = ids.where(ids != "").groupby(cells).transform("nunique") == 1
+    look_like_ids = not numeric and len(values) > 10 and values.str.fullmatch(_ID).mean() > 0.8
+    return "ids" if look_like_ids or (len(values) > 4 and one_persons.mean().max() > 0.9) else ""
 
 
-def titled_as_people(column: str) -> bool:
-    return bool(re.search(_PEOPLE, header_key(column)) and not _OF_A_PLACE.search(header_key(column)))
+def require_labels(levels: pd.Series, what: str, people: pd.DataFrame, private: Collection[str], most: int) -> None:
+    """Stop unless a column's levels can be published. `private` holds the study's comments, names and ids."""
+    labels = levels.dropna().unique()
+    remedy = "If they are places, rename them with --recode, ending each with a word such as 'site'."
+    if held := "ids, numbers or free text" if len(labels) > most else held_in(levels, people):
+        raise InputError(
+            f"{what} has {len(labels):,} levels and looks like {held}, which would appear in the report. Choose a "
+            f"column of at most {most} categories that people share. {remedy}"
+        )
+    if misplaced := [label for label in labels if is_private(label, private)]:
+        rows = rows_named(levels.index[levels.isin(misplaced)])
+        raise InputError(f"{what} holds a comment, name or id in {rows}. Check whether cells have shifted. {remedy}")
 
 
-def are_people(levels: pd.Series, column: str) -> bool:
-    """People who have no role in the study are not known by name, so go by the title and by the look of the levels."""
-    from faintpraise.masking.lexicon import common_names, fold, tag
-
-    def is_name(level: str) -> bool:
-        """It holds a common name, and no other word that is an ordinary one, such as "Hospital"."""
-        words = [fold(word) for word in re.findall(r"[^\W\d_]+", level)]
-        others = [word for word in words if word not in common_names()]
-        if len(words) == 1:
-            return not (others or tag(words[0]))
-        return len(others) < len(words) and not any(len(one) > 1 and (tag(one) or one == "st") for one in others)
-
-    title = header_key(column)
-    if _OF_A_PERSON.fullmatch(title) or (len(levels) > 4 and re.fullmatch(_PEOPLE, title)):
-        return True
-    if _OF_A_PLACE.search(title) or len(levels) < 2:
-        return False
-    return bool(levels.map(is_name).mean() > 0.5 or (len(levels) > 10 and levels.str.fullmatch(_ID).mean() > 0.8))
+def is_private(label: str, private: Collection[str]) -> bool:
+    """Whether one label is a comment, a full name or an id. A year can equal someone's id by chance."""
+    is_id = len(label) > 3 and label in private and not NUMBER.fullmatch(label)
+    return is_id or len(label) > _MOST_LETTERS or _has_title(label) or holds_a_full_name(without_places(label))
 
 
-def is_personal(name: str, cells: pd.Series, subjects: pd.Series) -> bool:
-    """Whether a column holds ids, people's names or free text."""
-    title = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).lower()
-    values = pd.Series(cells[cells != ""].unique(), dtype=object)
-    is_place = re.search(r"site|hospital|department|rotation|course|programme|program|specialty|school", title)
-    if values.empty or (_PERSONAL_HEADER.search(title) and not (is_place and len(values) <= 30)):
-        return True
-    whole_numbers = values.str.fullmatch(r"\d+").all()
-    if whole_numbers and len(values) > max(20, 0.9 * min(subjects.nunique(), (cells != "").sum())):
-        return len(values) > 0.9 * (cells != "").sum() or cells.groupby(subjects).nunique().max() == 1
-    if values.str.count(" ").median() >= 5:
-        return True
-    if not whole_numbers and len(values) > 10 and values.str.fullmatch(_ID_OR_EMAIL).mean() > 0.8:
-        return True
-    return not is_place and values.str.fullmatch(_FULL_NAME).mean() > 0.8 and _are_names(values)
+def holds_a_full_name(text: str) -> bool:
+    """Two words in a row that are not ordinary ones: a common name among them, or else two that no list holds."""
+    for run in _runs(text):
+        is_common = any(_is_listed(word) and kind(word) is Kind.NAME for word in run)
+        unlisted = [word for word in run if len(word) > 3 and _is_unlisted(word)]
+        is_rare = len(unlisted) > 1 and max(map(len, unlisted)) > 5  # Shorter ones are more often abbreviations.
+        if len(run) > 1 and (is_common or is_rare):
+            return True
+    return _has_title(text)
 
 
-def _are_names(values: pd.Series) -> bool:
-    from faintpraise.masking.lexicon import common_names, fold
+def may_hold_a_name(text: str) -> bool:
+    """The strict rule, for what costs little to withhold. A long word that no list holds is enough."""
+    words = [word for run in _runs(text) for word in run]
+    return _is_like_a_name(text) or any(_is_listed(word) or (len(word) > 4 and _is_unlisted(word)) for word in words)
 
-    known = common_names() | {"dr", "prof", "mr", "ms", "mrs"}
-    return values.map(lambda value: not known.isdisjoint(re.findall(r"\w+", fold(value)))).mean() > 0.5
+
+def without_places(label: str) -> str:
+    """Places are named after people. "Jo Ames Hospital" is one, and "Jo Ames, hospital" is not."""
+
+    def unless_a_place(part: re.Match[str]) -> str:
+        words = _words(part[0]) or [""]
+        is_marked = words[0] in _LISTS["before a place"] or any(word in _LISTS["places"] for word in words)
+        return "" if is_marked or " ".join(words) in lexicon.places() else part[0]
+
+    return re.sub(r"[^()/;:,]+", unless_a_place, re.sub(r"\s[-–—]\s", ";", label))
+
+
+def published(headings: Collection[str]) -> dict[str, str]:
+    """What the report calls each unused column."""
+    withheld = filter(may_hold_a_name, headings)
+    return {name: name for name in headings} | {name: f"{WITHHELD} {n}" for n, name in enumerate(withheld, 1)}
+
+
+def in_initials(heading: str) -> str:
+    """Enough of a heading for its owner to find it."""
+    return re.sub(r"(?<=[^\W\d_])[^\W\d_]+", ".", heading)
+
+
+def require_headings(headings: Iterable[str]) -> None:
+    """Stop at a full name in the heading of a column that has a role, since the report must call it something."""
+    for heading in headings:
+        is_english = any(map(_is_ordinary, _words(heading)))  # In another language, every word is unlisted.
+        if holds_a_full_name(heading) and (is_english or any(map(_is_listed, _words(heading)))):
+            raise InputError(
+                f"The heading with the initials '{in_initials(heading)}' seems to hold a name, and would appear in "
+                "the report. Rename that column in the file."
+            )
+
+
+def _is_like_a_name(value: str) -> bool:
+    """Too little to judge one label by, but enough where most of a column's values are so."""
+    runs = _runs(without_places(value))
+    is_pair = any(sum(len(word) > 3 or kind(word) is Kind.SHARED for word in run) > 1 for run in runs)
+    has_initial = _WITH_INITIAL.fullmatch(value) and any(len(run) > 1 for run in runs)
+    return bool(is_pair or has_initial or _has_title(value) or any(_is_listed(word) for run in runs for word in run))
+
+
+def _has_title(text: str) -> bool:
+    """As in "Dr. Okonjo", but not "Prof rating" or "Professor II". An e-mail address counts too."""
+    for title, word in _TITLE.findall(text):
+        is_other = title in ("MR", "MS", "mr", "ms") or len(word) < 4 or _is_ordinary(lexicon.fold(word))
+        if not is_other or (title in ("Dr", "Mr", "Mrs", "Ms") and word.istitle()):
+            return True
+    return bool(re.search(r"\w@\w+\.\w", text))
+
+
+def _runs(text: str) -> list[list[str]]:
+    """Each run of words that are not ordinary ones. A comma does not end one, as in "Ames, Jo"."""
+    parts = [groupby(_words(part), _is_ordinary) for part in re.split(r"[()/;:]", text)]
+    return [list(run) for part in parts for ordinary, run in part if not ordinary]
+
+
+def _words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|['’]s\b", " ", text)
+    return re.findall(r"[^\W\d_]+", lexicon.fold(spaced))
+
+
+def _is_ordinary(word: str) -> bool:
+    """A single letter may be an initial."""
+    return len(word) > 1 and (word in _LABEL_WORDS or kind(word) is Kind.WORD)
+
+
+def _is_listed(word: str) -> bool:
+    """A name that is no everyday word too."""
+    is_rare = len(word) > 3 and kind(word) is not Kind.SHARED and word in lexicon.world_names()
+    return (is_rare or kind(word) is Kind.NAME) and not (_is_ordinary(word) or word in _LISTS["particles"])
+
+
+def _is_unlisted(word: str) -> bool:
+    """No word or place that any list holds."""
+    return kind(word) is Kind.UNKNOWN and (word in lexicon.world_names() or not lexicon.is_proper(word))

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-import pandas as pd
-
 from faintpraise.reading import personal
 from faintpraise.reading.dates import is_date, looks_like_dates
 from faintpraise.reading.source import Source
@@ -12,7 +10,6 @@ from faintpraise.reading.where import Condition, conditions
 
 _SIGNS = {"!=": "is not {}", ">=": "is at least {}", ">": "is above {}", "<": "is below {}", "<=": "is at most {}"}
 _OF_DATES = {"!=": "is not {}", ">=": "is {} or later", ">": "is after {}", "<": "is before {}", "<=": "is up to {}"}
-_LONGEST = 60
 
 
 def in_words(source: Source, private: Collection[str]) -> list[str]:
@@ -49,10 +46,8 @@ def _may_be_named(column: str, own: list[Condition], source: Source, private: Co
     if looks_like_dates(cells):
         return True
     words = [value for one in own if not (NUMBER.fullmatch(value := one.value.strip()) or is_date(value))]
-    if any(len(one) > _LONGEST or personal.is_a_person(one) or (len(one) > 3 and one in private) for one in words):
+    if any(
+        personal.is_private(word, private) or personal.may_hold_a_name(personal.without_places(word)) for word in words
+    ):
         return False
-    levels = pd.Series(cells[cells != ""].unique(), dtype=object)
-    if personal.is_personal(column, cells, source.subjects) or personal.are_people(levels, column):
-        return False
-    groups = map(header_key, filter(None, [*settings.group, settings.assessor_group]))
-    return not (words and personal.titled_as_people(column)) or header_key(column) in groups
+    return not personal.held_in(cells, source.subjects.to_frame())

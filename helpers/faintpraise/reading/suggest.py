@@ -1,15 +1,17 @@
 """Guess which column plays which part, for `faintpraise check FILE`. The guesses are shown, never used silently."""
 
 import re
-import shlex
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from faintpraise.errors import InputError
+import pandas as pd
+
+from faintpraise.errors import InputError, command_line
+from faintpraise.reading import personal
 from faintpraise.reading.cells import read_column
 from faintpraise.reading.dates import looks_like_dates
-from faintpraise.reading.limits import MAX_BY_LEVELS
+from faintpraise.reading.limits import MAX_BY_LEVELS, MAX_LEVELS
 from faintpraise.reading.main_rating import share_a_scale
 from faintpraise.reading.ratings import Ratings, read_ratings
 from faintpraise.reading.source import roles
@@ -51,6 +53,15 @@ class _Columns:
         titles = {name: f"{name} {self.about.get(name, '')}".lower() for name in self.cells if name not in self.text}
         return [name for name, title in titles.items() if re.search(pattern, title) and not re.search(unless, title)]
 
+    def are_labels(self, name: str, most: int) -> bool:
+        """Whether a column's levels could be published."""
+        cells = self.cells[name]
+        try:
+            personal.require_labels(cells, name, pd.DataFrame({"row": cells.index}, cells.index), (), most)
+        except InputError:
+            return False
+        return True
+
     def read(self, name: str) -> Ratings | None:
         cells = self.cells[name]
         try:
@@ -91,7 +102,8 @@ def suggest(settings: Settings) -> tuple[Settings, list[str], list[str]]:
         table = read_table(Path(settings.data), sheet=settings.sheet, encoding=settings.encoding)
         _require_header(table)
         columns = _Columns(table)
-    called, few = columns.called, {name for name, column in columns.cells.items() if column.nunique() <= 30}
+    called = columns.called
+    few = [name for name in called(_GROUP) if columns.are_labels(name, MAX_LEVELS)]
     subjects = called(_PERSON, f"{_GROUP}|{_WRITER}|{_RATING}|date") or called(r"^id\b")
     assessors = called(_WRITER, f"{_GROUP}|{_RATING}|rank|role")
     guesses = {
@@ -100,8 +112,8 @@ def suggest(settings: Settings) -> tuple[Settings, list[str], list[str]]:
         "group": [name for name in called(_GROUP, _WRITER) if name in few],
         "subject": min(subjects, key=lambda name: "name" in name.lower(), default=None),
         "assessor": min(assessors, key=lambda name: "name" in name.lower(), default=None),
-        "assessor_group": next((name for name in called(_GROUP) if name in called(_WRITER) and name in few), None),
-        "names": called("name", "school|site|course|event|hospital|department|form|rotation"),
+        "assessor_group": next((name for name in few if name in called(_WRITER)), None),
+        "names": [name for name in called("name") if not columns.are_labels(name, MAX_BY_LEVELS)],
     }
     settings = settings.changed({key: value for key, value in guesses.items() if not getattr(settings, key)})
     return settings, columns.names, _further(columns, settings)
@@ -117,7 +129,7 @@ def _further(columns: _Columns, settings: Settings) -> list[str]:
     """Options that ask another question, and so are never assumed."""
 
     def flags(flag: str, values: Iterable[str]) -> str:
-        return shlex.join(word for value in values for word in (flag, value))
+        return command_line(word for value in values for word in (flag, value))
 
     found, called = [], columns.called
     if not settings.ratings:
@@ -129,10 +141,10 @@ def _further(columns: _Columns, settings: Settings) -> list[str]:
     boxes = [name for name in called(_BOX) if columns.cells[name].str.contains(r"[^\W\d]+ [^\W\d]").any()]
     if boxes := [name for name in columns.without_role(boxes, settings) if name not in columns.scales]:
         found.append(f"If these are comment boxes too: {flags('--text', boxes)}")
-    places = [name for name in called(_SETTING, "birth|dob") if 2 <= columns.cells[name].nunique() <= MAX_BY_LEVELS]
+    places = [name for name in called(_SETTING, "birth|dob") if columns.cells[name].nunique() > 1]
     dates = [name for name in columns.dates if name not in called("birth|dob")]
-    levels = columns.without_role([name for name in places if name not in columns.dates], settings)
-    if options := [*levels, *(f"{name}:year" for name in dates[:1])]:
+    levels = [name for name in places if name not in columns.dates and columns.are_labels(name, MAX_BY_LEVELS)]
+    if options := [*columns.without_role(levels, settings), *(f"{name}:year" for name in dates[:1])]:
         found.append(f"To ask where or when the gap differs: {flags('--by', options)}")
     if dates:
         found.append(f"To compare before and from a day: {flags('--by', [f'{dates[0]}:YYYY-MM-DD'])}")

@@ -1,13 +1,15 @@
 """What was understood of a file: the `data` object of results.json, and the same in words."""
 
+import re
 from typing import Any
 
 import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
-from faintpraise.reading import main_rating
+from faintpraise.reading import candidates, main_rating, personal
 from faintpraise.reading.sample import REASONS, Sample
+from faintpraise.reading.source import roles
 from faintpraise.settings import Settings
 
 
@@ -71,6 +73,7 @@ def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
 def in_words(sample: Sample, settings: Settings) -> str:
     data, used = describe(sample), sample.used
     subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
+    assessors = f"{len(set(used['assessor']) - {''}):,} ({settings.assessor})" if settings.assessor else "no ids"
     lines = [
         f"File         {settings.data}",
         f"Read as      {sample.kind}",
@@ -78,9 +81,7 @@ def in_words(sample: Sample, settings: Settings) -> str:
         *_boxes(used),
         *_ratings(sample, settings),
         f"Subjects     {subjects}",
-        f"Assessors    {used['assessor'].nunique():,} ({settings.assessor})"
-        if settings.assessor
-        else "Assessors    no ids",
+        f"Assessors    {assessors}",
     ]
     for name in settings.adjust:
         values = used[f"adjust:{name}"]
@@ -96,8 +97,37 @@ def in_words(sample: Sample, settings: Settings) -> str:
             mean = ", too small to test" if one["subjects"] < MIN_PEOPLE else mean
             left_out = sum(data["excluded_by_group"][column][level].values())
             lines.append(f"  {level}: {one['rows']:,} rows, {one['subjects']:,} subjects{mean}; {left_out:,} excluded")
+    lines += _published(sample, settings)
     lines += [f"Note: {note}" for note in sample.notes]
     return "\n".join(lines + [f"This cannot be run yet. {one}" for one in obstacles(sample, settings)])
+
+
+def published_notes(sample: Sample) -> list[str]:
+    """The notes, without the headings that are withheld, or a value that the user typed and that may be a name."""
+    notes = [note for note in sample.notes if "matches nothing for '" not in note]
+    for name, heading in personal.published(sample.others.columns).items():
+        notes = (
+            [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes] if name != heading else notes
+        )
+    return notes
+
+
+def _published(sample: Sample, settings: Settings) -> list[str]:
+    """Every other heading and label that the report can show, and the columns that it will not try."""
+    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])]
+    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], settings.adjust)
+    left_out |= {name: "it holds free text, names or ids" for name in sample.unused if name not in sample.others}
+    headings = [name for role, names in roles(settings).items() if role != "ignore" for name in names]
+    writers = sorted(rows["assessor_group"].dropna().unique()) if settings.assessor_group else []
+    parts = {"Headings": headings, "Writers": writers, "Selection": sample.selection, "Tried": list(tried)}
+    lines = ["Published    The report can show the labels above and these. Read them for names."]
+    lines += [f"  {label:<10} {', '.join(part)}" for label, part in parts.items() if part]
+    for name, heading in personal.published(sample.others.columns).items():
+        if heading != name and name not in left_out:
+            lines.append(f"  Withheld   {personal.in_initials(name)} may hold a name, and is shown as '{heading}'")
+    for name, why in left_out.items():
+        lines.append(f"Not tried    {personal.in_initials(name) if personal.holds_a_full_name(name) else name}: {why}")
+    return lines
 
 
 def _boxes(used: pd.DataFrame) -> list[str]:
@@ -120,8 +150,7 @@ def _ratings(sample: Sample, settings: Settings) -> list[str]:
 def _by(option: str, used: pd.DataFrame) -> str:
     levels = used[f"by:{option}"]
     sizes = [f"{level} ({rows:,} rows)" for level, rows in levels.value_counts().sort_index().items()]
-    found = ", ".join(sizes) if len(sizes) <= 12 else f"{len(sizes)} levels"
-    return f"By           {option}: {found}; unknown in {levels.isna().sum():,} rows"
+    return f"By           {option}: {', '.join(sizes)}; unknown in {levels.isna().sum():,} rows"
 
 
 def _reasons(rows: pd.DataFrame) -> dict[str, int]:
