@@ -6,14 +6,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import InputError
 from faintpraise.reading import limits, personal
 from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
 from faintpraise.reading.levels import read_levels
-from faintpraise.reading.values import NUMBER, header_key
+from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
-
-_MAX_LABEL, _MAX_WORDS = 100, 8
 
 
 @dataclass(frozen=True)
@@ -95,23 +93,4 @@ def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, pri
     levels = pd.Series(known.unique(), dtype=object)
     if len(levels) > 12 and looks_like_dates(levels):
         raise InputError(f"The column '{column}' holds dates. Give --by {column}:year, or a day: {column}:2017-07-01.")
-    alone = (people.loc[known.index].replace("", None).groupby(known).transform("nunique") == 1).mean().max()
-    if (
-        len(levels) > limits.MAX_BY_LEVELS
-        or (len(levels) > 4 and alone > 0.5)
-        or levels.str.count(" ").median() >= _MAX_WORDS
-        or personal.are_people(levels, column)
-    ):
-        raise InputError(
-            f"The --by column '{column}' has {len(levels):,} levels, which look like ids, names or free text, and "
-            f"would appear in the report. Choose a column of at most {limits.MAX_BY_LEVELS} categories that people "
-            "share, or rename its levels with --recode."
-        )
-    # A year can equal someone's id by chance.
-    misplaced = [one for one in levels if len(one) > 3 and one in private and not NUMBER.fullmatch(one)]
-    misplaced += [one for one in levels if len(one) > _MAX_LABEL or personal.is_a_person(one)]
-    if misplaced:
-        raise InputError(
-            f"The --by column '{column}' holds a comment, name or id in "
-            f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, or rename that level with --recode."
-        )
+    personal.require_labels(known, f"The --by column '{column}'", people, private, limits.MAX_BY_LEVELS)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import limits
+from faintpraise.reading import limits, personal
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, header_key, numbers
 
@@ -87,21 +87,9 @@ def unknown_note(cells: pd.Series, column: str, recode: Mapping[str, str]) -> li
     return []
 
 
-def check_levels(levels: pd.Series, column: str, people: pd.Series, private: set[str]) -> None:
+def check_levels(levels: pd.Series, column: str, people: pd.DataFrame, private: set[str]) -> None:
     """Levels are printed and reported, so refuse a column that holds comments, names or ids."""
-    known = levels.dropna()
-    count = known.nunique()
-    if count > limits.MAX_LEVELS or (count > 4 and people[known.index].groupby(known).nunique().max() == 1):
-        raise InputError(
-            f"The group column '{column}' has {count:,} levels, which looks like ids, numbers or free text. Choose a "
-            f"column of at most {limits.MAX_LEVELS} categories, or merge levels with --recode."
-        )
-    misplaced = [level for level in known.unique() if len(level) > _MAX_LABEL or (len(level) > 3 and level in private)]
-    if misplaced:
-        raise InputError(
-            f"The group column '{column}' holds a comment, name or id in "
-            f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, and whether cells have shifted."
-        )
+    personal.require_labels(levels, f"The group column '{column}'", people, private, limits.MAX_LEVELS)
 
 
 def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None) -> pd.Series:

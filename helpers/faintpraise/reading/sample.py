@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import by, ids, limits, main_rating, repeats, selection, surveys
+from faintpraise.reading import by, ids, limits, main_rating, personal, repeats, selection, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -24,7 +24,7 @@ from faintpraise.reading.source import Source, roles
 from faintpraise.reading.suggest import unused_ratings
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, is_placeholder, numbers
-from faintpraise.reading.where import selected
+from faintpraise.reading.where import conditions, selected
 from faintpraise.settings import Settings
 
 REASONS = {
@@ -66,6 +66,7 @@ class Sample:
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     english: bool = True
     selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
+    unused: list[str] = field(default_factory=list)  # Every column with no role, whether or not it is in `others`.
 
     @property
     def used(self) -> pd.DataFrame:
@@ -82,6 +83,7 @@ def load_sample(settings: Settings) -> Sample:
             require_rating(settings, f"--{name.replace('_', '-')}")
     assert settings.data
     wanted = [name for names in [*roles(settings).values(), by.columns(settings)] for name in names]
+    personal.require_headings(name for name in [*wanted, *conditions(settings.where)] if name not in settings.ignore)
     roster = read_roster(settings)
     with naming(settings.data):
         table = read_table(Path(settings.data), wanted, sheet=settings.sheet, encoding=settings.encoding)
@@ -124,7 +126,7 @@ class _Builder:
         self._by()
         if self.settings.where:
             self.sample.selection = selection.in_words(self.source, self._private())
-        self.sample.others = self.source.others()
+        self.sample.others, self.sample.unused = self.source.others(), list(self.source.unused)
         self._finish()
         return self.sample
 
@@ -201,8 +203,8 @@ class _Builder:
                 rows.loc[self.open, role], notes = ids.one_spelling(rows[role][self.open], name)
                 self.notes += notes
         self._exclude(rows["subject"] == "", "missing_subject")
-        if settings.assessor and (unnamed := int(((rows["assessor"] == "") & self.open).sum())):
-            self.notes.append(f"{unnamed:,} rows have no assessor id, and count as one unknown assessor.")
+        if settings.assessor:
+            self.notes += ids.writer_notes(rows["assessor"][self.open])
         names = [source.names(column) for column in settings.names]
         rows["names"] = [" ".join(parts) for parts in zip(*names, strict=True)] if names else ""
         if source.roster:
@@ -246,7 +248,7 @@ class _Builder:
         return set().union(*(self.rows[one] for one in columns), self.sample.roster_names)
 
     def _check_levels(self, levels: pd.Series, name: str) -> None:
-        check_levels(levels[self.open], name, self.rows["subject"], self._private())
+        check_levels(levels[self.open], name, self.rows[["subject", "assessor"]], self._private())
 
     def _ratings(self, damaged: pd.Series) -> None:
         names = self.settings.ratings

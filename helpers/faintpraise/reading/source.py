@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by, dates, ids, surveys, where
+from faintpraise.reading import by, dates, ids, personal, surveys, where
 from faintpraise.reading.cells import Column, holds, read_column
 from faintpraise.reading.levels import is_data, level_key, matches, option_key, recodes
 from faintpraise.reading.roster import Roster
@@ -48,6 +48,12 @@ class Source:
                 self._fields[name] = replace(
                     dated, name=name, text=dates.years(dated.text, dated.name, self.settings.date_order)
                 )
+            elif (
+                name.startswith(personal.WITHHELD)
+                and name not in self.settings.ignore
+                and (own := self._withheld(name))
+            ):
+                self._fields[name] = replace(self.field(own), name=name)
             elif self.roster and self.table.find(name) is None and self.roster.has(name):
                 self._fields[name] = self._joined(self.roster, name)
             else:
@@ -88,6 +94,10 @@ class Source:
 
     def others(self) -> pd.DataFrame:
         """The columns that could later be a group, a covariate or a filter. Free text and names are left out."""
+        return pd.DataFrame({name: cells for name, cells in self.unused.items() if is_data(cells)})
+
+    @cached_property
+    def unused(self) -> dict[str, pd.Series]:
         for name in self.settings.ignore:
             self.field(name)  # A misspelt one is refused.
         named = [name for role, names in roles(self.settings).items() for name in names if role != "adjust"]
@@ -97,7 +107,7 @@ class Source:
             for place, name in enumerate(table.names):
                 if name and place not in used and table.names.count(name) == 1:
                     found[name] = self.field(name).text
-        return pd.DataFrame({name: cells for name, cells in found.items() if is_data(cells)})
+        return found
 
     def unmatched_options(self) -> list[str]:
         """A note for each option that changes nothing."""
@@ -113,6 +123,12 @@ class Source:
             if not any(holds(table.codes(name), code) or holds(table.column(name), code) for table, name in found):
                 notes.append(f"--missing matches nothing for '{code}'.")
         return notes
+
+    def _withheld(self, name: str) -> str | None:
+        """The column that the report gives this name, because its own heading may hold a person's."""
+        if self.table.find(name) is not None:
+            return None
+        return next((own for own, shown in personal.published(self.others().columns).items() if shown == name), None)
 
     def _tables(self) -> list[Table]:
         return [self.roster.table, self.table] if self.roster else [self.table]

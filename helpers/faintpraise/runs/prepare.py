@@ -113,7 +113,11 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
     known = {
         "data": summary.describe(sample, hide_counts=True),
-        "sample": {"notes": sample.notes, "selection": sample.selection, "other_columns_stored": True},
+        "sample": {
+            "notes": summary.published_notes(sample),
+            "selection": sample.selection,
+            "other_columns_stored": True,
+        },
         "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
     }
     dictionary = themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
