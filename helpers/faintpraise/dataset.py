@@ -1,6 +1,7 @@
 """The rows of a study and the roles of their columns. Every analysis takes one of these, and nothing else."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
@@ -11,7 +12,7 @@ import pandas as pd
 from faintpraise import options, privacy
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.plumbing import kernel
-from faintpraise.reading import by, dates, main_rating
+from faintpraise.reading import by, dates, limits, main_rating, personal
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.levels import (
     check_levels,
@@ -23,14 +24,16 @@ from faintpraise.reading.levels import (
 )
 from faintpraise.reading.source import recodable
 from faintpraise.reading.table import header_key
-from faintpraise.reading.values import by_value
-from faintpraise.reading.where import selected
+from faintpraise.reading.values import NUMBER, by_value, is_placeholder
+from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
 
 OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
 OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
+_DERIVED = r"^(rating|box|words|by|adjust|theme|code|measure):"
+_FILTERED = "A filter that no option can repeat"
 
 
 class NotStored(InputError):
@@ -80,13 +83,14 @@ class Dataset:
         if ratings:
             rows = rows[main.notna()]
         for role, name in _roles(settings).items():
-            rows[role] = frame[name]
+            rows[role] = frame[name].where(privacy.is_known(frame[name])) if role == "assessor" else frame[name]
         if len(ratings) > 1:
             rows = rows.join(frame[ratings].add_prefix("rating:"))
         if boxes := list(settings.text):
-            rows["masked"] = frame[boxes].fillna("").agg(" ".join, axis=1).str.strip()
+            typed = frame[boxes].fillna("").map(lambda box: "" if is_placeholder(box) else " ".join(box.split()))
+            rows["masked"] = typed.agg(lambda parts: " ".join(dict.fromkeys(filter(None, parts))), axis=1)
             rows["length"], rows["empty_comment"] = rows["masked"].str.count(" ") + 1, (rows["masked"] == "") * 1
-            rows = rows.join(frame[boxes].fillna("").add_prefix("box:"))
+            rows = rows.join(typed.add_prefix("box:"))
             rows = rows.assign(**{f"words:{name}": word_counts(rows[f"box:{name}"]) for name in boxes})
         rows = rows.join(frame[list(settings.code)].add_prefix("code:"))
         rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
@@ -159,7 +163,7 @@ class Dataset:
 
     @property
     def columns(self) -> Columns:
-        assessor = "assessor" if self.settings.assessor else None
+        assessor = "assessor" if self.settings.assessor and privacy.is_known(self.rows["assessor"]).any() else None
         rating = "rating" if self.has_rating else None
         return Columns(rating, "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust])
 
@@ -208,9 +212,10 @@ class Dataset:
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
-        rows = self.rows
-        rows = rows.query(keep) if isinstance(keep, str) else rows[keep.reindex(rows.index, fill_value=False)]
-        remark = f"A filter that no option can repeat left out {len(self.rows) - len(rows):,} rows."
+        rows = (
+            self._meeting(keep) if isinstance(keep, str) else self.rows[keep.reindex(self.rows.index, fill_value=False)]
+        )
+        remark = f"{_FILTERED} left out {len(self.rows) - len(rows):,} rows."
         data = replace(self, rows=rows, known={}, remarks=(*self.remarks, remark))
         return data.grouped({column: self.references[column] for column in self.groups})
 
@@ -223,7 +228,12 @@ class Dataset:
         if others := sorted(set(changes) - options.ON_STORED_ROWS):
             Settings().changed(changes)  # A misspelt option gets its own message.
             raise NotStored(f"'{others[0]}' cannot be changed on a dataset. Give it to `run.change` or `changes`.")
+        if changes.get("where"):
+            changes["where"] = self._by_label(Settings().changed(changes).where)
         settings, added = options.combined(self.settings, changes), Settings().changed(changes)
+        outcomes = set(map(header_key, [*settings.ratings, *settings.code, *settings.theme_columns]))
+        if twice := [name for name in (*settings.group, *settings.adjust) if header_key(name) in outcomes]:
+            raise InputError(f"'{twice[0]}' is a rating, code or theme, so it cannot be a group or a covariate too.")
         if self.settings.date_order not in (None, settings.date_order):
             raise InputError("The stored rows were read with another --date-order. Run the study again to change it.")
         renames = recodes(added.recode, [*settings.group, *settings.adjust, *by.columns(settings)])
@@ -248,7 +258,8 @@ class Dataset:
             rows = rows[selected(added.where, self._cells, settings)]
         rows = rows.dropna(subset=list(columns.values()), how="all")
         if rows.empty:
-            raise NotStored("No row is left. A filter can only narrow the rows that the run used.")
+            values = self._values_of(options.selected_by(added))
+            raise NotStored(f"No row is left. A filter can only narrow the rows that the run used.{values}")
 
         levels = {name: by_size(rows.loc[rows["empty_comment"] == 0, column]) for name, column in columns.items()}
         references = {}
@@ -265,19 +276,81 @@ class Dataset:
     def command(self) -> None:
         """Print the command that makes a run of these options. It holds paths, so batch runs do not print it."""
         if kernel.interactive():
-            print(options.command(self.settings), *(f"# {remark}" for remark in self.remarks), sep="\n")
+            varying = tuple(name for name, code in self.codes.items() if code.nunique() > 1)  # A run refuses others.
+            filtered = any(remark.startswith(_FILTERED) for remark in self.remarks)
+            command = options.command(replace(self.settings, code=varying), filtered=filtered)
+            print(command, *(f"# {remark}" for remark in self.remarks), sep="\n")
         else:
             print("The command is printed in the lab, never in a batch run.")
 
+    def _names(self) -> dict[str, str]:
+        """The user's name for each column that came from their table, and the dataset's."""
+        named = {given: role for role, given in _roles(self.settings).items()}
+        if len(self.settings.ratings) == 1:
+            named[self.settings.ratings[0]] = "rating"
+        for column in map(str, self.rows.columns):
+            if own := re.fullmatch(r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column):
+                named[own[1] or own[2]] = column
+            elif column not in OWN_COLUMNS and not re.match(_DERIVED, column):
+                named[column] = column
+        return named
+
     def _column(self, name: str) -> str:
         """The column that an option calls `name`."""
-        named = {given: role for role, given in _roles(self.settings).items()}
-        for column in self.rows.columns.difference(list(OWN_COLUMNS)):
-            named[column.removesuffix(" (group)").removeprefix("(column) ")] = column
-        for given, column in named.items():
+        named = self._names()
+        for given, column in [*named.items(), *((one, one) for one in self.rows.filter(regex=_DERIVED))]:
             if header_key(given) == header_key(name):
                 return column
-        raise NotStored(f"The stored rows have no column '{name}'.{did_you_mean(name, named)}")
+        for own, shown in personal.published(self.others.columns).items():
+            if shown == name:
+                return named[own]
+        hint = did_you_mean(name, named) or f" They have: {', '.join(named)}."
+        raise NotStored(f"The stored rows have no column '{name}'.{hint}")
+
+    def _meeting(self, query: str) -> pd.DataFrame:
+        """The dataset's own names come first, so that `rating` is always the one that is held equal."""
+        names = self._names()
+        aliases = {own: self.rows[column] for own, column in names.items() if own not in self.rows}
+        try:
+            rows = self.rows.assign(**aliases).query(query).drop(columns=list(aliases))
+        except (NameError, SyntaxError, TypeError, KeyError, ValueError):
+            raise InputError(
+                "The filter cannot be applied. Put text in quotes, and a column with spaces in `backticks`. The "
+                f"columns are: {', '.join([*names, 'length'])}."
+            ) from None
+        if rows.empty:
+            named = [name for name in names if re.search(rf"\b{re.escape(name)}\b", query)]
+            raise InputError(f"No row is left.{self._values_of(named)}")
+        return rows
+
+    def _by_label(self, where: Sequence[str]) -> list[str]:
+        """A run selects a rating of labels by label. So "rating>=2" becomes those, which a command can repeat."""
+        if not (self._labelled and len(self.settings.ratings) == 1):
+            return list(where)
+        (name,) = self.settings.ratings
+        own = {one: test for one in where if header_key((test := Condition.parse(one)).column) == header_key(name)}
+        numeric = [one for one, test in own.items() if NUMBER.fullmatch(test.value.strip())]
+        if not numeric:
+            return list(where)
+        kept = selected(numeric, lambda _: _text(self.rows["rating"]), self.settings)
+        if worded := [one for one in own if one not in numeric]:
+            kept &= selected(worded, self._cells, self.settings)
+        labels = sorted(set(self._cells(name)[kept])) or [""]
+        return [*(one for one in where if one not in own), *(f"{name}={label}" for label in labels)]
+
+    @property
+    def _labelled(self) -> bool:
+        return bool(self.rows["rating"].isin(self.labels).all())
+
+    def _values_of(self, names: Iterable[str]) -> str:
+        """A sentence for each of these columns that has a few levels, unless they are people."""
+        said = ""
+        for name in names:
+            cells = self._cells(name)
+            levels = sorted(set(cells) - {""})
+            if len(levels) <= limits.MAX_LEVELS and not personal.held_in(cells, _ids(self.rows, self.settings)):
+                said += f" '{name}' holds: {', '.join(levels)}."
+        return said
 
     @property
     def others(self) -> pd.DataFrame:
@@ -285,7 +358,7 @@ class Dataset:
         taken = {
             *OWN_COLUMNS,
             *self.references,
-            *self.rows.filter(regex=r"^(rating|box|words|by|adjust|theme|code|measure):"),
+            *self.rows.filter(regex=_DERIVED),
         }
         others = self.rated[[column for column in self.rows if column not in taken]]
         cells = {name.removeprefix("(column) "): by_value(one.fillna(""), cell_text) for name, one in others.items()}
@@ -294,7 +367,8 @@ class Dataset:
     def _cells(self, name: str) -> pd.Series:
         if name.endswith(":year") and name not in self.rows:
             return dates.years(self._cells(name.removesuffix(":year")), name, self.settings.date_order)
-        return _text(self.rows[self._column(name)])
+        column = self._column(name)
+        return _text(self.rows[column].map(self.labels) if column == "rating" and self._labelled else self.rows[column])
 
     def _by(self, option: str, settings: Settings) -> pd.Series:
         name, people = by.By.parse(option).column, _ids(self.rows, settings)
@@ -304,7 +378,7 @@ class Dataset:
     def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""
         levels, subjects = read_levels(self._cells(name), renames)[0], self.rows["subject"]
-        check_levels(levels, name, subjects, set())
+        check_levels(levels, name, _ids(self.rows, self.settings), set())
         conflicted = levels.groupby(subjects).transform("nunique") > 1
         if conflicted.mean() > 0.5:
             raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")

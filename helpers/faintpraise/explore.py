@@ -34,7 +34,10 @@ def largest_residuals(study: Any, count: int = 10) -> Block:
 
 
 def comments_with(content: Any, *, theme: str = "", word: str = "", count: int = 10) -> Block:
-    """A random few of the comments that hold a theme, a word or phrase, or both. `word` may end in *."""
+    """A random few of the comments that hold a theme, a word or phrase, or both.
+
+    `word` may end in *, and may list several with commas, of which a comment needs one.
+    """
     if not (count and (theme or word)):
         return _NONE
     data, searched = _dataset(content), themes.Dictionary([word], "")
@@ -49,7 +52,9 @@ def comments_with(content: Any, *, theme: str = "", word: str = "", count: int =
         masked = neutralise(word, nouns=data.settings.entities != "all", keep=frozenset(data.settings.keep)).lower()
         if masked != word.lower():
             caption = f'. Masking turned "{word}" into "{masked}"'
-        searched.add(masked, [word])
+        for entry in filter(str.strip, masked.split(",")):
+            if not searched.add(entry, [word]):
+                raise InputError('Give `word` as words or phrases, with commas between: "confiden*, hard worker".')
         rows = rows.loc[[any(searched.matches(text)) for text in rows["masked"]]]
         marks.append((searched, word))
     chosen = rows.sample(min(count, len(rows)), random_state=data.settings.seed)

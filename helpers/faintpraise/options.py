@@ -1,17 +1,17 @@
 """Changing a run's options in the lab, and the command that would keep the change."""
 
 import os
-import shlex
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, command_line
 from faintpraise.reading.source import recodable
 from faintpraise.reading.table import header_key
 from faintpraise.reading.where import Condition, conditions
-from faintpraise.settings import Settings
+from faintpraise.settings import Settings, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
 ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
@@ -42,7 +42,12 @@ def selected_by(settings: Settings) -> list[str]:
     return sorted(conditions(settings.where))
 
 
-def command(settings: Settings) -> str:
+def command(settings: Settings, *, filtered: bool = False) -> str:
+    """A study of other rows than its run's gets a new folder, so that it never replaces the run's report."""
+    stored = Path(settings.out or "", "private", "study.toml")
+    if stored.is_file() and (filtered or load(stored).where != settings.where):
+        folders = (f"{settings.out}-{number}" for number in count(2))
+        settings = replace(settings, out=next(folder for folder in folders if not os.path.exists(folder)))
     words = ["faintpraise", "run", *filter(None, [settings.data])]
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
@@ -50,7 +55,7 @@ def command(settings: Settings) -> str:
         elif name != "data" and value != getattr(Settings(), name):
             values = value if isinstance(value, tuple) else [value]
             words += [f"--{name.replace('_', '-')}={one}" for one in values]
-    return shlex.join(words)
+    return command_line(words)
 
 
 def _equated(option: str) -> str | None:
