@@ -128,7 +128,7 @@ def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, quick
     assert "where year=2024, shift=Day. Groups: student_gender (against M). Covariates: site, age." in repr(finding)
     data.command()
     assert call(*shlex.split(capsys.readouterr().out)[1:])[0] == 0
-    kept = open_run(run).data
+    kept = open_run(f"{run}-2").data
     assert (repr(kept), list(kept.rows.index)) == (repr(data), list(data.rows.index))
     assert themes.test(kept).to_dict() == themes.test(data).to_dict()
 
