@@ -1,6 +1,5 @@
 """Does each finding survive when an unused column is held equal, or the busiest assessor is left out?"""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ import pandas as pd
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, column_name, listing
+from faintpraise.errors import command_line
 from faintpraise.gaps import catalogue, plots, states, wording
 from faintpraise.gaps.finding import Analysis, Finding, merged
 from faintpraise.gaps.gap import DIFFERING, ENTANGLED, Gap
@@ -84,7 +84,7 @@ def _what_to_do(gaps: list[Gap], held: list[str]) -> list[str]:
     )
     if any(gap.state == ENTANGLED for gap in gaps):
         text += ", or merely restates the group"
-    flags = shlex.join(word for name in [*held, column] for word in ("--adjust", name))
+    flags = command_line(word for name in [*held, column] for word in ("--adjust", name))
     return [
         f"{text}, the gap stands: give that column to --ignore. If not, adjust for it. In the run's folder: "
         f"faintpraise run --config private/study.toml {flags}"

@@ -7,7 +7,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.gaps.finding import people
 from faintpraise.gaps.outcome import Results
 from faintpraise.privacy import enough, none_small
-from faintpraise.reading.personal import are_people
+from faintpraise.reading.personal import held_in, is_private
 from faintpraise.stats.contrasts import by_size
 
 _ENOUGH_BLUR = 50  # Rows times their SD in steps. From there, a tenth of a step hides five people a step away.
@@ -61,7 +61,7 @@ def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> lis
             about | {"level": level, "mean": values[rows].mean(), "sd": values[rows].std()}
             for level, rows in sides.items()
         ]
-    if (categories := _showable(table, group, name, values)) is None:
+    if (categories := _showable(table, group, values)) is None:
         return []
     order = sorted(by_size(categories), key=lambda category: category in (_OTHER, _UNKNOWN))
     return [
@@ -71,10 +71,10 @@ def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> lis
     ]
 
 
-def _showable(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> pd.Series | None:
+def _showable(table: pd.DataFrame, group: str, values: pd.Series) -> pd.Series | None:
     """The categories, with the smallest pooled until no cell has fewer than five people. People are never listed."""
     categories = values.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value), na_action="ignore")
-    if are_people(pd.Series(categories.dropna().unique(), dtype=object), name):
+    if held_in(categories, table[["subject"]]) or any(is_private(one, ()) for one in categories.dropna().unique()):
         return None
     categories = categories.astype(object).fillna(_UNKNOWN)
     named = [one for one in by_size(categories) if none_small(table[categories == one], [group])][:_MOST_LEVELS]

@@ -18,7 +18,7 @@ from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.gap import UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.plumbing.atomic import plain
-from faintpraise.privacy import enough
+from faintpraise.privacy import enough, is_known
 from faintpraise.reading import main_rating
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import by_size
@@ -190,7 +190,7 @@ def people(data: Dataset) -> Results:
             figures = {
                 "comments": len(rows),
                 "subjects": rows["subject"].nunique(),
-                "assessors": rows["assessor"].nunique() if settings.assessor else None,
+                "assessors": rows["assessor"][is_known(rows["assessor"])].nunique() if data.columns.assessor else None,
                 "mean_rating": rows["rating"].mean(),
                 "mean_words": rows["length"].mean(),
                 "masked_share": rows["masked"].str.count(r"\bx\b").sum() / max(rows["length"].sum(), 1),
@@ -204,7 +204,7 @@ def people(data: Dataset) -> Results:
         "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,
-        "assessors": table["assessor"].nunique() if settings.assessor else None,
+        "assessors": table["assessor"][is_known(table["assessor"])].nunique() if data.columns.assessor else None,
         "covariates": settings.adjust,
         "english": data.english,
         "has_rating": data.has_rating,
