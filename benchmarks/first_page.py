@@ -3,7 +3,8 @@
     python benchmarks/first_page.py [RUN] [--runs 300]
 
 RUN is a finished run's folder. Its comments, ratings, predictions and measures are kept, and no model is refitted.
-Without it, the study is the simulated demo's form, with two attributes, two boxes, --by and the writer's group.
+Without it, the study is 300 people of the simulated demo's form, with two attributes and their combinations, two
+boxes, --by and the writer's group.
 """
 
 import argparse
@@ -22,12 +23,18 @@ from faintpraise.gaps.finding import merged
 from faintpraise.gaps.gap import FOUND, LEAD, Gap
 from faintpraise.study import Study
 
+_PEOPLE = 300
+_OF_THE_TEXT = ("_hits", "_common_terms", "presence", "_presence")  # What no shuffle changes, and is worked out once.
+
 
 def form() -> Dataset:
     with tempfile.TemporaryDirectory() as scratch, patch.dict("os.environ", FAINTPRAISE_NOTEBOOK_RUN=scratch):
         data = Study(step="5c", changes={"by": ["site"]}).measured
-    second = data.rows["subject"].factorize()[0] % 3 == 0
-    return replace(data, rows=data.rows.assign(track=np.where(second, "B", "A"))).change(group=[*data.groups, "track"])
+    person = data.rows["subject"].factorize()[0]
+    rows = data.rows.assign(track=np.where(person % 3, "A", "B"), subject=person)[person < _PEOPLE]
+    rows["assessor"] = rows["assessor"].factorize()[0] // 3
+    rows["assessor_group"] = rows.groupby("assessor")["assessor_group"].transform("first")
+    return replace(data, rows=rows).change(group=[*data.groups, "track"])
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:
@@ -41,7 +48,10 @@ def dealt(data: Dataset, seed: int) -> Dataset:
         rows[column] = rows[owner].map(pd.Series(random.permutation(levels.to_numpy()), levels.index))
     shuffled = replace(data, rows=rows).grouped({column: data.references[column] for column in data.groups})
     # Random groups cannot be read from the text, so no error is widened for that.
-    return replace(shuffled, known={"leakage": [{"auc_after": 0.5}] * len(shuffled.pairs)})
+    shuffled = replace(shuffled, known={"leakage": [{"auc_after": 0.5}] * len(shuffled.pairs)})
+    if shuffled.table.index.equals(data.table.index):
+        shuffled.memo.update({key: value for key, value in data.memo.items() if key[0] in _OF_THE_TEXT})
+    return shuffled
 
 
 def page(data: Dataset) -> list[Gap]:
@@ -56,6 +66,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     data = faintpraise.open_run(options.run).data if options.run else form()
+    page(data)
     pages = [page(dealt(data, options.first_seed + seed)) for seed in range(options.runs)]
     for state in (FOUND, LEAD):
         asked = [{gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page} for gaps in pages]

@@ -1,11 +1,11 @@
 """The rows of a study and the roles of their columns. Every analysis takes one of these, and nothing else."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
@@ -29,6 +29,8 @@ from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
 OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
@@ -121,7 +123,7 @@ class Dataset:
 
     @cached_property
     def memo(self) -> dict[Any, Any]:
-        """What analyses have worked out from these rows, so that none does it twice."""
+        """The results of functions that are marked `once`."""
         return {}
 
     @property
@@ -388,6 +390,19 @@ class Dataset:
         if conflicted.mean() > 0.5:
             raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
         return levels.where(~conflicted, None)
+
+
+def once(function: _Function) -> _Function:
+    """Work a function of a dataset out once for each dataset, and keep the result only as long as that lives."""
+
+    @wraps(function)
+    def remembered(data: Dataset, *more: Any) -> Any:
+        key = function.__name__, function.__module__, *more
+        if key not in data.memo:
+            data.memo[key] = function(data, *more)
+        return data.memo[key]
+
+    return cast(_Function, remembered)
 
 
 def word_counts(texts: pd.Series) -> pd.Series:

@@ -60,7 +60,7 @@ def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, answer: Comparis
 def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Series) -> Iterator[Results]:
     """An outcome that some comments lack is not split: its levels' rows would be in no ledger."""
     for outcome in (outcome for some in catalogue.declared().values() for outcome in some):
-        if outcome.over or not outcome.by_level or (values := values_of(outcome, data).dropna(axis=1)).empty:
+        if outcome.over or not outcome.by_level or (values := values_of(data, outcome).dropna(axis=1)).empty:
             continue
         rows = data.rated.loc[values.index]
         rows, values = rows[pair.select(rows)], values[pair.select(rows)].astype(float)

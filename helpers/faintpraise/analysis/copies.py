@@ -5,11 +5,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
-from faintpraise.gaps.scopes import values_of
 from faintpraise.plumbing.texts import words
 from faintpraise.privacy import MIN_PEOPLE
 
@@ -18,15 +17,16 @@ _WHOLE, _PASSAGE = 8, 20  # The fewest words in a whole comment, and in a passag
 
 def test(data: Dataset) -> Finding:
     """Each entry also has both sides' plain shares."""
-    entries, outcomes = estimate(data, ANALYSIS.outcomes), {outcome.name: outcome for outcome in ANALYSIS.outcomes}
+    entries = estimate(data, ANALYSIS.outcomes)
     for entry in entries:
-        present = values_of(outcomes[entry["outcome"]], data)[entry["outcome"]]
+        present = presence(data)[entry["outcome"]]
         for side in ("group", "reference"):
             own = present[data.table[entry["column"]] == entry[side]]
             entry[f"share_{side}"] = None if pd.isna(entry["p"]) else own.mean()
     return ANALYSIS.found(data, {"audit": {"copies": entries}})
 
 
+@once
 def presence(data: Dataset) -> pd.DataFrame:
     """Whether each masked comment shares its text with another (`copied`), and among five people (`boilerplate`)."""
     passages = data.table["masked"].map(pieces).explode().dropna().to_frame("piece").join(data.table["subject"])

@@ -21,7 +21,7 @@ _MAX_THEMES = 24
 
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
     """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
-    table, present, pair = data.table, values_of(themes.THEME, data), data.pairs[0]
+    table, present, pair = data.table, values_of(data, themes.THEME), data.pairs[0]
     found = pair.labels() | {"themes": _tests(Scope(data, pair), present)}
     found |= {"assessor_themes": None, "assessor_groups": None}
     by_writer = data.settings.assessor_group and table["assessor_group"].nunique() > 1

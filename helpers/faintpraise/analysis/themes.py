@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from faintpraise import themes
-from faintpraise.dataset import Dataset, NotStored
+from faintpraise.dataset import Dataset, NotStored, once
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.phrases import count, listing, quoted, rating_and
 from faintpraise.gaps.estimate import estimate
@@ -25,7 +25,7 @@ def test(data: Dataset) -> Finding:
         "origin": " and ".join(filter(None, origins)),
         "themes": list(dict.fromkeys([*dictionary.themes, *data.settings.theme_columns])),
         "note": themes.skipped_note(dictionary, keep=data.settings.keep, every_entity=data.settings.entities == "all"),
-        "words": _behind(data, themes.hits(data.table["masked"], dictionary)),
+        "words": _behind(data, _hits(data)),
     }
     return ANALYSIS.found(data, {"dictionary": about, "audit": {"themes": estimate(data, [THEME])}})
 
@@ -33,11 +33,15 @@ def test(data: Dataset) -> Finding:
 def presence(data: Dataset) -> pd.DataFrame:
     """A 0/1 column per theme for `data.table`. A LIWC output column counts as present where it is above zero."""
     dictionary, table = dictionary_of(data), data.table
-    hits = themes.hits(table["masked"], dictionary)
-    present = themes.presence(hits, len(table), dictionary.themes).set_axis(table.index)
+    present = themes.presence(_hits(data), len(table), dictionary.themes).set_axis(table.index)
     for name in data.settings.theme_columns:
         present[name] = (table[f"theme:{name}"] > 0).astype(int)
     return present
+
+
+@once
+def _hits(data: Dataset) -> pd.DataFrame:
+    return themes.hits(data.table["masked"], dictionary_of(data))
 
 
 def dictionary_of(data: Dataset) -> themes.Dictionary:

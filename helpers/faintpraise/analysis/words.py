@@ -4,7 +4,7 @@ import pandas as pd
 from scipy import sparse
 
 from faintpraise.analysis.themes import FALLBACK
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import rating_and, versus
 from faintpraise.gaps.finding import Analysis, Finding
@@ -52,6 +52,7 @@ def test(data: Dataset) -> Finding:
     return ANALYSIS.found(data, {"audit": found | {"leaning_words": leaning_most}})
 
 
+@once
 def _common_terms(data: Dataset) -> tuple[sparse.csr_matrix, list[str]]:
     def testable(term: str) -> bool:
         """Ordinary English words that the assessors wrote themselves."""
@@ -60,6 +61,7 @@ def _common_terms(data: Dataset) -> tuple[sparse.csr_matrix, list[str]]:
     return common_terms(data.table, "masked", data.columns, phrases=True, wanted=testable)
 
 
+@once
 def _presence(data: Dataset) -> pd.DataFrame:
     present, terms = _common_terms(data)
     return pd.DataFrame(present.astype(bool).toarray(), data.table.index, terms)

@@ -23,7 +23,7 @@ def test(data: Dataset) -> Finding:
 
 
 def _themes_in_use(data: Dataset) -> pd.DataFrame:
-    present = values_of(THEME, data)
+    present = values_of(data, THEME)
     return present.loc[:, present.any()].reindex(columns=present.columns)
 
 

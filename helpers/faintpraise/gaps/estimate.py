@@ -10,7 +10,7 @@ import pandas as pd
 from faintpraise.dataset import Dataset
 from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
-from faintpraise.privacy import enough
+from faintpraise.privacy import MIN_PEOPLE, codes, enough
 from faintpraise.stats.answer import from_others
 from faintpraise.stats.contrasts import adjust
 from faintpraise.stats.outcomes import held_terms, linear_gaps
@@ -43,38 +43,36 @@ def correct(family: Iterable[Results | None]) -> None:
 
 def too_rare(scope: Scope, values: pd.DataFrame) -> pd.Series:
     """For each column: do a few people alone depart from its commonest value? Any mean would be about them."""
-    ids, rare = scope.data.rated.loc[values.index, scope.people], {}
+    ids, rare = [codes(scope.data.rated.loc[values.index, column]) for column in scope.people], {}
     for name, column in values.items():
-        departs = column != column.mode().min()
-        rare[name] = departs.any() and not enough(ids[departs], scope.people)
+        departs = (column != column.mode().min()).to_numpy()
+        rare[name] = 0 < min(len(np.unique(people[departs])) for people in ids) < MIN_PEOPLE
     return pd.Series(rare, dtype=bool)
 
 
 def _entries(data: Dataset, scope: Scope, outcome: Outcome) -> list[Results]:
     values = scope.values(outcome)
     values = values[scope.pair.select(scope.data.rated.loc[values.index])].astype(float)
-    if values.columns.empty:
-        return []
-    # Columns that have the same rows share one model.
-    blocks = [values[[name]].dropna() for name in values] if values.isna().any(axis=None) else [values]
+    by_rows = defaultdict(list)  # Columns that have the same rows share one model.
+    for name, column in values.items():
+        by_rows[column.isna().to_numpy().tobytes()].append(name)
+    numbers: dict[str, Results] = {}
+    for names in by_rows.values():
+        numbers |= _numbers(data, scope, outcome, values[names].dropna())
     about = {
         "text": scope.part if outcome.over == "box" else None,
         "thinned": bool(scope.subset and scope.subset.thinned and not outcome.every_row),
     }
     if outcome.over == "writers":
         about["kind"] = outcome.name
-    return [
-        scope.pair.labels() | {outcome.key: name} | numbers | about
-        for block in blocks
-        for name, numbers in _numbers(data, scope, outcome, block).items()
-    ]
+    return [scope.pair.labels() | {outcome.key: name} | numbers[name] | about for name in values]
 
 
 def _numbers(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame) -> dict[str, Results]:
     rows, y, held = scope.data.rated.loc[values.index], values.to_numpy(), scope.held(outcome)
     design = scope.pair.design(rows, data.columns)
     table = outcome.fit(design, y, held_terms(rows, held)).set_axis(values.columns).assign(sd=values.std())
-    large = all(enough(rows[design.g == side], scope.people) for side in (0, 1))
+    large = all(enough(rows.loc[design.g == side, scope.people], scope.people) for side in (0, 1))
     tested = table["p"].notna() & ~too_rare(scope, values) & large
     table.loc[~tested, table.select_dtypes("number").columns] = np.nan
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import options
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import capital
@@ -181,6 +181,7 @@ def merged(*parts: Results) -> Results:
     return whole
 
 
+@once
 def people(data: Dataset) -> Results:
     """The groups and their sizes, which every finding needs for its labels and colours."""
     table, settings, levels = data.table, data.settings, []

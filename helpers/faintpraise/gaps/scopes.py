@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.outcome import Outcome
 from faintpraise.gaps.subsets import Subset, subsets
 from faintpraise.measures.boxes import column
@@ -23,7 +23,7 @@ class Scope:
 
     def values(self, outcome: Outcome) -> pd.DataFrame:
         """A column for each of the outcome's names. Other groups' rows are not yet left out."""
-        values = values_of(outcome, self.data)
+        values = values_of(self.data, outcome)
         if outcome.over == "rating":
             values = values[[self.part]]
         return values.loc[self.subset.levels.index] if self.subset and not outcome.every_row else values
@@ -34,23 +34,14 @@ class Scope:
         return tuple(name for name in held if name != "rating" or self.data.has_rating)
 
 
-def values_of(outcome: Outcome, data: Dataset) -> pd.DataFrame:
-    """They are worked out once for each dataset."""
-    known = data.memo
-    if outcome.values not in known:
-        values = outcome.values(data)
-        values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
-        known[outcome.values] = values.reindex((data.rated if outcome.every_row else data.table).index)
-    return known[outcome.values]
+def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
+    values = outcome.values(data)
+    values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
+    return values.reindex((data.rated if outcome.every_row else data.table).index)
 
 
+@once
 def scopes(data: Dataset, over: str) -> list[Scope]:
-    if ("scopes", over) not in data.memo:
-        data.memo["scopes", over] = _scopes(data, over)
-    return data.memo["scopes", over]
-
-
-def _scopes(data: Dataset, over: str) -> list[Scope]:
     if not over:
         return [Scope(data, pair) for pair in data.pairs]
     if over == "writers":

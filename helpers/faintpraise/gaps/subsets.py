@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.privacy import MIN_PEOPLE, enough, none_small
 from faintpraise.privacy.ledger import Ledger, five_of
 from faintpraise.stats.contrasts import Contrast, by_size
@@ -31,9 +31,12 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
     """For "rating", "box" or "by", one for each comparison and name. For "writers", one or none."""
     if not _names(data, kind):
         return []
-    if "subsets" not in data.memo:
-        data.memo["subsets"] = list(_in_order(data))
-    return [one for one in data.memo["subsets"] if one.kind == kind]
+    return [subset for subset in _plan(data) if subset.kind == kind]
+
+
+@once
+def _plan(data: Dataset) -> list[Subset]:
+    return list(_in_order(data))
 
 
 def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:

@@ -195,15 +195,15 @@ class Model:
         variance = np.outer(np.square(weights).sum(0), own) + np.outer(np.square(members @ weights).sum(0), shared)
         return variance * design.inflation
 
-    def _influence(self, cluster: np.ndarray) -> list[sparse.csr_matrix]:
+    def _influence(self, cluster: np.ndarray) -> list[sparse.csc_matrix]:
         """For each regressor, the matrix that turns residuals into the d_k."""
         wanted, width = len(self.scale), self.x.shape[1]
         # A control that only one cluster has is undefined without it. The nudge settles that and moves nothing else.
         whole = self.moment + np.diag([0.0] * wanted + [1e-11] * (width - wanted))
-        members, weights = _indicator(cluster, np.ones(len(cluster))), np.empty((len(cluster), wanted))
+        members, weights = _indicator(cluster, np.ones(len(cluster))).tocsr(), np.empty((len(cluster), wanted))
         step, refitted = max(1, 2_000_000 // width**2), self.design.refitted(self.z, cluster)
         for start in range(0, members.shape[0], step):
-            block = members[start : start + step]
+            block = members[start : start + step] if members.shape[0] > step else members
             rows, ends = block.indices, block.indptr
             z, x = refitted[rows], self.x[rows]
             own = np.stack([np.add.reduceat(z * x[:, [j]], ends[:-1]) for j in range(width)], axis=1)
@@ -222,8 +222,11 @@ def _worth(assessors: int, known: np.ndarray) -> int:
     return int(np.ceil(assessors / known.mean() ** 2)) if known.any() else len(known)
 
 
-def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csr_matrix:
-    return sparse.csr_matrix((weights, (cluster, np.arange(len(cluster)))), (cluster.max(initial=0) + 1, len(cluster)))
+def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csc_matrix:
+    """A row for each cluster, which holds its own rows' weights."""
+    return sparse.csc_matrix(
+        (weights, cluster, np.arange(len(cluster) + 1)), (cluster.max(initial=0) + 1, len(cluster))
+    )
 
 
 def _independent(columns: np.ndarray) -> np.ndarray:

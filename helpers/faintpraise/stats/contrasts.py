@@ -103,7 +103,8 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
             known = np.isfinite(numbers)
             parts += [np.where(known, numbers - (numbers[known].mean() if known.any() else 0), 0), ~known]
         else:
-            parts.append(pd.get_dummies(values.astype(object), dummy_na=True).to_numpy())
+            places, levels = pd.factorize(values, use_na_sentinel=False)
+            parts.append(places[:, None] == np.arange(len(levels)))
     return np.column_stack(parts).astype(float)
 
 
