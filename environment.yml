@@ -8,7 +8,7 @@ dependencies:
   - hatchling
   - editables
   - jupyterlab
-  - jupyter_client>=8.9
+  - jupyter_client>=8.10
   - jupyter_server>=2.20
   - ipykernel>=7.3
   - ipywidgets

@@ -2,7 +2,7 @@
 
     python run_all.py            the synthetic demo
     python run_all.py ARGS       the same as `faintpraise ARGS`
-    python run_all.py test       the tests, the notebooks' included; further arguments go to pytest
+    python run_all.py test       the tests; --quick takes two minutes, and other arguments go to pytest
     python run_all.py lint       ruff and mypy
     python run_all.py refresh    rewrite the committed notebooks and figures/ from the demo
 
@@ -133,14 +133,20 @@ def prepare_venv() -> None:
             "pip has no recent torch for an Intel Mac, or for an Intel build of Python on a newer Mac. Install "
             "micromamba, or on a newer Mac an arm64 Python, and run the same command again."
         )
-    if not succeeds(python_in(VENV), "-m", "pip", "--version", quiet=True):
-        if sys.version_info < (3, 11):  # noqa: UP036
-            sys.exit(
-                "faintpraise needs Python 3.11 or later. Install one, or install micromamba, which brings its own."
-            )
+    if not venv_is_usable():
+        if not (3, 11) <= sys.version_info < (3, 15):
+            sys.exit("faintpraise needs Python 3.11 to 3.14. Install one, or install micromamba, which brings its own.")
         require(sys.executable, "-m", "venv", "--clear", VENV)
     if platform.system() == "Linux" and not finished(VENV):
         say("On Linux, pip's torch can bring several GB of CUDA libraries, even with no GPU. See docs/installing.md.")
+
+
+def venv_is_usable() -> bool:
+    """An unfinished one of another Python is not, since that Python may be why it failed."""
+    same_python = f"import sys; sys.exit(sys.version != {sys.version!r})"
+    if not finished(VENV) and not succeeds(python_in(VENV), "-c", same_python, quiet=True):
+        return False
+    return succeeds(python_in(VENV), "-m", "pip", "--version", quiet=True)
 
 
 def require(*command: str | Path) -> None:

@@ -61,6 +61,16 @@ def test_a_notebook_finds_the_kernel_as_the_first_one_did(values):
     assert has_ended(int(first[1]))
 
 
+def test_without_socket_files_as_on_windows_the_kernels_traffic_is_encrypted(values, monkeypatch):
+    monkeypatch.setattr("faintpraise.runs.batch_kernel._HAS_SOCKET_FILES", False)
+    how = "import ipykernel; about = ipykernel.get_connection_info(unpack=True)"
+    how += "; about['transport'], about['ip'], 'curve_secretkey' in about"
+    with BatchKernel({}) as kernel:
+        first = values(kernel, PID, how)
+        assert values(kernel, PID, how) == first
+    assert first[2] == "('tcp', '127.0.0.1', True)"
+
+
 def test_a_kernel_that_dies_is_reported_during_a_notebook_and_replaced_after_one(values):
     with BatchKernel({}) as kernel:
         first = int(values(kernel, PID)[1])

@@ -14,10 +14,12 @@ from pathlib import Path
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from conftest import ROOT
 
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="The stand-ins are scripts with a #! line")
 
 # Like a conda environment, and unlike a plain venv, what this builds can see the user's own site-packages.
@@ -47,6 +49,8 @@ if "install" in sys.argv:
 LAUNCH = """
 import os, pathlib, platform, run_all, subprocess, sys
 platform.system, platform.machine = (lambda: os.environ["SYSTEM"]), (lambda: "x86_64")
+if os.environ["ANOTHER_PYTHON"]:
+    sys.version, sys.version_info = "another", tuple(map(int, os.environ["ANOTHER_PYTHON"].split(".")))
 run_all.installed_here = lambda for_tests: False
 real = subprocess.call
 def call(command, **options):
@@ -77,11 +81,11 @@ class Checkout:
         with (self.root / "environment.yml").open("a") as recipe:
             recipe.write("  - another>=2\n")
 
-    def run(self, failing="", system="Linux"):
+    def run(self, failing="", system="Linux", python=""):
         """The finished process. `calls` then holds what it asked of the stand-ins."""
         self.log.write_text("")
         variables = {"PATH": self.tools, "LOG": self.log, "PYTHONUSERBASE": self.user}
-        variables |= {"FAILING": failing, "SYSTEM": system, "FAKE_PIP": PIP}
+        variables |= {"FAILING": failing, "SYSTEM": system, "FAKE_PIP": PIP, "ANOTHER_PYTHON": python}
         done = subprocess.run(
             [sys.executable, "-S", "-c", LAUNCH], cwd=self.root, env=variables, capture_output=True, text=True
         )
@@ -164,6 +168,23 @@ def test_a_working_venv_keeps_what_its_owner_installed(checkout):
     assert own.exists()
 
 
+@pytest.mark.parametrize("python", ["3.10.9", "3.15.0"])
+def test_a_python_that_cannot_work_is_refused_before_anything_is_installed(checkout, python):
+    done = checkout.run(python=python)
+    assert (done.returncode, checkout.calls, (checkout.root / ".venv").exists()) == (1, [], False)
+    assert "needs Python 3.11 to 3.14" in done.stderr
+    assert python not in SpecifierSet(PROJECT["requires-python"])
+
+
+@pytest.mark.parametrize(("failing", "kept"), [("pip", False), ("", True)])
+def test_another_python_rebuilds_a_venv_that_was_never_finished(checkout, failing, kept):
+    checkout.run(failing=failing)
+    (checkout.root / ".venv" / "left").touch()
+    checkout.change_recipe()
+    assert checkout.runs_in(python="3.14.2") == ".venv"
+    assert (checkout.root / ".venv" / "left").exists() is kept
+
+
 def test_the_users_own_site_packages_are_ignored(checkout):
     scheme = sysconfig.get_preferred_scheme("user")
     packages = Path(sysconfig.get_path("purelib", scheme, {"userbase": str(checkout.user)}))
@@ -183,13 +204,24 @@ def test_the_pip_route_says_what_it_cannot_do(checkout):
     assert "several GB of CUDA" in checkout.run().stderr
 
 
+def bounds_on(system, requirements):
+    parsed = map(Requirement, requirements)
+    return {
+        one.name: one.specifier for one in parsed if not one.marker or one.marker.evaluate({"sys_platform": system})
+    }
+
+
+def test_windows_gets_a_torch_whose_paths_are_short():
+    torch = bounds_on("win32", PROJECT["dependencies"])["torch"]
+    assert ("2.12.1" in torch, "2.13.0" in torch) == (True, False)
+
+
 def test_both_routes_keep_out_releases_that_do_not_work():
-    from_pip = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     from_conda = [one.replace("_", "-").replace("pytorch-cpu", "torch") for one in listed if ">" in one]
-    unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.8.0", "jupyter-server": "2.19.0", "torch": "2.99"}
-    for route in (from_pip, from_conda):
-        bounds = {one.name: one.specifier for one in map(Requirement, route)}
+    unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.9.1", "jupyter-server": "2.19.0", "torch": "2.99"}
+    for route in (PROJECT["dependencies"], from_conda):
+        bounds = bounds_on(sys.platform, route)
         for name, version in unfit.items():
             assert version not in bounds[name]
             assert Version(metadata.version(name)) in bounds[name]

@@ -1,12 +1,18 @@
 """Writes that either finish or leave the old file alone."""
 
+import filecmp
 import json
 import math
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+from faintpraise.errors import RunError
+
+_TRIES, _SECONDS_BETWEEN = 10, 0.2
 
 
 @contextmanager
@@ -19,9 +25,21 @@ def replacing(target: Path) -> Iterator[Path]:
         draft.chmod(0o600)
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(target)
+        filecmp.clear_cache()
+        if not (target.is_file() and filecmp.cmp(draft, target, shallow=False)):
+            move(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path, in_use: Path | None = None) -> None:
+    """Windows will not rename what is open: briefly in a virus scanner, or for good in Word or Excel."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(_SECONDS_BETWEEN)
+    raise RunError(f"'{in_use or target}' cannot be replaced. Close it, or any file in it, and run the command again.")
 
 
 def write_text(target: Path, text: str) -> None:

@@ -13,6 +13,7 @@ from faintpraise.plumbing import hashing
 
 _FORGET = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
 _SECONDS_TO_FORGET = 15
+_HAS_SOCKET_FILES = os.name == "posix"
 # For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
 _ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 
@@ -38,7 +39,7 @@ class BatchKernel:
         if self._manager and not run_sync(self._manager.forget)():
             self.stop()
         if not self._manager:
-            short = "/tmp" if os.name == "posix" else None  # A socket's path must be short.
+            short = "/tmp" if _HAS_SOCKET_FILES else None  # A socket's path must be short.
             sockets = self._sockets.enter_context(tempfile.TemporaryDirectory(dir=short))
             self._manager = _private_manager(sockets, self.environment)
         return self._manager
@@ -101,5 +102,5 @@ def _private_manager(sockets: str, environment: dict[str, str]) -> Any:
             self.last_client = None
 
     local = {"transport": "ipc", "ip": os.path.join(sockets, "kernel")}
-    private: dict[str, Any] = local if os.name == "posix" else {"transport_encryption": "required"}
+    private: dict[str, Any] = local if _HAS_SOCKET_FILES else {"transport_encryption": "required"}
     return Manager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **private)

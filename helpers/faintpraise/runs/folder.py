@@ -1,7 +1,9 @@
 """The run folder: who may write to it, where each step's output lies, and publishing the report."""
 
 import os
+import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,13 +13,15 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from faintpraise.errors import InputError
-from faintpraise.plumbing.atomic import read_json, replacing, write_json, write_text
+from faintpraise.plumbing.atomic import move, read_json, replacing, write_json, write_text
 from faintpraise.plumbing.hashing import code_version, file_hash, is_litter
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
 _MANIFEST = "manifest.json"
 _FOR_THE_PAGE = shutil.ignore_patterns("*.json", "*.narrow")  # Captions and phone layouts go into report.html alone.
+_SYNCED = re.compile(r"OneDrive|Dropbox|iCloud ?Drive|Mobile Documents|CloudStorage|Google Drive|My Drive")
+_LONGEST_ON_WINDOWS = 150  # Of a path's 259 characters, a run's own names take up to 108.
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,13 @@ class RunFolder:
         if not all(name.startswith((".partial-", ".lock")) for name in names):
             raise InputError(f"'{self.root}' exists and is not a faintpraise run. Give --out a new or empty folder.")
 
+    def cautions(self) -> Iterator[str]:
+        """What is wrong with where the folder lies."""
+        if synced := _SYNCED.search(str(self.root)):
+            yield f"The run's folder is in {synced[0]}, which uploads the comments in private/. Try another --out."
+        if sys.platform == "win32" and len(str(self.root)) > _LONGEST_ON_WINDOWS:
+            yield "The run's folder has too long a path, unless Windows has long paths turned on. Give a shorter --out."
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """Create the folder if need be, and keep other runs out of it."""
@@ -82,7 +93,7 @@ class RunFolder:
         with lock:
             self.remember()
             write_text(self.root / ".gitignore", "*\n")
-            for leftover in list(self.private.rglob(".partial-*")):
+            for leftover in [*self.root.glob(".partial-report"), *self.private.rglob(".partial-*")]:
                 _remove(leftover)
             yield
 
@@ -122,7 +133,7 @@ class RunFolder:
             yield draft
             write_json(draft / _MANIFEST, _contents(draft))
             _remove(step)
-            draft.rename(step)
+            move(draft, step)
         finally:
             _remove(draft)
 
@@ -147,15 +158,16 @@ class RunFolder:
         published, present = self.state().get("published", {}), _contents(self.report)
         if wanted == published and wanted.items() <= present.items():
             return
-        draft, old = self.private / ".partial-report", self.private / ".partial-old-report"
+        draft = self.root / ".partial-report"  # On Windows, what is made inside private/ stays its owner's alone.
+        old = self.private / ".partial-old-report"
         for name in wanted:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(step / name, draft / name)
         if any(digest not in (published.get(name), wanted.get(name)) for name, digest in present.items()):
             old = self.private / f"edited-report-{max([0, *_numbers(self.private.glob('edited-report-*'))]) + 1}"
         if self.report.exists():
-            self.report.rename(old)
-        draft.rename(self.report)
+            move(self.report, old, in_use=self.report)
+        move(draft, self.report)
         self.remember(published=wanted, settings=settings, code=code_version("**/*"))
         _remove(self.private / ".partial-old-report")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.plumbing import hashing
-from faintpraise.plumbing.atomic import read_json, write_text
+from faintpraise.plumbing.atomic import move, read_json, write_text
 from faintpraise.reading.summary import require_studiable
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.batch_kernel import BatchKernel
@@ -24,7 +24,7 @@ def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder
     settings = steps.resolved(settings)
     folder = RunFolder(Path(settings.out or ""))
     folder.check_writable()
-    notes = validate(settings)
+    notes = [*validate(settings), *(f"Note: {caution}" for caution in folder.cautions())]
     inputs = steps.input_hashes(settings, folder)
     places = steps.locations(settings, folder, inputs)
     if any(Path(path).is_relative_to(part) for path in inputs for part in (folder.report, folder.private)):
@@ -129,4 +129,4 @@ def execute(
     finally:
         if draft.exists():
             draft.chmod(0o600)
-            draft.replace(output)
+            move(draft, output)
