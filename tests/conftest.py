@@ -3,6 +3,7 @@ import html
 import io
 import json
 import os
+import pickle
 import re
 import shutil
 import string
@@ -13,10 +14,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from matplotlib import pyplot
 from PIL import Image
 
+from cells import on_the_study, that_save
 from faintpraise import simulate
 from faintpraise.analysis import claims, robustness, sample, sizes
 from faintpraise.analysis.finding import merged
@@ -35,10 +38,23 @@ REFERENCE = ROOT / "tests" / "reference"
 BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
 FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
 FULL += ["--names", "student_name"]
+SLOW_FILES = {"test_notebooks.py", "test_error_rates.py", "test_measure_validity.py", "test_batch_kernel.py"}
+SLOW_FIXTURES = {"marked", "browser", "quick", "reviews"}
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out kernels, browsers, long simulations and real text")
+
+
+def is_slow(item):
+    return item.path.name in SLOW_FILES or SLOW_FIXTURES & set(item.fixturenames) or item.get_closest_marker("slow")
+
+
+def pytest_collection_modifyitems(config, items):
     """The longest files start first, so that neither worker is left to finish one alone."""
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
+        items[:] = [item for item in items if not is_slow(item)]
     longest = ("test_notebooks.py", "test_runs.py", "test_measure_validity.py")
     items.sort(key=lambda item: item.path.name not in longest)
 
@@ -100,10 +116,10 @@ def code_cells(notebook, settings_file, changes=None):
     return [source.replace('settings = ""', f"settings = {str(settings_file)!r}") for source in sources]
 
 
-def run_cells(step, settings_file, changes=None):
+def run_cells(step, settings_file, changes=None, chosen=on_the_study):
     """Execute a step's code here, or a notebook file's, which saves a kernel's start. Returns its variables."""
     variables = {}
-    for source in code_cells(getattr(step, "notebook", step), settings_file, changes):
+    for source in chosen(code_cells(getattr(step, "notebook", step), settings_file, changes)):
         exec(source, variables)
     pyplot.close("all")
     return variables
@@ -166,9 +182,8 @@ def thumbnail(name):
     return buffer.getvalue()
 
 
-@pytest.fixture
-def quick(monkeypatch):
-    """Make `call("run", ...)` execute notebooks in this process. Holds the numbers of the steps executed."""
+def in_this_process(monkeypatch, chosen):
+    """Make `call("run", ...)` execute the notebooks' chosen cells here. Returns the numbers of the steps executed."""
     executed = []
 
     def execute(step, output, settings_file, environment, _kernel):
@@ -176,7 +191,7 @@ def quick(monkeypatch):
             for name, value in environment.items():
                 patch.setenv(name, value)
             executed.append(step.number)
-            run_cells(STEPS[step.number], settings_file)
+            run_cells(STEPS[step.number], settings_file, chosen=chosen)
         output.parent.mkdir(exist_ok=True)
         output.touch()
 
@@ -184,6 +199,25 @@ def quick(monkeypatch):
     monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", lambda chart, *_, **__: thumbnail(chart.name))
     return executed
+
+
+def numbers_alone(monkeypatch):
+    """The same, without the lessons, the Word file or the layouts for a phone."""
+    monkeypatch.setattr("faintpraise.report.render.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
+    return in_this_process(monkeypatch, that_save)
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """For a run whose lessons must survive its table, or whose Word file is read."""
+    return in_this_process(monkeypatch, on_the_study)
+
+
+@pytest.fixture
+def bare(monkeypatch):
+    """For a run of which only the numbers, the page or the folder are checked. It takes half as long."""
+    return numbers_alone(monkeypatch)
 
 
 @pytest.fixture(scope="module")
@@ -223,8 +257,18 @@ def reviews():
 @pytest.fixture(scope="session")
 def marked(export, tmp_path_factory):
     """A real run, by papermill, on a table with markers in its comments, names and ids and hostile group labels."""
-    home = tmp_path_factory.mktemp("marked") / "a {b} c=d"
-    home.mkdir()
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:  # The first worker to need it makes it for all. Tests must not write to it.
+        shared = shared.parent
+    stored = shared / "marked.pickle"
+    with FileLock(shared / "marked.lock"):
+        if not stored.exists():
+            stored.write_bytes(pickle.dumps(run_with_markers(export, shared / "a {b} c=d")))
+    return pickle.loads(stored.read_bytes())
+
+
+def run_with_markers(export, home):
+    home.mkdir(exist_ok=True)
     table = export.copy()
     table["student_id"], table["assessor_id"] = "ZQID" + table["student_id"], "ZQID" + table["assessor_id"]
     table["student_name"] = "Zqname " + table["student_name"]

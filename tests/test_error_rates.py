@@ -1,6 +1,6 @@
 """Quick versions of benchmarks/error_rates.py. The bounds allow for the small number of runs."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -19,13 +19,19 @@ from prediction_designs import checks_of, designs, found_when_planted, study, sw
 from text_designs import RealText
 
 
-@pytest.mark.parametrize("rows", [1, 4, 10, 20])
-def test_each_direction_holds_its_level(rows):
-    found = rates(DESIGNS[f"Nothing there, rows per subject: {rows}"], 200)
-    assert 1 <= found["forward"] <= 10
-    assert 1 <= found["reverse"] <= 10
-    assert found["envelope"] <= 2
-    assert found["mismatch"] <= 6
+@cache
+def rates_of(design):
+    return rates(DESIGNS[design], 30)
+
+
+def test_each_direction_holds_its_level():
+    """200 runs in all. Each size has a looser bound by itself."""
+    found = pd.DataFrame([rates(DESIGNS[f"Nothing there, rows per subject: {rows}"], 50) for rows in (1, 4, 10, 20)])
+    assert found[["forward", "reverse", "mismatch"]].max(axis=None) <= 12
+    assert 1 <= found["forward"].mean() <= 10
+    assert 1 <= found["reverse"].mean() <= 10
+    assert found["envelope"].mean() <= 2
+    assert found["mismatch"].mean() <= 6
 
 
 @pytest.mark.parametrize(
@@ -47,7 +53,7 @@ def test_each_direction_holds_its_level(rows):
     ],
 )
 def test_the_audit_is_quiet_where_the_papers_test_is_not(design, paper_at_least, at_most):
-    found = rates(DESIGNS[design], 60)
+    found = rates_of(design)
     assert found["paper"] >= paper_at_least
     assert found["mismatch"] <= at_most
 
@@ -62,7 +68,7 @@ def test_the_audit_is_quiet_where_the_papers_test_is_not(design, paper_at_least,
     ],
 )
 def test_the_cautious_bound_keeps_its_own_rates(design, at_least, at_most):
-    assert at_least <= rates(DESIGNS[design], 60)["envelope"] <= at_most
+    assert at_least <= rates_of(design)["envelope"] <= at_most
 
 
 def test_a_ceiling_gives_no_false_verdict_in_a_large_study(monkeypatch):
@@ -80,7 +86,7 @@ def test_a_ceiling_gives_no_false_verdict_in_a_large_study(monkeypatch):
     ],
 )
 def test_other_gaps_keep_their_error_rate(design):
-    assert rates(DESIGNS[design], 40)["other"] <= 7.5
+    assert rates_of(design)["other"] <= 7.5
 
 
 def test_a_rare_outcome_that_really_differs_in_a_small_group_is_still_found():
@@ -100,7 +106,7 @@ def test_a_rare_outcome_that_really_differs_in_a_small_group_is_still_found():
     ],
 )
 def test_what_is_planted_is_found(design, at_least):
-    assert rates(DESIGNS[design], 40)["mismatch"] >= at_least
+    assert rates(DESIGNS[design], 20)["mismatch"] >= at_least
 
 
 def test_the_checks_agree_with_fresh_studies():

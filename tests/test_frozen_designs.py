@@ -46,7 +46,7 @@ def same(frozen, today):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-def test_every_key_and_number_is_as_released(design, quick, tmp_path, monkeypatch):
+def test_every_key_and_number_is_as_released(design, bare, tmp_path, monkeypatch):
     with tarfile.open(ROOT / "tests/released/designs.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     home = tmp_path / design

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from conftest import FULL, call, code_cells, command, results_of, run_cells, snapshot
+from conftest import FULL, call, code_cells, numbers_alone, results_of, run_cells, snapshot
 from faintpraise import InputError, explore, open_run, simulate
 from faintpraise.analysis import mismatch, themes
 from faintpraise.options import LAB_START
@@ -30,7 +30,9 @@ def made(tmp_path_factory):
     table["shift"] = np.where((table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night")
     table.to_csv(home / "table.csv", index=False)
     options = ["--where", "year=2024", "--adjust", "site", "--reference", "M", "--model", "ngram"]
-    assert command("run", home / "table.csv", *FULL, *options, "--out", home / "run").returncode == 0
+    with pytest.MonkeyPatch.context() as patch:
+        numbers_alone(patch)
+        assert call("run", home / "table.csv", *FULL, *options, "--out", home / "run")[0] == 0
     return home
 
 
@@ -88,7 +90,7 @@ def test_skipping_to_the_last_cell_saves_nothing(run):
     assert snapshot(run) == before
 
 
-def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, quick, monkeypatch):
+def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, bare, monkeypatch):
     settings = ["run", "--config", run / "private/study.toml"]
     first = results_of(run)
     with monkeypatch.context() as patch:
@@ -97,18 +99,19 @@ def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, quick, monke
         run_cells(STEPS[6], run / "private/study.toml")
     assert "comparisons" not in results_of(run)["audit"]
     assert call(*settings)[0] == 0
-    assert (quick[0], quick[-1]) == (4, 6)
+    assert (bare[0], bare[-1]) == (4, 6)
     assert results_of(run)["audit"]["comparisons"] == first["audit"]["comparisons"]
 
 
-def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released):
+@pytest.mark.slow
+def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released, bare):
     folder = lab.prepare(run)
     old, new = (code_cells(path / STEPS[6].filename, "../study.toml") for path in (released / "notebooks", folder))
     with kernel(folder) as first, kernel(folder) as second:
         first(*old[:-1])
         second(*new[:-1], "from faintpraise.analysis import mismatch")
         rows = second("len(study.data.table)")
-        assert command("run", "--config", run / "private/study.toml", "--where", "year=2023").returncode == 0
+        assert call("run", "--config", run / "private/study.toml", "--where", "year=2023")[0] == 0
         after = snapshot(run)
         with RunFolder(run).held():
             assert "Nothing was saved" in first(old[-1])[0]
@@ -121,7 +124,7 @@ def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released):
     assert snapshot(run) == after
 
 
-def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, quick, capsys):
+def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, bare, capsys):
     data = opened(run, where=["shift=Day"], adjust=["age"]).data
     assert data.table["student_gender"].mode()[0] == "F"
     finding = mismatch.test(data)
@@ -133,7 +136,7 @@ def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, quick
     assert themes.test(kept).to_dict() == themes.test(data).to_dict()
 
 
-def test_the_reference_does_not_swap_with_the_groups_sizes(export, save, quick, tmp_path):
+def test_the_reference_does_not_swap_with_the_groups_sizes(export, save, bare, tmp_path):
     table = export.assign(shift=np.where((export["student_gender"] == "F") | (export.index % 3 == 0), "Day", "Night"))
     assert call("run", save(table), *FULL, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     data = open_run(tmp_path / "run").change(where="shift=Day")
@@ -182,6 +185,7 @@ def test_paths_start_where_the_lab_was_started(run, monkeypatch):
     assert list(run_cells(STEPS[5], "../study.toml", {"dictionary": "my.dic"})["adjusted"].table["theme"]) == ["Calm"]
 
 
+@pytest.mark.slow
 def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     started = {}
     monkeypatch.chdir(tmp_path)

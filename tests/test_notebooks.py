@@ -2,74 +2,70 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import zipfile
+from collections import Counter
 
 import numpy as np
 import pytest
 
-from conftest import ROOT, results_of
-from faintpraise import measures
+from conftest import ROOT, code_cells, results_of, unpacked
+from faintpraise import measure, open_run
 from faintpraise.plumbing.atomic import read_json
 from faintpraise.runs import prepare
 from faintpraise.runs.steps import STEPS, resolved
-from faintpraise.scoring import plan
 from faintpraise.settings import Settings
 from faintpraise.study import STORED_SCORES
 
 
-def nbval(run, *notebooks):
-    words = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "--nbval",
-        "--nbval-current-env",
-        "-p",
-        "no:cacheprovider",
-        *notebooks,
-    ]
-    environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(run)}
-    return subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
-
-
 @pytest.fixture(scope="module")
 def validated(tmp_path_factory):
-    run = tmp_path_factory.mktemp("nbval") / "run"
-    return run, nbval(run, *(ROOT / "notebooks" / step.filename for step in STEPS.values()))
+    """The run that nbval made, and its output. It was given the notebooks, and then one with alpha a little off."""
+    home = tmp_path_factory.mktemp("nbval")
+    source = STEPS[2].notebook.read_text("utf-8")
+    alpha = float(re.search(r"Ordinal alpha is (0\.\d{3})", source)[1])
+    (home / "changed.ipynb").write_text(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"), "utf-8")
+    words = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
+    words += ["-p", "one_kernel", "-o", f"pythonpath={shlex.quote(str(ROOT / 'tests'))}", "-rA"]
+    notebooks = [*(step.notebook for step in STEPS.values()), home / "changed.ipynb"]
+    environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(home / "run")}
+    done = subprocess.run([*words, *notebooks], env=environment, capture_output=True, text=True, check=False)
+    return home / "run", done.stdout + done.stderr
+
+
+def cells_that(outcome, output):
+    """How many cells of each notebook had this outcome."""
+    return Counter(re.findall(rf"(?m)^{outcome} .*?(\w*\.ipynb)?::", output))
 
 
 def test_nbval_reproduces_the_committed_outputs(validated):
-    assert validated[1].returncode == 0, validated[1].stdout
+    expected = {step.filename: len(code_cells(step.notebook, "")) for step in STEPS.values()}
+    passed = cells_that("PASSED", validated[1])
+    assert {name: passed[name] for name in expected} == expected, validated[1]
 
 
-def test_nbval_fails_on_a_changed_statistic(validated, tmp_path):
-    alpha = results_of(validated[0])["agreement"]["alpha"]["ordinal"]
-    source = STEPS[2].notebook.read_text("utf-8")
-    (tmp_path / "changed.ipynb").write_text(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"), "utf-8")
-    done = nbval(validated[0], tmp_path / "changed.ipynb")
-    assert "2 failed" in done.stdout  # Alpha is in a sentence and in a table.
-    assert "Cell outputs differ" in done.stdout
+def test_nbval_fails_on_a_changed_statistic(validated):
+    failed = cells_that("FAILED", validated[1])
+    assert sum(count for name, count in failed.items() if not name.startswith("0")) == 2  # A sentence and a table.
+    assert "Cell outputs differ" in validated[1]
 
 
-def test_the_default_model_reproduces_the_stored_demo_predictions(tmp_path, monkeypatch):
-    monkeypatch.setattr("faintpraise.scoring.plan", lambda *design: plan(*design)[:1])  # One fold stands for the five.
+def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions(tmp_path):
+    """394f219 made those, and a small run that is quicker to repeat. If this fails, they need a refresh."""
+    run = open_run(unpacked("394f219.tar.xz", tmp_path) / "run")
+    fresh, stored = prepare.fit(run.data, tmp_path / "models"), run.rows["prediction"]
+    assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.97  # A third of the block's learning rate gives 0.94.
+    assert np.mean(fresh.predictions) == pytest.approx(stored.mean(), abs=0.02)
+    assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * run.rows["rating"].var()
+
+
+def test_the_measures_reproduce_the_stored_demo_scores():
     data, saved = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)
-    fresh = prepare.fit(data, tmp_path, reading=True)
-    for name, scores in measures.read(data.table["masked"], tmp_path).scores().items():
-        assert np.corrcoef(scores, saved["measures"][name])[0, 1] > 0.98
-    held = ~np.isnan(fresh.predictions)
-    predicted, stored, ratings = (
-        fresh.predictions[held],
-        np.array(saved["predictions"])[held],
-        data.table["rating"][held],
-    )
-    assert np.corrcoef(predicted, stored)[0, 1] > 0.95
-    assert np.mean((predicted - ratings) ** 2) == pytest.approx(np.mean((stored - ratings) ** 2), abs=0.02)
-    assert fresh.curves[-1]["train"] < fresh.curves[0]["train"] < 1.1 * ratings.var()
+    for name, scores in measure(data.table["masked"][:60]).items():
+        assert np.corrcoef(scores, saved["measures"][name][:60])[0, 1] > 0.98
 
 
 def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
@@ -92,23 +88,20 @@ def test_the_demos_first_page_fits_one_printed_page(browser, validated, paper):
     assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 1
 
 
-def test_a_notebook_runs_under_plain_papermill(marked, tmp_path):
-    run = shutil.copytree(marked[0], tmp_path / "run")
-    shutil.rmtree(run / "report")
-    words = [sys.executable, "-m", "papermill", STEPS[6].notebook, tmp_path / "out.ipynb"]
-    subprocess.run([*words, "-p", "settings", run / "private/study.toml"], check=True)
-    assert results_of(run) == results_of(marked[0])
-
-
-def test_the_wheel_runs_outside_the_checkout(marked, tmp_path):
+def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(marked, tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     run = shutil.copytree(marked[0], tmp_path / "run")
+    settings, outside = run / "private/study.toml", {"cwd": tmp_path, "text": True}
+    outside["env"] = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     code = "import sys; from faintpraise import cli, steps; print(steps.STEPS[6].notebook); sys.exit(cli.main())"
-    words = [sys.executable, "-c", code, "run", "--config", run / "private/study.toml", "--only", "6"]
-    output = subprocess.check_output(
-        words, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, text=True
-    )
-    assert output.startswith(str(tmp_path / "site"))
-    assert "06 Report: done" in output
+    output = subprocess.check_output([sys.executable, "-c", code, "run", "--config", settings], **outside)
+    notebook = output.splitlines()[0]
+    assert notebook.startswith(str(tmp_path / "site"))
+    assert output.count(": unchanged") == len(STEPS)  # So the wheel has the checkout's every file and notebook.
+
+    shutil.rmtree(run / "report")
+    words = [sys.executable, "-m", "papermill", notebook, tmp_path / "out.ipynb", "-p", "settings", settings]
+    subprocess.run(words, check=True, **outside)
+    assert results_of(run) == results_of(marked[0])

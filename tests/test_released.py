@@ -6,7 +6,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from importlib import import_module
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -18,8 +17,6 @@ from faintpraise.analysis import mismatch
 from faintpraise.analysis.finding import merged
 from faintpraise.report import document
 from faintpraise.runs import lab
-from faintpraise.runs.batch_kernel import BatchKernel
-from faintpraise.runs.runner import execute
 from faintpraise.runs.steps import STEPS
 
 GAP_COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
@@ -34,6 +31,20 @@ def second(tmp_path):
 
 def notebooks(home):
     return sorted((home / "notebooks").iterdir())
+
+
+@pytest.fixture
+def batch(quick, monkeypatch):
+    """Run every cell of a release's notebooks as papermill does, in a kernel that cannot ask for input."""
+    monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
+    monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
+
+    def run(home):
+        shutil.rmtree(home / "run/report")
+        for notebook in notebooks(home):
+            assert not run_cells(notebook, home / "run/private/study.toml", chosen=list)["study"].exploring
+
+    return run
 
 
 def keys(value, prefix=""):
@@ -68,6 +79,7 @@ def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
         assert "where year=2024" in repr(run_cells(step, released / "run/private/study.toml")["study"])
 
 
+@pytest.mark.slow
 def test_a_later_notebook_runs_under_papermill_without_the_input_file(released):
     (released / "simulated.csv").unlink()
     before = snapshot(released / "run")
@@ -75,19 +87,14 @@ def test_a_later_notebook_runs_under_papermill_without_the_input_file(released):
     assert snapshot(released / "run") == before
 
 
-def test_its_notebooks_run_one_by_one_under_papermill_and_write_a_report(released):
+def test_its_notebooks_run_as_a_batch_and_write_a_report(released, batch):
     stored = results_of(released / "run")
-    shutil.rmtree(released / "run/report")
-    with BatchKernel({}) as kernel:  # Shared, since a kernel takes seconds to start. It is told nothing of a run.
-        for notebook in notebooks(released):
-            settings = str(released / "run/private/study.toml")
-            execute(SimpleNamespace(notebook=notebook), released / "out.ipynb", settings, {}, kernel)
-            assert "Nothing was saved" not in (released / "out.ipynb").read_text("utf-8")
+    batch(released)
     assert keys(stored) <= keys(results_of(released / "run"))
     assert (released / "run/report/figures/forest.png").exists()
 
 
-def test_its_study_toml_reruns_and_loses_no_key(released, quick):
+def test_its_study_toml_reruns_and_loses_no_key(released, bare):
     stored, columns = results_of(released / "run"), list(pd.read_csv(released / "run/private/predictions.csv"))
     assert call("run", "--config", released / "run/private/study.toml")[0] == 0
     again = results_of(released / "run")
@@ -177,13 +184,9 @@ def test_the_second_releases_notebooks_run_in_the_lab_without_the_input_file(sec
     assert snapshot(second / "run") == before
 
 
-def test_the_second_releases_notebooks_run_as_a_batch_and_write_a_report(second, tiny, quick, monkeypatch):
+def test_the_second_releases_notebooks_run_as_a_batch_and_write_a_report(second, tiny, batch):
     stored = results_of(second / "run")
-    shutil.rmtree(second / "run/report")
-    monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)  # As under papermill.
-    monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
-    for notebook in notebooks(second):
-        assert not run_cells(notebook, second / "run/private/study.toml")["study"].exploring
+    batch(second)
     again = results_of(second / "run")
     assert set(stored["audit"]) <= set(again["audit"])
     assert {key for key in keys(stored) if not key.startswith(".audit.")} <= keys(again)

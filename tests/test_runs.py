@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,23 +22,33 @@ from faintpraise.display.blocks import Picture
 from faintpraise.plumbing import hashing
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
+from faintpraise.stats import checks
+
+ALL_TRIALS = checks._MOST
+
+
+def started(executed, out, data, *options):
+    executed.clear()
+    status, _, err = call("run", data, *options, "--out", out)
+    assert status == 0, err
+    return results_of(out)
 
 
 @pytest.fixture
-def run(quick, tmp_path):
-    def start(data, *options):
-        quick.clear()
-        status, _, err = call("run", data, *options, "--out", tmp_path / "run")
-        assert status == 0, err
-        return results_of(tmp_path / "run")
+def run(bare, tmp_path):
+    return partial(started, bare, tmp_path / "run")
 
-    return start
+
+@pytest.fixture
+def run_with_lessons(quick, tmp_path):
+    return partial(started, quick, tmp_path / "run")
 
 
 def flagged(results):
     return [one["theme"] for one in results["audit"]["themes"] if one["p_holm"] < 0.05]
 
 
+@pytest.mark.slow
 def test_what_is_planted_is_recovered(run, save):
     found = run(save(simulate.study()), *FULL, "--model", "ngram")
     (comparison,) = found["audit"]["comparisons"]
@@ -54,6 +65,7 @@ def test_what_is_planted_is_recovered(run, save):
     assert found["leakage"][0]["auc_before"] > 0.95 > 0.7 > found["leakage"][0]["auc_after"]
 
 
+@pytest.mark.slow
 def test_nothing_is_reported_when_nothing_is_planted(run, save):
     found = run(save(simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)), *FULL, "--model", "ngram")
     assert [(one["verdict"], one["answer"]["verdict"]) for one in found["audit"]["comparisons"]] == [
@@ -63,23 +75,24 @@ def test_nothing_is_reported_when_nothing_is_planted(run, save):
     assert all(one["p_holm"] > 0.05 for one in found["audit"]["outcomes"])
 
 
-def test_only_stale_steps_run_again(run, quick, export, save, tmp_path, monkeypatch):
+@pytest.mark.slow
+def test_only_stale_steps_run_again(run, bare, export, save, tmp_path, monkeypatch):
     options, data = [*FULL, "--model", "ngram"], save(export)
     first = run(data, *options)
-    assert (run(data, *options), quick) == (first, [])
+    assert (run(data, *options), bare) == (first, [])
 
     themed = [*options, "--dictionary", save({"theme": ["Calm"], "word": ["calm"]}, "themes.csv")]
     assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Calm"]
-    assert quick == [5, "5d", 6]
+    assert bare == [5, "5d", 6]
     save({"theme": ["Late"], "word": ["late"]}, "themes.csv")
     assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Late"]
 
     (damaged,) = (tmp_path / "run").glob("private/steps/04-*/results.json")
     damaged.write_text("{}")
     run(data, *themed)
-    assert quick == [4]
+    assert bare == [4]
     run(data, *themed, "--from", "5")
-    assert quick == list(STEPS)[4:]
+    assert bare == list(STEPS)[4:]
     assert "Use --from 1" in refused("run", data, *themed, "--seed", "1", "--only", "4", "--out", tmp_path / "run")
 
     (tmp_path / "run/report/report.docx").write_text("the user's edits")
@@ -89,10 +102,10 @@ def test_only_stale_steps_run_again(run, quick, export, save, tmp_path, monkeypa
 
     monkeypatch.setattr(hashing, "code_version", lambda *_: "a later release")
     run(data, *themed)
-    assert quick == list(STEPS)
+    assert bare == list(STEPS)
 
 
-def test_several_attributes_covariates_and_theme_columns(run, export, save):
+def test_several_attributes_covariates_and_theme_columns(run_with_lessons, export, save):
     number = export["student_id"].str[1:].astype(int)
     table = export.assign(race=np.array(list("aabc"))[number % 4], subject="x" + export["site"], liwc=number % 2 * 3.5)
     table.loc[(table["student_gender"] == "F") & (table.index % 2 == 0), "comment"] = "N/A"
@@ -108,7 +121,7 @@ def test_several_attributes_covariates_and_theme_columns(run, export, save):
         "--model",
         "ngram",
     ]
-    found = run(save(table), *FULL, *options)
+    found = run_with_lessons(save(table), *FULL, *options)
     compared = [(one["column"], one["reference"]) for one in found["audit"]["comparisons"]]
     assert compared == [("student_gender", "M")] + [("race", "b")] * 2 + [("student_gender × race", "M × b")] * 5
     assert found["dictionary"]["themes"] == ["liwc"]
@@ -116,8 +129,8 @@ def test_several_attributes_covariates_and_theme_columns(run, export, save):
     assert empty["low"] < 0.5 < empty["high"]
 
 
-def test_constant_predictions_without_ids(run, export, save, tmp_path):
-    found = run(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess", "--model", "ngram")
+def test_constant_predictions_without_ids(run_with_lessons, export, save, tmp_path):
+    found = run_with_lessons(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess", "--model", "ngram")
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
@@ -125,17 +138,17 @@ def test_constant_predictions_without_ids(run, export, save, tmp_path):
         assert warning in page
 
 
-def test_a_table_too_small_for_any_test_still_gets_a_report(run, export, save):
-    found = run(save(export.groupby("student_gender").head(3)), *BASIC, "--model", "ngram")
+def test_a_table_too_small_for_any_test_still_gets_a_report(run_with_lessons, export, save):
+    found = run_with_lessons(save(export.groupby("student_gender").head(3)), *BASIC, "--model", "ngram")
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     assert found["paper"]["rating"] == {"difference": None, "p": None}
 
 
-def test_the_paper_model_runs_offline_once_cached(run, tiny, export, save, tmp_path, monkeypatch):
+def test_the_paper_model_runs_offline_once_cached(run_with_lessons, tiny, export, save, tmp_path, monkeypatch):
     attempts = []
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
-    found = run(save(export), *FULL, "--model", "paper", "--epochs", "2")
+    found = run_with_lessons(save(export), *FULL, "--model", "paper", "--epochs", "2")
     assert attempts == []
     held = pd.read_csv(tmp_path / "run/private/predictions.csv").dropna(subset="prediction")
     assert found["model"]["rows_scored"] == len(held) < 70
@@ -173,15 +186,15 @@ def test_out_never_takes_over_another_folder(export, save, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["table.csv"]
 
 
-def test_a_second_run_on_one_folder_is_turned_away(marked):
-    with RunFolder(marked[0]).held():
-        second = command("run", "--config", marked[0] / "private/study.toml")
+def test_a_second_run_on_one_folder_is_turned_away(marked, tmp_path):
+    with RunFolder(tmp_path / "run").held():
+        second = command("run", "--config", marked[0] / "private/study.toml", "--out", tmp_path / "run")
     assert second.returncode == 2
     assert "Another run" in second.stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-def test_a_killed_run_resumes_to_the_same_results(marked, tmp_path):
+def test_a_killed_run_resumes_to_the_same_results(marked, bare, tmp_path, monkeypatch):
     words = ["run", "--config", marked[0] / "private/study.toml", "--out", tmp_path / "run"]
     process = subprocess.Popen([sys.executable, "-m", "faintpraise", *words], start_new_session=True)
     while process.poll() is None and not list(tmp_path.glob("run/private/models/*/fold-0.json")):
@@ -189,9 +202,16 @@ def test_a_killed_run_resumes_to_the_same_results(marked, tmp_path):
     os.killpg(process.pid, signal.SIGKILL)
     assert process.wait() == -signal.SIGKILL
     assert not (tmp_path / "run/report").exists()
-    resumed = command(*words)
-    assert "01 Preprocessing: unchanged" in resumed.stdout, resumed.stderr
+    monkeypatch.setattr(checks, "_MOST", ALL_TRIALS)
+    _, out, err = call(*words)
+    assert "01 Preprocessing: unchanged" in out, err
     assert (tmp_path / "run/report/results.json").read_bytes() == (marked[0] / "report/results.json").read_bytes()
+
+
+def test_a_run_in_a_cloud_drive_says_that_it_is_uploaded(export, save, tmp_path, monkeypatch):
+    monkeypatch.setattr("faintpraise.runs.runner._bring_up_to_date", lambda *_, **__: None)
+    _, out, _ = call("run", save(export), *FULL, "--out", tmp_path / "Dropbox/run")
+    assert "Note: The run's folder is in Dropbox" in out
 
 
 def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch):
@@ -223,14 +243,14 @@ def test_a_newer_run_folder_is_refused(marked, tmp_path):
     assert "newer" in refused("run", "--config", copy / "private/study.toml")
 
 
-def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, quick, export, save, tmp_path):
+def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, bare, export, save, tmp_path):
     home, options = tmp_path / "run", [save(export), *FULL, "--model", "ngram"]
     home.mkdir()
     (home / ".DS_Store").write_text("left by a file manager")
     first, before = run(*options), snapshot(home)
     for folder in [home / "report", *home.glob("private/steps/*")]:
         (folder / ".DS_Store").write_text("left by a file manager")
-    assert (run(*options), quick, list(home.glob("private/edited-*"))) == (first, [], [])
+    assert (run(*options), bare, list(home.glob("private/edited-*"))) == (first, [], [])
 
     (home / "report/report.html").write_text("")
     (home / "private/predictions.csv").unlink()
@@ -243,9 +263,9 @@ def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, quick,
     assert len(pd.read_parquet(masked)) == len(export)
 
 
-def test_text_that_is_not_english_gets_no_verdict(run, tmp_path):
+def test_text_that_is_not_english_gets_no_verdict(run_with_lessons, tmp_path):
     options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
-    found = run(Path(__file__).parent / "cases/german.csv", *options)
+    found = run_with_lessons(Path(__file__).parent / "cases/german.csv", *options)
     first_page = (tmp_path / "run/report/report.html").read_text("utf-8").partition('class="new-page"')[0]
     assert [one["answer"]["verdict"] for one in found["audit"]["comparisons"]] == ["undetermined"]
     assert (found["audit"]["themes"], found["audit"]["words"]) == ([], [])

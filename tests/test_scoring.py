@@ -156,6 +156,8 @@ def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(data, tiny, 
 
 
 def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monkeypatch):
+    falling = iter(range(9, 0, -1))  # Only an epoch that improves is saved.
+    monkeypatch.setattr(finetune.FineTuner, "validation_loss", lambda *_: next(falling))
     options = {"model": "paper", "epochs": 2}
     whole = score(*data, cache=tmp_path / "whole", **options)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
@@ -202,7 +204,7 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, mode
 
 def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(frozen, "_CHUNK", 16)
-    monkeypatch.setattr(frozen, "_IN_MEMORY", 400_000)
+    monkeypatch.setattr(frozen, "_IN_MEMORY", 100_000)
     tokenizer, encoder = hub.load(tiny)
     comments, truncated = tokenize(tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu")
     assert truncated == 1

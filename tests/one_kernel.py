@@ -1,0 +1,29 @@
+"""A pytest plugin that gives nbval one kernel, cleared between notebooks as a run's is. Each start takes seconds."""
+
+from nbval import plugin
+
+
+class SharedKernel(plugin.RunningKernel):
+    started = None
+
+    def __init__(self, *arguments, **options):
+        if SharedKernel.started:
+            self.km, self.kc = SharedKernel.started
+        else:
+            super().__init__(*arguments, **options)
+            SharedKernel.started = self.km, self.kc
+
+    def stop(self):
+        forget = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
+        assert self.kc.execute_interactive(forget, silent=True, timeout=60)["content"]["status"] == "ok"
+
+
+def pytest_configure():
+    plugin.RunningKernel = SharedKernel
+
+
+def pytest_unconfigure():
+    if SharedKernel.started:
+        manager, client = SharedKernel.started
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
