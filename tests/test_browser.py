@@ -22,19 +22,18 @@ def opened(browser, path, width=1280):
     return page
 
 
-def test_offline_a_statement_leads_to_its_evidence_and_its_numbers_can_be_saved(browser, marked):
+def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(browser, marked):
     page, results = opened(browser, marked[0] / "report/report.html"), results_of(marked[0])
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
-    page.locator(".verdict", has_text="Who gets shorter comments?").get_by_role("link").click()
-    expect(page.locator(":target")).to_contain_text("Ratings, length and empty comments")
+    page.get_by_role("navigation").get_by_role("link", name="Ratings, length and empty comments").click()
     expect(page.locator(":target")).to_be_in_viewport()
     saved = {}
-    for name in ("outcomes.csv", "outcomes.png", "outcomes.svg"):
+    for name in ("outcomes_shown.csv", "outcomes.png", "outcomes.svg"):
         with page.expect_download() as download:
             page.locator(":target ~ figure").first.get_by_role("link", name=name).click()
         saved[download.value.suggested_filename] = download.value.path()
     length = next(one for one in results["audit"]["outcomes"] if one["outcome"] == "length")
-    numbers = pd.read_csv(saved["outcomes.csv"]).query("outcome == 'length'").iloc[0]
+    numbers = pd.read_csv(saved["outcomes_shown.csv"]).query("name == 'length'").iloc[0]
     assert list(numbers[["gap", "low", "high"]]) == pytest.approx([length[key] for key in ("gap", "low", "high")])
     for name in ("outcomes.png", "outcomes.svg"):
         assert saved[name].read_bytes() == (marked[0] / "report/figures" / name).read_bytes()
@@ -43,25 +42,37 @@ def test_offline_a_statement_leads_to_its_evidence_and_its_numbers_can_be_saved(
 
 def test_every_statement_has_a_link_and_the_keyboard_follows_it(browser, marked):
     page = opened(browser, marked[0] / "report/report.html")
-    assert page.locator(".verdict, .first-page li").count() == page.locator(".verdict a, .first-page li a").count() > 8
+    said = ":is(.verdict:has(em), .first-page li)"
+    assert page.locator(said).count() == page.locator(f"{said} a").count() > 2
     targets = page.eval_on_selector_all("a[href^='#']", "links => links.map(one => !!document.querySelector(one.hash))")
     assert set(targets) == {True}
-    for _ in range(3):  # The rows, what was held equal, and the first answer.
+    for _ in range(2):  # The rows, and the first statement.
         page.keyboard.press("Tab")
+    target = page.locator(":focus").get_attribute("href")
     page.keyboard.press("Enter")
-    expect(page.locator(":focus")).to_contain_text("Comments against ratings")
+    expect(page.locator(f"h3{target}")).to_be_focused()
     page.keyboard.press("Tab")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    assert download.value.suggested_filename == "forest.png"
+    assert download.value.suggested_filename.endswith(".png")
+
+
+def test_the_appendix_is_folded_until_a_link_leads_into_it(browser, marked):
+    page = opened(browser, marked[0] / "report/report.html")
+    expect(page.locator("#residuals")).to_be_hidden()
+    page.get_by_role("navigation").get_by_role("link", name="The paper's tests of residuals").click()
+    expect(page.locator("#residuals")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("width", [390, 640, 1280], ids=["phone", "zoomed to 200%", "desk"])
 def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
     for name in ("private/examples.html", "report/report.html"):
         page = opened(browser, marked[0] / name, width)
+        page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
         edges = page.eval_on_selector_all("main *", "all => all.map(one => one.getBoundingClientRect().right)")
         assert max(edges) <= width, name
+    cell = page.get_by_role("cell", name="Software").bounding_box()
+    assert cell["width"] > 50  # The word is not broken.
     scales = page.eval_on_selector_all("img:visible", "all => all.map(one => one.width / one.naturalWidth)")
     assert len(scales) == page.locator("figure").count()
     assert min(scales) * STYLE["font.size"] * 96 / 72 >= 10.5  # Pixels.

@@ -19,7 +19,8 @@ from faintpraise.stats.presence import performance_gaps, standing
 
 def estimate(data: Dataset, outcomes: Sequence[Outcome]) -> list[Results]:
     """An entry for each comparison and name, with Holm's correction within each question."""
-    entries, by_question = [], defaultdict(list)
+    entries: list[Results] = []
+    by_question: dict[object, list[Results]] = defaultdict(list)
     for over, some in groupby(outcomes, lambda outcome: outcome.over):
         together = list(some)
         for scope in scopes(data, over):

@@ -91,7 +91,9 @@ def _at_length(gap: Gap) -> list[Challenge]:
     return [Challenge("length", gap.gap, *(gap.entry["at_length"][key] for key in _NUMBERS))]
 
 
-def _differences_by_level(results: Results, declared: Declared, sizes: Mapping[object, Results]) -> Iterator[Gap]:
+def _differences_by_level(
+    results: Results, declared: Declared, sizes: dict[tuple[object, ...], Results]
+) -> Iterator[Gap]:
     """Each test of levels, as the difference where it is clearest. One that shows none has no estimate."""
     homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
     for entry in results.get("audit", {}).get("by", ()):

@@ -8,6 +8,7 @@ from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import DASH, capital, number, p_value, signed
 from faintpraise.gaps import wording
 from faintpraise.gaps.gap import ENTANGLED, Gap
+from faintpraise.gaps.outcome import Results
 
 _NUMBERS = ["gap", "low", "high", "p", "p_question", "p_page"]
 _COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
@@ -33,7 +34,7 @@ def as_shown(gaps: Sequence[Gap]) -> pd.DataFrame:
         ours, theirs = gap.means or (None, None)
         numbers = {"group_value": ours, "reference_value": theirs, "gap": gap.gap, "low": gap.low, "high": gap.high}
         numbers["gap_after_challenge"] = gap.cause.gap if gap.cause else None
-        row = {"name": gap.name, "comparison": f"{gap.comparison} {gap.where}".strip(), "unit": gap.unit.name}
+        row: Results = {"name": gap.name, "comparison": f"{gap.comparison} {gap.where}".strip(), "unit": gap.unit.name}
         row |= {key: None if value is None else value * gap.unit.scale for key, value in numbers.items()}
         rows.append(row | {"result": verdict(gap)})
     return pd.DataFrame(rows)

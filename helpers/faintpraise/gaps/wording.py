@@ -64,7 +64,8 @@ def sized(gap: Gap) -> str:
         return size
     if gap.low * gap.high > 0:
         return f"{size} ({_between(gap.low, gap.high, gap)})"
-    return f"{size} ({unit.amount(gap.low)} {way(gap, gap.low)} to {unit.amount(gap.high)} {way(gap, gap.high)})"
+    low, high = (f"{unit.amount(end)} {way(gap, end).removesuffix(' often')}" for end in (gap.low, gap.high))
+    return f"{size} ({low} to {high})"
 
 
 def statement(gap: Gap, results: Results) -> str:
