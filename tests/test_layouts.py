@@ -216,3 +216,9 @@ def test_a_windows_rosters_accents_are_read(save, tmp_path):
     table(1, name=["Siobhán O’Brien"]).to_csv(options["roster"], index=False, encoding="mac_roman")
     assert noted(read(**options), "In the roster", "--encoding, such as mac_roman")
     assert read(encoding="mac_roman", **options).roster_names == ["Siobhán O’Brien"]
+
+
+def test_checks_json_suits_a_console_of_any_encoding(save):
+    path = save(table(gender=["Féminin", "Masculin"]))
+    assert call("check", path, *OPTIONS, "--json")[1].isascii()
+    assert list(checked(path, *OPTIONS)["groups"]["gender"]) == ["Féminin", "Masculin"]

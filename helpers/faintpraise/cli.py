@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import shlex
 import sys
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from typing import Any, NoReturn
 from faintpraise import __version__
 from faintpraise.errors import InputError, RunError, did_you_mean
 from faintpraise.plumbing import hub
-from faintpraise.plumbing.atomic import to_json, write_text
+from faintpraise.plumbing.atomic import plain, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
@@ -133,7 +134,7 @@ def _check(options: argparse.Namespace) -> None:
     else:
         sample = prepare.read_all(settings)
         if options.json:
-            print(to_json(summary.describe(sample)))
+            print(json.dumps(plain(summary.describe(sample)), indent=1))  # In ASCII, which any console can take.
             print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
         else:
             print(summary.in_words(sample, settings))
