@@ -125,7 +125,7 @@ def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     )
     for name, style in about.original_variable_types.items():
         if dated := re.match(r"%-?t?([dmcC])", style):
-            start = np.datetime64("1960", _STATA_UNITS[dated[1]])
+            start = np.datetime64("1960").astype(f"datetime64[{_STATA_UNITS[dated[1]]}]")
             frame[name] = ["" if count != count else str(start + int(count)) for count in frame[name]]
     rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)

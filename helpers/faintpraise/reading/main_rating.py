@@ -101,7 +101,8 @@ def _levels(columns: Sequence[Column], settings: Settings) -> dict[str, dict[str
     """In --levels, "COL:" begins that rating's own. Any before the first describe the ratings that use them."""
     names = {header_key(one.name): one.name for one in columns}
     common: list[str] = []
-    own, current = {}, common
+    own: dict[str, list[str]] = {}
+    current = common
     for level in settings.levels:
         if not level.endswith(":"):
             current.append(level)
