@@ -21,7 +21,8 @@ from text_designs import RealText
 
 @cache
 def rates_of(design):
-    return rates(DESIGNS[design], 30)
+    near_their_bound = ("A dominant assessor", "Themes, one group's comments 15% longer")
+    return rates(DESIGNS[design], 60 if design in near_their_bound else 30)
 
 
 def test_each_direction_holds_its_level():
