@@ -1,51 +1,77 @@
 """How often does a report's first page find something when the groups are dealt out at random?
 
-    python benchmarks/first_page.py RUN [--runs 200]
+    python benchmarks/first_page.py [RUN] [--runs 300]
 
 RUN is a finished run's folder. Its comments, ratings, predictions and measures are kept, and no model is refitted.
+Without it, the study is 300 people of the simulated demo's form, with two attributes and their combinations, two
+boxes, --by and the writer's group.
 """
 
 import argparse
+import tempfile
 from collections import Counter
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 import faintpraise
-from faintpraise.analysis import claims, sample
-from faintpraise.analysis.finding import merged
 from faintpraise.dataset import Dataset
-from faintpraise.report.gaps import FOUND
-from faintpraise.report.questions import questions
-from faintpraise.report.statements import Question
+from faintpraise.gaps import catalogue
+from faintpraise.gaps.finding import merged
+from faintpraise.gaps.gap import FOUND, LEAD, Gap
+from faintpraise.study import Study
+
+_PEOPLE = 300
+_OF_THE_TEXT = ("_hits", "_common_terms", "presence", "_presence")  # What no shuffle changes, and is worked out once.
+
+
+def form() -> Dataset:
+    with tempfile.TemporaryDirectory() as scratch, patch.dict("os.environ", FAINTPRAISE_NOTEBOOK_RUN=scratch):
+        data = Study(step="5c", changes={"by": ["site"]}).measured
+    person = data.rows["subject"].factorize()[0]
+    rows = data.rows.assign(track=np.where(person % 3, "A", "B"), subject=person)[person < _PEOPLE]
+    rows["assessor"] = rows["assessor"].factorize()[0] // 3
+    rows["assessor_group"] = rows.groupby("assessor")["assessor_group"].transform("first")
+    return replace(data, rows=rows).change(group=[*data.groups, "track"])
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:
-    """The first attribute shuffled among the people. The probe keeps the real groups' AUC, which only widens errors."""
-    column = data.groups[0]
-    levels = data.rows.groupby("subject")[column].first()
-    shuffled = pd.Series(np.random.default_rng(seed).permutation(levels.to_numpy()), levels.index)
-    return replace(data, rows=data.rows.assign(**{column: data.rows["subject"].map(shuffled)}))
+    """Each attribute shuffled among the people, and the writer's group among the writers."""
+    random, rows = np.random.default_rng(seed), data.rows.copy()
+    owners = dict.fromkeys(data.groups, "subject")
+    if data.settings.assessor_group and data.settings.assessor:
+        owners["assessor_group"] = "assessor"
+    for column, owner in owners.items():
+        levels = rows.groupby(owner)[column].first()
+        rows[column] = rows[owner].map(pd.Series(random.permutation(levels.to_numpy()), levels.index))
+    shuffled = replace(data, rows=rows).grouped({column: data.references[column] for column in data.groups})
+    # Random groups cannot be read from the text, so no error is widened for that.
+    shuffled = replace(shuffled, known={"leakage": [{"auc_after": 0.5}] * len(shuffled.pairs)})
+    if shuffled.table.index.equals(data.table.index):
+        shuffled.memo.update({key: value for key, value in data.memo.items() if key[0] in _OF_THE_TEXT})
+    return shuffled
 
 
-def found(data: Dataset) -> list[Question]:
-    results = merged(sample.describe(data).results, claims.first_page(data))
-    return [question for question in questions(results) if question.state == FOUND]
+def page(data: Dataset) -> list[Gap]:
+    """Without the challenges, which can only take findings away."""
+    return catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run")
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("run", nargs="?")
+    parser.add_argument("--runs", type=int, default=300)
+    parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
-    data = faintpraise.open_run(options.run).data
-    pages = [found(dealt(data, seed)) for seed in range(options.runs)]
-    print(f"Any finding: {100 * np.mean([bool(page) for page in pages]):.1f}% of {options.runs} pages")
-    firm = [any(not question.narrow for question in page) for page in pages]
-    print(f"One that is not marked as narrow: {100 * np.mean(firm):.1f}%")
-    for topic, times in Counter(question.topic for page in pages for question in page).most_common():
-        print(f"  {topic}: {100 * times / options.runs:.1f}%")
+    data = faintpraise.open_run(options.run).data if options.run else form()
+    page(data)
+    pages = [page(dealt(data, options.first_seed + seed)) for seed in range(options.runs)]
+    for state in (FOUND, LEAD):
+        asked = [{gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page} for gaps in pages]
+        print(f"{state}: {sum(map(bool, asked))} of {options.runs} pages ({np.mean(list(map(bool, asked))):.1%})")
+        print("  ", dict(Counter(question for questions in asked for question in questions).most_common()))
 
 
 if __name__ == "__main__":

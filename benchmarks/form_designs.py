@@ -1,18 +1,20 @@
 """Simulated designs for the test of levels, the trend and the writer's gaps. Each takes a seed and returns flags."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from designs import PAIR, Flags
-from faintpraise import simulate
+from designs import PAIR, ROLES, Flags
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import writers as by_writer
+from faintpraise.gaps.estimate import estimate
 from faintpraise.simulate.process import CUTS, K, predict
-from faintpraise.stats.contrasts import Columns, Contrast, adjust
+from faintpraise.stats.contrasts import Columns
 from faintpraise.stats.levels import Levels
-from faintpraise.stats.writers import writer_gaps
 
 SIZE: dict[str, Any] = {"rows": 1600, "subjects": 400, "assessors": 60}
 SHOWN = ["mismatch", "rating", "length", "empty_comment", "measure", "trend", "located", "writers"]
@@ -99,9 +101,12 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
     table["length"] = np.round(table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"]))
     themes = simulate.themes(table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"]))
     score = table["performance"] + habit[table["assessor"]] + random.normal(size=len(table))
-    pair, columns = Contrast("assessor_group", 1, 0), Columns("rating", "subject", "assessor", ["site"])
-    found = writer_gaps(table, pair, columns, ["group"], themes, score.to_frame("measure"))
-    return {"writers": bool((adjust([one["p"] for one in found], "holm") < 0.05).any())}
+    data = Dataset.from_frame(table, **ROLES, assessor_group="assessor_group", adjust="site")
+    length, theme, measure = by_writer.ANALYSIS.outcomes
+    found = estimate(
+        data.measured(score.to_frame("measure")), [length, replace(theme, values=lambda _: themes), measure]
+    )
+    return {"writers": any(one["p_holm"] < 0.05 for one in found)}
 
 
 RISING = [-0.3, 0.0, 0.3, 0.6]

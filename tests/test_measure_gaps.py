@@ -9,7 +9,7 @@ import pytest
 import statsmodels.formula.api as smf
 from sklearn.metrics import roc_auc_score
 
-from conftest import FULL, ROOT, TINY, call, code_cells, refused, results_of, snapshot
+from conftest import FULL, ROOT, call, code_cells, refused, results_of, snapshot
 from faintpraise import Dataset, explore, measure, open_run, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
@@ -35,8 +35,8 @@ def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     at_length = smf.ols(f"{formula} + np.log(length) + I(np.log(length) ** 2)", frame).fit()
     assert one["at_length"]["gap"] == pytest.approx(at_length.params["group"])
     assert (one["text"], one["standing"]) == (None, "finding")
-    assert "score higher on suggestion" in repr(finding)
-    assert "Among comments of equal length it is not shown" in repr(finding)
+    assert "hold more advice" in repr(finding)
+    assert "But with length held equal, the gap is" in repr(finding)
 
 
 def test_a_measure_that_follows_performance_is_no_finding():
@@ -82,7 +82,9 @@ def test_under_ngram_codes_are_tested_and_measures_are_not(export, save, quick, 
     assert call("run", save(table), *FULL, "--model", "ngram", "--code", "own", "--out", tmp_path / "run")[0] == 0
     audit = results_of(tmp_path / "run")["audit"]
     assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == ([], True)
-    assert "agency were not tested" in (tmp_path / "run/report/report.html").read_text("utf-8")
+    assert "other measures (their language model was not used)" in (tmp_path / "run/report/report.html").read_text(
+        "utf-8"
+    )
 
 
 def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monkeypatch):
@@ -95,9 +97,8 @@ def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monk
 
 
 def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
-    export, save, quick, tmp_path, monkeypatch, capsys
+    export, save, quick, tiny, tmp_path, monkeypatch, capsys
 ):
-    monkeypatch.setitem(hub.ENCODERS, "fast", TINY)
     words = ["run", save(export), *FULL, "--epochs", "1", "--folds", "2", "--out", tmp_path / "run"]
     assert call(*words)[0] == 0
     quick.clear()

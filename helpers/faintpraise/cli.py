@@ -2,7 +2,7 @@
 
 import argparse
 import io
-import shlex
+import json
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from faintpraise import __version__
-from faintpraise.errors import InputError, RunError, did_you_mean
+from faintpraise.errors import InputError, RunError, command_line, did_you_mean
 from faintpraise.plumbing import hub
-from faintpraise.plumbing.atomic import to_json, write_text
+from faintpraise.plumbing.atomic import plain, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
@@ -133,17 +133,15 @@ def _check(options: argparse.Namespace) -> None:
     else:
         sample = prepare.read_all(settings)
         if options.json:
-            print(to_json(summary.describe(sample)))
+            print(json.dumps(plain(summary.describe(sample)), indent=1))  # In ASCII, which any console can take.
             print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
         else:
             print(summary.in_words(sample, settings))
     if options.write_config:
         target = Path(options.write_config)
         write_text(target, settings.to_toml(target.parent))
-        print(
-            f"Wrote {options.write_config}. Run it with: faintpraise run --config {options.write_config}",
-            file=sys.stderr,
-        )
+        command = command_line(["faintpraise", "run", "--config", options.write_config])
+        print(f"Wrote {options.write_config}. Run it with: {command}", file=sys.stderr)
 
 
 def _suggest(settings: Settings, stream: Any) -> Settings:
@@ -155,7 +153,7 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
         value = getattr(settings, _FLAGS[flag].name) or ()
         words += [part for one in ([value] if isinstance(value, str) else value) for part in (flag, one)]
     print(f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:", file=stream)
-    print(f"  {shlex.join(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
+    print(f"  {command_line(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
     if further:
         print(*further, "", sep="\n", file=stream)
     return settings

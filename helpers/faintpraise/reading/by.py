@@ -1,19 +1,19 @@
 """The levels that --by compares: a column's own, a date's year, or before and from a day."""
 
+import operator
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import InputError
 from faintpraise.reading import limits, personal
-from faintpraise.reading.dates import is_date, looks_like_dates, on_or_after, read_dates
+from faintpraise.reading.dates import compared, is_date, looks_like_dates, years
 from faintpraise.reading.levels import read_levels
-from faintpraise.reading.values import NUMBER, header_key
+from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
-
-_MAX_LABEL, _MAX_WORDS = 100, 8
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,10 @@ class By:
     def levels(self, cells: pd.Series, recode: Mapping[str, str], order: str | None) -> pd.Series:
         """Each cell's level as text, or None where it is unknown."""
         found = read_levels(cells, recode)[0]
-        is_years = found.dropna().astype(str).str.fullmatch(r"(?:19|20)\d\d").all()
-        if self.cut == "year" and not is_years:
-            found = read_dates(found, self.column, order).dt.strftime("%Y")
-        elif self.cut not in ("", "year"):
-            later = on_or_after(found, self.column, order, pd.Timestamp(self.cut))
+        if self.cut == "year":
+            found = years(found, self.column, order).replace({"": None})
+        elif self.cut:
+            later = compared(found, self.column, order, operator.ge, self.cut)
             found = later.map({False: f"Before {self.cut}", True: f"From {self.cut}"})
         return found.astype(object).where(found.notna(), None)
 
@@ -50,8 +49,12 @@ class By:
 def columns(settings: Settings) -> list[str]:
     """The columns that --by names. None may be one that holds comments, ratings or people."""
     names = list(dict.fromkeys(By.parse(option).column for option in settings.by))
-    for name in names:
-        _refuse_role(name, settings)
+    taken = {"text": settings.text, "rating": settings.ratings, "names": settings.names}
+    taken |= {"subject": (settings.subject or "",), "assessor": (settings.assessor or "",)}
+    taken["group"] = settings.group if len(settings.group) == 1 else ()
+    for name, role in product(names, taken):
+        if header_key(name) in map(header_key, taken[role]):
+            raise InputError(f"The column '{name}' is given for both --{role} and --by. Each needs its own column.")
     return names
 
 
@@ -77,41 +80,8 @@ def read_by(
     return levels
 
 
-def _refuse_role(column: str, settings: Settings) -> None:
-    taken: dict[str, Sequence[str | None]] = {
-        "text": settings.text,
-        "rating": settings.ratings,
-        "subject": [settings.subject],
-        "assessor": [settings.assessor],
-        "names": settings.names,
-        "group": settings.group if len(settings.group) == 1 else (),
-    }
-    for role, names in taken.items():
-        if header_key(column) in map(header_key, filter(None, names)):
-            raise InputError(f"The column '{column}' is given for both --{role} and --by. Each needs its own column.")
-
-
 def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, private: Collection[str]) -> None:
     levels = pd.Series(known.unique(), dtype=object)
     if len(levels) > 12 and looks_like_dates(levels):
         raise InputError(f"The column '{column}' holds dates. Give --by {column}:year, or a day: {column}:2017-07-01.")
-    alone = (people.loc[known.index].replace("", None).groupby(known).transform("nunique") == 1).mean().max()
-    if (
-        len(levels) > limits.MAX_BY_LEVELS
-        or (len(levels) > 4 and alone > 0.5)
-        or levels.str.count(" ").median() >= _MAX_WORDS
-        or personal.are_people(levels, column)
-    ):
-        raise InputError(
-            f"The --by column '{column}' has {len(levels):,} levels, which look like ids, names or free text, and "
-            f"would appear in the report. Choose a column of at most {limits.MAX_BY_LEVELS} categories that people "
-            "share, or rename its levels with --recode."
-        )
-    # A year can equal someone's id by chance.
-    misplaced = [one for one in levels if len(one) > 3 and one in private and not NUMBER.fullmatch(one)]
-    misplaced += [one for one in levels if len(one) > _MAX_LABEL or personal.is_a_person(one)]
-    if misplaced:
-        raise InputError(
-            f"The --by column '{column}' holds a comment, name or id in "
-            f"{rows_named(known.index[known.isin(misplaced)])}. Check the column, or rename that level with --recode."
-        )
+    personal.require_labels(known, f"The --by column '{column}'", people, private, limits.MAX_BY_LEVELS)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.plumbing.lines import one_line
-from faintpraise.reading import by, ids, limits, main_rating, repeats, selection, surveys
+from faintpraise.reading import by, ids, layouts, limits, main_rating, personal, repeats, selection, surveys
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -25,7 +25,7 @@ from faintpraise.reading.source import Source, roles
 from faintpraise.reading.suggest import unused_ratings
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, is_placeholder, numbers
-from faintpraise.reading.where import selected
+from faintpraise.reading.where import conditions, selected
 from faintpraise.settings import Settings
 
 REASONS = {
@@ -43,6 +43,7 @@ REASONS = {
     "damaged_rating": "rating replaced by a spreadsheet's error",
     "damaged_comment": "comment replaced by a spreadsheet's error",
     "empty_comment": "comment empty or a placeholder",
+    "not_english": "comment not in English",
 }
 
 
@@ -67,6 +68,7 @@ class Sample:
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     english: bool = True
     selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
+    unused: list[str] = field(default_factory=list)  # Every column with no role, whether or not it is in `others`.
 
     @property
     def used(self) -> pd.DataFrame:
@@ -83,6 +85,7 @@ def load_sample(settings: Settings) -> Sample:
             require_rating(settings, f"--{name.replace('_', '-')}")
     assert settings.data
     wanted = [name for names in [*roles(settings).values(), by.columns(settings)] for name in names]
+    personal.require_headings(name for name in [*wanted, *conditions(settings.where)] if name not in settings.ignore)
     roster = read_roster(settings)
     with naming(settings.data):
         table = read_table(Path(settings.data), wanted, sheet=settings.sheet, encoding=settings.encoding)
@@ -121,11 +124,14 @@ class _Builder:
         self._ratings(damaged)
         self._exclude(damaged, "damaged_comment")
         self._exclude(self.rows["comment"] == "", "empty_comment")
+        self.sample.english, foreign, notes = read_language(self.rows["comment"][self.open])
+        self._exclude(foreign, "not_english")
+        self.notes += notes
         self._extras()
         self._by()
         if self.settings.where:
             self.sample.selection = selection.in_words(self.source, self._private())
-        self.sample.others = self.source.others()
+        self.sample.others, self.sample.unused = self.source.others(), list(self.source.unused)
         self._finish()
         return self.sample
 
@@ -160,6 +166,7 @@ class _Builder:
 
     def _comments(self) -> pd.Series:
         """Returns the rows in which any box is damaged."""
+        layouts.require_one_writer(self.settings.text)
         boxes, damaged = [], pd.Series(False, self.rows.index)
         for name in self.settings.text:
             column = self._noted(self.source.answers(name))
@@ -170,6 +177,7 @@ class _Builder:
                     f"{limits.MAX_COMMENT:,} characters. Look for an unclosed quotation mark, or shorten it."
                 )
             cells = column.text.mask(long, "")
+            layouts.require_text(cells[self.open], name)
             boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
             damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
@@ -202,8 +210,8 @@ class _Builder:
                 rows.loc[self.open, role], notes = ids.one_spelling(rows[role][self.open], name)
                 self.notes += notes
         self._exclude(rows["subject"] == "", "missing_subject")
-        if settings.assessor and (unnamed := int(((rows["assessor"] == "") & self.open).sum())):
-            self.notes.append(f"{unnamed:,} rows have no assessor id, and count as one unknown assessor.")
+        if settings.assessor:
+            self.notes += ids.writer_notes(rows["assessor"][self.open])
         names = [source.names(column) for column in settings.names]
         rows["names"] = [" ".join(parts) for parts in zip(*names, strict=True)] if names else ""
         if source.roster:
@@ -247,7 +255,7 @@ class _Builder:
         return set().union(*(self.rows[one] for one in columns), self.sample.roster_names)
 
     def _check_levels(self, levels: pd.Series, name: str) -> None:
-        check_levels(levels[self.open], name, self.rows["subject"], self._private())
+        check_levels(levels[self.open], name, self.rows[["subject", "assessor"]], self._private())
 
     def _ratings(self, damaged: pd.Series) -> None:
         names = self.settings.ratings
@@ -260,13 +268,14 @@ class _Builder:
                     "With it, performance is held equal and a mismatch is tested."
                 )
             return
-        columns = [self._noted(self.source.answers(name)).at(self.open) for name in names]
+        columns = [self._noted(self.source.answers(name)) for name in names]
         titles = [" ".join(self.table.titles()[self.table.find(name) or 0]) for name in names]
-        each, main = main_rating.read_each(columns, titles, self.settings)
+        each, main = main_rating.read_each(columns, self.open, titles, self.settings)
         self.rows["rating"], self.sample.labels = main.values, main.labels
         for name in names if len(names) > 1 else ():
             self.rows[f"rating:{name}"] = each[name].values
         self.notes += main.notes
+        layouts.require_together(self.rows[self.open])
         self._forms(damaged)
         for reason in set(main.reasons) - {""}:
             self._exclude((main.reasons == reason) & self.rows["rating"].isna(), reason)
@@ -347,5 +356,3 @@ class _Builder:
                     self.notes.append(f"In '{column}', {spellings} merged into '{level}'.")
         levels = {column: list(used[f"group:{column}"].dropna().unique()) for column in self.settings.group}
         self.sample.references = read_references(self.settings.reference, levels)
-        self.sample.english, notes = read_language(used["comment"])
-        self.notes += notes

@@ -10,8 +10,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faintpraise.scoring.hardware import project
-
 
 class Block(nn.Module):
     """One encoder layer of a BERT or DistilBERT model. The weights are shared with it, not copied."""
@@ -45,7 +43,7 @@ class Block(nn.Module):
         if self.fused:
             projected = self.fused(tokens).chunk(3, dim=1)
         else:
-            projected = [project(layer, tokens) for layer in (self.query, self.key, self.value)]
+            projected = [layer(tokens) for layer in (self.query, self.key, self.value)]
         drop = self.drop_attention if self.training else 0.0
         seen = []
         for shape, *parts in zip(shapes, *(whole.split(sizes) for whole in projected), strict=True):
@@ -71,8 +69,8 @@ class Block(nn.Module):
         return self._finish(start, seen.flatten(1))
 
     def _finish(self, tokens: Tensor, seen: Tensor) -> Tensor:
-        tokens = self.norm1(tokens + self._drop(project(self.mix, seen), self.drop_mix))
-        change = project(self.down, functional.gelu(project(self.up, tokens)))
+        tokens = self.norm1(tokens + self._drop(self.mix(seen), self.drop_mix))
+        change = self.down(functional.gelu(self.up(tokens)))
         return self.norm2(tokens + self._drop(change, self.drop_down))
 
     def _drop(self, values: Tensor, share: float) -> Tensor:
