@@ -31,7 +31,7 @@ def study():
     data = Dataset.from_frame(rows, group="group", text="text", reference="M")
     data = data.measured(pd.DataFrame({"suggestion": 0.1 + 0.7 * advised + 0.1 * random.random(900)}))
 
-    def sentences(measure, chosen):
+    def sentences(measure, chosen, box):
         found = [(row, one, 0.9 * (one == ADVICE)) for row in chosen for one in split(rows["text"][row])]
         return pd.DataFrame(found, columns=["row", "sentence", "score"])
 

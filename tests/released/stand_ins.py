@@ -23,7 +23,7 @@ def without_models(patch, home):
         measured = data.measured(scores.drop(columns=list(of_boxes)), ["doubt"] if data.settings.examples else [])
         return replace(measured, rows=measured.rows.assign(**of_boxes))
 
-    def sentences(run, name, rows):
+    def sentences(run, name, rows, box=None):
         scores = pd.read_csv(home / "scores.csv", index_col="row")[name]
         return pd.DataFrame({"row": rows, "sentence": run.data.rows["masked"][rows], "score": scores[rows]})
 

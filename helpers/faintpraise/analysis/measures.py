@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
-from faintpraise.display.phrases import DASH, below, listing, number
+from faintpraise.display.phrases import below, listing, number
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding, Grave
 from faintpraise.gaps.outcome import SCORE, Outcome, Results
@@ -28,6 +28,13 @@ _WORDING: dict[str, Results] = {
     "independence": {"claim": "say {way} about working independently", "advice": _AUTONOMY},
     "needed_help": {"label": "needing help", "claim": "say {way} about needing help", "advice": _AUTONOMY},
     "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},  # It confuses tone with autonomy.
+}
+_CAPTIONS = {
+    "people": "How far each measure can be trusted: its agreement with people's labels on other data. An AUC of 0.5 is "
+    "chance. Precision is the share of comments scoring over 50 that have the label, and recall the share of those "
+    "with the label that score over 50.",
+    "model": "The same against a language model's labels. That is weaker evidence, since a model of the same kind "
+    "wrote the measures' examples.",
 }
 MEASURE = Outcome(
     "measure",
@@ -69,19 +76,38 @@ def skipped(results: Results) -> str | None:
     return "their language model was not used" if results["sample"].get("english", True) else "the text is not English"
 
 
-def trust(results: Results) -> Table:
-    rows = []
-    for name, known in results["measures"]["validity"].items():
-        label = MEASURE.called(name).label.format(name=name)
-        if known is None:
-            rows.append([label, "Taught by this study's own examples.", "Not validated", DASH, DASH])
-        else:
-            figure = (
-                f"{known['statistic']} {number(known['value'])} ({number(known['low'])} to {number(known['high'])})"
-            )
-            rows.append([label, known["definition"], figure, number(known["length_alone"]), known["data"]])
-    caption = "How far each measure can be trusted: its agreement with labels on other data. An AUC of 0.5 is chance."
-    return Table(caption, ["Measure", "The comment", "Agreement", "Length alone", "Checked on"], rows)
+def meanings(results: Results) -> Table:
+    rows = [
+        [_label(name), known["definition"] if known else "Taught by this study's own examples. Not validated."]
+        for name, known in results["measures"]["validity"].items()
+    ]
+    return Table("What each measure scores.", ["Measure", "The comment"], rows)
+
+
+def trust(results: Results) -> list[Table]:
+    """A table for people's labels and one for a model's, with a row per measure and kind of text."""
+    tables = []
+    for labels, caption in _CAPTIONS.items():
+        rows = []
+        for name, check in _checks(results, labels):
+            interval = f"{number(check['low'])} to {number(check['high'])}"
+            agreement = f"{check['statistic']} {number(check['value'])} ({interval})"
+            figures = [number(check.get(key)) for key in ("length_alone", "precision", "recall")]
+            rows.append([_label(name), check["data"], agreement, *figures])
+        header = ["Measure", "Checked on", "Agreement", "Length alone", "Precision", "Recall"]
+        tables.append(Table(caption, header, rows))
+    return tables
+
+
+def _checks(results: Results, labels: str) -> list[tuple[str, Results]]:
+    """A run of release 0.2 has one check per measure, against people's labels."""
+    validated = {name: known for name, known in results["measures"]["validity"].items() if known}
+    checks = [(name, check) for name, known in validated.items() for check in known.get("checks", [known])]
+    return [(name, check) for name, check in checks if check.get("labels", "people") == labels]
+
+
+def _label(name: str) -> str:
+    return MEASURE.called(name).label.format(name=name)
 
 
 def cautions(results: Results) -> list[str]:
@@ -103,11 +129,24 @@ def methods(results: Results) -> str:
         return ""
     whose = "model-written" if all(validity.values()) else "model-written and our own"
     boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
-    names = [MEASURE.called(name).label.format(name=name) for name in validity]
     return (
-        f"Comments were scored from 0 to 100 on {listing(names, 20)} by classifiers built on {FAST} and trained on "
-        f"{whose} example sentences. Gaps were adjusted likewise.{boxes}"
+        f"Comments were scored from 0 to 100 on {listing(list(map(_label, validity)), 20)} by classifiers built on "
+        f"{FAST} and trained on {whose} example sentences. Gaps were adjusted likewise.{boxes}{_validation(results)}"
     )
+
+
+def _validation(results: Results) -> str:
+    sentences = []
+    for labels, whose in (("people", "people's labels"), ("model", "a language model's labels")):
+        by_text: dict[str, list[str]] = {}
+        for name, check in _checks(results, labels):
+            figures = f"{check['statistic']} {number(check['value'])}"
+            if check.get("precision") is not None:
+                figures += f", precision {number(check['precision'])}, recall {number(check['recall'])}"
+            by_text.setdefault(check["data"], []).append(f"{_label(name)}, {figures}")
+        for text, found in by_text.items():
+            sentences.append(f" On {text}, agreement with {whose} was: {'; '.join(found)}.")
+    return "".join(sentences)
 
 
 ANALYSIS = Analysis(
@@ -117,7 +156,7 @@ ANALYSIS = Analysis(
     key="audit.measures",
     outcomes=[MEASURE, replace(MEASURE, over="box")],
     skipped=skipped,
-    tables=[trust],
+    tables=[meanings, trust],
     cautions=[cautions],
     methods=[methods],
 )

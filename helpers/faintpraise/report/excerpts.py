@@ -11,10 +11,10 @@ from faintpraise.display.phrases import number
 from faintpraise.errors import InputError, RunError
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import SHARE
-from faintpraise.measures.sentences import plain
 from faintpraise.plumbing.texts import words
 
-Sentences = Callable[[str, pd.Index], pd.DataFrame]  # A measure and some rows, to each `row`, `sentence` and `score`.
+# From a measure, some rows and a box or None, to each `row`, `sentence` and `score`.
+Sentences = Callable[[str, pd.Index, str | None], pd.DataFrame]
 _TYPICAL, _EXTREME = 3, 2
 _WORTH_MARKING = 0.3
 
@@ -97,11 +97,9 @@ def _marks(data: Dataset, gap: Gap, comments: pd.Series, sentences: Sentences) -
     if gap.declared.name != "measure":
         return {}
     try:
-        found = sentences(gap.outcome, comments.index)
+        found = sentences(gap.outcome, comments.index, gap.box)
     except (InputError, RunError):  # The encoder is not on this machine. The comments are shown unmarked.
         return {}
-    shown = [sentence in plain(comments[row]) for row, sentence in zip(found["row"], found["sentence"], strict=True)]
-    found = found.loc[shown] if gap.box else found
     best = found[found["score"] >= _WORTH_MARKING].sort_values("score", ascending=False).drop_duplicates("row")
     return {row: [sentence] for row, sentence in zip(best["row"], best["sentence"], strict=True)}
 
