@@ -1,8 +1,8 @@
 """Rebuild faintpraise/measures/adapter.safetensors from the model-written examples in measures/written/.
 
-    python helpers/train_measures.py [--seed N] [--hold-out]
+    python helpers/train_measures.py [--seed N]
 
---hold-out trains without a sixth of the examples, prints how well those are scored, and writes nothing.
+A tenth of the examples are held out. The command prints how well they are scored, so that versions can be compared.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import pandas as pd
 import torch
 from safetensors.torch import save_file
 from sklearn.linear_model import RidgeCV
-from sklearn.metrics import average_precision_score
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -28,13 +27,13 @@ from faintpraise.scoring import hardware
 from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.frozen import LowerBlocks
 
-BLOCKS, RANK = 8, 16  # All twelve blocks scored held-out examples no better, and take half as long again.
-EPOCHS, BATCH, RATE = 5, 32, 2e-3
+BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
+EPOCHS, BATCH, RATE = 4, 32, 1.5e-3
 JOINED, RENAMED, MISSPELT = 0.3, 0.3, 0.03  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
 _NAMES = ["they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
 _AGENCY = BUILTIN.index("agency")
-_AGENCY_WEIGHT = 3  # Its labels lie nearer to 0.5, so its errors are smaller.
+_AGENCY_WEIGHT = 2  # Its labels lie nearer to 0.5, so its errors are smaller.
 
 
 class Adapted(nn.Module):
@@ -42,12 +41,14 @@ class Adapted(nn.Module):
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        self.layer = layer
+        self.layer = layer.to(hardware.half_type(on_cpu=True) or torch.float32)
         self.a = nn.Parameter(torch.randn(RANK, layer.in_features) / layer.in_features**0.5)
         self.b = nn.Parameter(torch.zeros(layer.out_features, RANK))
 
     def forward(self, states: Tensor) -> Tensor:
-        return torch.addmm(self.layer(states), states @ self.a.T, self.b.T)
+        padded = functional.pad(states, (0, 0, 0, -len(states) % 64))  # oneDNN compiles each new shape.
+        frozen = self.layer(padded.to(self.layer.weight.dtype))[: len(states)]
+        return torch.addmm(frozen.float(), states @ self.a.T, self.b.T)
 
 
 class Model(nn.Module):
@@ -95,7 +96,7 @@ def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random
         other = random.choice(np.flatnonzero(joinable))
         sentence = sentence.rstrip(".") + random.choice(_JOINS) + sentences[other]
         agency = (label[_AGENCY] + labels[other, _AGENCY]) / 2
-        label = np.where((label == 1) | (labels[other] == 1), 1, label + labels[other])  # Unknown and 0 is unknown.
+        label = np.where(np.fmax(label, labels[other]) == 1, 1, np.maximum(label, labels[other]))  # Or else unknown.
         label[_AGENCY] = agency
     if random.random() < RENAMED:
         sentence = re.sub(r"\bx\b(?!-)", random.choice(_NAMES), sentence)
@@ -118,20 +119,14 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(EPOCHS)])
     steps = len(order) // BATCH
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(10 * (step + 1) / steps, 1 - step / steps))
-
-    def gradients(half: list[tuple[Tensor, np.ndarray]]) -> tuple[Tensor, ...]:
-        ids, wanted = zip(*half, strict=True)
-        targets = torch.tensor(np.array(wanted), dtype=torch.float32, device=hardware.device())
-        losses = functional.binary_cross_entropy_with_logits(model(list(ids)), targets.nan_to_num(), reduction="none")
-        losses[:, _AGENCY] *= _AGENCY_WEIGHT
-        return torch.autograd.grad(losses[~targets.isnan()].sum() / BATCH, trained)
-
     for rows in progress(np.array_split(order, steps), "Training"):
         texts, wanted = zip(*(varied(row, sentences, labels, random) for row in rows), strict=True)
-        batch = list(zip(tokens(model.tokenizer, list(texts)), wanted, strict=True))
-        halves = hardware.side_by_side(gradients, [batch[::2], batch[1::2]])
-        for weights, first, second in zip(trained, *halves, strict=True):
-            weights.grad = first + second
+        targets = torch.tensor(np.array(wanted), dtype=torch.float32, device=hardware.device())
+        logits = model(tokens(model.tokenizer, list(texts)))
+        losses = functional.binary_cross_entropy_with_logits(logits, targets.nan_to_num(), reduction="none")
+        losses[:, _AGENCY] *= _AGENCY_WEIGHT
+        optimiser.zero_grad()
+        (losses[~targets.isnan()].sum() / BATCH).backward()
         nn.utils.clip_grad_norm_(trained, 1.0)
         optimiser.step()
         schedule.step()
@@ -139,31 +134,22 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
 
 
 @torch.no_grad()
-def agreement(model: Model, examples: pd.DataFrame) -> dict[str, float]:
-    """Each measure's average precision, or for agency its r."""
+def agreement(model: Model, examples: pd.DataFrame) -> pd.Series:
+    """The correlation of each measure's scores with its labels."""
     logits = model(tokens(model.tokenizer, list(examples["sentence"])))
-    scores = pd.DataFrame(logits.sigmoid().cpu().numpy(), examples.index, BUILTIN)
-    found = {}
-    for name in BUILTIN:
-        labels = examples[name].dropna()
-        statistic = pd.Series.corr if name == "agency" else average_precision_score
-        found[name] = round(float(statistic(labels, scores[name][labels.index])), 3)
-    return found
+    return pd.DataFrame(logits.sigmoid().cpu().numpy(), examples.index, BUILTIN).corrwith(examples[list(BUILTIN)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--hold-out", action="store_true")
     options = parser.parse_args()
     examples = written()
     examples["sentence"] = examples["sentence"].map(plain)
-    held = examples["sentence"].map(lambda sentence: options.hold_out and zlib.crc32(sentence.encode()) % 6 == 0)
+    held = examples["sentence"].map(lambda sentence: zlib.crc32(sentence.encode()) % 10 == 0)
     model = train(examples[~held], hub.locate(hub.FAST), options.seed)
-    if options.hold_out:
-        print(agreement(model, examples[held]))
-    else:
-        save_file(model.adapter(), ADAPTER)
+    save_file(model.adapter(), ADAPTER)
+    print(agreement(model, examples[held]).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -63,8 +63,8 @@ def encoder_in(folder: Path) -> Encoder:
 
 
 def tokens(tokenizer: Any, sentences: list[str]) -> list[Tensor]:
-    """Full stops are left out, since many writers type none, at the end or in "PhD"."""
-    undotted = [re.sub(r"\.(?!\d)|;$", "", sentence) for sentence in sentences]
+    """Bullets and full stops are left out, since many writers type none, at the end or in "PhD"."""
+    undotted = [re.sub(r"\.(?!\d)|;$|^[-•*]+", "", sentence) for sentence in sentences]
     coded = tokenizer(undotted, truncation=True, max_length=512)
     return [torch.tensor(ids, device=hardware.device()) for ids in coded["input_ids"]]
 
