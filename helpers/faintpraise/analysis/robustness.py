@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -13,6 +14,7 @@ from faintpraise.gaps import catalogue, plots, states, wording
 from faintpraise.gaps.finding import Analysis, Finding, merged
 from faintpraise.gaps.gap import DIFFERING, ENTANGLED, Gap
 from faintpraise.gaps.outcome import SHARE, WORDS, Results
+from faintpraise.reading import decisions
 from faintpraise.reading.candidates import candidates
 from faintpraise.stats.challenges import Fitted, challenged, explains
 
@@ -23,10 +25,11 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     """Challenge the answer and every finding in `results`. Without the main ones, the analyses are run first."""
     if not results or {"comparisons", "outcomes"}.isdisjoint(results.get("audit", ())):
         results = merged(*(finding.results for finding in catalogue.test_all(data, but=["by"])))
-    columns = candidates(data.others, data.rated["subject"], [*data.settings.ignore, *data.settings.adjust])
+    left_out = [*data.settings.ignore, *data.settings.adjust, *decisions.columns(data.settings)]
+    columns = candidates(data.others, data.rated["subject"], left_out)
     entries = []
-    for fitted, gaps in _models(data, catalogue.gaps_in(results)):
-        for change, estimates in challenged(data.rated, fitted, data.columns, columns):
+    for own, fitted, gaps in _models(data, catalogue.gaps_in(results)):
+        for change, estimates in challenged(own.rated, fitted, own.columns, columns):
             for place, gap in enumerate(gaps):
                 after, low, high = estimates[place] if estimates else (None, None, None)
                 goes = states.differs(gap) and after is not None and explains(gap.gap or 0, after)
@@ -37,19 +40,19 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     return ANALYSIS.found(data, own, beside=Finding(ANALYSIS, results, own=results))
 
 
-def _models(data: Dataset, gaps: list[Gap]) -> Iterator[tuple[Fitted, list[Gap]]]:
+def _models(data: Dataset, gaps: list[Gap]) -> Iterator[tuple[Dataset, Fitted, list[Gap]]]:
     """The answer, whatever it was, and then the gaps that differ, gathered by the model that they share."""
-    shared: dict[tuple[object, ...], dict[Gap, pd.Series]] = {}
+    shared: dict[tuple[Any, ...], dict[Gap, pd.Series]] = {}
     for gap in gaps:
         if gap.is_answer and gap.gap and gap.entry["basis"]:
             predictions = data.predicted[["prediction"]].dropna()
-            yield Fitted(gap.pair, predictions, basis=gap.entry["basis"], auc=gap.entry["probe_auc"]), [gap]
+            yield data, Fitted(gap.pair, predictions, basis=gap.entry["basis"], auc=gap.entry["probe_auc"]), [gap]
         elif states.differs(gap) and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
             scope, values = behind
             held = scope.held(gap.declared) if gap.entry.get("adjusted", True) else ()  # As it was reported.
-            shared.setdefault((gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
-    for (pair, held, _), columns in shared.items():  # type: ignore[assignment]
-        yield Fitted(pair, pd.concat(columns.values(), axis=1), held), list(columns)  # type: ignore[arg-type]
+            shared.setdefault((scope.data, gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
+    for (own, pair, held, _), columns in shared.items():
+        yield own, Fitted(pair, pd.concat(columns.values(), axis=1), held), list(columns)
 
 
 def challenged_gaps(results: Results) -> list[Gap]:

@@ -21,8 +21,8 @@ def test(data: Dataset, results: Results) -> Finding:
             scope, values = behind
             sd = data.table["rating"].std() if gap.is_answer or gap.where else values.std()
             # Rows that a code or the model skips are in no ledger, so crossed groups' means could be subtracted.
-            unguarded = not scope.subset and len(values) < len(data.table) and len(data.references) > 1
-            figures = {} if unguarded or gap.where else _figures(data, gap, values)
+            unguarded = not scope.subset and len(values) < len(scope.data.table) and len(data.references) > 1
+            figures = {} if unguarded or gap.where else _figures(scope.data, gap, values)
             sizes.append(gap.identity | {"sd": sd} | dict.fromkeys(_FIGURES) | figures)
     return ANALYSIS.found(data, {"audit": {"sizes": sizes}})
 

@@ -60,6 +60,7 @@ class Analysis:
     outcomes: Sequence[Outcome] = ()
     draw_gaps: Callable[[Sequence[Gap], Results, str, str], list[Chart]] = plots.forest
     skipped: Callable[[Results], str | None] = lambda results: None  # Why it could test nothing.
+    first_page: Callable[[Sequence[Gap], Results], list[str]] = lambda gaps, results: []  # Given all the page's gaps.
     lab_charts: Parts = ()  # For `plot()`, and not for the report.
 
     @property

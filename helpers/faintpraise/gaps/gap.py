@@ -79,7 +79,7 @@ class Gap:
             name += f" in {quoted(self.box)}"
         if "by" in self.entry:
             return f"{name}, by {column_name(self.entry['by'])}"
-        return f"{name}, by the writer's group" if self.where else name
+        return f"{name}, by the writer's group" if self.entry.get("assessor_group") else name
 
     @property
     def of_writers(self) -> bool:
@@ -133,7 +133,7 @@ class Gap:
 
     def behind(self, data: Dataset) -> tuple[Scope, pd.Series] | None:
         """Its rows' values, or None where an edited notebook made the entry from columns that the dataset lacks."""
-        part = self.outcome if self.declared.over == "rating" else self.box
+        part = self.outcome if self.declared.over in ("rating", "decision") else self.box
         try:
             for scope in scopes(data, self.declared.over):
                 if (scope.pair, scope.part) == (self.pair, part):

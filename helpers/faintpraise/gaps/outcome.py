@@ -76,7 +76,7 @@ class Outcome:
 
     # Few outcomes need any of these.
     named: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # Fields that differ for some of its names.
-    over: str = ""  # "box", "rating" or "writers": estimate it in each of those, and not in each comparison.
+    over: str = ""  # "box", "rating", "writers", "decision": estimate it in each of those, not each comparison.
     question: str = ""  # Outcomes that share one are corrected together. By default each has its own.
     key: str = "outcome"  # Under which its entries in results.json give their name.
     every_row: bool = False  # Whether rows without a comment count too.
@@ -84,6 +84,7 @@ class Outcome:
     at_length: bool = False  # Whether a gap that goes at equal length is explained by length.
     on_first_page: bool = True
     gloss: Callable[[Results, str], str] = lambda results, name: ""  # Follows the claim, where a name says too little.
+    says: Callable[[Any, str], str] | None = None  # Its own statement, from a gap and its size in words.
     fit: Callable[..., pd.DataFrame] = linear_gaps
 
     def called(self, name: str) -> "Outcome":

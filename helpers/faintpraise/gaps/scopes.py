@@ -6,6 +6,7 @@ import pandas as pd
 
 from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.outcome import Outcome
+from faintpraise.gaps.people import decided
 from faintpraise.gaps.subsets import Subset, subsets
 from faintpraise.measures.boxes import column
 from faintpraise.stats.contrasts import Contrast, by_size
@@ -44,6 +45,8 @@ def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
 def scopes(data: Dataset, over: str) -> list[Scope]:
     if not over:
         return [Scope(data, pair) for pair in data.pairs]
+    if over == "decision":
+        return [Scope(*parts) for parts in decided(data)] if data.settings.decision else []
     if over == "writers":
         return [scope for subset in subsets(data, "writers") for scope in _between_writers(data, subset)]
     found = []

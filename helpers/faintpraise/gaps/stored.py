@@ -53,7 +53,7 @@ def _outcome_of(entry: Results, outcomes: Sequence[Outcome]) -> Outcome:
 
 def _gap(kind: str, outcome: Outcome, entry: Results, results: Results) -> Gap:
     entry = entry | answer(entry) if kind == "comparisons" else entry
-    name, where = entry.get(outcome.key, outcome.name), ""
+    name, where = entry.get(outcome.key, outcome.name), entry.get("where", "")
     if writers := entry.get("assessor_group"):
         where = f"from {writers.replace(' minus ', ' writers than from ', 1)} writers"
     return Gap(

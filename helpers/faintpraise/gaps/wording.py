@@ -71,7 +71,9 @@ def statement(gap: Gap, results: Results) -> str:
     """A gap that differs: its direction, both groups' values, its size, and what a challenge made of it."""
     unit, reference = gap.unit, f"{gap.pair.reference} writers" if gap.of_writers else gap.pair.reference
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
-    if gap.means:
+    if gap.declared.says:
+        text = gap.declared.says(gap, size)
+    elif gap.means:
         ours, theirs = map(unit.value, gap.means)
         text = claim(gap) + gap.declared.gloss(results, gap.outcome)
         text += f": {ours} against {theirs} for {reference}, a gap of {size}."

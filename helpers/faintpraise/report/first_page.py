@@ -107,6 +107,8 @@ def _own_questions(sections: Sections) -> list[Block]:
     """An analysis of the user's own that has a question speaks for itself."""
     blocks: list[Block] = []
     for name, finding in sections.findings.items():
+        if lines := finding.analysis.first_page(sections.gaps, sections.results):
+            blocks.append(Text(" ".join(lines), link=sections.link(name)))
         if finding.analysis.question and (said := finding.remarks()):
             blocks.append(Heading(finding.analysis.question, 2))
             blocks += [Text(text.text, text.lead, link=sections.link(name)) for text in said]

@@ -54,7 +54,7 @@ def tables(results: Results) -> list[Table | Text]:
 
 def _note(results: Results) -> str:
     text = (
-        "n is the comments compared. The groups' values are adjusted, and gaps are the first group minus the second. "
+        "n is the comments compared, or the people for a decision. The groups' values are adjusted, and gaps are the first group minus the second. "
         "In SD is the adjusted gap in standard deviations of the outcome. p is corrected within its family of tests; "
         "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
         "writers and places are listed only where they differ."

@@ -9,6 +9,7 @@ import pandas as pd
 
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, Fit, Singular, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_matrix, testable
+from faintpraise.stats.decisions import curve
 
 NUMBERS = ["gap", "se", "low", "high", "p"]
 
@@ -20,6 +21,8 @@ def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
         if name == "length":
             size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
             terms += [size, size**2]
+        elif name == "mean_rating":
+            terms.append(curve(rows[name].to_numpy(float)))
         else:
             terms.append(covariate_matrix(rows[[name]]))
     return terms
