@@ -229,8 +229,8 @@ class Dataset:
     def change(self, **changes: Any) -> "Dataset":
         """With other options: `where` and `adjust` add to those in force, and `group` and `by` replace theirs.
 
-        `reference`, `recode`, `code`, `date_order` and `intersections` work too. Predictions are kept, and no model is
-        refitted.
+        `reference`, `recode`, `code`, `decision`, `date_order` and `intersections` work too. Predictions are kept, and
+        no model is refitted.
         """
         if others := sorted(set(changes) - options.ON_STORED_ROWS):
             Settings().changed(changes)  # A misspelt option gets its own message.
@@ -249,10 +249,10 @@ class Dataset:
             if name in self.settings.adjust and not renames[name]:
                 rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
             else:
-                rows[f"adjust:{name}"] = read_covariate(self._cells(name), name, renames[name], settings.decimal)
+                rows[f"adjust:{name}"] = read_covariate(self.cells(name), name, renames[name], settings.decimal)
         rows = rows.drop(columns=[f"code:{name}" for name in self.settings.code if name not in settings.code])
         for name in (name for name in settings.code if name not in self.settings.code):
-            rows[f"code:{name}"] = read_code(self._cells(name), name, settings.decimal)
+            rows[f"code:{name}"] = read_code(self.cells(name), name, settings.decimal)
         rows = rows.drop(columns=[f"by:{one}" for one in self.settings.by if one not in settings.by])
         for option in settings.by:
             if option not in self.settings.by or renames[by.By.parse(option).column]:
@@ -262,7 +262,7 @@ class Dataset:
             if column not in self.groups or renames[name]:
                 rows[column] = self._levels(name, renames[name])
         if added.where:
-            rows = rows[selected(added.where, self._cells, settings)]
+            rows = rows[selected(added.where, self.cells, settings)]
         rows = rows.dropna(subset=list(columns.values()), how="all")
         if rows.empty:
             values = self._values_of(options.selected_by(added))
@@ -341,8 +341,8 @@ class Dataset:
             return list(where)
         kept = selected(numeric, lambda _: _text(self.rows["rating"]), self.settings)
         if worded := [one for one in own if one not in numeric]:
-            kept &= selected(worded, self._cells, self.settings)
-        labels = sorted(set(self._cells(name)[kept])) or [""]
+            kept &= selected(worded, self.cells, self.settings)
+        labels = sorted(set(self.cells(name)[kept])) or [""]
         return [*(one for one in where if one not in own), *(f"{name}={label}" for label in labels)]
 
     @property
@@ -353,7 +353,7 @@ class Dataset:
         """A sentence for each of these columns that has a few levels, unless they are people."""
         said = ""
         for name in names:
-            cells = self._cells(name)
+            cells = self.cells(name)
             levels = sorted(set(cells) - {""})
             if len(levels) <= limits.MAX_LEVELS and not personal.held_in(cells, _ids(self.rows, self.settings)):
                 said += f" '{name}' holds: {', '.join(levels)}."
@@ -371,20 +371,21 @@ class Dataset:
         cells = {name.removeprefix("(column) "): by_value(one.fillna(""), cell_text) for name, one in others.items()}
         return pd.DataFrame(cells, others.index, dtype=object)
 
-    def _cells(self, name: str) -> pd.Series:
+    def cells(self, name: str) -> pd.Series:
+        """The column that an option calls `name`, as text."""
         if name.endswith(":year") and name not in self.rows:
-            return dates.years(self._cells(name.removesuffix(":year")), name, self.settings.date_order)
+            return dates.years(self.cells(name.removesuffix(":year")), name, self.settings.date_order)
         column = self._column(name)
         return _text(self.rows[column].map(self.labels) if column == "rating" and self._labelled else self.rows[column])
 
     def _by(self, option: str, settings: Settings) -> pd.Series:
         name, people = by.By.parse(option).column, _ids(self.rows, settings)
         renames = recodes(settings.recode, recodable(settings))[name]
-        return by.read_by(option, settings, self._cells(name), renames, people, set(people.to_numpy().ravel()))
+        return by.read_by(option, settings, self.cells(name), renames, people, set(people.to_numpy().ravel()))
 
     def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""
-        levels, subjects = read_levels(self._cells(name), renames)[0], self.rows["subject"]
+        levels, subjects = read_levels(self.cells(name), renames)[0], self.rows["subject"]
         check_levels(levels, name, _ids(self.rows, self.settings), set())
         conflicted = levels.groupby(subjects).transform("nunique") > 1
         if conflicted.mean() > 0.5:

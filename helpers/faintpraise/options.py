@@ -15,7 +15,7 @@ from faintpraise.settings import Settings, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
 ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
-ON_STORED_ROWS |= {"by", "date_order"}
+ON_STORED_ROWS |= {"by", "date_order", "decision"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
 

@@ -69,6 +69,9 @@ class Settings:
     by: tuple[str, ...] = _option((), str, "COL", "does the gap differ by COL, COL:year or COL:2017-07-01? repeatable")
     main_rating: str | None = _option(None, str, "COL", "which of several ratings to hold equal, or 'mean'")
     date_order: str | None = _option(None, str, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
+    decision: tuple[str, ...] = _option(
+        (), str, "COL", 'a yes or no for each person, COL=VALUE, or a cut-off such as "rating>=4.5"; repeatable'
+    )
 
     @property
     def ratings(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise.analysis import measures, sample, sizes
+from faintpraise.analysis import measures, sample, sizes, writer_spread
 from faintpraise.annotations import read_annotations
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
@@ -233,7 +233,8 @@ class Study:
             return Text(_NOT_SAVED)
         if "sizes" not in self.results.get("audit", ()):  # Release 0.1's notebook does not add them.
             self.add(sizes.test(self.data, self.results))
-        excerpts = examples.page(self.data, self.results, self.run.sentences)
+        writers = writer_spread.each_writer(self.data)
+        excerpts = examples.page(self.data, self.results, self.run.sentences, writers)
         earlier, place = self._earlier, self.locations[self.step.number]
         pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]
         with self.folder.held():
@@ -241,6 +242,7 @@ class Study:
                 self.folder.gather(earlier, draft)
                 document.write_files(self.results, pictures, draft)
                 write_text(draft / "lists" / "examples.html", excerpts)
+                write_csv(draft / "lists" / "writers.csv", writers)
             self.folder.copy_lists(place)
             self.folder.publish(place, asdict(self.settings))
         return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")

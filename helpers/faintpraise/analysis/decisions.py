@@ -1,0 +1,124 @@
+"""Did it cost anyone? Who got honours, a promotion or an interview: crude, and at the same ratings and performance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.dataset import Dataset
+from faintpraise.display.phrases import count, percent
+from faintpraise.gaps.estimate import correct
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.gap import FOLLOWS, NONE_SHOWN, Gap
+from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
+from faintpraise.gaps.scopes import Scope, scopes
+from faintpraise.stats.decisions import curve
+from faintpraise.stats.outcomes import NUMBERS, linear_gaps
+from faintpraise.stats.presence import standing
+
+_TOO_FEW = "fewer than five people of a group got it, or went without"
+_COUNTS = ["share_group", "share_reference", "people_group", "people_reference"]
+
+
+def test(data: Dataset) -> Finding:
+    entries = [_entry(scope) for scope in scopes(data, "decision")]
+    correct(entries)
+    correct(entry["at_performance"] for entry in entries)
+    return ANALYSIS.found(data, {"audit": {"decisions": [entry | {"standing": standing(entry)} for entry in entries]}})
+
+
+def _entry(scope: Scope) -> Results:
+    people, adjusted = scope.data.rows, scope.data.has_rating
+    entry = scope.pair.labels() | {"decision": scope.part, "adjusted": adjusted, "at_performance": None}
+    untested = entry | dict.fromkeys([*_COUNTS, *NUMBERS], np.nan) | {"reason": _TOO_FEW}
+    if people["decided"].nunique() < 2:
+        return untested
+    design, decided = scope.pair.design(people, scope.data.columns), people[["decided"]].to_numpy()
+    at_rating = linear_gaps(design, decided, [curve(people["mean_rating"].to_numpy())]).iloc[0]
+    if at_rating.isna().any():
+        return untested | {"reason": "the groups are too small, or their ratings too far apart"}
+    if adjusted:  # With few distinct means, a curve with a bend for each would follow the group itself.
+        terms = curve(people["expected_performance"].to_numpy(), (people["mean_rating"].nunique() - 1) // 2)
+        second = linear_gaps(design, decided, [terms]).iloc[0]
+        entry["at_performance"] = None if second.isna().any() else second.to_dict()
+    shares = [decided[design.g == side].mean() for side in (1, 0)]
+    return entry | dict(zip(_COUNTS, [*shares, *design.subjects], strict=True)) | at_rating.to_dict()
+
+
+def _got_it(people: Dataset) -> pd.DataFrame:
+    return people.rows["decided"].to_frame(people.settings.decision[0])
+
+
+def shares(gap: Gap) -> str:
+    """'“honours” went to 20% of F (54 of 270) and 30% of M (99 of 330).'"""
+    sides = []
+    for side in ("group", "reference"):
+        share, people = gap.entry[f"share_{side}"], gap.entry[f"people_{side}"]
+        sides.append(f"{percent(share)} of {gap.entry[side]} ({round(share * people):,} of {people:,})")
+    return f"“{gap.outcome}” went to {sides[0]} and {sides[1]}."
+
+
+def statement(gap: Gap, size: str) -> str:
+    people = round(abs(gap.gap or 0) * gap.entry["people_group"])
+    cost = f"about {people:,} {'more' if (gap.gap or 0) > 0 else 'fewer'} {'person' if people == 1 else 'people'}"
+    held = "At the same ratings" if gap.entry["adjusted"] else "With ratings not held equal"
+    holds = " It holds at the same performance." if gap.entry["standing"] == "finding" else ""
+    return f"{shares(gap)} {held}, the gap is {size}, or {cost} among {gap.pair.group}.{holds}"
+
+
+def without_a_finding(gaps: Sequence[Gap], results: Results) -> list[str]:
+    """The user asked about these, so the first comparison's shares are told whatever the test says."""
+    said = []
+    for gap in (gap for gap in gaps if gap.kind == "decisions" and gap.state in (NONE_SHOWN, FOLLOWS)):
+        held = " at the same ratings" if gap.entry["adjusted"] else ""
+        why = "The gap may follow performance." if gap.state == FOLLOWS else f"No gap is shown{held}."
+        said.append((gap.pair, f"{shares(gap)} {why}"))
+    return [text for pair, text in said if pair == said[0][0]]
+
+
+def remarks(results: Results) -> list[str]:
+    said = []
+    for entry in results["audit"]["decisions"]:
+        about = f"“{entry['decision']}”, {entry['group']} vs {entry['reference']}"
+        if entry["p"] is None:
+            said.append(f"{about}: not tested, since {entry['reason']}.")
+            continue
+        people = count(entry["people_group"] + entry["people_reference"], "known decision")
+        text = f"{about}: {percent(entry['share_group'], 1)} against {percent(entry['share_reference'], 1)} of {people}"
+        if second := entry["at_performance"]:
+            at_performance = SHARE.estimate(second["gap"], second["low"], second["high"])
+            text += f". At the same performance, the gap is {at_performance} {SHARE.name}"
+        said.append(f"{text}.")
+    return said
+
+
+DECISION = Outcome(
+    "decision",
+    _got_it,
+    SHARE,
+    label="decision “{name}”",
+    claim="gets “{name}” {way}",
+    ways=OFTEN,
+    advice="Review how it is decided, beginning with the cases near the line.",
+    held=("mean_rating",),
+    over="decision",
+    question="decisions",
+    key="decision",
+    every_row=True,
+    of_comments=False,
+    says=statement,
+)
+ANALYSIS = Analysis(
+    name="decisions",
+    order=34,
+    title="Decisions",
+    key="audit.decisions",
+    outcomes=[DECISION],
+    sentences=[remarks],
+    first_page=without_a_finding,
+    methods=[
+        "Decisions were compared with one row a person, by linear probability models. Where there were ratings, these "
+        "held equal a spline of the mean rating, and then of that mean shrunk towards the group's by its reliability "
+        "(a third, without repeated ratings); a finding had to hold in both. A cut-off's share was not adjusted."
+    ],
+)
