@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="?", metavar="DATA", help=fields(Settings)[0].metadata["help"])
+    parser.add_argument("data", nargs="*", metavar="DATA", help=fields(Settings)[0].metadata["help"])
     parser.add_argument("--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence")
     for flag, option in _FLAGS.items():
         about = option.metadata
@@ -101,7 +101,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(options: argparse.Namespace) -> Settings:
-    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) is not None}
+    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) not in (None, [])}
     return (load(options.config) if options.config else Settings()).changed(given)
 
 
@@ -133,7 +133,12 @@ def _check(options: argparse.Namespace) -> None:
         sample = prepare.read_all(settings)
         if options.json:
             print(to_json(summary.describe(sample)))
-            print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
+            print(
+                f"Read {', '.join(settings.files)}",
+                *(f"Note: {note}" for note in sample.notes),
+                sep="\n",
+                file=sys.stderr,
+            )
         else:
             print(summary.in_words(sample, settings))
     if options.write_config:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+ROWS_PER_FILE = 10_000_000  # Of several exports, row 17 of the second is numbered 20000017.
+
 
 class InputError(ValueError):
     """The input or the options are at fault. The message names the cause and the remedy."""
@@ -40,7 +42,8 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def rows_named(numbers: Iterable[int]) -> str:
-    """'row 4' or 'rows 4, 9, 12, 13, 20 and 31 more'."""
-    rows = [str(number) for number in numbers]
+    """'row 4' or 'rows 4, 9, 12, 13, 20 and 31 more'. Of several exports, 'row 4 of File 2'."""
+    places = (divmod(number, ROWS_PER_FILE) for number in numbers)
+    rows = [f"{row} of File {file}" if file else str(row) for file, row in places]
     more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
     return f"{'row' if len(rows) == 1 else 'rows'} {', '.join(rows[:5])}{more}"

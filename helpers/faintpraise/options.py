@@ -48,7 +48,7 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
     if stored.is_file() and (filtered or load(stored).where != settings.where):
         folders = (f"{settings.out}-{number}" for number in count(2))
         settings = replace(settings, out=next(folder for folder in folders if not os.path.exists(folder)))
-    words = ["faintpraise", "run", *filter(None, [settings.data])]
+    words = ["faintpraise", "run", *settings.files]
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
             words.append("--no-intersections")

@@ -29,7 +29,9 @@ def _option(default: Any, kind: type, metavar: str, help_text: str, *, many: boo
 class Settings:
     """Every option of a run. The command's flags and the keys of study.toml are made from these fields."""
 
-    data: str | None = _option(None, str, "DATA", "the table of comments; without it, the synthetic demo")
+    data: str | tuple[str, ...] | None = _option(
+        None, str, "DATA", "the table of comments, or several, oldest first; without it, the synthetic demo", many=True
+    )
     text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
     rating: str | tuple[str, ...] | None = _option(None, str, "COL", "the rating, if any; repeatable", many=True)
     levels: tuple[str, ...] = _option(
@@ -77,6 +79,16 @@ class Settings:
     def ratings(self) -> tuple[str, ...]:
         """The rating columns. `rating` itself is None, one name, or a tuple of several."""
         return (self.rating,) if isinstance(self.rating, str) else self.rating or ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The exports. `data` itself is None, one path, or a tuple of several."""
+        return (self.data,) if isinstance(self.data, str) else self.data or ()
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The same, under the names that results.json gives their checksums."""
+        return {f"input {place + 1}" if place else "input": path for place, path in enumerate(self.files)}
 
     @property
     def demo(self) -> bool:
@@ -135,7 +147,7 @@ def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
     if option["many"]:
         items = value if isinstance(value, list | tuple) else [value]
         found = tuple(_single(name, item, str, base) for item in items)
-        return next(iter(found), None) if name == "rating" and len(found) < 2 else found
+        return next(iter(found), None) if name in ("data", "rating") and len(found) < 2 else found
     return _single(name, value, option["kind"], base)
 
 

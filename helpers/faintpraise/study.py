@@ -233,7 +233,7 @@ class Study:
             return Text(_NOT_SAVED)
         if "sizes" not in self.results.get("audit", ()):  # Release 0.1's notebook does not add them.
             self.add(sizes.test(self.data, self.results))
-        writers = writer_spread.each_writer(self.data)
+        writers = writer_spread.both(self.data)[1]
         excerpts = examples.page(self.data, self.results, self.run.sentences, writers)
         earlier, place = self._earlier, self.locations[self.step.number]
         pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]

@@ -13,13 +13,13 @@ from faintpraise.display.phrases import below, capital, column_name, listing, p_
 from faintpraise.gaps import catalogue, plots, states, stored, wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.gap import UNDETERMINED, Gap
+from faintpraise.gaps.gap import FOUND, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.gaps.scopes import Scope, values_of
 from faintpraise.gaps.subsets import subsets, with_empty_comments
 from faintpraise.stats.audit import Comparison
 from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.levels import OTHER, Levels
+from faintpraise.stats.levels import OTHER, Levels, periods
 from faintpraise.stats.outcomes import held_terms
 
 _MOST_FIGURES, _MOST_PANELS, _MOST_LEVELS = 6, 4, 60
@@ -91,7 +91,7 @@ def sets(gaps: Sequence[Gap]) -> list[list[Gap]]:
     for gap in gaps:
         if gap.state != UNDETERMINED and gap.declared.on_first_page:
             by_option.setdefault((gap.entry["by"], gap.pair), []).append(gap)
-    differing = [some for some in by_option.values() if any(gap.where for gap in some)]
+    differing = [some for some in by_option.values() if any(map(_differs, some))]
     others = [some for some in by_option.values() if some not in differing]
     return [*differing, *others[: max(0, _MOST_FIGURES - len(differing))]]
 
@@ -100,7 +100,7 @@ def charts(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
     """A figure for each set, with a panel for its first outcome and for those that differ."""
     found = []
     for place, some in enumerate(sets(gaps), 1):
-        drawn = [gap for gap in some if gap.where or gap is some[0]][:_MOST_PANELS]
+        drawn = [gap for gap in some if _differs(gap) or gap is some[0] or gap in followed(gaps)][:_MOST_PANELS]
         panels = [Panel(_dots(gap), plots.axis([gap]), _panel_title(gap)) for gap in drawn]
         numbers = pd.DataFrame(
             {"name": gap.name, "comparison": gap.comparison, "level": dot.label, "unit": gap.unit.name}
@@ -112,15 +112,55 @@ def charts(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
         guide = "Lines are 95% intervals. Only the test in a panel's title says whether its levels differ."
         if any(level["level"] == OTHER for level in some[0].entry["levels"]):
             guide += f" “{OTHER}” pools the levels that are too small to show."
-        if quiet := [gap.declared.label.format(name=gap.outcome) for gap in some if not gap.where and gap not in drawn]:
+        if quiet := [
+            gap.declared.label.format(name=gap.outcome) for gap in some if not _differs(gap) and gap not in drawn
+        ]:
             guide += f" No difference is shown either in {listing(quiet, 10)}."
         chart = dot_plot(f"{name}{place}", heading, panels, numbers, results["synthetic"])
         found.append(chart.captioned(heading, guide, f"Dot plots. {'. '.join(panel.title for panel in panels)}."))
     return found
 
 
+def followed(gaps: Sequence[Gap]) -> list[Gap]:
+    """The one gap that page one follows over the periods: the first that changed or was found, or else the first."""
+    dated = [gap for gap in gaps if gap.entry.get("change") and gap.p is not None and gap.declared.on_first_page]
+    found = [gap for gap in gaps if gap.state == FOUND and gap.is_main]
+    return sorted(dated, key=lambda gap: not (gap.passes or any(is_part_of(gap, whole) for whole in found)))[:1]
+
+
+def is_part_of(gap: Gap, whole: Gap) -> bool:
+    return (gap.pair, gap.outcome, gap.box) == (whole.pair, whole.outcome, whole.box)
+
+
+def on_page_one(gaps: Sequence[Gap], results: Results) -> list[str]:
+    """A change that passes the page's correction has a statement of its own."""
+    return [
+        f"Over time, the {wording.gap_in(gap)} for {gap.pair.group} {wording.over_time(gap)}"
+        for gap in followed(gaps)
+        if not gap.passes
+    ]
+
+
+def period_panels(gaps: Sequence[Gap]) -> list[Panel]:
+    """For page one's picture: the latest periods, and the last change."""
+    panels = []
+    for gap in followed(gaps):
+        levels, change = {dot.label: dot for dot in _dots(gap)}, gap.entry["change"]
+        ends = change["gap"], change["low"], change["high"]
+        look = plots.look(gap) if wording.is_the_change(gap) else Look(colour=GREY)
+        dots = [levels[name] for name in periods(level["level"] for level in gap.entry["levels"]) if name in levels]
+        dots.append(Dot("Last change", *ends, gap.unit.estimate(*ends), look, gap.unit.scale))
+        axis = f"{capital(gap.name)} ({gap.unit.name}; + is {gap.declared.ways[0]} for {gap.pair.group})"
+        panels.append(Panel(dots[-1 - wording.MOST_PERIODS :], axis))
+    return panels
+
+
+def _differs(gap: Gap) -> bool:
+    return bool(gap.where) and gap.state != NONE_SHOWN
+
+
 def _panel_title(gap: Gap) -> str:
-    said = wording.result(gap).lower() if gap.where else "no difference shown"
+    said = wording.result(gap).lower() if _differs(gap) else "no difference shown"
     return f"{capital(gap.name)}: {said} ({p_is(gap.p_question)})"
 
 
@@ -153,6 +193,7 @@ ANALYSIS = Analysis(
     title="Differences by place or time",
     key="audit.by",
     draw_gaps=charts,
+    first_page=on_page_one,
     figures=("by_",),
     methods=[methods],
     tidy=tidy,

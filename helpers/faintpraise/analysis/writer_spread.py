@@ -14,50 +14,34 @@ from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Results
-from faintpraise.privacy import is_known
+from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import audit
-from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.writers import spread
+from faintpraise.stats.contrasts import Contrast, testable
+from faintpraise.stats.writers import spread, unshared
 
 COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
+_NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "most_show_it"]
 _MARKING_LEVELS = (0.035, 0.005, 0.005)  # The chance of marking an innocent writer, shared out among the outcomes.
 _A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
 
 
 def test(data: Dataset) -> Finding:
-    entries = [entry for entry, _ in _each(data)]
-    correct(entries)
-    return ANALYSIS.found(data, {"audit": {"writer_spread": entries}})
+    return ANALYSIS.found(data, {"audit": {"writer_spread": both(data)[0]}})
 
 
-def each_writer(data: Dataset) -> pd.DataFrame:
-    """private/writers.csv, which holds ids. A writer with too few comments has no gap."""
-    parts = [writers for _, writers in _each(data)]
-    return pd.concat(parts, ignore_index=True)[COLUMNS] if parts else pd.DataFrame(columns=COLUMNS)
-
-
-def _each(data: Dataset) -> Iterator[tuple[Results, pd.DataFrame]]:
+def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
+    """The entries of results.json, and private/writers.csv, in which a writer with too few comments has no gap."""
+    entries, lists = [], []
     for pair in data.pairs if data.columns.assessor else ():
         rows = data.table[pair.select(data.table)]
-        for level, (outcome, values, overall) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
-            known = rows.loc[values.index][lambda some: is_known(some["assessor"])]
-            writers = known.groupby("assessor").size().to_frame("comments").assign(**pair.labels(), outcome=outcome)
-            writers = writers.assign(gap=np.nan, low=np.nan, high=np.nan, stands_out=0)
-            entry = pair.labels() | {"outcome": outcome, "where": "between writers", "writers": None}
-            entry |= dict.fromkeys(["gap", "low", "high", "p", "some_stand_out", "most_show_it"])
-            # Someone who writes twice as much has twice the gap in words for the same habit, and likewise in advice.
-            habit = values.groupby(known["assessor"]).mean().clip(lower=1e-9) / max(values.mean(), 1e-9)
-            habit = habit if overall is None else habit * 0 + 1
-            relative = values / rows["assessor"].map(habit).fillna(1)[values.index]
-            if found := _spread(data, rows.loc[values.index], pair, relative, overall):
-                (own, numbers), judged = found, found[0].index
-                apart = (own["gap"] * (own["gap"] - own["gap"].median()) > 0) & (own["gap"].abs() > own["margin"])
-                writers.loc[judged, "stands_out"] = (apart & (own["p"] <= level / len(data.pairs))).astype(int)
-                for name, side in {"gap": 0, "low": -1, "high": 1}.items():
-                    writers[name] = (own["gap"] + side * own["margin"]) * habit
-                entry |= numbers | {"writers": len(own), "some_stand_out": bool(writers["stands_out"].any())}
-            yield entry, writers.reset_index()
+        for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
+            about = pair.labels() | {"outcome": outcome}
+            writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
+            entries.append(about | {"where": "between writers"} | dict.fromkeys(_NUMBERS) | numbers)
+            lists.append(writers.assign(**about).reset_index())
+    correct(entries)
+    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
 
 
 def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tuple[str, pd.Series, float | None]]:
@@ -74,24 +58,26 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
         yield "suggestion", rows["measure:suggestion"].dropna(), None
 
 
-def _spread(
-    data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, overall: float | None
-) -> tuple[pd.DataFrame, Results] | None:
-    """The gap that all share is taken out first, with the covariates and each writer's own slope on the rating."""
-    design, writer = pair.design(rows, data.columns), rows["assessor"]
-    terms = design.centre(np.column_stack([design.g, design.covariates, *data.columns.rating_terms(rows)]))
-    coefficients = np.linalg.lstsq(terms, design.centre(values.to_numpy()))[0]
-    left = pd.Series(design.centre(values.to_numpy()) - terms @ coefficients, rows.index)
-    if data.has_rating:
-        rating = rows["rating"] - rows["rating"].groupby(writer).transform("mean")
-        products, squares = ((rating * other).groupby(writer).transform("sum") for other in (left, rating))
-        left -= rating * products / (squares + 1e-9)
-    known = rows[["assessor", "subject"]].assign(group=design.g, value=left)[is_known(writer)]
-    if not (found := spread(known, data.settings.seed)):
-        return None
-    shared = coefficients[0] if overall is None else overall
-    writers = found.writers.assign(gap=found.writers["gap"] + shared)
-    return writers, found.numbers | {"most_show_it": bool(writers["gap"].median() * shared > shared**2 / 2)}
+def _compared(
+    data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
+) -> tuple[pd.DataFrame, Results]:
+    """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
+    writer = rows["assessor"].where(is_known(rows["assessor"]))
+    writers = values.groupby(writer).agg(comments="size", habit="mean").assign(stands_out=0)
+    # Someone who writes twice as much has twice the gap in words for the same slant, and likewise in advice.
+    writers["habit"] = (writers["habit"] + 1e-9) / (values.mean() + 1e-9) if answer is None else 1
+    if len(writers) < MIN_PEOPLE or not testable(design := pair.design(rows, data.columns)):
+        return writers, {}
+    shared, left = unshared(design, values / writer.map(writers["habit"]).fillna(1), writer, rows["rating"].fillna(0))
+    if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
+        return writers, {}
+    (own, numbers), shared = found, shared if answer is None else answer
+    gaps = own["gap"] + shared
+    marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
+    writers.loc[own.index, "stands_out"] = marked.astype(int)
+    ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
+    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * shared > shared**2 / 2}
+    return writers.join(ends.mul(writers["habit"], axis=0)), numbers | told
 
 
 def statement(gap: Gap, size: str) -> str:
@@ -105,14 +91,14 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
         if whole := found.get((gap.pair, gap.outcome)):
             if gap.state == FOUND and gap.entry["most_show_it"]:
-                said = "Writers differ, but most show it, so guide them all."
+                said = "Not only: most show it, so guide them all."
             elif gap.state == FOUND:
-                said = "Some only: the typical writer shows under half of it."
+                said = "Largely: the typical writer shows under half of it."
             elif gap.entry["most_show_it"] and (gap.high or 0) < _A_FEW * abs(whole.gap or 0):
-                said = "It is widespread, so guide them all."
+                said = "No: it is widespread, so guide them all."
             else:
-                said = "Their comments are too few to tell."
-            return [f"Is the {whole.name if whole.is_answer else f'gap in {whole.name}'} a few writers' or all? {said}"]
+                said = "Each wrote too little to tell."
+            return [f"Is the {wording.gap_in(whole)} due to a few writers? {said}"]
     return []
 
 
@@ -125,7 +111,9 @@ def chart(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[
         dot = Dot(capital(label), *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale)
         panels.setdefault(f"Standard deviation of the writers' own gaps ({gap.unit.name})", []).append(dot)
     drawn = [Panel(dots, axis) for axis, dots in panels.items()]
-    figure = dot_plot(name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"])
+    figure = dot_plot(
+        name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"]
+    )
     guide = "At zero, every writer has the same gap. Only those with five people in each group are counted."
     return [figure.captioned(title, guide, "Dot plot of how far the writers' own gaps spread.")]
 

@@ -51,6 +51,11 @@ def column_name(option: str) -> str:
     return f"{quoted(column)} (before and from {how})" if column and how[:4].isdecimal() else quoted(option)
 
 
+def during(period: str) -> str:
+    """'in 2024', or 'before 2017-07-01'."""
+    return period.lower() if period.startswith(("Before ", "From ")) else f"in {period}"
+
+
 def has_rating(results: Mapping[str, Any]) -> bool:
     """Runs that were stored before a rating became optional all have one."""
     return results["sample"].get("has_rating", True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from faintpraise.display.phrases import below, column_name, rating_digits
+from faintpraise.display.phrases import below, column_name, during, rating_digits
 from faintpraise.gaps.gap import IDENTITY, Challenge, Gap
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results, Unit
 from faintpraise.stats.contrasts import Contrast
@@ -94,7 +94,7 @@ def _at_length(gap: Gap) -> list[Challenge]:
 def _differences_by_level(
     results: Results, declared: Declared, sizes: dict[tuple[object, ...], Results]
 ) -> Iterator[Gap]:
-    """Each test of levels, as the difference where it is clearest. One that shows none has no estimate."""
+    """Each test of levels, as the difference where it is clearest. Where none shows, as the last change, or none."""
     homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
     for entry in results.get("audit", {}).get("by", ()):
         if entry["kind"] in homes:
@@ -107,6 +107,13 @@ def _differences_by_level(
 
 
 def _clearest_difference(entry: Results) -> tuple[Results, str]:
+    change = entry.get("change")
+    clear = entry["stands_out"] or (entry["trend"] and below(entry["trend"]["p_holm"]))
+    if change and (len(entry["levels"]) == 2 or not clear):
+        return change | {
+            "level": change["to"],
+            "onwards": False,
+        }, f"{during(change['to'])} than {during(change['from'])}"
     if entry["stands_out"]:
         place = entry["stands_out"][0]
         others = [level["level"] for level in entry["levels"] if level["level"] != place["level"]]

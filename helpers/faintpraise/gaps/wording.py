@@ -1,11 +1,13 @@
 """A gap in plain words: no jargon, one estimate, one range, and a size that can be felt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from faintpraise.display.blocks import Text
-from faintpraise.display.phrases import below, capital, has_rating, listing, percent
+from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
 from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
+from faintpraise.stats.levels import periods
 
 RESULTS = {
     FOUND: "Found",
@@ -16,7 +18,7 @@ RESULTS = {
     NONE_SHOWN: "No gap shown",
     UNDETERMINED: "Not tested",
 }
-_SPELT_OUT = 6
+_SPELT_OUT, MOST_PERIODS = 6, 4
 _JARGON = {  # In the reasons for which a comparison has no answer.
     "singular fit: ": "",
     "too small to test: fewer than 5 subjects on one side": "a group has fewer than five people",
@@ -74,6 +76,8 @@ def statement(gap: Gap, results: Results) -> str:
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
     if gap.declared.says:
         text = gap.declared.says(gap, size)
+    elif gap.entry.get("change"):
+        text = f"{claim(gap)}, by {size}. The gap {over_time(gap)}"
     elif gap.means:
         ours, theirs = map(unit.value, gap.means)
         text = claim(gap) + gap.declared.gloss(results, gap.outcome)
@@ -90,6 +94,27 @@ def statement(gap: Gap, results: Results) -> str:
         columns = listing([challenge.cause for challenge in gap.entangled_with], 3)
         return f"{text} But the groups can hardly be told apart from {columns}, so either could be the cause."
     return text
+
+
+def gap_in(gap: Gap) -> str:
+    return "mismatch" if gap.outcome == "mismatch" else f"gap in {gap.declared.label.format(name=gap.outcome)}"
+
+
+def is_the_change(gap: Gap) -> bool:
+    """Whether a difference between periods is that of the last from the one before it."""
+    return bool(gap.entry.get("change")) and gap.gap == gap.entry["change"]["gap"]
+
+
+def over_time(gap: Gap) -> str:
+    """Each period's gap, and the last change unless that is a finding, which has a statement of its own."""
+    values = {level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None}
+    each = [f"{gap.unit.amount(values[name])} {way(gap, values[name])} {during(name)}" for name in periods(values)]
+    said = f"was {listing(each[-MOST_PERIODS:])}."
+    if gap.passes and is_the_change(gap):
+        return said
+    change = replace(gap, **{key: gap.entry["change"][key] for key in ("gap", "low", "high")})
+    clear = gap.passes and (change.low or 0) * (change.high or 0) > 0
+    return f"{said} The last change is {'' if clear else 'unclear: '}{sized(change)}."
 
 
 def why_untested(gap: Gap) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, command_line
 from faintpraise.privacy import MIN_PEOPLE
-from faintpraise.reading import dates, personal
+from faintpraise.reading import dates, decisions, personal
 from faintpraise.reading.levels import read_covariate
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.values import header_key
@@ -32,6 +32,9 @@ def sorted_out(
         option = f"{heading}:year" if dated else heading
         if skipped & set(map(header_key, [name, f"{name}:year", heading, option])):
             continue
+        if decisions.looks_like_one(name, cells):
+            left_out[name] = "it looks like a decision, which is a result"
+            continue
         if not dated and (held := personal.held_in(cells, subjects.to_frame())):
             left_out[name] = f"it holds {held}"
             continue
@@ -48,9 +51,15 @@ def sorted_out(
 
 
 def advice(sample: Sample, settings: Settings) -> list[str]:
-    """A note for each group column whose groups differ much in an unused one."""
+    """A note for each column that looks like a decision, and each group column that differs much in an unused one."""
     used, notes = sample.used.sample(min(len(sample.used), _ENOUGH_ROWS), random_state=0), []
-    columns = candidates(sample.others.reindex(used.index), used["subject"], settings.adjust)
+    given = decisions.columns(settings)
+    columns = candidates(sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given])
+    for name, cells in sample.others.items():
+        if decisions.looks_like_one(name, cells) and header_key(name) not in map(header_key, given):
+            notes.append(
+                f"'{name}' looks like a decision. To compare who got it, add: {command_line(['--decision', name])}"
+            )
     for group in sample.references if columns else ():
         if found := uneven(columns, used[f"group:{group}"], used["subject"]):
             flags = command_line(word for name in found for word in ("--adjust", name))

@@ -158,8 +158,8 @@ def _order(found: Mapping[str, Readings], cells: pd.Series, column: str) -> str:
     if not fitting:
         first, second = (cells.index[cells.isin(misfits[order])][0] for order in ("mdy", "dmy"))
         raise InputError(
-            f"In '{column}', row {first} has the day before the month, and row {second} has the month before the day. "
-            "Write all its dates one way, such as 2024-02-01."
+            f"In '{column}', {rows_named([first])} has the day before the month, and {rows_named([second])} has the "
+            "month before the day. Write all its dates one way, such as 2024-02-01."
         )
     # 15.03.24 could always be 24 March 2015. That is taken seriously only if it puts the dates in fewer years.
     years = {order: len({day.year for day in days}) for order, days in fitting.items()}

@@ -48,7 +48,7 @@ class Decision:
         return answers.reindex(cells.index)
 
     def of_people(self, cells: pd.Series, subjects: pd.Series) -> tuple[pd.Series, list[str]]:
-        """Each person's answer, which any of their rows may give, and those for whom it is unknown since rows differ."""
+        """Each person's answer, which any of their rows may give, and those who have none since their rows differ."""
         answers = self.of_rows(cells).groupby(subjects)
         agreed = answers.nunique() < 2
         return answers.first().where(agreed), agreed.index[~agreed].tolist()

@@ -1,13 +1,24 @@
 """Build the study's sample from a table and its settings. Every row is used, or counted under one reason."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading import by, ids, layouts, limits, main_rating, personal, repeats, selection, surveys
+from faintpraise.reading import (
+    by,
+    decisions,
+    exports,
+    ids,
+    layouts,
+    limits,
+    main_rating,
+    personal,
+    repeats,
+    selection,
+    surveys,
+)
 from faintpraise.reading.cells import Column
 from faintpraise.reading.groups import read_group
 from faintpraise.reading.language import read_language
@@ -22,7 +33,7 @@ from faintpraise.reading.levels import (
 from faintpraise.reading.roster import Roster, read_roster
 from faintpraise.reading.source import Source, roles
 from faintpraise.reading.suggest import unused_ratings
-from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.reading.table import Table
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, is_placeholder, numbers
 from faintpraise.reading.where import conditions, selected
 from faintpraise.settings import Settings
@@ -82,12 +93,10 @@ def load_sample(settings: Settings) -> Sample:
     for name in ("predictions", "annotations", "levels", "main_rating"):
         if getattr(settings, name):
             require_rating(settings, f"--{name.replace('_', '-')}")
-    assert settings.data
     wanted = [name for names in [*roles(settings).values(), by.columns(settings)] for name in names]
     personal.require_headings(name for name in [*wanted, *conditions(settings.where)] if name not in settings.ignore)
     roster = read_roster(settings)
-    with naming(settings.data):
-        table = read_table(Path(settings.data), wanted, sheet=settings.sheet, encoding=settings.encoding)
+    with exports.opened(settings, wanted) as table:
         return _Builder(Source(table, roster, settings)).build()
 
 
@@ -128,6 +137,7 @@ class _Builder:
         self.notes += notes
         self._extras()
         self._by()
+        self._decisions()
         if self.settings.where:
             self.sample.selection = selection.in_words(self.source, self._private())
         self.sample.others, self.sample.unused = self.source.others(), list(self.source.unused)
@@ -185,6 +195,11 @@ class _Builder:
         return damaged
 
     def _duplicates(self, damaged: pd.Series) -> None:
+        self._exclude(
+            overlap := exports.overlap(self.table, self.rows["comment"][self.open], self.settings), "duplicate"
+        )
+        if overlap.any():
+            self.notes.append(f"The exports overlap in {overlap.sum():,} rows. Each counts once, in the earliest.")
         judged = self.open & ~damaged
         comments, equal = self.rows["comment"][judged], self.table.cells[judged].duplicated()
         copies = repeats.duplicates(equal, comments, self.settings.subject is not None, self.settings.duplicates)
@@ -273,6 +288,8 @@ class _Builder:
         self.rows["rating"], self.sample.labels = main.values, main.labels
         for name in names if len(names) > 1 else ():
             self.rows[f"rating:{name}"] = each[name].values
+        for name in names if not self.settings.levels else ():
+            exports.require_one_scale(each[name].values, name)
         self.notes += main.notes
         layouts.require_together(self.rows[self.open])
         self._forms(damaged)
@@ -330,6 +347,24 @@ class _Builder:
             self.rows[f"by:{option}"] = levels.reindex(self.rows.index).astype(object).replace({np.nan: None})
             if levels.nunique() == 1:
                 self.notes.append(f"--by {option} has only one level among the usable rows, so it compares nothing.")
+
+    def _decisions(self) -> None:
+        """They are stored with the unused columns, and only checked here."""
+        rated = self.rows[self.rows["reason"].isin(["", "empty_comment"])]
+        for decision in decisions.in_columns(self.settings) if len(rated) else ():
+            cells = self._noted(self.source.field(decision.column)).text[rated.index]
+            answers, conflicted = decision.of_people(cells, rated["subject"])
+            if conflicted:
+                self.sample.ids[f"conflicting_decision:{decision.column}"] = conflicted
+                self.notes.append(
+                    f"{len(conflicted):,} subjects have two different decisions in '{decision.column}', and count as "
+                    "unknown there."
+                )
+            if answers.nunique() < 2:
+                raise InputError(
+                    f"The decision '{decision.column}' is the same for all who have one. A blank means unknown: "
+                    "write 'no' for those who did not get it, and check any value after '='."
+                )
 
     def _numbers(self, cells: pd.Series, name: str, *, may_be_unknown: bool) -> pd.Series:
         values = numbers(cells[self.open], name, self.settings.decimal)

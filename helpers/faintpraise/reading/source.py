@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by, dates, ids, personal, surveys, where
+from faintpraise.reading import by, dates, decisions, ids, personal, surveys, where
 from faintpraise.reading.cells import Column, holds, read_column
 from faintpraise.reading.levels import is_data, level_key, matches, option_key, recodes
 from faintpraise.reading.roster import Roster
@@ -19,7 +19,8 @@ _ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "n
 
 def roles(settings: Settings) -> dict[str, list[str]]:
     """The columns that each option names."""
-    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code", "ignore")}
+    values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code")}
+    values |= {"decision": decisions.columns(settings), "ignore": settings.ignore}
     return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
 
 
@@ -99,7 +100,8 @@ class Source:
     def unused(self) -> dict[str, pd.Series]:
         for name in self.settings.ignore:
             self.field(name)  # A misspelt one is refused.
-        named = [name for role, names in roles(self.settings).items() for name in names if role != "adjust"]
+        stored = ("adjust", "decision")
+        named = [name for role, names in roles(self.settings).items() for name in names if role not in stored]
         found = {}
         for table in self._tables():
             used = {table.find(name) for name in named}

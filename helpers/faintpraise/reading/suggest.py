@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 
 import pandas as pd
 
 from faintpraise.errors import InputError, command_line
-from faintpraise.reading import personal
+from faintpraise.reading import exports, personal
 from faintpraise.reading.cells import read_column
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.limits import MAX_BY_LEVELS, MAX_LEVELS
 from faintpraise.reading.main_rating import share_a_scale
 from faintpraise.reading.ratings import Ratings, read_ratings
 from faintpraise.reading.source import roles
-from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.reading.table import Table
 from faintpraise.reading.values import DATE, NOT_RATED, NUMBER, canonical
 from faintpraise.settings import Settings
 
@@ -97,9 +96,7 @@ class _Columns:
 
 def suggest(settings: Settings) -> tuple[Settings, list[str], list[str]]:
     """The settings with their gaps filled where a column fits, the file's column names, and further options to try."""
-    assert settings.data
-    with naming(settings.data):
-        table = read_table(Path(settings.data), sheet=settings.sheet, encoding=settings.encoding)
+    with exports.opened(settings) as table:
         _require_header(table)
         columns = _Columns(table)
     called = columns.called
@@ -146,6 +143,8 @@ def _further(columns: _Columns, settings: Settings) -> list[str]:
     levels = [name for name in places if name not in columns.dates and columns.are_labels(name, MAX_BY_LEVELS)]
     if options := [*columns.without_role(levels, settings), *(f"{name}:year" for name in dates[:1])]:
         found.append(f"To ask where or when the gap differs: {flags('--by', options)}")
+    if len(settings.files) > 1 and not settings.by:
+        found.append("To ask whether the gap changed from one export to the next: --by file")
     if dates:
         found.append(f"To compare before and from a day: {flags('--by', [f'{dates[0]}:YYYY-MM-DD'])}")
     return found

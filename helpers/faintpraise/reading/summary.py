@@ -71,11 +71,11 @@ def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
 
 
 def in_words(sample: Sample, settings: Settings) -> str:
-    data, used = describe(sample), sample.used
+    data, used, files = describe(sample), sample.used, settings.files
     subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
     assessors = f"{len(set(used['assessor']) - {''}):,} ({settings.assessor})" if settings.assessor else "no ids"
     lines = [
-        f"File         {settings.data}",
+        *(f"File {place if len(files) > 1 else '':<8}{path}" for place, path in enumerate(files, 1)),
         f"Read as      {sample.kind}",
         f"Comment      {' + '.join(settings.text)}: {data['mean_words']:.1f} words on average",
         *_boxes(used),
@@ -88,6 +88,7 @@ def in_words(sample: Sample, settings: Settings) -> str:
         kind = "a number" if pd.api.types.is_float_dtype(values) else f"{values.nunique()} categories"
         lines.append(f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows")
     lines += [_by(option, used) for option in settings.by]
+    lines += [f"Decision     {option}" for option in settings.decision]
     lines.append(f"Rows         {data['rows_read']:,} read, {data['rows_used']:,} used")
     lines += [f"  {count:>9,}  excluded: {REASONS[reason]}" for reason, count in data["excluded"].items()]
     for column, levels in data["groups"].items():
@@ -115,7 +116,8 @@ def published_notes(sample: Sample) -> list[str]:
 def _published(sample: Sample, settings: Settings) -> list[str]:
     """Every other heading and label that the report can show, and the columns that it will not try."""
     rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])]
-    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], settings.adjust)
+    given = [*settings.adjust, *roles(settings)["decision"]]
+    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], given)
     left_out |= {name: "it holds free text, names or ids" for name in sample.unused if name not in sample.others}
     headings = [name for role, names in roles(settings).items() if role != "ignore" for name in names]
     writers = sorted(rows["assessor_group"].dropna().unique()) if settings.assessor_group else []

@@ -14,7 +14,7 @@ from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.outcome import Results
 from faintpraise.plumbing.atomic import write_csv, write_json, write_text
 from faintpraise.report import first_page as committee
-from faintpraise.report import left_out, main_table, manuscript, methods, overview, table_one
+from faintpraise.report import handout, left_out, main_table, manuscript, methods, overview, table_one
 from faintpraise.report.answer import answer
 from faintpraise.report.first_page import SYNTHETIC, first_page, title
 from faintpraise.report.sections import Sections
@@ -113,6 +113,8 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
     write_json(folder / "results.json", results)
     write_text(folder / "report.html", to_html(content, title(results), footer))
     to_docx(content, title(results), footer, folder / "report.docx")
+    if note := handout.blocks(results):
+        to_docx(note, handout.TITLE, footer, folder / "handout.docx", small=False)
 
 
 def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:

@@ -8,6 +8,7 @@ from faintpraise.analysis import writer_spread
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import capital, number
+from faintpraise.errors import rows_named
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import DIFFERING, UNDETERMINED
 from faintpraise.gaps.outcome import Results
@@ -30,8 +31,10 @@ def page(data: Dataset, results: Results, sentences: Sentences, writers: pd.Data
             heading, tag = f"{capital(gap.name)}: {gap.comparison}", f"{wording.result(gap)}."
             sides = excerpts(data, gap, sentences)
             sections.append({"heading": heading, "tag": tag, "text": text, "guide": guide, "sides": sides})
-    about = {"synthetic": results["synthetic"], "rated": data.has_rating}
-    return filled("examples.html", sections=sections, writers=[] if writers is None else _writers(data, writers), **about)
+    about = {"synthetic": results["synthetic"], "rated": data.has_rating, "rows_named": rows_named}
+    return filled(
+        "examples.html", sections=sections, writers=[] if writers is None else _writers(data, writers), **about
+    )
 
 
 def _writers(data: Dataset, writers: pd.DataFrame) -> list[Table]:

@@ -93,7 +93,7 @@ def _uneven(gap: Gap, sections: Sections) -> str:
 
 def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
-        return "Find out what is done differently there."
+        return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     if not (cause := gap.cause):
         return gap.declared.advice
     if gap.state == ENTANGLED:

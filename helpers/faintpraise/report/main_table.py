@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from faintpraise.analysis import by
 from faintpraise.display.blocks import Table, Text
 from faintpraise.display.phrases import DASH, capital, has_rating
 from faintpraise.gaps import catalogue, plots, wording
@@ -20,9 +21,9 @@ _MOST_ROWS = 60
 def reported(results: Results) -> list[Gap]:
     """The main outcomes whatever their result, and every other gap that differs. Of words, only those of page one."""
     gaps = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
-    named = selection.leads(gaps)[0]
+    named = [*selection.leads(gaps)[0], *by.followed(gaps)]
     gaps = [gap for gap in gaps if gap.kind != "words" or (gap.passes and gap.state in DIFFERING) or gap in named]
-    return [gap for gap in gaps if gap.is_main or gap.state != NONE_SHOWN]
+    return [gap for gap in gaps if gap.is_main or gap.state != NONE_SHOWN or gap in named]
 
 
 def tidy(results: Results) -> pd.DataFrame:
@@ -54,7 +55,8 @@ def tables(results: Results) -> list[Table | Text]:
 
 def _note(results: Results) -> str:
     text = (
-        "n is the comments compared, or the people for a decision. The groups' values are adjusted, and gaps are the first group minus the second. "
+        "n is the comments compared, or the people for a decision. "
+        "The groups' values are adjusted, and gaps are the first group minus the second. "
         "In SD is the adjusted gap in standard deviations of the outcome. p is corrected within its family of tests; "
         "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
         "writers and places are listed only where they differ."

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from faintpraise.analysis import checks
+from faintpraise.analysis import by, checks
 from faintpraise.display.phrases import capital, count, listing, number, p_is
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
@@ -27,7 +27,7 @@ def results_paragraph(results: Results) -> str:
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
-    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps)[0]]
+    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps)[0], *by.followed(gaps)]
     quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
@@ -94,6 +94,7 @@ def _families(gaps: Sequence[Gap], results: Results) -> list[str]:
         "themes": f"in {count(len(themes), 'theme')}",
         "words": f"in {words or 0:,} words and phrases",
         "writers": "between groups of writers",
+        "writer_spread": "between single writers",
         "by": "between places or times",
     }
     asked = {gap.kind for gap in tested} | ({"words"} if words else set())

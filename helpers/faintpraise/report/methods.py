@@ -68,7 +68,7 @@ def references(text: str) -> list[str]:
 def provenance(study: Any) -> Results:
     """The `run` object of results.json. A stored run keeps its own."""
     settings = study.settings
-    files = {"input": settings.data, "roster": settings.roster, "dictionary": settings.dictionary}
+    files = {**settings.inputs, "roster": settings.roster, "dictionary": settings.dictionary}
     files["examples"] = settings.examples
     run = {
         "seed": settings.seed,

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from faintpraise.analysis import by
 from faintpraise.display.charts import GAP, PALE, Chart, Dot, Panel, dot_plot, styled
 from faintpraise.display.phrases import below, capital
 from faintpraise.gaps import catalogue, plots, tables, wording
@@ -44,11 +45,11 @@ def chart(results: Results) -> list[Chart]:
     dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]  # type: ignore[call-arg,arg-type]
     groups = {gap.pair.group for gap in gaps}
     who = groups.pop() if len(groups) == 1 and len(str(gaps[0].pair.group)) < 12 else "the first group"
-    panel = Panel(dots, f"← less for {who}{GAP}more for {who} →")
-    figure = dot_plot("overview", plots.comparisons(gaps), [panel], tables.as_shown(gaps), results["synthetic"], 28)
+    panels = [Panel(dots, f"← less for {who}{GAP}more for {who} →"), *by.period_panels(catalogue.gaps_in(results))]
+    figure = dot_plot("overview", plots.comparisons(gaps), panels, tables.as_shown(gaps), results["synthetic"], 28)
     reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
     named = max(size for size in _SIZES if size < reach)  # More names would run together.
-    (axes,) = figure.axes
+    axes = figure.axes[0]
     axes.set_xticks([-named, 0, named], [_SIZES[named], "none", _SIZES[named]])
     axes.set_xlim(-reach, reach)
     axes.grid(axis="x", color=PALE)

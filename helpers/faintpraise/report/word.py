@@ -22,8 +22,9 @@ _VERDICTS["entangled"], _QUIET = _VERDICTS["explained"], ("4A5057", "FFFFFF")
 _SMALL = "First page"
 
 
-def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
-    document, style = _blank(title, footer), _SMALL
+def to_docx(blocks: list[Block], title: str, footer: str, target: Path, *, small: bool = True) -> None:
+    """With `small`, whatever comes before the contents is set tightly."""
+    document, style = _blank(title, footer), _SMALL if small else "Normal"
     for place, block in enumerate(blocks):
         if isinstance(block, Contents):
             style = "Normal"

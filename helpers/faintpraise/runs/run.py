@@ -191,8 +191,8 @@ class Run:
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""
-        for name, option in (("input", "data"), ("roster", "roster")):
-            if option not in but and not self._unchanged(name, getattr(self.settings, option)):
+        for name, path in {**self.settings.inputs, "roster": self.settings.roster}.items():
+            if ("roster" if name == "roster" else "data") not in but and not self._unchanged(name, path):
                 raise NotStored(f"{why}, and the {name} file has been moved or edited. Run the study again.")
 
     def _unchanged(self, name: str, path: str | None) -> bool:

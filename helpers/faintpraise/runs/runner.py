@@ -49,6 +49,8 @@ def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder
 
     print("", *headline(read_json(places[6] / "results.json")), sep="\n")
     print(f"\nThe comments behind these, for you alone: {folder.private / 'examples.html'}")
+    if (folder.report / "handout.docx").exists():
+        print(f"A note to edit and give to writers: {folder.report / 'handout.docx'}")
     print(f"Open {folder.report / 'report.html'}")
     return folder
 

@@ -71,14 +71,15 @@ def resolved(settings: Settings) -> Settings:
     """The settings with the demo's columns and the default run folder filled in."""
     if settings.demo:
         settings = settings.changed({name: value for name, value in _DEMO.items() if not getattr(settings, name)})
-    name = Path(settings.data).stem if settings.data else "demo"
+    ends = dict.fromkeys([*settings.files[:1], *settings.files[-1:]])
+    name = "+".join(Path(path).stem for path in ends) or "demo"
     return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
 
 
 def input_hashes(settings: Settings, folder: RunFolder) -> dict[str, str | None]:
     """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
     paths = filter(
-        None, [settings.data, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
+        None, [*settings.files, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
     )
     remembered = folder.state().get("inputs", {})
     return {path: input_hash(path) or remembered.get(path) for path in paths}
@@ -95,7 +96,7 @@ def locations(
     """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
     later = ("out", "data", "roster", "dictionary", "examples", "annotations", *_MODEL)
     reading = {name: value for name, value in asdict(settings).items() if name not in later}
-    files = [inputs.get(path or "") for path in (settings.data, settings.roster)]
+    files = [inputs.get(path or "") for path in (*settings.files, settings.roster)]
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
     own: dict[Number, object] = {

@@ -48,21 +48,30 @@ def are_years(levels: Iterable[str]) -> bool:
     return all(re.fullmatch(r"(19|20)\d\d", level) for level in levels if level != OTHER)
 
 
+def periods(levels: Iterable[str]) -> list[str]:
+    """The levels from first to last, if they are exports, years such as 2024 or 2023/24, or either side of a day."""
+    named = [level for level in levels if level != OTHER]
+    kinds = r"File \d+", r"([AF]Y ?)?(19|20)\d\d( ?[-/–] ?(\d\d){1,2})?", r"(Before|From) \d{4}-\d\d-\d\d"
+    if not any(all(re.fullmatch(kind, level) for level in named) for kind in kinds):
+        return []
+    return sorted(named, key=lambda level: (int(re.findall(r"\d+", level)[0]), level))
+
+
 def in_order(levels: pd.Series) -> list[str]:
     """Numbers and dates in their order, other levels by size, and "Other" last."""
     names = by_size(levels)
     named = [name for name in names if name != OTHER]
     if all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in named):
         named.sort(key=float)
-    elif all(re.fullmatch(r"(Before|From) \d{4}-\d\d-\d\d", name) for name in named):
-        named.sort()
+    elif all(name.startswith(("Before ", "From ", "File ")) for name in named):
+        named = periods(named) or named
     return named + [OTHER] * (OTHER in names)
 
 
 class Levels:
     """The rows of one comparison, split by `labels`. Rows without a label serve only as people's other evaluations.
 
-    Each method returns `p`, `levels`, `stands_out` and `trend`, as in an entry of `audit.by`.
+    Each method returns `p`, `levels`, `stands_out`, `trend` and `change`, as in an entry of `audit.by`.
     """
 
     def __init__(self, design: Design, labels: pd.Series) -> None:
@@ -136,7 +145,7 @@ class Levels:
 
         blank = dict.fromkeys(["gap", "low", "high"])
         levels = [{"level": name} | (_ends(shown(gaps[name].both)) if name in gaps else blank) for name in self.names]
-        found: dict[str, Any] = {"p": None, "levels": levels, "stands_out": [], "trend": None}
+        found: dict[str, Any] = {"p": None, "levels": levels, "stands_out": [], "trend": None, "change": None}
         found["rows"] = sum(len(self.rows[name]) for name in gaps) if len(gaps) > 1 else None
         if len(gaps) < 2:
             return found
@@ -150,6 +159,9 @@ class Levels:
             offsets = dated * (years - np.average(years, weights=sizes * dated))
             trend = combine(sizes * offsets / (sizes @ offsets**2))
             found["trend"] = _ends(trend) | {"gap": shown(trend).gap, "p": trend.p}
+        if len(last := periods(gaps)[-2:]) == 2:
+            change = combine(1.0 * (names == last[1]) - (names == last[0]))
+            found["change"] = {"from": last[0], "to": last[1]} | _ends(change) | {"gap": shown(change).gap}
         return found
 
     def _combiner(self, gaps: dict[str, AtLevel]) -> Callable[[np.ndarray], Bracket]:

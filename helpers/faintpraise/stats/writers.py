@@ -4,32 +4,32 @@ Each writer's gap is set against the median writer's, in standard errors. (Again
 make the others stand out.) Dealing the groups out afresh among the people shows how far chance alone spreads those.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from faintpraise.privacy import MIN_PEOPLE
-from faintpraise.stats.clustered import margin
+from faintpraise.stats.clustered import Design, margin
 
 _DEALS, _AT_ONCE = 1000, 100
 _FEWEST_BEYOND = 10  # With fewer deals beyond the real one, a fitted curve gives p better than counting does.
 
 
-@dataclass(frozen=True)
-class Spread:
-    """`writers` has each one's `gap`, its `margin` and its `p`, which is corrected for their number.
+def unshared(design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series) -> tuple[float, pd.DataFrame]:
+    """The gap that all share, and the values without that, the covariates and each writer's own slope on the rating."""
+    terms, y = design.centre(np.column_stack([design.g, design.covariates, rating])), design.centre(values.to_numpy())
+    coefficients = np.linalg.lstsq(terms, y)[0]
+    left, rating = y - terms @ coefficients, rating - rating.groupby(writer).transform("mean")
+    products, squares = ((rating * other).groupby(writer).transform("sum") for other in (left, rating))
+    left = left - rating * products / (squares + 1e-9)
+    return coefficients[0], pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
 
-    `numbers` has the standard deviation of their true gaps as `gap`, its `low` and `high`, and the `p` of any spread.
+
+def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float]] | None:
+    """For each writer with five people in each group: a `gap`, its `margin`, and a `p` corrected for their number.
+
+    Then the standard deviation of their true gaps as `gap`, with its `low` and `high`, and the `p` of any spread.
     """
-
-    writers: pd.DataFrame
-    numbers: dict[str, float]
-
-
-def spread(rows: pd.DataFrame, seed: int) -> Spread | None:
-    """`rows` has `assessor`, `subject`, `group` as 1 or 0, and a `value`. A writer needs five people in each group."""
     cells = rows.groupby(["assessor", "subject"], as_index=False)[["group", "value"]].mean()
     own = cells.groupby("assessor")
     in_group, size = own["group"].transform("sum"), own["group"].transform("size")
@@ -56,7 +56,7 @@ def spread(rows: pd.DataFrame, seed: int) -> Spread | None:
     df = people[:, 0] - 2
     within = np.sqrt(np.maximum(errors**2 * (df + 1) - gaps**2, 0) / df)  # The errors, less what the gap adds to them.
     writers = pd.DataFrame({"gap": gaps, "margin": margin(within, df), "p": furthest}, names)
-    return Spread(writers, _between(gaps, errors) | {"p": _beyond(distances @ distances, (by_chance**2).sum(0))})
+    return writers, _between(gaps, errors) | {"p": _beyond(distances @ distances, (by_chance**2).sum(0))}
 
 
 def _beyond(total: float, by_chance: np.ndarray) -> float:
