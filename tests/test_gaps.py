@@ -72,7 +72,7 @@ def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
     )
     gaps = [gap for gap in catalogue.gaps_in(catalogue.every_result(data)) if gap.p is not None and not gap.is_answer]
     smallest = pd.DataFrame([(gap.question, gap.p_question, gap.p_page) for gap in gaps]).groupby(0).min()
-    assert len(smallest) == 5
+    assert len(smallest) == 6
     assert list(smallest[2]) == pytest.approx(list(multipletests(smallest[1], method="holm")[1]))
 
 
@@ -81,7 +81,9 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     noise = np.random.default_rng(1).normal(0, 0.1, (2, len(table)))
     table["measure:suggestion"] = np.log(table["length"]) / 6 + noise[0]
     table["measure:criticism"] = table["measure:agency"] = 0.1 * table["group"] + noise[1]
-    gaps = faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).set_index("outcome")
+    gaps = (
+        faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).query("kind != 'writer_spread'").set_index("outcome")
+    )
     assert list(gaps.loc["suggestion", ["state", "cause"]]) == ["explained", "length"]
     assert list(gaps["state"][["mismatch", "length", "criticism", "agency"]]) == [
         "none_shown",
@@ -108,6 +110,7 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
     gaps = catalogue.gap_table(results).query("kind != 'comparisons' and outcome not in ['rating', 'mismatch']")
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
     kinds = {"outcomes", "ratings", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
+    kinds.add("writer_spread")
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
     rare = {"length", "skill", "copied", "taught", "flag", "Ability"}
     sized = {size["outcome"] for size in results["audit"]["sizes"] if size["sd"]}

@@ -10,10 +10,11 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import capital
 from faintpraise.gaps import plots, tables, wording
-from faintpraise.gaps.estimate import correct
+from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Results
+from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import audit
@@ -66,7 +67,8 @@ def _compared(
     writers = values.groupby(writer).agg(comments="size", habit="mean").assign(stands_out=0)
     # Someone who writes twice as much has twice the gap in words for the same slant, and likewise in advice.
     writers["habit"] = (writers["habit"] + 1e-9) / (values.mean() + 1e-9) if answer is None else 1
-    if len(writers) < MIN_PEOPLE or not testable(design := pair.design(rows, data.columns)):
+    design = pair.design(rows, data.columns)
+    if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
     shared, left = unshared(design, values / writer.map(writers["habit"]).fillna(1), writer, rows["rating"].fillna(0))
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):

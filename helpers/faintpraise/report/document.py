@@ -114,7 +114,7 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
     write_text(folder / "report.html", to_html(content, title(results), footer))
     to_docx(content, title(results), footer, folder / "report.docx")
     if note := handout.blocks(results):
-        to_docx(note, handout.TITLE, footer, folder / "handout.docx", small=False)
+        to_docx(note, handout.TITLE, footer, folder / "handout.docx")
 
 
 def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:

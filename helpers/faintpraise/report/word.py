@@ -22,9 +22,10 @@ _VERDICTS["entangled"], _QUIET = _VERDICTS["explained"], ("4A5057", "FFFFFF")
 _SMALL = "First page"
 
 
-def to_docx(blocks: list[Block], title: str, footer: str, target: Path, *, small: bool = True) -> None:
-    """With `small`, whatever comes before the contents is set tightly."""
-    document, style = _blank(title, footer), _SMALL if small else "Normal"
+def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
+    """Whatever comes before a table of contents is set tightly."""
+    document = _blank(title, footer)
+    style = _SMALL if any(isinstance(block, Contents) for block in blocks) else "Normal"
     for place, block in enumerate(blocks):
         if isinstance(block, Contents):
             style = "Normal"
