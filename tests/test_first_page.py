@@ -9,6 +9,7 @@ import pytest
 
 from conftest import analysed
 from faintpraise import Dataset, simulate
+from faintpraise.analysis import outcomes, residuals
 from faintpraise.gaps import catalogue, tables, wording
 from faintpraise.report import document, main_table, manuscript, overview, selection
 from faintpraise.runs import prepare
@@ -81,8 +82,15 @@ def test_what_could_not_be_tested_is_said_first():
     object.__setattr__(data, "english", False)
     page = document.first_page(analysed(data))
     assert page[1].text.startswith("This could not be tested, since the text is not English. In what could be")
+    assert "pasted comments" in repr(page).partition("Not tested:")[2]
     _, answer, _ = page_of(study().assign(prediction=1.0))
     assert answer.startswith("This could not be tested, since the model learned nothing")
+
+
+def test_only_the_papers_tests_say_that_they_ignore_covariates():
+    data = Dataset.from_frame(study().assign(site=lambda table: table["assessor"] % 2), adjust="site", **ROLES)
+    assert residuals.test(data).basis.endswith("Covariates: site. The paper's tests ignore the covariates.")
+    assert outcomes.test(data).basis.endswith("Covariates: site.")
 
 
 def test_the_picture_has_the_findings_and_the_main_nulls(penalised):

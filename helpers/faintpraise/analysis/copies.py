@@ -16,8 +16,8 @@ _WHOLE, _PASSAGE = 8, 20  # The fewest words in a whole comment, and in a passag
 
 
 def test(data: Dataset) -> Finding:
-    """Each entry also has both sides' plain shares."""
-    entries = estimate(data, ANALYSIS.outcomes)
+    """Each entry also has both sides' plain shares. Other languages are masked unevenly, which would fake a gap."""
+    entries = estimate(data, ANALYSIS.outcomes) if data.english else []
     for entry in entries:
         present = presence(data)[entry["outcome"]]
         for side in ("group", "reference"):
@@ -80,6 +80,7 @@ ANALYSIS = Analysis(
     title="Pasted comments",
     key="audit.copies",
     outcomes=[COPIED, BOILERPLATE],
+    skipped=lambda results: None if results["sample"].get("english", True) else "the text is not English",
     sentences=[f"{COPIED.meaning} It is boilerplate if it is used for five people or more."],
     methods=["Comments that shared their text with another were compared too, without holding the rating equal."],
 )

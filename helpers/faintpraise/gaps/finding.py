@@ -89,7 +89,10 @@ class Analysis:
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
         gaps = states.judged_alone(stored.read(results, {self.kind: self.outcomes})) if self.outcomes else []
-        return Finding(self.given(results), results, repr(data), merged(own), draw, gaps)
+        basis = repr(data)
+        if self.key.startswith("paper.") and data.settings.adjust:
+            basis += " The paper's tests ignore the covariates."
+        return Finding(self.given(results), results, basis, merged(own), draw, gaps)
 
 
 @dataclass(frozen=True, repr=False)
