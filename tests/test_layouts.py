@@ -222,3 +222,10 @@ def test_checks_json_suits_a_console_of_any_encoding(save):
     path = save(table(gender=["Féminin", "Masculin"]))
     assert call("check", path, *OPTIONS, "--json")[1].isascii()
     assert list(checked(path, *OPTIONS)["groups"]["gender"]) == ["Féminin", "Masculin"]
+
+
+def test_a_year_compared_with_bare_day_counts_gets_a_note_whose_remedy_works(save):
+    path = save(table(40, date=[44400, 44800]))  # July 2021 and August 2022.
+    assert noted(read(path, where=["date>=2022"]), "Every 'date' passes --where", "give a day")
+    mended = read(path, where=["date>=2022-01-01"])
+    assert (len(mended.used), noted(mended, "passes --where")) == (20, False)

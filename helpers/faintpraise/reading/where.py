@@ -89,6 +89,9 @@ def notes(settings: Settings, cells_of: Callable[[str], pd.Series]) -> list[str]
         named += [~met[one] for one in own if one.sign == "!=" and one.value]
         if count := sum(not rows.any() for rows in named):
             found.append(f"--where matches nothing for {count} of the values given for '{column}'.")
+        with_a_year = [met[one] for one in own if one.sign != "=" and re.fullmatch(YEAR, one.value.strip())]
+        if any(rows.all() for rows in with_a_year):
+            found.append(f"Every '{column}' passes --where. If it holds dates as numbers, give a day: 2022-01-01.")
         if unknown := max(rows.isna().sum() for rows in met.values()):
             found.append(f"--where left out {unknown:,} rows in which '{column}' is unknown.")
     return found
