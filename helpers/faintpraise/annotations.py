@@ -1,4 +1,4 @@
-"""Blind rating sheets for annotators, and reading them back."""
+"""Blind rating sheets for annotators, and reading them back. Coding sheets share their folder and their checks."""
 
 import re
 from pathlib import Path
@@ -11,14 +11,15 @@ from faintpraise.errors import InputError, rows_named
 from faintpraise.plumbing.atomic import write_csv, write_text
 from faintpraise.plumbing.texts import words
 from faintpraise.reading.ratings import points_of
-from faintpraise.reading.sample import Sample
+from faintpraise.reading.sample import Sample, require_rating
 from faintpraise.reading.summary import scale_in_words
-from faintpraise.reading.table import naming, read_table
+from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
 from faintpraise.settings import Settings
 
 # An item is "v1-" and the row number scrambled, since the order of an export can give away who a comment is about.
 _VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989
+CODING_ITEM = "c1-"  # How an item of a coding sheet begins.
 BLIND_SHARE = 0.2
 _INSTRUCTIONS = """\
 {banner}Each comment was written together with a rating. Names are shown as "x", and pronouns as "they".
@@ -42,21 +43,35 @@ def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Pat
     used, random = sample.used, np.random.default_rng(settings.seed)
     order = random.permutation(used.index)
     blind, guide = np.split(order, [max(1, round(BLIND_SHARE * len(order)))])
-    out.mkdir(parents=True, exist_ok=True)
-    out.chmod(0o700)
-    write_text(out / ".gitignore", "*\n")
     items = [f"{_VERSION}{row * _MULTIPLIER % _MODULUS:08}" for row in blind.tolist()]
     marked = {"note": "synthetic"} if settings.demo else {}
-    sheet = pd.DataFrame({"item": items, "comment": masked[blind].to_numpy(), "rating": "", **marked})
-    for number in range(1, annotators + 1):
-        write_csv(out / f"annotator_{number}.csv", sheet)
+    sheet = pd.DataFrame({"item": items, "comment": masked[blind].to_numpy(), "rating": ""})
+    write_copies(sheet, settings, out, annotators)
     ratings = used["rating"][guide].sort_values(kind="stable")
     labels = ratings.map(lambda point: sample.labels.get(point, point))
     write_csv(out / "guide.csv", pd.DataFrame({"comment": masked[ratings.index], "rating": labels, **marked}))
-    banner = "These comments are synthetic.\n\n" if settings.demo else ""
     scale = scale_in_words(used["rating"], sample.labels)
-    write_text(out / "instructions.txt", _INSTRUCTIONS.format(banner=banner, scale=scale))
+    write_text(out / "instructions.txt", _INSTRUCTIONS.format(banner=banner(settings), scale=scale))
     return len(blind)
+
+
+def write_copies(sheet: pd.DataFrame, settings: Settings, out: Path, annotators: int) -> None:
+    check_sheet_folder(out)
+    out.mkdir(parents=True, exist_ok=True)
+    out.chmod(0o700)
+    write_text(out / ".gitignore", "*\n")
+    for number in range(1, annotators + 1):
+        write_csv(out / f"annotator_{number}.csv", sheet.assign(note="synthetic") if settings.demo else sheet)
+
+
+def banner(settings: Settings) -> str:
+    return "These comments are synthetic.\n\n" if settings.demo else ""
+
+
+def is_for_coding(path: Path) -> bool:
+    with naming(path):
+        table = read_table(path, ["item", "comment"])
+        return table.find("item") is not None and bool(table.codes("item").str.startswith(CODING_ITEM).any())
 
 
 def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
@@ -69,7 +84,8 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
         export = study().set_axis(sample.rows.index)
         columns = [export[name].map({label: float(at) for at, label in enumerate(LEVELS)}) for name in ANNOTATORS]
     else:
-        columns = [_read_sheet(Path(path), sample, settings) for path in settings.annotations]
+        paths = map(Path, settings.annotations)
+        columns = [_read_sheet(path, sample, settings) for path in paths if not is_for_coding(path)]
     table = pd.DataFrame({f"Annotator {number}": column for number, column in enumerate(columns, 1)})
     return table[table.index.isin(sample.used.index)].dropna(how="all").sort_index()
 
@@ -85,20 +101,24 @@ def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[
     return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": right.mean()}
 
 
+def check_items(table: Table, rows: pd.Series, sample: Sample, remedy: str) -> None:
+    """Each item must come once, beside its own comment. `rows` has the row of the study's table that each names."""
+    sources = sample.rows["comment"].reindex(rows).fillna("")
+    foreign = [not _resembles(shown, source) for shown, source in zip(table.codes("comment"), sources, strict=True)]
+    if any(foreign):
+        raise InputError(f"The comment in {rows_named(rows.index[foreign])} does not match the table. {remedy}")
+    if rows.duplicated().any():
+        raise InputError(f"An item is repeated in {rows_named(rows.index[rows.duplicated()])}. Keep one.")
+
+
 def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
     with naming(path):
+        require_rating(settings, "A sheet that is not for coding")
         table = read_table(path, ["item", "comment", "rating"])
-        items, comments, given = (table.codes(name) for name in ("item", "comment", "rating"))
+        items, given = table.codes("item"), table.codes("rating")
         rows = items.map(_row_of)
-        sources = sample.rows["comment"].reindex(rows).fillna("")
-        foreign = [not _resembles(shown, source) for shown, source in zip(comments, sources, strict=True)]
-        if any(foreign):
-            raise InputError(
-                f"The item in {rows_named(items.index[foreign])} does not match the table. Give the table, in the "
-                "same order, and the --text columns that the sheets were made from."
-            )
-        if rows.duplicated().any():
-            raise InputError(f"An item is repeated in {rows_named(items.index[rows.duplicated()])}. Keep one.")
+        remedy = "Give the table, in the same order, and the --text columns that the sheets were made from."
+        check_items(table, rows, sample, remedy)
         keys, scale = by_value(given, canonical), sample.used["rating"]
         labelled = keys.map(points_of(sample.labels)).astype(float)
         values = labelled.fillna(numbers(given, "rating", settings.decimal))

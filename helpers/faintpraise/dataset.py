@@ -60,6 +60,7 @@ class Dataset:
     english: bool = True
     taught: tuple[str, ...] = ()  # The measures that the user's examples taught or changed.
     remarks: tuple[str, ...] = ()  # How these rows differ from what a run with these settings would use.
+    coding: pd.DataFrame | None = None  # People's codes of a random sample, as `coding.votes` describes them.
 
     @classmethod
     def from_frame(

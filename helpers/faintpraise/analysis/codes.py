@@ -1,17 +1,34 @@
-"""Do the user's own codes differ between groups, and do they agree with the measure of the same name?"""
+"""Do the user's own codes differ between groups? Do their coders agree with each other, and with the measures?"""
 
+from dataclasses import replace
+
+import pandas as pd
+
+from faintpraise.analysis.measures import MEASURE
+from faintpraise.coding import votes
 from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import number
+from faintpraise.display.phrases import below, count, listing, number, p_is, percent
 from faintpraise.gaps.estimate import estimate
-from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.outcome import POINTS, Outcome, Results
+from faintpraise.gaps.finding import Analysis, Finding, Grave
+from faintpraise.gaps.outcome import POINTS, SCORE, Outcome, Results
 from faintpraise.privacy import enough, none_small
 from faintpraise.reading.values import header_key
+from faintpraise.stats.agreement import alpha
 from faintpraise.stats.scores import agreement
+
+LOW_ALPHA = 0.667  # Krippendorff's least for tentative conclusions.
+_UNCHECKED = dict.fromkeys(["value", "low", "high", "length_alone", "precision", "recall"]) | {"statistic": "AUC"}
+
+
+def _values(data: Dataset) -> pd.DataFrame:
+    """A coded measure that has no scores to correct, as under ngram, is one more code."""
+    unscored = {name: code for name, code in votes.by_measure(data.coding).items() if name not in data.measures}
+    return data.codes.assign(**{name: code for name, code in unscored.items() if name not in data.codes})
+
 
 CODE = Outcome(
     "code",
-    lambda data: data.codes,
+    _values,
     POINTS,
     label="code “{name}”",
     claim="score {way} on “{name}”",
@@ -24,27 +41,117 @@ CODE = Outcome(
 
 def test(data: Dataset) -> Finding:
     """Each code keeps its own scale, and is tested on the comments that were coded."""
-    gaps, agreed = estimate(data, [CODE]), []
-    measures = {header_key(name): name for name in data.measures}
+    measures, agreed = {header_key(name): name for name in data.measures}, []
     for name, code in data.codes.items():
-        code = code.dropna()
-        rows = data.table.loc[code.index]
-        varied = none_small(rows, [code]) if code.nunique() == 2 else code.nunique() > 2 and enough(rows)
-        if varied and (measure := measures.get(header_key(name))):
-            ways = (data.measures[measure][code.index], rows["length"])
-            found, by_length = (agreement(code, one, rows["subject"], data.settings.seed) for one in ways)
-            about = {"code": name, "measure": measure, "coded": len(code)}
-            agreed.append(about | found | {"length_alone": by_length["value"]})
-    return ANALYSIS.found(data, {"audit": {"codes": gaps, "code_agreement": agreed}})
+        if (measure := measures.get(header_key(name))) and (found := _against_score(data, code.dropna(), measure)):
+            agreed.append({"code": name, "measure": measure, "coded": code.count()} | found)
+    sheets = {name: code[code.index.isin(data.table.index)] for name, code in votes.by_measure(data.coding).items()}
+    checked = [
+        _of_sheets(data, name, code) for name, code in sheets.items() if enough(data.table.loc[code.dropna().index])
+    ]
+    return ANALYSIS.found(data, {"audit": {"codes": estimate(data, [CODE]), "code_agreement": agreed + checked}})
+
+
+def _against_score(data: Dataset, code: pd.Series, measure: str) -> Results:
+    rows = data.table.loc[code.index]
+    if not (none_small(rows, [code]) if code.nunique() == 2 else code.nunique() > 2 and enough(rows)):
+        return {}
+    ways = (data.measures[measure][code.index], rows["length"])
+    found, by_length = (agreement(code, one, rows["subject"], data.settings.seed) for one in ways)
+    return found | {"length_alone": by_length["value"]}
+
+
+def _of_sheets(data: Dataset, name: str, code: pd.Series) -> Results:
+    """No count is given by group. The model is checked on the comments that have a majority."""
+    coders = votes.by_coder(data.coding, name).reindex(code.index)
+    entry = {"code": name, "measure": name, "coded": code.count(), "coders": coders.shape[1], "errors": []} | _UNCHECKED
+    twice = data.table.loc[code.index][coders.count(axis=1) > 1]
+    entry |= {"alpha": alpha(coders, "nominal") if enough(twice) else None, "coded_twice": len(twice)}
+    entry |= {"skipped": code.isna().sum(), "uneven_skips": votes.skips_are_uneven(code, data.table, data.groups)}
+    code = code[code.isin([0, 1])]
+    if name not in data.measures or not (found := _against_score(data, code, name)):
+        return entry
+    score = data.measures[name][code.index]
+    if none_small(data.table.loc[code.index], [code, flagged := score >= 0.5]):
+        found |= {"precision": code[flagged].mean(), "recall": flagged[code == 1].mean()}
+    # Errors differ by group if comments that people coded alike get different scores.
+    error = Outcome("error", lambda data: score, SCORE, held=("code:",))
+    errors = estimate(replace(data, rows=data.rows.assign(**{"code:": code})), [error])
+    return entry | found | {"errors": [one for one in errors if pd.notna(one["p"])]}
+
+
+def _label(entry: Results) -> str:
+    return MEASURE.called(entry["measure"]).label.format(name=entry["measure"])
+
+
+def _from_sheets(results: Results) -> list[Results]:
+    return [entry for entry in results.get("audit", {}).get("code_agreement", ()) if "coders" in entry]
+
+
+def _who(entry: Results, results: Results) -> str:
+    who = count(entry["coders"], "simulated coder" if results["synthetic"] else "coder")
+    if entry["alpha"] is None:
+        return f"{who} (agreement could not be measured)"
+    return f"{who} (alpha {number(entry['alpha'])}, on {count(entry['coded_twice'], 'comment')})"
+
+
+def _model(entry: Results) -> str:
+    said = (
+        f"the score agreed with the codes at {entry['statistic']} {number(entry['value'])} (95% interval "
+        f"{number(entry['low'])} to {number(entry['high'])}); length alone gave {number(entry['length_alone'])}."
+    )
+    if entry.get("recall") is not None:
+        said += f" Cut at 50, its precision was {percent(entry['precision'])} and recall {percent(entry['recall'])}."
+    differing = [error for error in entry.get("errors", ()) if below(error["p_holm"])]
+    for error in differing:
+        size = f"{SCORE.amount(error['gap'])} points {'higher' if error['gap'] > 0 else 'lower'}"
+        said += f" Its errors differed by group: at the same code, comments about {error['group']} scored {size} "
+        said += f"than those about {error['reference']} ({p_is(error['p_holm'])})."
+    return said + (" Its errors were not shown to differ by group." if entry.get("errors") and not differing else "")
+
+
+def coded(results: Results) -> list[str]:
+    """For each measure on the sheets: what was coded and by whom, and how its score did."""
+    said = []
+    for entry in _from_sheets(results):
+        skipped = f", and {entry['skipped']:,} more were skipped" if entry["skipped"] else ""
+        said.append(f"For {_label(entry)}, {entry['coded']:,} comments were coded by {_who(entry, results)}{skipped}.")
+        said[-1] += f" On these, {_model(entry)}" if entry["value"] is not None else ""
+    return said
 
 
 def agreements(results: Results) -> list[str]:
-    return [
-        f"On the {one['coded']:,} coded comments, the measure {one['measure']} agrees with the code of that name at "
-        f"{one['statistic']} {number(one['value'])} (95% interval {number(one['low'])} to {number(one['high'])}); "
-        f"length alone gives {number(one['length_alone'])}."
-        for one in results["audit"]["code_agreement"]
-    ]
+    columns = [entry for entry in results["audit"]["code_agreement"] if "coders" not in entry]
+    return [f"On the {one['coded']:,} comments with the code {one['code']}, {_model(one)}" for one in columns]
+
+
+def cautions(results: Results) -> list[str]:
+    entries = _from_sheets(results)
+    said = [votes.UNEVEN] if any(entry["uneven_skips"] for entry in entries) else []
+    if unsure := [_label(entry) for entry in entries if entry["alpha"] is not None and entry["alpha"] < LOW_ALPHA]:
+        said.append(f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv.")
+    for entry in results["audit"].get("measures", ()):
+        if why := entry.get("not_corrected"):
+            said.append(f"The gap in {_label(entry)} for {entry['group']} is not corrected, since {why}. Code more.")
+    return list(map(Grave, said))
+
+
+def methods(results: Results) -> str:
+    if not (entries := _from_sheets(results)):
+        return ""
+    each = [f"{entry['coded']:,} for {_label(entry)} by {_who(entry, results)}" for entry in entries]
+    said = (
+        f"A simple random sample of masked comments was coded without sight of group, rating or score: "
+        f"{listing(each, 20)}. Alpha is Krippendorff's (2011). A disagreement that was not settled afterwards took the "
+        "majority's code, and a tie counted half."
+    )
+    if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
+        said += (
+            " Scores were recalibrated on these codes in five folds and corrected by their weighted errors "
+            "(Angelopoulos et al. 2023), which gives gaps in the share of comments. Gaps within boxes or places, and "
+            "between writers, remain those of the scores."
+        )
+    return said
 
 
 ANALYSIS = Analysis(
@@ -53,6 +160,7 @@ ANALYSIS = Analysis(
     title="This study's own codes",
     key="audit.codes",
     outcomes=[CODE],
-    sentences=[agreements],
-    methods=["Our own codes were tested alike, on the comments that were coded."],
+    sentences=[coded, agreements],
+    cautions=[cautions],
+    methods=[methods, "Our own codes were tested alike, on the comments that were coded."],
 )

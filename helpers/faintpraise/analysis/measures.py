@@ -2,6 +2,10 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
+from faintpraise.coding import votes
+from faintpraise.coding.plan import FEWEST_CODED
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import DASH, below, listing, number
@@ -11,6 +15,9 @@ from faintpraise.gaps.outcome import SCORE, Outcome, Results
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
 from faintpraise.plumbing.hub import FAST
+from faintpraise.privacy import enough
+from faintpraise.stats.contrasts import Contrast
+from faintpraise.stats.corrected import corrected, recalibrated
 
 _AUTONOMY = "Check whether both groups get the same chances to work alone."
 _WORDING: dict[str, Results] = {
@@ -29,6 +36,21 @@ _WORDING: dict[str, Results] = {
     "needed_help": {"label": "needing help", "claim": "say {way} about needing help", "advice": _AUTONOMY},
     "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},  # It confuses tone with autonomy.
 }
+_FEWEST_EXPECTED = 5  # Of the rarer code, in the smaller group. Below that, intervals covered as little as 84%.
+_CORRECTED = ("gap", "se", "low", "high", "p", "p_holm", "at_performance", "standing")
+
+
+def corrected_scores(data: Dataset) -> pd.DataFrame:
+    """Each measure's scores, corrected where people have coded it."""
+    table, values = data.table, data.measures
+    cells = table.groupby(data.groups, dropna=False).ngroup()
+    for name, code in votes.by_measure(data.coding).items():
+        if name in values:
+            code = code.reindex(table.index)
+            values[name] = corrected(code, recalibrated(code, values[name], table, data.settings.seed), cells)
+    return values
+
+
 MEASURE = Outcome(
     "measure",
     lambda data: data.measures,
@@ -38,6 +60,7 @@ MEASURE = Outcome(
     key="measure",
     at_performance=True,
     at_length=True,
+    corrected=corrected_scores,
     named={name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")} for name, own in _WORDING.items()},
 )
 
@@ -46,7 +69,31 @@ def test(data: Dataset) -> Finding:
     """The gap in each of `data.measures`, then in each box by itself. A dataset without any reads "not tested"."""
     validity = {name: None if name in data.taught else VALIDITY.get(name) for name in data.measures}
     about = {"validity": validity, "not_tested": None if validity else why_not(data)}
-    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": estimate(data, ANALYSIS.outcomes)}})
+    entries = [entry | {"corrected": None} for entry in estimate(data, ANALYSIS.outcomes)]
+    codes = votes.by_measure(data.coding)
+    # The entries of whole comments come first, and in the same order both times.
+    second = estimate(data, [replace(MEASURE, values=corrected_scores)]) if codes else []
+    for entry, numbers in zip(entries, second, strict=False):
+        if entry["measure"] in codes and pd.notna(numbers["p"]):
+            code = codes[entry["measure"]].reindex(data.table.index).dropna()
+            if why := too_few(data, code, Contrast(entry["column"], entry["group"], entry["reference"])):
+                entry["not_corrected"] = why
+            else:
+                entry["corrected"] = {key: numbers[key] for key in _CORRECTED} | {"coded": len(code)}
+    return ANALYSIS.found(data, {"measures": about, "audit": {"measures": entries}})
+
+
+def too_few(data: Dataset, code: pd.Series, pair: Contrast) -> str | None:
+    """Why the coded comments cannot correct this comparison: its interval would be too sure, or a cell too small."""
+    rows = data.table.loc[code.index].assign(code=code)
+    rows = rows[pair.select(rows)]
+    sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
+    if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
+        return f"each group needs {FEWEST_CODED} coded comments, about five people or more"
+    rarer = min((rows[rows["code"] == value] for value in (0, 1)), key=len)
+    if not enough(rarer) or len(rarer) / len(rows) * min(map(len, sides)) < _FEWEST_EXPECTED:
+        return "too few of the coded comments have it, or too few lack it"
+    return None
 
 
 def box_columns(data: Dataset) -> list[str]:
@@ -88,6 +135,7 @@ def cautions(results: Results) -> list[str]:
     audit, validity = results["audit"], results["measures"]["validity"]
     entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
     differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
+    differing -= {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
     found = [
         Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
         for name in sorted(differing)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from faintpraise.display.phrases import below, column_name, rating_digits
 from faintpraise.gaps.gap import IDENTITY, Challenge, Gap
-from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results, Unit
+from faintpraise.gaps.outcome import RATING_POINTS, SHARE, Outcome, Results, Unit
 from faintpraise.stats.contrasts import Contrast
 
 Declared = Mapping[str, Sequence[Outcome]]  # For each list under `audit`, the outcomes that it holds.
@@ -24,10 +24,10 @@ def read(results: Results, declared: Declared) -> list[Gap]:
     for kind, outcomes in declared.items():
         for entry in audit.get(kind, ()):
             if not entry.get("part_of"):
-                gap = _gap(kind, _outcome_of(entry, outcomes), entry, results)
+                gap = _as_coded(_gap(kind, _outcome_of(entry, outcomes), entry, results), results)
                 key = _identity(gap.identity)
                 gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
-    return [*gaps, *_differences_by_level(results, declared, sizes)]
+    return [*_without_unconfirmed_boxes(gaps), *_differences_by_level(results, declared, sizes)]
 
 
 def answer(comparison: Results) -> Results:
@@ -68,6 +68,25 @@ def _gap(kind: str, outcome: Outcome, entry: Results, results: Results) -> Gap:
         question=outcome.question or f"{kind} {outcome.over} {outcome.name}",
         where=where,
     )
+
+
+def _as_coded(gap: Gap, results: Results) -> Gap:
+    """A corrected gap takes the place of the scores'. It is in shares of comments, and length cannot explain it."""
+    if not (gap.entry.get("corrected") and gap.declared.corrected):
+        return gap
+    outcome = replace(gap.declared, values=gap.declared.corrected, unit=SHARE, at_length=False)
+    outcome = replace(outcome, gloss=lambda results, name: ", as coders would label them")
+    return replace(_gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap)
+
+
+def _without_unconfirmed_boxes(gaps: list[Gap]) -> Iterator[Gap]:
+    """Where coding did not confirm the scores' gap, their gap in one box must not stand in for it on the first page."""
+    doubted = {
+        (gap.pair, gap.outcome, (gap.by_scores.gap or 0) > 0) for gap in gaps if gap.by_scores and gap.unconfirmed
+    }
+    for gap in gaps:
+        stands_in = gap.box and (gap.pair, gap.outcome, (gap.gap or 0) > 0) in doubted
+        yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
 
 
 def _with_digits(unit: Unit, entry: Results, results: Results) -> Unit:

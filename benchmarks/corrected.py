@@ -1,0 +1,125 @@
+"""Does the interval of a corrected gap cover the truth, and how much narrower is it than the coded comments' own?
+
+    python benchmarks/corrected.py [RUN] [--runs 400]
+
+Without RUN, comments and scores are simulated. RUN is a finished run of resident_feedback.csv, whose scores are kept:
+the study's own `suggestion` stands in for the coders, and the truth is the gap from all its labels.
+"""
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+import faintpraise
+from faintpraise import Dataset, simulate
+from faintpraise.analysis import measures
+from faintpraise.simulate import coders
+from faintpraise.stats.outcomes import held_terms, linear_gaps
+
+Study = tuple[Dataset, pd.Series, float]  # The scored rows, every comment's true code, and the true gap.
+DESIGNS: dict[str, dict[str, float]] = {
+    "One group's scores run high, independent rows": {"shift": 0.7},
+    "The same with repeated people, and a true gap": {"shift": 0.7, "repeated": 1, "gap": -0.1},
+    "A good score misses a tenth of one group's cases": {"separation": 5, "missed": 0.1, "repeated": 1},
+    "5% have it, one group's scores run high": {"share": 0.05, "shift": 0.7, "repeated": 1},
+    "5% have it, half of one group's cases are missed": {"share": 0.05, "separation": 4, "missed": 0.5, "repeated": 1},
+    "10% have it, and the missed group is a fifth": {"share": 0.1, "separation": 4, "missed": 0.5, "group_share": 0.2},
+}
+
+
+def simulated(
+    seed: int,
+    *,
+    share: float = 0.3,
+    gap: float = 0,
+    separation: float = 1.8,
+    shift: float = 0,
+    missed: float = 0,
+    repeated: float = 0,
+    group_share: float = 0.44,
+) -> Study:
+    """1,500 comments. A `separation` of 1.8 is an AUC of 0.9. People and assessors have habits in code and error."""
+    table = simulate.scores(seed, rows=1500, subjects=375 if repeated else 1500, assessors=100, share=group_share)
+    random, group = np.random.default_rng([seed, 9]), table["group"]
+
+    def noise() -> np.ndarray:
+        habits = sum(random.normal(size=1500)[table[who]] for who in ("subject", "assessor"))
+        weight = 0.15 * repeated
+        return weight**0.5 * habits + (1 - 2 * weight) ** 0.5 * random.normal(size=1500)
+
+    truth = noise() < special.ndtri(share + gap * group)
+    seen = truth & (random.random(1500) >= missed * group)
+    logit = separation * (separation * (seen - 0.5) + noise()) + shift * group + special.logit(share)
+    roles = {"subject": "subject", "assessor": "assessor"} if repeated else {}
+    table = table[["group", "rating", "length", *roles]].assign(**{"measure:suggestion": special.expit(logit)})
+    return Dataset.from_frame(table, group="group", reference="0", **roles), truth, gap
+
+
+def residents(folder: str) -> Study:
+    data = faintpraise.open_run(folder).data
+    labels = pd.read_csv(data.settings.data)["suggestion"]
+    truth = labels.set_axis(labels.index + 2)[data.table.index]
+    return data.measured(data.measures[["suggestion"]]), truth, plain_gap(data, truth)["gap"]
+
+
+def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
+    """The audit's model on the rows that have a code."""
+    rows = data.table.loc[codes.index]
+    design = data.pairs[0].design(rows, data.columns)
+    return linear_gaps(design, codes.to_numpy(float)[:, None], held_terms(rows, ["rating"])).iloc[0]
+
+
+def one_run(study: Study, seed: int, size: int, *, real: bool) -> dict[str, float]:
+    """The steps of `measures.test` that make the corrected interval. The others would treble the time."""
+    data, truth, gap = study
+    drawn = truth.sample(size, random_state=seed)
+    if measures.too_few(data, drawn, data.pairs[0]):
+        return {"declined": 1}
+    data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
+    corrected = plain_gap(data, measures.corrected_scores(data)["suggestion"])
+    found = {"declined": 0, "covers": corrected["low"] <= gap <= corrected["high"]}
+    found["width"] = corrected["high"] - corrected["low"]
+    if real:
+        alone = plain_gap(data, drawn)
+        found["width of the coded alone"] = alone["high"] - alone["low"]
+    return found
+
+
+def scores_cover(study: Study) -> bool:
+    data, _, gap = study
+    scored = plain_gap(data, data.measures["suggestion"])
+    return scored["low"] <= gap <= scored["high"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", nargs="?")
+    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--only", type=int, nargs="+", help="designs by their place, from 0")
+    options = parser.parse_args()
+    makers: dict[str, Callable[[int], Study]] = {name: partial(simulated, **how) for name, how in DESIGNS.items()}
+    if options.only:
+        makers = dict(list(makers.items())[place] for place in options.only)
+    if options.run:
+        real = residents(options.run)
+        makers = {"Residents": lambda seed: real}
+    seeds = range(options.first_seed, options.first_seed + options.runs)
+    for name, make in makers.items():
+        studies = {seed: make(seed) for seed in seeds}
+        print(
+            name if options.run else f"{name}: the scores cover {np.mean([*map(scores_cover, studies.values())]):.3f}"
+        )
+        for size in (150, 300):
+            runs = [one_run(study, seed, size, real=bool(options.run)) for seed, study in studies.items()]
+            means = pd.DataFrame(runs, dtype=float).mean()
+            print(f"  {size} coded:", ", ".join(f"{key} {value:.3f}" for key, value in means.items()), flush=True)
+
+
+if __name__ == "__main__":
+    main()
