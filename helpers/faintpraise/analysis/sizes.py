@@ -20,6 +20,8 @@ def test(data: Dataset, results: Results) -> Finding:
         if gap.p is not None and gap.kind != "by" and (behind := gap.behind(data)):
             scope, values = behind
             sd = data.table["rating"].std() if gap.is_answer or gap.where else values.std()
+            if gap.by_scores:  # Corrected values spread far more than the codes that they stand for.
+                sd = max(values.mean() * (1 - values.mean()), 0) ** 0.5
             # Rows that a code or the model skips are in no ledger, so crossed groups' means could be subtracted.
             unguarded = not scope.subset and len(values) < len(data.table) and len(data.references) > 1
             figures = {} if unguarded or gap.where else _figures(data, gap, values)

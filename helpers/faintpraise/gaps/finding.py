@@ -168,7 +168,7 @@ def flat(entries: list[Results]) -> pd.DataFrame:
     """A table of numbers, with a second estimate in columns such as `at_performance.gap`."""
     if not entries:
         return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
-    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length"], errors="ignore")
+    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length", "corrected"], errors="ignore")
 
 
 def merged(*parts: Results) -> Results:

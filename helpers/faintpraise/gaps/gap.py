@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from faintpraise.dataset import Dataset, NotStored
-from faintpraise.display.phrases import column_name, quoted
+from faintpraise.display.phrases import below, column_name, quoted
 from faintpraise.gaps.outcome import Outcome, Results, Unit
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.challenges import explains
@@ -62,6 +62,7 @@ class Gap:
     p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
     passes: bool = False  # Whether it passes that correction.
     state: str = UNDETERMINED
+    by_scores: "Gap | None" = None  # Where people's codes corrected it: the gap that the scores alone gave.
 
     @property
     def box(self) -> str | None:
@@ -97,6 +98,11 @@ class Gap:
     @property
     def is_main(self) -> bool:
         return self.declared.main and not (self.box or self.of_writers or "by" in self.entry)
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether the scores show a gap, and people's codes do not."""
+        return bool(self.by_scores and below(self.by_scores.p_question) and not below(self.p_question))
 
     @property
     def means(self) -> tuple[float, float] | None:

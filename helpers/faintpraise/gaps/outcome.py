@@ -82,6 +82,7 @@ class Outcome:
     every_row: bool = False  # Whether rows without a comment count too.
     of_comments: bool = True  # Otherwise `claim` goes on from the group's own name.
     at_length: bool = False  # Whether a gap that goes at equal length is explained by length.
+    corrected: Callable[[Dataset], pd.DataFrame] | None = None  # The values behind an entry's `corrected` numbers.
     on_first_page: bool = True
     gloss: Callable[[Results, str], str] = lambda results, name: ""  # Follows the claim, where a name says too little.
     fit: Callable[..., pd.DataFrame] = linear_gaps

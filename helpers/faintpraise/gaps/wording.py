@@ -89,6 +89,15 @@ def statement(gap: Gap, results: Results) -> str:
     return text
 
 
+def unconfirmed(gap: Gap) -> str:
+    """Of a gap in the scores that people's codes do not show. Its range may hold that gap, or fall short of it."""
+    assert gap.by_scores and gap.by_scores.gap and gap.low is not None and gap.high is not None
+    ruled_out = gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
+    verdict = "does not bear that out" if ruled_out else "is too wide to confirm that"
+    scored = f"By the scores, {subject(gap)} {predicate(gap.by_scores)}"
+    return f"{scored}. The gap corrected by coders {verdict}: {sized(gap)}."
+
+
 def why_untested(gap: Gap) -> str:
     reason = gap.entry.get("reason") or "too few people"
     for term, plainly in _JARGON.items():
@@ -122,7 +131,8 @@ def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     named = list(zip(gaps, labels(gaps), strict=True))
     if following := [label for gap, label in named if gap.state == FOLLOWS]:
         said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
-    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN]
+    said += [Text(unconfirmed(gap)) for gap in gaps if gap.unconfirmed]
+    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.unconfirmed]
     if len(quiet) <= 2 and all(gap.gap is not None for gap, _ in quiet):
         said += [Text(_not_shown(gap, label)) for gap, label in quiet]
     else:
