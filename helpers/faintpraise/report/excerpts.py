@@ -31,6 +31,7 @@ class Excerpt:
 
 def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Excerpt]]:
     """Both groups' comments, chosen by the same rule. There are none where the dataset lacks what made the gap."""
+    gap = gap.by_scores or gap  # Corrected values say nothing of a single comment.
     if not (behind := gap.behind(data)):
         return {}
     scope, values = behind

@@ -4,6 +4,7 @@ from faintpraise.analysis import mismatch
 from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
 from faintpraise.display.phrases import capital, column_name, count, has_rating, listing
+from faintpraise.errors import command_line
 from faintpraise.gaps import wording
 from faintpraise.gaps.finding import Grave, Minor
 from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
@@ -54,6 +55,8 @@ def findings(sections: Sections) -> list[Text]:
         said.append(
             Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
         )
+    doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
+    said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
     leads, more = selection.leads(sections.gaps)
     if leads:
         claims = [wording.claim(gap) for gap in leads] + ([f"The evidence has {more} more"] if more else [])
@@ -94,13 +97,19 @@ def _uneven(gap: Gap, sections: Sections) -> str:
 def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what is done differently there."
+    uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
+    check = f"Have people code a sample (sheets {command_line(['--measures', gap.outcome])}). " if uncoded else ""
     if not (cause := gap.cause):
-        return gap.declared.advice
+        return check + gap.declared.advice
     if gap.state == ENTANGLED:
         return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
     if cause.column:
         return f"Ask why the groups differ in {cause.cause}. If that reflects how they are judged, the gap stands."
-    return "Ask why the comments differ in length." if cause.held_equal else "Review the busiest writer's comments."
+    return (
+        f"{check}Ask why the comments differ in length."
+        if cause.held_equal
+        else "Review the busiest writer's comments."
+    )
 
 
 def _own_questions(sections: Sections) -> list[Block]:

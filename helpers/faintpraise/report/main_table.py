@@ -59,6 +59,8 @@ def _note(results: Results) -> str:
         "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
         "writers and places are listed only where they differ."
     )
+    if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
+        text += " A measure in percentage points is a share of comments, corrected by the coded sample."
     if has_rating(results):
         text += " A positive mismatch means that comments read worse than their ratings. Its SD is the ratings'."
     return text

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from faintpraise.analysis import checks
+from faintpraise.analysis import checks, codes
 from faintpraise.display.phrases import capital, count, listing, number, p_is
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
@@ -32,6 +32,7 @@ def results_paragraph(results: Results) -> str:
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
     said += _families(gaps, results)
+    said += [*codes.coded(results), *(wording.unconfirmed(gap) for gap in gaps if gap.unconfirmed)]
     found = [gap for gap in gaps if gap.state == FOUND]
     if challenged := [gap for gap in found if gap.tried]:
         which = "Each finding" if challenged == found else "Each finding that could be challenged"

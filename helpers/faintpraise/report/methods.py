@@ -46,6 +46,8 @@ REFERENCES = [
     "language understanding. NAACL.",
     "Hutto CJ, Gilbert E (2014). VADER: a parsimonious rule-based model for sentiment analysis of social "
     "media text. ICWSM.",
+    "Angelopoulos AN, Bates S, Fannjiang C, Jordan MI, Zrnic T (2023). Prediction-powered inference. Science "
+    "382:669-674.",
     "Krippendorff K (2011). Computing Krippendorff's alpha-reliability. University of Pennsylvania.",
 ]
 
