@@ -17,6 +17,7 @@ from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
 
 _SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns", "ignore")
+_READ_THEM = "Masking can miss a name: read the sheets before passing them on. Read them back with --annotations."
 _FLAGS = {"--" + option.name.replace("_", "-"): option for option in fields(Settings) if option.name != "data"}
 
 
@@ -75,9 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     check = command(_check)
     check.add_argument("--json", action="store_true", help="print the data object of results.json")
     check.add_argument("--write-config", nargs="?", const="study.toml", metavar="FILE", help="save the options as TOML")
-    command(_sheets).add_argument(
-        "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
-    )
+    sheets = command(_sheets)
+    sheets.add_argument("--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3")
+    sheets.add_argument("--measures", action="extend", nargs="+", metavar="NAME", help="code these, and not the rating")
+    sheets.add_argument("--size", type=int, metavar="N", help="how many comments to code (default 300)")
     command(_lab, study=False).add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
     command(_download, study=False).add_argument(
         "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
@@ -159,15 +161,19 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
 
 
 def _sheets(options: argparse.Namespace) -> None:
-    """Write blind rating sheets and a labelled guide for annotators."""
+    """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
     from faintpraise import annotations
     from faintpraise.reading.sample import require_rating
     from faintpraise.runs import prepare
 
+    if options.measures:
+        return _coding_sheets(options)
+    if options.size is not None:
+        raise InputError("--size is for coding sheets. Say what to code with --measures.")
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
     settings, out = steps.resolved(_settings(options)), Path(options.out)
-    require_rating(settings, "`faintpraise sheets`")
+    require_rating(settings, "`faintpraise sheets` without --measures")
     annotations.check_sheet_folder(out)
     sample = prepare.read(settings)
     count = annotations.write_sheets(
@@ -175,7 +181,33 @@ def _sheets(options: argparse.Namespace) -> None:
     )
     kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, a guide and instructions to {out}.")
-    print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
+    print(_READ_THEM)
+
+
+def _coding_sheets(options: argparse.Namespace) -> None:
+    """Without --out, only the plan."""
+    from faintpraise.annotations import check_sheet_folder
+    from faintpraise.coding import plan, sheets
+    from faintpraise.reading.summary import require_studiable
+    from faintpraise.runs import prepare
+
+    settings = steps.resolved(_settings(options))
+    measures, sample = sheets.chosen(options.measures, settings), prepare.read(settings)
+    require_studiable(sample, settings)
+    if options.size is not None and options.size < 2 * plan.FEWEST_CODED:
+        raise InputError(f"--size must be {2 * plan.FEWEST_CODED} or more, or no gap can be corrected.")
+    size = min(options.size or sheets.SIZE, len(sample.used))
+    print(plan.in_words(sample, len(measures), size))
+    if not options.out:
+        print("To write the sheets, add --out DIR.")
+        return
+    check_sheet_folder(out := Path(options.out))
+    sheet = (
+        sheets.draw(sample, settings.seed, size).to_frame().assign(comment=prepare.masked_comments(sample, settings))
+    )
+    sheets.write(sheet, measures, settings, out, options.annotators)
+    print(f"Wrote {options.annotators} sheets and a codebook to {out}. Keep the table as it is until they are back.")
+    print(_READ_THEM)
 
 
 def _lab(options: argparse.Namespace) -> int:

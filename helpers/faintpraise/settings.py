@@ -60,7 +60,7 @@ class Settings:
     predictions: str | None = _option(None, str, "COL", "held-out predictions made elsewhere, instead of a model")
     dictionary: str | None = _option(None, str, "FILE", "themes to use instead of the built-in ones")
     theme_columns: tuple[str, ...] = _option((), str, "COL", "LIWC output columns to use as themes")
-    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating sheets")
+    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating or coding sheets")
     seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
     out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
     ignore: tuple[str, ...] = _option((), str, "COL", "an unused column never to store or try as a covariate")

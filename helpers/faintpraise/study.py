@@ -11,6 +11,7 @@ import pandas as pd
 
 from faintpraise.analysis import measures, sample, sizes
 from faintpraise.annotations import read_annotations
+from faintpraise.coding import sheets, votes
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError, RunError
@@ -124,6 +125,14 @@ class Study:
         return read_annotations(self.sample, self.settings) if given else pd.DataFrame()
 
     @cached_property
+    def coding(self) -> pd.DataFrame:
+        """The coding sheets' codes: a row for each drawn comment, measure and coder."""
+        if self._unscored.coding is not None and "annotations" not in self.changes:
+            return self._unscored.coding
+        given = self.settings.demo or self.settings.annotations
+        return sheets.read(self.sample, self.settings) if given else votes.NO_CODING
+
+    @cached_property
     def scores(self) -> Scores:
         if self.exploring or "prediction" in self._unscored.rows:
             return self.run.fit(self._unscored)
@@ -137,7 +146,7 @@ class Study:
     @cached_property
     def measured(self) -> Dataset:
         """The dataset with its measures' scores. It has none under ngram, or if the text is not English."""
-        data = self.data
+        data = replace(self.data, coding=self.coding)
         if len(data.measures.columns) or self.settings.model == "ngram" or not data.english:
             return data
         try:
@@ -216,13 +225,16 @@ class Study:
         if self.step.number == 1:
             return {"rows": prepare.stored_rows(self.data)}, prepare.exclusions(self.sample)
         if self.step.number == 2:
-            return {"annotations": self.annotations}, {}
+            disputed = votes.disagreements(self.coding, self.table["masked"])
+            lists = {"disagreements": disputed} if len(self.coding) else {}
+            return {"annotations": self.annotations, "coding": self.coding}, lists
         if self.step.number == 3:
             stored = {"predictions": self.scored[["prediction"]]} if self.data.has_rating else {}
             return stored, {"predictions": prepare.owners_list(self.edited)}
         if self.step.number == "5b":
             scores = self.measured.commented.filter(regex="^measure:")
             frames = {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}
+            frames["coding"] = self.coding
             boxes = measures.box_columns(self.measured)
             return frames | ({"box_measures": self.measured.commented[boxes]} if boxes else {}), {}
         return {}, {}

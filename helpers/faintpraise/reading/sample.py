@@ -79,7 +79,7 @@ def load_sample(settings: Settings) -> Sample:
     absent = [f"--{name}" for name in ("text", "group") if not getattr(settings, name)]
     if absent:
         raise InputError(f"Say which columns to use with {', '.join(absent)}. `faintpraise check FILE` suggests them.")
-    for name in ("predictions", "annotations", "levels", "main_rating"):
+    for name in ("predictions", "levels", "main_rating"):
         if getattr(settings, name):
             require_rating(settings, f"--{name.replace('_', '-')}")
     assert settings.data

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import measures, options, themes
+from faintpraise.coding.votes import NO_CODING
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
 from faintpraise.gaps.catalogue import findings, gap_table
@@ -87,6 +88,8 @@ class Run:
             dictionary,
             sample.get("english", True),
         )
+        # Earlier releases stored their rating sheets, and had no others.
+        data = replace(data, coding=self.frames.get("coding", NO_CODING if "annotations" in self.frames else None))
         if "measures" in self.frames:
             taught = [name for name, one in self.results["measures"]["validity"].items() if one is None]
             data = with_box_scores(data.measured(self.frames["measures"], taught), self.frames.get("box_measures"))

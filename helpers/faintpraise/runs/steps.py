@@ -98,12 +98,13 @@ def locations(
     files = [inputs.get(path or "") for path in (settings.data, settings.roster)]
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
+    sheets = [inputs[path] for path in settings.annotations]
     own: dict[Number, object] = {
         1: [hashing.code_version("**/*"), reading, files, tag],
-        2: [inputs[path] for path in settings.annotations],
+        2: [sheets, inputs.get(settings.examples or ""), settings.model == "ngram"],
         3: [[getattr(settings, name) for name in _MODEL], weights],
         5: inputs.get(settings.dictionary or ""),
-        "5b": [inputs.get(settings.examples or ""), settings.model == "ngram"],
+        "5b": [inputs.get(settings.examples or ""), settings.model == "ngram", sheets],
     }
     keys: dict[Number, str] = {}
     for step in STEPS.values():
