@@ -4,7 +4,6 @@ from faintpraise.analysis import mismatch
 from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
 from faintpraise.display.phrases import capital, column_name, count, has_rating, listing
-from faintpraise.errors import command_line
 from faintpraise.gaps import wording
 from faintpraise.gaps.finding import Grave, Minor
 from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
@@ -98,18 +97,16 @@ def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
-    check = f"Have people code a sample (sheets {command_line(['--measures', gap.outcome])}). " if uncoded else ""
+    check = "Have people code a sample, to check the scores. " if uncoded else ""
     if not (cause := gap.cause):
         return check + gap.declared.advice
     if gap.state == ENTANGLED:
         return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
     if cause.column:
         return f"Ask why the groups differ in {cause.cause}. If that reflects how they are judged, the gap stands."
-    return (
-        f"{check}Ask why the comments differ in length."
-        if cause.held_equal
-        else "Review the busiest writer's comments."
-    )
+    if cause.held_equal:
+        return f"{check}Ask why the comments differ in length."
+    return "Review the busiest writer's comments."
 
 
 def _own_questions(sections: Sections) -> list[Block]:

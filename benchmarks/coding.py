@@ -1,6 +1,6 @@
 """Does the interval of a corrected gap cover the truth, and how much narrower is it than the coded comments' own?
 
-    python benchmarks/corrected.py [RUN] [--runs 400]
+    python benchmarks/coding.py [RUN] [--runs 400]
 
 Without RUN, comments and scores are simulated. RUN is a finished run of resident_feedback.csv, whose scores are kept:
 the study's own `suggestion` stands in for the coders, and the truth is the gap from all its labels.
