@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,15 @@ from statsmodels.sandbox.regression.gmm import IV2SLS
 from statsmodels.stats.multitest import multipletests
 
 from conftest import REFERENCE
-from faintpraise import InputError, compare, simulate
+from designs import ROLES, outcome_gap
+from faintpraise import Dataset, InputError, compare, simulate
+from faintpraise.analysis.themes import THEME
+from faintpraise.gaps.estimate import estimate
 from faintpraise.stats.answer import Bracket, Estimate
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Columns, Contrast, adjust
-from faintpraise.stats.outcomes import assessor_interactions, outcome_gap
-from faintpraise.stats.presence import presence_gaps, theme_gaps
+from faintpraise.stats.outcomes import assessor_interactions
+from faintpraise.stats.presence import presence_gaps
 
 NAMES = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject", "assessor": "assessor"}
 PAIR, COLUMNS = Contrast("group", 1, 0), Columns("rating", "subject", "assessor")
@@ -100,15 +104,20 @@ def others(table, name):
     return (means - means.groupby(table["group"]).transform("mean")).fillna(0) * k / (k + 2)
 
 
+def theme_gaps(table, themes, **roles):
+    data = Dataset.from_frame(table, **ROLES | roles)
+    return pd.DataFrame(estimate(data, [replace(THEME, values=lambda _: themes)])).set_index("theme")
+
+
 def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
     themes = simulate.themes(table)
-    found = theme_gaps(table, themes, [PAIR], COLUMNS).set_index("theme").loc["theme 12", "at_performance"]
+    found = theme_gaps(table, themes).loc["theme 12", "at_performance"]
     fit = smf.ols("age ~ group + rating + np.log(length) + I(np.log(length) ** 2) + C(assessor)", table).fit()
     x = pd.DataFrame(fit.model.exog, columns=fit.params.index)
     expected = IV2SLS(themes["theme 12"], x, x.assign(rating=others(table, "rating"))).fit()
     assert found["gap"] == pytest.approx(expected.params["group"])
     assert set(found) == {"gap", "se", "low", "high", "p", "p_holm"}
-    assert theme_gaps(table, themes, [PAIR], Columns())["at_performance"].isna().all()
+    assert theme_gaps(table, themes, subject=None, assessor=None)["at_performance"].isna().all()
 
 
 def test_the_answers_p_is_the_level_at_which_its_interval_meets_zero():
@@ -202,7 +211,7 @@ def test_other_gaps_agree_with_statsmodels(table):
     assert crossed["gap"] == ols("rating ~ prediction + group + group:assessor_group", "group:assessor_group")
     themes = simulate.themes(table)
     table["has"] = themes["theme 12"]
-    found = theme_gaps(table, themes, [PAIR], COLUMNS).set_index("theme").loc["theme 12"]
+    found = theme_gaps(table, themes).loc["theme 12"]
     assert found["gap"] == ols("has ~ group + rating + np.log(length) + I(np.log(length) ** 2)")
     assert found["odds_low"] < found["odds_ratio"] < found["odds_high"]
 
