@@ -50,7 +50,8 @@ def _models(data: Dataset, gaps: list[Gap]) -> Iterator[tuple[Dataset, Fitted, l
         elif states.differs(gap) and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
             scope, values = behind
             held = scope.held(gap.declared) if gap.entry.get("adjusted", True) else ()  # As it was reported.
-            shared.setdefault((scope.data, gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
+            own = scope.data if gap.kind == "decisions" else data  # A decision has a row for each person.
+            shared.setdefault((own, gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
     for (own, pair, held, _), columns in shared.items():
         yield own, Fitted(pair, pd.concat(columns.values(), axis=1), held), list(columns)
 

@@ -64,22 +64,21 @@ def _compared(
 ) -> tuple[pd.DataFrame, Results]:
     """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
     writer = rows["assessor"].where(is_known(rows["assessor"]))
-    writers = values.groupby(writer).agg(comments="size", habit="mean").assign(stands_out=0)
-    # Someone who writes twice as much has twice the gap in words for the same slant, and likewise in advice.
-    writers["habit"] = (writers["habit"] + 1e-9) / (values.mean() + 1e-9) if answer is None else 1
+    writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
     if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
-    shared, left = unshared(design, values / writer.map(writers["habit"]).fillna(1), writer, rows["rating"].fillna(0))
+    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), by_habit=answer is None)
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
-    (own, numbers), shared = found, shared if answer is None else answer
-    gaps = own["gap"] + shared
+    own, numbers = found
+    gaps = own["gap"] + (shared[own.index] if answer is None else answer)
+    shared = shared.mean() if answer is None else answer
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
     told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * shared > shared**2 / 2}
-    return writers.join(ends.mul(writers["habit"], axis=0)), numbers | told
+    return writers.join(ends), numbers | told
 
 
 def statement(gap: Gap, size: str) -> str:

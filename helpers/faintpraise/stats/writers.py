@@ -15,14 +15,22 @@ _DEALS, _AT_ONCE = 1000, 100
 _FEWEST_BEYOND = 10  # With fewer deals beyond the real one, a fitted curve gives p better than counting does.
 
 
-def unshared(design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series) -> tuple[float, pd.DataFrame]:
-    """The gap that all share, and the values without that, the covariates and each writer's own slope on the rating."""
-    terms, y = design.centre(np.column_stack([design.g, design.covariates, rating])), design.centre(values.to_numpy())
+def unshared(
+    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, by_habit: bool
+) -> tuple[pd.Series, pd.DataFrame]:
+    """The gap that all writers share, and the values without it, the covariates and each one's slope on the rating.
+
+    With `by_habit` it follows a writer's own mean: one who writes twice as much may have twice the gap in words.
+    """
+    habit = (values.groupby(writer).transform("mean") - values.mean()).fillna(0) * by_habit
+    terms = design.centre(np.column_stack([design.g, design.g * habit, design.covariates, rating]))
+    y = design.centre(values.to_numpy())
     coefficients = np.linalg.lstsq(terms, y)[0]
     left, rating = y - terms @ coefficients, rating - rating.groupby(writer).transform("mean")
     products, squares = ((rating * other).groupby(writer).transform("sum") for other in (left, rating))
     left = left - rating * products / (squares + 1e-9)
-    return coefficients[0], pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
+    shared = coefficients[0] + coefficients[1] * habit.groupby(writer).first()
+    return shared, pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
 
 
 def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float]] | None:
