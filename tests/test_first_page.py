@@ -68,7 +68,7 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     ],
 )
 def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
-    table = study()
+    table = study(1)
     results, answer, (first,) = page_of(table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles)
     assert answer.startswith(f"{opening} about F are shorter than those about M.")
     assert doubt in answer

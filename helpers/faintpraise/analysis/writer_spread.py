@@ -18,7 +18,7 @@ from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import audit
-from faintpraise.stats.contrasts import Contrast, testable
+from faintpraise.stats.contrasts import Contrast, covariate_matrix, testable
 from faintpraise.stats.writers import spread, unshared
 
 COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
@@ -68,16 +68,18 @@ def _compared(
     design = pair.design(rows, data.columns)
     if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
-    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), by_habit=answer is None)
+    # A gap may follow a --by level. In words, it may follow how much a writer writes, and likewise in advice.
+    follows = rows.filter(regex="^by:").assign(habit=values.groupby(writer).transform("mean") if answer is None else 0)
+    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), covariate_matrix(follows))
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
     own, numbers = found
-    gaps = own["gap"] + (shared[own.index] if answer is None else answer)
-    shared = shared.mean() if answer is None else answer
+    whole = shared.mean() if answer is None else answer
+    gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
-    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * shared > shared**2 / 2}
+    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * whole > whole**2 / 2}
     return writers.join(ends), numbers | told
 
 

@@ -16,20 +16,20 @@ _FEWEST_BEYOND = 10  # With fewer deals beyond the real one, a fitted curve give
 
 
 def unshared(
-    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, by_habit: bool
+    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, follows: np.ndarray
 ) -> tuple[pd.Series, pd.DataFrame]:
-    """The gap that all writers share, and the values without it, the covariates and each one's slope on the rating.
+    """The gap that writers share at each row, which may vary with the columns of `follows`.
 
-    With `by_habit` it follows a writer's own mean: one who writes twice as much may have twice the gap in words.
+    Then the values without it, the covariates, and each writer's own slope on the rating.
     """
-    habit = (values.groupby(writer).transform("mean") - values.mean()).fillna(0) * by_habit
-    terms = design.centre(np.column_stack([design.g, design.g * habit, design.covariates, rating]))
+    varying = np.column_stack([np.ones(len(values)), follows])
+    terms = design.centre(np.column_stack([design.g[:, None] * varying, follows, design.covariates, rating]))
     y = design.centre(values.to_numpy())
     coefficients = np.linalg.lstsq(terms, y)[0]
     left, rating = y - terms @ coefficients, rating - rating.groupby(writer).transform("mean")
     products, squares = ((rating * other).groupby(writer).transform("sum") for other in (left, rating))
     left = left - rating * products / (squares + 1e-9)
-    shared = coefficients[0] + coefficients[1] * habit.groupby(writer).first()
+    shared = pd.Series(varying @ coefficients[: varying.shape[1]], values.index)
     return shared, pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
 
 
