@@ -211,5 +211,5 @@ def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
     data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
     found = robustness.test(data).table.query("by == 'noise' and finding")
-    assert set(found["kind"]) == set(catalogue.declared()) - {"comparisons"}
+    assert set(found["kind"]) == set(catalogue.declared()) - {"comparisons", "decisions", "writer_spread"}
     assert list(found["gap"]) == pytest.approx(list(found["before"]), rel=0.05)

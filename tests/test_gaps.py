@@ -81,9 +81,7 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     noise = np.random.default_rng(1).normal(0, 0.1, (2, len(table)))
     table["measure:suggestion"] = np.log(table["length"]) / 6 + noise[0]
     table["measure:criticism"] = table["measure:agency"] = 0.1 * table["group"] + noise[1]
-    gaps = (
-        faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).query("kind != 'writer_spread'").set_index("outcome")
-    )
+    gaps = faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).set_index("outcome")
     assert list(gaps.loc["suggestion", ["state", "cause"]]) == ["explained", "length"]
     assert list(gaps["state"][["mismatch", "length", "criticism", "agency"]]) == [
         "none_shown",
@@ -107,7 +105,9 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
     roles = {"text": ["good", "bad"], "code": "flag", "by": "site", "assessor_group": "assessor_group"}
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles)
     results = merged(analysed(data), theme_shares.test(data).to_dict())
-    gaps = catalogue.gap_table(results).query("kind != 'comparisons' and outcome not in ['rating', 'mismatch']")
+    gaps = catalogue.gap_table(results).query(
+        "kind != 'comparisons' and outcome not in ['rating', 'mismatch', 'spread of mismatch']"
+    )
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
     kinds = {"outcomes", "ratings", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
     kinds.add("writer_spread")

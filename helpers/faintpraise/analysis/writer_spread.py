@@ -39,7 +39,8 @@ def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
         for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
             about = pair.labels() | {"outcome": outcome}
             writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
-            entries.append(about | {"where": "between writers"} | dict.fromkeys(_NUMBERS) | numbers)
+            named = {"name": f"spread of {outcome}", "where": "between writers"}
+            entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
             lists.append(writers.assign(**about).reset_index())
     correct(entries)
     return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
@@ -92,7 +93,7 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     """For the first finding in which writers could be compared."""
     found = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
     for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
-        if whole := found.get((gap.pair, gap.outcome)):
+        if whole := found.get((gap.pair, gap.entry["outcome"])):
             if gap.state == FOUND and gap.entry["most_show_it"]:
                 said = "Not only: most show it, so guide them all."
             elif gap.state == FOUND:
@@ -137,6 +138,7 @@ MISMATCH = Outcome(
     main=False,
     over="each writer",
     question="writer spread",
+    key="name",
     says=statement,
 )
 ANALYSIS = Analysis(
