@@ -54,8 +54,8 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
 def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
     page = repr(document.first_page(results))
-    assert "No difference is shown in how 1 and 0 are written about, except what “site” can explain." in page
-    assert "But with “site” held equal, the gap is" in page
+    assert "than those about 0, but “site” can explain most of that. That is no proof of fairness" in page
+    assert "But with “site” held equal, it falls to" in page
     assert "Likewise: length (shorter)." in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
     assert manuscript.results_paragraph(results).count("with “site” held equal)") == 2
@@ -66,9 +66,9 @@ def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
 def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try():
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     page = page_of(Dataset.from_frame(table, **ROLES))
-    assert "a whole point worse. It keeps over half its size without the busiest assessor." in page
+    assert "a whole point lower. Most of it remains without the busiest writer." in page
     results = analysed(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
-    assert "a whole point worse. No other explanation was tried." in repr(document.first_page(results))
+    assert "a whole point lower. No other explanation was tried." in repr(document.first_page(results))
     assert robustness.summary(results)[0].startswith("The table has no other column to try.")
 
 
@@ -91,8 +91,8 @@ def test_a_confounder_too_strong_to_estimate_is_entangled_and_never_counted_as_p
 def test_a_column_that_the_assessor_effects_absorb_is_not_counted_as_tried():
     table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
     results = analysed(Dataset.from_frame(table.assign(site=table["assessor"] % 3, ward=table.index % 2), **ROLES))
-    assert "its size with “ward” held equal" in repr(document.first_page(results)).replace(
-        "without the busiest assessor and ", ""
+    assert "remains with “ward” held equal" in repr(document.first_page(results)).replace(
+        "without the busiest writer and ", ""
     )
     assert "site" not in repr(document.first_page(results)) + repr(main_table.sensitivity(results))
     assert "held “site” equal already" in " ".join(robustness.summary(results))
@@ -154,7 +154,7 @@ def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypat
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     page = page_text(tmp_path / "run", first=True)
     assert "Explained. Length. Comments about F are shorter: 25.5 against 40.9 for M, a gap of 15.3 words" in page
-    assert "But with “site” held equal, the gap is 2.4." in page
+    assert "But with “site” held equal, it falls to 2.4." in page
     page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
     assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0

@@ -82,7 +82,7 @@ def test_the_mismatch_shows_typical_comments_at_one_rating_and_both_extremes(stu
     shown, residual = excerpts(page, "Mismatch"), rows["rating"] - rows["prediction"]
     assert set(rows["rating"][shown.query("kind == 'Typical'")["row"]]) == set(rows["rating"].mode())
     for level, own in shown.groupby("group"):
-        worst, best = (own[own["kind"].str.contains(end)].iloc[0] for end in ("worse", "better"))
+        worst, best = (own[own["kind"].str.contains(end)].iloc[0] for end in ("negative", "positive"))
         theirs = residual[rows["group"] == level]
         assert (worst["row"], best["row"]) == (theirs.idxmax(), theirs.idxmin())
         assert ("sloppy" in worst["marks"], "tidy" in best["marks"]) == (True, True)

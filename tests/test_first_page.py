@@ -44,9 +44,11 @@ def penalised():
 def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_and_a_next_step(penalised):
     results, answer, (first,) = penalised
     stored = results["audit"]["comparisons"][0]["answer"]
-    assert answer.startswith("Yes: at the same rating, comments about F read worse than those about M. Chance is")
+    assert answer.startswith(
+        "Yes: at the same rating, comments about F sound more negative than those about M. Chance is"
+    )
     assert re.findall(r"\d\.\d+", first.text) == [f"{stored[key]:.2f}" for key in ("gap", "low", "high")]
-    assert first.text.endswith("a whole point worse. It keeps over half its size without the busiest assessor.")
+    assert first.text.endswith("a whole point lower. Most of it remains without the busiest writer.")
     assert (first.tag, first.advice.startswith("Have a panel compare")) == ("Found.", True)
     assert document.headline(results) == [answer, repr(first)]
 
@@ -55,15 +57,15 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     results, answer, statements = page_of(study().assign(subject=range(1200)))
     stored = results["audit"]["comparisons"][0]["answer"]
     assert answer.startswith("No difference is shown in how F and M are written about. That is no proof of fairness")
-    assert f"from {-stored['low']:.2f} points better to {stored['high']:.2f} points worse" in answer
+    assert f"up to {stored['high']:.2f} rating points more negative, or up to {-stored['low']:.2f} rating" in answer
     assert statements == []
-    assert "keeps over half" not in repr(document.first_page(results))
+    assert "remains" not in repr(document.first_page(results))
 
 
 @pytest.mark.parametrize(
     ("roles", "opening", "doubt"),
     [
-        ({}, "In part: at the same rating, comments", "not shown to read worse"),
+        ({}, "In part: at the same rating, comments", "not shown to sound more negative"),
         ({"rating": None}, "Yes: comments", "deserved"),
     ],
 )
@@ -141,9 +143,9 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
 @pytest.mark.parametrize(
     ("scale", "size", "said"),
     [
-        ((1, 5, 1), 0.2, "as if 1 in 5 comments read a whole point worse"),
-        ((1, 5, 1), -0.7, "as if 7 in 10 comments read a whole point better"),
-        ((0, 100, 20), 1.57, "as if 1 in 13 comments read 20 points worse"),
+        ((1, 5, 1), 0.2, "as if 1 in 5 comments were written for a rating a whole point lower"),
+        ((1, 5, 1), -0.7, "as if 7 in 10 comments were written for a rating a whole point higher"),
+        ((0, 100, 20), 1.57, "as if 1 in 13 comments were written for a rating 20 points lower"),
         ((1, 5, 1), 1.2, "30% of the whole scale"),
     ],
 )

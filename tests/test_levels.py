@@ -49,11 +49,11 @@ def test_a_site_with_its_own_people_gets_the_answer_that_it_would_get_alone():
 
 def test_a_penalty_is_found_and_located():
     late = by.test(Dataset.from_frame(study(0, YEARS, penalty=[0, 0, 0.7, 0.7]), **ROLES, by="level"))
-    assert "read worse from 2023 on than before" in repr(late)
+    assert "sound more negative from 2023 on than before" in repr(late)
     assert entries(late)["mismatch"]["trend"]["low"] > 0
     one = by.test(Dataset.from_frame(study(0, SITES, "assessor", penalty=[0, 0.7, 0]), **ROLES, by="level"))
     assert [place["level"] for place in entries(one)["mismatch"]["stands_out"]] == ["B"]
-    assert "read worse for B than for the rest" in repr(one)
+    assert "sound more negative for B than for the rest" in repr(one)
 
 
 def test_significant_in_one_level_and_not_in_another_is_no_difference():
@@ -135,7 +135,7 @@ def test_a_theme_that_follows_the_site_is_the_papers_finding_and_not_ours():
     data = with_writers(frame, text="text", adjust="site")
     assert any(one["p_holm"] < 0.05 for one in theme_shares.test(data).to_dict()["paper"]["assessor_themes"])
     assert repr(writers.test(data)).startswith("No gap is shown in")
-    assert "writers use “Social" in repr(writers.test(with_writers(frame, text="text")))
+    assert "writers are M use “Social" in repr(writers.test(with_writers(frame, text="text")))
 
 
 def test_four_writers_are_not_a_group():

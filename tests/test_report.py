@@ -70,8 +70,14 @@ def results(marked):
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        ((0.2, 0.1, 0.4, 0.01, 0.01), "read worse than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
-        ((-0.2, -0.4, -0.1, 0.01, 0.01), "read better than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
+        (
+            (0.2, 0.1, 0.4, 0.01, 0.01),
+            "sound more negative than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
+        ),
+        (
+            (-0.2, -0.4, -0.1, 0.01, 0.01),
+            "sound more positive than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
+        ),
         ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points better (0.30 better to 0.10 worse)."),
         ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points worse (0.10 to 0.30). Among so many tests, that can be"),
     ],

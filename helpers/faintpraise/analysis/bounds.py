@@ -69,7 +69,7 @@ def _ends(bound: Results) -> tuple[float | None, float, float]:
 
 
 def chart(results: Results) -> list[Chart]:
-    axis, panels = f"Gap (rating points)\n← comments read better{GAP}comments read worse →", []
+    axis, panels = f"Gap (rating points)\n← sound more positive{GAP}sound more negative →", []
     for one in sorted(_tested(results), key=lambda one: one["p"])[:_MOST_DRAWN]:
         panels.append(
             Panel([Dot(bound["estimate"], *_ends(bound)) for bound in estimates(one)], axis, versus(one, results))

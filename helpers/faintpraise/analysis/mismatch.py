@@ -97,7 +97,7 @@ def cautions(results: Results) -> list[str]:
     if apart and results["sample"]["assessors"]:
         found.append(Grave(f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."))
     if any(answer(one)["basis"] == "rows" and one["envelope"] for one in results["audit"]["comparisons"]):
-        found.append("Without several evaluations of each person, harsher words about a lower-rated group can hide.")
+        found.append("With one evaluation of each person, or no ids, only a fairly large mismatch can show.")
     return found
 
 
@@ -142,8 +142,8 @@ MISMATCH = Outcome(  # It has an estimator of its own, also for --by.
     lambda data: data.predicted["residual"],
     RATING_POINTS,
     label="mismatch with the rating",
-    claim="read {way}",
-    ways=("worse", "better"),
+    claim="sound {way}",
+    ways=("more negative", "more positive"),
     advice="Have a panel compare both groups' comments at equal ratings, and review the guidance to writers.",
     meaning="The rating, less the rating that the comment sounds like. Marked words pull the two apart.",
     marks=_pulling_words,

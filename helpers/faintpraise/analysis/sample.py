@@ -158,7 +158,9 @@ def cautions(results: Results) -> list[str]:
     if (sample.get("rating_scale") or {}).get("ceiling"):
         found.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
     if sample["subjects"] is None:
-        found.append(Grave("The people evaluated have no ids. If they repeat, every range here is too narrow."))
+        found.append(
+            Grave("We cannot tell if the same people recur. If they do, every result is less sure than shown.")
+        )
     if sample["assessors"] is None:
         found.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)

@@ -100,7 +100,7 @@ def _with_digits(unit: Unit, entry: Results, results: Results) -> Unit:
 def _challenge(entry: Results) -> Challenge:
     numbers = {key: entry[key] for key in ("before", *_NUMBERS)}
     if entry["by"] is None:
-        return Challenge("the busiest assessor", **numbers, held_equal=False)
+        return Challenge("the busiest writer", **numbers, held_equal=False)
     return Challenge(column_name(entry["by"]), **numbers, column=entry["by"], absorbed=entry.get("absorbed", False))
 
 

@@ -31,13 +31,15 @@ _JARGON = {  # In the reasons for which a comparison has no answer.
 
 def result(gap: Gap) -> str:
     """Its state, for a table or a key. Without the page's correction, nothing is called found or chance."""
+    if gap.state == NONE_SHOWN and below(gap.p):
+        return "Too faint to trust"  # Its range misses zero, but so many were tested that some would.
     return "Differs" if gap.state in (FOUND, LEAD) and gap.p_page is None else RESULTS[gap.state]
 
 
 def subject(gap: Gap) -> str:
     if not gap.declared.of_comments:
         return str(gap.pair.group)
-    return f"comments by {gap.pair.group} writers" if gap.of_writers else f"comments about {gap.pair.group}"
+    return f"comments whose writers are {gap.pair.group}" if gap.of_writers else f"comments about {gap.pair.group}"
 
 
 def way(gap: Gap, value: float | None) -> str:
@@ -45,17 +47,17 @@ def way(gap: Gap, value: float | None) -> str:
 
 
 def predicate(gap: Gap) -> str:
-    """Such as "hold less advice"."""
+    """Such as "give less advice"."""
     said = gap.declared.claim.format(name=gap.outcome, way=way(gap, gap.gap))
     return f"{said} in “{gap.box}”" if gap.box else said
 
 
-def claim(gap: Gap) -> str:
-    """Which way it lies, as a sentence without its full stop."""
-    if gap.where:
-        return f"Set against {gap.pair.reference}, {subject(gap)} {predicate(gap)} {gap.where}"
+def claim(gap: Gap, opening: bool = True) -> str:
+    """Which way it lies, without a full stop. A group's own name is never given a capital."""
     said = f"{subject(gap)} {predicate(gap)}"
-    return capital(said) if gap.declared.of_comments else said
+    if gap.where:
+        said = f"set against {gap.pair.reference}, {said} {gap.where}"
+    return capital(said) if opening and (gap.declared.of_comments or gap.where) else said
 
 
 def sized(gap: Gap) -> str:
@@ -89,7 +91,7 @@ def statement(gap: Gap, results: Results) -> str:
         text = f"{claim(gap)}{'' if gap.where else f' than for {reference}'}, by {size}."
     if (cause := gap.cause) and cause.gap is not None:
         turned = ", the other way" if cause.gap * cause.before < 0 else ""
-        return f"{text} But {cause.how}, the gap is {unit.amount(cause.gap)}{turned}."
+        return f"{text} But {cause.how}, it falls to {unit.amount(cause.gap)} {unit.name}{turned}."
     if gap.state == ENTANGLED:
         columns = listing([challenge.cause for challenge in gap.entangled_with], 3)
         return f"{text} But the groups can hardly be told apart from {columns}, so either could be the cause."
@@ -141,7 +143,7 @@ def felt(size: float, results: Results) -> str:
     if share > 0.9:
         return f"{percent(abs(size) / (scale['high'] - scale['low']))} of the whole scale"
     some = f"{round(10 * share)} in 10" if share > 0.55 else f"1 in {round(1 / share)}"
-    return f"as if {some} comments read {grade} {'worse' if size > 0 else 'better'}"
+    return f"as if {some} comments were written for a rating {grade} {'lower' if size > 0 else 'higher'}"
 
 
 def labels(gaps: Sequence[Gap]) -> list[str]:

@@ -33,8 +33,9 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
     pairs = list(dict.fromkeys(gap.pair for gap in tested))
     who = f"{pairs[0].group} and {pairs[0].reference}" if len(pairs) == 1 else "the groups"
     opening = f"No difference is shown in how {who} are written about"
-    if causes := list(dict.fromkeys(gap.cause.cause for gap in told if gap.cause)):
-        opening += f", except what {listing(causes, 2)} can explain"
+    if told:
+        causes = list(dict.fromkeys(gap.cause.cause for gap in told if gap.cause))
+        opening = f"Not clearly: {_found(told, results)}, but {listing(causes, 2)} can explain most of that"
     elif any(gap.state == FOUND and gap.where and gap.declared.of_comments for gap in gaps):
         opening += " overall, though the gap is not the same everywhere"
     return f"{opening}. {_missed(mismatches, results)}"
@@ -57,7 +58,7 @@ def _why_untested(gaps: Sequence[Gap], mismatches: list[Gap], results: Results) 
 
 
 def _found(gaps: list[Gap], results: Results) -> str:
-    """'at the same rating, comments about F read worse and hold less advice than those about M'."""
+    """'at the same rating, comments about F are shorter and give less advice than those about M'."""
     first = gaps[0]
     own = [gap for gap in gaps if gap.pair == first.pair]
     at_rating = [gap for gap in own if wording.at_the_same_rating(gap, results)]
@@ -74,7 +75,7 @@ def _overall(mismatches: list[Gap], results: Results) -> str:
     if passing := [gap for gap in mismatches if gap.cause]:
         assert passing[0].cause
         return f"They also {wording.predicate(passing[0])} overall, but {passing[0].cause.cause} could be the cause."
-    return "Overall they are not shown to read worse or better, though a small gap could have been missed."
+    return "Overall they are not shown to sound more negative or positive, though a small gap could have been missed."
 
 
 def _missed(mismatches: list[Gap], results: Results) -> str:
@@ -87,5 +88,5 @@ def _missed(mismatches: list[Gap], results: Results) -> str:
     if not ranges:
         return "That is no proof of fairness, since small gaps can be missed."
     gap = max(ranges, key=lambda pair: pair[0])[1]
-    low, high = (f"{gap.unit.amount(end or 0)} points {wording.way(gap, end)}" for end in (gap.low, gap.high))
-    return f"That is no proof of fairness: for their ratings, {wording.subject(gap)} could read from {low} to {high}."
+    low, high = (f"{gap.unit.amount(end or 0)} rating points {wording.way(gap, end)}" for end in (gap.low, gap.high))
+    return f"That is no proof of fairness: {wording.subject(gap)} could still sound up to {high}, or up to {low}."

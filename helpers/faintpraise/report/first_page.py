@@ -49,17 +49,16 @@ def findings(sections: Sections) -> list[Text]:
     said = [_statement(some, sections, common) for some in told]
     if common:
         which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
-        said.append(Text(f"{which} keeps over half its size {listing(common, 4)}.", link=Link("table-3", "Table 3")))
+        said.append(Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3")))
     if untold := len(selection.statements(sections.gaps)) - len(told):
         said.append(
             Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
         )
     doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
     said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
-    leads, more = selection.leads(sections.gaps)
-    if leads:
-        claims = [wording.claim(gap) for gap in leads] + ([f"The evidence has {more} more"] if more else [])
-        said.append(Text(f"{'. '.join(claims)}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
+    if leads := selection.leads(sections.gaps):
+        claims = "; ".join(wording.claim(gap, opening=False) for gap in leads)
+        said.append(Text(f"Perhaps {claims}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
     return said
 
 
@@ -69,7 +68,7 @@ def _statement(some: list[Gap], sections: Sections, common: list[str]) -> Text:
     if gap.state == FOUND:
         said += [_what_was_tried(gap, common), wording.reservation(gap, sections.results), _uneven(gap, sections)]
     if others:
-        said.append(f"Likewise: {listing([f'{one.name} ({wording.way(one, one.gap)})' for one in others], _ALSO)}.")
+        said.append(f"Also, {listing([wording.claim(other, opening=False) for other in others], _ALSO)}.")
     text = " ".join(filter(None, said))
     link = sections.link_to(gap)
     return Text(text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link)
@@ -83,7 +82,7 @@ def _what_was_tried(gap: Gap, common: list[str]) -> str:
     assert strongest.gap is not None and strongest.low is not None and strongest.high is not None
     if strongest.gap / strongest.before <= 0.75 and strongest.low * strongest.high <= 0:
         return f"{capital(strongest.how)} it falls to {gap.unit.amount(strongest.gap)}, and is no longer clear."
-    return f"It keeps over half its size {listing(own, 3)}." if own else ""
+    return f"Most of it remains {listing(own, 3)}." if own else ""
 
 
 def _uneven(gap: Gap, sections: Sections) -> str:
@@ -103,7 +102,7 @@ def _next_step(gap: Gap) -> str:
     if gap.state == ENTANGLED:
         return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
     if cause.column:
-        return f"Ask why the groups differ in {cause.cause}. If that reflects how they are judged, the gap stands."
+        return f"Ask why the groups differ in {cause.cause}. If that is itself unfair, so is this gap."
     if cause.held_equal:
         return f"{check}Ask why the comments differ in length."
     return "Review the busiest writer's comments."
@@ -132,11 +131,13 @@ def _the_rest(sections: Sections) -> list[Text]:
             untested.setdefault(why, []).append(name)
         elif finding.gaps and not finding.tested and not lacking and analysis.name != "copies":
             untested.setdefault("too few people", []).append(name)
+        elif analysis.first_page(sections.gaps, sections.results):
+            pass  # It has had its own line.
         elif analysis.name == "words" or (finding.tested and not any(gap.is_main for gap in finding.gaps)):
             quiet += [] if any(gap.passes or gap.state == LEAD for gap in finding.gaps) else [name]
         for gap in lacking:
             untested.setdefault(wording.why_untested(gap), []).append(f"the mismatch for {gap.pair.group}")
-    said = [Text(f"{'; '.join(quiet)}.", "No gap is shown either in:")] if quiet else []
+    said = [Text(f"We also compared {listing(quiet, 10)}, and no gap is shown.")] if quiet else []
     if untested:
         parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
         said.append(Text(f"{'; '.join(parts)}.", "Not tested:"))
@@ -177,6 +178,9 @@ def _compared(results: Results) -> str:
         parts.append(f"{listing(others, 8)} with {reference} ({column_name(column)})")
     if len(sample["references"]) > len(parts):
         parts.append("their combinations")
-    held = ["the writer"] if any(one["assessor_effects"] for one in mismatch.designs(results)) else []
-    held += map(column_name, sample["covariates"])
-    return f"We compare {listing(parts)}{f', holding {listing(held, 20)} equal' if held else ''}."
+    text = f"We compare {listing(parts)}"
+    if any(design["assessor_effects"] for design in mismatch.designs(results)):
+        text += ", writer by writer"
+    if sample["covariates"]:
+        text += f", holding {listing(list(map(column_name, sample['covariates'])), 20)} equal"
+    return f"{text}."

@@ -21,7 +21,7 @@ _MOST_ROWS = 60
 def reported(results: Results) -> list[Gap]:
     """The main outcomes whatever their result, and every other gap that differs. Of words, only those of page one."""
     gaps = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
-    named = [*selection.leads(gaps)[0], *by.followed(gaps)]
+    named = [*selection.leads(gaps), *by.followed(gaps)]
     gaps = [gap for gap in gaps if gap.kind != "words" or (gap.passes and gap.state in DIFFERING) or gap in named]
     return [gap for gap in gaps if gap.is_main or gap.state != NONE_SHOWN or gap in named]
 
@@ -64,7 +64,9 @@ def _note(results: Results) -> str:
     if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
         text += " A measure in percentage points is a share of comments, corrected by the coded sample."
     if has_rating(results):
-        text += " A positive mismatch means that comments read worse than their ratings. Its SD is the ratings'."
+        text += (
+            " A positive mismatch means that comments sound more negative than their ratings. Its SD is the ratings'."
+        )
     return text
 
 

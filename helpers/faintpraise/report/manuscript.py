@@ -27,7 +27,7 @@ def results_paragraph(results: Results) -> str:
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
-    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps)[0], *by.followed(gaps)]
+    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps), *by.followed(gaps)]
     quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
@@ -78,7 +78,7 @@ def _numbers(gap: Gap) -> str:
     parts.append("unadjusted" if gap.low is None else f"95% CI {unit.signed(gap.low)} to {unit.signed(gap.high)}")
     text = ", ".join([*parts, p_is(gap.p_question)])
     if gap.is_answer:
-        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; positive reads worse"
+        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; above zero is more negative"
     if cause := gap.cause:
         text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
     return text

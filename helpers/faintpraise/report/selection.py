@@ -24,11 +24,10 @@ def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
     return statements(gaps)[:_MOST_STATEMENTS]
 
 
-def leads(gaps: Sequence[Gap]) -> tuple[list[Gap], int]:
-    """The clearest, and how many more there are."""
+def leads(gaps: Sequence[Gap]) -> list[Gap]:
+    """The clearest. Table 2 has the others."""
     differing = sorted((gap for gap in gaps if gap.state in (FOUND, LEAD) and gap.declared.on_first_page), key=_urgency)
-    every = [gap for gap in _news(differing) if gap.state == LEAD]
-    return every[:_MOST_LEADS], max(0, len(every) - _MOST_LEADS)
+    return [gap for gap in _news(differing) if gap.state == LEAD][:_MOST_LEADS]
 
 
 def pictured(gaps: Sequence[Gap]) -> list[Gap]:
