@@ -19,10 +19,8 @@ _WORDS_A_SECOND, _SECONDS_A_CODE = 3, 5
 def comments_needed(gap: float, sizes: pd.Series, errors: float) -> int | None:
     """`sizes` counts each group's comments, the largest first. None where coding them all would not do."""
     allowed = (gap / errors) ** 2 / (_VARIANCE * (1 / sizes.iloc[:2]).sum())
-    if allowed < 1:
-        return None
     share = max((1 - _R_SQUARED) / (allowed - _R_SQUARED), FEWEST_CODED / sizes.iloc[:2].min())
-    return math.ceil(share * sizes.sum()) if share <= 1 else None
+    return math.ceil(share * sizes.sum()) if allowed >= 1 >= share else None
 
 
 def in_words(sample: Sample, measures: int, size: int) -> str:

@@ -4,10 +4,8 @@ import pandas as pd
 
 from faintpraise.privacy import enough
 
-COLUMNS = ["row", "item", "measure", "coder", "code"]
-NO_CODING = pd.DataFrame(columns=COLUMNS)
+NO_CODING = pd.DataFrame(columns=["row", "item", "measure", "coder", "code"])
 SETTLED = 0  # The `coder` of a code that was agreed afterwards. It overrules the others, and is no part of alpha.
-DISPUTED = "disputed"  # The column that marks a sheet of such codes.
 UNEVEN = "The skipped comments fall mostly on one group, which can bias the corrected gap. Have them coded."
 
 
@@ -39,10 +37,8 @@ def skips_are_uneven(code: pd.Series, rows: pd.DataFrame, groups: list[str]) -> 
 
 def disagreements(coding: pd.DataFrame, masked: pd.Series) -> pd.DataFrame:
     """A sheet of the comments on which coders differ, with a blank column per measure in which to settle them."""
-    votes = coding[coding["coder"] != SETTLED].dropna(subset="code")
-    votes = votes[votes.groupby(["row", "measure"])["code"].transform("nunique") > 1]
-    rows = []
-    for row, own in votes.groupby("row", sort=False):
-        said = "; ".join(f"{vote.measure}: coder {vote.coder} gave {vote.code:.0f}" for vote in own.itertuples())
-        rows.append([own["item"].iloc[0], masked[row], said])
-    return pd.DataFrame(rows, columns=["item", "comment", DISPUTED]).assign(**dict.fromkeys(coding["measure"], ""))
+    votes = coding[coding["coder"] != SETTLED].groupby(["row", "item", "measure"], as_index=False)["code"]
+    split = votes.agg(yes="sum", given="count").query("0 < yes < given")
+    said = [f"{one.measure}: {one.yes:.0f} of {one.given} said yes" for one in split.itertuples()]
+    sheet = split.assign(comment=split["row"].map(masked), disputed=said).groupby(["item", "comment"], as_index=False)
+    return sheet["disputed"].agg("; ".join).assign(**dict.fromkeys(coding["measure"], ""))

@@ -12,16 +12,9 @@ CODED = 400  # Of the demo's comments.
 
 def codes(truth: pd.Series, measure: str, coders: int = 3, slips: float = 0.04, seed: int = 0) -> pd.DataFrame:
     """Each coder's code for each of these rows, in the form that `Dataset.coding` holds."""
-    slipped = np.random.default_rng([seed, 5]).random((len(truth), coders)) < slips
-    given = pd.DataFrame(
-        truth.to_numpy(bool)[:, None] ^ slipped, truth.index.rename("row"), range(1, coders + 1), float
-    )
-    return (
-        given.reset_index()
-        .melt("row", var_name="coder", value_name="code")
-        .astype({"coder": int})
-        .assign(measure=measure)
-    )
+    slipped = np.random.default_rng([seed, 5]).random(len(truth) * coders) < slips
+    who = pd.MultiIndex.from_product([truth.index, range(1, coders + 1)], names=["row", "coder"])
+    return who.to_frame(index=False).assign(measure=measure, code=1.0 * (truth.to_numpy(bool).repeat(coders) ^ slipped))
 
 
 def advice_codes(comments: pd.Series) -> pd.DataFrame:
