@@ -10,6 +10,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ from faintpraise.simulate import coders
 from faintpraise.stats.outcomes import held_terms, linear_gaps
 
 Study = tuple[Dataset, pd.Series, float]  # The scored rows, every comment's true code, and the true gap.
-DESIGNS: dict[str, dict[str, float]] = {
+DESIGNS: dict[str, dict[str, Any]] = {
     "One group's scores run high, independent rows": {"shift": 0.7},
     "The same with repeated people, and a true gap": {"shift": 0.7, "repeated": 1, "gap": -0.1},
     "A good score misses a tenth of one group's cases": {"separation": 5, "missed": 0.1, "repeated": 1},
@@ -55,7 +56,7 @@ def simulated(
     truth = noise() < special.ndtri(share + gap * group)
     seen = truth & (random.random(1500) >= missed * group)
     logit = separation * (separation * (seen - 0.5) + noise()) + shift * group + special.logit(share)
-    roles = {"subject": "subject", "assessor": "assessor"} if repeated else {}
+    roles: dict[str, Any] = {"subject": "subject", "assessor": "assessor"} if repeated else {}
     table = table[["group", "rating", "length", *roles]].assign(**{"measure:suggestion": special.expit(logit)})
     return Dataset.from_frame(table, group="group", reference="0", **roles), truth, gap
 

@@ -18,7 +18,6 @@ from faintpraise.runs import steps
 from faintpraise.settings import Settings, load
 
 _SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns", "ignore")
-_READ_THEM = "Masking can miss a name: read the sheets before passing them on. Read them back with --annotations."
 _FLAGS = {"--" + option.name.replace("_", "-"): option for option in fields(Settings) if option.name != "data"}
 
 
@@ -164,51 +163,34 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
 def _sheets(options: argparse.Namespace) -> None:
     """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
     from faintpraise import annotations
-    from faintpraise.reading.sample import require_rating
-    from faintpraise.runs import prepare
-
-    if options.measures:
-        return _coding_sheets(options)
-    if options.size is not None:
-        raise InputError("--size is for coding sheets. Say what to code with --measures.")
-    if not options.out:
-        raise InputError("Say where to write the sheets, with --out DIR.")
-    settings, out = steps.resolved(_settings(options)), Path(options.out)
-    require_rating(settings, "`faintpraise sheets` without --measures")
-    annotations.check_sheet_folder(out)
-    sample = prepare.read(settings)
-    count = annotations.write_sheets(
-        sample, prepare.masked_comments(sample, settings), settings, out, options.annotators
-    )
-    kind = "synthetic comments" if settings.demo else "comments"
-    print(f"Wrote {options.annotators} sheets of {count:,} {kind}, a guide and instructions to {out}.")
-    print(_READ_THEM)
-
-
-def _coding_sheets(options: argparse.Namespace) -> None:
-    """Without --out, only the plan."""
-    from faintpraise.annotations import check_sheet_folder
     from faintpraise.coding import plan, sheets
+    from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
     from faintpraise.runs import prepare
 
     settings = steps.resolved(_settings(options))
-    measures, sample = sheets.chosen(options.measures, settings), prepare.read(settings)
-    require_studiable(sample, settings)
-    if options.size is not None and options.size < 2 * plan.FEWEST_CODED:
-        raise InputError(f"--size must be {2 * plan.FEWEST_CODED} or more, or no gap can be corrected.")
-    size = min(options.size or sheets.SIZE, len(sample.used))
-    print(plan.in_words(sample, len(measures), size))
+    if options.size is not None and not (options.measures and options.size >= 2 * plan.FEWEST_CODED):
+        raise InputError(f"--size goes with --measures, and must be {2 * plan.FEWEST_CODED} or more to correct a gap.")
+    if not options.measures:
+        require_rating(settings, "`faintpraise sheets` without --measures")
+    sample = prepare.read(settings)
+    if options.measures:
+        require_studiable(sample, settings)
+        measures, size = sheets.definitions(settings, options.measures), options.size or sheets.SIZE
+        print(plan.in_words(sample, len(measures), size))
+        if not options.out:
+            return print("To write the sheets, add --out DIR.")
     if not options.out:
-        print("To write the sheets, add --out DIR.")
-        return
-    check_sheet_folder(out := Path(options.out))
-    sheet = (
-        sheets.draw(sample, settings.seed, size).to_frame().assign(comment=prepare.masked_comments(sample, settings))
-    )
-    sheets.write(sheet, measures, settings, out, options.annotators)
-    print(f"Wrote {options.annotators} sheets and a codebook to {out}. Keep the table as it is until they are back.")
-    print(_READ_THEM)
+        raise InputError("Say where to write the sheets, with --out DIR.")
+    annotations.check_sheet_folder(out := Path(options.out))
+    masked = prepare.masked_comments(sample, settings)
+    if options.measures:
+        count = sheets.write(sample, masked, settings, out, options.annotators, measures, size)
+    else:
+        count = annotations.write_sheets(sample, masked, settings, out, options.annotators)
+    kind = "synthetic comments" if settings.demo else "comments"
+    print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
+    print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
 
 
 def _lab(options: argparse.Namespace) -> int:

@@ -226,7 +226,7 @@ class Study:
             return {"rows": prepare.stored_rows(self.data)}, prepare.exclusions(self.sample)
         if self.step.number == 2:
             disputed = votes.disagreements(self.coding, self.table["masked"])
-            lists = {"disagreements": disputed} if len(self.coding) else {}
+            lists = {"disagreements": disputed} if len(disputed) else {}
             return {"annotations": self.annotations, "coding": self.coding}, lists
         if self.step.number == 3:
             stored = {"predictions": self.scored[["prediction"]]} if self.data.has_rating else {}

@@ -39,5 +39,5 @@ def in_words(sample: Sample, measures: int, size: int) -> str:
         f"What each coder must do, for a gap in the share of comments between the two largest groups of '{column}':\n\n"
         f"{pd.DataFrame(rows).T.to_string()}\n\n"
         "These are rough. They give an 80% chance if 3 comments in 10 have the measure, its score has an AUC near "
-        f"0.9, and rows are independent. A sample of this --size is {work(size)}."
+        f"0.9, and rows are independent. A sample of this --size is {work(min(size, len(sample.used)))}."
     )

@@ -48,11 +48,15 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
     return {name: known[name] for name in names or known}
 
 
-def write(sheet: pd.DataFrame, measures: dict[str, str], settings: Settings, out: Path, people: int) -> None:
-    """`sheet` has the `item` that `draw` gives and the masked `comment`, and `measures` has definitions."""
-    annotations.write_copies(sheet.assign(**dict.fromkeys(measures, "")), settings, out, people)
+def write(
+    sample: Sample, masked: pd.Series, settings: Settings, out: Path, people: int, measures: dict[str, str], size: int
+) -> int:
+    """The same sheet for each coder, and a codebook with the `measures`' definitions. Returns the sample's size."""
+    sheet = draw(sample, settings.seed, size).to_frame().assign(comment=masked, **dict.fromkeys(measures, ""))
+    annotations.write_copies(sheet, settings, out, people)
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
     write_text(out / "codebook.txt", _CODEBOOK.format(banner=annotations.banner(settings), definitions=meanings))
+    return len(sheet)
 
 
 def draw(sample: Sample, seed: int, size: int) -> pd.Series:

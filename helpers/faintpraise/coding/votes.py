@@ -37,8 +37,9 @@ def skips_are_uneven(code: pd.Series, rows: pd.DataFrame, groups: list[str]) -> 
 
 def disagreements(coding: pd.DataFrame, masked: pd.Series) -> pd.DataFrame:
     """A sheet of the comments on which coders differ, with a blank column per measure in which to settle them."""
-    votes = coding[coding["coder"] != SETTLED].groupby(["row", "item", "measure"], as_index=False)["code"]
-    split = votes.agg(yes="sum", given="count").query("0 < yes < given")
-    said = [f"{one.measure}: {one.yes:.0f} of {one.given} said yes" for one in split.itertuples()]
-    sheet = split.assign(comment=split["row"].map(masked), disputed=said).groupby(["item", "comment"], as_index=False)
-    return sheet["disputed"].agg("; ".join).assign(**dict.fromkeys(coding["measure"], ""))
+    given = coding[coding["coder"] != SETTLED].groupby(["row", "item", "measure"])["code"].agg(["sum", "count"])
+    rows = []
+    for (row, item), split in given.query("0 < sum < count").groupby(["row", "item"]):
+        said = [f"{measure}: {yes:.0f} of {coders} said yes" for (*_, measure), yes, coders in split.itertuples()]
+        rows.append([item, masked[row], "; ".join(said)])
+    return pd.DataFrame(rows, columns=["item", "comment", "disputed"]).assign(**dict.fromkeys(coding["measure"], ""))

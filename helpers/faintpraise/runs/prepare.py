@@ -42,15 +42,10 @@ def read_all(settings: Settings) -> Sample:
     """The same, with every other input read too, so that a fault is found before any model loads."""
     sample = read(settings)
     if settings.annotations:
-        from faintpraise.coding import sheets, votes
+        from faintpraise.coding import sheets
 
         read_annotations(sample, settings)
-        groups = [f"group:{name}" for name in sample.references]
-        for name, code in votes.by_measure(sheets.read(sample, settings)).items():
-            uneven = f" {votes.UNEVEN}" if votes.skips_are_uneven(code, sample.used, groups) else ""
-            sample.notes.append(
-                f"For {name}, {code.count():,} comments are coded and {code.isna().sum():,} skipped.{uneven}"
-            )
+        sheets.read(sample, settings)
     if settings.examples:
         from faintpraise.measures import read_examples
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from faintpraise.coding import sheets
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.plumbing import hashing
@@ -24,6 +25,7 @@ def run(settings: Settings, chosen: Sequence[Number] | None = None) -> RunFolder
     settings = steps.resolved(settings)
     folder = RunFolder(Path(settings.out or ""))
     folder.check_writable()
+    sheets.protect(folder.private / "disagreements.csv")
     notes = [*validate(settings), *(f"Note: {caution}" for caution in folder.cautions())]
     inputs = steps.input_hashes(settings, folder)
     places = steps.locations(settings, folder, inputs)

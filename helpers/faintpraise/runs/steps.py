@@ -101,7 +101,7 @@ def locations(
     sheets = [inputs[path] for path in settings.annotations]
     own: dict[Number, object] = {
         1: [hashing.code_version("**/*"), reading, files, tag],
-        2: [sheets, inputs.get(settings.examples or ""), settings.model == "ngram"],
+        2: [sheets, sheets and inputs.get(settings.examples or ""), settings.model == "ngram"],
         3: [[getattr(settings, name) for name in _MODEL], weights],
         5: inputs.get(settings.dictionary or ""),
         "5b": [inputs.get(settings.examples or ""), settings.model == "ngram", sheets],
