@@ -5,9 +5,10 @@ bends the slope, but a person's other evaluations do not share that noise. So th
 their predictions and once through their ratings, and the interval holds both results.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import special
 
 from faintpraise.stats.clustered import Design, Singular, margin, p_value
 
@@ -100,9 +101,20 @@ def basis_of(design: Design, y: np.ndarray, h: np.ndarray) -> str:
     return "people" if all(strong(first_stage(design, h, from_others(design, one))) for one in (h, y)) else "rows"
 
 
-def bracket(design: Design, y: np.ndarray, h: np.ndarray, basis: str) -> Bracket:
+def bracket(design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None = None) -> Bracket:
     """On the basis of rows, the instruments are the row's own prediction and rating: forward and reverse."""
-    if basis == "rows":
-        return Bracket([two_stage(design, y, h, z)[0] for z in (h, y)], design.df)
-    estimates = [two_stage(design, y, h, from_others(design, one))[0] for one in (h, y)]
-    return Bracket(estimates, design.df, CURVE_ALLOWANCE * abs(rating_gap(design, y)))
+    instruments = [h, y] if basis == "rows" else [from_others(design, h), from_others(design, y)]
+    estimates = [two_stage(design, y, h, z)[0] for z in instruments]
+    allowance = 0.0 if basis == "rows" else CURVE_ALLOWANCE * abs(rating_gap(design, y))
+    return Bracket(leak_widened(design, y, h, auc, estimates), design.df, allowance)
+
+
+def leak_widened(
+    design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, estimates: list[Estimate]
+) -> list[Estimate]:
+    """With errors widened for what the text still reveals of the group, which a model can turn into a gap."""
+    if auc is None or auc <= 0.5:
+        return estimates
+    share, separation = design.g.mean(), special.ndtri(min(auc, 0.999))
+    leak = two_stage(design, y, h, h)[0].se ** 2 * share * (1 - share) * 2 * separation**2
+    return [replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak))) for one in estimates]

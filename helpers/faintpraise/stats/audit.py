@@ -12,11 +12,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.plumbing.atomic import plain
-from faintpraise.stats.answer import Bracket, Estimate, basis_of, bracket, first_stage, from_others, strong, two_stage
+from faintpraise.stats.answer import (
+    Estimate,
+    basis_of,
+    bracket,
+    first_stage,
+    from_others,
+    leak_widened,
+    strong,
+    two_stage,
+)
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, contrasts, with_intersections
 
@@ -126,20 +134,18 @@ def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -
         forward, beta_error = two_stage(design, y, h, h)
         if not forward.beta - margin(beta_error, df) > 0:
             return replace(blank, reason="the predictions do not track the ratings, so the model learned too little")
-        reverse = two_stage(design, y, h, y)[0]
+        envelope = bracket(design, y, h, "rows", blank.probe_auc)
     except Singular:
         return replace(blank, reason="singular fit: the group cannot be told apart from the assessors or covariates")
     if forward.se <= 1e-9 * np.ptp(y):
         return replace(blank, reason="singular fit: the predictions reproduce the ratings, so they are not held out")
-    envelope = Bracket(leak_widened(design, y, h, blank.probe_auc, [forward, reverse]), df)
     z = from_others(design, y, shrink=False)
     strength, corrected, basis, best = first_stage(design, h, z), None, "rows", envelope
     with suppress(Singular):
         if strong(strength):
             (corrected,) = leak_widened(design, y, h, blank.probe_auc, [two_stage(design, y, h, z)[0]])
         if basis_of(design, y, h) == "people":
-            best, basis = bracket(design, y, h, "people"), "people"
-            best = replace(best, estimates=leak_widened(design, y, h, blank.probe_auc, best.estimates))
+            best, basis = bracket(design, y, h, "people", blank.probe_auc), "people"
     return replace(
         blank,
         df=df,
@@ -152,17 +158,6 @@ def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -
         p=envelope.p,
         answer=Answer("", best.gap, *best.interval(), best.p, basis=basis),
     )
-
-
-def leak_widened(
-    design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, estimates: list[Estimate]
-) -> list[Estimate]:
-    """With errors widened for what the text still reveals of the group, which a model can turn into a gap."""
-    if auc is None or auc <= 0.5:
-        return estimates
-    share, separation = design.g.mean(), special.ndtri(min(auc, 0.999))
-    leak = two_stage(design, y, h, h)[0].se ** 2 * share * (1 - share) * 2 * separation**2
-    return [replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak))) for one in estimates]
 
 
 def _corrected_p(one: Comparison) -> float:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.privacy import enough, is_known
 from faintpraise.stats.answer import bracket
-from faintpraise.stats.audit import leak_widened
 from faintpraise.stats.clustered import Design, Singular
 from faintpraise.stats.contrasts import Columns, Contrast, covariate_matrix, testable
 from faintpraise.stats.outcomes import held_terms, linear_gaps
@@ -79,7 +78,6 @@ def _gaps(design: Design, rows: pd.DataFrame, fitted: Fitted) -> list[Ends] | No
         gaps = linear_gaps(design, values, held_terms(rows, fitted.held))[["gap", "low", "high"]]
         return None if gaps.isna().any(axis=None) else list(gaps.itertuples(index=False, name=None))
     with suppress(Singular):
-        found = bracket(design, rating, values[:, 0], fitted.basis)
-        found = replace(found, estimates=leak_widened(design, rating, values[:, 0], fitted.auc, found.estimates))
-        return [(found.gap, *found.interval())]
+        answer = bracket(design, rating, values[:, 0], fitted.basis, fitted.auc)
+        return [(answer.gap, *answer.interval())]
     return None

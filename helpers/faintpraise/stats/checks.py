@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import special
 
 from faintpraise.stats.answer import CURVE_ALLOWANCE, Bracket, basis_of, bracket, rating_gap
-from faintpraise.stats.audit import ALPHA, leak_widened
+from faintpraise.stats.audit import ALPHA
 from faintpraise.stats.clustered import Design, Singular
 
 POWER, _PLANTINGS = 0.8, 10
@@ -39,11 +40,7 @@ def check(
     if len(placebo) < _FEWEST / 2:
         return Checks()
     rate = float(np.mean([one.p < ALPHA for one in placebo]))
-
-    def answer(predictions: np.ndarray) -> Bracket:
-        found = bracket(design, y, predictions, basis)
-        return replace(found, estimates=leak_widened(design, y, predictions, auc, found.estimates))
-
+    answer = partial(bracket, design, y, basis=basis, auc=auc)
     size = None
     with suppress(Singular):
         size = _size_found(answer, design.g, y, h, 1 - ALPHA / comparisons, seed)

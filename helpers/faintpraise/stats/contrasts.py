@@ -27,10 +27,6 @@ class Columns:
     def people(self) -> list[str]:
         return list(filter(None, [self.subject, self.assessor]))
 
-    def rating_terms(self, rows: pd.DataFrame) -> list[np.ndarray]:
-        """What holds the rating equal in a model of these rows: nothing, where there is no rating."""
-        return [rows[self.rating].to_numpy(float)] if self.rating else []
-
 
 @dataclass(frozen=True)
 class Contrast:

@@ -6,6 +6,7 @@ with the person's other ratings as the instrument for this one: `at_performance`
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -21,7 +22,6 @@ from faintpraise.stats.outcomes import NUMBERS, first_terms, held_terms
 
 MAX_WORDS = 3000
 _NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
-_SECOND = "at_performance."
 
 
 def term_gaps(
@@ -31,19 +31,24 @@ def term_gaps(
 
     Without `same_rating`, neither rating nor length is held equal: that finds the words which reveal the group.
     """
-    parts = []
+    parts, seconds = [], []
     for pair in pairs:
         chosen = pair.select(table)
         rows = table[chosen]
-        design, rating, size = pair.design(rows, columns), columns.rating_terms(rows), held_terms(rows, ["length"])
-        gaps = presence_gaps(design, present[chosen], [*rating, *size] if same_rating else [])
-        second = pd.DataFrame(columns=NUMBERS, dtype=float)
+        design, size = pair.design(rows, columns), held_terms(rows, ["length"])
+        rating = [rows[columns.rating].to_numpy(float)] if columns.rating else []
+        about = pd.DataFrame(pair.labels() | {"word": terms})
+        parts.append(about.join(presence_gaps(design, present[chosen], [*rating, *size] if same_rating else [])))
         if rating and same_rating:
-            second = performance_gaps(design, present[chosen], rating[0], from_others(design, rating[0]), size)
-        about = pd.DataFrame(pair.labels() | {"word": terms}, index=gaps.index)
-        parts.append(about.join(gaps).join(second.add_prefix(_SECOND)))
-    found = pd.concat(parts, ignore_index=True).dropna(subset="p")
-    return _corrected(found).sort_values(["q", "p", "word"], ignore_index=True)
+            seconds.append(performance_gaps(design, present[chosen], rating[0], from_others(design, rating[0]), size))
+    gaps = pd.concat(parts, ignore_index=True).dropna(subset="p")
+    gaps = gaps.assign(q=adjust(gaps["p"], "bh"), at_performance=None)
+    if seconds:
+        second = pd.concat(seconds, ignore_index=True).loc[gaps.index].dropna(subset="p")
+        second = second.assign(p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh")).to_dict("index")
+        gaps["at_performance"] = [second.get(row) for row in gaps.index]
+    gaps["standing"] = [standing(entry) for entry in gaps.to_dict("records")]
+    return gaps.sort_values(["q", "p", "word"], ignore_index=True)
 
 
 def standing(one: Mapping[str, Any]) -> str:
@@ -59,16 +64,6 @@ def standing(one: Mapping[str, Any]) -> str:
     if second is None:
         return "at_rating"
     return "finding" if second[test] < 0.05 and second["gap"] * one["gap"] > 0 else "follows_performance"
-
-
-def _corrected(found: pd.DataFrame) -> pd.DataFrame:
-    """Correct both estimates' p-values alike, and nest the second estimate in `at_performance`."""
-    second = found.filter(like=_SECOND).rename(columns=lambda name: name.removeprefix(_SECOND))
-    second = second.assign(p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh"))
-    nested = [None if np.isnan(one["p"]) else one for one in second.to_dict("records")]
-    found = found.drop(columns=found.filter(like=_SECOND).columns)
-    found = found.assign(q=adjust(found["p"], "bh"), at_performance=pd.Series(nested, found.index, object))
-    return found.assign(standing=[standing(one) for one in found.to_dict("records")])
 
 
 def terms_of(comment: str, phrases: bool = True) -> list[str]:
@@ -125,7 +120,7 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     having = np.array([_people_with(present[side], design.subject[side]) for side in sides])
     sparse_term = having.min(0) < MIN_PEOPLE
     gap, error = np.where(sparse_term, shares[0] - shares[1], gap), np.where(sparse_term, np.nan, error)
-    p[sparse_term] = _fisher(having[:, sparse_term].T, design.subjects)
+    p[sparse_term] = [_fisher(*counts, design.subjects) for counts in having[:, sparse_term].T.tolist()]
 
     weight, half = design.g.mean(), margin(error, design.df)
     overall = weight * shares[0] + (1 - weight) * shares[1]
@@ -164,11 +159,9 @@ def _people_with(present: Any, ids: np.ndarray) -> np.ndarray:
     return np.asarray(((members @ present) > 0).sum(0)).ravel()
 
 
-def _fisher(having: np.ndarray, subjects: tuple[int, int]) -> list[float]:
-    if not len(having):
-        return []
+@lru_cache(maxsize=10_000)
+def _fisher(in_group: int, in_reference: int, subjects: tuple[int, int]) -> float:
+    """The p for this many subjects with a term on each side. Thousands of words share a few such tables."""
     from scipy.stats import fisher_exact
 
-    cases = [(a, b) for a, b in having.tolist()]
-    p = {(a, b): fisher_exact([[a, subjects[0] - a], [b, subjects[1] - b]]).pvalue for a, b in set(cases)}
-    return [p[case] for case in cases]
+    return fisher_exact([[in_group, subjects[0] - in_group], [in_reference, subjects[1] - in_reference]]).pvalue
