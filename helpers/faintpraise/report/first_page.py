@@ -95,7 +95,7 @@ def _uneven(gap: Gap, sections: Sections) -> str:
 
 def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
-        return "Find out what is done differently there."
+        return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
     check = "Have people code a sample, to check the scores. " if uncoded else ""
     if not (cause := gap.cause):
@@ -113,6 +113,8 @@ def _own_questions(sections: Sections) -> list[Block]:
     """An analysis of the user's own that has a question speaks for itself."""
     blocks: list[Block] = []
     for name, finding in sections.findings.items():
+        if lines := finding.analysis.first_page(sections.gaps, sections.results):
+            blocks.append(Text(" ".join(lines), link=sections.link(name)))
         if finding.analysis.question and (said := finding.remarks()):
             blocks.append(Heading(finding.analysis.question, 2))
             blocks += [Text(text.text, text.lead, link=sections.link(name)) for text in said]
