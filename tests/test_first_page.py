@@ -68,7 +68,7 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     ],
 )
 def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
-    table = study()
+    table = study(1)
     results, answer, (first,) = page_of(table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles)
     assert answer.startswith(f"{opening} about F are shorter than those about M.")
     assert doubt in answer
@@ -120,9 +120,9 @@ def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     assert local.text.endswith("No other explanation was tried.")
 
 
-@pytest.mark.parametrize(("p", "found"), [(0.014, True), (0.016, False)])
+@pytest.mark.parametrize(("p", "found"), [(0.009, True), (0.011, False)])
 def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p, found):
-    """The two other questions, on ratings and length, share 3%."""
+    """The three other questions, on ratings, length and single writers, share 3%."""
     results = copy.deepcopy(penalised[0])
     results["audit"]["outcomes"][1]["p_holm"] = results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
     _, mismatch, length = (block for block in document.first_page(results) if getattr(block, "verdict", ""))

@@ -72,7 +72,7 @@ def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
     )
     gaps = [gap for gap in catalogue.gaps_in(catalogue.every_result(data)) if gap.p is not None and not gap.is_answer]
     smallest = pd.DataFrame([(gap.question, gap.p_question, gap.p_page) for gap in gaps]).groupby(0).min()
-    assert len(smallest) == 5
+    assert len(smallest) == 6
     assert list(smallest[2]) == pytest.approx(list(multipletests(smallest[1], method="holm")[1]))
 
 
@@ -105,9 +105,12 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
     roles = {"text": ["good", "bad"], "code": "flag", "by": "site", "assessor_group": "assessor_group"}
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles)
     results = merged(analysed(data), theme_shares.test(data).to_dict())
-    gaps = catalogue.gap_table(results).query("kind != 'comparisons' and outcome not in ['rating', 'mismatch']")
+    gaps = catalogue.gap_table(results).query(
+        "kind != 'comparisons' and outcome not in ['rating', 'mismatch', 'spread of mismatch']"
+    )
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
     kinds = {"outcomes", "ratings", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
+    kinds.add("writer_spread")
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
     rare = {"length", "skill", "copied", "taught", "flag", "Ability"}
     sized = {size["outcome"] for size in results["audit"]["sizes"] if size["sd"]}

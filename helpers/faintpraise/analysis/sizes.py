@@ -23,8 +23,8 @@ def test(data: Dataset, results: Results) -> Finding:
             if gap.by_scores:  # Corrected values spread far more than the codes that they stand for.
                 sd = max(values.mean() * (1 - values.mean()), 0) ** 0.5
             # Rows that a code or the model skips are in no ledger, so crossed groups' means could be subtracted.
-            unguarded = not scope.subset and len(values) < len(data.table) and len(data.references) > 1
-            figures = {} if unguarded or gap.where else _figures(data, gap, values)
+            unguarded = not scope.subset and len(values) < len(scope.data.table) and len(data.references) > 1
+            figures = {} if unguarded or gap.where else _figures(scope.data, gap, values)
             sizes.append(gap.identity | {"sd": sd} | dict.fromkeys(_FIGURES) | figures)
     return ANALYSIS.found(data, {"audit": {"sizes": sizes}})
 
