@@ -56,7 +56,7 @@ def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     page = repr(document.first_page(results))
     assert "than those about 0, but “site” can explain most of that. That is no proof of fairness" in page
     assert "But with “site” held equal, it falls to" in page
-    assert "Likewise: length (shorter)." in page
+    assert "Also, comments about 1 are shorter." in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
     assert manuscript.results_paragraph(results).count("with “site” held equal)") == 2
     assert [row[-1] for row in main_table.sensitivity(results).rows if "site" in row[2]] == ["Explains it"] * 2
@@ -85,7 +85,7 @@ def test_a_confounder_too_strong_to_estimate_is_entangled_and_never_counted_as_p
     page = page_of(data)
     assert "These data cannot tell." in page
     assert "can hardly be told apart from “site”" in page
-    assert ("--ignore" in page, "Found" in page, "keeps over half" in page) == (True, False, False)
+    assert ("--ignore" in page, "Found" in page, "remains" in page) == (True, False, False)
 
 
 def test_a_column_that_the_assessor_effects_absorb_is_not_counted_as_tried():
