@@ -106,7 +106,7 @@ def test_a_false_gap_in_the_scores_is_found_until_people_code_a_sample():
 
 
 def test_a_small_true_gap_is_said_to_be_unconfirmed():
-    assert "too wide to confirm" in repr(document.first_page(analysed(dataset(frame(1, gap=-0.1), coded=100))))
+    assert "too wide to confirm" in repr(document.first_page(analysed(dataset(frame(2, gap=-0.12), coded=100))))
 
 
 def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_up():
