@@ -9,6 +9,7 @@ import pytest
 
 from conftest import analysed
 from faintpraise import Dataset, simulate
+from faintpraise.analysis import outcomes, residuals
 from faintpraise.gaps import catalogue, tables, wording
 from faintpraise.report import document, main_table, manuscript, overview, selection
 from faintpraise.runs import prepare
@@ -43,9 +44,11 @@ def penalised():
 def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_and_a_next_step(penalised):
     results, answer, (first,) = penalised
     stored = results["audit"]["comparisons"][0]["answer"]
-    assert answer.startswith("Yes: at the same rating, comments about F read worse than those about M. Chance is")
+    assert answer.startswith(
+        "Yes: at the same rating, comments about F sound more negative than those about M. Chance is"
+    )
     assert re.findall(r"\d\.\d+", first.text) == [f"{stored[key]:.2f}" for key in ("gap", "low", "high")]
-    assert first.text.endswith("a whole point worse. It keeps over half its size without the busiest assessor.")
+    assert first.text.endswith("a whole point lower. Most of it remains without the busiest writer.")
     assert (first.tag, first.advice.startswith("Have a panel compare")) == ("Found.", True)
     assert document.headline(results) == [answer, repr(first)]
 
@@ -54,20 +57,20 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     results, answer, statements = page_of(study().assign(subject=range(1200)))
     stored = results["audit"]["comparisons"][0]["answer"]
     assert answer.startswith("No difference is shown in how F and M are written about. That is no proof of fairness")
-    assert f"from {-stored['low']:.2f} points better to {stored['high']:.2f} points worse" in answer
+    assert f"up to {stored['high']:.2f} rating points more negative, or up to {-stored['low']:.2f} rating" in answer
     assert statements == []
-    assert "keeps over half" not in repr(document.first_page(results))
+    assert "remains" not in repr(document.first_page(results))
 
 
 @pytest.mark.parametrize(
     ("roles", "opening", "doubt"),
     [
-        ({}, "In part: at the same rating, comments", "not shown to read worse"),
+        ({}, "In part: at the same rating, comments", "not shown to sound more negative"),
         ({"rating": None}, "Yes: comments", "deserved"),
     ],
 )
 def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
-    table = study()
+    table = study(1)
     results, answer, (first,) = page_of(table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles)
     assert answer.startswith(f"{opening} about F are shorter than those about M.")
     assert doubt in answer
@@ -81,8 +84,15 @@ def test_what_could_not_be_tested_is_said_first():
     object.__setattr__(data, "english", False)
     page = document.first_page(analysed(data))
     assert page[1].text.startswith("This could not be tested, since the text is not English. In what could be")
+    assert "pasted comments" in repr(page).partition("Not tested:")[2]
     _, answer, _ = page_of(study().assign(prediction=1.0))
     assert answer.startswith("This could not be tested, since the model learned nothing")
+
+
+def test_only_the_papers_tests_say_that_they_ignore_covariates():
+    data = Dataset.from_frame(study().assign(site=lambda table: table["assessor"] % 2), adjust="site", **ROLES)
+    assert residuals.test(data).basis.endswith("Covariates: site. The paper's tests ignore the covariates.")
+    assert outcomes.test(data).basis.endswith("Covariates: site.")
 
 
 def test_the_picture_has_the_findings_and_the_main_nulls(penalised):
@@ -112,9 +122,9 @@ def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     assert local.text.endswith("No other explanation was tried.")
 
 
-@pytest.mark.parametrize(("p", "found"), [(0.014, True), (0.016, False)])
+@pytest.mark.parametrize(("p", "found"), [(0.009, True), (0.011, False)])
 def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p, found):
-    """The two other questions, on ratings and length, share 3%."""
+    """The three other questions, on ratings, length and single writers, share 3%."""
     results = copy.deepcopy(penalised[0])
     results["audit"]["outcomes"][1]["p_holm"] = results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
     _, mismatch, length = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
@@ -133,9 +143,9 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
 @pytest.mark.parametrize(
     ("scale", "size", "said"),
     [
-        ((1, 5, 1), 0.2, "as if 1 in 5 comments read a whole point worse"),
-        ((1, 5, 1), -0.7, "as if 7 in 10 comments read a whole point better"),
-        ((0, 100, 20), 1.57, "as if 1 in 13 comments read 20 points worse"),
+        ((1, 5, 1), 0.2, "as if 1 in 5 comments were written for a rating a whole point lower"),
+        ((1, 5, 1), -0.7, "as if 7 in 10 comments were written for a rating a whole point higher"),
+        ((0, 100, 20), 1.57, "as if 1 in 13 comments were written for a rating 20 points lower"),
         ((1, 5, 1), 1.2, "30% of the whole scale"),
     ],
 )

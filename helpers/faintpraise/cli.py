@@ -76,9 +76,10 @@ def _parser() -> argparse.ArgumentParser:
     check = command(_check)
     check.add_argument("--json", action="store_true", help="print the data object of results.json")
     check.add_argument("--write-config", nargs="?", const="study.toml", metavar="FILE", help="save the options as TOML")
-    command(_sheets).add_argument(
-        "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
-    )
+    sheets = command(_sheets)
+    sheets.add_argument("--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3")
+    sheets.add_argument("--measures", action="extend", nargs="+", metavar="NAME", help="code these, and not the rating")
+    sheets.add_argument("--size", type=int, metavar="N", help="how many comments to code (default 300)")
     command(_lab, study=False).add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
     command(_download, study=False).add_argument(
         "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
@@ -87,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="?", metavar="DATA", help=fields(Settings)[0].metadata["help"])
+    parser.add_argument("data", nargs="*", metavar="DATA", help=fields(Settings)[0].metadata["help"])
     parser.add_argument("--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence")
     for flag, option in _FLAGS.items():
         about = option.metadata
@@ -102,7 +103,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(options: argparse.Namespace) -> Settings:
-    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) is not None}
+    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) not in (None, [])}
     return (load(options.config) if options.config else Settings()).changed(given)
 
 
@@ -134,7 +135,8 @@ def _check(options: argparse.Namespace) -> None:
         sample = prepare.read_all(settings)
         if options.json:
             print(json.dumps(plain(summary.describe(sample)), indent=1))  # In ASCII, which any console can take.
-            print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
+            notes = [f"Note: {note}" for note in sample.notes]
+            print(f"Read {', '.join(settings.files)}", *notes, sep="\n", file=sys.stderr)
         else:
             print(summary.in_words(sample, settings))
     if options.write_config:
@@ -160,22 +162,35 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
 
 
 def _sheets(options: argparse.Namespace) -> None:
-    """Write blind rating sheets and a labelled guide for annotators."""
+    """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
     from faintpraise import annotations
+    from faintpraise.coding import plan, sheets
     from faintpraise.reading.sample import require_rating
+    from faintpraise.reading.summary import require_studiable
     from faintpraise.runs import prepare
 
+    settings = steps.resolved(_settings(options))
+    if options.size is not None and not (options.measures and options.size >= 2 * plan.FEWEST_CODED):
+        raise InputError(f"--size goes with --measures, and must be {2 * plan.FEWEST_CODED} or more to correct a gap.")
+    if not options.measures:
+        require_rating(settings, "`faintpraise sheets` without --measures")
+    sample = prepare.read(settings)
+    if options.measures:
+        require_studiable(sample, settings)
+        measures, size = sheets.definitions(settings, options.measures), options.size or sheets.SIZE
+        print(plan.in_words(sample, len(measures), size))
+        if not options.out:
+            return print("To write the sheets, add --out DIR.")
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
-    settings, out = steps.resolved(_settings(options)), Path(options.out)
-    require_rating(settings, "`faintpraise sheets`")
-    annotations.check_sheet_folder(out)
-    sample = prepare.read(settings)
-    count = annotations.write_sheets(
-        sample, prepare.masked_comments(sample, settings), settings, out, options.annotators
-    )
+    annotations.check_sheet_folder(out := Path(options.out))
+    masked = prepare.masked_comments(sample, settings)
+    if options.measures:
+        count = sheets.write(sample, masked, settings, out, options.annotators, measures, size)
+    else:
+        count = annotations.write_sheets(sample, masked, settings, out, options.annotators)
     kind = "synthetic comments" if settings.demo else "comments"
-    print(f"Wrote {options.annotators} sheets of {count:,} {kind}, a guide and instructions to {out}.")
+    print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
     print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
 
 

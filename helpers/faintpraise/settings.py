@@ -29,7 +29,9 @@ def _option(default: Any, kind: type, metavar: str, help_text: str, *, many: boo
 class Settings:
     """Every option of a run. The command's flags and the keys of study.toml are made from these fields."""
 
-    data: str | None = _option(None, str, "DATA", "the table of comments; without it, the synthetic demo")
+    data: str | tuple[str, ...] | None = _option(
+        None, str, "DATA", "the table of comments, or several, oldest first; without it, the synthetic demo", many=True
+    )
     text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
     rating: str | tuple[str, ...] | None = _option(None, str, "COL", "the rating, if any; repeatable", many=True)
     levels: tuple[str, ...] = _option(
@@ -60,7 +62,7 @@ class Settings:
     predictions: str | None = _option(None, str, "COL", "held-out predictions made elsewhere, instead of a model")
     dictionary: str | None = _option(None, str, "FILE", "themes to use instead of the built-in ones")
     theme_columns: tuple[str, ...] = _option((), str, "COL", "LIWC output columns to use as themes")
-    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating sheets")
+    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating or coding sheets")
     seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
     out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
     ignore: tuple[str, ...] = _option((), str, "COL", "an unused column never to store or try as a covariate")
@@ -69,11 +71,24 @@ class Settings:
     by: tuple[str, ...] = _option((), str, "COL", "does the gap differ by COL, COL:year or COL:2017-07-01? repeatable")
     main_rating: str | None = _option(None, str, "COL", "which of several ratings to hold equal, or 'mean'")
     date_order: str | None = _option(None, str, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
+    decision: tuple[str, ...] = _option(
+        (), str, "COL", 'a yes or no for each person, COL=VALUE, or a cut-off such as "rating>=4.5"; repeatable'
+    )
 
     @property
     def ratings(self) -> tuple[str, ...]:
         """The rating columns. `rating` itself is None, one name, or a tuple of several."""
         return (self.rating,) if isinstance(self.rating, str) else self.rating or ()
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The exports. `data` itself is None, one path, or a tuple of several."""
+        return (self.data,) if isinstance(self.data, str) else self.data or ()
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The same, under the names that results.json gives their checksums."""
+        return {f"input {place + 1}" if place else "input": path for place, path in enumerate(self.files)}
 
     @property
     def demo(self) -> bool:
@@ -132,7 +147,7 @@ def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
     if option["many"]:
         items = value if isinstance(value, list | tuple) else [value]
         found = tuple(_single(name, item, str, base) for item in items)
-        return next(iter(found), None) if name == "rating" and len(found) < 2 else found
+        return next(iter(found), None) if name in ("data", "rating") and len(found) < 2 else found
     return _single(name, value, option["kind"], base)
 
 

@@ -60,6 +60,7 @@ class Analysis:
     outcomes: Sequence[Outcome] = ()
     draw_gaps: Callable[[Sequence[Gap], Results, str, str], list[Chart]] = plots.forest
     skipped: Callable[[Results], str | None] = lambda results: None  # Why it could test nothing.
+    first_page: Callable[[Sequence[Gap], Results], list[str]] = lambda gaps, results: []  # Given all the page's gaps.
     lab_charts: Parts = ()  # For `plot()`, and not for the report.
 
     @property
@@ -89,7 +90,10 @@ class Analysis:
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
         gaps = states.judged_alone(stored.read(results, {self.kind: self.outcomes})) if self.outcomes else []
-        return Finding(self.given(results), results, repr(data), merged(own), draw, gaps)
+        basis = repr(data)
+        if self.key.startswith("paper.") and data.settings.adjust:
+            basis += " The paper's tests ignore the covariates."
+        return Finding(self.given(results), results, basis, merged(own), draw, gaps)
 
 
 @dataclass(frozen=True, repr=False)
@@ -168,7 +172,7 @@ def flat(entries: list[Results]) -> pd.DataFrame:
     """A table of numbers, with a second estimate in columns such as `at_performance.gap`."""
     if not entries:
         return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
-    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length"], errors="ignore")
+    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length", "corrected"], errors="ignore")
 
 
 def merged(*parts: Results) -> Results:

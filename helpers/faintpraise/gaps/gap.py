@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from faintpraise.dataset import Dataset, NotStored
-from faintpraise.display.phrases import column_name, quoted
+from faintpraise.display.phrases import below, column_name, quoted
 from faintpraise.gaps.outcome import Outcome, Results, Unit
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.challenges import explains
@@ -62,6 +62,7 @@ class Gap:
     p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
     passes: bool = False  # Whether it passes that correction.
     state: str = UNDETERMINED
+    by_scores: "Gap | None" = None  # Where people's codes corrected it: the gap that the scores alone gave.
 
     @property
     def box(self) -> str | None:
@@ -79,7 +80,7 @@ class Gap:
             name += f" in {quoted(self.box)}"
         if "by" in self.entry:
             return f"{name}, by {column_name(self.entry['by'])}"
-        return f"{name}, by the writer's group" if self.where else name
+        return f"{name}, by the writer's group" if self.entry.get("assessor_group") else name
 
     @property
     def of_writers(self) -> bool:
@@ -97,6 +98,11 @@ class Gap:
     @property
     def is_main(self) -> bool:
         return self.declared.main and not (self.box or self.of_writers or "by" in self.entry)
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether the scores show a gap, and people's codes do not."""
+        return bool(self.by_scores and below(self.by_scores.p_question) and not below(self.p_question))
 
     @property
     def means(self) -> tuple[float, float] | None:
@@ -133,7 +139,7 @@ class Gap:
 
     def behind(self, data: Dataset) -> tuple[Scope, pd.Series] | None:
         """Its rows' values, or None where an edited notebook made the entry from columns that the dataset lacks."""
-        part = self.outcome if self.declared.over == "rating" else self.box
+        part = self.outcome if self.declared.over in ("rating", "decision") else self.box
         try:
             for scope in scopes(data, self.declared.over):
                 if (scope.pair, scope.part) == (self.pair, part):

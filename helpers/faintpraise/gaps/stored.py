@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from faintpraise.display.phrases import below, column_name, rating_digits
+from faintpraise.display.phrases import below, column_name, during, rating_digits
 from faintpraise.gaps.gap import IDENTITY, Challenge, Gap
-from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results, Unit
+from faintpraise.gaps.outcome import RATING_POINTS, SHARE, Outcome, Results, Unit
 from faintpraise.stats.contrasts import Contrast
 
 Declared = Mapping[str, Sequence[Outcome]]  # For each list under `audit`, the outcomes that it holds.
@@ -24,10 +24,10 @@ def read(results: Results, declared: Declared) -> list[Gap]:
     for kind, outcomes in declared.items():
         for entry in audit.get(kind, ()):
             if not entry.get("part_of"):
-                gap = _gap(kind, _outcome_of(entry, outcomes), entry, results)
+                gap = _as_coded(_gap(kind, _outcome_of(entry, outcomes), entry, results), results)
                 key = _identity(gap.identity)
                 gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
-    return [*gaps, *_differences_by_level(results, declared, sizes)]
+    return [*_without_unconfirmed_boxes(gaps), *_differences_by_level(results, declared, sizes)]
 
 
 def answer(comparison: Results) -> Results:
@@ -53,7 +53,7 @@ def _outcome_of(entry: Results, outcomes: Sequence[Outcome]) -> Outcome:
 
 def _gap(kind: str, outcome: Outcome, entry: Results, results: Results) -> Gap:
     entry = entry | answer(entry) if kind == "comparisons" else entry
-    name, where = entry.get(outcome.key, outcome.name), ""
+    name, where = entry.get(outcome.key, outcome.name), entry.get("where", "")
     if writers := entry.get("assessor_group"):
         where = f"from {writers.replace(' minus ', ' writers than from ', 1)} writers"
     return Gap(
@@ -70,6 +70,25 @@ def _gap(kind: str, outcome: Outcome, entry: Results, results: Results) -> Gap:
     )
 
 
+def _as_coded(gap: Gap, results: Results) -> Gap:
+    """A corrected gap takes the place of the scores'. It is in shares of comments, and length cannot explain it."""
+    if not (gap.entry.get("corrected") and gap.declared.corrected):
+        return gap
+    outcome = replace(gap.declared, values=gap.declared.corrected, unit=SHARE, at_length=False)
+    outcome = replace(outcome, gloss=lambda results, name: ", as coders would label them")
+    return replace(_gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap)
+
+
+def _without_unconfirmed_boxes(gaps: list[Gap]) -> Iterator[Gap]:
+    """Where coding did not confirm the scores' gap, their gap in one box must not stand in for it on the first page."""
+    doubted = {
+        (gap.pair, gap.outcome, (gap.by_scores.gap or 0) > 0) for gap in gaps if gap.by_scores and gap.unconfirmed
+    }
+    for gap in gaps:
+        stands_in = gap.box and (gap.pair, gap.outcome, (gap.gap or 0) > 0) in doubted
+        yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
+
+
 def _with_digits(unit: Unit, entry: Results, results: Results) -> Unit:
     if unit == RATING_POINTS:
         return replace(unit, digits=rating_digits(results))
@@ -81,7 +100,7 @@ def _with_digits(unit: Unit, entry: Results, results: Results) -> Unit:
 def _challenge(entry: Results) -> Challenge:
     numbers = {key: entry[key] for key in ("before", *_NUMBERS)}
     if entry["by"] is None:
-        return Challenge("the busiest assessor", **numbers, held_equal=False)
+        return Challenge("the busiest writer", **numbers, held_equal=False)
     return Challenge(column_name(entry["by"]), **numbers, column=entry["by"], absorbed=entry.get("absorbed", False))
 
 
@@ -94,7 +113,7 @@ def _at_length(gap: Gap) -> list[Challenge]:
 def _differences_by_level(
     results: Results, declared: Declared, sizes: dict[tuple[object, ...], Results]
 ) -> Iterator[Gap]:
-    """Each test of levels, as the difference where it is clearest. One that shows none has no estimate."""
+    """Each test of levels, as the difference where it is clearest. Where none shows, as the last change, or none."""
     homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
     for entry in results.get("audit", {}).get("by", ()):
         if entry["kind"] in homes:
@@ -107,6 +126,13 @@ def _differences_by_level(
 
 
 def _clearest_difference(entry: Results) -> tuple[Results, str]:
+    change = entry.get("change")
+    clear = entry["stands_out"] or (entry["trend"] and below(entry["trend"]["p_holm"]))
+    if change and (len(entry["levels"]) == 2 or not clear):
+        return change | {
+            "level": change["to"],
+            "onwards": False,
+        }, f"{during(change['to'])} than {during(change['from'])}"
     if entry["stands_out"]:
         place = entry["stands_out"][0]
         others = [level["level"] for level in entry["levels"] if level["level"] != place["level"]]

@@ -1,11 +1,13 @@
 """A gap in plain words: no jargon, one estimate, one range, and a size that can be felt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from faintpraise.display.blocks import Text
-from faintpraise.display.phrases import below, capital, has_rating, listing, percent
+from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
 from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
+from faintpraise.stats.levels import periods
 
 RESULTS = {
     FOUND: "Found",
@@ -16,7 +18,7 @@ RESULTS = {
     NONE_SHOWN: "No gap shown",
     UNDETERMINED: "Not tested",
 }
-_SPELT_OUT = 6
+_SPELT_OUT, MOST_PERIODS = 6, 4
 _JARGON = {  # In the reasons for which a comparison has no answer.
     "singular fit: ": "",
     "too small to test: fewer than 5 subjects on one side": "a group has fewer than five people",
@@ -29,13 +31,15 @@ _JARGON = {  # In the reasons for which a comparison has no answer.
 
 def result(gap: Gap) -> str:
     """Its state, for a table or a key. Without the page's correction, nothing is called found or chance."""
+    if gap.state == NONE_SHOWN and below(gap.p):
+        return "Too faint to trust"  # Its range misses zero, but so many were tested that some would.
     return "Differs" if gap.state in (FOUND, LEAD) and gap.p_page is None else RESULTS[gap.state]
 
 
 def subject(gap: Gap) -> str:
     if not gap.declared.of_comments:
         return str(gap.pair.group)
-    return f"comments by {gap.pair.group} writers" if gap.of_writers else f"comments about {gap.pair.group}"
+    return f"comments whose writers are {gap.pair.group}" if gap.of_writers else f"comments about {gap.pair.group}"
 
 
 def way(gap: Gap, value: float | None) -> str:
@@ -43,17 +47,17 @@ def way(gap: Gap, value: float | None) -> str:
 
 
 def predicate(gap: Gap) -> str:
-    """Such as "hold less advice"."""
+    """Such as "give less advice"."""
     said = gap.declared.claim.format(name=gap.outcome, way=way(gap, gap.gap))
     return f"{said} in “{gap.box}”" if gap.box else said
 
 
-def claim(gap: Gap) -> str:
-    """Which way it lies, as a sentence without its full stop."""
-    if gap.where:
-        return f"Set against {gap.pair.reference}, {subject(gap)} {predicate(gap)} {gap.where}"
+def claim(gap: Gap, opening: bool = True) -> str:
+    """Which way it lies, without a full stop. A group's own name is never given a capital."""
     said = f"{subject(gap)} {predicate(gap)}"
-    return capital(said) if gap.declared.of_comments else said
+    if gap.where:
+        said = f"set against {gap.pair.reference}, {said} {gap.where}"
+    return capital(said) if opening and (gap.declared.of_comments or gap.where) else said
 
 
 def sized(gap: Gap) -> str:
@@ -72,7 +76,11 @@ def statement(gap: Gap, results: Results) -> str:
     """A gap that differs: its direction, both groups' values, its size, and what a challenge made of it."""
     unit, reference = gap.unit, f"{gap.pair.reference} writers" if gap.of_writers else gap.pair.reference
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
-    if gap.means:
+    if gap.declared.says:
+        text = gap.declared.says(gap, size)
+    elif gap.entry.get("change"):
+        text = f"{claim(gap)}, by {size}. The gap {over_time(gap)}"
+    elif gap.means:
         ours, theirs = map(unit.value, gap.means)
         text = claim(gap) + gap.declared.gloss(results, gap.outcome)
         text += f": {ours} against {theirs} for {reference}, a gap of {size}."
@@ -83,11 +91,41 @@ def statement(gap: Gap, results: Results) -> str:
         text = f"{claim(gap)}{'' if gap.where else f' than for {reference}'}, by {size}."
     if (cause := gap.cause) and cause.gap is not None:
         turned = ", the other way" if cause.gap * cause.before < 0 else ""
-        return f"{text} But {cause.how}, the gap is {unit.amount(cause.gap)}{turned}."
+        return f"{text} But {cause.how}, it falls to {unit.amount(cause.gap)} {unit.name}{turned}."
     if gap.state == ENTANGLED:
         columns = listing([challenge.cause for challenge in gap.entangled_with], 3)
         return f"{text} But the groups can hardly be told apart from {columns}, so either could be the cause."
     return text
+
+
+def gap_in(gap: Gap) -> str:
+    return "mismatch" if gap.outcome == "mismatch" else f"gap in {gap.declared.label.format(name=gap.outcome)}"
+
+
+def is_the_change(gap: Gap) -> bool:
+    """Whether a difference between periods is that of the last from the one before it."""
+    return bool(gap.entry.get("change")) and gap.gap == gap.entry["change"]["gap"]
+
+
+def over_time(gap: Gap) -> str:
+    """Each period's gap, and the last change unless that is a finding, which has a statement of its own."""
+    values = {level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None}
+    each = [f"{gap.unit.amount(values[name])} {way(gap, values[name])} {during(name)}" for name in periods(values)]
+    said = f"was {listing(each[-MOST_PERIODS:])}."
+    if gap.passes and is_the_change(gap):
+        return said
+    change = replace(gap, **{key: gap.entry["change"][key] for key in ("gap", "low", "high")})
+    clear = gap.passes and (change.low or 0) * (change.high or 0) > 0
+    return f"{said} The last change is {'' if clear else 'unclear: '}{sized(change)}."
+
+
+def unconfirmed(gap: Gap) -> str:
+    """Of a gap in the scores that people's codes do not show. Its range may hold that gap, or fall short of it."""
+    assert gap.by_scores and gap.by_scores.gap and gap.low is not None and gap.high is not None
+    ruled_out = gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
+    verdict = "does not bear that out" if ruled_out else "is too wide to confirm that"
+    scored = f"By the scores, {subject(gap)} {predicate(gap.by_scores)}"
+    return f"{scored}. The gap corrected by coders {verdict}: {sized(gap)}."
 
 
 def why_untested(gap: Gap) -> str:
@@ -105,7 +143,7 @@ def felt(size: float, results: Results) -> str:
     if share > 0.9:
         return f"{percent(abs(size) / (scale['high'] - scale['low']))} of the whole scale"
     some = f"{round(10 * share)} in 10" if share > 0.55 else f"1 in {round(1 / share)}"
-    return f"as if {some} comments read {grade} {'worse' if size > 0 else 'better'}"
+    return f"as if {some} comments were written for a rating {grade} {'lower' if size > 0 else 'higher'}"
 
 
 def labels(gaps: Sequence[Gap]) -> list[str]:
@@ -123,7 +161,8 @@ def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     named = list(zip(gaps, labels(gaps), strict=True))
     if following := [label for gap, label in named if gap.state == FOLLOWS]:
         said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
-    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN]
+    said += [Text(unconfirmed(gap)) for gap in gaps if gap.unconfirmed]
+    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.unconfirmed]
     if len(quiet) <= 2 and all(gap.gap is not None for gap, _ in quiet):
         said += [Text(_not_shown(gap, label)) for gap, label in quiet]
     else:

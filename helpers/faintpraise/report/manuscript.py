@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from faintpraise.analysis import checks
+from faintpraise.analysis import by, checks, codes
 from faintpraise.display.phrases import capital, count, listing, number, p_is
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
@@ -27,11 +27,12 @@ def results_paragraph(results: Results) -> str:
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
-    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps)[0]]
+    on_page_one = [*selection.pictured(gaps), *selection.leads(gaps), *by.followed(gaps)]
     quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
     said += _families(gaps, results)
+    said += [*codes.coded(results), *(wording.unconfirmed(gap) for gap in gaps if gap.unconfirmed)]
     found = [gap for gap in gaps if gap.state == FOUND]
     if challenged := [gap for gap in found if gap.tried]:
         which = "Each finding" if challenged == found else "Each finding that could be challenged"
@@ -77,7 +78,7 @@ def _numbers(gap: Gap) -> str:
     parts.append("unadjusted" if gap.low is None else f"95% CI {unit.signed(gap.low)} to {unit.signed(gap.high)}")
     text = ", ".join([*parts, p_is(gap.p_question)])
     if gap.is_answer:
-        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; positive reads worse"
+        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; above zero is more negative"
     if cause := gap.cause:
         text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
     return text
@@ -94,6 +95,7 @@ def _families(gaps: Sequence[Gap], results: Results) -> list[str]:
         "themes": f"in {count(len(themes), 'theme')}",
         "words": f"in {words or 0:,} words and phrases",
         "writers": "between groups of writers",
+        "writer_spread": "between single writers",
         "by": "between places or times",
     }
     asked = {gap.kind for gap in tested} | ({"words"} if words else set())

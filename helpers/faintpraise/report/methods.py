@@ -46,6 +46,8 @@ REFERENCES = [
     "language understanding. NAACL.",
     "Hutto CJ, Gilbert E (2014). VADER: a parsimonious rule-based model for sentiment analysis of social "
     "media text. ICWSM.",
+    "Angelopoulos AN, Bates S, Fannjiang C, Jordan MI, Zrnic T (2023). Prediction-powered inference. Science "
+    "382:669-674.",
     "Krippendorff K (2011). Computing Krippendorff's alpha-reliability. University of Pennsylvania.",
 ]
 
@@ -68,7 +70,7 @@ def references(text: str) -> list[str]:
 def provenance(study: Any) -> Results:
     """The `run` object of results.json. A stored run keeps its own."""
     settings = study.settings
-    files = {"input": settings.data, "roster": settings.roster, "dictionary": settings.dictionary}
+    files = {**settings.inputs, "roster": settings.roster, "dictionary": settings.dictionary}
     files["examples"] = settings.examples
     run = {
         "seed": settings.seed,

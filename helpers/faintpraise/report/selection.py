@@ -24,11 +24,10 @@ def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
     return statements(gaps)[:_MOST_STATEMENTS]
 
 
-def leads(gaps: Sequence[Gap]) -> tuple[list[Gap], int]:
-    """The clearest, and how many more there are."""
+def leads(gaps: Sequence[Gap]) -> list[Gap]:
+    """The clearest. Table 2 has the others."""
     differing = sorted((gap for gap in gaps if gap.state in (FOUND, LEAD) and gap.declared.on_first_page), key=_urgency)
-    every = [gap for gap in _news(differing) if gap.state == LEAD]
-    return every[:_MOST_LEADS], max(0, len(every) - _MOST_LEADS)
+    return [gap for gap in _news(differing) if gap.state == LEAD][:_MOST_LEADS]
 
 
 def pictured(gaps: Sequence[Gap]) -> list[Gap]:
@@ -42,7 +41,8 @@ def pictured(gaps: Sequence[Gap]) -> list[Gap]:
 
 def _urgency(gap: Gap) -> tuple[object, ...]:
     """The mismatch, then findings, and gaps between those evaluated before any between writers, places or boxes."""
-    return not gap.is_answer, gap.state != FOUND, gap.of_writers, bool(gap.where), not gap.is_main, gap.p
+    later = (gap.outcome != "mismatch", False) if gap.entry.get("change") else (True, True)  # Changes over time lead.
+    return not gap.is_answer, gap.state != FOUND, later, gap.of_writers, bool(gap.where), not gap.is_main, gap.p
 
 
 def _news(gaps: list[Gap]) -> list[Gap]:

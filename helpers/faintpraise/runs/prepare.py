@@ -42,7 +42,10 @@ def read_all(settings: Settings) -> Sample:
     """The same, with every other input read too, so that a fault is found before any model loads."""
     sample = read(settings)
     if settings.annotations:
+        from faintpraise.coding import sheets
+
         read_annotations(sample, settings)
+        sheets.read(sample, settings)
     if settings.examples:
         from faintpraise.measures import read_examples
 

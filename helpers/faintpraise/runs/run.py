@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import measures, options, themes
+from faintpraise.coding.votes import NO_CODING
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
 from faintpraise.gaps.catalogue import findings, gap_table
@@ -89,6 +90,8 @@ class Run:
             dictionary,
             sample.get("english", True),
         )
+        # Earlier releases stored their rating sheets, and had no others.
+        data = replace(data, coding=self.frames.get("coding", NO_CODING if "annotations" in self.frames else None))
         if "measures" in self.frames:
             taught = [name for name, one in self.results["measures"]["validity"].items() if one is None]
             data = with_box_scores(data.measured(self.frames["measures"], taught), self.frames.get("box_measures"))
@@ -178,8 +181,8 @@ class Run:
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""
-        for name, option in (("input", "data"), ("roster", "roster")):
-            if option not in but and not self._unchanged(name, getattr(self.settings, option)):
+        for name, path in {**self.settings.inputs, "roster": self.settings.roster}.items():
+            if ("roster" if name == "roster" else "data") not in but and not self._unchanged(name, path):
                 raise NotStored(f"{why}, and the {name} file has been moved or edited. Run the study again.")
 
     def _unchanged(self, name: str, path: str | None) -> bool:

@@ -1,0 +1,161 @@
+"""Is it a few writers, or all of them? The report gets the answer, and only the owner gets each writer's gap."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.dataset import Dataset
+from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
+from faintpraise.display.phrases import capital
+from faintpraise.gaps import plots, tables, wording
+from faintpraise.gaps.estimate import correct, too_rare
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
+from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Results
+from faintpraise.gaps.scopes import Scope
+from faintpraise.privacy import MIN_PEOPLE, is_known
+from faintpraise.stats.answer import bracket
+from faintpraise.stats.audit import audit
+from faintpraise.stats.contrasts import Contrast, covariate_matrix, testable
+from faintpraise.stats.writers import spread, unshared
+
+COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
+_NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "most_show_it"]
+_MARKING_LEVELS = (0.035, 0.005, 0.005)  # The chance of marking an innocent writer, shared out among the outcomes.
+_A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
+
+
+def test(data: Dataset) -> Finding:
+    return ANALYSIS.found(data, {"audit": {"writer_spread": both(data)[0]}})
+
+
+def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
+    """The entries of results.json, and private/writers.csv, in which a writer with too few comments has no gap."""
+    entries, lists = [], []
+    for pair in data.pairs if data.columns.assessor else ():
+        rows = data.table[pair.select(data.table)]
+        for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
+            about = pair.labels() | {"outcome": outcome}
+            writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
+            named = {"name": f"spread of {outcome}", "where": "between writers"}
+            entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
+            lists.append(writers.assign(**about).reset_index())
+    correct(entries)
+    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
+
+
+def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tuple[str, pd.Series, float | None]]:
+    """The mismatch comes on the answer's own scale, and with the answer's gap."""
+    if "prediction" in rows and (data.english or data.settings.predictions):
+        scored = rows.dropna(subset="prediction")
+        answer = audit(scored, [pair], data.columns, "prediction", [None])[0].answer
+        if answer.gap is not None:
+            y, h = scored[["rating", "prediction"]].to_numpy(float).T
+            both = bracket(pair.design(scored, data.columns), y, h, answer.basis)
+            yield "mismatch", -np.mean([one.beta for one in both.estimates]) * scored["prediction"], answer.gap
+    yield "length", rows["length"].astype(float), None
+    if "measure:suggestion" in rows:
+        yield "suggestion", rows["measure:suggestion"].dropna(), None
+
+
+def _compared(
+    data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
+) -> tuple[pd.DataFrame, Results]:
+    """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
+    writer = rows["assessor"].where(is_known(rows["assessor"]))
+    writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
+    design = pair.design(rows, data.columns)
+    if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
+        return writers, {}
+    # A gap may follow a --by level. In words, it may follow how much a writer writes, and likewise in advice.
+    follows = rows.filter(regex="^by:").assign(habit=values.groupby(writer).transform("mean") if answer is None else 0)
+    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), covariate_matrix(follows))
+    if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
+        return writers, {}
+    own, numbers = found
+    whole = shared.mean() if answer is None else answer
+    gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
+    marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
+    writers.loc[own.index, "stands_out"] = marked.astype(int)
+    ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
+    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * whole > whole**2 / 2}
+    return writers.join(ends), numbers | told
+
+
+def statement(gap: Gap, size: str) -> str:
+    who = "A few writers stand out." if gap.entry["some_stand_out"] else "No one writer stands out."
+    return f"Writers differ: their own gaps between {gap.pair.group} and {gap.pair.reference} vary by {size}. {who}"
+
+
+def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
+    """For the first finding in which writers could be compared."""
+    found = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
+    for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
+        if whole := found.get((gap.pair, gap.entry["outcome"])):
+            if gap.state == FOUND and gap.entry["most_show_it"]:
+                said = "Not only: most show it, so guide them all."
+            elif gap.state == FOUND:
+                said = "Largely: the typical writer shows under half of it."
+            elif gap.entry["most_show_it"] and (gap.high or 0) < _A_FEW * abs(whole.gap or 0):
+                said = "No: it is widespread, so guide them all."
+            else:
+                said = "Each wrote too little to tell."
+            return [f"Is the {wording.gap_in(whole)} due to a few writers? {said}"]
+    return []
+
+
+def chart(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
+    if not (tested := [gap for gap in gaps if gap.state != UNDETERMINED]):
+        return []
+    panels: dict[str, list[Dot]] = {}
+    for gap, label in zip(tested, wording.labels(tested), strict=True):
+        ends = gap.gap, gap.low, gap.high
+        dot = Dot(capital(label), *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale)
+        panels.setdefault(f"Standard deviation of the writers' own gaps ({gap.unit.name})", []).append(dot)
+    drawn = [Panel(dots, axis) for axis, dots in panels.items()]
+    figure = dot_plot(
+        name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"]
+    )
+    guide = "At zero, every writer has the same gap. Only those with five people in each group are counted."
+    return [figure.captioned(title, guide, "Dot plot of how far the writers' own gaps spread.")]
+
+
+def skipped(results: Results) -> str | None:
+    entries = results["audit"]["writer_spread"]
+    return "each wrote too few comments" if entries and not any(entry["writers"] for entry in entries) else None
+
+
+MISMATCH = Outcome(
+    "mismatch",
+    lambda data: pd.DataFrame(),  # It has an estimator of its own, and no comment has a value of it.
+    RATING_POINTS,
+    label="spread of the mismatch",
+    claim="vary in how they read",
+    ways=("apart", "apart"),
+    advice="Have the study's owner read those writers' comments, and then have a private word.",
+    main=False,
+    over="each writer",
+    question="writer spread",
+    key="name",
+    says=statement,
+)
+ANALYSIS = Analysis(
+    name="writer_spread",
+    order=57,
+    title="Differences between single writers",
+    key="audit.writer_spread",
+    outcomes=[
+        MISMATCH,
+        replace(MISMATCH, name="length", unit=WORDS, label="spread of the gap in length", claim="vary in length"),
+        replace(MISMATCH, name="suggestion", unit=SCORE, label="spread of the gap in advice", claim="vary in advice"),
+    ],
+    draw_gaps=chart,
+    skipped=skipped,
+    first_page=few_or_all,
+    methods=[
+        "Each writer with five subjects in each group got their own gap, which was set against the median writer's. "
+        "Whether writers differed was tested by permuting the groups among the subjects 1,000 times."
+    ],
+)
