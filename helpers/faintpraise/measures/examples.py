@@ -28,7 +28,7 @@ def written() -> pd.DataFrame:
 
 
 def builtin_examples() -> pd.DataFrame:
-    """The same, with a row per label. `present` is 1 or 0, or for agency any quarter between."""
+    """The same, with a row per label. `present` is 1 or 0, or a quarter between where it is arguable."""
     labels = written().melt("sentence", list(BUILTIN), var_name="measure", value_name="present")
     return labels.dropna().reset_index(drop=True)[list(COLUMNS)]
 
