@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import count, percent
+from faintpraise.display.phrases import percent
 from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOLLOWS, NONE_SHOWN, Gap
@@ -16,7 +16,7 @@ from faintpraise.stats.decisions import curve
 from faintpraise.stats.outcomes import NUMBERS, linear_gaps
 from faintpraise.stats.presence import standing
 
-_TOO_FEW = "fewer than five people of a group got it, or went without"
+_TOO_FEW = "a count of fewer than five people would follow"
 _COUNTS = ["share_group", "share_reference", "people_group", "people_reference"]
 
 
@@ -30,6 +30,7 @@ def test(data: Dataset) -> Finding:
 def _entry(scope: Scope) -> Results:
     people, adjusted = scope.data.rows, scope.data.has_rating
     entry = scope.pair.labels() | {"decision": scope.part, "adjusted": adjusted, "at_performance": None}
+    entry["cut_off"] = people["cut_off"].any()
     untested = entry | dict.fromkeys([*_COUNTS, *NUMBERS], np.nan) | {"reason": _TOO_FEW}
     if people["decided"].nunique() < 2:
         return untested
@@ -55,15 +56,16 @@ def shares(gap: Gap) -> str:
     for side in ("group", "reference"):
         share, people = gap.entry[f"share_{side}"], gap.entry[f"people_{side}"]
         sides.append(f"{percent(share)} of {gap.entry[side]} ({round(share * people):,} of {people:,})")
-    return f"“{gap.outcome}” went to {sides[0]} and {sides[1]}."
+    opening = f"A mean of “{gap.outcome}” was reached by" if gap.entry["cut_off"] else f"“{gap.outcome}” went to"
+    return f"{opening} {sides[0]} and {sides[1]}."
 
 
 def statement(gap: Gap, size: str) -> str:
     people = round(abs(gap.gap or 0) * gap.entry["people_group"])
     cost = f"about {people:,} {'more' if (gap.gap or 0) > 0 else 'fewer'} {'person' if people == 1 else 'people'}"
-    held = "At the same ratings" if gap.entry["adjusted"] else "With ratings not held equal"
+    held = "At the same ratings, the" if gap.entry["adjusted"] else "The"
     holds = " It holds at the same performance." if gap.entry["standing"] == "finding" else ""
-    return f"{shares(gap)} {held}, the gap is {size}, or {cost} among {gap.pair.group}.{holds}"
+    return f"{shares(gap)} {held} gap is {size}, or {cost} among {gap.pair.group}.{holds}"
 
 
 def without_a_finding(gaps: Sequence[Gap], results: Results) -> list[str]:
@@ -82,13 +84,9 @@ def remarks(results: Results) -> list[str]:
         about = f"“{entry['decision']}”, {entry['group']} vs {entry['reference']}"
         if entry["p"] is None:
             said.append(f"{about}: not tested, since {entry['reason']}.")
-            continue
-        people = count(entry["people_group"] + entry["people_reference"], "known decision")
-        text = f"{about}: {percent(entry['share_group'], 1)} against {percent(entry['share_reference'], 1)} of {people}"
-        if second := entry["at_performance"]:
-            at_performance = SHARE.estimate(second["gap"], second["low"], second["high"])
-            text += f". At the same performance, the gap is {at_performance} {SHARE.name}"
-        said.append(f"{text}.")
+        elif second := entry["at_performance"]:
+            size = SHARE.estimate(second["gap"], second["low"], second["high"])
+            said.append(f"{about}: at the same performance, the gap is {size} {SHARE.name}.")
     return said
 
 

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
-from faintpraise.display.phrases import capital
-from faintpraise.gaps import plots, tables, wording
+from faintpraise.display.phrases import capital, p_is
+from faintpraise.gaps import wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
@@ -63,7 +62,6 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
 def _compared(
     data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
 ) -> tuple[pd.DataFrame, Results]:
-    """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
@@ -77,6 +75,7 @@ def _compared(
     own, numbers = found
     whole = shared.mean() if answer is None else answer
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
+    # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
@@ -85,8 +84,9 @@ def _compared(
 
 
 def statement(gap: Gap, size: str) -> str:
-    who = "A few writers stand out." if gap.entry["some_stand_out"] else "No one writer stands out."
-    return f"Writers differ: their own gaps between {gap.pair.group} and {gap.pair.reference} vary by {size}. {who}"
+    apart = f"{gap.unit.amount(gap.gap or 0)} {gap.unit.name}"
+    who = "A few stand out." if gap.entry["some_stand_out"] else "No one stands out."
+    return f"Writers differ: one's own gap for {gap.pair.group} is typically {apart} from the average. {who}"
 
 
 def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
@@ -106,20 +106,14 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     return []
 
 
-def chart(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
-    if not (tested := [gap for gap in gaps if gap.state != UNDETERMINED]):
-        return []
-    panels: dict[str, list[Dot]] = {}
-    for gap, label in zip(tested, wording.labels(tested), strict=True):
-        ends = gap.gap, gap.low, gap.high
-        dot = Dot(capital(label), *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale)
-        panels.setdefault(f"Standard deviation of the writers' own gaps ({gap.unit.name})", []).append(dot)
-    drawn = [Panel(dots, axis) for axis, dots in panels.items()]
-    figure = dot_plot(
-        name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"]
-    )
-    guide = "At zero, every writer has the same gap. Only those with five people in each group are counted."
-    return [figure.captioned(title, guide, "Dot plot of how far the writers' own gaps spread.")]
+def remarks(results: Results) -> list[str]:
+    return [
+        f"{capital(entry['outcome'])}, {entry['group']} vs {entry['reference']}: the true gaps of {entry['writers']} "
+        f"writers have a standard deviation of {entry['gap']:.2g} ({entry['low']:.2g} to {entry['high']:.2g}; "
+        f"{p_is(entry['p_holm'])})."
+        for entry in results["audit"]["writer_spread"]
+        if entry["writers"]
+    ]
 
 
 def skipped(results: Results) -> str | None:
@@ -134,7 +128,7 @@ MISMATCH = Outcome(
     label="spread of the mismatch",
     claim="vary in how they read",
     ways=("apart", "apart"),
-    advice="Have the study's owner read those writers' comments, and then have a private word.",
+    advice="Have the study's owner read the private list of writers, and their comments, before any private word.",
     main=False,
     over="each writer",
     question="writer spread",
@@ -151,7 +145,8 @@ ANALYSIS = Analysis(
         replace(MISMATCH, name="length", unit=WORDS, label="spread of the gap in length", claim="vary in length"),
         replace(MISMATCH, name="suggestion", unit=SCORE, label="spread of the gap in advice", claim="vary in advice"),
     ],
-    draw_gaps=chart,
+    sentences=[remarks],
+    draw_gaps=lambda *_: [],
     skipped=skipped,
     first_page=few_or_all,
     methods=[

@@ -32,7 +32,7 @@ def sorted_out(
         option = f"{heading}:year" if dated else heading
         if skipped & set(map(header_key, [name, f"{name}:year", heading, option])):
             continue
-        if decisions.looks_like_one(name, cells):
+        if decisions.suggested(name, cells):
             left_out[name] = "it looks like a decision, which is a result"
             continue
         if not dated and (held := personal.held_in(cells, subjects.to_frame())):
@@ -56,10 +56,9 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     given = decisions.columns(settings)
     columns = candidates(sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given])
     for name, cells in sample.others.items():
-        if decisions.looks_like_one(name, cells) and header_key(name) not in map(header_key, given):
-            notes.append(
-                f"'{name}' looks like a decision. To compare who got it, add: {command_line(['--decision', name])}"
-            )
+        if (option := decisions.suggested(name, cells)) and header_key(name) not in map(header_key, given):
+            flags = command_line(["--decision", option])
+            notes.append(f"'{name}' looks like a decision. To compare who got it, add: {flags}")
     for group in sample.references if columns else ():
         if found := uneven(columns, used[f"group:{group}"], used["subject"]):
             flags = command_line(word for name in found for word in ("--adjust", name))

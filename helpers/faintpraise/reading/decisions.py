@@ -12,6 +12,7 @@ from faintpraise.settings import Settings
 
 _ANSWERS = {"yes": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "false": 0.0, "0": 0.0}
 _USUAL_NAME = r"honou?r|promot|interview|shortlist|hired|offer|award|admit|accepted|selected|decision|bonus|distinction"
+_USUAL_VALUE, _MOST_VALUES = r"honou?rs|distinction|promoted|hired|shortlisted|accepted", 5
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,10 @@ def columns(settings: Settings) -> list[str]:
     return list(dict.fromkeys(decision.column for decision in in_columns(settings)))
 
 
-def looks_like_one(name: str, cells: pd.Series) -> bool:
-    """By its heading and its values. Holding it equal would hide the very gap that led to it."""
-    if not re.search(_USUAL_NAME, name.lower()):
-        return False
-    return {_ANSWERS.get(key) for key in map(level_key, cells.unique()) if key} == {0, 1}
+def suggested(name: str, cells: pd.Series) -> str | None:
+    """The option for a column that looks like a decision. Holding it equal would hide the very gap that led to it."""
+    values = {level_key(cell): cell.strip() for cell in sorted(cells.dropna().unique()) if level_key(cell)}
+    if re.search(_USUAL_NAME, name.lower()) and set(map(_ANSWERS.get, values)) == {0, 1}:
+        return name
+    awards = [cell for key, cell in values.items() if re.fullmatch(_USUAL_VALUE, key)]
+    return f"{name}={awards[0]}" if awards and 1 < len(values) <= _MOST_VALUES else None

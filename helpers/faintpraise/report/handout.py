@@ -13,6 +13,7 @@ from faintpraise.report.first_page import SYNTHETIC
 
 TITLE = "A note for those who write evaluations"
 _MOST_TOPICS = 4
+_SAME_TOPIC = {"word": "theme", "boilerplate": "copied"}
 
 
 def blocks(results: Results) -> list[Block]:
@@ -23,7 +24,7 @@ def blocks(results: Results) -> list[Block]:
     for gap in (gap for some in selection.statements(gaps) for gap in some):
         if gap.state == FOUND and not (gap.where or gap.of_writers or gap.kind == "decisions"):
             name = gap.outcome if gap.declared.name == "measure" else gap.declared.name
-            topics.setdefault("theme" if name == "word" else name, gap)
+            topics.setdefault(_SAME_TOPIC.get(name, name), gap)
     if not topics:
         return []
     page: list[Block] = [Heading(TITLE, 1), *([Text("", SYNTHETIC)] if results["synthetic"] else [])]
