@@ -9,7 +9,7 @@ import pandas as pd
 from faintpraise.analysis import mismatch
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
-from faintpraise.display.phrases import below, capital, column_name, listing, p_is
+from faintpraise.display.phrases import below, capital, column_name, during, listing, p_is
 from faintpraise.gaps import catalogue, plots, states, stored, wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
@@ -130,6 +130,16 @@ def followed(gaps: Sequence[Gap]) -> list[Gap]:
 
 def is_part_of(gap: Gap, whole: Gap) -> bool:
     return (gap.pair, gap.outcome, gap.box) == (whole.pair, whole.outcome, whole.box)
+
+
+def since(whole: Gap, gaps: Sequence[Gap]) -> str:
+    """A clause for an answer that pools the periods, where the last one is found to differ."""
+    for gap in followed(gaps):
+        if gap.state == FOUND and is_part_of(gap, whole) and wording.is_the_change(gap):
+            change, sizes = gap.entry["change"], {one["level"]: abs(one["gap"] or 0) for one in gap.entry["levels"]}
+            how = "narrowed" if sizes[change["to"]] < sizes[change["from"]] else "widened"
+            return f"; the {wording.gap_in(gap)} {how} {during(change['to'])}"
+    return ""
 
 
 def on_page_one(gaps: Sequence[Gap], results: Results) -> list[str]:

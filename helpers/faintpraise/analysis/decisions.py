@@ -56,7 +56,7 @@ def shares(gap: Gap) -> str:
     for side in ("group", "reference"):
         share, people = gap.entry[f"share_{side}"], gap.entry[f"people_{side}"]
         sides.append(f"{percent(share)} of {gap.entry[side]} ({round(share * people):,} of {people:,})")
-    opening = f"A mean of “{gap.outcome}” was reached by" if gap.entry["cut_off"] else f"“{gap.outcome}” went to"
+    opening = f"The cut-off “{gap.outcome}” was reached by" if gap.entry["cut_off"] else f"“{gap.outcome}” went to"
     return f"{opening} {sides[0]} and {sides[1]}."
 
 

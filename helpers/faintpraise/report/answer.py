@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from faintpraise.analysis import by
 from faintpraise.display.phrases import capital, has_rating, listing
 from faintpraise.gaps import wording
 from faintpraise.gaps.gap import ENTANGLED, FOUND, NONE_SHOWN, UNDETERMINED, Gap
@@ -19,13 +20,14 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
         rest = _found(found, results) if found else "no gap in the comments is shown"
         anything = any(gap.state != UNDETERMINED for gap in gaps)
         return f"This could not be tested, since {why}." + (f" In what could be compared, {rest}." if anything else "")
+    said = _found(found, results) + by.since(found[0], gaps) if found else ""
     if found and not has_rating(results):
-        return f"Yes: {_found(found, results)}. But with no rating to hold performance equal, that may be deserved."
+        return f"Yes: {said}. But with no rating to hold performance equal, that may be deserved."
     if found and found[0].is_answer:
         doubt = "Chance is an unlikely cause, but these data cannot say whether the words or the ratings are at fault."
-        return f"Yes: {_found(found, results)}. {doubt}"
+        return f"Yes: {said}. {doubt}"
     if found:
-        return f"In part: {_found(found, results)}. {_overall(mismatches, results)}"
+        return f"In part: {said}. {_overall(mismatches, results)}"
     if entangled := [gap for gap in told if gap.state == ENTANGLED]:
         column = entangled[0].entangled_with[0].cause
         return f"These data cannot tell. {capital(_found(entangled, results))}, but {column} could be the cause."

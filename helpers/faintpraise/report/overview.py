@@ -14,7 +14,9 @@ _SIZES = {0.2: "small", 0.5: "medium", 0.8: "large"}  # Cohen's conventions, in 
 
 
 def _drawn(results: Results) -> dict[str, Gap]:
-    gaps = [gap for gap in selection.pictured(catalogue.gaps_in(results)) if gap.standardised[0] is not None]
+    every = catalogue.gaps_in(results)
+    changes = list(filter(wording.is_the_change, by.followed(every)))  # It has a panel of its own.
+    gaps = [gap for gap in selection.pictured(every) if gap.standardised[0] is not None and gap not in changes]
     several, labelled = len({gap.pair for gap in gaps if not gap.of_writers}) > 1, {}
     for gap in gaps:
         labelled[capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name)] = gap
