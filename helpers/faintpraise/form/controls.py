@@ -1,0 +1,123 @@
+"""The widgets that ask one question: menus for most options, and uploads for files."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import jinja2
+
+from faintpraise.form.desk import Desk
+from faintpraise.form.questions import NAMES, OPTIONS, Offer, as_texts, help_of
+
+_TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
+PARTS: Any = _TEMPLATES.get_template("parts.html").module  # All HTML comes from here, so users' text stays text.
+_BLANK, _TYPED = Offer("", ""), Offer("", "", unfinished=True)
+
+
+def button(label: str, action: Callable[[], object], style: str = "") -> widgets.Button:
+    made = widgets.Button(description=label, tooltip=label, button_style=style)
+    made.on_click(lambda _: action())
+    return made
+
+
+def box(style: str, *children: widgets.Widget) -> widgets.Box:
+    return widgets.Box(children).add_class(f"fp-{style}")
+
+
+def show(widget: widgets.Widget, visible: object) -> None:
+    widget.layout.display = None if visible else "none"
+
+
+class Fold(widgets.VBox):
+    """ipywidgets' own Accordion cannot be opened by keyboard."""
+
+    def __init__(self, title: str, *children: widgets.Widget) -> None:
+        self.toggle, inside = widgets.ToggleButton(description=title), box("column", *children)
+        widgets.dlink((self.toggle, "value"), (inside.layout, "display"), lambda is_open: None if is_open else "none")
+        super().__init__([self.toggle, inside])
+
+
+class Question(widgets.VBox):
+    """`texts` is the answer. `stop` holds the message, if this question is the one to settle it."""
+
+    def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
+        self.option, self.many, self.changed = option, OPTIONS[option].metadata["many"], lambda: changed(option)
+        self.rows, self.stop = box("row"), box("column")
+        self.texts: list[str] = []
+        self.offers: Sequence[Offer] | None = None
+        super().__init__([widgets.HTML(PARTS.question(NAMES[option], question, help_of(option))), self.rows, self.stop])
+        self.add_class("fp-question").add_class(f"fp-{option}")
+
+    def answer(self, texts: list[str], offers: Sequence[Offer]) -> None:
+        """Only a change is drawn, since drawing takes the keyboard's focus away."""
+        if (texts, offers) != (self.texts, self.offers):
+            self.texts, self.offers = texts, offers
+            self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+
+class Menus(Question):
+    """A menu for each value. Where there can be several, a blank one follows."""
+
+    def draw(self) -> None:
+        spare = [""] if self.many or not self.texts else []
+        self.rows.children = [self._row(text) for text in [*self.texts, *spare]]
+
+    def _row(self, text: str) -> widgets.Box:
+        offers = list(self.offers or [_TYPED])
+        if self.offers and not as_texts(OPTIONS[self.option].default):
+            offers.insert(0, _BLANK)
+        fitting = [one for one in offers if one.value == text or (one.unfinished and text.startswith(one.value))]
+        chosen = max(fitting, key=lambda offer: (len(offer.value), not offer.unfinished), default=Offer(text, text))
+        options = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
+        menu = widgets.Dropdown(options=options, value=chosen, description=NAMES[self.option])
+        rest = widgets.Text(text.removeprefix(chosen.value), description=NAMES[self.option], continuous_update=False)
+        show(menu, self.offers)
+        widgets.dlink((menu, "value"), (rest.layout, "display"), lambda offer: None if offer.unfinished else "none")
+        for part in (menu, rest):
+            part.observe(self._edited, "value")
+        return box("row", menu, rest)
+
+    def _edited(self, _: object) -> None:
+        parts = [row.children for row in self.rows.children]
+        texts = [menu.value.value + (rest.value.strip() if menu.value.unfinished else "") for menu, rest in parts]
+        self.texts = [text for text in texts if text]
+        if self.many and texts[-1]:
+            self.rows.children += (self._row(""),)
+        self.changed()
+
+
+class Files(Question):
+    """An upload is copied to the desk. A file that is given by its path is read where it lies."""
+
+    def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
+        super().__init__(option, question, changed)
+        label = "Choose files" if self.many else "Choose a file"
+        self.upload = widgets.FileUpload(description=label, tooltip=label, icon="", multiple=self.many)
+        self.path = widgets.Text(placeholder="or paste a path", description=NAMES[option], continuous_update=False)
+        self.upload.observe(self._add, "value")
+        self.path.observe(self._add, "value")
+
+    def draw(self) -> None:
+        self.rows.children = [self.upload, self.path, *map(self._remover, self.texts)]
+
+    def _remover(self, path: str) -> widgets.Button:
+        label = f"Remove {Path(path).name}"
+        return button(label, lambda: self._set([other for other in self.texts if other != path])).add_class("fp-file")
+
+    def _add(self, change: Any) -> None:
+        if not change.new:
+            return
+        if change.owner is self.upload:
+            paths = [Desk().keep(file.name, file.content) for file in sorted(change.new, key=lambda file: file.name)]
+            self.upload.value = ()
+        else:
+            paths, self.path.value = [change.new.strip(' "')], ""  # Windows copies a path in quotes.
+        self._set(list(dict.fromkeys([*self.texts, *paths])) if self.many else paths)
+
+    def _set(self, paths: list[str]) -> None:
+        self.answer(paths, ())
+        self.changed()

@@ -1,0 +1,107 @@
+"""What `faintpraise check` makes of the form's answers."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import pandas as pd
+
+from faintpraise import simulate
+from faintpraise.errors import InputError
+from faintpraise.form.offers import offers
+from faintpraise.form.questions import Message, Offer, as_value, translated
+from faintpraise.plumbing.kernel import safe_message
+from faintpraise.reading import exports, scales, summary
+from faintpraise.reading.sample import REASONS, Sample
+from faintpraise.reading.suggest import suggest
+from faintpraise.runs import prepare, steps
+from faintpraise.settings import Settings
+
+Answers = Mapping[str, list[str]]
+_GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")
+
+
+@dataclass
+class Preview:
+    """With a `stop`, it holds as much as was understood before that."""
+
+    settings: Settings | None = None
+    offers: dict[str, list[Offer]] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    notes: list[Message] = field(default_factory=list)
+    stop: Message | None = None
+
+
+def examine(answers: Answers, *, guess: bool = False) -> Preview:
+    """With `guess`, questions about columns that have no answer get the suggested one."""
+    preview = Preview()
+    try:
+        _fill(preview, Settings().changed({name: as_value(name, texts) for name, texts in answers.items()}), guess)
+    except Exception as error:
+        said = safe_message(error)
+        preview.stop = translated(said, preview.offers)
+        # Where it names no flag, it belongs beside the option or the column that it quotes, or else its file.
+        quoted = [name for name, texts in answers.items() if any(f"'{text}'" in said for text in [name, *texts])]
+        files = [name for name, texts in answers.items() if any(f"{os.path.basename(one)}:" in said for one in texts)]
+        preview.stop.options += [*quoted, *files, "data"]
+    return preview
+
+
+def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
+    preview.settings = settings
+    if settings.demo and not settings.text:
+        return
+    columns, guessed, further = _look(settings, settings.data, settings.sheet)
+    guesses = [guessed]
+    if settings.roster:
+        listed, guessed, _ = _look(settings, settings.roster, None)
+        columns = listed | columns
+        guesses.append(Settings(group=guessed.group, names=guessed.names))
+    for guessed in guesses if guess else ():
+        settings = settings.changed({name: getattr(guessed, name) for name in _GUESSED if not getattr(settings, name)})
+    preview.settings, preview.offers = settings, offers(columns, settings)
+
+    settings = steps.resolved(settings)
+    sample = prepare.read_all(settings)
+    preview.facts = {
+        "data": summary.describe(sample),
+        "reasons": {reason: translated(text, {}).text for reason, text in REASONS.items()},
+        "scale": settings.ratings and summary.scale_in_words(sample.used["rating"], sample.labels),
+        "settings": settings,
+        "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
+    }
+    preview.notes = [translated(note, preview.offers) for note in [*sample.notes, *_reversal(sample, settings)]]
+    ideas = [translated(note, preview.offers) for note in further]
+    preview.notes += [idea for idea in ideas if idea.remedies]
+    summary.require_studiable(sample, settings)
+
+
+def _reversal(sample: Sample, settings: Settings) -> list[str]:
+    """Nothing in a column of bare numbers says which end is better, so the reader is asked."""
+    ratings = sample.used["rating"]
+    if len(settings.ratings) != 1 or settings.levels or sample.labels or (ratings % 1).any():
+        return []
+    falling = scales.listed(range(int(ratings.max()), int(ratings.min()) - 1, -1))
+    return [f"A higher rating is taken to be better. If {ratings.min():g} is the best, choose --levels {falling}."]
+
+
+def _look(settings: Settings, data: Any, sheet: str | None) -> tuple[dict[str, pd.Series], Settings, list[str]]:
+    source = Settings(data=data, sheet=sheet, encoding=settings.encoding)
+    return _columns(source, tuple(os.path.getmtime(path) for path in source.files if os.path.exists(path)))
+
+
+@lru_cache(4)
+def _columns(source: Settings, _edited: tuple[float, ...]) -> tuple[dict[str, pd.Series], Settings, list[str]]:
+    """Each column's distinct values, the suggested roles, and further options to try."""
+    if source.demo:
+        return {name: cells.drop_duplicates().astype(str) for name, cells in simulate.study().items()}, source, []
+    with exports.opened(source) as table:
+        columns = {name: table.labelled(table.cells[place]) for place, name in enumerate(table.names) if name}
+    distinct = {name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}
+    with suppress(InputError):  # Nothing is suggested under unusual headings, but the columns can still be chosen.
+        guessed, _, further = suggest(source)
+        return distinct, guessed, further
+    return distinct, source, []

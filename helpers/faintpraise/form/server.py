@@ -1,0 +1,58 @@
+"""Serve the form's notebook with Voilà: on loopback, behind a token, and with nothing from the network."""
+
+import os
+import secrets
+import webbrowser
+from pathlib import Path
+
+from traitlets.config import Config
+from voila.app import Voila
+
+from faintpraise.form.desk import Desk
+from faintpraise.plumbing.atomic import write_text
+from faintpraise.reading.limits import MAX_BYTES
+from faintpraise.runs import lab, steps
+
+NOTEBOOK = steps.STEPS[1].notebook.with_name("00_start.ipynb")
+_OWN_SOURCES = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+
+
+class _Server(Voila):
+    """Voilà leaves the token out of the link that it opens."""
+
+    wants_browser = True
+
+    def launch_browser(self) -> None:
+        link = f"{self.connection_url}?token={self.token}"
+        print(f"The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n  {link}\n", flush=True)
+        if self.wants_browser:
+            page = Desk().folder / "open.html"  # Other users of this machine can read a browser's command line.
+            write_text(page, f'<meta http-equiv="refresh" content="0; url={link}">')
+            webbrowser.open(page.as_uri())
+
+
+def serve(port: int, *, browser: bool) -> None:
+    os.environ.update(lab.environment(Desk().folder, Path(__file__).parent))
+    options = {
+        "Voila": {
+            "ip": "127.0.0.1",
+            "port": port,
+            "token": secrets.token_hex(24),
+            "log_level": "ERROR",
+            "tornado_settings": {
+                "allow_remote_access": False,
+                "headers": {"Content-Security-Policy": _OWN_SOURCES},
+                "websocket_max_message_size": MAX_BYTES,  # An upload is one message.
+            },
+        },
+        "VoilaConfiguration": {
+            "template": "faintpraise",
+            "allow_template_override": "NO",
+            "file_allowlist": [],  # Voilà would serve these to anyone, without the token.
+        },
+        "MappingKernelManager": {"transport_encryption": "auto", "cull_idle_timeout": 3600},
+    }
+    server = _Server(config=Config(options))
+    server.wants_browser = browser
+    server.initialize([str(NOTEBOOK)])
+    server.start()
