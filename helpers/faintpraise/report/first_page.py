@@ -54,6 +54,8 @@ def findings(sections: Sections) -> list[Text]:
         said.append(
             Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
         )
+    doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
+    said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
     leads, more = selection.leads(sections.gaps)
     if leads:
         claims = [wording.claim(gap) for gap in leads] + ([f"The evidence has {more} more"] if more else [])
@@ -94,13 +96,17 @@ def _uneven(gap: Gap, sections: Sections) -> str:
 def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what is done differently there."
+    uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
+    check = "Have people code a sample, to check the scores. " if uncoded else ""
     if not (cause := gap.cause):
-        return gap.declared.advice
+        return check + gap.declared.advice
     if gap.state == ENTANGLED:
         return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
     if cause.column:
         return f"Ask why the groups differ in {cause.cause}. If that reflects how they are judged, the gap stands."
-    return "Ask why the comments differ in length." if cause.held_equal else "Review the busiest writer's comments."
+    if cause.held_equal:
+        return f"{check}Ask why the comments differ in length."
+    return "Review the busiest writer's comments."
 
 
 def _own_questions(sections: Sections) -> list[Block]:
