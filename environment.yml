@@ -12,6 +12,8 @@ dependencies:
   - jupyter_server>=2.20
   - ipykernel>=7.3
   - ipywidgets
+  - voila>=0.5.11,<0.6
+  - psutil
   - papermill
   - pytorch-cpu>=2.6,<2.14
   - transformers>=5

@@ -1,6 +1,7 @@
 """Run faintpraise on a machine that has only Python.
 
     python run_all.py            the synthetic demo
+    python run_all.py start      a study of your own, in the browser
     python run_all.py ARGS       the same as `faintpraise ARGS`
     python run_all.py test       the tests; --quick takes two minutes, and other arguments go to pytest
     python run_all.py lint       ruff and mypy

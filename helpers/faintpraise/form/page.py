@@ -31,7 +31,12 @@ class Form(widgets.VBox):
             "values": Fold("Scale, codes, merged groups and filters", *asked["values"]),
             "more": Fold("Rarer options", *asked["more"]),
         }
-        self.busy, self.summary, self.notes, self.details = widgets.HTML(), widgets.HTML(), box("column"), widgets.HTML()
+        self.busy, self.summary, self.notes, self.details = (
+            widgets.HTML(),
+            widgets.HTML(),
+            box("column"),
+            widgets.HTML(),
+        )
         self.running = Running(self.desk, self.ready, self.propose)
         sheets = Fold("Have people code or rate the comments", Sheets(self.desk, self.ready), *asked["sheets"])
         self.folds["sheets"] = sheets
@@ -86,7 +91,9 @@ class Form(widgets.VBox):
         if option == "data":  # Other exports are another study, which keeps its answers only if it keeps an export.
             files, before = self.questions["data"].texts, self.preview.settings or Settings()
             kept = before if set(files) & set(before.files) else Settings()
-            self._answer(kept.changed({"data": files, "roster": as_texts(before.roster) and before.roster or None, "out": None}))
+            self._answer(
+                kept.changed({"data": files, "roster": (as_texts(before.roster) and before.roster) or None, "out": None})
+            )
         self.guess |= option in ("data", "roster", "sheet")
         self.busy.value = PARTS.busy("Reading… A very large workbook can take a few minutes, once.")
         self.checked.clear()
@@ -130,4 +137,6 @@ class Form(widgets.VBox):
             return button(described(option, values), lambda: self.propose(option, values))
 
         untried = [(name, values) for name, values in message.remedies if values != self.questions[name].texts]
-        return box(kind, widgets.HTML(PARTS.message(message.text, kind)), box("row", *(remedy(*one) for one in untried)))
+        return box(
+            kind, widgets.HTML(PARTS.message(message.text, kind)), box("row", *(remedy(*one) for one in untried))
+        )

@@ -53,7 +53,11 @@ class Running(widgets.VBox):
             self.question.children = [box("stop", widgets.HTML(PARTS.message("First settle the stop above.", "stop")))]
             return
         folder = RunFolder(Path(settings.out or ""))
-        if not agreed and folder.settings_file.exists() and (folder.report.exists() or load(folder.settings_file) != settings):
+        if (
+            not agreed
+            and folder.settings_file.exists()
+            and (folder.report.exists() or load(folder.settings_file) != settings)
+        ):
             self._ask(folder)
         elif not self.desk.running():
             self.desk.start(settings)
@@ -75,7 +79,9 @@ def address(content: bytes) -> str:
 
 def _progress(log: list[str], running: bool) -> str:
     done = sum(line.startswith(tuple(f"{step}: " for step in STEPS.values())) for line in log)
-    faults = [translated(line.removeprefix("faintpraise: "), {}).text for line in log if line.startswith("faintpraise: ")]
+    faults = [
+        translated(line.removeprefix("faintpraise: "), {}).text for line in log if line.startswith("faintpraise: ")
+    ]
     finished = bool(log) and log[-1].startswith("Open ")
     latest = translated(log[-1], {}).text if log else ""
     return PARTS.progress(running, done, len(STEPS), latest, faults, finished)

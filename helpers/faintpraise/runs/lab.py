@@ -39,10 +39,6 @@ def prepare(directory: Path | None) -> Path:
 
 def launch(workspace: Path, extra: list[str]) -> int:
     """Serve on loopback with a token, with this interpreter as the kernel and no calls to the network."""
-    home = workspace / ".jupyter"
-    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    spec = {"argv": argv, "display_name": "faintpraise", "language": "python"}
-    write_json(home / "kernels" / "python3" / "kernel.json", spec | {"metadata": {"supported_encryption": "curve"}})
     defaults = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.root_dir": str(workspace),
@@ -55,8 +51,17 @@ def launch(workspace: Path, extra: list[str]) -> int:
     command = [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in defaults.items()), *extra]
     if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
         command.append("--allow-root")
-    search = os.pathsep.join(filter(None, [str(home), os.environ.get("JUPYTER_PATH")]))
-    environment = os.environ | {"JUPYTER_PATH": search, LAB_START: str(Path.cwd())}
+    variables = os.environ | environment(workspace)
     if os.name == "posix":
-        os.execve(sys.executable, command, environment)
-    return subprocess.call(command, env=environment)
+        os.execve(sys.executable, command, variables)
+    return subprocess.call(command, env=variables)
+
+
+def environment(workspace: Path, *searched: Path) -> dict[str, str]:
+    """The variables that make this interpreter a Jupyter server's kernel, with its traffic encrypted."""
+    home = workspace / ".jupyter"
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec = {"argv": argv, "display_name": "faintpraise", "language": "python"}
+    write_json(home / "kernels" / "python3" / "kernel.json", spec | {"metadata": {"supported_encryption": "curve"}})
+    search = filter(None, [str(home), *map(str, searched), os.environ.get("JUPYTER_PATH")])
+    return {"JUPYTER_PATH": os.pathsep.join(search), LAB_START: str(Path.cwd())}
