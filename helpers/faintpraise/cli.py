@@ -89,7 +89,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="?", metavar="DATA", help=fields(Settings)[0].metadata["help"])
+    parser.add_argument("data", nargs="*", metavar="DATA", help=fields(Settings)[0].metadata["help"])
     parser.add_argument("--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence")
     for flag, option in _FLAGS.items():
         about = option.metadata
@@ -104,7 +104,7 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(options: argparse.Namespace) -> Settings:
-    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) is not None}
+    given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) not in (None, [])}
     return (load(options.config) if options.config else Settings()).changed(given)
 
 
@@ -136,7 +136,8 @@ def _check(options: argparse.Namespace) -> None:
         sample = prepare.read_all(settings)
         if options.json:
             print(json.dumps(plain(summary.describe(sample)), indent=1))  # In ASCII, which any console can take.
-            print(f"Read {settings.data}", *(f"Note: {note}" for note in sample.notes), sep="\n", file=sys.stderr)
+            notes = [f"Note: {note}" for note in sample.notes]
+            print(f"Read {', '.join(settings.files)}", *notes, sep="\n", file=sys.stderr)
         else:
             print(summary.in_words(sample, settings))
     if options.write_config:

@@ -23,7 +23,9 @@ _SMALL = "First page"
 
 
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
-    document, style = _blank(title, footer), _SMALL
+    """Whatever comes before a table of contents is set tightly."""
+    document = _blank(title, footer)
+    style = _SMALL if any(isinstance(block, Contents) for block in blocks) else "Normal"
     for place, block in enumerate(blocks):
         if isinstance(block, Contents):
             style = "Normal"
