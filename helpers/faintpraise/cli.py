@@ -69,6 +69,9 @@ def _parser() -> argparse.ArgumentParser:
             _add_settings(one)
         return one
 
+    start = command(_start, study=False)
+    start.add_argument("--no-browser", action="store_true", help="only print the link")
+    start.add_argument("--port", type=int, choices=range(1, 2**16), default=8866, metavar="N", help="default 8866")
     which = command(_run).add_mutually_exclusive_group()
     which.add_argument(
         "--from", dest="first", type=steps.number, choices=steps.STEPS, metavar="STEP", help="start at a step, 1 to 6"
@@ -106,6 +109,13 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 def _settings(options: argparse.Namespace) -> Settings:
     given = {one.name: value for one in fields(Settings) if (value := getattr(options, one.name)) not in (None, [])}
     return (load(options.config) if options.config else Settings()).changed(given)
+
+
+def _start(options: argparse.Namespace) -> None:
+    """Run a study from the browser: serve a form to this machine, and print its link."""
+    from faintpraise.form.server import serve
+
+    serve(options.port, browser=not options.no_browser)
 
 
 def _run(options: argparse.Namespace) -> None:

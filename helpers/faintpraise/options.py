@@ -46,8 +46,7 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
     """A study of other rows than its run's gets a new folder, so that it never replaces the run's report."""
     stored = Path(settings.out or "", "private", "study.toml")
     if stored.is_file() and (filtered or load(stored).where != settings.where):
-        folders = (f"{settings.out}-{number}" for number in count(2))
-        settings = replace(settings, out=next(folder for folder in folders if not os.path.exists(folder)))
+        settings = replace(settings, out=unused_folder(str(settings.out)))
     words = ["faintpraise", "run", *settings.files]
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
@@ -56,6 +55,11 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
             values = value if isinstance(value, tuple) else [value]
             words += [f"--{name.replace('_', '-')}={one}" for one in values]
     return command_line(words)
+
+
+def unused_folder(beside: str) -> str:
+    folders = (f"{beside}-{number}" for number in count(2))
+    return next(folder for folder in folders if not os.path.exists(folder))
 
 
 def _equated(option: str) -> str | None:

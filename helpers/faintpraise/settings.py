@@ -14,10 +14,10 @@ from faintpraise.plumbing.decoding import decode
 
 FORMAT = 1
 _PATHS = ("data", "roster", "dictionary", "examples", "annotations", "out")
-_MODELS = ("fast", "paper", "ngram")
-_CHOICES: dict[str, tuple[str, ...]]
-_CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
-_CHOICES["date_order"] = ("dmy", "mdy", "ymd")
+MODELS = ("fast", "paper", "ngram")
+CHOICES: dict[str, tuple[str, ...]]
+CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
+CHOICES["date_order"] = ("dmy", "mdy", "ymd")
 
 
 def _option(default: Any, kind: type, metavar: str, help_text: str, *, many: bool = False) -> Any:
@@ -30,25 +30,29 @@ class Settings:
     """Every option of a run. The command's flags and the keys of study.toml are made from these fields."""
 
     data: str | tuple[str, ...] | None = _option(
-        None, str, "DATA", "the table of comments, or several, oldest first; without it, the synthetic demo", many=True
+        None, str, "DATA", "one export or several, oldest first; without any, the synthetic demo", many=True
     )
-    text: tuple[str, ...] = _option((), str, "COL", "the comment; repeat for forms with several boxes")
-    rating: str | tuple[str, ...] | None = _option(None, str, "COL", "the rating, if any; repeatable", many=True)
+    text: tuple[str, ...] = _option((), str, "COL", "the comment, or each box of the form; repeatable")
+    rating: str | tuple[str, ...] | None = _option(
+        None, str, "COL", "the rating, if any, which is held equal; repeatable", many=True
+    )
     levels: tuple[str, ...] = _option(
         (), str, "LABEL", "the labels, worst first; for one of several ratings, COL: first"
     )
     missing: tuple[str, ...] = _option((), str, "CODE", "codes that mean 'missing', in any column")
-    group: tuple[str, ...] = _option((), str, "COL", "the attribute to compare; repeatable")
-    reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with, or COL=LEVEL; repeatable")
+    group: tuple[str, ...] = _option((), str, "COL", "an attribute of the person evaluated, such as gender; repeatable")
+    reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with; also COL=LEVEL; repeatable")
     intersections: bool = _option(True, bool, "", "also compare each pair of group columns, crossed (default: yes)")
-    recode: tuple[str, ...] = _option((), str, "COL:OLD=NEW", "rename or merge a level; an empty NEW means unknown")
-    subject: str | None = _option(None, str, "COL", "who was evaluated")
-    assessor: str | None = _option(None, str, "COL", "who wrote the comment")
+    recode: tuple[str, ...] = _option((), str, "COL:OLD=NEW", "rename or merge a level; an empty name means unknown")
+    subject: str | None = _option(None, str, "COL", "who was evaluated; without it, each row counts as a person")
+    assessor: str | None = _option(
+        None, str, "COL", "who wrote the comment; without it, their style can pass for a gap"
+    )
     assessor_group: str | None = _option(None, str, "COL", "the writer's group")
-    adjust: tuple[str, ...] = _option((), str, "COL", "a covariate such as site, year or rank; repeatable")
+    adjust: tuple[str, ...] = _option((), str, "COL", "what to hold equal, such as site, year or rank; repeatable")
     where: tuple[str, ...] = _option((), str, "COL=VALUE", "use only such rows; also >=, >, <, <=, !=; repeatable")
     duplicates: str = _option("auto", str, "HOW", "repeated rows: auto (default), drop or keep")
-    roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the subject column")
+    roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the person's id")
     sheet: str | None = _option(None, str, "NAME", "the worksheet to read, where several would fit")
     encoding: str | None = _option(None, str, "NAME", "the text encoding of the table, roster and dictionary")
     decimal: str | None = _option(None, str, "MARK", "the decimal mark, '.' or ',', where it is ambiguous")
@@ -138,7 +142,7 @@ def _relative(path: str, base: Path) -> str:
     if Path(path).anchor != base.resolve().anchor:
         return path
     relative = Path(os.path.relpath(path, base.resolve())).as_posix()
-    return f"./{relative}" if relative in _MODELS or relative.startswith("~") else relative
+    return f"./{relative}" if relative in MODELS or relative.startswith("~") else relative
 
 
 def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
@@ -158,14 +162,14 @@ def _single(name: str, value: Any, kind: type, base: Path) -> Any:
     if type(value) is not kind:
         wanted = {str: "text in quotes", int: "a whole number", bool: "true or false"}[kind]
         raise InputError(f"The setting '{name}' must be {wanted}.")
-    if name in _CHOICES and value not in _CHOICES[name]:
-        raise InputError(f"{flag} must be one of: {' '.join(_CHOICES[name])}")
+    if name in CHOICES and value not in CHOICES[name]:
+        raise InputError(f"{flag} must be one of: {' '.join(CHOICES[name])}")
     if isinstance(value, int) and kind is int:
         low, high = {"folds": (2, 20), "epochs": (1, 100), "seed": (0, 2**31 - 1)}[name]
         if not low <= value <= high:
             raise InputError(f"{flag} must be between {low} and {high}.")
     if isinstance(value, str) and (name in _PATHS or name == "model"):
         path = (base / os.path.expanduser(value)).resolve()
-        if name in _PATHS or (value not in _MODELS and path.is_dir()):
+        if name in _PATHS or (value not in MODELS and path.is_dir()):
             return str(path)
     return value

@@ -12,7 +12,8 @@ from faintpraise.form.questions import NAMES, OPTIONS, Offer, as_texts, help_of
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
 PARTS: Any = _TEMPLATES.get_template("parts.html").module  # All HTML comes from here, so users' text stays text.
-_BLANK, _TYPED = Offer("", ""), Offer("", "", unfinished=True)
+_ANOTHER = "(add another)"
+_TYPED = Offer("", "", unfinished=True)
 
 
 def button(label: str, action: Callable[[], object], style: str = "") -> widgets.Button:
@@ -63,13 +64,13 @@ class Menus(Question):
     """A menu for each value. Where there can be several, a blank one follows."""
 
     def draw(self) -> None:
-        spare = [""] if self.many or not self.texts else []
-        self.rows.children = [self._row(text) for text in [*self.texts, *spare]]
+        rows = [self._row(text) for text in self.texts or [""]]
+        self.rows.children = [*rows, self._row("", _ANOTHER)] if self.many and self.texts else rows
 
-    def _row(self, text: str) -> widgets.Box:
+    def _row(self, text: str, blank: str = "(none)") -> widgets.Box:
         offers = list(self.offers or [_TYPED])
         if self.offers and not as_texts(OPTIONS[self.option].default):
-            offers.insert(0, _BLANK)
+            offers.insert(0, Offer(blank, ""))
         fitting = [one for one in offers if one.value == text or (one.unfinished and text.startswith(one.value))]
         chosen = max(fitting, key=lambda offer: (len(offer.value), not offer.unfinished), default=Offer(text, text))
         options = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
@@ -86,7 +87,7 @@ class Menus(Question):
         texts = [menu.value.value + (rest.value.strip() if menu.value.unfinished else "") for menu, rest in parts]
         self.texts = [text for text in texts if text]
         if self.many and texts[-1]:
-            self.rows.children += (self._row(""),)
+            self.rows.children += (self._row("", _ANOTHER),)
         self.changed()
 
 
@@ -105,7 +106,7 @@ class Files(Question):
         self.rows.children = [self.upload, self.path, *map(self._remover, self.texts)]
 
     def _remover(self, path: str) -> widgets.Button:
-        label = f"Remove {Path(path).name}"
+        label = f"{Path(path).name} (remove)"
         return button(label, lambda: self._set([other for other in self.texts if other != path])).add_class("fp-file")
 
     def _add(self, change: Any) -> None:

@@ -31,9 +31,10 @@ class Desk:
         return str(target)
 
     def last_choices(self) -> Settings:
-        with suppress(InputError):
-            return load(self.choices)
-        return Settings()
+        return _stored(self.choices)
+
+    def last_run(self) -> Settings:
+        return _stored(self.started)
 
     def start(self, settings: Settings) -> None:
         """Run the command in a process that outlives the page, whose kernel ends when its tab is closed."""
@@ -58,8 +59,13 @@ class Desk:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
 
-    def log(self, out: str | None) -> list[str]:
-        """What the latest run has printed, if it was into this folder."""
-        if not self._log.exists() or load(self.started).out != out:
-            return []
-        return [line for line in self._log.read_text("utf-8", "replace").splitlines() if line.strip()]
+    def log(self) -> list[str]:
+        """What the latest run has printed."""
+        printed = self._log.read_text("utf-8", "replace") if self._log.exists() else ""
+        return [line for line in printed.splitlines() if line.strip()]
+
+
+def _stored(path: Path) -> Settings:
+    with suppress(InputError):
+        return load(path)
+    return Settings()

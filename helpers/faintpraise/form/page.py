@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from functools import partial
 from pathlib import Path
 
 import ipywidgets as widgets
@@ -9,7 +10,7 @@ import ipywidgets as widgets
 from faintpraise.form.controls import PARTS, Files, Fold, Menus, Question, box, button, show
 from faintpraise.form.desk import Desk
 from faintpraise.form.preview import Preview, examine
-from faintpraise.form.questions import OPTIONS, SECTIONS, Message, as_texts, described
+from faintpraise.form.questions import NAMES, OPTIONS, SECTIONS, Answers, Message, as_texts, described
 from faintpraise.form.running import Running
 from faintpraise.form.sheets import Sheets
 from faintpraise.options import LAB_START
@@ -31,12 +32,8 @@ class Form(widgets.VBox):
             "values": Fold("Scale, codes, merged groups and filters", *asked["values"]),
             "more": Fold("Rarer options", *asked["more"]),
         }
-        self.busy, self.summary, self.notes, self.details = (
-            widgets.HTML(),
-            widgets.HTML(),
-            box("column"),
-            widgets.HTML(),
-        )
+        self.busy, self.summary, self.details = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.notes = box("column")
         self.running = Running(self.desk, self.ready, self.propose)
         sheets = Fold("Have people code or rate the comments", Sheets(self.desk, self.ready), *asked["sheets"])
         self.folds["sheets"] = sheets
@@ -46,25 +43,30 @@ class Form(widgets.VBox):
             "column",
             box("pair", columns, seen.add_class("fp-seen")),
             self._step(4, "Run", self.running),
-            self._step(5, "Open the results", self.running.results, sheets),
+            self._step(5, "Open the results", self.running.outdated, self.running.results, sheets),
         )
-        first = self._step(1, "Choose your data", box("pair", *asked["files"]), self._other_ways())
+        self.ways = box("row")
+        first = self._step(1, "Choose your data", box("pair", *asked["files"]), self.ways)
         super().__init__([widgets.HTML(PARTS.style()), first, self.later])
         self.add_class("fp-form")
-        self.open(self.desk.last_choices())
+        self.begin(self.desk.last_choices())
         self.tasks = [asyncio.ensure_future(task) for task in (self._keep_checking(), self.running.watch())]
 
-    def open(self, settings: Settings) -> None:
+    def begin(self, settings: Settings) -> None:
+        self.guess = False
+        self._offer_other_ways()
         self._answer(settings)
         self._changed("")
 
-    def propose(self, option: str, values: list[str]) -> None:
-        """Take up a remedy. It joins the answers that there are, but a whole scale replaces the last."""
-        question = self.questions[option]
-        joins = question.many and (option != "levels" or values[0].endswith(":"))
-        question.answer([*question.texts, *values] if joins else values, question.offers or ())
-        self._unfold(option)
-        self._changed(option)
+    def propose(self, remedy: Answers) -> None:
+        """A remedy joins the answers that there are, but a whole scale replaces the last."""
+        for option, values in remedy.items():
+            question = self.questions[option]
+            if question.many and (option != "levels" or values[0].endswith(":")):
+                values = question.texts + values
+            question.answer(values, question.offers or ())
+            self._unfold(option)
+            self._changed(option)
 
     async def ready(self) -> Settings | None:
         """The settings to run, once the latest change has been checked. None if there is a stop."""
@@ -79,21 +81,19 @@ class Form(widgets.VBox):
     def _step(self, number: int, title: str, *children: widgets.Widget) -> widgets.Box:
         return box("step", widgets.HTML(PARTS.heading(number, title)), *children)
 
-    def _other_ways(self) -> widgets.Box:
-        demo = button("Try the demo", lambda: self.open(steps.resolved(Settings())))
-        ways = box("row", demo, button("Start afresh", lambda: self.open(Settings())))
+    def _offer_other_ways(self) -> None:
+        ways = [button("Try the demo", lambda: self.begin(steps.resolved(Settings())))]
         if stored := {path.parents[1].name: path for path in sorted(Path("runs").glob("*/private/study.toml"))}:
             earlier = widgets.Dropdown(options=stored, description="Earlier run")
-            ways.children += (earlier, button("Open this earlier run", lambda: self.open(load(earlier.value))))
-        return ways
+            ways += [earlier, button("Open this earlier run", lambda: self.begin(load(earlier.value)))]
+        self.ways.children = [button("Start afresh", lambda: self.begin(Settings())), *ways]
 
     def _changed(self, option: str) -> None:
         if option == "data":  # Other exports are another study, which keeps its answers only if it keeps an export.
             files, before = self.questions["data"].texts, self.preview.settings or Settings()
-            kept = before if set(files) & set(before.files) else Settings()
-            self._answer(
-                kept.changed({"data": files, "roster": (as_texts(before.roster) and before.roster) or None, "out": None})
-            )
+            if not set(files) & set(before.files):
+                before = Settings(roster=before.roster)
+            self._answer(before.changed({"data": files, "out": None}))
         self.guess |= option in ("data", "roster", "sheet")
         self.busy.value = PARTS.busy("Reading… A very large workbook can take a few minutes, once.")
         self.checked.clear()
@@ -123,7 +123,7 @@ class Form(widgets.VBox):
         for option, question in self.questions.items():
             question.stop.children = [self._message(preview.stop, "stop")] if preview.stop and option == place else []
         self._unfold(place)
-        self.summary.value = PARTS.summary(preview.facts, described(place, []) if place else "")
+        self.summary.value = PARTS.summary(preview.facts, NAMES.get(place))
         self.details.value = PARTS.details(preview.facts.get("details"))
         self.notes.children = [self._message(note, "note") for note in preview.notes]
         self.busy.value = ""
@@ -133,10 +133,5 @@ class Form(widgets.VBox):
             fold.toggle.value |= option in SECTIONS[section]
 
     def _message(self, message: Message, kind: str) -> widgets.Box:
-        def remedy(option: str, values: list[str]) -> widgets.Button:
-            return button(described(option, values), lambda: self.propose(option, values))
-
-        untried = [(name, values) for name, values in message.remedies if values != self.questions[name].texts]
-        return box(
-            kind, widgets.HTML(PARTS.message(message.text, kind)), box("row", *(remedy(*one) for one in untried))
-        )
+        buttons = [button(described(remedy), partial(self.propose, remedy)) for remedy in message.remedies]
+        return box(kind, widgets.HTML(PARTS.message(message.text, kind)), box("row", *buttons))

@@ -1,7 +1,6 @@
 """What `faintpraise check` makes of the form's answers."""
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,7 +11,7 @@ import pandas as pd
 from faintpraise import simulate
 from faintpraise.errors import InputError
 from faintpraise.form.offers import offers
-from faintpraise.form.questions import Message, Offer, as_value, translated
+from faintpraise.form.questions import Answers, Message, Offer, as_texts, as_value, translated
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, scales, summary
 from faintpraise.reading.sample import REASONS, Sample
@@ -20,7 +19,6 @@ from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
 from faintpraise.settings import Settings
 
-Answers = Mapping[str, list[str]]
 _GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")
 
 
@@ -74,9 +72,14 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
     preview.notes = [translated(note, preview.offers) for note in [*sample.notes, *_reversal(sample, settings)]]
-    ideas = [translated(note, preview.offers) for note in further]
-    preview.notes += [idea for idea in ideas if idea.remedies]
+    for idea in (translated(note, preview.offers) for note in further):
+        if any(_is_new(remedy, settings) for remedy in idea.remedies):
+            preview.notes.append(idea)
     summary.require_studiable(sample, settings)
+
+
+def _is_new(remedy: Answers, settings: Settings) -> bool:
+    return all(set(values).isdisjoint(as_texts(getattr(settings, option))) for option, values in remedy.items())
 
 
 def _reversal(sample: Sample, settings: Settings) -> list[str]:
@@ -85,7 +88,7 @@ def _reversal(sample: Sample, settings: Settings) -> list[str]:
     if len(settings.ratings) != 1 or settings.levels or sample.labels or (ratings % 1).any():
         return []
     falling = scales.listed(range(int(ratings.max()), int(ratings.min()) - 1, -1))
-    return [f"A higher rating is taken to be better. If {ratings.min():g} is the best, choose --levels {falling}."]
+    return [f"A higher rating is taken to be better. If {ratings.min():g} is the best, reverse it: --levels {falling}"]
 
 
 def _look(settings: Settings, data: Any, sheet: str | None) -> tuple[dict[str, pd.Series], Settings, list[str]]:

@@ -9,10 +9,11 @@ from typing import Any
 
 from faintpraise.settings import Settings
 
+Answers = dict[str, list[str]]
 OPTIONS = {option.name: option for option in fields(Settings)}
 SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
 NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
-_FLAG = re.compile(r"--([a-z]+(?:-[a-z]+)*)")
+_FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
 _WORD = re.compile(r""" (?:"([^"]*)"|'([^']*)'|(\S+?)(?=[.,:)]*(?:\s|$)))""")
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
 
@@ -28,17 +29,17 @@ class Offer:
 
 @dataclass
 class Message:
-    """A stop or a note, the options that it names, and the values that it proposes for them."""
+    """A stop or a note, the options that it names, and each set of answers that it proposes."""
 
     text: str = ""
     options: list[str] = field(default_factory=list)
-    remedies: list[tuple[str, list[str]]] = field(default_factory=list)
+    remedies: list[Answers] = field(default_factory=list)
 
 
 def help_of(option: str) -> str:
     """The command's help, without the clauses on how to type it."""
     clauses = OPTIONS[option].metadata["help"].split("; ")
-    said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo", clause))
+    said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause))
     return said[:1].upper() + said[1:]
 
 
@@ -59,29 +60,38 @@ def as_value(option: str, texts: Sequence[str]) -> Any:
 
 
 def translated(said: str, offers: Mapping[str, Sequence[Offer]]) -> Message:
-    """A flag becomes its question's name. The words after it are values as far as that question offers them."""
+    """Flags become their questions' names, and those that come with values become remedies."""
     message, rest = Message(), _OF_THE_TERMINAL.sub("", said).replace("The same command", "Running again")
     while flag := _FLAG.search(rest):
-        option = flag[1].replace("-", "_")
         message.text += rest[: flag.start()]
-        rest = rest[flag.end() :]
-        if option not in NAMES:
-            message.text += flag[0]
-            continue
-        offered, values = {offer.value for offer in offers.get(option, ())}, []
-        while word := _WORD.match(rest):
-            value = word[1] or word[2] or word[3] or ""
-            if value not in offered and not (option == "levels" and re.fullmatch(r"-?[\d.]+", value)):
-                break
-            values.append(value)
-            rest = rest[word.end() :]
-        message.text += f"“{described(option, values)}”"
-        message.options.append(option)
-        if len(values) > (option == "levels") and "..." not in values:
-            message.remedies.append((option, values))
+        answers, rest = _proposed(rest[flag.start() :], offers)
+        message.options += answers
+        whole = all(values and "..." not in values and not values[-1].endswith(":") for values in answers.values())
+        if whole:
+            message.remedies.append(answers)
+        if rest or not whole or not message.text.endswith(": "):  # Else its button ends the sentence.
+            message.text += f"“{described(answers)}”"
     message.text += rest
     return message
 
 
-def described(option: str, values: Sequence[str]) -> str:
-    return f"{NAMES[option]}: {', '.join(values)}" if values else NAMES[option]
+def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers, str]:
+    """The flags that a text begins with, and what is left. A word is a flag's value if its question offers it."""
+    answers: Answers = {}
+    while flag := _FLAG.match(text.lstrip()):
+        option, text = flag[1].replace("-", "_"), text.lstrip()[flag.end() :]
+        offered = {offer.value for offer in offers.get(option, ())}
+        answers.setdefault(option, [])
+        while word := _WORD.match(text):
+            value = word[1] or word[2] or word[3] or ""
+            if value not in offered and not (option == "levels" and re.fullmatch(r"-?[\d.]+", value)):
+                break
+            answers[option].append(value)
+            text = text[word.end() :]
+    return answers, text
+
+
+def described(answers: Answers) -> str:
+    return "; ".join(
+        f"{NAMES[name]}: {', '.join(values)}" if values else NAMES[name] for name, values in answers.items()
+    )

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from pathlib import Path
 
 import ipywidgets as widgets
@@ -12,21 +11,25 @@ from faintpraise import options
 from faintpraise.errors import command_line
 from faintpraise.form.controls import PARTS, box, button, show
 from faintpraise.form.desk import Desk
-from faintpraise.form.questions import translated
+from faintpraise.form.questions import Answers, translated
+from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings, load
 
 Ready = Callable[[], Awaitable[Settings | None]]
+_HANDED_OVER = ["report/report.html", "report/report.docx", "report/handout.docx"]
+_HANDED_OVER += ["private/examples.html", "private/writers.csv", "private/study.toml"]
 
 
 class Running(widgets.VBox):
-    def __init__(self, desk: Desk, ready: Ready, propose: Callable[[str, list[str]], None]) -> None:
+    def __init__(self, desk: Desk, ready: Ready, propose: Callable[[Answers], None]) -> None:
         self.desk, self.ready, self.propose = desk, ready, propose
         self.settings, self.drawn = Settings(), object()
         self.run = button("Run the study", self._start, "primary")
         self.cancel = button("Cancel the run", desk.cancel)
-        self.question, self.progress, self.results = box("column"), widgets.HTML(), widgets.HTML()
+        self.question, self.progress = box("column"), widgets.HTML()
+        self.outdated, self.results = widgets.HTML(), widgets.HTML()
         super().__init__([box("row", self.run, self.cancel), self.question, self.progress])
 
     def follow(self, settings: Settings) -> None:
@@ -35,13 +38,18 @@ class Running(widgets.VBox):
 
     async def watch(self) -> None:
         while True:
-            running, settings = bool(self.desk.running()), self.settings
-            self.run.disabled, self.cancel.disabled = running, not running
+            running, folder = bool(self.desk.running()), RunFolder(Path(self.settings.out or ""))
+            self.run.disabled = running
             show(self.cancel, running)
-            self.progress.value = _progress(self.desk.log(settings.out), running)
-            if settings.out and self.drawn != (settings, running):
-                self.drawn = settings, running
-                self.results.value = await asyncio.to_thread(_results, settings)
+            ours = running or self.desk.last_run().out == self.settings.out
+            self.progress.value = _progress(self.desk.log() if ours else [], running)
+            try:
+                self.outdated.value = PARTS.outdated() if _made_otherwise(folder, self.settings) else ""
+                if self.drawn != (folder, running):
+                    self.drawn = folder, running
+                    self.results.value = await asyncio.to_thread(_results, folder)
+            except Exception as error:  # A damaged run must not stop the watch.
+                self.results.value = PARTS.message(translated(safe_message(error), {}).text, "stop")
             await asyncio.sleep(0.5)
 
     def _start(self, *, agreed: bool = False) -> None:
@@ -53,18 +61,14 @@ class Running(widgets.VBox):
             self.question.children = [box("stop", widgets.HTML(PARTS.message("First settle the stop above.", "stop")))]
             return
         folder = RunFolder(Path(settings.out or ""))
-        if (
-            not agreed
-            and folder.settings_file.exists()
-            and (folder.report.exists() or load(folder.settings_file) != settings)
-        ):
+        if _holds_another_run(folder, settings) and not agreed:
             self._ask(folder)
         elif not self.desk.running():
             self.desk.start(settings)
 
     def _ask(self, folder: RunFolder) -> None:
         def keep_both() -> None:
-            self.propose("out", [options.unused_folder(str(folder.root))])
+            self.propose({"out": [options.unused_folder(str(folder.root))]})
             self._start()
 
         asked = widgets.HTML(PARTS.message(f"There is an earlier run named {folder.root.name}.", "stop"))
@@ -77,26 +81,29 @@ def address(content: bytes) -> str:
     return f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
 
 
+def _holds_another_run(folder: RunFolder, settings: Settings) -> bool:
+    """All but the unfinished run of these very settings, which is simply resumed."""
+    return folder.report.exists() or (folder.settings_file.exists() and load(folder.settings_file) != settings)
+
+
+def _made_otherwise(folder: RunFolder, settings: Settings) -> bool:
+    published = folder.state().get("settings")
+    return bool(published) and Settings().changed(published | {"out": settings.out}) != settings
+
+
 def _progress(log: list[str], running: bool) -> str:
     done = sum(line.startswith(tuple(f"{step}: " for step in STEPS.values())) for line in log)
-    faults = [
-        translated(line.removeprefix("faintpraise: "), {}).text for line in log if line.startswith("faintpraise: ")
-    ]
-    finished = bool(log) and log[-1].startswith("Open ")
     latest = translated(log[-1], {}).text if log else ""
-    return PARTS.progress(running, done, len(STEPS), latest, faults, finished)
+    return PARTS.progress(running, done, len(STEPS), latest)
 
 
-def _results(settings: Settings) -> str:
-    folder = RunFolder(Path(settings.out or ""))
-    if not (folder.report / "report.html").exists() or not (results := folder.published_results()):
+def _results(folder: RunFolder) -> str:
+    if not (results := folder.published_results()):
         return PARTS.no_results()
     from faintpraise.report.document import headline
 
-    files = [*folder.report.glob("*.*"), *folder.private.glob("*.*")]
-    wanted = {"report.html", "report.docx", "handout.docx", "examples.html", "writers.csv", "study.toml"}
-    links = {path.name: address(path.read_bytes()) for path in files if path.name in wanted}
-    made_with = Settings().changed(folder.state().get("settings", {}))
-    outdated = replace(made_with, out=settings.out) != settings
+    paths = [folder.root / name for name in _HANDED_OVER]
+    links = {path.name: address(path.read_bytes()) for path in paths if path.exists()}
     command = command_line(["faintpraise", "run", "--config", str(folder.settings_file)])
-    return PARTS.results(headline(results), links, folder, outdated, command, list(folder.cautions()))
+    cautions = [translated(caution, {}).text for caution in folder.cautions()]
+    return PARTS.results(headline(results), links, folder, command, cautions)

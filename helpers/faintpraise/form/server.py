@@ -43,6 +43,7 @@ def serve(port: int, *, browser: bool) -> None:
                 "allow_remote_access": False,
                 "headers": {"Content-Security-Policy": _OWN_SOURCES},
                 "websocket_max_message_size": MAX_BYTES,  # An upload is one message.
+                "ws_ping_interval": 0,  # A laptop that sleeps would miss a ping, and lose the page.
             },
         },
         "VoilaConfiguration": {

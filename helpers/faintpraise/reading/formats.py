@@ -4,6 +4,7 @@ import json
 import re
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,7 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
     with path.open("rb") as stream:
         start = stream.read(16)
     if start.startswith(XLSX):
-        return workbooks.read_xlsx(path)
+        return _read_xlsx(path, path.stat().st_mtime_ns)
     if start.startswith(XLS):
         return workbooks.read_xls(path, encoding)
     if start.startswith(b"PAR1"):
@@ -63,6 +64,16 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
                 "If only some do, the file mixes encodings: export it again as UTF-8."
             )
     return grids
+
+
+def _read_xlsx(path: Path, _edited: int) -> list[Grid]:
+    return workbooks.read_xlsx(path)
+
+
+def remember_workbooks() -> None:
+    """Trade memory for time, in a process that reads the same workbooks at each change of an option."""
+    global _read_xlsx
+    _read_xlsx = lru_cache(16)(_read_xlsx)
 
 
 def _from_text(text: str, encoding: str, known: Callable[[list[str]], int]) -> list[Grid]:
