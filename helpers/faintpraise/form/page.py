@@ -94,6 +94,7 @@ class Form(widgets.VBox):
             if not set(files) & set(before.files):
                 before = Settings(roster=before.roster)
             self._answer(before.changed({"data": files, "out": None}))
+        self.latest = "" if option == "data" else option  # Any stop may name the file.
         self.guess |= option in ("data", "roster", "sheet")
         self.busy.value = PARTS.busy("Reading… A very large workbook can take a few minutes, once.")
         self.checked.clear()
@@ -119,18 +120,19 @@ class Form(widgets.VBox):
             self._answer(preview.settings)
             write_text(self.desk.choices, preview.settings.to_toml())
             self.running.follow(steps.resolved(preview.settings))
-        place = preview.stop.options[0] if preview.stop else ""
+        named = preview.stop.options if preview.stop else [""]
+        place = self.latest if self.latest in named else named[0]
         for option, question in self.questions.items():
             question.stop.children = [self._message(preview.stop, "stop")] if preview.stop and option == place else []
-        self._unfold(place)
+        self._unfold(place, named[0])
         self.summary.value = PARTS.summary(preview.facts, NAMES.get(place))
         self.details.value = PARTS.details(preview.facts.get("details"))
         self.notes.children = [self._message(note, "note") for note in preview.notes]
         self.busy.value = ""
 
-    def _unfold(self, option: str) -> None:
+    def _unfold(self, *options: str) -> None:
         for section, fold in self.folds.items():
-            fold.toggle.value |= option in SECTIONS[section]
+            fold.toggle.value |= any(option in SECTIONS[section] for option in options)
 
     def _message(self, message: Message, kind: str) -> widgets.Box:
         buttons = [button(described(remedy), partial(self.propose, remedy)) for remedy in message.remedies]

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,7 @@ from faintpraise.reading import exports, scales, summary
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
+from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings
 
 _GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")
@@ -71,11 +73,14 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         "settings": settings,
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
-    preview.notes = [translated(note, preview.offers) for note in [*sample.notes, *_reversal(sample, settings)]]
+    folder = RunFolder(Path(settings.out or ""))
+    notes = [*folder.cautions(), *_reversal(sample, settings), *sample.notes]
+    preview.notes = [translated(note, preview.offers) for note in notes]
     for idea in (translated(note, preview.offers) for note in further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
     summary.require_studiable(sample, settings)
+    folder.check_writable()
 
 
 def _is_new(remedy: Answers, settings: Settings) -> bool:

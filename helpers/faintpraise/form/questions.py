@@ -14,7 +14,7 @@ OPTIONS = {option.name: option for option in fields(Settings)}
 SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
 NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
 _FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
-_WORD = re.compile(r""" (?:"([^"]*)"|'([^']*)'|(\S+?)(?=[.,:)]*(?:\s|$)))""")
+_WORD = re.compile(r""" (?:"([^"]*)"|'([^']*)'|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
 
 

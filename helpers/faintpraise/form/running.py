@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import re
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -93,7 +94,7 @@ def _made_otherwise(folder: RunFolder, settings: Settings) -> bool:
 
 def _progress(log: list[str], running: bool) -> str:
     done = sum(line.startswith(tuple(f"{step}: " for step in STEPS.values())) for line in log)
-    latest = translated(log[-1], {}).text if log else ""
+    latest = translated(re.sub(r"%\|.*\|", "%,", log[-1]), {}).text if log else ""  # Without a terminal's bar.
     return PARTS.progress(running, done, len(STEPS), latest)
 
 
@@ -105,5 +106,4 @@ def _results(folder: RunFolder) -> str:
     paths = [folder.root / name for name in _HANDED_OVER]
     links = {path.name: address(path.read_bytes()) for path in paths if path.exists()}
     command = command_line(["faintpraise", "run", "--config", str(folder.settings_file)])
-    cautions = [translated(caution, {}).text for caution in folder.cautions()]
-    return PARTS.results(headline(results), links, folder, command, cautions)
+    return PARTS.results(headline(results), links, folder, command, load(folder.settings_file))

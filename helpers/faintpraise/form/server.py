@@ -4,6 +4,7 @@ import os
 import secrets
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 from traitlets.config import Config
 from voila.app import Voila
@@ -31,6 +32,11 @@ class _Server(Voila):
             webbrowser.open(page.as_uri())
 
 
+def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
+    """A closing tab must send this cookie back, and Voilà does not set it for a visit with a token."""
+    request.set_cookie("_xsrf", request.xsrf_token)
+
+
 def serve(port: int, *, browser: bool) -> None:
     os.environ.update(lab.environment(Desk().folder, Path(__file__).parent))
     options = {
@@ -49,6 +55,7 @@ def serve(port: int, *, browser: bool) -> None:
         "VoilaConfiguration": {
             "template": "faintpraise",
             "allow_template_override": "NO",
+            "prelaunch_hook": _let_the_page_end_its_kernel,
             "file_allowlist": [],  # Voilà would serve these to anyone, without the token.
         },
         "MappingKernelManager": {"transport_encryption": "auto", "cull_idle_timeout": 3600},
