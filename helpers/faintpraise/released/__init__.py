@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
@@ -11,11 +12,11 @@ MOVED = {  # An old module, and the one that now holds its names.
     **{name: f"runs.{name}" for name in ("folder", "lab", "prepare", "runner", "steps")},
     "ledger": "privacy.ledger",
     **{f"analysis.{name}": f"gaps.{name}" for name in ("catalogue", "finding", "subsets")},
-    **dict.fromkeys(["analysis.content", "analysis.describe", "analysis.gaps"], "released.first_steps"),
+    **{f"analysis.{name}": "released.first_steps" for name in ("content", "describe", "gaps")},
     "analysis.table_one": "report.table_one",
     "figures": "released",
-    "figures.gaps": "released.first_figures",
-    "figures.ratings": "released.first_figures",
+    "figures.gaps": "released.first_steps",
+    "figures.ratings": "released.first_steps",
     "report.blocks": "display.blocks",
     "report.cautions": "report.document",
     "report.phrases": "display.phrases",
@@ -24,16 +25,13 @@ MOVED = {  # An old module, and the one that now holds its names.
 }
 
 
-class OldPaths:
+class OldPaths(Loader):
     """Python asks this for a module that it cannot find, and is handed the new one."""
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         package, _dot, path = name.partition(".")
         if package == "faintpraise" and path in MOVED:
-            return ModuleSpec(name, self, loader_state=f"faintpraise.{MOVED[path]}")  # type: ignore[arg-type]
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
+            return ModuleSpec(name, self, loader_state=f"faintpraise.{MOVED[path]}")
         return None
 
     def exec_module(self, module: ModuleType) -> None:
