@@ -34,7 +34,9 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
     if not texts:
         return
     if available() == hub.NAME_FINDER:
-        yield from _find_with_bert(texts)
+        from faintpraise.scoring.tagging import tagged_spans
+
+        yield from tagged_spans(*_bert(), texts)
         return
     for doc in _spacy().pipe(texts, batch_size=64):
         yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
@@ -56,9 +58,3 @@ def _spacy() -> Any:
 @cache
 def _bert() -> tuple[Any, Any]:
     return hub.load(hub.locate(hub.NAME_FINDER), "AutoModelForTokenClassification")
-
-
-def _find_with_bert(texts: list[str]) -> list[list[Span]]:
-    from faintpraise.scoring.tagging import tagged_spans
-
-    return tagged_spans(*_bert(), texts)

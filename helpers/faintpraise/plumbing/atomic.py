@@ -48,15 +48,11 @@ def write_text(target: Path, text: str) -> None:
 
 
 def write_json(target: Path, value: Any) -> None:
-    write_text(target, to_json(value) + "\n")
+    write_text(target, json.dumps(plain(value), indent=1, allow_nan=False, ensure_ascii=False) + "\n")
 
 
 def read_json(source: Path) -> Any:
     return json.loads(source.read_text("utf-8"))
-
-
-def to_json(value: Any) -> str:
-    return json.dumps(plain(value), indent=1, allow_nan=False, ensure_ascii=False)
 
 
 def plain(value: Any) -> Any:

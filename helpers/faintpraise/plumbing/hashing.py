@@ -52,13 +52,7 @@ def _is_content(path: Path) -> bool:
 @cache
 def versions() -> dict[str, str]:
     """The installed versions of the libraries that results depend on."""
-    found = {}
-    for name in LIBRARIES:
-        try:
-            found[name] = metadata.version(name)
-        except metadata.PackageNotFoundError:
-            continue
-    return found
+    return {name: metadata.version(name) for name in LIBRARIES if any(metadata.distributions(name=name))}
 
 
 @cache

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -164,7 +165,8 @@ class RunFolder:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(step / name, draft / name)
         if any(digest not in (published.get(name), wanted.get(name)) for name, digest in present.items()):
-            old = self.private / f"edited-report-{max([0, *_numbers(self.private.glob('edited-report-*'))]) + 1}"
+            shelves = (self.private / f"edited-report-{number}" for number in count(1))
+            old = next(shelf for shelf in shelves if not shelf.exists())
         if self.report.exists():
             move(self.report, old, in_use=self.report)
         move(draft, self.report)
@@ -176,10 +178,6 @@ class RunFolder:
         for step in (self.private / "steps").iterdir():
             if step not in current:
                 _remove(step)
-
-
-def _numbers(paths: Iterator[Path]) -> list[int]:
-    return [int(end) for path in paths if (end := path.name.rpartition("-")[2]).isdecimal()]
 
 
 def _contents(folder: Path) -> dict[str, str]:
