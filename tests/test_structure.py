@@ -4,6 +4,7 @@ import ast
 import builtins
 import sys
 from graphlib import TopologicalSorter
+from itertools import pairwise
 
 import pandas as pd
 import pytest
@@ -87,3 +88,13 @@ def test_the_report_lays_out_whichever_findings_exist(marked):
         True,
         False,
     )
+
+
+def test_bars_of_ratings_stand_side_by_side_where_some_are_withheld():
+    ratings = [1, *[2] * 9, *[3] * 10, *[4] * 10, *[5] * 20], [2, 3, 4, 5] * 10
+    frame = pd.DataFrame({"rating": [*ratings[0], *ratings[1]], "group": ["M"] * 50 + ["F"] * 40})
+    (axes,) = sample.describe(Dataset.from_frame(frame, group="group")).plot().axes
+    spans = sorted((bar.get_x(), bar.get_x() + bar.get_width()) for bar in axes.patches if bar.get_height())
+    assert len(spans) == 5
+    assert all(left[1] <= right[0] + 1e-9 for left, right in pairwise(spans))
+    assert [text.get_text() for text in axes.texts].count("not shown") == 4

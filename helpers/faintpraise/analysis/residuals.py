@@ -91,7 +91,7 @@ def densities(data: Dataset, results: Results) -> list[Chart]:
         if (rows := shown(table, ["band", column])).empty:
             continue
         numbers = _curves(rows, column)
-        palette = {level: one for level, one in colours(results, column).items() if level in set(numbers["group"])}
+        palette = colours(results, column, set(numbers["group"]))
         name, panels = "residual_densities" if place == 1 else f"residual_densities_{place}", rows["band"].nunique()
         chart = Chart(name, 1.3 + min(0.85 * panels, 6) + 0.08 * len(palette), numbers, results["synthetic"])
         grid = chart.subplots(panels, 1, sharex=True, squeeze=False)[::-1, 0]

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.patches import Patch
 
 from faintpraise.analysis import spread
 from faintpraise.dataset import Dataset
@@ -58,8 +57,6 @@ def bands(data: Dataset) -> pd.Series:
 
 @styled()
 def rating_shares(data: Dataset, results: Results) -> list[Chart]:
-    import seaborn
-
     charts, table = [], data.table.assign(band=bands(data))
     for place, (column, rows) in enumerate(open_bars(table, data.groups, "band").items(), 1):
         counts = rows.groupby([column, "band"], observed=True).size()
@@ -67,24 +64,20 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
             continue
         shares = 100 * counts.div(table[column].value_counts(), level=0)
         numbers = shares.rename_axis(["group", "rating"]).reset_index(name="percent").assign(comments=counts.to_numpy())
-        palette = {level: one for level, one in colours(results, column).items() if level in set(numbers["group"])}
+        palette = colours(results, column, set(numbers["group"]))
         name = "ratings" if place == 1 else f"ratings_{place}"
         chart = Chart(name, 2.5 + 0.22 * len(palette), numbers, results["synthetic"])
-        axes, names = chart.subplots(), table["band"].cat.categories
-        look = {"hue_order": list(palette), "palette": palette, "saturation": 1, "legend": False}
-        seaborn.barplot(numbers, x="rating", y="percent", hue="group", ax=axes, **look)
-        for at, level in enumerate(palette):
-            drawn = numbers[numbers["group"] == level]
-            marks = {one.rating: (one.percent, f"{one.comments:,}") for one in drawn.itertuples()}
-            if drawn["percent"].sum() < 99.999:  # A missing bar must not read as none.
-                marks = dict.fromkeys(names, (0, "not shown")) | marks
-            for band, (height, text) in marks.items():
-                x = names.get_loc(band) - 0.4 + (at + 0.5) * 0.8 / len(palette)
-                axes.text(x, height + 1, text, rotation=90, ha="center", va="bottom", color=palette[level], fontsize=8)
+        axes, names, width = chart.subplots(), table["band"].cat.categories, 0.8 / len(palette)
+        for at, (level, colour) in enumerate(palette.items()):
+            heights = shares.loc[level].reindex(names, fill_value=0)
+            lacking = "not shown" if heights.sum() < 99.999 else ""  # A missing bar must not read as none.
+            labels = counts.loc[level].map("{:,}".format).reindex(names, fill_value=lacking)
+            bars = axes.bar(np.arange(len(names)) - 0.4 + at * width, heights, width, align="edge", color=colour)
+            axes.bar_label(bars, list(labels), rotation=90, padding=2, color=colour, fontsize=8)
         axes.margins(y=0.2)
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
         axes.set(xlabel="Rating", ylabel="Share of the group's comments (%)")
-        chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)
+        chart.key(axes.containers, list(palette), column)
         guide = "Each bar is a share of that group's comments, with their number above it."
         if len(rows) < table[column].count():
             guide += " Bars for fewer than five people are left out, and so are others that would give them away."

@@ -101,7 +101,7 @@ def chart(results: Results) -> list[Chart]:
         rows, marks = frame.loc[order], []
         axes.hlines(at, 0, 100, color=PALE, linewidth=0.6)
         for side, marker, spare in (("reference", "o", INK), ("group", "D", GREY)):
-            colour = colours(results, results["paper"]["column"]).get(sides[side], spare)
+            colour = colours(results, results["paper"]["column"], [sides[side]]).get(sides[side], spare)
             marks += axes.plot(rows[f"percent_{side}"], at, marker, color=colour, markersize=4.5, alpha=0.85)
         for place in at[rows["p_holm"] < 0.05]:
             axes.text(103, place + 0.2, "*", va="center", fontsize=12)

@@ -95,7 +95,7 @@ class Bullets(Block):
         return "\n".join(f"- {item!r}" for item in self.texts())
 
 
-@dataclass(repr=False)
+@dataclass
 class Contents(Block):
     """A link to each part, and to the sections in it."""
 
@@ -108,9 +108,6 @@ class Contents(Block):
         return (
             f'<nav aria-labelledby="contents">{Heading("Contents", 2, True, "contents").html()}<ul>{items}</ul></nav>'
         )
-
-    def __repr__(self) -> str:
-        return "\n".join(["Contents", *(one.text for one in self.headings)])
 
 
 @dataclass(repr=False)

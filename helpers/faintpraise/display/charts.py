@@ -3,7 +3,7 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -154,10 +154,10 @@ def _rewrapped(text: str, width: int) -> str:
     return "\n".join(wrap(line, width, 4) for line in text.split("\n"))
 
 
-def colours(results: dict[str, Any], column: str) -> dict[str, str]:
-    """A colour for each level of a column, the same in every figure. The reference is blue."""
-    levels = [one["level"] for one in results["sample"]["levels"] if one["column"] == column]
-    return {level: PALETTE[place % len(PALETTE)] for place, level in enumerate(levels)}
+def colours(results: dict[str, Any], column: str, drawn: Container[str]) -> dict[str, str]:
+    """A colour for each level that is drawn, the same in every figure. The reference is blue."""
+    levels = [entry["level"] for entry in results["sample"]["levels"] if entry["column"] == column]
+    return {level: PALETTE[place % len(PALETTE)] for place, level in enumerate(levels) if level in drawn}
 
 
 def wrap(label: object, width: int = 24, lines: int = 3) -> str:
