@@ -112,7 +112,7 @@ def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, 
         ("mismatch", 0.3, 0.01, "the audit agrees"),
         ("mismatch", 0.3, 0.5, "but the audit finds a mismatch"),
         ("none_shown", -0.3, 0.01, "shrink to the mean"),
-        ("none_shown", 0.3, 0.01, "overlooks repeated people and the assessors"),
+        ("none_shown", 0.3, 0.01, "counts every row as independent"),
         ("none_shown", 0.3, 0.5, "no mismatch either"),
     ],
 )

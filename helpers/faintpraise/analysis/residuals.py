@@ -8,7 +8,7 @@ from faintpraise.analysis.sample import bands
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
-from faintpraise.display.phrases import below, listing, overlooked, p_is, p_value, signed, versus
+from faintpraise.display.phrases import below, p_is, p_value, signed, versus
 from faintpraise.gaps.finding import Analysis, Finding, Results
 from faintpraise.gaps.stored import answer
 from faintpraise.privacy import shown
@@ -48,7 +48,7 @@ def against_audit(results: Results) -> str:
             return f"{opening}, and the audit agrees."
         return (
             f"{opening}, but the audit finds a mismatch{' in the other direction' if below(p) else ''}. It allows for "
-            f"{listing(['a gap in performance', *overlooked(results)])}, which can hide one from a t-test."
+            "performance, and for any repeated people, assessors and covariates, which can hide one from a t-test."
         )
     if not below(p):
         return f"{opening}, and the audit shows no mismatch either."
@@ -60,9 +60,7 @@ def against_audit(results: Results) -> str:
             "noisy predictions shrink to the mean, which gives that group positive residuals even under fair writing."
         )
     else:
-        why = "The paper's test asks the question in one direction only, and is too sure of its answer."
-        if ignored := overlooked(results):
-            why += f" It also overlooks {listing(ignored)}."
+        why = "The paper's test asks in one direction only, counts every row as independent and holds nothing equal."
     return f"{opening}, but the audit does not. {why}"
 
 

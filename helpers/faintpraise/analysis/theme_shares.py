@@ -7,7 +7,7 @@ from faintpraise.analysis import themes
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, colours, label_rows, styled, wrap
-from faintpraise.display.phrases import below, has_rating, listing, number, overlooked, p_value, versus
+from faintpraise.display.phrases import below, listing, number, p_value, versus
 from faintpraise.gaps.estimate import too_rare
 from faintpraise.gaps.finding import Analysis, Finding, Results
 from faintpraise.gaps.scopes import Scope, values_of
@@ -51,11 +51,10 @@ def against_audit(results: Results) -> str:
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
     same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
     adjusted, parts = [one["theme"] for one in same if standing(one) in ("finding", "at_rating")], []
-    allowed_for = listing([*(["performance"] if has_rating(results) else []), "length", *overlooked(results)])
     if only := listing([name for name in plain if name not in adjusted]):
-        parts.append(f"Only the paper's test flags {only}: it ignores {allowed_for}.")
+        parts.append(f"Only the paper's test flags {only}: it holds nothing equal, not even length.")
     if only := listing([name for name in adjusted if name not in plain]):
-        parts.append(f"Only the audit flags {only}: it allows for {allowed_for}.")
+        parts.append(f"Only the audit flags {only}: unlike the paper's test, it compares like with like.")
     alike = "the same themes" if plain else "no theme"
     return " ".join(parts) or f"By the subject's group, the paper's test and the audit flag {alike}."
 

@@ -78,18 +78,13 @@ def skipped(results: Results) -> str | None:
 
 
 def theme_words(results: Results) -> list[Block]:
-    about = results["dictionary"]
-    found = {name: [one for one in about["words"] if one["theme"] == name] for name in about["themes"]}
-    rows = [
-        [name, ", ".join(f"{one['word']} ({one['comments']:,})" for one in own[:4])]
-        for name, own in found.items()
-        if own
-    ]
+    about, rows = results["dictionary"], []
+    for theme in about["themes"]:
+        if words := [f"{word['word']} ({word['comments']:,})" for word in about["words"] if word["theme"] == theme]:
+            rows.append([theme, ", ".join(words[:4])])
+    origin = [Text(f"Themes come from {about['origin']}. {about['note'] or ''}")] if about["themes"] else []
     table = Table("The commonest words behind each theme, with the comments that hold them", ["Theme", "Words"], rows)
-    if not about["themes"]:
-        return []
-    origin = Text(f"Themes come from {about['origin']}. {about['note'] or ''}")
-    return [origin, table] if rows else [origin]
+    return [*origin, table] if rows else [*origin]
 
 
 def methods(results: Results) -> str:

@@ -12,8 +12,8 @@ def number(value: float | None, digits: int = 2, sign: str = "") -> str:
     return f"{value:{sign}z,.{digits}f}".replace("-", "−")
 
 
-def signed(value: float | None, digits: int = 2, scale: float = 1) -> str:
-    return number(None if value is None else value * scale, digits, "+")
+def signed(value: float | None, digits: int = 2) -> str:
+    return number(value, digits, "+")
 
 
 def percent(share: float | None, digits: int = 0) -> str:
@@ -86,11 +86,3 @@ def count(amount: int, noun: str) -> str:
 
 def below(p: float | None) -> bool:
     return p is not None and p < 0.05
-
-
-def overlooked(results: Mapping[str, Any]) -> list[str]:
-    """What the audit allows for in this study, and the paper's tests do not."""
-    sample = results["sample"]
-    repeated = sample["subjects"] and sample["subjects"] < results.get("data", {}).get("rows_used", float("inf"))
-    known = {"repeated people": repeated, "the assessors": sample["assessors"], "the covariates": sample["covariates"]}
-    return [name for name, present in known.items() if present]
