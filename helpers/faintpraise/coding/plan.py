@@ -19,10 +19,8 @@ _WORDS_A_SECOND, _SECONDS_A_CODE = 3, 5
 def comments_needed(gap: float, sizes: pd.Series, errors: float) -> int | None:
     """`sizes` counts each group's comments, the largest first. None where coding them all would not do."""
     allowed = (gap / errors) ** 2 / (_VARIANCE * (1 / sizes.iloc[:2]).sum())
-    if allowed < 1:
-        return None
     share = max((1 - _R_SQUARED) / (allowed - _R_SQUARED), FEWEST_CODED / sizes.iloc[:2].min())
-    return math.ceil(share * sizes.sum()) if share <= 1 else None
+    return math.ceil(share * sizes.sum()) if allowed >= 1 >= share else None
 
 
 def in_words(sample: Sample, measures: int, size: int) -> str:
@@ -41,5 +39,5 @@ def in_words(sample: Sample, measures: int, size: int) -> str:
         f"What each coder must do, for a gap in the share of comments between the two largest groups of '{column}':\n\n"
         f"{pd.DataFrame(rows).T.to_string()}\n\n"
         "These are rough. They give an 80% chance if 3 comments in 10 have the measure, its score has an AUC near "
-        f"0.9, and rows are independent. A sample of this --size is {work(size)}."
+        f"0.9, and rows are independent. A sample of this --size is {work(min(size, len(sample.used)))}."
     )
