@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 from importlib import import_module
 
+import numpy as np
 import pandas as pd
 import pytest
 from faintpraise.analysis.finding import merged
@@ -148,9 +149,10 @@ def test_each_release_gives_its_stored_gaps(release, request):
     assert set(gaps["state"]) <= STATES
     assert "comparisons" in set(gaps["kind"])
     for kind in {"outcomes", "themes", "measures", "boxes", "writers", "copies"} & set(audit):
-        stored = sorted((one["gap"], one["low"], one["high"]) for one in audit[kind] if one["p"] is not None)
+        ends = [(one["gap"], one["low"], one["high"]) for one in audit[kind] if one["p"] is not None]
+        stored = [numbers for numbers in ends if any(numbers)]  # An outcome that never varies is no gap.
         listed = gaps[(gaps["kind"] == kind) & gaps["p"].notna()]
-        assert sorted(listed[["gap", "low", "high"]].itertuples(index=False, name=None)) == stored, kind
+        np.testing.assert_array_equal(listed[["gap", "low", "high"]], np.array(stored, float).reshape(-1, 3), kind)
 
 
 def test_the_second_release_opens_whole_with_its_stored_scores(second):
