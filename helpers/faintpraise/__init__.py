@@ -12,28 +12,15 @@ from faintpraise.released import OldPaths
 from faintpraise.version import __version__
 
 if TYPE_CHECKING:
-    from faintpraise.dataset import Dataset
-    from faintpraise.gaps.catalogue import every_gap
-    from faintpraise.masking import mask
-    from faintpraise.measures import measure
-    from faintpraise.runs.run import open_run
-    from faintpraise.stats.agreement import alpha
-    from faintpraise.stats.audit import Comparison, compare
-    from faintpraise.themes import tag
-
-__all__ = [
-    "Comparison",
-    "Dataset",
-    "InputError",
-    "__version__",
-    "alpha",
-    "compare",
-    "every_gap",
-    "mask",
-    "measure",
-    "open_run",
-    "tag",
-]
+    from faintpraise.dataset import Dataset as Dataset
+    from faintpraise.gaps.catalogue import every_gap as every_gap
+    from faintpraise.masking import mask as mask
+    from faintpraise.measures import measure as measure
+    from faintpraise.runs.run import open_run as open_run
+    from faintpraise.stats.agreement import alpha as alpha
+    from faintpraise.stats.audit import Comparison as Comparison
+    from faintpraise.stats.audit import compare as compare
+    from faintpraise.themes import tag as tag
 
 _HOMES = {
     "Dataset": "dataset",
@@ -46,6 +33,7 @@ _HOMES = {
     "compare": "stats.audit",
     "Comparison": "stats.audit",
 }
+__all__ = ["InputError", "__version__", *_HOMES]
 
 sys.meta_path.append(OldPaths())
 
