@@ -171,11 +171,25 @@ def rare(seed: int, outcome: str, people: int) -> Flags:
     return (verdicts(table) if outcome == "rating" else {}) | {"other": gap.get("p", 1) < 0.05}
 
 
+def random_themes(table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0) -> pd.DataFrame:
+    """15 themes with prevalences from 2% to 80%, likelier in longer comments. `boost` adds to each row's log rate."""
+    random = np.random.default_rng([seed, 1])
+    present = {}
+    for number, rate in enumerate(np.geomspace(0.0006, 0.10, 15)):
+        habit = sum(
+            random.normal(0, variance**0.5, table[who].max() + 1)[table[who]]
+            for who, variance in (("subject", 0.15), ("assessor", 0.30))
+        )
+        chance = 1 - np.exp(-rate * table["length"] * np.exp(habit + boost))
+        present[f"theme {number + 1}"] = (random.random(len(table)) < chance).astype(int)
+    return pd.DataFrame(present)
+
+
 def themes(seed: int, follows: str | None = None, planted: float = 0.0, **process: Any) -> Flags:
     """Whether any of 15 themes is flagged. Log rates rise 0.5 per unit of `follows`, and by `planted` in the group."""
     table = simulate.scores(seed, **process)
     boost = planted * table["group"] + (0.5 * (table[follows] - table[follows].mean()) if follows else 0)
-    present = simulate.themes(table, seed, boost=boost)
+    present = random_themes(table, seed, boost=boost)
     gaps = estimate(Dataset.from_frame(table, **ROLES), [replace(THEME, values=lambda _: present)])
     standing = pd.DataFrame(gaps)["standing"]
     return {

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from designs import PAIR, ROLES, Flags
+from designs import PAIR, ROLES, Flags, random_themes
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import writers as by_writer
 from faintpraise.gaps.estimate import estimate
@@ -99,7 +99,7 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
         table["assessor_group"] = (habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting > 0.25) * 1
     table["site"] = draw[table["assessor"]] < 0.5 + sorting * (table["assessor_group"] - 0.5)
     table["length"] = np.round(table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"]))
-    themes = simulate.themes(table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"]))
+    themes = random_themes(table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"]))
     score = table["performance"] + habit[table["assessor"]] + random.normal(size=len(table))
     data = Dataset.from_frame(table, **ROLES, assessor_group="assessor_group", adjust="site")
     length, theme, measure = by_writer.ANALYSIS.outcomes

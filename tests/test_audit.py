@@ -10,7 +10,7 @@ from statsmodels.sandbox.regression.gmm import IV2SLS
 from statsmodels.stats.multitest import multipletests
 
 from conftest import REFERENCE
-from designs import ROLES, outcome_gap
+from designs import ROLES, outcome_gap, random_themes
 from faintpraise import Dataset, InputError, compare, simulate
 from faintpraise.analysis.themes import THEME
 from faintpraise.gaps.estimate import estimate
@@ -110,7 +110,7 @@ def theme_gaps(table, themes, **roles):
 
 
 def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
-    themes = simulate.themes(table)
+    themes = random_themes(table)
     found = theme_gaps(table, themes).loc["theme 12", "at_performance"]
     fit = smf.ols("age ~ group + rating + np.log(length) + I(np.log(length) ** 2) + C(assessor)", table).fit()
     x = pd.DataFrame(fit.model.exog, columns=fit.params.index)
@@ -209,7 +209,7 @@ def test_other_gaps_agree_with_statsmodels(table):
     table["assessor_group"] = (table["assessor"] < 9).astype(int)
     (crossed,) = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
     assert crossed["gap"] == ols("rating ~ prediction + group + group:assessor_group", "group:assessor_group")
-    themes = simulate.themes(table)
+    themes = random_themes(table)
     table["has"] = themes["theme 12"]
     found = theme_gaps(table, themes).loc["theme 12"]
     assert found["gap"] == ols("has ~ group + rating + np.log(length) + I(np.log(length) ** 2)")

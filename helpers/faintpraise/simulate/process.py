@@ -72,17 +72,3 @@ def scores(
 def predict(tone: np.ndarray, rating: np.ndarray) -> np.ndarray:
     """The least-squares fit of the rating on the tone."""
     return np.polyval(np.polyfit(tone, rating, 1), tone)
-
-
-def themes(table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0) -> pd.DataFrame:
-    """15 themes with prevalences from 2% to 80%, likelier in longer comments. `boost` adds to each row's log rate."""
-    random = np.random.default_rng([seed, 1])
-    found = {}
-    for number, rate in enumerate(np.geomspace(0.0006, 0.10, 15)):
-        habit = sum(
-            random.normal(0, variance**0.5, table[who].max() + 1)[table[who]]
-            for who, variance in (("subject", 0.15), ("assessor", 0.30))
-        )
-        chance = 1 - np.exp(-rate * table["length"] * np.exp(habit + boost))
-        found[f"theme {number + 1}"] = (random.random(len(table)) < chance).astype(int)
-    return pd.DataFrame(found)
