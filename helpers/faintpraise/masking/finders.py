@@ -36,7 +36,8 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
     if available() == hub.NAME_FINDER:
         from faintpraise.scoring.tagging import tagged_spans
 
-        yield from tagged_spans(*_bert(), texts)
+        tokenizer, model = _bert()
+        yield from tagged_spans(tokenizer, model, texts)
         return
     for doc in _spacy().pipe(texts, batch_size=64):
         yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
