@@ -70,8 +70,14 @@ def results(marked):
 @pytest.mark.parametrize(
     ("answer", "said"),
     [
-        ((0.2, 0.1, 0.4, 0.01, 0.01), "read worse than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
-        ((-0.2, -0.4, -0.1, 0.01, 0.01), "read better than those about M, by 0.20 rating points (likely 0.10 to 0.40)"),
+        (
+            (0.2, 0.1, 0.4, 0.01, 0.01),
+            "sound more negative than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
+        ),
+        (
+            (-0.2, -0.4, -0.1, 0.01, 0.01),
+            "sound more positive than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
+        ),
         ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points better (0.30 better to 0.10 worse)."),
         ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points worse (0.10 to 0.30). Among so many tests, that can be"),
     ],
@@ -112,7 +118,7 @@ def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, 
         ("mismatch", 0.3, 0.01, "the audit agrees"),
         ("mismatch", 0.3, 0.5, "but the audit finds a mismatch"),
         ("none_shown", -0.3, 0.01, "shrink to the mean"),
-        ("none_shown", 0.3, 0.01, "overlooks repeated people and the assessors"),
+        ("none_shown", 0.3, 0.01, "counts every row as independent"),
         ("none_shown", 0.3, 0.5, "no mismatch either"),
     ],
 )

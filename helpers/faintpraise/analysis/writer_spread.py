@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
-from faintpraise.display.phrases import capital
-from faintpraise.gaps import plots, tables, wording
+from faintpraise.display.phrases import capital, p_is
+from faintpraise.gaps import wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
@@ -18,7 +17,7 @@ from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import audit
-from faintpraise.stats.contrasts import Contrast, testable
+from faintpraise.stats.contrasts import Contrast, covariate_matrix, testable
 from faintpraise.stats.writers import spread, unshared
 
 COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
@@ -39,7 +38,8 @@ def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
         for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
             about = pair.labels() | {"outcome": outcome}
             writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
-            entries.append(about | {"where": "between writers"} | dict.fromkeys(_NUMBERS) | numbers)
+            named = {"name": f"spread of {outcome}", "where": "between writers"}
+            entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
             lists.append(writers.assign(**about).reset_index())
     correct(entries)
     return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
@@ -62,35 +62,38 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
 def _compared(
     data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
 ) -> tuple[pd.DataFrame, Results]:
-    """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
     if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
-    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), by_habit=answer is None)
+    # A gap may follow a --by level. In words, it may follow how much a writer writes, and likewise in advice.
+    follows = rows.filter(regex="^by:").assign(habit=values.groupby(writer).transform("mean") if answer is None else 0)
+    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), covariate_matrix(follows))
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
     own, numbers = found
-    gaps = own["gap"] + (shared[own.index] if answer is None else answer)
-    shared = shared.mean() if answer is None else answer
+    whole = shared.mean() if answer is None else answer
+    gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
+    # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
-    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * shared > shared**2 / 2}
+    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * whole > whole**2 / 2}
     return writers.join(ends), numbers | told
 
 
 def statement(gap: Gap, size: str) -> str:
-    who = "A few writers stand out." if gap.entry["some_stand_out"] else "No one writer stands out."
-    return f"Writers differ: their own gaps between {gap.pair.group} and {gap.pair.reference} vary by {size}. {who}"
+    apart = f"{gap.unit.amount(gap.gap or 0)} {gap.unit.name}"
+    who = "A few stand out." if gap.entry["some_stand_out"] else "No one stands out."
+    return f"Writers differ: one's own gap for {gap.pair.group} is typically {apart} from the average. {who}"
 
 
 def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     """For the first finding in which writers could be compared."""
     found = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
     for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
-        if whole := found.get((gap.pair, gap.outcome)):
+        if whole := found.get((gap.pair, gap.entry["outcome"])):
             if gap.state == FOUND and gap.entry["most_show_it"]:
                 said = "Not only: most show it, so guide them all."
             elif gap.state == FOUND:
@@ -103,20 +106,14 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     return []
 
 
-def chart(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
-    if not (tested := [gap for gap in gaps if gap.state != UNDETERMINED]):
-        return []
-    panels: dict[str, list[Dot]] = {}
-    for gap, label in zip(tested, wording.labels(tested), strict=True):
-        ends = gap.gap, gap.low, gap.high
-        dot = Dot(capital(label), *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale)
-        panels.setdefault(f"Standard deviation of the writers' own gaps ({gap.unit.name})", []).append(dot)
-    drawn = [Panel(dots, axis) for axis, dots in panels.items()]
-    figure = dot_plot(
-        name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"]
-    )
-    guide = "At zero, every writer has the same gap. Only those with five people in each group are counted."
-    return [figure.captioned(title, guide, "Dot plot of how far the writers' own gaps spread.")]
+def remarks(results: Results) -> list[str]:
+    return [
+        f"{capital(entry['outcome'])}, {entry['group']} vs {entry['reference']}: the true gaps of {entry['writers']} "
+        f"writers have a standard deviation of {entry['gap']:.2g} ({entry['low']:.2g} to {entry['high']:.2g}; "
+        f"{p_is(entry['p_holm'])})."
+        for entry in results["audit"]["writer_spread"]
+        if entry["writers"]
+    ]
 
 
 def skipped(results: Results) -> str | None:
@@ -131,10 +128,11 @@ MISMATCH = Outcome(
     label="spread of the mismatch",
     claim="vary in how they read",
     ways=("apart", "apart"),
-    advice="Have the study's owner read those writers' comments, and then have a private word.",
+    advice="Have the study's owner read the private list of writers, and their comments, before any private word.",
     main=False,
     over="each writer",
     question="writer spread",
+    key="name",
     says=statement,
 )
 ANALYSIS = Analysis(
@@ -147,7 +145,8 @@ ANALYSIS = Analysis(
         replace(MISMATCH, name="length", unit=WORDS, label="spread of the gap in length", claim="vary in length"),
         replace(MISMATCH, name="suggestion", unit=SCORE, label="spread of the gap in advice", claim="vary in advice"),
     ],
-    draw_gaps=chart,
+    sentences=[remarks],
+    draw_gaps=lambda *_: [],
     skipped=skipped,
     first_page=few_or_all,
     methods=[
