@@ -15,10 +15,12 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from conftest import command, results_of
+from conftest import call, results_of
+from faintpraise.stats import checks
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=120_000)
+TRIALS = checks._MOST
 MARKUP = "<img src=x onerror=alert(1)> $F$"
 LABELS = ["5 - Poor", "4 - Fair", "3 - Good", "2 - Very good", "1 - Excellent"]
 
@@ -138,7 +140,7 @@ def test_a_cancelled_run_resumes_and_outlives_its_tab(user, server):
     assert "01 Preprocessing: unchanged" in (server.home / "runs/_form/run.log").read_text("utf-8")
 
 
-def test_the_report_opens_and_equals_the_command_lines(user, server, workbook):
+def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, bare, monkeypatch):
     page, run = user.page, server.home / "runs/my export"
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Open the report").press("Enter")
@@ -148,8 +150,10 @@ def test_the_report_opens_and_equals_the_command_lines(user, server, workbook):
     expect(page.locator(".fp-stop", has_text="Private: for you alone")).to_contain_text("Open the comments")
 
     columns = ["--text", "Comments", "--rating", "Overall rating", "--group", "Gender", "--subject", "Student ID"]
-    done = command("run", workbook, *columns, "--levels", *"54321", "--model", "ngram", "--out", server.home / "typed")
-    assert done.returncode == 0, done.stderr
+    monkeypatch.setattr(checks, "_MOST", TRIALS)  # `bare` runs fewer.
+    assert (
+        call("run", workbook, *columns, "--levels", *"54321", "--model=ngram", "--out", server.home / "typed")[0] == 0
+    )
     assert results_of(run) == results_of(server.home / "typed")
 
 

@@ -88,7 +88,7 @@ def _holds_another_run(folder: RunFolder, settings: Settings) -> bool:
 
 
 def _made_otherwise(folder: RunFolder, settings: Settings) -> bool:
-    published = folder.state().get("settings")
+    published = folder.state().get("settings", {})
     return bool(published) and Settings().changed(published | {"out": settings.out}) != settings
 
 
