@@ -1,0 +1,97 @@
+"""The command's options as questions, and its messages in the form's words."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from faintpraise.settings import Settings
+
+Answers = dict[str, list[str]]
+OPTIONS = {option.name: option for option in fields(Settings)}
+SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
+NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
+_FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
+_WORD = re.compile(r""" (?:"([^"]*)"|'([^']*)'|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")
+_OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An answer to pick from a menu. One that is `unfinished` is completed by typing."""
+
+    label: str
+    value: str
+    unfinished: bool = False
+
+
+@dataclass
+class Message:
+    """A stop or a note, the options that it names, and each set of answers that it proposes."""
+
+    text: str = ""
+    options: list[str] = field(default_factory=list)
+    remedies: list[Answers] = field(default_factory=list)
+
+
+def help_of(option: str) -> str:
+    """The command's help, without the clauses on how to type it."""
+    clauses = OPTIONS[option].metadata["help"].split("; ")
+    said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause))
+    return said[:1].upper() + said[1:]
+
+
+def as_texts(value: Any) -> list[str]:
+    """An option's value as the form holds it."""
+    if isinstance(value, bool):
+        return ["yes" if value else "no"]
+    return [str(item) for item in (value if isinstance(value, tuple) else [value]) if item is not None]
+
+
+def as_value(option: str, texts: Sequence[str]) -> Any:
+    about = OPTIONS[option].metadata
+    if not texts or about["many"]:
+        return list(texts) or None
+    if about["kind"] is bool:
+        return texts[0] == "yes"
+    return int(texts[0]) if about["kind"] is int and texts[0].isdecimal() else texts[0]
+
+
+def translated(said: str, offers: Mapping[str, Sequence[Offer]]) -> Message:
+    """Flags become their questions' names, and those that come with values become remedies."""
+    message, rest = Message(), _OF_THE_TERMINAL.sub("", said).replace("The same command", "Running again")
+    while flag := _FLAG.search(rest):
+        message.text += rest[: flag.start()]
+        answers, rest = _proposed(rest[flag.start() :], offers)
+        message.options += answers
+        whole = all(values and "..." not in values and not values[-1].endswith(":") for values in answers.values())
+        if whole:
+            message.remedies.append(answers)
+        if rest or not whole or not message.text.endswith(": "):  # Else its button ends the sentence.
+            message.text += f"“{described(answers)}”"
+    message.text += rest
+    return message
+
+
+def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers, str]:
+    """The flags that a text begins with, and what is left. A word is a flag's value if its question offers it."""
+    answers: Answers = {}
+    while flag := _FLAG.match(text.lstrip()):
+        option, text = flag[1].replace("-", "_"), text.lstrip()[flag.end() :]
+        offered = {offer.value for offer in offers.get(option, ())}
+        answers.setdefault(option, [])
+        while word := _WORD.match(text):
+            value = word[1] or word[2] or word[3] or ""
+            if value not in offered and not (option == "levels" and re.fullmatch(r"-?[\d.]+", value)):
+                break
+            answers[option].append(value)
+            text = text[word.end() :]
+    return answers, text
+
+
+def described(answers: Answers) -> str:
+    return "; ".join(
+        f"{NAMES[name]}: {', '.join(values)}" if values else NAMES[name] for name, values in answers.items()
+    )
