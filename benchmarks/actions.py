@@ -20,6 +20,7 @@ from faintpraise.gaps.gap import FOUND
 Flags = dict[str, float]
 Designs = Mapping[str, Callable[[int], Flags]]
 _LINE, _WRITERS, _HARSH = 0.5, 40, 3
+_UNSEEN = ["performance", "judgement", "tone", "assessor_group"]
 _ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject"}
 
 
@@ -49,6 +50,7 @@ def written(seed: int, each: int, lower: float = 0, by: float = 0, harsh: int = 
     """The first `harsh` writers make group 1 read worse `by` so many standard deviations, at the same rating."""
     random, rows = np.random.default_rng([seed, 2]), _WRITERS * each
     table = simulate.scores(seed, rows=rows, subjects=rows // 4, assessors=_WRITERS, performance_gap=-lower)
+    table = table.drop(columns=_UNSEEN)
     # Each writer keeps a style and a length of their own.
     table["assessor"] = writer = random.permutation(rows) % _WRITERS
     spread = table["prediction"].sub(table.groupby("rating")["prediction"].transform("mean")).std()
@@ -80,7 +82,7 @@ def judge_page(seed: int) -> Flags:
     table, random = simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS), np.random.default_rng([seed, 2])
     table["year"] = random.integers(2023, 2025, len(table))
     table["honours"] = (table.groupby("subject")["performance"].transform("mean") > _LINE).astype(int)
-    table = table.drop(columns=["performance", "judgement", "tone", "assessor_group"])
+    table = table.drop(columns=_UNSEEN)
     data = Dataset.from_frame(table, assessor="assessor", by="year", decision=["honours", "rating>=2"], **_ROLES)
     gaps = catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
     kinds = {gap.kind for gap in gaps if gap.state == FOUND}

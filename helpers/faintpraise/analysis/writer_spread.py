@@ -67,12 +67,16 @@ def _compared(
     design = pair.design(rows, data.columns)
     if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
-    # A gap may follow a --by level. In words, it may follow how much a writer writes, and likewise in advice.
-    follows = rows.filter(regex="^by:").assign(habit=values.groupby(writer).transform("mean") if answer is None else 0)
-    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), covariate_matrix(follows))
+    rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
+    shared, left = unshared(design, values, writer, rating, levels)
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
     own, numbers = found
+    if answer is None:  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
+        relative = (values / values.groupby(writer).transform("mean")).fillna(1)
+        left = unshared(design, relative, writer, rating, levels)[1]
+        own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or found
+        own["p"], numbers["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index)), max(numbers["p"], numbers_too["p"])
     whole = shared.mean() if answer is None else answer
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
     # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
@@ -86,7 +90,7 @@ def _compared(
 def statement(gap: Gap, size: str) -> str:
     apart = f"{gap.unit.amount(gap.gap or 0)} {gap.unit.name}"
     who = "A few stand out." if gap.entry["some_stand_out"] else "No one stands out."
-    return f"Writers differ: one's own gap for {gap.pair.group} is typically {apart} from the average. {who}"
+    return f"Writers differ in their gap for {gap.pair.group}, typically by {apart} from the average. {who}"
 
 
 def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
@@ -125,7 +129,7 @@ MISMATCH = Outcome(
     "mismatch",
     lambda data: pd.DataFrame(),  # It has an estimator of its own, and no comment has a value of it.
     RATING_POINTS,
-    label="spread of the mismatch",
+    label="mismatch, by writer",
     claim="vary in how they read",
     ways=("apart", "apart"),
     advice="Have the study's owner read the private list of writers, and their comments, before any private word.",
@@ -142,8 +146,8 @@ ANALYSIS = Analysis(
     key="audit.writer_spread",
     outcomes=[
         MISMATCH,
-        replace(MISMATCH, name="length", unit=WORDS, label="spread of the gap in length", claim="vary in length"),
-        replace(MISMATCH, name="suggestion", unit=SCORE, label="spread of the gap in advice", claim="vary in advice"),
+        replace(MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"),
+        replace(MISMATCH, name="suggestion", unit=SCORE, label="advice, by writer", claim="vary in advice"),
     ],
     sentences=[remarks],
     draw_gaps=lambda *_: [],

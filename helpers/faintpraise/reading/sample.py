@@ -356,10 +356,8 @@ class _Builder:
             answers, conflicted = decision.of_people(cells, rated["subject"])
             if conflicted:
                 self.sample.ids[f"conflicting_decision:{decision.column}"] = conflicted
-                self.notes.append(
-                    f"{len(conflicted):,} subjects have two different decisions in '{decision.column}', and count as "
-                    "unknown there."
-                )
+                who = "1 subject has" if len(conflicted) == 1 else f"{len(conflicted):,} subjects have"
+                self.notes.append(f"{who} two different decisions in '{decision.column}', which counts as unknown.")
             if answers.nunique() < 2:
                 raise InputError(
                     f"The decision '{decision.column}' is the same for all who have one. A blank means unknown: "

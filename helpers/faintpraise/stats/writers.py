@@ -16,14 +16,14 @@ _FEWEST_BEYOND = 10  # With fewer deals beyond the real one, a fitted curve give
 
 
 def unshared(
-    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, follows: np.ndarray
+    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, levels: np.ndarray
 ) -> tuple[pd.Series, pd.DataFrame]:
-    """The gap that writers share at each row, which may vary with the columns of `follows`.
+    """The gap that writers share at each row, which may vary with the --by `levels`.
 
     Then the values without it, the covariates, and each writer's own slope on the rating.
     """
-    varying = np.column_stack([np.ones(len(values)), follows])
-    terms = design.centre(np.column_stack([design.g[:, None] * varying, follows, design.covariates, rating]))
+    varying = np.column_stack([np.ones(len(values)), levels])
+    terms = design.centre(np.column_stack([design.g[:, None] * varying, levels, design.covariates, rating]))
     y = design.centre(values.to_numpy())
     coefficients = np.linalg.lstsq(terms, y)[0]
     left, rating = y - terms @ coefficients, rating - rating.groupby(writer).transform("mean")
