@@ -3,7 +3,8 @@
     python benchmarks/coding.py [RUN] [--runs 400]
 
 Without RUN, comments and scores are simulated. RUN is a finished run of resident_feedback.csv, whose scores are kept:
-the study's own `suggestion` stands in for the coders, and the truth is the gap from all its labels.
+the study's own `suggestion` stands in for the coders, and the truth is the gap from all its labels. Coverage is
+counted over the runs that the product does not decline.
 """
 
 import argparse
@@ -61,21 +62,33 @@ def simulated(
     return Dataset.from_frame(table, group="group", reference="0", **roles), truth, gap
 
 
-def residents(folder: str) -> Study:
+def residents(folder: str) -> dict[str, Callable[[int], Study]]:
+    """As they are, and dealt into two groups that get advice equally often, where one has the longer comments."""
     data = faintpraise.open_run(folder).data
+    data = data.measured(data.measures[["suggestion"]])
     labels = pd.read_csv(data.settings.data)["suggestion"]
     truth = labels.set_axis(labels.index + 2)[data.table.index]
-    return data.measured(data.measures[["suggestion"]]), truth, plain_gap(data, truth)["gap"]
+
+    def dealt(seed: int) -> Study:
+        rank = data.table["length"].groupby(truth).rank(pct=True)
+        longer = np.random.default_rng([seed, 9]).random(len(rank)) < 0.1 + 0.8 * rank
+        table = data.table[["rating", "length", "measure:suggestion"]].assign(group=longer.astype(int))
+        return Dataset.from_frame(table, group="group", reference="0", rating=None), truth, 0
+
+    real = data, truth, plain_gap(data, truth)["gap"]
+    return {"Residents, by gender": lambda seed: real, "Residents, with one group's comments longer": dealt}
 
 
 def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
     """The audit's model on the rows that have a code."""
     rows = data.table.loc[codes.index]
     design = data.pairs[0].design(rows, data.columns)
-    return linear_gaps(design, codes.to_numpy(float)[:, None], held_terms(rows, ["rating"])).iloc[0]
+    return linear_gaps(
+        design, codes.to_numpy(float)[:, None], held_terms(rows, ["rating"] if data.has_rating else [])
+    ).iloc[0]
 
 
-def one_run(study: Study, seed: int, size: int, *, real: bool) -> dict[str, float]:
+def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
     """The steps of `measures.test` that make the corrected interval. The others would treble the time."""
     data, truth, gap = study
     drawn = truth.sample(size, random_state=seed)
@@ -83,12 +96,9 @@ def one_run(study: Study, seed: int, size: int, *, real: bool) -> dict[str, floa
         return {"declined": 1}
     data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
     corrected = plain_gap(data, measures.corrected_scores(data)["suggestion"])
-    found = {"declined": 0, "covers": corrected["low"] <= gap <= corrected["high"]}
-    found["width"] = corrected["high"] - corrected["low"]
-    if real:
-        alone = plain_gap(data, drawn)
-        found["width of the coded alone"] = alone["high"] - alone["low"]
-    return found
+    alone = plain_gap(data, drawn)
+    widths = {"width": corrected["high"] - corrected["low"], "width of the coded alone": alone["high"] - alone["low"]}
+    return {"declined": 0, "covers": corrected["low"] <= gap <= corrected["high"]} | widths
 
 
 def scores_cover(study: Study) -> bool:
@@ -105,19 +115,16 @@ def main() -> None:
     parser.add_argument("--only", type=int, nargs="+", help="designs by their place, from 0")
     options = parser.parse_args()
     makers: dict[str, Callable[[int], Study]] = {name: partial(simulated, **how) for name, how in DESIGNS.items()}
+    if options.run:
+        makers = residents(options.run)
     if options.only:
         makers = dict(list(makers.items())[place] for place in options.only)
-    if options.run:
-        real = residents(options.run)
-        makers = {"Residents": lambda seed: real}
     seeds = range(options.first_seed, options.first_seed + options.runs)
     for name, make in makers.items():
         studies = {seed: make(seed) for seed in seeds}
-        print(
-            name if options.run else f"{name}: the scores cover {np.mean([*map(scores_cover, studies.values())]):.3f}"
-        )
+        print(f"{name}: the scores cover {np.mean([*map(scores_cover, studies.values())]):.3f}")
         for size in (150, 300):
-            runs = [one_run(study, seed, size, real=bool(options.run)) for seed, study in studies.items()]
+            runs = [one_run(study, seed, size) for seed, study in studies.items()]
             means = pd.DataFrame(runs, dtype=float).mean()
             print(f"  {size} coded:", ", ".join(f"{key} {value:.3f}" for key, value in means.items()), flush=True)
 
