@@ -117,6 +117,6 @@ def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_
     page, table = repr(document.first_page(results)), repr(main_table.tables(results))
     assert (f"{size} percentage points" in page, scored in page, "code a sample" in page) == (True, False, False)
     assert (f"−{size}" in table, f"−{scored}" in table) == (True, False)
-    who = f"3 coders (alpha {results['audit']['code_agreement'][0]['alpha']:.2f}"
+    who = f"3 coders (Krippendorff's alpha {results['audit']['code_agreement'][0]['alpha']:.2f}"
     assert who in manuscript.results_paragraph(results)
     assert who in codes.methods(results)

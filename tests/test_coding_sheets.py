@@ -134,7 +134,9 @@ def test_a_run_lists_disagreements_keeps_what_is_typed_there_and_refits_nothing(
     (agreed,) = results_of(tmp_path / "run")["audit"]["code_agreement"]
     yes = filled["suggestion"].sum() + second["suggestion"].sum()
     assert agreed["alpha"] == pytest.approx(1 - 399 * 12 / (yes * (400 - yes)))
-    assert f"200 comments were coded by 2 coders (alpha {agreed['alpha']:.2f}" in page_text(tmp_path / "run")
+    assert f"200 comments were coded by 2 coders (Krippendorff's alpha {agreed['alpha']:.2f}" in page_text(
+        tmp_path / "run"
+    )
     assert filled["item"][0] not in page_text(tmp_path / "run")
 
     listed = tmp_path / "run/private/disagreements.csv"

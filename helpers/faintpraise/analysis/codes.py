@@ -45,11 +45,10 @@ def test(data: Dataset) -> Finding:
     for name, code in data.codes.items():
         if (measure := measures.get(header_key(name))) and (found := _against_score(data, code.dropna(), measure)):
             agreed.append({"code": name, "measure": measure, "coded": code.count()} | found)
-    sheets = {name: code[code.index.isin(data.table.index)] for name, code in votes.by_measure(data.coding).items()}
-    checked = [
-        _of_sheets(data, name, code) for name, code in sheets.items() if enough(data.table.loc[code.dropna().index])
-    ]
-    return ANALYSIS.found(data, {"audit": {"codes": estimate(data, [CODE]), "code_agreement": agreed + checked}})
+    for name, code in votes.by_measure(data.coding).items():
+        if enough(data.table[data.table.index.isin(code.dropna().index)]):
+            agreed.append(_of_sheets(data, name, code[code.index.isin(data.table.index)]))
+    return ANALYSIS.found(data, {"audit": {"codes": estimate(data, [CODE]), "code_agreement": agreed}})
 
 
 def _against_score(data: Dataset, code: pd.Series, measure: str) -> Results:
@@ -90,9 +89,10 @@ def _from_sheets(results: Results) -> list[Results]:
 
 def _who(entry: Results, results: Results) -> str:
     who = count(entry["coders"], "simulated coder" if results["synthetic"] else "coder")
-    if entry["alpha"] is None:
-        return f"{who} (agreement could not be measured)"
-    return f"{who} (alpha {number(entry['alpha'])}, on {count(entry['coded_twice'], 'comment')})"
+    agreed = f"Krippendorff's alpha {number(entry['alpha'])}, on {entry['coded_twice']:,} coded more than once"
+    agreed = "agreement could not be measured" if entry["alpha"] is None else agreed
+    skipped = f", and {entry['skipped']:,} more were skipped" if entry["skipped"] else ""
+    return f"For {_label(entry)}, {entry['coded']:,} comments were coded by {who} ({agreed}){skipped}."
 
 
 def _model(entry: Results) -> str:
@@ -112,12 +112,10 @@ def _model(entry: Results) -> str:
 
 def coded(results: Results) -> list[str]:
     """For each measure on the sheets: what was coded and by whom, and how its score did."""
-    said = []
-    for entry in _from_sheets(results):
-        skipped = f", and {entry['skipped']:,} more were skipped" if entry["skipped"] else ""
-        said.append(f"For {_label(entry)}, {entry['coded']:,} comments were coded by {_who(entry, results)}{skipped}.")
-        said[-1] += f" On these, {_model(entry)}" if entry["value"] is not None else ""
-    return said
+    return [
+        _who(entry, results) + ("" if entry["value"] is None else f" On these, {_model(entry)}")
+        for entry in _from_sheets(results)
+    ]
 
 
 def agreements(results: Results) -> list[str]:
@@ -130,20 +128,19 @@ def cautions(results: Results) -> list[str]:
     said = [votes.UNEVEN] if any(entry["uneven_skips"] for entry in entries) else []
     if unsure := [_label(entry) for entry in entries if entry["alpha"] is not None and entry["alpha"] < LOW_ALPHA]:
         said.append(f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv.")
-    for entry in results["audit"].get("measures", ()):
-        if why := entry.get("not_corrected"):
-            said.append(f"The gap in {_label(entry)} for {entry['group']} is not corrected, since {why}. Code more.")
+    if declined := [entry for entry in results["audit"].get("measures", ()) if entry.get("not_corrected")]:
+        which = listing([f"{_label(entry)} for {entry['group']}" for entry in declined], 3)
+        said.append(f"The gap in {which} is not corrected, since {declined[0]['not_corrected']}. Have more coded.")
     return list(map(Grave, said))
 
 
 def methods(results: Results) -> str:
     if not (entries := _from_sheets(results)):
         return ""
-    each = [f"{entry['coded']:,} for {_label(entry)} by {_who(entry, results)}" for entry in entries]
     said = (
-        f"A simple random sample of masked comments was coded without sight of group, rating or score: "
-        f"{listing(each, 20)}. Alpha is Krippendorff's (2011). A disagreement that was not settled afterwards took the "
-        "majority's code, and a tie counted half."
+        "A simple random sample of masked comments was coded without sight of group, rating or score. "
+        f"{' '.join(_who(entry, results) for entry in entries)} A disagreement that was not settled afterwards took "
+        "the majority's code, and a tie counted half."
     )
     if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
         said += (
