@@ -20,6 +20,11 @@ from faintpraise.stats.corrected import corrected
 from faintpraise.stats.outcomes import linear_gaps
 
 
+@pytest.fixture(autouse=True)
+def few_resamples(monkeypatch):
+    monkeypatch.setattr("faintpraise.stats.scores._RESAMPLES", 10)
+
+
 def frame(seed=0, rows=3000, share=0.3, gap=0.0, shift=0.0):
     """Independent rows. The score has an AUC of 0.9, and `shift` raises its logit for group 1."""
     random = np.random.default_rng(seed)

@@ -128,9 +128,10 @@ def cautions(results: Results) -> list[str]:
     said = [votes.UNEVEN] if any(entry["uneven_skips"] for entry in entries) else []
     if unsure := [_label(entry) for entry in entries if entry["alpha"] is not None and entry["alpha"] < LOW_ALPHA]:
         said.append(f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv.")
-    if declined := [entry for entry in results["audit"].get("measures", ()) if entry.get("not_corrected")]:
-        which = listing([f"{_label(entry)} for {entry['group']}" for entry in declined], 3)
-        said.append(f"The gap in {which} is not corrected, since {declined[0]['not_corrected']}. Have more coded.")
+    declined = [entry for entry in results["audit"].get("measures", ()) if "not_corrected" in entry]
+    for why in dict.fromkeys(entry["not_corrected"] for entry in declined):
+        which = [f"{_label(entry)} for {entry['group']}" for entry in declined if entry["not_corrected"] == why]
+        said.append(f"The gap in {listing(which, 3)} is not corrected, since {why}. Have more coded.")
     return list(map(Grave, said))
 
 

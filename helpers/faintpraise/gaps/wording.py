@@ -124,6 +124,8 @@ def unconfirmed(gap: Gap) -> str:
     assert gap.by_scores and gap.by_scores.gap and gap.low is not None and gap.high is not None
     ruled_out = gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
     verdict = "does not bear that out" if ruled_out else "is too wide to confirm that"
+    if below(gap.p) and not ruled_out:  # Its own range leaves out zero.
+        verdict = "points the same way, but among so many tests that can be chance"
     scored = f"By the scores, {subject(gap)} {predicate(gap.by_scores)}"
     return f"{scored}. The gap corrected by coders {verdict}: {sized(gap)}."
 
