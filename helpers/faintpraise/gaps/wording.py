@@ -190,7 +190,8 @@ def reservation(gap: Gap, results: Results) -> str:
 
 def _not_shown(gap: Gap, label: str) -> str:
     chance = " Among so many tests, that can be chance." if below(gap.p) else ""
-    return f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {sized(gap)}.{chance}"
+    size = f"{sized(gap)} {gap.where}".strip()
+    return f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {size}.{chance}"
 
 
 def _likely(gap: Gap) -> str:
