@@ -45,6 +45,7 @@ class Form(widgets.VBox):
             self._step(4, "Run", self.running),
             self._step(5, "Open the results", self.running.outdated, self.running.results, sheets),
         )
+        self.files: set[str] = set()
         self.ways = box("row")
         first = self._step(1, "Choose your data", box("pair", *asked["files"]), self.ways)
         super().__init__([widgets.HTML(PARTS.style()), first, self.later])
@@ -89,16 +90,21 @@ class Form(widgets.VBox):
         self.ways.children = [button("Start afresh", lambda: self.begin(Settings())), *ways]
 
     def _changed(self, option: str) -> None:
-        if option == "data":  # Other exports are another study, which keeps its answers only if it keeps an export.
-            files, before = self.questions["data"].texts, self.preview.settings or Settings()
-            if not set(files) & set(before.files):
-                before = Settings(roster=before.roster)
-            self._answer(before.changed({"data": files, "out": None}))
+        if option == "data":
+            self._forget_other_exports()
         self.latest = "" if option == "data" else option  # Any stop may name the file.
         self.guess |= option in ("data", "roster", "sheet")
-        self.busy.value = PARTS.busy("Reading… A very large workbook can take a few minutes, once.")
+        self.busy.value = PARTS.busy("Reading…")
         self.checked.clear()
         self.stale.set()
+
+    def _forget_other_exports(self) -> None:
+        """Other exports are another study, which keeps the answers only if it keeps an export."""
+        files = set(self.questions["data"].texts)
+        for option in ["out"] if files & self.files else OPTIONS.keys() - {"data", "roster"}:
+            self.questions[option].answer(as_texts(OPTIONS[option].default), ())
+        self.files = files
+        show(self.later, files)
 
     async def _keep_checking(self) -> None:
         while await self.stale.wait():
@@ -113,6 +119,7 @@ class Form(widgets.VBox):
     def _answer(self, settings: Settings) -> None:
         for option, question in self.questions.items():
             question.answer(as_texts(getattr(settings, option)), self.preview.offers.get(option, ()))
+        self.files = set(settings.files)
         show(self.later, settings.data or settings.text)
 
     def _draw(self, preview: Preview) -> None:

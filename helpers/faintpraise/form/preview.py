@@ -15,6 +15,7 @@ from faintpraise.form.offers import offers
 from faintpraise.form.questions import Answers, Message, Offer, as_texts, as_value, translated
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, scales, summary
+from faintpraise.reading.ratings import whole_scale
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
@@ -90,9 +91,9 @@ def _is_new(remedy: Answers, settings: Settings) -> bool:
 def _reversal(sample: Sample, settings: Settings) -> list[str]:
     """Nothing in a column of bare numbers says which end is better, so the reader is asked."""
     ratings = sample.used["rating"]
-    if len(settings.ratings) != 1 or settings.levels or sample.labels or (ratings % 1).any():
+    if len(settings.ratings) != 1 or settings.levels or sample.labels:
         return []
-    falling = scales.listed(range(int(ratings.max()), int(ratings.min()) - 1, -1))
+    falling = scales.listed(whole_scale(set(ratings))[::-1])
     return [f"A higher rating is taken to be better. If {ratings.min():g} is the best, reverse it: --levels {falling}"]
 
 

@@ -85,7 +85,7 @@ def read_ratings(
         _refuse_stray_codes(values, column.name)
         anchors = {float(point): label for point, label in _ANCHOR.findall(title)}
         anchors |= dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
-        if not scales.require_rising(anchors, _whole_scale({*values, *anchors}), column.name, flag) and len(labels) > 1:
+        if not scales.require_rising(anchors, whole_scale({*values, *anchors}), column.name, flag) and len(labels) > 1:
             notes.append(
                 f"In '{column.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. "
                 f"If it is worse, list the numbers from worst to best with {flag}."
@@ -178,7 +178,7 @@ def _as_numbers(levels: Sequence[str]) -> pd.Series:
     return numbers(pd.Series(levels, dtype=object), "", ",")
 
 
-def _whole_scale(points: set[float]) -> list[float]:
+def whole_scale(points: set[float]) -> list[float]:
     """A point that nobody chose still keeps the others apart."""
     whole = all(point % 1 == 0 for point in points) and max(points) - min(points) <= 100
     return list(np.arange(min(points), max(points) + 1)) if whole else sorted(points)
