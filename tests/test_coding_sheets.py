@@ -68,7 +68,7 @@ def test_a_sheet_may_be_sorted_typed_in_words_and_saved_as_a_workbook(home, fill
         [["no", "N", 0, False], [" Yes", "y", 1.0, True]][code][at % 4] for at, code in filled["suggestion"].items()
     ]
     typed = filled.assign(suggestion=words, remarks="hm").sort_values("comment")
-    typed.to_excel(tmp_path / "typed.xlsx", index=False)
+    typed.rename(columns={"item": "ï»¿item"}).to_excel(tmp_path / "typed.xlsx", index=False)  # As Calc can leave it.
     codes, notes = read(home / "table.csv", tmp_path / "typed.xlsx")
     assert codes.equals(plain)
     assert any("'remarks' is no measure" in note for note in notes)

@@ -31,7 +31,9 @@ if none does. Judge what is written. Names are shown as "x", and pronouns as "th
 
 {definitions}
 
-Work alone, from the top. A blank means that you skipped it, never "no". Leave the item and comment columns as they are.
+Work alone, from the top. A blank means that you skipped it, never "no". Leave the item and comment columns as they are,
+and save as CSV or xlsx.
+
 The comments are still confidential: masking can miss a name, and a story can identify someone.
 """
 

@@ -55,6 +55,7 @@ def label_key(text: str) -> str:
 
 def header_key(name: str) -> str:
     """A column name without its case, spacing and separators."""
+    name = name.removeprefix("ï»¿")  # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
     return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
