@@ -17,7 +17,7 @@ from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import merged
 from faintpraise.gaps.gap import FOUND
 
-Flags = dict[str, float]
+Flags = Mapping[str, float]
 Designs = Mapping[str, Callable[[int], Flags]]
 _LINE, _WRITERS, _HARSH = 0.5, 40, 3
 _UNSEEN = ["performance", "judgement", "tone", "assessor_group"]
@@ -90,7 +90,7 @@ def judge_page(seed: int) -> Flags:
 
 
 def decision_designs() -> Designs:
-    draws = {}
+    draws: dict[str, partial[Dataset]] = {}
     for follows in ("mean", "performance"):
         draw = partial(decided, follows=follows)
         draws |= {f"Fair, on the {follows}; {gap} worse": partial(draw, worse=gap) for gap in (0, 0.3, 0.6)}

@@ -28,8 +28,8 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     left_out = [*data.settings.ignore, *data.settings.adjust, *decisions.columns(data.settings)]
     columns = candidates(data.others, data.rated["subject"], left_out)
     entries = []
-    for own, fitted, gaps in _models(data, catalogue.gaps_in(results)):
-        for change, estimates in challenged(own.rated, fitted, own.columns, columns):
+    for rows, fitted, gaps in _models(data, catalogue.gaps_in(results)):
+        for change, estimates in challenged(rows.rated, fitted, rows.columns, columns):
             for place, gap in enumerate(gaps):
                 after, low, high = estimates[place] if estimates else (None, None, None)
                 goes = states.differs(gap) and after is not None and explains(gap.gap or 0, after)

@@ -39,7 +39,7 @@ def p_value(estimate: np.ndarray | float, error: np.ndarray | float, df: int) ->
         return 2 * special.stdtr(df, -np.abs(np.divide(estimate, error)))
 
 
-def margin(error: np.ndarray | float, df: int, level: float = 0.95) -> np.ndarray:
+def margin(error: np.ndarray | float, df: int | np.ndarray, level: float = 0.95) -> np.ndarray:
     """Half the width of a t interval."""
     return special.stdtrit(df, (1 + level) / 2) * error
 
