@@ -68,7 +68,7 @@ def test_a_sheet_may_be_sorted_typed_in_words_and_saved_as_a_workbook(home, fill
         [["no", "N", 0, False], [" Yes", "y", 1.0, True]][code][at % 4] for at, code in filled["suggestion"].items()
     ]
     typed = filled.assign(suggestion=words, remarks="hm").sort_values("comment")
-    typed.to_excel(tmp_path / "typed.xlsx", index=False)
+    typed.rename(columns={"item": "ï»¿item"}).to_excel(tmp_path / "typed.xlsx", index=False)  # As Calc can leave it.
     codes, notes = read(home / "table.csv", tmp_path / "typed.xlsx")
     assert codes.equals(plain)
     assert any("'remarks' is no measure" in note for note in notes)
@@ -134,7 +134,9 @@ def test_a_run_lists_disagreements_keeps_what_is_typed_there_and_refits_nothing(
     (agreed,) = results_of(tmp_path / "run")["audit"]["code_agreement"]
     yes = filled["suggestion"].sum() + second["suggestion"].sum()
     assert agreed["alpha"] == pytest.approx(1 - 399 * 12 / (yes * (400 - yes)))
-    assert f"200 comments were coded by 2 coders (alpha {agreed['alpha']:.2f}" in page_text(tmp_path / "run")
+    assert f"200 comments were coded by 2 coders (Krippendorff's alpha {agreed['alpha']:.2f}" in page_text(
+        tmp_path / "run"
+    )
     assert filled["item"][0] not in page_text(tmp_path / "run")
 
     listed = tmp_path / "run/private/disagreements.csv"

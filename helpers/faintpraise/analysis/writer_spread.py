@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
-from faintpraise.display.phrases import capital
-from faintpraise.gaps import plots, tables, wording
+from faintpraise.display.phrases import capital, p_is
+from faintpraise.gaps import wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
@@ -63,20 +62,24 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
 def _compared(
     data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
 ) -> tuple[pd.DataFrame, Results]:
-    """A writer whose gap lies between the typical one and none is never marked: they are the fairer for it."""
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
     if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
-    # A gap may follow a --by level. In words, it may follow how much a writer writes, and likewise in advice.
-    follows = rows.filter(regex="^by:").assign(habit=values.groupby(writer).transform("mean") if answer is None else 0)
-    shared, left = unshared(design, values, writer, rows["rating"].fillna(0), covariate_matrix(follows))
+    rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
+    shared, left = unshared(design, values, writer, rating, levels)
     if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
     own, numbers = found
+    if answer is None:  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
+        relative = (values / values.groupby(writer).transform("mean")).fillna(1)
+        left = unshared(design, relative, writer, rating, levels)[1]
+        own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or found
+        own["p"], numbers["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index)), max(numbers["p"], numbers_too["p"])
     whole = shared.mean() if answer is None else answer
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
+    # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
@@ -85,8 +88,9 @@ def _compared(
 
 
 def statement(gap: Gap, size: str) -> str:
-    who = "A few writers stand out." if gap.entry["some_stand_out"] else "No one writer stands out."
-    return f"Writers differ: their own gaps between {gap.pair.group} and {gap.pair.reference} vary by {size}. {who}"
+    apart = f"{gap.unit.amount(gap.gap or 0)} {gap.unit.name}"
+    who = "A few stand out." if gap.entry["some_stand_out"] else "No one stands out."
+    return f"Writers differ in their gap for {gap.pair.group}, typically by {apart} from the average. {who}"
 
 
 def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
@@ -106,20 +110,14 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     return []
 
 
-def chart(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
-    if not (tested := [gap for gap in gaps if gap.state != UNDETERMINED]):
-        return []
-    panels: dict[str, list[Dot]] = {}
-    for gap, label in zip(tested, wording.labels(tested), strict=True):
-        ends = gap.gap, gap.low, gap.high
-        dot = Dot(capital(label), *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale)
-        panels.setdefault(f"Standard deviation of the writers' own gaps ({gap.unit.name})", []).append(dot)
-    drawn = [Panel(dots, axis) for axis, dots in panels.items()]
-    figure = dot_plot(
-        name, f"{title}: {plots.comparisons(tested)}", drawn, tables.as_shown(tested), results["synthetic"]
-    )
-    guide = "At zero, every writer has the same gap. Only those with five people in each group are counted."
-    return [figure.captioned(title, guide, "Dot plot of how far the writers' own gaps spread.")]
+def remarks(results: Results) -> list[str]:
+    return [
+        f"{capital(entry['outcome'])}, {entry['group']} vs {entry['reference']}: the true gaps of {entry['writers']} "
+        f"writers have a standard deviation of {entry['gap']:.2g} ({entry['low']:.2g} to {entry['high']:.2g}; "
+        f"{p_is(entry['p_holm'])})."
+        for entry in results["audit"]["writer_spread"]
+        if entry["writers"]
+    ]
 
 
 def skipped(results: Results) -> str | None:
@@ -131,10 +129,10 @@ MISMATCH = Outcome(
     "mismatch",
     lambda data: pd.DataFrame(),  # It has an estimator of its own, and no comment has a value of it.
     RATING_POINTS,
-    label="spread of the mismatch",
+    label="mismatch, by writer",
     claim="vary in how they read",
     ways=("apart", "apart"),
-    advice="Have the study's owner read those writers' comments, and then have a private word.",
+    advice="Have the study's owner read the private list of writers, and their comments, before any private word.",
     main=False,
     over="each writer",
     question="writer spread",
@@ -148,10 +146,11 @@ ANALYSIS = Analysis(
     key="audit.writer_spread",
     outcomes=[
         MISMATCH,
-        replace(MISMATCH, name="length", unit=WORDS, label="spread of the gap in length", claim="vary in length"),
-        replace(MISMATCH, name="suggestion", unit=SCORE, label="spread of the gap in advice", claim="vary in advice"),
+        replace(MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"),
+        replace(MISMATCH, name="suggestion", unit=SCORE, label="advice, by writer", claim="vary in advice"),
     ],
-    draw_gaps=chart,
+    sentences=[remarks],
+    draw_gaps=lambda *_: [],
     skipped=skipped,
     first_page=few_or_all,
     methods=[
