@@ -58,7 +58,7 @@ def test_without_ids_short_comments_that_recur_anyway_are_no_overlap(table, save
     ("change", "cause"),
     [
         (lambda rows: rows.drop(columns="gender"), "gender"),
-        (lambda rows: rows.assign(rating=rows["rating"] * 2), "from 1 to 5 in last.csv, but from 2 to 10 in this.csv"),
+        (lambda rows: rows.assign(rating=rows["rating"] * 2), "from 2 to 10 in this.csv"),
         (lambda rows: rows.assign(rating=rows["rating"] - 1), "from 0 to 4 in this.csv"),
         (lambda rows: rows.assign(rating=np.where(rows["rating"] > 3, "Good", "Poor")), "rating"),
         (lambda rows: rows[:0], "no rows"),
@@ -68,6 +68,13 @@ def test_a_missing_column_or_a_changed_scale_is_a_stop_that_names_the_file(table
     message = refused("check", save(table[:100], "last.csv"), save(change(table[100:]), "this.csv"), *FLAGS)
     assert "this.csv" in message
     assert cause in message
+
+
+def test_a_scale_that_was_turned_round_is_a_stop(table, save):
+    table["rating"] = np.tile([1, 2, 3, 4, 4, 4, 5, 5, 5, 5] * 2 + [4, 5] * 10, 5)
+    last, this = save(table[:100], "last.csv"), table[100:]
+    assert checked(last, save(this, "this.csv"), *FLAGS)["rows_used"] == 200
+    assert "seems to have changed" in refused("check", last, save(this.assign(rating=6 - this["rating"])), *FLAGS)
 
 
 def test_a_real_column_named_file_wins_with_a_note(table, save):

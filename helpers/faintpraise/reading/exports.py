@@ -16,6 +16,7 @@ from faintpraise.settings import Settings
 
 _FILE = "file"
 _OFF_SCALE_SHARE, _OFF_SCALE_ROWS = 0.05, 8  # Of one file's ratings, and as many as another would have had by chance.
+_TURNED_ROWS = 30
 
 
 @contextmanager
@@ -122,14 +123,20 @@ def _plainly(cells: pd.Series, settings: Settings) -> pd.Series:
 
 
 def require_one_scale(ratings: pd.Series, name: str) -> None:
-    """Stop where one export has many ratings beyond the ends of another's, which chance would not give."""
+    """Stop where one export has many ratings beyond another's ends, or leans clearly to the other end."""
     files = dict(list(ratings.dropna().groupby(file_of(ratings))))
     for pair in permutations(files, 2):
         one, other = (files[number] for number in pair)
-        beyond = 1 - one.between(other.min(), other.max()).mean()
-        if beyond >= _OFF_SCALE_SHARE and beyond * min(len(one), len(other)) >= _OFF_SCALE_ROWS:
-            ranges = [f"from {files[at].min():g} to {files[at].max():g} in File {at}" for at in sorted(pair)]
+        rows, beyond = min(len(one), len(other)), 1 - one.between(other.min(), other.max()).mean()
+        middle, clearly = (ratings.min() + ratings.max()) / 2, (one.std() + other.std()) / 4
+        turned = rows >= _TURNED_ROWS and one.mean() + clearly < middle < other.mean() - clearly
+        if turned or (beyond >= _OFF_SCALE_SHARE and beyond * rows >= _OFF_SCALE_ROWS):
+            first, second = (_range_of(files[number], number) for number in sorted(pair))
             raise InputError(
-                f"The rating '{name}' runs {ranges[0]}, but {ranges[1]}, so its scale seems to have changed. Study "
-                "the exports apart, or convert one. If the scale is the same, list all of it with --levels."
+                f"The rating '{name}' runs {first}, but {second}, so its scale seems to have changed. Study the "
+                "exports apart, or convert one. If the scale is the same, list all of it with --levels."
             )
+
+
+def _range_of(ratings: pd.Series, number: int) -> str:
+    return f"from {ratings.min():g} to {ratings.max():g} in File {number} (mean {ratings.mean():.1f})"
