@@ -44,9 +44,8 @@ def tidy(results: Results) -> pd.DataFrame:
         labels["verdict"] = best["verdict"]
         rows.append(labels | {"estimate": "answer"} | {key: best[key] for key in ("gap", "low", "high")})
         rows += [labels | bound for bound in bounds.estimates(one)]
-    if not rows:
-        return pd.DataFrame(columns=["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"])
-    return pd.DataFrame(rows).astype(dict.fromkeys(["gap", "low", "high"], float))
+    columns = ["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(["gap", "low", "high"], float))
 
 
 def designs(results: Results) -> list[Results]:
