@@ -86,7 +86,12 @@ def test_a_person_with_two_decisions_is_unknown_with_a_note(save):
 
 @pytest.mark.parametrize(
     ("option", "cause"),
-    [("grade", "not yes or no in rows 2, 3"), ("honours=maybe", "same for all"), ("rating>=high", "and a number")],
+    [
+        ("grade", "not yes or no in rows 2, 3"),
+        ("honours=maybe", "same for all"),
+        ("rating>=high", "and a number"),
+        ("rating>=45", "from 1 to 5"),
+    ],
 )
 def test_a_decision_that_cannot_be_read_is_a_stop(save, option, cause):
     assert cause in refused("check", save(cohort().assign(grade="B")), *FLAGS, "--decision", option)

@@ -49,6 +49,12 @@ def test_three_formats_with_other_headings_and_an_overlap_give_the_rows_of_one_t
     assert "The exports overlap in 10 rows. Each counts once, in the earliest." in stacked.notes
 
 
+def test_ids_that_lost_their_zeros_in_one_export_are_the_same_people(table, save):
+    padded = table.assign(person=table["person"].map("{:05d}".format))
+    sample = sample_of(save(table[:100], "a.csv"), save(padded[90:], "b.csv"))
+    assert list(sample.used["subject"]) == list(padded["person"])
+
+
 def test_without_ids_short_comments_that_recur_anyway_are_no_overlap(table, save):
     table = table.assign(comment="Good job").drop(columns=["person", "date"])
     assert len(sample_of(save(table[:100], "a.csv"), save(table[100:], "b.csv"), subject=None).used) == 200
@@ -60,7 +66,7 @@ def test_without_ids_short_comments_that_recur_anyway_are_no_overlap(table, save
         (lambda rows: rows.drop(columns="gender"), "gender"),
         (lambda rows: rows.assign(rating=rows["rating"] * 2), "from 2 to 10 in this.csv"),
         (lambda rows: rows.assign(rating=rows["rating"] - 1), "from 0 to 4 in this.csv"),
-        (lambda rows: rows.assign(rating=np.where(rows["rating"] > 3, "Good", "Poor")), "rating"),
+        (lambda rows: rows.assign(rating=np.where(rows["rating"] > 3, "Good", "Poor")), "has other labels"),
         (lambda rows: rows[:0], "no rows"),
     ],
 )

@@ -36,6 +36,10 @@ class Decision:
         column, _, value = option.partition("=")
         return cls(column.strip(), "", value.strip())
 
+    def require_within(self, ratings: pd.Series) -> None:
+        if not (low := ratings.min()) <= float(self.value) <= (high := ratings.max()):
+            raise InputError(f"The cut-off {self.value} lies outside the ratings, which run from {low:g} to {high:g}.")
+
     def of_rows(self, cells: pd.Series) -> pd.Series:
         """1, 0, or NaN where a row does not say."""
         keys = by_value(cells, level_key)
@@ -55,14 +59,10 @@ class Decision:
         return answers.first().where(agreed), agreed.index[~agreed].tolist()
 
 
-def in_columns(settings: Settings) -> list[Decision]:
-    """The decisions that the table holds, which are all but the cut-offs."""
-    decisions = [Decision.parse(option, settings) for option in settings.decision]
-    return [decision for decision in decisions if not decision.sign]
-
-
 def columns(settings: Settings) -> list[str]:
-    return list(dict.fromkeys(decision.column for decision in in_columns(settings)))
+    """Those that hold a decision. A cut-off has none."""
+    decisions = [Decision.parse(option, settings) for option in settings.decision]
+    return list(dict.fromkeys(decision.column for decision in decisions if not decision.sign))
 
 
 def suggested(name: str, cells: pd.Series) -> str | None:

@@ -10,13 +10,18 @@ import pandas as pd
 
 from faintpraise.errors import ROWS_PER_FILE, InputError
 from faintpraise.reading import dates, limits
+from faintpraise.reading.levels import level_key
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import NUMBER, by_value
 from faintpraise.settings import Settings
 
 _FILE = "file"
 _OFF_SCALE_SHARE, _OFF_SCALE_ROWS = 0.05, 8  # Of one file's ratings, and as many as another would have had by chance.
-_TURNED_ROWS = 30
+_TURNED_ROWS, _SHARED_LABELS = 30, 0.25
+_CHANGED = (
+    "so its scale seems to have changed. Study the exports apart, or convert one. If the scale is the same, list all "
+    "of it with --levels."
+)
 
 
 @contextmanager
@@ -56,6 +61,10 @@ def _stacked(tables: list[Table], wanted: Sequence[str], settings: Settings) -> 
         whole.notes += [f"In File {number}: {note}" for note in table.notes]
     whole.cells = pd.concat(parts).reindex(columns=range(len(whole.names))).fillna("").astype(object)
     limits.check_size(len(whole.cells), whole.cells.size, spare=0)
+    for name in filter(None, [settings.subject, settings.assessor]):
+        _restore_zeros(whole, name)
+    for name in () if settings.levels else settings.ratings:
+        _require_same_labels(whole, name)
     if numbered:
         whole.cells[len(whole.names)] = [f"File {number}" for number in file_of(whole.cells)]
         whole.names.append(_FILE)
@@ -82,6 +91,28 @@ def _in_place(table: Table, whole: Table, needed: Sequence[str]) -> pd.DataFrame
         if labels != table.labels.get(name, {}):
             cells[place] = table.labelled(cells[place]).replace({label: code for code, label in labels.items()})
     return pd.DataFrame(cells)
+
+
+def _restore_zeros(whole: Table, name: str) -> None:
+    """A spreadsheet saves the id 007 as 7. They are one person, unless a single export has both."""
+    if (place := whole.find(name)) is None:
+        return
+    ids = whole.cells[place][whole.cells[place].str.isdecimal()]
+    bare = ids.str.lstrip("0")
+    if ids.nunique() > bare.nunique() and ids.groupby([bare, file_of(ids)]).nunique().max() == 1:
+        whole.cells.loc[ids.index, place] = ids.groupby(bare).transform("min")
+        whole.notes.append(f"In '{name}', ids that lost their leading zeros in one export were given them back.")
+
+
+def _require_same_labels(whole: Table, name: str) -> None:
+    """Every number counts as one label here. `require_one_scale` compares those, once they are read."""
+    if (place := whole.find(name)) is None:
+        return
+    labels = by_value(whole.cells[place], lambda cell: "0" if re.match(r"-?\d", cell) else level_key(cell))
+    files = dict(list(labels[labels != ""].groupby(file_of(labels))))
+    for one, other in permutations(files, 2):
+        if files[one].isin(files[other]).mean() < _SHARED_LABELS:
+            raise InputError(f"The rating '{name}' has other labels in File {one} than in File {other}, {_CHANGED}")
 
 
 def file_of(rows: pd.DataFrame | pd.Series) -> pd.Series:
@@ -132,10 +163,7 @@ def require_one_scale(ratings: pd.Series, name: str) -> None:
         turned = rows >= _TURNED_ROWS and one.mean() + clearly < middle < other.mean() - clearly
         if turned or (beyond >= _OFF_SCALE_SHARE and beyond * rows >= _OFF_SCALE_ROWS):
             first, second = (_range_of(files[number], number) for number in sorted(pair))
-            raise InputError(
-                f"The rating '{name}' runs {first}, but {second}, so its scale seems to have changed. Study the "
-                "exports apart, or convert one. If the scale is the same, list all of it with --levels."
-            )
+            raise InputError(f"The rating '{name}' runs {first}, but {second}, {_CHANGED}")
 
 
 def _range_of(ratings: pd.Series, number: int) -> str:

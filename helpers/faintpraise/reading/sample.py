@@ -351,7 +351,11 @@ class _Builder:
     def _decisions(self) -> None:
         """They are stored with the unused columns, and only checked here."""
         rated = self.rows[self.rows["reason"].isin(["", "empty_comment"])]
-        for decision in decisions.in_columns(self.settings) if len(rated) else ():
+        for option in self.settings.decision if len(rated) else ():
+            decision = decisions.Decision.parse(option, self.settings)
+            if decision.sign:
+                decision.require_within(rated.get(f"rating:{decision.column}", rated["rating"]))
+                continue
             cells = self._noted(self.source.field(decision.column)).text[rated.index]
             answers, conflicted = decision.of_people(cells, rated["subject"])
             if conflicted:
