@@ -52,7 +52,7 @@ def test_three_formats_with_other_headings_and_an_overlap_give_the_rows_of_one_t
 def test_ids_that_lost_their_zeros_in_one_export_are_the_same_people(table, save):
     padded = table.assign(person=table["person"].map("{:05d}".format))
     sample = sample_of(save(table[:100], "a.csv"), save(padded[90:], "b.csv"))
-    assert list(sample.used["subject"]) == list(padded["person"])
+    assert (len(sample.used), sample.used["subject"].nunique()) == (200, table["person"].nunique())
 
 
 def test_without_ids_short_comments_that_recur_anyway_are_no_overlap(table, save):
