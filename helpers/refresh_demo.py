@@ -1,20 +1,24 @@
 """Rewrite the stored demo scores, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
 
-With --keep-scores the model is not trained again. With --measures only the stored scores of the measures are rewritten.
+With --keep-scores the model is not trained again. With --measures only the stored scores of the measures are rewritten,
+and with --start only the picture of the form.
 """
 
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from dataclasses import asdict
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
+from PIL import Image
 
-from faintpraise import measures
+from faintpraise import measures, simulate
 from faintpraise.dataset import Dataset
 from faintpraise.measures.boxes import box_scores
 from faintpraise.plumbing.atomic import plain, read_json
@@ -53,10 +57,41 @@ def photograph(report: Path) -> None:
         first.screenshot(path=FIGURES / "first_page.png")
 
 
+def photograph_form(home: str) -> None:
+    """The README's other picture: the form, given a simulated export."""
+    from playwright.sync_api import sync_playwright
+
+    export = Path(home, "simulated.csv")
+    simulate.study().filter(regex="^(student|assessor)_|^(rating|comment|site)$").to_csv(export, index=False)
+    words = [sys.executable, "-m", "faintpraise", "start", "--no-browser"]
+    with (
+        subprocess.Popen(words, cwd=home, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            link = next(line.strip() for line in server.stdout or () if "token=" in line)
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 1280, "height": 850})
+            page.goto(link)
+            with page.expect_file_chooser() as chooser:
+                page.get_by_role("button", name="Choose files").click()
+            chooser.value.set_files(export)
+            page.get_by_role("button", name="Split by: site").wait_for()
+            page.locator(".fp-busy").wait_for(state="detached")
+            Image.open(BytesIO(page.screenshot())).convert("RGB").quantize(64).save(
+                FIGURES / "start.png", optimize=True
+            )
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
         os.environ.update(FAINTPRAISE_NOTEBOOK_RUN=str(run), FAINTPRAISE_QUIET="1")
+        if "--start" in sys.argv:
+            photograph_form(scratch)
+            return
         if "--measures" in sys.argv:
             store(read_json(STORED_SCORES), prepare.dataset(resolved(Settings())), scratch)
             return
@@ -78,6 +113,7 @@ def main() -> None:
         for figure in (run / "report" / "figures").glob("*.png"):
             shutil.copyfile(figure, FIGURES / figure.name)
         photograph(run / "report" / "report.html")
+        photograph_form(scratch)
 
 
 if __name__ == "__main__":

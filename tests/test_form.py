@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from conftest import ROOT, call
+from faintpraise.errors import command_line
 from faintpraise.form.desk import Desk
 from faintpraise.form.page import Form
 from faintpraise.form.preview import examine
@@ -92,9 +93,10 @@ def test_a_stop_that_a_change_caused_lies_beside_that_change(export, save):
 
 
 def test_only_whole_proposals_become_buttons():
-    offers = {"adjust": [Offer("", "home site"), Offer("", "year")], "decimal": [Offer("", "."), Offer("", ",")]}
-    covariates = translated("So add: --adjust 'home site' --adjust year", offers)
-    assert (covariates.text, covariates.remedies) == ("So add: ", [{"adjust": ["home site", "year"]}])
+    offers = {"adjust": [Offer("", "it's site"), Offer("", "year")], "decimal": [Offer("", "."), Offer("", ",")]}
+    values = ["it's site", "year", "withheld column 1"]
+    covariates = translated("So add: " + command_line(word for one in values for word in ("--adjust", one)), offers)
+    assert (covariates.text, covariates.remedies) == ("So add: ", [{"adjust": values}])
     assert translated("Give --decimal , or --decimal .", offers).remedies == [{"decimal": [","]}, {"decimal": ["."]}]
     assert translated("As in --levels 5 4 3 (or --levels 3 4 5).", {}).remedies[1] == {"levels": ["3", "4", "5"]}
     assert not translated("As in --levels 100 99 ... 0.", {}).remedies
@@ -108,6 +110,7 @@ def test_bare_numbers_can_be_reversed(export, save):
     used = table[(table["student_gender"] == "F") & (table["comment"] + table["to_improve"] != "")]
     assert mean == pytest.approx(5 - used["rating"].mean(), abs=0.05)
     assert form.preview.settings.levels == ("5", "4", "3", "2", "1")
+    assert form.preview.notes[0].remedies == [{"levels": ["1", "2", "3", "4", "5"]}]
 
 
 def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, save):

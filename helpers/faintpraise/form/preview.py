@@ -14,7 +14,8 @@ from faintpraise.errors import InputError
 from faintpraise.form.offers import offers
 from faintpraise.form.questions import Answers, Message, Offer, as_texts, as_value, translated
 from faintpraise.plumbing.kernel import safe_message
-from faintpraise.reading import exports, scales, summary
+from faintpraise.reading import exports, summary
+from faintpraise.reading.limits import MAX_LEVELS
 from faintpraise.reading.ratings import whole_scale
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
@@ -75,8 +76,8 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
     folder = RunFolder(Path(settings.out or ""))
-    notes = [*folder.cautions(), *_reversal(sample, settings), *sample.notes]
-    preview.notes = [translated(note, preview.offers) for note in notes]
+    preview.notes = _reversal(sample, settings)
+    preview.notes += [translated(note, preview.offers) for note in [*folder.cautions(), *sample.notes]]
     for idea in (translated(note, preview.offers) for note in further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
@@ -88,13 +89,13 @@ def _is_new(remedy: Answers, settings: Settings) -> bool:
     return all(set(values).isdisjoint(as_texts(getattr(settings, option))) for option, values in remedy.items())
 
 
-def _reversal(sample: Sample, settings: Settings) -> list[str]:
-    """Nothing in a column of bare numbers says which end is better, so the reader is asked."""
-    ratings = sample.used["rating"]
-    if len(settings.ratings) != 1 or settings.levels or sample.labels:
+def _reversal(sample: Sample, settings: Settings) -> list[Message]:
+    """Nothing says which end of bare numbers is better, or checks a scale that the reader listed."""
+    if len(settings.ratings) != 1 or sample.used.empty or (sample.labels and not settings.levels):
         return []
-    falling = scales.listed(whole_scale(set(ratings))[::-1])
-    return [f"A higher rating is taken to be better. If {ratings.min():g} is the best, reverse it: --levels {falling}"]
+    rising = settings.levels or [f"{point:g}" for point in whole_scale(set(sample.used["rating"]))]
+    said = f"The best rating is taken to be {rising[-1]}. If it is {rising[0]}, reverse the scale:"
+    return [Message(said, remedies=[{"levels": list(rising[::-1])}])] if len(rising) <= MAX_LEVELS else []
 
 
 def _look(settings: Settings, data: Any, sheet: str | None) -> tuple[dict[str, pd.Series], Settings, list[str]]:

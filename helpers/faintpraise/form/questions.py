@@ -1,12 +1,14 @@
 """The command's options as questions, and its messages in the form's words."""
 
 import re
+import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from faintpraise.reading.personal import WITHHELD
 from faintpraise.settings import Settings
 
 Answers = dict[str, list[str]]
@@ -14,7 +16,7 @@ OPTIONS = {option.name: option for option in fields(Settings)}
 SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
 NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
 _FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
-_WORD = re.compile(r""" (?:"([^"]*)"|'([^']*)'|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")
+_WORD = re.compile(r""" (?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")  # Quoted, or bare.
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
 
 
@@ -83,8 +85,9 @@ def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers
         offered = {offer.value for offer in offers.get(option, ())}
         answers.setdefault(option, [])
         while word := _WORD.match(text):
-            value = word[1] or word[2] or word[3] or ""
-            if value not in offered and not (option == "levels" and re.fullmatch(r"-?[\d.]+", value)):
+            value = word[2] or shlex.split(word[1])[0]
+            point = option == "levels" and re.fullmatch(r"-?[\d.]+", value)
+            if not (value in offered or point or value.startswith(WITHHELD)):
                 break
             answers[option].append(value)
             text = text[word.end() :]

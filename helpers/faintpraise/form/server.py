@@ -4,6 +4,7 @@ import os
 import secrets
 import webbrowser
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from traitlets.config import Config
@@ -29,7 +30,7 @@ class _Server(Voila):
         if self.wants_browser:
             page = Desk().folder / "open.html"  # Other users of this machine can read a browser's command line.
             write_text(page, f'<meta http-equiv="refresh" content="0; url={link}">')
-            webbrowser.open(page.as_uri())
+            Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()  # Some browsers block.
 
 
 def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
