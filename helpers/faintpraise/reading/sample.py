@@ -351,15 +351,17 @@ class _Builder:
     def _decisions(self) -> None:
         """They are stored with the unused columns, and only checked here."""
         rated = self.rows[self.rows["reason"].isin(["", "empty_comment"])]
-        for decision in decisions.in_columns(self.settings) if len(rated) else ():
+        for option in self.settings.decision if len(rated) else ():
+            decision = decisions.Decision.parse(option, self.settings)
+            if decision.sign:
+                decision.require_within(rated.get(f"rating:{decision.column}", rated["rating"]))
+                continue
             cells = self._noted(self.source.field(decision.column)).text[rated.index]
             answers, conflicted = decision.of_people(cells, rated["subject"])
             if conflicted:
                 self.sample.ids[f"conflicting_decision:{decision.column}"] = conflicted
-                self.notes.append(
-                    f"{len(conflicted):,} subjects have two different decisions in '{decision.column}', and count as "
-                    "unknown there."
-                )
+                who = "1 subject has" if len(conflicted) == 1 else f"{len(conflicted):,} subjects have"
+                self.notes.append(f"{who} two different decisions in '{decision.column}', which counts as unknown.")
             if answers.nunique() < 2:
                 raise InputError(
                     f"The decision '{decision.column}' is the same for all who have one. A blank means unknown: "
