@@ -96,3 +96,13 @@ def test_a_busy_kernel_does_not_outlive_its_run(tmp_path, signal):
             time.sleep(0.05)
         run.send_signal(signal)
     assert has_ended(int((tmp_path / "pid").read_text()))
+
+
+@pytest.mark.parametrize(("settings_file", "executed"), [("study.toml", [False, True]), (None, [True, True])])
+def test_a_run_on_a_study_leaves_out_the_lessons(tmp_path, settings_file, executed):
+    step = notebook(tmp_path, "'simulated'", "'analysed'")
+    tagged = nbformat.read(step.notebook, 4)
+    tagged.cells[0].metadata["tags"] = ["lesson"]
+    nbformat.write(tagged, step.notebook)
+    execute(step, tmp_path / "out.ipynb", settings_file, {})
+    assert [bool(cell.outputs) for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells[-2:]] == executed

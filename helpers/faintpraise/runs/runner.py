@@ -120,6 +120,7 @@ def execute(
             km=kernel.cleared(),
             progress_bar=False,
             request_save_on_cell_execute=False,
+            skip_cells_with_tag="lesson" if settings_file else "",  # Simulations, which are the same in every run.
             stderr_file=sys.stderr,
             shutdown_kernel="immediate",
             extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
