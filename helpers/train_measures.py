@@ -28,8 +28,8 @@ from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.frozen import LowerBlocks
 
 BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
-EPOCHS, BATCH, RATE = 4, 32, 1.5e-3
-JOINED, RENAMED, MISSPELT = 0.3, 0.3, 0.03  # The chances of each way in which an example is varied.
+EPOCHS, BATCH, RATE = 5, 32, 1.5e-3
+JOINED, RENAMED, MISSPELT, STRAY = 0.3, 0.3, 0.03, 0.04  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
 _NAMES = ["they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
 _AGENCY = BUILTIN.index("agency")
@@ -57,9 +57,11 @@ class Model(nn.Module):
         self.tokenizer, self.encoder = hub.load(folder)
         self.blocks = nn.ModuleList(blocks_of(self.encoder.requires_grad_(False))[:BLOCKS])
         for block in self.blocks:
+            block.drop_attention = 0.0  # It is slow on a processor. The other dropout stays.
             for name in LINEAR_LAYERS:
                 setattr(block, name, Adapted(getattr(block, name)))
         self.head = nn.Linear(self.encoder.config.hidden_size, len(BUILTIN))
+        nn.init.zeros_(self.head.weight)  # A random head would pull the encoder about before it had learnt anything.
 
     def forward(self, ids: list[Tensor]) -> Tensor:
         order = np.argsort([len(one) for one in ids], kind="stable")
@@ -108,12 +110,19 @@ def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random
     return " ".join(words), label
 
 
+def with_strays(ids: Tensor, vocabulary: int, random: np.random.Generator) -> Tensor:
+    """A sentence's tokens with a few rare ones among them, as real comments have jargon that no example has."""
+    places = 1 + np.flatnonzero(random.random(len(ids) - 1) < STRAY)
+    strays = random.integers(vocabulary // 3, vocabulary, len(places))  # The vocabulary runs from common to rare.
+    return torch.tensor(np.insert(ids.tolist(), places, strays), device=ids.device)
+
+
 def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     hardware.seed_everything(seed)
     random = np.random.default_rng(seed)
     examples = examples.assign(agency=guessed_agency(examples, folder))
     sentences, labels = list(examples["sentence"]), examples[list(BUILTIN)].to_numpy(float)
-    model = Model(folder).to(hardware.device()).eval()  # No dropout: the varied examples do its work.
+    model = Model(folder).to(hardware.device()).train()
     trained = [weights for weights in model.parameters() if weights.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=RATE, fused=True)
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(EPOCHS)])
@@ -122,7 +131,7 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     for rows in progress(np.array_split(order, steps), "Training"):
         texts, wanted = zip(*(varied(row, sentences, labels, random) for row in rows), strict=True)
         targets = torch.tensor(np.array(wanted), dtype=torch.float32, device=hardware.device())
-        logits = model(tokens(model.tokenizer, list(texts)))
+        logits = model([with_strays(ids, len(model.tokenizer), random) for ids in tokens(model.tokenizer, list(texts))])
         losses = functional.binary_cross_entropy_with_logits(logits, targets.nan_to_num(), reduction="none")
         losses[:, _AGENCY] *= _AGENCY_WEIGHT
         optimiser.zero_grad()
@@ -130,7 +139,7 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
         nn.utils.clip_grad_norm_(trained, 1.0)
         optimiser.step()
         schedule.step()
-    return model
+    return model.eval()
 
 
 @torch.no_grad()
