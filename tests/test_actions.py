@@ -122,13 +122,13 @@ def test_no_few_people_follow_from_one_decision_or_from_two(few):
         assert [number is None for number in numbers] == [few < 5] * 4
 
 
-def test_no_withheld_bar_follows_from_cut_offs_on_single_ratings():
-    """Two women have the lowest rating, so the chart shows only their largest bar, the 2s."""
-    ratings = [np.repeat([1, 2, 3, 4, 5], counts) for counts in ([2, 40, 20, 20, 20], [30] * 5)]
-    table = pd.DataFrame({"rating": np.concatenate(ratings), "gender": ["F"] * 102 + ["M"] * 150})
-    assert compared(table, "rating>=3", subject=None)[0]["share_group"] is None
-    first, second = compared(table, "rating>=5", "rating>=4", subject=None)
-    assert (first["share_group"], second["share_group"]) == (pytest.approx(20 / 102), None)
+def test_no_withheld_bar_follows_from_a_cut_off_on_single_ratings_and_page_one_says_so():
+    """Two women have the lowest rating, so the chart shows only their largest bar, the 5s."""
+    ratings = [np.repeat([1, 2, 3, 4, 5], counts) for counts in ([2, 20, 20, 20, 40], [30] * 5)]
+    table = pd.DataFrame({"rating": np.concatenate(ratings), "gender": ["F"] * 102 + ["M"] * 150, "length": 9})
+    results = analysed(Dataset.from_frame(table, group="gender", decision=["rating>=5", "rating>=4"]))
+    assert [entry["share_group"] for entry in results["audit"]["decisions"]] == [pytest.approx(40 / 102), None]
+    assert "“rating>=4” is not compared for F" in repr(document.first_page(results))
 
 
 def test_a_writers_gap_and_interval_are_those_of_their_own_regression():

@@ -9,7 +9,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import percent
 from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.gap import FOLLOWS, NONE_SHOWN, Gap
+from faintpraise.gaps.gap import FOLLOWS, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.decisions import curve
@@ -63,19 +63,23 @@ def shares(gap: Gap) -> str:
 def statement(gap: Gap, size: str) -> str:
     people = round(abs(gap.gap or 0) * gap.entry["people_group"])
     cost = f"about {people:,} {'more' if (gap.gap or 0) > 0 else 'fewer'} {'person' if people == 1 else 'people'}"
-    held = "At the same ratings, the" if gap.entry["adjusted"] else "The"
+    crude = "The" if gap.entry["cut_off"] else "With no rating held equal, the"
+    held = "At the same ratings, the" if gap.entry["adjusted"] else crude
     holds = " It holds at the same performance." if gap.entry["standing"] == "finding" else ""
     return f"{shares(gap)} {held} gap is {size}, or {cost} among {gap.pair.group}.{holds}"
 
 
 def without_a_finding(gaps: Sequence[Gap], results: Results) -> list[str]:
-    """The user asked about these, so the first comparison's shares are told whatever the test says."""
-    said = []
-    for gap in (gap for gap in gaps if gap.kind == "decisions" and gap.state in (NONE_SHOWN, FOLLOWS)):
-        held = " at the same ratings" if gap.entry["adjusted"] else ""
-        why = "The gap may follow performance." if gap.state == FOLLOWS else f"No gap is shown{held}."
-        said.append((gap.pair, f"{shares(gap)} {why}"))
-    return [text for pair, text in said if pair == said[0][0]]
+    """The user asked about these, so the first comparison is told whatever its test says."""
+    own, said = [gap for gap in gaps if gap.kind == "decisions"], []
+    for gap in (gap for gap in own if gap.pair == own[0].pair):
+        if gap.state == UNDETERMINED:
+            said.append(f"“{gap.outcome}” is not compared for {gap.pair.group}, since {gap.entry['reason']}.")
+        elif gap.state == FOLLOWS:
+            said.append(f"{shares(gap)} The gap may follow performance.")
+        elif gap.state == NONE_SHOWN:
+            said.append(f"{shares(gap)} No gap is shown{' at the same ratings' if gap.entry['adjusted'] else ''}.")
+    return said
 
 
 def remarks(results: Results) -> list[str]:

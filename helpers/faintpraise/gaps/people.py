@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.privacy import MIN_PEOPLE, none_small, open_bars
+from faintpraise.privacy import MIN_PEOPLE, open_bars
 from faintpraise.privacy.ledger import Ledger
 from faintpraise.reading.decisions import Decision
 from faintpraise.stats.contrasts import Contrast
@@ -28,12 +28,10 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
         people[column] = people["subject"].map(values.mean() if rows[column].dtype == float else values.agg(_commonest))
     # No share is published for everyone together. A few people who are in no table tell the ledger so.
     ledger = Ledger(pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series(), [])
-    cuts: list[pd.Series] = []
     for option in dict.fromkeys(data.settings.decision):
         decision = Decision.parse(option, data.settings)
         known = people.assign(decided=people["subject"].map(_answers(data, decision)), cut_off=bool(decision.sign))
         known = known.dropna(subset="decided")
-        cuts += [known["decided"]] if decision.sign else []
         settings = replace(data.settings, assessor=None, decision=(option,))
         settings = replace(settings, rating=None, adjust=()) if decision.sign else settings  # Its share is crude.
         for pair in data.pairs:
@@ -43,19 +41,19 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
                 expected = expected_performance(theirs["rating"], theirs["subject"], theirs[pair.column])
                 some["mean_rating"] = some["subject"].map(_means(theirs, "rating"))
                 some["expected_performance"] = some["subject"].map(expected)
-            gives_a_bar = decision.sign and _would_give_a_bar(data, pair, cuts)
+            gives_a_bar = decision.sign and _would_give_a_bar(data, pair, some["decided"])
             if gives_a_bar or ledger.admit(some["decided"], some[pair.column]).count() < len(some):
                 some["decided"] = float("nan")
             yield replace(data, rows=some, settings=settings), pair, option
 
 
-def _would_give_a_bar(data: Dataset, pair: Contrast, cuts: list[pd.Series]) -> bool:
-    """With one rating a person, a cut-off adds up bars of the chart of ratings. Those left out can bear one cut."""
+def _would_give_a_bar(data: Dataset, pair: Contrast, reached: pd.Series) -> bool:
+    """With one rating a person, a cut-off adds up bars of the chart of ratings. It may not part the withheld ones."""
     rows = data.table
     if rows["subject"].duplicated().any() or pair.column not in data.groups or rows["rating"].nunique() > _MOST_BARS:
         return False
-    hidden = rows[pair.select(rows)].drop(open_bars(rows, data.groups, "rating")[pair.column].index, errors="ignore")
-    return len(hidden) > 0 and (len(cuts) > 1 or not none_small(hidden, [pair.column, cuts[0]]))
+    hidden = reached.drop(open_bars(rows, data.groups, "rating")[pair.column].index, errors="ignore")
+    return (hidden.groupby(rows[pair.column]).nunique() > 1).any()
 
 
 def _answers(data: Dataset, decision: Decision) -> pd.Series:
