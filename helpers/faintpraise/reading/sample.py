@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.plumbing.lines import one_line
 from faintpraise.reading import (
     by,
     decisions,
@@ -187,7 +188,7 @@ class _Builder:
                 )
             cells = column.text.mask(long, "")
             layouts.require_text(cells[self.open], name)
-            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
+            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
             damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
         if len(boxes) > 1:
