@@ -9,7 +9,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import percent
 from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.gap import FOLLOWS, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import FOLLOWS, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.decisions import curve
@@ -77,6 +77,8 @@ def without_a_finding(gaps: Sequence[Gap], results: Results) -> list[str]:
             said.append(f"“{gap.outcome}” is not compared for {gap.pair.group}, since {gap.entry['reason']}.")
         elif gap.state == FOLLOWS:
             said.append(f"{shares(gap)} The gap may follow performance.")
+        elif gap.state == LEAD:
+            said.append(shares(gap))
         elif gap.state == NONE_SHOWN:
             said.append(f"{shares(gap)} No gap is shown{' at the same ratings' if gap.entry['adjusted'] else ''}.")
     return said
@@ -88,7 +90,7 @@ def remarks(results: Results) -> list[str]:
         about = f"“{entry['decision']}”, {entry['group']} vs {entry['reference']}"
         if entry["p"] is None:
             said.append(f"{about}: not tested, since {entry['reason']}.")
-        elif second := entry["at_performance"]:
+        elif (second := entry["at_performance"]) and entry["standing"] != NONE_SHOWN:
             size = SHARE.estimate(second["gap"], second["low"], second["high"])
             said.append(f"{about}: at the same performance, the gap is {size} {SHARE.name}.")
     return said
