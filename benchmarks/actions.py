@@ -19,19 +19,21 @@ from faintpraise.gaps.gap import FOUND
 
 Flags = Mapping[str, float]
 Designs = Mapping[str, Callable[[int], Flags]]
-_LINE, _WRITERS, _HARSH = 0.5, 40, 3
+_LINE, _WRITERS, _HARSH = 0.3, 40, 3
 _UNSEEN = ["performance", "judgement", "tone", "assessor_group"]
 _ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject"}
 
 
-def decided(seed: int, follows: str, worse: float = 0, needs: float = 0, most: int = 8, people: int = 600) -> Dataset:
+def decided(
+    seed: int, follows: str, worse: float = 0, needs: float = 0, most: int = 8, people: int = 600, whole: bool = False
+) -> Dataset:
     """People with 2 to 8 ratings, or one. Group 1 performs `worse`, and `needs` more to get the decision."""
     random = np.random.default_rng(seed)
     group, counts = random.integers(2, size=people), random.integers(min(2, most), most + 1, people)
     performance, subject = random.normal(0, 0.6, people) - worse * group, np.repeat(np.arange(people), counts)
-    rating = np.clip(np.round(3 + performance[subject] + random.normal(0, 0.7, len(subject))), 1, 5)
-    mean = np.bincount(subject, rating) / counts
-    merit = mean - 3 if follows == "mean" else performance + random.normal(0, 0.2, people)
+    rating = 3 + performance[subject] + random.normal(0, 0.8, len(subject))
+    rating = np.clip(rating.round(), 1, 5) if whole else rating
+    merit = np.bincount(subject, rating) / counts - 3 if follows == "mean" else performance
     honours = (merit >= _LINE + needs * group).astype(int)
     table = pd.DataFrame({"subject": subject, "group": group[subject], "rating": rating, "honours": honours[subject]})
     return Dataset.from_frame(table, decision="honours", **_ROLES)
@@ -81,7 +83,7 @@ def judge_page(seed: int) -> Flags:
     """Random groups, with two years, a decision, a cut-off and 40 writers of 40 comments each."""
     table, random = simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS), np.random.default_rng([seed, 2])
     table["year"] = random.integers(2023, 2025, len(table))
-    table["honours"] = (table.groupby("subject")["performance"].transform("mean") > _LINE).astype(int)
+    table["honours"] = (table.groupby("subject")["performance"].transform("mean") > 0.5).astype(int)
     table = table.drop(columns=_UNSEEN)
     data = Dataset.from_frame(table, assessor="assessor", by="year", decision=["honours", "rating>=2"], **_ROLES)
     gaps = catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
@@ -95,8 +97,11 @@ def decision_designs() -> Designs:
         draw = partial(decided, follows=follows)
         draws |= {f"Fair, on the {follows}; {gap} worse": partial(draw, worse=gap) for gap in (0, 0.3, 0.6)}
         draws |= {f"Needs 0.2 more {follows}; {gap} worse": partial(draw, worse=gap, needs=0.2) for gap in (0, 0.3)}
-        draws[f"Fair, on the {follows}; 0.3 worse; 100 people"] = partial(draw, worse=0.3, people=100)
-        draws[f"Fair, on the {follows}; 0.3 worse; one rating each"] = partial(draw, worse=0.3, most=1)
+        draw = partial(draw, worse=0.3, whole=True)
+        draws[f"Fair, on the {follows}; whole points"] = draw
+        draws[f"Needs 0.2 more {follows}; whole points"] = partial(draw, needs=0.2)
+        draws[f"Fair, on the {follows}; whole points, 100 people"] = partial(draw, people=100)
+        draws[f"Fair, on the {follows}; whole points, one rating each"] = partial(draw, most=1)
     return {label: partial(judge_decision, draw) for label, draw in draws.items()}
 
 
