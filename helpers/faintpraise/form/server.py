@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -39,7 +40,9 @@ def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
 
 
 def serve(port: int, *, browser: bool) -> None:
-    os.environ.update(lab.environment(Desk().folder, Path(__file__).parent))
+    # A venv that borrows its base's packages needs the base's templates too.
+    shares = [Path(prefix, "share", "jupyter") for prefix in (sys.prefix, sys.base_prefix)]
+    os.environ.update(lab.environment(Desk().folder, Path(__file__).parent, *shares))
     options = {
         "Voila": {
             "ip": "127.0.0.1",
@@ -56,6 +59,7 @@ def serve(port: int, *, browser: bool) -> None:
         "VoilaConfiguration": {
             "template": "faintpraise",
             "allow_template_override": "NO",
+            "extension_allowlist": ["@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"],
             "prelaunch_hook": _let_the_page_end_its_kernel,
             "file_allowlist": [],  # Voilà would serve these to anyone, without the token.
         },
