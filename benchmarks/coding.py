@@ -19,7 +19,8 @@ from scipy import special
 
 import faintpraise
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import measures
+from faintpraise.analysis.measures import MEASURE
+from faintpraise.coding.correction import add_corrections
 from faintpraise.simulate import coders
 from faintpraise.stats.outcomes import held_terms, linear_gaps
 
@@ -31,12 +32,14 @@ DESIGNS: dict[str, dict[str, Any]] = {
     "5% have it, one group's scores run high": {"share": 0.05, "shift": 0.7, "repeated": 1},
     "5% have it, half of one group's cases are missed": {"share": 0.05, "separation": 4, "missed": 0.5, "repeated": 1},
     "10% have it, and the missed group is a fifth": {"share": 0.1, "separation": 4, "missed": 0.5, "group_share": 0.2},
+    "6,000 comments, and a good score misses a tenth of one group's": {"rows": 6000, "separation": 6, "missed": 0.1},
 }
 
 
 def simulated(
     seed: int,
     *,
+    rows: int = 1500,
     share: float = 0.3,
     gap: float = 0,
     separation: float = 1.8,
@@ -45,17 +48,17 @@ def simulated(
     repeated: float = 0,
     group_share: float = 0.44,
 ) -> Study:
-    """1,500 comments. A `separation` of 1.8 is an AUC of 0.9. People and assessors have habits in code and error."""
-    table = simulate.scores(seed, rows=1500, subjects=375 if repeated else 1500, assessors=100, share=group_share)
+    """A `separation` of 1.8 is an AUC of 0.9. People and assessors have habits in code and error."""
+    table = simulate.scores(seed, rows=rows, subjects=rows // 4 if repeated else rows, assessors=100, share=group_share)
     random, group = np.random.default_rng([seed, 9]), table["group"]
 
     def noise() -> np.ndarray:
-        habits = sum(random.normal(size=1500)[table[who]] for who in ("subject", "assessor"))
+        habits = sum(random.normal(size=rows)[table[who]] for who in ("subject", "assessor"))
         weight = 0.15 * repeated
-        return weight**0.5 * habits + (1 - 2 * weight) ** 0.5 * random.normal(size=1500)
+        return weight**0.5 * habits + (1 - 2 * weight) ** 0.5 * random.normal(size=rows)
 
     truth = noise() < special.ndtri(share + gap * group)
-    seen = truth & (random.random(1500) >= missed * group)
+    seen = truth & (random.random(rows) >= missed * group)
     logit = separation * (separation * (seen - 0.5) + noise()) + shift * group + special.logit(share)
     roles: dict[str, Any] = {"subject": "subject", "assessor": "assessor"} if repeated else {}
     table = table[["group", "rating", "length", *roles]].assign(**{"measure:suggestion": special.expit(logit)})
@@ -89,13 +92,14 @@ def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
 
 
 def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
-    """The steps of `measures.test` that make the corrected interval. The others would treble the time."""
+    """The product's own correction, without the second estimates, which would treble the time."""
     data, truth, gap = study
     drawn = truth.sample(size, random_state=seed)
-    if measures.too_few(data, drawn, data.pairs[0]):
-        return {"declined": 1}
     data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
-    corrected = plain_gap(data, measures.corrected_scores(data)["suggestion"])
+    entry: dict[str, Any] = {}
+    add_corrections([entry], data, replace(MEASURE, at_performance=False))
+    if not (corrected := entry.get("corrected")):
+        return {"declined": 1}
     alone = plain_gap(data, drawn)
     widths = {"width": corrected["high"] - corrected["low"], "width of the coded alone": alone["high"] - alone["low"]}
     return {"declined": 0, "covers": corrected["low"] <= gap <= corrected["high"]} | widths

@@ -4,14 +4,18 @@ With m the score's estimate of a comment's code, and π the comment's chance of 
 m + (code - m) / π where it was coded, and m elsewhere. On average that is its code, however wrong m is.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from faintpraise.privacy import codes
+from faintpraise.stats.clustered import margin, p_value
 
 _FOLDS = 5
 _LEAST_EXPECTED = 10  # Coded comments in a cell, for it to have a chance of its own.
+_LEAST_ERRORS = 4
 
 
 def corrected(code: pd.Series, estimate: pd.Series, cells: pd.Series) -> pd.Series:
@@ -40,3 +44,15 @@ def recalibrated(code: pd.Series, score: pd.Series, rows: pd.DataFrame, seed: in
             model = LogisticRegression(solver="newton-cholesky").fit(np.tile(x[known], (2, 1)), labels, weights)
             estimate[folds == fold] = model.predict_proba(x[folds == fold])[:, 1]
     return pd.Series(estimate, score.index)
+
+
+def no_surer_than_the_sample(numbers: dict[str, Any], coded: list[int], chance: float) -> dict[str, Any]:
+    """The wider of a gap's interval and that which four errors among each side's `coded` comments would give.
+
+    A good score's rare errors can all escape the sample. The jackknife then sees none, and is sure.
+    """
+    gap, df = numbers["gap"], min(coded) - 1
+    error = np.sqrt(_LEAST_ERRORS * (1 - chance) * sum(size**-2 for size in coded))
+    if (half := margin(error, df)) <= numbers["high"] - gap:
+        return numbers
+    return numbers | {"se": error, "low": gap - half, "high": gap + half, "p": p_value(gap, error, df)}
