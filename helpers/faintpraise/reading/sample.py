@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.plumbing.lines import one_line
 from faintpraise.reading import (
     by,
     decisions,
@@ -187,7 +188,7 @@ class _Builder:
                 )
             cells = column.text.mask(long, "")
             layouts.require_text(cells[self.open], name)
-            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else " ".join(cell.split())))
+            boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
             damaged = damaged | column.damaged
         self.rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
         if len(boxes) > 1:
@@ -351,7 +352,11 @@ class _Builder:
     def _decisions(self) -> None:
         """They are stored with the unused columns, and only checked here."""
         rated = self.rows[self.rows["reason"].isin(["", "empty_comment"])]
-        for decision in decisions.in_columns(self.settings) if len(rated) else ():
+        for option in self.settings.decision if len(rated) else ():
+            decision = decisions.Decision.parse(option, self.settings)
+            if decision.sign:
+                decision.require_within(rated.get(f"rating:{decision.column}", rated["rating"]))
+                continue
             cells = self._noted(self.source.field(decision.column)).text[rated.index]
             answers, conflicted = decision.of_people(cells, rated["subject"])
             if conflicted:
