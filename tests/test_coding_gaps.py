@@ -77,13 +77,22 @@ def test_one_groups_skips_do_not_bias_the_gap():
     assert values.groupby(table["group"]).mean().tolist() == pytest.approx([0.3, 0.3], abs=0.02)
 
 
+def test_errors_that_the_sample_missed_still_lie_in_the_range():
+    """The score misses a tenth of one group's cases, and none of those was coded."""
+    table = frame(rows=20_000)
+    missed = (table["group"] == 1) & (table.index % 10 == 0) & (table.index >= 150)
+    numbers = entry(dataset(table.assign(score=table["truth"].mask(missed, 0)), coded=150))
+    assert numbers["high"] < 0 < numbers["corrected"]["high"]
+    assert numbers["corrected"]["p_holm"] > 0.05
+
+
 def test_the_plan_gives_about_the_power_that_it_promises():
     size = plan.comments_needed(0.1, frame()["group"].value_counts(), 2.80)
     assert 0.1 / entry(dataset(frame(), coded=size))["corrected"]["se"] == pytest.approx(2.80, rel=0.1)
     assert plan.comments_needed(0.05, pd.Series([300, 200]), 2.80) is None
 
 
-@pytest.mark.parametrize(("share", "coded", "why"), [(0.3, 50, "30 coded comments"), (0.02, 200, "too few")])
+@pytest.mark.parametrize(("share", "coded", "why"), [(0.3, 50, "30 coded comments"), (0.005, 200, "too few")])
 def test_too_few_codes_correct_nothing_and_the_page_says_why(share, coded, why):
     results = analysed(dataset(frame(rows=800, share=share), coded))
     assert results["audit"]["measures"][0]["corrected"] is None
@@ -104,6 +113,7 @@ def test_a_false_gap_in_the_scores_is_found_until_people_code_a_sample():
     table = frame(shift=1.5)
     before = repr(document.first_page(analysed(dataset(table, coded=0))))
     assert ("hold more advice than" in before, "code a sample" in before) == (True, True)
+    assert "--measures suggestion" in repr(measures.test(dataset(table, coded=0)))
     results = analysed(dataset(table))
     after = repr(document.first_page(results))
     assert ("hold more advice than" in after, "does not bear that out" in after) == (False, True)

@@ -2,22 +2,17 @@
 
 from dataclasses import replace
 
-import pandas as pd
-
-from faintpraise.coding import votes
-from faintpraise.coding.plan import FEWEST_CODED
+from faintpraise.coding.correction import add_corrections, corrected_scores
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import below, listing, number
+from faintpraise.errors import command_line
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding, Grave
 from faintpraise.gaps.outcome import SCORE, Outcome, Results
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
 from faintpraise.plumbing.hub import FAST
-from faintpraise.privacy import enough
-from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.corrected import corrected, recalibrated
 
 _AUTONOMY = "Check whether both groups get the same chances to work alone."
 _WORDING: dict[str, Results] = {
@@ -43,21 +38,6 @@ _CAPTIONS = {
     "model": "The same against a language model's labels. That is weaker evidence, since a model of the same kind "
     "wrote the measures' examples.",
 }
-_FEWEST_EXPECTED = 5  # Of the rarer code, in the smaller group. Below that, intervals covered as little as 84%.
-_CORRECTED = ("gap", "se", "low", "high", "p", "p_holm", "at_performance", "standing")
-
-
-def corrected_scores(data: Dataset) -> pd.DataFrame:
-    """Each measure's scores, corrected where people have coded it."""
-    table, values = data.table, data.measures
-    cells = table.groupby(data.groups, dropna=False).ngroup()
-    for name, code in votes.by_measure(data.coding).items():
-        if name in values:
-            code = code.reindex(table.index)
-            values[name] = corrected(code, recalibrated(code, values[name], table, data.settings.seed), cells)
-    return values
-
-
 MEASURE = Outcome(
     "measure",
     lambda data: data.measures,
@@ -77,30 +57,8 @@ def test(data: Dataset) -> Finding:
     validity = {name: None if name in data.taught else VALIDITY.get(name) for name in data.measures}
     about = {"validity": validity, "not_tested": None if validity else why_not(data)}
     entries = [entry | {"corrected": None} for entry in estimate(data, ANALYSIS.outcomes)]
-    codes = votes.by_measure(data.coding)
-    # The entries of whole comments come first, and in the same order both times.
-    second = estimate(data, [replace(MEASURE, values=corrected_scores)]) if codes else []
-    for entry, numbers in zip(entries, second, strict=False):
-        if entry["measure"] in codes and pd.notna(numbers["p"]):
-            code = codes[entry["measure"]].reindex(data.table.index).dropna()
-            if why := too_few(data, code, Contrast(entry["column"], entry["group"], entry["reference"])):
-                entry["not_corrected"] = why
-            else:
-                entry["corrected"] = {key: numbers[key] for key in _CORRECTED} | {"coded": len(code)}
+    add_corrections(entries, data, MEASURE)
     return ANALYSIS.found(data, {"measures": about, "audit": {"measures": entries}})
-
-
-def too_few(data: Dataset, code: pd.Series, pair: Contrast) -> str | None:
-    """Why the coded comments cannot correct this comparison: its interval would be too sure, or a cell too small."""
-    rows = data.table.loc[code.index].assign(code=code)
-    rows = rows[pair.select(rows)]
-    sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
-    if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
-        return f"each group needs {FEWEST_CODED} coded comments, about five people or more"
-    rarer = min((rows[rows["code"] == value] for value in (0, 1)), key=len)
-    if not enough(rarer) or len(rarer) / len(rows) * min(map(len, sides)) < _FEWEST_EXPECTED:
-        return "too few of the coded comments have it, or too few lack it"
-    return None
 
 
 def box_columns(data: Dataset) -> list[str]:
@@ -157,14 +115,27 @@ def _label(name: str) -> str:
     return MEASURE.called(name).label.format(name=name)
 
 
-def cautions(results: Results) -> list[str]:
-    audit, validity = results["audit"], results["measures"]["validity"]
+def _unchecked(results: Results) -> list[str]:
+    """The measures whose scores differ, and that were not checked against people's codes."""
+    audit = results["audit"]
     entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
     differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
-    differing -= {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
+    checked = {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
+    return sorted(differing - checked)
+
+
+def how_to_check(results: Results) -> str:
+    if not (names := _unchecked(results)):
+        return ""
+    command = command_line(["faintpraise", "sheets", "--config", "private/study.toml", "--measures", *names])
+    return f"To check the scores, have people code a sample. In the run's folder: {command}"
+
+
+def cautions(results: Results) -> list[str]:
+    validity, differing = results["measures"]["validity"], _unchecked(results)
     found = [
         Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
-        for name in sorted(differing)
+        for name in differing
         if validity[name] is None
     ]
     if any(validity[name] for name in differing):
@@ -204,6 +175,7 @@ ANALYSIS = Analysis(
     key="audit.measures",
     outcomes=[MEASURE, replace(MEASURE, over="box")],
     skipped=skipped,
+    sentences=[how_to_check],
     tables=[meanings, trust],
     cautions=[cautions],
     methods=[methods],
