@@ -2,22 +2,17 @@
 
 from dataclasses import replace
 
-import pandas as pd
-
-from faintpraise.coding import votes
-from faintpraise.coding.plan import FEWEST_CODED
+from faintpraise.coding.correction import add_corrections, corrected_scores
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
-from faintpraise.display.phrases import DASH, below, listing, number
+from faintpraise.display.phrases import below, listing, number
+from faintpraise.errors import command_line
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding, Grave
 from faintpraise.gaps.outcome import SCORE, Outcome, Results
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.boxes import column
 from faintpraise.plumbing.hub import FAST
-from faintpraise.privacy import enough
-from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.corrected import corrected, recalibrated
 
 _AUTONOMY = "Check whether both groups get the same chances to work alone."
 _WORDING: dict[str, Results] = {
@@ -36,21 +31,13 @@ _WORDING: dict[str, Results] = {
     "needed_help": {"label": "needing help", "claim": "say {way} about needing help", "advice": _AUTONOMY},
     "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},  # It confuses tone with autonomy.
 }
-_FEWEST_EXPECTED = 5  # Of the rarer code, in the smaller group. Below that, intervals covered as little as 84%.
-_CORRECTED = ("gap", "se", "low", "high", "p", "p_holm", "at_performance", "standing")
-
-
-def corrected_scores(data: Dataset) -> pd.DataFrame:
-    """Each measure's scores, corrected where people have coded it."""
-    table, values = data.table, data.measures
-    cells = table.groupby(data.groups, dropna=False).ngroup()
-    for name, code in votes.by_measure(data.coding).items():
-        if name in values:
-            code = code.reindex(table.index)
-            values[name] = corrected(code, recalibrated(code, values[name], table, data.settings.seed), cells)
-    return values
-
-
+_CAPTIONS = {
+    "people": "How far each measure can be trusted: its agreement with people's labels on other data. An AUC of 0.5 is "
+    "chance. Precision is the share of comments scoring over 50 that have the label, and recall the share of those "
+    "with the label that score over 50.",
+    "model": "The same against a language model's labels. That is weaker evidence, since a model of the same kind "
+    "wrote the measures' examples.",
+}
 MEASURE = Outcome(
     "measure",
     lambda data: data.measures,
@@ -70,30 +57,8 @@ def test(data: Dataset) -> Finding:
     validity = {name: None if name in data.taught else VALIDITY.get(name) for name in data.measures}
     about = {"validity": validity, "not_tested": None if validity else why_not(data)}
     entries = [entry | {"corrected": None} for entry in estimate(data, ANALYSIS.outcomes)]
-    codes = votes.by_measure(data.coding)
-    # The entries of whole comments come first, and in the same order both times.
-    second = estimate(data, [replace(MEASURE, values=corrected_scores)]) if codes else []
-    for entry, numbers in zip(entries, second, strict=False):
-        if entry["measure"] in codes and pd.notna(numbers["p"]):
-            code = codes[entry["measure"]].reindex(data.table.index).dropna()
-            if why := too_few(data, code, Contrast(entry["column"], entry["group"], entry["reference"])):
-                entry["not_corrected"] = why
-            else:
-                entry["corrected"] = {key: numbers[key] for key in _CORRECTED} | {"coded": len(code)}
+    add_corrections(entries, data, MEASURE)
     return ANALYSIS.found(data, {"measures": about, "audit": {"measures": entries}})
-
-
-def too_few(data: Dataset, code: pd.Series, pair: Contrast) -> str | None:
-    """Why the coded comments cannot correct this comparison: its interval would be too sure, or a cell too small."""
-    rows = data.table.loc[code.index].assign(code=code)
-    rows = rows[pair.select(rows)]
-    sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
-    if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
-        return f"each group needs {FEWEST_CODED} coded comments, about five people or more"
-    rarer = min((rows[rows["code"] == value] for value in (0, 1)), key=len)
-    if not enough(rarer) or len(rarer) / len(rows) * min(map(len, sides)) < _FEWEST_EXPECTED:
-        return "too few of the coded comments have it, or too few lack it"
-    return None
 
 
 def box_columns(data: Dataset) -> list[str]:
@@ -116,29 +81,61 @@ def skipped(results: Results) -> str | None:
     return "their language model was not used" if results["sample"].get("english", True) else "the text is not English"
 
 
-def trust(results: Results) -> Table:
-    rows = []
-    for name, known in results["measures"]["validity"].items():
-        label = MEASURE.called(name).label.format(name=name)
-        if known is None:
-            rows.append([label, "Taught by this study's own examples.", "Not validated", DASH, DASH])
-        else:
-            figure = (
-                f"{known['statistic']} {number(known['value'])} ({number(known['low'])} to {number(known['high'])})"
-            )
-            rows.append([label, known["definition"], figure, number(known["length_alone"]), known["data"]])
-    caption = "How far each measure can be trusted: its agreement with labels on other data. An AUC of 0.5 is chance."
-    return Table(caption, ["Measure", "The comment", "Agreement", "Length alone", "Checked on"], rows)
+def meanings(results: Results) -> Table:
+    rows = [
+        [_label(name), known["definition"] if known else "Taught by this study's own examples. Not validated."]
+        for name, known in results["measures"]["validity"].items()
+    ]
+    return Table("What each measure scores.", ["Measure", "The comment"], rows)
+
+
+def trust(results: Results) -> list[Table]:
+    """A table for people's labels and one for a model's, with a row per measure and kind of text."""
+    tables = []
+    for labels, caption in _CAPTIONS.items():
+        rows = []
+        for name, check in _checks(results, labels):
+            interval = f"{number(check['low'])} to {number(check['high'])}"
+            agreement = f"{check['statistic']} {number(check['value'])} ({interval})"
+            figures = [number(check.get(key)) for key in ("length_alone", "precision", "recall")]
+            rows.append([_label(name), check["data"], agreement, *figures])
+        header = ["Measure", "Checked on", "Agreement", "Length alone", "Precision", "Recall"]
+        tables.append(Table(caption, header, rows))
+    return tables
+
+
+def _checks(results: Results, labels: str) -> list[tuple[str, Results]]:
+    """A run of release 0.2 has one check per measure, against people's labels."""
+    validated = {name: known for name, known in results["measures"]["validity"].items() if known}
+    checks = [(name, check) for name, known in validated.items() for check in known.get("checks", [known])]
+    return [(name, check) for name, check in checks if check.get("labels", "people") == labels]
+
+
+def _label(name: str) -> str:
+    return MEASURE.called(name).label.format(name=name)
+
+
+def _unchecked(results: Results) -> list[str]:
+    """The measures whose scores differ, and that were not checked against people's codes."""
+    audit = results["audit"]
+    entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
+    differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
+    checked = {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
+    return sorted(differing - checked)
+
+
+def how_to_check(results: Results) -> str:
+    if not (names := _unchecked(results)):
+        return ""
+    command = command_line(["faintpraise", "sheets", "--config", "private/study.toml", "--measures", *names])
+    return f"To check the scores, have people code a sample. In the run's folder: {command}"
 
 
 def cautions(results: Results) -> list[str]:
-    audit, validity = results["audit"], results["measures"]["validity"]
-    entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
-    differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
-    differing -= {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
+    validity, differing = results["measures"]["validity"], _unchecked(results)
     found = [
         Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
-        for name in sorted(differing)
+        for name in differing
         if validity[name] is None
     ]
     if any(validity[name] for name in differing):
@@ -151,11 +148,24 @@ def methods(results: Results) -> str:
         return ""
     whose = "model-written" if all(validity.values()) else "model-written and our own"
     boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
-    names = [MEASURE.called(name).label.format(name=name) for name in validity]
     return (
-        f"Comments were scored from 0 to 100 on {listing(names, 20)} by classifiers built on {FAST} and trained on "
-        f"{whose} example sentences. Gaps were adjusted likewise.{boxes}"
+        f"Comments were scored from 0 to 100 on {listing(list(map(_label, validity)), 20)} by classifiers built on "
+        f"{FAST} and trained on {whose} example sentences. Gaps were adjusted likewise.{boxes}{_validation(results)}"
     )
+
+
+def _validation(results: Results) -> str:
+    sentences = []
+    for labels, whose in (("people", "people's labels"), ("model", "a language model's labels")):
+        by_text: dict[str, list[str]] = {}
+        for name, check in _checks(results, labels):
+            figures = f"{check['statistic']} {number(check['value'])}"
+            if check.get("precision") is not None:
+                figures += f", precision {number(check['precision'])}, recall {number(check['recall'])}"
+            by_text.setdefault(check["data"], []).append(f"{_label(name)}, {figures}")
+        for text, found in by_text.items():
+            sentences.append(f" On {text}, agreement with {whose} was: {'; '.join(found)}.")
+    return "".join(sentences)
 
 
 ANALYSIS = Analysis(
@@ -165,7 +175,8 @@ ANALYSIS = Analysis(
     key="audit.measures",
     outcomes=[MEASURE, replace(MEASURE, over="box")],
     skipped=skipped,
-    tables=[trust],
+    sentences=[how_to_check],
+    tables=[meanings, trust],
     cautions=[cautions],
     methods=[methods],
 )
