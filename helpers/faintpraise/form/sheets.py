@@ -42,7 +42,7 @@ class Sheets(widgets.VBox):
     def _written(self, settings: Settings) -> str:
         measures = [tick.description for tick in self.measures if tick.value]
         measures += filter(None, map(str.strip, self.own.value.split(",")))
-        words = [*COMMAND, "sheets", "--config=study.toml", "--out=sheets", f"--annotators={self.people.value}"]
+        words = [*COMMAND, "sheets", "--config=study.toml", "--out=sheets.zip", f"--annotators={self.people.value}"]
         if measures:
             words += [f"--size={self.size.value}", *(f"--measures={name}" for name in measures)]
         with tempfile.TemporaryDirectory(dir=self.desk.folder) as scratch:
@@ -50,5 +50,5 @@ class Sheets(widgets.VBox):
             done = subprocess.run(words, cwd=scratch, capture_output=True, encoding="utf-8", check=False)
             if done.returncode:
                 return PARTS.message(translated(done.stderr.rpartition("faintpraise: ")[2], {}).text, "stop")
-            archive = Path(shutil.make_archive(f"{scratch}/sheets", "zip", f"{scratch}/sheets"))
+            archive = Path(shutil.make_archive(f"{scratch}/packed", "zip", f"{scratch}/sheets.zip"))
             return PARTS.sheets(translated(done.stdout, {}).text, address(archive.read_bytes()))
