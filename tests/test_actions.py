@@ -186,7 +186,17 @@ def test_a_run_on_two_exports_names_no_writer_file_or_comment_in_its_report(expo
     assert status == 0, err
 
     writers = pd.read_csv(run / "private/writers.csv")
-    assert list(writers) == ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
+    assert list(writers)[:9] == [
+        "assessor",
+        "column",
+        "group",
+        "outcome",
+        "comments",
+        "gap",
+        "low",
+        "high",
+        "stands_out",
+    ]
     assert list(writers.query("stands_out == 1 and outcome == 'length'")["assessor"]) == ["ZQW4"]
     private = (run / "private/examples.html").read_text("utf-8")
     assert re.search(r"ZQWrare(?:(?!</tr>).)*too few to judge", private, re.S)

@@ -20,7 +20,8 @@ from faintpraise.stats.audit import audit
 from faintpraise.stats.contrasts import Contrast, covariate_matrix, testable
 from faintpraise.stats.writers import spread, unshared
 
-COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out"]
+_HABITS = {"length": "mean_words", "measure:suggestion": "mean_advice"}
+_COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out", *_HABITS.values()]
 _NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "most_show_it"]
 _MARKING_LEVELS = (0.035, 0.005, 0.005)  # The chance of marking an innocent writer, shared out among the outcomes.
 _A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
@@ -35,14 +36,15 @@ def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
     entries, lists = [], []
     for pair in data.pairs if data.columns.assessor else ():
         rows = data.table[pair.select(data.table)]
+        habits = rows.reindex(columns=list(_HABITS)).rename(columns=_HABITS).groupby(rows["assessor"]).mean()
         for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
             about = pair.labels() | {"outcome": outcome}
             writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
             named = {"name": f"spread of {outcome}", "where": "between writers"}
             entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
-            lists.append(writers.assign(**about).reset_index())
+            lists.append(writers.join(habits).assign(**about).reset_index())
     correct(entries)
-    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=COLUMNS)
+    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=_COLUMNS)
 
 
 def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tuple[str, pd.Series, float | None]]:

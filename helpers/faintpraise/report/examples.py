@@ -1,22 +1,26 @@
 """private/examples.html: masked comments behind each finding, and each writer's gaps, for the study's owner alone."""
 
-from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
-from faintpraise.analysis import writer_spread
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import capital, number
 from faintpraise.errors import rows_named
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import DIFFERING, UNDETERMINED
-from faintpraise.gaps.outcome import Results
+from faintpraise.gaps.outcome import Results, Unit
 from faintpraise.report.excerpts import Sentences, excerpts
 from faintpraise.report.render import filled
 
 _BY_SENTENCE = "The marked sentence is the one that counted most. Where none is marked, none counted for much."
-_GAPS = {"mismatch": "Mismatch (+ reads worse)", "length": "Gap in words", "suggestion": "Gap in advice"}
+_FEW = "too few to judge"
+_GAPS = {
+    "mismatch": Unit("Mismatch (+ is more negative)", 2),
+    "length": Unit("Gap in words", 1),
+    "suggestion": Unit("Gap in advice", 1, 100),
+}
 
 
 def page(data: Dataset, results: Results, sentences: Sentences, writers: pd.DataFrame | None = None) -> str:
@@ -39,22 +43,20 @@ def page(data: Dataset, results: Results, sentences: Sentences, writers: pd.Data
 
 def _writers(data: Dataset, writers: pd.DataFrame) -> list[Table]:
     """A table for each comparison, with those who stand out first, and then the busiest."""
-    outcomes = {outcome.name: outcome for outcome in writer_spread.ANALYSIS.outcomes}
-    habits = data.table.reindex(columns=["length", "measure:suggestion"]).groupby(data.table["assessor"]).mean()
     tables = []
     for (column, group), some in writers.groupby(["column", "group"], sort=False):
-        names = list(some["outcome"].unique())
-        header = ["Writer", "Comments", "Mean words", "Advice (out of 100)", *(_GAPS[name] for name in names)]
-        cells = {}
-        for row in some.itertuples():
-            unit = replace(outcomes[row.outcome].unit, digits=outcomes[row.outcome].unit.digits or 2)
-            gap = "too few to judge" if pd.isna(row.gap) else unit.estimate(row.gap, row.low, row.high)
-            cells[row.assessor, row.outcome] = f"{gap}: STANDS OUT" if row.stands_out else gap
-        ranked = some.groupby("assessor")[["stands_out", "comments"]].max()
-        rows = []
-        for writer, (_, comments) in ranked.sort_values(list(ranked), ascending=False).iterrows():
-            length, advice = habits.loc[writer]
-            own = [cells.get((writer, name), "too few to judge") for name in names]
-            rows.append([str(writer), number(comments, 0), number(length, 0), number(100 * advice, 0), *own])
+        names, rows = list(some["outcome"].unique()), []
+        for writer, own in some.sort_values(["stands_out", "comments"], ascending=False).groupby(
+            "assessor", sort=False
+        ):
+            habits = own["comments"].max(), own["mean_words"].max(), 100 * own["mean_advice"].max()
+            gaps = {row.outcome: _gap(row) for row in own.itertuples()}
+            rows.append([str(writer), *(number(one, 0) for one in habits), *(gaps.get(name, _FEW) for name in names)])
+        header = ["Writer", "Comments", "Mean words", "Advice (out of 100)", *(_GAPS[name].name for name in names)]
         tables.append(Table(f"{group} minus {data.references[column]} ({column}), with 95% intervals", header, rows))
     return tables
+
+
+def _gap(row: Any) -> str:
+    gap = _FEW if pd.isna(row.gap) else _GAPS[row.outcome].estimate(row.gap, row.low, row.high)
+    return f"{gap}: STANDS OUT" if row.stands_out else gap
