@@ -198,7 +198,7 @@ def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     monkeypatch.setattr("faintpraise.scoring.score", None)
     before = snapshot(tmp_path / "runs/demo")
     assert run_cells(STEPS[4], "../study.toml")["verdict"].table["verdict"][0] == "mismatch"
-    assert list(run_cells(STEPS[6], "../study.toml")["found"]) == ["sample"]
+    assert run_cells(STEPS[6], "../study.toml")["gaps"].empty
     assert snapshot(tmp_path / "runs/demo") == before
 
 
