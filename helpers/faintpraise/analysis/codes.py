@@ -71,7 +71,7 @@ def _of_sheets(data: Dataset, name: str, code: pd.Series) -> Results:
     if name not in data.measures or not (found := _against_score(data, code, name)):
         return entry
     score = data.measures[name][code.index]
-    if none_small(data.table.loc[code.index], [code, flagged := score >= 0.5]):
+    if enough(data.table.loc[code.index][flagged := score >= 0.5]):
         found |= {"precision": code[flagged].mean(), "recall": flagged[code == 1].mean()}
     # Errors differ by group if comments that people coded alike get different scores.
     error = Outcome("error", lambda data: score, SCORE, held=("code:",))

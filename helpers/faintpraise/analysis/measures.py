@@ -120,7 +120,7 @@ def _unchecked(results: Results) -> list[str]:
     audit = results["audit"]
     entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
     differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
-    checked = {one["measure"] for one in audit.get("code_agreement", ()) if "coders" in one and one["value"]}
+    checked = {entry["measure"] for entry in audit["measures"] if entry.get("corrected") or "not_corrected" in entry}
     return sorted(differing - checked)
 
 

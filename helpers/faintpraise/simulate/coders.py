@@ -7,7 +7,7 @@ import pandas as pd
 
 from faintpraise.plumbing.wordlists import sections
 
-CODED = 400  # Of the demo's comments.
+CODED = 600  # Of the demo's comments.
 
 
 def codes(truth: pd.Series, measure: str, coders: int = 3, slips: float = 0.04, seed: int = 0) -> pd.DataFrame:
