@@ -12,26 +12,19 @@ from torch.nn import functional
 
 
 class Block(nn.Module):
-    """One encoder layer of a BERT or DistilBERT model. The weights are shared with it, not copied."""
+    """One encoder layer of a BERT model. The weights are shared with it, not copied."""
 
     def __init__(self, layer: Any, config: Any) -> None:
         super().__init__()
         self.heads = config.num_attention_heads
         self.random: Any = None  # A generator for `first`'s dropout, where several blocks are trained at once.
         self.fused: Any = None  # Query, key and value as one layer, where the block is frozen.
-        if config.model_type == "distilbert":
-            part = layer.attention
-            self.query, self.key, self.value, self.mix = part.q_lin, part.k_lin, part.v_lin, part.out_lin
-            self.norm1, self.norm2 = layer.sa_layer_norm, layer.output_layer_norm
-            self.up, self.down = layer.ffn.lin1, layer.ffn.lin2
-            self.drop_attention, self.drop_mix, self.drop_down = config.attention_dropout, 0.0, config.dropout
-        else:
-            part = layer.attention.self
-            self.query, self.key, self.value, self.mix = part.query, part.key, part.value, layer.attention.output.dense
-            self.norm1, self.norm2 = layer.attention.output.LayerNorm, layer.output.LayerNorm
-            self.up, self.down = layer.intermediate.dense, layer.output.dense
-            self.drop_attention = config.attention_probs_dropout_prob
-            self.drop_mix = self.drop_down = config.hidden_dropout_prob
+        part = layer.attention.self
+        self.query, self.key, self.value, self.mix = part.query, part.key, part.value, layer.attention.output.dense
+        self.norm1, self.norm2 = layer.attention.output.LayerNorm, layer.output.LayerNorm
+        self.up, self.down = layer.intermediate.dense, layer.output.dense
+        self.drop_attention = config.attention_probs_dropout_prob
+        self.drop_hidden = config.hidden_dropout_prob
 
     def packed(self, tokens: Tensor, lengths: list[int]) -> Tensor:
         """All positions of several texts laid end to end: (tokens, width) to (tokens, width).
@@ -69,9 +62,9 @@ class Block(nn.Module):
         return self._finish(start, seen.flatten(1))
 
     def _finish(self, tokens: Tensor, seen: Tensor) -> Tensor:
-        tokens = self.norm1(tokens + self._drop(self.mix(seen), self.drop_mix))
+        tokens = self.norm1(tokens + self._drop(self.mix(seen), self.drop_hidden))
         change = self.down(functional.gelu(self.up(tokens)))
-        return self.norm2(tokens + self._drop(change, self.drop_down))
+        return self.norm2(tokens + self._drop(change, self.drop_hidden))
 
     def _drop(self, values: Tensor, share: float) -> Tensor:
         if self.random is None or not self.training:
@@ -81,10 +74,8 @@ class Block(nn.Module):
 
 
 def blocks_of(model: Any) -> list[Block]:
-    """The layers of a standard BERT or DistilBERT encoder; none for any other architecture."""
+    """The layers of a standard BERT encoder; none for any other architecture."""
     config = model.config
-    if config.model_type == "distilbert" and config.activation == "gelu":
-        return [Block(layer, config) for layer in model.transformer.layer]
     absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
     if config.model_type == "bert" and config.hidden_act == "gelu" and absolute and not config.is_decoder:
         return [Block(layer, config) for layer in model.encoder.layer]
