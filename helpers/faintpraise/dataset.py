@@ -1,7 +1,6 @@
 """The rows of a study and the roles of their columns. Every analysis takes one of these, and nothing else."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from itertools import combinations
@@ -10,36 +9,21 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from faintpraise import options, privacy
-from faintpraise.errors import InputError, did_you_mean
+from faintpraise.errors import InputError, NotStored
 from faintpraise.plumbing import kernel
-from faintpraise.reading import by, dates, limits, main_rating, personal
-from faintpraise.reading.formats import cell_text
-from faintpraise.reading.levels import (
-    check_levels,
-    read_code,
-    read_covariate,
-    read_levels,
-    read_references,
-    recodes,
-)
-from faintpraise.reading.source import recodable
-from faintpraise.reading.table import header_key
-from faintpraise.reading.values import NUMBER, by_value, is_placeholder
-from faintpraise.reading.where import Condition, selected
+from faintpraise.reading import by, main_rating
+from faintpraise.reading.grids import cell_text
+from faintpraise.reading.levels import read_references
+from faintpraise.reading.stored import StoredRows, as_text, given_roles, people_of
+from faintpraise.reading.values import header_key, is_placeholder
+from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
-OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
-_DERIVED = r"^(rating|box|words|by|adjust|theme|code|measure):"
 _FILTERED = "A filter that no option can repeat"
-
-
-class NotStored(InputError):
-    """A change needs more than the dataset holds."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +69,7 @@ class Dataset:
         rows = frame.assign(rating=main, subject=frame.index, masked="", empty_comment=0)
         if ratings:
             rows = rows[main.notna()]
-        for role, name in _roles(settings).items():
+        for role, name in given_roles(settings).items():
             rows[role] = frame[name].where(privacy.is_known(frame[name])) if role == "assessor" else frame[name]
         if len(ratings) > 1:
             rows = rows.join(frame[ratings].add_prefix("rating:"))
@@ -99,11 +83,10 @@ class Dataset:
         rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(length=rows.get("length", 1))
         levels = {name: [cell_text(level) for level in rows[name].dropna().unique()] for name in settings.group}
         rows = rows.assign(**{name: rows[name].map(cell_text, na_action="ignore") for name in levels})
-        cells = {name: _text(frame[name]) for name in by.columns(settings)}
+        cells = {name: as_text(frame[name]) for name in by.columns(settings)}
         for option in settings.by:
-            rows[f"by:{option}"] = by.read_by(
-                option, settings, cells[by.By.parse(option).column], {}, _ids(rows, settings)
-            )
+            column = by.By.parse(option).column
+            rows[f"by:{option}"] = by.read_by(option, settings, cells[column], {}, people_of(rows, settings))
         data = cls(rows, {}, settings).grouped(read_references(settings.reference, levels))
         return data.scored(rows["prediction"]) if "prediction" in rows else data
 
@@ -220,9 +203,10 @@ class Dataset:
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
-        rows = (
-            self._meeting(keep) if isinstance(keep, str) else self.rows[keep.reindex(self.rows.index, fill_value=False)]
-        )
+        if isinstance(keep, str):
+            rows = self._stored.meeting(keep)
+        else:
+            rows = self.rows[keep.reindex(self.rows.index, fill_value=False)]
         remark = f"{_FILTERED} left out {len(self.rows) - len(rows):,} rows."
         data = replace(self, rows=rows, known={}, remarks=(*self.remarks, remark))
         return data.grouped({column: self.references[column] for column in self.groups})
@@ -237,36 +221,20 @@ class Dataset:
             Settings().changed(changes)  # A misspelt option gets its own message.
             raise NotStored(f"'{others[0]}' cannot be changed on a dataset. Give it to `run.change` or `changes`.")
         if changes.get("where"):
-            changes["where"] = self._by_label(Settings().changed(changes).where)
+            changes["where"] = self._stored.by_label(Settings().changed(changes).where)
         settings, added = options.combined(self.settings, changes), Settings().changed(changes)
         outcomes = set(map(header_key, [*settings.ratings, *settings.code, *settings.theme_columns]))
         if twice := [name for name in (*settings.group, *settings.adjust) if header_key(name) in outcomes]:
             raise InputError(f"'{twice[0]}' is a rating, code or theme, so it cannot be a group or a covariate too.")
         if self.settings.date_order not in (None, settings.date_order):
             raise InputError("The stored rows were read with another --date-order. Run the study again to change it.")
-        renames = recodes(added.recode, [*settings.group, *settings.adjust, *by.columns(settings)])
-        rows = self.rows.drop(columns=[*list(self.references)[len(self.groups) :], *self.columns.adjust])
-        for name in settings.adjust:
-            if name in self.settings.adjust and not renames[name]:
-                rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
-            else:
-                rows[f"adjust:{name}"] = read_covariate(self.cells(name), name, renames[name], settings.decimal)
-        rows = rows.drop(columns=[f"code:{name}" for name in self.settings.code if name not in settings.code])
-        for name in (name for name in settings.code if name not in self.settings.code):
-            rows[f"code:{name}"] = read_code(self.cells(name), name, settings.decimal)
-        rows = rows.drop(columns=[f"by:{one}" for one in self.settings.by if one not in settings.by])
-        for option in settings.by:
-            if option not in self.settings.by or renames[by.By.parse(option).column]:
-                rows[f"by:{option}"] = self._by(option, settings)
-        columns = {name: self._column(name) for name in settings.group}
-        for name, column in columns.items():
-            if column not in self.groups or renames[name]:
-                rows[column] = self._levels(name, renames[name])
+        rows = self._stored.read_again(settings, added.recode)
+        columns = {name: self._stored.column(name) for name in settings.group}
         if added.where:
             rows = rows[selected(added.where, self.cells, settings)]
         rows = rows.dropna(subset=list(columns.values()), how="all")
         if rows.empty:
-            values = self._values_of(options.selected_by(added))
+            values = self._stored.values_of(options.selected_by(added))
             raise NotStored(f"No row is left. A filter can only narrow the rows that the run used.{values}")
 
         levels = {name: by_size(rows.loc[rows["empty_comment"] == 0, column]) for name, column in columns.items()}
@@ -291,107 +259,18 @@ class Dataset:
         else:
             print("The command is printed in the lab, never in a batch run.")
 
-    def _names(self) -> dict[str, str]:
-        """The user's name for each column that came from their table, and the dataset's."""
-        named = {given: role for role, given in _roles(self.settings).items()}
-        if len(self.settings.ratings) == 1:
-            named[self.settings.ratings[0]] = "rating"
-        for column in map(str, self.rows.columns):
-            if own := re.fullmatch(r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column):
-                named[own[1] or own[2]] = column
-            elif column not in OWN_COLUMNS and not re.match(_DERIVED, column):
-                named[column] = column
-        return named
-
-    def _column(self, name: str) -> str:
-        """The column that an option calls `name`."""
-        named = self._names()
-        for given, column in [*named.items(), *((one, one) for one in self.rows.filter(regex=_DERIVED))]:
-            if header_key(given) == header_key(name):
-                return column
-        for own, shown in personal.published(self.others.columns).items():
-            if shown == name:
-                return named[own]
-        hint = did_you_mean(name, named) or f" They have: {', '.join(named)}."
-        raise NotStored(f"The stored rows have no column '{name}'.{hint}")
-
-    def _meeting(self, query: str) -> pd.DataFrame:
-        """The dataset's own names come first, so that `rating` is always the one that is held equal."""
-        names = self._names()
-        aliases = {own: self.rows[column] for own, column in names.items() if own not in self.rows}
-        try:
-            rows = self.rows.assign(**aliases).query(query).drop(columns=list(aliases))
-        except (NameError, SyntaxError, TypeError, KeyError, ValueError):
-            raise InputError(
-                "The filter cannot be applied. Put text in quotes, and a column with spaces in `backticks`. The "
-                f"columns are: {', '.join([*names, 'length'])}."
-            ) from None
-        if rows.empty:
-            named = [name for name in names if re.search(rf"\b{re.escape(name)}\b", query)]
-            raise InputError(f"No row is left.{self._values_of(named)}")
-        return rows
-
-    def _by_label(self, where: Sequence[str]) -> list[str]:
-        """A run selects a rating of labels by label. So "rating>=2" becomes those, which a command can repeat."""
-        if not (self._labelled and len(self.settings.ratings) == 1):
-            return list(where)
-        (name,) = self.settings.ratings
-        own = {one: test for one in where if header_key((test := Condition.parse(one)).column) == header_key(name)}
-        numeric = [one for one, test in own.items() if NUMBER.fullmatch(test.value.strip())]
-        if not numeric:
-            return list(where)
-        kept = selected(numeric, lambda _: _text(self.rows["rating"]), self.settings)
-        if worded := [one for one in own if one not in numeric]:
-            kept &= selected(worded, self.cells, self.settings)
-        labels = sorted(set(self.cells(name)[kept])) or [""]
-        return [*(one for one in where if one not in own), *(f"{name}={label}" for label in labels)]
-
-    @property
-    def _labelled(self) -> bool:
-        return bool(self.rows["rating"].isin(self.labels).all())
-
-    def _values_of(self, names: Iterable[str]) -> str:
-        """A sentence for each of these columns that has a few levels, unless they are people."""
-        said = ""
-        for name in names:
-            cells = self.cells(name)
-            levels = sorted(set(cells) - {""})
-            if len(levels) <= limits.MAX_LEVELS and not personal.held_in(cells, _ids(self.rows, self.settings)):
-                said += f" '{name}' holds: {', '.join(levels)}."
-        return said
-
     @property
     def others(self) -> pd.DataFrame:
         """The table's columns that have no role, as text."""
-        taken = {
-            *OWN_COLUMNS,
-            *self.references,
-            *self.rows.filter(regex=_DERIVED),
-        }
-        others = self.rated[[column for column in self.rows if column not in taken]]
-        cells = {name.removeprefix("(column) "): by_value(one.fillna(""), cell_text) for name, one in others.items()}
-        return pd.DataFrame(cells, others.index, dtype=object)
+        return self._stored.others(self.rated)
 
     def cells(self, name: str) -> pd.Series:
         """The column that an option calls `name`, as text."""
-        if name.endswith(":year") and name not in self.rows:
-            return dates.years(self.cells(name.removesuffix(":year")), name, self.settings.date_order)
-        column = self._column(name)
-        return _text(self.rows[column].map(self.labels) if column == "rating" and self._labelled else self.rows[column])
+        return self._stored.cells(name)
 
-    def _by(self, option: str, settings: Settings) -> pd.Series:
-        name, people = by.By.parse(option).column, _ids(self.rows, settings)
-        renames = recodes(settings.recode, recodable(settings))[name]
-        return by.read_by(option, settings, self.cells(name), renames, people, set(people.to_numpy().ravel()))
-
-    def _levels(self, name: str, renames: Mapping[str, str]) -> pd.Series:
-        """A column as groups. Someone who is listed in two of them is in neither."""
-        levels, subjects = read_levels(self.cells(name), renames)[0], self.rows["subject"]
-        check_levels(levels, name, _ids(self.rows, self.settings), set())
-        conflicted = levels.groupby(subjects).transform("nunique") > 1
-        if conflicted.mean() > 0.5:
-            raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
-        return levels.where(~conflicted, None)
+    @property
+    def _stored(self) -> StoredRows:
+        return StoredRows(self.rows, self.settings, self.labels, list(self.references))
 
 
 def once(function: _Function) -> _Function:
@@ -410,17 +289,3 @@ def once(function: _Function) -> _Function:
 def word_counts(texts: pd.Series) -> pd.Series:
     """The length of texts whose words are one space apart."""
     return (texts.str.count(" ") + 1).where(texts != "", 0)
-
-
-def _text(values: pd.Series) -> pd.Series:
-    return values.astype(object).map(cell_text).where(values.notna(), "")
-
-
-def _ids(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    return rows[["subject", "assessor"] if settings.assessor else ["subject"]]
-
-
-def _roles(settings: Settings) -> dict[str, str]:
-    """The user's name for each of the dataset's own columns that they gave."""
-    names = {role: getattr(settings, role) for role in ("subject", "assessor", "assessor_group")}
-    return {role: name for role, name in (names | {"prediction": settings.predictions}).items() if name}

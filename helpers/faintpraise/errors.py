@@ -17,6 +17,10 @@ class InputError(ValueError):
         return [f"InputError: {self}"]
 
 
+class NotStored(InputError):
+    """A change needs more than the dataset holds."""
+
+
 class RunError(RuntimeError):
     """A run stopped for a reason other than its input. The message is safe to show."""
 

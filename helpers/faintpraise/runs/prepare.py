@@ -17,13 +17,12 @@ from faintpraise.plumbing.texts import words
 from faintpraise.reading import candidates, summary
 from faintpraise.reading.formats import cell_text
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
+from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
 from faintpraise.settings import Settings
 
 if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
     from faintpraise.dataset import Dataset
     from faintpraise.scoring import Scores
-
-_OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
 
 
 def read(settings: Settings) -> Sample:
@@ -102,7 +101,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
 def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> "Dataset":
     """The rated rows, masked. Those with empty comments are included."""
-    from faintpraise.dataset import OWN_COLUMNS, Dataset, word_counts
+    from faintpraise.dataset import Dataset, word_counts
     from faintpraise.masking import finders
 
     sample = sample or read(settings)
@@ -130,12 +129,10 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
 
 def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     """Add the columns that have no role: as numbers where that loses nothing, and under their own names if free."""
-    from faintpraise.dataset import OWN_COLUMNS
-
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
         values = numbers if list(numbers.map(cell_text)) == list(cells) else cells.where(cells != "", None)
-        taken = name in OWN_COLUMNS or name.startswith(_OWN_PREFIXES)
+        taken = name in OWN_COLUMNS or name.startswith(OWN_PREFIXES)
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
 

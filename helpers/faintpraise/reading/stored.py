@@ -1,0 +1,165 @@
+"""A dataset's rows, read as its table was: by the names that options give their columns. The file is not needed."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from faintpraise.errors import InputError, NotStored, did_you_mean
+from faintpraise.reading import by, dates, limits, personal
+from faintpraise.reading.grids import cell_text
+from faintpraise.reading.levels import check_levels, read_code, read_covariate, read_levels, recodes
+from faintpraise.reading.source import recodable
+from faintpraise.reading.values import NUMBER, by_value, header_key
+from faintpraise.reading.where import Condition, selected
+from faintpraise.settings import Settings
+
+OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
+OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
+OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
+
+
+@dataclass(frozen=True, eq=False)
+class StoredRows:
+    """`compared` names the group columns, and then their intersections."""
+
+    rows: pd.DataFrame
+    settings: Settings
+    labels: Mapping[float, str]
+    compared: list[str]
+
+    def column(self, name: str) -> str:
+        """The column that an option calls `name`."""
+        named = self._names()
+        derived = {column: column for column in self.rows if str(column).startswith(OWN_PREFIXES)}
+        for given, column in [*named.items(), *derived.items()]:
+            if header_key(given) == header_key(name):
+                return column
+        for own, shown in personal.published(self.others(self.rows).columns).items():
+            if shown == name:
+                return named[own]
+        hint = did_you_mean(name, named) or f" They have: {', '.join(named)}."
+        raise NotStored(f"The stored rows have no column '{name}'.{hint}")
+
+    def cells(self, name: str) -> pd.Series:
+        """That column as text."""
+        if name.endswith(":year") and name not in self.rows:
+            return dates.years(self.cells(name.removesuffix(":year")), name, self.settings.date_order)
+        values = self.rows[self.column(name)]
+        return as_text(values.map(self.labels) if values.name == "rating" and self._labelled else values)
+
+    def others(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """These rows' columns that have no role, as text."""
+        cells = {}
+        for column, values in rows.items():
+            if column not in {*OWN_COLUMNS, *self.compared} and not column.startswith(OWN_PREFIXES):
+                cells[column.removeprefix("(column) ")] = by_value(values.fillna(""), cell_text)
+        return pd.DataFrame(cells, rows.index, dtype=object)
+
+    def read_again(self, wanted: Settings, new_recodes: Sequence[str]) -> pd.DataFrame:
+        """The rows with the covariates, codes, levels and groups of other settings, and no intersections."""
+        stored, group_count = self.settings, len(self.settings.group)
+        renames = recodes(new_recodes, [*wanted.group, *wanted.adjust, *by.columns(wanted)])
+        rows = self.rows.drop(columns=[*self.compared[group_count:], *(f"adjust:{name}" for name in stored.adjust)])
+        for name in wanted.adjust:
+            if name in stored.adjust and not renames[name]:
+                rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
+            else:
+                rows[f"adjust:{name}"] = read_covariate(self.cells(name), name, renames[name], wanted.decimal)
+        rows = rows.drop(columns=[f"code:{name}" for name in stored.code if name not in wanted.code])
+        for name in (name for name in wanted.code if name not in stored.code):
+            rows[f"code:{name}"] = read_code(self.cells(name), name, wanted.decimal)
+        rows = rows.drop(columns=[f"by:{option}" for option in stored.by if option not in wanted.by])
+        for option in wanted.by:
+            if option not in stored.by or renames[by.By.parse(option).column]:
+                rows[f"by:{option}"] = self._by(option, wanted)
+        for name in wanted.group:
+            if self.column(name) not in self.compared[:group_count] or renames[name]:
+                rows[self.column(name)] = self._groups(name, renames[name])
+        return rows
+
+    def meeting(self, query: str) -> pd.DataFrame:
+        """The dataset's own names come first, so that `rating` is always the one that is held equal."""
+        names = self._names()
+        aliases = {own: self.rows[column] for own, column in names.items() if own not in self.rows}
+        try:
+            rows = self.rows.assign(**aliases).query(query).drop(columns=list(aliases))
+        except (NameError, SyntaxError, TypeError, KeyError, ValueError):
+            raise InputError(
+                "The filter cannot be applied. Put text in quotes, and a column with spaces in `backticks`. The "
+                f"columns are: {', '.join([*names, 'length'])}."
+            ) from None
+        if rows.empty:
+            named = [name for name in names if re.search(rf"\b{re.escape(name)}\b", query)]
+            raise InputError(f"No row is left.{self.values_of(named)}")
+        return rows
+
+    def by_label(self, where: Sequence[str]) -> list[str]:
+        """A run selects a rating of labels by label. So "rating>=2" becomes those, which a command can repeat."""
+        if not (self._labelled and len(self.settings.ratings) == 1):
+            return list(where)
+        (name,) = self.settings.ratings
+        on_rating = [option for option in where if header_key(Condition.parse(option).column) == header_key(name)]
+        numeric = [option for option in on_rating if NUMBER.fullmatch(Condition.parse(option).value.strip())]
+        if not numeric:
+            return list(where)
+        kept = selected(numeric, lambda _: as_text(self.rows["rating"]), self.settings)
+        if worded := [option for option in on_rating if option not in numeric]:
+            kept &= selected(worded, self.cells, self.settings)
+        labels = sorted(set(self.cells(name)[kept])) or [""]
+        return [*(option for option in where if option not in on_rating), *(f"{name}={label}" for label in labels)]
+
+    def values_of(self, names: Iterable[str]) -> str:
+        """A sentence for each of these columns that has a few levels, unless they are people."""
+        said = ""
+        for name in names:
+            cells = self.cells(name)
+            levels = sorted(set(cells) - {""})
+            if len(levels) <= limits.MAX_LEVELS and not personal.held_in(cells, people_of(self.rows, self.settings)):
+                said += f" '{name}' holds: {', '.join(levels)}."
+        return said
+
+    @property
+    def _labelled(self) -> bool:
+        return bool(self.rows["rating"].isin(self.labels).all())
+
+    def _names(self) -> dict[str, str]:
+        """The user's name for each column that came from their table, and the dataset's."""
+        named = {given: role for role, given in given_roles(self.settings).items()}
+        if len(self.settings.ratings) == 1:
+            named[self.settings.ratings[0]] = "rating"
+        for column in map(str, self.rows.columns):
+            if own := re.fullmatch(r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column):
+                named[own[1] or own[2]] = column
+            elif column not in OWN_COLUMNS and not column.startswith(OWN_PREFIXES):
+                named[column] = column
+        return named
+
+    def _by(self, option: str, wanted: Settings) -> pd.Series:
+        name, people = by.By.parse(option).column, people_of(self.rows, wanted)
+        renames = recodes(wanted.recode, recodable(wanted))[name]
+        return by.read_by(option, wanted, self.cells(name), renames, people, set(people.to_numpy().ravel()))
+
+    def _groups(self, name: str, renames: Mapping[str, str]) -> pd.Series:
+        """A column as groups. Someone who is listed in two of them is in neither."""
+        levels, subjects = read_levels(self.cells(name), renames)[0], self.rows["subject"]
+        check_levels(levels, name, people_of(self.rows, self.settings), set())
+        conflicted = levels.groupby(subjects).transform("nunique") > 1
+        if conflicted.mean() > 0.5:
+            raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
+        return levels.where(~conflicted, None)
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    return values.astype(object).map(cell_text).where(values.notna(), "")
+
+
+def people_of(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    return rows[["subject", "assessor"] if settings.assessor else ["subject"]]
+
+
+def given_roles(settings: Settings) -> dict[str, str]:
+    """The user's name for each of the dataset's own columns that they gave."""
+    names = {role: getattr(settings, role) for role in ("subject", "assessor", "assessor_group")}
+    return {role: name for role, name in (names | {"prediction": settings.predictions}).items() if name}
