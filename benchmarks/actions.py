@@ -117,7 +117,7 @@ def fair_writer_designs() -> Designs:
 
 def harsh_writer_designs() -> Designs:
     return {
-        f"Three harsh by {by} SD": partial(judge_writers, partial(written, each=100, by=by)) for by in (0.5, 0.8, 2)
+        f"Three harsh by {by} SD": partial(judge_writers, partial(written, each=100, by=by)) for by in (0.5, 0.8, 1, 2)
     }
 
 

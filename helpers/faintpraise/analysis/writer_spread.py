@@ -22,7 +22,7 @@ from faintpraise.stats.writers import spread, unshared
 
 _HABITS = {"length": "mean_words", "measure:suggestion": "mean_advice"}
 _COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out", *_HABITS.values()]
-_NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "most_show_it"]
+_NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "typical_share"]
 _MARKING_LEVELS = (0.035, 0.005, 0.005)  # The chance of marking an innocent writer, shared out among the outcomes.
 _A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
 
@@ -85,7 +85,8 @@ def _compared(
     marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
-    told = {"writers": len(own), "some_stand_out": marked.any(), "most_show_it": gaps.median() * whole > whole**2 / 2}
+    share = round(gaps.median() / whole, 1) if whole else 0  # Rounded, since the median is one writer's own gap.
+    told = {"writers": len(own), "some_stand_out": marked.any(), "typical_share": share}
     return writers.join(ends), numbers | told
 
 
@@ -100,16 +101,20 @@ def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     found = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
     for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
         if whole := found.get((gap.pair, gap.entry["outcome"])):
-            if gap.state == FOUND and gap.entry["most_show_it"]:
-                said = "Not only: most show it, so guide them all."
-            elif gap.state == FOUND:
-                said = "Largely: the typical writer shows under half of it."
-            elif gap.entry["most_show_it"] and (gap.high or 0) < _A_FEW * abs(whole.gap or 0):
-                said = "No: it is widespread, so guide them all."
-            else:
-                said = "Each wrote too little to tell."
-            return [f"Is the {wording.gap_in(whole)} due to a few writers? {said}"]
+            return [f"Is the {wording.gap_in(whole)} due to a few writers? {_whose(whole, gap)}"]
     return []
+
+
+def _whose(whole: Gap, between: Gap) -> str:
+    """Most writers show a gap if the typical one shows half of it, and more than its margin of error."""
+    size, share = abs(whole.gap or 0), between.entry["typical_share"]
+    most = share >= 0.5 and share * size > size - min(abs(whole.low or 0), abs(whole.high or 0))
+    if between.state != FOUND:
+        alike = (between.high or 0) < _A_FEW * size
+        return "No: it is widespread, so guide them all." if most and alike else "These data cannot tell."
+    if most:
+        return "Not only: most show it, so guide them all."
+    return "Largely: the typical writer shows under half of it." if share < 0.5 else "In part at least."
 
 
 def remarks(results: Results) -> list[str]:
