@@ -13,8 +13,13 @@ from conftest import FULL, ROOT, call, code_cells, refused, results_of, snapshot
 from faintpraise import Dataset, explore, measure, open_run, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
+from faintpraise.gaps.catalogue import gaps_in
+from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
+from faintpraise.report.excerpts import excerpts
+from faintpraise.runs.run import Run
 from faintpraise.runs.steps import STEPS
+from faintpraise.settings import Settings
 from faintpraise.study import Study
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
@@ -145,3 +150,37 @@ def test_a_gap_in_advice_is_recovered_only_where_it_is_planted(planted):
         assert found["low"]["suggestion"] < -0.12 < found["high"]["suggestion"] < 0
     else:
         assert set(found["standing"]) == {"none_shown"}
+
+
+def test_peoples_labels_are_reported_apart_from_a_models():
+    frame = simulate.scores(rows=300, subjects=100)
+    score = np.random.default_rng(0).random(300)
+    results = measures.test(scored(frame, criticism=score, independence=score, own=score)).results
+    by_people, by_model = measures.trust(results)
+    assert [row[0] for row in by_people.rows] == ["criticism"]
+    assert [row[0] for row in by_model.rows] == ["criticism", "independence"]
+    (check,) = VALIDITY["independence"]["checks"]
+    precision, recall = f"{check['precision']:.2f}", f"{check['recall']:.2f}"
+    assert by_model.rows[1][-2:] == [precision, recall]
+    before, after = measures.methods(results).split("a language model's labels")
+    assert f"precision {precision}, recall {recall}" in after
+    assert "independence, AUC" not in before
+
+
+def test_an_example_from_a_box_has_that_boxs_score_and_marks_its_own_sentence(tmp_path):
+    random, women = np.random.default_rng(0), np.arange(200) % 2 == 1
+    advised = random.random(200) < np.where(women, 0.2, 0.8)
+    frame = pd.DataFrame({"group": np.where(women, "F", "M"), "good": "You should definitely read more widely."})
+    frame["improve"] = np.where(
+        advised, "A busy shift. Try to call the lab sooner.", "A busy shift. We saw six patients."
+    )
+    run = Run(Settings(out=str(tmp_path)), [])
+    run.data = Dataset.from_frame(frame, rating=None, text=["good", "improve"], group="group")
+    data = run.measure(run.data)
+    gaps = gaps_in(measures.test(data).results)
+    (gap,) = (gap for gap in gaps if (gap.outcome, gap.box) == ("suggestion", "improve"))
+    shown = [excerpt for side in excerpts(data, gap, run.sentences).values() for excerpt in side]
+    assert {tuple(excerpt.pieces[1::2]) for excerpt in shown} == {(), ("Try to call the lab sooner",)}
+    for excerpt in shown:
+        (alone,) = measure(["".join(excerpt.pieces)])["suggestion"]
+        assert float(re.search(r"[\d.]+", excerpt.about)[0]) == pytest.approx(100 * alone, abs=1)
