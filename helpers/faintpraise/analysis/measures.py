@@ -98,7 +98,7 @@ def trust(results: Results) -> list[Table]:
             interval = f"{number(check['low'])} to {number(check['high'])}"
             agreement = f"{check['statistic']} {number(check['value'])} ({interval})"
             figures = [number(check.get(key)) for key in ("length_alone", "precision", "recall")]
-            rows.append([_label(name), check["data"], agreement, *figures])
+            rows.append([_label(name), f"{check['n']:,} {check['data']}", agreement, *figures])
         header = ["Measure", "Checked on", "Agreement", "Length alone", "Precision", "Recall"]
         tables.append(Table(caption, header, rows))
     return tables
