@@ -78,6 +78,9 @@ def statement(gap: Gap, results: Results) -> str:
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
     if gap.declared.says:
         text = gap.declared.says(gap, size)
+    elif is_the_change(gap):
+        when = during(gap.entry["change"]["to"])
+        text = f"For {gap.pair.group}, the {gap_in(gap)} changed {when} by {size}. It {over_time(gap)}"
     elif gap.entry.get("change"):
         text = f"{claim(gap)}, by {size}. The gap {over_time(gap)}"
     elif gap.means:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from faintpraise.analysis import by
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, LEAD, UNDETERMINED, Gap
 
 _MOST_STATEMENTS, _MOST_LEADS = 5, 3
@@ -21,7 +22,8 @@ def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
 
 def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
-    return statements(gaps)[:_MOST_STATEMENTS]
+    """The picture of the periods takes the room of one."""
+    return statements(gaps)[: _MOST_STATEMENTS - len(by.followed(gaps))]
 
 
 def leads(gaps: Sequence[Gap]) -> list[Gap]:
