@@ -55,7 +55,7 @@ def test_items_stay_the_same_from_release_to_release_and_every_comment_has_the_s
     comments = [f"Saw {'many ' * number}patients." for number in range(40)]
     table = save({"comment": comments, "group": ["a", "b"] * 20})
     sample = prepare.read(Settings().changed({"data": str(table), "text": "comment", "group": "group"}))
-    assert sheets.draw(sample, 0, 2).to_dict() == {4: "c1-0-2-3e389ec42e63", 36: "c1-0-2-5e1f10b14a30"}
+    assert sheets.draw(sample, 0, 2).to_dict() == {32: "c1-0-2-3757d34213d1", 37: "c1-0-2-e1199daf52b7"}
     times = pd.concat(sheets.draw(sample, seed, 10) for seed in range(200)).index.value_counts()
     assert (len(times), times.min() > 30, times.max() < 70) == (40, True, True)  # 50 each, with a spread of 6.
 
@@ -72,6 +72,8 @@ def test_a_sheet_may_be_sorted_typed_in_words_and_saved_as_a_workbook(home, fill
     codes, notes = read(home / "table.csv", tmp_path / "typed.xlsx")
     assert codes.equals(plain)
     assert any("'remarks' is no measure" in note for note in notes)
+    numbered = export.assign(comment="1) " + export["comment"])
+    assert read(save(numbered), tmp_path / "plain.csv")[0].equals(plain)
     assert read(save(export[::-1]), tmp_path / "plain.csv")[0].sum() == plain.sum()
 
 

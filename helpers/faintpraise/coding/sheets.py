@@ -138,9 +138,9 @@ def _sample_of(table: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
 
 
 def _in_order_of_drawing(sample: Sample, seed: int, size: int) -> pd.Series:
-    """An item for every row of the table. Neither the rows' order nor the comments' spacing matters."""
-    letters = sample.rows["comment"].str.replace(r"\W+", "", regex=True).str.casefold()
+    """An item for every row of the table. Only letters count, so that a comment may be tidied differently later."""
+    letters = sample.rows["comment"].str.replace(r"[\W\d]+", "", regex=True).str.casefold()
     repeats = letters.groupby(letters).cumcount().astype(str)
-    secret = hashing.key(sorted(sorted(letters), key=len)[-5:])  # Else a ticket could confirm a guess at a masked name.
+    secret = hashing.key(sorted(set(letters.str[:30]))[-8:])  # Else a ticket could confirm a guess at a masked name.
     tickets = (f"{secret} {seed} " + repeats + " " + letters).map(hashing.key)
     return f"{annotations.CODING_ITEM}{seed}-{size}-" + tickets.sort_values().str[-12:].rename("item")
