@@ -11,7 +11,7 @@ from sklearn.metrics import precision_score, recall_score, roc_auc_score
 from conftest import analysed
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import codes, measures
-from faintpraise.coding import plan
+from faintpraise.coding import plan, votes
 from faintpraise.gaps import catalogue
 from faintpraise.report import document, main_table, manuscript
 from faintpraise.simulate import coders
@@ -84,6 +84,12 @@ def test_errors_that_the_sample_missed_still_lie_in_the_range():
     numbers = entry(dataset(table.assign(score=table["truth"].mask(missed, 0)), coded=150))
     assert numbers["high"] < 0 < numbers["corrected"]["high"]
     assert numbers["corrected"]["p_holm"] > 0.05
+
+
+def test_the_demos_coders_see_the_advice_that_was_planted():
+    export = simulate.study(rows=1000, subjects=200, advice_gap=0.3)
+    code = votes.by_measure(coders.advice_codes(export["comment"] + " " + export["to_improve"]))["suggestion"]
+    assert code.groupby(export["student_gender"]).mean().tolist() == pytest.approx([0.15, 0.45], abs=0.05)
 
 
 def test_the_plan_gives_about_the_power_that_it_promises():
