@@ -12,7 +12,8 @@ from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOLLOWS, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
-from faintpraise.stats.decisions import curve
+from faintpraise.stats.clustered import Design, margin, p_value
+from faintpraise.stats.decisions import curve, error_of_shrinking
 from faintpraise.stats.outcomes import NUMBERS, linear_gaps
 from faintpraise.stats.presence import standing
 
@@ -38,12 +39,21 @@ def _entry(scope: Scope) -> Results:
     at_rating = linear_gaps(design, decided, [curve(people["mean_rating"].to_numpy())]).iloc[0]
     if at_rating.isna().any():
         return untested | {"reason": "the groups are too small, or their ratings too far apart"}
-    if adjusted:  # With few distinct means, a curve with a bend for each would follow the group itself.
-        terms = curve(people["expected_performance"].to_numpy(), (people["mean_rating"].nunique() - 1) // 2)
-        second = linear_gaps(design, decided, [terms]).iloc[0]
-        entry["at_performance"] = None if second.isna().any() else second.to_dict()
+    if adjusted:
+        entry["at_performance"] = _at_performance(people, design)
     shares = [decided[design.g == side].mean() for side in (1, 0)]
     return entry | dict(zip(_COUNTS, [*shares, *design.subjects], strict=True)) | at_rating.to_dict()
+
+
+def _at_performance(people: pd.DataFrame, design: Design) -> Results | None:
+    decided, means, expected = people[["decided", "mean_rating", "expected_performance"]].to_numpy(float).T
+    knots = (len(np.unique(means)) - 1) // 2  # With a bend for each of a few means, a curve would follow the group.
+    gap, error = linear_gaps(design, decided[:, None], [curve(expected, knots)]).iloc[0][["gap", "se"]]
+    if np.isnan(error):
+        return None
+    error = np.hypot(error, error_of_shrinking(decided, means, expected, design.g))
+    half = margin(error, design.df)
+    return dict(zip(NUMBERS, [gap, error, gap - half, gap + half, p_value(gap, error, design.df)], strict=True))
 
 
 def _got_it(people: Dataset) -> pd.DataFrame:

@@ -23,3 +23,11 @@ def expected_performance(ratings: pd.Series, subjects: pd.Series, groups: pd.Ser
     noise = (own.var() * (counts - 1)).sum() / repeats if repeats >= _FEWEST_REPEATS else (1 - _RELIABILITY) * variance
     signal = max(variance - (noise / counts).mean(), variance / 20)
     return centres + (signal / (signal + noise / counts)).fillna(1) * (means - centres)
+
+
+def error_of_shrinking(decided: np.ndarray, means: np.ndarray, expected: np.ndarray, group: np.ndarray) -> float:
+    """The groups' means are estimates too. Their error reaches the gap as far as people were shrunk towards them."""
+    terms = np.column_stack([expected, group, np.ones(len(group))])
+    slope, stretch = np.linalg.lstsq(terms, np.column_stack([decided, means]))[0][0]
+    shrunk = 1 - 1 / max(stretch, 1)
+    return abs(slope) * shrunk * means.std() / np.sqrt(len(group) * group.var())
