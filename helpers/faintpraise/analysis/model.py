@@ -75,6 +75,8 @@ def summary(results: Results) -> str:
             f" Of two comments with different ratings, the model picks the higher {percent(model['concordance'])} of "
             "the time, where chance gives 50%."
         )
+    if (results["sample"].get("rating_scale") or {}).get("ceiling"):
+        text += " Many ratings are at the ceiling of the scale, where no model can tell good from outstanding."
     if "human_accuracy" in agreement:
         text += (
             f" On the annotated sample, annotators were right {percent(agreement['human_accuracy'])} of the time and "
