@@ -196,7 +196,8 @@ def test_the_second_releases_notebooks_run_as_a_batch_and_write_a_report(second,
         gaps = [one["gap"] for one in again["audit"][kind]]
         assert gaps == pytest.approx([one["gap"] for one in stored["audit"][kind]])
     assert {one["text"] for one in again["audit"]["measures"]} == {None, "comment", "to_improve"}
-    assert {"report.html", "report.docx", "forest.png"} <= {path.name for path in second.glob("run/report/**/*")}
+    # The tiny encoder learns nothing here, so there is no mismatch to draw.
+    assert {"report.html", "report.docx", "outcomes.png"} <= {path.name for path in second.glob("run/report/**/*")}
 
 
 @pytest.fixture
