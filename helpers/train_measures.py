@@ -128,10 +128,11 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(EPOCHS)])
     steps = len(order) // BATCH
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(10 * (step + 1) / steps, 1 - step / steps))
+    vocabulary = len(model.tokenizer)
     for rows in progress(np.array_split(order, steps), "Training"):
         texts, wanted = zip(*(varied(row, sentences, labels, random) for row in rows), strict=True)
         targets = torch.tensor(np.array(wanted), dtype=torch.float32, device=hardware.device())
-        logits = model([with_strays(ids, len(model.tokenizer), random) for ids in tokens(model.tokenizer, list(texts))])
+        logits = model([with_strays(ids, vocabulary, random) for ids in tokens(model.tokenizer, list(texts))])
         losses = functional.binary_cross_entropy_with_logits(logits, targets.nan_to_num(), reduction="none")
         losses[:, _AGENCY] *= _AGENCY_WEIGHT
         optimiser.zero_grad()

@@ -85,7 +85,7 @@ def test_a_negation_or_another_person_moves_a_sentence_across_the_middle():
     assert not keys([*pairs["present"], *pairs["absent"]]) & keys(written()["sentence"])
     own = np.arange(len(pairs)), pairs["measure"].map(measures.BUILTIN.index)
     present, absent = (faintpraise.measure(pairs[side]).to_numpy()[own] for side in ("present", "absent"))
-    assert ((present > 0.5) & (absent < 0.5)).mean() >= 0.85
+    assert ((present > 0.5) & (absent < 0.5)).mean() >= 0.9
 
 
 def test_needing_no_help_is_independence_and_nothing_to_improve_is_no_criticism():
