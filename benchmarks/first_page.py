@@ -34,7 +34,7 @@ def form() -> Dataset:
     rows = data.rows.assign(track=np.where(person % 3, "A", "B"), subject=person)[person < _PEOPLE]
     rows["assessor"] = rows["assessor"].factorize()[0] // 3
     rows["assessor_group"] = rows.groupby("assessor")["assessor_group"].transform("first")
-    return replace(data, rows=rows).change(group=[*data.groups, "track"])
+    return replace(data, rows=rows, coding=None).change(group=[*data.groups, "track"])
 
 
 def dealt(data: Dataset, seed: int) -> Dataset:

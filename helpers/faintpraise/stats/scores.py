@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
 from faintpraise.stats.clustered import codes
 
@@ -12,8 +13,6 @@ _RESAMPLES = 300
 
 def agreement(code: pd.Series, score: pd.Series, subjects: pd.Series, seed: int) -> dict[str, Any]:
     """The score's AUC for a code with two values, and otherwise Pearson's r. The interval resamples subjects."""
-    from sklearn.metrics import roc_auc_score
-
     x, y, person = score.to_numpy(float), code.to_numpy(float), codes(subjects)
     people, two_values = person.max() + 1, code.nunique() == 2
 
@@ -21,7 +20,8 @@ def agreement(code: pd.Series, score: pd.Series, subjects: pd.Series, seed: int)
         if not np.ptp(y[rows]):
             return np.nan
         if two_values:
-            return roc_auc_score(y[rows] == y.max(), x[rows])
+            ranks = rankdata(x[rows])[y[rows] == y.max()]  # roc_auc_score is too slow to resample.
+            return (ranks.mean() - (len(ranks) + 1) / 2) / (len(rows) - len(ranks))
         return np.corrcoef(x[rows], y[rows])[0, 1] if np.ptp(x[rows]) else np.nan
 
     random, everyone, draws = np.random.default_rng(seed), np.arange(len(y)), []
