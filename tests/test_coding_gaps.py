@@ -112,11 +112,11 @@ def test_the_model_is_checked_against_the_codes():
 def test_a_false_gap_in_the_scores_is_found_until_people_code_a_sample():
     table = frame(shift=1.5)
     before = repr(document.first_page(analysed(dataset(table, coded=0))))
-    assert ("hold more advice than" in before, "code a sample" in before) == (True, True)
+    assert ("give more advice than" in before, "code a sample" in before) == (True, True)
     assert "--measures suggestion" in repr(measures.test(dataset(table, coded=0)))
     results = analysed(dataset(table))
     after = repr(document.first_page(results))
-    assert ("hold more advice than" in after, "does not bear that out" in after) == (False, True)
+    assert ("give more advice than" in after, "does not bear that out" in after) == (False, True)
     assert catalogue.gap_table(results).query("kind == 'measures'")["state"].item() == "none_shown"
 
 

@@ -35,8 +35,8 @@ def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     at_length = smf.ols(f"{formula} + np.log(length) + I(np.log(length) ** 2)", frame).fit()
     assert one["at_length"]["gap"] == pytest.approx(at_length.params["group"])
     assert (one["text"], one["standing"]) == (None, "finding")
-    assert "hold more advice" in repr(finding)
-    assert "But with length held equal, the gap is" in repr(finding)
+    assert "give more advice" in repr(finding)
+    assert "But with length held equal, it falls to" in repr(finding)
 
 
 def test_a_measure_that_follows_performance_is_no_finding():

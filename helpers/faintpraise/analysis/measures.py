@@ -18,10 +18,10 @@ _AUTONOMY = "Check whether both groups get the same chances to work alone."
 _WORDING: dict[str, Results] = {
     "suggestion": {
         "label": "advice",
-        "claim": "hold {way} advice",
+        "claim": "give {way} advice",
         "advice": "Ask writers for one specific next step in every comment.",
     },
-    "criticism": {"claim": "hold {way} criticism", "advice": "Check that everyone is held to one standard."},
+    "criticism": {"claim": "contain {way} criticism", "advice": "Check that everyone is held to one standard."},
     "personality": {
         "label": "remarks on personality",
         "claim": "say {way} about personality",
@@ -47,6 +47,7 @@ MEASURE = Outcome(
     key="measure",
     at_performance=True,
     at_length=True,
+    gloss=lambda results, name: ", as software scores them",
     corrected=corrected_scores,
     named={name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")} for name, own in _WORDING.items()},
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
-from faintpraise.display.phrases import capital, listing
+from faintpraise.display.phrases import below, capital, listing
 from faintpraise.gaps import tables, wording
 from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
@@ -19,6 +19,8 @@ _OTHERWISE = (PALETTE[4], "^", False)
 
 
 def look(gap: Gap) -> Look:
+    if gap.state == NONE_SHOWN and below(gap.p):
+        return Look(wording.result(gap), GREY, "X", False)
     return Look(wording.result(gap), *_LOOKS.get(gap.state, _OTHERWISE))
 
 

@@ -68,8 +68,8 @@ def sized(gap: Gap) -> str:
         return size
     if gap.low * gap.high > 0:
         return f"{size} ({_between(gap.low, gap.high, gap)})"
-    low, high = (f"{unit.amount(end)} {way(gap, end).removesuffix(' often')}" for end in (gap.low, gap.high))
-    return f"{size} ({low} to {high})"
+    briefly = {end: way(gap, end).removesuffix(" often").removeprefix("more ") for end in (gap.low, gap.high)}
+    return f"{size} ({unit.amount(gap.low)} {briefly[gap.low]} to {unit.amount(gap.high)} {briefly[gap.high]})"
 
 
 def statement(gap: Gap, results: Results) -> str:

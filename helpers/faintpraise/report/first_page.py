@@ -96,7 +96,7 @@ def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
-    check = "Have people code a sample, to check the scores. " if uncoded else ""
+    check = "Check the scores by having people code a sample. " if uncoded else ""
     if not (cause := gap.cause):
         return check + gap.declared.advice
     if gap.state == ENTANGLED:

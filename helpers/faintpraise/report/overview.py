@@ -52,12 +52,12 @@ def chart(results: Results) -> list[Chart]:
     reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
     named = max(size for size in _SIZES if size < reach)  # More names would run together.
     axes = figure.axes[0]
-    axes.set_xticks([-named, 0, named], [_SIZES[named], "none", _SIZES[named]])
+    axes.set_xticks([-named, 0, named], [_SIZES[named], "0", _SIZES[named]])
     axes.set_xlim(-reach, reach)
     axes.grid(axis="x", color=PALE)
     guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
     if any(gap.state == NONE_SHOWN and below(gap.p) for gap in gaps):
-        guide += " Among so many questions, a range can miss zero by chance."
+        guide += " Among so many questions, a faint one can miss zero by chance."
     if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
     alt = f"Dot plot. {'. '.join(f'{dot.label}: {dot.note}, {dot.look.name.lower()}' for dot in dots)}."
