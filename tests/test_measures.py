@@ -22,7 +22,7 @@ DOUBT = ROOT / "docs" / "examples" / "doubt_raisers.csv"
 # Model-written, and none is among the examples.
 SHOWN = {
     "suggestion": "Next shift, try to call the lab sooner.",
-    "criticism": "The handouts were sloppy and full of mistakes.",
+    "criticism": "Her handouts were sloppy and full of mistakes.",
     "personality": "She is a cheerful, friendly soul.",
     "agency": "He fought for years and achieved his ambition.",
     "independence": "She placed the drain without any help.",
