@@ -89,6 +89,15 @@ def test_what_could_not_be_tested_is_said_first():
     assert answer.startswith("This could not be tested, since the model learned nothing")
 
 
+@pytest.mark.parametrize(("size", "state"), [(0.005, "none_shown"), (0.02, "found")])
+def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state):
+    table = study()
+    noise = np.random.default_rng(0).uniform(0, 0.002, len(table))
+    table["measure:personality"] = noise + size * (table["group"] == "F")
+    (gap,) = (gap for gap in catalogue.gaps_in(page_of(table)[0]) if gap.outcome == "personality")
+    assert (gap.p < 1e-9, gap.state, gap.passes) == (True, state, state == "found")
+
+
 def test_only_the_papers_tests_say_that_they_ignore_covariates():
     data = Dataset.from_frame(study().assign(site=lambda table: table["assessor"] % 2), adjust="site", **ROLES)
     assert residuals.test(data).basis.endswith("Covariates: site. The paper's tests ignore the covariates.")

@@ -21,6 +21,7 @@ class Unit:
     digits: int | None = None
     scale: float = 1
     suffix: str = ""  # After a group's own value.
+    least: float = 0  # A smaller gap means nothing, however sure it is.
 
     def amount(self, value: float) -> str:
         """Without its sign. What would round to nothing gets another decimal place."""
@@ -47,7 +48,7 @@ RATING_POINTS = Unit("rating points")
 POINTS = Unit("points")
 WORDS = Unit("words", 1)
 SHARE = Unit("percentage points", 1, 100, "%")
-SCORE = Unit("points out of 100", 1, 100)
+SCORE = Unit("points out of 100", 1, 100, least=0.01)  # Scores of comments that all lack a measure differ that much.
 OFTEN = ("more often", "less often")
 
 
