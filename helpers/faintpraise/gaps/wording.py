@@ -56,7 +56,8 @@ def claim(gap: Gap, opening: bool = True) -> str:
     """Which way it lies, without a full stop. A group's own name is never given a capital."""
     said = f"{subject(gap)} {predicate(gap)}"
     if gap.where:
-        said = f"set against {gap.pair.reference}, {said} {gap.where}"
+        against = f"set against {gap.pair.reference}"
+        said = f"{against}, {said} {gap.where}" if opening else f"{said} {gap.where} ({against})"
     return capital(said) if opening and (gap.declared.of_comments or gap.where) else said
 
 

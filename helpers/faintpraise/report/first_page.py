@@ -88,7 +88,8 @@ def _what_was_tried(gap: Gap, common: list[str]) -> str:
 def _uneven(gap: Gap, sections: Sections) -> str:
     """A gap over all rows can come from one place alone."""
     same = (other for other in sections.gaps if (other.pair, other.outcome) == (gap.pair, gap.outcome))
-    options = [column_name(other.entry["by"]) for other in same if other.kind == "by" and other.state == FOUND]
+    splits = [other.entry for other in same if other.kind == "by" and other.state == FOUND]
+    options = ["period" if entry.get("change") else column_name(entry["by"]) for entry in splits]
     return f"It differs by {listing(options)}." if options and gap.is_main else ""
 
 
