@@ -73,7 +73,7 @@ def check(name: str, table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any
     """One measure against one file's labels. Precision and recall count a score above 0.5 as present."""
     labels, score = table[name].to_numpy(), scores[name].to_numpy()
     statistic: Callable[..., float] = correlation if name == "agency" else auc
-    found = {"n": len(labels), "statistic": "r" if name == "agency" else "AUC"}
+    found: dict[str, Any] = {"n": len(labels), "statistic": "r" if name == "agency" else "AUC"}
     found |= with_interval(statistic, labels, score)
     found["length_alone"] = statistic(labels, table["comment"].map(words).str.len().to_numpy())
     if name == "agency":

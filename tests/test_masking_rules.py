@@ -47,6 +47,10 @@ def test_a_sign_off_is_masked_however_many_comments_have_it(signature, expected)
     assert set(mask([f"Good shift. {signature}"] * 12)) == {f"good shift. {expected}"}
 
 
+def test_a_sign_off_is_masked_after_a_list_of_points():
+    assert mask(["Read more\nGood shift\nokonjo"]) == ["read more. good shift x"]
+
+
 def test_a_signature_is_masked_in_other_comments_too():
     assert mask(["Good shift. -- okonjo", "Ask about the okonjo method."])[1] == "ask about the x method."
 

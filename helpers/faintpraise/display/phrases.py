@@ -47,7 +47,7 @@ def column_name(option: str) -> str:
     """What --adjust or --by was given, in words."""
     column, _, how = option.rpartition(":")
     if column and how.lower() == "year":
-        return f"year of {quoted(column)}"
+        return f"year ({quoted(column)})"
     return f"{quoted(column)} (before and from {how})" if column and how[:4].isdecimal() else quoted(option)
 
 

@@ -114,8 +114,13 @@ def is_the_change(gap: Gap) -> bool:
 def over_time(gap: Gap) -> str:
     """Each period's gap, and the last change unless that is a finding, which has a statement of its own."""
     values = {level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None}
-    each = [f"{gap.unit.amount(values[name])} {way(gap, values[name])} {during(name)}" for name in periods(values)]
-    said = f"was {listing(each[-MOST_PERIODS:])}."
+    each, last_way = [], ""
+    for name in periods(values)[-MOST_PERIODS:]:
+        its_way = way(gap, values[name])
+        size = gap.unit.amount(values[name])
+        each.append(f"{size} {during(name)}" if its_way == last_way else f"{its_way} by {size} {during(name)}")
+        last_way = its_way
+    said = f"was {listing(each)}."
     if gap.passes and is_the_change(gap):
         return said
     change = replace(gap, **{key: gap.entry["change"][key] for key in ("gap", "low", "high")})

@@ -12,6 +12,7 @@ _BULLET = re.compile(r"[•·▪◦●○■➢✓\uf000-\uf0ff]\s*|[-–*](?:\s
 _NUMBER = re.compile(r"^ *\(?\d\d?[.)](?!\d)\s*", re.MULTILINE)
 _PUNCTUATED = re.compile(r"[.!?:;,][\"'”’)]*$")
 _UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|to|for|from|by|than|is|was|were|who|which|dr|mr|mrs|ms)$", re.I)
+_MAY_BE_SIGNED = re.compile(r"\n *(?:[a-z]\S* )?\w\S*$")  # A last line of one word, or of two like "j okonjo".
 _PAGE_WIDTHS = range(40, 131)  # In characters.
 
 
@@ -20,7 +21,10 @@ def one_line(text: str) -> str:
     text = "\n".join(_ESCAPE.sub(_unescape, text).strip().splitlines())
     if "\n" in text:
         points = _points(_BROKEN_WORD.sub(_mend, text))
-        text = " ".join(point if len(points) == 1 or _PUNCTUATED.search(point) else f"{point}." for point in points)
+        closed = [point if _PUNCTUATED.search(point) else f"{point}." for point in points]
+        if len(points) == 1 or _MAY_BE_SIGNED.search(text):  # Masking tells a signature by its lack of a full stop.
+            closed[-1:] = points[-1:]
+        text = " ".join(closed)
     return " ".join(text.split())
 
 

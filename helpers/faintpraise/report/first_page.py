@@ -67,8 +67,10 @@ def _statement(some: list[Gap], sections: Sections, common: list[str]) -> Text:
     said = [wording.statement(gap, sections.results)]
     if gap.state == FOUND:
         said += [_what_was_tried(gap, common), wording.reservation(gap, sections.results), _uneven(gap, sections)]
-    if others:
-        said.append(f"Also, {listing([wording.claim(other, opening=False) for other in others], _ALSO)}.")
+    if named := [wording.claim(other, opening=False) for other in others if other.kind != "words"]:
+        said.append(f"Also, {listing(named, _ALSO)}.")
+    if len(named) < len(others):
+        said.append("Table 2 lists words that differ too.")
     text = " ".join(filter(None, said))
     link = sections.link_to(gap)
     return Text(text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link)
@@ -97,7 +99,7 @@ def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
-    check = "Check the scores by having people code a sample. " if uncoded else ""
+    check = "Have people code a sample to confirm it. " if uncoded else ""
     if not (cause := gap.cause):
         return check + gap.declared.advice
     if gap.state == ENTANGLED:

@@ -27,9 +27,9 @@ def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
 
 def leads(gaps: Sequence[Gap]) -> list[Gap]:
-    """The clearest. Table 2 has the others."""
+    """The clearest, but no single word: among thousands, those mean least. The tables have the others."""
     differing = sorted((gap for gap in gaps if gap.state in (FOUND, LEAD) and gap.declared.on_first_page), key=_urgency)
-    return [gap for gap in _news(differing) if gap.state == LEAD][:_MOST_LEADS]
+    return [gap for gap in _news(differing) if gap.state == LEAD and gap.kind != "words"][:_MOST_LEADS]
 
 
 def pictured(gaps: Sequence[Gap]) -> list[Gap]:
