@@ -136,7 +136,8 @@ def _name_rows_inside(axes: Any) -> None:
     place = {"xycoords": axes.get_yaxis_transform(), "xytext": (0, 5), "textcoords": "offset points", "va": "bottom"}
     backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
     for note in (text for text in axes.texts if text.get_gid() == _NOTE):  # It moves below its row.
-        note.set(position=(0, -9), ha="right", bbox=backing, in_layout=False)
+        size = note.get_size() * min(1, 58 / max(len(note.get_text()), 1))  # A longer one would run off the edge.
+        note.set(position=(0, -9), ha="right", bbox=backing, in_layout=False, size=size)
     for row, label in enumerate(axes.get_yticklabels()):
         text = wrap(label.get_text(), _PHONE_LETTERS + 4, 1)
         axes.annotate(text, (0, row), **place, bbox=backing, in_layout=False)
@@ -206,7 +207,7 @@ def dot_plot(
     name: str, heading: str, panels: Sequence[Panel], numbers: pd.DataFrame, synthetic: bool, width: int = 38
 ) -> Chart:
     """Panels of points with their intervals, one below the other. `width` is the letters of a label's line."""
-    row = 0.3 if any(len(dot.label) > width for panel in panels for dot in panel.dots) else 0.19
+    row = 0.3 if any(len(dot.label) > width for panel in panels for dot in panel.dots) else 0.165
     looks = list(dict.fromkeys(dot.look for panel in panels for dot in panel.dots if dot.look.name))
     heights = [row * len(panel.dots) + 0.1 for panel in panels]
     around = sum(0.45 + 0.14 * panel.axis.count("\n") + (0.2 if panel.title else 0) for panel in panels)

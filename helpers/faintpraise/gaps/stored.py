@@ -75,7 +75,7 @@ def _as_coded(gap: Gap, results: Results) -> Gap:
     if not (gap.entry.get("corrected") and gap.declared.corrected):
         return gap
     outcome = replace(gap.declared, values=gap.declared.corrected, unit=SHARE, at_length=False)
-    outcome = replace(outcome, gloss=lambda results, name: ", as coders would label them")
+    outcome = replace(outcome, gloss=lambda results, name: ", judging by a sample that people coded")
     return replace(_gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap)
 
 

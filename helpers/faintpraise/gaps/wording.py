@@ -1,7 +1,6 @@
 """A gap in plain words: no jargon, one estimate, one range, and a size that can be felt."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from faintpraise.display.blocks import Text
 from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
@@ -123,9 +122,9 @@ def over_time(gap: Gap) -> str:
     said = f"was {listing(each)}."
     if gap.passes and is_the_change(gap):
         return said
-    change = replace(gap, **{key: gap.entry["change"][key] for key in ("gap", "low", "high")})
-    clear = gap.passes and (change.low or 0) * (change.high or 0) > 0
-    return f"{said} The last change is {'' if clear else 'unclear: '}{sized(change)}."
+    change, low, high = (gap.entry["change"][key] for key in ("gap", "low", "high"))
+    clear = gap.passes and (low or 0) * (high or 0) > 0
+    return f"{said} The last change is {'' if clear else 'unclear: '}{gap.unit.estimate(change, low, high)}."
 
 
 def unconfirmed(gap: Gap) -> str:

@@ -35,9 +35,9 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
     pairs = list(dict.fromkeys(gap.pair for gap in tested))
     who = f"{pairs[0].group} and {pairs[0].reference}" if len(pairs) == 1 else "the groups"
     opening = f"No difference is shown in how {who} are written about"
-    if told:
-        causes = list(dict.fromkeys(gap.cause.cause for gap in told if gap.cause))
-        opening = f"Not clearly: {_found(told, results)}, but {listing(causes, 2)} can explain most of that"
+    if told and (first := told[0].cause):
+        alike = [gap for gap in told if gap.cause and gap.cause.cause == first.cause]
+        opening = f"Not clearly: {_found(alike, results)}, but {first.cause} can explain most of that"
     elif any(gap.state == FOUND and gap.where and gap.declared.of_comments for gap in gaps):
         opening += " overall, though the gap is not the same everywhere"
     return f"{opening}. {_missed(mismatches, results)}"

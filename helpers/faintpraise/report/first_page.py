@@ -14,7 +14,7 @@ from faintpraise.report.sections import Sections
 
 TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
-SYNTHETIC = "Synthetic demo: every person, comment and rating here is simulated."
+SYNTHETIC = "Synthetic demo: everything here is simulated."
 MOST_CAUTIONS, _ALSO = 3, 3
 _UNSEEN = "Unfairness that lowers words and ratings alike leaves no trace here."
 _OWNER = "Whoever ran this study holds the comments behind each finding, in private/examples.html."
@@ -28,9 +28,8 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     sections = Sections(results)
     page: list[Block] = [Heading(title(results), 1, anchor="top")]
     page.append(Text(answer(sections.gaps, results), verdict="answer"))
-    if results["synthetic"]:
-        page.append(Text("", SYNTHETIC))
-    page.append(Text(f"{rows(results)} {_compared(results)}", link=sections.link("sample")))
+    warning = SYNTHETIC if results["synthetic"] else ""
+    page.append(Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample")))
     page += [*findings(sections), *_own_questions(sections), *([picture] if picture else []), *_the_rest(sections)]
     ranked = cautions(sections)
     more = (
@@ -99,7 +98,7 @@ def _next_step(gap: Gap) -> str:
     if gap.kind == "by":
         return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
-    check = "Have people code a sample to confirm it. " if uncoded else ""
+    check = "Have people code a sample. " if uncoded else ""
     if not (cause := gap.cause):
         return check + gap.declared.advice
     if gap.state == ENTANGLED:

@@ -57,7 +57,7 @@ def chart(results: Results) -> list[Chart]:
     axes.grid(axis="x", color=PALE)
     guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
     if any(gap.state == NONE_SHOWN and below(gap.p) for gap in gaps):
-        guide += " Among so many questions, a faint one can miss zero by chance."
+        guide += " Among so many questions, a faint gap can be a fluke."
     if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
     alt = f"Dot plot. {'. '.join(f'{dot.label}: {dot.note}, {dot.look.name.lower()}' for dot in dots)}."

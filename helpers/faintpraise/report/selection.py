@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from faintpraise.analysis import by
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, LEAD, UNDETERMINED, Gap
 
-_MOST_STATEMENTS, _MOST_LEADS = 5, 3
+_MOST_STATEMENTS, _MOST_LEADS = 5, 2
 
 
 def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:

@@ -1,7 +1,7 @@
 """The default model: fine-tune an encoder's top block in each fold, and blend it with the n-gram model.
 
-The settings were chosen on other data than any that the docs report on (docs/speed.md). Nothing is tuned on a
-user's table, and the number of epochs is fixed, so held-out rows never steer training.
+docs/speed.md says how the settings were chosen. Nothing is tuned on a user's table, and the number of epochs is fixed,
+so held-out rows never steer training.
 """
 
 import copy
