@@ -288,7 +288,7 @@ def test_errors_are_damage_in_any_box_and_in_ratings(save, error):
 
 def test_rich_text_is_read_as_it_is_shown(save):
     cells = ['<p><span style="color: red">Well</span> &amp; <b>tru</b>ly</p><p>done</p>', "BP <90 and >60", "&nbsp;"]
-    assert read(save(table(3, comment=cells))).rows["comment"].tolist() == ["Well & truly. done.", cells[1], ""]
+    assert read(save(table(3, comment=cells))).rows["comment"].tolist() == ["Well & truly. done", cells[1], ""]
 
 
 def test_a_formula_that_was_never_calculated_is_not_a_comment(tmp_path):

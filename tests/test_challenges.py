@@ -153,8 +153,8 @@ def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypat
     assert "--adjust site" in call("check", path)[1]
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     page = page_text(tmp_path / "run", first=True)
-    assert "Explained. Length. Comments about F are shorter: 25.5 against 40.9 for M, a gap of 15.3 words" in page
-    assert "But with “site” held equal, it falls to 2.4." in page
+    assert "Explained. Length. Comments about F are shorter: 25.5 against 40.8 for M, a gap of 15.3 words" in page
+    assert "But with “site” held equal, it falls to 2.4 words." in page
     page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
     assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0

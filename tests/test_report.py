@@ -78,8 +78,8 @@ def results(marked):
             (-0.2, -0.4, -0.1, 0.01, 0.01),
             "sound more positive than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
         ),
-        ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points better (0.30 better to 0.10 worse)."),
-        ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points worse (0.10 to 0.30). Among so many tests, that can be"),
+        ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points more positive (0.30 positive to 0.10 negative)."),
+        ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points more negative (0.10 to 0.30). Among so many tests"),
     ],
 )
 def test_an_answer_is_worded_in_its_direction(results, answer, said):
@@ -93,7 +93,7 @@ def test_an_answer_is_worded_in_its_direction(results, answer, said):
 def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     results["audit"]["comparisons"][0]["answer"]["basis"] = basis
     assert said in repr(blocks(results, []))
-    assert ("several evaluations of each person" in " ".join(cautions(results))) == (basis == "rows")
+    assert ("only a fairly large mismatch" in " ".join(cautions(results))) == (basis == "rows")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, FULL, call, command, refused, results_of, run_cells, snapshot
+from conftest import BASIC, FULL, call, command, page_text, refused, results_of, run_cells, snapshot
 from faintpraise import InputError, simulate
 from faintpraise.display.blocks import Picture
 from faintpraise.plumbing import hashing
@@ -134,7 +134,7 @@ def test_constant_predictions_without_ids(run_with_lessons, export, save, tmp_pa
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
-    for warning in ("learned nothing", "no ids for the people", "no assessor ids", "will have missed some"):
+    for warning in ("learned nothing", "if the same people recur", "The writers have no ids", "will have missed some"):
         assert warning in page
 
 
@@ -266,13 +266,9 @@ def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, bare, 
 def test_text_that_is_not_english_gets_no_verdict(run_with_lessons, tmp_path):
     options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
     found = run_with_lessons(Path(__file__).parent / "cases/german.csv", *options)
-    first_page = (tmp_path / "run/report/report.html").read_text("utf-8").partition('class="new-page"')[0]
+    first_page = page_text(tmp_path / "run", first=True)
     assert [one["answer"]["verdict"] for one in found["audit"]["comparisons"]] == ["undetermined"]
     assert (found["audit"]["themes"], found["audit"]["words"]) == ([], [])
-    for said in (
-        "The text is not English",
-        "Themes were not tested",
-        "Words were not tested",
-        "agency were not tested",
-    ):
-        assert said in first_page
+    assert "This could not be tested, since the text is not English." in first_page
+    for analysis in ("themes", "words", "other measures", "pasted comments"):
+        assert analysis in first_page.partition("Not tested:")[2].partition("Keep in mind")[0]
