@@ -3,7 +3,7 @@
     python run_all.py            the synthetic demo
     python run_all.py start      a study of your own, in the browser
     python run_all.py ARGS       the same as `faintpraise ARGS`
-    python run_all.py test       the tests; --quick takes two minutes, and other arguments go to pytest
+    python run_all.py test       the tests; --quick leaves out the slow ones, and other arguments go to pytest
     python run_all.py lint       ruff and mypy
     python run_all.py refresh    rewrite the committed notebooks and figures/ from the demo
 
