@@ -28,7 +28,7 @@ from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.frozen import LowerBlocks
 
 BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
-EPOCHS, BATCH, RATE = 5, 32, 2e-3
+EPOCHS, BATCH, RATE = 4, 32, 2e-3
 JOINED, RENAMED, MISSPELT, STRAY = 0.3, 0.3, 0.03, 0.04  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
 _NAMES = ["they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
