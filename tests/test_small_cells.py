@@ -9,7 +9,7 @@ import pytest
 
 from conftest import FULL, call, results_of
 from faintpraise import Dataset, privacy
-from faintpraise.analysis import mismatch, outcomes, residuals, sample
+from faintpraise.analysis import decisions, mismatch, outcomes, residuals, sample
 from faintpraise.gaps.finding import merged
 
 
@@ -98,6 +98,44 @@ def test_no_small_bar_follows_from_the_others(seed):
             assert (people[drawn] >= 5).all()
             if drawn and (people < 5).any():
                 assert len(people.drop(drawn)) >= 3
+
+
+def single_ratings(women, men):
+    """A person for each rating."""
+    rows = pd.DataFrame({"rating": [*women, *men], "gender": ["F"] * len(women) + ["M"] * len(men)})
+    return rows.assign(subject=rows.index, race=np.where(rows.index % 2, "a", "b"))
+
+
+def reaching(rows, cut_off, group="gender"):
+    """For each comparison, the published number of its two groups' people who reach the cut-off."""
+    data = Dataset.from_frame(rows, group=group, subject="subject", decision=f"rating>={cut_off}")
+    table = decisions.test(data).table.astype({"share_group": float, "share_reference": float})
+    reached = sum(table[f"share_{side}"] * table[f"people_{side}"].astype(float) for side in ("group", "reference"))
+    return list(reached.round().dropna())
+
+
+@pytest.mark.parametrize("twice", [0, 1, 8])
+@pytest.mark.parametrize("group", ["gender", ["gender", "race"]])
+def test_a_cut_off_does_not_part_withheld_bars_where_most_people_have_one_rating(twice, group):
+    """Two women have a 1, so their bars 1 to 4 are withheld. With their size, mean and SD, any count gives all four."""
+    rows = single_ratings(np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30))
+    rows = pd.concat([rows, rows[2 : 2 + twice]], ignore_index=True)
+    assert reaching(rows, 4, group) == []
+    assert reaching(rows, 5) == [70]
+
+
+def test_a_cut_off_less_the_shown_bars_is_never_a_few_people_on_a_long_scale():
+    """Three women have 90 or more. The chart shows their bar for the 80s, and withholds that for the 90s."""
+    women = [*np.repeat(range(20, 80), 2), *np.repeat(range(80, 90), 3), 91, 95, 100]
+    rows = single_ratings(women, np.repeat(range(20, 101), 2))
+    drawn = sample.describe(Dataset.from_frame(rows, group="gender")).plot().numbers.query("group == 'F'")
+    assert ("80 to <90" in set(drawn["rating"]), "90 to 100" in set(drawn["rating"])) == (True, False)
+    assert (reaching(rows, 80), reaching(rows, 85)) == ([], [18 + 32])
+
+
+def test_a_cut_off_is_compared_where_most_people_have_several_ratings():
+    rows = single_ratings(np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30))
+    assert reaching(pd.concat([rows, rows[rows.index % 4 > 0]], ignore_index=True), 4) == [120]
 
 
 def test_large_crossed_cells_are_shown_wherever_that_is_safe():

@@ -1,19 +1,24 @@
-"""A decision is about a person, so it is compared on a dataset with a row for each."""
+"""A decision is about a person, so it is compared on a dataset with a row for each.
+
+Where most people have one rating, a cut-off all but adds up bars of the chart of ratings, so it is checked with them.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.privacy import MIN_PEOPLE, open_bars
+from faintpraise.privacy import MIN_PEOPLE, open_bars, shown
 from faintpraise.privacy.ledger import Ledger
 from faintpraise.reading.decisions import Decision
+from faintpraise.stats import scale
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.decisions import expected_performance
 
 _SIGNS = {">=": "ge", ">": "gt", "<=": "le", "<": "lt"}
-_MOST_BARS = 11  # A longer scale is drawn in bands.
+_MOST_BARS = 11
 
 
 def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
@@ -26,14 +31,20 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
     for column in data.columns.adjust:
         values = rows[column].groupby(rows["subject"])
         people[column] = people["subject"].map(values.mean() if rows[column].dtype == float else values.agg(_commonest))
-    # No share is published for everyone together. A few people who are in no table tell the ledger so.
-    ledger = Ledger(pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series(), [])
+    # No share is published for everyone together. A few people who are in no table tell the ledgers so.
+    everyone = pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series()
+    charts = list(_single_ratings(data)) if data.has_rating else []
+    decisions = Ledger(everyone, [])
+    cut_offs = Ledger(everyone, [people["subject"].map(chart["bar"]) for chart in charts])
     for option in dict.fromkeys(data.settings.decision):
         decision = Decision.parse(option, data.settings)
-        known = people.assign(decided=people["subject"].map(_answers(data, decision)), cut_off=bool(decision.sign))
+        answers = _answers(data, decision)
+        known = people.assign(decided=people["subject"].map(answers), cut_off=bool(decision.sign))
         known = known.dropna(subset="decided")
         settings = replace(data.settings, assessor=None, decision=(option,))
         settings = replace(settings, rating=None, adjust=()) if decision.sign else settings  # Its share is crude.
+        ledgers = [cut_offs, decisions] if decision.sign else [decisions]
+        parted = _parted(charts, answers) if decision.sign else set()
         for pair in data.pairs:
             some = known[pair.select(known)].assign(mean_rating=0.0, expected_performance=0.0)
             if settings.ratings and len(some):
@@ -41,19 +52,42 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
                 expected = expected_performance(theirs["rating"], theirs["subject"], theirs[pair.column])
                 some["mean_rating"] = some["subject"].map(_means(theirs, "rating"))
                 some["expected_performance"] = some["subject"].map(expected)
-            gives_a_bar = decision.sign and _would_give_a_bar(data, pair, some["decided"])
-            if gives_a_bar or ledger.admit(some["decided"], some[pair.column]).count() < len(some):
+            admitted = (ledger.admit(some["decided"], some[pair.column]).count() == len(some) for ledger in ledgers)
+            if parted.intersection(some["subject"]) or not all(admitted):
                 some["decided"] = float("nan")
             yield replace(data, rows=some, settings=settings), pair, option
 
 
-def _would_give_a_bar(data: Dataset, pair: Contrast, reached: pd.Series) -> bool:
-    """With one rating a person, a cut-off adds up bars of the chart of ratings. It may not part the withheld ones."""
-    rows = data.table
-    if rows["subject"].duplicated().any() or pair.column not in data.groups or rows["rating"].nunique() > _MOST_BARS:
-        return False
-    hidden = reached.drop(open_bars(rows, data.groups, "rating")[pair.column].index, errors="ignore")
-    return (hidden.groupby(rows[pair.column]).nunique() > 1).any()
+def bands(data: Dataset) -> pd.Series:
+    """Each rating's label in the chart of ratings. A scale with many points is cut into ranges."""
+    ratings = data.table["rating"]
+    if ratings.nunique() > _MOST_BARS:
+        return scale.ranges(ratings)
+    names = {point: data.labels.get(point, f"{point:.4g}") for point in np.unique(ratings)}
+    return ratings.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
+
+
+def _single_ratings(data: Dataset) -> Iterator[pd.DataFrame]:
+    """For each chart, those with one rating in a `level` where most have one. A withheld `bar` is NaN."""
+    table = data.table.assign(band=bands(data), single=~data.table["subject"].duplicated(keep=False))
+    for column, drawn in open_bars(table, data.groups, "band").items():
+        people = shown(table, [column]).drop_duplicates("subject")
+        people = people[people["single"] & (people.groupby(column)["single"].transform("mean") > 0.5)]
+        bars = drawn.groupby([column, "band"], observed=True).ngroup().reindex(people.index)
+        yield people[["subject", "rating"]].assign(level=people[column], bar=bars).set_index("subject")
+
+
+def _parted(charts: list[pd.DataFrame], reached: pd.Series) -> set[object]:
+    """The people in a level's withheld bars, where a cut-off falls among them.
+
+    A ledger knows only counts. With the level's mean and spread, one more count gives away four bars of a few points.
+    """
+    people: set[object] = set()
+    for chart in charts:
+        for _, withheld in chart[chart["bar"].isna()].groupby("level"):
+            if withheld["rating"].nunique() <= _MOST_BARS and reached.reindex(withheld.index).nunique() > 1:
+                people.update(withheld.index)
+    return people
 
 
 def _answers(data: Dataset, decision: Decision) -> pd.Series:
