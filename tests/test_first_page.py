@@ -10,7 +10,7 @@ import pytest
 from conftest import analysed
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import outcomes, residuals
-from faintpraise.gaps import catalogue, tables, wording
+from faintpraise.gaps import catalogue, plots, tables, wording
 from faintpraise.report import document, main_table, manuscript, overview, selection
 from faintpraise.runs import prepare
 from faintpraise.settings import Settings
@@ -89,13 +89,29 @@ def test_what_could_not_be_tested_is_said_first():
     assert answer.startswith("This could not be tested, since the model learned nothing")
 
 
-@pytest.mark.parametrize(("size", "state"), [(0.005, "none_shown"), (0.02, "found")])
-def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state):
+@pytest.mark.parametrize(
+    ("size", "state", "label"), [(0.005, "none_shown", "Too small to matter"), (0.02, "found", "Found")]
+)
+def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state, label):
     table = study()
     noise = np.random.default_rng(0).uniform(0, 0.002, len(table))
     table["measure:personality"] = noise + size * (table["group"] == "F")
-    (gap,) = (gap for gap in catalogue.gaps_in(page_of(table)[0]) if gap.outcome == "personality")
+    results = page_of(table)[0]
+    (gap,) = (gap for gap in catalogue.gaps_in(results) if gap.outcome == "personality")
     assert (gap.p < 1e-9, gap.state, gap.passes) == (True, state, state == "found")
+    assert (wording.result(gap), plots.look(gap).name, bool(gap.challenges)) == (label, label, state == "found")
+    said = repr(wording.sentences([gap], results)) + overview.chart(results)[0].guide
+    assert ("too small to matter" in said, "so many" in said) == (state == "none_shown", False)
+
+
+@pytest.mark.parametrize(("size", "unconfirmed"), [(0.005, False), (0.02, True)])
+def test_coders_are_not_said_to_doubt_a_gap_that_was_too_small_to_be_one(penalised, size, unconfirmed):
+    results = copy.deepcopy(penalised[0])
+    scored = {"gap": size, "se": size / 8, "low": 0.75 * size, "high": 1.25 * size, "p": 1e-9, "p_holm": 1e-9}
+    coded = {"gap": 0.0, "se": 0.02, "low": -0.04, "high": 0.04, "p": 0.9, "p_holm": 0.9}
+    about = {"column": "group", "group": "F", "reference": "M", "measure": "personality", "text": None}
+    results["audit"]["measures"] = [about | scored | {"corrected": coded}]
+    assert [gap.unconfirmed for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [unconfirmed]
 
 
 def test_only_the_papers_tests_say_that_they_ignore_covariates():

@@ -14,7 +14,7 @@ from conftest import page_text, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import mismatch
 from faintpraise.gaps.catalogue import findings
-from faintpraise.report import sentences
+from faintpraise.report import main_table, sentences
 from faintpraise.report.document import blocks, cautions, first_page
 
 
@@ -85,6 +85,8 @@ def results(marked):
 def test_an_answer_is_worded_in_its_direction(results, answer, said):
     results["audit"]["comparisons"][0]["answer"] |= zip(["gap", "low", "high", "p", "p_holm"], answer, strict=True)
     assert said in sentences.verdicts(results)[0].text
+    faint = "Among so many" in said
+    assert ("Too faint to trust" in repr(main_table.tables(results)[0].rows[0])) == faint
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
 FOLLOWS, NONE_SHOWN, UNDETERMINED = "follows_performance", "none_shown", "undetermined"
 DIFFERING = (FOUND, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
 IDENTITY = ("kind", "column", "group", "outcome", "text")  # What tells gaps apart in `audit.robustness` and `sizes`.
+Ends = tuple[float | None, float | None, float | None]  # An estimate, and its interval.
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,32 @@ class Gap:
         return self.declared.main and not (self.box or self.of_writers or "by" in self.entry)
 
     @property
+    def ends(self) -> Ends:
+        return self.gap, self.low, self.high
+
+    @property
+    def p_own(self) -> float | None:
+        """What it is judged by: its question's p, unless it is too small for its unit to mean anything."""
+        return 1.0 if self.gap is not None and abs(self.gap) < self.unit.least else self.p_question
+
+    @property
+    def too_small(self) -> bool:
+        """Whether nothing but its size keeps it from differing."""
+        return below(self.p_question) and not below(self.p_own)
+
+    @property
+    def too_faint(self) -> bool:
+        """Whether its range misses zero, but so many were tested that some would."""
+        return below(self.p) and not below(self.p_question)
+
+    @property
+    def differs(self) -> bool:
+        return self.state in DIFFERING
+
+    @property
     def unconfirmed(self) -> bool:
         """Whether the scores show a gap, and people's codes do not."""
-        return bool(self.by_scores and below(self.by_scores.p_question) and not below(self.p_question))
+        return bool(self.by_scores and below(self.by_scores.p_own) and not below(self.p_own))
 
     @property
     def means(self) -> tuple[float, float] | None:
@@ -118,7 +142,7 @@ class Gap:
     def standardised(self) -> list[float | None]:
         """The gap and its interval's ends, in standard deviations."""
         sd = self.size.get("sd")
-        return [value / sd if sd and value is not None else None for value in (self.gap, self.low, self.high)]
+        return [value / sd if sd and value is not None else None for value in self.ends]
 
     @property
     def tried(self) -> list[Challenge]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
-from faintpraise.display.phrases import below, capital, listing
+from faintpraise.display.phrases import capital, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
 from faintpraise.gaps.outcome import Results
 
 _MOST_DRAWN = 24
@@ -19,9 +19,14 @@ _OTHERWISE = (PALETTE[4], "^", False)
 
 
 def look(gap: Gap) -> Look:
-    if gap.state == NONE_SHOWN and below(gap.p):
-        return Look(wording.result(gap), GREY, "X", False)
+    if gap.too_faint or gap.too_small:
+        return Look(wording.result(gap), GREY, "X" if gap.too_faint else "v", False)
     return Look(wording.result(gap), *_LOOKS.get(gap.state, _OTHERWISE))
+
+
+def dot(gap: Gap, label: str, ends: Ends, look: Look) -> Dot:
+    """A row for any estimate in this gap's unit."""
+    return Dot(label, *ends, gap.unit.estimate(*ends), look, gap.unit.scale)
 
 
 def comparisons(gaps: Sequence[Gap]) -> str:
@@ -62,13 +67,10 @@ def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
 
 def _dots(gap: Gap, label: str) -> list[Dot]:
     """Under an explained gap comes what is left of it."""
-    unit = gap.unit
-    note = unit.estimate(gap.gap, gap.low, gap.high)
-    if gap.means:
-        note = f"{' vs '.join(map(unit.value, gap.means))}: {note}"
     label = f"{gap.declared.label}, {gap.where}" if gap.where else label
-    dots = [Dot(capital(label), gap.gap, gap.low, gap.high, note, look(gap), unit.scale)]
+    own = dot(gap, capital(label), gap.ends, look(gap))
+    if gap.means:
+        own = own._replace(note=f"{' vs '.join(map(gap.unit.value, gap.means))}: {own.note}")
     if (cause := gap.cause) and cause.gap is not None:
-        left = cause.gap, cause.low, cause.high
-        dots.append(Dot(f"… {cause.how}", *left, unit.estimate(*left), look(gap), unit.scale))
-    return dots
+        return [own, dot(gap, f"… {cause.how}", (cause.gap, cause.low, cause.high), look(gap))]
+    return [own]

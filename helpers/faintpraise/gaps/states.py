@@ -13,7 +13,7 @@ PAGE_LEVEL = 0.03  # What is left of 5% by the mismatch, which keeps its own tes
 
 def judged_alone(gaps: Iterable[Gap]) -> list[Gap]:
     """By each one's own question, where the others are not known. An outcome that never varies is no gap."""
-    return [_with_state(replace(gap, passes=below(_own_p(gap)))) for gap in gaps if _varies(gap)]
+    return [_with_state(replace(gap, passes=below(gap.p_own))) for gap in gaps if _varies(gap)]
 
 
 def judged_as_a_page(gaps: Iterable[Gap], unlisted: Iterable[str] = ()) -> list[Gap]:
@@ -24,7 +24,7 @@ def judged_as_a_page(gaps: Iterable[Gap], unlisted: Iterable[str] = ()) -> list[
     gaps = list(filter(_varies, gaps))
     smallest = dict.fromkeys(unlisted, 1.0)
     for gap in filter(_shares_the_page, gaps):
-        smallest[gap.question] = min(_own_p(gap) or 0, smallest.get(gap.question, 1.0))
+        smallest[gap.question] = min(gap.p_own or 0, smallest.get(gap.question, 1.0))
     ranked = sorted(smallest, key=smallest.__getitem__)
     corrected = dict(zip(ranked, adjust([smallest[question] for question in ranked], "holm"), strict=True))
     return [_with_state(_on_the_page(gap, ranked, corrected)) for gap in gaps]
@@ -32,11 +32,7 @@ def judged_as_a_page(gaps: Iterable[Gap], unlisted: Iterable[str] = ()) -> list[
 
 def differs(gap: Gap) -> bool:
     """Whether it passes its own question's correction, also at the same performance where that can be tested."""
-    return below(_own_p(gap)) and not _follows_performance(gap)
-
-
-def _own_p(gap: Gap) -> float | None:
-    return 1.0 if gap.gap is not None and abs(gap.gap) < gap.unit.least else gap.p_question
+    return below(gap.p_own) and not _follows_performance(gap)
 
 
 def _on_the_page(gap: Gap, ranked: Sequence[str], corrected: dict[str, float]) -> Gap:
@@ -45,7 +41,7 @@ def _on_the_page(gap: Gap, ranked: Sequence[str], corrected: dict[str, float]) -
     if not _shares_the_page(gap):
         return gap
     times = len(ranked) - ranked.index(gap.question)
-    p_page = min(1.0, max(corrected[gap.question], times * (_own_p(gap) or 0)))
+    p_page = min(1.0, max(corrected[gap.question], times * (gap.p_own or 0)))
     return replace(gap, p_page=p_page, passes=p_page < PAGE_LEVEL)
 
 
@@ -64,7 +60,7 @@ def _follows_performance(gap: Gap) -> bool:
 def _with_state(gap: Gap) -> Gap:
     if gap.p is None:
         state = UNDETERMINED
-    elif not below(_own_p(gap)):
+    elif not below(gap.p_own):
         state = NONE_SHOWN
     elif _follows_performance(gap):
         state = FOLLOWS

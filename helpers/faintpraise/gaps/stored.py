@@ -105,7 +105,7 @@ def _challenge(entry: Results) -> Challenge:
 
 
 def _at_length(gap: Gap) -> list[Challenge]:
-    if not (gap.declared.at_length and gap.gap and below(gap.p_question) and gap.entry.get("at_length")):
+    if not (gap.declared.at_length and gap.gap and below(gap.p_own) and gap.entry.get("at_length")):
         return []
     return [Challenge("length", gap.gap, *(gap.entry["at_length"][key] for key in _NUMBERS))]
 

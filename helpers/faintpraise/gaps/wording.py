@@ -30,8 +30,10 @@ _JARGON = {  # In the reasons for which a comparison has no answer.
 
 def result(gap: Gap) -> str:
     """Its state, for a table or a key. Without the page's correction, nothing is called found or chance."""
-    if gap.state == NONE_SHOWN and below(gap.p):
-        return "Too faint to trust"  # Its range misses zero, but so many were tested that some would.
+    if gap.too_faint:
+        return "Too faint to trust"
+    if gap.too_small:
+        return "Too small to matter"
     return "Differs" if gap.state in (FOUND, LEAD) and gap.p_page is None else RESULTS[gap.state]
 
 
@@ -197,9 +199,11 @@ def reservation(gap: Gap, results: Results) -> str:
 
 
 def _not_shown(gap: Gap, label: str) -> str:
-    chance = " Among so many tests, that can be chance." if below(gap.p) else ""
     size = f"{sized(gap)} {gap.where}".strip()
-    return f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {size}.{chance}"
+    said = f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {size}."
+    if gap.too_faint:
+        return f"{said} Among so many tests, that can be chance."
+    return f"{said} That is too small to matter." if gap.too_small else said
 
 
 def _likely(gap: Gap) -> str:

@@ -44,7 +44,7 @@ word_gaps = partial(_gap_charts, "words")
 
 def fair_and_biased(seed: int = 0) -> Chart:
     table = simulate.scores(seed, rows=20_000, subjects=10_000, assessors=2000, writing_penalty=0.5)
-    table["simulated group"] = table["group"].map({0: "Fair writing", 1: "Comments read half a point worse"})
+    table["simulated group"] = table["group"].map({0: "Fair writing", 1: "Comments sound more negative"})
     chart = residuals.test(Dataset.from_frame(table, group="simulated group", subject="subject", synthetic=True)).plot()
     chart.name, chart.title = "simulated_cases", "What a mismatch looks like (simulated)"
     return chart

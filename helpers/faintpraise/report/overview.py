@@ -4,9 +4,9 @@ import pandas as pd
 
 from faintpraise.analysis import by
 from faintpraise.display.charts import GAP, PALE, Chart, Dot, Panel, dot_plot, styled
-from faintpraise.display.phrases import below, capital
+from faintpraise.display.phrases import capital
 from faintpraise.gaps import catalogue, plots, tables, wording
-from faintpraise.gaps.gap import NONE_SHOWN, Gap
+from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 
@@ -56,7 +56,7 @@ def chart(results: Results) -> list[Chart]:
     axes.set_xlim(-reach, reach)
     axes.grid(axis="x", color=PALE)
     guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
-    if any(gap.state == NONE_SHOWN and below(gap.p) for gap in gaps):
+    if any(gap.too_faint for gap in gaps):
         guide += " Among so many questions, a faint gap can be a fluke."
     if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
