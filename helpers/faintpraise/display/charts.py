@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import matplotlib.style
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import AutoLocator
@@ -53,6 +54,7 @@ class Chart(Figure):
 
     def __init__(self, name: str, height: float, numbers: pd.DataFrame, synthetic: bool) -> None:
         super().__init__((WIDTH, min(height, MAX_HEIGHT)), layout="constrained")
+        FigureCanvasAgg(self)  # It keeps its renderer, and with it the size of each text.
         self.name, self.numbers, self.synthetic = name, numbers, synthetic
         self._key: tuple[list[Any], Sequence[str], str | None, bool] | None = None
         self._lay_out()
@@ -76,9 +78,14 @@ class Chart(Figure):
 
     @styled()
     def rendered(self, kind: str, dpi: int = 300, **metadata: str | None) -> bytes:
+        """It is laid out once, for every format. With a layout engine, each saving would draw it twice."""
+        if engine := self.get_layout_engine():
+            self.set_dpi(dpi)
+            engine.execute(self)
+            self.set_layout_engine(None)
         buffer = io.BytesIO()
-        self.savefig(buffer, format=kind, dpi=dpi, metadata={"Description": self.alt, **metadata})
-        self.set_layout_engine("none")  # Every format gets the first one's layout.
+        quickly: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
+        self.savefig(buffer, format=kind, dpi=dpi, metadata={"Description": self.alt, **metadata}, **quickly)
         return buffer.getvalue()
 
     def picture(self) -> Picture:

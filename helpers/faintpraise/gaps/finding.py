@@ -13,7 +13,7 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import capital
-from faintpraise.gaps import plots, states, stored, wording
+from faintpraise.gaps import plots, stored, wording
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.gap import UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Outcome, Results
@@ -89,7 +89,7 @@ class Analysis:
         """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
-        gaps = states.judged_alone(stored.read(results, {self.kind: self.outcomes})) if self.outcomes else []
+        gaps = stored.varying(results, {self.kind: self.outcomes}) if self.outcomes else []
         basis = repr(data)
         if self.key.startswith("paper.") and data.settings.adjust:
             basis += " The paper's tests ignore the covariates."

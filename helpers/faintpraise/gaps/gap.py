@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
 
@@ -11,11 +12,13 @@ from faintpraise.gaps.outcome import Outcome, Results, Unit
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.challenges import explains
 from faintpraise.stats.contrasts import Contrast
+from faintpraise.stats.presence import standing
 
 FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
 FOLLOWS, NONE_SHOWN, UNDETERMINED = "follows_performance", "none_shown", "undetermined"
 DIFFERING = (FOUND, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
 IDENTITY = ("kind", "column", "group", "outcome", "text")  # What tells gaps apart in `audit.robustness` and `sizes`.
+PAGE_LEVEL = 0.03  # What is left of 5% by the mismatch, which keeps its own test and errs in about 2% of studies.
 Ends = tuple[float | None, float | None, float | None]  # An estimate, and its interval.
 
 
@@ -61,9 +64,28 @@ class Gap:
     size: Results = field(default_factory=dict)  # Its entry in `audit.sizes`.
     challenges: Sequence[Challenge] = ()
     p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
-    passes: bool = False  # Whether it passes that correction.
-    state: str = UNDETERMINED
     by_scores: "Gap | None" = None  # Where people's codes corrected it: the gap that the scores alone gave.
+
+    @cached_property
+    def state(self) -> str:
+        if self.p is None:
+            return UNDETERMINED
+        if not below(self.p_own):
+            return NONE_SHOWN
+        if self.entry.get("at_performance") and standing(self.entry) == FOLLOWS:
+            return FOLLOWS
+        if any(challenge.explains for challenge in self.tried):
+            return EXPLAINED
+        if self.entangled_with:
+            return ENTANGLED
+        return FOUND if self.passes else LEAD
+
+    @property
+    def passes(self) -> bool:
+        """Whether it passes the page's correction, or its own question's where the others are not known."""
+        if self.p_page is None or self.is_answer:
+            return below(self.p_own) and self.declared.on_first_page
+        return self.p_page < PAGE_LEVEL
 
     @property
     def box(self) -> str | None:
@@ -147,12 +169,12 @@ class Gap:
     @property
     def tried(self) -> list[Challenge]:
         """The challenges that tested something, beginning with the one that takes most away."""
-        tried = [one for one in self.challenges if one.gap is not None and not one.absorbed]
-        return sorted(tried, key=lambda one: (one.gap or 0) / one.before)
+        tried = [challenge for challenge in self.challenges if challenge.gap is not None and not challenge.absorbed]
+        return sorted(tried, key=lambda challenge: (challenge.gap or 0) / challenge.before)
 
     @property
     def entangled_with(self) -> list[Challenge]:
-        return [one for one in self.challenges if one.gap is None and one.held_equal]
+        return [challenge for challenge in self.challenges if challenge.gap is None and challenge.held_equal]
 
     @property
     def cause(self) -> Challenge | None:

@@ -14,7 +14,7 @@ _NUMBERS = ("gap", "low", "high")
 
 
 def read(results: Results, declared: Declared) -> list[Gap]:
-    """Every entry, with its size and challenges, but not yet its state. A part of a phrase is no gap of its own."""
+    """Every entry, with its size and challenges. A part of a phrase is no gap of its own."""
     audit = results.get("audit", {})
     sizes = {_identity(size): size for size in audit.get("sizes", ())}
     challenges = defaultdict(list)
@@ -28,6 +28,11 @@ def read(results: Results, declared: Declared) -> list[Gap]:
                 key = _identity(gap.identity)
                 gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
     return [*_without_unconfirmed_boxes(gaps), *_differences_by_level(results, declared, sizes)]
+
+
+def varying(results: Results, declared: Declared) -> list[Gap]:
+    """The gaps, each judged by its own question. An outcome that never varies is no gap."""
+    return [gap for gap in read(results, declared) if not (gap.gap == 0 and gap.p == 1 and not gap.entry.get("se"))]
 
 
 def answer(comparison: Results) -> Results:

@@ -11,7 +11,7 @@ from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
 from faintpraise.gaps.catalogue import findings
 from faintpraise.gaps.finding import Finding, Results
-from faintpraise.gaps.states import PAGE_LEVEL
+from faintpraise.gaps.gap import PAGE_LEVEL
 from faintpraise.gaps.stored import answer
 from faintpraise.plumbing import hashing
 from faintpraise.version import __version__
