@@ -23,7 +23,7 @@ from faintpraise.measures.boxes import box_scores, sentences_in
 from faintpraise.measures.reading import read_sentences
 from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs import prepare
-from faintpraise.runs.runner import execute
+from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.steps import STEPS, resolved
 from faintpraise.settings import Settings
 from faintpraise.study import STORED_SCORES
@@ -82,6 +82,18 @@ def photograph_form(home: str) -> None:
             server.terminate()
 
 
+def rewrite_notebooks(executed: Path) -> None:
+    with BatchKernel({}) as kernel:
+        for step in STEPS.values():
+            print(step, flush=True)
+            kernel.execute(step, executed)
+            notebook = nbformat.read(executed, 4)
+            notebook.metadata = {"kernelspec": notebook.metadata["kernelspec"], "language_info": {"name": "python"}}
+            for cell in notebook.cells:
+                cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+            nbformat.write(notebook, step.notebook)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Path(scratch, "run")
@@ -96,14 +108,7 @@ def main() -> None:
             data = prepare.dataset(resolved(Settings()))
             scores = prepare.fit(data, Path(scratch))
             store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data)
-        for step in STEPS.values():
-            print(step, flush=True)
-            execute(step, Path(scratch, step.filename), None, {})
-            notebook = nbformat.read(Path(scratch, step.filename), 4)
-            notebook.metadata = {"kernelspec": notebook.metadata["kernelspec"], "language_info": {"name": "python"}}
-            for cell in notebook.cells:
-                cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
-            nbformat.write(notebook, step.notebook)
+        rewrite_notebooks(Path(scratch, "executed.ipynb"))
         FIGURES.mkdir(exist_ok=True)
         for old in FIGURES.glob("*.png"):
             old.unlink()

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import html
 import io
 import json
@@ -58,6 +59,12 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not is_slow(item)]
     longest = ("test_notebooks.py", "test_runs.py", "test_measure_validity.py")
     items.sort(key=lambda item: item.path.name not in longest)
+
+
+def pytest_collection_finish():
+    """Searching the libraries for garbage would take a tenth of the tests' time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def command(*arguments, **options):
@@ -186,16 +193,16 @@ def in_this_process(monkeypatch, chosen):
     """Make `call("run", ...)` execute the notebooks' chosen cells here. Returns the numbers of the steps executed."""
     executed = []
 
-    def execute(step, output, settings_file, environment, _kernel):
+    def execute(kernel, step, output, settings_file):
         with monkeypatch.context() as patch:
-            for name, value in environment.items():
+            for name, value in kernel.environment.items():
                 patch.setenv(name, value)
             executed.append(step.number)
             run_cells(STEPS[step.number], settings_file, chosen=chosen)
         output.parent.mkdir(exist_ok=True)
         output.touch()
 
-    monkeypatch.setattr("faintpraise.runs.runner.execute", execute)
+    monkeypatch.setattr("faintpraise.runs.batch_kernel.BatchKernel.execute", execute)
     monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", lambda chart, *_, **__: thumbnail(chart.name))
     return executed

@@ -2,6 +2,8 @@
 
 from nbval import plugin
 
+from faintpraise.runs.batch_kernel import COLLECT_SELDOM, FORGET
+
 
 class SharedKernel(plugin.RunningKernel):
     started = None
@@ -12,10 +14,13 @@ class SharedKernel(plugin.RunningKernel):
         else:
             super().__init__(*arguments, **options)
             SharedKernel.started = self.km, self.kc
+            self.silently(COLLECT_SELDOM)
 
     def stop(self):
-        forget = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
-        assert self.kc.execute_interactive(forget, silent=True, timeout=60)["content"]["status"] == "ok"
+        self.silently(FORGET)
+
+    def silently(self, code):
+        assert self.kc.execute_interactive(code, silent=True, timeout=60)["content"]["status"] == "ok"
 
 
 def pytest_configure():

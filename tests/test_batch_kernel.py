@@ -11,9 +11,22 @@ import pytest
 
 from faintpraise.errors import RunError
 from faintpraise.runs.batch_kernel import BatchKernel
-from faintpraise.runs.runner import execute
 
+pytestmark = pytest.mark.slow
 PID = "import os; os.getpid()"
+A_RUN = """
+import pathlib, signal, types
+from faintpraise.cli import main
+from faintpraise.runs import batch_kernel, runner
+
+def run(*_):
+    with batch_kernel.BatchKernel({}) as kernel:
+        kernel.execute(types.SimpleNamespace(notebook="in.ipynb"), pathlib.Path("out.ipynb").resolve())
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+runner.run = run
+main(["run"])
+"""
 
 
 def notebook(folder, *sources):
@@ -27,7 +40,7 @@ def notebook(folder, *sources):
 def values(tmp_path):
     def run(kernel, *sources):
         """The value of each cell that has one, by the cell's execution count."""
-        execute(notebook(tmp_path, *sources), tmp_path / "out.ipynb", None, {}, kernel)
+        kernel.execute(notebook(tmp_path, *sources), tmp_path / "out.ipynb")
         outputs = [one for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells for one in cell.outputs]
         return {one.execution_count: one.data["text/plain"] for one in outputs if one.output_type == "execute_result"}
 
@@ -52,12 +65,14 @@ def test_a_notebook_finds_the_kernel_as_the_first_one_did(values):
         PID,
         "os.environ['GIVEN'], 'left' in globals(), len(Out)",
         "import matplotlib.pyplot as plt, matplotlib.colors; plt.close(plt.figure())",
+        "import gc; gc.get_threshold()[0], str(get_ipython().history_manager.hist_file)",
         "hash(repr(dict(plt.rcParams))), [float(part) for part in matplotlib.colors.to_rgb('k')]",
     ]
     with BatchKernel({"GIVEN": "yes"}) as kernel:
         first = values(kernel, *state, "left = 1; import seaborn; seaborn.set_theme(font_scale=3)")
         assert values(kernel, *state) == first
     assert first[2] == "('yes', False, 1)"
+    assert first[4] == "(20000, ':memory:')"
     assert has_ended(int(first[1]))
 
 
@@ -86,23 +101,19 @@ def test_a_kernel_that_dies_is_reported_during_a_notebook_and_replaced_after_one
 def test_a_busy_kernel_does_not_outlive_its_run(tmp_path, signal):
     busy = "import os, time; open('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(600)"
     notebook(tmp_path, busy)
-    code = (
-        "from pathlib import Path; from types import SimpleNamespace; from faintpraise.runs.runner import execute;"
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "execute(SimpleNamespace(notebook='in.ipynb'), Path('out.ipynb').resolve(), None, {})"
-    )
-    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen([sys.executable, "-c", A_RUN], cwd=tmp_path, stderr=subprocess.DEVNULL) as run:
         while run.poll() is None and not (tmp_path / "pid").exists():
             time.sleep(0.05)
         run.send_signal(signal)
     assert has_ended(int((tmp_path / "pid").read_text()))
 
 
-@pytest.mark.parametrize(("settings_file", "executed"), [("study.toml", [False, True]), (None, [True, True])])
-def test_a_run_on_a_study_leaves_out_the_lessons(tmp_path, settings_file, executed):
+def test_a_run_on_a_study_leaves_out_the_lessons(tmp_path):
     step = notebook(tmp_path, "'simulated'", "'analysed'")
     tagged = nbformat.read(step.notebook, 4)
     tagged.cells[0].metadata["tags"] = ["lesson"]
     nbformat.write(tagged, step.notebook)
-    execute(step, tmp_path / "out.ipynb", settings_file, {})
-    assert [bool(cell.outputs) for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells[-2:]] == executed
+    with BatchKernel({}) as kernel:
+        for settings_file, executed in [("study.toml", [False, True]), (None, [True, True])]:
+            kernel.execute(step, tmp_path / "out.ipynb", settings_file)
+            assert [bool(cell.outputs) for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells[-2:]] == executed

@@ -20,7 +20,8 @@ from faintpraise import Dataset, simulate, themes
 from faintpraise.analysis import leakage, words
 from faintpraise.analysis import themes as theme_gaps
 from faintpraise.errors import RunError
-from faintpraise.runs import runner, steps
+from faintpraise.runs import steps
+from faintpraise.runs.batch_kernel import BatchKernel
 
 MARKER = re.compile("zq(?:id|name|rare|writer|row)", re.IGNORECASE)
 
@@ -95,8 +96,11 @@ def test_a_failing_notebook_names_its_step_and_quotes_nothing(marked, tmp_path, 
     notebook.cells += [nbformat.v4.new_code_cell(source) for source in sources]
     nbformat.write(notebook, tmp_path / "broken.ipynb")
     monkeypatch.setattr(steps.Step, "notebook", tmp_path / "broken.ipynb")
-    with pytest.raises(RunError, match="Step 02 Annotation agreement failed: ValueError") as caught:
-        runner.execute(steps.STEPS[2], tmp_path / "out.ipynb", str(run / "private/study.toml"), {})
+    with (
+        BatchKernel({}) as kernel,
+        pytest.raises(RunError, match="Step 02 Annotation agreement failed: ValueError") as caught,
+    ):
+        kernel.execute(steps.STEPS[2], tmp_path / "out.ipynb", str(run / "private/study.toml"))
     saved = text_of(tmp_path / "out.ipynb")
     assert "never in a batch run" in saved
     assert "UserWarning" in saved

@@ -29,6 +29,8 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # jsonschema does without this optional checker, which no notebook needs and which takes a second to import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         options, extra = _parser().parse_known_args(sys.argv[1:] if arguments is None else arguments)
         if extra and options.command is not _lab:
@@ -122,7 +124,7 @@ def _run(options: argparse.Namespace) -> None:
     settings = _settings(options)
     from faintpraise.runs.runner import run
 
-    later = list(steps.STEPS)[list(steps.STEPS).index(options.first) :] if options.first else None
+    later = list(steps.STEPS)[list(steps.STEPS).index(options.first) :] if options.first else []
     run(settings, [options.only] if options.only else later)
 
 
