@@ -1,6 +1,7 @@
 """Hide who a comment is about, and their gender, while keeping what it says."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -10,7 +11,7 @@ from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import Comment
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
-from faintpraise.masking.names import NameHider
+from faintpraise.masking.names import NameHider, Person
 from faintpraise.masking.vocabulary import CLINICAL
 from faintpraise.plumbing.texts import as_texts
 
@@ -27,6 +28,7 @@ _CONTACT = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN_OF_CONTACT = re.compile(r"[@\d]|://|www")  # Most comments have none, and are spared the slower pattern.
 _PROPER = r"(?!(?:The|They|In|At|A|An|Our|This|Great|Good|Best|Worst)\b)(?:St\.|[A-Z][\w'-]{1,30})"
 _INSTITUTION = re.compile(
     rf"\b(?:University|College|Institute) of {_PROPER}(?: {_PROPER}){{0,3}}"
@@ -56,14 +58,14 @@ def mask(
     leaves titles, gendered nouns and group labels to it, as Liu et al. (2022) did.
     """
     originals = as_texts(texts)
-    people = _per_text(subjects, len(originals), "subjects")
-    owners: list[Hashable] = [person or row for row, person in enumerate(people)]
-    known = [tidy(name) for name in _per_text(names, len(originals), "names")]
+    subjects, names = _per_text(subjects, len(originals), "subjects"), _per_text(names, len(originals), "names")
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = _phrase_pattern(hide)
 
     def prepare(text: str) -> Comment:
-        text = _CONTACT.sub("x", tidy(text))
+        text = tidy(text)
+        if _SIGN_OF_CONTACT.search(text):
+            text = _CONTACT.sub("x", text)
         if unwanted:
             text = unwanted.sub("x", text)
         text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
@@ -71,7 +73,12 @@ def mask(
         return Comment(text if every_entity else groups.reword(text))
 
     comments = [prepare(text) for text in originals]
-    NameHider(comments, owners, known, map(tidy, roster)).hide(every_entity)
+    people: dict[Hashable, Person] = defaultdict(Person)
+    for row, subject in enumerate(subjects):
+        people[subject or row].comments.append(comments[row])
+    for subject, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
+        people[subject].add_name(tidy(name))
+    NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
 
 
@@ -82,10 +89,10 @@ def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
 
 
 def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
-    if not every_entity:
-        comment.hidden |= groups.find(comment)
-        comment.hidden -= grammar.clinical_phrases(comment)
-    comment.hidden = {i for i in comment.hidden if comment.keys[i] not in kept}
+    labels = set() if every_entity else groups.find(comment.words)
+    terms = set() if every_entity else grammar.clinical_phrases(comment.words)
+    for word in comment.words:
+        word.hidden = (word.hidden or word in labels) and word not in terms and word.key not in kept
     text = _RUN_OF_NAMES.sub("x", comment.render().lower())
     if every_entity:
         return text

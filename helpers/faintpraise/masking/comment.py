@@ -1,80 +1,109 @@
-"""A comment as a row of words, some of which are marked to be hidden."""
+"""A comment as a chain of words, some of which are marked to be hidden."""
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from operator import itemgetter
 
-from faintpraise.masking.lexicon import fold
+from faintpraise.masking import lexicon
+from faintpraise.masking.vocabulary import Kind, kind
 
-WORD = re.compile(r"[^\W_]+")
-_SPLIT = re.compile(f"({WORD.pattern})")
-_OPENING = re.compile(r'[.!?:;"“(•*]| -|—')
+WORD = re.compile(r"([^\W_]+)")
 JOINERS = (" ", "-", "'")
+_OPENING = re.compile(r'[.!?:;"“(•*]| -|—')
+_LONGEST_PHRASE = 3
+
+
+@lru_cache(maxsize=200_000)
+def _looked_up(text: str) -> tuple[str, str, Kind, str, bool]:
+    """The text is among these so that a large file holds each spelling once."""
+    key = lexicon.fold(text)
+    return (text, key, kind(key), lexicon.tag(key), text[0].isupper()) if key else ("", "", Kind.WORD, "", False)
+
+
+@dataclass(slots=True, eq=False, repr=False, init=False)
+class Word:
+    """`text` is the word as written, and `key` folded. `gap` stands before it, and `tail` after it.
+
+    `previous` and `next` are its neighbours, and `before` and `after` the same unless punctuation comes between. Where
+    there is none, they are NOTHING, whose key is empty. Both ends of a comment count as a gap with a full stop.
+    """
+
+    text: str
+    key: str
+    kind: Kind
+    tag: str
+    capital: bool
+    gap: str
+    tail: str
+    previous: "Word"
+    next: "Word"
+    before: "Word"
+    after: "Word"
+    hidden: bool
+    is_initial: bool
+
+    def __init__(self, text: str, tail: str, nothing: "Word | None" = None) -> None:
+        self.text, self.key, self.kind, self.tag, self.capital = _looked_up(text)
+        self.gap, self.tail = ".", tail
+        self.previous = self.next = self.before = self.after = nothing or self
+        self.hidden = self.is_initial = False
+
+    @property
+    def opens_sentence(self) -> bool:
+        return bool(_OPENING.search(self.gap))
+
+    def run(self, count: int) -> list["Word"]:
+        """This word and those that follow it, up to `count` in all."""
+        return [self, *self.next.run(count - 1)] if count and self.key else []
+
+    def phrase(self, phrases: Container[str]) -> list["Word"]:
+        """The words of the longest of these phrases that starts here, if any."""
+        words = self.run(_LONGEST_PHRASE)
+        while words:
+            if " ".join(word.key for word in words) in phrases and all(word.gap in " -'–" for word in words[1:]):
+                break
+            words.pop()
+        return words
+
+
+NOTHING = Word("", "")
+
+
+def hide(words: Iterable[Word]) -> None:
+    for word in words:
+        word.hidden = True
 
 
 class Comment:
-    """Word i is `words[i]` as written and `keys[i]` folded. Asking about a word beyond either end is safe."""
-
     def __init__(self, text: str) -> None:
         self.text = text
-        parts = _SPLIT.split(text)
-        self.gaps, self.words = parts[::2], parts[1::2]
-        self.keys = list(map(fold, self.words))
-        self.hidden: set[int] = set()
-        self.initials: set[int] = set()
+        self.opening, *parts = WORD.split(text)
+        self.words = [Word(word, tail, NOTHING) for word, tail in zip(parts[::2], parts[1::2], strict=True)]
+        for first, second in pairwise(self.words):
+            first.next, second.previous, second.gap = second, first, first.tail
+            if first.tail == " ":
+                first.after, second.before = second, first
 
-    def __len__(self) -> int:
-        return len(self.keys)
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return [found.span() for found in WORD.finditer(self.text)]
 
-    def key(self, i: int) -> str:
-        return self.keys[i] if 0 <= i < len(self.keys) else ""
-
-    def word(self, i: int) -> str:
-        return self.words[i] if 0 <= i < len(self.words) else ""
-
-    def gap(self, i: int) -> str:
-        """What stands between word i and the one before it. Both ends of the comment count as a full stop."""
-        return self.gaps[i] if 0 < i < len(self.words) else "."
-
-    def before(self, i: int) -> str:
-        """The word before, unless punctuation comes between."""
-        return self.keys[i - 1] if self.gap(i) == " " else ""
-
-    def after(self, i: int) -> str:
-        """The word after, unless punctuation comes between."""
-        return self.keys[i + 1] if self.gap(i + 1) == " " else ""
-
-    def capital(self, i: int) -> bool:
-        return self.word(i)[:1].isupper()
-
-    def shouted(self, i: int) -> bool:
-        return self.word(i).isupper()
-
-    def opens_sentence(self, i: int) -> bool:
-        return bool(_OPENING.search(self.gap(i)))
-
-    def beside_name(self, i: int) -> bool:
-        follows = i - 1 in self.hidden and self.gap(i) in JOINERS
-        return follows or (i + 1 in self.hidden and self.gap(i + 1) in JOINERS)
+    def within(self, start: int, end: int) -> list[Word]:
+        """The words that overlap a span of characters."""
+        first = bisect_right(self._spans, start, key=itemgetter(1))
+        return self.words[first : bisect_left(self._spans, end, key=itemgetter(0))]
 
     def render(self) -> str:
-        """The text with each hidden word as "x". An initial's full stop goes too, unless it ends the sentence."""
-        words, gaps = list(self.words), list(self.gaps)
-        for i in self.hidden:
-            words[i] = "x"
-        for i in self.initials & self.hidden:
-            ends_sentence = gaps[i + 1] == ". " and self.capital(i + 1) and i + 1 not in self.hidden
-            if gaps[i + 1].startswith(".") and not ends_sentence and i + 1 < len(words):
-                gaps[i + 1] = gaps[i + 1][1:] or " "
-        return "".join(gap + word for gap, word in zip(gaps, [*words, ""], strict=True))
+        return self.opening + "".join(_as_x(word) if word.hidden else word.text + word.tail for word in self.words)
 
 
-class Offsets:
-    """Where a comment's words lie in its text."""
-
-    def __init__(self, comment: Comment) -> None:
-        spans = [match.span() for match in WORD.finditer(comment.text)]
-        self.starts, self.ends = [start for start, _ in spans], [end for _, end in spans]
-
-    def within(self, start: int, end: int) -> range:
-        """The words that overlap a span of characters."""
-        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+def _as_x(word: Word) -> str:
+    """An initial's full stop goes too, unless it ends the sentence."""
+    ends_sentence = word.next is NOTHING or (word.tail == ". " and word.next.capital and not word.next.hidden)
+    if word.is_initial and word.tail.startswith(".") and not ends_sentence:
+        return "x" + (word.tail[1:] or " ")
+    return "x" + word.tail

@@ -53,7 +53,9 @@ def unload() -> None:
 def _spacy() -> Any:
     import spacy
 
-    return spacy.load(SPACY_MODEL, exclude=["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"])
+    unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    # The finder knows words by their hashes, and the table of their spellings takes half of the time to load.
+    return spacy.load(SPACY_MODEL, exclude=[*unused, "strings"])
 
 
 @cache

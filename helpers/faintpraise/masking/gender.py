@@ -4,7 +4,6 @@ This runs before names are looked for, so that the name finder cannot treat "he"
 """
 
 import re
-from functools import lru_cache
 
 from faintpraise.masking import lexicon
 
@@ -72,6 +71,7 @@ _MARKED_FORMS = (
 )
 # Superman, businesswomen, cowgirl.
 _COMPOUND = re.compile(r"([a-z]{3,}?)(woman|women|man|men|girls?|boys?)")
+_COMPOUND_ENDINGS = ("man", "men", "girl", "girls", "boy", "boys")
 _TWINS = {"man": "woman", "men": "women", "boy": "girl", "boys": "girls"}
 _SUPERHEROES = {"super", "wonder", "bat", "spider", "iron"}
 _NATIONS = {"english", "french", "dutch", "irish", "scots", "welsh", "cornish", "china"}
@@ -109,6 +109,7 @@ def _marked_forms() -> dict[str, str]:
 
 _PRONOUN_TABLE = _table(_PRONOUNS) | {"s/he": "they", "(s)he": "they"}
 _FULL_TABLE = _PRONOUN_TABLE | _table(_NOUNS) | _marked_forms() | {"ma'am": "Mx"}
+_CANDIDATES = {*_FULL_TABLE, *_LOST_APOSTROPHES, "miss"}
 NEUTRAL_WORDS = frozenset(_FULL_TABLE.values()) | frozenset(_LOST_APOSTROPHES.values())
 
 
@@ -118,6 +119,8 @@ def neutralise(text: str, *, nouns: bool = True, keep: frozenset[str] = frozense
 
     def replace(match: re.Match[str]) -> str:
         word, key = match[0], match[0].lower()
+        if key not in _CANDIDATES and not key.endswith(_COMPOUND_ENDINGS):
+            return word
         neutral = table.get(key)
         if key in _LOST_APOSTROPHES and _is_contraction(match):
             neutral = _LOST_APOSTROPHES[key]
@@ -159,7 +162,6 @@ def _is_contraction(match: re.Match[str]) -> bool:
     return lexicon.tag(after) in ("VB", "VBP", "RB") or can_be_verb
 
 
-@lru_cache(maxsize=200_000)
 def _neutral_compound(key: str) -> str | None:
     """A compound is gendered if the dictionary has its feminine twin, which spares "human" and "Hoffman"."""
     found = _COMPOUND.fullmatch(key)

@@ -1,194 +1,158 @@
-"""What the words around a word say about it. Each function takes a comment and the index of a word."""
+"""What the words around a word say about it."""
 
 import re
 
 from faintpraise.masking import lexicon
-from faintpraise.masking.comment import Comment
-from faintpraise.masking.vocabulary import EPONYMS, FUNCTION_WORDS
-from faintpraise.plumbing.wordlists import sections
+from faintpraise.masking.comment import Word
+from faintpraise.masking.vocabulary import EPONYMS, FUNCTION_WORDS, MEDICINE, WORDS
 
-_WORDS, _MEDICINE = sections("masking/words.txt"), sections("masking/clinical.txt")
-_VERBS_OF_PEOPLE, _TRAITS = frozenset(_WORDS["verbs of people"]), frozenset(_WORDS["traits"])
-_PEOPLE = frozenset(_WORDS["people"])
-_EPONYM_HEADS, _CERTAIN_HEADS = frozenset(_MEDICINE["eponym heads"]), frozenset(_MEDICINE["certain heads"])
-_PHRASES = [phrase.split() for phrase in _MEDICINE["phrases"]]
-_PHRASE_STARTS = {phrase[0] for phrase in _PHRASES}
-
-SHORT_TITLES = {"mx", "mr", "mrs", "ms", "dr", "drs", "prof"}
-TITLES = SHORT_TITLES | {"professor", "doctor", "doc", "nurse", "dean", "miss", "proffesor", "proffessor"}
+_VERBS_OF_PEOPLE, _TRAITS, _PEOPLE = WORDS["verbs of people"], WORDS["traits"], WORDS["people"]
+_PHRASE_STARTS = {phrase.split()[0] for phrase in MEDICINE["phrases"]}
+_SHORT_TITLES = {"mx", "mr", "mrs", "ms", "dr", "drs", "prof"}
+TITLES = _SHORT_TITLES | {"professor", "doctor", "doc", "nurse", "dean", "miss", "proffesor", "proffessor"}
 _DETERMINERS = {"the", "a", "an", "this", "my", "our", "your", "no", "any", "every", "each", "some", "another"}
 _NOT_BEFORE_A_SUBJECT = _DETERMINERS | {"i", "we", "you", "they", "of", "to", "very"}
 _COPULAS = {"is", "was", "isn", "wasn", "seems", "seemed"}
 AUXILIARIES = _COPULAS | {"has", "had", "did", "does", "didn", "doesn", "hasn", "cannot"}
-_MODAL_NAMES = {"will", "may"}
-_COMPANY = {"work", "worked", "working", "shift", "shifts", "spoke", "talked", "met", "discussed", "impressed"}
-_LEADS_TO_A_PERSON = {"thank", "thanks", "told", "asked", "supervised", "supervising", "encourage", "encouraged"}
-_LEADS_TO_A_PERSON |= {
-    "watched",
-    "reminded",
-    "coached",
-    "commend",
-    "congratulations",
-    "congrats",
-    "named",
-    "dear",
-    "hi",
-}
-_PAIRS_BEFORE_A_PERSON = {
-    *((verb, "with") for verb in _COMPANY),
-    *((word, "to") for word in ("thanks", "kudos", "feedback", "spoke", "talked", "explained", "credit")),
-    *((verb, "by") for verb in ("seen", "taught", "supervised", "observed", "written", "signed", "assessed")),
-    *((praise, noun) for praise in ("good", "great", "nice", "excellent", "strong") for noun in ("job", "work")),
-    ("well", "done"),
-    ("thank", "you"),
-}
+_BEFORE_A_PERSON = re.compile(
+    r"""(?: \w*\ (?: thanks? | told | asked | supervis(?:ed|ing) | encouraged? | watched | reminded | coached
+                   | commend | congratulations | congrats | named | dear | hi )
+          | (?: work(?:ed|ing)? | shifts? | spoke | talked | met | discussed | impressed )\ with
+          | (?: thanks | kudos | feedback | spoke | talked | explained | credit )\ to
+          | (?: seen | taught | supervised | observed | written | signed | assessed )\ by
+          | (?: good | great | nice | excellent | strong )\ (?: job | work )
+          | well\ done | thank\ you )""",
+    re.VERBOSE,
+)
 _PRESCRIBING = {"order", "start", "prescribe", "administer", "use", "titrate", "discontinue", "infuse", "inject"}
 _TREATED = {"treated", "treat", "treatment", "sedated", "sedation", "induced", "loaded", "reversed", "diagnosed"}
 _DOSE = re.compile(r"\d*(?:mg|mcg|ml|units?)|infusion|drip|bolus|dose|doses|dosing")
 
 
-def after_title(comment: Comment, i: int) -> bool:
-    title = comment.key(i - 1)
-    if title not in TITLES or (title in ("ms", "mr") and comment.shouted(i - 1)):
+def after_title(word: Word) -> bool:
+    title = word.previous
+    if title.key not in TITLES or (title.key in ("ms", "mr") and title.text.isupper()):
         return False
-    return comment.gap(i) == " " or (title in SHORT_TITLES and comment.gap(i).strip() in (".", ""))
+    return word.gap == " " or (title.key in _SHORT_TITLES and word.gap.strip() in (".", ""))
 
 
-def is_modified(comment: Comment, i: int) -> bool:
+def is_modified(word: Word) -> bool:
     """Whether an article or an adjective makes a common noun of the word: "a joy", "great prof"."""
-    before = comment.before(i)
-    return before in _DETERMINERS or lexicon.tag(before) in ("JJ", "JJS")
+    return word.before.key in _DETERMINERS or word.before.tag in ("JJ", "JJS")
 
 
 def is_person_noun(key: str) -> bool:
     return key.rstrip("0123456789") in _PEOPLE or lexicon.lemma(key) in _PEOPLE
 
 
-def is_possessive(comment: Comment, i: int) -> bool:
-    return comment.gap(i + 1) == "'" and comment.key(i + 1) == "s"
+def may_be_noun(word: Word) -> bool:
+    return word.tag in ("NN", "NNS", "")
 
 
-def acts(comment: Comment, i: int) -> bool:
+def acts(word: Word) -> bool:
     """Whether the word is the subject of a verb, or owns something: "grace did well", "mark's notes"."""
-    if comment.before(i) in _NOT_BEFORE_A_SUBJECT:
+    if word.before.key in _NOT_BEFORE_A_SUBJECT:
         return False
-    if is_possessive(comment, i):
+    verb = _verb_after(word)
+    if _is_possessive(word) or verb.key in AUXILIARIES or verb.tag in ("VBZ", "VBD", "MD"):
         return True
-    verb = _verb_after(comment, i)
-    if verb in AUXILIARIES or lexicon.tag(verb) in ("VBZ", "VBD", "MD"):
-        return True
-    if lexicon.tag(comment.keys[i]) == "JJ":  # "Frank reports" and "rich detailed notes" are noun phrases.
+    if word.tag == "JJ":  # "Frank reports" and "rich detailed notes" are noun phrases.
         return False
-    return _is_verb_of_people(verb) or (verb.endswith("ed") and not verb.endswith("eed"))
+    return _is_verb_of_people(verb.key) or (verb.key.endswith("ed") and not verb.key.endswith("eed"))
 
 
-def acts_as_person(comment: Comment, i: int) -> bool:
+def acts_as_person(word: Word) -> bool:
     """Whether the word does or is what only a person can: "okonjo asked questions", "okonjo was thorough"."""
-    if comment.before(i) in _NOT_BEFORE_A_SUBJECT or is_modified(comment, i):
+    if word.before.key in _NOT_BEFORE_A_SUBJECT or is_modified(word):
         return False
-    if comment.after(i) == "and" and comment.after(i + 1) == "i" and comment.opens_sentence(i):
+    if word.after.key == "and" and word.after.after.key == "i" and word.opens_sentence:
         return True
-    at = _skip_adverbs(comment, i)
-    verb, next_word = comment.after(at), comment.after(at + 1)
-    if verb in _COPULAS:
-        said = comment.keys[at + 2 : at + 5]
-        is_someone = next_word in ("a", "an", "the") and any(map(is_person_noun, said))
+    verb = _verb_after(word)
+    if verb.key in _COPULAS:
+        said = [later.key for later in verb.next.run(3)]
+        is_someone = verb.after.key in ("a", "an", "the") and any(map(is_person_noun, said))
         return is_someone or not _TRAITS.isdisjoint(said)
-    if verb in ("has", "should", "will", "can", "could", "would"):
-        return lexicon.lemma(_verb_after(comment, at + 1)) in _VERBS_OF_PEOPLE or next_word in _TRAITS
-    if not _is_verb_of_people(verb):
-        return False
-    could_be_passive = verb.endswith("ed") and lexicon.tag(verb) != "VBD"  # "Lido used", "dispo discussed with staff"
-    return not could_be_passive or lexicon.tag(next_word) in ("DT", "PRP", "JJ", "NNS")
+    if verb.key in ("has", "should", "will", "can", "could", "would"):
+        return lexicon.lemma(_verb_after(verb).key) in _VERBS_OF_PEOPLE or verb.after.key in _TRAITS
+    could_be_passive = verb.key.endswith("ed") and verb.tag != "VBD"  # "Lido used", "dispo discussed with staff"
+    return _is_verb_of_people(verb.key) and (not could_be_passive or verb.after.tag in ("DT", "PRP", "JJ", "NNS"))
 
 
-def is_addressed(comment: Comment, i: int) -> bool:
+def is_addressed(word: Word) -> bool:
     """Whether the words before lead to a person, and this one ends the phrase: "worked with okonjo on nights"."""
-    before = comment.key(i - 1)
-    leads = before in _LEADS_TO_A_PERSON or (comment.key(i - 2), before) in _PAIRS_BEFORE_A_PERSON
-    return leads and comment.gap(i) in (" ", ", ") and ends_phrase(comment, i)
+    lead = _BEFORE_A_PERSON.fullmatch(f"{word.previous.previous.key} {word.previous.key}")
+    return bool(lead) and word.gap in (" ", ", ") and ends_phrase(word)
 
 
-def ends_phrase(comment: Comment, i: int) -> bool:
-    after = comment.after(i)
-    if not after:
-        return comment.gap(i + 1) not in ("-", "/")
-    is_time = after in ("today", "tonight", "yesterday", "overnight", "last")
-    return is_time or after in FUNCTION_WORDS or lexicon.tag(after) in ("RB", "IN") or comment.capital(i + 1)
+def stands_for_person(word: Word) -> bool:
+    return is_addressed(word) or acts_as_person(word)
 
 
-def is_bare_noun(comment: Comment, i: int) -> bool:
+def ends_phrase(word: Word) -> bool:
+    after = word.after
+    if not after.key:
+        return word.next.gap not in ("-", "/")
+    is_time = after.key in ("today", "tonight", "yesterday", "overnight", "last")
+    return is_time or after.key in FUNCTION_WORDS or after.tag in ("RB", "IN") or after.capital
+
+
+def is_bare_noun(word: Word) -> bool:
     """Whether the word is a whole noun phrase with no article, as a name is: "helped okonjo with a splint"."""
-    if comment.before(i) in _DETERMINERS or is_modified(comment, i) or comment.gap(i) in ("-", "/", "'"):
+    if is_modified(word) or word.gap in ("-", "/", "'"):
         return False
-    if acts(comment, i) or is_possessive(comment, i):
-        return True
-    is_object = lexicon.tag(comment.before(i))[:2] in ("IN", "TO", "VB")
-    return is_object and ends_phrase(comment, i)
+    is_object = word.before.tag[:2] in ("IN", "TO", "VB") and ends_phrase(word)
+    return is_object or acts(word) or _is_possessive(word)
 
 
-def stands_for_person(comment: Comment, i: int) -> bool:
-    return is_addressed(comment, i) or acts_as_person(comment, i)
-
-
-def is_modal(comment: Comment, i: int) -> bool:
+def is_modal(word: Word) -> bool:
     """Whether "will" or "may" is a verb here: "Will need to read more", "May I suggest"."""
-    if comment.keys[i] not in _MODAL_NAMES or is_addressed(comment, i):
+    if word.key not in ("will", "may") or is_addressed(word):
         return False
-    verb = _verb_after(comment, i)
-    is_question = verb in ("i", "you", "they")
-    return is_question or verb in _VERBS_OF_PEOPLE or verb == "benefit" or lexicon.tag(verb) in ("VB", "VBP")
+    verb = _verb_after(word)
+    return verb.key in ("i", "you", "they", "benefit") or verb.key in _VERBS_OF_PEOPLE or verb.tag in ("VB", "VBP")
 
 
-def is_dosed(comment: Comment, i: int) -> bool:
+def is_dosed(word: Word) -> bool:
     """Whether the word is given as a drug is: "started Zorvex", "a dose of Zorvex", "Zorvex 5 mg"."""
-    before = comment.before(i)
-    if lexicon.lemma(before) in _PRESCRIBING or (before == "with" and comment.key(i - 2) in _TREATED):
+    before, after = word.before, word.after
+    verb = lexicon.lemma(before.key)
+    if verb in _PRESCRIBING or (before.key == "with" and before.previous.key in _TREATED):
         return True
-    if lexicon.lemma(before) == "give" and comment.after(i) in ("", "and", "for", "to", "in", "before", "after"):
+    if verb == "give" and after.key in ("", "and", "for", "to", "in", "before", "after"):
         return True
-    after = comment.after(i)
-    following = comment.after(i + 1) if after.isdigit() else after
-    preceding = comment.before(i - 1) if before == "of" else ""
-    return bool(_DOSE.fullmatch(following) or _DOSE.fullmatch(preceding))
+    unit = after.after if after.key.isdigit() else after
+    return bool(_DOSE.fullmatch(unit.key) or (before.key == "of" and _DOSE.fullmatch(before.before.key)))
 
 
-def clinical_use(comment: Comment, i: int) -> bool:
+def clinical_use(word: Word) -> bool:
     """Whether a name is part of a clinical term here: "Wells score", "Lemierre syndrome", "a Blake drain"."""
-    if after_title(comment, i):
+    if after_title(word):
         return False
-    if comment.keys[i] in EPONYMS:
-        return comment.key(i + 2 if is_possessive(comment, i) else i + 1) in _EPONYM_HEADS
-    head = comment.after(i + 1) if comment.gap(i + 1) == "-" else comment.after(i)
-    has_article = comment.before(i) in ("a", "an", "the")
-    return head in _CERTAIN_HEADS or (has_article and head in _EPONYM_HEADS and head != "test")
+    if word.key in EPONYMS:
+        head = word.next.next if _is_possessive(word) else word.next
+        return head.key in MEDICINE["eponym heads"]
+    head = word.next.after if word.next.gap == "-" else word.after
+    is_a_thing = word.before.key in ("a", "an", "the") and head.key in MEDICINE["eponym heads"] and head.key != "test"
+    return is_a_thing or head.key in MEDICINE["certain heads"]
 
 
-def clinical_phrases(comment: Comment) -> set[int]:
+def clinical_phrases(words: list[Word]) -> set[Word]:
     """The words of fixed clinical phrases, such as "Jackson-Pratt" and "white count"."""
-    found: set[int] = set()
-    for i, key in enumerate(comment.keys):
-        if key not in _PHRASE_STARTS or after_title(comment, i):
-            continue
-        for phrase in _PHRASES:
-            span = range(i, i + len(phrase))
-            if comment.keys[i : span.stop] == phrase and all(comment.gap(j) in " -'–" for j in span[1:]):
-                found.update(span)
-    return found
+    starts = [word for word in words if word.key in _PHRASE_STARTS and not after_title(word)]
+    return {word for start in starts for word in start.phrase(MEDICINE["phrases"])}
 
 
-def _skip_adverbs(comment: Comment, i: int) -> int:
-    """The last of up to two adverbs after word i, or i itself."""
+def _is_possessive(word: Word) -> bool:
+    return word.next.gap == "'" and word.next.key == "s"
+
+
+def _verb_after(word: Word) -> Word:
+    """The word after, past up to two adverbs."""
+    verb = word.after
     for _ in range(2):
-        after = comment.after(i)
-        if lexicon.tag(after) != "RB" and not after.endswith("ally"):
-            break
-        i += 1
-    return i
-
-
-def _verb_after(comment: Comment, i: int) -> str:
-    return comment.after(_skip_adverbs(comment, i))
+        if verb.tag == "RB" or verb.key.endswith("ally"):
+            verb = verb.after
+    return verb
 
 
 def _is_verb_of_people(key: str) -> bool:

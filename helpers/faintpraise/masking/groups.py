@@ -5,8 +5,8 @@ Every group's word is masked, whatever its letter case, or the words left standi
 
 import re
 
-from faintpraise.masking import grammar, lexicon
-from faintpraise.masking.comment import Comment
+from faintpraise.masking import grammar
+from faintpraise.masking.comment import Word
 from faintpraise.plumbing.wordlists import sections
 
 _LISTS = dict(sections("masking/groups.txt"))
@@ -14,8 +14,6 @@ _AMBIGUOUS, _QUALIFIERS = frozenset(_LISTS.pop("ambiguous")), frozenset(_LISTS.p
 _LABELS = {label + plural for labels in _LISTS.values() for label in labels for plural in ("", "s")}
 _LABELS |= {"blacks", "whites"}
 LABEL_WORDS = {word for label in _LABELS for word in label.split()}
-_FIRST_WORDS = {label.split()[0] for label in _LABELS} | _AMBIGUOUS
-_LONGEST = max(len(label.split()) for label in _LABELS)
 _LINKS = {"is", "was", "are", "were", "am", "s", "m", "re", "being", "as"}
 _SIZE = re.compile(r"\d{1,2}")
 _OF_COLOUR = re.compile(r"\b(\w+) of colou?r\b", re.IGNORECASE)
@@ -30,53 +28,44 @@ def reword(text: str) -> str:
     return _OF_COLOUR.sub(replace, text) if " of colo" in text.lower() else text
 
 
-def find(comment: Comment) -> set[int]:
-    """The indices of the words that name a group."""
-    found: set[int] = set()
+def find(words: list[Word]) -> set[Word]:
+    """Those of a comment's words that name a group."""
+    labels: set[Word] = set()
     # From the end, so that in "Black and Asian residents" the second label is known when the first is judged.
-    for i in reversed(range(len(comment))):
-        if comment.keys[i] not in _FIRST_WORDS:
-            continue
-        label = _label_at(comment, i, found)
-        found.update(label)
-        if label and comment.key(i - 1) in _QUALIFIERS and comment.gap(i) in (" ", "-"):
-            found.add(i - 1)
-    return found
+    for word in reversed(words):
+        if (word.key in LABEL_WORDS or word.key in _AMBIGUOUS) and (label := _label_at(word, labels)):
+            labels.update(label)
+            if word.previous.key in _QUALIFIERS and word.gap in (" ", "-"):
+                labels.add(word.previous)
+    return labels
 
 
-def _label_at(comment: Comment, i: int, found: set[int]) -> range:
-    key = comment.keys[i]
-    if key == "french" and _SIZE.fullmatch(comment.key(i - 1)):  # A catheter's gauge.
-        return range(0)
-    for length in range(_LONGEST, 0, -1):
-        span = range(i, i + length)
-        if " ".join(comment.keys[i : span.stop]) in _LABELS and all(comment.gap(j) in " -'" for j in span[1:]):
-            return span
-    if key in _AMBIGUOUS and (_before_person(comment, i, found) or _said_of_person(comment, i)):
-        return range(i, i + 1)
-    return range(0)
+def _label_at(word: Word, labels: set[Word]) -> list[Word]:
+    if word.key == "french" and _SIZE.fullmatch(word.previous.key):  # A catheter's gauge.
+        return []
+    is_of_person = word.key in _AMBIGUOUS and (_before_person(word, labels) or _said_of_person(word))
+    return word.phrase(_LABELS) or ([word] if is_of_person else [])
 
 
-def _before_person(comment: Comment, i: int, found: set[int]) -> bool:
+def _before_person(word: Word, labels: set[Word]) -> bool:
     """As in "a white resident", "a Black second-year medical student", "white and Asian"."""
-    for j in range(i + 1, min(i + 5, len(comment))):
-        key = comment.keys[j]
-        if comment.gap(j) not in (" ", "-", ", ", "/"):
+    for later in word.next.run(4):
+        if later.gap not in (" ", "-", ", ", "/"):
             return False
-        if j in found or (grammar.is_person_noun(key) and comment.gap(j) != ", " and comment.key(j + 1) != "ray"):
+        if later in labels or (grammar.is_person_noun(later.key) and later.gap != ", " and later.next.key != "ray"):
             return True
-        if key not in ("and", "or", "year", "medical", "med", "nursing") and lexicon.tag(key) != "JJ":
+        if later.key not in ("and", "or", "year", "medical", "med", "nursing") and later.tag != "JJ":
             return False
     return False
 
 
-def _said_of_person(comment: Comment, i: int) -> bool:
+def _said_of_person(word: Word) -> bool:
     """As in "they is Black", "being white", "identifies as trans"."""
-    link, subject = comment.key(i - 1), comment.key(i - 2)
-    if link not in _LINKS or not grammar.ends_phrase(comment, i):
+    link, subject = word.previous, word.previous.previous
+    if link.key not in _LINKS or not grammar.ends_phrase(word):
         return False
-    if comment.after(i) in ("with", "to", "about", "from", "up"):  # "They is straight with patients"
+    if word.after.key in ("with", "to", "about", "from", "up"):  # "They is straight with patients"
         return False
-    is_person = subject in ("they", "i", "you", "who") or grammar.is_person_noun(subject) or i - 2 in comment.hidden
-    is_identity = link == "being" or subject.startswith("identif")
-    return is_person or is_identity or comment.word(i).istitle()
+    is_person = subject.key in ("they", "i", "you", "who") or grammar.is_person_noun(subject.key) or subject.hidden
+    is_identity = link.key == "being" or subject.key.startswith("identif")
+    return is_person or is_identity or word.text.istitle()

@@ -10,16 +10,16 @@ from faintpraise.masking import lexicon
 from faintpraise.masking.gender import NEUTRAL_WORDS
 from faintpraise.plumbing.wordlists import sections
 
-_WORDS, _MEDICINE = sections("masking/words.txt"), sections("masking/clinical.txt")
-FUNCTION_WORDS = frozenset(_WORDS["function words"])
-CLINICAL = frozenset(_MEDICINE["terms and abbreviations"] + _MEDICINE["drugs"])
-EPONYMS = frozenset(_MEDICINE["eponyms"])
-_EVERYDAY_NAMES = frozenset(_WORDS["words that are names"])
-_SHARED = _EVERYDAY_NAMES | frozenset(_WORDS["names that are words"])
-_PLAIN = FUNCTION_WORDS | CLINICAL | NEUTRAL_WORDS | frozenset(_WORDS["ordinary"])
+WORDS = {name: frozenset(entries) for name, entries in sections("masking/words.txt").items()}
+MEDICINE = {name: frozenset(entries) for name, entries in sections("masking/clinical.txt").items()}
+FUNCTION_WORDS, EPONYMS = WORDS["function words"], MEDICINE["eponyms"]
+CLINICAL = MEDICINE["terms and abbreviations"] | MEDICINE["drugs"]
+_EVERYDAY_NAMES = WORDS["words that are names"]
+_SHARED = _EVERYDAY_NAMES | WORDS["names that are words"]
+_PLAIN = FUNCTION_WORDS | CLINICAL | NEUTRAL_WORDS | WORDS["ordinary"]
 LISTED_WORDS = _PLAIN | _SHARED
-_CLINICAL_ENDINGS, _CLINICAL_BEGINNINGS = tuple(_MEDICINE["endings"]), tuple(_MEDICINE["beginnings"])
-_ENGLISH_ENDINGS = tuple(_WORDS["english endings"])
+_CLINICAL_ENDINGS, _CLINICAL_BEGINNINGS = tuple(MEDICINE["endings"]), tuple(MEDICINE["beginnings"])
+_ENGLISH_ENDINGS = tuple(WORDS["english endings"])
 _PREFIXES = ("un", "re", "non", "pre", "post", "mis", "over", "under", "multi", "inter", "sub", "anti", "co", "de")
 _SUFFIXES = ("ness", "ly", "able")
 _CONTRACTION = re.compile(r"(?:n't|'(?:s|d|ll|m|re|ve)|(?<=s)')$")

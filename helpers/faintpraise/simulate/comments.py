@@ -41,7 +41,7 @@ def study(
 ) -> pd.DataFrame:
     """A synthetic export of end-of-shift evaluations. Every person and comment in it is invented.
 
-    Women perform better by `performance_gap` rating points, and their comments read worse than their performance by
+    Women perform better by `performance_gap` rating points, and their comments sound more negative than that by
     `writing_penalty`. 8% of men's comments mention a patient's family, and `theme_gap` more of women's. Three
     simulated annotators rate a random 20% of the comments from a noisy reading of their tone.
 

@@ -17,12 +17,18 @@ from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary
 
+_UNUSABLE = "Dictionary entries that are conditional or cannot be matched were skipped: {}."
+_GENDERED = (
+    "Dictionary entries cannot match the gendered words that masking replaces: {}. "
+    'List the neutral word, such as "parent" for "mother".'
+)
+
 
 def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) -> pd.DataFrame:
     """One row per text and a 0/1 column per theme. `dictionary` is a path; the default is the built-in one."""
     loaded = load(dictionary)
-    if note := _unusable_note(loaded):
-        warnings.warn(note, stacklevel=2)
+    if loaded.skipped:
+        warnings.warn(_UNUSABLE.format(_lines(loaded.skipped)), stacklevel=2)
     comments = [one_line(tags_as_breaks(text)) for text in as_texts(texts)]
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
@@ -34,29 +40,14 @@ def load(path: str | os.PathLike[str] | None, encoding: str | None = None) -> Di
 
 def skipped_note(dictionary: Dictionary, *, keep: Iterable[str] = (), every_entity: bool = False) -> str | None:
     """The lines of a dictionary that cannot match a masked comment. The options are those given to `mask`."""
-    notes = [_unusable_note(dictionary), _masked_note(dictionary, keep, every_entity)]
-    return " ".join(filter(None, notes)) or None
-
-
-def _unusable_note(dictionary: Dictionary) -> str | None:
-    if not dictionary.skipped:
-        return None
-    return f"Dictionary entries that are conditional or cannot be matched were skipped: {_lines(dictionary.skipped)}."
-
-
-def _masked_note(dictionary: Dictionary, keep: Iterable[str], every_entity: bool) -> str | None:
     kept = frozenset(word.lower() for phrase in keep for word in phrase.split())
-    changed = {
+    gendered = {
         number
         for number, entry in dictionary.listed
         if neutralise(entry, nouns=not every_entity, keep=kept).lower() != entry.lower()
     }
-    if not changed:
-        return None
-    return (
-        f"Dictionary entries cannot match the gendered words that masking replaces: {_lines(sorted(changed))}. "
-        'List the neutral word, such as "parent" for "mother".'
-    )
+    notes = {_UNUSABLE: dictionary.skipped, _GENDERED: sorted(gendered)}
+    return " ".join(note.format(_lines(numbers)) for note, numbers in notes.items() if numbers) or None
 
 
 def _lines(numbers: list[int]) -> str:

@@ -1,7 +1,6 @@
 """The built-in dictionary for the sixteen themes of Liu et al. (2022)."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 
 from faintpraise.plumbing.wordlists import sections, valences
@@ -25,18 +24,12 @@ _NOT_EMOTION = frozenset(
 )
 # Phrases in which a theme's word means something else.
 _IDIOMS = re.compile(
-    r"""\b(?: of\ course | (?:clinical|hospital|time)\ course | kind\ of | on\ top\ of | go\ ahead | ahead\ of\ time
-      | family\ (?:doc|doctors?|physicians?|md|medicine|practice|history|hx) | (?:lead|leads|leading|led)\ to
-      | (?:heart|liver|renal|kidney|respiratory|organ)\ failure | evidence\ of | trouble\ shoot\w* | in\ person
-    )\b""",
+    r"""\b(?: of_course | (?:clinical|hospital|time)_course | kind_of | on_top_of | go_ahead | ahead_of_time
+      | family_(?:doc|doctors?|physicians?|md|medicine|practice|history|hx) | (?:lead|leads|leading|led)_to
+      | (?:heart|liver|renal|kidney|respiratory|organ)_failure | evidence_of | trouble_shoot\w* | in_person
+    )\b""".replace("_", r"(?:\s+|-)"),
     re.VERBOSE,
 )
-
-
-class _SkippingIdioms(Dictionary):
-    def matches(self, text: str) -> Iterator[tuple[str, str]]:
-        spaced = " ".join(re.sub(r"(?<=\w)-(?=\w)", " ", text.lower()).split())
-        return super().matches(_IDIOMS.sub("x", spaced))
 
 
 @cache
@@ -46,7 +39,7 @@ def builtin() -> Dictionary:
         if abs(valence) >= _CLEAR_VALENCE and word not in _NOT_EMOTION:
             lists["Positive Emotion" if valence > 0 else "Negative Emotion"].append(word)
     lists["Affect"] += lists["Positive Emotion"] + lists["Negative Emotion"]
-    dictionary = _SkippingIdioms(list(dict.fromkeys(["Affect", *lists])), ORIGIN)
+    dictionary = Dictionary(list(dict.fromkeys(["Affect", *lists])), ORIGIN, idioms=_IDIOMS)
     for theme, entries in lists.items():
         for entry in entries:
             dictionary.add(entry, [theme])

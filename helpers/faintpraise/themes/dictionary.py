@@ -13,7 +13,7 @@ _ENTRY = re.compile(rf"{_WORD}\*?(?:(?:\s+|\s*[/&]\s*){_WORD}\*?)*")
 _ENTRY_TOKEN = re.compile(rf"{_WORD}\*?|\S")
 # A punctuation mark is a token too, so no phrase runs across one.
 _TEXT_TOKEN = re.compile(rf"{_WORD}|\S")
-_HYPHEN = re.compile(r"(?<=[\w*])[-‐–](?=\s?\w)")
+_HYPHEN = re.compile(r"[-‐–](?<=[\w*].)(?=\s?\w)")
 _APOSTROPHE = re.compile("[‘’ʼ]")
 
 
@@ -23,13 +23,14 @@ class Dictionary:
 
     Where `exclusive`, a word counts for one entry alone, as in LIWC. Otherwise every entry matches on its own, which
     suits separate lists. `listed` holds the line and text of each entry that came from a file, and `skipped` the lines
-    that could not be used.
+    that could not be used. No entry matches within one of the `idioms`.
     """
 
     themes: list[str]
     origin: str
     skipped: list[int] = field(default_factory=list)
     exclusive: bool = False
+    idioms: re.Pattern[str] | None = field(default=None, repr=False)
     listed: list[tuple[int, str]] = field(default_factory=list, repr=False)
     _by_first_word: dict[str, dict[Pattern, set[str]]] = field(default_factory=lambda: defaultdict(dict), repr=False)
     _starts: dict[str, list[tuple[Pattern, set[str]]]] = field(default_factory=dict, repr=False)
@@ -46,18 +47,14 @@ class Dictionary:
         self._starts.clear()
         return True
 
-    @property
-    def empty(self) -> bool:
-        return not self._by_first_word
-
     def matches(self, text: str) -> Iterator[tuple[str, str]]:
         """Each (theme, matched words) in a text. Hyphens count as spaces, and a possessive matches its noun."""
+        if self.idioms:
+            text = self.idioms.sub("x", text.lower())
         tokens = _TEXT_TOKEN.findall(_plain(text))
         taken_until = 0
         for at, token in enumerate(tokens):
-            if at < taken_until:
-                continue
-            for pattern, themes in self._starting_with(token):
+            for pattern, themes in self._starting_with(token) if at >= taken_until else ():
                 found = tokens[at : at + len(pattern)]
                 if len(found) == len(pattern) and all(map(_same, pattern[1:], found[1:])):
                     yield from ((theme, " ".join(found)) for theme in themes)
@@ -70,8 +67,8 @@ class Dictionary:
         if token not in self._starts:
             stems = [token[:end] + "*" for end in range(1, min(len(token), self._longest_word) + 1)]
             keys = {token, token.removesuffix("'s"), *stems}
-            entries = [one for key in keys for one in self._by_first_word.get(key, {}).items()]
-            self._starts[token] = sorted(entries, key=lambda one: _precedence(one[0]))
+            entries = [entry for key in keys for entry in self._by_first_word.get(key, {}).items()]
+            self._starts[token] = sorted(entries, key=lambda entry: _precedence(entry[0]))
         return self._starts[token]
 
 

@@ -13,16 +13,17 @@ from faintpraise.themes.dictionary import Dictionary
 _MAX_BYTES = 20 * 2**20
 _THEME = {"theme", "themes", "category", "categories"}
 _WORD = {"word", "words", "term", "terms", "entry", "phrase", "dicterm", "pattern", "examplewords"}
-_ORIGIN = "the user's own dictionary"
 _MARKED = {"x", "true", "t", "yes", "y", "✓", "✔"}
 _UNMARKED = {"", "false", "f", "no", "n", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
 _BETWEEN_ENTRIES = re.compile(r"[;\r\n]|(?<!\d),|,(?!\d)")  # The comma in 1,000 parts nothing.
 
 NumberedRows = list[tuple[int, list[str]]]
+Line = tuple[int, list[str], list[str]]  # A line's number, its entries and their themes.
+Contents = tuple[list[str], list[Line]]  # Every theme, and the lines.
 
 
 def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
-    """Entries that cannot be matched, such as LIWC's conditional ones, are listed by line in `skipped`."""
+    """A line is listed in `skipped` unless all its entries can be matched, which LIWC's conditional ones cannot."""
     with naming(path):
         limits.check_file(path, _MAX_BYTES)
         try:
@@ -30,64 +31,51 @@ def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
         except OSError as error:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
         text = "" if raw.startswith((XLSX, XLS)) else decode(raw, encoding)[0]
-        dictionary = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
-        if dictionary.empty:
+        all_themes, lines = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
+        dictionary = Dictionary(list(dict.fromkeys(all_themes)), "the user's own dictionary", exclusive=True)
+        for number, entries, themes in lines:
+            added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
+            dictionary.listed += [(number, entry) for entry in added]
+            if not added or added != entries:
+                dictionary.skipped.append(number)
+        if not dictionary.listed:
             raise InputError(
                 "It holds no usable entry. Each needs a theme, and a word or phrase with no punctuation but a final *."
             )
         return dictionary
 
 
-def _add_line(dictionary: Dictionary, number: int, entries: list[str], themes: list[str]) -> None:
-    """Add one line's entries. The line is reported unless every one of them can be matched."""
-    added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
-    dictionary.listed += [(number, entry) for entry in added]
-    if not added or added != entries:
-        dictionary.skipped.append(number)
-
-
-def _dic(text: str) -> Dictionary:
-    lines = list(enumerate((line.strip() for line in re.split(r"\r\n|\r|\n", text)), 1))
-    marks = [number for number, line in lines if line == "%"]
+def _dic(text: str) -> Contents:
+    filled = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
+    marks = [at for at, (_, line) in enumerate(filled) if line == "%"]
     if len(marks) < 2:
         raise InputError("A .dic lists its numbered categories between two lines that hold only %. One is missing.")
-    categories = _categories(lines[marks[0] : marks[1] - 1])
-    dictionary = Dictionary(list(dict.fromkeys(categories.values())), _ORIGIN, exclusive=True)
-    for number, line in lines[marks[1] :]:
-        if not line:
-            continue
+    categories: dict[int, str] = {}
+    for number, line in filled[marks[0] + 1 : marks[1]]:
+        declared = re.fullmatch(r"(\d{1,9})\s+(\S.*)", line)
+        if not declared or int(declared[1]) in categories:
+            raise InputError(f"Line {number} should hold a new category number and its name.")
+        categories[int(declared[1])] = " ".join(declared[2].split())
+    lines = []
+    for number, line in filled[marks[1] + 1 :]:
         entry, codes = _entry_and_codes(line)
         if not set(codes) <= set(categories):
             raise InputError(f"Line {number} uses a category number that is not declared between the % lines.")
-        _add_line(dictionary, number, [entry], [categories[code] for code in codes])
-    return dictionary
-
-
-def _categories(lines: list[tuple[int, str]]) -> dict[int, str]:
-    categories: dict[int, str] = {}
-    for number, line in lines:
-        if not line:
-            continue
-        found = re.fullmatch(r"(\d{1,9})\s+(\S.*)", line)
-        if not found or int(found[1]) in categories:
-            raise InputError(f"Line {number} should hold a new category number and its name.")
-        categories[int(found[1])] = " ".join(found[2].split())
-    return categories
+        lines.append((number, [entry], [categories[code] for code in codes]))
+    return list(categories.values()), lines
 
 
 def _entry_and_codes(line: str) -> tuple[str, list[int]]:
     """A line's entry, and its category numbers. There are none where anything else follows, as a condition does."""
     # The clearest gap that the line has ends the entry: a tab, or several spaces, or a space before a number.
     gap = re.search(r"\t", line) or re.search(r"\s\s", line) or re.search(r"\s\d+(?!\S)", line)
-    if not gap:
+    codes = line[gap.start() :].split() if gap else []
+    if not gap or not all(re.fullmatch(r"\d{1,9}", code) for code in codes):
         return line, []
-    entry, codes = line[: gap.start()], line[gap.start() :].split()
-    if not all(re.fullmatch(r"\d{1,9}", code) for code in codes):
-        return entry, []
-    return entry, [int(code) for code in codes]
+    return line[: gap.start()], [int(code) for code in codes]
 
 
-def _table(path: Path, encoding: str | None) -> Dictionary:
+def _table(path: Path, encoding: str | None) -> Contents:
     def known(row: list[str]) -> int:
         return len({header_key(cell) for cell in row} & (_THEME | _WORD))
 
@@ -106,16 +94,16 @@ def _table(path: Path, encoding: str | None) -> Dictionary:
     return _row_per_theme(header, body, word, theme)
 
 
-def _column_per_theme(header: list[str], body: NumberedRows, word: int) -> Dictionary:
+def _column_per_theme(header: list[str], body: NumberedRows, word: int) -> Contents:
     """LIWC's .dicx: a row per entry, with a mark under each of its themes."""
     columns = {place: name for place, name in enumerate(header) if name and name != header[word]}
-    dictionary = Dictionary(list(dict.fromkeys(columns.values())), _ORIGIN, exclusive=True)
+    lines = []
     for number, row in body:
         if any(row[len(header) :]):
             raise InputError(f"Line {number} has more cells than the header. Put its entry in quotation marks.")
         themes = [name for place, name in columns.items() if _is_marked(row[place], number, place)]
-        _add_line(dictionary, number, [row[word]], themes)
-    return dictionary
+        lines.append((number, [row[word]], themes))
+    return list(columns.values()), lines
 
 
 def _is_marked(cell: str, number: int, place: int) -> bool:
@@ -130,14 +118,12 @@ def _is_marked(cell: str, number: int, place: int) -> bool:
     )
 
 
-def _row_per_theme(header: list[str], body: NumberedRows, word: int, theme: int) -> Dictionary:
+def _row_per_theme(header: list[str], body: NumberedRows, word: int, theme: int) -> Contents:
     """A theme and one or more of its entries in each row."""
-    themes = [row[theme] for _, row in body if row[theme]]
-    dictionary = Dictionary(list(dict.fromkeys(themes)), _ORIGIN, exclusive=True)
+    lines = []
     for number, row in body:
-        cells = [row[word]]
-        if word == len(header) - 1:  # A list that was typed without quotation marks runs on into further cells.
-            cells = row[word:]
+        # A list that was typed without quotation marks runs on into further cells.
+        cells = row[word:] if word == len(header) - 1 else [row[word]]
         entries = [entry for cell in cells for entry in _BETWEEN_ENTRIES.split(cell) if entry.strip()]
-        _add_line(dictionary, number, entries, [row[theme]] if row[theme] else [])
-    return dictionary
+        lines.append((number, entries, [row[theme]] if row[theme] else []))
+    return [row[theme] for _, row in body if row[theme]], lines
