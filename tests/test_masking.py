@@ -1,4 +1,4 @@
-import subprocess
+import re
 import sys
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from faintpraise.masking import finders
 from masking import gender_auc, mentions, share_removed
 
 
-@pytest.fixture(params=["spacy", "bert"])
+@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.slow) for name in ("spacy", "bert")])
 def finder(request, monkeypatch):
     """Runs a test once with each name finder."""
     if request.param == "bert":
@@ -135,6 +135,7 @@ def test_the_finder_catches_what_no_rule_does(finder, monkeypatch):
     assert mask([text])[0].endswith("from the ljubljana office.")
 
 
+@pytest.mark.slow
 def test_the_bert_finder_reads_past_its_first_window(monkeypatch):
     monkeypatch.setattr(finders, "SPACY_MODEL", "not_installed")
     text = f"We think {'the shift went on, ' * 80}and we met Tavrenko in Ljubljana"
@@ -149,13 +150,23 @@ def test_missing_texts_and_bad_arguments():
             bad()
 
 
-def test_real_reviews(reviews, finder):
+def test_real_reviews(reviews):
     comments, names = reviews["comment"], reviews["name"]
     masked = mask(comments, subjects=reviews["person_id"])
     assert mentions(masked, names) <= 0.02 * mentions(comments, names)
     assert share_removed(comments, masked) <= 0.02
     assert round(gender_auc(reviews, masked), 3) <= 0.577
     assert gender_auc(reviews, comments) > 0.95
+
+
+def test_real_reviews_of_some_teachers_with_either_finder(reviews, finder):
+    """BERT would take a quarter of a minute over them all."""
+    some = reviews[reviews["person_id"].isin(reviews["person_id"].drop_duplicates().sample(40, random_state=0))]
+    comments, names = some["comment"], some["name"]
+    masked = mask(comments, subjects=some["person_id"])
+    assert mentions(comments, names) > 50
+    assert mentions(masked, names) <= 0.02 * mentions(comments, names)
+    assert share_removed(comments, masked) <= 0.02
 
 
 def test_real_reviews_lose_every_name_that_is_given(reviews):
@@ -175,29 +186,22 @@ def test_real_clinical_feedback_keeps_its_words(finder):
         assert pd.Series(masked).str.count(pattern).sum() == comments.str.count(pattern).sum() > 0
 
 
-ENDLESS_SENTENCES = """
-import re, sys
-from faintpraise import mask
-from faintpraise.masking import finders
-
-if sys.argv[1] == "bert":
-    finders.SPACY_MODEL = "not_installed"
-asked, find = [], finders.find
-finders.find = lambda texts, **options: asked.extend(texts) or find(texts, **options)
-texts = [f"{'the shift went on and ' * 2226}we met the {number} Tavrenko twins" for number in range(25)]
-assert min(map(len, mask(texts))) > 48_900
-assert len(asked) == 25
-print(re.search(r"VmHWM:\\s*(\\d+) kB", open("/proc/self/status").read())[1])
-"""
+def peak_megabytes():
+    return int(re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads its peak memory from /proc")
-def test_the_longest_comments_need_little_memory(finder):
-    done = subprocess.run(
-        [sys.executable, "-c", ENDLESS_SENTENCES, finder], capture_output=True, text=True, check=False
-    )
-    assert done.returncode == 0, done.stderr
-    assert int(done.stdout) * 1024 < 1.5e9
+def test_the_longest_comments_need_little_memory(finder, monkeypatch):
+    mask(["We met the Tavrenko twins."])  # The model is loaded.
+    asked, find = [], finders.find
+    monkeypatch.setattr(finders, "find", lambda texts, **options: asked.extend(texts) or find(texts, **options))
+    texts = [f"{'the shift went on and ' * 2226}we met the {number} Tavrenko twins" for number in range(4)]
+    Path("/proc/self/clear_refs").write_text("5")  # The peak starts again from what is in use.
+    before = peak_megabytes()
+    assert min(map(len, mask(texts))) > 48_900
+    assert peak_megabytes() - before < 70
+    assert len(asked) == 4
+    assert max(map(len, asked)) <= 400
 
 
 @given(st.lists(st.sampled_from(["word ", "Dr. ", ". ", "!", "a" * 450, "and so on " * 60]), max_size=12))

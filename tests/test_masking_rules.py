@@ -51,6 +51,20 @@ def test_a_sign_off_is_masked_after_a_list_of_points():
     assert mask(["Read more\nGood shift\nokonjo"]) == ["read more. good shift x"]
 
 
+@pytest.mark.parametrize("line_break", ["\n", "\r\n", "<br>", "\\n"])
+@pytest.mark.parametrize(
+    ("signature", "expected"),
+    [
+        ("okonjo.", "x."),
+        ("okonjo, attending physician", "x, attending physician."),
+        ("okonjo\nAttending physician", "x. attending physician."),
+        ("anne marie okonjo", "x."),
+    ],
+)
+def test_a_line_break_tells_a_signature_that_ends_in_a_full_stop(line_break, signature, expected):
+    assert masked(line_break.join(["Read more", "Good shift", signature])) == f"read more. good shift {expected}"
+
+
 def test_a_signature_is_masked_in_other_comments_too():
     assert mask(["Good shift. -- okonjo", "Ask about the okonjo method."])[1] == "ask about the x method."
 

@@ -1,8 +1,10 @@
 """Hide who a comment is about, and their gender, while keeping what it says."""
 
+import gc
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from faintpraise.errors import InputError
@@ -13,6 +15,7 @@ from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.names import NameHider, Person
 from faintpraise.masking.vocabulary import CLINICAL
+from faintpraise.plumbing.lines import lines_of, tags_as_breaks
 from faintpraise.plumbing.texts import as_texts
 
 __all__ = ["mask", "tidy"]
@@ -62,17 +65,19 @@ def mask(
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = _phrase_pattern(hide)
 
-    def prepare(text: str) -> Comment:
-        text = tidy(text)
+    def prepare(typed: str) -> Comment:
+        text = tidy(typed)
         if _SIGN_OF_CONTACT.search(text):
             text = _CONTACT.sub("x", text)
         if unwanted:
             text = unwanted.sub("x", text)
         text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        return Comment(text if every_entity else groups.reword(text))
+        later_lines = [tidy(line) for line in lines_of(tags_as_breaks(typed))[1:]]
+        return Comment(text if every_entity else groups.reword(text), later_lines)
 
-    comments = [prepare(text) for text in originals]
+    with _without_collecting():
+        comments = [prepare(text) for text in originals]
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])
@@ -80,6 +85,18 @@ def mask(
         people[subject].add_name(tidy(name))
     NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would search the growing chains of words for garbage again and again, which triples their cost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:

@@ -79,8 +79,10 @@ def hide(words: Iterable[Word]) -> None:
 
 
 class Comment:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    """`text` is on one line, and `later_lines` holds those that followed a line break where it was typed."""
+
+    def __init__(self, text: str, later_lines: list[str]) -> None:
+        self.text, self.later_lines = text, later_lines
         self.opening, *parts = WORD.split(text)
         self.words = [Word(word, tail, NOTHING) for word, tail in zip(parts[::2], parts[1::2], strict=True)]
         for first, second in pairwise(self.words):

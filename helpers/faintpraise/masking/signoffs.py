@@ -7,7 +7,7 @@ import re
 from itertools import takewhile
 
 from faintpraise.masking import grammar, lexicon
-from faintpraise.masking.comment import NOTHING, Comment, Word
+from faintpraise.masking.comment import NOTHING, WORD, Comment, Word
 from faintpraise.masking.initials import is_letter
 from faintpraise.masking.vocabulary import (
     CLINICAL,
@@ -39,10 +39,15 @@ def find(comment: Comment) -> list[Word]:
             signed += _announced(word, last)
         elif word.gap != " " and _BREAK.search(word.gap) and last in (ending := word.run(_LONGEST)):
             signed += _last_words(ending[: ending.index(last) + 1])
-    # A signature on a line of its own has lost its line break by now. Unlike a sentence, it has no full stop.
-    if last.previous is not NOTHING and not comment.words[-1].tail and looks_like_name(last.key):
+    if last.previous is not NOTHING and _is_set_apart(last, comment) and looks_like_name(last.key):
         signed.append(last)
     return signed
+
+
+def _is_set_apart(last: Word, comment: Comment) -> bool:
+    """A bare signature starts a line. Where an export has lost that break, it is told by its lack of a full stop."""
+    starts = [word for line in comment.later_lines for word in WORD.findall(line)[: _LONGEST - 1]]
+    return last.text in starts or not comment.words[-1].tail
 
 
 def _is_credential(word: Word) -> bool:

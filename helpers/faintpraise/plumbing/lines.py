@@ -12,20 +12,24 @@ _BULLET = re.compile(r"[•·▪◦●○■➢✓\uf000-\uf0ff]\s*|[-–*](?:\s
 _NUMBER = re.compile(r"^ *\(?\d\d?[.)](?!\d)\s*", re.MULTILINE)
 _PUNCTUATED = re.compile(r"[.!?:;,][\"'”’)]*$")
 _UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|to|for|from|by|than|is|was|were|who|which|dr|mr|mrs|ms)$", re.I)
-_MAY_BE_SIGNED = re.compile(r"\n *(?:[a-z]\S* )?\w\S*$")  # A last line of one word, or of two like "j okonjo".
+_STRAY_LAST_LINE = re.compile(r"\n *(?:[a-z]\S* )?\w\S*$")  # One word, or two in lower case, make no sentence.
 _PAGE_WIDTHS = range(40, 131)  # In characters.
 
 
 def one_line(text: str) -> str:
     """The text with single spaces for all its white space, and without the marks of a list."""
-    text = "\n".join(_ESCAPE.sub(_unescape, text).strip().splitlines())
+    text = "\n".join(lines_of(text))
     if "\n" in text:
         points = _points(_BROKEN_WORD.sub(_mend, text))
         closed = [point if _PUNCTUATED.search(point) else f"{point}." for point in points]
-        if len(points) == 1 or _MAY_BE_SIGNED.search(text):  # Masking tells a signature by its lack of a full stop.
+        if len(points) == 1 or _STRAY_LAST_LINE.search(text):
             closed[-1:] = points[-1:]
         text = " ".join(closed)
     return " ".join(text.split())
+
+
+def lines_of(text: str) -> list[str]:
+    return _ESCAPE.sub(_unescape, text).strip().splitlines()
 
 
 def tags_as_breaks(text: str) -> str:
@@ -60,9 +64,8 @@ def _points(text: str) -> list[str]:
     lines = [line.strip() for line in text.split("\n")]
     width = max(map(len, lines))
     needed = [len(line) + 1 + len(after.partition(" ")[0]) for line, after in pairwise(lines)]
-    filled = [
-        width in _PAGE_WIDTHS and room > 0.85 * width for room in needed
-    ]  # The next word would hardly have fitted.
+    # A line is full if the next word would hardly have fitted.
+    filled = [width in _PAGE_WIDTHS and room > 0.85 * width for room in needed]
     is_wrapped = any(full and after[:1].islower() for full, after in zip(filled, lines[1:], strict=True))
     points: list[str] = []
     for before, full, line in zip(["", *lines], [False, *filled], lines, strict=False):
