@@ -13,6 +13,7 @@ import sys
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from filelock import FileLock
@@ -30,8 +31,6 @@ from faintpraise.plumbing import hub
 from faintpraise.runs.steps import STEPS
 
 os.environ["FAINTPRAISE_QUIET"] = "1"
-if "PYTEST_XDIST_WORKER" in os.environ:  # Threads of two workers on two cores would wait for each other.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -42,10 +41,24 @@ FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--asses
 FULL += ["--names", "student_name"]
 SLOW_FILES = {"test_notebooks.py", "test_error_rates.py", "test_measure_validity.py", "test_batch_kernel.py"}
 SLOW_FIXTURES = {"marked", "browser", "quick", "reviews"}
+LONGEST_FILES = ["test_notebooks.py", "test_browser.py", "test_start.py", "test_runs.py", "test_measure_validity.py"]
 
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out kernels, browsers, long simulations and real text")
+
+
+def pytest_configure(config):
+    """Threads of two workers on two cores would wait for each other. Workers inherit this before loading numpy."""
+    if config.getoption("numprocesses", None):
+        os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_wait_for_the_disk():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _: None)
+        yield
 
 
 def is_slow(item):
@@ -57,8 +70,7 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
         items[:] = [item for item in items if not is_slow(item)]
-    longest = ("test_notebooks.py", "test_runs.py", "test_measure_validity.py")
-    items.sort(key=lambda item: item.path.name not in longest)
+    items.sort(key=lambda item: [*LONGEST_FILES, item.path.name].index(item.path.name))
 
 
 def pytest_collection_finish():
@@ -182,11 +194,17 @@ def tiny(tiny_folder, monkeypatch):
     return tiny_folder
 
 
-def thumbnail(name):
-    """Stands in for a figure's image, which takes most of a small run's time. The `marked` run has real ones."""
+def thumbnail(chart, *_, **__):
     buffer = io.BytesIO()
-    Image.new("L", (len(name), 4)).save(buffer, "png")
+    Image.new("L", (len(chart.name), 4)).save(buffer, "png")
     return buffer.getvalue()
+
+
+def lighten(monkeypatch):
+    """Images and placebo trials take most of a small run's time. The `marked` run has them all."""
+    monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
+    monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", thumbnail)
+    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
 
 
 def in_this_process(monkeypatch, chosen):
@@ -203,15 +221,13 @@ def in_this_process(monkeypatch, chosen):
         output.touch()
 
     monkeypatch.setattr("faintpraise.runs.batch_kernel.BatchKernel.execute", execute)
-    monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
-    monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", lambda chart, *_, **__: thumbnail(chart.name))
+    lighten(monkeypatch)
     return executed
 
 
 def numbers_alone(monkeypatch):
-    """The same, without the lessons, the Word file or the layouts for a phone."""
+    """The same, without the lessons or the Word file."""
     monkeypatch.setattr("faintpraise.report.render.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
-    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
     return in_this_process(monkeypatch, that_save)
 
 
@@ -261,21 +277,55 @@ def reviews():
     return pd.read_csv(path)
 
 
+def made_once(tmp_path_factory, name, make):
+    """What `make` makes in a folder. The first worker to need it makes it for all. No test may write to it."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+    kept = shared / f"{name}.pickle"
+    with FileLock(shared / f"{name}.lock"):
+        if not kept.exists():
+            (shared / name).mkdir(exist_ok=True)
+            kept.write_bytes(pickle.dumps(make(shared / name)))
+    return pickle.loads(kept.read_bytes())
+
+
+@pytest.fixture(scope="session")
+def stored_home(export, tmp_path_factory):
+    """A folder with `table.csv` and its `run`: 320 rows, with a filter and a covariate. By day, women are the most."""
+
+    def make(home):
+        number, table = export["student_id"].str[1:].astype(int), export.copy()
+        table["race"], table["age"] = np.where(number % 3, "Asian", "Black"), 22 + number % 30
+        table["year"], table["remark"] = np.where(table.index % 5, 2024, 2023), table["comment"] + " Unmasked."
+        table["shift"] = np.where((table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night")
+        table.to_csv(home / "table.csv", index=False)
+        options = ["--where", "year=2024", "--adjust", "site", "--model", "ngram"]
+        with pytest.MonkeyPatch.context() as patch:
+            numbers_alone(patch)
+            assert call("run", home / "table.csv", *FULL, *options, "--out", home / "run")[0] == 0
+        return home
+
+    return made_once(tmp_path_factory, "stored", make)
+
+
+@pytest.fixture
+def stored_run(stored_home, tmp_path):
+    """A copy of that run to change, with its own `table.csv` beside it."""
+    shutil.copytree(stored_home, tmp_path, dirs_exist_ok=True)
+    for name in ("study.toml", "faintpraise.json"):
+        path = tmp_path / "run/private" / name
+        path.write_text(path.read_text("utf-8").replace(stored_home.as_posix(), tmp_path.as_posix()), "utf-8")
+    return tmp_path / "run"
+
+
 @pytest.fixture(scope="session")
 def marked(export, tmp_path_factory):
     """A real run, by papermill, on a table with markers in its comments, names and ids and hostile group labels."""
-    shared = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:  # The first worker to need it makes it for all. Tests must not write to it.
-        shared = shared.parent
-    stored = shared / "marked.pickle"
-    with FileLock(shared / "marked.lock"):
-        if not stored.exists():
-            stored.write_bytes(pickle.dumps(run_with_markers(export, shared / "a {b} c=d")))
-    return pickle.loads(stored.read_bytes())
+    return made_once(tmp_path_factory, "a {b} c=d", lambda home: run_with_markers(export, home))
 
 
 def run_with_markers(export, home):
-    home.mkdir(exist_ok=True)
     table = export.copy()
     table["student_id"], table["assessor_id"] = "ZQID" + table["student_id"], "ZQID" + table["assessor_id"]
     table["student_name"] = "Zqname " + table["student_name"]

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 
+import nbformat
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -82,7 +83,13 @@ def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
 def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, tmp_path):
     run = shutil.copytree(marked[0], tmp_path / "run")
     notebook = lab.prepare(run) / "04_residual_densities.ipynb"
-    notebook.write_text(notebook.read_text("utf-8").replace("count=0", "count=3"), "utf-8")
+    edited = nbformat.read(notebook, 4)
+    wanted = ("settings =", "Study(", "explore.largest", "study.save")
+    kept = [cell.source for cell in edited.cells if cell.cell_type == "code" and any(map(cell.source.count, wanted))]
+    imports = "from faintpraise import explore; from faintpraise.study import Study"
+    sources = [imports, *kept, 'data.change(adjust="sight")']
+    edited.cells = [nbformat.v4.new_code_cell(source.replace("count=0", "count=3")) for source in sources]
+    nbformat.write(edited, notebook)
     before = snapshot(run)
     homes = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}
     words = [sys.executable, "-m", "faintpraise", "lab", run, "--no-browser"]
@@ -96,7 +103,7 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
         time.sleep(1)
         about = json.loads(found[0].read_text())
         assert about["hostname"] == "127.0.0.1"
-        page = browser.new_page(viewport={"width": 1200, "height": 16000})
+        page = browser.new_page(viewport={"width": 1200, "height": 2000})
         page.set_default_timeout(90_000)
         page.goto(f"{about['url']}lab/tree/{notebook.name}?token={about['token']}")
         page.get_by_text("faintpraise | Idle").wait_for()
@@ -104,6 +111,8 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
         page.get_by_text("Run All Cells", exact=True).click()
         expect(page.get_by_text("Nothing was saved, and the run is as it was.")).to_be_visible(timeout=120_000)
         expect(page.get_by_role("table").filter(has_text="zqrow").get_by_role("row")).to_have_count(1 + 3)
+        mistyped = page.locator(".jp-OutputArea-output").last
+        expect(mistyped).to_have_text("InputError: The stored rows have no column 'sight'. Did you mean 'site'?")
     finally:
         server.terminate()
         server.wait(30)

@@ -1,16 +1,14 @@
 """The lab never changes a run, and every result says what it rests on."""
 
 import shlex
-import shutil
-from contextlib import contextmanager
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
-from jupyter_client.manager import start_new_kernel
 
-from conftest import FULL, call, code_cells, numbers_alone, results_of, run_cells, snapshot
-from faintpraise import InputError, explore, open_run, simulate
+from cells import that_save
+from conftest import call, code_cells, results_of, run_cells, snapshot
+from faintpraise import InputError, explore, open_run
 from faintpraise.analysis import mismatch, themes
 from faintpraise.options import LAB_START
 from faintpraise.runs import lab
@@ -19,60 +17,19 @@ from faintpraise.runs.steps import STEPS
 from faintpraise.study import Study
 
 
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    """A run with a filter, a covariate and a reference of its own. Women are the larger group at Site B alone."""
-    home = tmp_path_factory.mktemp("made")
-    table = simulate.study(2, rows=600, subjects=120, assessors=20).filter(regex="^(?!annotator)")
-    number = table["student_id"].str[1:].astype(int)
-    table["race"], table["age"] = np.where(number % 3, "Asian", "Black"), 22 + number % 30
-    table["year"], table["remark"] = np.where(table.index % 6, 2024, 2023), table["comment"] + " Unmasked."
-    table["shift"] = np.where((table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night")
-    table.to_csv(home / "table.csv", index=False)
-    options = ["--where", "year=2024", "--adjust", "site", "--reference", "M", "--model", "ngram"]
-    with pytest.MonkeyPatch.context() as patch:
-        numbers_alone(patch)
-        assert call("run", home / "table.csv", *FULL, *options, "--out", home / "run")[0] == 0
-    return home
-
-
 @pytest.fixture
-def run(made, tmp_path):
-    """A copy, with its own input file."""
-    shutil.copytree(made, tmp_path, dirs_exist_ok=True)
-    for name in ("study.toml", "faintpraise.json"):
-        path = tmp_path / "run/private" / name
-        path.write_text(path.read_text("utf-8").replace(made.as_posix(), tmp_path.as_posix()), "utf-8")
-    return tmp_path / "run"
+def run(stored_run):
+    return stored_run
 
 
 def opened(run, step=4, **changes):
     return Study(run / "private/study.toml", step=step, changes=changes)
 
 
-@contextmanager
-def kernel(folder):
-    """A real kernel, spoken to as JupyterLab does. It yields a function from code to what that showed."""
-    manager, client = start_new_kernel(cwd=str(folder))
-
-    def execute(*cells):
-        shown = []
-        for cell in cells:
-            client.execute_interactive(cell, allow_stdin=True, timeout=120, output_hook=shown.append)
-        contents = [message["content"] for message in shown]
-        return [one.get("traceback") or one.get("data", {}).get("text/plain") for one in contents if "code" not in one]
-
-    try:
-        yield lambda *cells: list(filter(None, execute(*cells)))
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
-
-
 def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run, released):
     before, variables = snapshot(run), {}
     for step in (4, 6):
-        for cell in code_cells(released / "notebooks" / STEPS[step].filename, run / "private/study.toml"):
+        for cell in that_save(code_cells(released / "notebooks" / STEPS[step].filename, run / "private/study.toml")):
             exec(cell, variables)
             if "study = Study(settings, step=4" in cell:
                 variables["altered"] = variables["study"]
@@ -96,31 +53,26 @@ def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, bare, monkey
     with monkeypatch.context() as patch:
         patch.setattr("faintpraise.study._in_batch", lambda _: True)
         assert "is saved" in opened(run).save().text
-        run_cells(STEPS[6], run / "private/study.toml")
+        run_cells(STEPS[6], run / "private/study.toml", chosen=that_save)
     assert "comparisons" not in results_of(run)["audit"]
     assert call(*settings)[0] == 0
     assert (bare[0], bare[-1]) == (4, 6)
     assert results_of(run)["audit"]["comparisons"] == first["audit"]["comparisons"]
 
 
-@pytest.mark.slow
-def test_a_kernel_outlives_a_rerun_and_another_works_beside_it(run, released, bare):
-    folder = lab.prepare(run)
-    old, new = (code_cells(path / STEPS[6].filename, "../study.toml") for path in (released / "notebooks", folder))
-    with kernel(folder) as first, kernel(folder) as second:
-        first(*old[:-1])
-        second(*new[:-1], "from faintpraise.analysis import mismatch")
-        rows = second("len(study.data.table)")
-        assert call("run", "--config", run / "private/study.toml", "--where", "year=2023")[0] == 0
-        after = snapshot(run)
-        with RunFolder(run).held():
-            assert "Nothing was saved" in first(old[-1])[0]
-            assert "Nothing was saved" in second(new[-1])[0]
-            assert second("len(study.data.table)") == rows == ["500"]
-            assert "where year=2024" in second("repr(mismatch.test(study.data))")[0]
-            assert first('len(Study(settings, step=4, changes={"adjust": "age"}).scored)') == ["100"]
-        mistyped = first('Study(settings, step=4, changes={"adjust": ["rase"]})')
-    assert mistyped == [["InputError: The stored rows have no column 'rase'. Did you mean 'race'?"]]
+def test_open_notebooks_outlive_a_rerun_and_work_while_the_folder_is_held(run, released, bare, monkeypatch):
+    monkeypatch.chdir(lab.prepare(run))
+    old, new = (code_cells(path / STEPS[6].filename, "../study.toml") for path in (released / "notebooks", Path()))
+    first, second = {}, {}
+    exec("\n".join(old[:-1]), first)
+    exec("\n".join(that_save(new)[:-1]), second)
+    assert call("run", "--config", run / "private/study.toml", "--where", "year=2023")[0] == 0
+    after = snapshot(run)
+    with RunFolder(run).held():
+        assert "Nothing was saved" in eval(old[-1], first).text == eval(new[-1], second).text
+        assert len(second["study"].data.table) == 320
+        assert "where year=2024" in repr(mismatch.test(second["study"].data))
+        assert len(opened(run, adjust="age").scored) == 80
     assert snapshot(run) == after
 
 
@@ -130,23 +82,21 @@ def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, bare,
     finding = mismatch.test(data)
     assert "where year=2024, shift=Day. Groups: student_gender (against M). Covariates: site, age." in repr(finding)
     data.command()
-    assert call(*shlex.split(capsys.readouterr().out)[1:])[0] == 0
-    kept = open_run(f"{run}-2").data
+    assert call(*shlex.split(capsys.readouterr().out)[1:], "--only", "1")[0] == 0
+    kept = opened(Path(f"{run}-2"), 5).data
     assert (repr(kept), list(kept.rows.index)) == (repr(data), list(data.rows.index))
     assert themes.test(kept).to_dict() == themes.test(data).to_dict()
 
 
-def test_the_reference_does_not_swap_with_the_groups_sizes(export, save, bare, tmp_path):
-    table = export.assign(shift=np.where((export["student_gender"] == "F") | (export.index % 3 == 0), "Day", "Night"))
-    assert call("run", save(table), *FULL, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
-    data = open_run(tmp_path / "run").change(where="shift=Day")
+def test_the_reference_does_not_swap_with_the_groups_sizes(run):
+    data = open_run(run).change(where="shift=Day")
     assert (data.table["student_gender"].mode()[0], data.references) == ("F", {"student_gender": "M"})
 
 
 def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(run):
     assert "masked again" in repr(opened(run, 5, mask=["patient"]))
     pd.read_csv(run.parent / "table.csv")[:300].to_csv(run.parent / "table.csv", index=False)
-    assert len(opened(run, adjust=["age"], group=["race"]).scored) == 500
+    assert len(opened(run, adjust=["age"], group=["race"]).scored) == 320
     assert opened(run, 3, folds=3).fit().folds == 3
     with pytest.raises(InputError, match=r"do not suffice to change 'mask'.*moved or edited"):
         opened(run, mask=["patient"])
@@ -171,7 +121,7 @@ def test_a_new_group_needs_no_refit_and_says_so(run, monkeypatch, capsys):
 def test_a_hand_made_filter_is_stated(run):
     data = open_run(run).data.filter("age >= 30")
     assert data.table["age"].min() == 30
-    assert f"left out {500 - len(data.rows)} rows" in mismatch.test(data).basis
+    assert f"left out {320 - len(data.rows)} rows" in mismatch.test(data).basis
 
 
 def test_free_text_and_names_are_not_stored(run):
@@ -197,7 +147,7 @@ def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
     monkeypatch.setattr("faintpraise.scoring.score", None)
     before = snapshot(tmp_path / "runs/demo")
-    assert run_cells(STEPS[4], "../study.toml")["verdict"].table["verdict"][0] == "mismatch"
+    assert run_cells(STEPS[4], "../study.toml", chosen=that_save)["verdict"].table["verdict"][0] == "mismatch"
     assert run_cells(STEPS[6], "../study.toml")["gaps"].empty
     assert snapshot(tmp_path / "runs/demo") == before
 

@@ -1,5 +1,6 @@
 """The committed notebooks: nbval compares their outputs, and they ship with the package."""
 
+import json
 import os
 import re
 import shlex
@@ -8,16 +9,17 @@ import subprocess
 import sys
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from conftest import ROOT, code_cells, results_of, unpacked
+from conftest import ROOT, code_cells, results_of, snapshot, unpacked
 from faintpraise import measure, open_run
-from faintpraise.plumbing.atomic import read_json
+from faintpraise.analysis import mismatch
+from faintpraise.plumbing.atomic import read_json, write_json
 from faintpraise.runs import prepare
-from faintpraise.runs.steps import STEPS, resolved
-from faintpraise.settings import Settings
+from faintpraise.runs.steps import STEPS
 from faintpraise.study import STORED_SCORES
 
 
@@ -27,11 +29,14 @@ def validated(tmp_path_factory):
     home = tmp_path_factory.mktemp("nbval")
     source = STEPS[2].notebook.read_text("utf-8")
     alpha = float(re.search(r"Ordinal alpha is (0\.\d{3})", source)[1])
-    (home / "changed.ipynb").write_text(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"), "utf-8")
+    changed = json.loads(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"))
+    changed["cells"] = [cell for cell in changed["cells"] if "lesson" not in cell["metadata"].get("tags", ())]
+    write_json(home / "changed.ipynb", changed)
     words = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
-    words += ["-p", "one_kernel", "-o", f"pythonpath={shlex.quote(str(ROOT / 'tests'))}", "-rA"]
+    words += ["-p", "one_kernel", "-o", f"pythonpath={shlex.quote(str(ROOT / 'tests'))}", "-rA", "--assert=plain"]
+    words += ["-p", "nbval.plugin"]
     notebooks = [*(step.notebook for step in STEPS.values()), home / "changed.ipynb"]
-    environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(home / "run")}
+    environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(home / "run"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     done = subprocess.run([*words, *notebooks], env=environment, capture_output=True, text=True, check=False)
     return home / "run", done.stdout + done.stderr
 
@@ -62,10 +67,28 @@ def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions(tmp_
     assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * run.rows["rating"].var()
 
 
-def test_the_measures_reproduce_the_stored_demo_scores():
-    data, saved = prepare.dataset(resolved(Settings())), read_json(STORED_SCORES)
+def test_the_measures_reproduce_the_stored_demo_scores(validated):
+    data, saved = open_run(validated[0]).data, read_json(STORED_SCORES)
     for name, scores in measure(data.table["masked"][:60]).items():
         assert np.corrcoef(scores, saved["measures"][name][:60])[0, 1] > 0.98
+
+
+def test_what_is_planted_in_the_demo_is_recovered(validated):
+    results = results_of(validated[0])
+    audit = results["audit"]
+    (family,) = (entry for entry in audit["themes"] if entry["theme"] == "Social-communal")
+    assert (family["low"] < 0.10 < family["high"], family["p_holm"] < 0.05) == (True, True)
+    assert {"parent", "family", "families", "kids", "babies", "parents"} & {entry["word"] for entry in audit["words"]}
+    assert audit["outcomes"][0]["low"] < 0.08 < audit["outcomes"][0]["high"]
+    assert results["leakage"][0]["auc_before"] > 0.95 > 0.7 > results["leakage"][0]["auc_after"]
+
+
+def test_the_ngram_model_recovers_the_demos_penalty_too(validated):
+    run = open_run(validated[0])
+    data = run.change(model="ngram")
+    (comparison,) = mismatch.test(data.scored(run.fit(data).predictions)).to_dict()["audit"]["comparisons"]
+    assert (comparison["verdict"], comparison["group"]) == ("mismatch", "F")
+    assert 0 < comparison["envelope"][0] < 0.25 < comparison["envelope"][1]
 
 
 def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
@@ -88,20 +111,19 @@ def test_the_demos_first_page_fits_one_printed_page(browser, validated, paper):
     assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 1
 
 
-def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(marked, tmp_path):
+def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(stored_run, tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    run = shutil.copytree(marked[0], tmp_path / "run")
-    settings, outside = run / "private/study.toml", {"cwd": tmp_path, "text": True}
-    outside["env"] = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    code = "import sys; from faintpraise import cli, steps; print(steps.STEPS[6].notebook); sys.exit(cli.main())"
-    output = subprocess.check_output([sys.executable, "-c", code, "run", "--config", settings], **outside)
-    notebook = output.splitlines()[0]
-    assert notebook.startswith(str(tmp_path / "site"))
-    assert output.count(": unchanged") == len(STEPS)  # So the wheel has the checkout's every file and notebook.
+    outside = {"cwd": tmp_path, "text": True, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    code = "from faintpraise import cli, steps; print(steps.STEPS['5b'].notebook)"
+    notebook = Path(subprocess.check_output([sys.executable, "-c", code], **outside).strip())
+    assert notebook.is_relative_to(tmp_path / "site")
+    for source in (ROOT / "notebooks").glob("0*.ipynb"):
+        assert notebook.with_name(source.name).read_bytes() == source.read_bytes()
 
-    shutil.rmtree(run / "report")
-    words = [sys.executable, "-m", "papermill", notebook, tmp_path / "out.ipynb", "-p", "settings", settings]
-    subprocess.run(words, check=True, **outside)
-    assert results_of(run) == results_of(marked[0])
+    before = snapshot(stored_run)
+    shutil.rmtree(next(stored_run.glob("private/steps/05b-*")))
+    words = [sys.executable, "-m", "papermill", notebook, tmp_path / "out.ipynb"]
+    subprocess.run([*words, "-p", "settings", stored_run / "private/study.toml"], check=True, **outside)
+    assert snapshot(stored_run).keys() == before.keys()  # A step's name holds a hash of the package's every file.

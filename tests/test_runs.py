@@ -2,110 +2,109 @@
 
 import errno
 import json
-import os
 import shutil
-import signal
 import socket
-import subprocess
-import sys
-import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, FULL, call, command, page_text, refused, results_of, run_cells, snapshot
-from faintpraise import InputError, simulate
+from conftest import BASIC, FULL, call, page_text, refused, results_of, run_cells, snapshot
+from faintpraise import InputError, open_run, scoring, simulate
+from faintpraise.analysis import mismatch, outcomes, themes, words
 from faintpraise.display.blocks import Picture
+from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
+from faintpraise.plumbing.atomic import read_json
+from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
-from faintpraise.stats import checks
-
-ALL_TRIALS = checks._MOST
-
-
-def started(executed, out, data, *options):
-    executed.clear()
-    status, _, err = call("run", data, *options, "--out", out)
-    assert status == 0, err
-    return results_of(out)
-
-
-@pytest.fixture
-def run(bare, tmp_path):
-    return partial(started, bare, tmp_path / "run")
+from faintpraise.settings import Settings, load
 
 
 @pytest.fixture
 def run_with_lessons(quick, tmp_path):
-    return partial(started, quick, tmp_path / "run")
+    def run(data, *options):
+        status, _, err = call("run", data, *options, "--out", tmp_path / "run")
+        assert status == 0, err
+        return results_of(tmp_path / "run")
+
+    return run
 
 
-def flagged(results):
-    return [one["theme"] for one in results["audit"]["themes"] if one["p_holm"] < 0.05]
+@pytest.fixture
+def again(stored_run):
+    """The command that repeats the stored run."""
+    return ["run", "--config", stored_run / "private/study.toml"]
 
 
-@pytest.mark.slow
-def test_what_is_planted_is_recovered(run, save):
-    found = run(save(simulate.study()), *FULL, "--model", "ngram")
-    (comparison,) = found["audit"]["comparisons"]
-    assert (comparison["verdict"], comparison["group"]) == ("mismatch", "F")
-    assert 0 < comparison["envelope"][0] < 0.25 < comparison["envelope"][1]
-    (family,) = (one for one in found["audit"]["themes"] if one["theme"] == "Social-communal")
-    assert family["low"] < 0.10 < family["high"]
-    assert "Social-communal" in flagged(found)
-    assert {"parent", "family", "families", "kids", "babies", "parents"} & {
-        one["word"] for one in found["audit"]["words"]
-    }
-    rating = found["audit"]["outcomes"][0]
-    assert rating["low"] < 0.08 < rating["high"]
-    assert found["leakage"][0]["auc_before"] > 0.95 > 0.7 > found["leakage"][0]["auc_after"]
+@pytest.fixture
+def rerun(stored_run, again, bare):
+    """Repeats it with further options, and returns the steps that were executed."""
 
+    def run(*options):
+        bare.clear()
+        status, _, err = call(*again, *options)
+        assert status == 0, err
+        return bare
 
-@pytest.mark.slow
-def test_nothing_is_reported_when_nothing_is_planted(run, save):
-    found = run(save(simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)), *FULL, "--model", "ngram")
-    assert [(one["verdict"], one["answer"]["verdict"]) for one in found["audit"]["comparisons"]] == [
-        ("none_shown",) * 2
-    ]
-    assert (flagged(found), found["audit"]["words"]) == ([], [])
-    assert all(one["p_holm"] > 0.05 for one in found["audit"]["outcomes"])
+    return run
 
 
 @pytest.mark.slow
-def test_only_stale_steps_run_again(run, bare, export, save, tmp_path, monkeypatch):
-    options, data = [*FULL, "--model", "ngram"], save(export)
-    first = run(data, *options)
-    assert (run(data, *options), bare) == (first, [])
+def test_nothing_is_reported_when_nothing_is_planted(save, tmp_path):
+    """test_notebooks.py finds what is planted, in the demo."""
+    table = simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)
+    roles = {"text": "comment", "rating": "rating", "group": "student_gender", "subject": "student_id"}
+    roles |= {"assessor": "assessor_id", "assessor_group": "assessor_gender", "names": "student_name"}
+    data = prepare.dataset(Settings().changed(roles | {"data": save(table), "model": "ngram"}))
+    data = data.scored(prepare.fit(data, tmp_path).predictions)
+    audit = merged(*(analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words)))["audit"]
+    (comparison,) = audit["comparisons"]
+    assert (comparison["verdict"], comparison["answer"]["verdict"], audit["words"]) == ("none_shown", "none_shown", [])
+    assert not [entry for entry in audit["themes"] if entry["p_holm"] < 0.05]
+    assert all(entry["p_holm"] > 0.05 for entry in audit["outcomes"])
 
-    themed = [*options, "--dictionary", save({"theme": ["Calm"], "word": ["calm"]}, "themes.csv")]
-    assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Calm"]
-    assert bare == [5, "5d", 6]
-    save({"theme": ["Late"], "word": ["late"]}, "themes.csv")
-    assert [one["theme"] for one in run(data, *themed)["paper"]["themes"]] == ["Late"]
 
-    (damaged,) = (tmp_path / "run").glob("private/steps/04-*/results.json")
+def test_only_stale_steps_run_again(stored_run, rerun, again, save):
+    first = results_of(stored_run)
+    assert (rerun(), results_of(stored_run)) == ([], first)
+
+    for theme in ("Calm", "Late"):
+        assert rerun("--dictionary", save({"theme": [theme], "word": [theme.lower()]}, "themes.csv")) == [5, "5d", 6]
+        assert [one["theme"] for one in results_of(stored_run)["paper"]["themes"]] == [theme]
+
+    (damaged,) = stored_run.glob("private/steps/04-*/results.json")
     damaged.write_text("{}")
-    run(data, *themed)
-    assert bare == [4]
-    run(data, *themed, "--from", "5")
-    assert bare == list(STEPS)[4:]
-    assert "Use --from 1" in refused("run", data, *themed, "--seed", "1", "--only", "4", "--out", tmp_path / "run")
+    assert rerun() == [4]
+    assert rerun("--from", "5d") == ["5d", 6]
+    assert "Use --from 1" in refused(*again, "--seed", "1", "--only", "4")
 
-    (tmp_path / "run/report/report.docx").write_text("the user's edits")
-    save(export.assign(rating=export["rating"].to_numpy()[::-1]))
-    assert run(data, *themed)["model"]["r"] != first["model"]["r"]
-    assert (tmp_path / "run/private/edited-report-1/report.docx").read_text() == "the user's edits"
 
+def test_an_edited_table_is_studied_afresh_and_an_edited_report_is_kept(stored_run, rerun, save):
+    first, table = results_of(stored_run), pd.read_csv(stored_run.parent / "table.csv")
+    (stored_run / "report/report.docx").write_text("the user's edits")
+    save(table.assign(rating=table["rating"].to_numpy()[::-1]))
+    assert rerun() == list(STEPS)
+    assert results_of(stored_run)["model"]["r"] != first["model"]["r"]
+    assert (stored_run / "private/edited-report-1/report.docx").read_text() == "the user's edits"
+
+
+def test_no_step_stands_under_another_release(stored_run, monkeypatch):
+    def standing():
+        folder = RunFolder(stored_run)
+        settings = load(folder.settings_file)
+        return set(
+            map(folder.finished, steps.locations(settings, folder, steps.input_hashes(settings, folder)).values())
+        )
+
+    assert standing() == {True}
     monkeypatch.setattr(hashing, "code_version", lambda *_: "a later release")
-    run(data, *themed)
-    assert bare == list(STEPS)
+    assert standing() == {False}
 
 
-def test_several_attributes_covariates_and_theme_columns(run_with_lessons, export, save):
+def test_several_attributes_covariates_and_theme_columns(run_with_lessons, export, save, tmp_path):
     number = export["student_id"].str[1:].astype(int)
     table = export.assign(race=np.array(list("aabc"))[number % 4], subject="x" + export["site"], liwc=number % 2 * 3.5)
     table.loc[(table["student_gender"] == "F") & (table.index % 2 == 0), "comment"] = "N/A"
@@ -124,6 +123,7 @@ def test_several_attributes_covariates_and_theme_columns(run_with_lessons, expor
     found = run_with_lessons(save(table), *FULL, *options)
     compared = [(one["column"], one["reference"]) for one in found["audit"]["comparisons"]]
     assert compared == [("student_gender", "M")] + [("race", "b")] * 2 + [("student_gender × race", "M × b")] * 5
+    assert open_run(tmp_path / "run").change(where="subject=xSite A").references["race"] == "b"
     assert found["dictionary"]["themes"] == ["liwc"]
     empty = next(one for one in found["audit"]["outcomes"] if one["outcome"] == "empty_comment")
     assert empty["low"] < 0.5 < empty["high"]
@@ -157,7 +157,7 @@ def test_the_paper_model_runs_offline_once_cached(run_with_lessons, tiny, export
     assert found["model"]["accuracy"] == pytest.approx((held["prediction"].round() == held["rating"]).mean())
 
 
-def test_sheets_go_out_blind_and_come_back(run, export, save, tmp_path):
+def test_sheets_go_out_blind_and_come_back(bare, export, save, tmp_path):
     data, sheets = save(export), tmp_path / "sheets"
     assert call("sheets", data, *FULL, "--out", sheets)[0] == 0
     assert "not empty" in refused("sheets", data, *FULL, "--out", sheets)
@@ -174,7 +174,9 @@ def test_sheets_go_out_blind_and_come_back(run, export, save, tmp_path):
         tmp_path / "a.xlsx",
         save(right.assign(rating=right["rating"].str.lower().where(right.index > 9)), "b.csv"),
     ]
-    agreement = run(data, *FULL, "--model", "ngram", "--annotations", *files)["agreement"]
+    for step in "123":
+        call("run", data, *FULL, "--model=ngram", "--annotations", *files, "--only", step, "--out", tmp_path / "run")
+    agreement = merged(*map(read_json, sorted(tmp_path.glob("run/private/steps/*/results.json"))))["agreement"]
     assert (agreement["alpha"]["ordinal"], agreement["human_accuracy"], agreement["units"]) == (1, 1, 70)
     assert 0.2 < agreement["model_accuracy"] < 0.8
     assert "does not match" in refused("check", save(export[::-1], "other.csv"), *FULL, "--annotations", *files)
@@ -186,26 +188,28 @@ def test_out_never_takes_over_another_folder(export, save, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["table.csv"]
 
 
-def test_a_second_run_on_one_folder_is_turned_away(marked, tmp_path):
-    with RunFolder(tmp_path / "run").held():
-        second = command("run", "--config", marked[0] / "private/study.toml", "--out", tmp_path / "run")
-    assert second.returncode == 2
-    assert "Another run" in second.stderr
+def test_a_second_run_on_one_folder_is_turned_away(stored_run, again):
+    with RunFolder(stored_run).held():
+        assert "Another run" in refused(*again)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-def test_a_killed_run_resumes_to_the_same_results(marked, bare, tmp_path, monkeypatch):
-    words = ["run", "--config", marked[0] / "private/study.toml", "--out", tmp_path / "run"]
-    process = subprocess.Popen([sys.executable, "-m", "faintpraise", *words], start_new_session=True)
-    while process.poll() is None and not list(tmp_path.glob("run/private/models/*/fold-0.json")):
-        time.sleep(0.005)
-    os.killpg(process.pid, signal.SIGKILL)
-    assert process.wait() == -signal.SIGKILL
-    assert not (tmp_path / "run/report").exists()
-    monkeypatch.setattr(checks, "_MOST", ALL_TRIALS)
-    _, out, err = call(*words)
+def test_a_run_that_ends_between_two_folds_resumes_to_the_same_results(stored_run, again, bare, tmp_path, monkeypatch):
+    """The copy holds what a kill would leave. test_start.py kills a real run."""
+    write, resumed = scoring.write_json, tmp_path / "resumed"
+
+    def write_and_end(path, fold):
+        write(path, fold)
+        shutil.copytree(tmp_path / "killed", resumed)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(scoring, "write_json", write_and_end)
+        assert call(*again, "--out", tmp_path / "killed")[0] == 1
+    assert [path.name for path in resumed.glob("private/models/*/fold-*")] == ["fold-0.json"]
+    assert not (resumed / "report").exists()
+    _, out, err = call(*again, "--out", resumed)
     assert "01 Preprocessing: unchanged" in out, err
-    assert (tmp_path / "run/report/results.json").read_bytes() == (marked[0] / "report/results.json").read_bytes()
+    assert (resumed / "report/results.json").read_bytes() == (stored_run / "report/results.json").read_bytes()
 
 
 def test_a_run_in_a_cloud_drive_says_that_it_is_uploaded(export, save, tmp_path, monkeypatch):
@@ -222,45 +226,44 @@ def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch)
         run_cells(STEPS[5], tmp_path / "s.toml")
 
 
-def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(run, export, save, tmp_path, monkeypatch):
+def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(stored_run, rerun, again, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    options = [save(export), *FULL, "--model", "ngram"]
-    first, before = run(*options), snapshot(tmp_path / "run")
+    first, before = results_of(stored_run), snapshot(stored_run)
     with monkeypatch.context() as patch:
         patch.setattr(Picture, "save", full)
-        status, _, err = call("run", *options, "--from", "4", "--out", tmp_path / "run")
+        status, _, err = call(*again, "--from", "4")
     assert (status, "No space left" in err) == (1, True)
-    changed = {path.name for path, _ in before.items() ^ snapshot(tmp_path / "run").items()}
+    changed = {path.name for path, _ in before.items() ^ snapshot(stored_run).items()}
     assert changed == {"faintpraise.json"}
-    assert run(*options) == first
+    assert (rerun(), results_of(stored_run)) == ([4], first)
 
 
-def test_a_newer_run_folder_is_refused(marked, tmp_path):
-    copy = shutil.copytree(marked[0], tmp_path / "run")
-    (copy / "private/faintpraise.json").write_text(json.dumps({"format": 2}))
-    assert "newer" in refused("run", "--config", copy / "private/study.toml")
+def test_a_newer_run_folder_is_refused(stored_run, again):
+    (stored_run / "private/faintpraise.json").write_text(json.dumps({"format": 2}))
+    assert "newer" in refused(*again)
 
 
-def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(run, bare, export, save, tmp_path):
-    home, options = tmp_path / "run", [save(export), *FULL, "--model", "ngram"]
-    home.mkdir()
-    (home / ".DS_Store").write_text("left by a file manager")
-    first, before = run(*options), snapshot(home)
-    for folder in [home / "report", *home.glob("private/steps/*")]:
+def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(stored_run, rerun, tmp_path):
+    home, before = stored_run, snapshot(stored_run)
+    (tmp_path / "new").mkdir()
+    for folder in [tmp_path / "new", home / "report", *home.glob("private/steps/*")]:
         (folder / ".DS_Store").write_text("left by a file manager")
-    assert (run(*options), bare, list(home.glob("private/edited-*"))) == (first, [], [])
+    with RunFolder(tmp_path / "new").held():
+        assert RunFolder(tmp_path / "new").exists
+    assert (rerun(), list(home.glob("private/edited-*"))) == ([], [])
 
     (home / "report/report.html").write_text("")
     (home / "private/predictions.csv").unlink()
-    run(*options)
-    for name in ("report/report.html", "private/predictions.csv"):
-        assert (home / name).read_bytes() == before[Path(name)]
     (masked,) = home.glob("private/masked/*.parquet")
     masked.write_bytes(masked.read_bytes()[:100])
-    assert run(*options, "--only", "1") == first
-    assert len(pd.read_parquet(masked)) == len(export)
+    rerun()
+    for name in ("report/report.html", "private/predictions.csv"):
+        assert (home / name).read_bytes() == before[Path(name)]
+    rerun("--only", "1")
+    for path in (masked, home / "report/results.json"):
+        assert path.read_bytes() == before[path.relative_to(home)]
 
 
 def test_text_that_is_not_english_gets_no_verdict(run_with_lessons, tmp_path):

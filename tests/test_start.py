@@ -1,6 +1,7 @@
 """`faintpraise start`, used in a browser. The tests share one server and one page, and follow one study in order."""
 
 import io
+import os
 import re
 import subprocess
 import sys
@@ -15,12 +16,20 @@ import pytest
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
-from conftest import call, results_of
-from faintpraise.stats import checks
+from conftest import ROOT, call, results_of
+from faintpraise.plumbing.atomic import write_text
+from faintpraise.runs.folder import LOCK_HELD
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=120_000)
-TRIALS = checks._MOST
+LIGHTER_RUNS = f"""
+import os, sys
+if "{LOCK_HELD}" in os.environ:
+    sys.path.append({str(ROOT / "tests")!r})
+    import conftest, pytest
+    conftest.pytest_collection_finish()
+    conftest.lighten(pytest.MonkeyPatch())
+"""
 MARKUP = "<img src=x onerror=alert(1)> $F$"
 LABELS = ["5 - Poor", "4 - Fair", "3 - Good", "2 - Very good", "1 - Excellent"]
 
@@ -29,7 +38,9 @@ LABELS = ["5 - Poor", "4 - Fair", "3 - Good", "2 - Very good", "1 - Excellent"]
 def server(tmp_path_factory):
     home = tmp_path_factory.mktemp("start")
     words = [sys.executable, "-m", "faintpraise", "start", "--no-browser", "--port=18866"]
-    with psutil.Popen(words, cwd=home, stdout=subprocess.PIPE, text=True) as process:
+    write_text(home / "ipython/profile_default/startup/lighter.py", LIGHTER_RUNS)
+    environment = os.environ | {"IPYTHONDIR": str(home / "ipython")}
+    with psutil.Popen(words, cwd=home, env=environment, stdout=subprocess.PIPE, text=True) as process:
         link = next(line.strip() for line in process.stdout if "token=" in line)
         yield SimpleNamespace(home=home, link=link, address=link.partition("?")[0], process=process)
         for each in [*process.children(recursive=True), process]:
@@ -140,7 +151,7 @@ def test_a_cancelled_run_resumes_and_outlives_its_tab(user, server):
     assert "01 Preprocessing: unchanged" in (server.home / "runs/_form/run.log").read_text("utf-8")
 
 
-def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, bare, monkeypatch):
+def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, bare):
     page, run = user.page, server.home / "runs/my export"
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Open the report").press("Enter")
@@ -150,7 +161,6 @@ def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, b
     expect(page.locator(".fp-stop", has_text="Private: for you alone")).to_contain_text("Open the comments")
 
     columns = ["--text", "Comments", "--rating", "Overall rating", "--group", "Gender", "--subject", "Student ID"]
-    monkeypatch.setattr(checks, "_MOST", TRIALS)  # `bare` runs fewer.
     assert (
         call("run", workbook, *columns, "--levels", *"54321", "--model=ngram", "--out", server.home / "typed")[0] == 0
     )

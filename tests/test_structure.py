@@ -80,8 +80,12 @@ def test_a_dataset_carries_several_ratings_and_boxes(data):
     assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(expected)
 
 
-def test_the_report_lays_out_whichever_findings_exist(marked):
-    results = {key: value for key, value in results_of(marked[0]).items() if key not in ("audit", "model", "agreement")}
+def test_the_report_lays_out_whichever_findings_exist(stored_home):
+    results = {
+        key: value
+        for key, value in results_of(stored_home / "run").items()
+        if key not in ("audit", "model", "agreement")
+    }
     page = repr(document.blocks(results, []))
     assert ("Who is in the sample" in page, "The paper's t-tests" in page, "cautious bound" in page) == (
         True,
