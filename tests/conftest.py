@@ -210,7 +210,7 @@ def in_this_process(monkeypatch, chosen):
 
 def numbers_alone(monkeypatch):
     """The same, without the lessons, the Word file or the layouts for a phone."""
-    monkeypatch.setattr("faintpraise.report.render.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr("faintpraise.report.word.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
     monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
     return in_this_process(monkeypatch, that_save)
 

@@ -14,7 +14,8 @@ from faintpraise import Dataset, analysis, simulate
 from faintpraise.analysis import by, codes, theme_shares, writers
 from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import merged
-from faintpraise.report import document, examples, left_out, main_table, manuscript
+from faintpraise.report import document, examples, main_table, manuscript
+from faintpraise.report.sections import left_out
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
 NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
@@ -129,7 +130,7 @@ def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
     data = Dataset.from_frame(table, **ROLES, by="site", code="own", assessor_group="assessor_group")
     findings = catalogue.findings(analysed(data))
     said = {
-        module: repr(left_out.sentences(findings[module.ANALYSIS.name].tested, findings["by"].results))
+        module: repr(left_out(findings[module.ANALYSIS.name].tested, findings["by"].results))
         for module in (by, codes, writers)
     }
     assert "leaves out 200 comments whose “site” is unknown" in said[by]
@@ -137,7 +138,7 @@ def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
     assert (
         f"leaves out {table['assessor_group'].isna().sum()} comments whose writer's group is unknown" in said[writers]
     )
-    assert left_out.sentences(findings["outcomes"].tested[:2], findings["by"].results) == []
+    assert left_out(findings["outcomes"].tested[:2], findings["by"].results) == []
 
 
 def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explained_gap():

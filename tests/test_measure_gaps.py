@@ -16,7 +16,7 @@ from faintpraise.errors import RunError
 from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
-from faintpraise.report.excerpts import excerpts
+from faintpraise.report.examples import excerpts
 from faintpraise.runs.run import Run
 from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings

@@ -26,7 +26,7 @@ def every_gap(data: Dataset) -> pd.DataFrame:
 
 def gap_table(results: Results) -> pd.DataFrame:
     """The same for results that exist already."""
-    return tables.long(gaps_in(results))
+    return tables.tidy(gaps_in(results), tables.LONG)
 
 
 def every_result(data: Dataset) -> Results:
@@ -37,12 +37,8 @@ def every_result(data: Dataset) -> Results:
 def test_all(data: Dataset, but: Collection[str] = ()) -> list[Finding]:
     """Every analysis of gaps, except those named. The mismatch is left out of a dataset that no model has scored."""
     but = [*but, "mismatch"] if data.has_rating and "prediction" not in data.rows else but
-    found = []
-    for module in _modules():
-        analysis = module.ANALYSIS
-        if analysis.has_gaps and analysis.name not in but:
-            found.append(getattr(module, "test", analysis.test)(data))
-    return found
+    wanted = [module for module in _modules() if module.ANALYSIS.has_gaps and module.ANALYSIS.name not in but]
+    return [getattr(module, "test", module.ANALYSIS.test)(data) for module in wanted]
 
 
 def declared() -> stored.Declared:
@@ -52,7 +48,7 @@ def declared() -> stored.Declared:
 def gaps_in(results: Results) -> list[Gap]:
     """Every gap, with Holm's correction across the questions. Each stands or falls by its smallest corrected p."""
     gaps = stored.varying(results, declared())
-    on_page = [gap for gap in gaps if gap.p is not None and gap.declared.on_first_page and not gap.is_answer]
+    on_page = [gap for gap in gaps if gap.reportable and not gap.is_answer]
     smallest = {"words": 1.0} if results.get("audit", {}).get("words_tested") else {}  # Few of them are stored.
     for gap in on_page:
         smallest[gap.question] = min(gap.p_own or 0, smallest.get(gap.question, 1.0))
@@ -67,18 +63,19 @@ def gaps_in(results: Results) -> list[Gap]:
 
 def findings(results: Results, basis: str = "") -> dict[str, Finding]:
     """By name, in the report's order: one for each analysis whose numbers are in the results."""
-    gaps, found = gaps_in(results), {}
+    gaps, by_name = gaps_in(results), {}
     for analysis in (module.ANALYSIS.given(results) for module in _modules()):
         with suppress(KeyError):
             own = analysis.numbers(results)
             for key in reversed(analysis.key.split(".")):
                 own = {key: own}
             its_gaps = [gap for gap in gaps if analysis.has_gaps and gap.kind == analysis.kind]
-            found[analysis.name] = Finding(analysis, results, basis, own, gaps=its_gaps)
-    return found
+            by_name[analysis.name] = Finding(analysis, results, basis, own, gaps=its_gaps)
+    return by_name
 
 
 def _modules() -> list[ModuleType]:
     names = [module.name for module in pkgutil.iter_modules(import_module(_HOME).__path__)]
     modules = [import_module(f"{_HOME}.{name}") for name in names]
-    return sorted((one for one in modules if hasattr(one, "ANALYSIS")), key=lambda one: one.ANALYSIS.order)
+    analyses = [module for module in modules if hasattr(module, "ANALYSIS")]
+    return sorted(analyses, key=lambda module: module.ANALYSIS.order)

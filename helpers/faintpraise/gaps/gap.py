@@ -96,6 +96,11 @@ class Gap:
         return dict(zip(IDENTITY, (self.kind, self.pair.column, self.pair.group, self.outcome, self.box), strict=True))
 
     @property
+    def gist(self) -> tuple[object, ...]:
+        """What it shares with the same gap in one box, or in the whole comment."""
+        return self.pair, self.outcome, (self.gap or 0) > 0, self.where
+
+    @property
     def name(self) -> str:
         """Its one name, wherever it appears."""
         name = self.declared.label.format(name=self.outcome)
@@ -146,6 +151,11 @@ class Gap:
         return self.state in DIFFERING
 
     @property
+    def reportable(self) -> bool:
+        """Whether it was tested, and is of an outcome that the first page and the manuscript may speak of."""
+        return self.p is not None and self.declared.on_first_page
+
+    @property
     def unconfirmed(self) -> bool:
         """Whether the scores show a gap, and people's codes do not."""
         return bool(self.by_scores and below(self.by_scores.p_own) and not below(self.p_own))
@@ -161,10 +171,11 @@ class Gap:
         return group, reference
 
     @property
-    def standardised(self) -> list[float | None]:
+    def standardised(self) -> Ends:
         """The gap and its interval's ends, in standard deviations."""
         sd = self.size.get("sd")
-        return [value / sd if sd and value is not None else None for value in self.ends]
+        gap, low, high = (value / sd if sd and value is not None else None for value in self.ends)
+        return gap, low, high
 
     @property
     def tried(self) -> list[Challenge]:

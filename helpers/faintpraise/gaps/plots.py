@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
 from faintpraise.gaps.outcome import Results
 
 _MOST_DRAWN = 24
@@ -61,7 +61,7 @@ def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
         guide += " Both groups' adjusted values stand before each gap."
     if len(drawn) < len(tested):
         guide += f" The {len(drawn)} clearest of {len(tested)} are drawn, and the CSV has all."
-    differing = listing([labels[gap] for gap in drawn if gap.state in DIFFERING]) or "none"
+    differing = listing([labels[gap] for gap in drawn if gap.differs]) or "none"
     return [chart.captioned(title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}.")]
 
 

@@ -86,11 +86,9 @@ def _as_coded(gap: Gap, results: Results) -> Gap:
 
 def _without_unconfirmed_boxes(gaps: list[Gap]) -> Iterator[Gap]:
     """Where coding did not confirm the scores' gap, their gap in one box must not stand in for it on the first page."""
-    doubted = {
-        (gap.pair, gap.outcome, (gap.by_scores.gap or 0) > 0) for gap in gaps if gap.by_scores and gap.unconfirmed
-    }
+    doubted = {gap.by_scores.gist for gap in gaps if gap.by_scores and gap.unconfirmed}
     for gap in gaps:
-        stands_in = gap.box and (gap.pair, gap.outcome, (gap.gap or 0) > 0) in doubted
+        stands_in = gap.box and gap.gist in doubted
         yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
 
 
@@ -115,9 +113,7 @@ def _at_length(gap: Gap) -> list[Challenge]:
     return [Challenge("length", gap.gap, *(gap.entry["at_length"][key] for key in _NUMBERS))]
 
 
-def _differences_by_level(
-    results: Results, declared: Declared, sizes: dict[tuple[object, ...], Results]
-) -> Iterator[Gap]:
+def _differences_by_level(results: Results, declared: Declared, sizes: dict[tuple, Results]) -> Iterator[Gap]:
     """Each test of levels, as the difference where it is clearest. Where none shows, as the last change, or none."""
     homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
     for entry in results.get("audit", {}).get("by", ()):
@@ -134,10 +130,8 @@ def _clearest_difference(entry: Results) -> tuple[Results, str]:
     change = entry.get("change")
     clear = entry["stands_out"] or (entry["trend"] and below(entry["trend"]["p_holm"]))
     if change and (len(entry["levels"]) == 2 or not clear):
-        return change | {
-            "level": change["to"],
-            "onwards": False,
-        }, f"{during(change['to'])} than {during(change['from'])}"
+        when = f"{during(change['to'])} than {during(change['from'])}"
+        return change | {"level": change["to"], "onwards": False}, when
     if entry["stands_out"]:
         place = entry["stands_out"][0]
         others = [level["level"] for level in entry["levels"] if level["level"] != place["level"]]

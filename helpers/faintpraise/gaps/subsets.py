@@ -34,20 +34,15 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
     return [subset for subset in _plan(data) if subset.kind == kind]
 
 
-@once
-def _plan(data: Dataset) -> list[Subset]:
-    return list(_in_order(data))
-
-
 def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:
     """The same levels for `data.rated`. Only the share of empty comments rests on these, so they have a new ledger."""
-    ledgers, found = _Ledgers(data, data.rated), []
-    for one in by:
-        assert one.pair
-        levels, named = data.rated[f"by:{one.name}"][one.pair.select(data.rated)], set(one.levels)
+    ledgers, admitted = _Ledgers(data, data.rated), []
+    for subset in by:
+        assert subset.pair
+        levels, named = data.rated[f"by:{subset.name}"][subset.pair.select(data.rated)], set(subset.levels)
         levels = levels.where(levels.isin(named), OTHER if OTHER in named else None)
-        found.append(ledgers.admit(levels, one.pair).dropna())
-    return found
+        admitted.append(ledgers.admit(levels, subset.pair).dropna())
+    return admitted
 
 
 def _names(data: Dataset, kind: str) -> list[str]:
@@ -83,20 +78,22 @@ def _papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
     return [compared.groupby([pair.column, writers]).ngroup().where(lambda cell: cell >= 0)] if shown else []
 
 
-def _in_order(data: Dataset) -> Iterator[Subset]:
+@once
+def _plan(data: Dataset) -> list[Subset]:
     """The first comparison's tables come first, so a small group never costs it anything."""
-    table, ledgers = data.table, _Ledgers(data, data.table)
+    table, ledgers, plan = data.table, _Ledgers(data, data.table), []
     for place, pair in enumerate(data.pairs):
         rows = table[pair.select(table)]
         for kind in ("rating", "box"):
-            yield from _parts(kind, _names(data, kind), rows, pair, ledgers.subjects)
+            plan += _parts(kind, _names(data, kind), rows, pair, ledgers.subjects)
         for name in _names(data, "by"):
             wanted = _pooled(rows, rows[f"by:{name}"], pair, data.columns.people)
-            yield _subset("by", name, pair, wanted, ledgers.admit(wanted, pair))
+            plan.append(_subset("by", name, pair, wanted, ledgers.admit(wanted, pair)))
         for name in _names(data, "writers") if place == 0 else ():
             large = [level for level, some in table.groupby(name) if enough(some, data.columns.people)]
             wanted = table[name].where(table[name].isin(large))
-            yield _subset("writers", name, None, wanted, ledgers.admit(wanted, None))
+            plan.append(_subset("writers", name, None, wanted, ledgers.admit(wanted, None)))
+    return plan
 
 
 def _subset(kind: str, name: str, pair: Contrast | None, wanted: pd.Series, admitted: pd.Series) -> Subset:

@@ -1,4 +1,4 @@
-"""Gaps as tables: the long one for programs, the same in the report's units, and one to read."""
+"""Gaps as tables: those for programs, the same in the report's units, and one to read."""
 
 from collections.abc import Sequence
 
@@ -7,24 +7,47 @@ import pandas as pd
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import DASH, capital, number, p_value, signed
 from faintpraise.gaps import wording
-from faintpraise.gaps.gap import ENTANGLED, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, IDENTITY, Gap
 from faintpraise.gaps.outcome import Results
 
-_NUMBERS = ["gap", "low", "high", "p", "p_question", "p_page"]
-_COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
-_COLUMNS += ["name", "by", "where", "p_question", "p_page", "cause", "unit", "scale"]
+_ENDS = ["gap", "low", "high"]
+_NUMBERS = [*_ENDS, "p", "p_question", "p_page"]
+_MEANS = ["mean_group", "mean_reference", "adjusted_group", "adjusted_reference"]
+_CRUDE, _IN_SD = ([f"{kind}_{key}" for key in _ENDS] for kind in ("crude", "standardised"))
+_WHO = ["column", "group", "reference"]
+# The columns of each CSV file. Their numbers are those of results.json: times `scale`, they are in `unit`.
+LONG = ["kind", "outcome", *_WHO, "text", *_ENDS, "p", "state", "name", "by", "where", "p_question", "p_page"]
+LONG += ["cause", "unit", "scale"]
+MAIN = [
+    *IDENTITY,
+    "reference",
+    *_CRUDE,
+    *_MEANS,
+    *_ENDS,
+    "p",
+    "p_holm",
+    "sd",
+    *_IN_SD,
+    "result",
+    "explained_by",
+    "name",
+]
+OVERVIEW = ["label", "result", *_WHO, *_ENDS, *_IN_SD]
 
 
-def long(gaps: Sequence[Gap]) -> pd.DataFrame:
-    """A row per gap, with the numbers of results.json. Times `scale`, they are in `unit`, as the report has them."""
-    rows = [
-        gap.identity
-        | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
-        | {"reference": gap.pair.reference, "by": gap.entry.get("by"), "where": gap.where or None}
-        | {"cause": _cause(gap), "unit": gap.unit.name, "scale": gap.unit.scale}
-        for gap in gaps
-    ]
-    return pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_NUMBERS, float))
+def tidy(gaps: Sequence[Gap], columns: list[str]) -> pd.DataFrame:
+    """A row per gap."""
+    rows = []
+    for gap in gaps:
+        cause = (gap.cause.column or gap.cause.cause) if gap.cause else None
+        crude = gap.size.get("crude") or {}
+        row = gap.identity | gap.pair.labels() | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
+        row |= {key: gap.entry.get(key) for key in ("by", "p_holm")}
+        row |= {key: gap.size.get(key) for key in (*_MEANS, "sd")}
+        row |= zip([*_CRUDE, *_IN_SD], [*map(crude.get, _ENDS), *gap.standardised], strict=True)
+        row |= {"result": gap.state, "cause": cause, "explained_by": cause if gap.state == EXPLAINED else None}
+        rows.append(row | {"where": gap.where or None, "unit": gap.unit.name, "scale": gap.unit.scale})
+    return pd.DataFrame(rows, columns=columns).astype({key: float for key in _NUMBERS if key in columns})
 
 
 def as_shown(gaps: Sequence[Gap]) -> pd.DataFrame:
@@ -54,7 +77,7 @@ def table(gaps: Sequence[Gap], caption: str) -> Table:
                 number(gap.size.get("rows"), 0),
                 *map(unit.value, gap.means or (None, None)),
                 unit.signed(crude["gap"]) if crude else DASH,
-                unit.estimate(gap.gap, gap.low, gap.high),
+                unit.estimate(*gap.ends),
                 signed(gap.standardised[0]),
                 p_value(gap.p_question),
                 verdict(gap),
@@ -67,7 +90,3 @@ def verdict(gap: Gap) -> str:
     if not gap.cause:
         return wording.result(gap)
     return f"{wording.result(gap)} {'with' if gap.state == ENTANGLED else 'by'} {gap.cause.cause}"
-
-
-def _cause(gap: Gap) -> str | None:
-    return (gap.cause.column or gap.cause.cause) if gap.cause else None

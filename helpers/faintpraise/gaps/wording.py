@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from faintpraise.display.blocks import Text
 from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.levels import periods
 
@@ -166,7 +166,7 @@ def labels(gaps: Sequence[Gap]) -> list[str]:
 
 def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     """What one analysis shows, for a notebook."""
-    differing = sorted((gap for gap in gaps if gap.state in DIFFERING), key=lambda gap: gap.p or 0)
+    differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p or 0)
     said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
     if len(differing) > _SPELT_OUT:
         said.append(Text(f"{len(differing) - _SPELT_OUT} more differences are in the table."))

@@ -10,11 +10,13 @@ from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 
 _MOST_NAMED = 3
+_NO_PROOF = "That is no proof of fairness"
 
 
 def answer(gaps: Sequence[Gap], results: Results) -> str:
     mismatches = [gap for gap in gaps if gap.is_answer]
-    told = [gap for some in selection.statements(gaps) for gap in some if _answers_the_title(gap)]
+    told = [gap for some in selection.statements(gaps) for gap in some]
+    told = [gap for gap in told if gap.declared.of_comments and not (gap.of_writers or gap.where)]  # As the title asks.
     found = [gap for gap in told if gap.state == FOUND]
     if why := _why_untested(gaps, mismatches, results):
         rest = _found(found, results) if found else "no gap in the comments is shown"
@@ -27,7 +29,7 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
         doubt = "Chance is an unlikely cause, but these data cannot say whether the words or the ratings are at fault."
         return f"Yes: {said}. {doubt}"
     if found:
-        return f"In part: {said}. {_overall(mismatches, results)}"
+        return f"In part: {said}. {_overall(mismatches)}"
     if entangled := [gap for gap in told if gap.state == ENTANGLED]:
         column = entangled[0].entangled_with[0].cause
         return f"These data cannot tell. {capital(_found(entangled, results))}, but {column} could be the cause."
@@ -43,12 +45,8 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
     return f"{opening}. {_missed(mismatches, results)}"
 
 
-def _answers_the_title(gap: Gap) -> bool:
-    return gap.declared.of_comments and not (gap.of_writers or gap.where)
-
-
 def _why_untested(gaps: Sequence[Gap], mismatches: list[Gap], results: Results) -> str:
-    if mismatches and any(gap.state != UNDETERMINED for gap in mismatches):
+    if any(gap.state != UNDETERMINED for gap in mismatches):
         return ""
     if not results["sample"].get("english", True):
         return "the text is not English"
@@ -73,22 +71,20 @@ def _found(gaps: list[Gap], results: Results) -> str:
     return said
 
 
-def _overall(mismatches: list[Gap], results: Results) -> str:
-    if passing := [gap for gap in mismatches if gap.cause]:
-        assert passing[0].cause
-        return f"They also {wording.predicate(passing[0])} overall, but {passing[0].cause.cause} could be the cause."
+def _overall(mismatches: list[Gap]) -> str:
+    for gap in mismatches:
+        if gap.cause:
+            return f"They also {wording.predicate(gap)} overall, but {gap.cause.cause} could be the cause."
     return "Overall they are not shown to sound more negative or positive, though a small gap could have been missed."
 
 
 def _missed(mismatches: list[Gap], results: Results) -> str:
     """The mismatches that still fit the data, in the comparison that is least sure."""
     if not has_rating(results):
-        return (
-            "That is no proof of fairness: there is no rating to hold performance equal, and small gaps can be missed."
-        )
+        return f"{_NO_PROOF}: there is no rating to hold performance equal, and small gaps can be missed."
     ranges = [(gap.high - gap.low, gap) for gap in mismatches if gap.state == NONE_SHOWN and gap.low and gap.high]
     if not ranges:
-        return "That is no proof of fairness, since small gaps can be missed."
+        return f"{_NO_PROOF}, since small gaps can be missed."
     gap = max(ranges, key=lambda pair: pair[0])[1]
     low, high = (f"{gap.unit.amount(end or 0)} rating points {wording.way(gap, end)}" for end in (gap.low, gap.high))
-    return f"That is no proof of fairness: {wording.subject(gap)} could still sound up to {high}, or up to {low}."
+    return f"{_NO_PROOF}: {wording.subject(gap)} could still sound up to {high}, or up to {low}."

@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.analysis import by
-from faintpraise.display.blocks import Block, Bullets, Contents, Downloads, Heading, Picture, Text
+from faintpraise.display.blocks import TEMPLATES, Block, Bullets, Contents, Downloads, Heading, Picture, Text
 from faintpraise.gaps import tables as gap_tables
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.outcome import Results
 from faintpraise.plumbing.atomic import write_csv, write_json, write_text
 from faintpraise.report import first_page as committee
-from faintpraise.report import handout, left_out, main_table, manuscript, methods, overview, table_one
+from faintpraise.report import handout, main_table, manuscript, methods, overview, table_one, word
 from faintpraise.report.answer import answer
 from faintpraise.report.first_page import SYNTHETIC, first_page, title
-from faintpraise.report.sections import Sections
+from faintpraise.report.sections import Sections, left_out
 
 _APPENDIX = (
     "This is for comparison with other studies. The paper is Liu et al. (2022), whose tests count every row as "
@@ -40,15 +40,13 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
     """`tables` holds each CSV file by its stem."""
     sections, files = Sections(results), tables or {}
 
-    def figures(*prefixes: str) -> list[Picture]:
-        found = []
-        for picture in (picture for prefix in prefixes for picture in pictures if picture.name.startswith(prefix)):
-            stems = [stem for stem in (f"{picture.name}_shown", picture.name) if stem in files]
-            found.append(replace(picture, csv=(f"{stems[0]}.csv", files[stems[0]]) if stems else None))
-        return found
-
     def saved(*names: str) -> Downloads:
         return Downloads({f"{name}.csv": files[name] for name in names if name in files})
+
+    def figures(*prefixes: str) -> list[Picture]:
+        own = [picture for prefix in prefixes for picture in pictures if picture.name.startswith(prefix)]
+        numbers = [saved(f"{picture.name}_shown") or saved(picture.name) for picture in own]
+        return [replace(picture, numbers=csv.files) for picture, csv in zip(own, numbers, strict=True)]
 
     def section(finding: Finding) -> list[Block]:
         analysis = finding.analysis
@@ -57,7 +55,7 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
             sections.heading(finding),
             *finding.remarks(),
             *drawn,
-            *left_out.sentences(finding.tested, results),
+            *left_out(finding.tested, results),
             *finding.gather(analysis.tables),
             *([] if drawn else [saved(analysis.name)]),
         ]
@@ -80,13 +78,13 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
         Bullets(methods.references(paragraph)),
         Heading("The evidence", new_page=True, anchor="evidence"),
         *(block for finding in sections.evidence for block in section(finding)),
-        Heading("Appendix", new_page=True, anchor="appendix", folds=True),
+        Heading("Appendix", new_page=True, anchor="appendix"),
         Text(_APPENDIX),
         *(block for finding in sections.appendix for block in section(finding)),
         Heading("Record of this run", 3, anchor="record"),
         methods.record(results),
     ]
-    contents = Contents([Heading("The answer", anchor="top"), *(one for one in body if isinstance(one, Heading))])
+    contents = Contents([Heading("The answer", anchor="top"), *(part for part in body if isinstance(part, Heading))])
     return [*first_page(results, *figures("overview")), contents, *filter(None, body)]
 
 
@@ -97,11 +95,9 @@ def write_table(folder: Path, name: str, table: pd.DataFrame, synthetic: bool) -
 
 def write_files(results: Results, pictures: list[Picture], folder: Path) -> None:
     """`folder` holds the earlier steps' tables and figures already. Gaps are drawn here, now that they are judged."""
-    from faintpraise.report.render import to_docx, to_html
-
     sections = Sections(results)
-    charts = [*overview.chart(results), *(one for finding in sections.evidence for one in finding.gap_charts())]
-    for name, table in (_tables(sections, folder) | {f"{one.name}_shown": one.numbers for one in charts}).items():
+    charts = [*overview.chart(results), *(chart for finding in sections.evidence for chart in finding.gap_charts())]
+    for name, table in (_tables(sections, folder) | {f"{chart.name}_shown": chart.numbers for chart in charts}).items():
         write_table(folder, name, table, results["synthetic"])
     drawn = {chart.name: chart.picture() for chart in charts}
     for picture in drawn.values():
@@ -111,27 +107,24 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
     content = blocks(results, list(({picture.name: picture for picture in pictures} | drawn).values()), files)
     footer = "Synthetic demo" if results["synthetic"] else "faintpraise report"
     write_json(folder / "results.json", results)
-    write_text(folder / "report.html", to_html(content, title(results), footer))
-    to_docx(content, title(results), footer, folder / "report.docx")
+    page = TEMPLATES.get_template("report/page.html")
+    write_text(folder / "report.html", page.render(blocks=content, title=title(results), footer=footer))
+    word.to_docx(content, title(results), footer, folder / "report.docx")
     if note := handout.blocks(results):
-        to_docx(note, handout.TITLE, footer, folder / "handout.docx")
+        word.to_docx(note, handout.TITLE, footer, folder / "handout.docx")
 
 
 def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
     """Each finding's numbers as results.json has them, under its own name and under its figure's."""
     results, findings = sections.results, sections.findings
-    tables = {name: one.table for name, one in findings.items() if not (folder / f"tables/{name}.csv").exists()}
-    tables |= {
-        figure: findings[name].table
-        for name, figure in [("themes", "theme_gaps"), ("words", "word_gaps")]
-        if name in findings
-    }
+    tables = {name: findings[name].table for name in findings if not (folder / f"tables/{name}.csv").exists()}
+    tables |= {f"{noun}_gaps": findings[f"{noun}s"].table for noun in ("theme", "word") if f"{noun}s" in findings}
     if "mismatch" in findings:
         tables["forest"] = findings["mismatch"].table.query("estimate == 'answer'").drop(columns="estimate")
     for place, some in enumerate(by.sets([gap for gap in sections.gaps if gap.kind == "by"]), 1):
         tables[f"by_{place}"] = by.tidy({"audit": {"by": [gap.entry for gap in some]}})
     return tables | {
-        "gaps": gap_tables.long(sections.gaps),
+        "gaps": gap_tables.tidy(sections.gaps, gap_tables.LONG),
         "overview": overview.tidy(results),
         "table_1": table_one.tidy(results),
         "main_table": main_table.tidy(results),

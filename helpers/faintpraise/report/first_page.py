@@ -32,11 +32,10 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     page.append(Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample")))
     page += [*findings(sections), *_own_questions(sections), *([picture] if picture else []), *_the_rest(sections)]
     ranked = cautions(sections)
-    more = (
-        f"{count(len(ranked) - MOST_CAUTIONS, 'more caution')}, and the limits" if ranked[MOST_CAUTIONS:] else "Limits"
-    )
-    closing = Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=Link("limits", more))
-    return [*page, *([Heading("Keep in mind", 2), Bullets(ranked[:MOST_CAUTIONS])] if ranked else []), closing]
+    gravest, others = ranked[:MOST_CAUTIONS], ranked[MOST_CAUTIONS:]
+    page += [Heading("Keep in mind", 2), Bullets(gravest)] if gravest else []
+    limits = Link("limits", f"{count(len(others), 'more caution')}, and the limits" if others else "Limits")
+    return [*page, Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=limits)]
 
 
 def findings(sections: Sections) -> list[Text]:
@@ -50,9 +49,8 @@ def findings(sections: Sections) -> list[Text]:
         which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
         said.append(Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3")))
     if untold := len(selection.statements(sections.gaps)) - len(told):
-        said.append(
-            Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
-        )
+        no_room = f"There is no room here for {count(untold, 'more statement')}."
+        said.append(Text(no_room, link=Link("tables", "Table 2")))
     doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
     said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
     if leads := selection.leads(sections.gaps):

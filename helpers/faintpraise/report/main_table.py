@@ -1,7 +1,5 @@
 """A manuscript's Table 2, of the gaps, and Table 3, of what the challenges made of them."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from faintpraise.analysis import by
@@ -9,36 +7,26 @@ from faintpraise.display.blocks import Table, Text
 from faintpraise.display.phrases import DASH, capital, has_rating
 from faintpraise.gaps import catalogue, plots, wording
 from faintpraise.gaps import tables as gap_tables
-from faintpraise.gaps.gap import DIFFERING, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import NONE_SHOWN, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 
-_ENDS = ("gap", "low", "high")
-_MEANS = ("mean_group", "mean_reference", "adjusted_group", "adjusted_reference")
 _MOST_ROWS = 60
 
 
 def reported(results: Results) -> list[Gap]:
     """The main outcomes whatever their result, and every other gap that differs. Of words, only those of page one."""
-    gaps = [gap for gap in catalogue.gaps_in(results) if gap.state != UNDETERMINED and gap.declared.on_first_page]
+    gaps = [gap for gap in catalogue.gaps_in(results) if gap.reportable]
     named = [*selection.leads(gaps), *by.followed(gaps)]
-    gaps = [gap for gap in gaps if gap.kind != "words" or (gap.passes and gap.state in DIFFERING) or gap in named]
+    gaps = [gap for gap in gaps if gap.kind != "words" or (gap.passes and gap.differs)]
     return [gap for gap in gaps if gap.is_main or gap.state != NONE_SHOWN or gap in named]
 
 
 def tidy(results: Results) -> pd.DataFrame:
     """Table 2's numbers, unrounded and unscaled, with every theme and box."""
-    rows = []
-    for gap in catalogue.gaps_in(results):
-        if gap.state in DIFFERING or not (gap.of_writers or gap.kind in ("words", "by") or gap.where):
-            row = gap.identity | {"reference": gap.pair.reference}
-            row |= {f"crude_{key}": (gap.size.get("crude") or {}).get(key) for key in _ENDS}
-            row |= {key: gap.size.get(key) for key in _MEANS} | {key: getattr(gap, key) for key in (*_ENDS, "p")}
-            row |= {"p_holm": gap.entry.get("p_holm"), "sd": gap.size.get("sd")}
-            row |= {f"standardised_{key}": value for key, value in zip(_ENDS, gap.standardised, strict=True)}
-            cause = gap.cause and gap.cause.gap is not None and (gap.cause.column or gap.cause.cause)
-            rows.append(row | {"result": gap.state, "explained_by": cause or None, "name": gap.name})
-    return pd.DataFrame(rows)
+    gaps = catalogue.gaps_in(results)
+    kept = [gap for gap in gaps if gap.differs or not (gap.of_writers or gap.kind in ("words", "by") or gap.where)]
+    return gap_tables.tidy(kept, gap_tables.MAIN)
 
 
 def tables(results: Results) -> list[Table | Text]:
@@ -54,20 +42,19 @@ def tables(results: Results) -> list[Table | Text]:
 
 
 def _note(results: Results) -> str:
-    text = (
+    said = [
         "n is the comments compared, or the people for a decision. "
         "The groups' values are adjusted, and gaps are the first group minus the second. "
         "In SD is the adjusted gap in standard deviations of the outcome. p is corrected within its family of tests; "
         "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
         "writers and places are listed only where they differ."
-    )
+    ]
     if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
-        text += " A measure in percentage points is a share of comments, corrected by the coded sample."
+        said.append("A measure in percentage points is a share of comments, corrected by the coded sample.")
     if has_rating(results):
-        text += (
-            " A positive mismatch means that comments sound more negative than their ratings. Its SD is the ratings'."
-        )
-    return text
+        said.append("A positive mismatch means that comments sound more negative than their ratings.")
+        said.append("Its SD is the ratings'.")
+    return " ".join(said)
 
 
 def sensitivity(results: Results) -> Table:
@@ -75,7 +62,7 @@ def sensitivity(results: Results) -> Table:
     gaps = [gap for gap in reported(results) if (gap.tried or gap.entangled_with) and (gap.is_answer or gap.passes)]
     most, rows = max(2, _MOST_ROWS // max(len(gaps), 1)), []
     for gap, label in zip(gaps, wording.labels(gaps), strict=True):
-        first = [f"{capital(label)} ({gap.unit.name})", gap.unit.estimate(gap.gap, gap.low, gap.high)]
+        first = [f"{capital(label)} ({gap.unit.name})", gap.unit.estimate(*gap.ends)]
         for place, cells in enumerate(_challenges(gap, most)):
             rows.append([*(["", ""] if place else first), *cells])
     caption = "Table 3. Sensitivity of the mismatch and of each finding, with one change at a time and 95% intervals."
@@ -84,18 +71,13 @@ def sensitivity(results: Results) -> Table:
     return Table(caption, ["Outcome", "Adjusted gap", "Estimated again", "Gap then", "Result"], rows)
 
 
-def _challenges(gap: Gap, most: int) -> Sequence[list[str]]:
+def _challenges(gap: Gap, most: int) -> list[list[str]]:
     rows = [[capital(challenge.how), DASH, "Entangled with the group"] for challenge in gap.entangled_with]
     for challenge in gap.tried[:most]:
         result = "Explains it" if challenge.explains else "Over half is left"
         after = gap.unit.estimate(challenge.gap, challenge.low, challenge.high)
-        rows.append([capital(challenge.how), after, result if gap.state in DIFFERING else "No gap was shown"])
+        rows.append([capital(challenge.how), after, result if gap.differs else "No gap was shown"])
     if second := gap.entry.get("at_performance"):
-        rows.append(
-            [
-                "At the same performance",
-                gap.unit.estimate(*(second[key] for key in _ENDS)),
-                "Holds" if gap.state in DIFFERING else "Not clear",
-            ]
-        )
+        after = gap.unit.estimate(second["gap"], second["low"], second["high"])
+        rows.append(["At the same performance", after, "Holds" if gap.differs else "Not clear"])
     return rows

@@ -1,10 +1,9 @@
 """A manuscript's Results paragraph."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from faintpraise.analysis import by, checks, codes
-from faintpraise.display.phrases import capital, count, listing, number, p_is
+from faintpraise.display.phrases import count, listing, number, p_is
 from faintpraise.gaps import catalogue, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
@@ -13,12 +12,12 @@ from faintpraise.report.first_page import rows
 
 _MOST_OF_A_KIND = 8  # Of one comparison, list and state. Table 2 has the rest.
 _OPENINGS = {
-    FOUND: "gaps were found in",
-    ENTANGLED: "gaps that could not be separated from another column were seen in",
-    EXPLAINED: "gaps that a challenge explained were seen in",
-    LEAD: "gaps that did not pass the correction across families were seen in",
-    FOLLOWS: "gaps that were not clear at the same performance were seen in",
-    NONE_SHOWN: "no gap was shown in",
+    FOUND: "Gaps were found in",
+    ENTANGLED: "Gaps that could not be separated from another column were seen in",
+    EXPLAINED: "Gaps that a challenge explained were seen in",
+    LEAD: "Gaps that did not pass the correction across families were seen in",
+    FOLLOWS: "Gaps that were not clear at the same performance were seen in",
+    NONE_SHOWN: "No gap was shown in",
 }
 
 
@@ -37,38 +36,31 @@ def results_paragraph(results: Results) -> str:
     if challenged := [gap for gap in found if gap.tried]:
         which = "Each finding" if challenged == found else "Each finding that could be challenged"
         said.append(f"{which} kept more than half of its size under the changes in Table 3.")
-    if any(one["detectable"] for one in audit.get("checks", ())):
-        said += [
-            f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points.",
-            checks.unsized(results),
-        ]
+    if any(check["detectable"] for check in audit.get("checks", ())):
+        said.append(f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points.")
+        said.append(checks.unsized(results))
     return " ".join(filter(None, said))
 
 
-def _comparison(own: list[Gap]) -> list[str]:
-    first = own[0]
-    if all(gap.state == UNDETERMINED for gap in own):
+def _comparison(gaps: list[Gap]) -> list[str]:
+    first, said = gaps[0], []
+    for state, opening in _OPENINGS.items():
+        if alike := [gap for gap in gaps if gap.state == state]:
+            said.append(f"{opening} {_named(alike)}.")
+    if not said:
         return [f"{first.comparison} could not be tested."]
-    said = [f"{capital(opening)} {_named(some)}." for state, opening in _OPENINGS.items() if (some := _in(state, own))]
-    if any(gap.is_answer and gap.state == UNDETERMINED for gap in own):
+    if any(gap.is_answer and gap.state == UNDETERMINED for gap in gaps):
         said.append("The mismatch could not be tested.")
     who = " writers" if first.of_writers else ""
     return [f"The following are adjusted gaps, {first.pair.group} minus {first.pair.reference}{who} (Table 2).", *said]
 
 
-def _in(state: str, gaps: Sequence[Gap]) -> list[Gap]:
-    return [gap for gap in gaps if gap.state == state]
-
-
 def _named(gaps: list[Gap]) -> str:
-    seen, kept = Counter[str](), set()
-    for gap in sorted(gaps, key=lambda gap: gap.p or 0):
-        seen[gap.kind] += 1
-        if seen[gap.kind] <= _MOST_OF_A_KIND:
-            kept.add(gap)
-    parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept]
-    if len(kept) < len(gaps):
-        parts.append(f"{len(gaps) - len(kept)} more")
+    clearest = sorted(gaps, key=lambda gap: gap.p or 0)
+    kept = {gap.kind: [other for other in clearest if other.kind == gap.kind][:_MOST_OF_A_KIND] for gap in gaps}
+    parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept[gap.kind]]
+    if len(parts) < len(gaps):
+        parts.append(f"{len(gaps) - len(parts)} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
@@ -86,11 +78,9 @@ def _numbers(gap: Gap) -> str:
 
 def _families(gaps: Sequence[Gap], results: Results) -> list[str]:
     """Of the families of many tests, those in which nothing differed."""
-    tested = [gap for gap in gaps if gap.state != UNDETERMINED and gap.declared.on_first_page]
-    themes, words = (
-        {gap.outcome for gap in tested if gap.kind == "themes"},
-        results.get("audit", {}).get("words_tested"),
-    )
+    tested = [gap for gap in gaps if gap.reportable]
+    themes = {gap.outcome for gap in tested if gap.kind == "themes"}
+    words = results.get("audit", {}).get("words_tested")
     names = {
         "themes": f"in {count(len(themes), 'theme')}",
         "words": f"in {words or 0:,} words and phrases",

@@ -13,41 +13,30 @@ from faintpraise.report import selection
 _SIZES = {0.2: "small", 0.5: "medium", 0.8: "large"}  # Cohen's conventions, in standard deviations.
 
 
-def _drawn(results: Results) -> dict[str, Gap]:
-    every = catalogue.gaps_in(results)
-    changes = list(filter(wording.is_the_change, by.followed(every)))  # It has a panel of its own.
-    gaps = [gap for gap in selection.pictured(every) if gap.standardised[0] is not None and gap not in changes]
-    several, labelled = len({gap.pair for gap in gaps if not gap.of_writers}) > 1, {}
-    for gap in gaps:
-        labelled[capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name)] = gap
-    return labelled
+def _drawn(gaps: list[Gap]) -> dict[str, Gap]:
+    """By their labels."""
+    changes = list(filter(wording.is_the_change, by.followed(gaps)))  # It has a panel of its own.
+    gaps = [gap for gap in selection.pictured(gaps) if gap.standardised[0] is not None and gap not in changes]
+    several = len({gap.pair for gap in gaps if not gap.of_writers}) > 1
+    return {capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name): gap for gap in gaps}
 
 
 def tidy(results: Results) -> pd.DataFrame:
     """A row for each gap of the picture: as results.json has it, and in standard deviations."""
-    rows = []
-    for label, gap in _drawn(results).items():
-        row = (
-            {"label": label, "result": gap.state}
-            | gap.pair.labels()
-            | {"gap": gap.gap, "low": gap.low, "high": gap.high}
-        )
-        rows.append(
-            row
-            | dict(zip(["standardised_gap", "standardised_low", "standardised_high"], gap.standardised, strict=True))
-        )
-    return pd.DataFrame(rows)
+    drawn = _drawn(catalogue.gaps_in(results))
+    return tables.tidy(list(drawn.values()), tables.OVERVIEW).assign(label=list(drawn))
 
 
 @styled()
 def chart(results: Results) -> list[Chart]:
-    if not (drawn := _drawn(results)):
+    every = catalogue.gaps_in(results)
+    if not (drawn := _drawn(every)):
         return []
     gaps = list(drawn.values())
-    dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]  # type: ignore[call-arg,arg-type]
+    dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]
     groups = {gap.pair.group for gap in gaps}
     who = groups.pop() if len(groups) == 1 and len(str(gaps[0].pair.group)) < 12 else "the first group"
-    panels = [Panel(dots, f"← less for {who}{GAP}more for {who} →"), *by.period_panels(catalogue.gaps_in(results))]
+    panels = [Panel(dots, f"← less for {who}{GAP}more for {who} →"), *by.period_panels(every)]
     figure = dot_plot("overview", plots.comparisons(gaps), panels, tables.as_shown(gaps), results["synthetic"], 28)
     reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
     named = max(size for size in _SIZES if size < reach)  # More names would run together.
@@ -58,7 +47,7 @@ def chart(results: Results) -> list[Chart]:
     guide = "Lines and brackets give the likely range (95%). A gap anywhere in its range may exist."
     if any(gap.too_faint for gap in gaps):
         guide += " Among so many questions, a faint gap can be a fluke."
-    if len({gap.pair for gap in catalogue.gaps_in(results) if gap.is_main}) > 1:
+    if len({gap.pair for gap in every if gap.is_main}) > 1:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
     alt = f"Dot plot. {'. '.join(f'{dot.label}: {dot.note}, {dot.look.name.lower()}' for dot in dots)}."
     return [figure.captioned("The gaps at a glance", guide, alt)]

@@ -1,10 +1,15 @@
-"""Which findings get a section of evidence, and the number and address of each."""
+"""The evidence: which findings get a section, its number and address, and how many rows its estimates lack."""
 
-from faintpraise.display.blocks import Heading, Link
+from collections.abc import Sequence
+
+from faintpraise.display.blocks import Heading, Link, Text
+from faintpraise.display.phrases import column_name, count, quoted
 from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Results
+
+_THINNED = "Those numbers include a few people's rows, left out so that nobody's figures follow by subtraction."
 
 
 class Sections:
@@ -35,3 +40,29 @@ def _has_content(finding: Finding) -> bool:
     if analysis.name in ("mismatch", "agreement") and not analysis.numbers(finding.results):
         return False
     return bool(finding.tested or finding.remarks())
+
+
+def left_out(gaps: Sequence[Gap], results: Results) -> list[Text]:
+    """Whenever an estimate rests on fewer comments than its groups have, say how many it lacks, and why."""
+    sample, said = results["sample"], []
+    for gap in gaps:
+        # A run that was stored without these counts lacks none.
+        if gap.size.get("rows") and sample.get("total") and not gap.declared.every_row:
+            sides = [(gap.pair.column, level) for level in (gap.pair.group, gap.pair.reference)]
+            compared = [level for level in sample["levels"] if (level["column"], level["level"]) in sides]
+            comments = sum(level["comments"] or 0 for level in ([sample["total"]] if gap.of_writers else compared))
+            if comments > gap.size["rows"]:
+                said.append(f"{gap.comparison} leaves out {count(comments - gap.size['rows'], 'comment')} {_why(gap)}.")
+    if said and any(gap.entry.get("thinned") for gap in gaps):
+        said.append(_THINNED)
+    return [Text(" ".join(dict.fromkeys(said)))] if said else []
+
+
+def _why(gap: Gap) -> str:
+    if gap.kind == "by":
+        return f"whose {column_name(gap.entry['by'])} is unknown, or too rare to compare"
+    if gap.of_writers:
+        return "whose writer's group is unknown, or neither of those"
+    if gap.box:
+        return f"in which {quoted(gap.box)} is empty"
+    return "that the model did not score" if gap.is_answer else f"that have no {gap.name}"

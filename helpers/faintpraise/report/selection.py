@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from faintpraise.analysis import by
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, LEAD, UNDETERMINED, Gap
+from faintpraise.gaps.gap import FOUND, LEAD, UNDETERMINED, Gap
 
 _MOST_STATEMENTS, _MOST_LEADS = 5, 2
 
@@ -13,7 +13,7 @@ def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
     Each list begins with the gap whose numbers are given.
     """
-    passing = sorted((gap for gap in gaps if gap.passes and gap.state in (FOUND, ENTANGLED, EXPLAINED)), key=_urgency)
+    passing = sorted((gap for gap in gaps if gap.passes and gap.differs), key=_urgency)
     together: dict[object, list[Gap]] = {}
     for gap in _news(passing):
         step = gap.cause.cause if gap.cause else (gap.declared.advice, gap.entry.get("by"))
@@ -49,9 +49,5 @@ def _urgency(gap: Gap) -> tuple[object, ...]:
 
 def _news(gaps: list[Gap]) -> list[Gap]:
     """One box's share of a gap in the whole comment is no news."""
-
-    def gist(gap: Gap) -> tuple[object, ...]:
-        return gap.pair, gap.outcome, (gap.gap or 0) > 0, gap.where
-
-    wholes = {gist(gap): gap.state for gap in gaps if not gap.box}
-    return [gap for gap in gaps if not gap.box or wholes.get(gist(gap)) not in (FOUND, gap.state)]
+    wholes = {gap.gist: gap.state for gap in gaps if not gap.box}
+    return [gap for gap in gaps if not gap.box or wholes.get(gap.gist) not in (FOUND, gap.state)]

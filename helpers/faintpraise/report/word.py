@@ -30,8 +30,10 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
         if isinstance(block, Contents):
             style = "Normal"
             _contents(document, block)
+        elif isinstance(block, Heading) and style == _SMALL and block.level > 1:
+            _paragraph(document, Text("", block.text), style).paragraph_format.keep_with_next = True
         elif isinstance(block, Heading):
-            _heading(document, block, place, small=style == _SMALL)
+            _heading(document, block, place)
         elif isinstance(block, Text):
             _paragraph(document, block, style)
         elif isinstance(block, Bullets):
@@ -77,11 +79,7 @@ def _legal(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
-def _heading(document: Any, block: Heading, number: int, *, small: bool = False) -> None:
-    if small and block.level > 1:
-        paragraph = _paragraph(document, Text("", block.text), _SMALL)
-        paragraph.paragraph_format.keep_with_next = True
-        return
+def _heading(document: Any, block: Heading, number: int) -> None:
     paragraph = document.add_heading(_legal(block.text), block.level - 1)
     paragraph.paragraph_format.page_break_before = block.new_page
     if block.anchor:
@@ -91,13 +89,11 @@ def _heading(document: Any, block: Heading, number: int, *, small: bool = False)
 
 def _contents(document: Any, block: Contents) -> None:
     _heading(document, Heading("Contents", new_page=True), 0)
-    for one in block.headings:
+    for heading in block.headings:
         paragraph = document.add_paragraph(style=_SMALL)
-        paragraph.paragraph_format.left_indent, paragraph.paragraph_format.space_after = (
-            Inches(0.2 * (one.level - 2)),
-            0,
-        )
-        _link(paragraph, Link(one.anchor, one.text)).bold = one.level == 2
+        paragraph.paragraph_format.left_indent = Inches(0.2 * (heading.level - 2))
+        paragraph.paragraph_format.space_after = 0
+        _link(paragraph, Link(heading.anchor, heading.text)).bold = heading.level == 2
 
 
 def _link(paragraph: Any, link: Link) -> Any:
@@ -133,15 +129,15 @@ def _table(document: Any, block: Table) -> None:
     lines = [block.header, *block.rows]
     for column, width in zip(table.columns, _widths(lines), strict=True):
         column.width = Inches(width)
-    numeric = [block.numeric(i) for i in range(len(block.header))]
+    alignments = [WD_ALIGN_PARAGRAPH[side.upper()] for side in block.sides()]
     for number, line in enumerate(lines):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
-        for cell, text, right in zip(row.cells, line, numeric, strict=True):
+        for cell, text, alignment in zip(row.cells, line, alignments, strict=True):
             paragraph = cell.paragraphs[0]
             run = paragraph.add_run(_legal(text))
             run.font.size, run.bold = Pt(8), number == 0
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
+            paragraph.alignment = alignment
             paragraph.paragraph_format.space_after = Pt(1)
             paragraph.paragraph_format.keep_with_next = number < len(lines) - 1 < 20
     document.add_paragraph().paragraph_format.space_after = Pt(0)
