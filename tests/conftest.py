@@ -227,7 +227,7 @@ def in_this_process(monkeypatch, chosen):
 
 def numbers_alone(monkeypatch):
     """The same, without the lessons or the Word file."""
-    monkeypatch.setattr("faintpraise.report.render.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr("faintpraise.report.word.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
     return in_this_process(monkeypatch, that_save)
 
 
