@@ -252,10 +252,9 @@ def test_a_server_that_never_answers_times_out(server, monkeypatch, capsys, name
     assert f"Downloading {name}" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("name", [hub.FAST, OWN])
-def test_a_public_model_is_fetched_without_the_users_token(server, model, monkeypatch, name):
+def test_a_built_in_model_is_fetched_without_the_users_token(server, model, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "expired")
-    assert contents(hub.locate(name)) == contents(model)
+    assert contents(hub.locate(hub.FAST)) == contents(model)
     assert {token for _, token in server.requests} == {None}
 
 

@@ -1,3 +1,4 @@
+import gc
 import re
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from faintpraise import InputError, mask, simulate, tag
 from faintpraise.masking import finders
+from faintpraise.masking.comment import Word
 from masking import gender_auc, mentions, share_removed
 
 
@@ -135,12 +137,11 @@ def test_the_finder_catches_what_no_rule_does(finder, monkeypatch):
     assert mask([text])[0].endswith("from the ljubljana office.")
 
 
-@pytest.mark.slow
-def test_the_bert_finder_reads_past_its_first_window(monkeypatch):
-    monkeypatch.setattr(finders, "SPACY_MODEL", "not_installed")
-    text = f"We think {'the shift went on, ' * 80}and we met Tavrenko in Ljubljana"
+def test_the_finder_reads_to_the_end_of_the_longest_piece(finder):
+    text = f"We think {'a. ' * 120}we met them in Ljubljana"
+    assert finders.pieces(text) == [(0, len(text))]
     (spans,) = finders.find([text])
-    assert text[spans[-1][0] : spans[-1][1]] == "Ljubljana"
+    assert spans[-1][1] == len(text)
 
 
 def test_missing_texts_and_bad_arguments():
@@ -148,6 +149,14 @@ def test_missing_texts_and_bad_arguments():
     for bad in (lambda: mask("one text"), lambda: mask(["a"], names=["b", "c"])):
         with pytest.raises(InputError):
             bad()
+
+
+def test_masking_leaves_no_words_in_memory_and_garbage_collection_as_it_was():
+    gc.collect()
+    mask(["They did well."] * 5000)
+    gc.collect(0)  # Words that had aged into a later generation would wait for a rare full collection.
+    assert sum(type(thing) is Word for thing in gc.get_objects()) <= 1
+    assert gc.isenabled()
 
 
 def test_real_reviews(reviews):
@@ -204,12 +213,12 @@ def test_the_longest_comments_need_little_memory(finder, monkeypatch):
     assert max(map(len, asked)) <= 400
 
 
-@given(st.lists(st.sampled_from(["word ", "Dr. ", ". ", "!", "a" * 450, "and so on " * 60]), max_size=12))
+@given(st.lists(st.sampled_from(["word ", "Dr. ", "Dr." * 200, ". ", "!", "a" * 450, "and so on " * 60]), max_size=12))
 def test_the_finder_reads_all_of_a_text_in_short_pieces(parts):
     text = "".join(parts)
     pieces = [text[start:end] for start, end in finders.pieces(text)]
     assert "".join(pieces) == text
-    assert all(len(piece) <= 2000 for piece in pieces)
+    assert all(len(piece) <= 510 for piece in pieces)
 
 
 def test_the_demo_masks_alike_with_any_finder(monkeypatch):

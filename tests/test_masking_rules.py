@@ -40,6 +40,8 @@ def masked(text, name=""):
         ("Best, A. Thistlewood, MD", "best, x, md"),
         ("okonjo 12/3/2024", "x 12/3/2024"),
         ("-- okonjo, attending physician", "-- x, attending physician"),
+        ("okonjo 555-0134", "x"),
+        ("-- okonjo, okonjo@example.org", "-- x, x"),
         ("Thanks, okonjo. Read more.", "thanks, x. read more."),
     ],
 )
@@ -58,11 +60,18 @@ def test_a_sign_off_is_masked_after_a_list_of_points():
         ("okonjo.", "x."),
         ("okonjo, attending physician", "x, attending physician."),
         ("okonjo\nAttending physician", "x. attending physician."),
-        ("anne marie okonjo", "x."),
+        ("anne marie van okonjo.", "x."),
+        ("with good wishes for the year from me okonjo", "with good wishes for the year from me x."),
+        ("okonjo\nEmergency Medicine", "x. emergency medicine."),
+        ("oluwaseun okonjo, Emergency Medicine", "x, emergency medicine."),
     ],
 )
-def test_a_line_break_tells_a_signature_that_ends_in_a_full_stop(line_break, signature, expected):
+def test_a_signature_is_masked_after_any_line_break(line_break, signature, expected):
     assert masked(line_break.join(["Read more", "Good shift", signature])) == f"read more. good shift {expected}"
+
+
+def test_a_term_on_a_line_of_its_own_is_no_signature():
+    assert masked("Topics:\nTofacitinib\nIntubaton, airways\nECGs.") == "topics: tofacitinib. intubaton, airways. ecgs."
 
 
 def test_a_signature_is_masked_in_other_comments_too():
@@ -89,6 +98,9 @@ def test_a_signature_is_masked_in_other_comments_too():
         ("Hope always communicates clearly.", "x always communicates clearly."),
         ("Pat sutures neatly.", "x sutures neatly."),
         ("I enjoyed having Dawn on the team.", "i enjoyed having x on the team."),
+        ("Mbeki and I saw the patient.", "x and i saw the patient."),
+        ("Met O'Tierna today.", "met x today."),
+        ("Dr. Wells score was late.", "dr. x score was late."),
         ("Great shift, Amber!", "great shift, x!"),
         ("Faith, you did well.", "x, you did well."),
         ("June is thorough. In June we met.", "x is thorough. in june we met."),
@@ -118,6 +130,11 @@ def test_a_lower_case_name_is_masked_however_many_comments_have_it():
     assert set(mask(["worked with oluwaseun on nights."] * 12)) == {"worked with x on nights."}
 
 
+def test_a_roster_name_needs_no_sign_of_being_one_unless_it_is_a_word():
+    texts = ["the mbeki method", "We liked Sparrow a lot.", "They saw a sparrow."]
+    assert mask(texts, roster=["Sparrow Mbeki"]) == ["the x method", "we liked x a lot.", "they saw a sparrow."]
+
+
 def test_a_name_is_no_emotion():
     found = tag(mask(["Joy presents patients on rounds.", "A joy to teach."]))["Positive Emotion"]
     assert list(found.astype(bool)) == [False, True]
@@ -134,6 +151,9 @@ def test_a_name_is_no_emotion():
         ),
         ("Worked with K.M. Good day.", "Kara Mott", "worked with x. good day."),
         ("A note from vtavrenko.", "Velmira Tavrenko", "a note from x."),
+        ("Ask about the vtavrenko method.", "Velmira Tavrenko", "ask about the x method."),
+        ("Velmiras long notes.", "Velmira Tavrenko", "x long notes."),
+        ("Ed was busy in the ED.", "Ed Mott", "x was busy in the ed."),
         ("loved sparrow", "Ann Sparrow", "loved x"),
         ("Son did well.", "Minho Son", "x did well."),
     ],
@@ -203,6 +223,7 @@ def test_groups_in_other_places():
         "Good BMV, knew the CTAS, wore PPE, gave ceftriaxone and TXA. Considered REBOA and an LAD occlusion.",
         "Placed a Jackson-Pratt drain and a Blake drain. Thought of Lemierre syndrome and Stevens-Johnson.",
         "Tofacitinib was a good choice. Discussed Ceftaroline and lisdexamfetamine. Started Zorvex.",
+        "Gave Zorvex for the pain.",
         "Helped with intubaton. Excelent work.",
     ],
 )

@@ -43,6 +43,19 @@ _RUN_OF_NAMES = re.compile(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b(?![ -]rays?\b
 _ARTICLE = re.compile(r"\ban x\b(?![ -]rays?\b)")
 
 
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """Python would search the chains of words for garbage again and again, and be slow to free them at the end."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collecting_once()
 def mask(
     texts: Iterable[Any],
     subjects: Iterable[Any] | None = None,
@@ -73,11 +86,10 @@ def mask(
             text = unwanted.sub("x", text)
         text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        later_lines = [tidy(line) for line in lines_of(tags_as_breaks(typed))[1:]]
+        later_lines = list(filter(None, map(tidy, lines_of(tags_as_breaks(typed))[1:])))
         return Comment(text if every_entity else groups.reword(text), later_lines)
 
-    with _without_collecting():
-        comments = [prepare(text) for text in originals]
+    comments = [prepare(text) for text in originals]
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])
@@ -85,18 +97,6 @@ def mask(
         people[subject].add_name(tidy(name))
     NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Python would search the growing chains of words for garbage again and again, which triples their cost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:

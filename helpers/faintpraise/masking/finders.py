@@ -16,7 +16,8 @@ FASTER_FINDER = (
 _IDENTIFYING = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP"}
 Span = tuple[int, int]
 # A finder's memory grows with the length of what it reads, so a sentence that never ends is cut between words.
-_PIECE = re.compile(r"(?:\b(?i:dr|prof|mrs?|ms|st|[a-z])\.|[^.!?]){1,400}(?:[.!?]{1,9}|$|(?<= ))|.{1,400}")
+_ABBREVIATION_DOT = r"(?i:(?<=\b[a-z])|(?<=\b(?:dr|mr|ms|st))|(?<=\bmrs)|(?<=\bprof))\."
+_PIECE = re.compile(rf"(?:[^.!?]|{_ABBREVIATION_DOT}){{1,400}}(?:[.!?]{{1,9}}|$|(?<= ))|.{{1,400}}")
 
 
 def available() -> str:
@@ -25,7 +26,7 @@ def available() -> str:
 
 
 def pieces(text: str) -> list[Span]:
-    """The spans of a text's sentences, with long ones cut into parts that are cheap to read."""
+    """The spans of a text's sentences, with long ones cut into parts that fit within BERT's 512 tokens."""
     return [piece.span() for piece in _PIECE.finditer(text)]
 
 
@@ -34,13 +35,11 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
     if not texts:
         return
     if available() == hub.NAME_FINDER:
-        from faintpraise.scoring.tagging import tagged_spans
-
-        tokenizer, model = _bert()
-        yield from tagged_spans(tokenizer, model, texts)
-        return
-    for doc in _spacy().pipe(texts, batch_size=64):
-        yield [(e.start_char, e.end_char) for e in doc.ents if every_entity or e.label_ in _IDENTIFYING]
+        for tokens in _bert()(text for text in texts):  # A generator is answered as it is read, and a list all at once.
+            yield [(token["start"], token["end"]) for token in tokens]
+    else:
+        for doc in _spacy().pipe(texts, batch_size=64):
+            yield [(name.start_char, name.end_char) for name in doc.ents if every_entity or name.label_ in _IDENTIFYING]
 
 
 def unload() -> None:
@@ -59,5 +58,10 @@ def _spacy() -> Any:
 
 
 @cache
-def _bert() -> tuple[Any, Any]:
-    return hub.load(hub.locate(hub.NAME_FINDER), "AutoModelForTokenClassification")
+def _bert() -> Any:
+    from transformers import pipeline
+
+    from faintpraise.scoring.hardware import device
+
+    tokenizer, model = hub.load(hub.locate(hub.NAME_FINDER), "AutoModelForTokenClassification")
+    return pipeline("token-classification", model, tokenizer=tokenizer, device=device(), batch_size=8)

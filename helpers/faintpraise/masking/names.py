@@ -181,9 +181,10 @@ class NameHider:
             for start, end in finders.pieces(comment.text) if doubts or every_entity else ():
                 if every_entity or doubts.intersection(comment.within(start, end)):
                     asked[comment.text[start:end]].append((comment, start))
-        answers = finders.find(list(asked), every_entity=every_entity)
-        for spans, places in zip(progress(answers, "Masking names", len(asked)), asked.values(), strict=True):
-            for comment, at in places:
+        sentences = sorted(asked, key=len)  # A batch is padded to its longest.
+        answers = progress(finders.find(sentences, every_entity=every_entity), "Masking names", len(sentences))
+        for sentence, spans in zip(sentences, answers, strict=True):
+            for comment, at in asked[sentence]:
                 tagged = [word for start, end in spans for word in comment.within(at + start, at + end)]
                 hide(tagged if every_entity else filter(self._is_doubtful, tagged))
 

@@ -41,18 +41,26 @@ def find(comment: Comment) -> list[Word]:
             signed += _last_words(ending[: ending.index(last) + 1])
     if last.previous is not NOTHING and _is_set_apart(last, comment) and looks_like_name(last.key):
         signed.append(last)
-    return signed
+    return signed + _on_a_line_of_their_own(comment)
+
+
+def _on_a_line_of_their_own(comment: Comment) -> list[Word]:
+    """Names that fill a line, or start it before a comma, as they do above a department or an address."""
+    heads = [WORD.findall(lexicon.fold(line).partition(",")[0]) for line in comment.later_lines]
+    names = {key for head in heads if all(len(key) == 1 or looks_like_name(key) for key in head) for key in head}
+    return [word for word in comment.words if word.key in names and len(word.key) > 1] if names else []
 
 
 def _is_set_apart(last: Word, comment: Comment) -> bool:
     """A bare signature starts a line. Where an export has lost that break, it is told by its lack of a full stop."""
-    starts = [word for line in comment.later_lines for word in WORD.findall(line)[: _LONGEST - 1]]
-    return last.text in starts or not comment.words[-1].tail
+    starts = [word for line in comment.later_lines for word in WORD.findall(line)[:_LONGEST]]
+    last_line = (comment.later_lines or [comment.text])[-1]  # As typed: the joined text may have gained a full stop.
+    return last.text in starts or last_line[-1].isalnum()
 
 
 def _is_credential(word: Word) -> bool:
-    """A degree, a role or a date, which can follow a signature."""
-    return (word.key != "x" and grammar.is_person_noun(word.key)) or word.key in _CREDENTIALS or word.key.isdigit()
+    """A degree, a role, a date or the x of an address or a phone number, which can follow a signature."""
+    return grammar.is_person_noun(word.key) or word.key in _CREDENTIALS or word.key.isdigit()
 
 
 def _follows_closing(word: Word) -> bool:

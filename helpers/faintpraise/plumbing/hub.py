@@ -113,18 +113,19 @@ def _fault(folder: Path) -> str | None:
 
 def _from_hub(name: str) -> Path:
     """A hub model's folder in the cache. Whatever it lacks is fetched."""
-    from huggingface_hub import constants, errors
+    from huggingface_hub import constants, errors, get_session
 
     try:
         with suppress(errors.LocalEntryNotFoundError):
             cached = _snapshot(name, _FILES, local_files_only=True)
             if not _fault(cached):
                 return cached
+        print(f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.", file=sys.stderr)
+        get_session().event_hooks["request"].append(_limit_wait)
+        _require_encoder(name, _snapshot(name, ["config.json"]))  # Before gigabytes of useless weights.
+        return _snapshot(name, _FILES)
     except errors.HFValidationError:
         raise InputError("--model must be fast, paper, ngram, a hub name or a folder that exists.") from None
-    print(f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.", file=sys.stderr)
-    try:
-        return _download(name, token=False)  # The hub refuses even a public model to a token that has expired.
     except InputError:
         raise
     except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
@@ -132,26 +133,12 @@ def _from_hub(name: str) -> Path:
         raise kind(f"The model {name} could not be downloaded. {_remedy(name, error)}") from error
 
 
-def _download(name: str, token: bool | None) -> Path:
-    from huggingface_hub import get_session
-
-    hooks = get_session().event_hooks["request"]
-    if _limit_wait not in hooks:
-        hooks.append(_limit_wait)
-    try:
-        _require_encoder(name, _snapshot(name, ["config.json"], token=token))  # Before gigabytes of useless weights.
-        return _snapshot(name, _FILES, token=token)
-    except Exception as error:
-        if token is None or name in REVISIONS or not _was_refused(error):
-            raise
-    return _download(name, token=None)  # A private or gated model: the user's own token, if there is one.
-
-
 def _snapshot(name: str, files: list[str], **options: Any) -> Path:
     from huggingface_hub import snapshot_download
 
-    revision = REVISIONS.get(name)
-    return Path(snapshot_download(name, revision=revision, allow_patterns=files, ignore_patterns=["*/*"], **options))
+    if name in REVISIONS:  # The hub refuses even a public model to a token that has expired.
+        options |= {"revision": REVISIONS[name], "token": False}
+    return Path(snapshot_download(name, allow_patterns=files, ignore_patterns=["*/*"], **options))
 
 
 def _limit_wait(request: Any) -> None:
@@ -160,19 +147,12 @@ def _limit_wait(request: Any) -> None:
     request.extensions["timeout"] = {stage: seconds or _SECONDS_TO_ANSWER for stage, seconds in limits.items()}
 
 
-def _root_cause(error: BaseException) -> BaseException:
-    return _root_cause(error.__cause__) if error.__cause__ else error
-
-
-def _was_refused(error: Exception) -> bool:
-    response = getattr(_root_cause(error), "response", None)
-    return response is not None and response.status_code in (401, 403, 404)
-
-
-def _remedy(name: str, error: Exception) -> str:
-    cause = _root_cause(error)
-    if _was_refused(error) and name not in REVISIONS:
-        return "It is no folder, and the hub has none of that name for you. Check it; a private one needs HF_TOKEN."
+def _remedy(name: str, cause: BaseException) -> str:
+    while cause.__cause__:
+        cause = cause.__cause__
+    response = getattr(cause, "response", None)
+    if response is not None and response.status_code in (401, 403, 404) and name not in REVISIONS:
+        return "It is no folder, and the hub refuses that name. Check it, and HF_TOKEN, which a private model needs."
     if "CERTIFICATE_VERIFY_FAILED" in str(cause):
         return "Its certificate is not trusted. If your network inspects TLS, set SSL_CERT_FILE to your IT's CA bundle."
     if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):

@@ -89,7 +89,7 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 
     if cache is None:
         return mask(**arguments)
-    code = hashing.code_version("masking/*", "plumbing/*", "scoring/tagging.py")
+    code = hashing.code_version("masking/*", "plumbing/*")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])
