@@ -49,7 +49,7 @@ def judge_decision(draw: Callable[[int], Dataset], seed: int) -> Flags:
 
 
 def written(seed: int, each: int, lower: float = 0, by: float = 0, harsh: int = _HARSH) -> Dataset:
-    """The first `harsh` writers make group 1 read worse `by` so many standard deviations, at the same rating."""
+    """At the same rating, the first `harsh` writers make group 1 sound more negative `by` so many SDs."""
     random, rows = np.random.default_rng([seed, 2]), _WRITERS * each
     table = simulate.scores(seed, rows=rows, subjects=rows // 4, assessors=_WRITERS, performance_gap=-lower)
     table = table.drop(columns=_UNSEEN)

@@ -96,7 +96,7 @@ def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
     data, truth, gap = study
     drawn = truth.sample(size, random_state=seed)
     data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
-    entry: dict[str, Any] = {}
+    entry: dict[str, Any] = {"measure": "suggestion", "text": None}
     add_corrections([entry], data, replace(MEASURE, at_performance=False))
     if not (corrected := entry.get("corrected")):
         return {"declined": 1}

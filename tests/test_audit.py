@@ -15,7 +15,7 @@ from faintpraise import Dataset, InputError, compare, simulate
 from faintpraise.analysis.themes import THEME
 from faintpraise.gaps.estimate import estimate
 from faintpraise.stats.answer import Bracket, Estimate
-from faintpraise.stats.clustered import Design
+from faintpraise.stats.clustered import Design, Model
 from faintpraise.stats.contrasts import Columns, Contrast, adjust
 from faintpraise.stats.outcomes import assessor_interactions
 from faintpraise.stats.presence import presence_gaps
@@ -72,10 +72,10 @@ def test_with_assessor_effects_errors_are_close_to_exact_refits(table, dominant)
         table.loc[::2, ["subject", "group"]] = 999, 1
         table.loc[::2, "rating"] += 1
     design = PAIR.design(table, COLUMNS)
-    model = design.model([design.g])
+    model = Model(design, [design.g])
     residuals = design.centre(table["rating"].to_numpy(float))
     residuals -= model.x[:, 0] * (model.x[:, 0] @ residuals)
-    ours = [(1 - 1 / one.shape[0]) * np.sum((one @ residuals / model.scale) ** 2) for (one,) in model.influence[:2]]
+    ours = np.concatenate(model.jackknife(residuals[:, None]))
     exact = [refitted_variance(table, "rating ~ group + C(assessor)", name) for name in ("subject", "assessor")]
     assert design.assessor_effects
     assert design.inflation * ours[0] == pytest.approx(exact[0], rel=0.08)

@@ -12,11 +12,11 @@ from conftest import analysed
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.coding import plan, votes
+from faintpraise.coding.correction import corrected
 from faintpraise.gaps import catalogue
 from faintpraise.report import document, main_table, manuscript
 from faintpraise.simulate import coders
 from faintpraise.stats.clustered import Design
-from faintpraise.stats.corrected import corrected
 from faintpraise.stats.outcomes import linear_gaps
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import mismatch
@@ -65,9 +64,9 @@ def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Ser
         rows = data.rated.loc[values.index]
         rows, values = rows[pair.select(rows)], values[pair.select(rows)].astype(float)
         values.loc[:, too_rare(Scope(data, pair), values)] = 0  # What never varies is not compared.
-        design = pair.design(rows, data.columns)
-        if more := held_terms(rows, [name for name in outcome.held if name != "rating"]):
-            design = design.holding(np.column_stack(more))
+        design = pair.design(rows, data.columns).holding(
+            *held_terms(rows, [name for name in outcome.held if name != "rating"])
+        )
         levels = Levels(design, (with_empty if outcome.every_row else labels).reindex(rows.index))
         rating = rows["rating"].to_numpy(float) if data.has_rating and "rating" in outcome.held else None
         for name, numbers in zip(values, levels.gaps(values.to_numpy(), rating), strict=True):

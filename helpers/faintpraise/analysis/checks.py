@@ -11,7 +11,7 @@ from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import count, listing, number, percent, versus
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
-from faintpraise.stats.audit import ALPHA
+from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
 

@@ -55,9 +55,7 @@ def _against_score(data: Dataset, code: pd.Series, measure: str) -> Results:
     rows = data.table.loc[code.index]
     if not (none_small(rows, [code]) if code.nunique() == 2 else code.nunique() > 2 and enough(rows)):
         return {}
-    ways = (data.measures[measure][code.index], rows["length"])
-    found, by_length = (agreement(code, one, rows["subject"], data.settings.seed) for one in ways)
-    return found | {"length_alone": by_length["value"]}
+    return agreement(code, data.measures[measure][code.index], rows, data.settings.seed)
 
 
 def _of_sheets(data: Dataset, name: str, code: pd.Series) -> Results:

@@ -12,9 +12,9 @@ from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOLLOWS, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
-from faintpraise.stats.clustered import Design, margin, p_value
+from faintpraise.stats.clustered import NUMBERS, Design, numbers
 from faintpraise.stats.decisions import curve, error_of_shrinking
-from faintpraise.stats.outcomes import NUMBERS, linear_gaps
+from faintpraise.stats.outcomes import linear_gaps
 from faintpraise.stats.presence import standing
 
 _TOO_FEW = "a count of fewer than five people would follow"
@@ -51,9 +51,7 @@ def _at_performance(people: pd.DataFrame, design: Design) -> Results | None:
     gap, error = linear_gaps(design, decided[:, None], [curve(expected, knots)]).iloc[0][["gap", "se"]]
     if np.isnan(error):
         return None
-    error = np.hypot(error, error_of_shrinking(decided, means, expected, design.g))
-    half = margin(error, design.df)
-    return dict(zip(NUMBERS, [gap, error, gap - half, gap + half, p_value(gap, error, design.df)], strict=True))
+    return numbers(gap, np.hypot(error, error_of_shrinking(decided, means, expected, design.g)), design.df)
 
 
 def _got_it(people: Dataset) -> pd.DataFrame:

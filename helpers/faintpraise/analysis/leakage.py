@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import has_rating, listing, number, versus
@@ -16,7 +16,7 @@ LEAK_AUC, _SHOWN_WORDS = 0.7, 15
 def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
     present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=may_be_shown)
-    words = term_gaps(data.table, present, terms, data.pairs, data.columns, same_rating=False)
+    words = term_gaps(data.table, present, terms, data.pairs, data.columns, held=())
     found = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
         own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
@@ -25,6 +25,7 @@ def test(data: Dataset) -> Finding:
     return ANALYSIS.found(data, {"leakage": found})
 
 
+@once
 def aucs(data: Dataset, when: str) -> list[float | None]:
     """The probe's AUC for each comparison, "before" or "after" masking. Unmasked comments are never stored."""
     text = "comment" if when == "before" else "masked"

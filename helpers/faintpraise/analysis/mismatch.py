@@ -1,17 +1,16 @@
-"""At the same rating, do one group's comments read worse? This is the audit's verdict."""
+"""At the same rating, do one group's comments sound more negative? This is the audit's verdict."""
 
 import pandas as pd
 
 from faintpraise.analysis import bounds, leakage
 from faintpraise.analysis.words import STAND_INS
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.display.phrases import column_name, has_rating, listing, versus
 from faintpraise.gaps.finding import Analysis, Finding, Grave
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results
 from faintpraise.gaps.stored import answer
 from faintpraise.plumbing.texts import words
 from faintpraise.stats.audit import Comparison, audit
-from faintpraise.stats.contrasts import testable
 from faintpraise.stats.overlap import meaning
 
 UNRATED = "There is no rating, so performance is not held equal, and a difference may be deserved."
@@ -23,11 +22,12 @@ def test(data: Dataset) -> Finding:
     if data.has_rating:
         return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
     designs = {pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs}
-    usable = {pair: design for pair, design in designs.items() if testable(design)}
+    usable = {pair: design for pair, design in designs.items() if design.testable}
     entries = [pair.labels() | {"assessor_effects": design.assessor_effects} for pair, design in usable.items()]
     return ANALYSIS.found(data, {"audit": {"comparisons": [], "designs": entries}})
 
 
+@once
 def comparisons_of(data: Dataset) -> list[Comparison]:
     """Other languages need the user's own model or predictions, since ours would be reading wrongly masked text."""
     if not (data.english or data.settings.predictions) and data.settings.model in ("fast", "paper", "ngram"):

@@ -8,7 +8,8 @@ from faintpraise.gaps.estimate import correct, estimate
 from faintpraise.gaps.finding import Analysis, Finding, Minor
 from faintpraise.gaps.outcome import OFTEN, POINTS, RATING_POINTS, SHARE, WORDS, Outcome, Results
 from faintpraise.gaps.stored import answer
-from faintpraise.stats.outcomes import NUMBERS, assessor_interactions
+from faintpraise.stats.clustered import NUMBERS
+from faintpraise.stats.outcomes import assessor_interactions
 
 RATING = Outcome(
     "rating",

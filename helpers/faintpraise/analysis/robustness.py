@@ -1,9 +1,9 @@
 """Does each finding survive when an unused column is held equal, or the busiest assessor is left out?"""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
@@ -16,7 +16,10 @@ from faintpraise.gaps.gap import DIFFERING, ENTANGLED, Gap
 from faintpraise.gaps.outcome import SHARE, WORDS, Results
 from faintpraise.reading import decisions
 from faintpraise.reading.candidates import candidates
-from faintpraise.stats.challenges import Fitted, challenged, explains
+from faintpraise.stats.answer import bracket
+from faintpraise.stats.challenges import changes, explains
+from faintpraise.stats.clustered import Design, Singular
+from faintpraise.stats.outcomes import held_terms, linear_gaps
 
 _MOST_PANELS, _MOST_ROWS = 6, 6
 
@@ -28,32 +31,43 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     left_out = [*data.settings.ignore, *data.settings.adjust, *decisions.columns(data.settings)]
     columns = candidates(data.others, data.rated["subject"], left_out)
     entries = []
-    for rows, fitted, gaps in _models(data, catalogue.gaps_in(results)):
-        for change, estimates in challenged(rows.rated, fitted, rows.columns, columns):
-            for place, gap in enumerate(gaps):
-                after, low, high = estimates[place] if estimates else (None, None, None)
+    for (own, pair, held, *_), values in _by_model(data, catalogue.gaps_in(results)).items():
+        gaps, outcomes = list(values), pd.concat(values.values(), axis=1)
+        for change, rows, design in changes(own.rated, outcomes.index, pair, own.columns, columns):
+            ends = _estimated(gaps[0], design, rows, outcomes.loc[rows.index].to_numpy(float), held) if design else []
+            for gap, (after, low, high) in zip(gaps, ends or [(None, None, None)] * len(gaps), strict=True):
                 goes = states.differs(gap) and after is not None and explains(gap.gap or 0, after)
                 unit = {SHARE: "share", WORDS: "words"}.get(gap.declared.unit, "points")
                 about = gap.identity | {"finding": states.differs(gap), "unit": unit, "before": gap.gap}
                 entries.append(about | change | {"gap": after, "low": low, "high": high, "explains": goes})
-    own = {"audit": {"robustness": entries, "candidates": list(columns)}}
-    return ANALYSIS.found(data, own, beside=Finding(ANALYSIS, results, own=results))
+    audit = {"robustness": entries, "candidates": list(columns)}
+    return ANALYSIS.found(data, {"audit": audit}, beside=Finding(ANALYSIS, results, own=results))
 
 
-def _models(data: Dataset, gaps: list[Gap]) -> Iterator[tuple[Dataset, Fitted, list[Gap]]]:
-    """The answer, whatever it was, and then the gaps that differ, gathered by the model that they share."""
-    shared: dict[tuple[Any, ...], dict[Gap, pd.Series]] = {}
+def _by_model(data: Dataset, gaps: list[Gap]) -> dict[tuple[Any, ...], dict[Gap, pd.Series]]:
+    """The values of the answer, whatever it was, and of the gaps that differ. Those with the same key share a model."""
+    models: dict[tuple[Any, ...], dict[Gap, pd.Series]] = {}
     for gap in gaps:
         if gap.is_answer and gap.gap and gap.entry["basis"]:
-            predictions = data.predicted[["prediction"]].dropna()
-            yield data, Fitted(gap.pair, predictions, basis=gap.entry["basis"], auc=gap.entry["probe_auc"]), [gap]
+            models[data, gap.pair, ()] = {gap: data.predicted["prediction"].dropna()}
         elif states.differs(gap) and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
             scope, values = behind
             held = scope.held(gap.declared) if gap.entry.get("adjusted", True) else ()  # As it was reported.
             own = scope.data if gap.kind == "decisions" else data  # A decision has a row for each person.
-            shared.setdefault((own, gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
-    for (own, pair, held, _), columns in shared.items():
-        yield own, Fitted(pair, pd.concat(columns.values(), axis=1), held), list(columns)
+            models.setdefault((own, gap.pair, held, tuple(values.index)), {})[gap] = values
+    return models
+
+
+def _estimated(gap: Gap, design: Design, rows: pd.DataFrame, values: np.ndarray, held: tuple[str, ...]) -> list[Any]:
+    """Each column's gap, low and high, by the same model as `gap`. It is empty where that cannot be fitted."""
+    if not gap.is_answer:
+        ends = linear_gaps(design, values, held_terms(rows, held))[["gap", "low", "high"]]
+        return [] if ends.isna().any(axis=None) else ends.to_numpy().tolist()
+    try:
+        both = bracket(design, rows["rating"].to_numpy(float), values[:, 0], gap.entry["basis"], gap.entry["probe_auc"])
+    except Singular:
+        return []
+    return [(both.gap, *both.interval())]
 
 
 def challenged_gaps(results: Results) -> list[Gap]:

@@ -1,13 +1,17 @@
 """How large is each gap? Its crude value, the groups' means, and the spread that it is measured against."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
-from faintpraise.dataset import Dataset
+from faintpraise.dataset import Dataset, once
 from faintpraise.gaps import catalogue, stored
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.clustered import Design
+from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.outcomes import linear_gaps
 
 _FIGURES = ["crude", "mean_group", "mean_reference", "adjusted_group", "adjusted_reference", "rows"]
@@ -31,20 +35,25 @@ def test(data: Dataset, results: Results) -> Finding:
 
 def _figures(data: Dataset, gap: Gap, values: pd.Series) -> Results:
     """The crude gap holds nothing equal. The adjusted means lie the gap apart, and have the same overall mean."""
-    rows = data.rated.loc[values.index, [gap.pair.column, *data.columns.people]]
-    rows, y = rows[gap.pair.select(rows)], values[gap.pair.select(rows)].to_numpy()
-    in_group = (rows[gap.pair.column] == gap.pair.group).to_numpy()
-    assessors = rows["assessor"].to_numpy() if data.columns.assessor else None
-    design = Design(in_group, rows["subject"].to_numpy(), assessors, within_assessors=False)
+    compared, design = _crude_design(data, gap.pair, tuple(values.index.tolist()))
+    y = values.to_numpy()[compared]
     crude = linear_gaps(design, y[:, None], []).iloc[0]
-    if crude.isna().any():
+    if crude.hasnans:
         return {}
-    figures = {"crude": crude[["gap", "low", "high"]].to_dict(), "rows": len(rows)}
+    figures = {"crude": {key: crude[key] for key in ("gap", "low", "high")}, "rows": len(y)}
     if gap.is_answer:
         return figures
-    share, size = in_group.mean(), gap.gap or 0
-    figures |= {"mean_group": y[in_group].mean(), "mean_reference": y[~in_group].mean()}
+    share, size = design.g.mean(), gap.gap or 0
+    figures |= {"mean_group": y[design.g == 1].mean(), "mean_reference": y[design.g == 0].mean()}
     return figures | {"adjusted_group": y.mean() + (1 - share) * size, "adjusted_reference": y.mean() - share * size}
+
+
+@once
+def _crude_design(data: Dataset, pair: Contrast, index: tuple[int, ...]) -> tuple[np.ndarray, Design]:
+    """Which of these rows the comparison has, and their design. Most gaps share one."""
+    rows = data.rated.loc[list(index)]
+    compared = pair.select(rows)
+    return compared, pair.design(rows[compared], replace(data.columns, adjust=()), within_assessors=False)
 
 
 def tidy(results: Results) -> pd.DataFrame:

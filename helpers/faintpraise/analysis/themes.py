@@ -30,6 +30,7 @@ def test(data: Dataset) -> Finding:
     return ANALYSIS.found(data, {"dictionary": about, "audit": {"themes": estimate(data, [THEME])}})
 
 
+@once
 def presence(data: Dataset) -> pd.DataFrame:
     """A 0/1 column per theme for `data.table`. A LIWC output column counts as present where it is above zero."""
     dictionary, table = dictionary_of(data), data.table

@@ -9,6 +9,7 @@ from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import rating_and, versus
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
+from faintpraise.gaps.scopes import Scope
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.overlap import meaning, phrases
@@ -25,7 +26,9 @@ def test(data: Dataset) -> Finding:
     A word that differs as a part of another has that one as its `part_of`, and is no finding by itself.
     """
     present, terms = _common_terms(data)
-    gaps = term_gaps(data.table, present, terms, data.pairs, data.columns, same_rating=True).assign(part_of=None)
+    gaps = term_gaps(
+        data.table, present, terms, data.pairs, data.columns, Scope(data, data.pairs[0]).held(WORD)
+    ).assign(part_of=None)
     by_term, leaning_most = sparse.csc_matrix(present, dtype=bool), []
     places = {term: place for place, term in enumerate(terms)}
 

@@ -17,7 +17,7 @@ from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.audit import audit
-from faintpraise.stats.contrasts import Contrast, covariate_matrix, testable
+from faintpraise.stats.contrasts import Contrast, covariate_matrix
 from faintpraise.stats.writers import spread, unshared
 
 _HABITS = {"length": "mean_words", "measure:suggestion": "mean_advice"}
@@ -54,8 +54,8 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
         answer = audit(scored, [pair], data.columns, "prediction", [None])[0].answer
         if answer.gap is not None:
             y, h = scored[["rating", "prediction"]].to_numpy(float).T
-            both = bracket(pair.design(scored, data.columns), y, h, answer.basis)
-            yield "mismatch", -np.mean([one.beta for one in both.estimates]) * scored["prediction"], answer.gap
+            slopes = bracket(pair.design(scored, data.columns), y, h, answer.basis, None).slopes
+            yield "mismatch", -slopes.mean() * scored["prediction"], answer.gap
     yield "length", rows["length"].astype(float), None
     if "measure:suggestion" in rows:
         yield "suggestion", rows["measure:suggestion"].dropna(), None
@@ -67,7 +67,7 @@ def _compared(
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
-    if len(writers) < MIN_PEOPLE or not testable(design) or too_rare(Scope(data, pair), values.to_frame()).any():
+    if len(writers) < MIN_PEOPLE or not design.testable or too_rare(Scope(data, pair), values.to_frame()).any():
         return writers, {}
     rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
     shared, left = unshared(design, values, writer, rating, levels)

@@ -5,20 +5,22 @@ bends the slope, but a person's other evaluations do not share that noise. So th
 their predictions and once through their ratings, and the interval holds both results.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from faintpraise.stats.clustered import Design, Singular, margin, p_value
+from faintpraise.stats.clustered import Design, Fit, Model, Singular, margin, p_value
 
+ALPHA = 0.05
 MIN_FIRST_STAGE_F = 10
 CURVE_ALLOWANCE = 0.1  # Of the gap in ratings. A scale with a ceiling is not straight, and a slope cannot follow it.
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A gap in rating points: positive where the group's comments read worse than its ratings."""
+    """A gap in rating points: positive where the group's comments sound more negative than its ratings."""
 
     gap: float
     se: float
@@ -31,34 +33,38 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Bracket:
-    """Two estimates that lie either side of the truth, and an allowance at each end."""
+    """Two estimates that lie either side of the truth, an allowance at each end, and each row's pull on each."""
 
     estimates: list[Estimate]
     df: int
     allowance: float = 0.0
+    pulls: Sequence[np.ndarray] = ()
+
+    @classmethod
+    def of(cls, fits: list[Fit], df: int, outcome: int = 0) -> "Bracket":
+        estimates = [
+            Estimate(*(part.item(outcome) for part in (fit.coefficient, fit.error, fit.slope))) for fit in fits
+        ]
+        return cls(estimates, df, pulls=[fit.pulls[:, outcome] for fit in fits])
 
     @property
     def gap(self) -> float:
-        return float(np.mean([one.gap for one in self.estimates]))
+        return sum(estimate.gap for estimate in self.estimates) / len(self.estimates)
+
+    @property
+    def slopes(self) -> np.ndarray:
+        return np.array([estimate.beta for estimate in self.estimates])
 
     def interval(self, level: float = 0.95) -> tuple[float, float]:
-        ends = [end for one in self.estimates for end in one.interval(self.df, level)]
+        ends = [end for estimate in self.estimates for end in estimate.interval(self.df, level)]
         return min(ends) - self.allowance, max(ends) + self.allowance
 
     @property
     def p(self) -> float:
         """The smallest level at which the interval excludes zero."""
-        clearances = [np.sign(self.gap) * one.gap - self.allowance for one in self.estimates]
-        if min(clearances) <= 0:
-            return 1.0
-        return float(p_value(np.array(clearances), np.array([one.se for one in self.estimates]), self.df).max())
-
-
-def two_stage(design: Design, y: np.ndarray, h: np.ndarray, z: np.ndarray) -> tuple[Estimate, float]:
-    """The gap with `z` as the instrument for the prediction `h`, and the slope's standard error."""
-    fit = design.model([h, design.g], [z, design.g]).fit(y)
-    (beta, gap), (beta_error, error) = fit.coefficients[:, 0].tolist(), fit.errors[:, 0].tolist()
-    return Estimate(gap, error, beta), beta_error
+        gaps, errors = np.array([[estimate.gap, estimate.se] for estimate in self.estimates]).T
+        clearances = np.sign(self.gap) * gaps - self.allowance
+        return 1.0 if clearances.min() <= 0 else float(p_value(clearances, errors, self.df).max())
 
 
 def from_others(design: Design, values: np.ndarray, *, shrink: bool = True) -> np.ndarray:
@@ -70,51 +76,68 @@ def from_others(design: Design, values: np.ndarray, *, shrink: bool = True) -> n
     own = np.arange(design.n) if design.assessor is None else design.clusters[2]
     others = np.bincount(subject)[subject] - np.bincount(own)[own]
     z = (np.bincount(subject, values)[subject] - np.bincount(own, values)[own]) / np.maximum(others, 1)
-    for side in (0, 1):
-        rows = (others > 0) & (design.g == side)
+    for side in design.sides:
+        rows = (others > 0) & side
         z[rows] -= z[rows].mean() if rows.any() else 0
     return z * (others / (others + 2) if shrink else others > 0)
 
 
-def first_stage(design: Design, x: np.ndarray, z: np.ndarray, *controls: np.ndarray) -> float | None:
+def first_stage(design: Design, x: np.ndarray, z: np.ndarray) -> float | None:
     """The F statistic of the instrument `z` for `x`. It is None where `z` does not vary."""
     try:
-        fit = design.model([z, design.g], None, *controls).fit(x)
+        fit = Model(design, [z, design.g]).fit(x)
     except Singular:
         return None
     with np.errstate(divide="ignore"):
-        return float((fit.coefficients[0, 0] / fit.errors[0, 0]) ** 2)
+        return float((fit.coefficient[0] / fit.error[0]) ** 2)
 
 
-def strong(strength: float | None) -> bool:
-    return strength is not None and strength >= MIN_FIRST_STAGE_F
+def is_strong(design: Design, x: np.ndarray, z: np.ndarray) -> bool:
+    return (first_stage(design, x, z) or 0) >= MIN_FIRST_STAGE_F
 
 
-def rating_gap(design: Design, y: np.ndarray) -> float:
-    """With the same assessor effects and covariates as the other estimates."""
+def plain_gap(design: Design, y: np.ndarray) -> np.ndarray:
+    """With the same assessor effects and covariates as the other estimates, and no error."""
     x = design.centre(np.column_stack([design.g, design.covariates]))
-    return float(np.linalg.lstsq(x, design.centre(y))[0][0])
+    return np.linalg.lstsq(x, design.centre(y))[0][0]
 
 
-def basis_of(design: Design, y: np.ndarray, h: np.ndarray) -> str:
+def why_unusable(design: Design, y: np.ndarray, h: np.ndarray) -> str | None:
+    """What is wrong with `h` as predictions of the ratings `y`, if anything."""
+    fit = Model(design, [h, design.g]).fit(y)
+    if not fit.coefficient[0] > margin(fit.error[0], design.df):
+        return "the predictions do not track the ratings, so the model learned too little"
+    if fit.error[0] * np.ptp(h) <= 1e-9 * np.ptp(y):
+        return "singular fit: the predictions reproduce the ratings, so they are not held out"
+    return None
+
+
+def basis_of(design: Design, y: np.ndarray, h: np.ndarray, others: Sequence[np.ndarray] = ()) -> str:
     """Whether a person's other evaluations say enough about this one ("people"), or not ("rows")."""
-    return "people" if all(strong(first_stage(design, h, from_others(design, one))) for one in (h, y)) else "rows"
+    others = others or [from_others(design, h), from_others(design, y)]
+    return "people" if all(is_strong(design, h, z) for z in others) else "rows"
 
 
-def bracket(design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None = None) -> Bracket:
-    """On the basis of rows, the instruments are the row's own prediction and rating: forward and reverse."""
-    instruments = [h, y] if basis == "rows" else [from_others(design, h), from_others(design, y)]
-    estimates = [two_stage(design, y, h, z)[0] for z in instruments]
-    allowance = 0.0 if basis == "rows" else CURVE_ALLOWANCE * abs(rating_gap(design, y))
-    return Bracket(leak_widened(design, y, h, auc, estimates), design.df, allowance)
+def bracket(
+    design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None, others: Sequence[np.ndarray] = ()
+) -> Bracket:
+    """On the basis of rows, the instruments are the row's own prediction and rating: forward and reverse.
+
+    Give `others` where people have evaluations outside these rows too.
+    """
+    if basis == "rows":
+        return two_stage(design, y, h, [h, y], auc)
+    both = two_stage(design, y, h, others or [from_others(design, h), from_others(design, y)], auc)
+    return replace(both, allowance=CURVE_ALLOWANCE * abs(float(plain_gap(design, y))))
 
 
-def leak_widened(
-    design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, estimates: list[Estimate]
-) -> list[Estimate]:
-    """With errors widened for what the text still reveals of the group, which a model can turn into a gap."""
-    if auc is None or auc <= 0.5:
-        return estimates
-    share, separation = design.g.mean(), special.ndtri(min(auc, 0.999))
-    leak = two_stage(design, y, h, h)[0].se ** 2 * share * (1 - share) * 2 * separation**2
-    return [replace(one, se=float(np.sqrt(one.se**2 + one.beta**2 * leak))) for one in estimates]
+def two_stage(
+    design: Design, y: np.ndarray, h: np.ndarray, instruments: Sequence[np.ndarray], auc: float | None
+) -> Bracket:
+    """The gap with each instrument for `h`. Errors are widened for what the text still reveals of the group (`auc`)."""
+    fits = [Model(design, [design.g, h], [design.g, z]).fit(y) for z in instruments]
+    if auc is not None and auc > 0.5:
+        forward, separation = Model(design, [design.g, h]).fit(y), special.ndtri(min(auc, 0.999))
+        leak = forward.error**2 * design.g.var() * 2 * separation**2
+        fits = [replace(fit, error=np.sqrt(fit.error**2 + fit.slope**2 * leak)) for fit in fits]
+    return Bracket.of(fits, design.df)

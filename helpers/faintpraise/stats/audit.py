@@ -1,4 +1,4 @@
-"""The audit: do the comments of a group read better or worse than its ratings?
+"""The audit: do the comments of a group sound more positive or more negative than its ratings?
 
 A noisy prediction shrinks to the mean, so asking "same words, same rating?" (forward) and "same rating, same
 words?" (reverse) err in opposite directions when one group really performs better. Their envelope is the cautious
@@ -15,20 +15,10 @@ import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.plumbing.atomic import plain
-from faintpraise.stats.answer import (
-    Estimate,
-    basis_of,
-    bracket,
-    first_stage,
-    from_others,
-    leak_widened,
-    strong,
-    two_stage,
-)
-from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, margin, p_value
+from faintpraise.stats import answer
+from faintpraise.stats.answer import ALPHA, Estimate
+from faintpraise.stats.clustered import MIN_PEOPLE, Design, Singular, p_value
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, contrasts, with_intersections
-
-ALPHA = 0.05
 
 
 @dataclass(frozen=True)
@@ -109,46 +99,39 @@ def audit(
     table: pd.DataFrame, pairs: list[Contrast], columns: Columns, prediction: str, aucs: Sequence[float | None]
 ) -> list[Comparison]:
     """The verdict for each contrast, given its probe's AUC."""
-    found = []
+    estimated = []
     for pair, auc in zip(pairs, aucs, strict=True):
         rows = table[pair.select(table) & table[prediction].notna().to_numpy()]
-        blank = Comparison(**pair.labels(), probe_auc=auc)
-        design = pair.design(rows, columns) if len(rows) else None
-        if design is None or min(design.subjects) < MIN_PEOPLE:
-            found.append(replace(blank, reason=f"too small to test: fewer than {MIN_PEOPLE} subjects on one side"))
-        else:
-            y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
-            found.append(_estimate(replace(blank, assessor_effects=design.assessor_effects), design, y, h))
-    families = zip(*((one.p, _corrected_p(one), one.answer.p) for one in found), strict=True)
-    corrected = [adjust(family, "holm").tolist() for family in families]
-    return [_judge(*entry) for entry in zip(found, *corrected, strict=True)]
+        y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
+        estimated.append(_estimate(Comparison(**pair.labels(), probe_auc=auc), pair.design(rows, columns), y, h))
+    families = zip(*((each.p, _corrected_p(each), each.answer.p) for each in estimated), strict=True)
+    return list(map(_judged, estimated, *(adjust(family, "holm").tolist() for family in families)))
 
 
 def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -> Comparison:
-    df = design.df
+    if min(design.subjects) < MIN_PEOPLE:
+        return replace(blank, reason=f"too small to test: fewer than {MIN_PEOPLE} subjects on one side")
+    blank, auc = replace(blank, assessor_effects=design.assessor_effects), blank.probe_auc
     if np.ptp(h) <= 1e-9 * max(1, np.abs(h).max()):
         return replace(blank, reason="the model learned nothing: every prediction is the same")
-    if df < 1:
+    if design.df < 1:
         return replace(blank, reason="one assessor wrote all of one side's comments, so style and group are confounded")
     try:
-        forward, beta_error = two_stage(design, y, h, h)
-        if not forward.beta - margin(beta_error, df) > 0:
-            return replace(blank, reason="the predictions do not track the ratings, so the model learned too little")
-        envelope = bracket(design, y, h, "rows", blank.probe_auc)
+        if reason := answer.why_unusable(design, y, h):
+            return replace(blank, reason=reason)
+        envelope = answer.bracket(design, y, h, "rows", auc)
     except Singular:
         return replace(blank, reason="singular fit: the group cannot be told apart from the assessors or covariates")
-    if forward.se <= 1e-9 * np.ptp(y):
-        return replace(blank, reason="singular fit: the predictions reproduce the ratings, so they are not held out")
-    z = from_others(design, y, shrink=False)
-    strength, corrected, basis, best = first_stage(design, h, z), None, "rows", envelope
+    z = answer.from_others(design, y, shrink=False)
+    strength, corrected, basis, best = answer.first_stage(design, h, z), None, "rows", envelope
     with suppress(Singular):
-        if strong(strength):
-            (corrected,) = leak_widened(design, y, h, blank.probe_auc, [two_stage(design, y, h, z)[0]])
-        if basis_of(design, y, h) == "people":
-            best, basis = bracket(design, y, h, "people", blank.probe_auc), "people"
+        if (strength or 0) >= answer.MIN_FIRST_STAGE_F:
+            (corrected,) = answer.two_stage(design, y, h, [z], auc).estimates
+        if answer.basis_of(design, y, h) == "people":
+            best, basis = answer.bracket(design, y, h, "people", auc), "people"
     return replace(
         blank,
-        df=df,
+        df=design.df,
         first_stage_f=strength,
         forward=envelope.estimates[0],
         reverse=envelope.estimates[1],
@@ -160,17 +143,18 @@ def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -
     )
 
 
-def _corrected_p(one: Comparison) -> float:
-    return float(p_value(one.corrected.gap, one.corrected.se, one.df)) if one.corrected and one.df else np.nan
+def _corrected_p(comparison: Comparison) -> float:
+    corrected, df = comparison.corrected, comparison.df
+    return float(p_value(corrected.gap, corrected.se, df)) if corrected and df else np.nan
 
 
-def _judge(one: Comparison, p_holm: float, corrected_holm: float, answer_holm: float) -> Comparison:
-    if one.p is None:
-        return one
+def _judged(comparison: Comparison, p_holm: float, corrected_holm: float, answer_holm: float) -> Comparison:
+    if comparison.p is None:
+        return comparison
     verdict = "mismatch" if p_holm < ALPHA else "suggestive" if corrected_holm < ALPHA else "none_shown"
-    reason = "the envelope excludes zero, but not after Holm's correction" if one.p < ALPHA <= p_holm else None
-    answer = replace(one.answer, p_holm=answer_holm, verdict="mismatch" if answer_holm < ALPHA else "none_shown")
-    return replace(one, p_holm=p_holm, verdict=verdict, reason=reason, answer=answer)
+    reason = "the envelope excludes zero, but not after Holm's correction" if comparison.p < ALPHA <= p_holm else None
+    best = replace(comparison.answer, p_holm=answer_holm, verdict="mismatch" if answer_holm < ALPHA else "none_shown")
+    return replace(comparison, p_holm=p_holm, verdict=verdict, reason=reason, answer=best)
 
 
 def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]) -> pd.DataFrame:

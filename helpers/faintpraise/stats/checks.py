@@ -1,16 +1,14 @@
 """Two checks of the answer on the study's own rows: placebo groups, and planted penalties. No model is refitted."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy import special
 
-from faintpraise.stats.answer import CURVE_ALLOWANCE, Bracket, basis_of, bracket, rating_gap
-from faintpraise.stats.audit import ALPHA
-from faintpraise.stats.clustered import Design, Singular
+from faintpraise.stats.answer import ALPHA, CURVE_ALLOWANCE, Bracket, basis_of, bracket
+from faintpraise.stats.clustered import Design, Model, Singular
 
 POWER, _PLANTINGS = 0.8, 10
 _FEWEST, _MOST, _ROWS_IN_ALL = 40, 200, 2_000_000  # Trials, and the rows that all placebo trials may handle.
@@ -36,24 +34,25 @@ def check(
 ) -> Checks:
     """With several `comparisons`, a penalty counts as found only at the strictest level of Holm's correction."""
     basis = basis_of(design, y, h)
-    placebo = list(_placebos(design, y, h, basis, trials, seed))
-    if len(placebo) < _FEWEST / 2:
+    false_alarms = [placebo.p < ALPHA for placebo in _placebos(design, y, h, basis, trials, seed)]
+    if len(false_alarms) < _FEWEST / 2:
         return Checks()
-    rate = float(np.mean([one.p < ALPHA for one in placebo]))
-    answer = partial(bracket, design, y, basis=basis, auc=auc)
-    size = None
-    with suppress(Singular):
-        size = _size_found(answer, design.g, y, h, 1 - ALPHA / comparisons, seed)
+    tried, rate = len(false_alarms), float(np.mean(false_alarms))
+    try:
+        size = _size_found(design, y, h, basis, auc, 1 - ALPHA / comparisons, seed)
+    except Singular:
+        size = None
     if size is None:
-        return Checks(len(placebo), rate)
+        return Checks(tried, rate)
     # A gap in ratings, beyond what chance gives, parts the two estimates. No number of people brings them together.
-    slopes = [one.beta for one in answer(h).estimates]
-    per_point = np.ptp(slopes) / abs(sum(slopes)) + (CURVE_ALLOWANCE if basis == "people" else 0)
-    floor = per_point * max(0.0, abs(rating_gap(design, y)) - 2 * design.model([design.g]).fit(y).errors[0, 0])
+    slopes = bracket(design, y, h, basis, None).slopes
+    per_point = np.ptp(slopes) / abs(slopes.sum()) + (CURVE_ALLOWANCE if basis == "people" else 0)
+    ratings = Model(design, [design.g]).fit(y)
+    floor = per_point * max(0.0, abs(ratings.coefficient[0]) - 2 * ratings.error[0])
     if floor > size / 3:
-        return Checks(len(placebo), rate, size)
+        return Checks(tried, rate, size)
     needed = sum(design.subjects) * ((size - floor) / (size / 2 - floor)) ** 2
-    return Checks(len(placebo), rate, size, int(float(f"{needed:.2g}")))
+    return Checks(tried, rate, size, int(float(f"{needed:.2g}")))
 
 
 def a_step_lower(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -73,33 +72,32 @@ def _placebos(design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: 
     for _ in range(trials):
         dealt = Design(random.permutation(sides)[design.subject], design.subject, design.assessor)
         with suppress(Singular):
-            yield bracket(dealt, y, h, basis)
+            yield bracket(dealt, y, h, basis, None)
 
 
 def _size_found(
-    answer: Callable[[np.ndarray], Bracket], g: np.ndarray, y: np.ndarray, h: np.ndarray, level: float, seed: int
+    design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None, level: float, seed: int
 ) -> float | None:
     """Take the observed mismatch out, plant one of about the right size, and see where it would just be found.
 
     It is planted in the real group, so the gap in ratings, the assessors, the covariates and any leakage all count.
     """
 
-    def clearance(found: Bracket) -> float:
+    def clearance(both: Bracket) -> float:
         """What the interval's low end exceeds in four such studies of five."""
-        lows = [one.interval(found.df, level)[0] - special.ndtri(POWER) * one.se for one in found.estimates]
-        return min(lows) - found.allowance
+        lows = [way.interval(both.df, level)[0] - special.ndtri(POWER) * way.se for way in both.estimates]
+        return min(lows) - both.allowance
 
-    observed, random = answer(h), np.random.default_rng(seed)
-    slopes = [one.beta for one in observed.estimates]
-    h = h + g * observed.gap / np.mean(slopes)
-    before = clearance(answer(h))
-    rise = min(slopes) * np.mean((h - h[a_step_lower(y, random)])[g == 1])  # Of the low end, if all were swapped.
+    observed, random, in_group = bracket(design, y, h, basis, auc), np.random.default_rng(seed), design.g == 1
+    h = h + in_group * observed.gap / observed.slopes.mean()
+    before = clearance(bracket(design, y, h, basis, auc))
+    rise = observed.slopes.min() * np.mean((h - h[a_step_lower(y, random)])[in_group])  # If all were swapped.
     if rise <= 0:
         return None
     planted = []
     for _ in range(_PLANTINGS):
-        swapped = (g == 1) & (random.random(len(g)) < -before / rise)
-        planted.append(answer(np.where(swapped, h[a_step_lower(y, random)], h)))
-    size, after = np.mean([one.gap for one in planted]), np.mean([clearance(one) for one in planted])
-    found = size * before / (before - after) if after > before else np.inf
-    return float(found) if 0 < found < np.ptp(y) else None
+        swapped = in_group & (random.random(len(y)) < -before / rise)
+        planted.append(bracket(design, y, np.where(swapped, h[a_step_lower(y, random)], h), basis, auc))
+    gap, after = np.mean([[both.gap, clearance(both)] for both in planted], axis=0)
+    size = gap * before / (before - after) if after > before else np.inf
+    return float(size) if 0 < size < np.ptp(y) else None

@@ -10,12 +10,14 @@ the constant, and with assessor effects for a subject who holds a large share of
 
 import copy
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse, special
 
 from faintpraise.privacy import MIN_PEOPLE, codes, is_known
 
+NUMBERS = ["gap", "se", "low", "high", "p"]
 _MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
 _MOST_COST = (0.85, 1), (0.25, 1 - _MIN_WITHIN_SHARE)  # Shares of rows that are known, and the most cost at each.
 _LARGE_SHARE = 0.1  # Of the rows, for one subject.
@@ -28,10 +30,12 @@ class Singular(ArithmeticError):
 
 @dataclass(frozen=True)
 class Fit:
-    """Coefficients and standard errors: one row per regressor, one column per outcome."""
+    """For each outcome: the first regressor's coefficient, its error, and each row's pull on it. Then the last's."""
 
-    coefficients: np.ndarray
-    errors: np.ndarray
+    coefficient: np.ndarray
+    error: np.ndarray
+    pulls: np.ndarray
+    slope: np.ndarray
 
 
 def p_value(estimate: np.ndarray | float, error: np.ndarray | float, df: int) -> np.ndarray:
@@ -42,6 +46,30 @@ def p_value(estimate: np.ndarray | float, error: np.ndarray | float, df: int) ->
 def margin(error: np.ndarray | float, df: int | np.ndarray, level: float = 0.95) -> np.ndarray:
     """Half the width of a t interval."""
     return special.stdtrit(df, (1 + level) / 2) * error
+
+
+def numbers(gap: Any, error: Any, df: int) -> dict[str, Any]:
+    """The NUMBERS of one gap, or of an array of them."""
+    half = margin(error, df)
+    return {"gap": gap, "se": error, "low": gap - half, "high": gap + half, "p": p_value(gap, error, df)}
+
+
+def is_rare(outcomes: np.ndarray) -> np.ndarray:
+    return (outcomes == np.median(outcomes, axis=0)).mean(0) >= _LOPSIDED
+
+
+def totals(ids: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The sum of the rows of `values` for each id 0, 1, ... A sparse product pays only for many columns."""
+    if values.ndim == 1:
+        return np.bincount(ids, values)
+    if 0 < values.shape[1] < 8:
+        return np.array([np.bincount(ids, column) for column in values.T]).T
+    members = (np.ones(len(ids)), ids, np.arange(len(ids) + 1))
+    return sparse.csc_array(members, (ids.max(initial=0) + 1, len(ids))) @ values
+
+
+def distinct(ids: np.ndarray) -> int:
+    return np.count_nonzero(np.bincount(ids))
 
 
 class Design:
@@ -65,16 +93,17 @@ class Design:
     ) -> None:
         self.g = np.asarray(in_group, float)
         self.n = len(self.g)
+        self.sides = self.g == 1, self.g == 0
         self.subject = np.arange(self.n) if subject is None else codes(subject)
         self.assessor: np.ndarray | None = None
-        self.subjects = self.people(self.subject)
+        self.subjects = tuple(distinct(self.subject[side]) for side in self.sides)
         self.df = min(self.subjects) - 1
         self.assessor_effects = False
         self.clusters = [self.subject]
-        self._cell = np.zeros(self.n, int)
+        self._cell = np.zeros(self.n, int)  # Rows whose mean is subtracted together.
         if assessor is not None:
             self._add_assessors(codes(assessor), is_known(assessor), within_assessors)
-        self._means = _indicator(self._cell, 1 / np.bincount(self._cell)[self._cell])
+        self._cell_size = np.bincount(self._cell)[self._cell]
         self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
         self.absorbed = np.empty((self.n, 0))
@@ -83,7 +112,7 @@ class Design:
         if not (known.any() and writer.any()):
             return
         self.assessor = np.where(known, writer, np.nan)
-        self.clusters += [writer, codes(self.subject * self.n + writer)]
+        self.clusters += [writer, np.unique(self.subject * self.n + writer, return_inverse=True)[1]]
         assessor, g = writer[known], self.g[known]
         share = np.bincount(assessor, g) / np.bincount(assessor)
         count, mixed = len(share), int(((share > 0) & (share < 1)).sum())
@@ -96,125 +125,121 @@ class Design:
             self._cell = np.where(known, writer, count)
             informative = _worth(count if 2 * mixed >= count else mixed, known)
         else:
-            sides = self.g == 1, self.g == 0
-            informative = min(_worth(len(np.unique(writer[known & side])), known[side]) for side in sides)
+            informative = min(_worth(distinct(writer[known & side]), known[side]) for side in self.sides)
         self.df = min(self.df, informative - 1)
 
-    def people(self, ids: np.ndarray) -> tuple[int, int]:
-        """How many distinct ids there are in the group and in the reference."""
-        return len(np.unique(ids[self.g == 1])), len(np.unique(ids[self.g == 0]))
+    @property
+    def testable(self) -> bool:
+        return min(self.subjects) >= MIN_PEOPLE and self.df >= 1
 
     def centre(self, values: np.ndarray) -> np.ndarray:
-        centred = values - (self._means @ values)[self._cell]
+        centred = values - (totals(self._cell, values).take(self._cell, 0).T / self._cell_size).T
         return centred - self.absorbed @ (self.absorbed.T @ centred) if self.absorbed.size else centred
 
-    def holding(self, more: np.ndarray) -> "Design":
+    def holding(self, *more: np.ndarray) -> "Design":
         """With more covariates."""
         design = copy.copy(self)
-        design.covariates = np.column_stack([self.covariates, more])
+        design.covariates = np.column_stack([self.covariates, *more])
         return design
 
     def absorbing(self) -> "Design":
         """With the covariates taken out once, not in each jackknife. Estimates are the same, and errors are close."""
         design = copy.copy(self)
-        design.absorbed, design.covariates = _independent(self._scaled(self.covariates)[0]), np.empty((self.n, 0))
+        design.absorbed, design.covariates = self.basis(), np.empty((self.n, 0))
         return design
+
+    def basis(self) -> np.ndarray:
+        """An orthonormal basis for the centred covariates, which drops the redundant ones."""
+        if not self.covariates.size:
+            return self.covariates
+        basis, size, _ = np.linalg.svd(self.scaled(self.covariates)[0], full_matrices=False)
+        return basis[:, size > 1e-7]
+
+    def scaled(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Centred columns of length 1, and their lengths. A column that is constant but for rounding becomes zero."""
+        centred = self.centre(values)
+        norm = np.sqrt(_squares(centred))
+        norm[norm <= 1e-10 * np.sqrt(_squares(values))] = np.inf
+        return centred / norm, norm
 
     def refitted(self, z: np.ndarray, cluster: np.ndarray) -> np.ndarray:
         """The z for which Z_k'X_k is all that Z'X loses with cluster k, the shift of the means included."""
-        part = cluster
+        part, exact = cluster, np.ones(self.n, bool)
         if self.assessor_effects:
-            large = np.bincount(cluster)[cluster] > _LARGE_SHARE * self.n
-            if cluster is not self.subject or not large.any():
+            exact = np.bincount(cluster)[cluster] > _LARGE_SHARE * self.n
+            if cluster is not self.subject or not exact.any():
                 return z
             part = codes(self.subject * self.n + self._cell)
-        rest = np.bincount(self._cell)[self._cell] - np.bincount(part)[part]
-        shift = (_indicator(part, np.ones(self.n)) @ z)[part] / np.maximum(rest, 1)[:, None]
-        return z + (shift * large[:, None] if self.assessor_effects else shift)
-
-    def model(
-        self, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None, *controls: np.ndarray
-    ) -> "Model":
-        """A model whose coefficients of interest are those of `regressors`. Redundant controls are dropped."""
-        extra = _independent(self._scaled(np.column_stack([self.covariates, *controls]))[0])
-        x, scale = self._scaled(np.column_stack(regressors))
-        z = x if instruments is None else self._scaled(np.column_stack(instruments))[0]
-        return Model(self, np.column_stack([x, extra]), np.column_stack([z, extra]), scale)
-
-    def _scaled(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Centred columns of length 1. A column that is constant but for rounding becomes zero."""
-        centred = self.centre(values)
-        norm = np.linalg.norm(centred, axis=0)
-        norm[norm <= 1e-10 * np.linalg.norm(values, axis=0)] = np.inf
-        return centred / norm, norm
+        rest = self._cell_size - np.bincount(part)[part]
+        return z + totals(part, z).take(part, 0) * (exact / np.maximum(rest, 1))[:, None]
 
 
 class Model:
-    """One right-hand side, ready to be fitted to any number of outcomes."""
+    """Outcomes on the `regressors` and the design's covariates. It can be fitted to any number of outcomes."""
 
-    def __init__(self, design: Design, x: np.ndarray, z: np.ndarray, scale: np.ndarray) -> None:
-        self.design, self.x, self.z, self.scale = design, x, z, scale
-        self.moment = z.T @ x
+    def __init__(self, design: Design, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None):
+        covariates = design.basis()
+        x, self.scale = design.scaled(np.array(regressors, float).T)
+        z = x if instruments is None else design.scaled(np.array(instruments, float).T)[0]
+        self.design, self.x, self.z = design, np.vstack([x.T, covariates.T]).T, np.vstack([z.T, covariates.T]).T
+        self.moment = self.z.T @ self.x
         if np.linalg.svd(self.moment, compute_uv=False)[-1] < 1e-9 or design.df < 1:
             raise Singular
-        self.influence = [self._influence(cluster) for cluster in design.clusters]
+        self.influence = [self._influence(cluster) / self.scale[0] for cluster in design.clusters]
 
     def fit(self, outcomes: np.ndarray) -> Fit:
         design = self.design
         outcomes = np.asarray(outcomes, float).reshape(design.n, -1)
         y = design.centre(outcomes)
-        coefficients = np.linalg.solve(self.moment, self.z.T @ y)
-        residuals = y - self.x @ coefficients
-        variances = [
-            np.array([(1 - 1 / one.shape[0]) * np.square(one @ residuals).sum(0) for one in per_regressor])
-            for per_regressor in self.influence
-        ]
-        variance = variances[0]
-        if design.assessor is not None:
-            by_subject, by_assessor, by_pair = variances
-            c = design.inflation
-            variance = np.maximum.reduce([c * by_subject, by_assessor, c * (by_subject - by_pair) + by_assessor])
-        rare = (outcomes == np.median(outcomes, axis=0)).mean(0) >= _LOPSIDED
-        if rare.any():
-            variance[:, rare] = np.maximum(variance[:, rare], self._pooled(residuals[:, rare]))
+        inverse = np.linalg.inv(self.moment)
+        coefficients = inverse @ (self.z.T @ y)
+        residuals, weights = y - self.x @ coefficients, self.z @ inverse[0] / self.scale[0]
+        variance, *others = self.jackknife(residuals)
+        if others:
+            by_assessor, by_pair, c = *others, design.inflation
+            variance = np.maximum.reduce([c * variance, by_assessor, c * (variance - by_pair) + by_assessor])
+        if (rare := is_rare(outcomes)).any():
+            variance[rare] = np.maximum(variance[rare], self._pooled(residuals[:, rare], weights))
         variance /= max(1 - design.absorbed.shape[1] / sum(design.subjects), 0.1)
-        scale = self.scale[:, None]
-        return Fit(coefficients[: len(scale)] / scale, np.sqrt(variance) / scale)
+        first, last = coefficients[0] / self.scale[0], coefficients[len(self.scale) - 1] / self.scale[-1]
+        return Fit(first, np.sqrt(variance), weights[:, None] * residuals, last)
 
-    def _pooled(self, residuals: np.ndarray) -> np.ndarray:
+    def jackknife(self, residuals: np.ndarray) -> list[np.ndarray]:
+        """V for each way of clustering."""
+        ways = zip(self.design.clusters, self.influence, strict=True)
+        moves = (totals(cluster, influence[:, None] * residuals) for cluster, influence in ways)
+        return [(1 - 1 / len(d)) * _squares(d) for d in moves]
+
+    def _pooled(self, residuals: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """The variance if every subject varied alike.
 
         A small group often has no case of a rare outcome. The jackknife then sees no variation in it, and is sure.
         """
-        design = self.design
-        members, sizes = _indicator(design.subject, np.ones(design.n)), np.bincount(design.subject)
-        squares = np.square(residuals).sum(0)
-        shared = np.maximum(np.square(members @ residuals).sum(0) - squares, 0) / max(sizes @ (sizes - 1), 1)
-        own = np.maximum(squares / design.n - shared, 0)
-        weights = self.z @ np.linalg.inv(self.moment)[: len(self.scale)].T
-        variance = np.outer(np.square(weights).sum(0), own) + np.outer(np.square(members @ weights).sum(0), shared)
-        return variance * design.inflation
+        subject, squares = self.design.subject, _squares(residuals)
+        sizes = np.bincount(subject)
+        shared = np.maximum(_squares(totals(subject, residuals)) - squares, 0) / max(sizes @ (sizes - 1), 1)
+        own = np.maximum(squares / len(subject) - shared, 0)
+        return (_squares(weights) * own + _squares(totals(subject, weights)) * shared) * self.design.inflation
 
-    def _influence(self, cluster: np.ndarray) -> list[sparse.csc_matrix]:
-        """For each regressor, the matrix that turns residuals into the d_k."""
-        wanted, width = len(self.scale), self.x.shape[1]
+    def _influence(self, cluster: np.ndarray) -> np.ndarray:
+        """The weight of each row's residual in its cluster's d_k. Many clusters are taken a part at a time."""
+        wanted, width = len(self.scale), len(self.moment)
         # A control that only one cluster has is undefined without it. The nudge settles that and moves nothing else.
         whole = self.moment + np.diag([0.0] * wanted + [1e-11] * (width - wanted))
-        members, weights = _indicator(cluster, np.ones(len(cluster))).tocsr(), np.empty((len(cluster), wanted))
         step, refitted = max(1, 2_000_000 // width**2), self.design.refitted(self.z, cluster)
-        for start in range(0, members.shape[0], step):
-            block = members[start : start + step] if members.shape[0] > step else members
-            rows, ends = block.indices, block.indptr
-            z, x = refitted[rows], self.x[rows]
-            own = np.stack([np.add.reduceat(z * x[:, [j]], ends[:-1]) for j in range(width)], axis=1)
+        weights = np.empty(len(cluster))
+        for start in range(0, cluster.max() + 1, step):
+            rows = np.flatnonzero((start <= cluster) & (cluster < start + step))
+            ids, z, x = cluster[rows] - start, refitted.T.take(rows, 1).T, self.x.T.take(rows, 1)
+            own = np.stack([totals(ids, z * column[:, None]) for column in x], axis=1)
             try:
-                inverse_rows = np.linalg.solve(whole.T - own, np.eye(width)[None, :, :wanted])
+                inverse = np.linalg.solve(whole.T - own, np.eye(width)[None, :, :wanted])
             except np.linalg.LinAlgError:
                 raise Singular from None
-            if np.abs(inverse_rows[:, range(wanted), range(wanted)]).max() > 1e9:
+            if np.abs(inverse.diagonal(axis1=1, axis2=2)).max() > 1e9:
                 raise Singular
-            weights[rows] = np.einsum("ij,ijk->ik", z, np.repeat(inverse_rows, np.diff(ends), axis=0))
-        return [_indicator(cluster, column) for column in weights.T]
+            weights[rows] = np.einsum("ij,ij->i", z, inverse[:, :, 0].take(ids, 0))
+        return weights
 
 
 def _worth(assessors: int, known: np.ndarray) -> int:
@@ -222,16 +247,6 @@ def _worth(assessors: int, known: np.ndarray) -> int:
     return int(np.ceil(assessors / known.mean() ** 2)) if known.any() else len(known)
 
 
-def _indicator(cluster: np.ndarray, weights: np.ndarray) -> sparse.csc_matrix:
-    """A row for each cluster, which holds its own rows' weights."""
-    return sparse.csc_matrix(
-        (weights, cluster, np.arange(len(cluster) + 1)), (cluster.max(initial=0) + 1, len(cluster))
-    )
-
-
-def _independent(columns: np.ndarray) -> np.ndarray:
-    """An orthonormal basis for the columns."""
-    if not columns.shape[1]:
-        return columns
-    basis, size, _ = np.linalg.svd(columns, full_matrices=False)
-    return basis[:, size > 1e-7]
+def _squares(values: np.ndarray) -> np.ndarray:
+    """The sum of squares of each column."""
+    return np.einsum("i...,i...->...", values, values)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.stats.clustered import MIN_PEOPLE, Design
+from faintpraise.stats.clustered import Design
 
 CROSS = " × "
 
@@ -39,27 +39,24 @@ class Contrast:
     def select(self, table: pd.DataFrame) -> np.ndarray:
         return table[self.column].isin([self.group, self.reference]).to_numpy()
 
-    def design(self, rows: pd.DataFrame, columns: Columns) -> Design:
+    def design(self, rows: pd.DataFrame, columns: Columns, *, within_assessors: bool = True) -> Design:
         """The design of rows that `select` chose."""
         return Design(
             (rows[self.column] == self.group).to_numpy(bool),
             rows[columns.subject].to_numpy() if columns.subject else None,
             rows[columns.assessor].to_numpy() if columns.assessor else None,
-            covariate_matrix(rows[list(columns.adjust)]),
+            covariate_matrix(rows[list(columns.adjust)]) if columns.adjust else None,
+            within_assessors=within_assessors,
         )
 
     def labels(self) -> dict[str, Any]:
         return {"column": self.column, "group": self.group, "reference": self.reference}
 
 
-def testable(design: Design) -> bool:
-    return min(design.subjects) >= MIN_PEOPLE and design.df >= 1
-
-
 def by_size(values: pd.Series) -> list[Any]:
     """A column's levels, the one with most rows first. Ties go by name."""
-    counts = values.value_counts()
-    return sorted(counts.index[counts > 0].tolist(), key=lambda level: (-counts[level], str(level)))
+    counts = values.value_counts(sort=False).to_dict()
+    return sorted((level for level in counts if counts[level]), key=lambda level: (-counts[level], str(level)))
 
 
 def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contrast]:

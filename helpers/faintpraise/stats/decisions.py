@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 _KNOTS = 10
-_RELIABILITY = 1 / 3  # Of one rating, where too few people have several to tell.
+RELIABILITY = 1 / 3  # The share of one rating's variance that is performance, where too few people have several.
 _FEWEST_REPEATS = 10
 
 
@@ -20,7 +20,7 @@ def expected_performance(ratings: pd.Series, subjects: pd.Series, groups: pd.Ser
     means, counts = own.mean(), own.size()
     centres = means.groupby(groups.groupby(subjects).first()).transform("mean")
     variance, repeats = (means - centres).var(), (counts - 1).sum()
-    noise = (own.var() * (counts - 1)).sum() / repeats if repeats >= _FEWEST_REPEATS else (1 - _RELIABILITY) * variance
+    noise = (own.var() * (counts - 1)).sum() / repeats if repeats >= _FEWEST_REPEATS else (1 - RELIABILITY) * variance
     signal = max(variance - (noise / counts).mean(), variance / 20)
     return centres + (signal / (signal + noise / counts)).fillna(1) * (means - centres)
 

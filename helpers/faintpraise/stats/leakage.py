@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from faintpraise.stats.contrasts import Columns, Contrast, testable
+from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.splits import deal
 
 
@@ -20,7 +20,7 @@ def probe(table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Column
     for pair in pairs:
         chosen = pair.select(table)
         design, x = pair.design(table[chosen], Columns(subject=columns.subject)), features[chosen]
-        if not testable(design):
+        if not design.testable:
             found.append(None)
             continue
         part, scores = deal(design.subject, design.g, [0.2] * 5, seed), np.zeros(design.n)
