@@ -9,13 +9,12 @@ from typing import Any
 
 from faintpraise.errors import InputError
 from faintpraise.masking import grammar, groups
-from faintpraise.masking.cleaning import tidy
-from faintpraise.masking.comment import Comment
+from faintpraise.masking.cleaning import later_lines, tidy
+from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.names import NameHider, Person
 from faintpraise.masking.vocabulary import CLINICAL
-from faintpraise.plumbing.lines import lines_of, tags_as_breaks
 from faintpraise.plumbing.texts import as_texts
 
 __all__ = ["mask", "tidy"]
@@ -78,7 +77,7 @@ def mask(
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = _phrase_pattern(hide)
 
-    def prepare(typed: str) -> Comment:
+    def reword(typed: str) -> str:
         text = tidy(typed)
         if _SIGN_OF_CONTACT.search(text):
             text = _CONTACT.sub("x", text)
@@ -86,10 +85,9 @@ def mask(
             text = unwanted.sub("x", text)
         text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        later_lines = list(filter(None, map(tidy, lines_of(tags_as_breaks(typed))[1:])))
-        return Comment(text if every_entity else groups.reword(text), later_lines)
+        return text if every_entity else groups.reword(text)
 
-    comments = [prepare(text) for text in originals]
+    comments = comments_of([reword(typed) for typed in originals], map(later_lines, originals))
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from faintpraise.plumbing.lines import one_line, tags_as_breaks
+from faintpraise.plumbing.lines import lines_of, one_line, tags_as_breaks
 
 _TAG = re.compile(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});")
@@ -48,6 +48,11 @@ def tidy(text: str) -> str:
         text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFKC", _LOST_APOSTROPHE.sub("'", text))
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text.replace("`", "'")).split())
+
+
+def later_lines(text: str) -> list[str]:
+    """The lines that follow a line break, each tidied."""
+    return list(filter(None, map(tidy, lines_of(tags_as_breaks(text))[1:])))
 
 
 def _decode_again(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import itemgetter
+from sys import intern
 
 from faintpraise.masking import lexicon
 from faintpraise.masking.vocabulary import Kind, kind
@@ -48,7 +49,7 @@ class Word:
 
     def __init__(self, text: str, tail: str, nothing: "Word | None" = None) -> None:
         self.text, self.key, self.kind, self.tag, self.capital = _looked_up(text)
-        self.gap, self.tail = ".", tail
+        self.gap, self.tail = ".", intern(tail)
         self.previous = self.next = self.before = self.after = nothing or self
         self.hidden = self.is_initial = False
 
@@ -101,6 +102,13 @@ class Comment:
 
     def render(self) -> str:
         return self.opening + "".join(_as_x(word) if word.hidden else word.text + word.tail for word in self.words)
+
+
+def comments_of(texts: list[str], later_lines: Iterable[list[str]]) -> list[Comment]:
+    """Spellings outlive the comments. Looked up among the words, they would keep all that memory from being freed."""
+    for spelling in {spelling for text in texts for spelling in WORD.findall(text)}:
+        _looked_up(spelling)
+    return list(map(Comment, texts, later_lines))
 
 
 def _as_x(word: Word) -> str:
