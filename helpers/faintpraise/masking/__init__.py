@@ -83,7 +83,7 @@ def mask(
             text = _CONTACT.sub("x", text)
         if unwanted:
             text = unwanted.sub("x", text)
-        text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
+        text = _INSTITUTION.sub(lambda match: _hide_institution(match, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
         return text if every_entity else groups.reword(text)
 
@@ -97,10 +97,10 @@ def mask(
     return [_finish(comment, kept, every_entity) for comment in comments]
 
 
-def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
-    keys = fold(found[0]).split()
+def _hide_institution(match: re.Match[str], kept: frozenset[str]) -> str:
+    keys = fold(match[0]).split()
     is_department = keys[-1] == "clinic" and CLINICAL.issuperset(keys[:-1])
-    return found[0] if is_department or kept.intersection(keys) else "x"
+    return match[0] if is_department or kept.intersection(keys) else "x"
 
 
 def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:

@@ -32,8 +32,8 @@ class _Misreading:
     def undo(self, text: str) -> str:
         return self.pattern.sub(self._decode, text)
 
-    def _decode(self, found: re.Match[str]) -> str:
-        return bytes(self.bytes[character] for character in found[0]).decode("utf-8", "ignore") or found[0]
+    def _decode(self, match: re.Match[str]) -> str:
+        return bytes(self.bytes[character] for character in match[0]).decode("utf-8", "ignore") or match[0]
 
 
 _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac_roman")]
@@ -42,7 +42,7 @@ _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac
 def tidy(text: str) -> str:
     """One spelling for quotes, entities and white space, without the invisible characters that split a name."""
     text = _TAG.sub(" ", tags_as_breaks(text))
-    text = _ENTITY.sub(lambda found: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", found[0])), text)
+    text = _ENTITY.sub(lambda match: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", match[0])), text)
     text = one_line(text if text.isascii() else _decode_again(text))
     if not text.isascii():
         text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", text))

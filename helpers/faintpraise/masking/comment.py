@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import itemgetter
-from sys import intern
 
 from faintpraise.masking import lexicon
 from faintpraise.masking.vocabulary import Kind, kind
@@ -49,7 +48,7 @@ class Word:
 
     def __init__(self, text: str, tail: str, nothing: "Word | None" = None) -> None:
         self.text, self.key, self.kind, self.tag, self.capital = _looked_up(text)
-        self.gap, self.tail = ".", intern(tail)
+        self.gap, self.tail = ".", tail
         self.previous = self.next = self.before = self.after = nothing or self
         self.hidden = self.is_initial = False
 
@@ -93,7 +92,7 @@ class Comment:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return [found.span() for found in WORD.finditer(self.text)]
+        return [match.span() for match in WORD.finditer(self.text)]
 
     def within(self, start: int, end: int) -> list[Word]:
         """The words that overlap a span of characters."""

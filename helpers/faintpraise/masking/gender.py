@@ -99,16 +99,14 @@ def _table(groups: dict[str, str]) -> dict[str, str]:
     return {word: neutral for neutral, words in groups.items() for word in words.split()}
 
 
-def _marked_forms() -> dict[str, str]:
-    def plural(word: str) -> str:
-        return word + "es" if word.endswith(("s", "o")) else word + "s"
-
-    pairs = [pair.split("/") for pair in _MARKED_FORMS.split()]
-    return {marked: plain for plain, marked in pairs} | {plural(marked): plural(plain) for plain, marked in pairs}
+def _plural(word: str) -> str:
+    return word + "es" if word.endswith(("s", "o")) else word + "s"
 
 
+_PLAIN_FORMS = {marked: plain for plain, marked in re.findall(r"(\w+)/(\w+)", _MARKED_FORMS)}
+_PLAIN_FORMS |= {_plural(marked): _plural(plain) for marked, plain in _PLAIN_FORMS.items()}
 _PRONOUN_TABLE = _table(_PRONOUNS) | {"s/he": "they", "(s)he": "they"}
-_FULL_TABLE = _PRONOUN_TABLE | _table(_NOUNS) | _marked_forms() | {"ma'am": "Mx"}
+_FULL_TABLE = _PRONOUN_TABLE | _table(_NOUNS) | _PLAIN_FORMS | {"ma'am": "Mx"}
 _CANDIDATES = {*_FULL_TABLE, *_LOST_APOSTROPHES, "miss"}
 NEUTRAL_WORDS = frozenset(_FULL_TABLE.values()) | frozenset(_LOST_APOSTROPHES.values())
 
@@ -164,10 +162,10 @@ def _is_contraction(match: re.Match[str]) -> bool:
 
 def _neutral_compound(key: str) -> str | None:
     """A compound is gendered if the dictionary has its feminine twin, which spares "human" and "Hoffman"."""
-    found = _COMPOUND.fullmatch(key)
-    if not found or key in _USED_OF_ANYONE:
+    compound = _COMPOUND.fullmatch(key)
+    if not compound or key in _USED_OF_ANYONE:
         return None
-    stem, ending = found.groups()
+    stem, ending = compound.groups()
     if stem in _NATIONS:  # As any other nationality is masked.
         return "x"
     is_feminine = ending not in _TWINS

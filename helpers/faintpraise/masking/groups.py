@@ -22,8 +22,8 @@ _OF_COLOUR = re.compile(r"\b(\w+) of colou?r\b", re.IGNORECASE)
 def reword(text: str) -> str:
     """The text with "a resident of colour" as "a x resident", which is how any other label leaves it."""
 
-    def replace(found: re.Match[str]) -> str:
-        return f"x {found[1]}" if grammar.is_person_noun(found[1].lower()) else found[0]
+    def replace(match: re.Match[str]) -> str:
+        return f"x {match[1]}" if grammar.is_person_noun(match[1].lower()) else match[0]
 
     return _OF_COLOUR.sub(replace, text) if " of colo" in text.lower() else text
 

@@ -35,8 +35,8 @@ def lemma(word: str) -> str | None:
 
 def tag(word: str) -> str:
     """The Penn Treebank tag that a lower-case word usually has, or "" if edited text lacks it as a common word."""
-    found = _tags().get(word, "")
-    return "" if found in _PROPER_TAGS else found
+    usual = _tags().get(word, "")
+    return "" if usual in _PROPER_TAGS else usual
 
 
 def is_proper(word: str) -> bool:

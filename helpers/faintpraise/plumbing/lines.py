@@ -43,17 +43,17 @@ def _is_word(letters: str) -> bool:
     return len(letters) > 1 and is_known(letters, "en")
 
 
-def _unescape(found: re.Match[str]) -> str:
+def _unescape(match: re.Match[str]) -> str:
     r"""A break that an export wrote out, as in "well\nher", but not the slash of "doctor\nurse"."""
-    escape, word = found[0], found[1] or ""
+    escape, word = match[0], match[1] or ""
     if word and _is_word(escape[1:]) and not _is_word(word):
         return escape
     return ("\n" if escape.startswith(("_x000A", r"\n", r"\r\n")) else " ") + word
 
 
-def _mend(found: re.Match[str]) -> str:
+def _mend(match: re.Match[str]) -> str:
     """A hyphen at a line's end stays in "Smith-Jones" and "detail-oriented", and goes from "Jes-sica"."""
-    start, hyphen, end = found.groups()
+    start, hyphen, end = match.groups()
     is_compound = start.islower() and _is_word(start) and _is_word(end) and not _is_word(start + end)
     return f"{start}-{end}" if hyphen != "\u00ad" and (is_compound or end.istitle()) else start + end
 

@@ -7,13 +7,13 @@ from importlib.resources import files
 @cache
 def sections(resource: str) -> dict[str, list[str]]:
     """A file of `[section]` headings over comma-separated entries. Lines that start with # are comments."""
-    found: dict[str, list[str]] = {}
+    lists: dict[str, list[str]] = {}
     for line in files("faintpraise").joinpath(resource).read_text("utf-8").splitlines():
         if line.startswith("["):
-            entries = found.setdefault(line.strip("[] "), [])
+            entries = lists.setdefault(line.strip("[] "), [])
         elif line and not line.startswith("#"):
             entries.extend(entry.strip() for entry in line.split(",") if entry.strip())
-    return found
+    return lists
 
 
 @cache

@@ -11,7 +11,6 @@ from faintpraise.simulate.process import QUANTILES, predict, scores
 LEVELS = ("Lower third", "Middle third", "Top third", "Top 10%")
 ANNOTATORS = ("annotator_1", "annotator_2", "annotator_3")
 SKILLS = ("history", "reasoning", "communication")
-PLANTED = {"performance_gap": 0.08, "writing_penalty": 0.25, "theme_gap": 0.10, "advice_gap": 0.15}
 _PHRASES = sections("simulate/phrases.txt")
 _GRADES = [-1.5, -0.6, 0.3, 1.2]
 _FRAMES = [
@@ -34,10 +33,10 @@ def study(
     rows: int = 3162,
     subjects: int = 790,
     assessors: int = 300,
-    performance_gap: float = PLANTED["performance_gap"],
-    writing_penalty: float = PLANTED["writing_penalty"],
-    theme_gap: float = PLANTED["theme_gap"],
-    advice_gap: float = PLANTED["advice_gap"],
+    performance_gap: float = 0.08,
+    writing_penalty: float = 0.25,
+    theme_gap: float = 0.10,
+    advice_gap: float = 0.15,
 ) -> pd.DataFrame:
     """A synthetic export of end-of-shift evaluations. Every person and comment in it is invented.
 
@@ -124,7 +123,7 @@ def _comment(
         return frame.format(**slots, **{key.capitalize(): text[0].upper() + text[1:] for key, text in slots.items()})
 
     sentences = [sentence(_pick(random, _FRAMES))]
-    while sum(len(one.split()) for one in sentences) < length - 4:
+    while sum(len(written.split()) for written in sentences) < length - 4:
         sentences.append(sentence(_pick(random, _FRAMES if random.random() < 0.7 else "aside")))
     if random.random() < family:
         sentences.insert(random.integers(len(sentences) + 1), sentence(_pick(random, "family")))

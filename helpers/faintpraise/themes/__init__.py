@@ -56,11 +56,11 @@ def _lines(numbers: list[int]) -> str:
 
 def hits(texts: Iterable[str], dictionary: Dictionary) -> pd.DataFrame:
     """One row per text (by position), theme and distinct word that matched."""
-    found = [(at, *match) for at, text in enumerate(texts) for match in sorted(set(dictionary.matches(text)))]
-    return pd.DataFrame(found, columns=["position", "theme", "word"]).astype({"position": int})
+    matched = [(at, *match) for at, text in enumerate(texts) for match in sorted(set(dictionary.matches(text)))]
+    return pd.DataFrame(matched, columns=["position", "theme", "word"]).astype({"position": int})
 
 
-def presence(found: pd.DataFrame, count: int, themes: list[str]) -> pd.DataFrame:
+def presence(matched: pd.DataFrame, count: int, themes: list[str]) -> pd.DataFrame:
     present = np.zeros((count, len(themes)), int)
-    present[found["position"], pd.Index(themes).get_indexer(found["theme"])] = 1
+    present[matched["position"], pd.Index(themes).get_indexer(matched["theme"])] = 1
     return pd.DataFrame(present, columns=themes)

@@ -55,9 +55,9 @@ class Dictionary:
         taken_until = 0
         for at, token in enumerate(tokens):
             for pattern, themes in self._starting_with(token) if at >= taken_until else ():
-                found = tokens[at : at + len(pattern)]
-                if len(found) == len(pattern) and all(map(_same, pattern[1:], found[1:])):
-                    yield from ((theme, " ".join(found)) for theme in themes)
+                words = tokens[at : at + len(pattern)]
+                if len(words) == len(pattern) and all(map(_same, pattern[1:], words[1:])):
+                    yield from ((theme, " ".join(words)) for theme in themes)
                     if self.exclusive:
                         taken_until = at + len(pattern)
                         break
