@@ -11,8 +11,8 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.reading import limits, personal
 from faintpraise.reading.dates import compared, is_date, looks_like_dates, years
-from faintpraise.reading.levels import read_levels
-from faintpraise.reading.values import header_key
+from faintpraise.reading.levels import or_none, read_levels
+from faintpraise.reading.values import header_key, such_that
 from faintpraise.settings import Settings
 
 
@@ -35,16 +35,6 @@ class By:
             raise InputError(f"In --by, write the day as year, month and day, like {column}:2017-07-01.")
         return cls(option)
 
-    def levels(self, cells: pd.Series, recode: Mapping[str, str], order: str | None) -> pd.Series:
-        """Each cell's level as text, or None where it is unknown."""
-        found = read_levels(cells, recode)[0]
-        if self.cut == "year":
-            found = years(found, self.column, order).replace({"": None})
-        elif self.cut:
-            later = compared(found, self.column, order, operator.ge, self.cut)
-            found = later.map({False: f"Before {self.cut}", True: f"From {self.cut}"})
-        return found.astype(object).where(found.notna(), None)
-
 
 def columns(settings: Settings) -> list[str]:
     """The columns that --by names. None may be one that holds comments, ratings or people."""
@@ -63,25 +53,26 @@ def read_by(
     settings: Settings,
     cells: pd.Series,
     recode: Mapping[str, str],
-    people: pd.DataFrame,
+    rows: pd.DataFrame,
     private: Collection[str] = (),
 ) -> pd.Series:
-    """The levels of the rows of `people`, which holds their ids. They reach the report, so they must be categories."""
-    by = By.parse(option)
+    """The levels of the `rows`, or None where they are unknown. They reach the report, so they must be categories."""
+    by, order = By.parse(option), settings.date_order
+    name, judged = by.column, cells.index.isin(rows.index)
     if by.cut:  # Dates in other rows help to show which number is the day.
-        cells = cells[cells.index.isin(people.index) | cells.isin(list(filter(is_date, cells.unique())))]
-    else:
-        cells = cells[people.index]
-    levels = by.levels(cells, recode, settings.date_order)[people.index]
+        judged = judged | such_that(cells, is_date)
+    levels = read_levels(cells[judged], recode)
+    if by.cut == "year":
+        levels = years(levels, name, order).replace("", None)
+    elif by.cut:
+        later = compared(levels, name, order, operator.ge, by.cut)
+        levels = later.map({False: f"Before {by.cut}", True: f"From {by.cut}"})
+    levels = or_none(levels)[rows.index]
     if len(levels) and levels.isna().all():
-        raise InputError(f"The column '{by.column}' is unknown in every usable row. Fill it in, or leave out its --by.")
+        raise InputError(f"The column '{name}' is unknown in every usable row. Fill it in, or leave out its --by.")
     if not by.cut:
-        _require_categories(levels.dropna(), by.column, people, private)
+        if levels.nunique() > 12 and looks_like_dates(levels):
+            raise InputError(f"The column '{name}' holds dates. Give --by {name}:year, or a day: {name}:2017-07-01.")
+        people = personal.people_of(rows, settings)
+        personal.require_labels(levels, f"The --by column '{name}'", people, private, limits.MAX_BY_LEVELS)
     return levels
-
-
-def _require_categories(known: pd.Series, column: str, people: pd.DataFrame, private: Collection[str]) -> None:
-    levels = pd.Series(known.unique(), dtype=object)
-    if len(levels) > 12 and looks_like_dates(levels):
-        raise InputError(f"The column '{column}' holds dates. Give --by {column}:year, or a day: {column}:2017-07-01.")
-    personal.require_labels(known, f"The --by column '{column}'", people, private, limits.MAX_BY_LEVELS)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from faintpraise.errors import InputError, command_line
+from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import dates, decisions, personal
 from faintpraise.reading.levels import read_covariate
 from faintpraise.reading.sample import Sample
+from faintpraise.reading.suggest import repeated
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
 
@@ -25,7 +26,7 @@ def sorted_out(
     others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()
 ) -> tuple[dict[str, pd.Series], dict[str, str]]:
     """The candidates, under headings that may be published, and why each other column is none."""
-    found, left_out, skipped = {}, {}, set(map(header_key, leave_out))
+    tried, left_out, skipped = {}, {}, set(map(header_key, leave_out))
     for name, heading in personal.published(others.columns).items():
         cells = others[name]
         dated = dates.looks_like_dates(cells)
@@ -34,20 +35,15 @@ def sorted_out(
             continue
         if decisions.suggested(name, cells):
             left_out[name] = "it looks like a decision, which is a result"
-            continue
-        if not dated and (held := personal.held_in(cells, subjects.to_frame())):
+        elif not dated and (held := personal.held_in(cells, subjects.to_frame())):
             left_out[name] = f"it holds {held}"
-            continue
-        try:
-            values = _pooled(read_covariate(dates.years(cells, name) if dated else cells, name, {}, None), subjects)
-        except InputError:
+        elif (values := _pooled(cells, subjects, dated=dated)) is None:
             left_out[name] = "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
-            continue
-        if values.nunique(dropna=False) > 1:
-            found[option] = values
-        else:
+        elif values.nunique(dropna=False) < 2:
             left_out[name] = "it is the same for all, or all but a few people"
-    return found, left_out
+        else:
+            tried[option] = values
+    return tried, left_out
 
 
 def advice(sample: Sample, settings: Settings) -> list[str]:
@@ -57,19 +53,18 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     columns = candidates(sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given])
     for name, cells in sample.others.items():
         if (option := decisions.suggested(name, cells)) and header_key(name) not in map(header_key, given):
-            flags = command_line(["--decision", option])
+            flags = repeated("--decision", [option])
             notes.append(f"'{name}' looks like a decision. To compare who got it, add: {flags}")
     for group in sample.references if columns else ():
-        if found := uneven(columns, used[f"group:{group}"], used["subject"]):
-            flags = command_line(word for name in found for word in ("--adjust", name))
+        if names := _uneven(columns, used[f"group:{group}"], used["subject"]):
             notes.append(
-                f"The groups of '{group}' differ much in {', '.join(found)}, which could explain a gap between them. "
-                f"Unless that is itself a result of how they are judged, add: {flags}"
+                f"The groups of '{group}' differ much in {', '.join(names)}, which could explain a gap between them. "
+                f"Unless that is itself a result of how they are judged, add: {repeated('--adjust', names)}"
             )
     return notes
 
 
-def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:
+def _uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:
     """The columns that differ much between the groups, the most first. Each person counts once."""
     from scipy.stats import chi2_contingency
 
@@ -86,8 +81,12 @@ def uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series
     return sorted((name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name])
 
 
-def _pooled(values: pd.Series, subjects: pd.Series) -> pd.Series:
+def _pooled(cells: pd.Series, subjects: pd.Series, *, dated: bool) -> pd.Series | None:
     """A level of a few people would take just them out of a gap, which shows their part in it. So those are joined."""
+    try:
+        values = read_covariate(dates.years(cells, "") if dated else cells, "", {}, None)
+    except InputError:
+        return None
     if pd.api.types.is_float_dtype(values):
         few_unknown = subjects[values.isna()].nunique() < MIN_PEOPLE
         return values.fillna(values.median()) if few_unknown else values

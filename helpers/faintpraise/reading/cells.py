@@ -1,24 +1,25 @@
-"""What a cell means, for every column and format: a value, a label, missing, or damaged by a spreadsheet."""
+"""What a cell means, for every column and format: a value, a label, an id, missing, or damaged by a spreadsheet."""
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from faintpraise.errors import rows_named
 from faintpraise.plumbing.lines import BLOCK_TAG, tags_as_breaks
-from faintpraise.reading.values import NUMBER, UNKNOWN, by_value, canonical, label_key
+from faintpraise.privacy import names_nobody
+from faintpraise.reading.table import Table
+from faintpraise.reading.values import NO_ID, NUMBER, UNKNOWN, by_value, canonical, label_key, such_that
 
 # #NAME?, #REF! and their like in any language, a column too narrow to show its value, and LibreOffice's errors.
 _ERROR = re.compile(r"#[¿¡]?[^\W\d_a-z][^\sa-z]{1,18}[!?]|#{4,}|Err:\d{3}")
 _INLINE_TAG = re.compile(r"</?(?:span|b|i|u|em|strong|font|a|sub|sup|o:p)(?:\s+[\w-]+=[^<>]*)?>", re.I)
 _AS_TEXT = re.compile(r'="([^"]*)"')  # How exporters stop Excel from turning 007 into 7.
 _STATA_MISSING = re.compile(r"\.[a-z]")
-_SHORT = 40  # No longer cell is an error or a missing code.
+_LONGEST_CODE = 40
 
 
 @dataclass(frozen=True)
@@ -34,51 +35,48 @@ class Column:
     codes: pd.Series
     coded: pd.Series
     damaged: pd.Series
-    kept: tuple[str, ...] = ()
+    kept: set[str]
 
     def at(self, rows: pd.Series) -> "Column":
         return Column(self.name, self.text[rows], self.codes[rows], self.coded[rows], self.damaged[rows], self.kept)
 
-    def notes(self) -> list[str]:
-        """Where its cells were not what they seemed."""
-        found = []
-        if self.damaged.any():
-            found.append(
-                f"In '{self.name}', a spreadsheet's error, such as #NAME?, or a formula without a result has replaced "
-                f"the text in {rows_named(self.text.index[self.damaged])}. Export again, and do not save the file "
-                "from a spreadsheet: it takes text that begins with -, + or = for a formula."
-            )
-        if self.kept and self.codes.isin(self.kept).any():
-            found.append(
-                f"In '{self.name}', a --missing code lies among the column's own numbers, and was kept as a value. "
-                "If it is not one, empty those cells or use --recode."
-            )
-        return found
+
+def read_column(table: Table, name: str, missing: Sequence[str] = (), *, is_label: bool = False) -> Column:
+    """Among labels, a --missing code between the column's own numbers is a value: the 0 of a gender coded 0 and 1."""
+    codes = table.codes(name)
+    text = by_value(table.labelled(codes), lambda cell: _plain(cell, is_label=is_label))
+    damaged = such_that(text, lambda cell: _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN)
+    matching = matching_codes(text, missing) | matching_codes(codes, missing)
+    kept = _among(matching, set(codes) - matching - {""}) if is_label and matching else set()
+    coded = text.isin(matching - kept) | codes.isin(matching - kept)
+    return Column(name, text.mask(coded | damaged, ""), codes, coded, damaged, kept)
 
 
-def read_column(
-    name: str, shown: pd.Series, codes: pd.Series, missing: Sequence[str] = (), *, own_numbers: bool = False
-) -> Column:
-    """With `own_numbers`, a --missing code among the column's numbers is a value: the 0 of a gender coded 0 and 1."""
-    distinct = shown.unique().tolist()
-    plain = partial(_plain, is_label=own_numbers)
-    wrapped = any(plain(cell) != cell for cell in distinct)
-    text = (by_value(shown, plain) if wrapped else shown).astype(object)
-    short = [cell for cell in (text.unique() if wrapped else distinct) if 0 < len(cell) <= _SHORT]
-    errors = [cell for cell in short if _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN]
-    if not (missing or errors):
-        nothing = pd.Series(False, text.index)
-        return Column(name, text, codes, nothing, nothing)
-    wanted = set(map(_code_key, missing))
-    found = {cell for cell in {*short, *codes.unique()} if 0 < len(cell) <= _SHORT and _code_key(cell) in wanted}
-    kept = _among_others(found, set(codes.unique()) - {""}) if own_numbers and found else set()
-    coded, damaged = text.isin(found - kept) | codes.isin(found - kept), text.isin(errors)
-    return Column(name, text.mask(coded | damaged, ""), codes, coded, damaged, tuple(sorted(kept)))
+def matching_codes(cells: pd.Series, missing: Sequence[str]) -> set[str]:
+    """The cells that are one of the --missing codes."""
+    keys = set(map(_code_key, missing))
+    return {cell for cell in cells.unique() if keys and 0 < len(cell) <= _LONGEST_CODE and _code_key(cell) in keys}
 
 
-def holds(cells: pd.Series, code: str) -> bool:
-    """Whether a --missing code is in any of the cells."""
-    return _code_key(code) in {_code_key(cell) for cell in cells.unique() if len(cell) <= _SHORT}
+def ids_in(column: Column) -> pd.Series:
+    """Each row's id, empty where it is missing. Value labels are the ids, unless two people share one."""
+
+    def is_missing(cell: str) -> bool:
+        """NA can be someone's initials, and Nan their name."""
+        return cell != "Nan" and (canonical(cell) in NO_ID or cell == "<NA>" or names_nobody(cell))
+
+    ids = by_value(column.text, lambda cell: "" if is_missing(cell) else cell)
+    known = ids != ""
+    if column.codes[known].nunique() > ids[known].nunique() and column.codes[known].str.isdecimal().all():
+        return column.codes.where(known, "")
+    return ids
+
+
+def id_key(typed: str) -> str:
+    """What all spellings of an id share. Letter case matters only in a generated code, such as 0031aB9x."""
+    typed = " ".join(unicodedata.normalize("NFKC", typed).split())
+    is_generated = re.fullmatch(r"(?=.*\d)(?=.*[a-z])\w+[A-Z]\w*", typed) and len(typed) >= 8
+    return typed if is_generated else typed.casefold()
 
 
 def _plain(cell: str, *, is_label: bool) -> str:
@@ -99,13 +97,13 @@ def _code_key(cell: str) -> float | str:
     return label_key(cell) or cell
 
 
-def _among_others(found: set[str], cells: set[str]) -> set[str]:
+def _among(codes: set[str], others: set[str]) -> set[str]:
     """The codes that lie no further from a numeric column's other numbers than those lie from each other."""
-    others = np.unique([key for key in map(_code_key, cells - found) if isinstance(key, float)])
-    if len(others) < max(1, len(cells - found) / 2):
+    points = np.unique([key for key in map(_code_key, others) if isinstance(key, float)])
+    if len(points) < max(1, len(others) / 2):
         return set()
-    step = np.diff(others).max(initial=1)
-    low, high = others[0] - step, others[-1] + step
-    if others[0] >= 0:
+    step = np.diff(points).max(initial=1)
+    low, high = points[0] - step, points[-1] + step
+    if points[0] >= 0:
         low = max(low, 0)
-    return {cell for cell in found if isinstance(key := _code_key(cell), float) and low <= key <= high}
+    return {code for code in codes if isinstance(key := _code_key(code), float) and low <= key <= high}

@@ -7,9 +7,29 @@ from datetime import date, timedelta
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading.grids import cell_text
-from faintpraise.reading.values import MONTHS, NOT_RATED, by_value, canonical
+from faintpraise.reading.values import NOT_RATED, as_text, by_value, canonical, refuse, such_that
 
+_MONTH_NAMES = [
+    "jan january januar januari janv janvier ene enero gen gennaio",
+    "feb february februar februari fév févr février febrero febbraio",
+    "mar march mär märz mrz mrt maart mars marzo",
+    "apr april avr avril abr abril aprile",
+    "may mai mei mayo mag maggio",
+    "jun june juni juin junio giu giugno",
+    "jul july juli juil juillet julio lug luglio",
+    "aug august augustus août aout ago agosto",
+    "sep sept september septembre septiembre set settembre",
+    "oct october okt oktober octobre octubre ott ottobre",
+    "nov november novembre noviembre",
+    "dec december dez dezember déc décembre dic diciembre dicembre",
+]
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+# What looks like a date, even without a year or a day: "Jan", "02. Mrz".
+DATE = re.compile(
+    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:[ T]\d.*)?|(?:19|20)\d\d[-/]\d\d"
+    rf"|(?:\d\d?[-./ ]+)?(?:{'|'.join(_MONTHS)})\.?(?:[-./ ,]+\d{{1,4}}){{0,2}}",
+    re.IGNORECASE,
+)
 _TIME = re.compile(
     r"(?:t|:|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[-+]\d\d?(?::?\d\d)?)?(?: \(.*\))?"
@@ -19,6 +39,9 @@ _FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd
 _SERIALS = [(32_874, 54_789, date(1899, 12, 30), 1), (12_850_531_200, 14_743_987_200, date(1582, 10, 14), 86_400)]
 _LONGEST = 80
 _ORDERS = ("dmy", "mdy", "ymd")
+# A cell's shape has Y for four digits, n for one or two, and M for a month's name. These can be read only one way.
+_LAYOUTS = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "MnY": "mdy", "Mnn": "mdy", "Yn": "ym", "YM": "ym"}
+_LAYOUTS |= {"nY": "my", "MY": "my"}
 YEAR = r"(?:19|20)\d\d"
 
 Readings = Mapping[str, date]  # The day that a cell stands for, under each order in which it is a date.
@@ -30,19 +53,17 @@ def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Se
     `order` is "dmy", "mdy" or "ymd". Without it, the column itself must show which number is the day.
     """
     cells = _as_text(cells)
-    found = {cell: _written(cell) or _serial(cell) for cell in cells.unique() if cell}
-    if odd := [cell for cell, readings in found.items() if not readings]:
-        raise InputError(
-            f"The column '{column}' holds no date that can be read in {rows_named(cells.index[cells.isin(odd)])}. "
-            "Write dates like 2024-02-01, or empty those cells."
-        )
-    _refuse_half_converted(found, column)
-    if order and (odd := [cell for cell, readings in found.items() if order not in readings]):
-        raise InputError(
-            f"In '{column}', the date in {rows_named(cells.index[cells.isin(odd)])} does not fit --date-order {order}."
-        )
-    order = order or _order(found, cells, column)
-    days = {cell: readings[order].isoformat() for cell, readings in found.items()}
+    readings = {cell: _written(cell) or _serial(cell) for cell in cells.unique() if cell}
+    unread = such_that(cells, lambda cell: cell and not readings[cell])
+    remedy = "Write dates like 2024-02-01, or empty those cells."
+    refuse(unread, f"The column '{column}' holds no date that can be read", remedy)
+    _refuse_half_converted(list(readings.values()), column)
+    misfits = {each: cells.isin([cell for cell in readings if each not in readings[cell]]) for each in _ORDERS}
+    order = order or _order(readings, misfits, cells, column)
+    if misfits[order].any():
+        rows = rows_named(cells.index[misfits[order]])
+        raise InputError(f"In '{column}', the date in {rows} does not fit --date-order {order}.")
+    days = {cell: readings[cell][order].isoformat() for cell in readings}
     return pd.to_datetime(cells.map(days), format="%Y-%m-%d").astype("datetime64[s]")
 
 
@@ -73,7 +94,7 @@ def is_date(cell: str) -> bool:
 def compared(cells: pd.Series, column: str, order: str | None, test: Callable, period: str) -> pd.Series:
     """Whether each date passes a test against a period: 2024, 2024-06 or 2024-06-30. It is NA where it is unknown."""
     cells, first = _as_text(cells), read_dates(cells, column, order)
-    months = by_value(cells, lambda cell: len(_parts(cell)) == 2 and not _serial(cell)).astype(bool)
+    months = such_that(cells, lambda cell: len(_parts(cell)) == 2 and not _serial(cell))
     if len(period) > 4 and period not in set(cells) and months.any() and _are_terms(first[months], cells[months]):
         raise InputError(
             f"'{column}' seems to hold terms or academic years, not months, so it cannot be compared with a date. "
@@ -100,8 +121,7 @@ def _are_terms(days: pd.Series, cells: pd.Series) -> bool:
 
 def _as_text(cells: pd.Series) -> pd.Series:
     """Text cells, empty where they are unknown."""
-    text = cells.astype(object).where(cells.notna(), "").map(cell_text)
-    return by_value(text, lambda cell: "" if canonical(cell) in NOT_RATED else cell).astype(object)
+    return by_value(as_text(cells), lambda cell: "" if canonical(cell) in NOT_RATED else cell)
 
 
 def _parts(cell: str) -> list[str]:
@@ -116,13 +136,11 @@ def _written(cell: str) -> Readings:
     parts = _parts(cell)
     if len(parts) == 1 and len(whole := parts[0]) == 8:
         parts = [whole[:4], whole[4:6], whole[6:]]
-    shape = "".join("M" if one in MONTHS else "Y" if len(one) == 4 else "n" if len(one) < 3 else "?" for one in parts)
+    shape = "".join("M" if part in _MONTHS else {1: "n", 2: "n", 4: "Y"}.get(len(part), "?") for part in parts)
     if shape in ("nY", "Yn") and "." in cell:  # 2024.1 is a number.
         return {}
-    certain = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "MnY": "mdy", "Mnn": "mdy"}
-    certain |= {"Yn": "ym", "YM": "ym", "nY": "my", "MY": "my"}
-    if shape in certain:
-        layouts = dict.fromkeys(_ORDERS, certain[shape])
+    if shape in _LAYOUTS:
+        layouts = dict.fromkeys(_ORDERS, _LAYOUTS[shape])
     elif shape == "nMn":
         layouts = {"dmy": "dmy", "mdy": "dmy", "ymd": "ymd"}
     else:
@@ -135,7 +153,7 @@ def _day(parts: Mapping[str, str]) -> date | None:
         year = int(parts["y"])
         if len(parts["y"]) == 2:
             year += 2000 if year < 69 else 1900
-        day = date(year, MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1)))
+        day = date(year, _MONTHS.get(parts["m"]) or int(parts["m"]), int(parts.get("d", 1)))
     except ValueError:
         return None
     return day if 1900 <= year < 2100 else None
@@ -151,35 +169,31 @@ def _serial(cell: str) -> Readings:
     return {}
 
 
-def _order(found: Mapping[str, Readings], cells: pd.Series, column: str) -> str:
+def _order(readings: Mapping[str, Readings], misfits: Mapping[str, pd.Series], cells: pd.Series, column: str) -> str:
     """The one order that fits every cell."""
-    misfits = {order: [cell for cell in found if order not in found[cell]] for order in _ORDERS}
-    fitting = {order: [one[order] for one in found.values()] for order in misfits if not misfits[order]}
+    fitting = [order for order in _ORDERS if not misfits[order].any()]
     if not fitting:
-        first, second = (cells.index[cells.isin(misfits[order])][0] for order in ("mdy", "dmy"))
+        day_first, month_first = (rows_named([misfits[order].idxmax()]) for order in ("mdy", "dmy"))
         raise InputError(
-            f"In '{column}', {rows_named([first])} has the day before the month, and {rows_named([second])} has the "
-            "month before the day. Write all its dates one way, such as 2024-02-01."
+            f"In '{column}', {day_first} has the day before the month, and {month_first} has the month before the day. "
+            "Write all its dates one way, such as 2024-02-01."
         )
     # 15.03.24 could always be 24 March 2015. That is taken seriously only if it puts the dates in fewer years.
-    years = {order: len({day.year for day in days}) for order, days in fitting.items()}
-    if len(fitting) > 1 and years.get("ymd", 0) >= years[next(iter(fitting))]:
-        fitting.pop("ymd", None)
-    if len(set(map(tuple, fitting.values()))) > 1:
-        unclear = [cell for cell, one in found.items() if len({one[order] for order in fitting}) > 1]
-        raise InputError(
-            f"In '{column}', nothing shows which number is the day in {rows_named(cells.index[cells.isin(unclear)])}. "
-            f"Give {' or '.join(f'--date-order {order}' for order in fitting)} (d is the day, m the month)."
-        )
-    return next(iter(fitting))
+    years = {order: len({days[order].year for days in readings.values()}) for order in fitting}
+    if "ymd" in fitting[1:] and years["ymd"] >= years[fitting[0]]:
+        fitting.remove("ymd")
+    unclear = such_that(cells, lambda cell: cell and len({readings[cell][order] for order in fitting}) > 1)
+    remedy = f"Give {' or '.join(f'--date-order {order}' for order in fitting)} (d is the day, m the month)."
+    refuse(unclear, f"In '{column}', nothing shows which number is the day", remedy)
+    return fitting[0]
 
 
-def _refuse_half_converted(found: Mapping[str, Readings], column: str) -> None:
+def _refuse_half_converted(readings: list[Readings], column: str) -> None:
     """A spreadsheet that expects the other order swaps day and month where it can, and leaves the rest as text."""
-    converted = [one["dmy"] for one in found.values() if len(one) == 3 and len(set(one.values())) == 1]
-    left = [one for one in found.values() if ("dmy" in one) != ("mdy" in one)]
+    converted = [days["dmy"] for days in readings if len(days) == 3 and len(set(days.values())) == 1]
+    left = [days for days in readings if ("dmy" in days) != ("mdy" in days)]
     swappable = all(day.day <= 12 for day in converted) and sum(day.day != day.month for day in converted) >= 3
-    if swappable and len(left) >= 3 and len(converted) + len(left) == len(found):
+    if swappable and len(left) >= 3 and len(converted) + len(left) == len(readings):
         raise InputError(
             f"In '{column}', dates up to the 12th are written one way and later ones another, so a spreadsheet has "
             "probably swapped their day and month. Export again, and do not save the file from a spreadsheet."

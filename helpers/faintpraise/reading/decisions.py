@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
-from faintpraise.reading.levels import level_key, option_key
-from faintpraise.reading.values import by_value, header_key
+from faintpraise.errors import InputError
+from faintpraise.reading.levels import YES_OR_NO, level_key, option_key
+from faintpraise.reading.values import by_value, header_key, refuse
 from faintpraise.settings import Settings
 
-_ANSWERS = {"yes": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "false": 0.0, "0": 0.0}
 _USUAL_NAME = r"honou?r|promot|interview|shortlist|hired|offer|award|admit|accepted|selected|decision|bonus|distinction"
 _USUAL_VALUE, _MOST_VALUES = r"honou?rs|distinction|promoted|hired|shortlisted|accepted", 5
 
@@ -26,37 +25,26 @@ class Decision:
     @classmethod
     def parse(cls, option: str, settings: Settings) -> "Decision":
         """A column's own name may hold a sign, so only a rating's name begins a cut-off."""
-        if found := re.fullmatch(r"(.+?)([<>]=?)(.*)", option):
+        if cut_off := re.fullmatch(r"(.+?)([<>]=?)(.*)", option):
             ratings = {header_key(name): name for name in ("rating", *settings.ratings)}
-            if not (name := ratings.get(header_key(found[1]))):
+            if not (name := ratings.get(header_key(cut_off[1]))):
                 return cls(option)
-            if not (settings.ratings and re.fullmatch(r"-?\d+([.,]\d+)?", found[3].strip())):
+            if not (settings.ratings and re.fullmatch(r"-?\d+([.,]\d+)?", cut_off[3].strip())):
                 raise InputError('A cut-off needs a --rating and a number, as in --decision "rating>=4.5".')
-            return cls(name, found[2], found[3].strip().replace(",", "."))
+            return cls(name, cut_off[2], cut_off[3].strip().replace(",", "."))
         column, _, value = option.partition("=")
         return cls(column.strip(), "", value.strip())
 
-    def require_within(self, ratings: pd.Series) -> None:
-        if not (low := ratings.min()) <= float(self.value) <= (high := ratings.max()):
-            raise InputError(f"The cut-off {self.value} lies outside the ratings, which run from {low:g} to {high:g}.")
-
-    def of_rows(self, cells: pd.Series) -> pd.Series:
-        """1, 0, or NaN where a row does not say."""
+    def of_people(self, cells: pd.Series, subjects: pd.Series) -> tuple[pd.Series, list[str]]:
+        """Each person's 1 or 0, which any of their rows may give, and those who have none since their rows differ."""
         keys = by_value(cells, level_key)
         known = keys[keys != ""]
-        answers = (known == option_key(self.value)).astype(float) if self.value else known.map(_ANSWERS).astype(float)
-        if answers.isna().any():
-            raise InputError(
-                f"The decision '{self.column}' is not yes or no in {rows_named(known.index[answers.isna()])}. Mend it, "
-                f'or say which value counts as yes: --decision "{self.column}=VALUE".'
-            )
-        return answers.reindex(cells.index)
-
-    def of_people(self, cells: pd.Series, subjects: pd.Series) -> tuple[pd.Series, list[str]]:
-        """Each person's answer, which any of their rows may give, and those who have none since their rows differ."""
-        answers = self.of_rows(cells).groupby(subjects)
-        agreed = answers.nunique() < 2
-        return answers.first().where(agreed), agreed.index[~agreed].tolist()
+        answers = (known == option_key(self.value) if self.value else known.map(YES_OR_NO)).astype(float)
+        remedy = f'Mend it, or say which value counts as yes: --decision "{self.column}=VALUE".'
+        refuse(answers.isna(), f"The decision '{self.column}' is not yes or no", remedy)
+        by_subject = answers.reindex(cells.index).groupby(subjects)
+        agreed = by_subject.nunique() < 2
+        return by_subject.first().where(agreed), agreed.index[~agreed].tolist()
 
 
 def columns(settings: Settings) -> list[str]:
@@ -68,7 +56,7 @@ def columns(settings: Settings) -> list[str]:
 def suggested(name: str, cells: pd.Series) -> str | None:
     """The option for a column that looks like a decision. Holding it equal would hide the very gap that led to it."""
     values = {level_key(cell): cell.strip() for cell in sorted(cells.dropna().unique()) if level_key(cell)}
-    if re.search(_USUAL_NAME, name.lower()) and set(map(_ANSWERS.get, values)) == {0, 1}:
+    if re.search(_USUAL_NAME, name.lower()) and set(map(YES_OR_NO.get, values)) == {0, 1}:
         return name
     awards = [cell for key, cell in values.items() if re.fullmatch(_USUAL_VALUE, key)]
     return f"{name}={awards[0]}" if awards and 1 < len(values) <= _MOST_VALUES else None

@@ -14,7 +14,8 @@ import numpy as np
 from faintpraise.errors import InputError
 from faintpraise.plumbing.decoding import decode
 from faintpraise.reading import delimited, limits, workbooks
-from faintpraise.reading.grids import Grid, cell_text, collect
+from faintpraise.reading.grids import Grid, collect
+from faintpraise.reading.values import cell_text
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
 _COMPRESSED = (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh9", b"Rar!")

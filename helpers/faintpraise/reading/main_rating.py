@@ -1,15 +1,17 @@
-"""Several ratings on one form, and the one that stands for performance: their mean, or the one that the user names."""
+"""A form's ratings, and the one that stands for performance: their mean, or the one that the user names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean
-from faintpraise.reading import scales
-from faintpraise.reading.cells import Column
-from faintpraise.reading.ratings import Ratings, places, read_ratings, reversing, uses_levels
+from faintpraise.reading import exports, scales, suggest
+from faintpraise.reading.cells import Column, read_column
+from faintpraise.reading.ratings import Rating, places, share_a_scale, uses_levels
+from faintpraise.reading.source import Source
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
 
@@ -27,103 +29,108 @@ def chosen(settings: Settings) -> str | None:
     return None
 
 
-def read_each(
-    columns: Sequence[Column], rows: pd.Series, titles: Sequence[str], settings: Settings
-) -> tuple[dict[str, Ratings], Ratings]:
-    """Each column's ratings in the chosen rows, and the main one."""
-    levels = _levels([one.at(rows) for one in columns], settings)
-    flags = {one.name: f'--levels "{one.name}:"' if len(columns) > 1 else "--levels" for one in columns}
-
-    def read(rows: pd.Series) -> dict[str, Ratings]:
-        return {
-            one.name: read_ratings(one.at(rows), levels[one.name], settings.decimal, title, flags[one.name])
-            for one, title in zip(columns, titles, strict=True)
-        }
-
-    each, name = read(rows), chosen(settings)
-    if len(each) == 1:
-        return each, each[columns[0].name]
-    for column, one in each.items():
-        if len(one.values) and one.values.isna().all():
-            raise InputError(f"The rating column '{column}' holds no rating in any usable row. Leave it out.")
-        alike = [each[other].labels for other in each if levels[other] == levels[column] != {}]
-        if scales.best_first(one.labels) and not all(map(scales.best_first, alike)):
-            raise InputError(
-                f"--levels would make the worst label of '{column}' its best. To reverse another rating alone, begin "
-                'its levels with its name: --levels "COL:" and then the scale, from worst to best.'
-            )
-    values = pd.DataFrame({column: one.values for column, one in each.items()})
-    notes = [note for one in each.values() for note in one.notes]
-    if opposed := _opposed(values):
-        remedies = [f"{flags[one.name]} {reversing(one, values[one.name])}" for one in columns if one.name in opposed]
-        notes.append(
-            f"As '{opposed[0]}' rises, '{opposed[1]}' falls, so higher may not be better in both. Check the form, and "
-            f"reverse the one in which lower is better: {' or '.join(remedies)}."
+def read(source: Source) -> tuple[dict[float, str], pd.Series | str]:
+    """Adds `rating`, and `rating:NAME` for each of several. Returns the main one's labels, and why a row lacks it."""
+    settings, rows = source.settings, source.rows
+    if not settings.ratings:
+        rows["rating"] = np.nan
+        source.notes += suggest.forgotten_rating(source.table, settings)
+        return {}, ""
+    columns = [source.answers(name).at(source.open) for name in settings.ratings]
+    levels = _levels(columns, settings.levels)
+    ratings = [_read(source, column, levels[column.name]) for column in columns]
+    source.notes += [note for rating in ratings for note in rating.notes]
+    if len(ratings) > 1:
+        _require_one_direction(source, ratings)
+    main = next((rating for rating in ratings if rating.name == chosen(settings)), ratings[0])
+    values = pd.DataFrame({f"rating:{rating.name}": rating.values for rating in ratings})
+    is_mean = len(ratings) > 1 and not chosen(settings)
+    rows["rating"] = _mean(source, ratings, values) if is_mean else main.values
+    if len(ratings) > 1:
+        rows[list(values)] = values
+    if not is_mean and (lost := (main.values.isna() & values.notna().any(axis=1)).sum()):
+        source.notes.append(
+            f"{lost:,} rows lack the main rating, '{main.name}', and were left out with their other ratings."
         )
-        if not settings.main_rating:
-            raise InputError(f"{notes[-1]} If both are right, give --main-rating COL or --main-rating mean.")
-    if name:
-        if lost := int((values[name].isna() & values.notna().any(axis=1)).sum()):
-            notes.append(f"{lost:,} rows lack the main rating, '{name}', and were left out with their other ratings.")
-        return each, Ratings(values[name], each[name].reasons, each[name].labels, notes)
-    described = all(own and own == levels[columns[0].name] for own in levels.values())
-    shared = values.empty or settings.main_rating or described or share_a_scale(list(each.values()))
-    with suppress(InputError):  # --where may have cut a scale short, but the rows that it left out cause no stop.
-        shared = shared or share_a_scale(list(read(rows | True).values()))
-    if not shared:
-        spans = "; ".join(f"'{column}' runs from {_span(one)}" for column, one in each.items())
-        raise InputError(
-            f"The ratings may not share a scale ({spans}), so their mean could mislead. Say which stands for "
-            "performance with --main-rating COL or, if they do share one, give --main-rating mean."
-        )
-    if partial := int((values.isna().any(axis=1) & values.notna().any(axis=1)).sum()):
-        notes.append(
-            f"{partial:,} rows lack some of the ratings, and have the mean of the others. If one group lacks a rating "
-            "more often, that alone can shift its mean: choose one rating with --main-rating."
-        )
-    first = each[columns[0].name]
-    labels = first.labels if all(one.labels == first.labels for one in each.values()) else {}
-    return each, Ratings(values.mean(axis=1).round(12), first.reasons, labels, notes)
+    rated, commented = rows["rating"].notna(), source.open & (rows["comment"] != "")
+    if rated.any() and commented.any() and not (rated & commented).any():
+        raise InputError("Its ratings and comments are on separate rows. Pivot it, so that each evaluation is one row.")
+    labels_differ = is_mean and any(rating.labels != main.labels for rating in ratings)
+    return {} if labels_differ else main.labels, main.reasons
 
 
-def share_a_scale(ratings: Sequence[Ratings]) -> bool:
-    """Labels without numbers must be the same. One range of numbers must hold the others: 1 to 4 fits in 1 to 5."""
-    if not all(one.numbered for one in ratings):
-        return all(not one.numbered and one.labels == ratings[0].labels for one in ratings)
-    lows = [min([one.values.min(), *one.labels]) for one in ratings]
-    highs = [max([one.values.max(), *one.labels]) for one in ratings]
-    span = max(highs) - min(lows)
-    widest = max(high - low for low, high in zip(lows, highs, strict=True))
-    return bool(widest >= 0.9 * span and max(highs) - min(highs) <= span / 4 and max(lows) - min(lows) <= span / 2)
+def _read(source: Source, column: Column, levels: Mapping[str, float]) -> Rating:
+    settings, stored = source.settings, source.table.codes(column.name)
+    title = " ".join(source.table.titles()[stored.name])
+    flag = f'--levels "{column.name}:"' if len(settings.ratings) > 1 else "--levels"
+    if len(settings.files) < 2 or settings.levels:
+        return Rating(column, levels, settings.decimal, title, flag)
+    exports.require_same_labels(stored, column.name)
+    rating = Rating(column, levels, settings.decimal, title, flag)
+    exports.require_one_scale(rating.values, column.name)
+    return rating
 
 
-def _levels(columns: Sequence[Column], settings: Settings) -> dict[str, dict[str, float]]:
+def _levels(columns: Sequence[Column], given: Sequence[str]) -> dict[str, dict[str, float]]:
     """In --levels, "COL:" begins that rating's own. Any before the first describe the ratings that use them."""
-    names = {header_key(one.name): one.name for one in columns}
+    names = {header_key(column.name): column.name for column in columns}
     common: list[str] = []
     own: dict[str, list[str]] = {}
     current = common
-    for level in settings.levels:
+    for level in given:
         if not level.endswith(":"):
             current.append(level)
         elif header_key(level) in names:
             current = own[names[header_key(level)]] = []
         else:
             raise InputError(f"In --levels, '{level}' names no --rating.{did_you_mean(level, names.values())}")
-    others = [one for one in columns if one.name not in own]
-    users = [one.name for one in others if uses_levels(one, common)] or [one.name for one in others]
-    found = {name: places(common) if common and name in users else {} for name in names.values()}
-    return found | {name: places(levels, mirrored=True) for name, levels in own.items()}
+    others = {column.name: column for column in columns if common and column.name not in own}
+    users = [name for name, column in others.items() if uses_levels(column, common)] or others
+    described = {name: places(common) if name in users else {} for name in names.values()}
+    return described | {name: places(levels, mirrored=True) for name, levels in own.items()}
 
 
-def _opposed(values: pd.DataFrame) -> tuple[str, ...]:
-    """The two ratings that most clearly run against each other, if any do."""
-    alike = values.corr(min_periods=10)
-    pairs = [(alike.loc[pair], pair) for pair in combinations(values, 2)]
-    clear = [(r, pair) for r, pair in pairs if r < -0.1 and r * len(values[list(pair)].dropna()) ** 0.5 < -2.5]
-    return min(clear)[1] if clear else ()
+def _require_one_direction(source: Source, ratings: Sequence[Rating]) -> None:
+    for rating in ratings:
+        if len(rating.values) and rating.values.isna().all():
+            raise InputError(f"The rating column '{rating.name}' holds no rating in any usable row. Leave it out.")
+        alike = [other.labels for other in ratings if other.levels == rating.levels != {}]
+        if scales.best_first(rating.labels) and not all(map(scales.best_first, alike)):
+            raise InputError(
+                f"--levels would make the worst label of '{rating.name}' its best. To reverse another rating alone, "
+                'begin its levels with its name: --levels "COL:" and then the scale, from worst to best.'
+            )
+    opposed = {}
+    for first, second in combinations(ratings, 2):
+        both = pd.concat([first.values, second.values], axis=1).dropna()
+        correlation = both.corr(min_periods=10).iloc[0, 1]
+        if correlation < -0.1 and correlation * len(both) ** 0.5 < -2.5:
+            opposed[correlation] = first, second
+    if opposed:
+        first, second = opposed[min(opposed)]
+        source.notes.append(
+            f"As '{first.name}' rises, '{second.name}' falls, so higher may not be better in both. Check the form, and "
+            f"reverse the one in which lower is better: {first.reversing()} or {second.reversing()}."
+        )
+        if not source.settings.main_rating:
+            raise InputError(f"{source.notes[-1]} If both are right, give --main-rating COL or --main-rating mean.")
 
 
-def _span(ratings: Ratings) -> str:
-    ends = (ratings.values.min(), ratings.values.max())
-    return " to ".join(f"{end:g}" if ratings.numbered else ratings.labels[end] for end in ends)
+def _mean(source: Source, ratings: Sequence[Rating], values: pd.DataFrame) -> pd.Series:
+    listed_alike = all(rating.levels == ratings[0].levels != {} for rating in ratings)
+    shared = values.empty or source.settings.main_rating or listed_alike or share_a_scale(ratings)
+    with suppress(InputError):  # --where may have cut a scale short, but the rows that it left out cause no stop.
+        uncut = ((read_column(source.table, rating.name, source.settings.missing), rating.levels) for rating in ratings)
+        shared = shared or share_a_scale([_read(source, column, levels) for column, levels in uncut])
+    if not shared:
+        spans = "; ".join(f"'{rating.name}' runs from {rating.span()}" for rating in ratings)
+        raise InputError(
+            f"The ratings may not share a scale ({spans}), so their mean could mislead. Say which stands for "
+            "performance with --main-rating COL or, if they do share one, give --main-rating mean."
+        )
+    if partial := (values.isna().any(axis=1) & values.notna().any(axis=1)).sum():
+        source.notes.append(
+            f"{partial:,} rows lack some of the ratings, and have the mean of the others. If one group lacks a rating "
+            "more often, that alone can shift its mean: choose one rating with --main-rating."
+        )
+    return values.mean(axis=1).round(12)

@@ -6,39 +6,48 @@ A column is judged by its values alone. Its heading neither excuses nor condemns
 import re
 from collections.abc import Collection, Iterable
 from itertools import groupby
+from statistics import fmean, median
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import InputError
 from faintpraise.masking import groups, lexicon
 from faintpraise.masking.vocabulary import Kind, kind
 from faintpraise.plumbing.wordlists import sections
-from faintpraise.reading.values import NUMBER
+from faintpraise.reading.values import NUMBER, refuse
+from faintpraise.settings import Settings
 
 WITHHELD = "withheld column"
 _MOST_LETTERS, _MOST_WORDS, _MOST_JUDGED = 100, 8, 200
-_ID = r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*"  # Such as A0012, but no year.
+_ID = re.compile(r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*")  # Such as A0012, but no year.
 _TITLE = re.compile(r"(?<![^\W_])(dr|prof|professor|mr|mrs|ms|mx|miss)[._ ]+([^\W\d_]+)", re.IGNORECASE)
 _LISTS = sections("masking/words.txt")
 _LABEL_WORDS = groups.LABEL_WORDS | set(_LISTS["labels"])
 _WITH_INITIAL = re.compile(r"[A-Z]\.? [A-Z][a-z]{3,}|[A-Z][a-z]{3,}, [A-Z]\.?")
 
 
+def people_of(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    return rows[["subject", "assessor"] if settings.assessor else ["subject"]]
+
+
 def held_in(cells: pd.Series, people: pd.DataFrame) -> str:
     """What makes a column personal: "names", "ids" or "free text", or else nothing. `people` has its rows' ids."""
-    cells = cells[cells.notna() & (cells != "")]
-    values = pd.Series(cells.unique(), dtype=object)
-    numeric = values.str.fullmatch(NUMBER).all()
-    if numeric and not (len(values) and values.str.isdecimal().all()):
+    values = [value for value in cells.dropna().unique() if value]
+    numeric = all(map(NUMBER.fullmatch, values))
+    if numeric and not (values and all(map(str.isdecimal, values))):
         return ""
-    if values.str.count(" ").median() >= _MOST_WORDS:
+    if median(value.count(" ") for value in values) >= _MOST_WORDS:
         return "free text"
-    if values.head(_MOST_JUDGED).map(_is_like_a_name).mean() > 0.5:
+    if fmean(map(_is_like_a_name, values[:_MOST_JUDGED])) > 0.5:
         return "names"
-    ids = people.loc[cells.index]
-    one_persons = ids.where(ids != "").groupby(cells).transform("nunique") == 1
-    look_like_ids = not numeric and len(values) > 10 and values.str.fullmatch(_ID).mean() > 0.8
-    return "ids" if look_like_ids or (len(values) > 4 and one_persons.mean().max() > 0.9) else ""
+    if not numeric and len(values) > 10 and fmean(bool(_ID.fullmatch(value)) for value in values) > 0.8:
+        return "ids"
+    if len(values) <= 4:
+        return ""
+    known = cells[cells.isin(values)]
+    ids = people.loc[known.index]
+    one_persons = ids.where(ids != "").groupby(known).transform("nunique") == 1
+    return "ids" if one_persons.mean().max() > 0.9 else ""
 
 
 def require_labels(levels: pd.Series, what: str, people: pd.DataFrame, private: Collection[str], most: int) -> None:
@@ -50,9 +59,8 @@ def require_labels(levels: pd.Series, what: str, people: pd.DataFrame, private: 
             f"{what} has {len(labels):,} levels and looks like {held}, which would appear in the report. Choose a "
             f"column of at most {most} categories that people share. {remedy}"
         )
-    if misplaced := [label for label in labels if is_private(label, private)]:
-        rows = rows_named(levels.index[levels.isin(misplaced)])
-        raise InputError(f"{what} holds a comment, name or id in {rows}. Check whether cells have shifted. {remedy}")
+    misplaced = levels.isin([label for label in labels if is_private(label, private)])
+    refuse(misplaced, f"{what} holds a comment, name or id", f"Check whether cells have shifted. {remedy}")
 
 
 def is_private(label: str, private: Collection[str]) -> bool:
@@ -93,6 +101,11 @@ def published(headings: Collection[str]) -> dict[str, str]:
     """What the report calls each unused column."""
     withheld = filter(may_hold_a_name, headings)
     return {name: name for name in headings} | {name: f"{WITHHELD} {n}" for n, name in enumerate(withheld, 1)}
+
+
+def heading_behind(shown: str, headings: Collection[str]) -> str | None:
+    """The unused column that the report gives this name."""
+    return next((heading for heading, name in published(headings).items() if name == shown), None)
 
 
 def in_initials(heading: str) -> str:

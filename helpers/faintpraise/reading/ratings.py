@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,8 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import scales
 from faintpraise.reading.cells import Column
-from faintpraise.reading.values import DATE, by_value, canonical, is_not_rated, label_key, numbers, without_unit
+from faintpraise.reading.dates import DATE
+from faintpraise.reading.values import by_value, canonical, label_key, numbers, refuse, such_that, without_unit
 
 _POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
 _NUMBERED = [
@@ -23,74 +23,127 @@ _CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
 _MAX_LABEL, _MAX_LABELS = 200, 20
 
 
-@dataclass
-class Ratings:
-    """A number per row, the reason where there is none, and the label of each number on a labelled scale."""
+class Rating:
+    """A number per row in `values`, the reason where there is none, and the label of each point that has one.
 
-    values: pd.Series
-    reasons: pd.Series
-    labels: dict[float, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    numbered: bool = True  # False where the file has only labels, and their numbers are ours.
+    `levels` gives the point of each label that the user listed, and `flag` is how stops tell them to list it. The
+    `title` may explain the scale: "1 = best".
+    """
 
+    def __init__(
+        self, column: Column, levels: Mapping[str, float], decimal: str | None = None, title: str = "", flag: str = ""
+    ) -> None:
+        self.name, self.levels, self.flag = column.name, levels, flag
+        self.notes: list[str] = []
+        listed = set(map(label_key, levels))
+        unlisted = such_that(column.text, lambda cell: label_key(cell) not in listed)
+        causes = {
+            "missing_code": column.coded,
+            "damaged_rating": column.damaged,
+            "missing_rating": column.text == "",
+            "not_rated": unlisted & such_that(column.text, lambda cell: scales.is_not_rated(_parts(cell)[1] or cell)),
+        }
+        self.reasons = pd.Series(np.select(list(causes.values()), list(causes), ""), unlisted.index)
+        rated = self.reasons == ""
+        self._refuse_two_in_a_cell(column.text[rated & unlisted], decimal)
+        self._typed = column.text[rated]
+        self._points, self._wording = _points(column.at(rated), decimal)
+        self.numbered = self._points.notna().all()  # False where the file has only labels, and their numbers are ours.
 
-def read_ratings(
-    column: Column,
-    levels: Mapping[str, float] = {},
-    decimal: str | None = None,
-    title: str = "",
-    flag: str = "--levels",
-) -> Ratings:
-    """`levels` gives each label's place. The `title` may explain the scale: "1 = best". Stops suggest the `flag`."""
-    keys = by_value(column.text, label_key)
-    listed = keys.isin([label_key(level) for level in levels])
-    causes = {
-        "missing_code": column.coded,
-        "damaged_rating": column.damaged,
-        "missing_rating": column.text == "",
-        "not_rated": by_value(column.text, lambda cell: is_not_rated(_parts(cell)[1] or cell)).astype(bool) & ~listed,
-    }
-    reasons = pd.Series(np.select(list(causes.values()), list(causes), ""), keys.index)
-    rated = reasons == ""
-    column, keys = column.at(rated), keys[rated]
-    _refuse_dates(column.at(~listed[rated]))
-    notes = [] if decimal else _check_commas(column.at(~listed[rated]))
-    points, wording = _points(column, decimal)
+        keys = by_value(self._typed, label_key)
+        if levels:
+            values, self.labels = self._by_levels(keys)
+        elif known := scales.known_scale(set(keys)):
+            values, self.labels = keys.map(known[0]).astype(float), known[1]
+        else:
+            values, self.labels = self._by_own_numbers(title)
+        self.values = values.reindex(rated.index)
 
-    known = None if levels else scales.known_scale(set(keys))
-    if levels:
-        values, labels = _from_levels(keys, points, wording, levels)
-    elif known:
-        values, labels = keys.map(known[0]).astype(float), known[1]
-    else:
-        two_labels = by_value(wording[wording != ""], label_key).groupby(points).nunique() > 1
-        values, labels = points.mask(two_labels.any() & (wording != "")), _labels(points, wording)
-    if values.isna().any():
-        first = keys[values.isna()].drop_duplicates().index
-        remarks = first[column.text[first].str.contains(r"\n\s*\n")]
-        if len(remarks) or len(first) > _MAX_LABELS:
-            raise InputError(
-                f"The rating column '{column.name}' holds remarks or free text in "
-                f"{rows_named(remarks if len(remarks) else first)}. Leave only the rating in each cell, and move "
-                "remarks to a column of their own, for --text."
+    def span(self) -> str:
+        return " to ".join(f"{end:g}" if self.numbered else self.labels[end] for end in self.values.agg(["min", "max"]))
+
+    def reversing(self) -> str:
+        """The option that would turn the order round."""
+        cells = self._typed.groupby(self.values).first()[::-1]
+        points = _as_numbers([_parts(cell)[0] or cell for cell in cells])
+        return f"{self.flag} {scales.listed(list(cells if points.isna().any() else points))}"
+
+    def _by_levels(self, keys: pd.Series) -> tuple[pd.Series, dict[float, str]]:
+        """A level can be given as the whole cell, its wording or its number."""
+        own = dict(zip(self.levels, _as_numbers(list(self.levels)), strict=True))
+        by_key = {label_key(level): place for level, place in self.levels.items()}
+        by_number = {own[level]: place for level, place in self.levels.items() if not np.isnan(own[level])}
+        values = keys.map(by_key).astype(float)
+        values = values.fillna(by_value(self._wording[self._wording != ""], label_key).map(by_key).astype(float))
+        values = values.fillna(self._points.map(by_number).astype(float))
+        self._refuse_unplaced(values.isna())
+        labels = _labels(self._points, self._wording)
+        if own != self.levels:
+            labels = {self.levels[name]: f"{name} - {labels[at]}" if at in labels else name for name, at in own.items()}
+        if scales.best_first(labels):
+            self.notes.append(
+                f"--levels seems to list '{self.name}' from best to worst. Its last level is taken as the best."
             )
-        raise InputError(
-            f"The rating column '{column.name}' has {len(first)} label(s) of unknown order, first seen in "
-            f"{rows_named(first)}. List every label from lowest to highest with {flag}, and any that mean "
-            "'not rated' with --missing."
-        )
-    if levels and scales.best_first(labels):
-        notes.append(f"--levels seems to list '{column.name}' from best to worst. Its last level is taken as the best.")
-    if not levels and not known and len(values):
-        _refuse_stray_codes(values, column.name)
+        return values, labels
+
+    def _by_own_numbers(self, title: str) -> tuple[pd.Series, dict[float, str]]:
+        points, worded = self._points, self._wording != ""
+        two_labels = by_value(self._wording[worded], label_key).groupby(points).nunique() > 1
+        self._refuse_unplaced(points.isna() | (worded & two_labels.any()))
+        if points.empty:
+            return points, {}
+        _refuse_stray_codes(points, self.name)
+        labels = _labels(points, self._wording)
         anchors = {float(point): label for point, label in _ANCHOR.findall(title)}
-        anchors |= dict(zip(values[wording != ""], wording[wording != ""], strict=True)) | labels
-        if not scales.require_rising(anchors, whole_scale({*values, *anchors}), column.name, flag) and len(labels) > 1:
-            notes.append(
-                f"In '{column.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. "
-                f"If it is worse, list the numbers from worst to best with {flag}."
+        anchors |= dict(zip(points[worded], self._wording[worded], strict=True)) | labels
+        rises = scales.require_rising(anchors, whole_scale({*points, *anchors}), self.name, self.flag)
+        if not rises and len(labels) > 1:
+            self.notes.append(
+                f"In '{self.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. If it "
+                f"is worse, list the numbers from worst to best with {self.flag}."
             )
-    return Ratings(values.reindex(reasons.index), reasons, labels, notes, bool(points.notna().all()))
+        return points, labels
+
+    def _refuse_unplaced(self, unplaced: pd.Series) -> None:
+        cells, subject = self._typed[unplaced], f"The rating column '{self.name}'"
+        first = ~by_value(cells, label_key).duplicated()
+        remarks = first & (such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS))
+        remedy = "Leave only the rating in each cell, and move remarks to a column of their own, for --text."
+        refuse(remarks, f"{subject} holds remarks or free text", remedy)
+        remedy = f"List every label, lowest first, with {self.flag}, and any that mean 'not rated' with --missing."
+        refuse(first, f"{subject} has {first.sum()} label(s) of unknown order, first seen", remedy)
+
+    def _refuse_two_in_a_cell(self, cells: pd.Series, decimal: str | None) -> None:
+        """Among whole numbers, "3,4" can be a decimal or two ticked boxes. Half steps are the usual kind of decimal."""
+        remedy = "A spreadsheet turns 1-2 or 3/4 into one: export again without opening it, with one rating a cell."
+        refuse(such_that(cells, DATE.fullmatch), f"The rating column '{self.name}' holds a date", remedy)
+        whole = [int(cell) for cell in cells.unique() if re.fullmatch(r"\d{1,3}", cell)]
+        pairs = [cell for cell in cells.unique() if re.fullmatch(r"\d{1,3},\d{1,3}", cell)]
+
+        def could_be_ticks(cell: str) -> bool:
+            first, second = cell.split(",")
+            on_scale = all(min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second))
+            return on_scale and first != second and not second.startswith("0")
+
+        if decimal or not (whole and pairs and all(map(could_be_ticks, pairs))):
+            return
+        comma = f"In the rating column '{self.name}', the comma in {rows_named(cells.index[cells.isin(pairs)])}"
+        if not all(cell.endswith(",5") for cell in pairs):
+            raise InputError(
+                f"{comma} could be a decimal mark or separate two ticked boxes. Give --decimal , for decimals. "
+                "Otherwise mend those cells, or leave them out with --missing."
+            )
+        self.notes.append(f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those cells.")
+
+
+def share_a_scale(ratings: Sequence[Rating]) -> bool:
+    """Labels without numbers must be the same. One range of numbers must hold the others: 1 to 4 fits in 1 to 5."""
+    if not all(rating.numbered for rating in ratings):
+        return all(not rating.numbered and rating.labels == ratings[0].labels for rating in ratings)
+    lows = np.array([min([rating.values.min(), *rating.labels]) for rating in ratings])
+    highs = np.array([max([rating.values.max(), *rating.labels]) for rating in ratings])
+    span = highs.max() - lows.min()
+    return bool((highs - lows).max() >= 0.9 * span and np.ptp(highs) <= span / 4 and np.ptp(lows) <= span / 2)
 
 
 def places(levels: Sequence[str], *, mirrored: bool = False) -> dict[str, float]:
@@ -111,33 +164,26 @@ def uses_levels(column: Column, levels: Sequence[str]) -> bool:
     return not seen.isdisjoint(map(label_key, levels))
 
 
-def reversing(column: Column, values: pd.Series) -> str:
-    """The levels that would turn a column's order round."""
-    cells = column.text[values.index].groupby(values).first()[::-1]
-    points = numbers(by_value(cells, lambda cell: _parts(cell)[0] or cell), column.name, ",")
-    return scales.listed(list(cells if points.isna().any() else points))
-
-
 def points_of(labels: Mapping[float, str]) -> dict[str, float]:
     """The point that each canonical spelling stands for. The label "5 - Poor" can also be typed as 5 or Poor."""
-    found = {canonical(part): point for point, label in labels.items() for part in _parts(label) if part}
-    return found | {canonical(label): point for point, label in labels.items()}
+    parts = {canonical(part): point for point, label in labels.items() for part in _parts(label) if part}
+    return parts | {canonical(label): point for point, label in labels.items()}
 
 
 def _parts(cell: str) -> tuple[str, str]:
     """The number and the label of "4 - Good" or "Good (4)". Any other cell has neither."""
     for pattern in _NUMBERED:
-        if (found := pattern.fullmatch(cell)) and not _SECOND_POINT.search(found["label"]):
-            label = " ".join(found["label"].split())
-            return found["point"], label if "(" in label else label.removesuffix(")")
+        if (parts := pattern.fullmatch(cell)) and not _SECOND_POINT.search(parts["label"]):
+            label = " ".join(parts["label"].split())
+            return parts["point"], label if "(" in label else label.removesuffix(")")
     return "", ""
 
 
 def _points(column: Column, decimal: str | None) -> tuple[pd.Series, pd.Series]:
     """Each cell's number and wording. The numbers that people saw come before the codes that SPSS or Stata stored."""
-    wording = by_value(column.text, lambda cell: _parts(cell)[1]).astype(object)
-    in_label = numbers(by_value(column.text, lambda cell: _parts(cell)[0]), column.name, ".")
-    seen = numbers(without_unit(column.text), column.name, decimal).fillna(in_label)
+    wording = by_value(column.text, lambda cell: _parts(cell)[1])
+    seen = numbers(without_unit(column.text), column.name, decimal)
+    seen = seen.fillna(by_value(column.text, lambda cell: _parts(cell)[0] or np.nan, float))
     if seen.notna().all():
         return seen, wording
     stored = numbers(column.codes, column.name, decimal)
@@ -158,22 +204,6 @@ def _labels(points: pd.Series, wording: pd.Series) -> dict[float, str]:
     return {} if one_unit else labels
 
 
-def _from_levels(
-    keys: pd.Series, points: pd.Series, wording: pd.Series, levels: Mapping[str, float]
-) -> tuple[pd.Series, dict[float, str]]:
-    """A level can be given as the whole cell, its number or its wording."""
-    own = dict(zip(levels, _as_numbers(list(levels)), strict=True))
-    by_key = {label_key(level): place for level, place in levels.items()}
-    by_number = {own[level]: place for level, place in levels.items() if not np.isnan(own[level])}
-    values = keys.map(by_key).astype(float)
-    values = values.fillna(by_value(wording[wording != ""], label_key).map(by_key).astype(float))
-    values = values.fillna(points.map(by_number).astype(float))
-    worded = _labels(points, wording)
-    if own == levels:
-        return values, worded
-    return values, {at: f"{one} - {worded[own[one]]}" if own[one] in worded else one for one, at in levels.items()}
-
-
 def _as_numbers(levels: Sequence[str]) -> pd.Series:
     return numbers(pd.Series(levels, dtype=object), "", ",")
 
@@ -182,37 +212,6 @@ def whole_scale(points: set[float]) -> list[float]:
     """A point that nobody chose still keeps the others apart."""
     whole = all(point % 1 == 0 for point in points) and max(points) - min(points) <= 100
     return list(np.arange(min(points), max(points) + 1)) if whole else sorted(points)
-
-
-def _refuse_dates(column: Column) -> None:
-    dates = by_value(column.text, lambda cell: bool(DATE.fullmatch(cell))).astype(bool)
-    if dates.any():
-        raise InputError(
-            f"The rating column '{column.name}' holds a date in {rows_named(dates.index[dates])}. A spreadsheet turns "
-            "1-2 or 3/4 into one: export again without opening the file, and give one rating per cell."
-        )
-
-
-def _check_commas(column: Column) -> list[str]:
-    """Among whole numbers, "3,4" can be a decimal or two ticked boxes. Half steps are the usual kind of decimal."""
-    cells = list(column.text.unique())
-    whole = [int(cell) for cell in cells if re.fullmatch(r"\d{1,3}", cell)]
-    pairs = [cell for cell in cells if re.fullmatch(r"\d{1,3},\d{1,3}", cell)]
-
-    def could_be_ticks(cell: str) -> bool:
-        first, second = cell.split(",")
-        on_scale = all(min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second))
-        return on_scale and first != second and not second.startswith("0")
-
-    if not (whole and pairs and all(map(could_be_ticks, pairs))):
-        return []
-    where = f"the rating column '{column.name}', the comma in {rows_named(column.text.index[column.text.isin(pairs)])}"
-    if all(cell.endswith(",5") for cell in pairs):
-        return [f"In {where} is read as a decimal mark. If it separates two ticked boxes, mend those cells."]
-    raise InputError(
-        f"In {where} could be a decimal mark or separate two ticked boxes. Give --decimal , for decimals. Otherwise "
-        "mend those cells, or leave them out with --missing."
-    )
 
 
 def _refuse_stray_codes(values: pd.Series, column: str) -> None:
@@ -227,8 +226,5 @@ def _refuse_stray_codes(values: pd.Series, column: str) -> None:
             code = set(np.abs(stray)) <= _CODES and jump >= max(4, span) and len(scale) > 1
             negative = stray is below and list(stray) == [-1] and jump >= 2 and len(scale) > 2
             if (code or negative or (len(scale) > 2 and jump >= 4 * span)) and values.isin(stray).mean() < 0.5:
-                raise InputError(
-                    f"In the rating column '{column}', the value in {rows_named(values.index[values.isin(stray)])} "
-                    "lies far outside the others. If it means 'not rated', give it with --missing. If it is a real "
-                    "rating, list the whole scale with --levels."
-                )
+                remedy = "If it means 'not rated', give it with --missing. If it is real, list the scale with --levels."
+                refuse(values.isin(stray), f"The rating column '{column}' has a value far outside the others", remedy)

@@ -1,12 +1,15 @@
-"""Rows that are not separate evaluations: exact duplicates, and one row per question."""
+"""Rows that are not separate evaluations: copies, within an export or across several, and one row per question."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading.table import Table
-from faintpraise.reading.values import DATE
+from faintpraise.reading import dates
+from faintpraise.reading.exports import file_of
+from faintpraise.reading.source import Source, with_roles
+from faintpraise.reading.values import NUMBER, by_value
 
 _QUESTION = re.compile(
     r"question|competenc|criteri|dimension|domain|milestone|variable|attribute|aspect"
@@ -18,52 +21,105 @@ _OCCASION = re.compile(
 )
 
 
-def duplicates(equal: pd.Series, comments: pd.Series, has_subjects: bool, policy: str) -> pd.Series:
-    """Which of the rows that `equal` an earlier one in every column are copies.
+def drop_copies(source: Source, damaged: pd.Series) -> None:
+    """Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken for copies."""
+    settings, comments = source.settings, source.rows["comment"]
+    certain = bool(settings.subject) or settings.duplicates == "drop"
+    long = comments.str.count(" ") >= 7
+    if len(settings.files) > 1 and settings.duplicates != "keep":
+        _drop_overlap(source, long | certain)
+    equal = source.table.cells[source.open & ~damaged].duplicated()
+    are_accidents = equal.mean() < 0.1
+    equal = equal.reindex(comments.index, fill_value=False)
+    copies = equal & (settings.duplicates != "keep") & (certain | (long & are_accidents))
+    source.exclude(copies, "duplicate")
+    if kept := (equal & ~copies & (comments != "")).sum():
+        other = "other " if copies.any() else ""
+        rows = f"1 {other}row equals" if kept == 1 else f"{kept:,} {other}rows equal"
+        why = " The comment is short enough to be given twice, unlike a copy's." if copies.any() else ""
+        source.notes.append(
+            f"{rows} an earlier one, and counted as a separate evaluation.{why} --duplicates drop drops such rows."
+        )
 
-    Without subjects, two people can both be given "Good job" and a 3. Then `auto` drops only long comments, and only
-    where they are rare enough to be accidents.
+
+def _drop_overlap(source: Source, certain: pd.Series) -> None:
+    """The rows that an earlier export has too, in every column that all of them fill."""
+    comments = source.rows["comment"][source.open]
+    files = file_of(comments)
+    shared = [
+        _plainly(source.table.labelled(cells), source.settings.date_order)
+        for _, cells in source.table.cells[source.open].items()
+        if (cells != "").groupby(files).any().all() and not cells.str.fullmatch(r"File \d+").all()
+    ]
+    alike = files.groupby([comments, *shared])
+    none_recurs_in_a_file = alike.size().eq(alike.nunique()).all()
+    overlap = (files > alike.transform("min")) & (certain[source.open] | none_recurs_in_a_file)
+    if overlap.any():
+        source.exclude(overlap, "duplicate")
+        source.notes.append(f"The exports overlap in {overlap.sum():,} rows. Each counts once, in the earliest.")
+
+
+def _plainly(cells: pd.Series, date_order: str | None) -> pd.Series:
+    """Without what differs between formats: 4.0 is 4, and 1/2/24 a day."""
+    with suppress(InputError):
+        if dates.looks_like_dates(cells):
+            return dates.read_dates(cells, "", date_order).astype(str).fillna("")
+
+    def plain(cell: str) -> str:
+        if NUMBER.fullmatch(cell):
+            return re.sub(r"(\.\d*?)0+$", r"\1", cell.replace(",", ".")).removesuffix(".")
+        return " ".join(cell.casefold().split())
+
+    return by_value(cells, plain)
+
+
+def join_questions(source: Source, damaged: pd.Series) -> None:
+    """Where the file has a row per question, make each evaluation one row, with the mean of its ratings."""
+    settings, rows = source.settings, source.rows
+    who = ["comment", "assessor", *rows.filter(regex="^group:"), *(["subject"] if settings.subject else [])]
+    identity = rows.assign(damaged=damaged).loc[source.open, [*who, "damaged"]]
+    if settings.duplicates == "keep" or len(identity) < 4 or identity.duplicated(keep=False).mean() < 0.6:
+        return
+    if not (found := _evaluations(source, identity)):
+        return
+    evaluations, question = found
+    for name in rows.filter(regex="^rating(:|$)"):
+        rows[name] = rows[name][source.open].groupby(evaluations).transform("mean")
+    source.exclude(evaluations.duplicated(), "repeated_evaluation")
+    note = f"The file has one row per '{question}', with the comment repeated. Each evaluation counts once"
+    if settings.ratings:
+        note += f', with the mean of its ratings. To use one question\'s rating, give --where "{question}=VALUE"'
+    source.notes.append(f"{note}.")
+
+
+def _evaluations(source: Source, identity: pd.DataFrame) -> tuple[pd.Series, str] | None:
+    """A number for each row's evaluation, and the name of the column of questions, if there is one.
+
+    That column has a few values, and never repeats one within a set of rows that share their people and comment. The
+    same comment given every month looks just the same, so the column must say which it is.
     """
-    repeated = equal & (policy != "keep")
-    if policy == "auto" and not has_subjects:
-        long = comments.str.count(" ") >= 7
-        return repeated & long & (repeated.mean() < 0.1)
-    return repeated
-
-
-def forms(table: Table, identity: pd.DataFrame, used: set[int | None], policy: str) -> tuple[pd.Series, str] | None:
-    """Where the file has one row per question: a number for each row's evaluation, and the question column's name.
-
-    Most rows then repeat their people and comment, and one column of a few values never repeats within such a set of
-    rows. The same comment given every month looks just the same, so the column must say which it is.
-    """
-    if policy == "keep" or len(identity) < 4 or identity.duplicated(keep=False).mean() < 0.6:
-        return None
-    cells = table.cells.loc[identity.index]
+    table, cells = source.table, source.table.cells[source.open]
     kinds = {place: _kind(" ".join(title), cells[place]) for place, title in enumerate(table.titles())}
     occasions = [place for place, kind in kinds.items() if kind == "occasion"]
-    candidates = [place for place in kinds if place not in used and place not in occasions]
-    candidates.sort(key=lambda place: kinds[place] != "question")
+    taken = {*map(table.find, with_roles(source.settings)), *occasions}
+    candidates = sorted((place for place in kinds if place not in taken), key=lambda place: kinds[place] != "question")
     # A time stamp can differ between the rows of one evaluation, so occasions only split sets that need it.
-    for sets in (_sets(identity), _sets(identity.join(cells[occasions]))):
-        for place in candidates:
-            name, certain = table.names[place], kinds[place] == "question"
-            if not _tells_apart(cells[place], sets):
-                continue
-            if not certain and any(_tells_apart(cells[occasion], sets) for occasion in occasions):
-                break
-            if not certain and policy != "drop":
-                raise InputError(
-                    f"Most comments are repeated for each value of '{name}'. If those rows are separate evaluations, "
-                    "give --duplicates keep. If they are the questions of one evaluation, give --duplicates drop to "
-                    f'use the mean of its ratings, or --where "{name}=VALUE" to use one.'
-                )
-            return sets.groupby([sets, sets.groupby([sets, cells[place]]).cumcount()]).ngroup(), name
+    for shared in (identity, identity.join(cells[occasions])):
+        sets = shared.groupby(list(shared), dropna=False, sort=False).ngroup()
+        place = next((place for place in candidates if _tells_apart(cells[place], sets)), None)
+        if place is None:
+            continue
+        name, in_doubt = table.names[place], kinds[place] != "question"
+        if in_doubt and any(_tells_apart(cells[occasion], sets) for occasion in occasions):
+            continue
+        if in_doubt and source.settings.duplicates != "drop":
+            raise InputError(
+                f"Most comments are repeated for each value of '{name}'. If those rows are separate evaluations, give "
+                "--duplicates keep. If they are the questions of one evaluation, give --duplicates drop to use the "
+                f'mean of its ratings, or --where "{name}=VALUE" to use one.'
+            )
+        return sets.groupby([sets, sets.groupby([sets, cells[place]]).cumcount()]).ngroup(), name
     return None
-
-
-def _sets(identity: pd.DataFrame) -> pd.Series:
-    return identity.groupby(list(identity), dropna=False, sort=False).ngroup()
 
 
 def _tells_apart(cells: pd.Series, sets: pd.Series) -> bool:
@@ -78,7 +134,7 @@ def _kind(title: str, cells: pd.Series) -> str:
     """What a column holds, by its title or its values: "question", "occasion", or "" where neither says."""
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", title)).lower()
     values = [value for value in cells.unique()[:100] if value]
-    if values and all(map(DATE.fullmatch, values)):
+    if values and all(map(dates.DATE.fullmatch, values)):
         return "occasion"
     if _QUESTION.search(words):
         return "question"

@@ -1,4 +1,4 @@
-"""What a rating scale's labels say about its order."""
+"""What a rating scale's labels say: its order, and which of them are no rating."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from itertools import accumulate, zip_longest
 
 from faintpraise.errors import InputError
 from faintpraise.plumbing.wordlists import valences
-from faintpraise.reading.values import label_key
+from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
 
 # Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
 _KNOWN_SCALES = [
@@ -47,6 +47,25 @@ _GRADES = {
 _MAX_SHOWN = 21
 _STRONGER = {"very", "strong", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
 _DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
+# A denial, then a way of seeing or judging, with no object but the item: "Unable to assess patients" is a rating.
+_NOT_RATED_PHRASE = re.compile(
+    r"(?:i )?(?:(?:did|do|can|could|am|was|have|had) )?(?:no|not|(?!does)\w+n't|cannot|unable|insufficient|too little) "
+    r"(?:(?:able|possible|to|be|been|yet|enough|sufficient|directly|personally|have|had|get|the|an?|in|for|position"
+    r"|opportunity|chance|basis|information|contact|exposure|data|evidence|time) )*"
+    r"(?:(?:observ|assess|evaluat|judg|witness|determin|grad|scor|comment|answer|applic|encounter)\w*"
+    r"|rated?|rating|seen?|say|tell|know|basis|opinion|opportunity|contact|exposure|interaction|information|data)"
+    r"(?: (?:this|it|here|today|yet|directly|by me|(?:in|on|during) (?:this|the|my))\b.*)?"
+)
+
+
+def is_not_rated(label: str) -> bool:
+    """Whether a rating's label says that none was given, perhaps with a remark: "N/A (not observed)"."""
+    if NUMBER.fullmatch(label):
+        return False
+    first = canonical(re.split(r"\s+[-–/]\s+|(?<=\w\w)/|(?<=.)[(,:;]", label)[0])
+    if canonical(label) in NOT_RATED or re.search(r"\bn/a\b", label, re.IGNORECASE):
+        return True
+    return (first in NOT_RATED and first not in ("", "none")) or bool(_NOT_RATED_PHRASE.fullmatch(first))
 
 
 def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | None:

@@ -1,27 +1,84 @@
-"""The --where conditions in words, for the report. A value is named only where it cannot be a person or a comment."""
+"""The first step: choose rows by --where, and note each option that may not do what was meant."""
 
-from collections.abc import Collection
+import re
 
-from faintpraise.reading import personal
-from faintpraise.reading.dates import is_date, looks_like_dates
-from faintpraise.reading.source import Source
+import pandas as pd
+
+from faintpraise.reading import by, personal, surveys
+from faintpraise.reading.cells import matching_codes
+from faintpraise.reading.dates import YEAR, is_date, looks_like_dates
+from faintpraise.reading.levels import level_key, matches, option_key
+from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, header_key
-from faintpraise.reading.where import Condition, conditions
+from faintpraise.reading.where import Condition, conditions, selected
 
 _SIGNS = {"!=": "is not {}", ">=": "is at least {}", ">": "is above {}", "<": "is below {}", "<=": "is at most {}"}
 _OF_DATES = {"!=": "is not {}", ">=": "is {} or later", ">": "is after {}", "<": "is before {}", "<=": "is up to {}"}
 
 
-def in_words(source: Source, private: Collection[str]) -> list[str]:
-    """A clause for each column, such as "site is A or B". `private` holds the study's comments, names and ids."""
+def choose_rows(source: Source) -> None:
+    settings, by_columns = source.settings, by.columns(source.settings)
+    if settings.where:
+        source.exclude(~selected(settings.where, source.cells, settings), "not_selected")
+    source.exclude(surveys.previews(source.table), "survey_preview")
+    for name, tests in conditions(settings.where).items():
+        _note_conditions(source, name, tests)
+    named = [*with_roles(settings), *by_columns]
+    typed = [(table, name) for table in (source.roster, source.table) for name in filter(table.has, named)]
+    for code in settings.missing:
+        if not any(matching_codes(pd.concat([table.codes(name), table.column(name)]), [code]) for table, name in typed):
+            source.notes.append(f"--missing matches nothing for '{code}'.")
+    fields = with_roles(settings, "text", "rating", "names", "theme_columns", "ignore")
+    for name in dict.fromkeys([*fields, *by_columns]):
+        _note_cells(source, name)
+
+
+def _note_conditions(source: Source, name: str, tests: list[Condition]) -> None:
+    met = {test: test.met(source.cells(name), source.settings) for test in tests}
+    having_the_value = [met[test] for test in tests if test.sign == "="]
+    having_the_value += [~met[test] for test in tests if test.sign == "!=" and test.value]
+    if count := sum(not rows.any() for rows in having_the_value):
+        source.notes.append(f"--where matches nothing for {count} of the values given for '{name}'.")
+    if any(met[test].all() for test in tests if test.sign != "=" and re.fullmatch(YEAR, test.value.strip())):
+        source.notes.append(f"Every '{name}' passes --where. If it holds dates as numbers, give a day: 2022-01-01.")
+    if unknown := max(rows.isna().sum() for rows in met.values()):
+        source.notes.append(f"--where left out {unknown:,} rows in which '{name}' is unknown.")
+
+
+def _note_cells(source: Source, name: str) -> None:
+    """Where a column's cells, or its --recode, are not what they seem."""
+    column, recode = source.field(name), source.recodes.get(name)
+    source.note_damage(column)
+    if column.codes[source.open].isin(column.kept).any():
+        source.notes.append(
+            f"In '{name}', a --missing code lies among the column's own numbers, and was kept as a value. If it is not "
+            "one, empty those cells or use --recode."
+        )
+    if recode is None:
+        return
+    for old in recode:
+        if not matches(pd.concat([column.text, source.listed(name)]), old).any():
+            source.notes.append(f"--recode matches nothing for '{old}' in '{name}'.")
+    # NA can be a real level.
+    initials = [cell for cell in column.text[source.open].unique() if len(cell) <= 3 and cell.isalpha()]
+    unknown = [cell for cell in sorted(initials) if not level_key(cell) and option_key(cell) not in recode]
+    if unknown and "" not in recode:
+        quoted = ", ".join(map(repr, unknown))
+        source.notes.append(f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode.")
+
+
+def in_words(source: Source) -> list[str]:
+    """A clause for each column, such as "site is A or B", for the report."""
     clauses = []
-    for column, own in conditions(source.settings.where).items():
-        cells = source.field(column).text
-        own = [one for one in own if one.sign != "=" or one.met(cells, source.settings).any()]
-        if own and _may_be_named(column, own, source, private):
-            clauses.append(f"{column} {_tests(own, looks_like_dates(cells))}")
-        else:
-            clauses.append(withheld(column))
+    for name, tests in conditions(source.settings.where).items():
+        cells = source.cells(name)
+        tests = [test for test in tests if test.sign != "=" or test.met(cells, source.settings).any()]
+        signs = _OF_DATES if looks_like_dates(cells) else _SIGNS
+        parts = [signs[test.sign].format(test.value.strip() or "blank") for test in tests if test.sign != "="]
+        if alternatives := [test.value.strip() or "blank" for test in tests if test.sign == "="]:
+            parts.insert(0, f"is {' or '.join(alternatives)}")
+        may_be_named = tests and _may_be_named(source, name, [test.value.strip() for test in tests])
+        clauses.append(f"{name} {' and '.join(parts)}" if may_be_named else withheld(name))
     return clauses
 
 
@@ -29,25 +86,15 @@ def withheld(column: str) -> str:
     return f"{column} has chosen values (not shown here)"
 
 
-def _tests(own: list[Condition], dated: bool) -> str:
-    alternatives = [one.value.strip() or "blank" for one in own if one.sign == "="]
-    signs = _OF_DATES if dated else _SIGNS
-    tests = [signs[one.sign].format(one.value.strip() or "blank") for one in own if one.sign != "="]
-    if alternatives:
-        tests.insert(0, f"is {' or '.join(alternatives)}")
-    return " and ".join(tests)
-
-
-def _may_be_named(column: str, own: list[Condition], source: Source, private: Collection[str]) -> bool:
-    settings, cells = source.settings, source.field(column).text
+def _may_be_named(source: Source, name: str, values: list[str]) -> bool:
+    """Only values that cannot be a person or a comment may."""
+    settings, cells = source.settings, source.cells(name)
     confidential = filter(None, [*settings.text, *settings.names, settings.subject, settings.assessor])
-    if header_key(column) in map(header_key, confidential):
+    if header_key(name) in map(header_key, confidential):
         return False
     if looks_like_dates(cells):
         return True
-    words = [value for one in own if not (NUMBER.fullmatch(value := one.value.strip()) or is_date(value))]
-    if any(
-        personal.is_private(word, private) or personal.may_hold_a_name(personal.without_places(word)) for word in words
-    ):
-        return False
+    for word in (value for value in values if not (NUMBER.fullmatch(value) or is_date(value))):
+        if personal.is_private(word, source.private) or personal.may_hold_a_name(personal.without_places(word)):
+            return False
     return not personal.held_in(cells, source.subjects.to_frame())

@@ -1,20 +1,23 @@
-"""The columns of a study by name, from the table or its roster, with what each cell means settled."""
+"""A study while it is being read: its columns by name, from the table or the roster, and its rows and notes so far."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.errors import InputError
-from faintpraise.reading import by, dates, decisions, ids, personal, surveys, where
-from faintpraise.reading.cells import Column, holds, read_column
-from faintpraise.reading.levels import is_data, level_key, matches, option_key, recodes
-from faintpraise.reading.roster import Roster
-from faintpraise.reading.table import Table
+from faintpraise.errors import InputError, rows_named
+from faintpraise.reading import by, dates, decisions, personal, surveys
+from faintpraise.reading.cells import Column, id_key, ids_in, read_column
+from faintpraise.reading.levels import is_data, level_key, option_key, recodes
+from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import by_value, header_key
+from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 
 _ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names", "adjust", "predictions")
+_GARBLED = re.compile("ï»¿|Ôªø|[ÃÄÅ][\x80-\xbf‰–œ‡™‚]|â€|√[©®º§∂°≠≥±ß]")  # UTF-8, seen in a Windows or Mac code page.
 
 
 def roles(settings: Settings) -> dict[str, list[str]]:
@@ -24,131 +27,150 @@ def roles(settings: Settings) -> dict[str, list[str]]:
     return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
 
 
+def with_roles(settings: Settings, *but: str) -> list[str]:
+    """The same in one list, without some roles."""
+    return [name for role, names in roles(settings).items() if role not in but for name in names]
+
+
 def recodable(settings: Settings) -> list[str]:
     """The columns whose levels --recode can rename."""
     return [*settings.group, *settings.adjust, *roles(settings)["assessor_group"], *by.columns(settings)]
 
 
+def read_roster(settings: Settings) -> Table:
+    """The roster, indexed by the keys of its ids, or by "" where a row does not count. It is empty if there is none."""
+    if settings.roster is None:
+        return Table(pd.DataFrame(), [], "")
+    if settings.subject is None:
+        raise InputError("--roster needs --subject, the column that both files share.")
+    with naming(settings.roster):
+        wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust, *by.columns(settings)]
+        roster = read_table(Path(settings.roster), wanted, encoding=settings.encoding, mac=False)
+        # A garbled name would not be masked.
+        if settings.encoding and _GARBLED.search("\n".join([*roster.names, *roster.cells.to_numpy().ravel()])):
+            raise InputError(
+                "Its accents are garbled, because --encoding applies to it too. Save both files in one encoding."
+            )
+        keys = by_value(ids_in(read_column(roster, settings.subject)), id_key)
+        # A roster may list a person once a year, say. Then --where chooses among their rows.
+        if own := [option for option in settings.where if roster.has(Condition.parse(option).column)]:
+            met = selected(own, lambda name: read_column(roster, name, settings.missing, is_label=True).text, settings)
+            keys = keys.where(met | ~met.groupby(keys).transform("any"), "")
+    return replace(roster, cells=roster.cells.set_axis(keys))
+
+
 class Source:
-    def __init__(self, table: Table, roster: Roster | None, settings: Settings) -> None:
+    """Each step adds columns to `rows` and excludes some, and judges only those that earlier steps left `open`."""
+
+    def __init__(self, table: Table, roster: Table, settings: Settings) -> None:
         self.table, self.roster, self.settings = table, roster, settings
         self.recodes = recodes(settings.recode, recodable(settings))
+        self.rows = pd.DataFrame({"reason": ""}, index=table.cells.index, dtype=object)
+        self.open = pd.Series(True, self.rows.index)
+        self.notes = [*table.notes, *(f"In the roster: {note}" for note in roster.notes)]
+        self.to_check: dict[str, list[str]] = {}  # The subjects whom the user should look at, by reason.
         self._fields: dict[str, Column] = {}
         self._refuse_shared_columns()
 
+    def exclude(self, rows: pd.Series, reason: str | pd.Series) -> None:
+        if rows.any():
+            self.rows.loc[self.open & rows.reindex(self.rows.index, fill_value=False), "reason"] = reason
+            self.open = self.rows["reason"] == ""
+
     def answers(self, name: str) -> Column:
         """A comment or a rating. It belongs to its own row, and every --missing code in it is missing."""
-        return read_column(name, self.table.column(name), self.table.codes(name), self.settings.missing)
+        column = read_column(self.table, name, self.settings.missing)
+        self.note_damage(column)
+        return column
+
+    def note_damage(self, column: Column) -> None:
+        if (damaged := column.damaged & self.open).any():
+            self.notes.append(
+                f"In '{column.name}', a spreadsheet's error, such as #NAME?, or a formula without a result has "
+                f"replaced the text in {rows_named(damaged.index[damaged])}. Export again, and do not save the file "
+                "from a spreadsheet: it takes text that begins with -, + or = for a formula."
+            )
 
     def field(self, name: str) -> Column:
         """Any other column: the table's or, failing that, the roster's."""
         if name not in self._fields:
-            if name.endswith(":year") and self.table.find(name) is None:
-                dated = self.field(name.removesuffix(":year"))
-                self._fields[name] = replace(
-                    dated, name=name, text=dates.years(dated.text, dated.name, self.settings.date_order)
-                )
-            elif (
-                name.startswith(personal.WITHHELD)
-                and name not in self.settings.ignore
-                and (own := self._withheld(name))
-            ):
-                self._fields[name] = replace(self.field(own), name=name)
-            elif self.roster and self.table.find(name) is None and self.roster.has(name):
-                self._fields[name] = self._joined(self.roster, name)
-            else:
-                codes = surveys.spread(self.table, name, self.settings.subject)
-                self._fields[name] = self._read(name, self.table.labelled(codes), codes)
+            self._fields[name] = replace(self._find(name), name=name)
         return self._fields[name]
 
-    def listed(self, name: str) -> pd.Series:
-        """What the roster says in a column, indexed by the keys of ids. It is empty if it says nothing."""
-        if self.roster and self.roster.has(name):
-            return self.roster.values(self._read(name, self.roster.table.column(name), self.roster.table.codes(name)))
-        return pd.Series([], dtype=object)
-
-    def names(self, name: str) -> pd.Series:
-        """A column of names to mask. A subject whom the roster lists under two names has both."""
-        if self.table.find(name) is None and len(listed := self.listed(name)):
-            every = listed[listed != ""].groupby(level=0).agg(lambda names: " ".join(names.unique()))
-            return self.subject_keys.map(every).astype(object).fillna("")
+    def cells(self, name: str) -> pd.Series:
         return self.field(name).text
+
+    def listed(self, name: str) -> pd.Series:
+        """What the roster says in a column, by the keys of ids. A subject who is listed twice has two entries."""
+        if not self.roster.has(name):
+            return pd.Series([], dtype=object)
+        return self._read(self.roster, name).text.drop(index="", errors="ignore")
 
     @cached_property
     def subjects(self) -> pd.Series:
         """Each row's subject as typed. Without ids, each row is its own."""
         if not self.settings.subject:
-            return self.table.cells.index.astype(str).to_series(index=self.table.cells.index)
+            return self.rows.index.astype(str).to_series(index=self.rows.index)
         self.table.codes(self.settings.subject)  # The join needs it in the table itself.
         column = self.field(self.settings.subject)
-        found = ids.read_ids(column)
+        ids = ids_in(column)
         # Codes may be student numbers, labelled with names. The roster shows which of the two is the id.
-        codes = column.codes.where(found != "", "")
-        if self.roster and not ids.keys(found).isin(self.roster.keys).any() and codes.isin(self.roster.keys).any():
-            return codes
-        return found
+        codes, enrolled = column.codes.where(ids != "", ""), set(self.roster.cells.index) - {""}
+        return codes if enrolled & set(codes) and enrolled.isdisjoint(map(id_key, ids.unique())) else ids
 
     @cached_property
     def subject_keys(self) -> pd.Series:
-        return ids.keys(self.subjects) if self.settings.subject else self.subjects
-
-    def others(self) -> pd.DataFrame:
-        """The columns that could later be a group, a covariate or a filter. Free text and names are left out."""
-        return pd.DataFrame({name: cells for name, cells in self.unused.items() if is_data(cells)})
+        return by_value(self.subjects, id_key)
 
     @cached_property
-    def unused(self) -> dict[str, pd.Series]:
+    def roster_names(self) -> list[str]:
+        columns = filter(self.roster.has, self.settings.names)
+        return sorted({name for column in columns for name in self.roster.column(column)})
+
+    @cached_property
+    def private(self) -> set[str]:
+        """The comments, names and ids, once the steps have read them. No label that is published may equal one."""
+        columns = ["comment", "names", "assessor", *(["subject"] if self.settings.subject else [])]
+        return set(self.roster_names).union(*(self.rows[name].tolist() for name in columns))
+
+    @cached_property
+    def unused(self) -> list[str]:
+        """The columns with no role. Covariates and decisions count as such, since they are stored as they are."""
         for name in self.settings.ignore:
             self.field(name)  # A misspelt one is refused.
-        stored = ("adjust", "decision")
-        named = [name for role, names in roles(self.settings).items() for name in names if role not in stored]
-        found = {}
-        for table in self._tables():
-            used = {table.find(name) for name in named}
-            for place, name in enumerate(table.names):
-                if name and place not in used and table.names.count(name) == 1:
-                    found[name] = self.field(name).text
-        return found
+        taken = with_roles(self.settings, "adjust", "decision")
+        return list(dict.fromkeys([*self.roster.besides(taken), *self.table.besides(taken)]))
 
-    def unmatched_options(self) -> list[str]:
-        """A note for each option that changes nothing."""
-        notes = where.notes(self.settings, lambda name: self.field(name).text)
-        for name, changes in self.recodes.items():
-            if changes:
-                cells = pd.concat([self.field(name).text, self.listed(name)])
-                unmatched = [old for old in changes if not matches(cells, old).any()]
-                notes += [f"--recode matches nothing for '{old}' in '{name}'." for old in unmatched]
-        names = [name for own in [*roles(self.settings).values(), by.columns(self.settings)] for name in own]
-        for code in self.settings.missing:
-            found = [(table, name) for table in self._tables() for name in names if table.find(name) is not None]
-            if not any(holds(table.codes(name), code) or holds(table.column(name), code) for table, name in found):
-                notes.append(f"--missing matches nothing for '{code}'.")
-        return notes
+    @cached_property
+    def others(self) -> pd.DataFrame:
+        """Those that could later be a group, a covariate or a filter. Free text and names are left out."""
+        return pd.DataFrame({name: self.cells(name) for name in self.unused if is_data(self.cells(name))})
 
-    def _withheld(self, name: str) -> str | None:
-        """The column that the report gives this name, because its own heading may hold a person's."""
-        if self.table.find(name) is not None:
-            return None
-        return next((own for own, shown in personal.published(self.others().columns).items() if shown == name), None)
+    def _find(self, name: str) -> Column:
+        if not self.table.has(name):
+            if name.endswith(":year"):
+                dated = self.field(name.removesuffix(":year"))
+                return replace(dated, text=dates.years(dated.text, dated.name, self.settings.date_order))
+            may_be_withheld = name.startswith(personal.WITHHELD) and name not in self.settings.ignore
+            if may_be_withheld and (heading := personal.heading_behind(name, self.others.columns)):
+                return self.field(heading)
+            if self.roster.has(name):
+                return self._joined(name)
+        return self._read(surveys.spread(self.table, name, self.settings.subject), name)
 
-    def _tables(self) -> list[Table]:
-        return [self.roster.table, self.table] if self.roster else [self.table]
-
-    def _read(self, name: str, shown: pd.Series, codes: pd.Series) -> Column:
+    def _read(self, table: Table, name: str) -> Column:
         """A code that --recode renames in this column is a level here."""
-        renamed = self.recodes.get(name, {})
-        missing = [code for code in self.settings.missing if option_key(code) not in renamed]
-        return read_column(name, shown, codes, missing, own_numbers=True)
+        missing = [code for code in self.settings.missing if option_key(code) not in self.recodes.get(name, {})]
+        return read_column(table, name, missing, is_label=True)
 
-    def _joined(self, roster: Roster, name: str) -> Column:
-        """A subject for whom the roster gives two values has neither."""
-        column = self._read(name, roster.table.column(name), roster.table.codes(name))
-        values = roster.values(column)
-        values = values[values != ""]
-        agreed = by_value(values, level_key).replace("", None).groupby(level=0).transform("nunique") <= 1
-        values = values[agreed].sort_values(key=lambda cells: by_value(cells, level_key) == "", kind="stable")
-        text = self.subject_keys.map(values.groupby(level=0).first()).astype(object).fillna("")
-        damaged = self.subject_keys.isin(roster.keys[column.damaged[roster.keys.index]]) & (text == "")
+    def _joined(self, name: str) -> Column:
+        """A subject for whom the roster gives two values has neither. A known value comes before "N/A"."""
+        column, listed = self._read(self.roster, name), self.listed(name)
+        keys = by_value(listed, level_key).replace("", None)
+        agreed = keys.groupby(level=0).transform("nunique") <= 1
+        usable = pd.concat([listed[agreed & keys.notna()], listed[agreed & (listed != "")]])
+        text = self.subject_keys.map(usable.groupby(level=0).first()).astype(object).fillna("")
+        damaged = self.subject_keys.isin(column.text.index[column.damaged]) & (text == "")
         return replace(column, text=text, codes=text, coded=pd.Series(False, text.index), damaged=damaged)
 
     def _refuse_shared_columns(self) -> None:

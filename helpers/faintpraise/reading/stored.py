@@ -8,10 +8,10 @@ import pandas as pd
 
 from faintpraise.errors import InputError, NotStored, did_you_mean
 from faintpraise.reading import by, dates, limits, personal
-from faintpraise.reading.grids import cell_text
 from faintpraise.reading.levels import check_levels, read_code, read_covariate, read_levels, recodes
+from faintpraise.reading.personal import people_of
 from faintpraise.reading.source import recodable
-from faintpraise.reading.values import NUMBER, by_value, header_key
+from faintpraise.reading.values import NUMBER, as_text, header_key
 from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 
@@ -36,9 +36,8 @@ class StoredRows:
         for given, column in [*named.items(), *derived.items()]:
             if header_key(given) == header_key(name):
                 return column
-        for own, shown in personal.published(self.others(self.rows).columns).items():
-            if shown == name:
-                return named[own]
+        if heading := personal.heading_behind(name, self.others(self.rows).columns):
+            return named[heading]
         hint = did_you_mean(name, named) or f" They have: {', '.join(named)}."
         raise NotStored(f"The stored rows have no column '{name}'.{hint}")
 
@@ -54,28 +53,30 @@ class StoredRows:
         cells = {}
         for column, values in rows.items():
             if column not in {*OWN_COLUMNS, *self.compared} and not column.startswith(OWN_PREFIXES):
-                cells[column.removeprefix("(column) ")] = by_value(values.fillna(""), cell_text)
+                cells[column.removeprefix("(column) ")] = as_text(values)
         return pd.DataFrame(cells, rows.index, dtype=object)
 
     def read_again(self, wanted: Settings, new_recodes: Sequence[str]) -> pd.DataFrame:
         """The rows with the covariates, codes, levels and groups of other settings, and no intersections."""
-        stored, group_count = self.settings, len(self.settings.group)
+        stored, groups = self.settings, self.compared[: len(self.settings.group)]
         renames = recodes(new_recodes, [*wanted.group, *wanted.adjust, *by.columns(wanted)])
-        rows = self.rows.drop(columns=[*self.compared[group_count:], *(f"adjust:{name}" for name in stored.adjust)])
+        unwanted = [f"code:{name}" for name in stored.code if name not in wanted.code]
+        unwanted += [f"by:{option}" for option in stored.by if option not in wanted.by]
+        unwanted += [f"adjust:{name}" for name in stored.adjust if name not in wanted.adjust]
+        rows = self.rows.drop(columns=[*self.compared[len(groups) :], *unwanted])
         for name in wanted.adjust:
-            if name in stored.adjust and not renames[name]:
-                rows[f"adjust:{name}"] = self.rows[f"adjust:{name}"]
-            else:
+            if name not in stored.adjust or renames[name]:
                 rows[f"adjust:{name}"] = read_covariate(self.cells(name), name, renames[name], wanted.decimal)
-        rows = rows.drop(columns=[f"code:{name}" for name in stored.code if name not in wanted.code])
-        for name in (name for name in wanted.code if name not in stored.code):
-            rows[f"code:{name}"] = read_code(self.cells(name), name, wanted.decimal)
-        rows = rows.drop(columns=[f"by:{option}" for option in stored.by if option not in wanted.by])
+        for name in wanted.code:
+            if name not in stored.code:
+                rows[f"code:{name}"] = read_code(self.cells(name), name, wanted.decimal)
         for option in wanted.by:
-            if option not in stored.by or renames[by.By.parse(option).column]:
-                rows[f"by:{option}"] = self._by(option, wanted)
+            name = by.By.parse(option).column
+            if option not in stored.by or renames[name]:
+                recode, ids = recodes(wanted.recode, recodable(wanted))[name], people_of(rows, wanted).to_numpy()
+                rows[f"by:{option}"] = by.read_by(option, wanted, self.cells(name), recode, rows, set(ids.ravel()))
         for name in wanted.group:
-            if self.column(name) not in self.compared[:group_count] or renames[name]:
+            if self.column(name) not in groups or renames[name]:
                 rows[self.column(name)] = self._groups(name, renames[name])
         return rows
 
@@ -136,27 +137,14 @@ class StoredRows:
                 named[column] = column
         return named
 
-    def _by(self, option: str, wanted: Settings) -> pd.Series:
-        name, people = by.By.parse(option).column, people_of(self.rows, wanted)
-        renames = recodes(wanted.recode, recodable(wanted))[name]
-        return by.read_by(option, wanted, self.cells(name), renames, people, set(people.to_numpy().ravel()))
-
     def _groups(self, name: str, renames: Mapping[str, str]) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""
-        levels, subjects = read_levels(self.cells(name), renames)[0], self.rows["subject"]
+        levels, subjects = read_levels(self.cells(name), renames), self.rows["subject"]
         check_levels(levels, name, people_of(self.rows, self.settings), set())
         conflicted = levels.groupby(subjects).transform("nunique") > 1
         if conflicted.mean() > 0.5:
             raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
         return levels.where(~conflicted, None)
-
-
-def as_text(values: pd.Series) -> pd.Series:
-    return values.astype(object).map(cell_text).where(values.notna(), "")
-
-
-def people_of(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    return rows[["subject", "assessor"] if settings.assessor else ["subject"]]
 
 
 def given_roles(settings: Settings) -> dict[str, str]:

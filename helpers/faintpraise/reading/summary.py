@@ -1,6 +1,7 @@
 """What was understood of a file: the `data` object of results.json, and the same in words."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import candidates, main_rating, personal
 from faintpraise.reading.sample import REASONS, Sample
-from faintpraise.reading.source import roles
+from faintpraise.reading.source import roles, with_roles
 from faintpraise.settings import Settings
 
 
@@ -42,24 +43,21 @@ def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
 
 def obstacles(sample: Sample, settings: Settings) -> list[str]:
     """Why a file that reads well still cannot be studied."""
-    used, found = sample.used, []
-    for column in sample.references:
-        if used[f"group:{column}"].nunique() < 2:
-            found.append(f"The group column '{column}' has fewer than two levels among the usable rows.")
-    if not settings.ratings:
-        return found
-    if used["rating"].nunique() < 2:
+    used = sample.used
+    alone = [column for column in sample.references if used[f"group:{column}"].nunique() < 2]
+    reasons = [f"The group column '{column}' has fewer than two levels among the usable rows." for column in alone]
+    if settings.ratings and used["rating"].nunique() < 2:
         name = main_rating.chosen(settings) or "', '".join(settings.ratings)
-        found.append(f"Every usable row has the same rating in '{name}', so there is nothing to predict.")
+        reasons.append(f"Every usable row has the same rating in '{name}', so there is nothing to predict.")
     needed = max(MIN_PEOPLE, (settings.folds or 0) + 1)
-    if not settings.predictions and (count := used["subject"].nunique()) < needed:
-        found.append(f"There are {count} usable subjects, and fitting a model in folds needs at least {needed}.")
-    return found
+    if settings.ratings and not settings.predictions and (count := used["subject"].nunique()) < needed:
+        reasons.append(f"There are {count} usable subjects, and fitting a model in folds needs at least {needed}.")
+    return reasons
 
 
 def require_studiable(sample: Sample, settings: Settings) -> None:
-    if found := obstacles(sample, settings):
-        raise InputError(f"{found[0]} Check the options with `faintpraise check`, or add rows.")
+    if reasons := obstacles(sample, settings):
+        raise InputError(f"{reasons[0]} Check the options with `faintpraise check`, or add rows.")
 
 
 def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
@@ -71,88 +69,77 @@ def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
 
 
 def in_words(sample: Sample, settings: Settings) -> str:
-    data, used, files = describe(sample), sample.used, settings.files
-    subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
-    assessors = f"{len(set(used['assessor']) - {''}):,} ({settings.assessor})" if settings.assessor else "no ids"
-    lines = [
-        *(f"File {place if len(files) > 1 else '':<8}{path}" for place, path in enumerate(files, 1)),
-        f"Read as      {sample.kind}",
-        f"Comment      {' + '.join(settings.text)}: {data['mean_words']:.1f} words on average",
-        *_boxes(used),
-        *_ratings(sample, settings),
-        f"Subjects     {subjects}",
-        f"Assessors    {assessors}",
-    ]
-    for name in settings.adjust:
-        values = used[f"adjust:{name}"]
-        kind = "a number" if pd.api.types.is_float_dtype(values) else f"{values.nunique()} categories"
-        lines.append(f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows")
-    lines += [_by(option, used) for option in settings.by]
-    lines += [f"Decision     {option}" for option in settings.decision]
-    lines.append(f"Rows         {data['rows_read']:,} read, {data['rows_used']:,} used")
-    lines += [f"  {count:>9,}  excluded: {REASONS[reason]}" for reason, count in data["excluded"].items()]
-    for column, levels in data["groups"].items():
-        lines.append(f"Groups in {column}")
-        for level, one in levels.items():
-            mean = "" if one["mean_rating"] is None else f", mean rating {one['mean_rating']:.2f}"
-            mean = ", too small to test" if one["subjects"] < MIN_PEOPLE else mean
-            left_out = sum(data["excluded_by_group"][column][level].values())
-            lines.append(f"  {level}: {one['rows']:,} rows, {one['subjects']:,} subjects{mean}; {left_out:,} excluded")
-    lines += _published(sample, settings)
+    data = describe(sample)
+    lines = [*_columns(sample, settings, data["mean_words"]), *_rows(data), *_published(sample, settings)]
     lines += [f"Note: {note}" for note in sample.notes]
-    return "\n".join(lines + [f"This cannot be run yet. {one}" for one in obstacles(sample, settings)])
+    return "\n".join(lines + [f"This cannot be run yet. {reason}" for reason in obstacles(sample, settings)])
 
 
 def published_notes(sample: Sample) -> list[str]:
     """The notes, without the headings that are withheld, or a value that the user typed and that may be a name."""
     notes = [note for note in sample.notes if "matches nothing for '" not in note]
     for name, heading in personal.published(sample.others.columns).items():
-        notes = (
-            [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes] if name != heading else notes
-        )
+        if name != heading:
+            notes = [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes]
     return notes
 
 
-def _published(sample: Sample, settings: Settings) -> list[str]:
-    """Every other heading and label that the report can show, and the columns that it will not try."""
-    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])]
-    given = [*settings.adjust, *roles(settings)["decision"]]
-    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], given)
-    left_out |= {name: "it holds free text, names or ids" for name in sample.unused if name not in sample.others}
-    headings = [name for role, names in roles(settings).items() if role != "ignore" for name in names]
-    writers = sorted(rows["assessor_group"].dropna().unique()) if settings.assessor_group else []
-    parts = {"Headings": headings, "Writers": writers, "Selection": sample.selection, "Tried": list(tried)}
-    lines = ["Published    The report can show the labels above and these. Read them for names."]
-    lines += [f"  {label:<10} {', '.join(part)}" for label, part in parts.items() if part]
-    for name, heading in personal.published(sample.others.columns).items():
-        if heading != name and name not in left_out:
-            lines.append(f"  Withheld   {personal.in_initials(name)} may hold a name, and is shown as '{heading}'")
-    for name, why in left_out.items():
-        lines.append(f"Not tried    {personal.in_initials(name) if personal.holds_a_full_name(name) else name}: {why}")
-    return lines
-
-
-def _boxes(used: pd.DataFrame) -> list[str]:
-    boxes = used.filter(regex="^box:").items()
-    return [f"  Box        {name.removeprefix('box:')}: empty in {(box == '').sum():,} rows" for name, box in boxes]
-
-
-def _ratings(sample: Sample, settings: Settings) -> list[str]:
-    used, names = sample.used, settings.ratings
-    if not names:
-        return ["Rating       none: performance is not held equal, and no mismatch can be tested"]
-    main = main_rating.chosen(settings) or (names[0] if len(names) == 1 else f"the mean of {len(names)}")
-    lines = [f"Rating       {main}: {scale_in_words(used['rating'], sample.labels)}; higher is better"]
+def _columns(sample: Sample, settings: Settings, mean_words: float) -> Iterator[str]:
+    used, files, ratings = sample.used, settings.files, settings.ratings
+    for number, path in enumerate(files, 1):
+        yield f"File {number if len(files) > 1 else '':<8}{path}"
+    yield f"Read as      {sample.kind}"
+    yield f"Comment      {' + '.join(settings.text)}: {mean_words:.1f} words on average"
+    for name, box in used.filter(regex="^box:").items():
+        yield f"  Box        {name.removeprefix('box:')}: empty in {(box == '').sum():,} rows"
+    if ratings:
+        main = main_rating.chosen(settings) or (ratings[0] if len(ratings) == 1 else f"the mean of {len(ratings)}")
+        yield f"Rating       {main}: {scale_in_words(used['rating'], sample.labels)}; higher is better"
+    else:
+        yield "Rating       none: performance is not held equal, and no mismatch can be tested"
     for name, values in used.filter(regex="^rating:").items():
         scale = f"{scale_in_words(values, {})}, lacking in {values.isna().sum():,} rows"
-        lines.append(f"  Rating     {name.removeprefix('rating:')}: {scale}")
-    return lines
+        yield f"  Rating     {name.removeprefix('rating:')}: {scale}"
+    subjects = f"{used['subject'].nunique():,} ({settings.subject})" if settings.subject else "no ids: one per row"
+    assessors = f"{len(set(used['assessor']) - {''}):,} ({settings.assessor})" if settings.assessor else "no ids"
+    yield from [f"Subjects     {subjects}", f"Assessors    {assessors}"]
+    for name in settings.adjust:
+        values = used[f"adjust:{name}"]
+        kind = "a number" if pd.api.types.is_float_dtype(values) else f"{values.nunique()} categories"
+        yield f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows"
+    for option in settings.by:
+        levels = used[f"by:{option}"]
+        sizes = [f"{level} ({rows:,} rows)" for level, rows in levels.value_counts().sort_index().items()]
+        yield f"By           {option}: {', '.join(sizes)}; unknown in {levels.isna().sum():,} rows"
+    yield from (f"Decision     {option}" for option in settings.decision)
 
 
-def _by(option: str, used: pd.DataFrame) -> str:
-    levels = used[f"by:{option}"]
-    sizes = [f"{level} ({rows:,} rows)" for level, rows in levels.value_counts().sort_index().items()]
-    return f"By           {option}: {', '.join(sizes)}; unknown in {levels.isna().sum():,} rows"
+def _rows(data: dict[str, Any]) -> Iterator[str]:
+    yield f"Rows         {data['rows_read']:,} read, {data['rows_used']:,} used"
+    yield from (f"  {count:>9,}  excluded: {REASONS[reason]}" for reason, count in data["excluded"].items())
+    for column, levels in data["groups"].items():
+        yield f"Groups in {column}"
+        for level, size in levels.items():
+            mean = "" if size["mean_rating"] is None else f", mean rating {size['mean_rating']:.2f}"
+            mean = ", too small to test" if size["subjects"] < MIN_PEOPLE else mean
+            left_out = sum(data["excluded_by_group"][column][level].values())
+            yield f"  {level}: {size['rows']:,} rows, {size['subjects']:,} subjects{mean}; {left_out:,} excluded"
+
+
+def _published(sample: Sample, settings: Settings) -> Iterator[str]:
+    """Every other heading and label that the report can show, and the columns that it will not try."""
+    rows, given = sample.rated, [*settings.adjust, *roles(settings)["decision"]]
+    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], given)
+    left_out |= {name: "it holds free text, names or ids" for name in sample.unused if name not in sample.others}
+    writers = sorted(rows["assessor_group"].dropna().unique()) if settings.assessor_group else []
+    parts = {"Headings": with_roles(settings, "ignore"), "Writers": writers, "Selection": sample.selection}
+    yield "Published    The report can show the labels above and these. Read them for names."
+    yield from (f"  {label:<10} {', '.join(part)}" for label, part in (parts | {"Tried": list(tried)}).items() if part)
+    for name, heading in personal.published(sample.others.columns).items():
+        if heading != name and name not in left_out:
+            yield f"  Withheld   {personal.in_initials(name)} may hold a name, and is shown as '{heading}'"
+    for name, why in left_out.items():
+        yield f"Not tried    {personal.in_initials(name) if personal.holds_a_full_name(name) else name}: {why}"
 
 
 def _reasons(rows: pd.DataFrame) -> dict[str, int]:

@@ -1,11 +1,12 @@
 """What Qualtrics, SurveyMonkey and REDCap add to an export."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from faintpraise.reading.table import QUALTRICS, Table
-from faintpraise.reading.values import by_value, header_key
+from faintpraise.reading.values import header_key, such_that
 
 _NOT_A_RESPONSE = 1 | 2 | 8  # The bits of Qualtrics' status for a preview, a test and spam.
 
@@ -20,10 +21,10 @@ def previews(table: Table) -> pd.Series:
         return bool(re.search("preview|test|spam" if qualtrics else "survey (?:preview|test)", status, re.IGNORECASE))
 
     statuses = [at for at, pair in enumerate(table.titles()) if {"status", "responsetype"} & set(map(header_key, pair))]
-    found = by_value(table.cells[statuses[0]], is_preview) if statuses else pd.Series(False, table.cells.index)
-    if qualtrics and (channel := table.find("DistributionChannel")) is not None:
-        found |= table.cells[channel].str.casefold().isin(["preview", "test"])
-    return found
+    marked = such_that(table.cells[statuses[0]], is_preview) if statuses else pd.Series(False, table.cells.index)
+    if qualtrics and table.has("DistributionChannel"):
+        marked |= table.codes("DistributionChannel").str.casefold().isin(["preview", "test"])
+    return marked
 
 
 def _is_qualtrics(table: Table) -> bool:
@@ -40,20 +41,20 @@ def redcap_forms(table: Table) -> list[pd.Series]:
     return [table.cells[keys.index(key)] for key in ("eventname", "repeatinstrument") if key in keys]
 
 
-def spread(table: Table, name: str, subject: str | None) -> pd.Series:
-    """REDCap stores a field on the row of its own form alone. Give it to the record's other forms too.
+def spread(table: Table, name: str, subject: str | None) -> Table:
+    """REDCap stores a field on the row of its own form alone. In this table, the record's other forms have it too.
 
     A blank on the field's own form is an unanswered question, and stays blank.
     """
     cells, forms = table.codes(name), redcap_forms(table)
     if not forms:
-        return cells
+        return table
     # REDCap's first column is the record's id, whatever its name, and is never blank.
-    ids = [table.codes(one) for one in ("record_id", subject) if one and table.find(one) is not None]
-    record = next((one for one in ids if (one != "").all()), table.codes(next(filter(None, table.names))))
+    id_columns = [table.codes(heading) for heading in ("record_id", subject) if heading and table.has(heading)]
+    record = next((ids for ids in id_columns if (ids != "").all()), table.codes(next(filter(None, table.names))))
     given, form = cells.where(cells != ""), cells.groupby(forms).ngroup()
     elsewhere = ~form.isin(form[given.notna()])
     for scope in ([record, forms[0]], [record]):
         only_value = given.groupby(scope).transform("first").where(given.groupby(scope).transform("nunique") == 1)
         cells = cells.mask(elsewhere & (cells == "") & only_value.notna(), only_value)
-    return cells
+    return replace(table, cells=cells.to_frame())

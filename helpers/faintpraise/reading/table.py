@@ -40,21 +40,28 @@ class Table:
     def find(self, name: str) -> int | None:
         """The position of a column: by its exact name, loosely, by its question, or without its unit."""
         loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
-        bare = [header_key(re.sub(r"[(（\[].*", "", one)) for one in self.names]
-        for wanted, names in [(name, self.names), *((header_key(name), names) for names in (*loose, bare))]:
-            places = [place for place, one in enumerate(names) if one == wanted and one]
-            if len(places) > 1:
-                raise InputError(f"{len(places)} columns are named '{name}'. Rename all but one.")
-            if places:
-                return places[0]
+        bare = [header_key(re.sub(r"[(（\[].*", "", heading)) for heading in self.names]
+        for wanted, headings in [(name, self.names), *((header_key(name), keys) for keys in (*loose, bare))]:
+            if wanted and wanted in headings:
+                if headings.count(wanted) > 1:
+                    raise InputError(f"{headings.count(wanted)} columns are named '{name}'. Rename all but one.")
+                return headings.index(wanted)
         return None
+
+    def has(self, name: str) -> bool:
+        return self.find(name) is not None
+
+    def besides(self, taken: Sequence[str]) -> list[str]:
+        """The other columns that have a name of their own."""
+        places, names = set(map(self.find, taken)), self.names
+        return [name for place, name in enumerate(names) if name and place not in places and names.count(name) == 1]
 
     def codes(self, name: str) -> pd.Series:
         """A column as stored."""
         place = self.find(name)
         if place is None:
-            hint = did_you_mean(name, [one for one in self.names if len(one) < 40])
-            if ":" in name and self.find(dated := name.rpartition(":")[0]) is not None:
+            hint = did_you_mean(name, [heading for heading in self.names if len(heading) < 40])
+            if ":" in name and self.has(dated := name.rpartition(":")[0]):
                 hint = f" Dates can be split only as {dated}:year or, in --by, at a day: {dated}:2017-07-01."
             raise InputError(f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns.")
         return self.cells[place]
@@ -180,9 +187,10 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
     if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
         return 1
     # Under names such as Q1, a row of questions has no number, and nothing that another row has too.
+    if len(rows) <= 5 or not any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header):
+        return 0
     answers = {canonical(cell) for row in rows[1:] for cell in row} | NOT_RATED
-    answered = any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell)
-    return int(not answered and len(rows) > 5 and any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header))
+    return int(not any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell))
 
 
 def _survey_rows(rows: list[list[str]]) -> int:

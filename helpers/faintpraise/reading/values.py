@@ -1,9 +1,11 @@
 """Single cells: their plain spelling, the ways of writing "nothing", and numbers with either decimal mark."""
 
+import datetime
 import html
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,36 +14,29 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 
 NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d+)*[.,]?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
-MONTHS = {
-    name: number
-    for number, names in enumerate(
-        [
-            "jan january januar januari janv janvier ene enero gen gennaio",
-            "feb february februar februari fév févr février febrero febbraio",
-            "mar march mär märz mrz mrt maart mars marzo",
-            "apr april avr avril abr abril aprile",
-            "may mai mei mayo mag maggio",
-            "jun june juni juin junio giu giugno",
-            "jul july juli juil juillet julio lug luglio",
-            "aug august augustus août aout ago agosto",
-            "sep sept september septembre septiembre set settembre",
-            "oct october okt oktober octobre octubre ott ottobre",
-            "nov november novembre noviembre",
-            "dec december dez dezember déc décembre dic diciembre dicembre",
-        ],
-        1,
-    )
-    for name in names.split()
-}
-DATE = re.compile(
-    r"\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:[ T]\d.*)?|(?:19|20)\d\d[-/]\d\d"
-    rf"|(?:\d\d?[-./ ]+)?(?:{'|'.join(MONTHS)})\.?(?:[-./ ,]+\d{{1,4}}){{0,2}}",
-    re.IGNORECASE,
-)
 _WITH_UNIT = re.compile(rf"({NUMBER.pattern})\s*(%|/\s*\d{{1,3}})(?:\s*\([\d\s./]+\))?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_EXACT = 2**53  # A larger float has lost its last digits, and keeps its exponent to show it.
 
 
+def cell_text(value: Any) -> str:
+    """A typed cell as a person would have typed it: 7.0 is "7", and what is missing is empty."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float | np.floating):
+        return str(int(value)) if float(value).is_integer() and abs(float(value)) < _EXACT else str(value)
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    return values.astype(object).where(values.notna(), "").map(cell_text)
+
+
+@lru_cache(4096)
 def canonical(text: str) -> str:
     """Text without its case, accents' encoding, spacing, and surrounding punctuation."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
@@ -53,6 +48,7 @@ def label_key(text: str) -> str:
     return canonical(text) + "".join(re.findall(r"[*<>]", text))
 
 
+@lru_cache(4096)
 def header_key(name: str) -> str:
     """A column name without its case, spacing and separators."""
     name = name.removeprefix("ï»¿")  # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
@@ -85,61 +81,50 @@ _NO_COMMENT_PHRASE = re.compile(
     r"no (?:additional |further |other |specific )?(?:comments?|feedback)"
     r"(?: (?:provided|given|entered|made|at this time|to add))?"
 )
-# A denial, then a way of seeing or judging, with no object but the item: "Unable to assess patients" is a rating.
-_NOT_RATED_PHRASE = re.compile(
-    r"(?:i )?(?:(?:did|do|can|could|am|was|have|had) )?(?:no|not|(?!does)\w+n't|cannot|unable|insufficient|too little) "
-    r"(?:(?:able|possible|to|be|been|yet|enough|sufficient|directly|personally|have|had|get|the|an?|in|for|position"
-    r"|opportunity|chance|basis|information|contact|exposure|data|evidence|time) )*"
-    r"(?:(?:observ|assess|evaluat|judg|witness|determin|grad|scor|comment|answer|applic|encounter)\w*"
-    r"|rated?|rating|seen?|say|tell|know|basis|opinion|opportunity|contact|exposure|interaction|information|data)"
-    r"(?: (?:this|it|here|today|yet|directly|by me|(?:in|on|during) (?:this|the|my))\b.*)?"
-)
-
-
-def is_not_rated(label: str) -> bool:
-    """Whether a rating's label says that none was given, perhaps with a remark: "N/A (not observed)"."""
-    if NUMBER.fullmatch(label):
-        return False
-    first = canonical(re.split(r"\s+[-–/]\s+|(?<=\w\w)/|(?<=.)[(,:;]", label)[0])
-    if canonical(label) in NOT_RATED or re.search(r"\bn/a\b", label, re.IGNORECASE):
-        return True
-    return (first in NOT_RATED and first not in ("", "none")) or bool(_NOT_RATED_PHRASE.fullmatch(first))
 
 
 def is_placeholder(comment: str) -> bool:
     """Whether a comment box holds nothing, or a way of saying so."""
     if len(comment) < 60:
         comment = html.unescape(comment)
-    if not any(map(str.isalnum, comment)):
-        return True
-    key = canonical(comment) if len(comment) < 60 else None
-    return key is not None and (key in _NO_COMMENT or bool(_NO_COMMENT_PHRASE.fullmatch(key)))
+        if (key := canonical(comment)) in _NO_COMMENT or _NO_COMMENT_PHRASE.fullmatch(key):
+            return True
+    return not any(map(str.isalnum, comment))
 
 
-def by_value(cells: pd.Series, convert: Callable[[str], Any]) -> pd.Series:
+def by_value(cells: pd.Series, convert: Callable[[str], Any], kind: type = object) -> pd.Series:
     """Apply a function once per distinct value."""
-    places, distinct = pd.factorize(cells, use_na_sentinel=False)
-    return (
-        pd.Series([convert(value) for value in distinct.tolist()], name=cells.name).take(places).set_axis(cells.index)
-    )
+    places, distinct = pd.factorize(cells.to_numpy(object), use_na_sentinel=False)
+    return pd.Series(np.array(list(map(convert, distinct)), kind)[places], cells.index, kind, cells.name)
+
+
+def such_that(cells: pd.Series, test: Callable[[str], Any]) -> pd.Series:
+    """Which cells pass a test."""
+    return by_value(cells, lambda cell: bool(test(cell)), bool)
+
+
+def refuse(odd: pd.Series, fault: str, remedy: str = "") -> None:
+    """Stop if any row is odd. The message names the rows, and quotes no cell."""
+    if odd.any():
+        raise InputError(f"{fault} in {rows_named(odd.index[odd])}. {remedy}".strip())
 
 
 def without_unit(cells: pd.Series) -> pd.Series:
     """Where every number is out of the same total, as in "58 %", "90% (18/20)" or "4 / 5", the bare numbers."""
-    found = {cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)}
-    units = {match and match[2].lstrip("/ ") for match in found.values()}
-    bare = {cell: match[1] for cell, match in found.items() if match}
-    return by_value(cells, lambda cell: bare.get(cell, cell)) if bare and len(units) == 1 else cells
+    matches = {cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)}
+    units = {match and match[2].lstrip("/ ") for match in matches.values()}
+    bare = {cell: match[1] for cell, match in matches.items() if match}
+    return by_value(cells, lambda cell: bare.get(cell, cell)) if len(units) == 1 else cells
 
 
 def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
     """The cells as floats, with NaN for what is not a number."""
     plain = by_value(cells, lambda cell: unicodedata.normalize("NFKC", cell).replace("−", "-").lstrip("'").strip())
-    found = [cell for cell in plain.unique() if NUMBER.fullmatch(cell)]
-    commas = [cell for cell in found if "," in cell]
+    numeric = [cell for cell in plain.unique() if NUMBER.fullmatch(cell)]
+    commas = [cell for cell in numeric if "," in cell]
     if decimal is None and commas:
         grouped = [cell for cell in commas if _GROUPED.fullmatch(cell)]
-        if len(grouped) == len(commas) and not any("." in cell or cell.count(",") > 1 for cell in found):
+        if len(grouped) == len(commas) and not any("." in cell or cell.count(",") > 1 for cell in numeric):
             raise InputError(
                 f"In the column '{column}', the comma in {rows_named(plain.index[plain.isin(commas)])} could mark "
                 "decimals or thousands. Give --decimal , or --decimal ."
@@ -147,13 +132,15 @@ def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
         decimal = "." if len(grouped) == len(commas) else ","
 
     def parse(cell: str) -> float:
+        if not NUMBER.fullmatch(cell):
+            return np.nan
         if "," in cell and decimal == ",":
             cell = cell.replace(".", "").replace(",", ".")
         elif _GROUPED.fullmatch(cell):
             cell = cell.replace(",", "")
         try:
-            return float(cell)
+            return float(cell) if np.isfinite(float(cell)) else np.nan
         except ValueError:
             return np.nan
 
-    return plain.map({cell: parse(cell) for cell in found}).astype(float).replace([np.inf, -np.inf], np.nan)
+    return by_value(plain, parse, float)

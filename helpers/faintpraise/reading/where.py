@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import InputError
 from faintpraise.reading.dates import YEAR, compared, is_date, looks_like_dates
 from faintpraise.reading.levels import matches, option_key
-from faintpraise.reading.values import NOT_RATED, by_value, canonical, header_key, numbers, without_unit
+from faintpraise.reading.values import NOT_RATED, by_value, canonical, header_key, numbers, refuse, without_unit
 from faintpraise.settings import Settings
 
 _SIGNS = {">=": operator.ge, ">": operator.gt, "<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
@@ -27,8 +27,8 @@ class Condition:
     @classmethod
     def parse(cls, option: str) -> "Condition":
         for form in _FORMS:
-            if found := form.fullmatch(option):
-                return cls(found[1].strip(), found[2], found[3])
+            if parts := form.fullmatch(option):
+                return cls(parts[1].strip(), parts[2], parts[3])
         raise InputError('--where must look like COL=VALUE, or "COL>=VALUE" in quotes with >=, >, <, <= or !=.')
 
     def met(self, cells: pd.Series, settings: Settings) -> pd.Series:
@@ -51,10 +51,8 @@ class Condition:
             if not odd.any():
                 return _SIGNS[sign](values, limit).astype("boolean").mask(values.isna())
             if sign != "!=":
-                raise InputError(
-                    f"--where compares '{column}' with a number, but it holds none in "
-                    f"{rows_named(cells.index[odd])}. Mend those cells, or list the values that you want with =."
-                )
+                remedy = "Mend those cells, or list the values that you want with =."
+                refuse(odd, f"--where compares '{column}' with a number, but it holds none", remedy)
         if sign != "!=":
             raise InputError(f"In --where, {column}{sign} needs a number, or a day like 2017-07-01.")
         return (~same).astype("boolean").mask(matches(cells, ""))
@@ -62,36 +60,18 @@ class Condition:
 
 def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:
     """The conditions on each column, however each option spells it."""
-    spelt: dict[str, str] = {}
-    found: dict[str, list[Condition]] = {}
-    for one in map(Condition.parse, options):
-        found.setdefault(spelt.setdefault(header_key(one.column), one.column), []).append(one)
-    return found
+    by_key: dict[str, list[Condition]] = {}
+    for test in map(Condition.parse, options):
+        by_key.setdefault(header_key(test.column), []).append(test)
+    return {tests[0].column: tests for tests in by_key.values()}
 
 
 def selected(where: Sequence[str], cells_of: Callable[[str], pd.Series], settings: Settings) -> pd.Series:
     """The = values of one column are alternatives. Every other condition must hold, and an unknown cell fails it."""
     met = []
-    for column, own in conditions(where).items():
+    for column, tests in conditions(where).items():
         cells = cells_of(column)
-        met += [one.met(cells, settings) for one in own if one.sign != "="]
-        if alternatives := [one.met(cells, settings) for one in own if one.sign == "="]:
+        met += [test.met(cells, settings) for test in tests if test.sign != "="]
+        if alternatives := [test.met(cells, settings) for test in tests if test.sign == "="]:
             met.append(pd.concat(alternatives, axis=1).any(axis=1))
-    return pd.concat([one.fillna(False).astype(bool) for one in met], axis=1).all(axis=1)
-
-
-def notes(settings: Settings, cells_of: Callable[[str], pd.Series]) -> list[str]:
-    """Where a condition may not do what was meant."""
-    found = []
-    for column, own in conditions(settings.where).items():
-        met = {one: one.met(cells_of(column), settings) for one in own}
-        named = [met[one] for one in own if one.sign == "="]
-        named += [~met[one] for one in own if one.sign == "!=" and one.value]
-        if count := sum(not rows.any() for rows in named):
-            found.append(f"--where matches nothing for {count} of the values given for '{column}'.")
-        with_a_year = [met[one] for one in own if one.sign != "=" and re.fullmatch(YEAR, one.value.strip())]
-        if any(rows.all() for rows in with_a_year):
-            found.append(f"Every '{column}' passes --where. If it holds dates as numbers, give a day: 2022-01-01.")
-        if unknown := max(rows.isna().sum() for rows in met.values()):
-            found.append(f"--where left out {unknown:,} rows in which '{column}' is unknown.")
-    return found
+    return pd.concat(met, axis=1).fillna(False).astype(bool).all(axis=1)
