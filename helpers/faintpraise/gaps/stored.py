@@ -14,7 +14,7 @@ _NUMBERS = ("gap", "low", "high")
 
 
 def read(results: Results, declared: Declared) -> list[Gap]:
-    """Every entry, with its size and challenges, but not yet its state. A part of a phrase is no gap of its own."""
+    """Every entry, with its size and challenges. A part of a phrase is no gap of its own."""
     audit = results.get("audit", {})
     sizes = {_identity(size): size for size in audit.get("sizes", ())}
     challenges = defaultdict(list)
@@ -28,6 +28,11 @@ def read(results: Results, declared: Declared) -> list[Gap]:
                 key = _identity(gap.identity)
                 gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
     return [*_without_unconfirmed_boxes(gaps), *_differences_by_level(results, declared, sizes)]
+
+
+def varying(results: Results, declared: Declared) -> list[Gap]:
+    """The gaps, each judged by its own question. An outcome that never varies is no gap."""
+    return [gap for gap in read(results, declared) if not (gap.gap == 0 and gap.p == 1 and not gap.entry.get("se"))]
 
 
 def answer(comparison: Results) -> Results:
@@ -81,11 +86,9 @@ def _as_coded(gap: Gap, results: Results) -> Gap:
 
 def _without_unconfirmed_boxes(gaps: list[Gap]) -> Iterator[Gap]:
     """Where coding did not confirm the scores' gap, their gap in one box must not stand in for it on the first page."""
-    doubted = {
-        (gap.pair, gap.outcome, (gap.by_scores.gap or 0) > 0) for gap in gaps if gap.by_scores and gap.unconfirmed
-    }
+    doubted = {gap.by_scores.gist for gap in gaps if gap.by_scores and gap.unconfirmed}
     for gap in gaps:
-        stands_in = gap.box and (gap.pair, gap.outcome, (gap.gap or 0) > 0) in doubted
+        stands_in = gap.box and gap.gist in doubted
         yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
 
 
@@ -105,14 +108,12 @@ def _challenge(entry: Results) -> Challenge:
 
 
 def _at_length(gap: Gap) -> list[Challenge]:
-    if not (gap.declared.at_length and gap.gap and below(gap.p_question) and gap.entry.get("at_length")):
+    if not (gap.declared.at_length and gap.gap and below(gap.p_own) and gap.entry.get("at_length")):
         return []
     return [Challenge("length", gap.gap, *(gap.entry["at_length"][key] for key in _NUMBERS))]
 
 
-def _differences_by_level(
-    results: Results, declared: Declared, sizes: dict[tuple[object, ...], Results]
-) -> Iterator[Gap]:
+def _differences_by_level(results: Results, declared: Declared, sizes: dict[tuple, Results]) -> Iterator[Gap]:
     """Each test of levels, as the difference where it is clearest. Where none shows, as the last change, or none."""
     homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
     for entry in results.get("audit", {}).get("by", ()):
@@ -129,10 +130,8 @@ def _clearest_difference(entry: Results) -> tuple[Results, str]:
     change = entry.get("change")
     clear = entry["stands_out"] or (entry["trend"] and below(entry["trend"]["p_holm"]))
     if change and (len(entry["levels"]) == 2 or not clear):
-        return change | {
-            "level": change["to"],
-            "onwards": False,
-        }, f"{during(change['to'])} than {during(change['from'])}"
+        when = f"{during(change['to'])} than {during(change['from'])}"
+        return change | {"level": change["to"], "onwards": False}, when
     if entry["stands_out"]:
         place = entry["stands_out"][0]
         others = [level["level"] for level in entry["levels"] if level["level"] != place["level"]]

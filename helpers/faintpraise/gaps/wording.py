@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from faintpraise.display.blocks import Text
 from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.levels import periods
 
@@ -30,8 +30,10 @@ _JARGON = {  # In the reasons for which a comparison has no answer.
 
 def result(gap: Gap) -> str:
     """Its state, for a table or a key. Without the page's correction, nothing is called found or chance."""
-    if gap.state == NONE_SHOWN and below(gap.p):
-        return "Too faint to trust"  # Its range misses zero, but so many were tested that some would.
+    if gap.too_faint:
+        return "Too faint to trust"
+    if gap.too_small:
+        return "Too small to matter"
     return "Differs" if gap.state in (FOUND, LEAD) and gap.p_page is None else RESULTS[gap.state]
 
 
@@ -164,7 +166,7 @@ def labels(gaps: Sequence[Gap]) -> list[str]:
 
 def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     """What one analysis shows, for a notebook."""
-    differing = sorted((gap for gap in gaps if gap.state in DIFFERING), key=lambda gap: gap.p or 0)
+    differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p or 0)
     said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
     if len(differing) > _SPELT_OUT:
         said.append(Text(f"{len(differing) - _SPELT_OUT} more differences are in the table."))
@@ -197,9 +199,11 @@ def reservation(gap: Gap, results: Results) -> str:
 
 
 def _not_shown(gap: Gap, label: str) -> str:
-    chance = " Among so many tests, that can be chance." if below(gap.p) else ""
     size = f"{sized(gap)} {gap.where}".strip()
-    return f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {size}.{chance}"
+    said = f"No gap is shown in {label}. For {gap.pair.group}, the estimate is {size}."
+    if gap.too_faint:
+        return f"{said} Among so many tests, that can be chance."
+    return f"{said} That is too small to matter." if gap.too_small else said
 
 
 def _likely(gap: Gap) -> str:

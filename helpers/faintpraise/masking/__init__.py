@@ -1,7 +1,10 @@
 """Hide who a comment is about, and their gender, while keeping what it says."""
 
+import gc
 import re
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from faintpraise.errors import InputError
@@ -10,8 +13,9 @@ from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import Comment
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
-from faintpraise.masking.names import NameHider
+from faintpraise.masking.names import NameHider, Person
 from faintpraise.masking.vocabulary import CLINICAL
+from faintpraise.plumbing.lines import lines_of, tags_as_breaks
 from faintpraise.plumbing.texts import as_texts
 
 __all__ = ["mask", "tidy"]
@@ -27,6 +31,7 @@ _CONTACT = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN_OF_CONTACT = re.compile(r"[@\d]|://|www")  # Most comments have none, and are spared the slower pattern.
 _PROPER = r"(?!(?:The|They|In|At|A|An|Our|This|Great|Good|Best|Worst)\b)(?:St\.|[A-Z][\w'-]{1,30})"
 _INSTITUTION = re.compile(
     rf"\b(?:University|College|Institute) of {_PROPER}(?: {_PROPER}){{0,3}}"
@@ -56,23 +61,42 @@ def mask(
     leaves titles, gendered nouns and group labels to it, as Liu et al. (2022) did.
     """
     originals = as_texts(texts)
-    people = _per_text(subjects, len(originals), "subjects")
-    owners: list[Hashable] = [person or row for row, person in enumerate(people)]
-    known = [tidy(name) for name in _per_text(names, len(originals), "names")]
+    subjects, names = _per_text(subjects, len(originals), "subjects"), _per_text(names, len(originals), "names")
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = _phrase_pattern(hide)
 
-    def prepare(text: str) -> Comment:
-        text = _CONTACT.sub("x", tidy(text))
+    def prepare(typed: str) -> Comment:
+        text = tidy(typed)
+        if _SIGN_OF_CONTACT.search(text):
+            text = _CONTACT.sub("x", text)
         if unwanted:
             text = unwanted.sub("x", text)
         text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        return Comment(text if every_entity else groups.reword(text))
+        later_lines = [tidy(line) for line in lines_of(tags_as_breaks(typed))[1:]]
+        return Comment(text if every_entity else groups.reword(text), later_lines)
 
-    comments = [prepare(text) for text in originals]
-    NameHider(comments, owners, known, map(tidy, roster)).hide(every_entity)
+    with _without_collecting():
+        comments = [prepare(text) for text in originals]
+    people: dict[Hashable, Person] = defaultdict(Person)
+    for row, subject in enumerate(subjects):
+        people[subject or row].comments.append(comments[row])
+    for subject, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
+        people[subject].add_name(tidy(name))
+    NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would search the growing chains of words for garbage again and again, which triples their cost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
@@ -82,10 +106,10 @@ def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
 
 
 def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
-    if not every_entity:
-        comment.hidden |= groups.find(comment)
-        comment.hidden -= grammar.clinical_phrases(comment)
-    comment.hidden = {i for i in comment.hidden if comment.keys[i] not in kept}
+    labels = set() if every_entity else groups.find(comment.words)
+    terms = set() if every_entity else grammar.clinical_phrases(comment.words)
+    for word in comment.words:
+        word.hidden = (word.hidden or word in labels) and word not in terms and word.key not in kept
     text = _RUN_OF_NAMES.sub("x", comment.render().lower())
     if every_entity:
         return text
