@@ -354,6 +354,10 @@ def test_a_worksheet_that_is_not_there_stops():
     assert "no such visible worksheet" in stop("merged.xlsx", sheet="2024")
 
 
+def test_that_no_row_is_left_is_said_before_what_follows_from_it(save):
+    assert "No row can be used (12: left out by --where)" in stop(save(table(flag=[0, 1])), code="flag", where="id=X")
+
+
 # Ids
 
 
@@ -477,14 +481,11 @@ def test_a_conflict_in_one_column_leaves_the_other(save):
     assert sample.ids == {"conflicting_group": ["a"]}
 
 
-def test_blank_rows_count_towards_no_limit(tmp_path):
-    (tmp_path / "a.csv").write_text(table(480).to_csv(index=False) + ",,,\n" * (1_048_576 - 481))
-    assert len(read(tmp_path / "a.csv").used) == 480
-
-
-def test_blank_cells_count_towards_no_limit(tmp_path, monkeypatch):
+@pytest.mark.parametrize("blank", [",,,", ", ,,"])
+def test_blank_rows_and_their_cells_count_towards_no_limit(tmp_path, monkeypatch, blank):
+    monkeypatch.setattr(limits, "MAX_ROWS", 12)
     monkeypatch.setattr(limits, "MAX_CELLS", 500)
-    (tmp_path / "a.csv").write_text(table().to_csv(index=False) + ", ,,\n" * 200)
+    (tmp_path / "a.csv").write_text(table().to_csv(index=False) + f"{blank}\n" * 200)
     assert len(read(tmp_path / "a.csv").used) == 12
 
 

@@ -1,7 +1,5 @@
 """Several exports as one study, and this year's gap against last year's."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyreadstat
@@ -116,7 +114,14 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
     before, after = (ols(formula, rows).fit().params.iloc[1] for _, rows in table.groupby("year"))
     page = " ".join(repr(document.first_page(results)).split())
     assert f"was shorter by {-before:.1f} in 2023 and {-after:.1f} in 2024" in page
-    assert re.search(rf"{abs(after - before):.1f} (words )?\(.*? to .*?\)", page)
+    (change,) = (entry["change"] for entry in results["audit"]["by"] if entry["outcome"] == "length")
+    low, high = change["low"], change["high"]
+    if clear:
+        assert f"changed in 2024 by {after - before:.1f} words (likely {low:.1f} to {high:.1f})." in page
+    else:
+        assert (
+            f"The last change is unclear: {after - before:+.1f} ({low:+.1f} to {high:+.1f}).".replace("-", "−") in page
+        )
     assert ("The last change is unclear" in page, "gap in length narrowed in 2024" in page) == (not clear, clear)
     periods = overview.chart(results)[0].axes[1]
     assert {label.get_text() for label in periods.get_yticklabels()} == {"2023", "2024", "Last change"}

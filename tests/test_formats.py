@@ -14,6 +14,7 @@ from conftest import call, checked, refused
 from faintpraise import InputError
 from faintpraise.reading import limits
 from faintpraise.reading.sample import load_sample
+from faintpraise.reading.summary import describe
 from faintpraise.settings import Settings
 
 COMMENTS = ["Naïve plan – improving", 'Said "fine"; left, early', "=1+1 is what I think", "007", "Two\nlines", "TRUE"]
@@ -91,11 +92,19 @@ def load(path):
     return load_sample(Settings(data=str(path), text=("comment",), rating="rating", group=("gender",), subject="id"))
 
 
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    """What `check --json` says of the clean file."""
+    TABLE.to_csv(path := tmp_path_factory.mktemp("clean") / "table.csv", index=False)
+    return checked(path, *OPTIONS)
+
+
 @pytest.mark.parametrize("way", WAYS)
-def test_reads_as_the_clean_file(tmp_path, save, way):
+def test_reads_as_the_clean_file(tmp_path, clean, way):
     WAYS[way](tmp_path / "export.xls")
-    assert checked(tmp_path / "export.xls", *OPTIONS) == checked(save(TABLE), *OPTIONS)
-    rows = load(tmp_path / "export.xls").used
+    sample = load(tmp_path / "export.xls")
+    assert describe(sample) == clean
+    rows = sample.used
     assert list(rows["subject"]) == list(TABLE["id"])
     assert list(rows["comment"]) == list(TABLE["comment"].str.replace("\n", " "))
     assert list(rows["rating"]) == list(TABLE["rating"])

@@ -25,6 +25,12 @@ FORMS = ["{0} {1}", "{1}, {0}", "Dr. {1}", "{0}.{1}@example.org", "Team {0} {1}"
 PLANTED = re.compile("|".join(re.escape(json.dumps(word)[1:-1]) for word in GIVEN + SURNAMES), re.IGNORECASE)
 
 
+@pytest.fixture(scope="module")
+def export(export):
+    """Only the rows and columns that these tests need, since each unused column is judged and tried."""
+    return export[:160].filter(regex="^(student|assessor|comment$|rating$|to_improve$|site$|date$)")
+
+
 @pytest.mark.parametrize(
     ("file", "flag", "column"),
     [
@@ -130,7 +136,8 @@ def planted(export, seed):
 
 
 @pytest.mark.parametrize("seed", range(len(FORMS)))
-def test_planted_names_stop_the_run_or_are_not_published(export, save, seed):
+def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
+    monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])  # No name is in the comments.
     table, options, harmless = planted(export.assign(comment="Did well."), seed)
     roles = {"text": "comment", "rating": "rating", "group": "student_gender", "subject": "student_id"}
     settings = Settings().changed(roles | {"data": save(table), "assessor_group": "assessor_gender", "by": "site"})
@@ -144,7 +151,7 @@ def test_planted_names_stop_the_run_or_are_not_published(export, save, seed):
     assert not PLANTED.search(json.dumps(results))
 
 
-def test_planted_names_reach_no_file_of_the_report(export, save, quick, tmp_path):
+def test_planted_names_reach_no_file_of_the_report(export, save, bare, tmp_path):
     table, _, harmless = planted(export, 0)
     flags = [f"--{name}={one}" for name, values in harmless.items() for one in np.atleast_1d(values)]
     assert call("run", save(table), *FULL, *flags, "--model", "ngram", "--out", tmp_path / "run")[0] == 0

@@ -12,10 +12,10 @@ from faintpraise import options, privacy
 from faintpraise.errors import InputError, NotStored
 from faintpraise.plumbing import kernel
 from faintpraise.reading import by, main_rating
-from faintpraise.reading.grids import cell_text
 from faintpraise.reading.levels import read_references
-from faintpraise.reading.stored import StoredRows, as_text, given_roles, people_of
-from faintpraise.reading.values import header_key, is_placeholder
+from faintpraise.reading.personal import people_of
+from faintpraise.reading.stored import StoredRows, given_roles
+from faintpraise.reading.values import as_text, cell_text, header_key, is_placeholder
 from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts

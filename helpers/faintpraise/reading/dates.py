@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date, timedelta
+from functools import lru_cache
 
 import pandas as pd
 
@@ -132,6 +133,7 @@ def _parts(cell: str) -> list[str]:
     return re.findall(r"[0-9]+|[^\W0-9_]+|[^\w\s,./'-]", text)
 
 
+@lru_cache(4096)
 def _written(cell: str) -> Readings:
     parts = _parts(cell)
     if len(parts) == 1 and len(whole := parts[0]) == 8:

@@ -69,6 +69,8 @@ def _stacked(tables: list[Table], wanted: Sequence[str], settings: Settings) -> 
     limits.check_size(len(whole.cells), whole.cells.size, spare=0)
     for name in filter(whole.has, [settings.subject or "", settings.assessor or ""]):
         _restore_zeros(whole, name)
+    for name in filter(whole.has, () if settings.levels else settings.ratings):
+        _require_same_labels(whole.codes(name), name)
     if not any(table.has("file") for table in tables):
         whole.cells[len(whole.names)] = [f"File {number}" for number in file_of(whole.cells)]
         whole.names.append("file")
@@ -109,7 +111,7 @@ def _restore_zeros(whole: Table, name: str) -> None:
         whole.notes.append(f"In '{name}', ids that lost their leading zeros in one export were given them back.")
 
 
-def require_same_labels(cells: pd.Series, name: str) -> None:
+def _require_same_labels(cells: pd.Series, name: str) -> None:
     """Every number counts as one label here. `require_one_scale` compares those, once they are read."""
     labels = by_value(cells, lambda cell: "0" if re.match(r"-?\d", cell) else level_key(cell))
     for (first, these), (second, those) in permutations(labels[labels != ""].groupby(file_of(labels)), 2):
@@ -124,8 +126,8 @@ def require_one_scale(ratings: pd.Series, name: str) -> None:
         middle, clearly = (ratings.min() + ratings.max()) / 2, (these.std() + those.std()) / 4
         turned = rows >= _TURNED_ROWS and these.mean() + clearly < middle < those.mean() - clearly
         if turned or (beyond >= _OFF_SCALE_SHARE and beyond * rows >= _OFF_SCALE_ROWS):
-            raise InputError(f"The rating '{name}' runs {_span(these, first)}, but {_span(those, second)}, {_CHANGED}")
-
-
-def _span(ratings: pd.Series, file: int) -> str:
-    return f"from {ratings.min():g} to {ratings.max():g} in File {file} (mean {ratings.mean():.1f})"
+            spans = (
+                f"from {own.min():g} to {own.max():g} in File {file} (mean {own.mean():.1f})"
+                for file, own in sorted({first: these, second: those}.items())
+            )
+            raise InputError(f"The rating '{name}' runs {', but '.join(spans)}, {_CHANGED}")

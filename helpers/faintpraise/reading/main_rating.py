@@ -39,6 +39,8 @@ def read(source: Source) -> tuple[dict[float, str], pd.Series | str]:
     columns = [source.answers(name).at(source.open) for name in settings.ratings]
     levels = _levels(columns, settings.levels)
     ratings = [_read(source, column, levels[column.name]) for column in columns]
+    for rating in ratings if len(settings.files) > 1 and not settings.levels else ():
+        exports.require_one_scale(rating.values, rating.name)
     source.notes += [note for rating in ratings for note in rating.notes]
     if len(ratings) > 1:
         _require_one_direction(source, ratings)
@@ -60,15 +62,9 @@ def read(source: Source) -> tuple[dict[float, str], pd.Series | str]:
 
 
 def _read(source: Source, column: Column, levels: Mapping[str, float]) -> Rating:
-    settings, stored = source.settings, source.table.codes(column.name)
-    title = " ".join(source.table.titles()[stored.name])
-    flag = f'--levels "{column.name}:"' if len(settings.ratings) > 1 else "--levels"
-    if len(settings.files) < 2 or settings.levels:
-        return Rating(column, levels, settings.decimal, title, flag)
-    exports.require_same_labels(stored, column.name)
-    rating = Rating(column, levels, settings.decimal, title, flag)
-    exports.require_one_scale(rating.values, column.name)
-    return rating
+    title = " ".join(source.table.titles()[source.table.codes(column.name).name])
+    flag = f'--levels "{column.name}:"' if len(source.settings.ratings) > 1 else "--levels"
+    return Rating(column, levels, source.settings.decimal, title, flag)
 
 
 def _levels(columns: Sequence[Column], given: Sequence[str]) -> dict[str, dict[str, float]]:

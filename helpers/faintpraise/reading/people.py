@@ -11,7 +11,7 @@ from faintpraise.reading.cells import id_key, ids_in
 from faintpraise.reading.levels import check_levels, level_key, option_key, or_none, read_levels
 from faintpraise.reading.source import Source
 from faintpraise.reading.surveys import redcap_forms
-from faintpraise.reading.values import UNKNOWN, by_value, canonical, refuse
+from faintpraise.reading.values import UNKNOWN, by_value, canonical
 
 _SCIENTIFIC = re.compile(r"(\d(?:[.,]\d+)?)[eE]\+(\d\d)")
 _EXCEL_DIGITS = 15
@@ -24,6 +24,7 @@ def read_people(source: Source) -> None:
     rows["assessor"] = ids_in(source.field(settings.assessor)) if settings.assessor else ""
     for role, name in (("subject", settings.subject), ("assessor", settings.assessor)):
         if name:
+            source.use(name)
             _refuse_rounded(rows[role][source.open], name)
             rows.loc[source.open, role] = _in_one_spelling(rows[role][source.open], name, source.notes)
     source.exclude(rows["subject"] == "", "missing_subject")
@@ -42,8 +43,11 @@ def _refuse_rounded(ids: pd.Series, name: str) -> None:
     long = [cell for cell in ids.unique() if len(cell) > _EXCEL_DIGITS and cell.isdecimal()]
     if len(long) > 3 and not any(cell[_EXCEL_DIGITS:].strip("0") for cell in long):
         rounded += long
-    remedy = "Different people now share one. Export again without opening the file, or with that column as text."
-    refuse(ids.isin(rounded), f"A spreadsheet has rounded the ids in '{name}'", remedy)
+    if rounded:
+        raise InputError(
+            f"A spreadsheet has rounded the ids in '{name}' in {rows_named(ids.index[ids.isin(rounded)])}, so "
+            "different people share one. Export again without opening the file, or with that column stored as text."
+        )
 
 
 def _in_one_spelling(ids: pd.Series, name: str, notes: list[str]) -> pd.Series:
@@ -119,7 +123,7 @@ def _group(source: Source, name: str) -> tuple[pd.Series, pd.Series]:
 
     Only the open rows and the roster have a say. The others get a level too, so that exclusions are counted by group.
     """
-    cells, listed, recode = source.cells(name), source.listed(name), source.recodes[name]
+    cells, listed, recode = source.use(name), source.listed(name), source.recodes[name]
     subjects, judged = source.subject_keys, source.subject_keys[source.open]
     claims = pd.concat([cells[source.open].set_axis(judged), listed[listed.index.isin(judged)]])
     claims = read_levels(claims, recode).dropna()

@@ -105,18 +105,25 @@ class Rating:
         return points, labels
 
     def _refuse_unplaced(self, unplaced: pd.Series) -> None:
+        if not unplaced.any():
+            return
         cells, subject = self._typed[unplaced], f"The rating column '{self.name}'"
         first = ~by_value(cells, label_key).duplicated()
         remarks = first & (such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS))
         remedy = "Leave only the rating in each cell, and move remarks to a column of their own, for --text."
         refuse(remarks, f"{subject} holds remarks or free text", remedy)
-        remedy = f"List every label, lowest first, with {self.flag}, and any that mean 'not rated' with --missing."
-        refuse(first, f"{subject} has {first.sum()} label(s) of unknown order, first seen", remedy)
+        raise InputError(
+            f"{subject} has {first.sum()} label(s) of unknown order, first seen in {rows_named(first.index[first])}. "
+            f"List every label from lowest to highest with {self.flag}, and any that mean 'not rated' with --missing."
+        )
 
     def _refuse_two_in_a_cell(self, cells: pd.Series, decimal: str | None) -> None:
         """Among whole numbers, "3,4" can be a decimal or two ticked boxes. Half steps are the usual kind of decimal."""
-        remedy = "A spreadsheet turns 1-2 or 3/4 into one: export again without opening it, with one rating a cell."
-        refuse(such_that(cells, DATE.fullmatch), f"The rating column '{self.name}' holds a date", remedy)
+        if (dated := such_that(cells, DATE.fullmatch)).any():
+            raise InputError(
+                f"The rating column '{self.name}' holds a date in {rows_named(cells.index[dated])}. A spreadsheet "
+                "turns 1-2 or 3/4 into one: export again without opening the file, and give one rating per cell."
+            )
         whole = [int(cell) for cell in cells.unique() if re.fullmatch(r"\d{1,3}", cell)]
         pairs = [cell for cell in cells.unique() if re.fullmatch(r"\d{1,3},\d{1,3}", cell)]
 
@@ -226,5 +233,8 @@ def _refuse_stray_codes(values: pd.Series, column: str) -> None:
             code = set(np.abs(stray)) <= _CODES and jump >= max(4, span) and len(scale) > 1
             negative = stray is below and list(stray) == [-1] and jump >= 2 and len(scale) > 2
             if (code or negative or (len(scale) > 2 and jump >= 4 * span)) and values.isin(stray).mean() < 0.5:
-                remedy = "If it means 'not rated', give it with --missing. If it is real, list the scale with --levels."
-                refuse(values.isin(stray), f"The rating column '{column}' has a value far outside the others", remedy)
+                raise InputError(
+                    f"In the rating column '{column}', the value in {rows_named(values.index[values.isin(stray)])} "
+                    "lies far outside the others. If it means 'not rated', give it with --missing. If it is a real "
+                    "rating, list the whole scale with --levels."
+                )

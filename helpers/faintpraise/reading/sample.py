@@ -110,8 +110,10 @@ def _build(source: Source) -> Sample:
         counts = ", ".join(f"{count:,}: {REASONS[why]}" for why, count in rows["reason"].value_counts().items())
         raise InputError(f"No row can be used ({counts}). {' '.join([*source.notes, 'Check the options.'])}")
 
-    _read_categories(source, rated)
+    _read_covariates(source, rated.index)
     _read_scores(source, used.index)
+    for option in settings.by:
+        _read_by(source, option, rated)
     for option in settings.decision:
         _check_decision(source, Decision.parse(option, settings), rated)
     people.note_spellings(source)
@@ -121,21 +123,14 @@ def _build(source: Source) -> Sample:
     return sample
 
 
-def _read_categories(source: Source, rated: pd.DataFrame) -> None:
-    """The covariates, the writer's group and the levels of --by."""
+def _read_covariates(source: Source, rated: pd.Index) -> None:
+    """What is held equal, and the writer's group."""
     rows, settings, recodes = source.rows, source.settings, source.recodes
     for name in settings.adjust:
-        cells = source.cells(name)[rated.index]
-        rows[f"adjust:{name}"] = levels.read_covariate(cells, name, recodes[name], settings.decimal)
+        rows[f"adjust:{name}"] = levels.read_covariate(source.use(name)[rated], name, recodes[name], settings.decimal)
     if name := settings.assessor_group or "":
-        rows["assessor_group"] = levels.read_levels(source.cells(name)[rated.index], recodes[name])
+        rows["assessor_group"] = levels.read_levels(source.use(name)[rated], recodes[name])
         levels.check_levels(rows["assessor_group"][source.open], name, rows[["subject", "assessor"]], source.private)
-    for option in settings.by:
-        name = by.By.parse(option).column
-        compared = by.read_by(option, settings, source.cells(name), recodes[name], rated, source.private)
-        rows[f"by:{option}"] = levels.or_none(compared.reindex(rows.index))
-        if compared.nunique() == 1:
-            source.notes.append(f"--by {option} has only one level among the usable rows, so it compares nothing.")
 
 
 def _read_scores(source: Source, used: pd.Index) -> None:
@@ -147,12 +142,20 @@ def _read_scores(source: Source, used: pd.Index) -> None:
         rows[f"theme:{name}"] = counts = numbers(cells, name, settings.decimal)
         refuse(counts.isna(), f"The column '{name}' must hold numbers, and does not")
     for name in settings.code:
-        rows[f"code:{name}"] = levels.read_code(source.cells(name)[used], name, settings.decimal)
+        rows[f"code:{name}"] = levels.read_code(source.use(name)[used], name, settings.decimal)
     if name := settings.predictions or "":
-        cells = source.cells(name)[used]
+        cells = source.use(name)[used]
         rows["prediction"] = predictions = numbers(cells, name, settings.decimal)
         unknown = by_value(cells, canonical).isin(UNKNOWN) & predictions.notna().any()
         refuse(predictions.isna() & ~unknown, f"The column '{name}' must hold numbers, and does not")
+
+
+def _read_by(source: Source, option: str, rated: pd.DataFrame) -> None:
+    name = by.By.parse(option).column
+    compared = by.read_by(option, source.settings, source.use(name), source.recodes[name], rated, source.private)
+    source.rows[f"by:{option}"] = levels.or_none(compared.reindex(source.rows.index))
+    if compared.nunique() == 1:
+        source.notes.append(f"--by {option} has only one level among the usable rows, so it compares nothing.")
 
 
 def _check_decision(source: Source, decision: Decision, rated: pd.DataFrame) -> None:
@@ -161,9 +164,11 @@ def _check_decision(source: Source, decision: Decision, rated: pd.DataFrame) -> 
     if decision.sign:
         low, high = rated.get(f"rating:{name}", rated["rating"]).agg(["min", "max"])
         if not low <= float(decision.value) <= high:
-            raise InputError(f"The cut-off {decision.value} lies outside the ratings, {low:g} to {high:g}.")
+            raise InputError(
+                f"The cut-off {decision.value} lies outside the ratings, which run from {low:g} to {high:g}."
+            )
         return
-    answers, conflicted = decision.of_people(source.cells(name)[rated.index], rated["subject"])
+    answers, conflicted = decision.of_people(source.use(name)[rated.index], rated["subject"])
     if conflicted:
         source.to_check[f"conflicting_decision:{name}"] = conflicted
         who = "1 subject has" if len(conflicted) == 1 else f"{len(conflicted):,} subjects have"

@@ -7,7 +7,7 @@ import pandas as pd
 from faintpraise.reading import by, personal, surveys
 from faintpraise.reading.cells import matching_codes
 from faintpraise.reading.dates import YEAR, is_date, looks_like_dates
-from faintpraise.reading.levels import level_key, matches, option_key
+from faintpraise.reading.levels import matches
 from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, header_key
 from faintpraise.reading.where import Condition, conditions, selected
@@ -17,20 +17,21 @@ _OF_DATES = {"!=": "is not {}", ">=": "is {} or later", ">": "is after {}", "<":
 
 
 def choose_rows(source: Source) -> None:
-    settings, by_columns = source.settings, by.columns(source.settings)
+    settings = source.settings
     if settings.where:
         source.exclude(~selected(settings.where, source.cells, settings), "not_selected")
     source.exclude(surveys.previews(source.table), "survey_preview")
     for name, tests in conditions(settings.where).items():
         _note_conditions(source, name, tests)
-    named = [*with_roles(settings), *by_columns]
+    for name, recode in source.recodes.items():
+        for old in recode:
+            if not matches(pd.concat([source.cells(name), source.listed(name)]), old).any():
+                source.notes.append(f"--recode matches nothing for '{old}' in '{name}'.")
+    named = [*with_roles(settings), *by.columns(settings)]
     typed = [(table, name) for table in (source.roster, source.table) for name in filter(table.has, named)]
     for code in settings.missing:
         if not any(matching_codes(pd.concat([table.codes(name), table.column(name)]), [code]) for table, name in typed):
             source.notes.append(f"--missing matches nothing for '{code}'.")
-    fields = with_roles(settings, "text", "rating", "names", "theme_columns", "ignore")
-    for name in dict.fromkeys([*fields, *by_columns]):
-        _note_cells(source, name)
 
 
 def _note_conditions(source: Source, name: str, tests: list[Condition]) -> None:
@@ -43,28 +44,6 @@ def _note_conditions(source: Source, name: str, tests: list[Condition]) -> None:
         source.notes.append(f"Every '{name}' passes --where. If it holds dates as numbers, give a day: 2022-01-01.")
     if unknown := max(rows.isna().sum() for rows in met.values()):
         source.notes.append(f"--where left out {unknown:,} rows in which '{name}' is unknown.")
-
-
-def _note_cells(source: Source, name: str) -> None:
-    """Where a column's cells, or its --recode, are not what they seem."""
-    column, recode = source.field(name), source.recodes.get(name)
-    source.note_damage(column)
-    if column.codes[source.open].isin(column.kept).any():
-        source.notes.append(
-            f"In '{name}', a --missing code lies among the column's own numbers, and was kept as a value. If it is not "
-            "one, empty those cells or use --recode."
-        )
-    if recode is None:
-        return
-    for old in recode:
-        if not matches(pd.concat([column.text, source.listed(name)]), old).any():
-            source.notes.append(f"--recode matches nothing for '{old}' in '{name}'.")
-    # NA can be a real level.
-    initials = [cell for cell in column.text[source.open].unique() if len(cell) <= 3 and cell.isalpha()]
-    unknown = [cell for cell in sorted(initials) if not level_key(cell) and option_key(cell) not in recode]
-    if unknown and "" not in recode:
-        quoted = ", ".join(map(repr, unknown))
-        source.notes.append(f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode.")
 
 
 def in_words(source: Source) -> list[str]:

@@ -70,6 +70,7 @@ class Source:
         self.notes = [*table.notes, *(f"In the roster: {note}" for note in roster.notes)]
         self.to_check: dict[str, list[str]] = {}  # The subjects whom the user should look at, by reason.
         self._fields: dict[str, Column] = {}
+        self._noted_already: set[str] = set()
         self._refuse_shared_columns()
 
     def exclude(self, rows: pd.Series, reason: str | pd.Series) -> None:
@@ -79,17 +80,11 @@ class Source:
 
     def answers(self, name: str) -> Column:
         """A comment or a rating. It belongs to its own row, and every --missing code in it is missing."""
-        column = read_column(self.table, name, self.settings.missing)
-        self.note_damage(column)
-        return column
+        return self._noted(read_column(self.table, name, self.settings.missing))
 
-    def note_damage(self, column: Column) -> None:
-        if (damaged := column.damaged & self.open).any():
-            self.notes.append(
-                f"In '{column.name}', a spreadsheet's error, such as #NAME?, or a formula without a result has "
-                f"replaced the text in {rows_named(damaged.index[damaged])}. Export again, and do not save the file "
-                "from a spreadsheet: it takes text that begins with -, + or = for a formula."
-            )
+    def use(self, name: str) -> pd.Series:
+        """The `cells` of a column that has a role, with notes on any open ones that are not what they seem."""
+        return self._noted(self.field(name)).text
 
     def field(self, name: str) -> Column:
         """Any other column: the table's or, failing that, the roster's."""
@@ -145,6 +140,29 @@ class Source:
     def others(self) -> pd.DataFrame:
         """Those that could later be a group, a covariate or a filter. Free text and names are left out."""
         return pd.DataFrame({name: self.cells(name) for name in self.unused if is_data(self.cells(name))})
+
+    def _noted(self, column: Column) -> Column:
+        if (name := column.name) in self._noted_already:
+            return column
+        self._noted_already.add(name)
+        recode = self.recodes.get(name)
+        if len(damaged := column.damaged.index[column.damaged & self.open]):
+            self.notes.append(
+                f"In '{name}', a spreadsheet's error, such as #NAME?, or a formula without a result has replaced the "
+                f"text in {rows_named(damaged)}. Export again, and do not save the file from a spreadsheet: it takes "
+                "text that begins with -, + or = for a formula."
+            )
+        if column.kept and column.codes[self.open].isin(column.kept).any():
+            self.notes.append(
+                f"In '{name}', a --missing code lies among the column's own numbers, and was kept as a value. If it is "
+                "not one, empty those cells or use --recode."
+            )
+        if recode is not None and "" not in recode:  # NA can be a real level.
+            initials = [cell for cell in column.text[self.open].unique() if len(cell) <= 3 and cell.isalpha()]
+            unknown = (cell for cell in sorted(initials) if not level_key(cell) and option_key(cell) not in recode)
+            if quoted := ", ".join(map(repr, unknown)):
+                self.notes.append(f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode.")
+        return column
 
     def _find(self, name: str) -> Column:
         if not self.table.has(name):

@@ -15,9 +15,9 @@ from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.texts import words
 from faintpraise.reading import candidates, summary
-from faintpraise.reading.formats import cell_text
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
+from faintpraise.reading.values import cell_text
 from faintpraise.settings import Settings
 
 if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
