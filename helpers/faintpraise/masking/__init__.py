@@ -91,8 +91,8 @@ def mask(
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])
-    for subject, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
-        people[subject].add_name(tidy(name))
+    for who, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
+        people[who].add_name(tidy(name))
     NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
 
