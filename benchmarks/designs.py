@@ -174,15 +174,13 @@ def rare(seed: int, outcome: str, people: int) -> Flags:
 def random_themes(table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0) -> pd.DataFrame:
     """15 themes with prevalences from 2% to 80%, likelier in longer comments. `boost` adds to each row's log rate."""
     random = np.random.default_rng([seed, 1])
-    present = {}
+    variances = (table["subject"].to_numpy(), 0.15), (table["assessor"].to_numpy(), 0.30)
+    present, exposure = {}, np.asarray(table["length"] * np.exp(boost))
     for number, rate in enumerate(np.geomspace(0.0006, 0.10, 15)):
-        habit = sum(
-            random.normal(0, variance**0.5, table[who].max() + 1)[table[who]]
-            for who, variance in (("subject", 0.15), ("assessor", 0.30))
-        )
-        chance = 1 - np.exp(-rate * table["length"] * np.exp(habit + boost))
+        habit = sum(random.normal(0, variance**0.5, ids.max() + 1)[ids] for ids, variance in variances)
+        chance = 1 - np.exp(-rate * exposure * np.exp(habit))
         present[f"theme {number + 1}"] = (random.random(len(table)) < chance).astype(int)
-    return pd.DataFrame(present)
+    return pd.DataFrame(present, table.index)
 
 
 def themes(seed: int, follows: str | None = None, planted: float = 0.0, **process: Any) -> Flags:

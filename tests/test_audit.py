@@ -52,11 +52,13 @@ def test_point_estimates_agree_with_statsmodels(table):
 
 
 def refitted_variance(table, formula, cluster):
-    def gap(rows):
-        return smf.ols(formula, rows).fit().params["group"]
+    model, ids = smf.ols(formula, table), table[cluster].to_numpy()
 
-    whole, ids = gap(table), table[cluster].unique()
-    return (1 - 1 / len(ids)) * sum((gap(table[table[cluster] != one]) - whole) ** 2 for one in ids)
+    def gap(rows):
+        return np.linalg.lstsq(model.exog[rows], model.endog[rows])[0][model.exog_names.index("group")]
+
+    moves = np.array([gap(ids != left_out) for left_out in np.unique(ids)]) - gap(slice(None))
+    return (1 - 1 / len(moves)) * moves @ moves
 
 
 def test_errors_equal_refitting_without_each_subject(table):
@@ -97,10 +99,10 @@ def test_the_answer_agrees_with_statsmodels(table):
 
 def others(table, name):
     """The instrument, row by row."""
-    rows = [
-        table[name][(table["subject"] == r.subject) & (table["assessor"] != r.assessor)] for r in table.itertuples()
-    ]
-    means, k = pd.Series([one.mean() for one in rows]), pd.Series([len(one) for one in rows])
+    people = table[["subject", "assessor"]].to_numpy()
+    theirs = (people[:, :1] == people[:, 0]) & (people[:, 1:] != people[:, 1])
+    k = pd.Series(theirs.sum(1))
+    means = theirs @ table[name].to_numpy() / k
     return (means - means.groupby(table["group"]).transform("mean")).fillna(0) * k / (k + 2)
 
 

@@ -27,7 +27,7 @@ def page_of(data):
 
 @pytest.fixture
 def by_site():
-    """The group is mostly at site A, where comments are shorter and read worse. The group itself changes nothing."""
+    """The group is mostly at site A, where comments are shorter and less warm. The group itself changes nothing."""
     table = simulate.scores(1, rows=1500, subjects=300, assessors=40).drop(columns=["performance", "judgement", "tone"])
     at_a = np.random.default_rng(0).random(300)[table["subject"]] < 0.2 + 0.6 * table["group"]
     table["length"] += 15 * ~at_a
@@ -146,7 +146,7 @@ def test_a_confounder_is_named_and_a_true_penalty_is_left_alone():
     assert {penalty_explained_away(seed) for seed in range(4)} - {None} == {False}
 
 
-def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypatch):
+def test_site_explains_the_residents_shorter_comments(bare, tmp_path, monkeypatch):
     path = ROOT.parent / "shared/data/resident_feedback.csv"
     if not path.exists():
         pytest.skip("../shared/data/resident_feedback.csv is not beside this checkout")
@@ -161,7 +161,7 @@ def test_site_explains_the_residents_shorter_comments(quick, tmp_path, monkeypat
     assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(-2.3, abs=0.1)
 
 
-def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_left_out(export, save, quick, tmp_path):
+def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_left_out(export, save, bare, tmp_path):
     people = export.drop_duplicates("student_id")
     mostly = (people["student_gender"] == "F") ^ (np.arange(len(people)) % 5 == 0)
     roster = save({"student_id": people["student_id"], "track": np.where(mostly, "zqnorth", "zqsouth")}, "roster.csv")
@@ -176,7 +176,7 @@ def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_l
     assert not any(b"zqnorth" in path.read_bytes() for path in (tmp_path / "run/report").rglob("*.*"))
 
 
-def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(quick, tmp_path):
+def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(bare, tmp_path):
     path = Path(__file__).parent / "cases/boilerplate.csv"
     assert call("run", path, *OPTIONS, "--subject", "id", "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     kept = pd.read_csv(path).drop_duplicates()

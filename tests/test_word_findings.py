@@ -9,13 +9,25 @@ from faintpraise.analysis import words
 FILLER = ["calm", "careful", "steady", "tidy", "slow", "quick", "good", "notes", "plan", "exam", "team", "day"]
 
 
-def study(*planted, seed=0):
+def dataset(*planted, seed=0):
     """Each planted sentence ends a third of the group's comments, and a twentieth of the others'."""
     rows, random = simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]], np.random.default_rng(seed)
     text = pd.Series([", ".join(random.choice(FILLER, random.integers(2, 40))) + "." for _ in rows.index])
     for sentence in planted:
         text += np.where(random.random(1500) < np.where(rows["group"] == 1, 0.33, 0.05), f" {sentence}.", "")
-    return words.test(Dataset.from_frame(rows.assign(text=text), group="group", text="text", reference="0"))
+    return Dataset.from_frame(rows.assign(text=text), group="group", text="text", reference="0")
+
+
+def study(*planted):
+    return words.test(dataset(*planted))
+
+
+def test_a_finding_has_its_own_words_values_and_no_table_of_all_words_is_made():
+    data = dataset("arrived early")
+    (gap,) = (gap for gap in words.test(data).gaps if gap.gap > 0)
+    scope, values = gap.behind(data)
+    assert list(values) == list(data.table["masked"].str.contains("arrived early"))
+    assert list(scope.values(gap.declared)) == ["arrived early"]
 
 
 def test_a_phrase_is_one_finding_and_two_phrases_are_two():

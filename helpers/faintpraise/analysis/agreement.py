@@ -17,25 +17,27 @@ def test(data: Dataset, annotations: pd.DataFrame) -> Finding:
 
 
 def tidy(results: Results) -> pd.DataFrame:
-    found = results["agreement"] or {"alpha": {}}
-    rows = [[level, alpha, *found["interval"].get(level, [None, None])] for level, alpha in found["alpha"].items()]
+    agreed = results["agreement"] or {"alpha": {}}
+    rows = [[level, alpha, *agreed["interval"].get(level, [None, None])] for level, alpha in agreed["alpha"].items()]
     return pd.DataFrame(rows, columns=["level", "alpha", "low", "high"])
 
 
 def summary(results: Results) -> Text:
-    if (found := results["agreement"]) is None:
+    if (agreed := results["agreement"]) is None:
         return Text("No annotations were given, so human agreement was not measured.")
-    alpha = found["undefined"] or f"Ordinal alpha is {number(found['alpha']['ordinal'], 3)}"
-    return Text(f"{alpha}. Raw agreement between pairs of annotators is {percent(found['raw_agreement'])}.")
+    alpha = agreed["undefined"] or f"Ordinal alpha is {number(agreed['alpha']['ordinal'], 3)}"
+    return Text(f"{alpha}. Raw agreement between pairs of annotators is {percent(agreed['raw_agreement'])}.")
 
 
 def tables(results: Results) -> list[Block]:
-    if (found := results["agreement"]) is None:
+    if (agreed := results["agreement"]) is None:
         return []
-    alphas = [[level, *(number(one, 3) for one in rest)] for level, *rest in tidy(results).to_numpy()]
-    each = [[one["annotator"], number(one["rated"], 0), percent(one["accuracy"], 1)] for one in found["annotators"]]
+    alphas = [[level, *(number(value, 3) for value in rest)] for level, *rest in tidy(results).to_numpy()]
+    each = [
+        [rater["annotator"], number(rater["rated"], 0), percent(rater["accuracy"], 1)] for rater in agreed["annotators"]
+    ]
     who = "simulated annotators" if results["synthetic"] else "annotators"
-    caption = f"Krippendorff's alpha of the {who} over {found['units']:,} comments, with its 95% bootstrap interval"
+    caption = f"Krippendorff's alpha of the {who} over {agreed['units']:,} comments, with its 95% bootstrap interval"
     return [
         Table(caption, ["Level", "Alpha", "From", "To"], alphas),
         Table("How often each annotator gave the assessor's rating", ["Annotator", "Comments rated", "Accuracy"], each),

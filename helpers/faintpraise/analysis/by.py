@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 import pandas as pd
 
@@ -9,19 +10,20 @@ from faintpraise.analysis import mismatch
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import below, capital, column_name, during, listing, p_is
-from faintpraise.gaps import catalogue, plots, states, stored, wording
+from faintpraise.gaps import catalogue, plots, stored, wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.gap import FOUND, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import FOUND, NONE_SHOWN, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.gaps.scopes import Scope, values_of
 from faintpraise.gaps.subsets import subsets, with_empty_comments
-from faintpraise.stats.audit import Comparison
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.levels import OTHER, Levels, periods
 from faintpraise.stats.outcomes import held_terms
 
 _MOST_FIGURES, _MOST_PANELS, _MOST_LEVELS = 6, 4, 60
+_PLAIN = Look(colour=GREY)
+_ends = itemgetter("gap", "low", "high")
 
 
 def test(data: Dataset) -> Finding:
@@ -32,10 +34,9 @@ def test(data: Dataset) -> Finding:
     for subset, with_empty in zip(chosen, with_empty_comments(data, chosen) if chosen else [], strict=True):
         pair = subset.pair
         assert pair
-        own = [
-            *_mismatch(data, pair, subset.levels, answers.get(pair)),
-            *_others(data, pair, subset.levels, with_empty),
-        ]
+        own = list(_others(data, pair, subset.levels, with_empty))
+        if pair in answers and answers[pair].answer.gap is not None:
+            own.insert(0, _mismatch(data, pair, subset.levels, answers[pair].probe_auc))
         entries += [pair.labels() | {"by": subset.name} | entry | {"thinned": subset.thinned} for entry in own]
     # The mismatches are one family, and everything else another. Tests of levels and of trends share theirs.
     for is_mismatch in (True, False):
@@ -45,15 +46,14 @@ def test(data: Dataset) -> Finding:
         if not below(entry["p_holm"]):
             entry["stands_out"] = []
     finding = ANALYSIS.found(data, {"audit": {"by": entries}})
-    return replace(finding, gaps=states.judged_alone(stored.read(finding.results, catalogue.declared())))
+    return replace(finding, gaps=stored.varying(finding.results, catalogue.declared()))
 
 
-def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, answer: Comparison | None) -> Iterator[Results]:
-    if answer and answer.answer.gap is not None:
-        rows = data.table[pair.select(data.table)].dropna(subset="prediction")
-        levels = Levels(pair.design(rows, data.columns), labels.reindex(rows.index))
-        y, h = rows[["rating", "prediction"]].to_numpy(float).T
-        yield {"outcome": "mismatch", "kind": "mismatch"} | levels.mismatch(y, h, answer.probe_auc)
+def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, auc: float | None) -> Results:
+    rows = data.table[pair.select(data.table)].dropna(subset="prediction")
+    levels = Levels(pair.design(rows, data.columns), labels.reindex(rows.index))
+    y, h = rows[["rating", "prediction"]].to_numpy(float).T
+    return {"outcome": "mismatch", "kind": "mismatch"} | levels.mismatch(y, h, auc)
 
 
 def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Series) -> Iterator[Results]:
@@ -64,9 +64,8 @@ def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Ser
         rows = data.rated.loc[values.index]
         rows, values = rows[pair.select(rows)], values[pair.select(rows)].astype(float)
         values.loc[:, too_rare(Scope(data, pair), values)] = 0  # What never varies is not compared.
-        design = pair.design(rows, data.columns).holding(
-            *held_terms(rows, [name for name in outcome.held if name != "rating"])
-        )
+        controls = held_terms(rows, [name for name in outcome.held if name != "rating"])
+        design = pair.design(rows, data.columns).holding(*controls)
         levels = Levels(design, (with_empty if outcome.every_row else labels).reindex(rows.index))
         rating = rows["rating"].to_numpy(float) if data.has_rating and "rating" in outcome.held else None
         for name, numbers in zip(values, levels.gaps(values.to_numpy(), rating), strict=True):
@@ -88,7 +87,7 @@ def sets(gaps: Sequence[Gap]) -> list[list[Gap]]:
     """The tests of each option and comparison, beginning with those where levels differ."""
     by_option: dict[object, list[Gap]] = {}
     for gap in gaps:
-        if gap.state != UNDETERMINED and gap.declared.on_first_page:
+        if gap.reportable:
             by_option.setdefault((gap.entry["by"], gap.pair), []).append(gap)
     differing = [some for some in by_option.values() if any(map(_differs, some))]
     others = [some for some in by_option.values() if some not in differing]
@@ -97,7 +96,7 @@ def sets(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
 def charts(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
     """A figure for each set, with a panel for its first outcome and for those that differ."""
-    found = []
+    figures = []
     for place, some in enumerate(sets(gaps), 1):
         drawn = [gap for gap in some if _differs(gap) or gap is some[0] or gap in followed(gaps)][:_MOST_PANELS]
         panels = [Panel(_dots(gap), plots.axis([gap]), _panel_title(gap)) for gap in drawn]
@@ -111,20 +110,18 @@ def charts(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
         guide = "Lines are 95% intervals. Only the test in a panel's title says whether its levels differ."
         if any(level["level"] == OTHER for level in some[0].entry["levels"]):
             guide += f" “{OTHER}” pools the levels that are too small to show."
-        if quiet := [
-            gap.declared.label.format(name=gap.outcome) for gap in some if not _differs(gap) and gap not in drawn
-        ]:
-            guide += f" No difference is shown either in {listing(quiet, 10)}."
+        if quiet := [f"the {wording.gap_in(gap)}" for gap in some if not _differs(gap) and gap not in drawn]:
+            guide += f" Levels are not shown to differ in {listing(quiet, 10)}."
         chart = dot_plot(f"{name}{place}", heading, panels, numbers, results["synthetic"])
-        found.append(chart.captioned(heading, guide, f"Dot plots. {'. '.join(panel.title for panel in panels)}."))
-    return found
+        figures.append(chart.captioned(heading, guide, f"Dot plots. {'. '.join(panel.title for panel in panels)}."))
+    return figures
 
 
 def followed(gaps: Sequence[Gap]) -> list[Gap]:
     """The one gap that page one follows over the periods: the first that changed or was found, or else the first."""
-    dated = [gap for gap in gaps if gap.entry.get("change") and gap.p is not None and gap.declared.on_first_page]
-    found = [gap for gap in gaps if gap.state == FOUND and gap.is_main]
-    return sorted(dated, key=lambda gap: not (gap.passes or any(is_part_of(gap, whole) for whole in found)))[:1]
+    dated = [gap for gap in gaps if gap.entry.get("change") and gap.reportable]
+    findings = [gap for gap in gaps if gap.state == FOUND and gap.is_main]
+    return sorted(dated, key=lambda gap: not (gap.passes or any(is_part_of(gap, whole) for whole in findings)))[:1]
 
 
 def is_part_of(gap: Gap, whole: Gap) -> bool:
@@ -135,7 +132,7 @@ def since(whole: Gap, gaps: Sequence[Gap]) -> str:
     """A clause for an answer that pools the periods, where the last one is found to differ."""
     for gap in followed(gaps):
         if gap.state == FOUND and is_part_of(gap, whole) and wording.is_the_change(gap):
-            change, sizes = gap.entry["change"], {one["level"]: abs(one["gap"] or 0) for one in gap.entry["levels"]}
+            change, sizes = gap.entry["change"], {at["level"]: abs(at["gap"] or 0) for at in gap.entry["levels"]}
             how = "narrowed" if sizes[change["to"]] < sizes[change["from"]] else "widened"
             return f"; the {wording.gap_in(gap)} {how} {during(change['to'])}"
     return ""
@@ -155,10 +152,9 @@ def period_panels(gaps: Sequence[Gap]) -> list[Panel]:
     panels = []
     for gap in followed(gaps):
         levels, change = {dot.label: dot for dot in _dots(gap)}, gap.entry["change"]
-        ends = change["gap"], change["low"], change["high"]
-        look = plots.look(gap) if wording.is_the_change(gap) else Look(colour=GREY)
+        look = plots.look(gap) if wording.is_the_change(gap) else _PLAIN
         dots = [levels[name] for name in periods(level["level"] for level in gap.entry["levels"]) if name in levels]
-        dots.append(Dot("Last change", *ends, gap.unit.estimate(*ends), look, gap.unit.scale))
+        dots.append(plots.dot(gap, "Last change", _ends(change), look))
         axis = f"{capital(gap.name)} ({gap.unit.name}; + is {gap.declared.ways[0]} for {gap.pair.group})"
         panels.append(Panel(dots[-1 - wording.MOST_PERIODS :], axis))
     return panels
@@ -169,20 +165,14 @@ def _differs(gap: Gap) -> bool:
 
 
 def _panel_title(gap: Gap) -> str:
-    said = wording.result(gap).lower() if _differs(gap) else "no difference shown"
+    said = wording.result(gap).lower() if _differs(gap) else "the gap is not shown to differ"
     return f"{capital(gap.name)}: {said} ({p_is(gap.p_question)})"
 
 
 def _dots(gap: Gap) -> list[Dot]:
     """Each level, and then the difference that stands out."""
-    dots = []
-    for level in gap.entry["levels"][:_MOST_LEVELS]:
-        ends = level["gap"], level["low"], level["high"]
-        dots.append(Dot(level["level"], *ends, gap.unit.estimate(*ends), Look(colour=GREY), gap.unit.scale))
-    if gap.where:
-        ends = gap.gap, gap.low, gap.high
-        dots.append(Dot(f"Difference: {gap.where}", *ends, gap.unit.estimate(*ends), plots.look(gap), gap.unit.scale))
-    return dots
+    dots = [plots.dot(gap, level["level"], _ends(level), _PLAIN) for level in gap.entry["levels"][:_MOST_LEVELS]]
+    return [*dots, plots.dot(gap, f"Difference: {gap.where}", gap.ends, plots.look(gap))] if gap.where else dots
 
 
 def methods(results: Results) -> str:

@@ -16,33 +16,31 @@ from faintpraise.stats.checks import Checks, check, trials_for
 
 
 def test(data: Dataset) -> Finding:
-    if not data.has_rating:
-        return ANALYSIS.found(data, {"audit": {"checks": []}})
-    table, answers, found = data.predicted.dropna(subset="prediction"), comparisons_of(data), []
-    tested = [pair for pair, one in zip(data.pairs, answers, strict=True) if one.p is not None]
+    answers = dict(zip(data.pairs, comparisons_of(data), strict=True)) if data.has_rating else {}
+    tested = [pair for pair in answers if answers[pair].p is not None]
+    table, entries = data.predicted.dropna(subset="prediction") if tested else data.table, []
     trials = trials_for(sum(pair.select(table).sum() for pair in tested))
-    for pair, one in zip(data.pairs, answers, strict=True):
+    for pair, answer in answers.items():
         rows, checks, people = table[pair.select(table)], Checks(), None
         if pair in tested:
-            y, h, people = rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), rows["subject"].nunique()
-            checks = check(
-                pair.design(rows, data.columns), y, h, one.probe_auc, trials, data.settings.seed, len(tested)
-            )
-        found.append(pair.labels() | asdict(checks) | {"people": people})
-    return ANALYSIS.found(data, {"audit": {"checks": found}})
+            design, (y, h) = pair.design(rows, data.columns), rows[["rating", "prediction"]].to_numpy(float).T
+            checks = check(design, y, h, answer.probe_auc, trials, data.settings.seed, len(tested))
+            people = rows["subject"].nunique()
+        entries.append(pair.labels() | asdict(checks) | {"people": people})
+    return ANALYSIS.found(data, {"audit": {"checks": entries}})
 
 
 def _with(results: Results, key: str) -> list[Results]:
-    return [one for one in results["audit"]["checks"] if one[key] is not None]
+    return [entry for entry in results["audit"]["checks"] if entry[key] is not None]
 
 
 def sizes(results: Results) -> str:
     """The detectable size or, of several, the smallest and the largest."""
-    sized = sorted(_with(results, "detectable"), key=lambda one: one["detectable"])
+    sized = sorted(_with(results, "detectable"), key=lambda entry: entry["detectable"])
     if len(_with(results, "placebo_rate")) == 1:
         return number(sized[0]["detectable"])
     ends = sized if len(sized) == 1 else [sized[0], sized[-1]]
-    return " to ".join(f"{number(one['detectable'])} ({versus(one, results)})" for one in ends)
+    return " to ".join(f"{number(entry['detectable'])} ({versus(entry, results)})" for entry in ends)
 
 
 def unsized(results: Results) -> str:
@@ -55,11 +53,9 @@ def unsized(results: Results) -> str:
 def detectable(results: Results) -> str:
     if not (sized := _with(results, "detectable")):
         return "No size of mismatch could be detected reliably, so any size may have been missed."
-    best = min(sized, key=lambda one: one["detectable"])
-    text = (
-        f"A study like this finds a mismatch of {sizes(results)} rating points four times in five, and may "
-        "miss a smaller one."
-    )
+    best = min(sized, key=lambda entry: entry["detectable"])
+    size = f"{sizes(results)} rating points"
+    text = f"A study like this finds a mismatch of {size} four times in five, and may miss a smaller one."
     that = "that size" if len(sized) == 1 else "the first size"
     if best["people_to_halve"] is None:
         return f"{text} More people alone would not halve {that}, since the groups' ratings differ."
@@ -70,34 +66,29 @@ def detectable(results: Results) -> str:
 def placebo(results: Results) -> str:
     if not (tried := _with(results, "placebo_rate")):
         return ""
-    rate, trials = pd.Series([one["placebo_rate"] for one in tried]).mean(), sum(one["trials"] for one in tried)
+    rate, trials = pd.DataFrame(tried).agg({"placebo_rate": "mean", "trials": "sum"})
     return (
-        f"With the groups dealt out at random, {percent(rate, 1)} of {trials:,} trials gave a mismatch. A sound test "
-        "gives up to about 5%."
+        f"With the groups dealt out at random, {percent(rate, 1)} of {trials:,.0f} trials gave a mismatch. A sound "
+        "test gives up to about 5%."
     )
 
 
 def cautions(results: Results) -> str:
     """Only a rate that chance would rarely give is warned of."""
     tried, high = _with(results, "placebo_rate"), []
-    for one in tried:
-        false_alarms = round(one["placebo_rate"] * one["trials"])
-        if false_alarms and special.bdtrc(false_alarms - 1, one["trials"], ALPHA) < 0.01 / len(tried):
-            high.append(f"{versus(one, results)}, {percent(one['placebo_rate'])}")
+    for entry in tried:
+        false_alarms = round(entry["placebo_rate"] * entry["trials"])
+        if false_alarms and special.bdtrc(false_alarms - 1, entry["trials"], ALPHA) < 0.01 / len(tried):
+            high.append(f"{versus(entry, results)}, {percent(entry['placebo_rate'])}")
     return Grave(f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here.") if high else ""
 
 
 def by_comparison(results: Results) -> Table:
-    counts = ("people", "people_to_halve")
-    rows = [
-        [
-            versus(one, results),
-            f"{percent(one['placebo_rate'], 1)} of {one['trials']}",
-            number(one["detectable"]),
-            *(number(one[key], 0) for key in counts),
-        ]
-        for one in _with(results, "placebo_rate")
-    ]
+    rows = []
+    for entry in _with(results, "placebo_rate"):
+        placebos = f"{percent(entry['placebo_rate'], 1)} of {entry['trials']}"
+        counts = [number(entry[key], 0) for key in ("people", "people_to_halve")]
+        rows.append([versus(entry, results), placebos, number(entry["detectable"]), *counts])
     who = "People" if results["sample"]["subjects"] else "Comments"
     header = ["Comparison", "Placebo mismatches", "Detectable size (points)", who, f"{who} to halve it"]
     return Table("Checks on this study's own rows. Neither refits the model.", header, rows if len(rows) > 1 else [])
@@ -106,10 +97,9 @@ def by_comparison(results: Results) -> Table:
 def chart(results: Results) -> list[Chart]:
     if not (sized := _with(results, "detectable")):
         return []
-    dots = [Dot(versus(one, results), one["detectable"], 0, one["detectable"]) for one in sized]
-    figure = dot_plot(
-        "checks", "", [Panel(dots, "Mismatch (rating points)")], pd.DataFrame(sized), results["synthetic"]
-    )
+    dots = [Dot(versus(entry, results), entry["detectable"], 0, entry["detectable"]) for entry in sized]
+    panel = Panel(dots, "Mismatch (rating points)")
+    figure = dot_plot("checks", "", [panel], pd.DataFrame(sized), results["synthetic"])
     guide = "A mismatch beyond the end of its line is found at least four times in five. One within it may be missed."
     return [figure.captioned("What this study could have missed", guide, f"Dot plot. {detectable(results)}")]
 

@@ -43,8 +43,8 @@ def test(data: Dataset) -> Finding:
     """Each code keeps its own scale, and is tested on the comments that were coded."""
     measures, agreed = {header_key(name): name for name in data.measures}, []
     for name, code in data.codes.items():
-        if (measure := measures.get(header_key(name))) and (found := _against_score(data, code.dropna(), measure)):
-            agreed.append({"code": name, "measure": measure, "coded": code.count()} | found)
+        if (measure := measures.get(header_key(name))) and (checked := _against_score(data, code.dropna(), measure)):
+            agreed.append({"code": name, "measure": measure, "coded": code.count()} | checked)
     for name, code in votes.by_measure(data.coding).items():
         if enough(data.table[data.table.index.isin(code.dropna().index)]):
             agreed.append(_of_sheets(data, name, code[code.index.isin(data.table.index)]))
@@ -66,15 +66,15 @@ def _of_sheets(data: Dataset, name: str, code: pd.Series) -> Results:
     entry |= {"alpha": alpha(coders, "nominal") if enough(twice) else None, "coded_twice": len(twice)}
     entry |= {"skipped": code.isna().sum(), "uneven_skips": votes.skips_are_uneven(code, data.table, data.groups)}
     code = code[code.isin([0, 1])]
-    if name not in data.measures or not (found := _against_score(data, code, name)):
+    if name not in data.measures or not (checked := _against_score(data, code, name)):
         return entry
     score = data.measures[name][code.index]
     if enough(data.table.loc[code.index][flagged := score >= 0.5]):
-        found |= {"precision": code[flagged].mean(), "recall": flagged[code == 1].mean()}
+        checked |= {"precision": code[flagged].mean(), "recall": flagged[code == 1].mean()}
     # Errors differ by group if comments that people coded alike get different scores.
     error = Outcome("error", lambda data: score, SCORE, held=("code:",))
     errors = estimate(replace(data, rows=data.rows.assign(**{"code:": code})), [error])
-    return entry | found | {"errors": [one for one in errors if pd.notna(one["p"])]}
+    return entry | checked | {"errors": [entry for entry in errors if pd.notna(entry["p"])]}
 
 
 def _label(entry: Results) -> str:
@@ -118,7 +118,7 @@ def coded(results: Results) -> list[str]:
 
 def agreements(results: Results) -> list[str]:
     columns = [entry for entry in results["audit"]["code_agreement"] if "coders" not in entry]
-    return [f"On the {one['coded']:,} comments with the code {one['code']}, {_model(one)}" for one in columns]
+    return [f"On the {entry['coded']:,} comments with the code {entry['code']}, {_model(entry)}" for entry in columns]
 
 
 def cautions(results: Results) -> list[str]:

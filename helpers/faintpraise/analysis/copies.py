@@ -29,10 +29,17 @@ def test(data: Dataset) -> Finding:
 @once
 def presence(data: Dataset) -> pd.DataFrame:
     """Whether each masked comment shares its text with another (`copied`), and among five people (`boilerplate`)."""
-    passages = data.table["masked"].map(pieces).explode().dropna().to_frame("piece").join(data.table["subject"])
-    uses = passages.groupby("piece")["subject"]
-    found = {"copied": uses.transform("size") > 1, "boilerplate": uses.transform("nunique") >= MIN_PEOPLE}
-    return pd.DataFrame(found).groupby(level=0).any().reindex(data.table.index, fill_value=False).astype(int)
+    shared = _shared(data).to_frame("piece").join(data.table["subject"])
+    people = shared.groupby("piece")["subject"].transform("nunique")
+    rows = {"copied": shared.index, "boilerplate": shared.index[people >= MIN_PEOPLE]}
+    return pd.DataFrame({name: data.table.index.isin(rows[name]) for name in rows}, data.table.index).astype(int)
+
+
+@once
+def _shared(data: Dataset) -> pd.Series:
+    """The pieces that recur, by row."""
+    passages = data.table["masked"].map(pieces).explode().dropna()
+    return passages[passages.duplicated(keep=False)]
 
 
 def pieces(comment: str) -> set[str]:
@@ -42,13 +49,12 @@ def pieces(comment: str) -> set[str]:
     for sentence in re.split(r"[.!?]\s", comment):
         starts.append(len(tokens))
         tokens += words(sentence)
-    found = {" ".join(tokens[at : at + _PASSAGE]) for at in starts if at + _PASSAGE <= len(tokens)}
-    return found | {" ".join(tokens)} if len(tokens) >= _WHOLE else found
+    passages = {" ".join(tokens[at : at + _PASSAGE]) for at in starts if at + _PASSAGE <= len(tokens)}
+    return passages | {" ".join(tokens)} if len(tokens) >= _WHOLE else passages
 
 
 def _shared_pieces(data: Dataset, name: str, comments: pd.Series) -> list[set[str]]:
-    uses = data.table["masked"].map(pieces).explode().value_counts()
-    copied = set(uses.index[uses > 1])
+    copied = set(_shared(data))
     return [pieces(comment) & copied for comment in comments]
 
 

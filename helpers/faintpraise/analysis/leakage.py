@@ -17,12 +17,12 @@ def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
     present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=may_be_shown)
     words = term_gaps(data.table, present, terms, data.pairs, data.columns, held=())
-    found = []
+    entries = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
         own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
         revealing = {"words": list(own["word"][own["q"] < 0.05][:_SHOWN_WORDS]), "words_tested": len(own)}
-        found.append(pair.labels() | {"auc_before": before, "auc_after": after} | revealing)
-    return ANALYSIS.found(data, {"leakage": found})
+        entries.append(pair.labels() | {"auc_before": before, "auc_after": after} | revealing)
+    return ANALYSIS.found(data, {"leakage": entries})
 
 
 @once
@@ -30,7 +30,7 @@ def aucs(data: Dataset, when: str) -> list[float | None]:
     """The probe's AUC for each comparison, "before" or "after" masking. Unmasked comments are never stored."""
     text = "comment" if when == "before" else "masked"
     if "leakage" in data.known:
-        return [one[f"auc_{when}"] for one in data.known["leakage"]]
+        return [entry[f"auc_{when}"] for entry in data.known["leakage"]]
     if text not in data.table:
         return [None] * len(data.pairs)
     from faintpraise.stats.leakage import probe
@@ -39,28 +39,28 @@ def aucs(data: Dataset, when: str) -> list[float | None]:
 
 
 def summary(results: Results) -> str:
-    found = [one["auc_after"] for one in results["leakage"] if one["auc_after"] is not None]
-    if not found:
+    known = [entry["auc_after"] for entry in results["leakage"] if entry["auc_after"] is not None]
+    if not known:
         return "The probe could not be tested."
-    return f"After masking, a probe tells the group from the words with an AUC of at most {number(max(found))}."
+    return f"After masking, a probe tells the group from the words with an AUC of at most {number(max(known))}."
 
 
 def by_comparison(results: Results) -> Table:
     rows = []
-    for one in results["leakage"]:
-        tested = one.get("words_tested", one["auc_after"] is not None)
-        words = listing(one["words"], 8) or ("None found" if tested else "Not tested")
-        rows.append([versus(one, results), number(one["auc_before"]), number(one["auc_after"]), words])
+    for entry in results["leakage"]:
+        tested = entry.get("words_tested", entry["auc_after"] is not None)
+        words = listing(entry["words"], 8) or ("None found" if tested else "Not tested")
+        rows.append([versus(entry, results), number(entry["auc_before"]), number(entry["auc_after"]), words])
     caption = "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
     return Table(caption, ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"], rows)
 
 
 def chart(results: Results) -> Chart:
     dots = [
-        Dot(f"{versus(one, results)}, {when} masking", one[f"auc_{when}"])
-        for one in results["leakage"]
+        Dot(f"{versus(entry, results)}, {when} masking", entry[f"auc_{when}"])
+        for entry in results["leakage"]
         for when in ("before", "after")
-        if one[f"auc_{when}"] is not None
+        if entry[f"auc_{when}"] is not None
     ]
     panel = Panel(dots or [Dot("Not tested", None)], "The probe's AUC", line=0.5)
     figure = dot_plot("leakage", "", [panel], pd.DataFrame(results["leakage"]), results["synthetic"])
@@ -68,21 +68,19 @@ def chart(results: Results) -> Chart:
 
 
 def cautions(results: Results) -> list[str]:
-    found: list[str] = []
-    leaky = [one for one in results["leakage"] if (one["auc_after"] or 0) >= LEAK_AUC]
-    if leaks := listing([versus(one, results) for one in leaky], 3):
+    said: list[str] = []
+    leaky = [entry for entry in results["leakage"] if (entry["auc_after"] or 0) >= LEAK_AUC]
+    if leaks := listing([versus(entry, results) for entry in leaky], 3):
         so = "The range is widened for it" if has_rating(results) else "A gap in words may be a fault of the masking"
-        found.append(Grave(f"The masked text still gives the group away, for {leaks}. {so}."))
+        said.append(Grave(f"The masked text still gives the group away, for {leaks}. {so}."))
     if not results["masking"]["names_given"]:
-        found.append(Minor("No list of names was given, so the masking will have missed some."))
-    return found
+        said.append(Minor("No list of names was given, so the masking will have missed some."))
+    return said
 
 
 def methods(results: Results) -> str:
-    masked, neutral = (
-        "Names, institutions, labels of race, nationality, religion or sexuality",
-        "pronouns, titles and gendered nouns",
-    )
+    masked = "Names, institutions, labels of race, nationality, religion or sexuality"
+    neutral = "pronouns, titles and gendered nouns"
     if results["masking"]["entities"] == "all":
         masked, neutral = "All named entities", "pronouns"
     finder = results["masking"]["finder"]

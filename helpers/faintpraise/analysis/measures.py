@@ -134,21 +134,23 @@ def how_to_check(results: Results) -> str:
 
 def cautions(results: Results) -> list[str]:
     validity, differing = results["measures"]["validity"], _unchecked(results)
-    found = [
+    said = [
         Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
         for name in differing
         if validity[name] is None
     ]
     if any(validity[name] for name in differing):
-        return [*found, "Scores out of 100 come from a model that was checked only on other data, and can misread."]
-    return list(found)
+        return [*said, "Scores out of 100 come from a model that was checked only on other data, and can misread."]
+    return list(said)
 
 
 def methods(results: Results) -> str:
     if not (validity := results["measures"]["validity"]):
         return ""
     whose = "model-written" if all(validity.values()) else "model-written and our own"
-    boxes = " Each box was also scored by itself." if any(one["text"] for one in results["audit"]["measures"]) else ""
+    boxes = (
+        " Each box was also scored by itself." if any(entry["text"] for entry in results["audit"]["measures"]) else ""
+    )
     return (
         f"Comments were scored from 0 to 100 on {listing(list(map(_label, validity)), 20)} by classifiers built on "
         f"{FAST} and trained on {whose} example sentences. Gaps were adjusted likewise.{boxes}{_validation(results)}"
@@ -164,8 +166,8 @@ def _validation(results: Results) -> str:
             if check.get("precision") is not None:
                 figures += f", precision {number(check['precision'])}, recall {number(check['recall'])}"
             by_text.setdefault(check["data"], []).append(f"{_label(name)}, {figures}")
-        for text, found in by_text.items():
-            sentences.append(f" On {text}, agreement with {whose} was: {'; '.join(found)}.")
+        for text, agreed in by_text.items():
+            sentences.append(f" On {text}, agreement with {whose} was: {'; '.join(agreed)}.")
     return "".join(sentences)
 
 

@@ -20,7 +20,7 @@ _WORDS_MARKED = 3
 def test(data: Dataset) -> Finding:
     """Without a rating there are no comparisons, and `audit.designs` says where assessor effects were used."""
     if data.has_rating:
-        return ANALYSIS.found(data, {"audit": {"comparisons": [one.to_dict() for one in comparisons_of(data)]}})
+        return ANALYSIS.found(data, {"audit": {"comparisons": list(map(Comparison.to_dict, comparisons_of(data)))}})
     designs = {pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs}
     usable = {pair: design for pair, design in designs.items() if design.testable}
     entries = [pair.labels() | {"assessor_effects": design.assessor_effects} for pair, design in usable.items()]
@@ -39,11 +39,9 @@ def comparisons_of(data: Dataset) -> list[Comparison]:
 def tidy(results: Results) -> pd.DataFrame:
     """A row per comparison and estimate, with its 95% interval. The answer comes first."""
     rows = []
-    for one in results["audit"]["comparisons"]:
-        labels, best = {key: one[key] for key in ("column", "group", "reference")}, answer(one)
-        labels["verdict"] = best["verdict"]
-        rows.append(labels | {"estimate": "answer"} | {key: best[key] for key in ("gap", "low", "high")})
-        rows += [labels | bound for bound in bounds.estimates(one)]
+    for entry in results["audit"]["comparisons"]:
+        best = entry | answer(entry)
+        rows += [best | {"estimate": "answer"}, *(best | {"gap": None} | bound for bound in bounds.estimates(entry))]
     columns = ["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(["gap", "low", "high"], float))
 
@@ -51,7 +49,7 @@ def tidy(results: Results) -> pd.DataFrame:
 def designs(results: Results) -> list[Results]:
     """For each pair of groups that could be compared, whether it had `assessor_effects`."""
     audit = results.get("audit", {})
-    return [*(one for one in audit.get("comparisons", ()) if one["df"]), *audit.get("designs", ())]
+    return [*(entry for entry in audit.get("comparisons", ()) if entry["df"]), *audit.get("designs", ())]
 
 
 def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[str]]:
@@ -71,38 +69,41 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
     return marks
 
 
+def _resting_on(basis: str, results: Results) -> list[Results]:
+    return [entry for entry in results["audit"]["comparisons"] if entry["envelope"] and answer(entry)["basis"] == basis]
+
+
 def assumptions(results: Results) -> list[str]:
     """What the answers rest on, and what repeated evaluations would buy where there are too few."""
-    tested = [one for one in results["audit"]["comparisons"] if answer(one)["gap"] is not None]
-    by_rows, found = [versus(one, results) for one in tested if answer(one)["basis"] == "rows"], []
-    if any(answer(one)["basis"] == "people" for one in tested):
-        found.append(
+    said = []
+    if _resting_on("people", results):
+        said.append(
             "This uses each person's other evaluations to tell performance from wording. It assumes that where "
             "groups differ in performance, that shows in comments and ratings as it does between people of one group."
         )
-    if by_rows:
-        which = f"For {listing(by_rows, 3)}, too" if found else "Too"
-        found.append(
+    if by_rows := [versus(entry, results) for entry in _resting_on("rows", results)]:
+        which = f"For {listing(by_rows, 3)}, too" if said else "Too"
+        said.append(
             f"{which} little is known of the same people from other evaluations to tell performance from wording, so "
             "the interval is a cautious one, and can hide a penalty against a group that is also rated lower. A few "
             "evaluations of each person by different assessors, with ids, typically make it half as wide or less."
         )
-    return found
+    return said
 
 
 def cautions(results: Results) -> list[str]:
-    found: list[str] = []
-    apart = [versus(one, results) for one in designs(results) if not one["assessor_effects"]]
+    said: list[str] = []
+    apart = [versus(entry, results) for entry in designs(results) if not entry["assessor_effects"]]
     if apart and results["sample"]["assessors"]:
-        found.append(Grave(f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."))
-    if any(answer(one)["basis"] == "rows" and one["envelope"] for one in results["audit"]["comparisons"]):
-        found.append("With one evaluation of each person, or no ids, only a fairly large mismatch can show.")
-    return found
+        said.append(Grave(f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."))
+    if _resting_on("rows", results):
+        said.append("With one evaluation of each person, or no ids, only a fairly large mismatch can show.")
+    return said
 
 
 def methods(results: Results) -> str:
     sample = results["sample"]
-    within = ["assessor effects"] if any(one["assessor_effects"] for one in designs(results)) else []
+    within = ["assessor effects"] if any(entry["assessor_effects"] for entry in designs(results)) else []
     held = listing([*within, *map(column_name, sample["covariates"])], 20)
     clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
     adjusting = f", adjusting for {held}" if held else ""
@@ -112,20 +113,18 @@ def methods(results: Results) -> str:
             "The comments had no rating, so performance was not held equal and no mismatch was tested. Each group was "
             f"compared with its reference by linear regression{adjusting}. Jackknife standard errors {errors}."
         )
-    bases = {answer(one)["basis"] for one in results["audit"]["comparisons"] if one["envelope"]}
-    if not bases:
+    if not (tested := [entry for entry in results["audit"]["comparisons"] if entry["envelope"]]):
         return "The gap between ratings and held-out predictions could not be estimated."
     ways = []
-    if "people" in bases:
+    if by_people := _resting_on("people", results):
         ways.append(
             "by two-stage least squares, instrumenting the prediction once with the mean prediction and once with the "
             "mean rating of the subject's other evaluations, and widening the interval at each end by a tenth of the "
             "gap in ratings"
         )
-    if bases != {"people"}:
+    if by_people != tested:
         ways.append("by forward and reverse regression")
-    tested = [one for one in results["audit"]["comparisons"] if one["envelope"]]
-    if any((one["probe_auc"] or 0) > 0.5 for one in tested):
+    if any((entry["probe_auc"] or 0) > 0.5 for entry in tested):
         errors += ", and were widened for what a word-level probe could still tell of the group"
     corrected = ", after Holm's correction for the comparisons" if len(tested) > 1 else ""
     return (
@@ -155,7 +154,6 @@ ANALYSIS = Analysis(
     key="audit.comparisons",
     outcomes=[MISMATCH],
     sentences=[assumptions],
-    lab_charts=[bounds.chart],
     figures=("forest",),
     cautions=[cautions],
     methods=[methods],

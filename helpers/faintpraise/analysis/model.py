@@ -110,20 +110,20 @@ def learning_curves(model: Results | None, synthetic: bool) -> list[Chart]:
 
 def cautions(results: Results) -> list[str]:
     model, used = results["model"], results["data"]["rows_used"]
-    found: list[str] = []
+    said: list[str] = []
     if model["r"] is None:
-        found.append(Grave("The model learned nothing: its predictions do not vary."))
+        said.append(Grave("The model learned nothing: its predictions do not vary."))
     elif model["r"] < WEAK_R:
-        found.append(Grave("The model predicts ratings poorly, so it could miss a large mismatch."))
+        said.append(Grave("The model predicts ratings poorly, so it could miss a large mismatch."))
     if (scored := model["rows_scored"]) < used:
-        found.append(f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer.")
+        said.append(f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer.")
     if model["name"] == "predictions":
-        found.append(
+        said.append(
             Grave("The predictions were made elsewhere. The answer holds only if no model saw whom it predicts.")
         )
     if model["truncated"] > 0.05 * used:
-        found.append(f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut.")
-    return found
+        said.append(f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut.")
+    return said
 
 
 def methods(results: Results) -> str:

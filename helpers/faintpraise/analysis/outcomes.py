@@ -1,7 +1,10 @@
 """Are groups rated differently, or given shorter comments, or none?"""
 
+from dataclasses import replace
+
 import pandas as pd
 
+from faintpraise.analysis.mismatch import MISMATCH
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import below, has_rating, listing
 from faintpraise.gaps.estimate import correct, estimate
@@ -11,6 +14,7 @@ from faintpraise.gaps.stored import answer
 from faintpraise.stats.clustered import NUMBERS
 from faintpraise.stats.outcomes import assessor_interactions
 
+GUIDE_WRITERS = "Agree common guidance with all writers."
 RATING = Outcome(
     "rating",
     lambda data: data.table[["rating"] if data.has_rating else []],
@@ -40,17 +44,7 @@ EMPTY = Outcome(
     meaning="An empty comment has nothing to show, so these are some that were filled in.",
     every_row=True,
 )
-BY_WRITER = Outcome(  # It has an estimator of its own.
-    "assessor_interaction",
-    lambda data: data.predicted["residual"],
-    RATING_POINTS,
-    label="mismatch with the rating",
-    claim="sound {way}",
-    ways=("more negative", "more positive"),
-    advice="Agree common guidance with all writers.",
-    by_level=False,
-    main=False,
-)
+BY_WRITER = replace(MISMATCH, name="assessor_interaction", advice=GUIDE_WRITERS, meaning="", marks=None, main=False)
 
 
 def test(data: Dataset) -> Finding:
@@ -73,11 +67,11 @@ def gap(data: Dataset, values: "str | pd.Series", *, same_rating: bool = True) -
 
 
 def tested(results: Results, name: str) -> list[Results]:
-    return [one for one in results["audit"].get("outcomes", ()) if one["outcome"] == name and one["se"]]
+    return [entry for entry in results["audit"].get("outcomes", ()) if entry["outcome"] == name and entry["se"]]
 
 
 def cautions(results: Results) -> list[str]:
-    unshown = any(one["verdict"] != "mismatch" for one in map(answer, results["audit"].get("comparisons", ())))
+    unshown = any(best["verdict"] != "mismatch" for best in map(answer, results["audit"].get("comparisons", ())))
     if unshown and any(below(entry["p_holm"]) for entry in tested(results, "rating")):
         return [Minor("The groups' ratings lie apart, which makes a mismatch harder to see.")]
     return []

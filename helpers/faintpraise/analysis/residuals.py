@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 
-from faintpraise.analysis.sample import bands
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
 from faintpraise.display.phrases import below, p_is, p_value, signed, versus
 from faintpraise.gaps.finding import Analysis, Finding, Results
+from faintpraise.gaps.people import bands
 from faintpraise.gaps.stored import answer
 from faintpraise.privacy import shown
 from faintpraise.stats import paper
@@ -22,11 +22,11 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
     if not data.has_rating:
         return ANALYSIS.found(data, {"paper": data.pairs[0].labels() | dict.fromkeys([*_OUTCOMES, "cells"])})
     table, pair = data.predicted, data.pairs[0]
-    found = {name: paper.t_test(table, name, pair, ["subject"]) for name in _OUTCOMES}
+    tests = {name: paper.t_test(table, name, pair, ["subject"]) for name in _OUTCOMES}
     cells, ids = None, data.columns.people
     if data.settings.assessor_group:
         cells = {name: paper.cell_tests(table, name, pair, "assessor_group", ids) for name in ("rating", "residual")}
-    own = {"paper": pair.labels() | found | {"cells": cells}}
+    own = {"paper": pair.labels() | tests | {"cells": cells}}
     return ANALYSIS.found(data, own, beside, [lambda results: densities(data, results)])
 
 
@@ -39,10 +39,10 @@ def against_audit(results: Results) -> str:
     opening = f"The paper's residual test {'reports a' if below(p) else 'reports no'} difference ({p_is(p)})"
     if "comparisons" not in results.get("audit", ()):
         return f"{opening}."
-    one = results["audit"]["comparisons"][0]
-    best = answer(one)
+    comparison = results["audit"]["comparisons"][0]
+    best = answer(comparison)
     if best["verdict"] == "undetermined":
-        return f"{opening}. It should not be relied on, for the reason that the audit gives: {one['reason']}."
+        return f"{opening}. It should not be relied on, for the reason that the audit gives: {comparison['reason']}."
     if best["verdict"] == "mismatch":
         if below(p) and results["paper"]["residual"]["difference"] * best["gap"] > 0:
             return f"{opening}, and the audit agrees."
@@ -54,7 +54,7 @@ def against_audit(results: Results) -> str:
         return f"{opening}, and the audit shows no mismatch either."
     if below(best["p"]):
         why = "The audit corrects for making several comparisons."
-    elif one["forward"]["gap"] * one["reverse"]["gap"] < 0:
+    elif comparison["forward"]["gap"] * comparison["reverse"]["gap"] < 0:
         why = (
             "The forward and reverse estimates point opposite ways, as they do when one group is simply rated higher: "
             "noisy predictions shrink to the mean, which gives that group positive residuals even under fair writing."
@@ -69,16 +69,16 @@ def tables(results: Results) -> list[Block]:
     if tests["residual"] is None:
         return []
     rows = [[text, signed(tests[name]["difference"], 3), p_value(tests[name]["p"])] for name, text in _OUTCOMES.items()]
-    found: list[Block] = [Table(f"The paper's t-tests: {versus(tests, results)}", ["Outcome", *header], rows)]
+    blocks: list[Block] = [Table(f"The paper's t-tests: {versus(tests, results)}", ["Outcome", *header], rows)]
     for name, cells in (tests["cells"] or {}).items():
-        rows = [[one["a"], one["b"], signed(one["difference"], 3), p_value(one["p"])] for one in cells["pairs"]]
+        rows = [[pair["a"], pair["b"], signed(pair["difference"], 3), p_value(pair["p"])] for pair in cells["pairs"]]
         caption = f"Tukey's pairs of {name}s by assessor and subject group (ANOVA p: {p_value(cells['anova_p'])})"
-        found.append(Table(caption, ["Cell", "Minus cell", *header], rows))
+        blocks.append(Table(caption, ["Cell", "Minus cell", *header], rows))
         if small := "; ".join(cells["too_small"]):
-            found.append(
+            blocks.append(
                 Text(f"Left out of the test of {name}s, so that no figure of under five people follows: {small}.")
             )
-    return found
+    return blocks
 
 
 @styled()
@@ -104,9 +104,9 @@ def densities(data: Dataset, results: Results) -> list[Chart]:
         chart.supylabel("Density, at each rating", fontsize=8.5)
         chart.key([Patch(color=colour) for colour in palette.values()], list(palette), column)
         guide = (
-            "Each curve has area 1, whatever the group's size. A curve further right means that those comments read "
-            "worse at the same rating. Compare groups within a panel: all curves move right as the rating rises. "
-            "Curves for fewer than five people are left out."
+            "Each curve has area 1, whatever the group's size. A curve further right means that those comments sound "
+            "more negative at the same rating. Compare groups within a panel: all curves move right as the rating "
+            "rises. Curves for fewer than five people are left out."
         )
         alt = f"Densities of held-out residuals for {len(palette)} groups, in {panels} panels, one per rating."
         charts.append(chart.captioned(f"Residuals by rating and {column}", guide, alt))

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
+from faintpraise.display.charts import GREY, Chart, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, column_name, listing
 from faintpraise.errors import command_line
-from faintpraise.gaps import catalogue, plots, states, wording
+from faintpraise.gaps import catalogue, plots, wording
 from faintpraise.gaps.finding import Analysis, Finding, merged
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, Gap
+from faintpraise.gaps.gap import ENTANGLED, Gap
 from faintpraise.gaps.outcome import SHARE, WORDS, Results
 from faintpraise.reading import decisions
 from faintpraise.reading.candidates import candidates
@@ -36,9 +36,9 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
         for change, rows, design in changes(own.rated, outcomes.index, pair, own.columns, columns):
             ends = _estimated(gaps[0], design, rows, outcomes.loc[rows.index].to_numpy(float), held) if design else []
             for gap, (after, low, high) in zip(gaps, ends or [(None, None, None)] * len(gaps), strict=True):
-                goes = states.differs(gap) and after is not None and explains(gap.gap or 0, after)
+                goes = gap.differs and after is not None and explains(gap.gap or 0, after)
                 unit = {SHARE: "share", WORDS: "words"}.get(gap.declared.unit, "points")
-                about = gap.identity | {"finding": states.differs(gap), "unit": unit, "before": gap.gap}
+                about = gap.identity | {"finding": gap.differs, "unit": unit, "before": gap.gap}
                 entries.append(about | change | {"gap": after, "low": low, "high": high, "explains": goes})
     audit = {"robustness": entries, "candidates": list(columns)}
     return ANALYSIS.found(data, {"audit": audit}, beside=Finding(ANALYSIS, results, own=results))
@@ -50,11 +50,11 @@ def _by_model(data: Dataset, gaps: list[Gap]) -> dict[tuple[Any, ...], dict[Gap,
     for gap in gaps:
         if gap.is_answer and gap.gap and gap.entry["basis"]:
             models[data, gap.pair, ()] = {gap: data.predicted["prediction"].dropna()}
-        elif states.differs(gap) and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
+        elif gap.differs and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
             scope, values = behind
             held = scope.held(gap.declared) if gap.entry.get("adjusted", True) else ()  # As it was reported.
             own = scope.data if gap.kind == "decisions" else data  # A decision has a row for each person.
-            models.setdefault((own, gap.pair, held, tuple(values.index)), {})[gap] = values
+            models.setdefault((own, gap.pair, held, tuple(values.index.tolist())), {})[gap] = values
     return models
 
 
@@ -72,7 +72,7 @@ def _estimated(gap: Gap, design: Design, rows: pd.DataFrame, values: np.ndarray,
 
 def challenged_gaps(results: Results) -> list[Gap]:
     """Those that pass the page's correction come first."""
-    gaps = [gap for gap in catalogue.gaps_in(results) if gap.state in DIFFERING and gap.challenges]
+    gaps = [gap for gap in catalogue.gaps_in(results) if gap.differs and gap.challenges]
     return sorted(gaps, key=lambda gap: not gap.passes)
 
 
@@ -114,12 +114,10 @@ def chart(results: Results) -> list[Chart]:
         return []
     panels = []
     for gap, label in zip(gaps, wording.labels(gaps), strict=True):
-        rows = {"As reported": (gap.gap, gap.low, gap.high)}
-        rows |= {capital(one.how): (one.gap, one.low, one.high) for one in gap.tried[:_MOST_ROWS]}
-        dots = [
-            Dot(how, *ends, gap.unit.estimate(*ends), Look(colour=GREY), gap.unit.scale) for how, ends in rows.items()
-        ]
-        panels.append(Panel([dots[0]._replace(look=plots.look(gap)), *dots[1:]], f"Gap ({gap.unit.name})", label))
+        dots = [plots.dot(gap, "As reported", gap.ends, plots.look(gap))]
+        for after in gap.tried[:_MOST_ROWS]:
+            dots.append(plots.dot(gap, capital(after.how), (after.gap, after.low, after.high), Look(colour=GREY)))
+        panels.append(Panel(dots, f"Gap ({gap.unit.name})", label))
     title, numbers = "Each gap under each challenge", pd.DataFrame(results["audit"]["robustness"])
     figure = dot_plot("robustness", f"{title}: {plots.comparisons(gaps)}", panels, numbers, results["synthetic"])
     return [figure.captioned(title, "A challenge explains a gap if it takes half of it away.", "Dot plots of gaps.")]

@@ -9,13 +9,13 @@ from faintpraise.display.blocks import Block, Bullets, Table
 from faintpraise.display.charts import Chart, colours, styled, wrap
 from faintpraise.display.phrases import count, has_rating, listing, number
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results, merged, people
+from faintpraise.gaps.people import bands
 from faintpraise.privacy import enough, open_bars
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.selection import withheld
-from faintpraise.stats import scale
 
-FEW_PEOPLE, _MAX_BANDS = 30, 11
+FEW_PEOPLE = 30
 _NO_LOSS = ("not_selected", "repeated_evaluation")
 
 
@@ -32,10 +32,10 @@ def _as_published(results: Results, data: Dataset) -> None:
     """Reading described every row. Figures that differ from the others by a few people would expose them."""
     results["data"]["mean_words"] = round(float(data.table["length"].mean()), 12) if enough(data.table) else None
     for column, levels in zip(data.groups, results["data"]["groups"].values(), strict=True):
-        for one in results["sample"]["levels"]:
-            if one["column"] == column:
-                mean = one["mean_rating"] and round(one["mean_rating"], 12)
-                levels[one["level"]] = {"rows": one["comments"], "subjects": one["subjects"], "mean_rating": mean}
+        for about in results["sample"]["levels"]:
+            if about["column"] == column:
+                mean = about["mean_rating"] and round(about["mean_rating"], 12)
+                levels[about["level"]] = {"rows": about["comments"], "subjects": about["subjects"], "mean_rating": mean}
 
 
 def _as_stored(data: Dataset) -> Results:
@@ -44,15 +44,6 @@ def _as_stored(data: Dataset) -> Results:
     rows = data.rows.assign(reason=reason, comment=data.rows["masked"])
     rows = rows.rename(columns={column: f"group:{column}" for column in data.groups})
     return {"data": summary.describe(Sample(rows, "", references=dict.fromkeys(data.groups)), hide_counts=True)}
-
-
-def bands(data: Dataset) -> pd.Series:
-    """Each rating's label. A scale with many points is cut into ranges."""
-    ratings = data.table["rating"]
-    if ratings.nunique() <= _MAX_BANDS:
-        names = {point: data.labels.get(point, f"{point:.4g}") for point in np.unique(ratings)}
-        return ratings.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
-    return scale.ranges(ratings)
 
 
 @styled()
@@ -125,62 +116,60 @@ def exclusions(results: Results) -> list[Block]:
         counts[f"{level} "] = pd.Series({"used": used, **groups[level]})  # The space keeps a level apart from "All".
     lines = {f"Excluded: {REASONS[reason]}": counts.loc[reason].fillna(0) for reason in data["excluded"]}
     lines = {"Rows read": counts.sum(), **lines, "Rows used": counts.loc["used"]}
-    rows = [[label, *(number(one, 0) for one in line)] for label, line in lines.items()]
+    rows = [[label, *(number(amount, 0) for amount in line)] for label, line in lines.items()]
     table, notes = Table(f"From rows read to rows used, by {column}", ["", *counts], rows), results["sample"]["notes"]
     return [table, Bullets(notes)] if notes else [table]
 
 
 def cautions(results: Results) -> list[str]:
     sample, data = results["sample"], results["data"]
-    found: list[str] = []
-    if small := [f"{one['level']} ({one['column']})" for one in sample["levels"] if one["subjects"] is None]:
-        found.append(f"Too small to test, with fewer than five people: {listing(small)}.")
+    said: list[str] = []
+    if small := [f"{level['level']} ({level['column']})" for level in sample["levels"] if level["subjects"] is None]:
+        said.append(f"Too small to test, with fewer than five people: {listing(small)}.")
     if sample.get("some_left_out"):
-        found.append(
+        said.append(
             Minor("Comments about a few people are in no figure, since the groups' totals would give them away.")
         )
     if cells := sample.get("crossed_withheld"):
-        found.append(
+        said.append(
             f"Not compared: {count(cells, 'crossed group')} with fewer than five people, or from which such a group's "
             "figures would follow by subtraction."
         )
-    if few := [one for one in sample["levels"] if one["subjects"] and one["subjects"] < FEW_PEOPLE]:
-        sizes = [f"{one['level']} ({one['subjects']})" for one in few]
+    if few := [level for level in sample["levels"] if level["subjects"] and level["subjects"] < FEW_PEOPLE]:
+        sizes = [f"{level['level']} ({level['subjects']})" for level in few]
         few_of = "people" if sample["subjects"] else "comments"
-        found.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
+        said.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
     if (sample.get("rating_scale") or {}).get("ceiling"):
-        found.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
+        said.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
     if sample["subjects"] is None:
-        found.append(
-            Grave("We cannot tell if the same people recur. If they do, every result is less sure than shown.")
-        )
+        said.append(Grave("We cannot tell if the same people recur. If they do, every result is less sure than shown."))
     if sample["assessors"] is None:
-        found.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
+        said.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):
-        found.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
-    return found
+        said.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
+    return said
 
 
 def uneven_exclusions(results: Results) -> list[str]:
     """Reasons that take at least twice the share of one group's rows as of the others', beyond chance."""
     from scipy.stats import fisher_exact
 
-    found = []
+    said = []
     for column, levels in results["data"]["groups"].items():
         reasons = results["data"]["excluded_by_group"][column]
-        counts = {level: reasons[level] | {"used": one["rows"]} for level, one in levels.items() if one["rows"]}
+        counts = {level: reasons[level] | {"used": about["rows"]} for level, about in levels.items() if about["rows"]}
         table = pd.DataFrame(counts).fillna(0).astype(int).drop(list(_NO_LOSS), errors="ignore")
         for (reason, level), lost in table.drop(["used", "empty_comment"], errors="ignore").stack().items():
             read, others = table[level].sum(), table.drop(columns=level)
             their_lost, their_read = others.loc[reason].sum(), others.to_numpy().sum()
             lopsided = lost >= 10 and their_read and lost / read >= 2 * their_lost / their_read
             if lopsided and fisher_exact([[lost, read - lost], [their_lost, their_read - their_lost]]).pvalue < 0.01:
-                found.append(
+                said.append(
                     f"Exclusions fall mostly on {level} ({column}): {lost:,} of its {read:,} rows, against "
                     f"{their_lost:,} of the others' {their_read:,}, were left out ({REASONS[reason]})."
                 )
-    return [Grave(text) for text in found[:3]]
+    return [Grave(text) for text in said[:3]]
 
 
 ANALYSIS = Analysis(

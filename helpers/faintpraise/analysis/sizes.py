@@ -66,8 +66,6 @@ ANALYSIS = Analysis(
     title="Crude and standardised sizes",
     key="audit.sizes",
     appendix=True,
-    sentences=[
-        lambda results: "Every gap was also taken with nothing held equal, and set against its outcome's spread."
-    ],
+    sentences=[lambda results: "Each gap was also taken with nothing held equal, and set against its spread."],
     tidy=tidy,
 )

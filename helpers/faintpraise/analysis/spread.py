@@ -74,10 +74,10 @@ def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> lis
 def _showable(table: pd.DataFrame, group: str, values: pd.Series) -> pd.Series | None:
     """The categories, with the smallest pooled until no cell has fewer than five people. People are never listed."""
     categories = values.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value), na_action="ignore")
-    if held_in(categories, table[["subject"]]) or any(is_private(one, ()) for one in categories.dropna().unique()):
+    if held_in(categories, table[["subject"]]) or any(is_private(name, ()) for name in categories.dropna().unique()):
         return None
     categories = categories.astype(object).fillna(_UNKNOWN)
-    named = [one for one in by_size(categories) if none_small(table[categories == one], [group])][:_MOST_LEVELS]
+    named = [name for name in by_size(categories) if none_small(table[categories == name], [group])][:_MOST_LEVELS]
     while named and not none_small(table[~categories.isin(named)], [group]):
         named.pop()
     return categories.where(categories.isin(named), _OTHER) if named else None

@@ -22,16 +22,16 @@ _MAX_THEMES = 24
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
     """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
     table, present, pair = data.table, values_of(data, themes.THEME), data.pairs[0]
-    found = pair.labels() | {"themes": _tests(Scope(data, pair), present)}
-    found |= {"assessor_themes": None, "assessor_groups": None}
+    tests = pair.labels() | {"themes": _tests(Scope(data, pair), present)}
+    tests |= {"assessor_themes": None, "assessor_groups": None}
     by_writer = data.settings.assessor_group and table["assessor_group"].nunique() > 1
     if by_writer and none_small(table, [paper.main_two(table["assessor_group"])], data.columns.people):
         writers = contrasts(table, {"assessor_group": None})[0]
         if {writers.group, writers.reference} == {pair.group, pair.reference}:
             writers = Contrast("assessor_group", pair.group, pair.reference)
-        found["assessor_themes"] = _tests(Scope(data, writers, people=data.columns.people), present)
-        found["assessor_groups"] = {"group": writers.group, "reference": writers.reference}
-    return ANALYSIS.found(data, {"paper": found}, beside)
+        tests["assessor_themes"] = _tests(Scope(data, writers, people=data.columns.people), present)
+        tests["assessor_groups"] = {"group": writers.group, "reference": writers.reference}
+    return ANALYSIS.found(data, {"paper": tests}, beside)
 
 
 def _tests(scope: Scope, present: pd.DataFrame) -> list[Results]:
@@ -46,11 +46,11 @@ def against_audit(results: Results) -> str:
     tests = results["paper"]
     if not _tested(results):
         return "The paper's themes were not tested."
-    plain = [one["theme"] for one in tests["themes"] if below(one["p_holm"])]
+    plain = [row["theme"] for row in tests["themes"] if below(row["p_holm"])]
     if "themes" not in results.get("audit", ()):
         return f"By the subject's group, the paper's test flags {listing(plain) or 'no theme'}."
-    same = [one for one in results["audit"]["themes"] if versus(one, results) == versus(tests, results)]
-    adjusted, parts = [one["theme"] for one in same if standing(one) in ("finding", "at_rating")], []
+    same = [row for row in results["audit"]["themes"] if versus(row, results) == versus(tests, results)]
+    adjusted, parts = [row["theme"] for row in same if standing(row) in ("finding", "at_rating")], []
     if only := listing([name for name in plain if name not in adjusted]):
         parts.append(f"Only the paper's test flags {only}: it holds nothing equal, not even length.")
     if only := listing([name for name in adjusted if name not in plain]):
@@ -62,7 +62,7 @@ def against_audit(results: Results) -> str:
 def by_assessor(results: Results) -> str:
     if "assessor" not in (tested := _tested(results)):
         return ""
-    flagged = [one["theme"] for one in tested["assessor"][0] if below(one["p_holm"])]
+    flagged = [row["theme"] for row in tested["assessor"][0] if below(row["p_holm"])]
     return f"By the assessor's group, the paper's test flags {listing(flagged) or 'no theme'}."
 
 
@@ -70,19 +70,17 @@ def _tested(results: Results) -> dict[str, tuple[list[Results], Results]]:
     """The tests that ran and their two groups, by whose group it is."""
     tests = results["paper"]
     both = {"subject": (tests["themes"], tests), "assessor": (tests["assessor_themes"], tests["assessor_groups"])}
-    return {
-        who: (rows, sides) for who, (rows, sides) in both.items() if any(row["p"] is not None for row in rows or ())
-    }
+    return {who: both[who] for who, (rows, _) in both.items() if any(row["p"] is not None for row in rows or ())}
 
 
 def tables(results: Results) -> list[Block]:
-    found: list[Block] = []
+    blocks: list[Block] = []
     digits = {"percent_group": 1, "percent_reference": 1, "odds_ratio": 2}
     for who, (tests, sides) in _tested(results).items():
-        rows = [[one["theme"], *(number(one[x], digits[x]) for x in digits), p_value(one["p_holm"])] for one in tests]
+        rows = [[row["theme"], *(number(row[x], digits[x]) for x in digits), p_value(row["p_holm"])] for row in tests]
         header = ["Theme", f"{sides['group']} (%)", f"{sides['reference']} (%)", "Odds ratio", "p (Holm)"]
-        found.append(Table(f"The paper's Table 2, by the {who}'s group: Fisher's exact test", header, rows))
-    return found
+        blocks.append(Table(f"The paper's Table 2, by the {who}'s group: Fisher's exact test", header, rows))
+    return blocks
 
 
 @styled()

@@ -65,12 +65,13 @@ def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
 
 
 def _matching_words(data: Dataset, name: str, comments: pd.Series) -> list[list[str]]:
-    dictionary = dictionary_of(data)
-    return [[words for theme, words in dictionary.matches(comment) if theme == name] for comment in comments]
+    hits = _hits(data).query("theme == @name")
+    by_row = hits["word"].groupby(data.table.index[hits["position"]]).agg(list).to_dict()
+    return [by_row.get(row, []) for row in comments.index]
 
 
 def _such_as(results: Results, name: str) -> str:
-    words = [quoted(one["word"]) for one in results["dictionary"]["words"] if one["theme"] == name][:2]
+    words = [quoted(hit["word"]) for hit in results["dictionary"]["words"] if hit["theme"] == name][:2]
     return f", such as {listing(words)}" if words else ""
 
 
@@ -89,20 +90,18 @@ def theme_words(results: Results) -> list[Block]:
 
 
 def methods(results: Results) -> str:
-    if not any(one["p"] is not None for one in results["audit"]["themes"]):
+    if not (tested := [entry for entry in results["audit"]["themes"] if entry["p"] is not None]):
         return ""
     text = (
         f"The {count(len(results['dictionary']['themes']), 'theme')} came from {results['dictionary']['origin']}. They "
         f"were tested in linear probability models adjusted likewise and for {rating_and(results, 'length')}."
     )
-    if any(one.get("at_performance") for one in results["audit"]["themes"]):
+    if any(entry.get("at_performance") for entry in tested):
         text += (
             " A gap in a theme, word, measure or code also had to hold at the same performance, with the subject's "
             "other ratings as the instrument for the rating."
         )
-    if not all(one["adjusted"] for one in results["audit"]["themes"] if one["p"] is not None):
-        text += f" A theme {FALLBACK}"
-    return text
+    return text if all(entry["adjusted"] for entry in tested) else f"{text} A theme {FALLBACK}"
 
 
 THEME = Outcome(

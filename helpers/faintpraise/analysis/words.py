@@ -1,5 +1,8 @@
 """Which words and two-word phrases differ between groups, at the same rating and length?"""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -20,54 +23,58 @@ _LEANING, _MOST_FIGURES = 8, 3
 _LEANING_FIELDS = ["column", "group", "reference", "word", "gap", "low", "high", "p", "q", "standing"]
 
 
+class _Words(Outcome):
+    def called(self, name: str) -> Outcome:
+        """A word's values are made when they are asked for. A table of them all would fill the memory."""
+        return replace(self, values=lambda data: pd.DataFrame({name: _holding(data, name)}, data.table.index))
+
+
 def test(data: Dataset) -> Finding:
     """Only words that differ, and a few that lean most, are listed, so the results are no index of the comments.
 
     A word that differs as a part of another has that one as its `part_of`, and is no finding by itself.
     """
-    present, terms = _common_terms(data)
-    gaps = term_gaps(
-        data.table, present, terms, data.pairs, data.columns, Scope(data, data.pairs[0]).held(WORD)
-    ).assign(part_of=None)
-    by_term, leaning_most = sparse.csc_matrix(present, dtype=bool), []
-    places = {term: place for place, term in enumerate(terms)}
-
-    def gathered(pair: Contrast, some: pd.DataFrame) -> list[list[str]]:
-        chosen = pair.select(data.table)
-        holds = {term: by_term[:, places[term]].toarray().ravel()[chosen] for term in some["word"]}
-        return phrases(list(holds), holds, (data.table[pair.column] == pair.group).to_numpy()[chosen])
-
+    (present, terms), held = _common_terms(data), Scope(data, data.pairs[0]).held(WORD)
+    gaps, leaning_most = term_gaps(data.table, present, list(terms), data.pairs, data.columns, held), []
+    gaps["part_of"] = None
     for pair in data.pairs:
         own = gaps[(gaps["column"] == pair.column) & (gaps["group"] == pair.group)]
         for side in (own[own["gap"] > 0], own[own["gap"] < 0]):
             # A term that follows performance must not stand for one that does not.
             differing = side[side["q"] < 0.05]
-            follows = differing["standing"] == "follows_performance"
-            for some in (differing[~follows], differing[follows]):
-                heads = {term: first for first, *rest in gathered(pair, some) for term in rest}
-                gaps.loc[some.index, "part_of"] = pd.Series(list(map(heads.get, some["word"])), some.index, object)
+            for _, alike in differing.groupby(differing["standing"] == "follows_performance")["word"]:
+                heads = {term: first for first, *rest in _gathered(data, pair, alike) for term in rest}
+                gaps.loc[alike.index, "part_of"] = pd.Series(list(map(heads.get, alike)), alike.index, object)
             worded = side.loc[[bool(meaning(term)) for term in side["word"]]]
             usable = worded[worded["adjusted"] | (worded["q"] < 0.05)]
             clearest = usable.sort_values("p", kind="stable").head(8 * _LEANING)
-            first = [some[0] for some in gathered(pair, clearest)[:_LEANING]]
+            first = [phrase[0] for phrase in _gathered(data, pair, clearest["word"])[:_LEANING]]
             leaning_most += clearest[clearest["word"].isin(first)][_LEANING_FIELDS].to_dict("records")
-    found = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
-    return ANALYSIS.found(data, {"audit": found | {"leaning_words": leaning_most}})
+    audit = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
+    return ANALYSIS.found(data, {"audit": audit | {"leaning_words": leaning_most}})
+
+
+def _gathered(data: Dataset, pair: Contrast, terms: pd.Series) -> list[list[str]]:
+    chosen = pair.select(data.table)
+    holds = {term: _holding(data, term)[chosen] for term in terms}
+    return phrases(list(holds), holds, (data.table[pair.column] == pair.group).to_numpy()[chosen])
 
 
 @once
-def _common_terms(data: Dataset) -> tuple[sparse.csr_matrix, list[str]]:
+def _common_terms(data: Dataset) -> tuple[sparse.csc_matrix, dict[str, int]]:
+    """Which comments hold each term, and each term's column."""
+
     def testable(term: str) -> bool:
         """Ordinary English words that the assessors wrote themselves."""
         return data.english and may_be_shown(term) and STAND_INS.isdisjoint(term.replace("'", " ").split())
 
-    return common_terms(data.table, "masked", data.columns, phrases=True, wanted=testable)
+    present, terms = common_terms(data.table, "masked", data.columns, phrases=True, wanted=testable)
+    return present.tocsc(), {term: place for place, term in enumerate(terms)}
 
 
-@once
-def _presence(data: Dataset) -> pd.DataFrame:
+def _holding(data: Dataset, term: str) -> np.ndarray:
     present, terms = _common_terms(data)
-    return pd.DataFrame(present.astype(bool).toarray(), data.table.index, terms)
+    return present[:, terms[term]].toarray().ravel() > 0
 
 
 def summary(results: Results) -> str:
@@ -100,9 +107,7 @@ def leaning(results: Results) -> list[Chart]:
             f"{results['audit']['words_tested']:,}, so some would lean this far by chance."
         )
         chart = dot_plot(name, title, [Panel(dots, axis)], behind, results["synthetic"])
-        charts.append(
-            chart.captioned(title, guide, f"Dot plot of words, from '{dots[0].label}' to '{dots[-1].label}'.")
-        )
+        charts.append(chart.captioned(title, guide, f"Dot plot, from '{dots[0].label}' to '{dots[-1].label}'."))
     return charts
 
 
@@ -114,9 +119,9 @@ def methods(results: Results) -> str:
     return text if tested else ""
 
 
-WORD = Outcome(  # Thousands are tested at once, by an estimator of their own.
+WORD = _Words(  # Thousands are tested at once, by an estimator of their own.
     "word",
-    _presence,
+    lambda data: pd.DataFrame(),
     SHARE,
     label="wording “{name}”",
     claim="say “{name}” {way}",

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import capital, p_is
 from faintpraise.gaps import wording
@@ -16,7 +17,6 @@ from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Resul
 from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
-from faintpraise.stats.audit import audit
 from faintpraise.stats.contrasts import Contrast, covariate_matrix
 from faintpraise.stats.writers import spread, unshared
 
@@ -49,9 +49,9 @@ def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
 
 def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tuple[str, pd.Series, float | None]]:
     """The mismatch comes on the answer's own scale, and with the answer's gap."""
-    if "prediction" in rows and (data.english or data.settings.predictions):
+    if "prediction" in rows:
         scored = rows.dropna(subset="prediction")
-        answer = audit(scored, [pair], data.columns, "prediction", [None])[0].answer
+        answer = comparisons_of(data)[data.pairs.index(pair)].answer
         if answer.gap is not None:
             y, h = scored[["rating", "prediction"]].to_numpy(float).T
             slopes = bracket(pair.design(scored, data.columns), y, h, answer.basis, None).slopes
@@ -71,13 +71,13 @@ def _compared(
         return writers, {}
     rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
     shared, left = unshared(design, values, writer, rating, levels)
-    if not (found := spread(left.join(rows["subject"]), data.settings.seed)):
+    if not (tested := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
-    own, numbers = found
+    own, numbers = tested
     if answer is None:  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
         relative = (values / values.groupby(writer).transform("mean")).fillna(1)
         left = unshared(design, relative, writer, rating, levels)[1]
-        own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or found
+        own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or tested
         own["p"], numbers["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index)), max(numbers["p"], numbers_too["p"])
     whole = shared.mean() if answer is None else answer
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
@@ -98,9 +98,9 @@ def statement(gap: Gap, size: str) -> str:
 
 def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
     """For the first finding in which writers could be compared."""
-    found = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
+    findings = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
     for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
-        if whole := found.get((gap.pair, gap.entry["outcome"])):
+        if whole := findings.get((gap.pair, gap.entry["outcome"])):
             return [f"Is the {wording.gap_in(whole)} due to a few writers? {_whose(whole, gap)}"]
     return []
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.analysis.measures import MEASURE
-from faintpraise.analysis.outcomes import LENGTH
+from faintpraise.analysis.outcomes import GUIDE_WRITERS, LENGTH
 from faintpraise.analysis.themes import THEME
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import below, has_rating, listing
@@ -29,7 +29,6 @@ def _themes_in_use(data: Dataset) -> pd.DataFrame:
 
 def _between_writers(outcome: Outcome) -> Outcome:
     """Writers keep their group, so they get no effects of their own, but errors are clustered by them."""
-    advice = "Agree common guidance with all writers."
     return replace(
         outcome,
         over="writers",
@@ -38,8 +37,8 @@ def _between_writers(outcome: Outcome) -> Outcome:
         held=("rating",) if outcome is LENGTH else ("rating", "length"),
         at_performance=False,
         fit=linear_gaps,
-        advice=advice,
-        named={name: {**fields, "advice": advice} for name, fields in outcome.named.items()},
+        advice=GUIDE_WRITERS,
+        named={name: {**fields, "advice": GUIDE_WRITERS} for name, fields in outcome.named.items()},
     )
 
 

@@ -160,8 +160,9 @@ def _judged(comparison: Comparison, p_holm: float, corrected_holm: float, answer
 def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or not groups:
         raise InputError("compare() needs a pandas DataFrame and at least one group column.")
-    for name in [columns.rating, prediction, *groups, columns.subject, columns.assessor, *columns.adjust]:
-        if name is not None and list(table.columns).count(name) != 1:
+    given = [columns.rating, prediction, *groups, columns.subject, columns.assessor, *columns.adjust]
+    for name in (names := [name for name in dict.fromkeys(given) if name is not None]):
+        if list(table.columns).count(name) != 1:
             hint = did_you_mean(str(name), map(str, table.columns))
             raise InputError(f"The table needs exactly one column named '{name}'.{hint}")
     numbers: dict[str, pd.Series] = {}
@@ -169,7 +170,7 @@ def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: lis
         numbers[name] = pd.to_numeric(table[name], errors="coerce").astype(float)
         if (table[name].notna() & ~np.isfinite(numbers[name])).any():
             raise InputError(f"The column '{name}' must hold finite numbers. Convert labels to numbers first.")
-    table = table.assign(**numbers).dropna(subset=list(numbers))
+    table = table[names].assign(**numbers).dropna(subset=list(numbers))
     if columns.subject and table[columns.subject].isna().any():
         raise InputError(f"The column '{columns.subject}' has rows without a subject. Fill them in or remove them.")
     return table

@@ -103,7 +103,6 @@ class Design:
         self._cell = np.zeros(self.n, int)  # Rows whose mean is subtracted together.
         if assessor is not None:
             self._add_assessors(codes(assessor), is_known(assessor), within_assessors)
-        self._cell_size = np.bincount(self._cell)[self._cell]
         self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
         self.absorbed = np.empty((self.n, 0))
@@ -133,7 +132,8 @@ class Design:
         return min(self.subjects) >= MIN_PEOPLE and self.df >= 1
 
     def centre(self, values: np.ndarray) -> np.ndarray:
-        centred = values - (totals(self._cell, values).take(self._cell, 0).T / self._cell_size).T
+        means = (totals(self._cell, values).T / np.bincount(self._cell)).T
+        centred = values - (means.take(self._cell, 0) if self.assessor_effects else means)
         return centred - self.absorbed @ (self.absorbed.T @ centred) if self.absorbed.size else centred
 
     def holding(self, *more: np.ndarray) -> "Design":
@@ -170,7 +170,7 @@ class Design:
             if cluster is not self.subject or not exact.any():
                 return z
             part = codes(self.subject * self.n + self._cell)
-        rest = self._cell_size - np.bincount(part)[part]
+        rest = np.bincount(self._cell)[self._cell] - np.bincount(part)[part]
         return z + totals(part, z).take(part, 0) * (exact / np.maximum(rest, 1))[:, None]
 
 
@@ -232,14 +232,23 @@ class Model:
             rows = np.flatnonzero((start <= cluster) & (cluster < start + step))
             ids, z, x = cluster[rows] - start, refitted.T.take(rows, 1).T, self.x.T.take(rows, 1)
             own = np.stack([totals(ids, z * column[:, None]) for column in x], axis=1)
-            try:
-                inverse = np.linalg.solve(whole.T - own, np.eye(width)[None, :, :wanted])
-            except np.linalg.LinAlgError:
-                raise Singular from None
-            if np.abs(inverse.diagonal(axis1=1, axis2=2)).max() > 1e9:
+            inverse = _inverses(whole.T - own, wanted)
+            if not np.abs(inverse.diagonal(axis1=1, axis2=2)).max() <= 1e9:
                 raise Singular
             weights[rows] = np.einsum("ij,ij->i", z, inverse[:, :, 0].take(ids, 0))
         return weights
+
+
+def _inverses(matrices: np.ndarray, columns: int) -> np.ndarray:
+    """The first columns of each one's inverse. Most are 2 by 2, for which the formula is several times quicker."""
+    if matrices.shape[1] == 2:
+        (a, c), (b, d) = matrices.T
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return (np.array([[d, -c], [-b, a]][:columns]) / (a * d - b * c)).T
+    try:
+        return np.linalg.solve(matrices, np.eye(matrices.shape[1])[None, :, :columns])
+    except np.linalg.LinAlgError:
+        raise Singular from None
 
 
 def _worth(assessors: int, known: np.ndarray) -> int:

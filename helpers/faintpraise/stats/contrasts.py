@@ -61,7 +61,7 @@ def by_size(values: pd.Series) -> list[Any]:
 
 def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contrast]:
     """Every level of each column against its reference. A reference of None means the level with most rows."""
-    found = []
+    pairs = []
     for column, reference in references.items():
         levels = by_size(table[column])
         if len(levels) < 2:
@@ -69,8 +69,8 @@ def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contra
         if reference is not None and reference not in levels:
             raise InputError(f"The reference '{reference}' is not a level of the column '{column}'.")
         base = levels[0] if reference is None else reference
-        found += [Contrast(column, level, base) for level in levels if level != base]
-    return found
+        pairs += [Contrast(column, level, base) for level in levels if level != base]
+    return pairs
 
 
 def with_intersections(table: pd.DataFrame, references: Mapping[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -16,16 +16,16 @@ def probe(table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Column
         features = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"\w+").fit_transform(table[text])
     except ValueError:
         return [None] * len(pairs)
-    found: list[float | None] = []
+    aucs: list[float | None] = []
     for pair in pairs:
         chosen = pair.select(table)
         design, x = pair.design(table[chosen], Columns(subject=columns.subject)), features[chosen]
         if not design.testable:
-            found.append(None)
+            aucs.append(None)
             continue
         part, scores = deal(design.subject, design.g, [0.2] * 5, seed), np.zeros(design.n)
         for held in (part == number for number in np.unique(part)):
             model = LogisticRegression(class_weight="balanced", solver="liblinear", tol=1e-6, random_state=0)
             scores[held] = model.fit(x[~held], design.g[~held]).decision_function(x[held])
-        found.append(float(roc_auc_score(design.g, scores)))
-    return found
+        aucs.append(float(roc_auc_score(design.g, scores)))
+    return aucs

@@ -57,7 +57,7 @@ def first_terms(
     gap, error = np.full((2, outcomes.shape[1]), np.nan)
     if design.testable:
         with suppress(Singular):
-            model, step = Model(design, regressors, instruments), max(1, 200_000 // design.n)
+            model, step = Model(design, regressors, instruments), max(16, 200_000 // design.n)
             outcomes = outcomes.tocsc() if sparse.issparse(outcomes) else outcomes
             for part in (slice(start, start + step) for start in range(0, len(gap), step)):
                 fit = model.fit(outcomes[:, part].toarray() if sparse.issparse(outcomes) else outcomes[:, part])

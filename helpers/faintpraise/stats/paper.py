@@ -34,18 +34,18 @@ def cell_tests(
         for level in (pair.reference, pair.group)
     }
     shown = {name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)}
-    found = {"anova_p": np.nan, "pairs": [], "too_small": [name for name in cells if name not in shown]}
+    untested = {"anova_p": np.nan, "pairs": [], "too_small": [name for name in cells if name not in shown]}
     compared = rows[pair.select(rows)]
     if not none_small(compared, [pair.column, main_two(table[assessor_group])], people):
-        return found | {"too_small": list(cells)}
+        return untested | {"too_small": list(cells)}
     if len(shown) < 2 or max(map(np.ptp, shown.values())) < 1e-9:
-        return found
+        return untested
     tukey, names = stats.tukey_hsd(*shown.values()), list(shown)
     pairs = [
         {"a": names[i], "b": names[j], "difference": tukey.statistic[i, j], "p": max(tukey.pvalue[i, j], 0.0)}
         for j, i in combinations(range(len(names)), 2)
     ]
-    return found | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
+    return untested | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
 
 
 def main_two(levels: pd.Series) -> pd.Series:
@@ -56,11 +56,11 @@ def main_two(levels: pd.Series) -> pd.Series:
 def theme_tests(table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]) -> pd.DataFrame:
     """The paper's Table 2: Fisher's exact test with Holm's correction. Odds are the group's over the reference's."""
     sides = [(table[pair.column] == level).to_numpy() for level in (pair.group, pair.reference)]
-    shown = all(enough(table[side], people) for side in sides)
+    shown = all(enough(table.loc[side, people], people) for side in sides)
     rows = []
-    for theme, present in themes.items():
-        counts = [[int(present[side].sum()), int((present[side] == 0).sum())] for side in sides]
+    for theme, present in zip(themes, themes.to_numpy().T, strict=True):
+        counts = [[present[side].sum(), (present[side] == 0).sum()] for side in sides]
         numbers = [*(100 * a / (a + b) for a, b in counts), *stats.fisher_exact(counts)] if shown else [np.nan] * 4
         rows.append([theme, *numbers])
-    found = pd.DataFrame(rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"])
-    return found.assign(p_holm=adjust(found["p"], "holm"))
+    tests = pd.DataFrame(rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"])
+    return tests.assign(p_holm=adjust(tests["p"], "holm"))
