@@ -70,8 +70,7 @@ def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
     for name in ("private/examples.html", "report/report.html"):
         page = opened(browser, marked[0] / name, width)
         page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
-        fixed = "main *:not(.scrolls *)"  # The private table of writers scrolls by itself.
-        edges = page.eval_on_selector_all(fixed, "all => all.map(one => one.getBoundingClientRect().right)")
+        edges = page.eval_on_selector_all("main *", "all => all.map(one => one.getBoundingClientRect().right)")
         assert max(edges) <= width, name
     cell = page.get_by_role("cell", name="Software").bounding_box()
     assert cell["width"] > 50  # The word is not broken.

@@ -88,13 +88,12 @@ def test_the_mismatch_shows_typical_comments_at_one_rating_and_both_extremes(stu
         assert ("sloppy" in worst["marks"], "tidy" in best["marks"]) == (True, True)
 
 
-def test_a_deleted_page_comes_back_and_never_reaches_the_report(export, save, quick, tmp_path):
-    words = ["run", save(export), *BASIC, "--model", "ngram", "--out", tmp_path / "run"]
-    assert str(tmp_path / "run/private/examples.html") in call(*words)[1]
-    page = (tmp_path / "run/private/examples.html").read_text("utf-8")
-    (tmp_path / "run/private/examples.html").unlink()
-    assert call(*words)[0] == 0
-    assert (tmp_path / "run/private/examples.html").read_text("utf-8") == page
-    assert [path.name for path in (tmp_path / "run/report").rglob("*.html")] == ["report.html"]
-    comments = set(faintpraise.open_run(tmp_path / "run").rows["masked"])
+def test_a_deleted_page_comes_back_and_never_reaches_the_report(stored_run, bare):
+    path = stored_run / "private/examples.html"
+    page = path.read_text("utf-8")
+    path.unlink()
+    status, out, _ = call("run", "--config", stored_run / "private/study.toml")
+    assert (status, str(path) in out, path.read_text("utf-8")) == (0, True, page)
+    assert [path.name for path in (stored_run / "report").rglob("*.html")] == ["report.html"]
+    comments = set(faintpraise.open_run(stored_run).rows["masked"])
     assert {quote.text_content() for quote in html.fromstring(page).xpath("//blockquote/p[2]")} & comments

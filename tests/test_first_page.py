@@ -62,6 +62,23 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     assert "remains" not in repr(document.first_page(results))
 
 
+def test_what_could_have_been_missed_lies_one_way_where_the_range_does(penalised):
+    results = copy.deepcopy(penalised[0])
+    results["audit"]["comparisons"][0]["answer"] |= {"gap": 0.2, "low": 0.02, "high": 0.38, "p": 0.03, "p_holm": 0.09}
+    assert document.headline(results)[0].endswith("could still sound up to 0.38 rating points more negative.")
+
+
+def test_one_groups_mismatch_is_not_laid_to_another(penalised):
+    results = copy.deepcopy(penalised[0])
+    audit = results["audit"]
+    (challenge,) = (one for one in audit["robustness"] if one["outcome"] == "mismatch")
+    challenge |= {"by": "site", "gap": 0.0}
+    audit["outcomes"][1]["p_holm"] = 1e-9
+    assert "They also sound more negative overall, but “site”" in document.headline(results)[0]
+    audit["outcomes"][1]["group"] = "X"
+    assert "than those about M. Overall they are not shown to sound more negative" in document.headline(results)[0]
+
+
 @pytest.mark.parametrize(
     ("roles", "opening", "doubt"),
     [

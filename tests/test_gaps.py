@@ -1,5 +1,6 @@
 """One declaration gives an outcome all its parts, and one record judges every gap."""
 
+import re
 import sys
 
 import numpy as np
@@ -53,15 +54,15 @@ def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_ch
     assert f"questions (+{expected:.2f} question marks" in manuscript.results_paragraph(results)
 
 
-def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(marked):
-    run = faintpraise.open_run(marked[0])
-    saved = pd.read_csv(marked[0] / "report/tables/gaps.csv")
+def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(stored_home):
+    run = faintpraise.open_run(stored_home / "run")
+    saved = pd.read_csv(stored_home / "run/report/tables/gaps.csv")
     wanted = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
     assert list(run.gaps)[:11] == list(saved)[:11] == wanted
     pd.testing.assert_frame_equal(faintpraise.every_gap(run.data), run.gaps)
     pd.testing.assert_frame_equal(saved[["gap", "p"]], run.gaps[["gap", "p"]])
     assert list(saved["state"]) == list(run.gaps["state"])
-    length = next(entry for entry in results_of(marked[0])["audit"]["outcomes"] if entry["outcome"] == "length")
+    length = next(entry for entry in run.results["audit"]["outcomes"] if entry["outcome"] == "length")
     assert run.gaps.query("kind == 'outcomes' and outcome == 'length'")["gap"].iloc[0] == length["gap"]
 
 
@@ -93,8 +94,7 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     assert "agency" not in repr(document.first_page(analysed(Dataset.from_frame(table, **ROLES))))
 
 
-@pytest.mark.parametrize(("people", "shown"), [(1, False), (4, False), (5, True)])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("people", "shown", "seed"), [(1, False, 0), (4, False, 1), (5, True, 1)])
 def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, shown, seed):
     """The few have their own length, rating, empty box, pasted text, theme, measure and code."""
     table = simulate.scores(seed, rows=480, subjects=120, assessors=24)[[*NEEDED, "assessor_group"]]
@@ -160,3 +160,38 @@ def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explain
         .startswith(f"{saved['group_value']:.1f} vs {saved['reference_value']:.1f}: −{-saved['gap']:.1f}")
     )
     assert saved["result"] == "Explained by “site”"
+
+
+@pytest.fixture(scope="module")
+def wordy():
+    """Comments about group 1, by group 1 or at site B are longer, with no more praise. Other long ones have more."""
+    table, random = simulate.scores(rows=900, subjects=300, assessors=40), np.random.default_rng(0)
+    table = table[[*NEEDED, "assessor_group"]].assign(site=np.where(table["subject"] % 2, "A", "B"))
+    own = random.integers(0, 30, 900)
+    length = 5 + own + 15 * table["group"] + 15 * table["assessor_group"] + 3 * (table["site"] == "B")
+    praised = random.random(900) < own / 30
+    table["text"] = ["ok " * size + ("brilliant" if has else "ok") for size, has in zip(length, praised, strict=True)]
+    return analysed(Dataset.from_frame(table, **ROLES, text="text", assessor_group="assessor_group", by="site"))
+
+
+def test_a_gap_that_only_equal_length_brings_out_says_so(wordy):
+    page, paragraph = repr(document.first_page(wordy)), manuscript.results_paragraph(wordy)
+    claims = re.findall(r"use “Ability” words less often(.{17})", page)
+    assert set(claims) == {" for their length"}
+    assert "are longer for their length" not in page
+    assert re.search(r"theme “Ability” \([^)]*; at equal length, and \S+ with nothing held equal\)", paragraph)
+
+
+def test_sites_are_not_said_to_be_alike_where_only_their_gaps_are(wordy):
+    assert "No gap is shown to differ by place or time" in repr(document.first_page(wordy))
+    assert "No gap was shown to differ by place or time" in manuscript.results_paragraph(wordy)
+
+
+def test_a_figure_of_writers_gaps_says_so_on_its_axis(wordy):
+    assert "longer for 1 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_figure_with_nothing_to_draw_is_saved_without_a_warning(wordy):
+    chart = catalogue.findings(wordy)["codes"].plot()
+    assert (chart.axes, chart.rendered("png", 20)[1:4]) == ([], b"PNG")

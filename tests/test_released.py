@@ -35,10 +35,15 @@ def notebooks(home):
 
 
 @pytest.fixture
-def batch(quick, monkeypatch):
-    """Run every cell of a release's notebooks as papermill does, in a kernel that cannot ask for input."""
+def as_papermill(quick, monkeypatch):
+    """As in a kernel that cannot ask for input. test_notebooks.py runs papermill itself."""
     monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
     monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
+
+
+@pytest.fixture
+def batch(as_papermill):
+    """Run every cell of a release's notebooks."""
 
     def run(home):
         shutil.rmtree(home / "run/report")
@@ -54,12 +59,6 @@ def keys(value, prefix=""):
     if isinstance(value, dict) and prefix != ".run.versions":  # Those are whichever libraries are installed.
         return {key for name, item in value.items() for key in {f"{prefix}.{name}", *keys(item, f"{prefix}.{name}")}}
     return set()
-
-
-def papermill(released, notebook):
-    words = [sys.executable, "-m", "papermill", notebook, released / "out.ipynb"]
-    subprocess.run([*words, "-p", "settings", released / "run/private/study.toml"], check=True)
-    return (released / "out.ipynb").read_text("utf-8")
 
 
 def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypatch):
@@ -80,11 +79,12 @@ def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
         assert "where year=2024" in repr(run_cells(step, released / "run/private/study.toml")["study"])
 
 
-@pytest.mark.slow
-def test_a_later_notebook_runs_under_papermill_without_the_input_file(released):
+@pytest.mark.usefixtures("as_papermill")
+def test_a_later_notebook_runs_as_a_batch_without_the_input_file(released):
     (released / "simulated.csv").unlink()
     before = snapshot(released / "run")
-    assert "Nothing was saved" in papermill(released, notebooks(released)[3])
+    study = run_cells(notebooks(released)[3], released / "run/private/study.toml", chosen=list)["study"]
+    assert "Nothing was saved" in study.save().text
     assert snapshot(released / "run") == before
 
 
@@ -118,7 +118,9 @@ def test_it_opens_whole(released, deleted):
     assert list(run.rows["prediction"]) == pytest.approx(list(listed["prediction"]))
     forward = mismatch.test(run.data).table.set_index("estimate")["gap"]["forward"]
     assert forward == pytest.approx(stored["audit"]["comparisons"][0]["forward"]["gap"])
-    assert all(len(one.plot().rendered("png", 30)) and one.sentences() for one in run.findings.values())
+    assert all(finding.sentences() for finding in run.findings.values())
+    if not deleted:  # Figures are made from the results alone, and those are the same each time.
+        assert all(finding.plot().rendered("png", 30) for finding in run.findings.values())
 
 
 def test_its_unused_columns_come_from_the_input_only_while_that_is_unchanged(released):

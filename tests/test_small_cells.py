@@ -28,15 +28,15 @@ def random_study(seed):
 
 
 def members(rows, column, level):
-    values = rows[column.split(" × ")].fillna("?").agg(" × ".join, axis=1)
-    return (values == level).to_numpy(float)
+    parts = zip(column.split(" × "), level.split(" × "), strict=True)
+    return np.prod([rows[name].to_numpy() == part for name, part in parts], axis=0, dtype=float)
 
 
 def recoverable(rows, sums):
     """A set of under five people whose sum is a linear combination of `sums`, each a 0/1 vector of rows; or None."""
     cell = rows.groupby(["gender", "race"], dropna=False).ngroup()
     people = rows.groupby(cell)["subject"].nunique()
-    known = np.array([pd.Series(one).groupby(cell).mean() for one in sums])
+    known = pd.DataFrame(np.transpose(sums)).groupby(cell).mean().to_numpy().T
     rank = np.linalg.matrix_rank(known)
     for size in range(1, 5):
         for cells in combinations(people.index[people < 5], size):
@@ -145,7 +145,7 @@ def test_large_crossed_cells_are_shown_wherever_that_is_safe():
 
 
 @pytest.fixture
-def two_attributes(export, save, quick, tmp_path):
+def two_attributes(export, save, bare, tmp_path):
     """One Black man, and one non-binary person, who is Asian."""
     table, ids = export.copy(), export["student_id"]
     table["race"] = np.where(ids.str[1:].astype(int) % 2, "White", "Asian")

@@ -79,10 +79,10 @@ class Chart(Figure):
     @styled()
     def rendered(self, kind: str, dpi: int = 300, **metadata: str | None) -> bytes:
         """It is laid out once, for every format. With a layout engine, each saving would draw it twice."""
-        if engine := self.get_layout_engine():
+        if (engine := self.get_layout_engine()) and self.axes:
             self.set_dpi(dpi)
             engine.execute(self)
-            self.set_layout_engine(None)
+        self.set_layout_engine(None)
         buffer = io.BytesIO()
         quickly: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
         self.savefig(buffer, format=kind, dpi=dpi, metadata={"Description": self.alt, **metadata}, **quickly)

@@ -43,6 +43,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def uncapital(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def column_name(option: str) -> str:
     """What --adjust or --by was given, in words."""
     column, _, how = option.rpartition(":")

@@ -161,6 +161,13 @@ class Gap:
         return bool(self.by_scores and below(self.by_scores.p_own) and not below(self.p_own))
 
     @property
+    def only_for_length(self) -> bool:
+        """Whether length is held equal, and the plain gap is under half of this one, or lies the other way."""
+        crude = self.size.get("crude")
+        held = "length" in self.declared.held and self.entry.get("adjusted", True)
+        return bool(held and self.gap and crude and explains(self.gap, crude["gap"]))
+
+    @property
     def means(self) -> tuple[float, float] | None:
         """The group's and the reference's adjusted values. An adjusted share can leave its scale, and is then unfit."""
         group, reference = self.size.get("adjusted_group"), self.size.get("adjusted_reference")

@@ -8,7 +8,7 @@ from faintpraise.gaps import tables, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
 from faintpraise.gaps.outcome import Results
 
-_MOST_DRAWN = 24
+_MOST_DRAWN, _LONGEST_NAME = 24, 15
 _LOOKS = {
     FOUND: (PALETTE[1], "o", True),
     ENTANGLED: (PALETTE[6], "D", False),
@@ -35,12 +35,17 @@ def comparisons(gaps: Sequence[Gap]) -> str:
     return listing(list(dict.fromkeys(named)), 3)
 
 
+def directions(gaps: Sequence[Gap], more: str = "more", less: str = "less") -> str:
+    """'← less for F   more for F →'."""
+    groups = {f"{gap.pair.group} writers" if gap.of_writers else str(gap.pair.group) for gap in gaps}
+    who = groups.pop() if len(groups) == 1 and len(min(groups)) <= _LONGEST_NAME else "the first group"
+    return f"← {less} for {who}{GAP}{more} for {who} →"
+
+
 def axis(gaps: Sequence[Gap]) -> str:
     """The unit, and what each direction means."""
-    groups, ways = {gap.pair.group for gap in gaps}, {gap.declared.ways for gap in gaps}
-    who = groups.pop() if len(groups) == 1 else "the first group"
-    more, less = ways.pop() if len(ways) == 1 else ("more", "less")
-    return f"Gap ({gaps[0].unit.name})\n← {less} for {who}{GAP}{more} for {who} →"
+    ways = {gap.declared.ways for gap in gaps}
+    return f"Gap ({gaps[0].unit.name})\n{directions(gaps, *ways.pop()) if len(ways) == 1 else directions(gaps)}"
 
 
 def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:

@@ -38,7 +38,8 @@ class Scope:
 def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
     values = outcome.values(data)
     values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
-    return values.reindex((data.rated if outcome.every_row else data.table).index)
+    index = (data.rated if outcome.every_row else data.table).index
+    return values if values.index.equals(index) else values.reindex(index)  # Thousands of words are slow to copy.
 
 
 @once

@@ -50,7 +50,8 @@ def way(gap: Gap, value: float | None) -> str:
 def predicate(gap: Gap) -> str:
     """Such as "give less advice"."""
     said = gap.declared.claim.format(name=gap.outcome, way=way(gap, gap.gap))
-    return f"{said} in “{gap.box}”" if gap.box else said
+    said += f" in “{gap.box}”" if gap.box else ""
+    return f"{said} for their length" if gap.only_for_length else said
 
 
 def claim(gap: Gap, opening: bool = True) -> str:

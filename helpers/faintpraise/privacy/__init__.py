@@ -31,9 +31,11 @@ def names_nobody(one: str) -> bool:
 
 def is_known(ids: Any) -> np.ndarray:
     """Which rows have an id."""
-    places, distinct = pd.factorize(np.asarray(ids))
-    nobody = [place for place, one in enumerate(distinct.tolist()) if isinstance(one, str) and names_nobody(one)]
-    return ~np.isin(places, [-1, *nobody])
+    if (ids := np.asarray(ids)).dtype.kind in "iuf":
+        return ~np.isnan(ids)
+    places, distinct = pd.factorize(ids)
+    known = [not (isinstance(name, str) and names_nobody(name)) for name in distinct.tolist()]
+    return np.array([*known, False])[places]  # A missing id has the place -1.
 
 
 def codes(ids: Any) -> np.ndarray:

@@ -29,7 +29,7 @@ def answer(gaps: Sequence[Gap], results: Results) -> str:
         doubt = "Chance is an unlikely cause, but these data cannot say whether the words or the ratings are at fault."
         return f"Yes: {said}. {doubt}"
     if found:
-        return f"In part: {said}. {_overall(mismatches)}"
+        return f"In part: {said}. {_overall([gap for gap in mismatches if gap.pair == found[0].pair])}"
     if entangled := [gap for gap in told if gap.state == ENTANGLED]:
         column = entangled[0].entangled_with[0].cause
         return f"These data cannot tell. {capital(_found(entangled, results))}, but {column} could be the cause."
@@ -82,9 +82,10 @@ def _missed(mismatches: list[Gap], results: Results) -> str:
     """The mismatches that still fit the data, in the comparison that is least sure."""
     if not has_rating(results):
         return f"{_NO_PROOF}: there is no rating to hold performance equal, and small gaps can be missed."
-    ranges = [(gap.high - gap.low, gap) for gap in mismatches if gap.state == NONE_SHOWN and gap.low and gap.high]
+    ranges = [(gap.low, gap.high, gap) for gap in mismatches if gap.state == NONE_SHOWN and gap.low and gap.high]
     if not ranges:
         return f"{_NO_PROOF}, since small gaps can be missed."
-    gap = max(ranges, key=lambda pair: pair[0])[1]
-    low, high = (f"{gap.unit.amount(end or 0)} rating points {wording.way(gap, end)}" for end in (gap.low, gap.high))
-    return f"{_NO_PROOF}: {wording.subject(gap)} could still sound up to {high}, or up to {low}."
+    low, high, gap = max(ranges, key=lambda ends: ends[1] - ends[0])
+    ends = [high, low] if low < 0 < high else [max(low, high, key=abs)]
+    sizes = [f"up to {gap.unit.amount(end)} rating points {wording.way(gap, end)}" for end in ends]
+    return f"{_NO_PROOF}: {wording.subject(gap)} could still sound {', or '.join(sizes)}."

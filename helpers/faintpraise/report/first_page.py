@@ -1,16 +1,18 @@
 """The committee's page: the answer, each finding with its next step, one picture, and the cautions that matter most."""
 
+from collections import defaultdict
+
 from faintpraise.analysis import mismatch
 from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
-from faintpraise.display.phrases import capital, column_name, count, has_rating, listing
+from faintpraise.display.phrases import capital, column_name, count, has_rating, listing, uncapital
 from faintpraise.gaps import wording
 from faintpraise.gaps.finding import Grave, Minor
 from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.answer import answer
-from faintpraise.report.sections import Sections
+from faintpraise.report.sections import Sections, nothing_shown
 
 TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
@@ -121,27 +123,19 @@ def _own_questions(sections: Sections) -> list[Block]:
 
 
 def _the_rest(sections: Sections) -> list[Text]:
-    """Analyses that the picture has no row for, and whatever could not be tested."""
-    quiet: list[str] = []
-    untested: dict[str, list[str]] = {}
-    for finding in sections.findings.values():
-        analysis, name = finding.analysis, finding.analysis.title[0].lower() + finding.analysis.title[1:]
+    """Analyses that have neither a row in the picture nor a line of their own, and whatever could not be tested."""
+    quiet = [analysis for analysis in sections.quiet() if not analysis.first_page(sections.gaps, sections.results)]
+    said = [Text(nothing_shown(quiet, "is"))] if quiet else []
+    untested = defaultdict(list)
+    for name, finding in sections.findings.items():
         lacking = [gap for gap in finding.gaps if gap.state == UNDETERMINED and gap.is_answer]
-        if why := analysis.skipped(sections.results):
-            untested.setdefault(why, []).append(name)
-        elif finding.gaps and not finding.tested and not lacking and analysis.name != "copies":
-            untested.setdefault("too few people", []).append(name)
-        elif analysis.first_page(sections.gaps, sections.results):
-            pass  # It has had its own line.
-        elif analysis.name == "words" or (finding.tested and not any(gap.is_main for gap in finding.gaps)):
-            quiet += [] if any(gap.passes or gap.state == LEAD for gap in finding.gaps) else [name]
+        too_few = finding.gaps and not finding.tested and not lacking and name != "copies"
+        if (why := finding.analysis.skipped(sections.results)) or too_few:
+            untested[why or "too few people"].append(uncapital(finding.analysis.title))
         for gap in lacking:
-            untested.setdefault(wording.why_untested(gap), []).append(f"the mismatch for {gap.pair.group}")
-    said = [Text(f"We also compared {listing(quiet, 10)}, and no gap is shown.")] if quiet else []
-    if untested:
-        parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
-        said.append(Text(f"{'; '.join(parts)}.", "Not tested:"))
-    return said
+            untested[wording.why_untested(gap)].append(f"the mismatch for {gap.pair.group}")
+    parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
+    return [*said, Text(f"{'; '.join(parts)}.", "Not tested:")] if parts else said
 
 
 def cautions(sections: Sections) -> list[Text]:

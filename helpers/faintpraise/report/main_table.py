@@ -47,7 +47,7 @@ def _note(results: Results) -> str:
         "The groups' values are adjusted, and gaps are the first group minus the second. "
         "In SD is the adjusted gap in standard deviations of the outcome. p is corrected within its family of tests; "
         "a gap that fails the correction across families could be chance. Themes, words, boxes, pasted comments, "
-        "writers and places are listed only where they differ."
+        "writers and places are listed only where they differ. Themes, words and writers' measures are at equal length."
     ]
     if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
         said.append("A measure in percentage points is a share of comments, corrected by the coded sample.")
@@ -67,7 +67,7 @@ def sensitivity(results: Results) -> Table:
             rows.append([*(["", ""] if place else first), *cells])
     caption = "Table 3. Sensitivity of the mismatch and of each finding, with one change at a time and 95% intervals."
     if any(len(gap.tried) > most for gap in gaps):
-        caption += " The strongest challenges are listed, and robustness.csv has all."
+        caption += " Only the strongest challenges are listed: robustness.csv has every column that was tried."
     return Table(caption, ["Outcome", "Adjusted gap", "Estimated again", "Gap then", "Result"], rows)
 
 

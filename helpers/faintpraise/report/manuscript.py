@@ -9,6 +9,7 @@ from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NON
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.first_page import rows
+from faintpraise.report.sections import Sections, nothing_shown
 
 _MOST_OF_A_KIND = 8  # Of one comparison, list and state. Table 2 has the rest.
 _OPENINGS = {
@@ -22,15 +23,17 @@ _OPENINGS = {
 
 
 def results_paragraph(results: Results) -> str:
-    gaps, model, audit = catalogue.gaps_in(results), results.get("model"), results.get("audit", {})
+    sections, model, audit = Sections(results), results.get("model"), results.get("audit", {})
+    gaps = sections.gaps
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
         said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
     on_page_one = [*selection.pictured(gaps), *selection.leads(gaps), *by.followed(gaps)]
     quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
+    said.append("The p-values are corrected for multiple tests, and the intervals are not.")
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
-    said += _families(gaps, results)
+    said.append(nothing_shown(sections.quiet(), "was"))
     said += [*codes.coded(results), *(wording.unconfirmed(gap) for gap in gaps if gap.unconfirmed)]
     found = [gap for gap in gaps if gap.state == FOUND]
     if challenged := [gap for gap in found if gap.tried]:
@@ -71,24 +74,8 @@ def _numbers(gap: Gap) -> str:
     text = ", ".join([*parts, p_is(gap.p_question)])
     if gap.is_answer:
         text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; above zero is more negative"
+    if gap.only_for_length:
+        text += f"; at equal length, and {unit.signed(gap.size['crude']['gap'])} with nothing held equal"
     if cause := gap.cause:
         text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
     return text
-
-
-def _families(gaps: Sequence[Gap], results: Results) -> list[str]:
-    """Of the families of many tests, those in which nothing differed."""
-    tested = [gap for gap in gaps if gap.reportable]
-    themes = {gap.outcome for gap in tested if gap.kind == "themes"}
-    words = results.get("audit", {}).get("words_tested")
-    names = {
-        "themes": f"in {count(len(themes), 'theme')}",
-        "words": f"in {words or 0:,} words and phrases",
-        "writers": "between groups of writers",
-        "writer_spread": "between single writers",
-        "by": "between places or times",
-    }
-    asked = {gap.kind for gap in tested} | ({"words"} if words else set())
-    differing = {gap.kind for gap in tested if gap.state != NONE_SHOWN}
-    quiet = [name for kind, name in names.items() if kind in asked - differing]
-    return [f"No difference was shown {listing(quiet)}."] if quiet else []

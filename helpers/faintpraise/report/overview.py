@@ -3,7 +3,7 @@
 import pandas as pd
 
 from faintpraise.analysis import by
-from faintpraise.display.charts import GAP, PALE, Chart, Dot, Panel, dot_plot, styled
+from faintpraise.display.charts import PALE, Chart, Dot, Panel, dot_plot, styled
 from faintpraise.display.phrases import capital
 from faintpraise.gaps import catalogue, plots, tables, wording
 from faintpraise.gaps.gap import Gap
@@ -34,9 +34,7 @@ def chart(results: Results) -> list[Chart]:
         return []
     gaps = list(drawn.values())
     dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]
-    groups = {gap.pair.group for gap in gaps}
-    who = groups.pop() if len(groups) == 1 and len(str(gaps[0].pair.group)) < 12 else "the first group"
-    panels = [Panel(dots, f"← less for {who}{GAP}more for {who} →"), *by.period_panels(every)]
+    panels = [Panel(dots, plots.directions(gaps)), *by.period_panels(every)]
     figure = dot_plot("overview", plots.comparisons(gaps), panels, tables.as_shown(gaps), results["synthetic"], 28)
     reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
     named = max(size for size in _SIZES if size < reach)  # More names would run together.

@@ -1,14 +1,15 @@
-"""The evidence: which findings get a section, its number and address, and how many rows its estimates lack."""
+"""The evidence: which findings get a section, its number and address, which show nothing, and the rows left out."""
 
 from collections.abc import Sequence
 
 from faintpraise.display.blocks import Heading, Link, Text
-from faintpraise.display.phrases import column_name, count, quoted
+from faintpraise.display.phrases import column_name, count, listing, quoted, uncapital
 from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import Finding
-from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.gap import NONE_SHOWN, Gap
 from faintpraise.gaps.outcome import Results
 
+_OF_GAPS = {"by": "by place or time", "writer_spread": "between single writers"}
 _THINNED = "Those numbers include a few people's rows, left out so that nobody's figures follow by subtraction."
 
 
@@ -30,6 +31,25 @@ class Sections:
 
     def link_to(self, gap: Gap) -> Link | None:
         return self.link(next(name for name, finding in self.findings.items() if finding.analysis.kind == gap.kind))
+
+    def quiet(self) -> list[Analysis]:
+        """The analyses beyond the main outcomes that tested something, and show no gap."""
+        quiet = []
+        for name, finding in self.findings.items():
+            gaps = [gap for gap in finding.gaps if gap.reportable]
+            tested = gaps or (name == "words" and self.results["audit"].get("words_tested"))  # Few are stored.
+            if tested and all(gap.state == NONE_SHOWN and not gap.is_main for gap in gaps):
+                quiet.append(finding.analysis)
+        return quiet
+
+
+def nothing_shown(analyses: Sequence[Analysis], verb: str) -> str:
+    """`verb` is "is" or "was". Places and single writers may well differ: only their gaps are compared."""
+    compared = [uncapital(analysis.title) for analysis in analyses if analysis.name not in _OF_GAPS]
+    splits = [_OF_GAPS[analysis.name] for analysis in analyses if analysis.name in _OF_GAPS]
+    said = [f"We also compared {listing(compared, 10)}, and no gap {verb} shown."] if compared else []
+    said += [f"No gap {verb} shown to differ {', or '.join(splits)}."] if splits else []
+    return " ".join(said)
 
 
 def _has_content(finding: Finding) -> bool:
