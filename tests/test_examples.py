@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 
 import faintpraise
-from conftest import BASIC, analysed, call
+from conftest import analysed, call
 from faintpraise import Dataset, simulate
 from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY

@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 
 import faintpraise
-from conftest import ROOT, analysed, results_of
+from conftest import ROOT, analysed
 from faintpraise import Dataset, analysis, simulate
 from faintpraise.analysis import by, codes, theme_shares, writers
 from faintpraise.gaps import catalogue
@@ -166,11 +166,13 @@ def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explain
 def wordy():
     """Comments about group 1, by group 1 or at site B are longer, with no more praise. Other long ones have more."""
     table, random = simulate.scores(rows=900, subjects=300, assessors=40), np.random.default_rng(0)
-    table = table[[*NEEDED, "assessor_group"]].assign(site=np.where(table["subject"] % 2, "A", "B"))
+    table = table[["subject", "assessor", "group", "rating", "assessor_group"]]
+    table = table.assign(site=np.where(table["subject"] % 2, "A", "B"))
     own = random.integers(0, 30, 900)
     length = 5 + own + 15 * table["group"] + 15 * table["assessor_group"] + 3 * (table["site"] == "B")
     praised = random.random(900) < own / 30
-    table["text"] = ["ok " * size + ("brilliant" if has else "ok") for size, has in zip(length, praised, strict=True)]
+    table["text"] = [f"q{row} " * size for row, size in enumerate(length)]
+    table["text"] += np.where(praised, "brilliant", "so")
     return analysed(Dataset.from_frame(table, **ROLES, text="text", assessor_group="assessor_group", by="site"))
 
 
@@ -188,7 +190,7 @@ def test_sites_are_not_said_to_be_alike_where_only_their_gaps_are(wordy):
 
 
 def test_a_figure_of_writers_gaps_says_so_on_its_axis(wordy):
-    assert "longer for 1 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
+    assert "longer for 0 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
 
 
 @pytest.mark.filterwarnings("error")

@@ -8,7 +8,7 @@ from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, T
 from faintpraise.display.phrases import capital, column_name, count, has_rating, listing, uncapital
 from faintpraise.gaps import wording
 from faintpraise.gaps.finding import Grave, Minor
-from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, FOUND, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.answer import answer

@@ -1,10 +1,8 @@
 """A manuscript's Results paragraph."""
 
-from collections.abc import Sequence
-
 from faintpraise.analysis import by, checks, codes
-from faintpraise.display.phrases import count, listing, number, p_is
-from faintpraise.gaps import catalogue, wording
+from faintpraise.display.phrases import number, p_is
+from faintpraise.gaps import wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
