@@ -87,7 +87,7 @@ def summary(results: Results) -> list[str]:
     if absorbed := list(dict.fromkeys(challenge.cause for challenge in challenges if challenge.absorbed)):
         said.append(f"Where the model held {listing(absorbed)} equal already, trying that tested nothing new.")
     if not results["audit"]["candidates"]:
-        example = "" if held else ", such as site or seniority"
+        example = "" if held else ", such as site or seniority,"
         said.append(f"The table has no other column to try. Anything else that differs{example} could cause a gap.")
     return said + _what_to_do(gaps, held)
 
