@@ -69,7 +69,7 @@ def totals(ids: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 def distinct(ids: np.ndarray) -> int:
-    return np.count_nonzero(np.bincount(ids))
+    return int(np.count_nonzero(np.bincount(ids)))
 
 
 class Design:
