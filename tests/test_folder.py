@@ -34,7 +34,6 @@ def publish(folder, text):
         with folder.writing(step) as draft:
             atomic.write_text(draft / "report.docx", text)
             atomic.write_text(draft / "lists/predictions.csv", text)
-        folder.copy_lists(step)
         folder.publish(step, {})
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from conftest import ROOT, call
 from faintpraise.errors import command_line
-from faintpraise.form.desk import Desk
+from faintpraise.form import desk
 from faintpraise.form.page import Form
 from faintpraise.form.preview import examine
 from faintpraise.form.questions import Offer, translated
@@ -157,8 +157,7 @@ def test_a_workbook_is_read_once_until_it_is_edited(export, monkeypatch):
 
 
 def test_uploads_are_private_and_never_replace_each_other():
-    desk = Desk()
     first, second = (Path(desk.keep("../same.csv", memoryview(content))) for content in (b"a", b"b"))
     assert (first.read_bytes(), second.read_bytes()) == (b"a", b"b")
-    assert first.is_relative_to(desk.folder / "uploads")
-    assert os.name != "posix" or [path.stat().st_mode & 0o077 for path in (desk.folder, first)] == [0, 0]
+    assert first.is_relative_to(desk.FOLDER.resolve() / "uploads")
+    assert os.name != "posix" or [path.stat().st_mode & 0o077 for path in (desk.FOLDER.resolve(), first)] == [0, 0]

@@ -1,7 +1,9 @@
 """The lab never changes a run, and every result says what it rests on."""
 
+import os
 import shlex
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -137,13 +139,13 @@ def test_paths_start_where_the_lab_was_started(run, monkeypatch):
 
 @pytest.mark.slow
 def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
-    started = {}
+    started = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("os.execve", lambda _, words, environment: started.update(words=words, **environment))
-    monkeypatch.setattr("subprocess.call", lambda *_, **__: 0)
-    assert call("lab")[0] == 0
-    assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started["words"]
-    assert started[LAB_START] == str(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.extend)
+    with mock.patch.dict(os.environ):
+        assert call("lab")[0] == 0
+        assert os.environ[LAB_START] == str(tmp_path)
+    assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started
     monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
     monkeypatch.setattr("faintpraise.scoring.score", None)
     before = snapshot(tmp_path / "runs/demo")

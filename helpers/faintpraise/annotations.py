@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.masking import tidy
+from faintpraise.masking.gender import NEUTRAL_WORDS
 from faintpraise.plumbing.atomic import write_csv, write_text
 from faintpraise.plumbing.texts import words
 from faintpraise.reading.ratings import points_of
@@ -16,6 +18,8 @@ from faintpraise.reading.summary import scale_in_words
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
 from faintpraise.settings import Settings
+from faintpraise.simulate.comments import ANNOTATORS, LEVELS, study
+from faintpraise.stats.agreement import agreement
 
 # An item is "v1-" and the row number scrambled, since the order of an export can give away who a comment is about.
 _VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989
@@ -31,11 +35,6 @@ _INSTRUCTIONS = """\
 
 The comments are still confidential: masking can miss a name, and a story can identify someone.
 """
-
-
-def check_sheet_folder(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"'{out}' is not empty, and may hold filled-in sheets. Give --out a new or empty folder.")
 
 
 def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Path, annotators: int) -> int:
@@ -56,7 +55,6 @@ def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Pat
 
 
 def write_copies(sheet: pd.DataFrame, settings: Settings, out: Path, annotators: int) -> None:
-    check_sheet_folder(out)
     out.mkdir(parents=True, exist_ok=True)
     out.chmod(0o700)
     write_text(out / ".gitignore", "*\n")
@@ -79,8 +77,6 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
     if len(set(settings.annotations)) < len(settings.annotations):
         raise InputError("--annotations lists one file twice. Give each annotator's sheet once.")
     if settings.demo and not settings.annotations:
-        from faintpraise.simulate.comments import ANNOTATORS, LEVELS, study
-
         export = study().set_axis(sample.rows.index)
         columns = [export[name].map({label: float(at) for at, label in enumerate(LEVELS)}) for name in ANNOTATORS]
     else:
@@ -92,8 +88,6 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
 
 def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[str, Any] | None:
     """The `agreement` object of results.json, but for the model's accuracy."""
-    from faintpraise.stats.agreement import agreement
-
     if annotations.empty:
         return None
     right = annotations.eq(ratings[annotations.index], axis=0).sum() / annotations.count()
@@ -134,15 +128,12 @@ def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
 
 
 def _row_of(item: str) -> int:
-    found = re.fullmatch(_VERSION + r"(\d{8})", item)
-    return int(found[1]) * pow(_MULTIPLIER, -1, _MODULUS) % _MODULUS if found else -1
+    digits = re.fullmatch(_VERSION + r"(\d{8})", item)
+    return int(digits[1]) * pow(_MULTIPLIER, -1, _MODULUS) % _MODULUS if digits else -1
 
 
 def _resembles(masked: str, source: str) -> bool:
     """Loose, so that sheets survive a mended typo, or a release that masks differently."""
-    from faintpraise.masking import tidy
-    from faintpraise.masking.gender import NEUTRAL_WORDS
-
     shown = {word.removesuffix("'s") for word in words(masked)} - NEUTRAL_WORDS - {"mx"}
     typed = {word.removesuffix("'s") for word in words(tidy(source))}
     return bool(source) and len(shown & typed) >= 0.6 * len(shown)

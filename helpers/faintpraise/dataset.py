@@ -47,22 +47,16 @@ class Dataset:
     taught: tuple[str, ...] = ()  # The measures that the user's examples taught or changed.
     remarks: tuple[str, ...] = ()  # How these rows differ from what a run with these settings would use.
     coding: pd.DataFrame | None = None  # People's codes of a random sample, as `coding.votes` describes them.
+    memo: dict[Any, Any] = field(default_factory=dict, init=False)  # The results of functions that are marked `once`.
 
     @classmethod
-    def from_frame(
-        cls,
-        frame: pd.DataFrame,
-        *,
-        rating: str | Sequence[str] | None = "rating",
-        synthetic: bool = False,
-        **roles: Any,
-    ) -> "Dataset":
+    def from_frame(cls, frame: pd.DataFrame, *, synthetic: bool = False, **roles: Any) -> "Dataset":
         """A clean table, such as a simulated one. Roles are named as options are: `group`, `text`, `subject`, ...
 
         The text must be masked already. With several ratings, `rating` is their mean, unless `main_rating` names one.
-        Give `rating=None` for a table without any. `synthetic` marks every figure.
+        It is the column "rating" by default, and `rating=None` means none. `synthetic` marks every figure.
         """
-        settings = Settings(data=None if synthetic else "a DataFrame").changed(roles | {"rating": rating})
+        settings = Settings(data=None if synthetic else "a DataFrame").changed({"rating": "rating"} | roles)
         ratings = list(settings.ratings)
         chosen = main_rating.chosen(settings)
         main = frame[[chosen] if chosen else ratings].astype(float).mean(axis=1)
@@ -104,11 +98,6 @@ class Dataset:
     def table(self) -> pd.DataFrame:
         """Those of them that have a comment. Analyses work on these."""
         return self.rated[self.rated["empty_comment"] == 0]
-
-    @cached_property
-    def memo(self) -> dict[Any, Any]:
-        """The results of functions that are marked `once`."""
-        return {}
 
     @property
     def predicted(self) -> pd.DataFrame:
@@ -196,10 +185,10 @@ class Dataset:
         rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
         return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
 
-    def measured(self, scores: pd.DataFrame, taught: Sequence[str] = ()) -> "Dataset":
-        """With these measures in place of any others: a column each, and the index of the rows."""
-        rows = self.rows.drop(columns=self.rows.filter(regex="^measure:").columns)
-        return replace(self, rows=rows.join(scores.add_prefix("measure:")), taught=tuple(taught))
+    def measured(self, scores: pd.DataFrame, taught: Sequence[str] = (), boxes: Any = None) -> "Dataset":
+        """With these measures in place of any others: a column each. `boxes` has each box's own scores."""
+        rows = self.rows.drop(columns=self.rows.filter(regex="^measure:").columns).join(scores.add_prefix("measure:"))
+        return replace(self, rows=rows if boxes is None else rows.assign(**boxes), taught=tuple(taught))
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
@@ -251,13 +240,11 @@ class Dataset:
 
     def command(self) -> None:
         """Print the command that makes a run of these options. It holds paths, so batch runs do not print it."""
-        if kernel.interactive():
-            varying = tuple(name for name, code in self.codes.items() if code.nunique() > 1)  # A run refuses others.
-            filtered = any(remark.startswith(_FILTERED) for remark in self.remarks)
-            command = options.command(replace(self.settings, code=varying), filtered=filtered)
-            print(command, *(f"# {remark}" for remark in self.remarks), sep="\n")
-        else:
-            print("The command is printed in the lab, never in a batch run.")
+        if not kernel.interactive():
+            return print("The command is printed in the lab, never in a batch run.")
+        varying = tuple(name for name, code in self.codes.items() if code.nunique() > 1)  # A run refuses others.
+        filtered = any(remark.startswith(_FILTERED) for remark in self.remarks)
+        print(options.command(replace(self.settings, code=varying), filtered=filtered), *self.remarks, sep="\n# ")
 
     @property
     def others(self) -> pd.DataFrame:

@@ -72,15 +72,12 @@ def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) ->
     if not kernel.interactive():
         return _NOT_IN_BATCH
     data, run = study.data, getattr(study, "run", study)
-    found = run.reading(data.commented[data.boxes]).sentences(measure, run.examples(data, examples))
-    found = found.assign(row=data.commented.index[found["position"]], doubt=-(found["score"] - 0.5).abs())
-    found = found.drop_duplicates("sentence")
-    kinds = {"Highest": found.nlargest(count, "score"), "Most doubtful": found.nlargest(count, "doubt")}
-    cells = [
-        [kind, str(one.row), f"{one.score:.2f}", one.sentence]
-        for kind, some in (kinds | {"Lowest": found.nsmallest(count, "score")}).items()
-        for one in some.itertuples()
-    ]
+    scored = run.reading(data.commented[data.boxes]).sentences(measure, run.examples(data, examples))
+    scored = scored.drop_duplicates("sentence").set_index("sentence")
+    scores, rows = scored["score"], scored["position"].map(dict(enumerate(data.commented.index)))
+    kinds = {"Highest": scores, "Most doubtful": -(scores - 0.5).abs(), "Lowest": -scores}
+    listed = [(kind, sentence) for kind, order in kinds.items() for sentence in order.nlargest(count).index]
+    cells = [[kind, str(rows[sentence]), f"{scores[sentence]:.2f}", sentence] for kind, sentence in listed]
     return Table(f"Sentences by their score for {measure} (confidential)", ["", "Row", "Score", "Sentence"], cells)
 
 
@@ -109,6 +106,6 @@ def _dataset(source: Any) -> Dataset:
 
 
 def _marked(text: str, marks: list[tuple[themes.Dictionary, str]]) -> str:
-    found = {words for dictionary, wanted in marks for theme, words in dictionary.matches(text) if theme == wanted}
-    patterns = [r"\W+".join(map(re.escape, words.split())) for words in sorted(found, key=len, reverse=True)]
+    matched = {words for dictionary, wanted in marks for theme, words in dictionary.matches(text) if theme == wanted}
+    patterns = [r"\W+".join(map(re.escape, words.split())) for words in sorted(matched, key=len, reverse=True)]
     return re.sub(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", r"⟦\g<0>⟧", text) if patterns else text

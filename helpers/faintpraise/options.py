@@ -11,7 +11,7 @@ from faintpraise.errors import InputError, command_line
 from faintpraise.reading.source import recodable
 from faintpraise.reading.table import header_key
 from faintpraise.reading.where import Condition, conditions
-from faintpraise.settings import Settings, load
+from faintpraise.settings import OPTIONS, Settings, as_texts, flag, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
 ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
@@ -30,10 +30,10 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     if not new.group:
         raise InputError("Give at least one group column.")
     narrowed = set(map(_equated, new.where)) - {None}
-    where = tuple(dict.fromkeys([*(one for one in settings.where if _equated(one) not in narrowed), *new.where]))
+    where = tuple(dict.fromkeys([*(old for old in settings.where if _equated(old) not in narrowed), *new.where]))
     adjust = tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values()) if new.adjust else ()
     columns = set(map(header_key, recodable(replace(new, adjust=adjust))))
-    kept = [one for one in settings.recode if header_key(one.partition(":")[0]) in columns]
+    kept = [old for old in settings.recode if header_key(old.partition(":")[0]) in columns]
     recode = tuple(dict.fromkeys([*kept, *new.recode] if "recode" in changes else kept))
     return replace(new, where=where, adjust=adjust, recode=recode)
 
@@ -51,9 +51,8 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
             words.append("--no-intersections")
-        elif name != "data" and value != getattr(Settings(), name):
-            values = value if isinstance(value, tuple) else [value]
-            words += [f"--{name.replace('_', '-')}={one}" for one in values]
+        elif name != "data" and value != OPTIONS[name].default:
+            words += [f"{flag(name)}={item}" for item in as_texts(value)]
     return command_line(words)
 
 

@@ -13,15 +13,16 @@ from faintpraise.errors import InputError, did_you_mean
 from faintpraise.plumbing.decoding import decode
 
 FORMAT = 1
-_PATHS = ("data", "roster", "dictionary", "examples", "annotations", "out")
 MODELS = ("fast", "paper", "ngram")
-CHOICES: dict[str, tuple[str, ...]]
-CHOICES = {"entities": ("names", "all"), "duplicates": ("auto", "drop", "keep"), "decimal": (".", ",")}
-CHOICES["date_order"] = ("dmy", "mdy", "ymd")
+CHOICES = {"entities": "names all", "duplicates": "auto drop keep", "decimal": ". ,", "date_order": "dmy mdy ymd"}
+GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")  # From the table alone.
+_BOUNDS = {"folds": (2, 20), "epochs": (1, 100), "seed": (0, 2**31 - 1)}
+_KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 
 
-def _option(default: Any, kind: type, metavar: str, help_text: str, *, many: bool = False) -> Any:
-    many = many or default == ()
+def _option(default: Any, metavar: str, help_text: str, *, many: bool = False) -> Any:
+    """The metavar gives the type too: N and K stand for whole numbers, and a switch has none."""
+    kind, many = {"N": int, "K": int, "": bool}.get(metavar, str), many or default == ()
     return field(default=default, metadata={"kind": kind, "many": many, "metavar": metavar, "help": help_text})
 
 
@@ -30,53 +31,49 @@ class Settings:
     """Every option of a run. The command's flags and the keys of study.toml are made from these fields."""
 
     data: str | tuple[str, ...] | None = _option(
-        None, str, "DATA", "one export or several, oldest first; without any, the synthetic demo", many=True
+        None, "DATA", "one export or several, oldest first; without any, the synthetic demo", many=True
     )
-    text: tuple[str, ...] = _option((), str, "COL", "the comment, or each box of the form; repeatable")
+    text: tuple[str, ...] = _option((), "COL", "the comment, or each box of the form; repeatable")
     rating: str | tuple[str, ...] | None = _option(
-        None, str, "COL", "the rating, if any, which is held equal; repeatable", many=True
+        None, "COL", "the rating, if any, which is held equal; repeatable", many=True
     )
-    levels: tuple[str, ...] = _option(
-        (), str, "LABEL", "the labels, worst first; for one of several ratings, COL: first"
-    )
-    missing: tuple[str, ...] = _option((), str, "CODE", "codes that mean 'missing', in any column")
-    group: tuple[str, ...] = _option((), str, "COL", "an attribute of the person evaluated, such as gender; repeatable")
-    reference: tuple[str, ...] = _option((), str, "LEVEL", "the level to compare with; also COL=LEVEL; repeatable")
-    intersections: bool = _option(True, bool, "", "also compare each pair of group columns, crossed (default: yes)")
-    recode: tuple[str, ...] = _option((), str, "COL:OLD=NEW", "rename or merge a level; an empty name means unknown")
-    subject: str | None = _option(None, str, "COL", "who was evaluated; without it, each row counts as a person")
-    assessor: str | None = _option(
-        None, str, "COL", "who wrote the comment; without it, their style can pass for a gap"
-    )
-    assessor_group: str | None = _option(None, str, "COL", "the writer's group")
-    adjust: tuple[str, ...] = _option((), str, "COL", "what to hold equal, such as site, year or rank; repeatable")
-    where: tuple[str, ...] = _option((), str, "COL=VALUE", "use only such rows; also >=, >, <, <=, !=; repeatable")
-    duplicates: str = _option("auto", str, "HOW", "repeated rows: auto (default), drop or keep")
-    roster: str | None = _option(None, str, "FILE", "demographics and names, joined on the person's id")
-    sheet: str | None = _option(None, str, "NAME", "the worksheet to read, where several would fit")
-    encoding: str | None = _option(None, str, "NAME", "the text encoding of the table, roster and dictionary")
-    decimal: str | None = _option(None, str, "MARK", "the decimal mark, '.' or ',', where it is ambiguous")
-    names: tuple[str, ...] = _option((), str, "COL", "a column of names to mask; repeatable")
-    keep: tuple[str, ...] = _option((), str, "WORD", "words never to mask")
-    mask: tuple[str, ...] = _option((), str, "WORD", "words or phrases always to mask")
-    entities: str = _option("names", str, "WHICH", "names (default), or all for the paper's every-entity masking")
-    model: str = _option("fast", str, "M", "fast (default), paper, ngram, or a hub name or folder to fine-tune whole")
-    folds: int | None = _option(None, int, "K", "cross-fitting folds (default 5; paper: one 70/15/15 split)")
-    epochs: int | None = _option(None, int, "N", "the most epochs to train for")
-    predictions: str | None = _option(None, str, "COL", "held-out predictions made elsewhere, instead of a model")
-    dictionary: str | None = _option(None, str, "FILE", "themes to use instead of the built-in ones")
-    theme_columns: tuple[str, ...] = _option((), str, "COL", "LIWC output columns to use as themes")
-    annotations: tuple[str, ...] = _option((), str, "FILE", "filled-in rating or coding sheets")
-    seed: int = _option(0, int, "N", "the seed of every random choice (default 0)")
-    out: str | None = _option(None, str, "DIR", "the folder to write (default: runs/NAME)")
-    ignore: tuple[str, ...] = _option((), str, "COL", "an unused column never to store or try as a covariate")
-    examples: str | None = _option(None, str, "FILE", "sentences that teach your own measures")
-    code: tuple[str, ...] = _option((), str, "COL", "your own 0/1 code or score, blank where not coded; repeatable")
-    by: tuple[str, ...] = _option((), str, "COL", "does the gap differ by COL, COL:year or COL:2017-07-01? repeatable")
-    main_rating: str | None = _option(None, str, "COL", "which of several ratings to hold equal, or 'mean'")
-    date_order: str | None = _option(None, str, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
+    levels: tuple[str, ...] = _option((), "LABEL", "the labels, worst first; for one of several ratings, COL: first")
+    missing: tuple[str, ...] = _option((), "CODE", "codes that mean 'missing', in any column")
+    group: tuple[str, ...] = _option((), "COL", "an attribute of the person evaluated, such as gender; repeatable")
+    reference: tuple[str, ...] = _option((), "LEVEL", "the level to compare with; also COL=LEVEL; repeatable")
+    intersections: bool = _option(True, "", "also compare each pair of group columns, crossed (default: yes)")
+    recode: tuple[str, ...] = _option((), "COL:OLD=NEW", "rename or merge a level; an empty name means unknown")
+    subject: str | None = _option(None, "COL", "who was evaluated; without it, each row counts as a person")
+    assessor: str | None = _option(None, "COL", "who wrote the comment; without it, their style can pass for a gap")
+    assessor_group: str | None = _option(None, "COL", "the writer's group")
+    adjust: tuple[str, ...] = _option((), "COL", "what to hold equal, such as site, year or rank; repeatable")
+    where: tuple[str, ...] = _option((), "COL=VALUE", "use only such rows; also >=, >, <, <=, !=; repeatable")
+    duplicates: str = _option("auto", "HOW", "repeated rows: auto (default), drop or keep")
+    roster: str | None = _option(None, "FILE", "demographics and names, joined on the person's id")
+    sheet: str | None = _option(None, "NAME", "the worksheet to read, where several would fit")
+    encoding: str | None = _option(None, "NAME", "the text encoding of the table, roster and dictionary")
+    decimal: str | None = _option(None, "MARK", "the decimal mark, '.' or ',', where it is ambiguous")
+    names: tuple[str, ...] = _option((), "COL", "a column of names to mask; repeatable")
+    keep: tuple[str, ...] = _option((), "WORD", "words never to mask")
+    mask: tuple[str, ...] = _option((), "WORD", "words or phrases always to mask")
+    entities: str = _option("names", "WHICH", "names (default), or all for the paper's every-entity masking")
+    model: str = _option("fast", "M", "fast (default), paper, ngram, or a hub name or folder to fine-tune whole")
+    folds: int | None = _option(None, "K", "cross-fitting folds (default 5; paper: one 70/15/15 split)")
+    epochs: int | None = _option(None, "N", "the most epochs to train for")
+    predictions: str | None = _option(None, "COL", "held-out predictions made elsewhere, instead of a model")
+    dictionary: str | None = _option(None, "FILE", "themes to use instead of the built-in ones")
+    theme_columns: tuple[str, ...] = _option((), "COL", "LIWC output columns to use as themes")
+    annotations: tuple[str, ...] = _option((), "FILE", "filled-in rating or coding sheets")
+    seed: int = _option(0, "N", "the seed of every random choice (default 0)")
+    out: str | None = _option(None, "DIR", "the folder to write (default: runs/NAME)")
+    ignore: tuple[str, ...] = _option((), "COL", "an unused column never to store or try as a covariate")
+    examples: str | None = _option(None, "FILE", "sentences that teach your own measures")
+    code: tuple[str, ...] = _option((), "COL", "your own 0/1 code or score, blank where not coded; repeatable")
+    by: tuple[str, ...] = _option((), "COL", "does the gap differ by COL, COL:year or COL:2017-07-01? repeatable")
+    main_rating: str | None = _option(None, "COL", "which of several ratings to hold equal, or 'mean'")
+    date_order: str | None = _option(None, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
     decision: tuple[str, ...] = _option(
-        (), str, "COL", 'a yes or no for each person, COL=VALUE, or a cut-off such as "rating>=4.5"; repeatable'
+        (), "COL", 'a yes or no for each person, COL=VALUE, or a cut-off such as "rating>=4.5"; repeatable'
     )
 
     @property
@@ -100,13 +97,12 @@ class Settings:
 
     def changed(self, values: Mapping[str, Any], base: Path | None = None) -> "Settings":
         """These settings with some replaced. Relative paths are taken from `base`, or the working folder."""
-        known = {option.name: option.metadata for option in fields(self)}
         merged = asdict(self)
         for given, value in values.items():
             name = given.replace("-", "_")
-            if name not in known:
-                raise InputError(f"There is no setting '{given}'.{did_you_mean(name, known)}")
-            merged[name] = _typed(name, value, known[name], base or Path.cwd())
+            if name not in OPTIONS:
+                raise InputError(f"There is no setting '{given}'.{did_you_mean(name, OPTIONS)}")
+            merged[name] = _typed(name, value, base or Path.cwd())
         if "model" in values and "predictions" not in values:
             merged["predictions"] = None
         return Settings(**merged)
@@ -119,6 +115,21 @@ class Settings:
                 paths = stored[name]
                 stored[name] = _relative(paths, base) if isinstance(paths, str) else [_relative(p, base) for p in paths]
         return tomli_w.dumps({"format": FORMAT} | stored)
+
+
+OPTIONS = {option.name: option for option in fields(Settings)}
+_PATHS = [name for name, option in OPTIONS.items() if option.metadata["metavar"] in ("DATA", "FILE", "DIR")]
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def as_texts(value: Any) -> list[str]:
+    """An option's values as they are typed."""
+    if isinstance(value, bool):
+        return ["yes" if value else "no"]
+    return [str(item) for item in (value if isinstance(value, tuple) else [value]) if item is not None]
 
 
 def load(path: Path) -> Settings:
@@ -145,31 +156,24 @@ def _relative(path: str, base: Path) -> str:
     return f"./{relative}" if relative in MODELS or relative.startswith("~") else relative
 
 
-def _typed(name: str, value: Any, option: Mapping[str, Any], base: Path) -> Any:
+def _typed(name: str, value: Any, base: Path) -> Any:
     if value is None:
-        return getattr(Settings(), name)
-    if option["many"]:
-        items = value if isinstance(value, list | tuple) else [value]
-        found = tuple(_single(name, item, str, base) for item in items)
-        return next(iter(found), None) if name in ("data", "rating") and len(found) < 2 else found
-    return _single(name, value, option["kind"], base)
+        return OPTIONS[name].default
+    if not OPTIONS[name].metadata["many"]:
+        return _checked(name, value, base)
+    values = tuple(_checked(name, item, base) for item in (value if isinstance(value, list | tuple) else [value]))
+    return next(iter(values), None) if name in ("data", "rating") and len(values) < 2 else values
 
 
-def _single(name: str, value: Any, kind: type, base: Path) -> Any:
-    flag = "--" + name.replace("_", "-")
+def _checked(name: str, value: Any, base: Path) -> Any:
+    kind = OPTIONS[name].metadata["kind"]
     if kind is str and (type(value) in (int, float) or isinstance(value, Path)):
         value = str(value)
     if type(value) is not kind:
-        wanted = {str: "text in quotes", int: "a whole number", bool: "true or false"}[kind]
-        raise InputError(f"The setting '{name}' must be {wanted}.")
-    if name in CHOICES and value not in CHOICES[name]:
-        raise InputError(f"{flag} must be one of: {' '.join(CHOICES[name])}")
-    if isinstance(value, int) and kind is int:
-        low, high = {"folds": (2, 20), "epochs": (1, 100), "seed": (0, 2**31 - 1)}[name]
-        if not low <= value <= high:
-            raise InputError(f"{flag} must be between {low} and {high}.")
-    if isinstance(value, str) and (name in _PATHS or name == "model"):
-        path = (base / os.path.expanduser(value)).resolve()
-        if name in _PATHS or (value not in MODELS and path.is_dir()):
-            return str(path)
-    return value
+        raise InputError(f"The setting '{name}' must be {_KINDS[kind]}.")
+    if name in CHOICES and value not in CHOICES[name].split():
+        raise InputError(f"{flag(name)} must be one of: {CHOICES[name]}")
+    if name in _BOUNDS and not _BOUNDS[name][0] <= value <= _BOUNDS[name][1]:
+        raise InputError(f"{flag(name)} must be between {_BOUNDS[name][0]} and {_BOUNDS[name][1]}.")
+    is_folder = name == "model" and value not in MODELS and (base / os.path.expanduser(value)).is_dir()
+    return str((base / os.path.expanduser(value)).resolve()) if name in _PATHS or is_folder else value

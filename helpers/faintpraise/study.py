@@ -23,7 +23,7 @@ from faintpraise.reading.sample import Sample
 from faintpraise.report import document, examples
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
-from faintpraise.runs.run import Run, published, with_box_scores
+from faintpraise.runs.run import Run, published
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
 
@@ -46,7 +46,7 @@ class Study:
         scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
         home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
         given = steps.resolved(load(Path(settings)) if settings else Settings().changed({"out": scratch}, home))
-        self.step, self.changes, self.folder = steps.STEPS[step], dict(changes or {}), RunFolder(Path(given.out or ""))
+        self.step, self.changes, self.folder = steps.STEPS[step], dict(changes or {}), RunFolder.of(given)
         self.exploring = bool(changes) or not _in_batch(self.folder)
         self._findings: list[Finding] = []
         self._charts: list[Any] = []
@@ -58,10 +58,9 @@ class Study:
         self.stored = is_demo and (not settings or (self.exploring and "model" not in self.run.results))
         self.results = self.run.results
         if self.stored:
-            saved = read_json(STORED_SCORES)
-            data = self.run.data
+            saved, data = read_json(STORED_SCORES), self.run.data
             joined, boxes = (pd.DataFrame(saved.pop(key), data.commented.index, dtype=float) for key in _MEASURED)
-            self.run.data = with_box_scores(data.scored(saved.pop("predictions")).measured(joined), boxes)
+            self.run.data = data.scored(saved.pop("predictions")).measured(joined, boxes=boxes)
             self.run.results = self.run.results | {"model": saved}
         if self.changes or (self.exploring and "sample" not in self.results):
             kept: Results = {key: self.results[key] for key in {"format", "synthetic", "masking"} & set(self.results)}
@@ -73,9 +72,9 @@ class Study:
             return run
         self.inputs = steps.input_hashes(given, self.folder)
         self.locations = steps.locations(given, self.folder, self.inputs, tag)
-        self._earlier = [self.locations[one] for one in self.step.needs if self.folder.finished(self.locations[one])]
+        self._earlier = list(filter(self.folder.finished, (self.locations[need] for need in self.step.needs)))
         # A step with a letter may be absent, since release 0.1's six notebooks can be run by themselves.
-        missing = [one for one in self.step.needs if isinstance(one, int) and self.locations[one] not in self._earlier]
+        missing = [need for need in self.step.needs if type(need) is int and self.locations[need] not in self._earlier]
         readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
         if (missing or not readable) and not self.exploring:
             # Steps of two releases are never mixed, but the older run can still be read.
@@ -199,24 +198,21 @@ class Study:
         """Store this step's results, all or nothing."""
         if self.exploring:
             return Text(_NOT_SAVED)
-        charts = [*self._charts, *(chart for one in self._findings for chart in one.own_charts())]
-        tables = {one.analysis.name: one.table for one in self._findings} | self._tables
+        charts = [*self._charts, *(chart for finding in self._findings for chart in finding.own_charts())]
+        tables = {finding.analysis.name: finding.table for finding in self._findings} | self._tables
         tables |= {chart.name: chart.numbers for chart in charts}
         frames, lists = self._private_files()
-        place = self.locations[self.step.number]
-        with self.folder.held():
-            with self.folder.writing(place) as draft:
-                for name, frame in frames.items():
-                    with replacing(draft / f"{name}.parquet") as path:
-                        frame.to_parquet(path)
-                for name, frame in lists.items():
-                    write_csv(draft / "lists" / f"{name}.csv", frame)
-                for chart in charts:
-                    chart.save(draft / "figures")
-                for name, table in tables.items():
-                    document.write_table(draft, name, table, self.settings.demo)
-                write_json(draft / "results.json", self._own)
-            self.folder.copy_lists(place)
+        with self.folder.held(), self.folder.writing(self.locations[self.step.number]) as draft:
+            for name, frame in frames.items():
+                with replacing(draft / f"{name}.parquet") as path:
+                    frame.to_parquet(path)
+            for name, frame in lists.items():
+                write_csv(draft / "lists" / f"{name}.csv", frame)
+            for chart in charts:
+                chart.save(draft / "figures")
+            for name, table in tables.items():
+                document.write_table(draft, name, table, self.settings.demo)
+            write_json(draft / "results.json", self._own)
             self.folder.remember(inputs=self.inputs)
         return Text(f"Step {self.step} is saved.")
 
@@ -232,11 +228,9 @@ class Study:
             stored = {"predictions": self.scored[["prediction"]]} if self.data.has_rating else {}
             return stored, {"predictions": prepare.owners_list(self.edited)}
         if self.step.number == "5b":
-            scores = self.measured.commented.filter(regex="^measure:")
-            frames = {"measures": scores.rename(columns=lambda name: name.removeprefix("measure:"))}
-            frames["coding"] = self.coding
-            boxes = measures.box_columns(self.measured)
-            return frames | ({"box_measures": self.measured.commented[boxes]} if boxes else {}), {}
+            rows, boxes = self.measured.commented, measures.box_columns(self.measured)
+            scores = rows.filter(regex="^measure:").rename(columns=lambda name: name.removeprefix("measure:"))
+            return {"measures": scores, "box_measures": rows[boxes], "coding": self.coding}, {}
         return {}, {}
 
     def publish(self) -> Text:
@@ -255,7 +249,6 @@ class Study:
                 document.write_files(self.results, pictures, draft)
                 write_text(draft / "lists" / "examples.html", excerpts)
                 write_csv(draft / "lists" / "writers.csv", writers)
-            self.folder.copy_lists(place)
             self.folder.publish(place, asdict(self.settings))
         return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
 

@@ -1,5 +1,6 @@
 """The widgets that ask one question: menus for most options, and uploads for files."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import ipywidgets as widgets
 import jinja2
 
-from faintpraise.form.desk import Desk
-from faintpraise.form.questions import NAMES, OPTIONS, Offer, as_texts, help_of
+from faintpraise.form import desk
+from faintpraise.form.questions import NAMES, Offer, help_of
+from faintpraise.settings import OPTIONS, as_texts
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
 PARTS: Any = _TEMPLATES.get_template("parts.html").module  # All HTML comes from here, so users' text stays text.
@@ -16,10 +18,20 @@ _ANOTHER = "(add another)"
 _TYPED = Offer("", "", unfinished=True)
 
 
-def button(label: str, action: Callable[[], object], style: str = "") -> widgets.Button:
+def button(label: str, action: Callable[[], Any], style: str = "") -> widgets.Button:
+    """An action that is a coroutine goes on in the background."""
+
+    def clicked(made: widgets.Button) -> None:
+        if asyncio.iscoroutine(work := action()):
+            made.task = asyncio.ensure_future(work)
+
     made = widgets.Button(description=label, tooltip=label, button_style=style)
-    made.on_click(lambda _: action())
+    made.on_click(clicked)
     return made
+
+
+def message(text: str, kind: str = "stop", *buttons: widgets.Button) -> widgets.Box:
+    return box(kind, widgets.HTML(PARTS.message(text, kind)), box("row", *buttons))
 
 
 def box(style: str, *children: widgets.Widget) -> widgets.Box:
@@ -71,7 +83,7 @@ class Menus(Question):
         offers = list(self.offers or [_TYPED])
         if self.offers and not as_texts(OPTIONS[self.option].default):
             offers.insert(0, Offer(blank, ""))
-        fitting = [one for one in offers if one.value == text or (one.unfinished and text.startswith(one.value))]
+        fitting = [offer for offer in offers if offer.value == (text[: len(offer.value)] if offer.unfinished else text)]
         chosen = max(fitting, key=lambda offer: (len(offer.value), not offer.unfinished), default=Offer(text, text))
         options = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
         menu = widgets.Dropdown(options=options, value=chosen, description=NAMES[self.option])
@@ -113,7 +125,7 @@ class Files(Question):
         if not change.new:
             return
         if change.owner is self.upload:
-            paths = [Desk().keep(file.name, file.content) for file in sorted(change.new, key=lambda file: file.name)]
+            paths = [desk.keep(file.name, file.content) for file in sorted(change.new, key=lambda file: file.name)]
             self.upload.value = ()
         else:
             paths, self.path.value = [change.new.strip(' "')], ""  # Windows copies a path in quotes.

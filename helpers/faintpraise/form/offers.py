@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from faintpraise.form.questions import OPTIONS, Offer
+from faintpraise.form.questions import Offer
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.limits import MAX_BY_LEVELS
 from faintpraise.reading.source import recodable
-from faintpraise.settings import CHOICES, MODELS, Settings
+from faintpraise.settings import CHOICES, MODELS, OPTIONS, Settings
 
 _SIGNS = {"=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most"}
 
@@ -35,7 +35,7 @@ def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, li
     of_columns = [name for name, option in OPTIONS.items() if option.metadata["metavar"] == "COL"]
     return {
         **{option: plain(*columns) for option in of_columns},
-        **{option: plain(*values) for option, values in CHOICES.items()},
+        **{option: plain(*values.split()) for option, values in CHOICES.items()},
         "adjust": [*plain(*columns), *years],
         "by": [*plain(*columns), *years, *days],
         "decision": [*plain(*columns), *cut_offs],

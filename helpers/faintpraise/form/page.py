@@ -7,50 +7,47 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-from faintpraise.form.controls import PARTS, Files, Fold, Menus, Question, box, button, show
-from faintpraise.form.desk import Desk
+from faintpraise.form import desk
+from faintpraise.form.controls import PARTS, Files, Fold, Menus, Question, box, button, message, show
 from faintpraise.form.preview import Preview, examine
-from faintpraise.form.questions import NAMES, OPTIONS, SECTIONS, Answers, Message, as_texts, described
+from faintpraise.form.questions import NAMES, SECTIONS, WORDING, Answers, Message, described
 from faintpraise.form.running import Running
 from faintpraise.form.sheets import Sheets
 from faintpraise.options import LAB_START
 from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading import formats
 from faintpraise.runs import steps
-from faintpraise.settings import Settings, load
+from faintpraise.settings import OPTIONS, Settings, as_texts, load
 
 
 class Form(widgets.VBox):
     def __init__(self) -> None:
         os.chdir(os.environ.get(LAB_START, "."))
+        desk.create()
         formats.remember_workbooks()
-        self.desk, self.preview, self.guess = Desk(), Preview(), False
-        self.stale, self.checked = asyncio.Event(), asyncio.Event()
-        self.questions: dict[str, Question] = {}
-        asked = {section: [self._ask(*one) for one in SECTIONS[section].items()] for section in SECTIONS}
+        self.files: set[str] = set()
+        self.preview, self.stale, self.checked = Preview(), asyncio.Event(), asyncio.Event()
+        self.questions = {option: self._ask(option, wording) for option, wording in WORDING.items()}
+        asked = {section: [self.questions[option] for option in SECTIONS[section]] for section in SECTIONS}
         self.folds = {
             "values": Fold("Scale, codes, merged groups and filters", *asked["values"]),
             "more": Fold("Rarer options", *asked["more"]),
+            "sheets": Fold("Have people code or rate the comments", Sheets(self.ready), *asked["sheets"]),
         }
         self.busy, self.summary, self.details = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self.notes = box("column")
-        self.running = Running(self.desk, self.ready, self.propose)
-        sheets = Fold("Have people code or rate the comments", Sheets(self.desk, self.ready), *asked["sheets"])
-        self.folds["sheets"] = sheets
+        self.notes, self.ways, self.running = box("column"), box("row"), Running(self.ready, self.propose)
         columns = self._step(2, "Say what the columns are", *asked["columns"], self.folds["values"], self.folds["more"])
         seen = self._step(3, "See what will be analysed", self.busy, self.summary, self.notes, self.details)
         self.later = box(
             "column",
             box("pair", columns, seen.add_class("fp-seen")),
             self._step(4, "Run", self.running),
-            self._step(5, "Open the results", self.running.outdated, self.running.results, sheets),
+            self._step(5, "Open the results", self.running.outdated, self.running.results, self.folds["sheets"]),
         )
-        self.files: set[str] = set()
-        self.ways = box("row")
         first = self._step(1, "Choose your data", box("pair", *asked["files"]), self.ways)
         super().__init__([widgets.HTML(PARTS.style()), first, self.later])
         self.add_class("fp-form")
-        self.begin(self.desk.last_choices())
+        self.begin(desk.stored(desk.CHOICES))
         self.tasks = [asyncio.ensure_future(task) for task in (self._keep_checking(), self.running.watch())]
 
     def begin(self, settings: Settings) -> None:
@@ -74,10 +71,9 @@ class Form(widgets.VBox):
         await self.checked.wait()
         return self.preview.facts.get("settings") if not self.preview.stop else None
 
-    def _ask(self, option: str, wording: list[str]) -> Question:
+    def _ask(self, option: str, wording: str) -> Question:
         kind = Files if OPTIONS[option].metadata["metavar"] in ("DATA", "FILE") else Menus
-        self.questions[option] = kind(option, wording[1], self._changed)
-        return self.questions[option]
+        return kind(option, wording, self._changed)
 
     def _step(self, number: int, title: str, *children: widgets.Widget) -> widgets.Box:
         return box("step", widgets.HTML(PARTS.heading(number, title)), *children)
@@ -125,7 +121,7 @@ class Form(widgets.VBox):
     def _draw(self, preview: Preview) -> None:
         if preview.settings:
             self._answer(preview.settings)
-            write_text(self.desk.choices, preview.settings.to_toml())
+            write_text(desk.CHOICES, preview.settings.to_toml())
             self.running.follow(steps.resolved(preview.settings))
         named = preview.stop.options if preview.stop else [""]
         place = self.latest if self.latest in named else named[0]
@@ -141,6 +137,6 @@ class Form(widgets.VBox):
         for section, fold in self.folds.items():
             fold.toggle.value |= any(option in SECTIONS[section] for option in options)
 
-    def _message(self, message: Message, kind: str) -> widgets.Box:
-        buttons = [button(described(remedy), partial(self.propose, remedy)) for remedy in message.remedies]
-        return box(kind, widgets.HTML(PARTS.message(message.text, kind)), box("row", *buttons))
+    def _message(self, said: Message, kind: str) -> widgets.Box:
+        buttons = [button(described(remedy), partial(self.propose, remedy)) for remedy in said.remedies]
+        return message(said.text, kind, *buttons)

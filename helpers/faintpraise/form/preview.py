@@ -12,7 +12,7 @@ import pandas as pd
 from faintpraise import simulate
 from faintpraise.errors import InputError
 from faintpraise.form.offers import offers
-from faintpraise.form.questions import Answers, Message, Offer, as_texts, as_value, translated
+from faintpraise.form.questions import Answers, Message, Offer, as_value, translated
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, summary
 from faintpraise.reading.limits import MAX_LEVELS
@@ -21,9 +21,7 @@ from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
-from faintpraise.settings import Settings
-
-_GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")
+from faintpraise.settings import GUESSED, Settings, as_texts
 
 
 @dataclass
@@ -47,7 +45,7 @@ def examine(answers: Answers, *, guess: bool = False) -> Preview:
         preview.stop = translated(said, preview.offers)
         # Where it names no flag, it belongs beside the option or the column that it quotes, or else its file.
         quoted = [name for name, texts in answers.items() if any(f"'{text}'" in said for text in [name, *texts])]
-        files = [name for name, texts in answers.items() if any(f"{os.path.basename(one)}:" in said for one in texts)]
+        files = [name for name, texts in answers.items() if any(f"{Path(path).name}:" in said for path in texts)]
         preview.stop.options += [*quoted, *files, "data"]
     return preview
 
@@ -63,7 +61,7 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         columns = listed | columns
         guesses.append(Settings(group=guessed.group, names=guessed.names))
     for guessed in guesses if guess else ():
-        settings = settings.changed({name: getattr(guessed, name) for name in _GUESSED if not getattr(settings, name)})
+        settings = settings.changed({name: getattr(guessed, name) for name in GUESSED if not getattr(settings, name)})
     preview.settings, preview.offers = settings, offers(columns, settings)
 
     settings = steps.resolved(settings)
@@ -75,7 +73,7 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         "settings": settings,
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
-    folder = RunFolder(Path(settings.out or ""))
+    folder = RunFolder.of(settings)
     preview.notes = _reversal(sample, settings)
     preview.notes += [translated(note, preview.offers) for note in [*folder.cautions(), *sample.notes]]
     for idea in (translated(note, preview.offers) for note in further):

@@ -4,17 +4,17 @@ import re
 import shlex
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from faintpraise.reading.personal import WITHHELD
-from faintpraise.settings import Settings
+from faintpraise.settings import OPTIONS
 
 Answers = dict[str, list[str]]
-OPTIONS = {option.name: option for option in fields(Settings)}
 SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
 NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
+WORDING = {option: question for section in SECTIONS.values() for option, (_, question) in section.items()}
 _FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
 _WORD = re.compile(r""" (?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")  # Quoted, or bare.
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
@@ -43,13 +43,6 @@ def help_of(option: str) -> str:
     clauses = OPTIONS[option].metadata["help"].split("; ")
     said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause))
     return said[:1].upper() + said[1:]
-
-
-def as_texts(value: Any) -> list[str]:
-    """An option's value as the form holds it."""
-    if isinstance(value, bool):
-        return ["yes" if value else "no"]
-    return [str(item) for item in (value if isinstance(value, tuple) else [value]) if item is not None]
 
 
 def as_value(option: str, texts: Sequence[str]) -> Any:
@@ -95,6 +88,4 @@ def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers
 
 
 def described(answers: Answers) -> str:
-    return "; ".join(
-        f"{NAMES[name]}: {', '.join(values)}" if values else NAMES[name] for name, values in answers.items()
-    )
+    return "; ".join(f"{NAMES[name]}: {', '.join(values)}".removesuffix(": ") for name, values in answers.items())

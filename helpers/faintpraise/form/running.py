@@ -10,8 +10,8 @@ import ipywidgets as widgets
 
 from faintpraise import options
 from faintpraise.errors import command_line
-from faintpraise.form.controls import PARTS, box, button, show
-from faintpraise.form.desk import Desk
+from faintpraise.form import desk
+from faintpraise.form.controls import PARTS, box, button, message, show
 from faintpraise.form.questions import Answers, translated
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.folder import RunFolder
@@ -19,13 +19,14 @@ from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings, load
 
 Ready = Callable[[], Awaitable[Settings | None]]
+UNSETTLED = "First settle the stop above."
 _HANDED_OVER = ["report/report.html", "report/report.docx", "report/handout.docx"]
 _HANDED_OVER += ["private/examples.html", "private/writers.csv", "private/study.toml"]
 
 
 class Running(widgets.VBox):
-    def __init__(self, desk: Desk, ready: Ready, propose: Callable[[Answers], None]) -> None:
-        self.desk, self.ready, self.propose = desk, ready, propose
+    def __init__(self, ready: Ready, propose: Callable[[Answers], None]) -> None:
+        self.ready, self.propose = ready, propose
         self.settings, self.drawn = Settings(), object()
         self.run = button("Run the study", self._start, "primary")
         self.cancel = button("Cancel the run", desk.cancel)
@@ -39,11 +40,11 @@ class Running(widgets.VBox):
 
     async def watch(self) -> None:
         while True:
-            running, folder = bool(self.desk.running()), RunFolder(Path(self.settings.out or ""))
+            running, folder = bool(desk.running()), RunFolder.of(self.settings)
             self.run.disabled = running
             show(self.cancel, running)
-            ours = running or self.desk.last_run().out == self.settings.out
-            self.progress.value = _progress(self.desk.log() if ours else [], running)
+            ours = running or desk.stored(desk.STARTED).out == self.settings.out
+            self.progress.value = _progress(desk.printed() if ours else [], running)
             try:
                 self.outdated.value = PARTS.outdated() if _made_otherwise(folder, self.settings) else ""
                 if self.drawn != (folder, running):
@@ -53,28 +54,21 @@ class Running(widgets.VBox):
                 self.results.value = PARTS.message(translated(safe_message(error), {}).text, "stop")
             await asyncio.sleep(0.5)
 
-    def _start(self, *, agreed: bool = False) -> None:
-        self.task = asyncio.ensure_future(self._start_once_checked(agreed))
-
-    async def _start_once_checked(self, agreed: bool) -> None:
+    async def _start(self, *, agreed: bool = False) -> None:
         settings, self.question.children = await self.ready(), []
         if not settings:
-            self.question.children = [box("stop", widgets.HTML(PARTS.message("First settle the stop above.", "stop")))]
-            return
-        folder = RunFolder(Path(settings.out or ""))
-        if _holds_another_run(folder, settings) and not agreed:
-            self._ask(folder)
-        elif not self.desk.running():
-            self.desk.start(settings)
+            self.question.children = [message(UNSETTLED)]
+        elif _holds_another_run(settings) and not agreed:
+            keep_both = button("Keep both", lambda: self._start_beside(str(settings.out)))
+            replace = button("Replace it", lambda: self._start(agreed=True))
+            asked = f"There is an earlier run named {Path(str(settings.out)).name}."
+            self.question.children = [message(asked, "stop", keep_both, replace)]
+        elif not desk.running():
+            desk.start(settings)
 
-    def _ask(self, folder: RunFolder) -> None:
-        def keep_both() -> None:
-            self.propose({"out": [options.unused_folder(str(folder.root))]})
-            self._start()
-
-        asked = widgets.HTML(PARTS.message(f"There is an earlier run named {folder.root.name}.", "stop"))
-        answers = button("Keep both", keep_both), button("Replace it", lambda: self._start(agreed=True))
-        self.question.children = [box("stop", asked, box("row", *answers))]
+    async def _start_beside(self, earlier: str) -> None:
+        self.propose({"out": [options.unused_folder(earlier)]})
+        await self._start()
 
 
 def address(content: bytes) -> str:
@@ -82,8 +76,9 @@ def address(content: bytes) -> str:
     return f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
 
 
-def _holds_another_run(folder: RunFolder, settings: Settings) -> bool:
+def _holds_another_run(settings: Settings) -> bool:
     """All but the unfinished run of these very settings, which is simply resumed."""
+    folder = RunFolder.of(settings)
     return folder.report.exists() or (folder.settings_file.exists() and load(folder.settings_file) != settings)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from traitlets.config import Config
 from voila.app import Voila
 
-from faintpraise.form.desk import Desk
+from faintpraise.form import desk
 from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading.limits import MAX_BYTES
 from faintpraise.runs import lab, steps
@@ -29,7 +29,7 @@ class _Server(Voila):
         link = f"{self.connection_url}?token={self.token}"
         print(f"The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n  {link}\n", flush=True)
         if self.wants_browser:
-            page = Desk().folder / "open.html"  # Other users of this machine can read a browser's command line.
+            page = desk.create() / "open.html"  # Other users of this machine can read a browser's command line.
             write_text(page, f'<meta http-equiv="refresh" content="0; url={link}">')
             Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()  # Some browsers block.
 
@@ -42,7 +42,7 @@ def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
 def serve(port: int, *, browser: bool) -> None:
     # A venv that borrows its base's packages needs the base's templates too.
     shares = [Path(prefix, "share", "jupyter") for prefix in (sys.prefix, sys.base_prefix)]
-    os.environ.update(lab.environment(Desk().folder, Path(__file__).parent, *shares))
+    os.environ.update(lab.environment(desk.create(), Path(__file__).parent, *shares))
     options = {
         "Voila": {
             "ip": "127.0.0.1",

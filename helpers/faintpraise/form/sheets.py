@@ -9,17 +9,17 @@ from pathlib import Path
 import ipywidgets as widgets
 
 from faintpraise.coding.sheets import SIZE
+from faintpraise.form import desk
 from faintpraise.form.controls import PARTS, box, button
-from faintpraise.form.desk import COMMAND, Desk
 from faintpraise.form.questions import translated
-from faintpraise.form.running import Ready, address
+from faintpraise.form.running import UNSETTLED, Ready, address
 from faintpraise.measures import BUILTIN
 from faintpraise.settings import Settings
 
 
 class Sheets(widgets.VBox):
-    def __init__(self, desk: Desk, ready: Ready) -> None:
-        self.desk, self.ready = desk, ready
+    def __init__(self, ready: Ready) -> None:
+        self.ready = ready
         self.measures = [widgets.Checkbox(description=name, indent=False) for name in BUILTIN]
         self.own = widgets.Text(description="Your own measures", placeholder="your own measures, with commas")
         self.people = widgets.BoundedIntText(3, min=1, max=20, description="People").add_class("fp-labelled")
@@ -29,23 +29,26 @@ class Sheets(widgets.VBox):
         row = box("row", self.people, self.size, button("Make the sheets", self._make))
         super().__init__([widgets.HTML(asked), box("row", *self.measures, self.own), row, self.made])
 
-    def _make(self) -> None:
-        self.task = asyncio.ensure_future(self._make_once_checked())
-
-    async def _make_once_checked(self) -> None:
+    async def _make(self) -> None:
         self.made.value = PARTS.busy("Masking the comments…")
         if settings := await self.ready():
             self.made.value = await asyncio.to_thread(self._written, settings)
         else:
-            self.made.value = PARTS.message("First settle the stop above.", "stop")
+            self.made.value = PARTS.message(UNSETTLED, "stop")
 
     def _written(self, settings: Settings) -> str:
         measures = [tick.description for tick in self.measures if tick.value]
         measures += filter(None, map(str.strip, self.own.value.split(",")))
-        words = [*COMMAND, "sheets", "--config=study.toml", "--out=sheets.zip", f"--annotators={self.people.value}"]
+        words = [
+            *desk.COMMAND,
+            "sheets",
+            "--config=study.toml",
+            "--out=sheets.zip",
+            f"--annotators={self.people.value}",
+        ]
         if measures:
             words += [f"--size={self.size.value}", *(f"--measures={name}" for name in measures)]
-        with tempfile.TemporaryDirectory(dir=self.desk.folder) as scratch:
+        with tempfile.TemporaryDirectory(dir=desk.create()) as scratch:
             Path(scratch, "study.toml").write_text(settings.to_toml(), "utf-8")
             done = subprocess.run(words, cwd=scratch, capture_output=True, encoding="utf-8", check=False)
             if done.returncode:

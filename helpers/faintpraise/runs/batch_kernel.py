@@ -8,6 +8,7 @@ import logging
 import os
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -56,10 +57,10 @@ class BatchKernel(AsyncKernelManager):
 
     def execute(self, step: Step, output: Path, settings_file: str | None = None) -> None:
         """Run a step's notebook on a study, or without one on the demo, and save it as `output`."""
-        import papermill
+        run_sync(self._clear)()
+        import papermill  # While the kernel starts.
         from nbclient.exceptions import DeadKernelError
 
-        run_sync(self._clear)()
         output.parent.mkdir(exist_ok=True, mode=0o700)
         draft = output.with_name(f".partial-{output.name}")
         for logger in ("papermill", "papermill.translators"):
@@ -82,9 +83,8 @@ class BatchKernel(AsyncKernelManager):
             cause = error.evalue.rstrip(".")
             raise RunError(f"Step {step} failed: {cause}. The same command resumes from here.") from None
         except DeadKernelError:
-            raise RunError(
-                f"Step {step} was stopped, perhaps for lack of memory. The same command resumes it."
-            ) from None
+            cause = "was stopped, perhaps for lack of memory"
+            raise RunError(f"Step {step} {cause}. The same command resumes it.") from None
         finally:
             if draft.exists():
                 draft.chmod(0o600)
@@ -100,16 +100,13 @@ class BatchKernel(AsyncKernelManager):
     async def _clear(self) -> None:
         """Leave a kernel that holds nothing of the last notebook. One that cannot be cleared is replaced."""
         if not self.has_kernel:
-            await self.start_kernel(env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS)
-        elif not (await self.is_alive() and await self._forgets()):
-            await self.restart_kernel(now=True)
-
-    async def _forgets(self) -> bool:
-        try:
-            reply = await self._client.execute(FORGET, silent=True, reply=True, timeout=_SECONDS_TO_FORGET)
-        except TimeoutError:
-            return False
-        return reply["content"]["status"] == "ok"
+            return await self.start_kernel(env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS)
+        if await self.is_alive():
+            with suppress(TimeoutError):
+                reply = await self._client.execute(FORGET, silent=True, reply=True, timeout=_SECONDS_TO_FORGET)
+                if reply["content"]["status"] == "ok":
+                    return
+        await self.restart_kernel(now=True)
 
 
 def forget_notebook() -> None:

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from faintpraise.errors import InputError
 from faintpraise.plumbing.atomic import move, read_json, replacing, write_json, write_text
 from faintpraise.plumbing.hashing import code_version, file_hash, is_litter
+from faintpraise.settings import Settings
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
@@ -30,6 +31,10 @@ class RunFolder:
     """A step's output lies in a folder named after its key, so outputs of different runs cannot be confused."""
 
     root: Path
+
+    @classmethod
+    def of(cls, settings: Settings) -> "RunFolder":
+        return cls(Path(settings.out or ""))
 
     @property
     def private(self) -> Path:
@@ -50,8 +55,8 @@ class RunFolder:
     def state(self) -> dict[str, Any]:
         """What the folder remembers between runs: its format, its inputs' hashes, and what has been published."""
         try:
-            state = read_json(self.private / "faintpraise.json") if self.exists else {"format": FORMAT}
-        except ValueError:
+            state = read_json(self.private / "faintpraise.json")
+        except (OSError, ValueError):
             state = {"format": FORMAT}
         if state.get("format") != FORMAT:
             raise InputError("This run folder was written by a newer faintpraise. Upgrade, or choose another --out.")
@@ -126,7 +131,7 @@ class RunFolder:
 
     @contextmanager
     def writing(self, step: Path) -> Iterator[Path]:
-        """Yield an empty folder, which becomes `step` only if the block succeeds."""
+        """Yield an empty folder, which becomes `step` only if the block succeeds. The run folder must be held."""
         draft = step.with_name(f".partial-{os.getpid()}-{step.name}")
         _remove(draft)
         draft.mkdir(parents=True, mode=0o700)
@@ -135,6 +140,7 @@ class RunFolder:
             write_json(draft / _MANIFEST, _contents(draft))
             _remove(step)
             move(draft, step)
+            self.copy_lists(step)
         finally:
             _remove(draft)
 
@@ -175,9 +181,8 @@ class RunFolder:
 
     def prune(self, current: list[Path]) -> None:
         """Delete the outputs of earlier settings. Fitted models stay, since they are slow to make again."""
-        for step in (self.private / "steps").iterdir():
-            if step not in current:
-                _remove(step)
+        for step in set(self.private.glob("steps/*")) - set(current):
+            _remove(step)
 
 
 def _contents(folder: Path) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """Open JupyterLab on a run's own copies of the notebooks."""
 
 import os
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +16,11 @@ from faintpraise.settings import Settings
 def prepare(directory: Path | None) -> Path:
     """Copy the notebooks into private/lab, set to the run. Copies that exist are left as the user edited them."""
     demo = steps.resolved(Settings())
-    folder = RunFolder(directory.resolve() if directory else Path(demo.out or ""))
-    if directory and not folder.settings_file.exists():
-        raise InputError(
-            f"'{directory}' is not a run folder. Give the --out of a `faintpraise run`, or nothing for the demo."
-        )
+    folder = RunFolder(directory.resolve()) if directory else RunFolder.of(demo)
     if not folder.settings_file.exists():
+        if directory:
+            advice = "Give the --out of a `faintpraise run`, or nothing for the demo."
+            raise InputError(f"'{directory}' is not a run folder. {advice}")
         with folder.held():
             write_text(folder.settings_file, replace(demo, out=None).to_toml())
     workspace = folder.private / "lab"
@@ -37,10 +35,13 @@ def prepare(directory: Path | None) -> Path:
     return workspace
 
 
-def launch(workspace: Path, extra: list[str]) -> int:
+def launch(workspace: Path, extra: list[str]) -> None:
     """Serve on loopback with a token, with this interpreter as the kernel and no calls to the network."""
+    from jupyterlab.labapp import LabApp
+
     defaults = {
         "ServerApp.ip": "127.0.0.1",
+        "ServerApp.allow_root": "True",
         "ServerApp.root_dir": str(workspace),
         "LabApp.default_url": f"/lab/tree/{steps.STEPS[1].filename}",
         "LabApp.news_url": "None",
@@ -48,13 +49,8 @@ def launch(workspace: Path, extra: list[str]) -> int:
         "LabApp.extension_manager": "readonly",
         "MappingKernelManager.transport_encryption": "auto",
     }
-    command = [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in defaults.items()), *extra]
-    if hasattr(os, "geteuid") and os.geteuid() == 0 and "--allow-root" not in extra:
-        command.append("--allow-root")
-    variables = os.environ | environment(workspace)
-    if os.name == "posix":
-        os.execve(sys.executable, command, variables)
-    return subprocess.call(command, env=variables)
+    os.environ.update(environment(workspace))
+    LabApp.launch_instance([*(f"--{name}={value}" for name, value in defaults.items()), *extra])
 
 
 def environment(workspace: Path, *searched: Path) -> dict[str, str]:

@@ -3,14 +3,17 @@
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from faintpraise import themes
+from faintpraise import masking, measures, scoring, simulate, themes
 from faintpraise.annotations import read_annotations
+from faintpraise.coding import sheets
+from faintpraise.dataset import Dataset, word_counts
 from faintpraise.errors import InputError
+from faintpraise.masking import finders
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.texts import words
@@ -20,17 +23,11 @@ from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
 from faintpraise.settings import Settings
 
-if TYPE_CHECKING:  # `faintpraise check` imports this module, and should not wait for the statistics.
-    from faintpraise.dataset import Dataset
-    from faintpraise.scoring import Scores
-
 
 def read(settings: Settings) -> Sample:
     """The user's sample, or the synthetic one."""
     if not settings.demo:
         return load_sample(settings)
-    from faintpraise import simulate
-
     try:
         return sample_from_frame(simulate.study(), settings)
     except InputError as error:
@@ -41,26 +38,17 @@ def read_all(settings: Settings) -> Sample:
     """The same, with every other input read too, so that a fault is found before any model loads."""
     sample = read(settings)
     if settings.annotations:
-        from faintpraise.coding import sheets
-
         read_annotations(sample, settings)
         sheets.read(sample, settings)
     if settings.examples:
-        from faintpraise.measures import read_examples
-
-        read_examples(settings.examples, settings.encoding)
+        measures.read_examples(settings.examples, settings.encoding)
         if settings.model == "ngram":
             sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
     sample.notes += candidates.advice(sample, settings)
     dictionary = themes.load(settings.dictionary, settings.encoding)
-    sample.notes += filter(
-        None, [themes.skipped_note(dictionary, keep=settings.keep, every_entity=settings.entities == "all")]
-    )
+    if note := themes.skipped_note(dictionary, keep=settings.keep, every_entity=settings.entities == "all"):
+        sample.notes.append(note)
     return sample
-
-
-def masked_comments(sample: Sample, settings: Settings, cache: Path | None = None) -> pd.Series:
-    return masked_boxes(sample, settings, cache)["masked"]
 
 
 def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) -> pd.DataFrame:
@@ -85,25 +73,20 @@ def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) 
 
 
 def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
-    from faintpraise.masking import mask
-
     if cache is None:
-        return mask(**arguments)
+        return masking.mask(**arguments)
     code = hashing.code_version("masking/*", "plumbing/*", "scoring/tagging.py")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])
-    masked = mask(**arguments)
+    masked = masking.mask(**arguments)
     with replacing(saved) as path:
         pd.DataFrame({"masked": masked}).to_parquet(path)
     return masked
 
 
-def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> "Dataset":
+def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> Dataset:
     """The rated rows, masked. Those with empty comments are included."""
-    from faintpraise.dataset import Dataset, word_counts
-    from faintpraise.masking import finders
-
     sample = sample or read(settings)
     summary.require_studiable(sample, settings)
     rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
@@ -113,18 +96,19 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = rows.assign(**{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed})
     rows = rows.assign(**masked_boxes(sample, settings, cache))
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
+    about = {"notes": summary.published_notes(sample), "selection": sample.selection, "other_columns_stored": True}
     known = {
         "data": summary.describe(sample, hide_counts=True),
-        "sample": {
-            "notes": summary.published_notes(sample),
-            "selection": sample.selection,
-            "other_columns_stored": True,
-        },
+        "sample": about,
         "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
     }
-    dictionary = themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
-    data = Dataset(with_others(rows, sample.others), {}, settings, sample.labels, known, dictionary, sample.english)
+    rows = with_others(rows, sample.others)
+    data = Dataset(rows, {}, settings, sample.labels, known, own_dictionary(settings), sample.english)
     return data.grouped({new: sample.references[old] for old, new in names.items()})
+
+
+def own_dictionary(settings: Settings) -> themes.Dictionary | None:
+    return themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
 
 
 def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
@@ -137,27 +121,25 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
-def fit(data: "Dataset", cache: Path) -> "Scores":
+def fit(data: Dataset, cache: Path) -> scoring.Scores:
     """Held-out predictions, reusing the folds in `cache`."""
-    from faintpraise.scoring import Scores, score
-
     settings, table = data.settings, data.commented
     if not data.has_rating:
-        return Scores("none", np.full(len(table), np.nan), [])
+        return scoring.Scores("none", np.full(len(table), np.nan), [])
     if settings.predictions:
-        return Scores("predictions", table["prediction"].to_numpy(float), [])
+        return scoring.Scores("predictions", table["prediction"].to_numpy(float), [])
     rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
     chosen = {name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")}
-    return score(*rows, cache=cache, **chosen)
+    return scoring.score(*rows, cache=cache, **chosen)
 
 
-def stored_rows(data: "Dataset") -> pd.DataFrame:
+def stored_rows(data: Dataset) -> pd.DataFrame:
     """Neither unmasked comments nor later steps' scores are stored with the rows."""
     later = [] if data.settings.predictions else ["prediction", "residual"]
     return data.measured(pd.DataFrame()).rows.drop(columns=["comment", *later], errors="ignore")
 
 
-def owners_list(data: "Dataset") -> pd.DataFrame:
+def owners_list(data: Dataset) -> pd.DataFrame:
     """predictions.csv."""
     own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
     listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code|rating|by):")]
@@ -167,13 +149,13 @@ def owners_list(data: "Dataset") -> pd.DataFrame:
 
 def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:
     excluded = sample.rows.loc[sample.rows["reason"] != "", ["reason"]].reset_index(names="row")
-    listed = [(reason, one) for reason, ids in sample.ids.items() for one in ids]
+    listed = [(reason, subject) for reason, subjects in sample.ids.items() for subject in subjects]
     return {"excluded_rows": excluded, "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"])}
 
 
 def _as_names(ids: pd.Series) -> pd.Series:
     """Ids are often names. A word that many of them share, like the "Student" of "Student 12", is not one."""
-    distinct = ids.unique()
-    shared = Counter(word for one in distinct for word in set(words(one)))
-    generic = {word for word, count in shared.items() if count > max(2, len(distinct) / 5)}
-    return ids.map({one: " ".join(word for word in words(one) if word not in generic) for one in distinct})
+    worded = {name: words(name) for name in ids.unique()}
+    shared = Counter(word for own in worded.values() for word in set(own))
+    generic = {word for word, count in shared.items() if count > max(2, len(worded) / 5)}
+    return ids.map({name: " ".join(word for word in own if word not in generic) for name, own in worded.items()})

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise import measures, options, themes
+from faintpraise import measures, options
 from faintpraise.coding.votes import NO_CODING
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.errors import InputError
@@ -44,20 +44,15 @@ def published(folder: RunFolder) -> "Run | None":
         return None
     settings = load(folder.settings_file).changed(folder.state().get("settings", {}))
     used = {"group": list(results["data"]["groups"]), "adjust": results["sample"]["covariates"], "out": folder.root}
-    places = [one for one in folder.steps() if merged(results, read_json(one / "results.json")) == results]
+    places = [step for step in folder.steps() if merged(results, read_json(step / "results.json")) == results]
     return Run(settings.changed(used), places, results)
-
-
-def with_box_scores(data: Dataset, scores: pd.DataFrame | None) -> Dataset:
-    """The dataset with each box's own scores, as `measures.boxes` names them."""
-    return data if scores is None else replace(data, rows=data.rows.assign(**scores))
 
 
 class Run:
     """`results` is results.json, `rows` a DataFrame of the comments, and `data` the Dataset that analyses take."""
 
     def __init__(self, settings: Settings, places: Iterable[Path], results: Results | None = None) -> None:
-        self.settings, self.folder = settings, RunFolder(Path(settings.out or ""))
+        self.settings, self.folder = settings, RunFolder.of(settings)
         self.results: Results = {"format": RESULTS_FORMAT, "synthetic": settings.demo}
         self.frames: dict[str, pd.DataFrame] = {}
         self._reading: measures.Reading | None = None
@@ -76,25 +71,17 @@ class Run:
         if "rows" not in self.frames:
             self.require_inputs("The stored rows have been deleted")
             return prepare.dataset(self.settings)
-        sample, dictionary = self.results["sample"], None
-        rows = self.frames["rows"]
-        rows = rows.assign(**{name: rows[f"adjust:{name}"] for name in self.settings.adjust if name not in rows})
-        if self.settings.dictionary and self._unchanged("dictionary", self.settings.dictionary):
-            dictionary = themes.load(self.settings.dictionary, self.settings.encoding)
-        data = Dataset(
-            rows,
-            sample["references"],
-            self.settings,
-            dict(sample["labels"]),
-            self.results,
-            dictionary,
-            sample.get("english", True),
-        )
+        settings, sample, rows = self.settings, self.results["sample"], self.frames["rows"]
+        rows = rows.assign(**{name: rows[f"adjust:{name}"] for name in settings.adjust if name not in rows})
         # Earlier releases stored their rating sheets, and had no others.
-        data = replace(data, coding=self.frames.get("coding", NO_CODING if "annotations" in self.frames else None))
+        coding = self.frames.get("coding", NO_CODING if "annotations" in self.frames else None)
+        data = Dataset(rows, sample["references"], settings, dict(sample["labels"]), self.results, coding=coding)
+        data = replace(data, english=sample.get("english", True))
+        if self._unchanged("dictionary", settings.dictionary):
+            data = replace(data, dictionary=prepare.own_dictionary(settings))
         if "measures" in self.frames:
-            taught = [name for name, one in self.results["measures"]["validity"].items() if one is None]
-            data = with_box_scores(data.measured(self.frames["measures"], taught), self.frames.get("box_measures"))
+            taught = [name for name, validity in self.results["measures"]["validity"].items() if validity is None]
+            data = data.measured(self.frames["measures"], taught, self.frames.get("box_measures"))
         return data.scored(self.frames["predictions"]["prediction"]) if "predictions" in self.frames else data
 
     @property
@@ -119,10 +106,8 @@ class Run:
             self.require_inputs(f"The stored rows do not suffice to change '{min(unread)}'", but=changes)
             return replace(prepare.dataset(settings), remarks=("The input file was read and masked again.",))
         data = replace(data, settings=options.combined(self.settings, changes))
-        if changes.get("dictionary"):
-            data = replace(data, dictionary=themes.load(settings.dictionary, settings.encoding))
-        elif "dictionary" in changes:
-            data = replace(data, dictionary=None)
+        if "dictionary" in changes:
+            data = replace(data, dictionary=prepare.own_dictionary(settings))
         if "examples" in changes:
             data = self.measure(data)
         if options.OF_THE_MODEL & set(changes) and not settings.predictions:
@@ -161,8 +146,8 @@ class Run:
     def sentences(self, measure: str, rows: pd.Index, box: str | None = None) -> pd.DataFrame:
         """Each `sentence` of these rows' comments, or of one box, with its `row` and its `score` on a measure."""
         boxes = self.data.rows.loc[rows, [f"box:{box}"] if box else self.data.boxes]
-        found = self.reading(boxes).sentences(measure, self.examples(self.data))
-        return found.assign(row=rows[found["position"]]).drop(columns="position")
+        scored = self.reading(boxes).sentences(measure, self.examples(self.data))
+        return scored.assign(row=rows[scored["position"]]).drop(columns="position")
 
     def examples(self, data: Dataset, given: Any = None) -> pd.DataFrame | None:
         """The examples that are given, as a path or a DataFrame, or else those of the dataset's settings."""
@@ -176,8 +161,8 @@ class Run:
         read = self.reading(boxes, keep=keep)
         scores = read.sentence_scores(examples)
         taught = [] if examples is None else examples["measure"].unique()
-        measured = data.measured(comment_scores(scores, read.comments).set_axis(boxes.index), taught)
-        return with_box_scores(measured, box_scores(scores, boxes) if len(data.boxes) > 1 else None)
+        of_boxes = box_scores(scores, boxes) if len(data.boxes) > 1 else None
+        return data.measured(comment_scores(scores, read.comments).set_axis(boxes.index), taught, of_boxes)
 
     def require_inputs(self, why: str, but: Iterable[str] = ()) -> None:
         """An input may be read again only while it is the file that the run read."""

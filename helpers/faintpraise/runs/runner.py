@@ -21,7 +21,7 @@ from faintpraise.settings import MODELS, Settings
 def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     """With `chosen`, execute exactly those steps, whether or not they are stale."""
     settings = steps.resolved(settings)
-    folder = RunFolder(Path(settings.out or ""))
+    folder = RunFolder.of(settings)
     folder.check_writable()
     sheets.protect(folder.private / "disagreements.csv")
     notes = _validate(settings, folder)
@@ -63,7 +63,7 @@ def _validate(settings: Settings, folder: RunFolder) -> list[str]:
     if not finders.available().startswith("spaCy"):
         sample.notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
     rows = f"{len(sample.used):,} of {len(sample.rows):,} rows are usable."
-    return [f"Synthetic demo. {rows}" if settings.demo else rows, *filter(None, sample.notes), *folder.cautions()]
+    return [f"Synthetic demo. {rows}" if settings.demo else rows, *sample.notes, *folder.cautions()]
 
 
 def _bring_up_to_date(

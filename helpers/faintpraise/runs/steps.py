@@ -20,8 +20,7 @@ _DEMO = {
     "ignore": ("history", "reasoning", "communication", "annotator_1", "annotator_2", "annotator_3"),
 }
 _MODEL = ("model", "folds", "epochs")
-
-
+Hashes = dict[str, str | None]
 Number = int | str  # A step that was added between two others takes a letter, such as "5b".
 
 
@@ -59,7 +58,7 @@ _ANALYSES = [
     Step("5c", "Forms and places", (1, 3, "5b")),
     Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
 ]
-STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(one.number for one in _ANALYSES))]}
+STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(step.number for step in _ANALYSES))]}
 
 
 def number(text: str) -> Number:
@@ -76,13 +75,11 @@ def resolved(settings: Settings) -> Settings:
     return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
 
 
-def input_hashes(settings: Settings, folder: RunFolder) -> dict[str, str | None]:
+def input_hashes(settings: Settings, folder: RunFolder) -> Hashes:
     """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
-    paths = filter(
-        None, [*settings.files, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
-    )
+    paths = [*settings.files, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
     remembered = folder.state().get("inputs", {})
-    return {path: input_hash(path) or remembered.get(path) for path in paths}
+    return {path: input_hash(path) or remembered.get(path) for path in paths if path}
 
 
 def input_hash(path: str) -> str | None:
@@ -90,9 +87,7 @@ def input_hash(path: str) -> str | None:
     return hashing.file_hash(file) if file.is_file() and file.stat().st_size <= limits.MAX_BYTES else None
 
 
-def locations(
-    settings: Settings, folder: RunFolder, inputs: dict[str, str | None], tag: str = ""
-) -> dict[Number, Path]:
+def locations(settings: Settings, folder: RunFolder, inputs: Hashes, tag: str = "") -> dict[Number, Path]:
     """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
     later = ("out", "data", "roster", "dictionary", "examples", "annotations", *_MODEL)
     reading = {name: value for name, value in asdict(settings).items() if name not in later}
