@@ -75,7 +75,7 @@ def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) 
 def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
     if cache is None:
         return masking.mask(**arguments)
-    code = hashing.code_version("masking/*", "plumbing/*", "scoring/tagging.py")
+    code = hashing.code_version("masking/*", "plumbing/*")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])
