@@ -250,8 +250,16 @@ def browser():
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not path:
         pytest.skip("no Chromium or Chrome on PATH")
+    # Menus of the address bar take two seconds a window. This list replaces Playwright's, so it ends with those of
+    # Playwright's that use the network.
+    unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+    unwanted += ",MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay"
+    flags = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer", f"--disable-features={unwanted}"]
+    flags.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="session")

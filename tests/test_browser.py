@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -15,16 +14,23 @@ from faintpraise.display.charts import STYLE
 from faintpraise.runs import lab
 
 
-def opened(browser, path, width=1280):
-    page = browser.new_context(offline=True, viewport={"width": width, "height": 900}).new_page()
-    page.requested = []
+@pytest.fixture(scope="module")
+def opened(browser):
+    """Opens a file in one and the same tab, offline."""
+    page = browser.new_context(offline=True).new_page()
     page.on("request", lambda request: page.requested.append(request.url.partition(":")[0]))
-    page.goto(path.as_uri())
-    return page
+
+    def go_to(path, width=1280):
+        page.requested = []
+        page.set_viewport_size({"width": width, "height": 900})
+        page.goto(path.as_uri())
+        return page
+
+    return go_to
 
 
-def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(browser, marked):
-    page, results = opened(browser, marked[0] / "report/report.html"), results_of(marked[0])
+def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(opened, marked):
+    page, results = opened(marked[0] / "report/report.html"), results_of(marked[0])
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
     page.get_by_role("navigation").get_by_role("link", name="Ratings, length and empty comments").click()
     expect(page.locator(":target")).to_be_in_viewport()
@@ -41,8 +47,8 @@ def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(
     assert set(page.requested) <= {"file", "data"}
 
 
-def test_every_statement_has_a_link_and_the_keyboard_follows_it(browser, marked):
-    page = opened(browser, marked[0] / "report/report.html")
+def test_every_statement_has_a_link_and_the_keyboard_follows_it(opened, marked):
+    page = opened(marked[0] / "report/report.html")
     said = ":is(.verdict:has(em), .first-page li)"
     assert page.locator(said).count() == page.locator(f"{said} a").count() > 2
     targets = page.eval_on_selector_all("a[href^='#']", "links => links.map(one => !!document.querySelector(one.hash))")
@@ -58,17 +64,17 @@ def test_every_statement_has_a_link_and_the_keyboard_follows_it(browser, marked)
     assert download.value.suggested_filename.endswith(".png")
 
 
-def test_the_appendix_is_folded_until_a_link_leads_into_it(browser, marked):
-    page = opened(browser, marked[0] / "report/report.html")
+def test_the_appendix_is_folded_until_a_link_leads_into_it(opened, marked):
+    page = opened(marked[0] / "report/report.html")
     expect(page.locator("#residuals")).to_be_hidden()
     page.get_by_role("navigation").get_by_role("link", name="The paper's tests of residuals").click()
     expect(page.locator("#residuals")).to_be_in_viewport()
 
 
 @pytest.mark.parametrize("width", [390, 640, 1280], ids=["phone", "zoomed to 200%", "desk"])
-def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
+def test_nothing_is_out_of_view_and_figures_can_be_read(opened, marked, width):
     for name in ("private/examples.html", "report/report.html"):
-        page = opened(browser, marked[0] / name, width)
+        page = opened(marked[0] / name, width)
         page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
         fixed = "main *:not(.scrolls *)"  # The private table of writers scrolls by itself.
         edges = page.eval_on_selector_all(fixed, "all => all.map(one => one.getBoundingClientRect().right)")
@@ -80,14 +86,14 @@ def test_nothing_is_out_of_view_and_figures_can_be_read(browser, marked, width):
     assert min(scales) * STYLE["font.size"] * 96 / 72 >= 10.5  # Pixels.
 
 
-def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, tmp_path):
-    run = shutil.copytree(marked[0], tmp_path / "run")
+def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, stored_run, tmp_path):
+    run = stored_run
     notebook = lab.prepare(run) / "04_residual_densities.ipynb"
     edited = nbformat.read(notebook, 4)
     wanted = ("settings =", "Study(", "explore.largest", "study.save")
     kept = [cell.source for cell in edited.cells if cell.cell_type == "code" and any(map(cell.source.count, wanted))]
     imports = "from faintpraise import explore; from faintpraise.study import Study"
-    sources = [imports, *kept, 'data.change(adjust="sight")']
+    sources = [imports, *kept, 'data.change(adjust="rase")']
     edited.cells = [nbformat.v4.new_code_cell(source.replace("count=0", "count=3")) for source in sources]
     nbformat.write(edited, notebook)
     before = snapshot(run)
@@ -110,9 +116,10 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, marked, t
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
         expect(page.get_by_text("Nothing was saved, and the run is as it was.")).to_be_visible(timeout=120_000)
-        expect(page.get_by_role("table").filter(has_text="zqrow").get_by_role("row")).to_have_count(1 + 3)
+        expect(page.get_by_role("table").filter(has_text="Masked comment").get_by_role("row")).to_have_count(1 + 3)
         mistyped = page.locator(".jp-OutputArea-output").last
-        expect(mistyped).to_have_text("InputError: The stored rows have no column 'sight'. Did you mean 'site'?")
+        expect(mistyped).to_have_text("InputError: The stored rows have no column 'rase'. Did you mean 'race'?")
+        page.close()
     finally:
         server.terminate()
         server.wait(30)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -13,7 +14,7 @@ from conftest import call, code_cells, results_of, run_cells, snapshot
 from faintpraise import InputError, explore, open_run
 from faintpraise.analysis import mismatch, themes
 from faintpraise.options import LAB_START
-from faintpraise.runs import lab
+from faintpraise.runs import lab, prepare
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 from faintpraise.study import Study
@@ -148,6 +149,7 @@ def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started
     monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
     monkeypatch.setattr("faintpraise.scoring.score", None)
+    monkeypatch.setattr(prepare, "dataset", cache(prepare.dataset))  # Each notebook would mask the demo again.
     before = snapshot(tmp_path / "runs/demo")
     assert run_cells(STEPS[4], "../study.toml", chosen=that_save)["verdict"].table["verdict"][0] == "mismatch"
     assert run_cells(STEPS[6], "../study.toml")["gaps"].empty

@@ -19,7 +19,10 @@ from faintpraise import measure, open_run
 from faintpraise.analysis import mismatch
 from faintpraise.plumbing.atomic import read_json, write_json
 from faintpraise.runs import prepare
-from faintpraise.runs.steps import STEPS
+from faintpraise.runs.folder import RunFolder
+from faintpraise.runs.run import Run
+from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.settings import Settings
 from faintpraise.study import STORED_SCORES
 
 
@@ -39,6 +42,11 @@ def validated(tmp_path_factory):
     environment = os.environ | {"FAINTPRAISE_NOTEBOOK_RUN": str(home / "run"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     done = subprocess.run([*words, *notebooks], env=environment, capture_output=True, text=True, check=False)
     return home / "run", done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def demo(validated):
+    return Run(resolved(Settings()), RunFolder(validated[0]).steps())
 
 
 def cells_that(outcome, output):
@@ -67,9 +75,9 @@ def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions(tmp_
     assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * run.rows["rating"].var()
 
 
-def test_the_measures_reproduce_the_stored_demo_scores(validated):
-    data, saved = open_run(validated[0]).data, read_json(STORED_SCORES)
-    for name, scores in measure(data.table["masked"][:60]).items():
+def test_the_measures_reproduce_the_stored_demo_scores(demo):
+    saved = read_json(STORED_SCORES)
+    for name, scores in measure(demo.data.table["masked"][:60]).items():
         assert np.corrcoef(scores, saved["measures"][name][:60])[0, 1] > 0.98
 
 
@@ -83,10 +91,9 @@ def test_what_is_planted_in_the_demo_is_recovered(validated):
     assert results["leakage"][0]["auc_before"] > 0.95 > 0.7 > results["leakage"][0]["auc_after"]
 
 
-def test_the_ngram_model_recovers_the_demos_penalty_too(validated):
-    run = open_run(validated[0])
-    data = run.change(model="ngram")
-    (comparison,) = mismatch.test(data.scored(run.fit(data).predictions)).to_dict()["audit"]["comparisons"]
+def test_the_ngram_model_recovers_the_demos_penalty_too(demo):
+    data = demo.change(model="ngram")
+    (comparison,) = mismatch.test(data.scored(demo.fit(data).predictions)).to_dict()["audit"]["comparisons"]
     assert (comparison["verdict"], comparison["group"]) == ("mismatch", "F")
     assert 0 < comparison["envelope"][0] < 0.25 < comparison["envelope"][1]
 
@@ -102,13 +109,12 @@ def test_the_demo_recovers_its_penalty_and_says_that_it_is_synthetic(validated):
             assert "synthetic" in path.read_text("utf-8").lower(), path.name
 
 
-@pytest.mark.parametrize("paper", [(8.5, 11), (8.27, 11.69)], ids=["Letter", "A4"])
-def test_the_demos_first_page_fits_one_printed_page(browser, validated, paper):
+def test_the_demos_first_page_fits_one_printed_page_of_letter_or_a4(browser, validated):
     page = browser.new_page()
     page.goto((validated[0] / "report/report.html").as_uri())
     page.evaluate("document.querySelectorAll('.first-page ~ *').forEach(one => one.remove())")
-    printed = page.pdf(width=f"{paper[0]}in", height=f"{paper[1]}in")
-    assert len(re.findall(rb"/Type\s*/Page\b", printed)) == 1
+    for paper in ("Letter", "A4"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1, paper
 
 
 def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(stored_run, tmp_path):
