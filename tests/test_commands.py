@@ -58,7 +58,8 @@ def test_every_command_that_check_prints_runs(export, save, started, tmp_path):
     women = export["student_gender"] == "F"
     table = export.rename(columns={"student_id": "Student's ID", "site": "Site (main)"})
     table["Notes on Quillon Vexmoor"] = table["Night & day"] = np.where(women ^ (table.index % 5 == 0), "yes", "no")
-    table["Program director"], table["Weakness"] = np.where(women, "Susan Jones", "David Garcia"), "Read more"
+    table["Program director"] = np.where(women, "Susan Jones", "David Garcia")
+    table["Weakness"] = np.where(table.index % 2, "Read more", "Too slow")
     path = save(table)
     _, shown, written = call("check", path, "--write-config", tmp_path / "my study.toml")
     suggested = shlex.split(shown.partition("guesses:\n")[2].splitlines()[0])
