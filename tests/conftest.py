@@ -204,7 +204,6 @@ def lighten(monkeypatch):
     """Images and placebo trials take most of a small run's time. The `marked` run has them all."""
     monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", thumbnail)
-    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
 
 
 def in_this_process(monkeypatch, chosen):
@@ -226,8 +225,9 @@ def in_this_process(monkeypatch, chosen):
 
 
 def numbers_alone(monkeypatch):
-    """The same, without the lessons or the Word file."""
+    """The same, without the lessons, the Word file or the layouts for a phone."""
     monkeypatch.setattr("faintpraise.report.word.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
     return in_this_process(monkeypatch, that_save)
 
 
