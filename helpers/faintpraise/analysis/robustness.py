@@ -1,22 +1,25 @@
 """Does each finding survive when an unused column is held equal, or the busiest assessor is left out?"""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
+from faintpraise.display.charts import GREY, Chart, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, column_name, listing
 from faintpraise.errors import command_line
-from faintpraise.gaps import catalogue, plots, states, wording
+from faintpraise.gaps import catalogue, plots, wording
 from faintpraise.gaps.finding import Analysis, Finding, merged
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, Gap
+from faintpraise.gaps.gap import ENTANGLED, Gap
 from faintpraise.gaps.outcome import SHARE, WORDS, Results
 from faintpraise.reading import decisions
 from faintpraise.reading.candidates import candidates
-from faintpraise.stats.challenges import Fitted, challenged, explains
+from faintpraise.stats.answer import bracket
+from faintpraise.stats.challenges import changes, explains
+from faintpraise.stats.clustered import Design, Singular
+from faintpraise.stats.outcomes import held_terms, linear_gaps
 
 _MOST_PANELS, _MOST_ROWS = 6, 6
 
@@ -28,37 +31,48 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     left_out = [*data.settings.ignore, *data.settings.adjust, *decisions.columns(data.settings)]
     columns = candidates(data.others, data.rated["subject"], left_out)
     entries = []
-    for rows, fitted, gaps in _models(data, catalogue.gaps_in(results)):
-        for change, estimates in challenged(rows.rated, fitted, rows.columns, columns):
-            for place, gap in enumerate(gaps):
-                after, low, high = estimates[place] if estimates else (None, None, None)
-                goes = states.differs(gap) and after is not None and explains(gap.gap or 0, after)
+    for (own, pair, held, *_), values in _by_model(data, catalogue.gaps_in(results)).items():
+        gaps, outcomes = list(values), pd.concat(values.values(), axis=1)
+        for change, rows, design in changes(own.rated, outcomes.index, pair, own.columns, columns):
+            ends = _estimated(gaps[0], design, rows, outcomes.loc[rows.index].to_numpy(float), held) if design else []
+            for gap, (after, low, high) in zip(gaps, ends or [(None, None, None)] * len(gaps), strict=True):
+                goes = gap.differs and after is not None and explains(gap.gap or 0, after)
                 unit = {SHARE: "share", WORDS: "words"}.get(gap.declared.unit, "points")
-                about = gap.identity | {"finding": states.differs(gap), "unit": unit, "before": gap.gap}
+                about = gap.identity | {"finding": gap.differs, "unit": unit, "before": gap.gap}
                 entries.append(about | change | {"gap": after, "low": low, "high": high, "explains": goes})
-    own = {"audit": {"robustness": entries, "candidates": list(columns)}}
-    return ANALYSIS.found(data, own, beside=Finding(ANALYSIS, results, own=results))
+    audit = {"robustness": entries, "candidates": list(columns)}
+    return ANALYSIS.found(data, {"audit": audit}, beside=Finding(ANALYSIS, results, own=results))
 
 
-def _models(data: Dataset, gaps: list[Gap]) -> Iterator[tuple[Dataset, Fitted, list[Gap]]]:
-    """The answer, whatever it was, and then the gaps that differ, gathered by the model that they share."""
-    shared: dict[tuple[Any, ...], dict[Gap, pd.Series]] = {}
+def _by_model(data: Dataset, gaps: list[Gap]) -> dict[tuple[Any, ...], dict[Gap, pd.Series]]:
+    """The values of the answer, whatever it was, and of the gaps that differ. Those with the same key share a model."""
+    models: dict[tuple[Any, ...], dict[Gap, pd.Series]] = {}
     for gap in gaps:
         if gap.is_answer and gap.gap and gap.entry["basis"]:
-            predictions = data.predicted[["prediction"]].dropna()
-            yield data, Fitted(gap.pair, predictions, basis=gap.entry["basis"], auc=gap.entry["probe_auc"]), [gap]
-        elif states.differs(gap) and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
+            models[data, gap.pair, ()] = {gap: data.predicted["prediction"].dropna()}
+        elif gap.differs and not (gap.is_answer or gap.where) and (behind := gap.behind(data)):
             scope, values = behind
             held = scope.held(gap.declared) if gap.entry.get("adjusted", True) else ()  # As it was reported.
             own = scope.data if gap.kind == "decisions" else data  # A decision has a row for each person.
-            shared.setdefault((own, gap.pair, held, values.index.to_numpy().tobytes()), {})[gap] = values
-    for (own, pair, held, _), columns in shared.items():
-        yield own, Fitted(pair, pd.concat(columns.values(), axis=1), held), list(columns)
+            models.setdefault((own, gap.pair, held, tuple(values.index.tolist())), {})[gap] = values
+    return models
+
+
+def _estimated(gap: Gap, design: Design, rows: pd.DataFrame, values: np.ndarray, held: tuple[str, ...]) -> list[Any]:
+    """Each column's gap, low and high, by the same model as `gap`. It is empty where that cannot be fitted."""
+    if not gap.is_answer:
+        ends = linear_gaps(design, values, held_terms(rows, held))[["gap", "low", "high"]]
+        return [] if ends.isna().any(axis=None) else ends.to_numpy().tolist()
+    try:
+        both = bracket(design, rows["rating"].to_numpy(float), values[:, 0], gap.entry["basis"], gap.entry["probe_auc"])
+    except Singular:
+        return []
+    return [(both.gap, *both.interval())]
 
 
 def challenged_gaps(results: Results) -> list[Gap]:
     """Those that pass the page's correction come first."""
-    gaps = [gap for gap in catalogue.gaps_in(results) if gap.state in DIFFERING and gap.challenges]
+    gaps = [gap for gap in catalogue.gaps_in(results) if gap.differs and gap.challenges]
     return sorted(gaps, key=lambda gap: not gap.passes)
 
 
@@ -73,7 +87,7 @@ def summary(results: Results) -> list[str]:
     if absorbed := list(dict.fromkeys(challenge.cause for challenge in challenges if challenge.absorbed)):
         said.append(f"Where the model held {listing(absorbed)} equal already, trying that tested nothing new.")
     if not results["audit"]["candidates"]:
-        example = "" if held else ", such as site or seniority"
+        example = "" if held else ", such as site or seniority,"
         said.append(f"The table has no other column to try. Anything else that differs{example} could cause a gap.")
     return said + _what_to_do(gaps, held)
 
@@ -100,12 +114,10 @@ def chart(results: Results) -> list[Chart]:
         return []
     panels = []
     for gap, label in zip(gaps, wording.labels(gaps), strict=True):
-        rows = {"As reported": (gap.gap, gap.low, gap.high)}
-        rows |= {capital(one.how): (one.gap, one.low, one.high) for one in gap.tried[:_MOST_ROWS]}
-        dots = [
-            Dot(how, *ends, gap.unit.estimate(*ends), Look(colour=GREY), gap.unit.scale) for how, ends in rows.items()
-        ]
-        panels.append(Panel([dots[0]._replace(look=plots.look(gap)), *dots[1:]], f"Gap ({gap.unit.name})", label))
+        dots = [plots.dot(gap, "As reported", gap.ends, plots.look(gap))]
+        for after in gap.tried[:_MOST_ROWS]:
+            dots.append(plots.dot(gap, capital(after.how), (after.gap, after.low, after.high), Look(colour=GREY)))
+        panels.append(Panel(dots, f"Gap ({gap.unit.name})", label))
     title, numbers = "Each gap under each challenge", pd.DataFrame(results["audit"]["robustness"])
     figure = dot_plot("robustness", f"{title}: {plots.comparisons(gaps)}", panels, numbers, results["synthetic"])
     return [figure.captioned(title, "A challenge explains a gap if it takes half of it away.", "Dot plots of gaps.")]

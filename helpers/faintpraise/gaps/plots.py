@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import DIFFERING, ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
 from faintpraise.gaps.outcome import Results
 
-_MOST_DRAWN = 24
+_MOST_DRAWN, _LONGEST_NAME = 24, 15
 _LOOKS = {
     FOUND: (PALETTE[1], "o", True),
     ENTANGLED: (PALETTE[6], "D", False),
@@ -35,12 +35,17 @@ def comparisons(gaps: Sequence[Gap]) -> str:
     return listing(list(dict.fromkeys(named)), 3)
 
 
+def directions(gaps: Sequence[Gap], more: str = "more", less: str = "less") -> str:
+    """'← less for F   more for F →'."""
+    groups = {f"{gap.pair.group} writers" if gap.of_writers else str(gap.pair.group) for gap in gaps}
+    who = groups.pop() if len(groups) == 1 and len(min(groups)) <= _LONGEST_NAME else "the first group"
+    return f"← {less} for {who}{GAP}{more} for {who} →"
+
+
 def axis(gaps: Sequence[Gap]) -> str:
     """The unit, and what each direction means."""
-    groups, ways = {gap.pair.group for gap in gaps}, {gap.declared.ways for gap in gaps}
-    who = groups.pop() if len(groups) == 1 else "the first group"
-    more, less = ways.pop() if len(ways) == 1 else ("more", "less")
-    return f"Gap ({gaps[0].unit.name})\n← {less} for {who}{GAP}{more} for {who} →"
+    ways = {gap.declared.ways for gap in gaps}
+    return f"Gap ({gaps[0].unit.name})\n{directions(gaps, *ways.pop()) if len(ways) == 1 else directions(gaps)}"
 
 
 def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
@@ -61,7 +66,7 @@ def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
         guide += " Both groups' adjusted values stand before each gap."
     if len(drawn) < len(tested):
         guide += f" The {len(drawn)} clearest of {len(tested)} are drawn, and the CSV has all."
-    differing = listing([labels[gap] for gap in drawn if gap.state in DIFFERING]) or "none"
+    differing = listing([labels[gap] for gap in drawn if gap.differs]) or "none"
     return [chart.captioned(title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}.")]
 
 

@@ -1,14 +1,16 @@
 """Hide who a comment is about, and their gender, while keeping what it says."""
 
+import gc
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from faintpraise.errors import InputError
 from faintpraise.masking import grammar, groups
-from faintpraise.masking.cleaning import tidy
-from faintpraise.masking.comment import Comment
+from faintpraise.masking.cleaning import later_lines, tidy
+from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.names import NameHider, Person
@@ -40,6 +42,19 @@ _RUN_OF_NAMES = re.compile(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b(?![ -]rays?\b
 _ARTICLE = re.compile(r"\ban x\b(?![ -]rays?\b)")
 
 
+@contextmanager
+def _collecting_once() -> Iterator[None]:
+    """Python would search the chains of words for garbage again and again, and be slow to free them at the end."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collecting_once()
 def mask(
     texts: Iterable[Any],
     subjects: Iterable[Any] | None = None,
@@ -62,30 +77,30 @@ def mask(
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = _phrase_pattern(hide)
 
-    def prepare(text: str) -> Comment:
-        text = tidy(text)
+    def reword(typed: str) -> str:
+        text = tidy(typed)
         if _SIGN_OF_CONTACT.search(text):
             text = _CONTACT.sub("x", text)
         if unwanted:
             text = unwanted.sub("x", text)
-        text = _INSTITUTION.sub(lambda found: _hide_institution(found, kept), text)
+        text = _INSTITUTION.sub(lambda match: _hide_institution(match, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        return Comment(text if every_entity else groups.reword(text))
+        return text if every_entity else groups.reword(text)
 
-    comments = [prepare(text) for text in originals]
+    comments = comments_of([reword(typed) for typed in originals], map(later_lines, originals))
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])
-    for subject, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
-        people[subject].add_name(tidy(name))
+    for who, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
+        people[who].add_name(tidy(name))
     NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
 
 
-def _hide_institution(found: re.Match[str], kept: frozenset[str]) -> str:
-    keys = fold(found[0]).split()
+def _hide_institution(match: re.Match[str], kept: frozenset[str]) -> str:
+    keys = fold(match[0]).split()
     is_department = keys[-1] == "clinic" and CLINICAL.issuperset(keys[:-1])
-    return found[0] if is_department or kept.intersection(keys) else "x"
+    return match[0] if is_department or kept.intersection(keys) else "x"
 
 
 def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from faintpraise.plumbing.lines import one_line, tags_as_breaks
+from faintpraise.plumbing.lines import lines_of, one_line, tags_as_breaks
 
 _TAG = re.compile(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});")
@@ -32,8 +32,8 @@ class _Misreading:
     def undo(self, text: str) -> str:
         return self.pattern.sub(self._decode, text)
 
-    def _decode(self, found: re.Match[str]) -> str:
-        return bytes(self.bytes[character] for character in found[0]).decode("utf-8", "ignore") or found[0]
+    def _decode(self, match: re.Match[str]) -> str:
+        return bytes(self.bytes[character] for character in match[0]).decode("utf-8", "ignore") or match[0]
 
 
 _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac_roman")]
@@ -42,12 +42,17 @@ _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac
 def tidy(text: str) -> str:
     """One spelling for quotes, entities and white space, without the invisible characters that split a name."""
     text = _TAG.sub(" ", tags_as_breaks(text))
-    text = _ENTITY.sub(lambda found: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", found[0])), text)
+    text = _ENTITY.sub(lambda match: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", match[0])), text)
     text = one_line(text if text.isascii() else _decode_again(text))
     if not text.isascii():
         text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFKC", _LOST_APOSTROPHE.sub("'", text))
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text.replace("`", "'")).split())
+
+
+def later_lines(text: str) -> list[str]:
+    """The lines that follow a line break, each tidied."""
+    return list(filter(None, map(tidy, lines_of(tags_as_breaks(text))[1:])))
 
 
 def _decode_again(text: str) -> str:

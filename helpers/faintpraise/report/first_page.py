@@ -1,16 +1,18 @@
 """The committee's page: the answer, each finding with its next step, one picture, and the cautions that matter most."""
 
+from collections import defaultdict
+
 from faintpraise.analysis import mismatch
 from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
-from faintpraise.display.phrases import capital, column_name, count, has_rating, listing
+from faintpraise.display.phrases import capital, column_name, count, has_rating, listing, uncapital
 from faintpraise.gaps import wording
 from faintpraise.gaps.finding import Grave, Minor
-from faintpraise.gaps.gap import ENTANGLED, FOUND, LEAD, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, FOUND, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.answer import answer
-from faintpraise.report.sections import Sections
+from faintpraise.report.sections import Sections, nothing_shown
 
 TITLE = "Are some groups written about differently for the same performance?"
 UNRATED_TITLE = "Are some groups written about differently?"
@@ -32,11 +34,10 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     page.append(Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample")))
     page += [*findings(sections), *_own_questions(sections), *([picture] if picture else []), *_the_rest(sections)]
     ranked = cautions(sections)
-    more = (
-        f"{count(len(ranked) - MOST_CAUTIONS, 'more caution')}, and the limits" if ranked[MOST_CAUTIONS:] else "Limits"
-    )
-    closing = Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=Link("limits", more))
-    return [*page, *([Heading("Keep in mind", 2), Bullets(ranked[:MOST_CAUTIONS])] if ranked else []), closing]
+    gravest, others = ranked[:MOST_CAUTIONS], ranked[MOST_CAUTIONS:]
+    page += [Heading("Keep in mind", 2), Bullets(gravest)] if gravest else []
+    limits = Link("limits", f"{count(len(others), 'more caution')}, and the limits" if others else "Limits")
+    return [*page, Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=limits)]
 
 
 def findings(sections: Sections) -> list[Text]:
@@ -50,9 +51,8 @@ def findings(sections: Sections) -> list[Text]:
         which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
         said.append(Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3")))
     if untold := len(selection.statements(sections.gaps)) - len(told):
-        said.append(
-            Text(f"There is no room here for {count(untold, 'more statement')}.", link=Link("tables", "Table 2"))
-        )
+        no_room = f"There is no room here for {count(untold, 'more statement')}."
+        said.append(Text(no_room, link=Link("tables", "Table 2")))
     doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
     said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
     if leads := selection.leads(sections.gaps):
@@ -123,27 +123,19 @@ def _own_questions(sections: Sections) -> list[Block]:
 
 
 def _the_rest(sections: Sections) -> list[Text]:
-    """Analyses that the picture has no row for, and whatever could not be tested."""
-    quiet: list[str] = []
-    untested: dict[str, list[str]] = {}
-    for finding in sections.findings.values():
-        analysis, name = finding.analysis, finding.analysis.title[0].lower() + finding.analysis.title[1:]
+    """Analyses that have neither a row in the picture nor a line of their own, and whatever could not be tested."""
+    quiet = [analysis for analysis in sections.quiet() if not analysis.first_page(sections.gaps, sections.results)]
+    said = [Text(nothing_shown(quiet, "is"))] if quiet else []
+    untested = defaultdict(list)
+    for name, finding in sections.findings.items():
         lacking = [gap for gap in finding.gaps if gap.state == UNDETERMINED and gap.is_answer]
-        if why := analysis.skipped(sections.results):
-            untested.setdefault(why, []).append(name)
-        elif finding.gaps and not finding.tested and not lacking and analysis.name != "copies":
-            untested.setdefault("too few people", []).append(name)
-        elif analysis.first_page(sections.gaps, sections.results):
-            pass  # It has had its own line.
-        elif analysis.name == "words" or (finding.tested and not any(gap.is_main for gap in finding.gaps)):
-            quiet += [] if any(gap.passes or gap.state == LEAD for gap in finding.gaps) else [name]
+        too_few = finding.gaps and not finding.tested and not lacking and name != "copies"
+        if (why := finding.analysis.skipped(sections.results)) or too_few:
+            untested[why or "too few people"].append(uncapital(finding.analysis.title))
         for gap in lacking:
-            untested.setdefault(wording.why_untested(gap), []).append(f"the mismatch for {gap.pair.group}")
-    said = [Text(f"We also compared {listing(quiet, 10)}, and no gap is shown.")] if quiet else []
-    if untested:
-        parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
-        said.append(Text(f"{'; '.join(parts)}.", "Not tested:"))
-    return said
+            untested[wording.why_untested(gap)].append(f"the mismatch for {gap.pair.group}")
+    parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
+    return [*said, Text(f"{'; '.join(parts)}.", "Not tested:")] if parts else said
 
 
 def cautions(sections: Sections) -> list[Text]:
