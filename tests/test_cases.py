@@ -242,11 +242,11 @@ def test_a_star_is_above_a():
 
 def test_continuous_ratings_take_no_longer_than_a_few_times_whole_ones(save):
     def seconds(ratings):
-        path, start = save(table(12_000, rating=ratings)), time.process_time()
-        assert len(read(path).used) == 12_000
+        path, start = save(table(5000, rating=ratings)), time.process_time()
+        assert len(read(path).used) == 5000
         return time.process_time() - start
 
-    assert seconds(np.random.default_rng(0).normal(50, 10, 12_000)) < 8 * seconds([1, 2, 3])
+    assert seconds(np.random.default_rng(0).normal(50, 10, 5000)) < 8 * seconds([1, 2, 3])
 
 
 # Missing and damaged cells

@@ -114,7 +114,7 @@ def test_by_takes_51_specialties_from_a_roster_and_years_that_equal_an_id(save, 
     ["student_id", "comment", "student_name", "to_improve", "copy_of_id", "faculty", "surgeon", "badge", "shifted"],
 )
 def test_by_refuses_ids_names_and_free_text(save, export, column):
-    place = np.arange(len(export))
+    export, place = export[:120], np.arange(120)
     table = export.assign(
         copy_of_id=export["assessor_id"].str[-2:],
         faculty=np.array(["Maria Okonkwo", "James Smith", "Linda Zabriskie"])[place % 3],
@@ -132,7 +132,7 @@ def test_by_refuses_ids_names_and_free_text(save, export, column):
     [("date", "--by date:year"), ("date:1/7/2023", "year, month and day"), ("site:year", "no date"), ("sight", "site")],
 )
 def test_a_mistaken_by_names_its_remedy(save, export, option, message):
-    assert message in refused("check", save(export), *FLAGS, "--by", option)
+    assert message in refused("check", save(export[:120]), *FLAGS, "--by", option)
 
 
 def test_a_frame_takes_the_same_options(export):

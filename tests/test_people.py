@@ -138,7 +138,7 @@ def planted(export, seed):
 @pytest.mark.parametrize("seed", range(len(FORMS)))
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
     monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])  # No name is in the comments.
-    table, options, harmless = planted(export.assign(comment="Did well."), seed)
+    table, options, harmless = planted(export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed)
     roles = {"text": "comment", "rating": "rating", "group": "student_gender", "subject": "student_id"}
     settings = Settings().changed(roles | {"data": save(table), "assessor_group": "assessor_gender", "by": "site"})
     for changes in options:

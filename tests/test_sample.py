@@ -10,6 +10,12 @@ from faintpraise.settings import Settings, load
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
 
+@pytest.fixture(scope="module")
+def export(export):
+    """Without the columns that no test here uses, since `check` judges each."""
+    return export.filter(regex="^(student|assessor|comment$|rating$|to_improve$|site$)")
+
+
 def rows(count, **columns):
     return {"comment": [f"Comment {i}" for i in range(count)], "rating": 3, "gender": "F"} | columns
 

@@ -19,6 +19,7 @@ from faintpraise.reading.values import cell_text
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
 _COMPRESSED = (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh9", b"Rar!")
+_STATA_IN_UTF8 = re.compile(rb"<stata_dta><header><release>(?:11[89]|12)")  # Older formats state no encoding.
 _STATA_UNITS = {"d": "D", "m": "M", "c": "ms", "C": "ms"}  # By the letter after %t. Each counts from 1960.
 
 
@@ -41,7 +42,7 @@ def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], in
 
 def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool) -> list[Grid]:
     with path.open("rb") as stream:
-        start = stream.read(16)
+        start = stream.read(40)
     if start.startswith(XLSX):
         return _read_xlsx(path, path.stat().st_mtime_ns)
     if start.startswith(XLS):
@@ -49,9 +50,9 @@ def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], i
     if start.startswith(b"PAR1"):
         return [_parquet(path, encoding)]
     if start.startswith((b"$FL2", b"$FL3")):
-        return [_labelled(path, "SPSS", encoding)]
+        return [_labelled(path, "SPSS", encoding, stated=True)]
     if start.startswith(b"<stata_dta>") or re.match(rb"[\x68-\x73][\x01\x02]\x01", start):
-        return [_labelled(path, "Stata", encoding)]
+        return [_labelled(path, "Stata", encoding, stated=bool(_STATA_IN_UTF8.match(start)))]
     if start.startswith(_COMPRESSED):
         raise InputError("It is compressed. Unzip it, and give the table that is inside.")
     if start.startswith((b"%PDF", b"{\\rtf")):
@@ -120,7 +121,7 @@ def _parquet(path: Path, encoding: str | None) -> Grid:
     return Grid(collect([table.column_names, *rows]), "Parquet", has_header=True)
 
 
-def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
+def _labelled(path: Path, kind: str, encoding: str | None, *, stated: bool) -> Grid:
     import pyreadstat
 
     # pyreadstat has its own names for encodings. Latin-1 hands over the bytes as they are, for Python to decode.
@@ -143,8 +144,6 @@ def _labelled(path: Path, kind: str, encoding: str | None) -> Grid:
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
     for name, pairs in about.variable_value_labels.items():
         grid.labels[text(name)] = {text(code): text(label).strip() for code, label in pairs.items()}
-    with path.open("rb") as stream:  # SPSS files state their encoding, and Stata's are UTF-8 since its format 118.
-        stated = re.match(rb"\$FL|<stata_dta><header><release>(?:11[89]|12)", stream.read(40))
     if not (encoding or stated or all(cell.isascii() for row in rows for cell in row)):
         grid.notes.append("The file does not state its encoding. If accents or quotes look wrong, give --encoding.")
     return grid
