@@ -226,6 +226,12 @@ def test_two_ratings_in_a_cell_stop(save, cell):
     assert "row 5" in stop(save(table(4, rating=["1", "2", "4", cell])))
 
 
+@pytest.mark.parametrize("cell", ["about 4", "inf", "3..5"])
+def test_a_stray_word_among_numbers_may_be_a_typing_error(save, cell):
+    assert "mistyped number" in stop(save(table(4, rating=["1", "2", "4", cell])))
+    assert "mistyped number" not in stop(save(table(rating=["Tin", "Gold", cell])))
+
+
 def test_commas_in_ratings(save):
     assert read("two_ticks.csv", decimal=",").used["rating"].iloc[0] == 3.4
     assert excluded(read("two_ticks.csv", missing="3,4")) == {"missing_code": 10}
