@@ -204,7 +204,6 @@ def lighten(monkeypatch):
     """Images and placebo trials take most of a small run's time. The `marked` run has them all."""
     monkeypatch.setattr("faintpraise.stats.checks._MOST", 40)
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", thumbnail)
-    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
 
 
 def in_this_process(monkeypatch, chosen):
@@ -226,8 +225,9 @@ def in_this_process(monkeypatch, chosen):
 
 
 def numbers_alone(monkeypatch):
-    """The same, without the lessons or the Word file."""
+    """The same, without the lessons, the Word file or the layouts for a phone."""
     monkeypatch.setattr("faintpraise.report.word.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
     return in_this_process(monkeypatch, that_save)
 
 
@@ -250,8 +250,16 @@ def browser():
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not path:
         pytest.skip("no Chromium or Chrome on PATH")
+    # Menus of the address bar take two seconds a window. This list replaces Playwright's, so it ends with those of
+    # Playwright's that use the network.
+    unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+    unwanted += ",MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay"
+    flags = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer", f"--disable-features={unwanted}"]
+    flags.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="session")
