@@ -112,11 +112,12 @@ class Rating:
         remarks = first & (such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS))
         remedy = "Leave only the rating in each cell, and move remarks to a column of their own, for --text."
         refuse(remarks, f"{subject} holds remarks or free text", remedy)
-        typo = " If it is a mistyped number, mend the cell." if self._points[~unplaced].count() > len(cells) else ""
+        among_numbers = self._points[~unplaced].count() > len(cells)
+        typo = " If it is a mistyped number, mend the cell." if among_numbers else ""
         raise InputError(
             f"{subject} has {first.sum()} label(s) of unknown order, first seen in {rows_named(first.index[first])}. "
-            f"List every label from lowest to highest with {self.flag}, and any that mean 'not rated' with --missing."
-            f"{typo}"
+            f"List every label from lowest to highest with {self.flag}, and any that mean 'not rated' with "
+            f"--missing.{typo}"
         )
 
     def _refuse_two_in_a_cell(self, cells: pd.Series, decimal: str | None) -> None:
