@@ -81,7 +81,8 @@ def _papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
 @once
 def _plan(data: Dataset) -> list[Subset]:
     """The first comparison's tables come first, so a small group never costs it anything."""
-    table, ledgers, plan = data.table, _Ledgers(data, data.table), []
+    table, ledgers = data.table, _Ledgers(data, data.table)
+    plan: list[Subset] = []
     for place, pair in enumerate(data.pairs):
         rows = table[pair.select(table)]
         for kind in ("rating", "box"):

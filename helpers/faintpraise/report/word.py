@@ -129,7 +129,7 @@ def _table(document: Any, block: Table) -> None:
     lines = [block.header, *block.rows]
     for column, width in zip(table.columns, _widths(lines), strict=True):
         column.width = Inches(width)
-    alignments = [WD_ALIGN_PARAGRAPH[side.upper()] for side in block.sides()]
+    alignments = [WD_ALIGN_PARAGRAPH.from_xml(side) for side in block.sides()]
     for number, line in enumerate(lines):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
