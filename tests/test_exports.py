@@ -119,9 +119,9 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
     if clear:
         assert f"changed in 2024 by {after - before:.1f} words (likely {low:.1f} to {high:.1f})." in page
     else:
-        assert (
-            f"The last change is unclear: {after - before:+.1f} ({low:+.1f} to {high:+.1f}).".replace("-", "−") in page
-        )
+        unclear = f"The last change is unclear: {after - before:+.1f} ({low:+.1f} to {high:+.1f}) words."
+        assert unclear.replace("-", "−") in page
+    assert f"shorter by {-before:.1f} words in 2023" in page
     assert ("The last change is unclear" in page, "gap in length narrowed in 2024" in page) == (not clear, clear)
     periods = overview.chart(results)[0].axes[1]
     assert {label.get_text() for label in periods.get_yticklabels()} == {"2023", "2024", "Last change"}

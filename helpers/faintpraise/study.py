@@ -212,7 +212,7 @@ class Study:
                 for name, frame in lists.items():
                     write_csv(draft / "lists" / f"{name}.csv", frame)
                 for chart in charts:
-                    chart.save(draft / "figures")
+                    chart.picture().save(draft / "figures")
                 for name, table in tables.items():
                     document.write_table(draft, name, table, self.settings.demo)
                 write_json(draft / "results.json", self._own)

@@ -5,7 +5,6 @@ import textwrap
 import warnings
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -94,9 +93,6 @@ class Chart(Figure):
         self._narrow()
         narrow = self.rendered("svg", Date=None, Title=self.title)
         return Picture(self.name, self.title, self.guide, self.alt, *images, narrow)
-
-    def save(self, folder: Path) -> None:
-        self.picture().save(folder)
 
     @styled()
     def _narrow(self) -> None:

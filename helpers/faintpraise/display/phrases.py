@@ -28,10 +28,10 @@ def p_is(p: float | None) -> str:
     return "p < 0.001" if p is not None and p < 0.001 else f"p = {p_value(p)}"
 
 
-def versus(one: Mapping[str, Any], results: Mapping[str, Any]) -> str:
+def versus(entry: Mapping[str, Any], results: Mapping[str, Any]) -> str:
     """'F vs M (gender)'. The column is left out where there is only one, and its labels are long enough to explain."""
-    pair = f"{one['group']} vs {one['reference']}"
-    return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({one['column']})"
+    pair = f"{entry['group']} vs {entry['reference']}"
+    return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({entry['column']})"
 
 
 def quoted(name: str) -> str:

@@ -135,7 +135,7 @@ class Finding:
 
     def remarks(self) -> list[Text]:
         """What it says besides its gaps."""
-        said = [Text(one) if isinstance(one, str) else one for one in self.gather(self.analysis.sentences)]
+        said = [Text(item) if isinstance(item, str) else item for item in self.gather(self.analysis.sentences)]
         why = self.analysis.skipped(self.results)
         return [Text(f"{capital(self.analysis.title)}: not tested, since {why}."), *said] if why else said
 
@@ -205,7 +205,7 @@ def people(data: Dataset) -> Results:
     cells = sum(table.groupby(list(pair)).ngroups for pair in crossed)
     return {
         "levels": levels,
-        "crossed_withheld": cells - sum(one["column"] not in data.groups for one in levels),
+        "crossed_withheld": cells - sum(level["column"] not in data.groups for level in levels),
         "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,

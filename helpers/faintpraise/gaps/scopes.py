@@ -50,13 +50,13 @@ def scopes(data: Dataset, over: str) -> list[Scope]:
         return [Scope(*parts) for parts in decided(data)] if data.settings.decision else []
     if over == "writers":
         return [scope for subset in subsets(data, "writers") for scope in _between_writers(data, subset)]
-    found = []
+    parts = []
     for prefixed in data.boxes if over == "box" else data.ratings:
         part = prefixed.partition(":")[2]
         if own := [subset for subset in subsets(data, over) if subset.name == part]:
             view = in_box(data, part) if over == "box" else data
-            found += [Scope(view, subset.pair, part, subset) for subset in own if subset.pair]
-    return found
+            parts += [Scope(view, subset.pair, part, subset) for subset in own if subset.pair]
+    return parts
 
 
 def in_box(data: Dataset, box: str) -> Dataset:

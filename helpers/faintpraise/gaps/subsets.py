@@ -110,7 +110,7 @@ def _parts(kind: str, names: list[str], rows: pd.DataFrame, pair: Contrast, ledg
     has = {name: rows[f"{kind}:{name}"].notna() & (rows[f"{kind}:{name}"] != "") for name in names}
     sides = [rows[pair.column] == level for level in (pair.group, pair.reference)]
     people = {name: [rows["subject"][has[name] & side].nunique() for side in sides] for name in names}
-    owed = [side for at, side in enumerate(sides) if any(0 < one[at] < MIN_PEOPLE for one in people.values())]
+    owed = [side for at, side in enumerate(sides) if any(0 < sizes[at] < MIN_PEOPLE for sizes in people.values())]
     for name in sorted(names, key=lambda name: -has[name].sum()):
         wanted = kept = has[name] & (min(people[name]) >= MIN_PEOPLE)
         for side in owed:

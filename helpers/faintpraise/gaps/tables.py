@@ -18,20 +18,8 @@ _WHO = ["column", "group", "reference"]
 # The columns of each CSV file. Their numbers are those of results.json: times `scale`, they are in `unit`.
 LONG = ["kind", "outcome", *_WHO, "text", *_ENDS, "p", "state", "name", "by", "where", "p_question", "p_page"]
 LONG += ["cause", "unit", "scale"]
-MAIN = [
-    *IDENTITY,
-    "reference",
-    *_CRUDE,
-    *_MEANS,
-    *_ENDS,
-    "p",
-    "p_holm",
-    "sd",
-    *_IN_SD,
-    "result",
-    "explained_by",
-    "name",
-]
+MAIN = [*IDENTITY, "reference", *_CRUDE, *_MEANS, *_ENDS, "p", "p_holm", "sd", *_IN_SD]
+MAIN += ["result", "explained_by", "name"]
 OVERVIEW = ["label", "result", *_WHO, *_ENDS, *_IN_SD]
 
 

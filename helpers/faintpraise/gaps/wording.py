@@ -119,7 +119,7 @@ def over_time(gap: Gap) -> str:
     each, last_way = [], ""
     for name in periods(values)[-MOST_PERIODS:]:
         its_way = way(gap, values[name])
-        size = gap.unit.amount(values[name])
+        size = gap.unit.amount(values[name]) + ("" if each else f" {gap.unit.name}")
         each.append(f"{size} {during(name)}" if its_way == last_way else f"{its_way} by {size} {during(name)}")
         last_way = its_way
     said = f"was {listing(each)}."
@@ -127,7 +127,8 @@ def over_time(gap: Gap) -> str:
         return said
     change, low, high = (gap.entry["change"][key] for key in ("gap", "low", "high"))
     clear = gap.passes and (low or 0) * (high or 0) > 0
-    return f"{said} The last change is {'' if clear else 'unclear: '}{gap.unit.estimate(change, low, high)}."
+    size = f"{gap.unit.estimate(change, low, high)} {gap.unit.name}"
+    return f"{said} The last change is {size}." if clear else f"{said} The last change is unclear: {size}."
 
 
 def unconfirmed(gap: Gap) -> str:

@@ -24,9 +24,9 @@ _REST = " "  # Stands for every level that is unknown or too small. Their joint 
 
 
 @lru_cache(maxsize=200_000)
-def names_nobody(one: str) -> bool:
+def names_nobody(name: str) -> bool:
     """Whether an id is a way of saying that there is none. A self-review's writer is its subject, and no assessor."""
-    return bool(_NOBODY.fullmatch(one.strip(" .-<>()[]*")))
+    return bool(_NOBODY.fullmatch(name.strip(" .-<>()[]*")))
 
 
 def is_known(ids: Any) -> np.ndarray:
@@ -73,7 +73,7 @@ def exposed(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd
         levels = [_named(rows, kept, column) for column in groups]
         for first, second in combinations([*levels, pd.Series("", rows.index)], 2):
             cells = kept["subject"].groupby([first, second]).nunique()
-            narrow = [one for one in cells.index[cells < MIN_PEOPLE] if _width(cells, one) < MIN_PEOPLE]
+            narrow = [cell for cell in cells.index[cells < MIN_PEOPLE] if _width(cells, cell) < MIN_PEOPLE]
             out |= pd.MultiIndex.from_arrays([first, second]).isin(narrow)
         if out.equals(before):
             break
@@ -83,13 +83,13 @@ def exposed(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd
 def open_cells(rows: pd.DataFrame, first: str, second: str) -> list[tuple[Any, Any]]:
     """The crossed cells that may be shown: the largest first, as long as no small one would follow."""
     levels = [_named(rows, rows, column) for column in (first, second)]
-    withheld, found = rows["subject"].groupby(levels).nunique(), []
+    withheld, opened = rows["subject"].groupby(levels).nunique(), []
     for cell, people in withheld.sort_values(ascending=False, kind="stable").items():
         rest = withheld.drop(cell)
         if people >= MIN_PEOPLE and _REST not in cell and not 0 < _width(rest, cell) < MIN_PEOPLE:
             withheld = rest
-            found.append(cell)
-    return found
+            opened.append(cell)
+    return opened
 
 
 def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str, pd.DataFrame]:
@@ -102,7 +102,7 @@ def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str,
     for column in groups:
         people[column] = rows.groupby([_named(rows, rows, column), band], observed=True)["subject"].nunique().unstack()
     delicate = {name for table in people.values() for name in table if (table[name] < MIN_PEOPLE).any()}
-    found = {}
+    opened = {}
     for column, table in people.items():
         hidden = table < MIN_PEOPLE
         for name in delicate - set(hidden.columns[hidden.any()]):
@@ -111,8 +111,8 @@ def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str,
             bars = table.loc[level].dropna()
             hidden.loc[level, bars.mask(hidden.loc[level], 0).nsmallest(4).index] = True
         bars = table.mask(hidden).stack().dropna().index
-        found[column] = rows[pd.MultiIndex.from_frame(rows[[column, band]]).isin(bars)]
-    return found
+        opened[column] = rows[pd.MultiIndex.from_frame(rows[[column, band]]).isin(bars)]
+    return opened
 
 
 def _named(rows: pd.DataFrame, counted: pd.DataFrame, column: str) -> pd.Series:

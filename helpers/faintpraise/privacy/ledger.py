@@ -87,8 +87,8 @@ def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> Iterator[np.ndarra
 
     @cache
     def isolated(who: tuple[int, ...]) -> bool:
-        own = [slice(shares.indptr[one], shares.indptr[one + 1]) for one in who]
-        atoms, parts = (np.concatenate([values[one] for one in own]) for values in (shares.indices, shares.data))
+        own = [slice(shares.indptr[person], shares.indptr[person + 1]) for person in who]
+        atoms, parts = (np.concatenate([values[span] for span in own]) for values in (shares.indices, shares.data))
         theirs = np.bincount(atoms, parts, len(small)) > 1 - 1e-9
         return bool(theirs.any() and np.linalg.norm(leaks[theirs], 2) > 1 - 1e-7)
 
@@ -103,7 +103,9 @@ def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> Iterator[np.ndarra
     for start in range(0, len(suspects), _ATOMS_AT_ONCE):
         some = suspects[start : start + _ATOMS_AT_ONCE]
         loads = (shares @ np.abs(leaks @ leaks[some].T)).T
-        yield from (atom == one for one, load in zip(small[some], loads, strict=True) if _within_reach(load, isolated))
+        for suspect, load in zip(small[some], loads, strict=True):
+            if _within_reach(load, isolated):
+                yield atom == suspect
 
 
 def _within_reach(load: np.ndarray, isolated: Callable[[tuple[int, ...]], bool]) -> bool:

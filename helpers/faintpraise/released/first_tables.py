@@ -18,9 +18,7 @@ def agreement(results: dict) -> list:
 
 
 def estimates(results: dict) -> list:
-    return [
-        one for one in (table(findings(results)["mismatch"].gaps, "The answers"), bounds.by_comparison(results)) if one
-    ]
+    return list(filter(None, [table(findings(results)["mismatch"].gaps, "The answers"), bounds.by_comparison(results)]))
 
 
 def outcomes(results: dict) -> Table:

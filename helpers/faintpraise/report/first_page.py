@@ -1,6 +1,6 @@
 """The committee's page: the answer, each finding with its next step, one picture, and the cautions that matter most."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from faintpraise.analysis import mismatch
 from faintpraise.analysis.sample import selection as chosen_rows
@@ -44,8 +44,8 @@ def findings(sections: Sections) -> list[Text]:
     """A paragraph for each statement, one for what they were all challenged with, and a line for the leads."""
     told = selection.told(sections.gaps)
     challenged = [some[0] for some in told if some[0].state == FOUND and some[0].tried]
-    tried = [{challenge.how for challenge in gap.tried} for gap in challenged]
-    common = [one.how for one in challenged[0].tried if all(one.how in own for own in tried)] if len(tried) > 1 else []
+    tried = Counter(challenge.how for gap in challenged for challenge in gap.tried)
+    common = [how for how, times in tried.items() if times == len(challenged) > 1]
     said = [_statement(some, sections, common) for some in told]
     if common:
         which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
@@ -140,12 +140,11 @@ def _the_rest(sections: Sections) -> list[Text]:
 
 def cautions(sections: Sections) -> list[Text]:
     """Every caution, the gravest first."""
-    found = [
-        (not isinstance(text, Grave), isinstance(text, Minor), Text(str(text), link=sections.link(name)))
-        for name, finding in sections.findings.items()
-        for text in finding.gather(finding.analysis.cautions)
-    ]
-    return [text for *_, text in sorted(found, key=lambda ranked: ranked[:2])]
+    ranked = []
+    for name, finding in sections.findings.items():
+        ranked += [(caution, sections.link(name)) for caution in finding.gather(finding.analysis.cautions)]
+    ranked.sort(key=lambda pair: {Grave: 0, Minor: 2}.get(type(pair[0]), 1))
+    return [Text(str(caution), link=link) for caution, link in ranked]
 
 
 def rows(results: Results) -> str:
@@ -168,7 +167,7 @@ def _compared(results: Results) -> str:
     sample, parts = results["sample"], []
     for column in list(sample["references"])[: len(results["data"]["groups"])]:
         reference = sample["references"][column]
-        others = [one["level"] for one in sample["levels"] if one["column"] == column and one["level"] != reference]
+        others = [row["level"] for row in sample["levels"] if row["column"] == column and row["level"] != reference]
         parts.append(f"{listing(others, 8)} with {reference} ({column_name(column)})")
     if len(sample["references"]) > len(parts):
         parts.append("their combinations")

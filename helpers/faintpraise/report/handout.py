@@ -30,7 +30,7 @@ def blocks(results: Results) -> list[Block]:
     for name, gap in list(topics.items())[:_MOST_TOPICS]:
         topic = texts["topics"][name]
         said = [wording.statement(gap, results), wording.reservation(gap, results)]
-        said += [f"The gap {wording.over_time(one)}" for one in by.followed(gaps) if by.is_part_of(one, gap)]
+        said += [f"The gap {wording.over_time(dated)}" for dated in by.followed(gaps) if by.is_part_of(dated, gap)]
         page += [Heading(topic["title"], 2), Text(" ".join(filter(None, said)), "What we found.")]
         page.append(Text(topic["do"], "What to do."))
         page.append(Bullets([Text(f"“{topic[when]}”", f"{when.title()}:") for when in ("before", "after")]))

@@ -10,31 +10,25 @@ from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
 from faintpraise.gaps.catalogue import findings
-from faintpraise.gaps.finding import Finding, Results
 from faintpraise.gaps.gap import PAGE_LEVEL
+from faintpraise.gaps.outcome import Results
 from faintpraise.gaps.stored import answer
 from faintpraise.plumbing import hashing
 from faintpraise.version import __version__
 
-_ALWAYS = [
-    'Themes count words. They miss negation and irony: "not confident" counts as "confident".',
-    "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap.",
-]
-UNRATED_LIMITS = [
+_UNRATED_LIMITS = [
     "A difference is not proof of bias: groups that differ in what they have done are described differently by fair "
     "writers too. A measure of achievement, given with --adjust, narrows that doubt but does not remove it.",
     "No difference is not proof of fairness: a stronger group may be described as merely equal, and a gap within an "
     "interval may have been missed.",
-    *_ALWAYS,
 ]
-LIMITS = [
+_LIMITS = [
     "A mismatch is not proof of bias, and its absence is not proof of fairness. A rating is a judgement too, and the "
     "method cannot tell harsh words from a generous rating.",
     "Bias that lowers ratings and comments alike leaves no mismatch.",
     "A real gap in a skill that ratings reflect and comments never mention appears as a mismatch.",
-    "Without repeated evaluations, a penalty up to about half of any difference in ratings goes unseen.",
-    *_ALWAYS,
 ]
+_OTHERS = "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap."
 REFERENCES = [
     "Liu E, Tessler MH, Dubosh N, Hiller KM, Levy R (2022). Assessing group-level gender bias in professional "
     "evaluations: the case of medical student end-of-shift feedback. GeBNLP. arXiv:2206.00234.",
@@ -54,17 +48,17 @@ REFERENCES = [
 
 def limits(results: Results) -> list[str]:
     """Those that bear on what was done."""
-    audit, unneeded = results.get("audit", {}), []
-    if not any(one["p"] is not None for one in audit.get("themes", ())):
-        unneeded.append("Themes count words")
-    if all(answer(one)["basis"] == "people" for one in audit.get("comparisons", ())):
-        unneeded.append("Without repeated evaluations")
-    return [one for one in (LIMITS if has_rating(results) else UNRATED_LIMITS) if not one.startswith(tuple(unneeded))]
+    audit, said = results.get("audit", {}), [*(_LIMITS if has_rating(results) else _UNRATED_LIMITS)]
+    if any(answer(comparison)["basis"] != "people" for comparison in audit.get("comparisons", ())):
+        said.append("Without repeated evaluations, a penalty up to about half of any gap in ratings goes unseen.")
+    if any(theme["p"] is not None for theme in audit.get("themes", ())):
+        said.append('Themes count words. They miss negation and irony: "not confident" counts as "confident".')
+    return [*said, _OTHERS]
 
 
 def references(text: str) -> list[str]:
     """Those whose first author the text cites."""
-    return [one for one in REFERENCES if re.search(rf"\b{one.split()[0]}\b[^.()]*(?:al\. )?\(?\d{{4}}", text)]
+    return [work for work in REFERENCES if re.search(rf"\b{work.split()[0]}\b[^.()]*(?:al\. )?\(?\d{{4}}", text)]
 
 
 def provenance(study: Any) -> Results:
@@ -95,7 +89,8 @@ def paragraph(results: Results) -> str:
     # What prepared the data comes before what answered the questions.
     ordered = sorted(findings(results).values(), key=lambda finding: finding.analysis.key.startswith("audit."))
     for finding in ordered:
-        parts += finding.gather(finding.analysis.methods or _by_default(finding))
+        outcomes = listing(list(dict.fromkeys(gap.name for gap in finding.gaps)))
+        parts += finding.gather(finding.analysis.methods or [f"We compared {outcomes} likewise."])
     if any(finding.tested for finding in ordered):
         parts.append(
             "Except where stated, p-values were corrected by Holm's (1979) method within each family of tests. Each "
@@ -103,10 +98,6 @@ def paragraph(results: Results) -> str:
             f"was called a finding only below {PAGE_LEVEL}, which keeps the chance of any false one near 5%."
         )
     return " ".join([*parts, f"The seed was {run['seed']}."])
-
-
-def _by_default(finding: Finding) -> list[str]:
-    return [f"We compared {listing(list(dict.fromkeys(gap.name for gap in finding.gaps)))} likewise."]
 
 
 def record(results: Results) -> Table:

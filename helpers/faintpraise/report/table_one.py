@@ -15,12 +15,12 @@ _ACROSS = 5
 def tidy(results: Results) -> pd.DataFrame:
     """A row per level. One with fewer than five people has no figures."""
     sample, rows = results["sample"], []
-    spreads = {(one["column"], one["level"]): dict(one) for one in sample.get("spread", ())}
-    for one in sample["levels"]:
-        row = one | spreads.get((one["column"], one["level"]), {})
+    spreads = {(spread["column"], spread["level"]): dict(spread) for spread in sample.get("spread", ())}
+    for level in sample["levels"]:
+        row = level | spreads.get((level["column"], level["level"]), {})
         row |= {f"unknown:{name}": amount for name, amount in row.pop("unknown", {}).items()}
-        reasons = results["data"]["excluded_by_group"].get(one["column"], {}).get(one["level"])
-        if reasons is not None and one["comments"]:
+        reasons = results["data"]["excluded_by_group"].get(level["column"], {}).get(level["level"])
+        if reasons is not None and level["comments"]:
             row |= _excluded(reasons, results)
         rows.append(row if sample["subjects"] else row | {"subjects": None})
     return pd.DataFrame(rows).dropna(axis=1, how="all")
@@ -49,7 +49,7 @@ def tables(results: Results) -> list[Table]:
             rows = [[name, *(own.get(name, DASH) for own in cells)] for name in names]
             rows = [row for row in rows if not set(row[1:]) <= {DASH, "0"}]
             caption = f"Table 1{' (continued)' if parts else ''}. The sample by {column_name(column)}, unadjusted."
-            if any(DASH in cell for row in rows for cell in row) or any(pd.isna(one.get("comments")) for one in some):
+            if any(DASH in cell for row in rows for cell in row) or any(pd.isna(row.get("comments")) for row in some):
                 caption += " A dash, or a missing group, stands for figures withheld to protect fewer than five people."
             if rows:
                 parts.append(Table(caption, ["", *(level["level"] or "Total" for level in some)], rows))

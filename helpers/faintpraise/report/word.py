@@ -145,10 +145,11 @@ def _table(document: Any, block: Table) -> None:
 
 def _widths(lines: list[list[str]]) -> list[float]:
     """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
-    columns = list(zip(*lines, strict=True))
-    longest = [min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
-    least = [0.2 + 0.05 * size + 0.025 * min(size, 8) for size in longest]
-    more = [max(0.01, 0.2 + 0.06 * min(50, max(map(len, one))) - low) for one, low in zip(columns, least, strict=True)]
+    least, more = [], []
+    for cells in zip(*lines, strict=True):
+        letters = min(20, max(map(len, " ".join(cells).split(" "))))
+        least.append(0.2 + 0.05 * letters + 0.025 * min(letters, 8))
+        more.append(max(0.01, 0.2 + 0.06 * min(50, max(map(len, cells))) - least[-1]))
     spare = _WIDTH - sum(least)
     shares = more if spare > 0 else least
     return [low + spare * share / sum(shares) for low, share in zip(least, shares, strict=True)]
