@@ -113,7 +113,7 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
     formula = "length ~ I(1 * (gender == 'F')) + rating"
     before, after = (ols(formula, rows).fit().params.iloc[1] for _, rows in table.groupby("year"))
     page = " ".join(repr(document.first_page(results)).split())
-    assert f"was shorter by {-before:.1f} in 2023 and {-after:.1f} in 2024" in page
+    assert f"was shorter by {-before:.1f} words in 2023 and {-after:.1f} in 2024" in page
     (change,) = (entry["change"] for entry in results["audit"]["by"] if entry["outcome"] == "length")
     low, high = change["low"], change["high"]
     if clear:
@@ -121,7 +121,6 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
     else:
         unclear = f"The last change is unclear: {after - before:+.1f} ({low:+.1f} to {high:+.1f}) words."
         assert unclear.replace("-", "−") in page
-    assert f"shorter by {-before:.1f} words in 2023" in page
     assert ("The last change is unclear" in page, "gap in length narrowed in 2024" in page) == (not clear, clear)
     periods = overview.chart(results)[0].axes[1]
     assert {label.get_text() for label in periods.get_yticklabels()} == {"2023", "2024", "Last change"}

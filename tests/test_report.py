@@ -12,7 +12,7 @@ from PIL import Image
 
 from conftest import page_text, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import mismatch
+from faintpraise.analysis import outcomes
 from faintpraise.gaps.catalogue import findings
 from faintpraise.report import main_table, sentences
 from faintpraise.report.document import blocks, cautions, first_page
@@ -28,7 +28,7 @@ def test_the_terminal_ends_with_the_answers_and_the_path(marked):
 
 
 def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
-    chart = mismatch.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).charts()[1]
+    chart = outcomes.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).plot()
     numbers, seen = chart.numbers, {repr(chart)}
     for changed in (numbers.assign(gap=-numbers["gap"]), numbers[::-1]):
         chart.numbers = changed

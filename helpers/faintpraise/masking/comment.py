@@ -92,7 +92,7 @@ class Comment:
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
-        return [found.span() for found in WORD.finditer(self.text)]
+        return [match.span() for match in WORD.finditer(self.text)]
 
     def within(self, start: int, end: int) -> list[Word]:
         """The words that overlap a span of characters."""
@@ -101,6 +101,13 @@ class Comment:
 
     def render(self) -> str:
         return self.opening + "".join(_as_x(word) if word.hidden else word.text + word.tail for word in self.words)
+
+
+def comments_of(texts: list[str], later_lines: Iterable[list[str]]) -> list[Comment]:
+    """Spellings outlive the comments. Looked up among the words, they would keep all that memory from being freed."""
+    for spelling in {spelling for text in texts for spelling in WORD.findall(text)}:
+        _looked_up(spelling)
+    return list(map(Comment, texts, later_lines))
 
 
 def _as_x(word: Word) -> str:
