@@ -129,7 +129,7 @@ def _table(document: Any, block: Table) -> None:
     lines = [block.header, *block.rows]
     for column, width in zip(table.columns, _widths(lines), strict=True):
         column.width = Inches(width)
-    alignments = [WD_ALIGN_PARAGRAPH[side.upper()] for side in block.sides()]
+    alignments = [WD_ALIGN_PARAGRAPH.from_xml(side) for side in block.sides()]
     for number, line in enumerate(lines):
         row = table.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit" if number else "w:tblHeader"))
@@ -145,10 +145,11 @@ def _table(document: Any, block: Table) -> None:
 
 def _widths(lines: list[list[str]]) -> list[float]:
     """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
-    columns = list(zip(*lines, strict=True))
-    longest = [min(20, max(len(word) for cell in one for word in cell.split(" "))) for one in columns]
-    least = [0.2 + 0.05 * size + 0.025 * min(size, 8) for size in longest]
-    more = [max(0.01, 0.2 + 0.06 * min(50, max(map(len, one))) - low) for one, low in zip(columns, least, strict=True)]
+    least, more = [], []
+    for cells in zip(*lines, strict=True):
+        letters = min(20, max(map(len, " ".join(cells).split(" "))))
+        least.append(0.2 + 0.05 * letters + 0.025 * min(letters, 8))
+        more.append(max(0.01, 0.2 + 0.06 * min(50, max(map(len, cells))) - least[-1]))
     spare = _WIDTH - sum(least)
     shares = more if spare > 0 else least
     return [low + spare * share / sum(shares) for low, share in zip(least, shares, strict=True)]
