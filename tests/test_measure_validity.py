@@ -7,6 +7,22 @@ from conftest import ROOT
 from faintpraise.measures import BUILTIN, VALIDITY
 
 DATA = ROOT.parent / "shared" / "data"
+# The least agreement that a new adapter may have, for each of a measure's checks: people's labels come first.
+FLOORS = {
+    "suggestion": [0.90, 0.94],
+    "criticism": [0.90, 0.93],
+    "personality": [0.86, 0.94],
+    "agency": [0.75],
+    "independence": [0.94],
+    "needed_help": [0.90],
+}
+
+
+def test_the_reported_figures_are_good_enough():
+    for name, floors in FLOORS.items():
+        for check, floor in zip(VALIDITY[name]["checks"], floors, strict=True):
+            assert check["value"] >= floor, name
+    assert VALIDITY["criticism"]["checks"][1]["average_precision"] >= 0.5
 
 
 def test_the_benchmark_still_gives_the_reported_figures():
@@ -18,8 +34,9 @@ def test_the_benchmark_still_gives_the_reported_figures():
         assert set(reported) == {"definition", *found[name]}
         for stored, fresh in zip(reported["checks"], found[name]["checks"], strict=True):
             # Processors and name finders differ a little, which moves a few comments across 0.5.
-            assert stored == pytest.approx(fresh, abs=0.06), name
-            assert stored["value"] == pytest.approx(fresh["value"], abs=0.01), name
+            for key, figure in stored.items():
+                tolerance = 0.06 if key in ("precision", "recall", "average_precision") else 0.01
+                assert figure == pytest.approx(fresh[key], abs=tolerance), (name, key)
 
 
 def test_the_benchmarks_statistics_agree_with_other_routes():

@@ -22,7 +22,7 @@ DOUBT = ROOT / "docs" / "examples" / "doubt_raisers.csv"
 # Model-written, and none is among the examples.
 SHOWN = {
     "suggestion": "Next shift, try to call the lab sooner.",
-    "criticism": "Her handouts were sloppy and full of mistakes.",
+    "criticism": "The handouts were sloppy and full of mistakes.",
     "personality": "She is a cheerful, friendly soul.",
     "agency": "He fought for years and achieved his ambition.",
     "independence": "She placed the drain without any help.",
@@ -174,7 +174,7 @@ def test_five_examples_of_each_kind_give_scores_that_use_the_scale():
 
 
 def test_examples_correct_a_built_in_measure_without_reading_the_comments_again(stored, encoded):
-    more = pd.DataFrame({"measure": ["Criticism"], "sentence": ["Her handouts were sloppy."], "present": [0]})
+    more = pd.DataFrame({"measure": ["Criticism"], "sentence": ["The handouts were sloppy."], "present": [0]})
     before, after = stored.scores(), stored.scores(more)
     assert after["criticism"][1] < before["criticism"][1] - 0.1
     pd.testing.assert_frame_equal(after.drop(columns="criticism"), before.drop(columns="criticism"))
