@@ -116,7 +116,8 @@ def is_the_change(gap: Gap) -> bool:
 def over_time(gap: Gap) -> str:
     """Each period's gap, and the last change unless that is a finding, which has a statement of its own."""
     values = {level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None}
-    each, last_way = [], ""
+    each: list[str] = []
+    last_way = ""
     for name in periods(values)[-MOST_PERIODS:]:
         its_way = way(gap, values[name])
         size = gap.unit.amount(values[name]) + ("" if each else f" {gap.unit.name}")

@@ -143,7 +143,7 @@ def cautions(sections: Sections) -> list[Text]:
     ranked = []
     for name, finding in sections.findings.items():
         ranked += [(caution, sections.link(name)) for caution in finding.gather(finding.analysis.cautions)]
-    ranked.sort(key=lambda pair: {Grave: 0, Minor: 2}.get(type(pair[0]), 1))
+    ranked.sort(key=lambda pair: (not isinstance(pair[0], Grave), isinstance(pair[0], Minor)))
     return [Text(str(caution), link=link) for caution, link in ranked]
 
 
