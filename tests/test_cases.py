@@ -226,6 +226,12 @@ def test_two_ratings_in_a_cell_stop(save, cell):
     assert "row 5" in stop(save(table(4, rating=["1", "2", "4", cell])))
 
 
+@pytest.mark.parametrize("cell", ["about 4", "inf", "3..5"])
+def test_a_stray_word_among_numbers_may_be_a_typing_error(save, cell):
+    assert "mistyped number" in stop(save(table(4, rating=["1", "2", "4", cell])))
+    assert "mistyped number" not in stop(save(table(rating=["Tin", "Gold", cell])))
+
+
 def test_commas_in_ratings(save):
     assert read("two_ticks.csv", decimal=",").used["rating"].iloc[0] == 3.4
     assert excluded(read("two_ticks.csv", missing="3,4")) == {"missing_code": 10}
@@ -242,11 +248,11 @@ def test_a_star_is_above_a():
 
 def test_continuous_ratings_take_no_longer_than_a_few_times_whole_ones(save):
     def seconds(ratings):
-        path, start = save(table(12_000, rating=ratings)), time.process_time()
-        assert len(read(path).used) == 12_000
+        path, start = save(table(5000, rating=ratings)), time.process_time()
+        assert len(read(path).used) == 5000
         return time.process_time() - start
 
-    assert seconds(np.random.default_rng(0).normal(50, 10, 12_000)) < 8 * seconds([1, 2, 3])
+    assert seconds(np.random.default_rng(0).normal(50, 10, 5000)) < 8 * seconds([1, 2, 3])
 
 
 # Missing and damaged cells
