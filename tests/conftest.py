@@ -40,12 +40,13 @@ BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
 FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
 FULL += ["--names", "student_name"]
 SLOW_FILES = {"test_notebooks.py", "test_error_rates.py", "test_measure_validity.py", "test_batch_kernel.py"}
-SLOW_FIXTURES = {"marked", "browser", "quick", "reviews"}
-LONGEST_FILES = ["test_notebooks.py", "test_browser.py", "test_start.py", "test_runs.py", "test_measure_validity.py"]
+SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews"}
+LONGEST_FILES = ["notebooks", "browser", "start", "runs", "error_rates", "measure_validity", "frozen_designs"]
+LONGEST_FILES += ["challenges", "released", "first_page", "scoring", "small_cells", "lab"]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="leave out kernels, browsers, long simulations and real text")
+    parser.addoption("--quick", action="store_true", help="leave out whole runs, browsers, simulations and real text")
 
 
 def pytest_configure(config):
@@ -70,7 +71,8 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=[item for item in items if is_slow(item)])
         items[:] = [item for item in items if not is_slow(item)]
-    items.sort(key=lambda item: [*LONGEST_FILES, item.path.name].index(item.path.name))
+    places = {f"test_{name}.py": place for place, name in enumerate(LONGEST_FILES)}
+    items.sort(key=lambda item: places.get(item.path.name, len(places)))
 
 
 def pytest_collection_finish():
