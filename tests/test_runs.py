@@ -148,10 +148,10 @@ def test_the_paper_model_runs_offline_once_cached(run_with_lessons, tiny, export
     attempts = []
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
-    found = run_with_lessons(save(export[:150]), *FULL, "--model", "paper", "--epochs", "2")
+    found = run_with_lessons(save(export), *FULL, "--model", "paper", "--epochs", "2")
     assert attempts == []
     held = pd.read_csv(tmp_path / "run/private/predictions.csv").dropna(subset="prediction")
-    assert found["model"]["rows_scored"] == len(held) < 30
+    assert found["model"]["rows_scored"] == len(held) < 70
     means = held.groupby("student_gender")["residual"].mean()
     assert found["paper"]["residual"]["difference"] == pytest.approx(means["F"] - means["M"])
     assert found["model"]["accuracy"] == pytest.approx((held["prediction"].round() == held["rating"]).mean())

@@ -63,7 +63,7 @@ def _validate(settings: Settings, folder: RunFolder) -> list[str]:
     if not finders.available().startswith("spaCy"):
         sample.notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
     rows = f"{len(sample.used):,} of {len(sample.rows):,} rows are usable."
-    return [f"Synthetic demo. {rows}" if settings.demo else rows, *sample.notes, *folder.cautions()]
+    return [f"Synthetic demo. {rows}" if settings.demo else rows, *filter(None, sample.notes), *folder.cautions()]
 
 
 def _bring_up_to_date(
