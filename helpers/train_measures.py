@@ -31,7 +31,7 @@ BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
 EPOCHS, BATCH, RATE = 4, 32, 2e-3
 JOINED, RENAMED, MISSPELT, STRAY = 0.3, 0.3, 0.03, 0.04  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
-_NAMES = ["they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
+_NAMES = ["you", "you", "they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
 _AGENCY = BUILTIN.index("agency")
 _AGENCY_WEIGHT = 2  # Its labels lie nearer to 0.5, so its errors are smaller.
 
@@ -101,7 +101,7 @@ def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random
         label = np.where(np.fmax(label, labels[other]) == 1, 1, np.maximum(label, labels[other]))  # Or else unknown.
         label[_AGENCY] = agency
     if random.random() < RENAMED:
-        sentence = re.sub(r"\bx\b(?!-)", random.choice(_NAMES), sentence)
+        sentence = re.sub(r"\bx\b(?!-)", random.choice(_NAMES), sentence).replace("you's", "your")
     words = sentence.split()
     for place, word in enumerate(words):
         if len(word) > 5 and random.random() < MISSPELT:

@@ -222,6 +222,7 @@ def crowded(request):
     return analysed(data)
 
 
+@pytest.mark.slow
 def test_any_design_gives_a_short_page_without_jargon_or_a_claim_about_bias(crowded):
     page = document.first_page(crowded)
     assert JARGON.findall(repr(page)) == []

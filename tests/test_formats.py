@@ -183,7 +183,8 @@ LINES = {
 }
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+@pytest.mark.slow
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=400)
 @given(
     st.sampled_from(sorted(LINES)),
     st.integers(1, 11),

@@ -136,6 +136,7 @@ def planted(export, seed):
 
 
 @pytest.mark.parametrize("seed", range(len(FORMS)))
+@pytest.mark.slow
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
     monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])  # No name is in the comments.
     table, options, harmless = planted(export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed)

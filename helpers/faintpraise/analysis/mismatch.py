@@ -60,7 +60,8 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
     rows, counter = data.table.dropna(subset="prediction"), TfidfVectorizer(analyzer=words, binary=True)
     fit = Ridge().fit(counter.fit_transform(rows["masked"]), rows["prediction"])
     weights = pd.Series(fit.coef_ * counter.idf_, counter.get_feature_names_out())
-    weights = weights[[bool(meaning(word)) and word not in STAND_INS for word in weights.index]]
+    telling = [len(word) > 2 and bool(meaning(word)) and word not in STAND_INS for word in weights.index]
+    weights = weights[telling]
     marks = []
     for row, comment in comments.items():
         own = weights.reindex(list(dict.fromkeys(words(comment)))).dropna()
