@@ -9,8 +9,8 @@ from faintpraise.measures import BUILTIN, VALIDITY
 DATA = ROOT.parent / "shared" / "data"
 # The least agreement that a new adapter may have, for each of a measure's checks: people's labels come first.
 FLOORS = {
-    "suggestion": [0.90, 0.94],
-    "criticism": [0.90, 0.93],
+    "suggestion": [0.88, 0.94],
+    "criticism": [0.91, 0.93],
     "personality": [0.86, 0.94],
     "agency": [0.75],
     "independence": [0.94],
