@@ -94,7 +94,9 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     assert "agency" not in repr(document.first_page(analysed(Dataset.from_frame(table, **ROLES))))
 
 
-@pytest.mark.parametrize(("people", "shown", "seed"), [(1, False, 0), (4, False, 1), (5, True, 1)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("people", "shown"), [(1, False), (4, False), (5, True)])
+@pytest.mark.parametrize("seed", range(2))
 def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, shown, seed):
     """The few have their own length, rating, empty box, pasted text, theme, measure and code."""
     table = simulate.scores(seed, rows=480, subjects=120, assessors=24)[[*NEEDED, "assessor_group"]]

@@ -152,7 +152,7 @@ def _remedy(name: str, cause: BaseException) -> str:
         cause = cause.__cause__
     response = getattr(cause, "response", None)
     if response is not None and response.status_code in (401, 403, 404) and name not in REVISIONS:
-        return "It is no folder, and the hub refuses it. Check the name and HF_TOKEN: an expired token is always refused."
+        return "It is no folder, and the hub refuses it. Check the name and HF_TOKEN: an expired one is refused."
     if "CERTIFICATE_VERIFY_FAILED" in str(cause):
         return "Its certificate is not trusted. If your network inspects TLS, set SSL_CERT_FILE to your IT's CA bundle."
     if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
