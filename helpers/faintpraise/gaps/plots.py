@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOUND, NONE_SHOWN, UNDETERMINED, Ends, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Ends, Gap
 from faintpraise.gaps.outcome import Results
 
 _MOST_DRAWN, _LONGEST_NAME = 24, 15
@@ -14,14 +14,18 @@ _LOOKS = {
     ENTANGLED: (PALETTE[6], "D", False),
     EXPLAINED: (PALETTE[0], "s", False),
     NONE_SHOWN: (GREY, "o", False),
+    FOLLOWS: (PALETTE[4], "P", False),
+    LEAD: (PALETTE[4], "^", False),
+    UNDETERMINED: (GREY, "o", False),
 }
-_OTHERWISE = (PALETTE[4], "^", False)
 
 
 def look(gap: Gap) -> Look:
     if gap.too_faint or gap.too_small:
         return Look(wording.result(gap), GREY, "X" if gap.too_faint else "v", False)
-    return Look(wording.result(gap), *_LOOKS.get(gap.state, _OTHERWISE))
+    if gap.state == LEAD and gap.p_page is None:  # It differs, and is not judged with the first page.
+        return Look(wording.result(gap), PALETTE[4], "o", True)
+    return Look(wording.result(gap), *_LOOKS[gap.state])
 
 
 def dot(gap: Gap, label: str, ends: Ends, look: Look) -> Dot:
