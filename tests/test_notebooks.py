@@ -17,6 +17,7 @@ import pytest
 from conftest import ROOT, code_cells, results_of, snapshot, unpacked
 from faintpraise import measure, open_run
 from faintpraise.analysis import mismatch
+from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import read_json, write_json
 from faintpraise.runs import prepare
 from faintpraise.runs.folder import RunFolder
@@ -29,6 +30,7 @@ from faintpraise.study import STORED_SCORES
 @pytest.fixture(scope="module")
 def validated(tmp_path_factory):
     """The run that nbval made, and its output. It was given the notebooks, and then one with alpha a little off."""
+    hub.locate(hub.FAST)  # A cell that had to download it would say so, and its output would differ.
     home = tmp_path_factory.mktemp("nbval")
     source = STEPS[2].notebook.read_text("utf-8")
     alpha = float(re.search(r"Ordinal alpha is (0\.\d{3})", source)[1])
