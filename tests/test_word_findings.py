@@ -5,6 +5,7 @@ import pandas as pd
 
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import words
+from faintpraise.stats import presence
 
 FILLER = ["calm", "careful", "steady", "tidy", "slow", "quick", "good", "notes", "plan", "exam", "team", "day"]
 
@@ -38,6 +39,19 @@ def test_a_phrase_is_one_finding_and_two_phrases_are_two():
     assert "“parent”" not in repr(found)
     drawn = [label.get_text().removeprefix("Wording ").strip("“”") for label in found.plot().axes[0].get_yticklabels()]
     assert (set(more) <= set(drawn), "parent" in drawn) == (True, False)
+
+
+def test_a_processors_rounding_does_not_choose_among_words_that_mark_the_same_comments(monkeypatch):
+    data, exact, random = dataset("arrived early every morning"), presence.presence_gaps, np.random.default_rng(0)
+    listed = words.test(data).table[["word", "part_of"]]
+
+    def rounded_otherwise(*arguments):
+        gaps = exact(*arguments)
+        return gaps.assign(p=gaps["p"] * random.normal(1, 1e-14, len(gaps)))
+
+    monkeypatch.setattr(presence, "presence_gaps", rounded_otherwise)
+    assert len(listed) >= 7
+    pd.testing.assert_frame_equal(words.test(data).table[["word", "part_of"]], listed)
 
 
 def test_what_masking_writes_is_never_a_finding():
