@@ -14,11 +14,12 @@ import numpy as np
 import pandas as pd
 import torch
 from safetensors.torch import save_file
+from scipy.special import expit
 from sklearn.linear_model import RidgeCV
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faintpraise.measures.encoder import ADAPTER, LINEAR_LAYERS, means, tokens
+from faintpraise.measures.encoder import ADAPTER, LINEAR_LAYERS, Encoder, means, tokens
 from faintpraise.measures.examples import BUILTIN, written
 from faintpraise.measures.sentences import plain
 from faintpraise.plumbing import hub
@@ -29,6 +30,7 @@ from faintpraise.scoring.frozen import LowerBlocks
 
 BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
 EPOCHS, BATCH, RATE = 4, 32, 2e-3
+FITS, KEPT_RANK = 4, 32  # Each fit has blind spots of its own, and their average has fewer.
 JOINED, RENAMED, MISSPELT, STRAY = 0.3, 0.3, 0.03, 0.04  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
 _NAMES = ["you", "you", "they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
@@ -73,7 +75,7 @@ class Model(nn.Module):
 
     def adapter(self) -> dict[str, Tensor]:
         trained = {name: weights for name, weights in self.named_parameters() if weights.requires_grad}
-        return {name.removeprefix("blocks."): weights.detach().half().cpu() for name, weights in trained.items()}
+        return {name.removeprefix("blocks."): weights.detach().cpu() for name, weights in trained.items()}
 
 
 def guessed_agency(examples: pd.DataFrame, folder: Path) -> pd.Series:
@@ -143,11 +145,20 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     return model.eval()
 
 
-@torch.no_grad()
-def agreement(model: Model, examples: pd.DataFrame) -> pd.Series:
-    """The correlation of each measure's scores with its labels."""
-    logits = model(tokens(model.tokenizer, list(examples["sentence"])))
-    return pd.DataFrame(logits.sigmoid().cpu().numpy(), examples.index, BUILTIN).corrwith(examples[list(BUILTIN)])
+def averaged(adapters: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+    """The mean head, and the mean change to each layer, of which the largest singular vectors are kept."""
+    mean = {name: torch.stack([one[name] for one in adapters]).mean(0) for name in ("head.weight", "head.bias")}
+    for layer in (name.removesuffix(".a") for name in adapters[0] if name.endswith(".a")):
+        change = torch.stack([one[f"{layer}.b"] @ one[f"{layer}.a"] for one in adapters]).mean(0)
+        left, sizes, right = torch.linalg.svd(change, full_matrices=False)
+        mean[f"{layer}.a"], mean[f"{layer}.b"] = right[:KEPT_RANK], (left * sizes)[:, :KEPT_RANK]
+    return {name: weights.half().contiguous() for name, weights in mean.items()}
+
+
+def agreement(examples: pd.DataFrame, folder: Path) -> pd.Series:
+    """The correlation of each measure's labels with the saved adapter's scores."""
+    logits, _ = Encoder(folder).read(list(examples["sentence"]))
+    return pd.DataFrame(expit(logits), examples.index, BUILTIN).corrwith(examples[list(BUILTIN)])
 
 
 def main() -> None:
@@ -157,9 +168,9 @@ def main() -> None:
     examples = written()
     examples["sentence"] = examples["sentence"].map(plain)
     held = examples["sentence"].map(lambda sentence: zlib.crc32(sentence.encode()) % 10 == 0)
-    model = train(examples[~held], hub.locate(hub.FAST), options.seed)
-    save_file(model.adapter(), ADAPTER)
-    print(agreement(model, examples[held]).round(3).to_string())
+    folder, seeds = hub.locate(hub.FAST), range(options.seed, options.seed + FITS)
+    save_file(averaged([train(examples[~held], folder, seed).adapter() for seed in seeds]), ADAPTER)
+    print(agreement(examples[held], folder).round(3).to_string())
 
 
 if __name__ == "__main__":

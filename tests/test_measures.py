@@ -99,6 +99,13 @@ def test_needing_no_help_is_independence_and_nothing_to_improve_is_no_criticism(
     assert scores["criticism"].drop(1).max() < 0.15
 
 
+def test_a_plain_fact_shows_no_measure():
+    scores = faintpraise.measure([*ORDINARY, *pd.read_csv(CASES / "plain_facts.csv")["comment"]])
+    wrong = (scores.drop(columns="agency") > 0.5).any(axis=1)
+    assert not wrong[: len(ORDINARY)].any()
+    assert wrong.mean() < 0.04
+
+
 def test_the_dots_of_an_abbreviation_change_no_score():
     scores = faintpraise.measure(pd.read_csv(CASES / "abbreviations.csv")["comment"]).to_numpy()
     np.testing.assert_allclose(scores[::2], scores[1::2], atol=1e-4)
@@ -211,6 +218,19 @@ def test_a_runs_reading_is_reused_unless_it_is_damaged(tmp_path, encoded, damage
     assert len(reading.load(file).wording) == len(ORDINARY)
 
 
+def test_the_average_of_two_adapters_makes_the_mean_of_their_changes(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "helpers")
+    import train_measures
+
+    torch.manual_seed(0)
+    shapes = {"0.up.a": (16, 40), "0.up.b": (50, 16), "head.weight": (6, 40), "head.bias": (6,)}
+    one, other = ({name: torch.randn(shape) for name, shape in shapes.items()} for _ in range(2))
+    mean = {name: weights.float() for name, weights in train_measures.averaged([one, other]).items()}
+    change = (one["0.up.b"] @ one["0.up.a"] + other["0.up.b"] @ other["0.up.a"]) / 2
+    torch.testing.assert_close(mean["0.up.b"] @ mean["0.up.a"], change, atol=0.02, rtol=0)
+    torch.testing.assert_close(mean["head.bias"], (one["head.bias"] + other["head.bias"]) / 2, atol=0.002, rtol=0)
+
+
 def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "helpers")
     import train_measures
@@ -220,7 +240,9 @@ def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained
     folder, examples = hub.locate(hub.FAST), written()[::250]
     model, again = (train_measures.train(examples, folder, seed=0) for _ in range(2))
     torch.testing.assert_close(model.adapter(), again.adapter(), atol=0, rtol=0)
-    train_measures.save_file(model.adapter(), tmp_path / "adapter.safetensors")
+    train_measures.save_file(
+        train_measures.averaged([model.adapter(), again.adapter()]), tmp_path / "adapter.safetensors"
+    )
     monkeypatch.setattr(encoder, "ADAPTER", tmp_path / "adapter.safetensors")
     merged, _ = encoder.Encoder(folder).read(ORDINARY)
     np.testing.assert_allclose(merged, model(encoder.tokens(model.tokenizer, ORDINARY)).detach(), atol=0.1)
