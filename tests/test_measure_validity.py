@@ -9,10 +9,10 @@ from faintpraise.measures import BUILTIN, VALIDITY
 DATA = ROOT.parent / "shared" / "data"
 # The least agreement that a new adapter may have, for each of a measure's checks: people's labels come first.
 FLOORS = {
-    "suggestion": [0.88, 0.94],
+    "suggestion": [0.89, 0.94],
     "criticism": [0.91, 0.93],
     "personality": [0.86, 0.94],
-    "agency": [0.75],
+    "agency": [0.78],
     "independence": [0.94],
     "needed_help": [0.90],
 }
