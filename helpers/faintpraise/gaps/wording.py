@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from faintpraise.display.blocks import Text
-from faintpraise.display.phrases import below, capital, during, has_rating, listing, percent
+from faintpraise.display.phrases import below, capital, count, during, has_rating, listing, percent
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.levels import periods
@@ -172,7 +172,7 @@ def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p or 0)
     said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
     if len(differing) > _SPELT_OUT:
-        said.append(Text(f"{len(differing) - _SPELT_OUT} more differences are in the table."))
+        said.append(Text(f"The table has {count(len(differing) - _SPELT_OUT, 'more difference')}."))
     named = list(zip(gaps, labels(gaps), strict=True))
     if following := [label for gap, label in named if gap.state == FOLLOWS]:
         said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
