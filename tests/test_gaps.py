@@ -1,5 +1,6 @@
 """One declaration gives an outcome all its parts, and one record judges every gap."""
 
+import copy
 import re
 import sys
 
@@ -184,6 +185,15 @@ def test_a_gap_that_only_equal_length_brings_out_says_so(wordy):
     assert set(claims) == {" for their length"}
     assert "are longer for their length" not in page
     assert re.search(r"theme “Ability” \([^)]*; at equal length, and \S+ with nothing held equal\)", paragraph)
+
+
+@pytest.mark.parametrize("error", [1e-11, -1e-11])
+def test_a_processors_rounding_does_not_choose_between_a_theme_and_a_word_in_the_same_comments(wordy, error):
+    other = copy.deepcopy(wordy)
+    for word in other["audit"]["words"]:
+        word["p"] *= 1 + error
+    assert "Wording “brilliant”." not in repr(document.first_page(other))
+    assert manuscript.results_paragraph(other) == manuscript.results_paragraph(wordy)
 
 
 def test_sites_are_not_said_to_be_alike_where_only_their_gaps_are(wordy):

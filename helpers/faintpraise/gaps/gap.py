@@ -132,6 +132,11 @@ class Gap:
         return self.gap, self.low, self.high
 
     @property
+    def p_for_order(self) -> float:
+        """Rounded, so that a theme and a word in the same comments tie on every processor."""
+        return float(f"{self.p or 0:.5e}")
+
+    @property
     def p_own(self) -> float | None:
         """What it is judged by: its question's p, unless it is too small for its unit to mean anything."""
         return 1.0 if self.gap is not None and abs(self.gap) < self.unit.least else self.p_question

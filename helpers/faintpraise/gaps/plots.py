@@ -57,7 +57,7 @@ def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
     tested = [gap for gap in gaps if gap.state != UNDETERMINED]
     if not tested:
         return []
-    ranked = sorted(tested, key=lambda gap: (not gap.passes, gap.p))
+    ranked = sorted(tested, key=lambda gap: (not gap.passes, gap.p_for_order))
     kept = ranked[: min(max(_MOST_DRAWN, sum(gap.passes for gap in tested)), 3 * _MOST_DRAWN)]
     drawn = [gap for gap in tested if gap in kept]
     labels, panels = dict(zip(drawn, wording.labels(drawn), strict=True)), []

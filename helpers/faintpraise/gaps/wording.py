@@ -169,7 +169,7 @@ def labels(gaps: Sequence[Gap]) -> list[str]:
 
 def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     """What one analysis shows, for a notebook."""
-    differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p or 0)
+    differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p_for_order)
     said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
     if len(differing) > _SPELT_OUT:
         said.append(Text(f"The table has {count(len(differing) - _SPELT_OUT, 'more difference')}."))

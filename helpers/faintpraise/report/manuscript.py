@@ -57,7 +57,7 @@ def _comparison(gaps: list[Gap]) -> list[str]:
 
 
 def _named(gaps: list[Gap]) -> str:
-    clearest = sorted(gaps, key=lambda gap: gap.p or 0)
+    clearest = sorted(gaps, key=lambda gap: gap.p_for_order)
     kept = {gap.kind: [other for other in clearest if other.kind == gap.kind][:_MOST_OF_A_KIND] for gap in gaps}
     parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept[gap.kind]]
     if len(parts) < len(gaps):

@@ -44,7 +44,8 @@ def pictured(gaps: Sequence[Gap]) -> list[Gap]:
 def _urgency(gap: Gap) -> tuple[object, ...]:
     """The mismatch, then findings, and gaps between those evaluated before any between writers, places or boxes."""
     later = (gap.outcome != "mismatch", False) if gap.entry.get("change") else (True, True)  # Changes over time lead.
-    return not gap.is_answer, gap.state != FOUND, later, gap.of_writers, bool(gap.where), not gap.is_main, gap.p
+    aside = gap.of_writers, bool(gap.where), not gap.is_main
+    return not gap.is_answer, gap.state != FOUND, later, aside, gap.p_for_order
 
 
 def _news(gaps: list[Gap]) -> list[Gap]:
