@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,6 @@ from faintpraise.measures.sentences import plain, split
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.texts import as_texts
-
-_ORDINARY = 300  # Built-in examples that stand for ordinary feedback when a measure is taught.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,11 +52,10 @@ class Reading:
         if examples is None:
             return expit(logits)
         table = read_examples(examples)
-        _, ordinary = _encode(list(written()["sentence"].sample(_ORDINARY, random_state=0).map(plain)))
         for name, rows in table.groupby("measure", sort=False):
             own_logits, own = _encode(list(rows["sentence"].map(plain)))
             before = own_logits[:, BUILTIN.index(name)] if name in BUILTIN else heads.ABSENT
-            change = heads.taught_change(self.vectors, own, rows["present"].to_numpy(), before, ordinary)
+            change = heads.taught_change(self.vectors, own, rows["present"].to_numpy(), before, _ordinary())
             logits[name] = logits.get(name, heads.ABSENT) + change
         return expit(logits)
 
@@ -80,6 +78,12 @@ def _encode(sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
     from faintpraise.measures.encoder import encoder_in
 
     return encoder_in(hub.locate(hub.FAST)).read(sentences)
+
+
+@cache
+def _ordinary() -> np.ndarray:
+    """The vectors of built-in examples that stand for ordinary feedback when a measure is taught."""
+    return _encode(list(written()["sentence"].sample(300, random_state=0).map(plain)))[1]
 
 
 def file_in(folder: Path) -> Path:
