@@ -11,7 +11,7 @@ from faintpraise.display.phrases import below, column_name, quoted
 from faintpraise.gaps.outcome import Outcome, Results, Unit
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.challenges import explains
-from faintpraise.stats.contrasts import Contrast
+from faintpraise.stats.contrasts import Contrast, rounded_p
 from faintpraise.stats.presence import standing
 
 FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
@@ -133,8 +133,7 @@ class Gap:
 
     @property
     def p_for_order(self) -> float:
-        """Rounded, so that a theme and a word in the same comments tie on every processor."""
-        return float(f"{self.p or 0:.5e}")
+        return rounded_p(self.p or 0)
 
     @property
     def p_own(self) -> float | None:

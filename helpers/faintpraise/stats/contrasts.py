@@ -101,6 +101,11 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
     return np.column_stack(parts).astype(float)
 
 
+def rounded_p(p: float) -> float:
+    """Without a processor's rounding error, so that words and themes in the same comments tie on all of them."""
+    return float(f"{p:.9e}")
+
+
 def adjust(p_values: Sequence[float | None] | np.ndarray, method: str) -> np.ndarray:
     """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted.
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from faintpraise.plumbing.texts import words
 from faintpraise.stats.answer import from_others
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, codes, numbers
-from faintpraise.stats.contrasts import Columns, Contrast, adjust
+from faintpraise.stats.contrasts import Columns, Contrast, adjust, rounded_p
 from faintpraise.stats.outcomes import first_terms, held_terms, performance_gaps
 
 MAX_WORDS = 3000
@@ -34,7 +34,7 @@ def term_gaps(
             rating, rest = rows["rating"].to_numpy(float), held_terms(rows, [name for name in held if name != "rating"])
             seconds.append(performance_gaps(design, own, rating, from_others(design, rating), rest))
     gaps = pd.concat(firsts, ignore_index=True).dropna(subset="p")
-    gaps["p"] = [float(f"{p:.9e}") for p in gaps["p"]]  # Terms in the same comments must tie on every processor.
+    gaps["p"] = gaps["p"].map(rounded_p)
     gaps = gaps.assign(q=adjust(gaps["p"], "bh"), at_performance=None)
     if seconds:
         second = pd.concat(seconds, ignore_index=True).loc[gaps.index].dropna(subset="p")
