@@ -122,7 +122,6 @@ def with_strays(ids: Tensor, vocabulary: int, random: np.random.Generator) -> Te
 def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     hardware.seed_everything(seed)
     random = np.random.default_rng(seed)
-    examples = examples.assign(agency=guessed_agency(examples, folder))
     sentences, labels = list(examples["sentence"]), examples[list(BUILTIN)].to_numpy(float)
     model = Model(folder).to(hardware.device()).train()
     trained = [weights for weights in model.parameters() if weights.requires_grad]
@@ -169,7 +168,8 @@ def main() -> None:
     examples["sentence"] = examples["sentence"].map(plain)
     held = examples["sentence"].map(lambda sentence: zlib.crc32(sentence.encode()) % 10 == 0)
     folder, seeds = hub.locate(hub.FAST), range(options.seed, options.seed + FITS)
-    save_file(averaged([train(examples[~held], folder, seed).adapter() for seed in seeds]), ADAPTER)
+    training = examples[~held].assign(agency=guessed_agency(examples[~held], folder))
+    save_file(averaged([train(training, folder, seed).adapter() for seed in seeds]), ADAPTER)
     print(agreement(examples[held], folder).round(3).to_string())
 
 

@@ -238,6 +238,7 @@ def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained
     for name, value in {"BLOCKS": 2, "EPOCHS": 1, "BATCH": 4, "RATE": 0.02}.items():
         monkeypatch.setattr(train_measures, name, value)
     folder, examples = hub.locate(hub.FAST), written()[::250]
+    examples = examples.assign(agency=train_measures.guessed_agency(examples, folder))
     model, again = (train_measures.train(examples, folder, seed=0) for _ in range(2))
     torch.testing.assert_close(model.adapter(), again.adapter(), atol=0, rtol=0)
     train_measures.save_file(
