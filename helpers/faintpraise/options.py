@@ -51,6 +51,8 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
             words.append("--no-intersections")
+        elif value is True and not OPTIONS[name].default:
+            words.append(flag(name))
         elif name != "data" and value != OPTIONS[name].default:
             words += [f"{flag(name)}={item}" for item in as_texts(value)]
     return command_line(words)

@@ -14,7 +14,13 @@ from faintpraise.plumbing.decoding import decode
 
 FORMAT = 1
 MODELS = ("fast", "paper", "ngram")
-CHOICES = {"entities": "names all", "duplicates": "auto drop keep", "decimal": ". ,", "date_order": "dmy mdy ymd"}
+CHOICES = {
+    "entities": "names all",
+    "duplicates": "auto drop keep",
+    "decimal": ". ,",
+    "date_order": "dmy mdy ymd",
+    "genre": "clinical teaching workplace letters other",
+}
 GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")  # From the table alone.
 _BOUNDS = {"folds": (2, 20), "epochs": (1, 100), "seed": (0, 2**31 - 1)}
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
@@ -43,7 +49,7 @@ class Settings:
     reference: tuple[str, ...] = _option((), "LEVEL", "the level to compare with; also COL=LEVEL; repeatable")
     intersections: bool = _option(True, "", "also compare each pair of group columns, crossed (default: yes)")
     recode: tuple[str, ...] = _option((), "COL:OLD=NEW", "rename or merge a level; an empty name means unknown")
-    subject: str | None = _option(None, "COL", "who was evaluated; without it, each row counts as a person")
+    subject: str | None = _option(None, "COL", "who was evaluated; an id or a pseudonym will do")
     assessor: str | None = _option(None, "COL", "who wrote the comment; without it, their style can pass for a gap")
     assessor_group: str | None = _option(None, "COL", "the writer's group")
     adjust: tuple[str, ...] = _option((), "COL", "what to hold equal, such as site, year or rank; repeatable")
@@ -74,6 +80,13 @@ class Settings:
     date_order: str | None = _option(None, "ORDER", "dmy, mdy or ymd, where dates such as 1/2/24 are ambiguous")
     decision: tuple[str, ...] = _option(
         (), "COL", 'a yes or no for each person, COL=VALUE, or a cut-off such as "rating>=4.5"; repeatable'
+    )
+    genre: str | None = _option(
+        None, "KIND", "what the comments are: clinical, teaching, workplace, letters or other (default)"
+    )
+    one_per_person: bool = _option(False, "", "with no ids: every row is about a different person")
+    places: tuple[str, ...] = _option(
+        (), "COL", "a column whose labels are places or things, though they look like people's names; repeatable"
     )
 
     @property
