@@ -20,7 +20,7 @@ dependencies:
   - huggingface_hub>=1.32
   - spacy
   - spacy-model-en_core_web_md
-  - pandas
+  - pandas>=2.2,!=3.0.*
   - pyarrow
   - scipy
   - statsmodels

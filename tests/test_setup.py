@@ -220,6 +220,7 @@ def test_both_routes_keep_out_releases_that_do_not_work():
     listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     from_conda = [one.replace("_", "-").replace("pytorch-cpu", "torch") for one in listed if ">" in one]
     unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.9.1", "jupyter-server": "2.19.0", "torch": "2.99"}
+    unfit["pandas"] = "3.0.6"
     for route in (PROJECT["dependencies"], from_conda):
         bounds = bounds_on(sys.platform, route)
         for name, version in unfit.items():

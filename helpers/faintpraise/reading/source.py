@@ -74,8 +74,9 @@ class Source:
         self._refuse_shared_columns()
 
     def exclude(self, rows: pd.Series, reason: str | pd.Series) -> None:
-        if rows.any():
-            self.rows.loc[self.open & rows.reindex(self.rows.index, fill_value=False), "reason"] = reason
+        newly = self.open & rows.reindex(self.rows.index, fill_value=False)
+        if newly.any():  # pandas 3 cannot assign a Series to no rows.
+            self.rows.loc[newly, "reason"] = reason
             self.open = self.rows["reason"] == ""
 
     def answers(self, name: str) -> Column:
