@@ -163,7 +163,9 @@ class RunFolder:
         """
         wanted = {name: digest for name, digest in _contents(step).items() if not name.startswith("lists/")}
         published, present = self.state().get("published", {}), _contents(self.report)
+        made_from = {"settings": settings, "published_inputs": self.state().get("inputs", {})}
         if wanted == published and wanted.items() <= present.items():
+            self.remember(**made_from)  # Other settings can give the very same report.
             return
         draft = self.root / ".partial-report"  # On Windows, what is made inside private/ stays its owner's alone.
         old = self.private / ".partial-old-report"
@@ -176,7 +178,7 @@ class RunFolder:
         if self.report.exists():
             move(self.report, old, in_use=self.report)
         move(draft, self.report)
-        self.remember(published=wanted, settings=settings, code=code_version("**/*"))
+        self.remember(published=wanted, code=code_version("**/*"), **made_from)
         _remove(self.private / ".partial-old-report")
 
     def prune(self, current: list[Path]) -> None:
