@@ -13,6 +13,7 @@ from faintpraise.plumbing.atomic import read_json, replacing, write_json, write_
 from faintpraise.settings import Settings, load
 
 COMMAND = [sys.executable, "-X", "utf8", "-m", "faintpraise"]
+_DETACH = [sys.executable, "-m", "faintpraise.form.detach"]
 FOLDER = Path("runs", "_form")
 CHOICES, STARTED = FOLDER / "choices.toml", FOLDER / "started.toml"
 _LOG, _PROCESS = FOLDER / "run.log", FOLDER / "process.json"
@@ -40,17 +41,20 @@ def stored(file: Path) -> Settings:
 def start(settings: Settings) -> None:
     """Run the command in a process that outlives the page, whose kernel ends when its tab is closed."""
     write_text(STARTED, settings.to_toml())
-    words = [*COMMAND, "run", "--config", str(STARTED)]
-    with _LOG.open("wb") as log:
-        run = psutil.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
-    write_json(_PROCESS, [run.pid, run.create_time()])
+    run = [*COMMAND, "run", "--config", str(STARTED.resolve())]
+    number = subprocess.check_output([*_DETACH, str(_LOG), *run], stdin=subprocess.DEVNULL)
+    write_json(_PROCESS, [int(number)])
 
 
 def running() -> psutil.Process | None:
+    """The run that this desk started, if it is still going.
+
+    Process ids are used again, so it is also known by its arguments. Its time of creation would not
+    do, since that moves whenever the system's clock is set.
+    """
     with suppress(FileNotFoundError, psutil.Error):
-        number, created = read_json(_PROCESS)
-        run = psutil.Process(number)
-        if run.create_time() == created and run.status() != psutil.STATUS_ZOMBIE:  # Numbers are used again.
+        run = psutil.Process(read_json(_PROCESS)[0])
+        if run.cmdline()[-3:] == ["run", "--config", str(STARTED.resolve())]:
             return run
     return None
 

@@ -45,6 +45,7 @@ def serve(port: int, *, browser: bool) -> None:
     os.environ.update(lab.environment(desk.create(), Path(__file__).parent, *shares))
     options = {
         "Voila": {
+            "config_file_paths": [],  # A user's own voila.json would override all of these.
             "ip": "127.0.0.1",
             "port": port,
             "token": secrets.token_hex(24),

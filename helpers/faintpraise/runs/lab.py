@@ -37,12 +37,15 @@ def prepare(directory: Path | None) -> Path:
 
 def launch(workspace: Path, extra: list[str]) -> None:
     """Serve on loopback with a token, with this interpreter as the kernel and no calls to the network."""
+    from jupyterlab.commands import get_user_settings_dir
     from jupyterlab.labapp import LabApp
 
     defaults = {
         "ServerApp.ip": "127.0.0.1",
         "ServerApp.allow_root": "True",
         "ServerApp.root_dir": str(workspace),
+        "ServerApp.jpserver_extensions": "jupyter_server_terminals=True",
+        "LabApp.user_settings_dir": get_user_settings_dir(),  # The user's theme and keys still apply.
         "LabApp.default_url": f"/lab/tree/{steps.STEPS[1].filename}",
         "LabApp.news_url": "None",
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
@@ -54,10 +57,14 @@ def launch(workspace: Path, extra: list[str]) -> None:
 
 
 def environment(workspace: Path, *searched: Path) -> dict[str, str]:
-    """The variables that make this interpreter a Jupyter server's kernel, with its traffic encrypted."""
+    """The variables that make this interpreter a Jupyter server's kernel, with its traffic encrypted.
+
+    Jupyter's configuration files are not read. One that was written for other work can turn the token
+    off, let other web sites in, or send the notebooks' code to a kernel on another machine.
+    """
     home = workspace / ".jupyter"
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {"argv": argv, "display_name": "faintpraise", "language": "python"}
     write_json(home / "kernels" / "python3" / "kernel.json", spec | {"metadata": {"supported_encryption": "curve"}})
     search = filter(None, [str(home), *map(str, searched), os.environ.get("JUPYTER_PATH")])
-    return {"JUPYTER_PATH": os.pathsep.join(search), LAB_START: str(Path.cwd())}
+    return {"JUPYTER_PATH": os.pathsep.join(search), "JUPYTER_NO_CONFIG": "1", LAB_START: str(Path.cwd())}
