@@ -17,7 +17,7 @@ from faintpraise.reading.sample import load_sample
 from faintpraise.reading.summary import describe
 from faintpraise.settings import Settings
 
-COMMENTS = ["Naïve plan – improving", 'Said "fine"; left, early', "=1+1 is what I think", "007", "Two\nlines", "TRUE"]
+COMMENTS = ["Naïve plan – improving", 'Said "fine"; left, early', "=1+1 is what I think", "007 b", "Two\nlines", "TRUE"]
 TABLE = pd.DataFrame(
     {
         "id": ["007", "7", "NA", "1e3", "1.0", "SEPT2", "a", "b", "c", "d", "e", "f"],

@@ -10,12 +10,13 @@ from faintpraise.plumbing.lines import one_line
 from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
-from faintpraise.reading.values import by_value, is_placeholder, refuse, such_that
+from faintpraise.reading.values import by_value, is_bare_number, is_placeholder, refuse, such_that
 
 _NOT_TEXT = {
     "names of files or links": r"(?i)https?://\S+|.*\w\.(?:pdf|docx?|odt|rtf|txt)",
     "records such as {'value': ...}": r"""(?s)\[?\{\s*["'].*\}\]?""",
 }
+_NO_ANSWER_CODE = re.compile(r"'?(?:[-−]\d+|9{2,}|9+8)(?:\.0+)?")
 _NUMBERED_WRITER = re.compile(r"(?:reviewer|rater|assessor|evaluator|referee|reader|interviewer)[\W_]*(\d+)", re.I)
 # A comment with one of these is English. They spare most files the identifier, which takes a second to load.
 _ENGLISH = re.compile(r"\b(?:the|and|with|this|that|very|she|his|they|their|you|should|needs|good)\b")
@@ -41,12 +42,26 @@ def read_boxes(source: Source) -> pd.Series:
         for what, pattern in _NOT_TEXT.items():
             if (odd := such_that(written, re.compile(pattern).fullmatch)).mean() > 0.2:
                 refuse(odd, f"The column '{name}' holds {what}", "Put the text itself in each cell.")
+        _account_for_numbers(written, name, source.notes)
         boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
         damaged |= column.damaged
     rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
     if len(boxes) > 1:
         rows[[f"box:{name}" for name in names]] = np.column_stack(boxes)
     return damaged
+
+
+def _account_for_numbers(written: pd.Series, name: str, notes: list[str]) -> None:
+    """A number is no comment. One that recurs is a code for no answer, but a column of several is a rating."""
+    numbers = written[such_that(written, is_bare_number)]
+    scores = numbers[~such_that(numbers, _NO_ANSWER_CODE.fullmatch)]
+    if scores.nunique() > 1 and len(scores) > len(written) / 2:
+        raise InputError(
+            f"The column '{name}' holds numbers, not comments, in {len(scores):,} of its {len(written):,} filled "
+            "cells. Give --text the column of comments. If ratings and comments share this one, put each in its own."
+        )
+    if len(numbers):
+        notes.append(f"In '{name}', a cell that is only a number counts as an empty comment ({len(numbers):,} in all).")
 
 
 def keep_english(source: Source) -> bool:

@@ -12,8 +12,8 @@ from faintpraise.reading import by, dates, decisions, personal, surveys
 from faintpraise.reading.cells import Column, id_key, ids_in, read_column
 from faintpraise.reading.levels import is_data, level_key, option_key, recodes
 from faintpraise.reading.table import Table, naming, read_table
-from faintpraise.reading.values import by_value, header_key
-from faintpraise.reading.where import Condition, selected
+from faintpraise.reading.values import REDCAP_CODES, by_value, header_key
+from faintpraise.reading.where import Condition, conditions, selected
 from faintpraise.settings import Settings
 
 _ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names", "adjust", "predictions")
@@ -161,7 +161,8 @@ class Source:
         if recode is not None and "" not in recode:  # NA can be a real level.
             initials = [cell for cell in column.text[self.open].unique() if len(cell) <= 3 and cell.isalpha()]
             unknown = (cell for cell in sorted(initials) if not level_key(cell) and option_key(cell) not in recode)
-            if quoted := ", ".join(map(repr, unknown)):
+            coded = set(column.codes[column.coded & self.open]) & REDCAP_CODES.keys() - set(self.settings.missing)
+            if quoted := ", ".join(map(repr, [*unknown, *sorted(coded)])):
                 self.notes.append(f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode.")
         return column
 
@@ -178,8 +179,12 @@ class Source:
         return self._read(surveys.spread(self.table, name, self.settings.subject), name)
 
     def _read(self, table: Table, name: str) -> Column:
-        """A code that --recode renames in this column is a level here."""
-        missing = [code for code in self.settings.missing if option_key(code) not in self.recodes.get(name, {})]
+        """A code that --recode renames in this column is a level here. So is one of REDCap's that --where names."""
+        settings = self.settings
+        of_ids = name in (settings.subject, settings.assessor, *settings.names)
+        chosen = {option_key(test.value) for test in conditions(settings.where).get(name, ())}
+        redcap = [code for code in surveys.redcap_codes(table, name, of_ids=of_ids) if option_key(code) not in chosen]
+        missing = [code for code in (*settings.missing, *redcap) if option_key(code) not in self.recodes.get(name, {})]
         return read_column(table, name, missing, is_label=True)
 
     def _joined(self, name: str) -> Column:

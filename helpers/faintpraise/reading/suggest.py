@@ -9,7 +9,7 @@ from functools import cached_property
 import pandas as pd
 
 from faintpraise.errors import InputError, command_line
-from faintpraise.reading import exports, personal
+from faintpraise.reading import exports, headers, personal
 from faintpraise.reading.cells import read_column
 from faintpraise.reading.dates import DATE, looks_like_dates
 from faintpraise.reading.limits import MAX_BY_LEVELS, MAX_LEVELS
@@ -48,6 +48,20 @@ class _Columns:
         titles = {name: f"{name} {self.about[name]}".lower() for name in self.cells if name not in self.text}
         return [name for name, title in titles.items() if re.search(pattern, title) and not re.search(unless, title)]
 
+    def own_part(self, name: str) -> str:
+        """A column's title without the question of its matrix: "punctuality" of "Overall rating - Punctuality"."""
+        for title in (name, self.about[name]):
+            question, _, part = title.rpartition(headers.JOINT)
+            start = question + headers.JOINT
+            if question and sum(other.startswith(start) for other in {*self.about, *self.about.values()}) > 1:
+                return part.lower()
+        return f"{name} {self.about[name]}".lower().strip()
+
+    def is_whole_answer(self, name: str) -> bool:
+        """Not one tick box of a list, or the "Other (please specify)" that follows a question."""
+        is_tick_box = headers.JOINT in name and set(self.cells[name]) == {self.about[name]}
+        return not is_tick_box and "please specify" not in self.own_part(name)
+
     def are_labels(self, name: str, most: int) -> bool:
         """Whether a column's levels could be published."""
         cells = self.cells[name]
@@ -61,7 +75,9 @@ class _Columns:
     def scales(self) -> dict[str, Rating]:
         """The columns that read as a scale of a few points, and whose own names do not say that they are not one."""
         scales = {}
-        for name in dict.fromkeys([*self.called(_RATING), *self.called("", f"{_GROUP}|{_PERSON}|{_WRITER}")]):
+        of_people = f"{_GROUP}|{_PERSON}|{_WRITER}"
+        others = [name for name in self.called("", _GROUP) if not re.search(of_people, self.own_part(name))]
+        for name in dict.fromkeys([*self.called(_RATING), *others]):
             may_be_one = re.search(_RATING, name.lower()) or not re.search(_NO_RATING, name.lower())
             if may_be_one and self.cells[name].nunique() <= 100:
                 with suppress(InputError):
@@ -72,8 +88,10 @@ class _Columns:
         """The overall rating or, where the form has only a row of like ones, all of those."""
         # A bare 0 and 1 under any other name is more often a tick box.
         unnamed = [name for name, scale in self.scales.items() if scale.values.nunique() > 2 or not scale.numbered]
-        names = sorted(self.called(_RATING) or unnamed, key=lambda name: not re.search("overall|global", name.lower()))
-        if not names or re.search("overall|global|^rating$", names[0].lower()) or names[0] not in self.scales:
+        names = self.called(_RATING) or unnamed
+        if overall := [name for name in names if re.search("overall|global", self.own_part(name))]:
+            return sorted(overall, key=lambda name: name not in self.scales)[:1]
+        if not names or names[0].lower() == "rating" or names[0] not in self.scales:
             return names[:1]
         first = self.scales[names[0]]
         alike = [name for name in names if name in self.scales and share_a_scale([first, self.scales[name]])]
@@ -90,7 +108,7 @@ def suggest(settings: Settings) -> tuple[Settings, list[str], list[str]]:
         _require_header(table)
         columns = _Columns(table)
     called = columns.called
-    few = [name for name in called(_GROUP) if columns.are_labels(name, MAX_LEVELS)]
+    few = [name for name in called(_GROUP) if columns.is_whole_answer(name) and columns.are_labels(name, MAX_LEVELS)]
     subjects = called(_PERSON, f"{_GROUP}|{_WRITER}|{_RATING}|date") or called(r"^id\b")
     assessors = called(_WRITER, f"{_GROUP}|{_RATING}|rank|role")
     guesses = {

@@ -6,9 +6,15 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.reading.table import QUALTRICS, Table
-from faintpraise.reading.values import header_key, such_that
+from faintpraise.reading.values import NUMBER, REDCAP_CODES, UNKNOWN, canonical, header_key, such_that
 
 _NOT_A_RESPONSE = 1 | 2 | 8  # The bits of Qualtrics' status for a preview, a test and spam.
+# REDCap's missing codes that can be real labels: MSK is a rotation too, and NP a nurse practitioner.
+_USUAL_CODES = {"MSK", "NAV", "INV", "NP"}
+_UNMISTAKABLE_CODES = {"NASK", "ASKU", "NAVU"}
+_PROFESSIONS = {"md", "do", "pa", "rn", "physician", "nurse", "attending", "resident"}
+_CLOSED_ANSWERS = re.compile(r"[fmwxyn]|(?:fe)?male|(?:wo)?m[ae]n|non ?binary|nb|other|yes|no|true|false")
+_REDCAP_HEADING = re.compile(r"redcap_\w+|\w+_complete|Complete\?|Repeat Instrument|record_id|Record ID")
 
 
 def previews(table: Table) -> pd.Series:
@@ -39,6 +45,29 @@ def redcap_forms(table: Table) -> list[pd.Series]:
     """The columns that say which event and repeated form a REDCap row is. Other tables have none."""
     keys = [header_key(name).removeprefix("redcap") for name in table.names]
     return [table.cells[keys.index(key)] for key in ("eventname", "repeatinstrument") if key in keys]
+
+
+def redcap_codes(table: Table, name: str, *, of_ids: bool = False) -> list[str]:
+    """The cells of a column that are REDCap's bare codes for missing, though they could be labels or initials.
+
+    They are so among numbers, sexes, or yes and no, where no label would stand. Among other labels, it takes a
+    REDCap export or a second code.
+    """
+    values = set(table.column(name).unique())
+    known = {value for value in values if canonical(value) not in UNKNOWN}
+    codes = known & REDCAP_CODES.keys()
+    if not codes:
+        return []
+    others = set(map(canonical, known - codes))
+    if of_ids:
+        return sorted(codes) if all(re.search(r"\d", value) for value in others) else []
+    if others and all(NUMBER.fullmatch(value) or _CLOSED_ANSWERS.fullmatch(value) for value in others):
+        return sorted(codes)
+    usual = codes & _USUAL_CODES
+    if others & _PROFESSIONS:
+        usual.discard("NP")
+    is_redcap = any(map(_REDCAP_HEADING.fullmatch, table.names))
+    return sorted(usual) if is_redcap or len(usual) > 1 or values & _UNMISTAKABLE_CODES else []
 
 
 def spread(table: Table, name: str, subject: str | None) -> Table:

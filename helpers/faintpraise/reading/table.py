@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from statistics import median_high
 
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean, rows_named
-from faintpraise.reading import limits
+from faintpraise.reading import headers, limits
 from faintpraise.reading.formats import read_grids
 from faintpraise.reading.grids import Grid
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
@@ -23,7 +23,10 @@ _TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
 
 @dataclass
 class Table:
-    """Text cells, with columns by position and the file's own row numbers as the index."""
+    """Text cells, with columns by position and the file's own row numbers as the index.
+
+    `shared` lists the questions that stand above several columns, and so name none of them.
+    """
 
     cells: pd.DataFrame
     names: list[str]
@@ -32,6 +35,7 @@ class Table:
     labels: dict[str, dict[str, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     short_rows: dict[int, int] = field(default_factory=dict)
+    shared: list[str] = field(default_factory=list)
 
     def titles(self) -> list[tuple[str, str]]:
         """Each column's name and question."""
@@ -39,14 +43,25 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The position of a column: by its exact name, loosely, by its question, or without its unit."""
+        self._refuse_shared(name)
         loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
-        bare = [header_key(re.sub(r"[(（\[].*", "", heading)) for heading in self.names]
+        bare = list(map(_without_unit, self.names))
         for wanted, headings in [(name, self.names), *((header_key(name), keys) for keys in (*loose, bare))]:
             if wanted and wanted in headings:
                 if headings.count(wanted) > 1:
                     raise InputError(f"{headings.count(wanted)} columns are named '{name}'. Rename all but one.")
                 return headings.index(wanted)
         return None
+
+    def _refuse_shared(self, name: str) -> None:
+        """A matrix's question must not pass for its first row, or for a row that has the same words."""
+        for question in self.shared:
+            if name not in self.names and header_key(name) in (header_key(question), _without_unit(question)):
+                columns = [own for own in self.names if own.startswith(question + headers.JOINT)]
+                raise InputError(
+                    f"'{name}' stands above {len(columns)} columns. Name the one that you mean, as in "
+                    f"'{name}{headers.JOINT}...'. `faintpraise check FILE` lists the columns."
+                )
 
     def has(self, name: str) -> bool:
         return self.find(name) is not None
@@ -74,6 +89,10 @@ class Table:
         """The labels of a column's codes. The series' name is the column's position."""
         labels = self.labels.get(self.names[codes.name])
         return codes.map(lambda code: labels.get(code, code)) if labels else codes
+
+
+def _without_unit(heading: str) -> str:
+    return header_key(re.sub(r"[(（\[].*", "", heading))
 
 
 @contextmanager
@@ -113,6 +132,10 @@ def read_table(
 
 def _header_row(rows: list[list[str]], known: Callable[[list[str]], int]) -> int:
     """The row that names most of the wanted columns. Failing that, the first that is as wide as the table."""
+    # Above a wide matrix, most of SurveyMonkey's first row is blank.
+    for at, (upper, lower) in enumerate(pairwise(rows[: limits.HEADER_WITHIN])):
+        if headers.is_surveymonkey(upper, lower):
+            return at
     filled = [sum(map(bool, row)) for row in rows]
     ends = [max(place for place, cell in enumerate(row) if cell) for row in rows]
     usual, usual_end = median_high(filled), median_high(ends)
@@ -150,7 +173,10 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
     while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
         aside.append(body.pop()[0])
     extra = 0 if grid.has_header else _extra_headers(header, [row for _, row in body[:500]])
-    questions = body[0][1][: len(header)] if extra else grid.questions
+    questions, shared = grid.questions, []
+    if extra:
+        questions = body[0][1]
+        header, shared = headers.column_names(header, questions)
     aside += [number for number, _ in body[:extra]]
     body = body[extra:]
     if aside:
@@ -166,7 +192,7 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
     cells = [row if len(row) == width else row[:width] + [""] * (width - len(row)) for _, row in body]
     frame = pd.DataFrame(cells, index=[number for number, _ in body], columns=range(width), dtype=object)
     short = {number: len(row) for number, row in body if grid.ragged and len(row) < width}
-    return Table(frame, header, grid.kind, questions, grid.labels, notes, short)
+    return Table(frame, header, grid.kind, questions, grid.labels, notes, short, shared)
 
 
 def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
@@ -183,6 +209,8 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
         return count
     if len(rows) < 2:
         return 0
+    if headers.is_surveymonkey(header, rows[0]):
+        return 1
     units = all(re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell) for cell in rows[0])
     if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
         return 1
@@ -201,5 +229,5 @@ def _survey_rows(rows: list[list[str]]) -> int:
     if not rows:
         return 0
     qualtrics = QUALTRICS & set(map(header_key, rows[0]))
-    surveymonkey = {"Open-Ended Response", "Response"} & set(rows[0]) - {cell for row in rows[1:] for cell in row}
+    surveymonkey = headers.KINDS_OF_ANSWER & set(rows[0]) - {cell for row in rows[1:] for cell in row}
     return 1 if qualtrics or surveymonkey else 0

@@ -59,14 +59,36 @@ def _spellings(text: str) -> frozenset[str]:
     return frozenset(canonical(entry) for entry in text.split("|"))
 
 
+# REDCap's missing data codes. An export of labels writes both, as in "Masked (MSK)". Its "Other (OTH)" is left out,
+# since that is a level like any other.
+REDCAP_CODES = {
+    "NI": "No information",
+    "INV": "Invalid",
+    "UNK": "Unknown",
+    "NASK": "Not asked",
+    "ASKU": "Asked but unknown",
+    "NAV": "Temporarily unavailable",
+    "MSK": "Masked",
+    "NA": "Not applicable",
+    "NAVU": "Not available",
+    "NP": "Not present",
+    "QS": "Sufficient quantity",
+    "QI": "Insufficient quantity",
+    "TRC": "Trace",
+    "UNC": "Unencoded",
+    "DER": "Derived",
+    "PINF": "Positive infinity",
+    "NINF": "Negative infinity",
+}
 # Ways of writing "nothing". Each set adds what means nothing in one kind of column, and is a real value in others.
 NO_ID = _spellings(
     "|-|--|---|n/a|n.a.|n\\a|nan|null|\\n|unk|unknown|missing|blank|not available|not recorded|nask|asku|navu"
-    "|no information (ni)|unknown (unk)|not asked (nask)|asked but unknown (asku)|not available (navu)"
-    "|#n/a|#nv|#n/d|#n/b|#null!"
+    "|#n/a|#nv|#n/d|#n/b|#null!|-99|-99.0"
+) | {canonical(f"{label} ({code})") for code, label in REDCAP_CODES.items()}
+UNKNOWN = NO_ID | _spellings(
+    "na|nat|ni|no information|not asked|asked but unknown|not applicable|temporarily unavailable|masked"
 )
-UNKNOWN = NO_ID | _spellings("na|nat|ni|no information|not asked|asked but unknown")
-_NO_ANSWER = UNKNOWN | _spellings("none|not applicable|no answer|no response|not answered|skipped|nav|msk|inv|np")
+_NO_ANSWER = UNKNOWN | _spellings("none|no answer|no response|not answered|skipped|nav|msk|inv|np")
 NOT_RATED = _NO_ANSWER | _spellings(
     "not observed|n/o|not rated|unrated|not assessed|not evaluated|no opinion|unable to assess|unable to evaluate"
     "|unable to rate|unable to comment|cannot assess|cannot evaluate|cannot judge|can't say|did not observe|don't know"
@@ -83,8 +105,16 @@ _NO_COMMENT_PHRASE = re.compile(
 )
 
 
+def is_bare_number(cell: str) -> bool:
+    """Whether a cell is one number and no more: "-99", "4.5", "10/10" or "90%"."""
+    bare = canonical(cell).lstrip("'") if len(cell) < 60 else ""
+    return bool(NUMBER.fullmatch(bare) or _WITH_UNIT.fullmatch(bare))
+
+
 def is_placeholder(comment: str) -> bool:
-    """Whether a comment box holds nothing, or a way of saying so."""
+    """Whether a comment box holds nothing, a way of saying so, or only a number."""
+    if is_bare_number(comment):
+        return True
     if len(comment) < 60:
         comment = html.unescape(comment)
         if (key := canonical(comment)) in _NO_COMMENT or _NO_COMMENT_PHRASE.fullmatch(key):
