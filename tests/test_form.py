@@ -1,6 +1,5 @@
 """What the form makes of answers, without a browser. test_start.py uses it in one."""
 
-import asyncio
 import os
 from dataclasses import fields
 from pathlib import Path
@@ -10,11 +9,11 @@ import pytest
 from conftest import ROOT, call
 from faintpraise.errors import command_line
 from faintpraise.form import desk
-from faintpraise.form.page import Form
 from faintpraise.form.preview import examine
 from faintpraise.form.questions import Offer, translated
 from faintpraise.reading import formats, workbooks
 from faintpraise.settings import Settings
+from form_user import filled_in, giving
 
 CASES = ROOT / "tests/cases"
 COLUMNS = {"text": ["comment"], "rating": ["rating"], "group": ["student_gender"]}
@@ -26,25 +25,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "_read_xlsx", formats._read_xlsx)  # A form makes it remember.
 
 
-def filled_in(*actions):
-    """A form on which each action was taken, and checked, in turn."""
-
-    async def use():
-        form = Form()
-        for action in actions:
-            action(form)
-            await form.ready()
-        return form
-
-    return asyncio.run(use())
-
-
-def giving(path, option="data"):
-    return lambda form: setattr(form.questions[option].path, "value", str(path))
-
-
 def test_every_option_has_a_question_that_keeps_its_value(tmp_path):
     chosen = {"intersections": False, "duplicates": "keep", "entities": "all", "decimal": ",", "date_order": "dmy"}
+    chosen |= {"genre": "letters", "one_per_person": True}
     for option in fields(Settings):
         usual = 3 if option.metadata["kind"] is int else ["a: b=c", "d"] if option.metadata["many"] else "e"
         chosen.setdefault(option.name, usual)

@@ -17,7 +17,7 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from conftest import ROOT, call, results_of
-from faintpraise.plumbing.atomic import write_text
+from faintpraise.plumbing.atomic import read_json, write_text
 from faintpraise.runs.folder import LOCK_HELD
 
 pytestmark = pytest.mark.slow
@@ -135,7 +135,9 @@ def test_a_cancelled_run_resumes_and_outlives_its_tab(user, server):
     press(page, "Run the study")
     expect(page.get_by_text(re.compile(r"[1-8] of \d+ steps done"))).to_be_visible()
     (kernel,) = server.process.children()
-    started = kernel.children(recursive=True)
+    run = psutil.Process(read_json(server.home / "runs/_form/process.json")[0])
+    started = [run, *run.children(recursive=True)]
+    assert run not in kernel.children(recursive=True)
     press(page, "Cancel the run")
     expect(page.get_by_text("Running again resumes it.")).to_be_visible()
     assert len(started) >= 2
@@ -190,6 +192,7 @@ def test_an_earlier_run_is_not_replaced_without_asking_and_can_be_opened(user, s
     assert "my export-2" in (server.home / "runs/_form/started.toml").read_text("utf-8")
     assert (server.home / "runs/my export/private/study.toml").read_bytes() == before
     press(page, "Open this earlier run")
+    press(page, "Clear them")
     expect(page.get_by_role("link", name="Open the report")).to_be_visible()
 
 

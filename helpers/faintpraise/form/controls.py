@@ -1,20 +1,19 @@
-"""The widgets that ask one question: menus for most options, and uploads for files."""
+"""The parts that the page is made of, and the menus that ask most questions."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 import jinja2
 
-from faintpraise.form import desk
 from faintpraise.form.questions import NAMES, Offer, help_of
 from faintpraise.settings import OPTIONS, as_texts
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
 PARTS: Any = _TEMPLATES.get_template("parts.html").module  # All HTML comes from here, so users' text stays text.
 _ANOTHER = "(add another)"
+_BLANKS = {"genre": "(choose one)"}
 _TYPED = Offer("", "", unfinished=True)
 
 
@@ -59,7 +58,8 @@ class Question(widgets.VBox):
         self.rows, self.stop = box("row"), box("column")
         self.texts: list[str] = []
         self.offers: Sequence[Offer] | None = None
-        super().__init__([widgets.HTML(PARTS.question(NAMES[option], question, help_of(option))), self.rows, self.stop])
+        self.wording = widgets.HTML(PARTS.question(NAMES[option], question, help_of(option)))
+        super().__init__([self.wording, self.rows, self.stop])
         self.add_class("fp-question").add_class(f"fp-{option}")
 
     def answer(self, texts: list[str], offers: Sequence[Offer]) -> None:
@@ -76,10 +76,10 @@ class Menus(Question):
     """A menu for each value. Where there can be several, a blank one follows."""
 
     def draw(self) -> None:
-        rows = [self._row(text) for text in self.texts or [""]]
+        rows = [self._row(text, _BLANKS.get(self.option, "(none)")) for text in self.texts or [""]]
         self.rows.children = [*rows, self._row("", _ANOTHER)] if self.many and self.texts else rows
 
-    def _row(self, text: str, blank: str = "(none)") -> widgets.Box:
+    def _row(self, text: str, blank: str) -> widgets.Box:
         offers = list(self.offers or [_TYPED])
         if self.offers and not as_texts(OPTIONS[self.option].default):
             offers.insert(0, Offer(blank, ""))
@@ -100,37 +100,4 @@ class Menus(Question):
         self.texts = [text for text in texts if text]
         if self.many and texts[-1]:
             self.rows.children += (self._row("", _ANOTHER),)
-        self.changed()
-
-
-class Files(Question):
-    """An upload is copied to the desk. A file that is given by its path is read where it lies."""
-
-    def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
-        super().__init__(option, question, changed)
-        label = "Choose files" if self.many else "Choose a file"
-        self.upload = widgets.FileUpload(description=label, tooltip=label, icon="", multiple=self.many)
-        self.path = widgets.Text(placeholder="or paste a path", description=NAMES[option], continuous_update=False)
-        self.upload.observe(self._add, "value")
-        self.path.observe(self._add, "value")
-
-    def draw(self) -> None:
-        self.rows.children = [self.upload, self.path, *map(self._remover, self.texts)]
-
-    def _remover(self, path: str) -> widgets.Button:
-        label = f"{Path(path).name} (remove)"
-        return button(label, lambda: self._set([other for other in self.texts if other != path])).add_class("fp-file")
-
-    def _add(self, change: Any) -> None:
-        if not change.new:
-            return
-        if change.owner is self.upload:
-            paths = [desk.keep(file.name, file.content) for file in sorted(change.new, key=lambda file: file.name)]
-            self.upload.value = ()
-        else:
-            paths, self.path.value = [change.new.strip(' "')], ""  # Windows copies a path in quotes.
-        self._set(list(dict.fromkeys([*self.texts, *paths])) if self.many else paths)
-
-    def _set(self, paths: list[str]) -> None:
-        self.answer(paths, ())
         self.changed()

@@ -32,6 +32,14 @@ def keep(name: str, content: memoryview) -> str:
     return str(target)
 
 
+def stamp(path: str) -> tuple[int, ...] | None:
+    """What changes when a file is edited or replaced. None if it is not there."""
+    with suppress(OSError):
+        about = Path(path).stat()
+        return about.st_mtime_ns, about.st_ctime_ns, about.st_size
+    return None
+
+
 def stored(file: Path) -> Settings:
     with suppress(InputError):
         return load(file)

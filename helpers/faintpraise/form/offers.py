@@ -11,6 +11,14 @@ from faintpraise.reading.source import recodable
 from faintpraise.settings import CHOICES, MODELS, OPTIONS, Settings
 
 _SIGNS = {"=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most"}
+_GENRES = [
+    Offer("Supervisors on trainees", "clinical"),
+    Offer("Students on teachers", "teaching"),
+    Offer("Reviews of people at work", "workplace"),
+    Offer("Letters of recommendation", "letters"),
+    Offer("Something else", "other"),
+]
+_ONE_ROW_EACH = [Offer("No, or I do not know", "no"), Offer("Yes, nobody appears twice", "yes")]
 
 
 def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, list[Offer]]:
@@ -51,5 +59,7 @@ def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, li
         ],
         "where": [typed(f"{name} {word}", name + sign) for name in columns for sign, word in _SIGNS.items()],
         "intersections": plain("yes", "no"),
+        "genre": _GENRES,
+        "one_per_person": _ONE_ROW_EACH,
         "model": [*plain(*MODELS), typed("another model")],
     }

@@ -1,8 +1,8 @@
 """What `faintpraise check` makes of the form's answers."""
 
-import os
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from faintpraise import simulate
 from faintpraise.errors import InputError
+from faintpraise.form import desk, order
 from faintpraise.form.offers import offers
 from faintpraise.form.questions import Answers, Message, Offer, as_value, translated
 from faintpraise.plumbing.kernel import safe_message
@@ -29,17 +30,31 @@ class Preview:
     """With a `stop`, it holds as much as was understood before that."""
 
     settings: Settings | None = None
-    offers: dict[str, list[Offer]] = field(default_factory=dict)
+    offers: dict[str, list[Offer]] = field(default_factory=lambda: offers({}, Settings()))
     facts: dict[str, Any] = field(default_factory=dict)
     notes: list[Message] = field(default_factory=list)
     stop: Message | None = None
 
 
-def examine(answers: Answers, *, guess: bool = False) -> Preview:
-    """With `guess`, questions about columns that have no answer get the suggested one."""
+@dataclass
+class _Look:
+    """What a table shows before any question is answered."""
+
+    columns: dict[str, pd.Series]  # The distinct values of each.
+    guessed: Settings
+    further: list[str] = field(default_factory=list)  # Options to try.
+    dated: dict[str, pd.Series] = field(default_factory=dict)  # Whole columns, to order several exports by.
+
+
+def examine(answers: Answers, *, guess: bool = False, settled: Collection[str] = ()) -> Preview:
+    """With `guess`, questions about columns that have no answer get the suggested one, and exports
+    are put in the order of their dates. Neither happens to the options that the user has `settled`.
+    """
     preview = Preview()
+    open_to_guess = [name for name in ("data", *GUESSED) if guess and name not in settled]
     try:
-        _fill(preview, Settings().changed({name: as_value(name, texts) for name, texts in answers.items()}), guess)
+        settings = Settings().changed({name: as_value(name, texts) for name, texts in answers.items()})
+        _fill(preview, settings, open_to_guess)
     except Exception as error:
         said = safe_message(error)
         preview.stop = translated(said, preview.offers)
@@ -50,19 +65,28 @@ def examine(answers: Answers, *, guess: bool = False) -> Preview:
     return preview
 
 
-def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
+def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> None:
     preview.settings = settings
     if settings.demo and not settings.text:
         return
-    columns, guessed, further = _look(settings, settings.data, settings.sheet)
-    guesses = [guessed]
+    look = _look(settings, settings.data, settings.sheet)
+    columns, guesses = look.columns, [look.guessed]
     if settings.roster:
-        listed, guessed, _ = _look(settings, settings.roster, None)
-        columns = listed | columns
-        guesses.append(Settings(group=guessed.group, names=guessed.names))
-    for guessed in guesses if guess else ():
-        settings = settings.changed({name: getattr(guessed, name) for name in GUESSED if not getattr(settings, name)})
+        roster = _look(settings, settings.roster, None)
+        columns = roster.columns | columns
+        guesses.append(Settings(group=roster.guessed.group, names=roster.guessed.names))
+    for guessed in guesses:
+        blank = [name for name in open_to_guess if not getattr(settings, name)]
+        settings = settings.changed({name: getattr(guessed, name) for name in blank})
+    timeline = order.timeline(look.dated, settings)
+    if timeline and "data" in open_to_guess:
+        settings = replace(settings, data=timeline.oldest_first(settings.files))
     preview.settings, preview.offers = settings, offers(columns, settings)
+    if timeline:
+        preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.files]
+        _check_order(preview, settings, timeline)
+    if preview.stop:
+        return
 
     settings = steps.resolved(settings)
     sample = prepare.read_all(settings)
@@ -74,13 +98,30 @@ def _fill(preview: Preview, settings: Settings, guess: bool) -> None:
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
     folder = RunFolder.of(settings)
-    preview.notes = _reversal(sample, settings)
+    preview.notes += _reversal(sample, settings)
     preview.notes += [translated(note, preview.offers) for note in [*folder.cautions(), *sample.notes]]
-    for idea in (translated(note, preview.offers) for note in further):
+    for idea in (translated(note, preview.offers) for note in look.further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
     summary.require_studiable(sample, settings)
     folder.check_writable()
+
+
+def _check_order(preview: Preview, settings: Settings, timeline: order.Timeline) -> None:
+    """An order against the dates is a stop where the report would compare one export with the next."""
+    by_date = timeline.oldest_first(settings.files)
+    if by_date == settings.files:
+        return
+    said = f"By the column '{timeline.column}', the exports are not listed oldest first."
+    reorder = {"data": list(by_date)}
+    if "file" in map(str.casefold, settings.by):
+        said += (
+            " A gap that narrowed would be said to have widened. Put them in order, or ignore that column if it"
+            " does not say when the comments were written:"
+        )
+        preview.stop = Message(said, ["data"], [reorder, {"ignore": [timeline.column]}])
+    else:
+        preview.notes.append(Message(f"{said} To put them in order:", remedies=[reorder]))
 
 
 def _is_new(remedy: Answers, settings: Settings) -> bool:
@@ -96,20 +137,20 @@ def _reversal(sample: Sample, settings: Settings) -> list[Message]:
     return [Message(said, remedies=[{"levels": list(rising[::-1])}])] if len(rising) <= MAX_LEVELS else []
 
 
-def _look(settings: Settings, data: Any, sheet: str | None) -> tuple[dict[str, pd.Series], Settings, list[str]]:
+def _look(settings: Settings, data: Any, sheet: str | None) -> _Look:
     source = Settings(data=data, sheet=sheet, encoding=settings.encoding)
-    return _columns(source, tuple(os.path.getmtime(path) for path in source.files if os.path.exists(path)))
+    return _look_as_of(source, tuple(map(desk.stamp, source.files)))
 
 
 @lru_cache(4)
-def _columns(source: Settings, _edited: tuple[float, ...]) -> tuple[dict[str, pd.Series], Settings, list[str]]:
-    """Each column's distinct values, the suggested roles, and further options to try."""
+def _look_as_of(source: Settings, _stamps: object) -> _Look:
     if source.demo:
-        return {name: cells.drop_duplicates().astype(str) for name, cells in simulate.study().items()}, source, []
+        return _Look({name: cells.drop_duplicates().astype(str) for name, cells in simulate.study().items()}, source)
     with exports.opened(source) as table:
         columns = {name: table.labelled(table.cells[place]) for place, name in enumerate(table.names) if name}
-    distinct = {name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}
+    look = _Look({name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}, source)
+    if len(source.files) > 1:
+        look.dated = order.dated_columns(columns)
     with suppress(InputError):  # Nothing is suggested under unusual headings, but the columns can still be chosen.
-        guessed, _, further = suggest(source)
-        return distinct, guessed, further
-    return distinct, source, []
+        look.guessed, _, look.further = suggest(source)
+    return look

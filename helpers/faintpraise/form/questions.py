@@ -13,10 +13,12 @@ from faintpraise.settings import OPTIONS
 
 Answers = dict[str, list[str]]
 SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
-NAMES = {option: name for section in SECTIONS.values() for option, (name, _) in section.items()}
-WORDING = {option: question for section in SECTIONS.values() for option, (_, question) in section.items()}
-_FLAG = re.compile("--(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
-_WORD = re.compile(r""" (?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,:)]*(?:\s|$)))""")  # Quoted, or bare.
+_ENTRIES = {option: entry for section in SECTIONS.values() for option, entry in section.items()}
+NAMES = {option: entry[0] for option, entry in _ENTRIES.items()}
+WORDING = {option: entry[1] for option, entry in _ENTRIES.items()}
+FILE_OPTIONS = [name for name, option in OPTIONS.items() if option.metadata["metavar"] in ("DATA", "FILE")]
+_FLAG = re.compile("--(no-)?(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
+_WORD = re.compile(r"""[ =](?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,;:?)]*(?:\s|$)))""")  # Quoted, or bare.
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
 
 
@@ -39,7 +41,9 @@ class Message:
 
 
 def help_of(option: str) -> str:
-    """The command's help, without the clauses on how to type it."""
+    """The question's own help, or else the command's, without the clauses on how to type it."""
+    if len(_ENTRIES[option]) > 2:
+        return _ENTRIES[option][2]
     clauses = OPTIONS[option].metadata["help"].split("; ")
     said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause))
     return said[:1].upper() + said[1:]
@@ -74,7 +78,10 @@ def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers
     """The flags that a text begins with, and what is left. A word is a flag's value if its question offers it."""
     answers: Answers = {}
     while flag := _FLAG.match(text.lstrip()):
-        option, text = flag[1].replace("-", "_"), text.lstrip()[flag.end() :]
+        option, text = flag[2].replace("-", "_"), text.lstrip()[flag.end() :]
+        if OPTIONS[option].metadata["kind"] is bool:  # A switch is its own value.
+            answers[option] = ["no" if flag[1] else "yes"]
+            continue
         offered = {offer.value for offer in offers.get(option, ())}
         answers.setdefault(option, [])
         while word := _WORD.match(text):
@@ -87,5 +94,28 @@ def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers
     return answers, text
 
 
+def shown(option: str, values: Sequence[str]) -> str:
+    """An answer in a few words. A file goes by its name alone."""
+    return ", ".join(Path(value).name if option in FILE_OPTIONS else value for value in values)
+
+
 def described(answers: Answers) -> str:
-    return "; ".join(f"{NAMES[name]}: {', '.join(values)}".removesuffix(": ") for name, values in answers.items())
+    return "; ".join(f"{NAMES[name]}: {shown(name, values)}".removesuffix(": ") for name, values in answers.items())
+
+
+def joined(option: str, given: list[str], proposed: list[str]) -> list[str]:
+    """The answer once a remedy has been taken. Most add to it, but an order replaces the last.
+
+    One rating's own scale begins with its name and a colon, and leaves the other ratings' alone.
+    """
+    if option == "levels" and proposed[0].endswith(":"):
+        kept, heading = [], ""
+        for label in given:
+            if label.endswith(":"):
+                heading = label
+            if heading not in proposed:
+                kept.append(label)
+        return kept + proposed
+    if option in ("levels", "data") or not OPTIONS[option].metadata["many"]:
+        return proposed
+    return list(dict.fromkeys(given + proposed))

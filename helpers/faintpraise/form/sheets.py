@@ -25,16 +25,28 @@ class Sheets(widgets.VBox):
         self.people = widgets.BoundedIntText(3, min=1, max=20, description="People").add_class("fp-labelled")
         self.size = widgets.IntText(SIZE, description="Comments to code").add_class("fp-labelled")
         self.made = widgets.HTML()
+        self.changes = 0  # How often what the sheets would be made from has changed.
+        for control in (*self.measures, self.own, self.people, self.size):
+            control.observe(lambda _: self.forget(), "value")
         asked = PARTS.question("Sheets", "What should they code?", "With nothing ticked, they guess each rating")
         row = box("row", self.people, self.size, button("Make the sheets", self._make))
         super().__init__([widgets.HTML(asked), box("row", *self.measures, self.own), row, self.made])
 
+    def forget(self) -> None:
+        """Withdraw the sheets, and any that are being made: they hold the comments of other answers."""
+        self.changes += 1
+        self.made.value = ""
+
     async def _make(self) -> None:
         self.made.value = PARTS.busy("Masking the comments…")
-        if settings := await self.ready():
-            self.made.value = await asyncio.to_thread(self._written, settings)
-        else:
+        settings = await self.ready()
+        if not settings:
             self.made.value = PARTS.message(UNSETTLED, "stop")
+            return
+        self.made.value, changes = PARTS.busy("Masking the comments…"), self.changes
+        made = await asyncio.to_thread(self._written, settings)
+        if changes == self.changes:
+            self.made.value = made
 
     def _written(self, settings: Settings) -> str:
         measures = [tick.description for tick in self.measures if tick.value]

@@ -1,0 +1,81 @@
+"""What a user does on the form, without a browser. Each function gives an action for `filled_in`."""
+
+import asyncio
+import base64
+import html
+import inspect
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import ipywidgets as widgets
+
+from faintpraise.form.page import Form
+
+
+def filled_in(*actions):
+    """A form on which each action was taken, and checked, in turn. `to_run` is what Run would start."""
+
+    async def use():
+        form = Form()
+        for action in actions:
+            done = action(form)
+            if inspect.isawaitable(done):
+                await done
+            form.to_run = await form.ready()
+            await form.running.refresh()
+        return form
+
+    return asyncio.run(use())
+
+
+def giving(path, option="data"):
+    return lambda form: setattr(form.questions[option].path, "value", str(path))
+
+
+def uploading(*paths, option="data"):
+    """Files that are chosen together."""
+    about = {"type": "", "size": 0, "last_modified": datetime.now(UTC)}
+
+    def upload(form):
+        files = [{"name": Path(path).name, "content": memoryview(Path(path).read_bytes())} for path in paths]
+        form.questions[option].upload.value = [FileInfo(file | about) for file in files]
+
+    return upload
+
+
+class FileInfo(dict):
+    __getattr__ = dict.__getitem__
+
+
+def picking(option, label):
+    return lambda form: setattr(form.questions[option].rows.children[0].children[0], "label", label)
+
+
+def pressing(label):
+    def press(form):
+        (button,) = [one for one in in_view(form) if isinstance(one, widgets.Button) and one.description == label]
+        button.click()
+        return getattr(button, "task", None)
+
+    return press
+
+
+def in_view(widget):
+    if widget.layout.display != "none":
+        yield widget
+        for child in getattr(widget, "children", ()):
+            yield from in_view(child)
+
+
+def text_of(widget):
+    """The words that can be seen, with those on buttons."""
+    parts = [one.value if isinstance(one, widgets.HTML) else getattr(one, "description", "") for one in in_view(widget)]
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", " ".join(parts))).split())
+
+
+def saved(widget, name):
+    """What the link to a file gives, or None without one."""
+    pages = " ".join(one.value for one in in_view(widget) if isinstance(one, widgets.HTML))
+    link = re.search(rf'download="{re.escape(name)}" href="[^,]*,([^"]*)"', pages)
+    return base64.b64decode(link[1]) if link else None

@@ -1,0 +1,425 @@
+"""Used in the obvious way, the form loses no answer, and shows nothing with data that did not make it."""
+
+import asyncio
+import io
+import threading
+import tomllib
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from conftest import call
+from faintpraise.coding import sheets
+from faintpraise.errors import InputError
+from faintpraise.form import desk, published
+from faintpraise.form.questions import joined, translated
+from faintpraise.form.sheets import Sheets
+from faintpraise.plumbing.atomic import read_json, write_json, write_text
+from faintpraise.reading import formats
+from faintpraise.runs import prepare, steps
+from faintpraise.runs.folder import RunFolder
+from faintpraise.settings import CHOICES, Settings
+from form_user import filled_in, giving, picking, pressing, saved, text_of, uploading
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(formats, "_read_xlsx", formats._read_xlsx)  # A form makes it remember.
+
+
+def names(paths):
+    return [Path(path).name for path in paths]
+
+
+def proposing(**remedy):
+    return lambda form: form.propose(remedy)
+
+
+# The order of several exports
+
+
+def days(start, layout="%Y-%m-%d"):
+    return pd.date_range(start, periods=200).strftime(layout)
+
+
+@pytest.fixture
+def two_years(export, save):
+    """Writes 'previous year.csv' and 'current year.csv', each with the columns given for it."""
+
+    def write(previous, current):
+        rows = export.drop(columns="date")
+        return (
+            save(rows[:200].assign(**previous), "previous year.csv"),
+            save(rows[200:].assign(**current), "current year.csv"),
+        )
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("previous", "current", "span"),
+    [
+        ({"date": days("2023-01-01")}, {"date": days("2024-01-01")}, "2023-01-01 to 2023-07-19"),
+        ({"date": days("2023-01-01", "%d/%m/%Y")}, {"date": days("2023-07-01")}, "2023-01-01 to 2023-07-19"),
+        ({"Academic year": "2022-23"}, {"Academic year": "2023-24"}, "2022"),
+        ({"term": "Fall 2023"}, {"term": "Spring 2024"}, "2023"),
+    ],
+)
+def test_exports_are_listed_by_their_dates_however_they_were_chosen(two_years, previous, current, span):
+    older, newer = two_years(previous, current)
+    for choosing in ([uploading(older, newer)], [uploading(newer, older)], [giving(newer), giving(older)]):
+        desk.CHOICES.unlink(missing_ok=True)
+        form = filled_in(*choosing)
+        assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+        assert f"File 1 , {span} previous year.csv (remove) File 2" in text_of(form)
+
+
+@pytest.mark.parametrize(
+    ("previous", "current"),
+    [
+        ({}, {}),
+        ({"date": days("2023-01-20")}, {"date": days("2023-01-01")}),
+        ({"Date of birth": days("1999-01-01")}, {"Date of birth": days("1990-01-01")}),
+        ({"date": days("2024-01-01"), "year": 2020}, {"date": days("2023-01-01"), "year": 2021}),
+    ],
+    ids=["no dates", "the same months", "births", "columns that disagree"],
+)
+def test_without_telling_dates_the_order_is_the_users_and_can_be_changed(two_years, previous, current):
+    form = filled_in(uploading(*two_years(previous, current)))
+    assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+    assert "so check their order" in text_of(form)
+    assert names(filled_in(pressing("Move up")).to_run.files) == ["current year.csv", "previous year.csv"]
+
+
+def test_exports_are_not_compared_in_an_order_against_their_dates(two_years):
+    both = two_years({"date": days("2023-01-01")}, {"date": days("2024-01-01")})
+    form = filled_in(uploading(*both), pressing("Move up"))
+    assert names(form.to_run.files) == ["current year.csv", "previous year.csv"]
+    assert "not listed oldest first" in text_of(form.notes)
+    form = filled_in(proposing(by=["file"]))
+    assert form.to_run is None
+    assert "not listed oldest first" in text_of(form.questions["data"])
+    form = filled_in(lambda _: None, pressing("Exports: previous year.csv, current year.csv"))
+    assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+    form = filled_in(lambda _: None, pressing("Move up"), pressing("Ignore: date"))
+    assert names(form.to_run.files) == ["current year.csv", "previous year.csv"]
+
+
+# A second version of a file
+
+
+@pytest.fixture
+def returned(export, save):
+    """The study's table, and a function that writes a filled-in coding sheet for it."""
+    table = save(export)
+    settings = Settings().changed({"data": table, "text": ["comment", "to_improve"], "group": "student_gender"})
+    sample = prepare.read(settings)
+    blank = sheets.draw(sample, 0, 60).to_frame().assign(comment=sample.rows["comment"])
+
+    def write(name, every):
+        Path(name).parent.mkdir(exist_ok=True)
+        return save(blank.assign(criticism=(blank.index % every == 0).astype(int)), name)
+
+    return table, write
+
+
+def sending(*paths):
+    return uploading(*paths, option="annotations")
+
+
+def opening_the_sheets(form):
+    form.folds["sheets"].toggle.value = True
+
+
+@pytest.mark.parametrize(
+    "name", ["later/annotator_1.csv", "annotator_1 (2).csv", "Copy of Annotator 1.csv", "mine.csv"]
+)
+def test_a_second_version_of_a_sheet_is_not_another_coder(returned, name):
+    table, write = returned
+    first = [giving(table), opening_the_sheets, sending(write("annotator_1.csv", 2), write("annotator_2.csv", 3))]
+    mended = write(name, 4)
+
+    def is_asked(form):
+        assert form.to_run is None
+        assert "a new version of a file that you have given?" in text_of(form)
+
+    form = filled_in(*first, sending(mended), is_asked, pressing("It replaces annotator_1.csv"))
+    assert names(form.to_run.annotations) == [mended.name, "annotator_2.csv"]
+    assert Path(form.to_run.annotations[0]).read_bytes() == mended.read_bytes()
+
+
+def test_other_coders_sheets_are_added(returned):
+    table, write = returned
+    one_by_one = [sending(write("annotator_1.csv", 2)), sending(write("annotator_12.csv", 3))]
+    assert len(filled_in(giving(table), *one_by_one).to_run.annotations) == 2
+    same_name = [opening_the_sheets, sending(write("b/annotator_1.csv", 4)), pressing("No, it is a further sheet")]
+    assert len(filled_in(*same_name).to_run.annotations) == 3
+
+
+def test_two_versions_that_are_chosen_together_are_noticed(returned):
+    table, write = returned
+    together = sending(write("ana.csv", 2), write("ben.csv", 3), write("ana (1).csv", 4))
+    form = filled_in(giving(table), opening_the_sheets, together, pressing("Leave it out"))
+    assert names(form.to_run.annotations) == ["ana.csv", "ben.csv"]
+
+
+# The answers
+
+ANSWERING = [proposing(adjust=["site"], where=["site!=nowhere"]), picking("assessor", "(none)")]
+
+
+def has_the_answers(settings):
+    return (settings.adjust, settings.where, settings.assessor) == (("site",), ("site!=nowhere",), None)
+
+
+def test_an_export_is_replaced_by_its_corrected_copy_and_the_answers_stay(export, save):
+    first, corrected = save(export, "export.csv"), save(export[:300], "export corrected.csv")
+    form = filled_in(uploading(first), *ANSWERING, uploading(corrected), pressing("It replaces export.csv"))
+    assert has_the_answers(form.to_run)
+    assert form.preview.facts["data"]["rows_read"] == 300
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_answers_outlive_their_export_until_the_user_says_whether_they_hold(export, save, keep):
+    def is_asked(form):
+        assert form.to_run is None
+        assert has_the_answers(desk.stored(desk.CHOICES))
+
+    replacing = [pressing("a.csv (remove)"), uploading(save(export[:300], "b.csv")), is_asked]
+    answer = pressing("Keep my answers" if keep else "Clear my answers")
+    settings = filled_in(uploading(save(export, "a.csv")), *ANSWERING, *replacing, answer).to_run
+    assert (names(settings.files), settings.group) == (["b.csv"], ("student_gender",))
+    assert has_the_answers(settings) == keep
+    assert settings.assessor == (None if keep else "assessor_id")
+
+
+def test_mere_guesses_make_way_for_another_table_unasked(export, save):
+    other = save(export.rename(columns={"student_gender": "sex"}), "b.csv")
+    form = filled_in(giving(save(export, "a.csv")), pressing("a.csv (remove)"), giving(other))
+    assert form.to_run.group == ("sex",)
+
+
+def test_a_folder_that_the_user_chose_stays_when_an_export_is_added(export, save, tmp_path):
+    first, second = save(export[:200], "a.csv"), save(export[200:], "b.csv")
+    form = filled_in(giving(first), proposing(out=["mine"]), giving(second))
+    assert form.to_run.out == str(tmp_path / "mine")
+
+
+@pytest.mark.parametrize("way", ["Start afresh", "Try the demo", "Open this earlier run"])
+def test_no_other_way_to_begin_clears_the_answers_unasked(export, save, way):
+    write_text(Path("runs/earlier/private/study.toml"), Settings(seed=7).to_toml())
+    form = filled_in(giving(save(export)), *ANSWERING, pressing(way), pressing("Go back"))
+    assert has_the_answers(form.to_run)
+    form = filled_in(pressing(way), pressing("Clear them"))
+    assert (form.preview.settings.data, form.preview.settings.adjust) == (None, ())
+
+
+# A report, and what made it
+
+
+def opening(run):
+    return lambda form: form.begin(published.choices_of(RunFolder(run)))
+
+
+def as_if_started(settings, *printed):
+    write_text(desk.STARTED, settings.to_toml())
+    write_text(desk.FOLDER / "run.log", "\n".join(printed))
+
+
+def finishing(form):
+    as_if_started(form.to_run, "Open report.html")
+
+
+@pytest.mark.slow
+def test_a_report_is_not_finished_once_its_table_has_been_edited(stored_run):
+    table = stored_run.parent / "table.csv"
+
+    def edit(form):
+        assert "Finished." in text_of(form)
+        assert "Made from table.csv" in text_of(form)
+        assert not form.running.outdated.value
+        pd.read_csv(table)[:300].to_csv(table, index=False)
+
+    form = filled_in(opening(stored_run), finishing, edit)
+    assert "Finished." not in text_of(form)
+    assert "Exports table.csv table.csv (edited since)" in text_of(form.running.outdated)
+    assert form.preview.facts["data"]["rows_read"] == 300
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("earlier_release", [False, True])
+def test_after_a_cancelled_run_the_report_keeps_its_own_choices_and_lists(
+    stored_run, bare, monkeypatch, earlier_release
+):
+    private, table = stored_run / "private", stored_run.parent / "table.csv"
+    before = {name: (private / name).read_bytes() for name in ("study.toml", "examples.html")}
+    if earlier_release:
+        state = read_json(private / "faintpraise.json")
+        write_json(private / "faintpraise.json", {key: state[key] for key in state.keys() - {"published_inputs"}})
+
+    def cancelled(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(RunFolder, "publish", cancelled)
+    pd.read_csv(table)[:380].to_csv(table, index=False)
+    assert call("run", "--config", private / "study.toml", "--adjust", "age")[0] == 1
+    assert all((private / name).read_bytes() != content for name, content in before.items())
+
+    form = filled_in(opening(stored_run), proposing(adjust=["age"]))
+    assert saved(form, "examples.html") == before["examples.html"]
+    assert tomllib.loads(saved(form, "study.toml").decode()) == tomllib.loads(before["study.toml"].decode())
+    assert "table.csv (edited since) Hold equal site site, age" in text_of(form.running.outdated)
+
+
+@pytest.mark.slow
+def test_an_edited_sheet_sets_a_report_apart_even_after_a_later_run_has_read_it(stored_run, save):
+    folder, sheet = RunFolder(stored_run), save({"item": [1]}, "annotator_1.csv")
+    settings = replace(published.choices_of(folder), annotations=(str(sheet),))
+    folder.remember(inputs=steps.input_hashes(settings, folder))
+    (report,) = stored_run.glob("private/steps/06-*")
+    folder.publish(report, vars(settings))
+    assert published.report_in(folder).differences(settings) == []
+    save({"item": [1, 2]}, "annotator_1.csv")
+    folder.remember(inputs=steps.input_hashes(settings, folder))
+    (difference,) = published.report_in(folder).differences(settings)
+    assert difference == ("Returned sheets", "annotator_1.csv", "annotator_1.csv (edited since)")
+
+
+@pytest.mark.slow
+def test_a_report_goes_as_soon_as_another_study_is_begun(stored_run):
+    def leave(form):
+        assert saved(form, "report.html")
+        form.begin(steps.resolved(Settings()))
+        assert saved(form, "report.html") is None
+
+    filled_in(opening(stored_run), leave)
+
+
+def test_replacing_is_agreed_to_for_one_folder_alone(export, save, monkeypatch):
+    started = []
+    monkeypatch.setattr(desk, "start", started.append)
+    for name in ("table", "other"):
+        RunFolder(Path("runs", name)).remember()
+        write_text(Path("runs", name, "report/report.html"), "An earlier report")
+
+    def change_and_agree(form):
+        form.propose({"out": ["runs/other"]})
+        return pressing("Replace it")(form)
+
+    form = filled_in(giving(save(export)), proposing(out=["runs/table"]), pressing("Run the study"), change_and_agree)
+    assert not started
+    assert "There is an earlier run named other." in text_of(form)
+
+
+# Sheets to hand out
+
+
+@pytest.mark.slow
+def test_sheets_are_withdrawn_when_another_study_is_opened(export, save):
+    def leave(form):
+        with zipfile.ZipFile(io.BytesIO(saved(form, "sheets.zip"))) as made:
+            assert "annotator_1.csv" in made.namelist()
+        form.begin(steps.resolved(Settings()))
+
+    form = filled_in(giving(save(export[:100])), opening_the_sheets, pressing("Make the sheets"), leave)
+    assert "Make the sheets" in text_of(form)
+    assert saved(form, "sheets.zip") is None
+
+
+@pytest.mark.parametrize("change", ["study", "filter", "file"])
+def test_sheets_that_were_begun_before_a_change_are_never_offered(export, save, monkeypatch, change):
+    begun, changed = threading.Event(), threading.Event()
+
+    def slowly(*_):
+        begun.set()
+        changed.wait(30)
+        return "The first study's comments"
+
+    async def make_and_change(form):
+        making = pressing("Make the sheets")(form)
+        await asyncio.to_thread(begun.wait, 30)
+        if change == "study":
+            form.begin(steps.resolved(Settings()))
+        elif change == "filter":
+            form.propose({"where": ["site!=nowhere"]})
+        else:
+            save(export[:300])
+        changed.set()
+        await making
+
+    monkeypatch.setattr(Sheets, "_written", slowly)
+    form = filled_in(giving(save(export)), opening_the_sheets, make_and_change)
+    assert begun.is_set()
+    assert form.sheets.made.value == ""
+
+
+# The kind of comments, and whether people recur
+
+
+def test_the_kind_of_comments_is_asked_in_view_and_in_words(export, save):
+    form = filled_in(giving(save(export)), picking("genre", "Students on teachers"))
+    assert "What kind of comments are these?" in text_of(form)
+    assert form.to_run.genre == "teaching"
+    assert [offer.value for offer in form.questions["genre"].offers] == CHOICES["genre"].split()
+
+
+def test_whether_people_recur_is_asked_only_without_a_person_column(export, save):
+    question = "Is every row about a different person?"
+    form = filled_in(giving(save(export.drop_duplicates("student_id").drop(columns="student_name"))))
+    assert question not in text_of(form)
+    form = filled_in(lambda _: None, picking("subject", "(none)"))
+    assert question in text_of(form)
+    assert not form.preview.settings.one_per_person
+    assert filled_in(lambda _: None, picking("one_per_person", "Yes, nobody appears twice")).to_run.one_per_person
+    assert not filled_in(lambda _: None, picking("subject", "student_id")).to_run.one_per_person
+
+
+# Remedies
+
+REMEDIES = [
+    ("If 1 is best, give --levels 5 4 3 2 1.", "Scale: 5, 4, 3, 2, 1", "levels", tuple("54321")),
+    ("Give --subject student_id; or else say so.", "Person: student_id", "subject", "student_id"),
+    ("Give --assessor 'Written by', or --ignore 'Written by'.", "Writer: Written by", "assessor", "Written by"),
+    ("Give --assessor 'Written by', or --ignore 'Written by'.", "Ignore: Written by", "ignore", ("Written by",)),
+    ("Give --subject student_id or --one-per-person.", "One row each: yes", "one_per_person", True),
+    ("If they are places, add: --places=site", "Places: site", "places", ("site",)),
+]
+
+
+@pytest.mark.parametrize("source", ["preview", "run"])
+@pytest.mark.parametrize(("said", "label", "option", "value"), REMEDIES)
+def test_what_a_stop_proposes_is_a_button(export, save, monkeypatch, source, said, label, option, value):
+    table = save(export.assign(rating=export.index % 5 + 1).rename(columns={"assessor_id": "Written by"}))
+    settings = Settings().changed({"data": table, "text": "comment", "rating": "rating", "group": "student_gender"})
+
+    def stopping(_):
+        raise InputError(said)
+
+    def run(form):
+        if source == "run":
+            as_if_started(steps.resolved(settings), "01 Preprocessing ...", "faintpraise: Step 01: It stopped.", said)
+
+    def press(form):
+        assert "--" not in text_of(form.running) + text_of(form.questions[option])
+        assert (said.split()[0] in text_of(form.running)) == (source == "run")
+        pressing(label)(form)
+
+    if source == "preview":
+        monkeypatch.setattr(prepare, "read_all", stopping)
+    else:
+        monkeypatch.setattr("faintpraise.form.preview._reversal", lambda *_: [])  # Its button has the same label.
+        monkeypatch.setattr("faintpraise.reading.summary.require_studiable", lambda *_: None)
+    form = filled_in(lambda form: form.begin(settings), run, press)
+    assert getattr(form.preview.settings, option) == value
+    assert "It stopped" not in text_of(form)
+
+
+def test_a_switch_can_be_turned_off_and_a_remedy_taken_twice():
+    assert translated("Give --no-intersections.", {}).remedies == [{"intersections": ["no"]}]
+    assert joined("ignore", ["a", "b"], ["b"]) == ["a", "b"]
+    scales = ["x:", "1", "2", "y:", "1", "2"]
+    assert joined("levels", scales, ["x:", "2", "1"]) == ["y:", "1", "2", "x:", "2", "1"]
