@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from faintpraise import InputError, tag
+from faintpraise.settings import Settings
 from faintpraise.themes import load, read_dictionary, skipped_note
 
 DIC = "%\n1\tEffort\n2\tKind words\n%\ntireless*\t1\nhard working\t1\nkind\t2\ngoes abov* and\t1\t2\n"
@@ -180,7 +181,7 @@ def test_an_entry_with_signs_is_reported_and_matches_nothing_else(written, entry
     text = "a x organi ed c 1 100 ing ish e g i like a b"
     for source, line in ((f"{DIC}{entry}\t1\n", 9), (f"{DICX}{entry},X,\n", 6), (f"{PLAIN}Effort;{entry}\n", 6)):
         dictionary = written(source)
-        assert skipped_note(dictionary).endswith(f"were skipped: line {line}.")
+        assert skipped_note(dictionary, Settings()).endswith(f"were skipped: line {line}.")
         assert list(dictionary.matches(text)) == []
 
 
@@ -212,11 +213,12 @@ def test_a_cell_can_hold_an_entry_on_each_line(written):
 
 def test_entries_that_masking_replaces_are_reported(written, tmp_path, recwarn):
     dictionary = written("theme,word\nKin,parent\nKin,mother\nKin,Sister*\nKin,his family\nKin,manager\n")
-    assert "masking replaces: lines 3, 4, 5." in skipped_note(dictionary)
-    assert "masking replaces: lines 4, 5." in skipped_note(dictionary, keep=["Mother"])
-    assert "masking replaces: line 5." in skipped_note(dictionary, every_entity=True)
-    assert skipped_note(written(DIC)) is None
-    assert skipped_note(load(None)) is None
+    assert "masking replaces: lines 3, 4, 5." in skipped_note(dictionary, Settings())
+    assert skipped_note(dictionary, Settings(), english=False) is None
+    assert "masking replaces: lines 4, 5." in skipped_note(dictionary, Settings(keep=("Mother",)))
+    assert "masking replaces: line 5." in skipped_note(dictionary, Settings(entities="all"))
+    assert skipped_note(written(DIC), Settings()) is None
+    assert skipped_note(load(None), Settings()) is None
 
     written("theme,word\nKin,mother\n")
     assert tag(["my mother"], tmp_path / "a")["Kin"].tolist() == [1]

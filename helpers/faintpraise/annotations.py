@@ -26,7 +26,7 @@ _VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989
 CODING_ITEM = "c1-"  # How an item of a coding sheet begins.
 BLIND_SHARE = 0.2
 _INSTRUCTIONS = """\
-{banner}Each comment was written together with a rating. Names are shown as "x", and pronouns as "they".
+{banner}Each comment was written together with a rating. {masking}
 
 1. Read guide.csv, which shows other comments with the ratings that they were given.
 2. Open your own annotator file. For each comment, type the rating that you think its writer gave.
@@ -50,7 +50,9 @@ def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Pat
     labels = ratings.map(lambda point: sample.labels.get(point, point))
     write_csv(out / "guide.csv", pd.DataFrame({"comment": masked[ratings.index], "rating": labels, **marked}))
     scale = scale_in_words(used["rating"], sample.labels)
-    write_text(out / "instructions.txt", _INSTRUCTIONS.format(banner=banner(settings), scale=scale))
+    write_text(
+        out / "instructions.txt", _INSTRUCTIONS.format(banner=banner(settings), masking=how_masked(sample), scale=scale)
+    )
     return len(blind)
 
 
@@ -64,6 +66,12 @@ def write_copies(sheet: pd.DataFrame, settings: Settings, out: Path, annotators:
 
 def banner(settings: Settings) -> str:
     return "These comments are synthetic.\n\n" if settings.demo else ""
+
+
+def how_masked(sample: Sample) -> str:
+    if sample.english:
+        return 'Names are shown as "x", and pronouns as "they".'
+    return 'Known names are shown as "x". The text is not English, so other names and all gendered words remain.'
 
 
 def is_for_coding(path: Path) -> bool:
@@ -135,5 +143,5 @@ def _row_of(item: str) -> int:
 def _resembles(masked: str, source: str) -> bool:
     """Loose, so that sheets survive a mended typo, or a release that masks differently."""
     shown = {word.removesuffix("'s") for word in words(masked)} - NEUTRAL_WORDS - {"mx"}
-    typed = {word.removesuffix("'s") for word in words(tidy(source))}
+    typed = {word.removesuffix("'s") for word in words(f"{tidy(source)} {tidy(source, english=False)}")}
     return bool(source) and len(shown & typed) >= 0.6 * len(shown)

@@ -164,6 +164,7 @@ def _sheets(options: argparse.Namespace) -> None:
     """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
     from faintpraise import annotations
     from faintpraise.coding import plan, sheets
+    from faintpraise.reading.comments import LESS_MASKED
     from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
     from faintpraise.runs import prepare
@@ -188,6 +189,8 @@ def _sheets(options: argparse.Namespace) -> None:
     count = write(sample, prepare.masked_boxes(sample, settings)["masked"], settings, out, options.annotators)
     kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
+    if not sample.english:
+        print(LESS_MASKED)
     print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
 
 

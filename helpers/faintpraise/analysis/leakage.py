@@ -15,7 +15,12 @@ LEAK_AUC, _SHOWN_WORDS = 0.7, 15
 
 def test(data: Dataset) -> Finding:
     """For each comparison, a probe's AUC before and after masking, and the words that still reveal the group."""
-    present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=may_be_shown)
+
+    def wanted(word: str) -> bool:
+        """Only English words can be told from names."""
+        return data.english and may_be_shown(word)
+
+    present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=wanted)
     words = term_gaps(data.table, present, terms, data.pairs, data.columns, held=())
     entries = []
     for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
@@ -72,14 +77,25 @@ def cautions(results: Results) -> list[str]:
     leaky = [entry for entry in results["leakage"] if (entry["auc_after"] or 0) >= LEAK_AUC]
     if leaks := listing([versus(entry, results) for entry in leaky], 3):
         so = "The range is widened for it" if has_rating(results) else "A gap in words may be a fault of the masking"
+        if not _had_english_rules(results):
+            so = "Its gendered words were left as written, so a theme must list every form of a word"
         said.append(Grave(f"The masked text still gives the group away, for {leaks}. {so}."))
     if not results["masking"]["names_given"]:
         said.append(Minor("No list of names was given, so the masking will have missed some."))
     return said
 
 
+def _had_english_rules(results: Results) -> bool:
+    return bool(results["masking"].get("english_rules", True))
+
+
 def methods(results: Results) -> str:
-    masked = "Names, institutions, labels of race, nationality, religion or sexuality"
+    if not _had_english_rules(results):
+        return (
+            "The comments were not in English, so only listed names and contact details were masked. Gendered words "
+            "and labels of groups were left as written."
+        )
+    masked = "Names, institutions, labels of race, nationality, religion, sexuality, age or disability,"
     neutral = "pronouns, titles and gendered nouns"
     if results["masking"]["entities"] == "all":
         masked, neutral = "All named entities", "pronouns"

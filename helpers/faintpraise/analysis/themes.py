@@ -24,7 +24,7 @@ def test(data: Dataset) -> Finding:
     about = {
         "origin": " and ".join(filter(None, origins)),
         "themes": list(dict.fromkeys([*dictionary.themes, *data.settings.theme_columns])),
-        "note": themes.skipped_note(dictionary, keep=data.settings.keep, every_entity=data.settings.entities == "all"),
+        "note": themes.skipped_note(dictionary, data.settings, english=data.english),
         "words": _behind(data, _hits(data)),
     }
     return ANALYSIS.found(data, {"dictionary": about, "audit": {"themes": estimate(data, [THEME])}})
@@ -54,8 +54,11 @@ def dictionary_of(data: Dataset) -> themes.Dictionary:
 
 
 def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
-    """Each theme's commonest matching words, among those that enough people stand behind."""
-    if hits.empty:
+    """Each theme's commonest matching words, among those that enough people stand behind.
+
+    Only English words can be told from names, so another language has none.
+    """
+    if hits.empty or not data.english:
         return []
     kinds = hits.groupby(["theme", "word"])
     present = sparse.csr_matrix((np.ones(len(hits)), (hits["position"], kinds.ngroup())), (len(data.table), len(kinds)))

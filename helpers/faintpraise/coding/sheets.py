@@ -27,7 +27,7 @@ _ITEM = rf"^{annotations.CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
 _YES, _NO = r"1([.,]0+)?|y|yes|true", r"0([.,]0+)?|n|no|false"
 _CODEBOOK = """\
 {banner}Open your own annotator file. In each column, type 1 (or yes) if any part of the comment fits, and 0 (or no)
-if none does. Judge what is written. Names are shown as "x", and pronouns as "they".
+if none does. Judge what is written. {masking}
 
 {definitions}
 
@@ -57,7 +57,8 @@ def write(
     sheet = draw(sample, settings.seed, size).to_frame().assign(comment=masked, **dict.fromkeys(measures, ""))
     annotations.write_copies(sheet, settings, out, people)
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
-    write_text(out / "codebook.txt", _CODEBOOK.format(banner=annotations.banner(settings), definitions=meanings))
+    about = {"banner": annotations.banner(settings), "masking": annotations.how_masked(sample)}
+    write_text(out / "codebook.txt", _CODEBOOK.format(definitions=meanings, **about))
     return len(sheet)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from faintpraise.errors import InputError
-from faintpraise.masking import grammar, groups
+from faintpraise.masking import age_and_disability, contacts, grammar, groups
 from faintpraise.masking.cleaning import later_lines, tidy
 from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
@@ -19,18 +19,6 @@ from faintpraise.plumbing.texts import as_texts
 
 __all__ = ["mask", "tidy"]
 
-_CONTACT = re.compile(
-    r"""(?<![\w.+'-])[\w.+'-]+@[\w-]+(?:\.[\w-]+)*     # e-mail address
-      | \b(?:https?://|www\.)\S*[\w/]                  # web address
-      | (?<!\w)@\w{2,}                                 # handle
-      | (?<!\w)\+\d[\d ().-]{6,18}\d                   # international phone number
-      | (?<![\w/])\(?\d{2,5}\)?[ .-]?\d{3,4}[ .-]\d{3,4}\b
-      | \b\d{3}[-.]\d{4}\b
-      | \b[A-Za-z]{0,4}\d{5,}\w*                       # record, pager or unspaced phone number
-    """,
-    re.VERBOSE,
-)
-_SIGN_OF_CONTACT = re.compile(r"[@\d]|://|www")  # Most comments have none, and are spared the slower pattern.
 _PROPER = r"(?!(?:The|They|In|At|A|An|Our|This|Great|Good|Best|Worst)\b)(?:St\.|[A-Z][\w'-]{1,30})"
 _INSTITUTION = re.compile(
     rf"\b(?:University|College|Institute) of {_PROPER}(?: {_PROPER}){{0,3}}"
@@ -75,14 +63,10 @@ def mask(
     originals = as_texts(texts)
     subjects, names = _per_text(subjects, len(originals), "subjects"), _per_text(names, len(originals), "names")
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
-    unwanted = _phrase_pattern(hide)
+    unwanted = contacts.phrase_pattern(hide)
 
     def reword(typed: str) -> str:
-        text = tidy(typed)
-        if _SIGN_OF_CONTACT.search(text):
-            text = _CONTACT.sub("x", text)
-        if unwanted:
-            text = unwanted.sub("x", text)
+        text = contacts.hide(tidy(typed), unwanted)
         text = _INSTITUTION.sub(lambda match: _hide_institution(match, kept), text)
         text = neutralise(text, nouns=not every_entity, keep=kept)
         return text if every_entity else groups.reword(text)
@@ -105,10 +89,14 @@ def _hide_institution(match: re.Match[str], kept: frozenset[str]) -> str:
 
 def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
     labels = set() if every_entity else groups.find(comment.words)
+    traits = set() if every_entity else age_and_disability.find(comment.words, kept)
+    if traits:
+        labels |= traits
+        comment.words = age_and_disability.without_bare_mentions(comment.words, traits)
     terms = set() if every_entity else grammar.clinical_phrases(comment.words)
     for word in comment.words:
         word.hidden = (word.hidden or word in labels) and word not in terms and word.key not in kept
-    text = _RUN_OF_NAMES.sub("x", comment.render().lower())
+    text = _RUN_OF_NAMES.sub("x", comment.render().lower().rstrip())
     if every_entity:
         return text
     return _ARTICLE.sub("a x", re.sub(r"\b(?:miss|ms|mr)\.? x\b", "mx x", text))
@@ -121,8 +109,3 @@ def _per_text(values: Iterable[Any] | None, count: int, label: str) -> list[str]
     if len(entries) != count:
         raise InputError(f"`{label}` has {len(entries)} entries for {count} texts. Give one entry per text.")
     return entries
-
-
-def _phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str] | None:
-    escaped = sorted((re.escape(tidy(phrase)) for phrase in phrases if phrase.strip()), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(escaped)})(?!\w)", re.IGNORECASE) if escaped else None

@@ -10,6 +10,7 @@ _TAG = re.compile(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", 
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ud800-\udfff]")
 # An apostrophe that was read in the wrong encoding, and cannot be decoded again. After a pronoun, any stray letter is.
+# That holds for English alone: "heißt" is not "he't".
 _LOST_APOSTROPHE = re.compile(
     r"(?:(?<=[a-z])(?-i:[ÕÆ\x92]|â?[\ufffd?]{2,3}|\ufffd|â€)|(?:(?<=\bhe)|(?<=\bshe))[^\x00-\x7f\s]{1,8})"
     r"(?=(?:s|t|d|m|ll|re|ve)\b)",
@@ -39,14 +40,14 @@ class _Misreading:
 _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac_roman")]
 
 
-def tidy(text: str) -> str:
+def tidy(text: str, *, english: bool = True) -> str:
     """One spelling for quotes, entities and white space, without the invisible characters that split a name."""
     text = _TAG.sub(" ", tags_as_breaks(text))
     text = _ENTITY.sub(lambda match: html.unescape(re.sub("&(?:amp;)+(?=.)", "&", match[0])), text)
     text = one_line(text if text.isascii() else _decode_again(text))
     if not text.isascii():
         text = re.sub("[‘’ʼ`´′]", "'", _INVISIBLE.sub("", text))
-        text = unicodedata.normalize("NFKC", _LOST_APOSTROPHE.sub("'", text))
+        text = unicodedata.normalize("NFKC", _LOST_APOSTROPHE.sub("'", text) if english else text)
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text.replace("`", "'")).split())
 
 

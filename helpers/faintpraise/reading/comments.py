@@ -12,6 +12,10 @@ from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import by_value, is_bare_number, is_placeholder, refuse, such_that
 
+LESS_MASKED = (
+    "In text that is not English, only listed names and contact details are masked. Other names, places and gendered "
+    "words stay: give every name that you know with --names or --mask."
+)
 _NOT_TEXT = {
     "names of files or links": r"(?i)https?://\S+|.*\w\.(?:pdf|docx?|odt|rtf|txt)",
     "records such as {'value': ...}": r"""(?s)\[?\{\s*["'].*\}\]?""",
@@ -71,7 +75,7 @@ def keep_english(source: Source) -> bool:
     foreign = ~languages.isin(["en", ""]) & (languages.map(languages.value_counts()) >= MIN_PEOPLE)
     reason = "Masking, the built-in themes and the default models are made for English"
     if foreign.sum() > (languages == "en").sum():
-        source.notes.append(f"The comments are not in English. {reason}, so translate them first.")
+        source.notes.append(f"The comments are not in English. {reason}, so translate them first. {LESS_MASKED}")
         return False
     if foreign.any():
         source.exclude(foreign, "not_english")

@@ -173,7 +173,8 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
     while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
         aside.append(body.pop()[0])
     extra = 0 if grid.has_header else _extra_headers(header, [row for _, row in body[:500]])
-    questions, shared = grid.questions, []
+    questions = grid.questions
+    shared: list[str] = []
     if extra:
         questions = body[0][1]
         header, shared = headers.column_names(header, questions)

@@ -46,7 +46,12 @@ def page(data: Dataset, results: Results, sentences: Sentences, writers: pd.Data
             heading, tag = f"{capital(gap.name)}: {gap.comparison}", f"{wording.result(gap)}."
             sides = excerpts(data, gap, sentences)
             sections.append({"heading": heading, "tag": tag, "text": text, "guide": guide, "sides": sides})
-    about = {"synthetic": results["synthetic"], "rated": data.has_rating, "rows_named": rows_named}
+    about = {
+        "synthetic": results["synthetic"],
+        "rated": data.has_rating,
+        "english": data.english,
+        "rows_named": rows_named,
+    }
     tables = [] if writers is None else _writers(data, writers)
     return TEMPLATES.get_template("report/examples.html").render(about, sections=sections, writers=tables)
 

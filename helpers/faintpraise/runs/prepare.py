@@ -13,7 +13,7 @@ from faintpraise.annotations import read_annotations
 from faintpraise.coding import sheets
 from faintpraise.dataset import Dataset, word_counts
 from faintpraise.errors import InputError
-from faintpraise.masking import finders
+from faintpraise.masking import any_language, finders
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.texts import words
@@ -46,7 +46,7 @@ def read_all(settings: Settings) -> Sample:
             sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
     sample.notes += candidates.advice(sample, settings)
     dictionary = themes.load(settings.dictionary, settings.encoding)
-    if note := themes.skipped_note(dictionary, keep=settings.keep, every_entity=settings.entities == "all"):
+    if note := themes.skipped_note(dictionary, settings, english=sample.english):
         sample.notes.append(note)
     return sample
 
@@ -58,16 +58,20 @@ def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) 
     texts = texts[texts != ""]
     rows = sample.rows.loc[texts.index.get_level_values(0)]
     subjects = _as_names(rows["subject"]) if settings.subject else ""
+    writers = _as_names(sample.rows["assessor"])
     arguments: dict[str, Any] = {
         "texts": list(texts),
         "subjects": list(rows["subject"]),
         "names": list(rows["names"] + " " + subjects),
-        "roster": sorted({*sample.roster_names, *sample.rows["names"], *_as_names(sample.rows["assessor"])}),
+        "roster": sorted({*sample.roster_names, *sample.rows["names"], *writers}),
         "keep": settings.keep,
         "hide": settings.mask,
-        "every_entity": settings.entities == "all",
     }
-    masked = pd.Series(_mask(arguments, cache), texts.index).unstack()
+    if sample.english:
+        in_order = _mask(arguments | {"every_entity": settings.entities == "all"}, cache)
+    else:
+        in_order = any_language.mask(**arguments, writers=list(writers[rows.index]))
+    masked = pd.Series(in_order, texts.index).unstack()
     masked = masked.reindex(index=sample.rows.index, columns=boxes or ["comment"]).fillna("")
     return masked[boxes].assign(masked=[" ".join(dict.fromkeys(filter(None, row))) for row in masked.to_numpy()])
 
@@ -100,7 +104,12 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     known = {
         "data": summary.describe(sample, hide_counts=True),
         "sample": about,
-        "masking": {"finder": finders.available(), "names_given": bool(settings.names), "entities": settings.entities},
+        "masking": {
+            "finder": finders.available(),
+            "names_given": bool(settings.names),
+            "entities": settings.entities,
+            "english_rules": sample.english,
+        },
     }
     rows = with_others(rows, sample.others)
     data = Dataset(rows, {}, settings, sample.labels, known, own_dictionary(settings), sample.english)

@@ -13,6 +13,7 @@ from faintpraise.errors import rows_named
 from faintpraise.masking.gender import neutralise
 from faintpraise.plumbing.lines import one_line, tags_as_breaks
 from faintpraise.plumbing.texts import as_texts
+from faintpraise.settings import Settings
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary
@@ -38,13 +39,13 @@ def load(path: str | os.PathLike[str] | None, encoding: str | None = None) -> Di
     return builtin() if path is None else read_dictionary(Path(path), encoding)
 
 
-def skipped_note(dictionary: Dictionary, *, keep: Iterable[str] = (), every_entity: bool = False) -> str | None:
-    """The lines of a dictionary that cannot match a masked comment. The options are those given to `mask`."""
-    kept = frozenset(word.lower() for phrase in keep for word in phrase.split())
+def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = True) -> str | None:
+    """The lines of a dictionary that cannot match a masked comment. Only English has its gendered words replaced."""
+    kept = frozenset(word.lower() for phrase in settings.keep for word in phrase.split())
     gendered = {
         number
         for number, entry in dictionary.listed
-        if neutralise(entry, nouns=not every_entity, keep=kept).lower() != entry.lower()
+        if english and neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
     }
     notes = {_UNUSABLE: dictionary.skipped, _GENDERED: sorted(gendered)}
     return " ".join(note.format(_lines(numbers)) for note, numbers in notes.items() if numbers) or None
