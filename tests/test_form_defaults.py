@@ -92,6 +92,7 @@ def test_without_telling_dates_the_order_is_the_users_and_can_be_changed(two_yea
     form = filled_in(uploading(*two_years(previous, current)))
     assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
     assert "so check their order" in text_of(form)
+    assert "From oldest to newest: previous year.csv, current year.csv" in text_of(form.summary)
     assert names(filled_in(pressing("Move up")).to_run.files) == ["current year.csv", "previous year.csv"]
 
 
@@ -181,6 +182,19 @@ def test_an_export_is_replaced_by_its_corrected_copy_and_the_answers_stay(export
     form = filled_in(uploading(first), *ANSWERING, uploading(corrected), pressing("It replaces export.csv"))
     assert has_the_answers(form.to_run)
     assert form.preview.facts["data"]["rows_read"] == 300
+
+
+def test_a_corrected_copy_under_any_name_is_not_stacked_on_the_first(export, save):
+    corrected = export.assign(rating=export["rating"].to_numpy()[::-1])
+
+    def is_asked(form):
+        assert form.to_run is None
+        assert "hold nearly the same comments" in text_of(form.questions["data"])
+
+    adding = [giving(save(corrected, "final.csv")), is_asked, pressing("Exports: final.csv")]
+    form = filled_in(giving(save(export, "export.csv")), *ANSWERING, *adding)
+    assert has_the_answers(form.to_run)
+    assert names(form.to_run.files) == ["final.csv"]
 
 
 @pytest.mark.parametrize("keep", [True, False])
@@ -416,6 +430,12 @@ def test_what_a_stop_proposes_is_a_button(export, save, monkeypatch, source, sai
     form = filled_in(lambda form: form.begin(settings), run, press)
     assert getattr(form.preview.settings, option) == value
     assert "It stopped" not in text_of(form)
+
+
+def test_a_column_that_is_given_to_the_writers_leaves_the_groups(export, save):
+    misplaced = [picking("assessor_group", "(none)"), proposing(group=["assessor_gender"])]
+    settings = filled_in(giving(save(export)), *misplaced, proposing(assessor_group=["assessor_gender"])).to_run
+    assert (settings.group, settings.assessor_group) == (("student_gender",), "assessor_gender")
 
 
 def test_a_switch_can_be_turned_off_and_a_remedy_taken_twice():

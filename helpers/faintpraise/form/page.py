@@ -98,6 +98,9 @@ class Form(widgets.VBox):
         for option, values in remedy.items():
             question = self.questions[option]
             question.answer(joined(option, question.texts, values), question.offers or ())
+            if option == "assessor_group":  # The same column cannot describe the people too.
+                groups = self.questions["group"]
+                groups.answer([name for name in groups.texts if name not in values], groups.offers or ())
             self._unfold(option)
             self._changed(option)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from faintpraise import simulate
 from faintpraise.errors import InputError
 from faintpraise.form import desk, order
 from faintpraise.form.offers import offers
-from faintpraise.form.questions import Answers, Message, Offer, as_value, translated
+from faintpraise.form.questions import Answers, Message, Offer, as_value, shown, translated
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, summary
 from faintpraise.reading.limits import MAX_LEVELS
@@ -23,6 +24,9 @@ from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import GUESSED, Settings, as_texts
+
+_SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
+_FEWEST_SHARED, _MOST_SHARED = 10, 0.7
 
 
 @dataclass
@@ -95,6 +99,7 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
         "reasons": {reason: translated(text, {}).text for reason, text in REASONS.items()},
         "scale": settings.ratings and summary.scale_in_words(sample.used["rating"], sample.labels),
         "settings": settings,
+        "exports": shown("data", settings.files),
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
     folder = RunFolder.of(settings)
@@ -103,6 +108,7 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
     for idea in (translated(note, preview.offers) for note in look.further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
+    preview.stop = _two_versions(sample, settings)
     summary.require_studiable(sample, settings)
     folder.check_writable()
 
@@ -122,6 +128,29 @@ def _check_order(preview: Preview, settings: Settings, timeline: order.Timeline)
         preview.stop = Message(said, ["data"], [reorder, {"ignore": [timeline.column]}])
     else:
         preview.notes.append(Message(f"{said} To put them in order:", remedies=[reorder]))
+
+
+def _two_versions(sample: Sample, settings: Settings) -> Message | None:
+    """A stop where two exports hold nearly the same comments, whatever the files are called.
+
+    Reading drops the rows that are equal, but one that was corrected would count in both its versions.
+    """
+    if settings.duplicates != "auto":
+        return None
+    comments = sample.rows["comment"]
+    comments = comments[comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT]
+    by_file = {
+        settings.files[number - 1]: set(own) for number, own in comments.groupby(exports.file_of(comments)) if number
+    }
+    for (one, these), (other, those) in combinations(by_file.items(), 2):
+        if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those)):
+            said = (
+                f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row that was corrected "
+                "in one would count twice. Choose which to use, or keep both and drop only the rows that are equal:"
+            )
+            without = [{"data": [path for path in settings.files if path != left]} for left in (one, other)]
+            return Message(said, ["data"], [*without, {"duplicates": ["drop"]}])
+    return None
 
 
 def _is_new(remedy: Answers, settings: Settings) -> bool:
