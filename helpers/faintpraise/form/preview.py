@@ -48,6 +48,7 @@ class _Look:
     guessed: Settings
     further: list[str] = field(default_factory=list)  # Options to try.
     dated: dict[str, pd.Series] = field(default_factory=dict)  # Whole columns, to order several exports by.
+    comments: dict[str, set[str]] = field(default_factory=dict)  # The long ones in each of several exports.
 
 
 def examine(answers: Answers, *, guess: bool = False, settled: Collection[str] = ()) -> Preview:
@@ -89,6 +90,7 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
     if timeline:
         preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.files]
         _check_order(preview, settings, timeline)
+    preview.stop = _two_versions(look.comments, settings) or preview.stop
     if preview.stop:
         return
 
@@ -108,7 +110,6 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
     for idea in (translated(note, preview.offers) for note in look.further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
-    preview.stop = _two_versions(sample, settings)
     summary.require_studiable(sample, settings)
     folder.check_writable()
 
@@ -130,19 +131,14 @@ def _check_order(preview: Preview, settings: Settings, timeline: order.Timeline)
         preview.notes.append(Message(f"{said} To put them in order:", remedies=[reorder]))
 
 
-def _two_versions(sample: Sample, settings: Settings) -> Message | None:
+def _two_versions(comments: dict[str, set[str]], settings: Settings) -> Message | None:
     """A stop where two exports hold nearly the same comments, whatever the files are called.
 
     Reading drops the rows that are equal, but one that was corrected would count in both its versions.
     """
     if settings.duplicates != "auto":
         return None
-    comments = sample.rows["comment"]
-    comments = comments[comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT]
-    by_file = {
-        settings.files[number - 1]: set(own) for number, own in comments.groupby(exports.file_of(comments)) if number
-    }
-    for (one, these), (other, those) in combinations(by_file.items(), 2):
+    for (one, these), (other, those) in combinations(comments.items(), 2):
         if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those)):
             said = (
                 f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row that was corrected "
@@ -180,6 +176,15 @@ def _look_as_of(source: Settings, _stamps: object) -> _Look:
     look = _Look({name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}, source)
     if len(source.files) > 1:
         look.dated = order.dated_columns(columns)
+        look.comments = _long_texts(table.cells, source.files)
     with suppress(InputError):  # Nothing is suggested under unusual headings, but the columns can still be chosen.
         look.guessed, _, look.further = suggest(source)
     return look
+
+
+def _long_texts(cells: pd.DataFrame, paths: tuple[str, ...]) -> dict[str, set[str]]:
+    files, texts = exports.file_of(cells), {}
+    for number, path in enumerate(paths, 1):
+        distinct = set(cells[files == number].to_numpy().ravel())
+        texts[path] = {text for text in distinct if text.count(" ") >= _SPACES_IN_A_LONG_COMMENT}
+    return texts
