@@ -128,7 +128,7 @@ def test_coders_are_not_said_to_doubt_a_gap_that_was_too_small_to_be_one(penalis
     coded = {"gap": 0.0, "se": 0.02, "low": -0.04, "high": 0.04, "p": 0.9, "p_holm": 0.9}
     about = {"column": "group", "group": "F", "reference": "M", "measure": "personality", "text": None}
     results["audit"]["measures"] = [about | scored | {"corrected": coded}]
-    assert [gap.unconfirmed for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [unconfirmed]
+    assert [gap.not_borne_out for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [unconfirmed]
 
 
 def test_only_the_papers_tests_say_that_they_ignore_covariates():

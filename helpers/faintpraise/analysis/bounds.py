@@ -40,7 +40,8 @@ def tidy(results: Results) -> pd.DataFrame:
 
 def ruled_out(results: Results) -> str:
     sizes = [entry["ruled_out"] for entry in results["audit"]["comparisons"] if entry["ruled_out"] is not None]
-    if not sizes:
+    scale = results["sample"].get("rating_scale")
+    if not sizes or (scale and max(sizes) >= scale["high"] - scale["low"]):
         return "No size of mismatch can be ruled out."
     scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
     size = f"a gap larger than {number(max(sizes))} rating points"

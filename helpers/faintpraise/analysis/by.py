@@ -10,7 +10,7 @@ from faintpraise.analysis import mismatch
 from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import below, capital, column_name, during, listing, p_is
-from faintpraise.gaps import catalogue, plots, stored, wording
+from faintpraise.gaps import catalogue, page, plots, stored, wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, NONE_SHOWN, Gap
@@ -46,7 +46,8 @@ def test(data: Dataset) -> Finding:
         if not below(entry["p_holm"]):
             entry["stands_out"] = []
     finding = ANALYSIS.found(data, {"audit": {"by": entries}})
-    return replace(finding, gaps=stored.varying(finding.results, catalogue.declared()))
+    gaps = stored.varying(finding.results, catalogue.declared())
+    return replace(finding, gaps=page.with_doubts(gaps, finding.results))
 
 
 def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, auc: float | None) -> Results:

@@ -3,15 +3,14 @@
 from dataclasses import asdict
 
 import pandas as pd
-from scipy import special
 
 from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import count, listing, number, percent, versus
+from faintpraise.gaps.doubts import failed_placebos
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
-from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.checks import Checks, check, trials_for
 
 
@@ -74,12 +73,7 @@ def placebo(results: Results) -> str:
 
 
 def cautions(results: Results) -> str:
-    """Only a rate that chance would rarely give is warned of."""
-    tried, high = _with(results, "placebo_rate"), []
-    for entry in tried:
-        false_alarms = round(entry["placebo_rate"] * entry["trials"])
-        if false_alarms and special.bdtrc(false_alarms - 1, entry["trials"], ALPHA) < 0.01 / len(tried):
-            high.append(f"{versus(entry, results)}, {percent(entry['placebo_rate'])}")
+    high = [f"{versus(entry, results)}, {percent(entry['placebo_rate'])}" for entry in failed_placebos(results)]
     return Grave(f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here.") if high else ""
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from faintpraise.analysis import measure_checks
 from faintpraise.coding.correction import add_corrections, corrected_scores
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
@@ -49,6 +50,7 @@ MEASURE = Outcome(
     at_length=True,
     gloss=lambda results, name: ", as software scores them",
     corrected=corrected_scores,
+    doubt=measure_checks.doubt,
     named={name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")} for name, own in _WORDING.items()},
 )
 

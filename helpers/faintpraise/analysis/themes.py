@@ -14,7 +14,6 @@ from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome, Results
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.stats.presence import presence_gaps, shareable
 
-FALLBACK = "that fewer than five subjects on one side had was tested unadjusted, by Fisher's test on subjects."
 _WORDS_PER_THEME = 12
 
 
@@ -104,7 +103,7 @@ def methods(results: Results) -> str:
             " A gap in a theme, word, measure or code also had to hold at the same performance, with the subject's "
             "other ratings as the instrument for the rating."
         )
-    return text if all(entry["adjusted"] for entry in tested) else f"{text} A theme {FALLBACK}"
+    return f"{text} A theme or word that under five subjects on one side had also had to pass Fisher's exact test."
 
 
 THEME = Outcome(

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from faintpraise.analysis.themes import FALLBACK
 from faintpraise.dataset import Dataset, once
 from faintpraise.display.charts import Chart, Dot, Panel, dot_plot
 from faintpraise.display.phrases import rating_and, versus
@@ -25,8 +24,15 @@ _LEANING_FIELDS = ["column", "group", "reference", "word", "gap", "low", "high",
 
 class _Words(Outcome):
     def called(self, name: str) -> Outcome:
-        """A word's values are made when they are asked for. A table of them all would fill the memory."""
-        return replace(self, values=lambda data: pd.DataFrame({name: _holding(data, name)}, data.table.index))
+        """A word's values are made when they are asked for. A table of them all would fill the memory.
+
+        Words that say nothing by themselves, such as "is" or "in the", are never a finding.
+        """
+        return replace(
+            self,
+            values=lambda data: pd.DataFrame({name: _holding(data, name)}, data.table.index),
+            on_first_page=bool(meaning(name)),
+        )
 
 
 def test(data: Dataset) -> Finding:
@@ -46,8 +52,7 @@ def test(data: Dataset) -> Finding:
                 heads = {term: first for first, *rest in _gathered(data, pair, alike) for term in rest}
                 gaps.loc[alike.index, "part_of"] = pd.Series(list(map(heads.get, alike)), alike.index, object)
             worded = side.loc[[bool(meaning(term)) for term in side["word"]]]
-            usable = worded[worded["adjusted"] | (worded["q"] < 0.05)]
-            clearest = usable.sort_values("p", kind="stable").head(8 * _LEANING)
+            clearest = worded.sort_values("p", kind="stable").head(8 * _LEANING)
             first = [phrase[0] for phrase in _gathered(data, pair, clearest["word"])[:_LEANING]]
             leaning_most += clearest[clearest["word"].isin(first)][_LEANING_FIELDS].to_dict("records")
     audit = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
@@ -114,8 +119,6 @@ def leaning(results: Results) -> list[Chart]:
 def methods(results: Results) -> str:
     tested = results["audit"]["words_tested"]
     text = f"We tested {tested:,} words and two-word phrases alike, with Benjamini and Hochberg's (1995) correction."
-    if not all(entry["adjusted"] for entry in results["audit"]["words"]):
-        text += f" A word {FALLBACK}"
     return text if tested else ""
 
 

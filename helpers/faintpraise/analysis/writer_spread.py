@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from faintpraise.analysis import measure_checks
 from faintpraise.analysis.mismatch import comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import capital, p_is
@@ -154,7 +155,14 @@ ANALYSIS = Analysis(
     outcomes=[
         MISMATCH,
         replace(MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"),
-        replace(MISMATCH, name="suggestion", unit=SCORE, label="advice, by writer", claim="vary in advice"),
+        replace(
+            MISMATCH,
+            name="suggestion",
+            unit=SCORE,
+            label="advice, by writer",
+            claim="vary in advice",
+            doubt=lambda results, name: measure_checks.doubt(results, "suggestion"),
+        ),
     ],
     sentences=[remarks],
     draw_gaps=lambda *_: [],

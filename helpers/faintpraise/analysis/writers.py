@@ -8,7 +8,7 @@ from faintpraise.analysis.measures import MEASURE
 from faintpraise.analysis.outcomes import GUIDE_WRITERS, LENGTH
 from faintpraise.analysis.themes import THEME
 from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import below, has_rating, listing
+from faintpraise.display.phrases import has_rating, listing
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import Outcome, Results
@@ -51,12 +51,6 @@ def skipped(results: Results) -> str | None:
     return "two groups need five writers and five subjects each" if asked_in_vain else None
 
 
-def cautions(results: Results) -> str:
-    if results["sample"]["assessors"] or not any(below(entry["p_holm"]) for entry in _tested(results)):
-        return ""
-    return "Without ids for writers, a gap between their groups may be the style of one or two busy writers."
-
-
 def methods(results: Results) -> str:
     if not _tested(results):
         return ""
@@ -75,6 +69,5 @@ ANALYSIS = Analysis(
     key="audit.writers",
     outcomes=[_between_writers(outcome) for outcome in (LENGTH, replace(THEME, values=_themes_in_use), MEASURE)],
     skipped=skipped,
-    cautions=[cautions],
     methods=[methods],
 )

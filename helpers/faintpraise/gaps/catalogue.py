@@ -3,18 +3,16 @@
 import pkgutil
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.gaps import stored, tables
+from faintpraise.gaps import page, stored, tables
 from faintpraise.gaps.finding import Finding, merged
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Results
-from faintpraise.stats.contrasts import adjust
 
 _HOME = "faintpraise.analysis"
 
@@ -46,19 +44,8 @@ def declared() -> stored.Declared:
 
 
 def gaps_in(results: Results) -> list[Gap]:
-    """Every gap, with Holm's correction across the questions. Each stands or falls by its smallest corrected p."""
-    gaps = stored.varying(results, declared())
-    on_page = [gap for gap in gaps if gap.reportable and not gap.is_answer]
-    smallest = {"words": 1.0} if results.get("audit", {}).get("words_tested") else {}  # Few of them are stored.
-    for gap in on_page:
-        smallest[gap.question] = min(gap.p_own or 0, smallest.get(gap.question, 1.0))
-    ranked = sorted(smallest, key=smallest.__getitem__)
-    corrected = adjust([smallest[question] for question in ranked], "holm")
-    p_page = {gap: gap.p_question for gap in gaps if gap.is_answer}
-    for gap in on_page:
-        place = ranked.index(gap.question)
-        p_page[gap] = min(1.0, max(corrected[place], (len(ranked) - place) * (gap.p_own or 0)))
-    return [replace(gap, p_page=p_page.get(gap)) for gap in gaps]
+    """Every gap, judged as the first page judges it."""
+    return page.judged(stored.varying(results, declared()), results)
 
 
 def findings(results: Results, basis: str = "") -> dict[str, Finding]:

@@ -13,7 +13,7 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import capital
-from faintpraise.gaps import plots, stored, wording
+from faintpraise.gaps import page, plots, stored, wording
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.gap import UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Outcome, Results
@@ -90,6 +90,7 @@ class Analysis:
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
         gaps = stored.varying(results, {self.kind: self.outcomes}) if self.outcomes else []
+        gaps = page.with_doubts(gaps, results)
         basis = repr(data)
         if self.key.startswith("paper.") and data.settings.adjust:
             basis += " The paper's tests ignore the covariates."
@@ -210,6 +211,8 @@ def people(data: Dataset) -> Results:
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,
         "assessors": table["assessor"][is_known(table["assessor"])].nunique() if data.columns.assessor else None,
+        "one_per_person": settings.one_per_person,
+        "genre": settings.genre or "other",
         "covariates": settings.adjust,
         "english": data.english,
         "has_rating": data.has_rating,

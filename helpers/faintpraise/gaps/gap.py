@@ -8,7 +8,7 @@ import pandas as pd
 
 from faintpraise.dataset import Dataset, NotStored
 from faintpraise.display.phrases import below, column_name, quoted
-from faintpraise.gaps.outcome import Outcome, Results, Unit
+from faintpraise.gaps.outcome import Doubt, Outcome, Results, Unit
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.stats.challenges import explains
 from faintpraise.stats.contrasts import Contrast, rounded_p
@@ -16,7 +16,8 @@ from faintpraise.stats.presence import standing
 
 FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
 FOLLOWS, NONE_SHOWN, UNDETERMINED = "follows_performance", "none_shown", "undetermined"
-DIFFERING = (FOUND, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
+UNCONFIRMED = "unconfirmed"
+DIFFERING = (FOUND, UNCONFIRMED, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
 IDENTITY = ("kind", "column", "group", "outcome", "text")  # What tells gaps apart in `audit.robustness` and `sizes`.
 PAGE_LEVEL = 0.03  # What is left of 5% by the mismatch, which keeps its own test and errs in about 2% of studies.
 Ends = tuple[float | None, float | None, float | None]  # An estimate, and its interval.
@@ -65,6 +66,7 @@ class Gap:
     challenges: Sequence[Challenge] = ()
     p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
     by_scores: "Gap | None" = None  # Where people's codes corrected it: the gap that the scores alone gave.
+    doubt: Doubt | None = None  # What it rests on that nothing has checked.
 
     @cached_property
     def state(self) -> str:
@@ -78,7 +80,9 @@ class Gap:
             return EXPLAINED
         if self.entangled_with:
             return ENTANGLED
-        return FOUND if self.passes else LEAD
+        if not self.passes:
+            return LEAD
+        return UNCONFIRMED if self.doubt else FOUND
 
     @property
     def passes(self) -> bool:
@@ -129,7 +133,9 @@ class Gap:
 
     @property
     def ends(self) -> Ends:
-        return self.gap, self.low, self.high
+        """The estimate and its range as they are shown: cut off where the scale ends."""
+        on_scale = self.unit.on_scale
+        return on_scale(self.gap), on_scale(self.low), on_scale(self.high)
 
     @property
     def p_for_order(self) -> float:
@@ -160,22 +166,27 @@ class Gap:
         return self.p is not None and self.declared.on_first_page
 
     @property
-    def unconfirmed(self) -> bool:
+    def not_borne_out(self) -> bool:
         """Whether the scores show a gap, and people's codes do not."""
         return bool(self.by_scores and below(self.by_scores.p_own) and not below(self.p_own))
+
+    @property
+    def is_crude(self) -> bool:
+        """Whether it is a rare word's or theme's, in a stored run that held nothing equal for those."""
+        return self.kind in ("themes", "words") and not self.entry.get("adjusted", True)
 
     @property
     def only_for_length(self) -> bool:
         """Whether length is held equal, and the plain gap is under half of this one, or lies the other way."""
         crude = self.size.get("crude")
-        held = "length" in self.declared.held and self.entry.get("adjusted", True)
+        held = "length" in self.declared.held and not self.is_crude
         return bool(held and self.gap and crude and explains(self.gap, crude["gap"]))
 
     @property
     def means(self) -> tuple[float, float] | None:
         """The group's and the reference's adjusted values. An adjusted share can leave its scale, and is then unfit."""
         group, reference = self.size.get("adjusted_group"), self.size.get("adjusted_reference")
-        if group is None or reference is None or self.where:
+        if group is None or reference is None or self.where or self.is_crude:
             return None
         if self.unit.scale == 100 and not (min(group, reference) > -1e-9 and max(group, reference) < 1 + 1e-9):
             return None

@@ -1,5 +1,6 @@
 """An outcome: a number for each comment, what is held equal when groups are compared on it, and how it is worded."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,11 +22,18 @@ class Unit:
     digits: int | None = None
     scale: float = 1
     suffix: str = ""  # After a group's own value.
-    least: float = 0  # A smaller gap means nothing, however sure it is.
+    least: float = 0  # A smaller gap means nothing, however sure it is. `gaps.units` fills it in.
+    most: float = math.inf  # No gap can be larger, so a range is shown only this far.
+
+    def on_scale(self, value: float | None) -> float | None:
+        """On a scale of 1 to 4, a range that ends at 8.98 is shown as ending at 3."""
+        if value is None:
+            return None
+        return math.copysign(min(abs(value), self.most), value)
 
     def amount(self, value: float) -> str:
         """Without its sign. What would round to nothing gets another decimal place."""
-        size, digits = abs(value) * self.scale, self.digits or 0
+        size, digits = min(abs(value), self.most) * self.scale, self.digits or 0
         return number(size, digits + 1 if size and not round(size, digits) else digits)
 
     def signed(self, value: float | None) -> str:
@@ -48,8 +56,17 @@ RATING_POINTS = Unit("rating points")
 POINTS = Unit("points")
 WORDS = Unit("words", 1)
 SHARE = Unit("percentage points", 1, 100, "%")
-SCORE = Unit("points out of 100", 1, 100, least=0.01)  # Scores of comments that all lack a measure differ that much.
+SCORE = Unit("points out of 100", 1, 100)
 OFTEN = ("more often", "less often")
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """An assumption that a gap rests on, and that nothing has checked."""
+
+    cause: str  # A few words, for the table of gaps.
+    reason: str  # A clause that can follow "but".
+    step: str  # The one thing to do that would settle it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +103,7 @@ class Outcome:
     corrected: Callable[[Dataset], pd.DataFrame] | None = None  # The values behind an entry's `corrected` numbers.
     on_first_page: bool = True
     gloss: Callable[[Results, str], str] = lambda results, name: ""  # Follows the claim, where a name says too little.
+    doubt: Callable[[Results, str], Doubt | None] = lambda results, name: None  # Why its values may mislead.
     says: Callable[[Any, str], str] | None = None  # Its own statement, from a gap and its size in words.
     fit: Callable[..., pd.DataFrame] = linear_gaps
 

@@ -5,12 +5,24 @@ from collections.abc import Sequence
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
 from faintpraise.display.phrases import capital, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Ends, Gap
+from faintpraise.gaps.gap import (
+    ENTANGLED,
+    EXPLAINED,
+    FOLLOWS,
+    FOUND,
+    LEAD,
+    NONE_SHOWN,
+    UNCONFIRMED,
+    UNDETERMINED,
+    Ends,
+    Gap,
+)
 from faintpraise.gaps.outcome import Results
 
 _MOST_DRAWN, _LONGEST_NAME = 24, 15
 _LOOKS = {
     FOUND: (PALETTE[1], "o", True),
+    UNCONFIRMED: (PALETTE[1], "h", False),
     ENTANGLED: (PALETTE[6], "D", False),
     EXPLAINED: (PALETTE[0], "s", False),
     NONE_SHOWN: (GREY, "o", False),
@@ -30,7 +42,8 @@ def look(gap: Gap) -> Look:
 
 def dot(gap: Gap, label: str, ends: Ends, look: Look) -> Dot:
     """A row for any estimate in this gap's unit."""
-    return Dot(label, *ends, gap.unit.estimate(*ends), look, gap.unit.scale)
+    point, low, high = map(gap.unit.on_scale, ends)
+    return Dot(label, point, low, high, gap.unit.estimate(*ends), look, gap.unit.scale)
 
 
 def comparisons(gaps: Sequence[Gap]) -> str:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from faintpraise.display.phrases import below, column_name, during, rating_digits
+from faintpraise.display.phrases import below, column_name, during
+from faintpraise.gaps import units
 from faintpraise.gaps.gap import IDENTITY, Challenge, Gap
-from faintpraise.gaps.outcome import RATING_POINTS, SHARE, Outcome, Results, Unit
+from faintpraise.gaps.outcome import SHARE, Outcome, Results
 from faintpraise.stats.contrasts import Contrast
 
 Declared = Mapping[str, Sequence[Outcome]]  # For each list under `audit`, the outcomes that it holds.
@@ -27,7 +28,7 @@ def read(results: Results, declared: Declared) -> list[Gap]:
                 gap = _as_coded(_gap(kind, _outcome_of(entry, outcomes), entry, results), results)
                 key = _identity(gap.identity)
                 gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
-    return [*_without_unconfirmed_boxes(gaps), *_differences_by_level(results, declared, sizes)]
+    return [*_without_doubted_boxes(gaps), *_differences_by_level(results, declared, sizes)]
 
 
 def varying(results: Results, declared: Declared) -> list[Gap]:
@@ -67,7 +68,7 @@ def _gap(kind: str, outcome: Outcome, entry: Results, results: Results) -> Gap:
         name,
         Contrast(entry["column"], entry["group"], entry["reference"]),
         entry,
-        _with_digits(outcome.unit, entry, results),
+        units.in_this_study(outcome.unit, entry, results),
         **{key: entry[key] for key in (*_NUMBERS, "p")},
         p_question=entry["q" if "q" in entry else "p_holm"],
         question=outcome.question or f"{kind} {outcome.over} {outcome.name}",
@@ -81,23 +82,16 @@ def _as_coded(gap: Gap, results: Results) -> Gap:
         return gap
     outcome = replace(gap.declared, values=gap.declared.corrected, unit=SHARE, at_length=False)
     outcome = replace(outcome, gloss=lambda results, name: ", judging by a sample that people coded")
+    outcome = replace(outcome, doubt=lambda results, name: None)  # The codes are the check.
     return replace(_gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap)
 
 
-def _without_unconfirmed_boxes(gaps: list[Gap]) -> Iterator[Gap]:
+def _without_doubted_boxes(gaps: list[Gap]) -> Iterator[Gap]:
     """Where coding did not confirm the scores' gap, their gap in one box must not stand in for it on the first page."""
-    doubted = {gap.by_scores.gist for gap in gaps if gap.by_scores and gap.unconfirmed}
+    doubted = {gap.by_scores.gist for gap in gaps if gap.by_scores and gap.not_borne_out}
     for gap in gaps:
         stands_in = gap.box and gap.gist in doubted
         yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
-
-
-def _with_digits(unit: Unit, entry: Results, results: Results) -> Unit:
-    if unit == RATING_POINTS:
-        return replace(unit, digits=rating_digits(results))
-    if unit.digits is None:
-        return replace(unit, digits=1 if (entry.get("sd") or 0) >= 5 else 2)
-    return unit
 
 
 def _challenge(entry: Results) -> Challenge:

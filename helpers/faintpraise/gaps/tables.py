@@ -7,7 +7,7 @@ import pandas as pd
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import DASH, capital, number, p_value, signed
 from faintpraise.gaps import wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, IDENTITY, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, IDENTITY, UNCONFIRMED, Gap
 from faintpraise.gaps.outcome import Results
 
 _ENDS = ["gap", "low", "high"]
@@ -27,7 +27,7 @@ def tidy(gaps: Sequence[Gap], columns: list[str]) -> pd.DataFrame:
     """A row per gap."""
     rows = []
     for gap in gaps:
-        cause = (gap.cause.column or gap.cause.cause) if gap.cause else None
+        cause = _cause(gap)
         crude = gap.size.get("crude") or {}
         row = gap.identity | gap.pair.labels() | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
         row |= {key: gap.entry.get(key) for key in ("by", "p_holm")}
@@ -38,12 +38,21 @@ def tidy(gaps: Sequence[Gap], columns: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype({key: float for key in _NUMBERS if key in columns})
 
 
+def _cause(gap: Gap) -> str | None:
+    """What explains it, is entangled with it, or leaves it unconfirmed."""
+    if gap.state == UNCONFIRMED and gap.doubt:
+        return gap.doubt.cause
+    if gap.cause:
+        return gap.cause.column or gap.cause.cause
+    return None
+
+
 def as_shown(gaps: Sequence[Gap]) -> pd.DataFrame:
     """The numbers that a figure's reader saves: in the figure's own names and units."""
     rows = []
     for gap in gaps:
         ours, theirs = gap.means or (None, None)
-        numbers = {"group_value": ours, "reference_value": theirs, "gap": gap.gap, "low": gap.low, "high": gap.high}
+        numbers = {"group_value": ours, "reference_value": theirs, **dict(zip(_ENDS, gap.ends, strict=True))}
         numbers["gap_after_challenge"] = gap.cause.gap if gap.cause else None
         row: Results = {"name": gap.name, "comparison": f"{gap.comparison} {gap.where}".strip(), "unit": gap.unit.name}
         row |= {key: None if value is None else value * gap.unit.scale for key, value in numbers.items()}
@@ -75,6 +84,8 @@ def table(gaps: Sequence[Gap], caption: str) -> Table:
 
 
 def verdict(gap: Gap) -> str:
+    if gap.state == UNCONFIRMED:
+        return f"{wording.result(gap)}: {_cause(gap)}"
     if not gap.cause:
         return wording.result(gap)
     return f"{wording.result(gap)} {'with' if gap.state == ENTANGLED else 'by'} {gap.cause.cause}"

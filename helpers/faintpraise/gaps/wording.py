@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from faintpraise.display.blocks import Text
 from faintpraise.display.phrases import below, capital, count, during, has_rating, listing, percent
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.levels import periods
 
 RESULTS = {
     FOUND: "Found",
+    UNCONFIRMED: "Unconfirmed",
     ENTANGLED: "Entangled",
     EXPLAINED: "Explained",
     LEAD: "Could be chance",
@@ -101,6 +102,8 @@ def statement(gap: Gap, results: Results) -> str:
     if gap.state == ENTANGLED:
         columns = listing([challenge.cause for challenge in gap.entangled_with], 3)
         return f"{text} But the groups can hardly be told apart from {columns}, so either could be the cause."
+    if gap.state == UNCONFIRMED and gap.doubt:
+        return f"{text} But {gap.doubt.reason}."
     return text
 
 
@@ -132,7 +135,7 @@ def over_time(gap: Gap) -> str:
     return f"{said} The last change is {size}." if clear else f"{said} The last change is unclear: {size}."
 
 
-def unconfirmed(gap: Gap) -> str:
+def not_borne_out(gap: Gap) -> str:
     """Of a gap in the scores that people's codes do not show. Its range may hold that gap, or fall short of it."""
     assert gap.by_scores and gap.by_scores.gap and gap.low is not None and gap.high is not None
     ruled_out = gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
@@ -176,8 +179,8 @@ def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     named = list(zip(gaps, labels(gaps), strict=True))
     if following := [label for gap, label in named if gap.state == FOLLOWS]:
         said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
-    said += [Text(unconfirmed(gap)) for gap in gaps if gap.unconfirmed]
-    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.unconfirmed]
+    said += [Text(not_borne_out(gap)) for gap in gaps if gap.not_borne_out]
+    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.not_borne_out]
     if len(quiet) <= 2 and all(gap.gap is not None for gap, _ in quiet):
         said += [Text(_not_shown(gap, label)) for gap, label in quiet]
     else:

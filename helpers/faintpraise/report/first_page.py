@@ -7,9 +7,11 @@ from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
 from faintpraise.display.phrases import capital, column_name, count, has_rating, listing, uncapital
 from faintpraise.gaps import wording
+from faintpraise.gaps.doubts import people_may_recur
 from faintpraise.gaps.finding import Grave, Minor
-from faintpraise.gaps.gap import ENTANGLED, FOUND, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, FOUND, UNCONFIRMED, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
+from faintpraise.reading.values import NUMBER
 from faintpraise.report import selection
 from faintpraise.report.answer import answer
 from faintpraise.report.sections import Sections, nothing_shown
@@ -53,8 +55,8 @@ def findings(sections: Sections) -> list[Text]:
     if untold := len(selection.statements(sections.gaps)) - len(told):
         no_room = f"There is no room here for {count(untold, 'more statement')}."
         said.append(Text(no_room, link=Link("tables", "Table 2")))
-    doubted = [wording.unconfirmed(gap) for gap in sections.gaps if gap.unconfirmed and gap.declared.on_first_page]
-    said += [Text(text, tag="Not confirmed.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
+    doubted = [wording.not_borne_out(gap) for gap in sections.gaps if gap.not_borne_out and gap.declared.on_first_page]
+    said += [Text(text, tag="Not borne out.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
     if leads := selection.leads(sections.gaps):
         claims = "; ".join(wording.claim(gap, opening=False) for gap in leads)
         said.append(Text(f"Perhaps {claims}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
@@ -95,6 +97,8 @@ def _uneven(gap: Gap, sections: Sections) -> str:
 
 
 def _next_step(gap: Gap) -> str:
+    if gap.state == UNCONFIRMED and gap.doubt:
+        return gap.doubt.step
     if gap.kind == "by":
         return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
@@ -153,14 +157,28 @@ def rows(results: Results) -> str:
     text = count(data["rows_used"], "comment")
     text += f" about {sample['subjects']:,} people" if sample["subjects"] else ""
     text += f" by {count(sample['assessors'], 'writer')}" if sample["assessors"] else ""
-    if scale := sample.get("rating_scale"):
-        labels = dict(map(tuple, sample.get("labels", ())))
-        ends = [f"{end:g} ({labels[end]})" if end in labels else f"{end:.4g}" for end in (scale["low"], scale["high"])]
-        text += f", rated from {' to '.join(ends)}"
+    if sample.get("rating_scale"):
+        text += f", rated from {_scale(sample)}"
     if chosen := chosen_rows(results):
         text += f": only rows where {chosen}"
     left_out = sum(amount for why, amount in data["excluded"].items() if why != "not_selected")
     return text + (f". Another {count(left_out, 'row')} could not be used." if left_out else ".")
+
+
+def _scale(sample: Results) -> str:
+    """'1 to 5, where 5 is best'. A scale that was turned round keeps the numbers that its writers saw."""
+    labels = dict(map(tuple, sample.get("labels", ())))
+    ends = []
+    for point in (sample["rating_scale"]["low"], sample["rating_scale"]["high"]):
+        label = labels.get(point, "")
+        if NUMBER.fullmatch(label.partition(" - ")[0]):
+            ends.append(label)
+        elif label:
+            ends.append(f"{point:g} ({label})")
+        else:
+            ends.append(f"{point:.4g}")
+    worst, best = ends
+    return f"{worst} to {best}, where {best.split()[0]} is best"
 
 
 def _compared(results: Results) -> str:
@@ -176,4 +194,6 @@ def _compared(results: Results) -> str:
         text += ", writer by writer"
     if sample["covariates"]:
         text += f", holding {listing(list(map(column_name, sample['covariates'])), 20)} equal"
+    if people_may_recur(results):
+        return f"{text}. People have no ids, so a finding must hold even if the comments count a third as much."
     return f"{text}."

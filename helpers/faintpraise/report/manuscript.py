@@ -3,7 +3,7 @@
 from faintpraise.analysis import by, checks, codes
 from faintpraise.display.phrases import number, p_is
 from faintpraise.gaps import wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNDETERMINED, Gap
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.first_page import rows
@@ -12,6 +12,7 @@ from faintpraise.report.sections import Sections, nothing_shown
 _MOST_OF_A_KIND = 8  # Of one comparison, list and state. Table 2 has the rest.
 _OPENINGS = {
     FOUND: "Gaps were found in",
+    UNCONFIRMED: "Gaps that rest on an unchecked assumption were seen in",
     ENTANGLED: "Gaps that could not be separated from another column were seen in",
     EXPLAINED: "Gaps that a challenge explained were seen in",
     LEAD: "Gaps that did not pass the correction across families were seen in",
@@ -32,7 +33,7 @@ def results_paragraph(results: Results) -> str:
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
     said.append(nothing_shown(sections.quiet(), "was"))
-    said += [*codes.coded(results), *(wording.unconfirmed(gap) for gap in gaps if gap.unconfirmed)]
+    said += [*codes.coded(results), *(wording.not_borne_out(gap) for gap in gaps if gap.not_borne_out)]
     found = [gap for gap in gaps if gap.state == FOUND]
     if challenged := [gap for gap in found if gap.tried]:
         which = "Each finding" if challenged == found else "Each finding that could be challenged"
@@ -76,4 +77,6 @@ def _numbers(gap: Gap) -> str:
         text += f"; at equal length, and {unit.signed(gap.size['crude']['gap'])} with nothing held equal"
     if cause := gap.cause:
         text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
+    if gap.state == UNCONFIRMED and gap.doubt:
+        text += f"; {gap.doubt.cause}"
     return text

@@ -9,6 +9,7 @@ from faintpraise import options
 from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
+from faintpraise.gaps import doubts
 from faintpraise.gaps.catalogue import findings
 from faintpraise.gaps.gap import PAGE_LEVEL
 from faintpraise.gaps.outcome import Results
@@ -29,6 +30,13 @@ _LIMITS = [
     "A real gap in a skill that ratings reflect and comments never mention appears as a mismatch.",
 ]
 _OTHERS = "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap."
+_LEAST_SIZES = (
+    "A gap under 1% of its scale, 5% of the mean length or, for other numbers, 0.05 standard deviations did not count."
+)
+_ALLOWANCE = (
+    "People could recur without ids, so a finding also had to pass with its variance multiplied by "
+    f"{doubts.ALLOWANCE}; the intervals and p-values given do not include that allowance."
+)
 REFERENCES = [
     "Liu E, Tessler MH, Dubosh N, Hiller KM, Levy R (2022). Assessing group-level gender bias in professional "
     "evaluations: the case of medical student end-of-shift feedback. GeBNLP. arXiv:2206.00234.",
@@ -97,6 +105,9 @@ def paragraph(results: Results) -> str:
             "family's smallest was then corrected across the families in the same way, and any gap but the mismatch "
             f"was called a finding only below {PAGE_LEVEL}, which keeps the chance of any false one near 5%."
         )
+        parts.append(_LEAST_SIZES)
+        if doubts.people_may_recur(results):
+            parts.append(_ALLOWANCE)
     return " ".join([*parts, f"The seed was {run['seed']}."])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from faintpraise.analysis import by
-from faintpraise.gaps.gap import FOUND, LEAD, UNDETERMINED, Gap
+from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, UNDETERMINED, Gap
 
 _MOST_STATEMENTS, _MOST_LEADS = 5, 2
 
@@ -16,9 +16,16 @@ def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
     passing = sorted((gap for gap in gaps if gap.passes and gap.differs), key=_urgency)
     together: dict[object, list[Gap]] = {}
     for gap in _news(passing):
-        step = gap.cause.cause if gap.cause else (gap.declared.advice, gap.entry.get("by"))
-        together.setdefault((gap.pair, gap.state, step), []).append(gap)
+        together.setdefault((gap.pair, gap.state, _next_step(gap)), []).append(gap)
     return list(together.values())
+
+
+def _next_step(gap: Gap) -> object:
+    if gap.state == UNCONFIRMED:
+        return gap.doubt
+    if gap.cause:
+        return gap.cause.cause
+    return gap.declared.advice, gap.entry.get("by")
 
 
 def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
@@ -28,7 +35,8 @@ def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
 def leads(gaps: Sequence[Gap]) -> list[Gap]:
     """The clearest, but no single word: among thousands, those mean least. The tables have the others."""
-    differing = sorted((gap for gap in gaps if gap.state in (FOUND, LEAD) and gap.declared.on_first_page), key=_urgency)
+    standing = [gap for gap in gaps if gap.state in (FOUND, UNCONFIRMED, LEAD) and gap.declared.on_first_page]
+    differing = sorted(standing, key=_urgency)
     return [gap for gap in _news(differing) if gap.state == LEAD and gap.kind != "words"][:_MOST_LEADS]
 
 

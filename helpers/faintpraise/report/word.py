@@ -19,6 +19,7 @@ _WIDTH, _MAX_HEIGHT = 7.1, 8.0  # Inches.
 _BLUE = "0B5394"
 _VERDICTS = {"found": ("9C3D00", "FDF2E9"), "explained": ("005A8C", "ECF4FA")}  # Ink and paper.
 _VERDICTS["entangled"], _QUIET = _VERDICTS["explained"], ("4A5057", "FFFFFF")
+_VERDICTS["unconfirmed"] = ("9C3D00", "FFFFFF")
 _SMALL = "First page"
 
 

@@ -16,6 +16,7 @@ _DEMO = {
     "assessor": "assessor_id",
     "assessor_group": "assessor_gender",
     "names": ("student_name",),
+    "genre": "clinical",
     "by": ("site", "date:year"),
     "ignore": ("history", "reasoning", "communication", "annotator_1", "annotator_2", "annotator_3"),
 }

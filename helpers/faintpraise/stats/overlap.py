@@ -4,15 +4,21 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-_FUNCTION_WORDS = (
-    "a an the this that these those it its of to in on at by for with from as and or is are was were be been"
+_FUNCTION_WORDS = frozenset(
+    """
+    a an the this that these those some any each
+    it its it's i i'm i've me my we us our you you're your there there's who whom whose which what
+    of to in on at by for with from as into onto about over through during up out off than
+    and or but so if then when where while because also
+    is are was were be been being am has have had having do does did will would
+    """.split()  # noqa: SIM905
 )
 _MOSTLY = 0.5
 
 
 def meaning(term: str) -> set[str]:
     """The term's words, less those that say nothing by themselves."""
-    return set(term.split()) - set(_FUNCTION_WORDS.split())
+    return set(term.split()) - _FUNCTION_WORDS
 
 
 def phrases(terms: Sequence[str], holds: Mapping[str, np.ndarray], in_group: np.ndarray) -> list[list[str]]:

@@ -94,7 +94,8 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     """A linear probability model for each column of `present`. Gaps are shares: 0.05 is five percentage points.
 
     The odds ratio compares the two adjusted shares, and its interval follows from the gap's. Where fewer than five
-    subjects on either side have the term, the test is Fisher's on subjects, and `adjusted` is False.
+    subjects on either side have the term, the model's p is too rough to stand alone. It is then the larger of that
+    and Fisher's on subjects.
     """
     gap, error, p = (
         first_terms(design.holding(*controls), present, [design.g])[["gap", "se", "p"]].to_numpy(copy=True).T
@@ -105,8 +106,9 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     shares = [np.asarray(present[side].mean(0)).ravel() for side in design.sides]
     having = np.array([_people_with(present[side], design.subject[side]) for side in design.sides])
     few = having.min(0) < MIN_PEOPLE
-    gaps = numbers(np.where(few, shares[0] - shares[1], gap), np.where(few, np.nan, error), design.df)
-    p[few] = [_fisher(*counts, design.subjects) for counts in having[:, few].T.tolist()]
+    gaps = numbers(gap, error, design.df)
+    exact = [_fisher(*counts, design.subjects) for counts in having[:, few].T.tolist()]
+    p[few] = np.maximum(p[few], exact)
 
     weight = design.g.mean()
     overall = weight * shares[0] + (1 - weight) * shares[1]
@@ -115,7 +117,7 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
         with np.errstate(divide="ignore", invalid="ignore"):
             gaps[name] = group * (1 - reference) / ((1 - group) * reference)
     gaps |= {"share_group": shares[0], "share_reference": shares[1], "p": p}
-    return pd.DataFrame({name: gaps[name] for name in _NUMBERS} | {"adjusted": ~few})
+    return pd.DataFrame({name: gaps[name] for name in _NUMBERS} | {"adjusted": True})
 
 
 def _people_with(present: Any, ids: np.ndarray) -> np.ndarray:
