@@ -224,9 +224,13 @@ def test_odds_ratio_is_the_plain_one_when_nothing_is_adjusted():
     assert (found["gap"], found["odds_ratio"]) == pytest.approx((0.3, 4))
 
 
-def test_a_rare_theme_falls_back_to_fisher_on_subjects():
+def test_a_rare_theme_must_pass_fishers_test_on_subjects_too():
     subject = np.repeat(range(40), 5)
     present = sparse.csr_matrix(np.isin(subject, [0, 1, 2, 3, 4, 5, 39])[:, None])
     found = presence_gaps(Design(subject < 15, subject), present, []).iloc[0]
-    assert not found["adjusted"]
-    assert found["p"] == pytest.approx(stats.fisher_exact([[6, 9], [1, 24]]).pvalue)
+    by_the_model = 2 * stats.t.sf(found["gap"] / found["se"], 14)
+    assert found["p"] == pytest.approx(max(by_the_model, stats.fisher_exact([[6, 9], [1, 24]]).pvalue))
+
+    four_of_twenty = sparse.csr_matrix((subject < 4)[:, None])
+    found = presence_gaps(Design(subject < 20, subject), four_of_twenty, []).iloc[0]
+    assert found["p"] == pytest.approx(stats.fisher_exact([[4, 16], [0, 20]]).pvalue)

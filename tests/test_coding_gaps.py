@@ -115,10 +115,10 @@ def test_the_model_is_checked_against_the_codes():
     assert "not shown to differ by group" in repr(codes.test(dataset(frame())))
 
 
-def test_a_false_gap_in_the_scores_is_found_until_people_code_a_sample():
+def test_a_false_gap_in_the_scores_is_unconfirmed_until_people_code_a_sample():
     table = frame(shift=1.5)
     before = repr(document.first_page(analysed(dataset(table, coded=0))))
-    assert ("give more advice than" in before, "code a sample" in before) == (True, True)
+    assert ("seem to give more advice than" in before, "code a sample" in before) == (True, True)
     assert "--measures suggestion" in repr(measures.test(dataset(table, coded=0)))
     results = analysed(dataset(table))
     after = repr(document.first_page(results))

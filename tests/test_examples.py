@@ -56,7 +56,7 @@ def test_it_says_that_it_is_confidential_and_has_a_section_for_each_finding(stud
     assert page.xpath("//header")[0].text_content().startswith("Confidential.")
     assert (
         len(page.xpath("//section"))
-        == sum(gap.state in ("found", "lead", "explained") for gap in gaps_in(results))
+        == sum(gap.state in ("found", "unconfirmed", "lead", "explained") for gap in gaps_in(results))
         >= 5
     )
     assert page.xpath("//b | //script | //img") == []

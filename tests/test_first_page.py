@@ -17,7 +17,7 @@ from faintpraise.settings import Settings
 
 ROLES = {"group": "group", "subject": "subject", "assessor": "assessor"}
 JARGON = re.compile(
-    r"--(?!ignore)\w|\b(?:envelope|residuals?|AUC|Holm|[pqr] [=<]|regression|covariates?|instrument\w*|narrowly|"
+    r"--(?!ignore|genre|one-per-person)\w|\b(?:envelope|residuals?|AUC|Holm|[pqr] [=<]|regression|covariates?|instrument\w*|narrowly|"
     r"standard deviations?|placebo|leakage|held-out|singular|confounded|ngram|encoder|significan\w+|bias\w*|prove[ns]?|"
     r"nan|None|survived)\b"
 )
@@ -73,10 +73,10 @@ def test_one_groups_mismatch_is_not_laid_to_another(penalised):
     audit = results["audit"]
     (challenge,) = (one for one in audit["robustness"] if one["outcome"] == "mismatch")
     challenge |= {"by": "site", "gap": 0.0}
-    audit["outcomes"][1]["p_holm"] = 1e-9
+    audit["outcomes"][1] |= {"gap": 5.0, "p_holm": 1e-9}
     assert "They also sound more negative overall, but “site”" in document.headline(results)[0]
     audit["outcomes"][1]["group"] = "X"
-    assert "than those about M. Overall they are not shown to sound more negative" in document.headline(results)[0]
+    assert "than those about M. Whether they sound more negative or positive overall" in document.headline(results)[0]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,10 @@ def test_what_could_not_be_tested_is_said_first():
     data = Dataset.from_frame(study(), **ROLES)
     object.__setattr__(data, "english", False)
     page = document.first_page(analysed(data))
-    assert page[1].text.startswith("This could not be tested, since the text is not English. In what could be")
+    assert page[1].text == (
+        "This could not be tested, since the text is not English. "
+        "The comments were compared only in length, with no finding."
+    )
     assert "pasted comments" in repr(page).partition("Not tested:")[2]
     _, answer, _ = page_of(study().assign(prediction=1.0))
     assert answer.startswith("This could not be tested, since the model learned nothing")
@@ -113,7 +116,7 @@ def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state, lab
     table = study()
     noise = np.random.default_rng(0).uniform(0, 0.002, len(table))
     table["measure:personality"] = noise + size * (table["group"] == "F")
-    results = page_of(table)[0]
+    results = page_of(table, genre="clinical")[0]
     (gap,) = (gap for gap in catalogue.gaps_in(results) if gap.outcome == "personality")
     assert (gap.p < 1e-9, gap.state, gap.passes) == (True, state, state == "found")
     assert (wording.result(gap), plots.look(gap).name, bool(gap.challenges)) == (label, label, state == "found")
@@ -168,7 +171,8 @@ def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
 def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p, found):
     """The three other questions, on ratings, length and single writers, share 3%."""
     results = copy.deepcopy(penalised[0])
-    results["audit"]["outcomes"][1]["p_holm"] = results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
+    results["audit"]["outcomes"][1] |= {"gap": 5.0, "p_holm": p}
+    results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
     _, mismatch, length = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
     assert (mismatch.verdict, length.verdict, bool(length.advice)) == ("found", "found" if found else "lead", found)
     assert ("Could be chance" in repr(length)) != found
@@ -281,9 +285,10 @@ def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypat
     roles = {"data": save(export), "text": "comment", "rating": "rating", "group": "student_gender", "adjust": "site"}
     data = prepare.dataset(Settings().changed(roles | {"where": ["site=Site B", "site=Site A", "date>=2021-06-01"]}))
     page = repr(document.first_page(analysed(data)))
-    assert f"{len(data.table)} comments, rated from 0 (Lower third) to 3 (Top 10%)" in page
+    assert f"{len(data.table)} comments about {data.table['subject'].nunique()} people by 20 writers" in page
+    assert "rated from 0 (Lower third) to 3 (Top 10%), where 3 is best" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page
-    assert "(“student_gender”), holding “site” equal." in page
+    assert "(“student_gender”), writer by writer, holding “site” equal." in page
     assert "private/examples.html" in page
     assert JARGON.findall(page) == []
 

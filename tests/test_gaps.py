@@ -84,7 +84,7 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     noise = np.random.default_rng(1).normal(0, 0.1, (2, len(table)))
     table["measure:suggestion"] = np.log(table["length"]) / 6 + noise[0]
     table["measure:criticism"] = table["measure:agency"] = 0.1 * table["group"] + noise[1]
-    gaps = faintpraise.every_gap(Dataset.from_frame(table, **ROLES)).set_index("outcome")
+    gaps = faintpraise.every_gap(Dataset.from_frame(table, genre="clinical", **ROLES)).set_index("outcome")
     assert list(gaps.loc["suggestion", ["state", "cause"]]) == ["explained", "length"]
     assert list(gaps["state"][["mismatch", "length", "criticism", "agency"]]) == [
         "none_shown",

@@ -21,6 +21,7 @@ from faintpraise.runs.steps import STEPS
 
 GAP_COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
 STATES = {"found", "lead", "explained", "entangled", "follows_performance", "none_shown", "undetermined"}
+STATES.add("unconfirmed")
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from faintpraise import __version__
 from faintpraise.errors import InputError, RunError, command_line, did_you_mean
@@ -16,6 +16,9 @@ from faintpraise.plumbing.atomic import plain, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.steps import STEPS, number, resolved
 from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, flag, load
+
+if TYPE_CHECKING:
+    from faintpraise.reading.sample import Sample
 
 _SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns", "ignore")
 _FLAGS = {flag(name): option for name, option in OPTIONS.items() if name != "data"}
@@ -140,12 +143,24 @@ def _check(options: argparse.Namespace) -> None:
     elif guessed and not (settings.text and settings.group):
         print("Add whichever of --text and --group is missing, and check again. Groups can be in a --roster.")
     else:
-        print(summary.in_words(prepare.read_all(settings), settings))
+        sample = prepare.read_all(settings)
+        print(summary.in_words(sample, sample.settings))
+        _check_the_direction(sample)
     if options.write_config:
         target = Path(options.write_config)
         write_text(target, settings.to_toml(target.parent))
         command = command_line(["faintpraise", "run", "--config", options.write_config])
         print(f"Wrote {options.write_config}. Run it with: {command}", file=sys.stderr)
+
+
+def _check_the_direction(sample: "Sample") -> None:
+    """By words alone, so that `check` needs no download."""
+    from faintpraise import direction
+
+    try:
+        direction.require_higher_is_better(sample, with_encoder=False)
+    except InputError as error:
+        print(f"This cannot be run yet. {error}")
 
 
 def _suggest(settings: Settings, stream: Any) -> Settings:
@@ -175,6 +190,7 @@ def _sheets(options: argparse.Namespace) -> None:
     if not options.measures:
         require_rating(settings, "`faintpraise sheets` without --measures")
     sample, write = prepare.read(settings), annotations.write_sheets
+    settings = sample.settings
     if options.measures:
         require_studiable(sample, settings)
         measures, size = sheets.definitions(settings, options.measures), options.size or sheets.SIZE

@@ -12,6 +12,7 @@ from faintpraise import options, privacy
 from faintpraise.errors import InputError, NotStored
 from faintpraise.plumbing import kernel
 from faintpraise.reading import by, main_rating
+from faintpraise.reading.ids import require_groups_of_people
 from faintpraise.reading.levels import read_references
 from faintpraise.reading.personal import people_of
 from faintpraise.reading.stored import StoredRows, given_roles
@@ -215,6 +216,7 @@ class Dataset:
         outcomes = set(map(header_key, [*settings.ratings, *settings.code, *settings.theme_columns]))
         if twice := [name for name in (*settings.group, *settings.adjust) if header_key(name) in outcomes]:
             raise InputError(f"'{twice[0]}' is a rating, code or theme, so it cannot be a group or a covariate too.")
+        require_groups_of_people(settings)
         if self.settings.date_order not in (None, settings.date_order):
             raise InputError("The stored rows were read with another --date-order. Run the study again to change it.")
         rows = self._stored.read_again(settings, added.recode)

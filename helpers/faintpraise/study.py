@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise import direction
 from faintpraise.analysis import measures, sample, sizes, writer_spread
 from faintpraise.annotations import read_annotations
 from faintpraise.coding import sheets, votes
@@ -47,6 +48,7 @@ class Study:
         home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
         given = steps.resolved(load(Path(settings)) if settings else Settings().changed({"out": scratch}, home))
         self.step, self.changes, self.folder = steps.STEPS[step], dict(changes or {}), RunFolder.of(given)
+        self._given = given
         self.exploring = bool(changes) or not _in_batch(self.folder)
         self._findings: list[Finding] = []
         self._charts: list[Any] = []
@@ -90,6 +92,8 @@ class Study:
         run = Run(given, self._earlier)
         if not (self.step.needs or self.exploring):
             self.sample = prepare.read(given)
+            if LOCK_HELD not in os.environ:  # Plain papermill. `faintpraise run` has checked it already.
+                direction.require_higher_is_better(self.sample, with_encoder=given.model != "ngram")
             with self.folder.held():
                 run.data = prepare.dataset(given, self.folder.private / "masked", self.sample)
         return run
@@ -249,7 +253,9 @@ class Study:
                 document.write_files(self.results, pictures, draft)
                 write_text(draft / "lists" / "examples.html", excerpts)
                 write_csv(draft / "lists" / "writers.csv", writers)
-            self.folder.publish(place, asdict(self.settings))
+            self.folder.publish(place, asdict(self._given))
+            for step in [*earlier, place]:
+                self.folder.copy_lists(step)
         return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
 
 

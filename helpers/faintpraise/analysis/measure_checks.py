@@ -11,7 +11,7 @@ from faintpraise.measures import VALIDITY
 # How the description of each genre's labelled text reads, in a measure's `validity`.
 _LABELLED_TEXT = {"clinical": "medical residents", "teaching": "reviews of teachers"}
 _LEAST_AGREEMENT = {"AUC": 0.7, "r": 0.4}  # With the study's own codes, at the low end of its interval.
-_HAVE_IT_CODED = "Have two people mark a sample of the comments, on sheets that faintpraise writes."
+_HAVE_IT_CODED = "Have people code a sample of the comments, on the sheets that faintpraise writes."
 
 
 def doubt(results: Results, measure: str) -> Doubt | None:
@@ -31,7 +31,8 @@ def doubt(results: Results, measure: str) -> Doubt | None:
         return None
     step = _HAVE_IT_CODED
     if genre == "other" and checked_on:
-        step = f"If these are {' or '.join(checked_on)} evaluations, say so with --genre. If not, have a sample coded."
+        kinds = " or ".join(checked_on)
+        step = f"If these are {kinds} evaluations, say so with --genre. If not, have people code a sample."
     return Doubt("measure not checked", "the software may misread comments of this kind", step)
 
 

@@ -8,6 +8,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table
 from faintpraise.display.charts import Chart, colours, styled, wrap
 from faintpraise.display.phrases import count, has_rating, listing, number
+from faintpraise.gaps.doubts import people_may_recur
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results, merged, people
 from faintpraise.gaps.people import bands
 from faintpraise.privacy import enough, open_bars
@@ -141,8 +142,8 @@ def cautions(results: Results) -> list[str]:
         said.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
     if (sample.get("rating_scale") or {}).get("ceiling"):
         said.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
-    if sample["subjects"] is None:
-        said.append(Grave("We cannot tell if the same people recur. If they do, every result is less sure than shown."))
+    if people_may_recur(results):
+        said.append(Grave("People have no ids. If the same ones recur, every range is wider than shown."))
     if sample["assessors"] is None:
         said.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)

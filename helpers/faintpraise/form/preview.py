@@ -96,6 +96,7 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
 
     settings = steps.resolved(settings)
     sample = prepare.read_all(settings)
+    settings = sample.settings
     preview.facts = {
         "data": summary.describe(sample),
         "reasons": {reason: translated(text, {}).text for reason, text in REASONS.items()},

@@ -5,7 +5,7 @@ Start at `sample.py`, which lists the steps.
     File to grids     formats, with delimited and workbooks, within limits
     Grid to table     table finds the header, and exports stacks several
     Table to columns  source gives each by name, with cells and surveys
-    Columns to rows   selection, comments, repeats, people, main_rating: the steps
+    Columns to rows   ids, selection, comments, repeats, people, main_rating: the steps
     What they use     values, dates, levels, ratings and scales; where, by and decisions for those options;
                       personal for what may be published
     Afterwards        summary, suggest and candidates say what was understood, and stored reads a run's rows again

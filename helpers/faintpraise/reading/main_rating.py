@@ -10,7 +10,7 @@ import pandas as pd
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.reading import exports, scales, suggest
 from faintpraise.reading.cells import Column, read_column
-from faintpraise.reading.ratings import Rating, places, share_a_scale, uses_levels
+from faintpraise.reading.ratings import Rating, places, share_a_scale, uses_levels, whole_scale
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
@@ -29,13 +29,16 @@ def chosen(settings: Settings) -> str | None:
     return None
 
 
-def read(source: Source) -> tuple[dict[float, str], pd.Series | str]:
-    """Adds `rating`, and `rating:NAME` for each of several. Returns the main one's labels, and why a row lacks it."""
+def read(source: Source) -> tuple[dict[float, str], pd.Series | str, str]:
+    """Adds `rating`, and `rating:NAME` for each of several.
+
+    Returns the main one's labels, why a row lacks it, and what to give if its scale runs the other way.
+    """
     settings, rows = source.settings, source.rows
     if not settings.ratings:
         rows["rating"] = np.nan
         source.notes += suggest.forgotten_rating(source.table, settings)
-        return {}, ""
+        return {}, "", ""
     columns = [source.answers(name).at(source.open) for name in settings.ratings]
     levels = _levels(columns, settings.levels)
     ratings = [_read(source, column, levels[column.name]) for column in columns]
@@ -58,7 +61,20 @@ def read(source: Source) -> tuple[dict[float, str], pd.Series | str]:
     if rated.any() and commented.any() and not (rated & commented).any():
         raise InputError("Its ratings and comments are on separate rows. Pivot it, so that each evaluation is one row.")
     labels_differ = is_mean and any(rating.labels != main.labels for rating in ratings)
-    return {} if labels_differ else main.labels, main.reasons
+    return {} if labels_differ else main.labels, main.reasons, _other_way_round(ratings if is_mean else [main])
+
+
+def _other_way_round(ratings: Sequence[Rating]) -> str:
+    """The remedy for a scale on which lower is better, with a way to say that it is not."""
+    if any(rating.values.nunique() > scales.MOST_LISTED for rating in ratings):
+        return "Add a column that takes each rating from the highest, and give that as the rating."
+    if any(rating.values.isna().all() for rating in ratings):
+        return ""
+    said = f"List it from worst to best with {' '.join(rating.reversing() for rating in ratings)}"
+    if all(rating.numbered and not rating.levels for rating in ratings):
+        rising = [f"{rating.flag} {scales.listed(whole_scale(set(rating.values.dropna())))}" for rating in ratings]
+        said += f" (or, if higher really is better, {' '.join(rising)})"
+    return f"{said}."
 
 
 def _read(source: Source, column: Column, levels: Mapping[str, float]) -> Rating:

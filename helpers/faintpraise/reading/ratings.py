@@ -66,7 +66,10 @@ class Rating:
         """The option that would turn the order round."""
         cells = self._typed.groupby(self.values).first()[::-1]
         points = _as_numbers([_parts(cell)[0] or cell for cell in cells])
-        return f"{self.flag} {scales.listed(list(cells if points.isna().any() else points))}"
+        if points.isna().any():
+            return f"{self.flag} {scales.listed(list(cells))}"
+        scale = whole_scale(set(points))
+        return f"{self.flag} {scales.listed(scale if points.is_monotonic_increasing else scale[::-1])}"
 
     def _by_levels(self, keys: pd.Series) -> tuple[pd.Series, dict[float, str]]:
         """A level can be given as the whole cell, its wording or its number."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by, comments, exports, levels, main_rating, people, personal, repeats, selection
+from faintpraise.reading import by, comments, exports, ids, levels, main_rating, people, personal, repeats, selection
 from faintpraise.reading.decisions import Decision
 from faintpraise.reading.source import Source, read_roster, with_roles
 from faintpraise.reading.table import Table
@@ -54,6 +54,8 @@ class Sample:
     english: bool = True
     selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
     unused: list[str] = field(default_factory=list)  # Every column with no role, whether or not it is in `others`.
+    settings: Settings = field(default_factory=Settings)  # Those given, and any columns of ids that they left out.
+    other_way_round: str = ""  # What to give if the rating's best end is the wrong one.
 
     @property
     def used(self) -> pd.DataFrame:
@@ -74,8 +76,11 @@ def load_sample(settings: Settings) -> Sample:
             require_rating(settings, f"--{name.replace('_', '-')}")
     wanted = [*with_roles(settings), *by.columns(settings)]
     personal.require_headings(name for name in [*wanted, *conditions(settings.where)] if name not in settings.ignore)
+    ids.require_groups_of_people(settings)
     roster = read_roster(settings)
     with exports.opened(settings, wanted) as table:
+        settings, notes = ids.with_ids(table, settings)
+        table.notes += notes
         return _build(Source(table, roster, settings))
 
 
@@ -94,12 +99,13 @@ def _build(source: Source) -> Sample:
     """The steps exclude rows in the order of `REASONS`."""
     rows, settings = source.rows, source.settings
     sample = Sample(rows, source.table.kind, roster_names=source.roster_names, notes=source.notes, ids=source.to_check)
+    sample.settings = settings
     selection.choose_rows(source)
     damaged = comments.read_boxes(source)
     repeats.drop_copies(source, damaged)
     people.read_people(source)
     people.read_groups(source)
-    sample.labels, why_unrated = main_rating.read(source)
+    sample.labels, why_unrated, sample.other_way_round = main_rating.read(source)
     repeats.join_questions(source, damaged)
     source.exclude(rows["rating"].isna(), why_unrated)
     source.exclude(damaged, "damaged_comment")

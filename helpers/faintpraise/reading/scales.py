@@ -44,7 +44,7 @@ _GRADES = {
     }.items()
     for word in words.split()
 }
-_MAX_SHOWN = 21
+MOST_LISTED = 21
 _STRONGER = {"very", "strong", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
 _DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
 # A denial, then a way of seeing or judging, with no object but the item: "Unable to assess patients" is a rating.
@@ -112,7 +112,7 @@ def best_first(labels: Mapping[float, str]) -> bool:
 def listed(levels: Sequence[float | str]) -> str:
     """As they are typed after --levels."""
     shown = [f'"{level}"' if isinstance(level, str) else f"{level:g}" for level in levels]
-    return " ".join(shown if len(shown) <= _MAX_SHOWN else [*shown[:2], "...", shown[-1]])
+    return " ".join(shown if len(shown) <= MOST_LISTED else [*shown[:2], "...", shown[-1]])
 
 
 def _falls(grades: list[float]) -> bool:

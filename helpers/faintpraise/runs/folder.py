@@ -140,7 +140,8 @@ class RunFolder:
             write_json(draft / _MANIFEST, _contents(draft))
             _remove(step)
             move(draft, step)
-            self.copy_lists(step)
+            if "published" not in self.state():  # Otherwise the owner's lists stay those of the report, for now.
+                self.copy_lists(step)
         finally:
             _remove(draft)
 

@@ -37,6 +37,7 @@ def read(settings: Settings) -> Sample:
 def read_all(settings: Settings) -> Sample:
     """The same, with every other input read too, so that a fault is found before any model loads."""
     sample = read(settings)
+    settings = sample.settings
     if settings.annotations:
         read_annotations(sample, settings)
         sheets.read(sample, settings)
@@ -92,6 +93,8 @@ def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
 def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None = None) -> Dataset:
     """The rated rows, masked. Those with empty comments are included."""
     sample = sample or read(settings)
+    ids_taken = _ids_taken(settings, sample)
+    settings = settings.changed(ids_taken)
     summary.require_studiable(sample, settings)
     rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
     names = {column: f"{column} (group)" if column in OWN_COLUMNS else column for column in sample.references}
@@ -100,7 +103,12 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = rows.assign(**{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed})
     rows = rows.assign(**masked_boxes(sample, settings, cache))
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
-    about = {"notes": summary.published_notes(sample), "selection": sample.selection, "other_columns_stored": True}
+    about = {
+        "notes": summary.published_notes(sample),
+        "selection": sample.selection,
+        "other_columns_stored": True,
+        "ids_taken": ids_taken,
+    }
     known = {
         "data": summary.describe(sample, hide_counts=True),
         "sample": about,
@@ -114,6 +122,12 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = with_others(rows, sample.others)
     data = Dataset(rows, {}, settings, sample.labels, known, own_dictionary(settings), sample.english)
     return data.grouped({new: sample.references[old] for old, new in names.items()})
+
+
+def _ids_taken(given: Settings, sample: Sample) -> dict[str, str]:
+    """The columns of ids that reading found by itself, by the option that would have named each."""
+    found = {role: getattr(sample.settings, role) for role in ("subject", "assessor")}
+    return {role: name for role, name in found.items() if name and not getattr(given, role)}
 
 
 def own_dictionary(settings: Settings) -> themes.Dictionary | None:

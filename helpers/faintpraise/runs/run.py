@@ -21,7 +21,7 @@ from faintpraise.gaps.finding import Finding, Results, merged
 from faintpraise.measures import reading
 from faintpraise.measures.boxes import box_scores, sentences_in
 from faintpraise.measures.heads import comment_scores
-from faintpraise.plumbing.atomic import read_csv, read_json
+from faintpraise.plumbing.atomic import read_csv, read_json, write_csv
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores
@@ -60,6 +60,7 @@ class Run:
             self.results = merged(self.results, read_json(place / "results.json"))
             self.frames |= {path.stem: pd.read_parquet(path) for path in place.glob("*.parquet")}
         self.results = results or self.results
+        self.settings = settings.changed(self.results.get("sample", {}).get("ids_taken", {}))
         if results and "rows" not in self.frames:
             self._read_owners_list()
 
@@ -153,6 +154,26 @@ class Run:
         """The examples that are given, as a path or a DataFrame, or else those of the dataset's settings."""
         source = data.settings.examples if given is None else given
         return None if source is None else measures.read_examples(source, data.settings.encoding)
+
+    def keep_examples(self, examples: pd.DataFrame) -> Path:
+        """Save examples in a new file beside the run's folder, and return its path.
+
+        It also holds the run's other measures, and those that were kept before. No file is overwritten.
+        """
+        sources = [self.examples(self.data)]
+        file, number = Path(f"{self.folder.root}-examples.csv"), 1
+        while file.exists():
+            sources.append(measures.read_examples(file))
+            number += 1
+            file = Path(f"{self.folder.root}-examples-{number}.csv")
+        sources.append(measures.read_examples(examples))
+
+        newest: dict[str, pd.DataFrame] = {}
+        for source in sources:
+            if source is not None:
+                newest |= dict(list(source.groupby(source["measure"].str.casefold(), sort=False)))
+        write_csv(file, pd.concat(newest.values()))
+        return file
 
     def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
         """The dataset with the built-in measures, and those that `examples` teach: a path or a DataFrame."""

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from faintpraise import direction
 from faintpraise.coding import sheets
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import read_json, write_text
+from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import require_studiable
-from faintpraise.runs import prepare, steps
+from faintpraise.runs import earlier, prepare, steps
 from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
 from faintpraise.runs.steps import STEPS, Number, Step
@@ -20,11 +22,11 @@ from faintpraise.settings import MODELS, Settings
 
 def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     """With `chosen`, execute exactly those steps, whether or not they are stale."""
-    settings = steps.resolved(settings)
+    settings = earlier.with_a_folder_of_its_own(settings)
     folder = RunFolder.of(settings)
     folder.check_writable()
     sheets.protect(folder.private / "disagreements.csv")
-    notes = _validate(settings, folder)
+    sample = _validate(settings)
     inputs = steps.input_hashes(settings, folder)
     places = steps.locations(settings, folder, inputs)
     if any(Path(path).is_relative_to(part) for path in inputs for part in (folder.report, folder.private)):
@@ -33,9 +35,14 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     for number in sorted(needed, key=str):
         if not folder.finished(places[number]):
             raise InputError(f"Step {STEPS[number]} has not been run with these settings. Use --from {number}.")
-    print(*notes, sep="\nNote: ", flush=True)
+    if not (settings.demo or folder.finished(places[3])):
+        direction.require_higher_is_better(sample, with_encoder=settings.model != "ngram")
+    print(*_notes(sample, folder), sep="\nNote: ", flush=True)
 
     with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
+        copy = earlier.keep_a_copy(folder, settings, inputs)
+        if copy:
+            print(f"Note: This folder held a study of other data, which is kept in {copy}", flush=True)
         write_text(folder.settings_file, replace(settings, out=None).to_toml())
         folder.remember(inputs=inputs)
         for number in chosen or STEPS:
@@ -44,6 +51,8 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return
         folder.publish(places[6], asdict(settings))
+        for place in places.values():
+            folder.copy_lists(place)
         folder.prune(list(places.values()))
     from faintpraise.report.document import headline
 
@@ -54,16 +63,23 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     print(f"Open {folder.report / 'report.html'}")
 
 
-def _validate(settings: Settings, folder: RunFolder) -> list[str]:
-    """Read every input, so that a fault is found before any model loads. Returns the count of rows, and then notes."""
+def _validate(settings: Settings) -> Sample:
+    """Read every input, so that a fault is found before any model loads."""
     sample = prepare.read_all(settings)
     require_studiable(sample, settings)
     if settings.ratings and not settings.predictions and settings.model not in MODELS:
         hub.locate(settings.model)
     if not finders.available().startswith("spaCy"):
         sample.notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
+    return sample
+
+
+def _notes(sample: Sample, folder: RunFolder) -> list[str]:
+    """The count of rows, and then each note."""
     rows = f"{len(sample.used):,} of {len(sample.rows):,} rows are usable."
-    return [f"Synthetic demo. {rows}" if settings.demo else rows, *filter(None, sample.notes), *folder.cautions()]
+    if sample.settings.demo:
+        rows = f"Synthetic demo. {rows}"
+    return [rows, *filter(None, sample.notes), *folder.cautions()]
 
 
 def _bring_up_to_date(
@@ -78,7 +94,6 @@ def _bring_up_to_date(
 
     stamps = folder.state().get("notebooks", {})
     if not force and stamps.get(step.filename) == stamp() and executed.exists():
-        folder.copy_lists(place)
         print(f"{step}: unchanged", flush=True)
         return
     print(f"{step} ...", flush=True)
