@@ -86,6 +86,7 @@ def test_a_heading_of_abbreviations_or_in_another_language_may_have_a_role(expor
 def test_a_place_named_after_a_person_passes_once_it_is_recoded(export, save):
     path = save(export.replace({"site": {"Site A": "Henry Ford"}}))
     assert "--recode" in refused("check", path, *FULL, "--by", "site")
+    assert "Henry Ford (" in call("check", path, *FULL, "--by=site", "--places=site")[1]
     assert "Henry Ford site (" in call("check", path, *FULL, "--by=site", "--recode=site:Henry Ford=Henry Ford site")[1]
 
 

@@ -97,7 +97,8 @@ def test_its_notebooks_run_as_a_batch_and_write_a_report(released, batch):
 
 def test_its_study_toml_reruns_and_loses_no_key(released, bare):
     stored, columns = results_of(released / "run"), list(pd.read_csv(released / "run/private/predictions.csv"))
-    assert call("run", "--config", released / "run/private/study.toml")[0] == 0
+    # That release did not mask age, and "young" is the only such word in its comments.
+    assert call("run", "--config", released / "run/private/study.toml", "--keep", "young")[0] == 0
     again = results_of(released / "run")
     assert keys(stored) <= keys(again)
     assert (again["format"], again["data"]) == (1, stored["data"])

@@ -15,12 +15,12 @@ from faintpraise.settings import OPTIONS, Settings, as_texts, flag, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
 ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
-ON_STORED_ROWS |= {"by", "date_order", "decision"}
+ON_STORED_ROWS |= {"by", "date_order", "decision", "places"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
 
 def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Filters, covariates and recodes are added to those in force, and other options replace them.
+    """Filters, covariates, recodes and places are added to those in force, and other options replace them.
 
     `adjust=[]` clears the covariates. A COL=VALUE narrows earlier ones on its column, and comparisons all hold.
     """
@@ -35,7 +35,8 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     columns = set(map(header_key, recodable(replace(new, adjust=adjust))))
     kept = [old for old in settings.recode if header_key(old.partition(":")[0]) in columns]
     recode = tuple(dict.fromkeys([*kept, *new.recode] if "recode" in changes else kept))
-    return replace(new, where=where, adjust=adjust, recode=recode)
+    places = tuple(dict.fromkeys([*settings.places, *new.places]))
+    return replace(new, where=where, adjust=adjust, recode=recode, places=places)
 
 
 def selected_by(settings: Settings) -> list[str]:

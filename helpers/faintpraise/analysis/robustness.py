@@ -29,7 +29,7 @@ def test(data: Dataset, results: Results | None = None) -> Finding:
     if not results or {"comparisons", "outcomes"}.isdisjoint(results.get("audit", ())):
         results = merged(*(finding.results for finding in catalogue.test_all(data, but=["by"])))
     left_out = [*data.settings.ignore, *data.settings.adjust, *decisions.columns(data.settings)]
-    columns = candidates(data.others, data.rated["subject"], left_out)
+    columns = candidates(data.others, data.rated["subject"], left_out, data.settings.places)
     entries = []
     for (own, pair, held, *_), values in _by_model(data, catalogue.gaps_in(results)).items():
         gaps, outcomes = list(values), pd.concat(values.values(), axis=1)

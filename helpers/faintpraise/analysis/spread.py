@@ -7,7 +7,8 @@ from faintpraise.dataset import Dataset
 from faintpraise.gaps.finding import people
 from faintpraise.gaps.outcome import Results
 from faintpraise.privacy import enough, none_small
-from faintpraise.reading.personal import held_in, is_private
+from faintpraise.reading.personal import may_be_listed
+from faintpraise.reading.values import as_text
 from faintpraise.stats.contrasts import by_size
 
 _ENOUGH_BLUR = 50  # Rows times their SD in steps. From there, a tenth of a step hides five people a step away.
@@ -28,7 +29,7 @@ def describe(data: Dataset) -> Results:
         return {"spread": spread, "total": None, "splits": []}
     total = {key: about[key] for key in ("subjects", "assessors")} | _spread(table, step)
     total |= {"comments": len(table), "mean_rating": table["rating"].mean(), "mean_words": table["length"].mean()}
-    columns = {name: table[f"adjust:{name}"] for name in data.settings.adjust}
+    columns = {name: table[f"adjust:{name}"] for name in data.settings.adjust if _holds_no_people(data, name)}
     if data.settings.assessor_group:
         columns = {"Writer's group": table["assessor_group"]} | columns
     splits = [entry for group in data.groups for name in columns for entry in _split(table, group, name, columns[name])]
@@ -48,6 +49,15 @@ def _sd_of_ratings(rows: pd.DataFrame, step: float) -> float | None:
     if has_few_points and not none_small(rows, ["rating"]) and len(rows) * sd / step < _ENOUGH_BLUR:
         return None
     return round(sd, 1 - int(np.floor(np.log10(step))))
+
+
+def _holds_no_people(data: Dataset, name: str) -> bool:
+    values = data.table[f"adjust:{name}"]
+    if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
+        return True
+    cells = as_text(values)
+    large = [label for label, rows in data.table.groupby(cells) if enough(rows)]  # The others are pooled.
+    return may_be_listed(large, name, cells, data.table, data.settings)
 
 
 def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> list[Results]:
@@ -72,10 +82,8 @@ def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> lis
 
 
 def _showable(table: pd.DataFrame, group: str, values: pd.Series) -> pd.Series | None:
-    """The categories, with the smallest pooled until no cell has fewer than five people. People are never listed."""
+    """The categories, with the smallest pooled until no cell has fewer than five people."""
     categories = values.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value), na_action="ignore")
-    if held_in(categories, table[["subject"]]) or any(is_private(name, ()) for name in categories.dropna().unique()):
-        return None
     categories = categories.astype(object).fillna(_UNKNOWN)
     named = [name for name in by_size(categories) if none_small(table[categories == name], [group])][:_MOST_LEVELS]
     while named and not none_small(table[~categories.isin(named)], [group]):

@@ -9,7 +9,7 @@ from itertools import product
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import limits, personal
+from faintpraise.reading import personal
 from faintpraise.reading.dates import compared, is_date, looks_like_dates, years
 from faintpraise.reading.levels import or_none, read_levels
 from faintpraise.reading.values import header_key, such_that
@@ -73,6 +73,5 @@ def read_by(
     if not by.cut:
         if levels.nunique() > 12 and looks_like_dates(levels):
             raise InputError(f"The column '{name}' holds dates. Give --by {name}:year, or a day: {name}:2017-07-01.")
-        people = personal.people_of(rows, settings)
-        personal.require_labels(levels, f"The --by column '{name}'", people, private, limits.MAX_BY_LEVELS)
+        personal.require_labels(levels, "--by", name, rows, settings, private)
     return levels

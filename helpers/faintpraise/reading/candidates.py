@@ -17,25 +17,28 @@ _ENOUGH_ROWS = 5000  # To see a large difference.
 _CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
 
 
-def candidates(others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()) -> dict[str, pd.Series]:
+def candidates(
+    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = (), places: Sequence[str] = ()
+) -> dict[str, pd.Series]:
     """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
-    return sorted_out(others, subjects, leave_out)[0]
+    return sorted_out(others, subjects, leave_out, places)[0]
 
 
 def sorted_out(
-    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = ()
+    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = (), places: Sequence[str] = ()
 ) -> tuple[dict[str, pd.Series], dict[str, str]]:
     """The candidates, under headings that may be published, and why each other column is none."""
     tried, left_out, skipped = {}, {}, set(map(header_key, leave_out))
     for name, heading in personal.published(others.columns).items():
         cells = others[name]
         dated = dates.looks_like_dates(cells)
+        are_places = header_key(name) in map(header_key, places)
         option = f"{heading}:year" if dated else heading
         if skipped & set(map(header_key, [name, f"{name}:year", heading, option])):
             continue
         if decisions.suggested(name, cells):
             left_out[name] = "it looks like a decision, which is a result"
-        elif not dated and (held := personal.held_in(cells, subjects.to_frame())):
+        elif not dated and (held := personal.held_in(cells, subjects.to_frame(), are_places=are_places)):
             left_out[name] = f"it holds {held}"
         elif (values := _pooled(cells, subjects, dated=dated)) is None:
             left_out[name] = "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
@@ -50,7 +53,9 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     """A note for each column that looks like a decision, and each group column that differs much in an unused one."""
     used, notes = sample.used.sample(min(len(sample.used), _ENOUGH_ROWS), random_state=0), []
     given = decisions.columns(settings)
-    columns = candidates(sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given])
+    columns = candidates(
+        sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given], settings.places
+    )
     for name, cells in sample.others.items():
         if (option := decisions.suggested(name, cells)) and header_key(name) not in map(header_key, given):
             flags = repeated("--decision", [option])

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import limits, personal
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, header_key, numbers, refuse
 
@@ -68,11 +67,6 @@ def read_levels(cells: pd.Series, recode: Mapping[str, str]) -> pd.Series:
 
 def or_none(levels: pd.Series) -> pd.Series:
     return levels.astype(object).where(levels.notna(), None)
-
-
-def check_levels(levels: pd.Series, column: str, people: pd.DataFrame, private: set[str]) -> None:
-    """Levels are printed and reported, so refuse a column that holds comments, names or ids."""
-    personal.require_labels(levels, f"The group column '{column}'", people, private, limits.MAX_LEVELS)
 
 
 def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None) -> pd.Series:

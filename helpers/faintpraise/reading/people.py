@@ -8,7 +8,8 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading.cells import id_key, ids_in
-from faintpraise.reading.levels import check_levels, level_key, option_key, or_none, read_levels
+from faintpraise.reading.levels import level_key, option_key, or_none, read_levels
+from faintpraise.reading.personal import require_labels
 from faintpraise.reading.source import Source
 from faintpraise.reading.surveys import redcap_forms
 from faintpraise.reading.values import UNKNOWN, by_value, canonical
@@ -110,7 +111,7 @@ def read_groups(source: Source) -> None:
     conflicted = reduce(or_, (twice for _, twice in groups.values()))
     known = reduce(or_, (levels.notna() & ~twice for levels, twice in groups.values()))
     for name, (levels, twice) in groups.items():
-        check_levels(levels[source.open], name, rows[["subject", "assessor"]], source.private)
+        require_labels(levels[source.open], "group", name, rows, source.settings, source.private)
         rows[f"group:{name}"] = levels.mask(twice & known, None)
     if conflicted.any():
         source.to_check["conflicting_group"] = sorted(set(rows["subject"][conflicted]))

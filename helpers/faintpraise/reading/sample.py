@@ -75,7 +75,8 @@ def load_sample(settings: Settings) -> Sample:
         if getattr(settings, name):
             require_rating(settings, f"--{name.replace('_', '-')}")
     wanted = [*with_roles(settings), *by.columns(settings)]
-    personal.require_headings(name for name in [*wanted, *conditions(settings.where)] if name not in settings.ignore)
+    shown = [*with_roles(settings, "ignore"), *by.columns(settings), *conditions(settings.where)]
+    personal.require_headings(shown, settings)
     ids.require_groups_of_people(settings)
     roster = read_roster(settings)
     with exports.opened(settings, wanted) as table:
@@ -105,7 +106,8 @@ def _build(source: Source) -> Sample:
     repeats.drop_copies(source, damaged)
     people.read_people(source)
     people.read_groups(source)
-    sample.labels, why_unrated, sample.other_way_round = main_rating.read(source)
+    labels, why_unrated, sample.other_way_round = main_rating.read(source)
+    sample.labels = personal.shown_labels(labels, settings)
     repeats.join_questions(source, damaged)
     source.exclude(rows["rating"].isna(), why_unrated)
     source.exclude(damaged, "damaged_comment")
@@ -136,7 +138,7 @@ def _read_covariates(source: Source, rated: pd.Index) -> None:
         rows[f"adjust:{name}"] = levels.read_covariate(source.use(name)[rated], name, recodes[name], settings.decimal)
     if name := settings.assessor_group or "":
         rows["assessor_group"] = levels.read_levels(source.use(name)[rated], recodes[name])
-        levels.check_levels(rows["assessor_group"][source.open], name, rows[["subject", "assessor"]], source.private)
+        personal.require_labels(rows["assessor_group"][source.open], "group", name, rows, settings, source.private)
 
 
 def _read_scores(source: Source, used: pd.Index) -> None:
@@ -174,6 +176,7 @@ def _check_decision(source: Source, decision: Decision, rated: pd.DataFrame) -> 
                 f"The cut-off {decision.value} lies outside the ratings, which run from {low:g} to {high:g}."
             )
         return
+    personal.require_term(decision.value, "The decision", name, source.settings)
     answers, conflicted = decision.of_people(source.use(name)[rated.index], rated["subject"])
     if conflicted:
         source.to_check[f"conflicting_decision:{name}"] = conflicted

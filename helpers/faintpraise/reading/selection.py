@@ -73,7 +73,10 @@ def _may_be_named(source: Source, name: str, values: list[str]) -> bool:
         return False
     if looks_like_dates(cells):
         return True
-    for word in (value for value in values if not (NUMBER.fullmatch(value) or is_date(value))):
-        if personal.is_private(word, source.private) or personal.may_hold_a_name(personal.without_places(word)):
-            return False
-    return not personal.held_in(cells, source.subjects.to_frame())
+    words = [value for value in values if not (NUMBER.fullmatch(value) or is_date(value))]
+    if not source.private.isdisjoint(word for word in words if len(word) > 3):
+        return False
+    may_be_names = any(personal.may_hold_a_name(personal.without_places(word)) for word in words)
+    if may_be_names and not personal.are_places(name, settings):
+        return False
+    return personal.may_be_listed(words, name, cells, source.rows, settings)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, NotStored, did_you_mean
 from faintpraise.reading import by, dates, limits, personal
-from faintpraise.reading.levels import check_levels, read_code, read_covariate, read_levels, recodes
+from faintpraise.reading.levels import read_code, read_covariate, read_levels, recodes
 from faintpraise.reading.personal import people_of
 from faintpraise.reading.source import recodable
 from faintpraise.reading.values import NUMBER, as_text, header_key
@@ -77,7 +77,7 @@ class StoredRows:
                 rows[f"by:{option}"] = by.read_by(option, wanted, self.cells(name), recode, rows, set(ids.ravel()))
         for name in wanted.group:
             if self.column(name) not in groups or renames[name]:
-                rows[self.column(name)] = self._groups(name, renames[name])
+                rows[self.column(name)] = self._groups(name, renames[name], wanted)
         return rows
 
     def meeting(self, query: str) -> pd.DataFrame:
@@ -117,7 +117,9 @@ class StoredRows:
         for name in names:
             cells = self.cells(name)
             levels = sorted(set(cells) - {""})
-            if len(levels) <= limits.MAX_LEVELS and not personal.held_in(cells, people_of(self.rows, self.settings)):
+            if len(levels) <= limits.MAX_LEVELS and personal.may_be_listed(
+                levels, name, cells, self.rows, self.settings
+            ):
                 said += f" '{name}' holds: {', '.join(levels)}."
         return said
 
@@ -137,10 +139,10 @@ class StoredRows:
                 named[column] = column
         return named
 
-    def _groups(self, name: str, renames: Mapping[str, str]) -> pd.Series:
+    def _groups(self, name: str, renames: Mapping[str, str], wanted: Settings) -> pd.Series:
         """A column as groups. Someone who is listed in two of them is in neither."""
         levels, subjects = read_levels(self.cells(name), renames), self.rows["subject"]
-        check_levels(levels, name, people_of(self.rows, self.settings), set())
+        personal.require_labels(levels, "group", name, self.rows, wanted)
         conflicted = levels.groupby(subjects).transform("nunique") > 1
         if conflicted.mean() > 0.5:
             raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")

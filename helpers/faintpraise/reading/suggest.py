@@ -63,13 +63,7 @@ class _Columns:
         return not is_tick_box and "please specify" not in self.own_part(name)
 
     def are_labels(self, name: str, most: int) -> bool:
-        """Whether a column's levels could be published."""
-        cells = self.cells[name]
-        try:
-            personal.require_labels(cells, name, pd.DataFrame({"row": cells.index}, cells.index), (), most)
-        except InputError:
-            return False
-        return True
+        return personal.are_categories(self.cells[name], most)
 
     @cached_property
     def scales(self) -> dict[str, Rating]:

@@ -8,10 +8,12 @@ import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.privacy import MIN_PEOPLE
-from faintpraise.reading import candidates, main_rating, personal
+from faintpraise.reading import candidates, main_rating, naming, personal
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.source import roles, with_roles
 from faintpraise.settings import Settings
+
+_QUOTED = re.compile(r"""(?<!\w)(['"]).+?\1(?!\w)""")
 
 
 def describe(sample: Sample, *, hide_counts: bool = False) -> dict[str, Any]:
@@ -75,13 +77,20 @@ def in_words(sample: Sample, settings: Settings) -> str:
     return "\n".join(lines + [f"This cannot be run yet. {reason}" for reason in obstacles(sample, settings)])
 
 
-def published_notes(sample: Sample) -> list[str]:
+def published_notes(sample: Sample, settings: Settings) -> list[str]:
     """The notes, without the headings that are withheld, or a value that the user typed and that may be a name."""
     notes = [note for note in sample.notes if "matches nothing for '" not in note]
     for name, heading in personal.published(sample.others.columns).items():
         if name != heading:
             notes = [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes]
-    return notes
+    shown = [*with_roles(settings, "ignore"), *settings.places]
+    for _, levels in sample.used.filter(regex="^(group:|by:|assessor_group$)").items():
+        shown += list(levels.dropna().unique())
+
+    def without_names(quoted: re.Match[str]) -> str:
+        return quoted[0] if quoted[0][1:-1] in shown else naming.without_names(quoted[0])
+
+    return [_QUOTED.sub(without_names, note) for note in notes]
 
 
 def _columns(sample: Sample, settings: Settings, mean_words: float) -> Iterator[str]:
@@ -129,7 +138,7 @@ def _rows(data: dict[str, Any]) -> Iterator[str]:
 def _published(sample: Sample, settings: Settings) -> Iterator[str]:
     """Every other heading and label that the report can show, and the columns that it will not try."""
     rows, given = sample.rated, [*settings.adjust, *roles(settings)["decision"]]
-    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], given)
+    tried, left_out = candidates.sorted_out(sample.others.reindex(rows.index), rows["subject"], given, settings.places)
     left_out |= {name: "it holds free text, names or ids" for name in sample.unused if name not in sample.others}
     writers = sorted(rows["assessor_group"].dropna().unique()) if settings.assessor_group else []
     parts = {"Headings": with_roles(settings, "ignore"), "Writers": writers, "Selection": sample.selection}
@@ -139,7 +148,7 @@ def _published(sample: Sample, settings: Settings) -> Iterator[str]:
         if heading != name and name not in left_out:
             yield f"  Withheld   {personal.in_initials(name)} may hold a name, and is shown as '{heading}'"
     for name, why in left_out.items():
-        yield f"Not tried    {personal.in_initials(name) if personal.holds_a_full_name(name) else name}: {why}"
+        yield f"Not tried    {naming.without_names(name)}: {why}"
 
 
 def _reasons(rows: pd.DataFrame) -> dict[str, int]:

@@ -14,6 +14,7 @@ from faintpraise.errors import InputError, did_you_mean, rows_named
 from faintpraise.reading import headers, limits
 from faintpraise.reading.formats import read_grids
 from faintpraise.reading.grids import Grid
+from faintpraise.reading.naming import STAND_IN, without_names
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
 
 _RULE = re.compile(r"[-=_:]*")
@@ -46,6 +47,8 @@ class Table:
         self._refuse_shared(name)
         loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
         bare = list(map(_without_unit, self.names))
+        if STAND_IN in name:  # As in "[name] rating", which the report can show.
+            loose += [[header_key(without_names(title)) for title in titles] for titles in (self.names, self.questions)]
         for wanted, headings in [(name, self.names), *((header_key(name), keys) for keys in (*loose, bare))]:
             if wanted and wanted in headings:
                 if headings.count(wanted) > 1:

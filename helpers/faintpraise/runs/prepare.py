@@ -17,7 +17,8 @@ from faintpraise.masking import any_language, finders
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.texts import words
-from faintpraise.reading import candidates, summary
+from faintpraise.reading import candidates, personal, summary
+from faintpraise.reading.naming import names_in
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
 from faintpraise.reading.values import cell_text
@@ -42,11 +43,11 @@ def read_all(settings: Settings) -> Sample:
         read_annotations(sample, settings)
         sheets.read(sample, settings)
     if settings.examples:
-        measures.read_examples(settings.examples, settings.encoding)
+        own_examples(settings)
         if settings.model == "ngram":
             sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
     sample.notes += candidates.advice(sample, settings)
-    dictionary = themes.load(settings.dictionary, settings.encoding)
+    dictionary = own_dictionary(settings) or themes.builtin()
     if note := themes.skipped_note(dictionary, settings, english=sample.english):
         sample.notes.append(note)
     return sample
@@ -104,7 +105,7 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     rows = rows.assign(**masked_boxes(sample, settings, cache))
     rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
     about = {
-        "notes": summary.published_notes(sample),
+        "notes": summary.published_notes(sample, settings),
         "selection": sample.selection,
         "other_columns_stored": True,
         "ids_taken": ids_taken,
@@ -131,7 +132,23 @@ def _ids_taken(given: Settings, sample: Sample) -> dict[str, str]:
 
 
 def own_dictionary(settings: Settings) -> themes.Dictionary | None:
-    return themes.load(settings.dictionary, settings.encoding) if settings.dictionary else None
+    """The user's themes. One that may be named after a person is called "withheld theme 1", and so on."""
+    if not settings.dictionary:
+        return None
+    dictionary = themes.load(settings.dictionary, settings.encoding)
+    doubtful = [name for name in dictionary.themes if not personal.are_places(name, settings) and names_in(name)]
+    dictionary.withhold(doubtful)
+    return dictionary
+
+
+def own_examples(settings: Settings) -> pd.DataFrame | None:
+    """The sentences that teach the user's measures, whose names the report will show."""
+    if not settings.examples:
+        return None
+    examples = measures.read_examples(settings.examples, settings.encoding)
+    for name in examples["measure"].unique():
+        personal.require_term(name, "In --examples, the measure", name, settings)
+    return examples
 
 
 def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:

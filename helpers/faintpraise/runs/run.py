@@ -152,8 +152,9 @@ class Run:
 
     def examples(self, data: Dataset, given: Any = None) -> pd.DataFrame | None:
         """The examples that are given, as a path or a DataFrame, or else those of the dataset's settings."""
-        source = data.settings.examples if given is None else given
-        return None if source is None else measures.read_examples(source, data.settings.encoding)
+        if given is None:
+            return prepare.own_examples(data.settings)
+        return measures.read_examples(given, data.settings.encoding)
 
     def keep_examples(self, examples: pd.DataFrame) -> Path:
         """Save examples in a new file beside the run's folder, and return its path.

@@ -19,6 +19,10 @@ from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary
 
 _UNUSABLE = "Dictionary entries that are conditional or cannot be matched were skipped: {}."
+_WITHHELD = (
+    "A theme whose name may be a person's is shown as \"withheld theme\", numbered in the dictionary's order. If it is "
+    "not, give its name to --places."
+)
 _GENDERED = (
     "Dictionary entries cannot match the gendered words that masking replaces: {}. "
     'List the neutral word, such as "parent" for "mother".'
@@ -48,7 +52,10 @@ def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = 
         if english and neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
     }
     notes = {_UNUSABLE: dictionary.skipped, _GENDERED: sorted(gendered)}
-    return " ".join(note.format(_lines(numbers)) for note, numbers in notes.items() if numbers) or None
+    said = [note.format(_lines(numbers)) for note, numbers in notes.items() if numbers]
+    if dictionary.withheld:
+        said.append(_WITHHELD)
+    return " ".join(said) or None
 
 
 def _lines(numbers: list[int]) -> str:

@@ -32,6 +32,7 @@ class Dictionary:
     exclusive: bool = False
     idioms: re.Pattern[str] | None = field(default=None, repr=False)
     listed: list[tuple[int, str]] = field(default_factory=list, repr=False)
+    withheld: int = 0  # How many themes have lost their names.
     _by_first_word: dict[str, dict[Pattern, set[str]]] = field(default_factory=lambda: defaultdict(dict), repr=False)
     _starts: dict[str, list[tuple[Pattern, set[str]]]] = field(default_factory=dict, repr=False)
     _longest_word: int = field(default=0, repr=False)
@@ -46,6 +47,15 @@ class Dictionary:
         self._longest_word = max(self._longest_word, len(pattern[0]))
         self._starts.clear()
         return True
+
+    def withhold(self, names: list[str]) -> None:
+        """Call these themes "withheld theme 1", and so on."""
+        shown = {name: f"withheld theme {number}" for number, name in enumerate(names, 1)}
+        self.themes, self.withheld = [shown.get(name, name) for name in self.themes], len(names)
+        for entries in self._by_first_word.values():
+            for pattern, themes in entries.items():
+                entries[pattern] = {shown.get(name, name) for name in themes}
+        self._starts.clear()
 
     def matches(self, text: str) -> Iterator[tuple[str, str]]:
         """Each (theme, matched words) in a text. Hyphens count as spaces, and a possessive matches its noun."""
