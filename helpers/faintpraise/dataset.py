@@ -11,6 +11,7 @@ import pandas as pd
 from faintpraise import options, privacy
 from faintpraise.errors import InputError, NotStored
 from faintpraise.plumbing import kernel
+from faintpraise.privacy.levels import isolated, left_out
 from faintpraise.reading import by, main_rating
 from faintpraise.reading.ids import require_groups_of_people
 from faintpraise.reading.levels import read_references
@@ -167,12 +168,16 @@ class Dataset:
         """With these group columns, crossed if the settings say so. A reference of None means the largest level."""
         rows = self.rows.drop(columns=list(self.references)[len(references) :])
         counted = rows["empty_comment"] == 0
-        rows = rows.assign(exposed=privacy.exposed(rows, list(references), counted))
+        rows = rows.assign(exposed=left_out(rows, list(references), counted))
         chosen = {pair.column: pair.reference for pair in contrasts(self.commented, references)}
         for first, second in combinations(references, 2) if self.settings.intersections else ():
             cells = privacy.open_cells(rows[counted & ~rows["exposed"]], first, second)
             is_open = pd.MultiIndex.from_frame(rows[[first, second]]).isin(cells) & ~rows["exposed"]
             crossed = (rows[first] + CROSS + rows[second]).where(is_open)
+            if len(references) > 2:  # Each pair's cells are safe, but not always with the other pairs'.
+                with_them = rows.assign(**{first + CROSS + second: crossed})[counted & ~rows["exposed"]]
+                if isolated(with_them, [*chosen, first + CROSS + second]).any():
+                    continue
             if len(levels := by_size(crossed[counted])) > 1:
                 both = chosen[first] + CROSS + chosen[second]
                 rows[first + CROSS + second] = crossed

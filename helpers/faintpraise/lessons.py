@@ -4,6 +4,7 @@ import pandas as pd
 
 from faintpraise import simulate
 from faintpraise.dataset import Dataset
+from faintpraise.gaps.open_ratings import open_levels
 from faintpraise.privacy import shown
 
 
@@ -14,6 +15,8 @@ def showable(data: Dataset, *, rated: bool = True) -> Dataset:
     """
     if rated and not data.has_rating:
         print("This study has no rating, so the worked steps use simulated rows.")
+    elif rated and not open_levels(data).compares(data.pairs[0]):
+        print("This study's ratings would give a small count away, so the worked steps use simulated rows.")
     elif data.english and shown(two_groups(data), ["group"])["group"].nunique() == 2:
         return data
     else:

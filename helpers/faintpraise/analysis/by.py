@@ -14,9 +14,10 @@ from faintpraise.gaps import catalogue, page, plots, stored, wording
 from faintpraise.gaps.estimate import correct, too_rare
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, NONE_SHOWN, Gap
+from faintpraise.gaps.open_ratings import open_places
 from faintpraise.gaps.outcome import Results
 from faintpraise.gaps.scopes import Scope, values_of
-from faintpraise.gaps.subsets import subsets, with_empty_comments
+from faintpraise.gaps.subsets import Subset, subsets, with_empty_comments
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.levels import OTHER, Levels, periods
 from faintpraise.stats.outcomes import held_terms
@@ -34,7 +35,7 @@ def test(data: Dataset) -> Finding:
     for subset, with_empty in zip(chosen, with_empty_comments(data, chosen) if chosen else [], strict=True):
         pair = subset.pair
         assert pair
-        own = list(_others(data, pair, subset.levels, with_empty))
+        own = list(_others(data, pair, subset, with_empty))
         if pair in answers and answers[pair].answer.gap is not None:
             own.insert(0, _mismatch(data, pair, subset.levels, answers[pair].probe_auc))
         entries += [pair.labels() | {"by": subset.name} | entry | {"thinned": subset.thinned} for entry in own]
@@ -57,7 +58,7 @@ def _mismatch(data: Dataset, pair: Contrast, labels: pd.Series, auc: float | Non
     return {"outcome": "mismatch", "kind": "mismatch"} | levels.mismatch(y, h, auc)
 
 
-def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Series) -> Iterator[Results]:
+def _others(data: Dataset, pair: Contrast, subset: Subset, with_empty: pd.Series) -> Iterator[Results]:
     """An outcome that some comments lack is not split: its levels' rows would be in no ledger."""
     for outcome in (outcome for some in catalogue.declared().values() for outcome in some):
         if outcome.over or not outcome.by_level or (values := values_of(data, outcome).dropna(axis=1)).empty:
@@ -67,7 +68,10 @@ def _others(data: Dataset, pair: Contrast, labels: pd.Series, with_empty: pd.Ser
         values.loc[:, too_rare(Scope(data, pair), values)] = 0  # What never varies is not compared.
         controls = held_terms(rows, [name for name in outcome.held if name != "rating"])
         design = pair.design(rows, data.columns).holding(*controls)
-        levels = Levels(design, (with_empty if outcome.every_row else labels).reindex(rows.index))
+        labels = with_empty if outcome.every_row else subset.levels
+        if outcome.name == "rating":
+            labels = open_places(data)[0][subset.name, pair]
+        levels = Levels(design, labels.reindex(rows.index))
         rating = rows["rating"].to_numpy(float) if data.has_rating and "rating" in outcome.held else None
         for name, numbers in zip(values, levels.gaps(values.to_numpy(), rating), strict=True):
             yield {"outcome": name, "kind": outcome.name} | numbers

@@ -7,6 +7,7 @@ from faintpraise.analysis.words import STAND_INS
 from faintpraise.dataset import Dataset, once
 from faintpraise.display.phrases import column_name, has_rating, listing, versus
 from faintpraise.gaps.finding import Analysis, Finding, Grave
+from faintpraise.gaps.open_ratings import WHY_WITHHELD, is_withheld
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results
 from faintpraise.gaps.stored import answer
 from faintpraise.plumbing.texts import words
@@ -33,7 +34,12 @@ def comparisons_of(data: Dataset) -> list[Comparison]:
     if not (data.english or data.settings.predictions) and data.settings.model in ("fast", "paper", "ngram"):
         reason = "this was not tested, since the masking and the built-in models are made for English"
         return [Comparison(**pair.labels(), reason=reason) for pair in data.pairs]
-    return audit(data.predicted, data.pairs, data.columns, "prediction", leakage.aucs(data, "after"))
+    # The gap in ratings and their spread can be worked back from the forward and reverse estimates.
+    aucs = dict(zip(data.pairs, leakage.aucs(data, "after"), strict=True))
+    pairs = [pair for pair in data.pairs if not is_withheld(data, pair)]
+    audited = audit(data.predicted, pairs, data.columns, "prediction", [aucs[pair] for pair in pairs])
+    tested = dict(zip(pairs, audited, strict=True))
+    return [tested.get(pair) or Comparison(**pair.labels(), reason=WHY_WITHHELD) for pair in data.pairs]
 
 
 def tidy(results: Results) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, INK, Chart, styled
 from faintpraise.display.phrases import count, number, percent
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
+from faintpraise.gaps.open_ratings import open_details, open_levels
 from faintpraise.scoring import Scores
 
 WEAK_R = 0.3
@@ -22,7 +23,8 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
     ratings, scored = data.table["rating"], pd.Series(scores.predictions, data.commented.index).dropna()
     predictions = scored[scored.index.isin(ratings.index)]
     y, points = ratings[predictions.index], np.unique(ratings)
-    right = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)] == y
+    nearest = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)]
+    right = nearest == y
     model = {
         "name": scores.name,
         "rows_scored": len(scored),
@@ -34,11 +36,31 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
         "baseline_rmse": y.std(ddof=0),
         **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
     }
+    model |= _withheld(data, names_one_rating=len(set(nearest)) == 1)
+    if model["concordance"] and open_details(data).reader.has_small_counts():
+        # The exact fraction's denominator is the number of such pairs, which the counts decide.
+        model["concordance"] = round(model["concordance"], 2)
     if annotations is None or annotations.empty:
         return ANALYSIS.found(data, {"model": model})
     annotated = right[right.index.isin(annotations.index)]
     agreement = {"model_accuracy": annotated.mean(), "model_rows": len(annotated)}
     return ANALYSIS.found(data, {"model": model, "agreement": agreement})
+
+
+def _withheld(data: Dataset, *, names_one_rating: bool) -> Results:
+    """Blanks for the figures that would tell the ratings' spread, or a count, where that is unsafe.
+
+    A model that has learned little errs by about the spread. One that names the same rating for
+    everyone is right as often as that rating was given.
+    """
+    blanks: Results = {}
+    if None not in open_levels(data).spreads:
+        blanks |= {"rmse": None, "baseline_rmse": None, "accuracy": None, "curves": []}
+    if not open_details(data).commonest:
+        blanks["majority_accuracy"] = None
+        if names_one_rating:
+            blanks["accuracy"] = None
+    return blanks
 
 
 def concordance(ratings: pd.Series, predictions: pd.Series) -> float | None:
@@ -65,11 +87,13 @@ def summary(results: Results) -> str:
     model, agreement = results["model"], results.get("agreement") or {}
     if model is None:
         return "No model was fitted, since there is no rating to predict."
-    text = (
-        f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
-        f"r = {number(model['r'])}. Their typical error (RMSE) is {number(model['rmse'])} rating points, against "
-        f"{number(model['baseline_rmse'])} for always guessing the mean."
-    )
+    text = f"On {model['rows_scored']:,} held-out comments, predictions correlate with ratings at "
+    text += f"r = {number(model['r'])}."
+    if model["rmse"] is not None:
+        text += (
+            f" Their typical error (RMSE) is {number(model['rmse'])} rating points, against "
+            f"{number(model['baseline_rmse'])} for always guessing the mean."
+        )
     if model.get("concordance") is not None:
         text += (
             f" Of two comments with different ratings, the model picks the higher {percent(model['concordance'])} of "

@@ -9,12 +9,13 @@ from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
 from faintpraise.display.phrases import below, p_is, p_value, signed, versus
 from faintpraise.gaps.finding import Analysis, Finding, Results
-from faintpraise.gaps.people import bands
+from faintpraise.gaps.open_ratings import ROWS_FOR_A_CURVE, bands, open_details, open_levels
 from faintpraise.gaps.stored import answer
 from faintpraise.privacy import shown
 from faintpraise.stats import paper
 
 _OUTCOMES = {"rating": "Rating (all rows)", "prediction": "Prediction (held out)", "residual": "Residual (held out)"}
+_QUANTILES = (np.arange(ROWS_FOR_A_CURVE) + 0.5) / ROWS_FOR_A_CURVE
 
 
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
@@ -26,6 +27,10 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
     cells, ids = None, data.columns.people
     if data.settings.assessor_group:
         cells = {name: paper.cell_tests(table, name, pair, "assessor_group", ids) for name in ("rating", "residual")}
+    if not open_levels(data).compares(pair):  # The other two tests add up to the rating's.
+        tests = {name: {"difference": np.nan, "p": np.nan} for name in tests}
+    if cells and cells["rating"]["pairs"] and not open_details(data).papers_cells:
+        cells["rating"] = paper.withheld(cells["rating"])
     own = {"paper": pair.labels() | tests | {"cells": cells}}
     return ANALYSIS.found(data, own, beside, [lambda results: densities(data, results)])
 
@@ -85,10 +90,14 @@ def tables(results: Results) -> list[Block]:
 def densities(data: Dataset, results: Results) -> list[Chart]:
     """The paper's Figure 3, for each group column."""
     charts, table = [], data.table.assign(band=bands(data)).dropna(subset="residual")
+    details = open_details(data)
     for place, column in enumerate(data.groups, 1):
-        if (rows := shown(table, ["band", column])).empty:
+        without_a_bar = details.curves[column].index
+        drawn = table.index.isin(details.bars[column].index.union(without_a_bar))
+        rows = shown(table[drawn], ["band", column])
+        if rows.empty:
             continue
-        numbers = _curves(rows, column)
+        numbers = _curves(rows, column, without_a_bar)
         palette = colours(results, column, set(numbers["group"]))
         name, panels = "residual_densities" if place == 1 else f"residual_densities_{place}", rows["band"].nunique()
         chart = Chart(name, 1.3 + min(0.85 * panels, 6) + 0.08 * len(palette), numbers, results["synthetic"])
@@ -106,18 +115,23 @@ def densities(data: Dataset, results: Results) -> list[Chart]:
         guide = (
             "Each curve has area 1, whatever the group's size. A curve further right means that those comments sound "
             "more negative at the same rating. Compare groups within a panel: all curves move right as the rating "
-            "rises. Curves for fewer than five people are left out."
+            "rises. Curves for fewer than five people are left out, and so are others that would give them away."
         )
         alt = f"Densities of held-out residuals for {len(palette)} groups, in {panels} panels, one per rating."
         charts.append(chart.captioned(f"Residuals by rating and {column}", guide, alt))
     return charts
 
 
-def _curves(table: pd.DataFrame, column: str) -> pd.DataFrame:
-    """A Gaussian kernel density for each rating band and group, with Scott's bandwidth."""
+def _curves(table: pd.DataFrame, column: str, without_a_bar: pd.Index) -> pd.DataFrame:
+    """A Gaussian kernel density for each rating band and group, with Scott's bandwidth.
+
+    The bump of one outlying row has an area of one over the number of rows. So where that number
+    is withheld, the curve is drawn from a fixed number of quantiles.
+    """
     spread, parts = table["residual"].std() or 1.0, []
     grid = np.linspace(table["residual"].min() - 0.6 * spread, table["residual"].max() + 0.6 * spread, 200)
-    for (band, level), values in table.groupby(["band", column], observed=True)["residual"]:
+    for (band, level), residuals in table.groupby(["band", column], observed=True)["residual"]:
+        values = residuals.quantile(_QUANTILES) if residuals.index[0] in without_a_bar else residuals
         width = max(values.std(ddof=0) * len(values) ** -0.2, 1.5 * (grid[1] - grid[0]))
         height = np.exp(-0.5 * (np.subtract.outer(grid, values.to_numpy()) / width) ** 2).mean(1)
         density = height / np.trapezoid(height, grid)

@@ -10,8 +10,8 @@ from faintpraise.display.charts import Chart, colours, styled, wrap
 from faintpraise.display.phrases import count, has_rating, listing, number
 from faintpraise.gaps.doubts import people_may_recur
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results, merged, people
-from faintpraise.gaps.people import bands
-from faintpraise.privacy import enough, open_bars
+from faintpraise.gaps.open_ratings import bands, open_details
+from faintpraise.privacy import enough
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.selection import withheld
@@ -50,7 +50,7 @@ def _as_stored(data: Dataset) -> Results:
 @styled()
 def rating_shares(data: Dataset, results: Results) -> list[Chart]:
     charts, table = [], data.table.assign(band=bands(data))
-    for place, (column, rows) in enumerate(open_bars(table, data.groups, "band").items(), 1):
+    for place, (column, rows) in enumerate(open_details(data).bars.items(), 1):
         counts = rows.groupby([column, "band"], observed=True).size()
         if counts.empty:
             continue
@@ -122,11 +122,29 @@ def exclusions(results: Results) -> list[Block]:
     return [table, Bullets(notes)] if notes else [table]
 
 
+def _name(level: Results) -> str:
+    return f"{level['level']} ({level['column']})"
+
+
 def cautions(results: Results) -> list[str]:
     sample, data = results["sample"], results["data"]
     said: list[str] = []
-    if small := [f"{level['level']} ({level['column']})" for level in sample["levels"] if level["subjects"] is None]:
+    without_figures = [_name(level) for level in sample["levels"] if level["subjects"] is None]
+    without_ratings = [_name(level) for level in sample.get("ratings_withheld", ())]
+    small = [name for name in without_figures if name not in without_ratings]
+    left_out = [name for name in without_figures if name in without_ratings]
+    untested = [name for name in without_ratings if name not in without_figures]
+    if small:
         said.append(f"Too small to test, with fewer than five people: {listing(small)}.")
+    if left_out:
+        said.append(f"Too small to test without giving away a count of fewer than five people: {listing(left_out)}.")
+    if untested:
+        said.append(
+            Grave(
+                f"The ratings of {listing(untested)} are not tested, since the figures would give away a count of "
+                "fewer than five people at one rating. Add more people, or merge a rare rating with the next."
+            )
+        )
     if sample.get("some_left_out"):
         said.append(
             Minor("Comments about a few people are in no figure, since the groups' totals would give them away.")

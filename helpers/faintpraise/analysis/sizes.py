@@ -9,6 +9,7 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.gaps import catalogue, stored
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.open_ratings import open_levels
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Contrast
@@ -24,6 +25,9 @@ def test(data: Dataset, results: Results) -> Finding:
         if gap.p is not None and gap.kind != "by" and (behind := gap.behind(data)):
             scope, values = behind
             sd = data.table["rating"].std() if gap.is_answer or gap.where else values.std()
+            of_everyones_ratings = gap.is_answer or gap.where or (gap.kind, gap.outcome) == ("outcomes", "rating")
+            if of_everyones_ratings and None not in open_levels(data).spreads:
+                sd = None
             if gap.by_scores:  # Corrected values spread far more than the codes that they stand for.
                 sd = max(values.mean() * (1 - values.mean()), 0) ** 0.5
             # Rows that a code or the model skips are in no ledger, so crossed groups' means could be subtracted.

@@ -5,13 +5,13 @@ import pandas as pd
 
 from faintpraise.dataset import Dataset
 from faintpraise.gaps.finding import people
+from faintpraise.gaps.open_ratings import Level, open_levels
 from faintpraise.gaps.outcome import Results
 from faintpraise.privacy import enough, none_small
 from faintpraise.reading.personal import may_be_listed
 from faintpraise.reading.values import as_text
 from faintpraise.stats.contrasts import by_size
 
-_ENOUGH_BLUR = 50  # Rows times their SD in steps. From there, a tenth of a step hides five people a step away.
 _MOST_LEVELS = 12
 _UNKNOWN, _OTHER = "unknown", "other"
 
@@ -19,16 +19,17 @@ _UNKNOWN, _OTHER = "unknown", "other"
 def describe(data: Dataset) -> Results:
     """`spread` has each level that may be shown, `total` everyone, and `splits` the groups by each other column."""
     about, table, spread = people(data), data.table, []
-    step = about["rating_scale"]["step"] if about["rating_scale"] else None
     for level in about["levels"]:
         rows = table[table[level["column"]] == level["level"]]
         if enough(rows):
             unknown = {name: rows[f"adjust:{name}"].isna().sum() for name in data.settings.adjust}
-            spread.append({key: level[key] for key in ("column", "level")} | _spread(rows, step) | {"unknown": unknown})
+            figures = _spread(data, rows, (level["column"], level["level"]))
+            spread.append({key: level[key] for key in ("column", "level")} | figures | {"unknown": unknown})
     if not enough(table):
         return {"spread": spread, "total": None, "splits": []}
-    total = {key: about[key] for key in ("subjects", "assessors")} | _spread(table, step)
-    total |= {"comments": len(table), "mean_rating": table["rating"].mean(), "mean_words": table["length"].mean()}
+    total = {key: about[key] for key in ("subjects", "assessors")} | _spread(data, table, None)
+    mean_rating = table["rating"].mean() if None in open_levels(data).means else None
+    total |= {"comments": len(table), "mean_rating": mean_rating, "mean_words": table["length"].mean()}
     columns = {name: table[f"adjust:{name}"] for name in data.settings.adjust if _holds_no_people(data, name)}
     if data.settings.assessor_group:
         columns = {"Writer's group": table["assessor_group"]} | columns
@@ -36,19 +37,13 @@ def describe(data: Dataset) -> Results:
     return {"spread": spread, "total": total, "splits": splits}
 
 
-def _spread(rows: pd.DataFrame, step: float | None) -> Results:
+def _spread(data: Dataset, rows: pd.DataFrame, level: Level) -> Results:
     q1, median, q3 = rows["length"].quantile([0.25, 0.5, 0.75])
     figures = {"q1_words": q1, "median_words": median, "q3_words": q3, "sd_words": rows["length"].std()}
-    return figures | {"sd_rating": _sd_of_ratings(rows, step) if step else None}
-
-
-def _sd_of_ratings(rows: pd.DataFrame, step: float) -> float | None:
-    """With the size and the mean, an exact SD would give away the bars of a short scale that its chart leaves out."""
-    sd = rows["rating"].std()
-    has_few_points = rows["rating"].nunique() <= 11
-    if has_few_points and not none_small(rows, ["rating"]) and len(rows) * sd / step < _ENOUGH_BLUR:
-        return None
-    return round(sd, 1 - int(np.floor(np.log10(step))))
+    if level not in open_levels(data).spreads:
+        return figures | {"sd_rating": None}
+    tenth_of_a_grade = 1 - int(np.floor(np.log10(people(data)["rating_scale"]["step"])))
+    return figures | {"sd_rating": round(rows["rating"].std(), tenth_of_a_grade)}
 
 
 def _holds_no_people(data: Dataset, name: str) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
+from faintpraise.gaps.open_ratings import open_levels, open_single_ratings
 from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.privacy import MIN_PEOPLE, codes, enough
@@ -74,7 +75,7 @@ def _numbers(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame
     design = scope.pair.design(rows, data.columns)
     table = outcome.fit(design, y, held_terms(rows, held)).set_axis(values.columns).assign(sd=values.std())
     large = all(enough(rows.loc[design.g == side, scope.people], scope.people) for side in (0, 1))
-    tested = table["p"].notna() & ~too_rare(scope, values) & large
+    tested = table["p"].notna() & ~too_rare(scope, values) & large & _may_compare(data, scope, outcome)
     table.loc[~tested, table.select_dtypes("number").columns] = np.nan
 
     def second(gaps: pd.DataFrame) -> list[Results | None]:
@@ -91,6 +92,15 @@ def _numbers(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame
     elif outcome.at_performance:
         table["at_performance"] = None
     return table.to_dict("index")
+
+
+def _may_compare(data: Dataset, scope: Scope, outcome: Outcome) -> bool:
+    """A gap in ratings and its error tell each side's mean and spread, which can give a count away."""
+    if outcome.name != "rating":
+        return True
+    if outcome.over == "rating":
+        return (scope.part, scope.pair) in open_single_ratings(data)[0]
+    return open_levels(data).compares(scope.pair)
 
 
 def _other_ratings(data: Dataset, scope: Scope) -> pd.Series:

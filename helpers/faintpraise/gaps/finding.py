@@ -16,6 +16,7 @@ from faintpraise.display.phrases import capital
 from faintpraise.gaps import page, plots, stored, wording
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.gap import UNDETERMINED, Gap
+from faintpraise.gaps.open_ratings import open_levels, withheld_levels
 from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.plumbing.atomic import plain
 from faintpraise.privacy import enough, is_known
@@ -197,7 +198,7 @@ def people(data: Dataset) -> Results:
                 "comments": len(rows),
                 "subjects": rows["subject"].nunique(),
                 "assessors": rows["assessor"][is_known(rows["assessor"])].nunique() if data.columns.assessor else None,
-                "mean_rating": rows["rating"].mean(),
+                "mean_rating": rows["rating"].mean() if (column, level) in open_levels(data).means else None,
                 "mean_words": rows["length"].mean(),
                 "masked_share": rows["masked"].str.count(r"\bx\b").sum() / max(rows["length"].sum(), 1),
             }
@@ -207,6 +208,7 @@ def people(data: Dataset) -> Results:
     return {
         "levels": levels,
         "crossed_withheld": cells - sum(level["column"] not in data.groups for level in levels),
+        "ratings_withheld": [{"column": column, "level": level} for column, level in withheld_levels(data)],
         "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,

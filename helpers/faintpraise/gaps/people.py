@@ -6,19 +6,19 @@ Where most people have one rating, a cut-off all but adds up bars of the chart o
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.privacy import MIN_PEOPLE, open_bars, shown
+from faintpraise.gaps.open_ratings import Offers, bands, open_details, open_places, open_single_ratings
+from faintpraise.privacy import MIN_PEOPLE, shown
+from faintpraise.privacy.counts import MOST_POINTS
 from faintpraise.privacy.ledger import Ledger
+from faintpraise.reading import main_rating
 from faintpraise.reading.decisions import Decision
-from faintpraise.stats import scale
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.decisions import expected_performance
 
 _SIGNS = {">=": "ge", ">": "gt", "<=": "le", "<": "lt"}
-_MOST_BARS = 11
 
 
 def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
@@ -36,6 +36,7 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
     charts = list(_single_ratings(data)) if data.has_rating else []
     decisions = Ledger(everyone, [])
     cut_offs = Ledger(everyone, [people["subject"].map(chart["bar"]) for chart in charts])
+    offers: dict[str, Offers] = {}
     for option in dict.fromkeys(data.settings.decision):
         decision = Decision.parse(option, data.settings)
         answers = _answers(data, decision)
@@ -53,24 +54,16 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
                 some["mean_rating"] = some["subject"].map(_means(theirs, "rating"))
                 some["expected_performance"] = some["subject"].map(expected)
             admitted = (ledger.admit(some["decided"], some[pair.column]).count() == len(some) for ledger in ledgers)
-            if parted.intersection(some["subject"]) or not all(admitted):
+            safe = not parted.intersection(some["subject"]) and all(admitted)
+            if not safe or (decision.sign and not _accept_cut_off(data, decision, pair, offers)):
                 some["decided"] = float("nan")
             yield replace(data, rows=some, settings=settings), pair, option
-
-
-def bands(data: Dataset) -> pd.Series:
-    """Each rating's label in the chart of ratings. A scale with many points is cut into ranges."""
-    ratings = data.table["rating"]
-    if ratings.nunique() > _MOST_BARS:
-        return scale.ranges(ratings)
-    names = {point: data.labels.get(point, f"{point:.4g}") for point in np.unique(ratings)}
-    return ratings.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
 
 
 def _single_ratings(data: Dataset) -> Iterator[pd.DataFrame]:
     """For each chart, those with one rating in a `level` where most have one. A withheld `bar` is NaN."""
     table = data.table.assign(band=bands(data), single=~data.table["subject"].duplicated(keep=False))
-    for column, drawn in open_bars(table, data.groups, "band").items():
+    for column, drawn in open_details(data).bars.items():
         people = shown(table, [column]).drop_duplicates("subject")
         people = people[people["single"] & (people.groupby(column)["single"].transform("mean") > 0.5)]
         bars = drawn.groupby([column, "band"], observed=True).ngroup().reindex(people.index)
@@ -85,9 +78,35 @@ def _parted(charts: list[pd.DataFrame], reached: pd.Series) -> set[object]:
     people: set[object] = set()
     for chart in charts:
         for _, withheld in chart[chart["bar"].isna()].groupby("level"):
-            if withheld["rating"].nunique() <= _MOST_BARS and reached.reindex(withheld.index).nunique() > 1:
+            if withheld["rating"].nunique() <= MOST_POINTS and reached.reindex(withheld.index).nunique() > 1:
                 people.update(withheld.index)
     return people
+
+
+def _accept_cut_off(data: Dataset, decision: Decision, pair: Contrast, offers: dict[str, Offers]) -> bool:
+    """Whether the number who reach a cut-off is safe beside every other figure about that rating.
+
+    Where most of a side have one rating, that number is all but a count of rows. `offers` keeps
+    each rating's reader from one cut-off to the next.
+    """
+    own = f"rating:{decision.column}"
+    column = own if own in data.table and decision.column != main_rating.chosen(data.settings) else "rating"
+    if column not in offers:
+        readers = {f"rating:{name}": reader for name, reader in open_single_ratings(data)[1].items()}
+        readers["rating"] = readers.get(f"rating:{main_rating.chosen(data.settings)}", open_places(data)[1])
+        if column not in readers:  # No figure about this rating is published.
+            return True
+        offers[column] = Offers(readers[column])
+    reader, rows = offers[column].reader, data.table.dropna(subset=column)
+    if reader.long_scale:
+        return True
+    reaches = getattr(pd.Series(reader.points), _SIGNS[decision.sign])(float(decision.value)).to_numpy()
+    facts = []
+    for level in (pair.group, pair.reference):
+        side = rows[pair.column].isin([level]).to_numpy()
+        if (rows["subject"][side].value_counts() == 1).mean() > 0.5:
+            facts.append(reader.count(side, reaches))
+    return offers[column].accept(facts)
 
 
 def _answers(data: Dataset, decision: Decision) -> pd.Series:

@@ -59,7 +59,7 @@ class _Ledgers:
         self.rows = rows
         sizes = {column: rows["subject"].groupby(rows[column]).transform("nunique") for column in data.references}
         groups = [rows[column].where(size >= MIN_PEOPLE) for column, size in sizes.items()]
-        self.subjects = Ledger(rows["subject"], [*groups, *_papers_cells(data, rows)])
+        self.subjects = Ledger(rows["subject"], [*groups, *papers_cells(data, rows)])
         self.assessors = Ledger(rows["assessor"], []) if data.settings.assessor else None
 
     def admit(self, levels: pd.Series, pair: Contrast | None) -> pd.Series:
@@ -68,7 +68,7 @@ class _Ledgers:
         return self.subjects.admit(levels, self.rows[pair.column] if pair else None)
 
 
-def _papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
+def papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
     """The writer's group by the subject's, where the paper's tests show it."""
     if not data.settings.assessor_group:
         return []

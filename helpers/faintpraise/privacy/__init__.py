@@ -70,7 +70,7 @@ def exposed(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd
     out = pd.Series(False, rows.index)
     while enough(rows[counted & ~out]):
         kept, before = rows[counted & ~out], out.copy()
-        levels = [_named(rows, kept, column) for column in groups]
+        levels = [named_levels(rows, kept, column) for column in groups]
         for first, second in combinations([*levels, pd.Series("", rows.index)], 2):
             cells = kept["subject"].groupby([first, second]).nunique()
             narrow = [cell for cell in cells.index[cells < MIN_PEOPLE] if _width(cells, cell) < MIN_PEOPLE]
@@ -82,7 +82,7 @@ def exposed(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd
 
 def open_cells(rows: pd.DataFrame, first: str, second: str) -> list[tuple[Any, Any]]:
     """The crossed cells that may be shown: the largest first, as long as no small one would follow."""
-    levels = [_named(rows, rows, column) for column in (first, second)]
+    levels = [named_levels(rows, rows, column) for column in (first, second)]
     withheld, opened = rows["subject"].groupby(levels).nunique(), []
     for cell, people in withheld.sort_values(ascending=False, kind="stable").items():
         rest = withheld.drop(cell)
@@ -100,7 +100,8 @@ def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str,
     """
     people = {}
     for column in groups:
-        people[column] = rows.groupby([_named(rows, rows, column), band], observed=True)["subject"].nunique().unstack()
+        cells = rows.groupby([named_levels(rows, rows, column), band], observed=True)
+        people[column] = cells["subject"].nunique().unstack()
     delicate = {name for table in people.values() for name in table if (table[name] < MIN_PEOPLE).any()}
     opened = {}
     for column, table in people.items():
@@ -115,7 +116,7 @@ def open_bars(rows: pd.DataFrame, groups: Iterable[str], band: str) -> dict[str,
     return opened
 
 
-def _named(rows: pd.DataFrame, counted: pd.DataFrame, column: str) -> pd.Series:
+def named_levels(rows: pd.DataFrame, counted: pd.DataFrame, column: str) -> pd.Series:
     """The column's levels, with those that have too few of the `counted` people as one."""
     return rows[column].where(rows[column].isin(shown(counted, [column])[column]), _REST)
 

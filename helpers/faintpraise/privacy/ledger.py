@@ -24,9 +24,9 @@ class Ledger:
     def __init__(self, people: pd.Series, published: list[pd.Series]) -> None:
         self.people = pd.Series(codes(people), people.index)
         self._tables = [np.zeros(len(people), int), *map(self._numbered, published)]
-        self._beyond_help = np.zeros(len(people), bool)  # With three attributes, the groups alone may isolate a few.
+        self.beyond_help = np.zeros(len(people), bool)  # With three attributes, the groups alone may isolate a few.
         for rows in _at_risk(self._tables, self.people.to_numpy()):
-            self._beyond_help |= rows
+            self.beyond_help |= rows
 
     def admit(self, levels: pd.Series, sides: pd.Series | None = None) -> pd.Series:
         """The levels, with NaN for the rows that must be left out. A cell is one level on one of the `sides`."""
@@ -37,7 +37,7 @@ class Ledger:
         for _ in range(_MOST_TRIES):
             cells = cells.where(self.people.groupby(cells).transform("nunique") >= MIN_PEOPLE)
             tables = [*self._tables, self._numbered(cells)]
-            risks = (rows for rows in _at_risk(tables, self.people.to_numpy()) if not self._beyond_help[rows].all())
+            risks = (rows for rows in _at_risk(tables, self.people.to_numpy()) if not self.beyond_help[rows].all())
             if (risk := next(risks, None)) is None:
                 self._tables = tables
                 return levels.where(cells.notna())

@@ -104,6 +104,8 @@ def audit(
         rows = table[pair.select(table) & table[prediction].notna().to_numpy()]
         y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
         estimated.append(_estimate(Comparison(**pair.labels(), probe_auc=auc), pair.design(rows, columns), y, h))
+    if not estimated:
+        return []
     families = zip(*((each.p, _corrected_p(each), each.answer.p) for each in estimated), strict=True)
     return list(map(_judged, estimated, *(adjust(family, "holm").tolist() for family in families)))
 

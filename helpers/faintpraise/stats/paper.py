@@ -48,6 +48,12 @@ def cell_tests(
     return untested | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
 
 
+def withheld(tests: dict[str, Any]) -> dict[str, Any]:
+    """What `cell_tests` returned, with every cell named as left out."""
+    cells = dict.fromkeys(pair[side] for pair in tests["pairs"] for side in "ba")
+    return {"anova_p": np.nan, "pairs": [], "too_small": [*cells, *tests["too_small"]]}
+
+
 def main_two(levels: pd.Series) -> pd.Series:
     """The two largest levels, with the others as unknown."""
     return levels.where(levels.isin(by_size(levels)[:2]))

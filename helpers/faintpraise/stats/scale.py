@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_CROWDED, _TOP = 0.4, 0.1  # There is a ceiling when this share of the ratings lies in that top part of the scale.
+from faintpraise.privacy.levels import CROWDED, at_the_top
+
 _ROUND = np.array([1, 2, 5, 10])
 
 
@@ -15,7 +16,7 @@ def describe(ratings: pd.Series, named: Collection[float] = ()) -> dict[str, Any
     points = np.unique([*ratings.dropna(), *named])
     low, high = points[0], points[-1]
     step = max(round_size((high - low) / 5), np.diff(points).min()) if high > low else 1.0
-    crowded = (ratings >= high - _TOP * (high - low)).mean() >= _CROWDED and len(points) > 2
+    crowded = ratings.isin(points[at_the_top(points)]).mean() >= CROWDED and len(points) > 2
     return {"low": low, "high": high, "step": step, "ceiling": bool(crowded)}
 
 
