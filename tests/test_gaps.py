@@ -113,7 +113,8 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
         "kind != 'comparisons' and outcome not in ['rating', 'mismatch', 'spread of mismatch']"
     )
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
-    kinds = {"outcomes", "ratings", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
+    # Not "ratings": five people in all are under five in a group, whose count at that rating would follow.
+    kinds = {"outcomes", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
     kinds.add("writer_spread")
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
     rare = {"length", "skill", "copied", "taught", "flag", "Ability"}

@@ -105,18 +105,11 @@ def test_table_one_splits_by_the_writers_group_and_each_covariate_and_pools_smal
 
 def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
     """With the size and the mean, an SD fixes the three bars that the chart withholds."""
-    ratings = {"few": [1] * 2 + [2] * 9 + [3] * 9, "even": [1] * 6 + [2] * 7 + [3] * 7, "many": [1] * 2 + [2, 3] * 200}
+    ratings = {"few": [1] * 2 + [2] * 19 + [3] * 19, "even": [1] * 12 + [2] * 14 + [3] * 14}
     rows = pd.DataFrame([(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"])
-    found = {
-        one["level"]: one["sd_rating"] for one in spread.describe(Dataset.from_frame(rows, group="group"))["spread"]
-    }
-    assert (found["few"], found["even"]) == (None, 0.8)
-    fitting = [
-        n
-        for n in range(20)
-        if round(np.std([1] * n + [2] * (204 - 2 * n) + [3] * (198 + n), ddof=1), 1) == found["many"]
-    ]
-    assert len(fitting) >= 5
+    described = spread.describe(Dataset.from_frame(rows, group="group"))
+    assert {one["level"]: one["sd_rating"] for one in described["spread"]} == {"few": None, "even": 0.8}
+    assert described["total"]["sd_rating"] is None
 
 
 def test_withheld_bars_do_not_follow_from_a_groups_size_mean_and_spread():

@@ -68,10 +68,9 @@ def _others(data: Dataset, pair: Contrast, subset: Subset, with_empty: pd.Series
         values.loc[:, too_rare(Scope(data, pair), values)] = 0  # What never varies is not compared.
         controls = held_terms(rows, [name for name in outcome.held if name != "rating"])
         design = pair.design(rows, data.columns).holding(*controls)
-        labels = with_empty if outcome.every_row else subset.levels
+        levels = Levels(design, (with_empty if outcome.every_row else subset.levels).reindex(rows.index))
         if outcome.name == "rating":
-            labels = open_places(data)[0][subset.name, pair]
-        levels = Levels(design, labels.reindex(rows.index))
+            levels.test_only(open_places(data)[0][subset.name, pair])
         rating = rows["rating"].to_numpy(float) if data.has_rating and "rating" in outcome.held else None
         for name, numbers in zip(values, levels.gaps(values.to_numpy(), rating), strict=True):
             yield {"outcome": name, "kind": outcome.name} | numbers

@@ -37,7 +37,8 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
         **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
     }
     model |= _withheld(data, names_one_rating=len(set(nearest)) == 1)
-    if model["concordance"] and open_details(data).reader.has_small_counts():
+    reader = open_details(data).reader
+    if model["concordance"] and reader.has_small_counts() and not reader.long_scale:
         # The exact fraction's denominator is the number of such pairs, which the counts decide.
         model["concordance"] = round(model["concordance"], 2)
     if annotations is None or annotations.empty:

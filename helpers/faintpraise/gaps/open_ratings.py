@@ -126,14 +126,14 @@ def open_details(data: Dataset) -> OpenDetails:
 
 
 @once
-def open_places(data: Dataset) -> tuple[dict[tuple[str, Contrast], pd.Series], Reader]:
-    """Then, for each --by option and comparison, the labels of the rows whose ratings may be compared."""
-    offers, labels = Offers(open_details(data).reader), {}
+def open_places(data: Dataset) -> tuple[dict[tuple[str, Contrast], list[str]], Reader]:
+    """Then, for each --by option and comparison, the levels whose ratings may be compared."""
+    offers, levels = Offers(open_details(data).reader), {}
     for subset in subsets(data, "by"):
         assert subset.pair
-        levels = _accept_places(data, subset, offers) if open_levels(data).compares(subset.pair) else []
-        labels[subset.name, subset.pair] = subset.levels[subset.levels.isin(levels)]
-    return labels, offers.reader
+        is_open = open_levels(data).compares(subset.pair)
+        levels[subset.name, subset.pair] = _accept_places(data, subset, offers) if is_open else []
+    return levels, offers.reader
 
 
 @once

@@ -23,7 +23,7 @@ import pandas as pd
 from faintpraise.privacy import MIN_PEOPLE, codes
 
 MOST_POINTS = 11  # On a longer scale, a mean and a spread leave too many tables to search.
-_OWN_BLOCKS, _OTHER_BLOCKS = 12, 8  # How many blocks of rows one search may change.
+_OWN_BLOCKS, _OTHER_BLOCKS = 10, 12  # How many blocks of rows one search may change.
 _SUSPECTED_GROUPS, _OTHER_SUSPECTS = 4, 4
 _MOST_NODES = 200  # A limit on steps, since one on time would make two runs differ.
 
@@ -212,10 +212,10 @@ class _Search:
         largest = np.argsort(-self.counts.sum(1), kind="stable")
         own = largest[self.in_group[group, largest]]
         own = own[np.argsort(self.counts[own, point] == 0, kind="stable")]
-        others = largest[~self.in_group[group, largest]]
-        groups_shared = self.in_group[self.in_group[:, own[0]]].sum(0)
-        others = others[np.argsort(-groups_shared[others], kind="stable")]
-        return np.concatenate([own[:_OWN_BLOCKS], others[:_OTHER_BLOCKS]])
+        own, others = own[:_OWN_BLOCKS], largest[~self.in_group[group, largest]]
+        groups_shared = self.in_group[:, others].T.astype(int) @ self.in_group[:, own]
+        in_turn = others[np.argsort(-groups_shared, axis=0, kind="stable")].ravel()  # Each one's likest first.
+        return np.concatenate([own, pd.unique(in_turn)[:_OTHER_BLOCKS]])
 
     def _change(self, blocks: np.ndarray, cell: Cell, direction: int, suspect: Cell) -> np.ndarray | None:
         """A change to these blocks that keeps every fact, moves the cell and leaves the suspect small."""

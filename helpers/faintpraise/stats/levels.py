@@ -9,7 +9,7 @@ gap pushes apart, and a comparison must hold in both.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -61,6 +61,10 @@ class Levels:
         self.rows = {name: np.flatnonzero((labels == name).to_numpy()) for name in in_order(labels)}
         parts = {name: _part(design, rows) for name, rows in self.rows.items()}
         self.designs = {name: part for name, part in parts.items() if part.testable}
+
+    def test_only(self, names: Collection[str]) -> None:
+        """The other levels are still listed, with no figures."""
+        self.designs = {name: design for name, design in self.designs.items() if name in names}
 
     def mismatch(self, y: np.ndarray, h: np.ndarray, auc: float | None = None) -> dict[str, Any]:
         """The answer at each level: by people's other evaluations, from any level, or else forward and reverse."""
