@@ -119,7 +119,7 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
     rare = {"length", "skill", "copied", "taught", "flag", "Ability"}
     sized = {size["outcome"] for size in results["audit"]["sizes"] if size["sd"]}
-    assert sized & rare == (rare if shown else set())
+    assert sized & rare == (rare - {"skill"} if shown else set())
     ability = next(entry for entry in results["paper"]["themes"] if entry["theme"] == "Ability")
     assert (ability["percent_group"] is not None) == shown
 

@@ -283,7 +283,7 @@ def test_a_small_third_group_costs_a_second_attribute_nothing():
     assert means(results)["a"] == pytest.approx(table.query("race == 'a' and gender != 'X'")["rating"].mean())
 
 
-def test_a_large_group_in_which_three_failed_is_compared_on_its_comments_alone(save, bare, tmp_path):
+def test_a_large_group_in_which_three_failed_is_compared_on_its_comments_alone(save, quick, tmp_path):
     table = simulate.study(rows=200, subjects=200, assessors=20)[["student_id", "student_gender", "comment"]]
     women = table["student_gender"] == "F"
     table["rating"] = 1 * (table.groupby("student_gender").cumcount() >= np.where(women, 3, 20))
