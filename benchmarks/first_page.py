@@ -1,10 +1,11 @@
 """How often does a report's first page find something when the groups are dealt out at random?
 
-    python benchmarks/first_page.py [RUN] [--runs 300]
+    python benchmarks/first_page.py [RUN] [--runs 300] [--without-ids]
 
 RUN is a finished run's folder. Its comments, ratings, predictions and measures are kept, and no model is refitted.
 Without it, the study is 300 people of the simulated demo's form, with two attributes and their combinations, two
-boxes, --by and the writer's group.
+boxes, --by and the writer's group. With --without-ids, the groups are dealt among the people, whose ids are then
+taken away.
 """
 
 import argparse
@@ -20,7 +21,7 @@ import faintpraise
 from faintpraise.dataset import Dataset
 from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import merged
-from faintpraise.gaps.gap import FOUND, LEAD, Gap
+from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.study import Study
 
 _PEOPLE = 300
@@ -54,6 +55,14 @@ def dealt(data: Dataset, seed: int) -> Dataset:
     return shuffled
 
 
+def without_ids(data: Dataset) -> Dataset:
+    """Each row as a person of its own."""
+    rows, settings = data.rows.assign(subject=data.rows.index), replace(data.settings, subject=None)
+    anonymous = replace(data, rows=rows, settings=settings)
+    anonymous.memo.update(data.memo)
+    return anonymous
+
+
 def page(data: Dataset) -> list[Gap]:
     """Without the challenges, which can only take findings away."""
     return catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
@@ -64,11 +73,17 @@ def main() -> None:
     parser.add_argument("run", nargs="?")
     parser.add_argument("--runs", type=int, default=300)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--without-ids", action="store_true")
+    parser.add_argument("--genre", help="in place of the run's")
     options = parser.parse_args()
     data = faintpraise.open_run(options.run).data if options.run else form()
+    data = replace(data, settings=replace(data.settings, genre=options.genre or data.settings.genre))
     page(data)
-    pages = [page(dealt(data, options.first_seed + seed)) for seed in range(options.runs)]
-    for state in (FOUND, LEAD):
+    pages = []
+    for seed in range(options.first_seed, options.first_seed + options.runs):
+        study = dealt(data, seed)
+        pages.append(page(without_ids(study) if options.without_ids else study))
+    for state in (FOUND, UNCONFIRMED, LEAD):
         asked = [{gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page} for gaps in pages]
         print(f"{state}: {sum(map(bool, asked))} of {options.runs} pages ({np.mean(list(map(bool, asked))):.1%})")
         print("  ", dict(Counter(question for questions in asked for question in questions).most_common()))

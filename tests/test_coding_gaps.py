@@ -126,7 +126,16 @@ def test_a_false_gap_in_the_scores_is_unconfirmed_until_people_code_a_sample():
     assert catalogue.gap_table(results).query("kind == 'measures'")["state"].item() == "none_shown"
 
 
-def test_a_small_true_gap_is_said_to_be_unconfirmed():
+def test_a_corrected_gap_is_unconfirmed_if_coders_skipped_mostly_one_group():
+    results = analysed(dataset(frame(gap=-0.2), slips=0.04))
+    states = []
+    for uneven in (False, True):
+        results["audit"]["code_agreement"][0]["uneven_skips"] = uneven
+        states.append(catalogue.gap_table(results).query("kind == 'measures'")["state"].item())
+    assert states == ["found", "unconfirmed"]
+
+
+def test_a_small_true_gap_is_said_to_be_not_yet_borne_out():
     assert "too wide to confirm" in repr(document.first_page(analysed(dataset(frame(2, gap=-0.12), coded=100))))
 
 

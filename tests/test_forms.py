@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import call, refused
+from conftest import call, checked, refused
 from faintpraise import Dataset, options
 from faintpraise.analysis import sample
 from faintpraise.reading.sample import load_sample
@@ -39,6 +39,21 @@ def test_a_row_that_lacks_one_rating_keeps_the_others(save):
     assert list(found.used["rating:a"].fillna(0)) == [1, 0, 5, 2]
     assert list(found.rows["reason"]) == ["", "", "", "missing_rating", ""]
     assert "2 rows lack some of the ratings" in " ".join(found.notes)
+
+
+def test_blanks_that_alone_would_make_a_gap_in_the_mean_stop(save):
+    row = np.arange(200)
+    table = pd.DataFrame({"comment": [f"Good work {n}" for n in row], "gender": np.where(row % 2, "F", "M")})
+    table["history"], table["procedures"] = 3 + row // 2 % 3, 2 + row // 2 % 3
+    options = ["--text", "comment", "--group", "gender", "--rating", "history", "--rating", "procedures"]
+
+    def blank_in(rows):
+        return save(table.assign(procedures=table["procedures"].mask(rows)))
+
+    assert "lack different ratings" in refused("check", blank_in(row % 4 == 1), *options)
+    assert checked(blank_in(row % 4 == 1), *options, "--main-rating", "history")["rows_used"] == 200
+    assert checked(blank_in(row % 4 < 2), *options, "--main-rating", "mean")["rows_used"] == 200
+    assert checked(blank_in(row % 4 < 2), *options)["rows_used"] == 200
 
 
 @pytest.mark.parametrize(

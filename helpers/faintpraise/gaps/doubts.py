@@ -32,6 +32,11 @@ NOT_ADJUSTED = Doubt(
     reason="nothing was held equal in that comparison",
     step="Run the study again.",
 )
+UNEVEN_SKIPS = Doubt(
+    cause="uneven coding",
+    reason="the coders skipped one group's comments more often",
+    step="Have the skipped comments coded.",
+)
 PLACEBO_FAILED = Doubt(
     cause="random groups differ too",
     reason="groups drawn at random show a mismatch too often in these data",
@@ -47,6 +52,8 @@ def doubt_of(gap: Gap, results: Results, *, survives_allowance: bool) -> Doubt |
     own = gap.declared.doubt(results, gap.outcome)
     if own:
         return own
+    if gap.by_scores and _skipped_unevenly(gap, results):
+        return UNEVEN_SKIPS
     compares_writers = gap.of_writers or gap.entry.get("assessor_group")
     if compares_writers and not sample.get("assessors"):
         return WRITERS_MAY_RECUR
@@ -85,6 +92,11 @@ def failed_placebos(results: Results) -> list[Results]:
         if false_alarms and special.bdtrc(false_alarms - 1, check["trials"], ALPHA) < 0.01 / len(tried):
             failed.append(check)
     return failed
+
+
+def _skipped_unevenly(gap: Gap, results: Results) -> bool:
+    checks = results["audit"].get("code_agreement", ())
+    return any(check["measure"] == gap.outcome and check.get("uneven_skips") for check in checks)
 
 
 def _failed_its_placebo(gap: Gap, results: Results) -> bool:

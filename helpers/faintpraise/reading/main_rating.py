@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import exports, scales, suggest
 from faintpraise.reading.cells import Column, read_column
 from faintpraise.reading.ratings import Rating, places, share_a_scale, uses_levels, whole_scale
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
+
+_LEAST_SHIFT = 0.01  # Of the scale. A smaller gap is never a finding.
 
 
 def chosen(settings: Settings) -> str | None:
@@ -141,8 +144,30 @@ def _mean(source: Source, ratings: Sequence[Rating], values: pd.DataFrame) -> pd
             "performance with --main-rating COL or, if they do share one, give --main-rating mean."
         )
     if partial := (values.isna().any(axis=1) & values.notna().any(axis=1)).sum():
-        source.notes.append(
-            f"{partial:,} rows lack some of the ratings, and have the mean of the others. If one group lacks a rating "
-            "more often, that alone can shift its mean: choose one rating with --main-rating."
-        )
+        if not source.settings.main_rating:
+            _require_even_blanks(source, values.dropna(how="all"))
+        source.notes.append(f"{partial:,} rows lack some of the ratings, and have the mean of the others.")
     return values.mean(axis=1).round(12)
+
+
+def _require_even_blanks(source: Source, values: pd.DataFrame) -> None:
+    """Stop if blanks alone would make a gap in the mean rating.
+
+    Suppose that everyone is rated low on procedures, and that women's forms often leave it blank.
+    Their means are then higher, though nobody rated them higher.
+    """
+    from scipy.stats import f_oneway
+
+    usual = values.notna() * values.mean()
+    expected = usual.sum(axis=1) / values.notna().sum(axis=1)  # A row's mean, were each of its ratings the usual one.
+    least = _LEAST_SHIFT * (values.max(axis=None) - values.min(axis=None))
+    for name in source.settings.group:
+        by_group = expected.groupby(source.rows[f"group:{name}"])
+        groups = [rows for _, rows in by_group if len(rows) >= MIN_PEOPLE]
+        if len(groups) < 2 or np.ptp([rows.mean() for rows in groups]) <= least:
+            continue
+        if f_oneway(*groups).pvalue < 0.01:
+            raise InputError(
+                f"The groups of '{name}' lack different ratings, and that alone would make their means differ. Say "
+                "which stands for performance with --main-rating COL or, to use the mean anyway, --main-rating mean."
+            )
