@@ -281,7 +281,9 @@ def test_after_a_cancelled_run_the_report_keeps_its_own_choices_and_lists(
     monkeypatch.setattr(RunFolder, "publish", cancelled)
     pd.read_csv(table)[:380].to_csv(table, index=False)
     assert call("run", "--config", private / "study.toml", "--adjust", "age")[0] == 1
-    assert all((private / name).read_bytes() != content for name, content in before.items())
+    assert (private / "study.toml").read_bytes() != before["study.toml"]
+    if earlier_release:
+        write_text(private / "examples.html", "The cancelled run's, which those releases copied at once")
 
     form = filled_in(opening(stored_run), proposing(adjust=["age"]))
     assert saved(form, "examples.html") == before["examples.html"]
@@ -420,16 +422,32 @@ def test_what_a_stop_proposes_is_a_button(export, save, monkeypatch, source, sai
     def press(form):
         assert "--" not in text_of(form.running) + text_of(form.questions[option])
         assert (said.split()[0] in text_of(form.running)) == (source == "run")
-        pressing(label)(form)
+        (stop,) = [box for one in [form.running, *form.questions.values()] for box in one.stop.children]
+        pressing(label)(stop)
 
     if source == "preview":
         monkeypatch.setattr(prepare, "read_all", stopping)
-    else:
-        monkeypatch.setattr("faintpraise.form.preview._reversal", lambda *_: [])  # Its button has the same label.
-        monkeypatch.setattr("faintpraise.reading.summary.require_studiable", lambda *_: None)
     form = filled_in(lambda form: form.begin(settings), run, press)
     assert getattr(form.preview.settings, option) == value
     assert "It stopped" not in text_of(form)
+
+
+def test_a_runs_stop_is_shown_though_the_run_found_ids_by_itself(export, save, monkeypatch):
+    said = "faintpraise: It runs the other way. Give --levels 5 4 3 2 1."
+    monkeypatch.setattr(desk, "start", lambda settings: as_if_started(settings, said))
+    form = filled_in(giving(save(export)), picking("assessor", "(none)"), pressing("Run the study"))
+    assert form.preview.facts["settings"].assessor == "assessor_id"
+    assert "It runs the other way" in text_of(form.running)
+
+
+def test_places_that_are_named_like_people_are_vouched_for_by_a_button(export, save):
+    wards = [["Okonjo", "Baker", "Nguyen"][row % 3] for row in export.index]
+
+    def is_stopped(form):
+        assert form.to_run is None
+
+    asking = [giving(save(export.assign(ward=wards))), proposing(by=["ward"]), is_stopped]
+    assert filled_in(*asking, pressing("Places: ward")).to_run.places == ("ward",)
 
 
 def test_a_column_that_is_given_to_the_writers_leaves_the_groups(export, save):

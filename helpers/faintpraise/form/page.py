@@ -109,9 +109,9 @@ class Form(widgets.VBox):
         self._notice_edits()
         await self.checked.wait()
         waiting = any(question.waiting for question in self.files.values())
-        if self.preview.stop or self.keep_answers.children or waiting:
+        if self.preview.stop or not self.preview.facts or self.keep_answers.children or waiting:
             return None
-        return self.preview.facts.get("settings")
+        return self.running.settings  # As they were given: the run finds unnamed ids again by itself.
 
     def _ask(self, option: str, wording: str) -> Question:
         return _KINDS.get(option, Menus)(option, wording, self._changed)
