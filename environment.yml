@@ -1,3 +1,5 @@
+# Keep the bounds the same as pyproject.toml's, or pip will replace what conda installed.
+# run_all.py obeys the marks [win] and [not win]. Other readers take both lines.
 name: faintpraise
 channels:
   - conda-forge
@@ -15,10 +17,11 @@ dependencies:
   - voila>=0.5.11,<0.6
   - psutil
   - papermill
-  - pytorch-cpu>=2.6,<2.14
+  - pytorch-cpu>=2.6,<2.14  # [not win]
+  - pytorch-cpu>=2.6,<2.13  # [win]
   - transformers>=5
   - huggingface_hub>=1.32
-  - spacy
+  - spacy>=3.8,<3.9
   - spacy-model-en_core_web_md
   - pandas>=2.2,!=3.0.*
   - pyarrow

@@ -8,7 +8,7 @@
     python run_all.py refresh    rewrite the committed notebooks and figures/ from the demo
 
 On first use it builds .conda/ beside itself with micromamba, mamba or conda. Where there is none on PATH, or it fails,
-it builds .venv/ with pip.
+it builds .venv/ with pip, from the tested versions in constraints.txt.
 """
 
 from __future__ import annotations
@@ -26,6 +26,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 CONDA, VENV = ROOT / ".conda", ROOT / ".venv"
+RECIPE = ("environment.yml", "pyproject.toml", "constraints.txt")
+# constraints.txt holds ceilings. These make pip take each one, or an earlier release where it has no wheel.
+TESTED_VERSIONS = ["--constraint", "constraints.txt", "--upgrade", "--upgrade-strategy", "eager", "--prefer-binary"]
 # Otherwise a conda environment puts the user's own site-packages ahead of its own, and pip counts them as installed.
 ISOLATED = {"PYTHONNOUSERSITE": "1"}
 TASKS = {
@@ -69,7 +72,7 @@ def installed_here(for_tests: bool) -> bool:
 
 def environment(for_tests: bool) -> Path:
     """The Python of the environment beside this file. It is built or updated when its recipe has changed."""
-    files = b"".join((ROOT / name).read_bytes() for name in ("environment.yml", "pyproject.toml"))
+    files = b"".join((ROOT / name).read_bytes() for name in RECIPE)
     recipe = hashlib.sha256(files + os.fsencode(ROOT)).hexdigest()
     home = next((home for home in (CONDA, VENV) if finished(home)), None)
     done = finished(home) if home else []
@@ -81,9 +84,11 @@ def environment(for_tests: bool) -> Path:
         home = CONDA if create_conda() else VENV
     elif home == CONDA and recipe not in done and not conda("install"):
         say("conda did not update .conda/, so pip will.")
+    options = ["--quiet"]
     if home == VENV:
         prepare_venv()
-    require(python_in(home), "-m", "pip", "install", "--quiet", "--editable", ".[test]" if for_tests else ".")
+        options += TESTED_VERSIONS  # In .conda/ they would make pip replace conda's packages.
+    require(python_in(home), "-m", "pip", "install", *options, "--editable", ".[test]" if for_tests else ".")
     (home / "recipe").write_text(f"{recipe} tests" if for_tests else recipe)
     return python_in(home)
 
@@ -119,12 +124,19 @@ def conda(verb: str) -> bool:
     manager = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if manager is None:
         return False
-    dependencies = (ROOT / "environment.yml").read_text().partition("dependencies:")[2]
     with tempfile.TemporaryDirectory() as scratch:
         listing = Path(scratch, "packages.txt")  # As arguments, < and > would not get past conda.bat.
-        listing.write_text("\n".join(re.findall(r"(?m)^ +- (\S+)", dependencies)) + "\n")
+        listing.write_text("\n".join(conda_packages()) + "\n")
         channels = ["--override-channels", "--channel", "conda-forge"]
         return succeeds(manager, verb, "--yes", "--prefix", CONDA, *channels, "--file", listing)
+
+
+def conda_packages() -> list[str]:
+    """The packages that environment.yml lists for this system. A line marked `# [win]` is for Windows alone."""
+    for_other_systems = "# [not win]" if platform.system() == "Windows" else "# [win]"
+    dependencies = (ROOT / "environment.yml").read_text().partition("dependencies:")[2]
+    lines = [line for line in dependencies.splitlines() if for_other_systems not in line]
+    return re.findall(r"(?m)^ +- (\S+)", "\n".join(lines))
 
 
 def prepare_venv() -> None:

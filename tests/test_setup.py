@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from conftest import ROOT
@@ -70,7 +72,7 @@ class Checkout:
         self.user = folder / "user"
         self.root.mkdir()
         self.tools.mkdir()
-        for name in ("run_all.py", "environment.yml", "pyproject.toml"):
+        for name in ("run_all.py", "environment.yml", "pyproject.toml", "constraints.txt"):
             shutil.copy(ROOT / name, self.root)
 
     def add_manager(self, name="micromamba"):
@@ -111,11 +113,24 @@ def test_a_manager_is_asked_for_conda_forge_alone_and_never_for_env(checkout, ma
         asked, pip = checkout.calls
         assert asked["arguments"][:2] == [verb, "--yes"]
         assert "--override-channels --channel conda-forge" in " ".join(asked["arguments"])
-        assert asked["packages"] == yaml.safe_load((checkout.root / "environment.yml").read_text())["dependencies"]
-        assert pip["arguments"][-2:] == ["--editable", "."]
+        listed = yaml.safe_load((checkout.root / "environment.yml").read_text())["dependencies"]
+        listed.remove("pytorch-cpu>=2.6,<2.13")  # It is for Windows.
+        assert asked["packages"] == listed
+        assert pip["arguments"] == ["install", "--quiet", "--editable", "."]
 
         assert (checkout.runs_in(), checkout.calls) == (".conda", [])
         checkout.change_recipe()
+
+
+def test_the_pip_route_installs_the_tested_versions_and_follows_a_change_in_them(checkout):
+    for _ in range(2):
+        assert checkout.runs_in() == ".venv"
+        (pip,) = checkout.calls
+        assert "--constraint constraints.txt --upgrade --upgrade-strategy eager" in " ".join(pip["arguments"])
+
+        assert (checkout.runs_in(), checkout.calls) == (".venv", [])
+        with (checkout.root / "constraints.txt").open("a") as constraints:
+            constraints.write("another<=2\n")
 
 
 def test_pip_takes_over_from_a_manager_that_fails(checkout):
@@ -205,10 +220,29 @@ def test_the_pip_route_says_what_it_cannot_do(checkout):
 
 
 def bounds_on(system, requirements):
-    parsed = map(Requirement, requirements)
-    return {
-        one.name: one.specifier for one in parsed if not one.marker or one.marker.evaluate({"sys_platform": system})
-    }
+    bounds = {}
+    for one in map(Requirement, requirements):
+        if not one.marker or one.marker.evaluate({"sys_platform": system}):
+            bounds[canonicalize_name(one.name)] = one.specifier
+    return bounds
+
+
+def conda_bounds(checkout, system):
+    """The bounds that run_all.py gives the manager on a system, by pip's names for the packages."""
+    checkout.add_manager()
+    checkout.runs_in(system=system)
+    bounded = [package for package in checkout.calls[0]["packages"] if ">" in package]
+    bounds = bounds_on(system, [package.replace("pytorch-cpu", "torch") for package in bounded])
+    assert len(bounds) == len(bounded), "A package is asked for twice."
+    return bounds
+
+
+@pytest.mark.parametrize(("system", "marker"), [("Linux", "linux"), ("Darwin", "darwin"), ("Windows", "win32")])
+def test_the_two_recipes_agree(checkout, system, marker):
+    """Otherwise pip would replace what conda installed."""
+    from_conda, from_pip = conda_bounds(checkout, system), bounds_on(marker, PROJECT["dependencies"])
+    assert "torch" in from_conda
+    assert from_conda == {name: from_pip[name] for name in from_conda}
 
 
 def test_windows_gets_a_torch_whose_paths_are_short():
@@ -216,13 +250,27 @@ def test_windows_gets_a_torch_whose_paths_are_short():
     assert ("2.12.1" in torch, "2.13.0" in torch) == (True, False)
 
 
-def test_both_routes_keep_out_releases_that_do_not_work():
-    listed = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    from_conda = [one.replace("_", "-").replace("pytorch-cpu", "torch") for one in listed if ">" in one]
+def test_both_routes_keep_out_releases_that_do_not_work(checkout):
     unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.9.1", "jupyter-server": "2.19.0", "torch": "2.99"}
     unfit["pandas"] = "3.0.6"
-    for route in (PROJECT["dependencies"], from_conda):
-        bounds = bounds_on(sys.platform, route)
+    for bounds in (bounds_on("linux", PROJECT["dependencies"]), conda_bounds(checkout, "Linux")):
         for name, version in unfit.items():
             assert version not in bounds[name]
             assert Version(metadata.version(name)) in bounds[name]
+
+
+def test_every_dependency_has_a_tested_version_that_the_project_allows():
+    lines = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
+    tested = dict(line.split("<=") for line in lines)
+    assert not any(Version(version).local for version in tested.values())
+    needed = bounds_on("linux", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])
+    for name, allowed in needed.items():
+        assert name in tested, "Renew constraints.txt: python .ci/newest.py --renew"
+        assert tested[name] in allowed
+
+
+def test_renewing_leaves_out_what_belongs_to_one_build_of_torch():
+    ceilings = runpy.run_path(ROOT / ".ci/newest.py")["ceilings"]
+    installed = {"torch": "2.13.0+cpu", "Tomli_W": "1.2.0", "nvidia-cublas": "13.1", "triton": "3.7"}
+    installed |= {"cuda-toolkit": "13.0", "faintpraise": "0.2.0", "pip": "26.2"}
+    assert ceilings(installed) == ["tomli-w<=1.2.0", "torch<=2.13.0"]
