@@ -47,11 +47,10 @@ def main() -> None:
         versions = installed(python)
         announce(f"Installed pandas {versions['pandas']} and torch {versions['torch']}")
         run_a_study(python, Path(scratch))
-        run_tests(python, quick=not renew)
-
-    if renew:
-        (ROOT / "constraints.txt").write_text(HEADING + "\n".join(ceilings(versions)) + "\n")
-        announce("Wrote constraints.txt")
+        if renew:
+            renew_constraints(python, versions)
+        else:
+            run_tests(python, "--quick")
 
 
 def install_wheel(scratch: Path) -> Path:
@@ -118,11 +117,23 @@ def blank_some_cells(path: Path) -> dict[str, int]:
     return expected
 
 
-def run_tests(python: Path, quick: bool) -> None:
+def run_tests(python: Path, *options: str) -> None:
     """run_all.py stays in an environment that has the package, and the checkout's copy is not on its path."""
     announce("Testing the installed wheel")
-    options = ["--quick"] if quick else []
     run(python, "run_all.py", "test", *options)
+
+
+def renew_constraints(python: Path, versions: dict[str, str]) -> None:
+    """The new file is in place during the tests, since they check it. The old one comes back unless they pass."""
+    constraints = ROOT / "constraints.txt"
+    before = constraints.read_bytes()
+    constraints.write_text(HEADING + "\n".join(ceilings(versions)) + "\n")
+    try:
+        run_tests(python)
+    except BaseException:
+        constraints.write_bytes(before)
+        raise
+    announce("Renewed constraints.txt")
 
 
 def ceilings(versions: dict[str, str]) -> list[str]:

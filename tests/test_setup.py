@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -274,3 +275,14 @@ def test_renewing_leaves_out_what_belongs_to_one_build_of_torch():
     installed = {"torch": "2.13.0+cpu", "Tomli_W": "1.2.0", "nvidia-cublas": "13.1", "triton": "3.7"}
     installed |= {"cuda-toolkit": "13.0", "faintpraise": "0.2.0", "pip": "26.2"}
     assert ceilings(installed) == ["tomli-w<=1.2.0", "torch<=2.13.0"]
+
+
+@pytest.mark.parametrize(("tests", "kept"), [("true", "pandas<=3.2.0"), ("false", "pandas<=3.1.2")])
+def test_new_versions_are_kept_only_if_the_tests_pass(checkout, tests, kept):
+    """The commands `true` and `false` stand in for the Python that runs the tests."""
+    shutil.copytree(ROOT / ".ci", checkout.root / ".ci")
+    (checkout.root / "constraints.txt").write_text("pandas<=3.1.2\n")
+    renew = runpy.run_path(checkout.root / ".ci/newest.py")["renew_constraints"]
+    with suppress(SystemExit):
+        renew(tests, {"pandas": "3.2.0"})
+    assert (checkout.root / "constraints.txt").read_text().splitlines()[-1] == kept
