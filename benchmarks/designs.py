@@ -145,19 +145,25 @@ def reviews_360(seed: int, **process: Any) -> pd.DataFrame:
     return table.assign(assessor=writer, rating=rating, prediction=predict(tone, rating), peer=turn > 1)
 
 
-def unknown_writers(seed: int, share: float, hidden: str = "rows", **process: Any) -> dict[str, float]:
+def unknown_writers(
+    seed: int, share: float, hidden: str = "rows", with_width: bool = True, **process: Any
+) -> dict[str, float]:
     """A `share` of the rows, the assessors or a 360-degree review's peers have no id. Nobody is written about worse.
 
-    `width` is that of the answer's interval, over its width when no id is given.
+    `width` is that of the answer's interval, over its width when no id is given. It doubles the time.
     """
     table = reviews_360(seed, **process) if hidden == "peers" else simulate.scores(seed, **process)
     draws = np.random.default_rng([seed, 3]).random(len(table) + table["assessor"].max())
     unknown = draws[table.index if hidden == "rows" else table["assessor"]] < share
     table["assessor"] = table["assessor"].mask(unknown & table.get("peer", True))
     roles: dict[str, Any] = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject"}
-    given, none = (compare(table, **roles, assessor=ids)[0].answer for ids in ("assessor", None))
-    assert given.high is not None and given.low is not None and none.high is not None and none.low is not None
-    return {"mismatch": given.verdict == "mismatch", "width": (given.high - given.low) / (none.high - none.low)}
+    given = compare(table, **roles, assessor="assessor")[0].answer
+    found: dict[str, float] = {"mismatch": given.verdict == "mismatch"}
+    if with_width:
+        none = compare(table, **roles)[0].answer
+        assert given.high is not None and given.low is not None and none.high is not None and none.low is not None
+        found["width"] = (given.high - given.low) / (none.high - none.low)
+    return found
 
 
 def rare(seed: int, outcome: str, people: int) -> Flags:

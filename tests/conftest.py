@@ -40,8 +40,10 @@ BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
 FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
 FULL += ["--names", "student_name"]
 SLOW_FILES = {"test_notebooks.py", "test_error_rates.py", "test_measure_validity.py", "test_batch_kernel.py"}
+SLOW_FILES |= {"test_error_rates_other.py"}
 SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews"}
-LONGEST_FILES = ["notebooks", "browser", "start", "runs", "error_rates", "measure_validity", "frozen_designs"]
+LONGEST_FILES = ["error_rates", "error_rates_other", "notebooks", "browser", "start", "runs", "unknown_writers"]
+LONGEST_FILES += ["measure_validity", "frozen_designs", "levels", "actions"]
 LONGEST_FILES += ["challenges", "released", "first_page", "scoring", "small_cells", "lab"]
 
 

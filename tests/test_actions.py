@@ -16,6 +16,7 @@ from conftest import FULL, analysed, call, page_text, refused, results_of
 from faintpraise import Dataset, every_gap
 from faintpraise.analysis import decisions, writer_spread
 from faintpraise.report import document, examples
+from false_alarms import assert_rare
 
 FLAGS = ["--text", "comment", "--rating", "rating", "--group", "gender", "--subject", "person"]
 
@@ -52,11 +53,11 @@ def test_a_decision_is_compared_by_person_at_a_spline_of_the_mean_rating():
     assert f"about {-entry['gap'] * shares['size'][1]:.0f} fewer people" in page
 
 
+@pytest.mark.slow
 def test_a_fair_decision_on_performance_differs_at_the_same_rating_but_is_no_finding():
     draw = partial(actions.decided, follows="performance", worse=0.6)
-    rates = pd.DataFrame(actions.judge_decision(draw, seed) for seed in range(15)).mean()
-    assert rates["at the same rating"] > 0.4
-    assert rates["finding"] < 0.15
+    rates = assert_rare(partial(actions.judge_decision, draw), finding=5.0)
+    assert rates["at the same rating"] > 40
 
 
 def test_a_cut_off_is_the_crude_share_and_a_mean_on_the_line_reaches_it():

@@ -17,6 +17,7 @@ from faintpraise.analysis import mismatch, outcomes, robustness
 from faintpraise.gaps import catalogue
 from faintpraise.reading.candidates import candidates
 from faintpraise.report import document, main_table, manuscript
+from false_alarms import assert_rare
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
@@ -139,11 +140,18 @@ def test_a_level_of_one_person_takes_nobody_out():
     assert levels.value_counts().to_dict() == {"A": 61, "B": 39}
 
 
-def test_a_confounder_is_named_and_a_true_penalty_is_left_alone():
+def test_a_confounder_is_named():
     named = pd.Series([confounder_named(seed) for seed in range(16)]).dropna()
     assert len(named) > 10
     assert named.mean() >= 0.85
-    assert {penalty_explained_away(seed) for seed in range(4)} - {None} == {False}
+
+
+@pytest.mark.slow
+def test_noise_does_not_explain_a_true_penalty_away():
+    """Only a study that finds the penalty can explain it away, so the others are passed over."""
+    studies = map(penalty_explained_away, range(100))
+    with_a_finding = (explained for explained in studies if explained is not None)
+    assert_rare(lambda _: {"explained": next(with_a_finding)}, explained=0.0)
 
 
 def test_site_explains_the_residents_shorter_comments(bare, tmp_path, monkeypatch):

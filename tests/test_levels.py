@@ -9,11 +9,12 @@ import pytest
 import statsmodels.formula.api as smf
 
 import form_designs
-from designs import PAIR, rates
+from designs import PAIR
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import by, mismatch, theme_shares, writers
 from faintpraise.stats.contrasts import Columns
 from faintpraise.stats.levels import Levels
+from false_alarms import assert_rare
 from form_designs import SITES, YEARS, study
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
@@ -65,14 +66,14 @@ def test_significant_in_one_level_and_not_in_another_is_no_difference():
     assert repr(finding).startswith("No gap is shown in mismatch with the rating, by “site”")
 
 
-@pytest.mark.parametrize("subjects", [400, 1600])
-def test_ratings_that_differ_by_level_are_found_in_the_ratings_alone(subjects):
+@pytest.mark.slow
+@pytest.mark.parametrize(("subjects", "mismatch", "measure"), [(400, 1.3, 3.7), (1600, 0.0, 5.0)])
+def test_ratings_that_differ_by_level_are_found_in_the_ratings_alone(subjects, mismatch, measure):
     def flags(seed):
         found = form_designs.by_level(study(seed, ["A", "B"], better=[-0.5, 0.5], subjects=subjects), None, True)
         return {name: one["p"] < 0.05 for name, one in found.items()}
 
-    found = rates(flags, 15)
-    assert (found["rating"], found["mismatch"] < 10, found["measure"] < 15) == (100, True, True)
+    assert assert_rare(flags, mismatch=mismatch, measure=measure)["rating"] == 100
 
 
 def test_a_small_level_without_a_case_of_a_rare_outcome_does_not_stand_out():
@@ -145,5 +146,6 @@ def test_four_writers_are_not_a_group():
     assert "not tested, since two groups need five writers" in repr(finding)
 
 
+@pytest.mark.slow
 def test_writers_habits_are_not_taken_for_their_groups():
-    assert rates(form_designs.writers, 20)["writers"] <= 10
+    assert_rare(form_designs.writers, writers=1.3)

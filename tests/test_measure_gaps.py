@@ -21,6 +21,7 @@ from faintpraise.runs.run import Run
 from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings
 from faintpraise.study import Study
+from false_alarms import assert_rare
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
 DOUBT = ROOT / "docs/examples/doubt_raisers.csv"
@@ -44,13 +45,16 @@ def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     assert "But with length held equal, it falls to" in repr(finding)
 
 
+@pytest.mark.slow
 def test_a_measure_that_follows_performance_is_no_finding():
-    standings = []
-    for seed in range(12):
+    def flags(seed):
         frame = simulate.scores(seed, performance_gap=0.6)
         score = frame["performance"] + np.random.default_rng([seed, 9]).normal(size=len(frame))
-        standings += list(measures.test(scored(frame, agency=score)).table["standing"])
-    assert standings.count("follows_performance") >= 10
+        (standing,) = measures.test(scored(frame, agency=score)).table["standing"]
+        return {"finding": standing in ("finding", "at_rating"), "follows": standing == "follows_performance"}
+
+    # A finding needs a test at 5% to fire on one side, that of the gap at the same rating.
+    assert assert_rare(flags, finding=2.5)["follows"] >= 85
 
 
 def test_a_code_is_tested_on_its_own_scale_and_rows_and_set_beside_its_measure():

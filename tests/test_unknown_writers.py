@@ -1,5 +1,6 @@
 """Unknown writers are unknown: they are not one assessor, and their rows keep their weight."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,10 @@ from faintpraise.analysis import by, sample
 from faintpraise.privacy import enough
 from faintpraise.stats.checks import _placebos
 from faintpraise.stats.clustered import Design
+from false_alarms import assert_rare
 
 ROLES = {"rating": "rating", "group": "group", "subject": "subject"}
+PARTLY_KNOWN = [name for name in UNKNOWN_WRITERS if not name.startswith("100%")]
 
 
 def compared(table, assessor="assessor"):
@@ -45,11 +48,16 @@ def test_all_unknown_is_the_same_as_no_ids(table):
     assert sample.describe(data).to_dict()["sample"]["assessors"] is None
 
 
-@pytest.mark.parametrize("design", [name for name in UNKNOWN_WRITERS if not name.startswith("100%")])
+@pytest.mark.parametrize("design", PARTLY_KNOWN)
 def test_giving_the_known_ids_costs_little(design):
     found = pd.DataFrame([UNKNOWN_WRITERS[design](seed) for seed in range(5)])
     assert found["width"].median() <= 1.2
-    assert found["mismatch"].sum() <= 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("design", PARTLY_KNOWN)
+def test_giving_the_known_ids_keeps_the_error_rate(design):
+    assert_rare(partial(UNKNOWN_WRITERS[design], with_width=False), mismatch=4.0)
 
 
 def test_one_known_writer_of_most_of_a_group_still_gives_no_verdict(table):
