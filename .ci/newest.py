@@ -61,7 +61,7 @@ def install_wheel(scratch: Path) -> Path:
     run(python, "-m", "pip", "install", "--quiet", "--upgrade", "pip")
     run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, ROOT)
     (wheel,) = scratch.glob("*.whl")
-    run(python, "-m", "pip", "install", "--quiet", f"{wheel}[test]")
+    run(python, "-m", "pip", "install", "--quiet", "--no-compile", f"{wheel}[test]")
     return python
 
 

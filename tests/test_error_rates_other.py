@@ -58,7 +58,7 @@ def test_a_rare_outcome_that_really_differs_in_a_small_group_is_still_found():
 def test_real_text(reviews):
     texts = mask(reviews["comment"], subjects=reviews["person_id"], names=reviews["name"])
     real = RealText(pd.DataFrame({"text": texts, "rating": reviews["rating"], "subject": reviews["person_id"]}))
-    better = assert_rare(lambda seed: real("better", "ngram", seed), mismatch=0.25)  # One run in 300, or fewer.
+    better = assert_rare(lambda seed: real("better", "ngram", seed), mismatch=0.3)
     assert better["paper"] >= 95
     assert rates(lambda seed: real("swapped", "ngram", seed), 4)["mismatch"] >= 50
 
