@@ -69,7 +69,7 @@ def test_ordinary_labels_need_no_flag(save, labels):
     [SURNAMES, LOGINS, ["Young", "Cook", "Hill"], ["Wu", "Li"], ["jkim", "mlee"], ["Site A", "Site B", "Okonjo"]],
 )
 def test_labels_like_names_stop_until_they_are_called_places(save, flag, labels):
-    arguments = ["check", save(table(attending=labels)), *OPTIONS, flag, "attending"]
+    arguments = ["check", save(table(24, attending=labels)), *OPTIONS, flag, "attending"]
     message = refused(*arguments)
     assert message.endswith("add: --places attending\n")
     assert not any(re.search(rf"\b{label}\b", message) for label in labels)
@@ -83,6 +83,12 @@ def test_places_never_excuses_the_studys_own_people(save, labels):
     options = {"assessor": "writer", "places": "unit"}
     assert "--places" not in stop(path, by="unit", **options)
     assert read(path, where=f"unit={labels[0]}", **options).selection == ["unit has chosen values (not shown here)"]
+
+
+def test_a_level_too_small_to_be_named_stops_nothing_and_is_not_printed(save):
+    path = save(table(24, unit=["North", "South"] * 11 + ["Okonjo"] * 2))
+    assert "North (11 rows), [name] (2 rows), South (11 rows)" in call("check", path, *OPTIONS, "--by", "unit")[1]
+    assert "looks like names" in stop(path, group="unit")
 
 
 def test_a_place_may_share_its_name_with_someone(save):

@@ -105,3 +105,13 @@ def test_a_code_is_a_label_where_it_can_be_one(save):
     assert levels(["MD", "NP"], redcap) == (["MD", "NP"], False)
     initials = read(save(table(writer=["JT", "NP", "MSK"], **redcap)), assessor="writer")
     assert set(initials.used["assessor"]) == {"JT", "NP", "MSK"}
+
+
+def test_a_box_that_nobody_answered_is_named_as_the_cause(save):
+    cells = table(gender=["F", "F", "M", "M"], comment=["-99"], site=["A", "B"])
+    cells["id"] = [f"S{row // 2}" for row in range(12)]
+    assert "No row can be used (12: comment empty" in stop(save(cells), subject="id")
+
+
+def test_redcaps_repeat_instance_is_not_offered_as_a_rating(save):
+    assert "'Repeat Instance'" not in call("check", save(table(**{"Repeat Instance": [1, 2, 3, 4]})))[1]

@@ -14,6 +14,7 @@ from faintpraise.errors import InputError, command_line, rows_named
 from faintpraise.masking import groups, lexicon
 from faintpraise.masking.vocabulary import Kind, kind
 from faintpraise.plumbing.wordlists import sections
+from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import limits, naming
 from faintpraise.reading.values import NUMBER, header_key, refuse
 from faintpraise.settings import Settings
@@ -81,7 +82,11 @@ def require_labels(
         )
     misplaced = levels.isin([label for label in labels if _is_a_comment_or_id(label, private)])
     refuse(misplaced, f"{what} holds a comment, name or id", "Check whether cells have shifted.")
-    if not are_places(column, settings) and (doubtful := _like_names(labels)):
+    if are_places(column, settings):
+        return
+    sizes = people["subject"].groupby(levels).nunique()
+    pooled = sizes.index[sizes < MIN_PEOPLE] if flag == "--by" else ()  # The report never names these.
+    if doubtful := _like_names(labels, pooled):
         raise InputError(
             f"{what} looks like names, in {rows_named(levels.index[levels.isin(doubtful)])}, and its labels would "
             "appear in the report. If they are people, choose another column, or give them other labels with "
@@ -114,11 +119,12 @@ def _is_own_name(label: str, names: str) -> bool:
     return any(part in word for word in _words(label) for part in parts)
 
 
-def _like_names(labels: Collection[str]) -> list[str]:
+def _like_names(labels: Collection[str], pooled: Collection[str] = ()) -> list[str]:
     """The labels that may be names: each by itself, or all of them together, as Young, Cook and Hill are."""
     if _are_mostly_names(labels):
         return list(labels)
-    return [label for label in labels if is_private(label, ()) or naming.names_in(without_places(label))]
+    with_a_name = [label for label in labels if label not in pooled and naming.names_in(without_places(label))]
+    return [label for label in labels if label in with_a_name or is_private(label, ())]
 
 
 def _are_mostly_names(labels: Collection[str]) -> bool:
@@ -126,7 +132,7 @@ def _are_mostly_names(labels: Collection[str]) -> bool:
         words = re.findall(r"[^\W\d_]{2,}", without_places(label))
         is_numbered = re.search(r" \d", label)  # As "Field 12" is.
         is_bare = len(words) == 1 and not is_numbered and naming.could_be_a_name(words[0])
-        return is_bare or _is_like_a_name(label)
+        return is_bare or bool(naming.names_in(without_places(label))) or _is_like_a_name(label)
 
     judged = [label for label in labels if label][:_MOST_JUDGED]
     return bool(judged) and fmean(map(could_be_one, judged)) > 0.5
@@ -173,6 +179,10 @@ def without_places(label: str) -> str:
         return "" if is_marked or " ".join(words) in lexicon.places() else part[0]
 
     return re.sub(r"[^()/;:,]+", unless_a_place, re.sub(r"\s[-–—]\s", ";", label))
+
+
+def unless_a_name(label: str) -> str:
+    return naming.STAND_IN if naming.names_in(without_places(label)) else label
 
 
 def published(headings: Collection[str]) -> dict[str, str]:

@@ -80,6 +80,8 @@ def join_questions(source: Source, damaged: pd.Series) -> None:
     identity = rows.assign(damaged=damaged).loc[source.open, [*who, "damaged"]]
     if settings.duplicates == "keep" or len(identity) < 4 or identity.duplicated(keep=False).mean() < 0.6:
         return
+    if (identity["comment"] == "").all():  # No row can be used, and that is the cause to name.
+        return
     if not (found := _evaluations(source, identity)):
         return
     evaluations, question = found

@@ -29,7 +29,9 @@ _SETTING = (
     r"(?<![a-z])(?:site|hospital|campus|location|speciali?ty|department|program|programme|rotation|clerkship|rank|year"
     r"|pgy|cohort)(?![a-z])"
 )
-_NO_RATING = rf"{_SETTING}|(?<![a-z])(?:id|age|date|month|week|term|semester|block|count|number|words|pages)(?![a-z])"
+_NO_RATING = (
+    rf"{_SETTING}|(?<![a-z])(?:id|age|date|month|week|term|semester|block|count|number|instance|words|pages)(?![a-z])"
+)
 _BOX = r"comment|feedback|narrative|strength|weakness|improve"
 _USUAL_NAME = rf"(?:\w+ ){{0,2}}(?:{_GROUP}|{_RATING}|comment|feedback|letter|text|id|q\d+)\w*"
 

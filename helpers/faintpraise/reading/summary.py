@@ -84,7 +84,7 @@ def published_notes(sample: Sample, settings: Settings) -> list[str]:
         if name != heading:
             notes = [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes]
     shown = [*with_roles(settings, "ignore"), *settings.places]
-    for _, levels in sample.used.filter(regex="^(group:|by:|assessor_group$)").items():
+    for _, levels in sample.used.filter(regex="^(group:|assessor_group$)").items():
         shown += list(levels.dropna().unique())
 
     def without_names(quoted: re.Match[str]) -> str:
@@ -118,7 +118,10 @@ def _columns(sample: Sample, settings: Settings, mean_words: float) -> Iterator[
         yield f"Covariate    {name}: {kind}, unknown in {values.isna().sum():,} rows"
     for option in settings.by:
         levels = used[f"by:{option}"]
-        sizes = [f"{level} ({rows:,} rows)" for level, rows in levels.value_counts().sort_index().items()]
+        counts = levels.value_counts().sort_index()
+        if not personal.are_places(option, settings):  # A level too small for the report may still be a name.
+            counts = counts.rename(personal.unless_a_name)
+        sizes = [f"{level} ({rows:,} rows)" for level, rows in counts.items()]
         yield f"By           {option}: {', '.join(sizes)}; unknown in {levels.isna().sum():,} rows"
     yield from (f"Decision     {option}" for option in settings.decision)
 
