@@ -13,7 +13,12 @@ from faintpraise.analysis import boxes, by, ratings, writers
 from faintpraise.gaps.subsets import subsets
 from faintpraise.privacy.ledger import Ledger
 
-OPTIONS = {"rating": ["a", "b"], "text": ["good", "bad"], "by": ["site", "date:year", "date:2022-01-09"]}
+OPTIONS = {
+    "places": "site",
+    "rating": ["a", "b"],
+    "text": ["good", "bad"],
+    "by": ["site", "date:year", "date:2022-01-09"],
+}
 
 
 def random_form(seed):
