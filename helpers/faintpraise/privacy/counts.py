@@ -262,7 +262,7 @@ def _whole_numbers(terms: np.ndarray, least: np.ndarray, most: np.ndarray, floor
         integrality=np.ones(len(floor)),
         bounds=Bounds(floor, np.inf),
         constraints=LinearConstraint(terms, least, most),
-        options={"node_limit": _MOST_NODES},
+        options={"node_limit": _MOST_NODES, "presolve": False},  # Presolving can print to the terminal.
     )
     if found.x is None:
         return None
