@@ -118,6 +118,7 @@ def test_a_file_that_is_no_table_is_refused_beside_its_button(user, server):
 def test_a_reversed_scale_is_settled_beside_its_question(user, workbook):
     page = user.page
     upload(page, workbook)
+    press(page, "Places: Gender")  # The markup is no known word, so it could be a name.
     expect(page.locator(".fp-levels [role=alert]")).to_contain_text("say that a lower number is better")
     press(page, "Run the study")
     expect(page.get_by_text("First settle the stop above.")).to_be_visible()
@@ -163,6 +164,7 @@ def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, b
     expect(page.locator(".fp-stop", has_text="Private: for you alone")).to_contain_text("Open the comments")
 
     columns = ["--text", "Comments", "--rating", "Overall rating", "--group", "Gender", "--subject", "Student ID"]
+    columns += ["--places", "Gender"]
     assert (
         call("run", workbook, *columns, "--levels", *"54321", "--model=ngram", "--out", server.home / "typed")[0] == 0
     )
