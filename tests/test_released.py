@@ -68,6 +68,8 @@ def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypat
     found = [run_cells(notebook, "../study.toml")["study"].results for notebook in notebooks(released)]
     assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
     numbers = {key: value for key, value in stored["model"].items() if isinstance(value, int | float)}
+    # Under five people in a group have one of its ratings, and this figure would tell how many.
+    numbers |= {"majority_accuracy": None}
     assert {key: found[2]["model"][key] for key in numbers} == pytest.approx(numbers, rel=1e-12)
     assert found[0]["data"] == stored["data"]
     assert snapshot(released / "run") == before
