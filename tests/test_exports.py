@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 from statsmodels.formula.api import ols
 
-from conftest import analysed, call, checked, refused
+from conftest import BASIC, analysed, call, checked, refused
 from faintpraise import Dataset, simulate
 from faintpraise.reading.sample import load_sample
 from faintpraise.report import document, handout, overview
@@ -133,3 +133,22 @@ def test_the_handout_covers_what_was_found_and_nothing_else():
     assert "Give everyone the same detail" in note
     assert note.count("Before:") == note.count("After:") == 1
     assert handout.blocks(two_years(0, 0)[1]) == []
+
+
+def test_exports_against_the_order_of_their_dates_stop_a_comparison_of_files(export, save):
+    older = export["date"] < "2023"
+    previous, current = save(export[older], "previous year.csv"), save(export[~older], "current year.csv")
+    said = refused("check", current, previous, *BASIC, "--by", "file")
+    assert "in this order: previous year.csv, current year.csv" in said
+    assert call("check", previous, current, *BASIC, "--by", "file")[0] == 0
+    assert call("check", current, previous, *BASIC, "--by", "file", "--ignore", "date")[0] == 0
+
+
+@pytest.mark.parametrize("column", ["rating", "comment"])
+def test_an_export_with_its_corrected_copy_stops_but_one_with_more_rows_does_not(export, save, column):
+    first, corrected = export[:300], export[:300].copy()
+    corrected.loc[:4, column] = "Top 10%"
+    corrected.loc[5, column] = "Lower third"
+    said = refused("check", save(first, "a.csv"), save(corrected, "b.csv"), *BASIC)
+    assert "b.csv seems to be a corrected copy of a.csv" in said
+    assert call("check", save(first, "a.csv"), save(export, "b.csv"), *BASIC)[0] == 0

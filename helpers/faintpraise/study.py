@@ -253,9 +253,7 @@ class Study:
                 document.write_files(self.results, pictures, draft)
                 write_text(draft / "lists" / "examples.html", excerpts)
                 write_csv(draft / "lists" / "writers.csv", writers)
-            self.folder.publish(place, asdict(self._given))
-            for step in [*earlier, place]:
-                self.folder.copy_lists(step)
+            self.folder.publish(place, asdict(self._given), earlier)
         return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
 
 

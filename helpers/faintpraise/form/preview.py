@@ -12,11 +12,11 @@ import pandas as pd
 
 from faintpraise import simulate
 from faintpraise.errors import InputError
-from faintpraise.form import desk, order
+from faintpraise.form import desk
 from faintpraise.form.offers import offers
 from faintpraise.form.questions import Answers, Message, Offer, as_value, shown, translated
 from faintpraise.plumbing.kernel import safe_message
-from faintpraise.reading import exports, summary
+from faintpraise.reading import exports, order, summary
 from faintpraise.reading.limits import MAX_LEVELS
 from faintpraise.reading.ratings import whole_scale
 from faintpraise.reading.sample import REASONS, Sample

@@ -3,7 +3,7 @@
 Start at `sample.py`, which lists the steps.
 
     File to grids     formats, with delimited and workbooks, within limits
-    Grid to table     table finds the header, and exports stacks several
+    Grid to table     table finds the header, and exports stacks several, which order checks by their dates
     Table to columns  source gives each by name, with cells and surveys
     Columns to rows   ids, selection, comments, repeats, people, main_rating: the steps
     What they use     values, dates, levels, ratings and scales; where, by and decisions for those options;

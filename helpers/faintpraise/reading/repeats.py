@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import combinations
 
 import pandas as pd
 
@@ -11,6 +12,8 @@ from faintpraise.reading.exports import file_of
 from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, by_value
 
+_SPACES_IN_A_LONG_COMMENT = 7
+_FEWEST_COMPARED, _NEARLY_ALL = 10, 0.9
 _QUESTION = re.compile(
     r"question|competenc|criteri|dimension|domain|milestone|variable|attribute|aspect"
     r"|\b(?:items?|skills?|measure|metric|epa|category|field|prompt|q|qid)\b"
@@ -25,7 +28,7 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
     """Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken for copies."""
     settings, comments = source.settings, source.rows["comment"]
     certain = bool(settings.subject) or settings.duplicates == "drop"
-    long = comments.str.count(" ") >= 7
+    long = comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT
     if len(settings.files) > 1 and settings.duplicates != "keep":
         _drop_overlap(source, long | certain)
     equal = source.table.cells[source.open & ~damaged].duplicated()
@@ -54,9 +57,27 @@ def _drop_overlap(source: Source, certain: pd.Series) -> None:
     alike = files.groupby([comments, *shared])
     none_recurs_in_a_file = alike.size().eq(alike.nunique()).all()
     overlap = (files > alike.transform("min")) & (certain[source.open] | none_recurs_in_a_file)
+    if source.settings.duplicates == "auto":
+        _refuse_corrected_copy(comments, left_over=alike.transform("nunique") == 1)
     if overlap.any():
         source.exclude(overlap, "duplicate")
         source.notes.append(f"The exports overlap in {overlap.sum():,} rows. Each counts once, in the earliest.")
+
+
+def _refuse_corrected_copy(comments: pd.Series, left_over: pd.Series) -> None:
+    """Stop at an export and its corrected copy, since each corrected row would count in both its versions.
+
+    `left_over` marks the rows that equal none in another export. An export that only adds rows to an
+    earlier one leaves none over in that one, and is let through.
+    """
+    long = comments[comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT]
+    for (first, these), (second, those) in combinations(long.groupby(file_of(long)), 2):
+        are_telling = these.nunique() >= max(_FEWEST_COMPARED, _NEARLY_ALL * len(these))
+        if are_telling and these.isin(those).mean() >= _NEARLY_ALL and left_over[file_of(comments) == first].any():
+            raise InputError(
+                f"File {second} seems to be a corrected copy of File {first}, so a row that was corrected would count "
+                "twice. Give one of them or, to keep both and drop only the rows that are equal, --duplicates drop."
+            )
 
 
 def _plainly(cells: pd.Series, date_order: str | None) -> pd.Series:

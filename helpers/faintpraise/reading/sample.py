@@ -5,7 +5,19 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.reading import by, comments, exports, ids, levels, main_rating, people, personal, repeats, selection
+from faintpraise.reading import (
+    by,
+    comments,
+    exports,
+    ids,
+    levels,
+    main_rating,
+    order,
+    people,
+    personal,
+    repeats,
+    selection,
+)
 from faintpraise.reading.decisions import Decision
 from faintpraise.reading.source import Source, read_roster, with_roles
 from faintpraise.reading.table import Table
@@ -80,6 +92,7 @@ def load_sample(settings: Settings) -> Sample:
     ids.require_groups_of_people(settings)
     roster = read_roster(settings)
     with exports.opened(settings, wanted) as table:
+        order.require_oldest_first(table, settings)
         settings, notes = ids.with_ids(table, settings)
         table.notes += notes
         return _build(Source(table, roster, settings))

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -157,11 +157,13 @@ class RunFolder:
             if part.exists():
                 shutil.copytree(part, draft / part.name, dirs_exist_ok=True, ignore=_FOR_THE_PAGE)
 
-    def publish(self, step: Path, settings: dict[str, Any]) -> None:
+    def publish(self, step: Path, settings: dict[str, Any], earlier: Sequence[Path] = ()) -> None:
         """Swap a finished report into report/. One that the user has changed is moved to private/, not lost.
 
-        The step's lists are the owner's, and stay out of it.
+        The lists of this step and the `earlier` ones are the owner's. They go to private/ at the same time.
         """
+        for finished in [*earlier, step]:
+            self.copy_lists(finished)
         wanted = {name: digest for name, digest in _contents(step).items() if not name.startswith("lists/")}
         published, present = self.state().get("published", {}), _contents(self.report)
         made_from = {"settings": settings, "published_inputs": self.state().get("inputs", {})}

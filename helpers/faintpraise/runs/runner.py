@@ -50,9 +50,7 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
         if not folder.finished(places[6]):
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return
-        folder.publish(places[6], asdict(settings))
-        for place in places.values():
-            folder.copy_lists(place)
+        folder.publish(places[6], asdict(settings), [places[number] for number in STEPS[6].needs])
         folder.prune(list(places.values()))
     from faintpraise.report.document import headline
 

@@ -11,8 +11,9 @@ from itertools import combinations
 
 import pandas as pd
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, command_line
 from faintpraise.reading import dates, exports
+from faintpraise.reading.table import Table
 from faintpraise.settings import Settings
 
 _NOT_OF_THE_EVALUATION = re.compile(r"birth|(?<![a-z])dob(?![a-z])|export|download", re.IGNORECASE)
@@ -53,6 +54,26 @@ class Timeline:
     def _time_at(self, path: str, share: float) -> str:
         times = self.times[path]
         return times[int(share * len(times))]
+
+
+def require_oldest_first(table: Table, settings: Settings) -> None:
+    """Stop if --by file would compare exports in an order that their dates contradict.
+
+    A shell sorts `*.xlsx` by name, which puts "current year" before "previous year".
+    """
+    if len(settings.files) < 2 or "file" not in map(str.casefold, settings.by):
+        return
+    if not table.column("file").str.fullmatch(r"File \d+").all():  # The exports' own column of that name.
+        return
+    found = timeline(dated_columns({name: table.column(name) for name in table.besides([])}), settings)
+    if found and found.oldest_first(settings.files) != settings.files:
+        numbers = [settings.files.index(path) + 1 for path in found.oldest_first(settings.files)]
+        ignore = command_line(["--ignore", found.column])
+        raise InputError(
+            f"By the column '{found.column}', the exports are not listed oldest first, so a gap that narrowed would "
+            f"be said to have widened. Give them in this order: {', '.join(f'File {number}' for number in numbers)}. "
+            f"If that column does not say when the comments were written, give {ignore}."
+        )
 
 
 def dated_columns(columns: Mapping[str, pd.Series]) -> dict[str, pd.Series]:
