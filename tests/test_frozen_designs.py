@@ -8,7 +8,6 @@ import tarfile
 import pytest
 
 from conftest import ROOT, call, results_of
-from faintpraise.gaps.estimate import too_rare
 from released.stand_ins import without_models
 
 DESIGNS = ["two_attributes", "whole_form", "no_rating", "confounded", "no_ids"]
@@ -46,23 +45,12 @@ def same(frozen, today):
     return type(frozen) is type(today) and frozen == today
 
 
-def rare_values_as_released(monkeypatch):
-    """The release withheld a value that only a few people have between writers alone. test_gaps.py has today's rule."""
-
-    def between_writers_alone(scope, values):
-        return too_rare(scope, values) & (scope.pair.column == "assessor_group" and scope.subset is not None)
-
-    for module in ("gaps.estimate", "analysis.by", "analysis.theme_shares"):
-        monkeypatch.setattr(f"faintpraise.{module}.too_rare", between_writers_alone)
-
-
 @pytest.mark.parametrize("design", DESIGNS)
 def test_every_key_and_number_is_as_released(design, bare, tmp_path, monkeypatch):
     with tarfile.open(ROOT / "tests/released/designs.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     home = tmp_path / design
     without_models(monkeypatch, home)
-    rare_values_as_released(monkeypatch)
     status, _, err = call("run", "--config", home / "study.toml", "--out", home / "run")
     assert status == 0, err
     frozen = json.loads((home / "results.json").read_text("utf-8"))
