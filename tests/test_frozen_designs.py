@@ -1,13 +1,14 @@
-"""Five simulated designs give the results.json that release 394f219 gave. released/freeze.py made them."""
+"""Five simulated designs keep their numbers, states and first pages. released/freeze.py froze them."""
 
 import json
 import math
 import re
 import tarfile
 
+import pandas as pd
 import pytest
 
-from conftest import ROOT, call, results_of
+from conftest import ROOT, call, page_text, results_of
 from released.stand_ins import without_models
 
 DESIGNS = ["two_attributes", "whole_form", "no_rating", "confounded", "no_ids"]
@@ -46,7 +47,7 @@ def same(frozen, today):
 
 
 @pytest.mark.parametrize("design", DESIGNS)
-def test_every_key_and_number_is_as_released(design, bare, tmp_path, monkeypatch):
+def test_every_key_and_number_is_as_frozen(design, bare, tmp_path, monkeypatch):
     with tarfile.open(ROOT / "tests/released/designs.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     home = tmp_path / design
@@ -56,6 +57,9 @@ def test_every_key_and_number_is_as_released(design, bare, tmp_path, monkeypatch
     frozen = json.loads((home / "results.json").read_text("utf-8"))
     found = list(differences(frozen, results_of(home / "run"), design))
     assert not found, "\n".join([f"{len(found)} differences, from the first:", *found[:40]])
+    gaps = [pd.read_csv(folder / "gaps.csv") for folder in (home, home / "run/report/tables")]
+    pd.testing.assert_frame_equal(*gaps, rtol=1e-5, atol=1e-8)
+    assert page_text(home / "run", first=True) == (home / "first_page.txt").read_text("utf-8")
 
 
 def test_a_difference_is_named_by_its_path():

@@ -1,7 +1,11 @@
-"""Make designs.tar.xz and 394f219.tar.xz from simulated tables, with the code of release 394f219.
+"""Freeze simulated studies, for later code to be compared with.
 
-PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py designs
-PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py run
+    PYTHONPATH=helpers:tests python tests/released/freeze.py designs
+        designs.tar.xz: five designs, with the results, gaps and first page that today's code gives.
+        Do this only for a change that is meant to alter them, and say in its commit what did.
+
+    PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py run COMMIT
+        COMMIT.tar.xz: a run folder, as the release in CHECKOUT stores it.
 """
 
 import json
@@ -134,6 +138,7 @@ def whole_form(home):
         "by": ["site", "date:year"],
         "code": ["suggestion", "warmth"],
         "examples": "examples.csv",
+        "genre": "clinical",
         "ignore": unused,
     }
 
@@ -194,6 +199,8 @@ def confounded(home):
         "theme_columns": ["posemo", "social"],
         "where": ["year>=2022"],
         "by": ["year"],
+        "places": ["ward"],
+        "decision": ["score>=2"],
         "duplicates": "drop",
         "encoding": "cp1252",
         "decimal": ",",
@@ -216,6 +223,7 @@ def run(*arguments):
 
 def freeze_designs(top, patch):
     used = {"out", "epochs"}  # Epochs are for torch's models, whose numbers depend on the processor.
+    used.add("one_per_person")  # The design without ids has the allowance for them.
     for design in (two_attributes, whole_form, no_rating, confounded, no_ids):
         home = top / design.__name__
         home.mkdir()
@@ -223,7 +231,9 @@ def freeze_designs(top, patch):
         used |= set(tomllib.loads((home / "study.toml").read_text("utf-8")))
         without_models(patch, home)
         run("--config", home / "study.toml", "--out", home / "run")
+        (home / "first_page.txt").write_text(release.page_text(home / "run", first=True), "utf-8")
         shutil.move(home / "run/report/results.json", home)
+        shutil.move(home / "run/report/tables/gaps.csv", home)
         shutil.rmtree(home / "run")
     assert used == {option.name for option in fields(Settings)}
 
@@ -260,7 +270,7 @@ def anonymous(member):
 RENDERED = Chart.rendered
 
 if __name__ == "__main__":
-    freeze, name = {"designs": (freeze_designs, "designs"), "run": (freeze_run, "394f219")}[sys.argv[1]]
+    freeze, name = {"designs": freeze_designs, "run": freeze_run}[sys.argv[1]], sys.argv[-1]
     with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as monkeypatch:
         release.quick.__wrapped__(monkeypatch)
         freeze(Path(scratch).resolve(), monkeypatch)

@@ -126,7 +126,8 @@ def _found(gaps: list[Gap], results: Results, verb: str = "") -> str:
 
     others = list(dict.fromkeys(str(gap.pair.group) for gap in gaps if gap.pair != first.pair))
     if others:
-        said += f"; those about {listing(others, _MOST_NAMED)} differ too"
+        differ = f"{verb} differ".strip()
+        said += f"; those about {listing(others, _MOST_NAMED)} {differ} too"
     return said
 
 
