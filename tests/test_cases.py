@@ -342,7 +342,16 @@ def test_an_option_can_name_one_spelling_of_unknown():
     assert noted(read("recode_na.csv"), "'NA' counts as unknown")
     assert (read("recode_na.csv", recode="gender:=Undisclosed").used["group:gender"] == "Undisclosed").sum() == 45
     assert (
-        len(read("recode_na.csv", group="rating", rating="gender", levels=["NA", "White"], where="gender=NA").used)
+        len(
+            read(
+                "recode_na.csv",
+                ignore=["student_id", "assessor_id"],
+                group="rating",
+                rating="gender",
+                levels=["NA", "White"],
+                where="gender=NA",
+            ).used
+        )
         == 15
     )
 

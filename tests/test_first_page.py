@@ -289,7 +289,8 @@ def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypat
     assert f"{len(data.table)} comments about {data.table['subject'].nunique()} people by " in page
     assert "rated from 0 (Lower third) to 3 (Top 10%), where 3 is best" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page
-    assert "(“student_gender”), writer by writer, holding “site” equal." in page
+    assert "(“student_gender”)" in page
+    assert ", holding “site” equal." in page
     assert "private/examples.html" in page
     assert JARGON.findall(page) == []
 

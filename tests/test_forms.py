@@ -44,7 +44,9 @@ def test_a_row_that_lacks_one_rating_keeps_the_others(save):
 def test_blanks_that_alone_would_make_a_gap_in_the_mean_stop(save):
     row = np.arange(200)
     table = pd.DataFrame({"comment": [f"Good work {n}" for n in row], "gender": np.where(row % 2, "F", "M")})
-    table["history"], table["procedures"] = 3 + row // 2 % 3, 2 + row // 2 % 3
+    table["history"], table["procedures"] = (5 - row // 2 % 7).clip(2), (4 - row // 2 % 7).clip(1)
+    table.loc[:3, "procedures"] = 5
+    table["history"] = table["history"].where(row % 8 > 3, 5)
     options = ["--text", "comment", "--group", "gender", "--rating", "history", "--rating", "procedures"]
 
     def blank_in(rows):

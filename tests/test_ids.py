@@ -23,10 +23,10 @@ def ids_of(file, **options):
 
 @pytest.mark.parametrize(
     ("person", "writer"),
-    [("student_id", "assessor_id"), ("Resident", "Evaluator Name"), ("EmployeeID", "Completed by")],
+    [("student_id", "assessor_id"), ("Resident", "Evaluator Name"), ("EmployeeID", "Completed by"), ("sid", "rater")],
 )
 def test_ids_are_used_where_heading_and_values_agree(table, save, person, writer):
-    file = save(table.rename(columns={"student_id": person, "assessor_id": writer}))
+    file = save(table.drop(columns="student_name").rename(columns={"student_id": person, "assessor_id": writer}))
     assert ids_of(file) == ids_of(file, subject=person) == ids_of(file, assessor=writer) == (person, writer)
     assert checked(file, *BASIC) == checked(file, *BASIC, "--subject", person, "--assessor", writer)
     assert f"'{person}' is taken to say who was evaluated" in call("check", file, *BASIC)[1]

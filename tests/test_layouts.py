@@ -77,9 +77,9 @@ def test_a_rating_need_not_reach_the_top(save):
 
 
 @pytest.mark.parametrize("name", ["percent.csv", "out_of_five.csv", "openreview.csv"])
-def test_ratings_with_a_unit_or_a_verdict_are_numbers(name):
+def test_ratings_with_a_unit_or_a_verdict_are_numbers(name, subject="sid"):
     typed = pd.read_csv(CASES / name)["rating"].str.extract(r"([\d.]+)")[0].astype(float)
-    assert (list(read(name).used["rating"]), read(name).notes) == (list(typed), [])
+    assert (list(read(name, subject="sid").used["rating"]), read(name, subject="sid").notes) == (list(typed), [])
 
 
 def test_a_unit_must_be_the_same_in_every_cell(save):

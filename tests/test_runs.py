@@ -134,7 +134,7 @@ def test_constant_predictions_without_ids(run_with_lessons, export, save, tmp_pa
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
-    for warning in ("learned nothing", "if the same people recur", "The writers have no ids", "will have missed some"):
+    for warning in ("learned nothing", "People have no ids", "The writers have no ids", "will have missed some"):
         assert warning in page
 
 

@@ -163,9 +163,10 @@ def test_bad_settings_files(tmp_path, content, cause):
 
 def test_format_1_settings_open_and_flags_take_precedence(export, save, tmp_path):
     save(export)
-    toml = 'format = 1\ndata = "table.csv"\ntext = "comment"\nrating = "rating"\ngroup = ["student_gender"]\n'
+    toml = 'format = 1\ndata = "table.csv"\ntext = "comment"\nrating = "rating"\ngroup = ["site"]\n'
     (tmp_path / "study.toml").write_text(toml)
-    assert list(checked("--config", tmp_path / "study.toml", "--group", "site")["groups"]) == ["site"]
+    groups = checked("--config", tmp_path / "study.toml", "--group", "student_gender")["groups"]
+    assert list(groups) == ["student_gender"]
 
 
 def test_options_that_fail_the_check_are_not_saved(export, save, tmp_path):

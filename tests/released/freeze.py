@@ -1,11 +1,11 @@
 """Freeze simulated studies, for later code to be compared with.
 
-    PYTHONPATH=helpers:tests python tests/released/freeze.py designs
-        designs.tar.xz: five designs, with the results, gaps and first page that today's code gives.
-        Do this only for a change that is meant to alter them, and say in its commit what did.
+PYTHONPATH=helpers:tests python tests/released/freeze.py designs
+    designs.tar.xz: five designs, with the results, gaps and first page that today's code gives.
+    Do this only for a change that is meant to alter them, and say in its commit what did.
 
-    PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py run COMMIT
-        COMMIT.tar.xz: a run folder, as the release in CHECKOUT stores it.
+PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py run COMMIT
+    COMMIT.tar.xz: a run folder, as the release in CHECKOUT stores it.
 """
 
 import json

@@ -103,7 +103,7 @@ def methods(results: Results) -> str:
             " A gap in a theme, word, measure or code also had to hold at the same performance, with the subject's "
             "other ratings as the instrument for the rating."
         )
-    return f"{text} A theme or word that under five subjects on one side had also had to pass Fisher's exact test."
+    return f"{text} Where under five subjects on one side had a theme or word, it also had to pass Fisher's test."
 
 
 THEME = Outcome(

@@ -28,6 +28,7 @@ _PEOPLE = (
 )
 _ID = r"(?:(?:full |last )?name|id|identifier|no|number|code|e ?mail|login|username|initials)"
 _OF_A_PERSON = re.compile(rf"(?:{_PEOPLE})(?: ?{_ID})?|(?:full )?name|record id")
+_BARE_ID = re.compile(r"\w{0,3} ?id")  # Such as "ID" or "sid". It takes the values to say whose.
 _OF_A_WRITER = re.compile(rf"(?:{_WRITERS})(?: ?{_ID})?")
 
 _FEWEST_IDS = 5  # Fewer values are kinds of people, such as "Faculty" and "Nurse".
@@ -51,7 +52,8 @@ class _Recurring:
 
     @property
     def many(self) -> bool:
-        return self.ids.nunique() >= _CLEARLY_IDS
+        """Whether they are single people. Under "Evaluator", six values may be roles; under "Evaluator ID", not."""
+        return self.ids.nunique() >= _CLEARLY_IDS or bool(re.search(rf"{_ID}$", _in_words(self.name)))
 
     def follows(self, subjects: pd.Series) -> bool:
         """Whether each person has one value of it, as they have one name."""
@@ -93,15 +95,18 @@ def require_groups_of_people(settings: Settings) -> None:
 
 
 def _person(columns: list[_Recurring], settings: Settings) -> _Recurring | None:
-    named = [column for column in columns if column.says_person and column.keeps_the_group]
+    fitting = [column for column in columns if column.keeps_the_group]
+    named = [column for column in fitting if column.says_person]
+    if not named:
+        named = [column for column in fitting if column.beyond_chance and _BARE_ID.fullmatch(_in_words(column.name))]
     if named:
         person = max(named, key=_rank)
         if person.many and person.blank <= _MOST_BLANK and not settings.one_per_person:
             return person
         raise _in_doubt(person, "--subject")
 
-    for column in columns:
-        if column.keeps_the_group and column.beyond_chance:
+    for column in fitting:
+        if column.beyond_chance:
             roles = ["--subject", "--assessor"] if column.says_writer else ["--subject"]
             raise _in_doubt(column, *roles)
     return None
