@@ -155,7 +155,7 @@ def snapshot(run):
 
 
 def unpacked(archive, home):
-    """A folder with a release's `notebooks`, `simulated.csv`, and the `run` that it made of it."""
+    """A folder with `simulated.csv`, and the `run` that a release made of it."""
     with tarfile.open(ROOT / "tests/released" / archive) as opened:
         opened.extractall(home, filter="data")
     for name in ("study.toml", "faintpraise.json"):

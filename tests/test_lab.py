@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from cells import that_save
-from conftest import call, code_cells, results_of, run_cells, snapshot
+from conftest import call, results_of, run_cells, snapshot
 from faintpraise import InputError, explore, open_run
 from faintpraise.analysis import mismatch, themes
 from faintpraise.options import LAB_START
@@ -29,15 +29,12 @@ def opened(run, step=4, **changes):
     return Study(run / "private/study.toml", step=step, changes=changes)
 
 
-def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run, released):
-    before, variables = snapshot(run), {}
-    for step in (4, 6):
-        for cell in that_save(code_cells(released / "notebooks" / STEPS[step].filename, run / "private/study.toml")):
-            exec(cell, variables)
-            if "study = Study(settings, step=4" in cell:
-                variables["altered"] = variables["study"]
-                variables["study"].scored = variables["study"].scored[:200]
-    gaps = [one["audit"]["comparisons"][0]["forward"]["gap"] for one in (variables["altered"].results, results_of(run))]
+def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run):
+    before, study = snapshot(run), opened(run)
+    study.add(mismatch.test(study.data.filter("length >= 15")))
+    study.save()
+    run_cells(STEPS[6], run / "private/study.toml", chosen=that_save)
+    gaps = [one["audit"]["comparisons"][0]["forward"]["gap"] for one in (study.results, results_of(run))]
     assert gaps[0] != gaps[1]
     assert snapshot(run) == before
 
@@ -63,19 +60,16 @@ def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, bare, monkey
     assert results_of(run)["audit"]["comparisons"] == first["audit"]["comparisons"]
 
 
-def test_open_notebooks_outlive_a_rerun_and_work_while_the_folder_is_held(run, released, bare, monkeypatch):
+def test_open_notebooks_outlive_a_rerun_and_work_while_the_folder_is_held(run, bare, monkeypatch):
     monkeypatch.chdir(lab.prepare(run))
-    old, new = (code_cells(path / STEPS[6].filename, "../study.toml") for path in (released / "notebooks", Path()))
-    first, second = {}, {}
-    exec("\n".join(old[:-1]), first)
-    exec("\n".join(that_save(new)[:-1]), second)
+    study = Study("../study.toml", step=6)
     assert call("run", "--config", run / "private/study.toml", "--where", "year=2023")[0] == 0
     after = snapshot(run)
     with RunFolder(run).held():
-        assert "Nothing was saved" in eval(old[-1], first).text == eval(new[-1], second).text
-        assert len(second["study"].data.table) == 320
-        assert "where year=2024" in repr(mismatch.test(second["study"].data))
-        assert len(opened(run, adjust="age").scored) == 80
+        assert "Nothing was saved" in study.publish().text
+        assert len(study.data.table) == 320
+        assert "where year=2024" in repr(mismatch.test(study.data))
+        assert len(opened(run, adjust="age").data.predicted) == 80
     assert snapshot(run) == after
 
 
@@ -99,7 +93,7 @@ def test_the_reference_does_not_swap_with_the_groups_sizes(run):
 def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(run):
     assert "masked again" in repr(opened(run, 5, mask=["patient"]))
     pd.read_csv(run.parent / "table.csv")[:300].to_csv(run.parent / "table.csv", index=False)
-    assert len(opened(run, adjust=["age"], group=["race"]).scored) == 320
+    assert len(opened(run, adjust=["age"], group=["race"]).data.predicted) == 320
     assert opened(run, 3, folds=3).fit().folds == 3
     with pytest.raises(InputError, match=r"do not suffice to change 'mask'.*moved or edited"):
         opened(run, mask=["patient"])

@@ -88,10 +88,10 @@ def test_a_file_without_a_header_is_not_echoed(marked, tmp_path):
 def test_a_failing_notebook_names_its_step_and_quotes_nothing(marked, tmp_path, monkeypatch):
     run, notebook = shutil.copytree(marked[0], tmp_path / "run"), nbformat.read(steps.STEPS[2].notebook, 4)
     sources = [
-        "import warnings; warnings.warn(study.table['masked'].iloc[0])",
-        "from faintpraise import explore; study.scored = study.table.assign(residual=0, prediction=0)",
-        "explore.largest_residuals(study, count=5)",
-        "study.table['masked'].astype(float)",
+        "import warnings; warnings.warn(study.data.table['masked'].iloc[0])",
+        "from faintpraise import explore",
+        "explore.largest_residuals(study.data.scored(0), count=5)",
+        "study.data.table['masked'].astype(float)",
     ]
     notebook.cells += [nbformat.v4.new_code_cell(source) for source in sources]
     nbformat.write(notebook, tmp_path / "broken.ipynb")

@@ -1,21 +1,16 @@
-"""What releases eed3ce5 and 394f219 stored, and the notebooks that users hold copies of, keep working."""
+"""What releases eed3ce5 and 394f219 stored opens whole. So does what e940d9d stored."""
 
 import json
 import shutil
-import sys
-from dataclasses import replace
-from importlib import import_module
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from faintpraise.analysis.finding import merged
 
 import faintpraise
-from conftest import call, results_of, run_cells, snapshot, unpacked
-from faintpraise import analysis
-from faintpraise.analysis import mismatch
-from faintpraise.report import document
+from conftest import call, code_cells, results_of, run_cells, snapshot, unpacked
+from faintpraise.analysis import boxes, copies, measures, mismatch, outcomes, writers
 from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
 
@@ -30,27 +25,11 @@ def second(tmp_path):
     return unpacked("394f219.tar.xz", tmp_path / "second")
 
 
-def notebooks(home):
-    return sorted((home / "notebooks").iterdir())
-
-
 @pytest.fixture
 def as_papermill(quick, monkeypatch):
     """As in a kernel that cannot ask for input. test_notebooks.py runs papermill itself."""
     monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
     monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
-
-
-@pytest.fixture
-def batch(as_papermill):
-    """Run every cell of a release's notebooks."""
-
-    def run(home):
-        shutil.rmtree(home / "run/report")
-        for notebook in notebooks(home):
-            assert not run_cells(notebook, home / "run/private/study.toml", chosen=list)["study"].exploring
-
-    return run
 
 
 def keys(value, prefix=""):
@@ -59,20 +38,6 @@ def keys(value, prefix=""):
     if isinstance(value, dict) and prefix != ".run.versions":  # Those are whichever libraries are installed.
         return {key for name, item in value.items() for key in {f"{prefix}.{name}", *keys(item, f"{prefix}.{name}")}}
     return set()
-
-
-def test_its_notebooks_run_in_the_lab_without_the_input_file(released, monkeypatch):
-    before, stored = snapshot(released / "run"), results_of(released / "run")
-    (released / "simulated.csv").unlink()
-    monkeypatch.chdir(lab.prepare(released / "run"))
-    found = [run_cells(notebook, "../study.toml")["study"].results for notebook in notebooks(released)]
-    assert found[3]["audit"]["comparisons"][0]["forward"] == pytest.approx(stored["audit"]["comparisons"][0]["forward"])
-    numbers = {key: value for key, value in stored["model"].items() if isinstance(value, int | float)}
-    # Under five people in a group have one of its ratings, and this figure would tell how many.
-    numbers |= {"majority_accuracy": None}
-    assert {key: found[2]["model"][key] for key in numbers} == pytest.approx(numbers, rel=1e-12)
-    assert found[0]["data"] == stored["data"]
-    assert snapshot(released / "run") == before
 
 
 def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
@@ -85,16 +50,9 @@ def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
 def test_a_later_notebook_runs_as_a_batch_without_the_input_file(released):
     (released / "simulated.csv").unlink()
     before = snapshot(released / "run")
-    study = run_cells(notebooks(released)[3], released / "run/private/study.toml", chosen=list)["study"]
+    study = run_cells(STEPS[4], released / "run/private/study.toml")["study"]
     assert "Nothing was saved" in study.save().text
     assert snapshot(released / "run") == before
-
-
-def test_its_notebooks_run_as_a_batch_and_write_a_report(released, batch):
-    stored = results_of(released / "run")
-    batch(released)
-    assert keys(stored) <= keys(results_of(released / "run"))
-    assert (released / "run/report/figures/forest.png").exists()
 
 
 def test_its_study_toml_reruns_and_loses_no_key(released, bare):
@@ -177,53 +135,23 @@ def test_the_second_release_opens_whole_with_its_stored_scores(second):
     assert all(chart.rendered("png", 30) for one in run.findings.values() for chart in one.charts())
 
 
-def test_the_second_releases_notebooks_run_in_the_lab_without_the_input_file(second, monkeypatch):
-    before, stored = snapshot(second / "run"), results_of(second / "run")["audit"]
+def test_the_second_releases_findings_are_reproduced_from_its_stored_rows(second):
+    stored = results_of(second / "run")["audit"]
     (second / "simulated.csv").unlink()
-    monkeypatch.chdir(lab.prepare(second / "run"))
-    variables = {}
-    for notebook in notebooks(second):
-        variables |= run_cells(notebook, "../study.toml")
-    found = {"said": "measures", "each_box": "boxes", "by_writer": "writers", "pasted": "copies", "others": "outcomes"}
-    for name, kind in found.items():
-        gaps = [one["gap"] for one in variables[name].to_dict()["audit"][kind]]
+    data = faintpraise.open_run(second / "run").data
+    for module in (measures, boxes, writers, copies, outcomes):
+        kind = module.ANALYSIS.kind
+        gaps = [one["gap"] for one in module.test(data).to_dict()["audit"][kind]]
         assert gaps == pytest.approx([one["gap"] for one in stored[kind]]), kind
-    assert snapshot(second / "run") == before
 
 
-def test_the_second_releases_notebooks_run_as_a_batch_and_write_a_report(second, tiny, batch):
-    stored = results_of(second / "run")
-    batch(second)
-    again = results_of(second / "run")
-    assert set(stored["audit"]) <= set(again["audit"])
-    assert {key for key in keys(stored) if not key.startswith(".audit.")} <= keys(again)
-    for kind in ("boxes", "copies"):  # These rest on no model.
-        gaps = [one["gap"] for one in again["audit"][kind]]
-        assert gaps == pytest.approx([one["gap"] for one in stored["audit"][kind]])
-    assert {one["text"] for one in again["audit"]["measures"]} == {None, "comment", "to_improve"}
-    # The tiny encoder learns nothing here, so there is no mismatch to draw.
-    assert {"report.html", "report.docx", "outcomes.png"} <= {path.name for path in second.glob("run/report/**/*")}
-
-
-@pytest.fixture
-def questions(second, monkeypatch):
-    """The example analysis of 394f219's README, as if it lay in the package."""
-    monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(second)])
-    name = "faintpraise.analysis.questions"
-    sys.modules.pop(name, None)
-    yield import_module(name)
-    del sys.modules[name], analysis.questions
-
-
-def test_the_second_releases_example_analysis_reaches_the_report(second, questions, monkeypatch):
-    run = faintpraise.open_run(second / "run")
-    finding = questions.test(run.data)
-    (gap,) = finding.to_dict()["audit"]["questions"]
-    assert 0 < gap["low"] < 0.5 < gap["high"]  # Planted: 60% of women's comments end in a question, and 10% of men's.
-    results, said = merged(run.results, finding.to_dict()), finding.sentences()[0].text
-    assert said == f"F: a gap of {gap['gap']} question marks."
-    page = repr(document.blocks(results, []))
-    assert ("Question marks" in page, said in page) == (True, True)
-    monkeypatch.setattr(questions, "ANALYSIS", replace(questions.ANALYSIS, question="Who is asked questions?"))
-    page = repr(document.first_page(results))
-    assert ("Who is asked questions?" in page, said in page) == (True, True)
+def test_the_lab_opens_todays_notebooks_and_leaves_older_copies_alone(released, monkeypatch, capsys):
+    old = released / "run/private/lab" / STEPS[4].filename
+    old.parent.mkdir(exist_ok=True)
+    old.write_text("What the user made of it.")
+    monkeypatch.chdir(lab.prepare(released / "run"))
+    assert str(old.parent) in capsys.readouterr().out
+    assert old.read_text() == "What the user made of it."
+    variables = {}
+    exec(code_cells(Path(STEPS[4].filename), "")[0], variables)
+    assert Path(variables["settings"]).resolve() == released / "run/private/study.toml"

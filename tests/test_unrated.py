@@ -14,6 +14,7 @@ from faintpraise import Dataset
 from faintpraise.analysis import measures, outcomes, themes
 from faintpraise.measures.sentences import split
 from faintpraise.runs import lab, prepare
+from faintpraise.runs.steps import STEPS
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.settings import Settings
 
@@ -30,9 +31,7 @@ def letters(export):
     return table.assign(praised=(men ^ (table.index % 7 == 0)).astype(int))
 
 
-def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
-    letters, save, tmp_path, quick, released, monkeypatch
-):
+def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(letters, save, tmp_path, quick, monkeypatch):
     monkeypatch.setattr("faintpraise.scoring.score", None)
     run, more = tmp_path / "run", ["--code", "praised", "--assessor-group", "assessor_gender", "--adjust", "site"]
     status, out, err = call("run", save(letters), *FLAGS, *more, "--model", "ngram", "--out", run)
@@ -59,8 +58,8 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     assert outcomes.tested(results, "length")[0]["gap"] == pytest.approx(expected)
 
     monkeypatch.chdir(lab.prepare(run))
-    for notebook in sorted((released / "notebooks").glob("*.ipynb")):
-        assert run_cells(notebook, "../study.toml")["study"].results["model"] is None
+    for step in STEPS.values():
+        assert run_cells(step, "../study.toml")["study"].results["model"] is None
     shutil.rmtree(run / "private/steps")
     (tmp_path / "table.csv").unlink()
     opened = faintpraise.open_run(run)

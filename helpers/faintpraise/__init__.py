@@ -3,12 +3,10 @@
 Names are imported on first use, so that the command starts without the statistics stack.
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from faintpraise.errors import InputError
-from faintpraise.released import OldPaths
 from faintpraise.version import __version__
 
 if TYPE_CHECKING:
@@ -34,8 +32,6 @@ _HOMES = {
     "Comparison": "stats.audit",
 }
 __all__ = ["InputError", "__version__", *_HOMES]
-
-sys.meta_path.append(OldPaths())
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import simulate, themes
+from faintpraise import themes
 from faintpraise.analysis.themes import dictionary_of, presence
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
@@ -81,16 +81,6 @@ def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) ->
     return Table(f"Sentences by their score for {measure} (confidential)", ["", "Row", "Score", "Sentence"], cells)
 
 
-def before_and_after(study: Any, count: int = 4) -> Block:
-    """Examples of masking. Real comments are never shown this way."""
-    data = _dataset(study)
-    if not data.settings.demo:
-        return Text("Examples are shown for the demo only. Your masked comments go to private/predictions.csv.")
-    short = data.table[data.boxes[0]][data.table["length"].between(10, 22)].head(count)
-    typed = simulate.study()["comment"][short.index - 2]  # The first comment is in row 2.
-    return Table("Synthetic examples", ["Before", "After"], [list(pair) for pair in zip(typed, short, strict=True)])
-
-
 def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
     """Any rows of the dataset, with their masked comments."""
     if not kernel.interactive():
@@ -102,7 +92,7 @@ def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> B
 
 
 def _dataset(source: Any) -> Dataset:
-    return source if isinstance(source, Dataset) else source.edited
+    return source if isinstance(source, Dataset) else source.data
 
 
 def _marked(text: str, marks: list[tuple[themes.Dictionary, str]]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import direction
-from faintpraise.analysis import measures, sample, sizes, writer_spread
+from faintpraise.analysis import measures, sample, writer_spread
 from faintpraise.annotations import read_annotations
 from faintpraise.coding import sheets, votes
 from faintpraise.dataset import Dataset
@@ -51,8 +51,6 @@ class Study:
         self._given = given
         self.exploring = bool(changes) or not _in_batch(self.folder)
         self._findings: list[Finding] = []
-        self._charts: list[Any] = []
-        self._tables: dict[str, pd.DataFrame] = {}
         self._own: Results = {}
         self.run = self._open(given, "" if settings else "stored")
         # The demo comes with its scores, so that it opens at once and shows the same numbers everywhere.
@@ -75,7 +73,7 @@ class Study:
         self.inputs = steps.input_hashes(given, self.folder)
         self.locations = steps.locations(given, self.folder, self.inputs, tag)
         self._earlier = list(filter(self.folder.finished, (self.locations[need] for need in self.step.needs)))
-        # A step with a letter may be absent, since release 0.1's six notebooks can be run by themselves.
+        # Steps with a letter are optional under plain papermill: 1 to 6 alone give the paper's analysis.
         missing = [need for need in self.step.needs if type(need) is int and self.locations[need] not in self._earlier]
         readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
         if (missing or not readable) and not self.exploring:
@@ -159,24 +157,6 @@ class Study:
                 raise
             return data
 
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        return self._unscored.commented.copy()
-
-    @cached_property
-    def scored(self) -> pd.DataFrame:
-        """The table with each row's held-out `prediction` and its `residual`, the rating minus the prediction."""
-        return self._unscored.scored(self.scores.predictions).commented.copy()
-
-    @property
-    def edited(self) -> Dataset:
-        """The dataset as the notebook has left `scored` or `table`, for notebooks of release 0.1."""
-        data, table = self.data, vars(self).get("scored", vars(self).get("table"))
-        if table is None:
-            return data
-        rows = pd.concat([table, data.rows[data.rows["empty_comment"] == 1]]).sort_index()
-        return replace(data, rows=rows, known=data.known if table.index.equals(data.commented.index) else {})
-
     @property
     def gaps(self) -> pd.DataFrame:
         """A row for each gap that this step can see so far. The report judges them again, with all the others."""
@@ -188,22 +168,16 @@ class Study:
         self._findings.append(finding)
         return finding
 
-    def record(self, results: Results, **tables: pd.DataFrame) -> None:
-        """Add to results.json, and to the report's tables."""
+    def record(self, results: Results) -> None:
+        """Add to results.json."""
         self.results, self._own = merged(self.results, results), merged(self._own, results)
-        self._tables |= tables
-
-    def keep(self, *charts: Any) -> tuple[Any, ...]:
-        """Add figures to the report."""
-        self._charts += charts
-        return charts
 
     def save(self) -> Text:
         """Store this step's results, all or nothing."""
         if self.exploring:
             return Text(_NOT_SAVED)
-        charts = [*self._charts, *(chart for finding in self._findings for chart in finding.own_charts())]
-        tables = {finding.analysis.name: finding.table for finding in self._findings} | self._tables
+        charts = [chart for finding in self._findings for chart in finding.own_charts()]
+        tables = {finding.analysis.name: finding.table for finding in self._findings}
         tables |= {chart.name: chart.numbers for chart in charts}
         frames, lists = self._private_files()
         with self.folder.held(), self.folder.writing(self.locations[self.step.number]) as draft:
@@ -225,12 +199,13 @@ class Study:
         if self.step.number == 1:
             return {"rows": prepare.stored_rows(self.data)}, prepare.exclusions(self.sample)
         if self.step.number == 2:
-            disputed = votes.disagreements(self.coding, self.table["masked"])
+            disputed = votes.disagreements(self.coding, self.data.commented["masked"])
             lists = {"disagreements": disputed} if len(disputed) else {}
             return {"annotations": self.annotations, "coding": self.coding}, lists
         if self.step.number == 3:
-            stored = {"predictions": self.scored[["prediction"]]} if self.data.has_rating else {}
-            return stored, {"predictions": prepare.owners_list(self.edited)}
+            scored = self.data.scored(self.scores.predictions)
+            stored = {"predictions": scored.commented[["prediction"]]} if scored.has_rating else {}
+            return stored, {"predictions": prepare.owners_list(scored)}
         if self.step.number == "5b":
             rows, boxes = self.measured.commented, measures.box_columns(self.measured)
             scores = rows.filter(regex="^measure:").rename(columns=lambda name: name.removeprefix("measure:"))
@@ -241,8 +216,6 @@ class Study:
         """Write report/ from the earlier steps, and swap it in whole. The owner's examples go to private/."""
         if self.exploring:
             return Text(_NOT_SAVED)
-        if "sizes" not in self.results.get("audit", ()):  # Release 0.1's notebook does not add them.
-            self.add(sizes.test(self.data, self.results))
         writers = writer_spread.both(self.data)[1]
         excerpts = examples.page(self.data, self.results, self.run.sentences, writers)
         earlier, place = self._earlier, self.locations[self.step.number]

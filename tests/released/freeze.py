@@ -8,7 +8,6 @@ PYTHONPATH=CHECKOUT/helpers:CHECKOUT/tests python tests/released/freeze.py run C
     COMMIT.tar.xz: a run folder, as the release in CHECKOUT stores it.
 """
 
-import json
 import shutil
 import sys
 import tarfile
@@ -251,16 +250,6 @@ def freeze_run(home, patch):
     for name in ("study.toml", "faintpraise.json"):
         path = home / "run/private" / name
         path.write_text(path.read_text("utf-8").replace(home.as_posix(), "STUDY_HOME"), "utf-8")
-
-    (home / "notebooks").mkdir()
-    for step in release.STEPS.values():
-        notebook = json.loads(step.notebook.read_text("utf-8"))
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code":
-                cell |= {"outputs": [], "execution_count": None}
-        (home / "notebooks" / step.filename).write_text(json.dumps(notebook, indent=1), "utf-8")
-    developing = (release.ROOT / "README.md").read_text("utf-8").partition("## Developing")[2]
-    (home / "questions.py").write_text(developing.partition("```python\n")[2].partition("```")[0], "utf-8")
 
 
 def anonymous(member):

@@ -1,7 +1,5 @@
 """How well do the held-out predictions match the ratings?"""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
@@ -77,11 +75,6 @@ def concordance(ratings: pd.Series, predictions: pd.Series) -> float | None:
         return 0.5
     somers_d = kendalltau(ratings, predictions).statistic * np.sqrt(untied(predictions) / untied(ratings))
     return (1 + somers_d) / 2
-
-
-def quality(study: Any, scores: Scores) -> Results:
-    """As release 0.1's notebooks call it."""
-    return assess(study.edited, scores, study.annotations).to_dict()
 
 
 def summary(results: Results) -> str:

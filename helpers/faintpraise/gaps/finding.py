@@ -48,7 +48,6 @@ class Analysis:
     order: int  # Its place in the report.
     title: str
     key: str  # Where its numbers lie in results.json, such as "audit.themes".
-    question: str = ""  # With one, its sentences go on the first page.
     appendix: bool = False
     sentences: Parts = ()
     tables: Parts = ()

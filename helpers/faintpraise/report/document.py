@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from faintpraise.analysis import by
 from faintpraise.display.blocks import TEMPLATES, Block, Bullets, Contents, Downloads, Heading, Picture, Text
 from faintpraise.gaps import tables as gap_tables
 from faintpraise.gaps.finding import Finding
@@ -30,10 +28,6 @@ def headline(results: Results) -> list[str]:
     sections = Sections(results)
     lines = [answer(sections.gaps, results), *map(repr, committee.findings(sections))]
     return [SYNTHETIC, *lines] if results["synthetic"] else lines
-
-
-def cautions(results: Results) -> list[str]:
-    return [caution.text for caution in committee.cautions(Sections(results))]
 
 
 def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None) -> list[Block]:
@@ -115,14 +109,9 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
 
 
 def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
-    """Each finding's numbers as results.json has them, under its own name and under its figure's."""
+    """Each finding's numbers as results.json has them, and the manuscript's tables."""
     results, findings = sections.results, sections.findings
     tables = {name: findings[name].table for name in findings if not (folder / f"tables/{name}.csv").exists()}
-    tables |= {f"{noun}_gaps": findings[f"{noun}s"].table for noun in ("theme", "word") if f"{noun}s" in findings}
-    if "mismatch" in findings:
-        tables["forest"] = findings["mismatch"].table.query("estimate == 'answer'").drop(columns="estimate")
-    for place, some in enumerate(by.sets([gap for gap in sections.gaps if gap.kind == "by"]), 1):
-        tables[f"by_{place}"] = by.tidy({"audit": {"by": [gap.entry for gap in some]}})
     return tables | {
         "gaps": gap_tables.tidy(sections.gaps, gap_tables.LONG),
         "overview": overview.tidy(results),
@@ -130,8 +119,3 @@ def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
         "main_table": main_table.tidy(results),
         "main_table_shown": gap_tables.as_shown(main_table.reported(results)),
     }
-
-
-def write(study: Any) -> Text:
-    """As release 0.1's notebooks call it."""
-    return study.publish()

@@ -34,7 +34,7 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     page.append(Text(answer(sections.gaps, results), verdict="answer"))
     warning = SYNTHETIC if results["synthetic"] else ""
     page.append(Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample")))
-    page += [*findings(sections), *_own_questions(sections), *([picture] if picture else []), *_the_rest(sections)]
+    page += [*findings(sections), *_own_lines(sections), *([picture] if picture else []), *_the_rest(sections)]
     ranked = cautions(sections)
     gravest, others = ranked[:MOST_CAUTIONS], ranked[MOST_CAUTIONS:]
     page += [Heading("Keep in mind", 2), Bullets(gravest)] if gravest else []
@@ -114,15 +114,12 @@ def _next_step(gap: Gap) -> str:
     return "Review the busiest writer's comments."
 
 
-def _own_questions(sections: Sections) -> list[Block]:
-    """An analysis of the user's own that has a question speaks for itself."""
+def _own_lines(sections: Sections) -> list[Block]:
+    """What analyses say on this page besides their findings, such as how a gap changed over time."""
     blocks: list[Block] = []
     for name, finding in sections.findings.items():
         if lines := finding.analysis.first_page(sections.gaps, sections.results):
             blocks.append(Text(" ".join(lines), link=sections.link(name)))
-        if finding.analysis.question and (said := finding.remarks()):
-            blocks.append(Heading(finding.analysis.question, 2))
-            blocks += [Text(text.text, text.lead, link=sections.link(name)) for text in said]
     return blocks
 
 

@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from faintpraise.errors import InputError
 from faintpraise.options import LAB_START
@@ -11,6 +12,7 @@ from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings
+from faintpraise.version import __version__
 
 
 def prepare(directory: Path | None) -> Path:
@@ -23,16 +25,34 @@ def prepare(directory: Path | None) -> Path:
             raise InputError(f"'{directory}' is not a run folder. {advice}")
         with folder.held():
             write_text(folder.settings_file, replace(demo, out=None).to_toml())
-    workspace = folder.private / "lab"
+    workspace = _workspace(folder.private / "lab")
+    settings_file = Path(os.path.relpath(folder.settings_file, workspace)).as_posix()
     for step in steps.STEPS.values():
-        if not (workspace / step.filename).exists():
-            notebook = read_json(step.notebook)
-            for cell in (cell for cell in notebook["cells"] if cell["cell_type"] == "code"):
-                cell |= {"outputs": [], "execution_count": None}
-                if "parameters" in cell["metadata"].get("tags", ()):
-                    cell["source"] = "".join(cell["source"]).replace('settings = ""', 'settings = "../study.toml"')
-            write_json(workspace / step.filename, notebook)
+        copy = workspace / step.filename
+        if not copy.exists():
+            write_json(copy, _set_to(read_json(step.notebook), settings_file))
     return workspace
+
+
+def _workspace(lab: Path) -> Path:
+    """private/lab itself, or a folder in it if it holds another release's notebooks. Those need not run today."""
+    marker = lab / ".release"
+    if not any(lab.glob("*.ipynb")):
+        write_text(marker, __version__)
+    if marker.exists() and marker.read_text("utf-8") == __version__:
+        return lab
+    print(f"These are today's notebooks. Your copies from an earlier release are in {lab}", flush=True)
+    return lab / __version__
+
+
+def _set_to(notebook: dict[str, Any], settings_file: str) -> dict[str, Any]:
+    """The notebook without its outputs, and with a run's settings in place of the demo."""
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell |= {"outputs": [], "execution_count": None}
+        if "parameters" in cell["metadata"].get("tags", ()):
+            cell["source"] = "".join(cell["source"]).replace('settings = ""', f'settings = "{settings_file}"')
+    return notebook
 
 
 def launch(workspace: Path, extra: list[str]) -> None:
