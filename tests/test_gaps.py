@@ -24,15 +24,15 @@ NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
 
 
 @pytest.fixture
-def readmes_module(tmp_path, monkeypatch):
-    developing = (ROOT / "README.md").read_text("utf-8").partition("## Developing")[2]
-    (tmp_path / "question_marks.py").write_text(developing.partition("```python")[2].partition("```")[0])
+def guides_module(tmp_path, monkeypatch):
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    (tmp_path / "question_marks.py").write_text(guide.partition("```python")[2].partition("```")[0])
     monkeypatch.setattr(analysis, "__path__", [*analysis.__path__, str(tmp_path)])
     yield
     sys.modules.pop("faintpraise.analysis.question_marks", None)
 
 
-@pytest.mark.usefixtures("readmes_module")
+@pytest.mark.usefixtures("guides_module")
 def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_challenges_and_in_the_examples():
     table, random = simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED], np.random.default_rng(0)
     table["site"], table["shift"] = np.where(table["assessor"] % 2, "A", "B"), random.choice(["day", "night"], 1200)

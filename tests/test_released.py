@@ -1,4 +1,4 @@
-"""What releases eed3ce5 and 394f219 stored opens whole. So does what e940d9d stored."""
+"""What releases eed3ce5, 394f219 and e940d9d stored opens whole."""
 
 import json
 import shutil
@@ -23,6 +23,12 @@ STATES.add("unconfirmed")
 def second(tmp_path):
     """What 394f219 stored, by released/freeze.py: two boxes, --by, the writer's group and the default model."""
     return unpacked("394f219.tar.xz", tmp_path / "second")
+
+
+@pytest.fixture
+def third(tmp_path):
+    """The same study, as e940d9d stored it."""
+    return unpacked("e940d9d.tar.xz", tmp_path / "third")
 
 
 @pytest.fixture
@@ -103,7 +109,7 @@ def test_a_newer_or_absent_run_is_refused(released):
         faintpraise.open_run(released / "run")
 
 
-@pytest.mark.parametrize("release", ["released", "second"])
+@pytest.mark.parametrize("release", ["released", "second", "third"])
 def test_each_release_gives_its_stored_gaps(release, request):
     home = request.getfixturevalue(release)
     (home / "simulated.csv").unlink()
@@ -118,16 +124,18 @@ def test_each_release_gives_its_stored_gaps(release, request):
         np.testing.assert_array_equal(listed[["gap", "low", "high"]], np.array(stored, float).reshape(-1, 3), kind)
 
 
-def test_the_second_release_opens_whole_with_its_stored_scores(second):
-    stored, listed = results_of(second / "run"), pd.read_csv(second / "run/private/predictions.csv")
-    scores = pd.concat(map(pd.read_parquet, second.glob("run/private/steps/05b-*/*.parquet")), axis=1)
-    (second / "simulated.csv").unlink()
-    run = faintpraise.open_run(shutil.move(second / "run", second / "moved"))
+@pytest.mark.parametrize(("release", "measured"), [("second", 4), ("third", 6)])
+def test_a_later_release_opens_whole_with_its_stored_scores(release, measured, request):
+    home = request.getfixturevalue(release)
+    stored, listed = results_of(home / "run"), pd.read_csv(home / "run/private/predictions.csv")
+    scores = pd.concat(map(pd.read_parquet, home.glob("run/private/steps/05b-*/*measures.parquet")), axis=1)
+    (home / "simulated.csv").unlink()
+    run = faintpraise.open_run(shutil.move(home / "run", home / "moved"))
     assert run.results == stored
     for column in ("subject", "assessor", "assessor_group", "student_gender", "rating", "masked", "by:site"):
         assert list(run.rows[column]) == list(listed[column])
     assert list(run.rows["prediction"]) == pytest.approx(list(listed["prediction"]))
-    assert len(scores.columns) == 12  # Four measures, of each box and of their join.
+    assert len(scores.columns) == 3 * measured  # Of each box, and of their join.
     opened = run.rows.rename(columns=lambda name: name.removeprefix("measure:"))
     pd.testing.assert_frame_equal(opened[scores.columns], scores, check_names=False)
     assert {"mismatch", "measures", "boxes", "writers", "by", "robustness"} <= set(run.findings)
