@@ -12,7 +12,7 @@ import pytest
 from cells import that_save
 from conftest import call, results_of, run_cells, snapshot
 from faintpraise import InputError, explore, open_run
-from faintpraise.analysis import mismatch, themes
+from faintpraise.analysis import mismatch, outcomes, themes
 from faintpraise.options import LAB_START
 from faintpraise.runs import lab, prepare
 from faintpraise.runs.folder import RunFolder
@@ -163,3 +163,22 @@ def test_the_challenges_find_their_own_findings_under_changes(run):
     table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})["challenges"].table
     unused = {"race", "shift", "history", "reasoning", "communication", "date:year"}
     assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == unused
+
+
+def test_a_near_miss_works_or_says_what_was_meant(run):
+    data = open_run(run).data
+    assert explore.comments_with(data, theme="standout") == explore.comments_with(data, theme="Standout")
+    assert explore.comments_with(data, word=["kind", "calm"]) == explore.comments_with(data, word="kind, calm")
+    pd.testing.assert_frame_equal(outcomes.gap(data, "History"), outcomes.gap(data, data.rows["history"]))
+    with pytest.raises(InputError, match="Did you mean 'history'"):
+        outcomes.gap(data, "histroy")
+    with pytest.raises(InputError, match="'site' does not hold numbers"):
+        outcomes.gap(data, "site")
+    with pytest.raises(InputError, match="Did you mean 'site'"):
+        data.change(ignore=["stie"])
+
+
+def test_a_plot_of_one_row_has_room_for_its_estimate(run):
+    chart = mismatch.test(open_run(run).data).plot()
+    chart.rendered("png", 50)
+    assert chart.axes[0].get_position().height * chart.get_figheight() > 0.2

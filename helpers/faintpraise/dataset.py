@@ -222,6 +222,9 @@ class Dataset:
         if twice := [name for name in (*settings.group, *settings.adjust) if header_key(name) in outcomes]:
             raise InputError(f"'{twice[0]}' is a rating, code or theme, so it cannot be a group or a covariate too.")
         require_groups_of_people(settings)
+        for name in added.ignore:
+            if name not in self.settings.ignore:
+                self.cells(name)  # A misspelt one is refused.
         if self.settings.date_order not in (None, settings.date_order):
             raise InputError("The stored rows were read with another --date-order. Run the study again to change it.")
         rows = self._stored.read_again(settings, added.recode)

@@ -1,6 +1,7 @@
 """List masked comments, on request and only in an interactive session."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -33,17 +34,20 @@ def largest_residuals(study: Any, count: int = 10) -> Block:
     return listing(data, rows.head(count), "The largest residuals", "prediction")
 
 
-def comments_with(content: Any, *, theme: str = "", word: str = "", count: int = 10) -> Block:
+def comments_with(content: Any, *, theme: str = "", word: str | Sequence[str] = "", count: int = 10) -> Block:
     """A random few of the comments that hold a theme, a word or phrase, or both.
 
-    `word` may end in *, and may list several with commas, of which a comment needs one.
+    `word` may end in *, and may be several, in a list or with commas, of which a comment needs one.
     """
     if not (count and (theme or word)):
         return _NONE
+    if not isinstance(word, str):
+        word = ", ".join(word)
     data, searched = _dataset(content), themes.Dictionary([word], "")
     rows, caption, marks = data.table, "", []
     if theme:
         present = presence(data)
+        theme = next((name for name in present if name.casefold() == theme.casefold()), theme)
         if theme not in present:
             raise InputError(f"There is no theme '{theme}'.{did_you_mean(theme, present)}")
         rows = rows[present[theme] == 1]

@@ -7,6 +7,7 @@ import pandas as pd
 from faintpraise.analysis.mismatch import MISMATCH
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import below, has_rating, listing
+from faintpraise.errors import InputError
 from faintpraise.gaps.estimate import correct, estimate
 from faintpraise.gaps.finding import Analysis, Finding, Minor
 from faintpraise.gaps.outcome import OFTEN, POINTS, RATING_POINTS, SHARE, WORDS, Outcome, Results
@@ -61,9 +62,18 @@ def test(data: Dataset) -> Finding:
 
 def gap(data: Dataset, values: "str | pd.Series", *, same_rating: bool = True) -> pd.DataFrame:
     """The gap in any numbers, with the audit's adjustments and errors. Give a column of `data.rows`, or a Series."""
-    column = data.rated[values] if isinstance(values, str) else values
+    column = _numbers_in(data, values) if isinstance(values, str) else values
     outcome = Outcome("value", lambda _: column, POINTS, held=("rating",) if same_rating else (), every_row=True)
     return pd.DataFrame(estimate(data, [outcome]))[["column", "group", "reference", *NUMBERS, "p_holm"]]
+
+
+def _numbers_in(data: Dataset, name: str) -> pd.Series:
+    """One of the dataset's own columns, or one of the table's under the name that an option would give it."""
+    column = data.rated[name] if name in data.rated else data.cells(name).replace("", None)
+    numbers = pd.to_numeric(column, errors="coerce")
+    if numbers.count() < column.count():
+        raise InputError(f"'{name}' does not hold numbers, so it has no gap. Give a Series of 0 and 1 for one value.")
+    return numbers
 
 
 def tested(results: Results, name: str) -> list[Results]:

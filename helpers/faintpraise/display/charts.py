@@ -18,6 +18,7 @@ from matplotlib.ticker import AutoLocator
 from faintpraise.display.blocks import Picture, Text
 
 WIDTH = 7.0  # Inches: a journal's full page width.
+_LEAST_PANEL = 0.55  # Inches. The layout would squeeze a panel of one row to nothing.
 MAX_HEIGHT = 60.0
 _PHONE, _PHONE_LETTERS = 3.7, 50  # Inches, and the letters that fit across them.
 _ROWS, _NOTE = "rows", "note"  # Mark the axes of a dot plot, and the text beside its rows.
@@ -212,7 +213,7 @@ def dot_plot(
     """Panels of points with their intervals, one below the other. `width` is the letters of a label's line."""
     row = 0.3 if any(len(dot.label) > width for panel in panels for dot in panel.dots) else 0.165
     looks = list(dict.fromkeys(dot.look for panel in panels for dot in panel.dots if dot.look.name))
-    heights = [row * len(panel.dots) + 0.1 for panel in panels]
+    heights = [max(row * len(panel.dots) + 0.1, _LEAST_PANEL) for panel in panels]
     around = sum(0.45 + 0.14 * panel.axis.count("\n") + (0.2 if panel.title else 0) for panel in panels)
     chart = Chart(name, sum(heights) + around + (0.3 if heading else 0) + (0.25 if looks else 0), numbers, synthetic)
     if heading:
