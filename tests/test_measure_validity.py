@@ -7,7 +7,10 @@ from conftest import ROOT
 from faintpraise.measures import BUILTIN, VALIDITY
 
 DATA = ROOT.parent / "shared" / "data"
-# The least agreement that a new adapter may have, for each of a measure's checks: people's labels come first.
+# The least agreement for each of a measure's checks, with people's labels first. These are
+# requirements: a gap in a checked measure can be a finding without anyone reading a comment, so a
+# measure must stay well clear of length alone (up to 0.84) and of tone (r = 0.6). An adapter that
+# misses a floor is not shipped. A floor is never lowered to admit one.
 FLOORS = {
     "suggestion": [0.89, 0.94],
     "criticism": [0.91, 0.93],
@@ -16,6 +19,20 @@ FLOORS = {
     "independence": [0.94],
     "needed_help": [0.90],
 }
+SUGGESTION_TARGET = 0.90  # Against people's labels. It becomes the floor once an adapter meets it.
+ROUNDING = 0.0005  # The figures are stored to three places.
+# How far a stored figure may lie from a fresh one. Another processor, unrounded arithmetic or no name
+# finder moved `value` by up to 0.001, an interval's end by 0.004, average precision by 0.005,
+# and precision and recall by 0.014 or by one labelled comment.
+TOLERANCES = {"low": 0.006, "high": 0.006, "average_precision": 0.01, "precision": 0.02, "recall": 0.02}
+OTHER_TOLERANCE = 0.003
+
+
+def tolerance(check, key):
+    if key == "recall":
+        one_comment = 1 / round(check["n"] * check["share"]) if check["share"] else 0
+        return max(TOLERANCES[key], one_comment + ROUNDING)
+    return TOLERANCES.get(key, OTHER_TOLERANCE)
 
 
 def test_the_reported_figures_are_good_enough():
@@ -23,6 +40,11 @@ def test_the_reported_figures_are_good_enough():
         for check, floor in zip(VALIDITY[name]["checks"], floors, strict=True):
             assert check["value"] >= floor, name
     assert VALIDITY["criticism"]["checks"][1]["average_precision"] >= 0.5
+
+
+@pytest.mark.xfail(strict=True, reason="The AUC is 0.8996, which reaches 0.90 only by rounding.")
+def test_suggestion_meets_its_target():
+    assert VALIDITY["suggestion"]["checks"][0]["value"] - ROUNDING >= SUGGESTION_TARGET
 
 
 def test_the_benchmark_still_gives_the_reported_figures():
@@ -33,10 +55,8 @@ def test_the_benchmark_still_gives_the_reported_figures():
     for name, reported in VALIDITY.items():
         assert set(reported) == {"definition", *found[name]}
         for stored, fresh in zip(reported["checks"], found[name]["checks"], strict=True):
-            # Processors and name finders differ a little, which moves a few comments across 0.5.
             for key, figure in stored.items():
-                tolerance = 0.06 if key in ("precision", "recall", "average_precision") else 0.01
-                assert figure == pytest.approx(fresh[key], abs=tolerance), (name, key)
+                assert figure == pytest.approx(fresh[key], abs=tolerance(stored, key)), (name, key)
 
 
 def test_the_benchmarks_statistics_agree_with_other_routes():
