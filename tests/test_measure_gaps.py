@@ -133,7 +133,7 @@ def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
         exec(re.sub("(settled|keep) = False", r"\1 = True", cell), variables)
     assert list(variables["mine"]["present"]) == [1] * 6 + [0] * 5
     *shown, command = (line for line in capsys.readouterr().out.splitlines() if "doubt" in line or "--examples" in line)
-    assert any(re.match(r"\d+ +doubt ", line) for line in shown)
+    assert any(re.search(r"doubt.* \d+\.\d+ points out of 100", line) for line in shown)
     assert call(*shlex.split(command)[1:])[0] == 0
     assert results_of(tmp_path / "run")["measures"]["validity"]["doubt"] is None
 

@@ -124,7 +124,7 @@ def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(sto
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     outside = {"cwd": tmp_path, "text": True, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
-    code = "from faintpraise import cli, steps; print(steps.STEPS['5b'].notebook)"
+    code = "from faintpraise import cli; from faintpraise.runs import steps; print(steps.STEPS['5b'].notebook)"
     notebook = Path(subprocess.check_output([sys.executable, "-c", code], **outside).strip())
     assert notebook.is_relative_to(tmp_path / "site")
     for source in (ROOT / "notebooks").glob("0*.ipynb"):

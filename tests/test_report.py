@@ -12,10 +12,16 @@ from PIL import Image
 
 from conftest import page_text, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import outcomes
+from faintpraise.analysis import outcomes, residuals
 from faintpraise.gaps.catalogue import findings
-from faintpraise.report import main_table, sentences
-from faintpraise.report.document import blocks, cautions, first_page
+from faintpraise.report import main_table
+from faintpraise.report.document import blocks, first_page
+from faintpraise.report.first_page import cautions as every_caution
+from faintpraise.report.sections import Sections
+
+
+def cautions(results):
+    return [caution.text for caution in every_caution(Sections(results))]
 
 
 def test_the_terminal_ends_with_the_answers_and_the_path(marked):
@@ -55,7 +61,8 @@ def test_each_figure_has_a_png_an_svg_and_its_numbers(marked):
     for png in figures:
         assert Image.open(png).info["dpi"] == pytest.approx((300, 300), abs=0.1)
         assert "<svg" in png.with_suffix(".svg").read_text("utf-8")
-        assert len(pd.read_csv(report / "tables" / f"{png.stem}.csv"))
+        shown = report / f"tables/{png.stem}_shown.csv"  # Gaps are saved in the figure's own units.
+        assert len(pd.read_csv(shown if shown.exists() else report / "tables" / f"{png.stem}.csv"))
     for _, curve in pd.read_csv(report / "tables/residual_densities.csv").groupby(["rating", "group"]):
         assert np.trapezoid(curve["density"], curve["residual"]) == pytest.approx(1)
 
@@ -84,7 +91,7 @@ def results(marked):
 )
 def test_an_answer_is_worded_in_its_direction(results, answer, said):
     results["audit"]["comparisons"][0]["answer"] |= zip(["gap", "low", "high", "p", "p_holm"], answer, strict=True)
-    assert said in sentences.verdicts(results)[0].text
+    assert said in findings(results)["mismatch"].sentences()[0].text
     faint = "Among so many" in said
     assert ("Too faint to trust" in repr(main_table.tables(results)[0].rows[0])) == faint
 
@@ -111,7 +118,7 @@ def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, 
     changed = {"gap": 0.1, "p_holm": 1e-6, "at_performance": second, "standing": "finding" if second else "at_rating"}
     results["audit"]["themes"] = [results["audit"]["themes"][0] | changed]
     assert [gap.state for gap in findings(results)["themes"].gaps] == [said]
-    assert ("It may follow performance" in sentences.themes(results)) == (second is None)
+    assert ("It may follow performance" in repr(findings(results)["themes"].sentences())) == (second is None)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +139,7 @@ def test_disagreement_with_the_paper_is_explained(results, verdict, reverse, p, 
         "reason": None,
     }
     results["paper"]["residual"] = {"difference": 0.1, "p": p}
-    assert said in sentences.paper_against_audit(results)
+    assert said in residuals.against_audit(results)
 
 
 def test_leakage_and_a_poor_model_are_warned_of(results):

@@ -130,7 +130,8 @@ def test_several_attributes_covariates_and_theme_columns(run_with_lessons, expor
 
 
 def test_constant_predictions_without_ids(run_with_lessons, export, save, tmp_path):
-    found = run_with_lessons(save(export[:60].assign(guess=1.7)), *BASIC, "--predictions", "guess", "--model", "ngram")
+    table = export[:60].drop(columns=["student_id", "student_name", "assessor_id"]).assign(guess=1.7)
+    found = run_with_lessons(save(table), *BASIC, "--predictions", "guess", "--model", "ngram")
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")

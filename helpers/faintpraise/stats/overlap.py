@@ -9,6 +9,7 @@ _FUNCTION_WORDS = frozenset(
     a an the this that these those some any each
     it its it's i i'm i've me my we us our you you're your there there's who whom whose which what
     of to in on at by for with from as into onto about over through during up out off than
+    before after within between among upon toward towards across around
     and or but so if then when where while because also
     is are was were be been being am has have had having do does did will would
     """.split()  # noqa: SIM905
