@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, ROOT, call, page_text, refused, results_of
+from conftest import BASIC, ROOT, call, checked, page_text, refused, results_of
 from faintpraise import InputError, direction, simulate
 from faintpraise.reading.sample import Sample
 from faintpraise.settings import Settings
@@ -51,6 +51,13 @@ def test_each_of_several_ratings_is_turned_round(one_is_best, save):
     assert '--levels "rating:" 4 3 2 1 --levels "skill:" 4 3 2 1' in call("check", file, *options)[1]
     for scale in ([4, 3, 2, 1], [1, 2, 3, 4]):
         assert "cannot be run" not in call("check", file, *options, "--levels", "rating:", *scale, "skill:", *scale)[1]
+
+
+def test_a_scale_of_half_points_keeps_its_size_when_turned_round(one_is_best, save):
+    halves = one_is_best.assign(rating=one_is_best["rating"] / 2)
+    assert '--levels "rating:" 2 1.5 1 0.5 ' in call("check", save(halves), *BASIC)[1]
+    groups = checked(save(halves), *BASIC, "--levels", "rating:", 2, 1.5, 1, 0.5)["groups"]["student_gender"]
+    assert groups["F"]["mean_rating"] == pytest.approx(2.5 - halves.query("student_gender == 'F'")["rating"].mean())
 
 
 def stops(table, *, with_encoder):

@@ -22,7 +22,7 @@ from faintpraise.gaps.outcome import Results
 _MOST_DRAWN, _LONGEST_NAME = 24, 15
 _LOOKS = {
     FOUND: (PALETTE[1], "o", True),
-    UNCONFIRMED: (PALETTE[1], "h", False),
+    UNCONFIRMED: (PALETTE[1], ">", False),
     ENTANGLED: (PALETTE[6], "D", False),
     EXPLAINED: (PALETTE[0], "s", False),
     NONE_SHOWN: (GREY, "o", False),

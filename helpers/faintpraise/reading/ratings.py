@@ -69,7 +69,10 @@ class Rating:
         if points.isna().any():
             return f"{self.flag} {scales.listed(list(cells))}"
         scale = whole_scale(set(points))
-        return f"{self.flag} {scales.listed(scale if points.is_monotonic_increasing else scale[::-1])}"
+        flag = self.flag
+        if set(np.diff(scale)) != {1}:  # Under its own name a scale keeps its range. Half points would count as whole.
+            flag = f'--levels "{self.name}:"'
+        return f"{flag} {scales.listed(scale if points.is_monotonic_increasing else scale[::-1])}"
 
     def _by_levels(self, keys: pd.Series) -> tuple[pd.Series, dict[float, str]]:
         """A level can be given as the whole cell, its wording or its number."""
