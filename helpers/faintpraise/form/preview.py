@@ -19,13 +19,13 @@ from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, order, summary
 from faintpraise.reading.limits import MAX_LEVELS
 from faintpraise.reading.ratings import whole_scale
+from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import GUESSED, Settings, as_texts
 
-_SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
 _FEWEST_SHARED, _MOST_SHARED = 10, 0.7
 
 
@@ -187,5 +187,5 @@ def _long_texts(cells: pd.DataFrame, paths: tuple[str, ...]) -> dict[str, set[st
     files, texts = exports.file_of(cells), {}
     for number, path in enumerate(paths, 1):
         distinct = set(cells[files == number].to_numpy().ravel())
-        texts[path] = {text for text in distinct if text.count(" ") >= _SPACES_IN_A_LONG_COMMENT}
+        texts[path] = {text for text in distinct if text.count(" ") >= SPACES_IN_A_LONG_COMMENT}
     return texts

@@ -1,6 +1,7 @@
 """A folder's report, with the data and choices that made it.
 
-private/study.toml and the lists beside it belong to the latest run, which may have been cancelled.
+private/study.toml belongs to the latest run, which may have been cancelled. In a folder of an
+earlier release, so do the lists beside it.
 So everything here comes from what was recorded when the report was published.
 """
 

@@ -12,7 +12,7 @@ from faintpraise.reading.exports import file_of
 from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, by_value
 
-_SPACES_IN_A_LONG_COMMENT = 7
+SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
 _FEWEST_COMPARED, _NEARLY_ALL = 10, 0.9
 _QUESTION = re.compile(
     r"question|competenc|criteri|dimension|domain|milestone|variable|attribute|aspect"
@@ -28,7 +28,7 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
     """Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken for copies."""
     settings, comments = source.settings, source.rows["comment"]
     certain = bool(settings.subject) or settings.duplicates == "drop"
-    long = comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT
+    long = comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT
     if len(settings.files) > 1 and settings.duplicates != "keep":
         _drop_overlap(source, long | certain)
     equal = source.table.cells[source.open & ~damaged].duplicated()
@@ -70,7 +70,7 @@ def _refuse_corrected_copy(comments: pd.Series, left_over: pd.Series) -> None:
     `left_over` marks the rows that equal none in another export. An export that only adds rows to an
     earlier one leaves none over in that one, and is let through.
     """
-    long = comments[comments.str.count(" ") >= _SPACES_IN_A_LONG_COMMENT]
+    long = comments[comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT]
     for (first, these), (second, those) in combinations(long.groupby(file_of(long)), 2):
         are_telling = these.nunique() >= max(_FEWEST_COMPARED, _NEARLY_ALL * len(these))
         if are_telling and these.isin(those).mean() >= _NEARLY_ALL and left_over[file_of(comments) == first].any():

@@ -56,8 +56,7 @@ def keep_a_copy(folder: RunFolder, settings: Settings, inputs: steps.Hashes) -> 
     shutil.copytree(folder.private, draft.private, ignore=_NOT_KEPT)
     if folder.report.exists():
         shutil.copytree(folder.report, draft.report)
-    made_with = load(folder.settings_file).changed(state.get("settings", {}))
-    write_text(draft.settings_file, replace(made_with, out=None).to_toml())
+    write_text(draft.settings_file, replace(folder.published_settings(), out=None).to_toml())
 
     shelves = (folder.private / f"earlier-{number}" for number in count(1))
     shelf = next(shelf for shelf in shelves if not shelf.exists())

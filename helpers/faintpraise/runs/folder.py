@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from faintpraise.errors import InputError
 from faintpraise.plumbing.atomic import move, read_json, replacing, write_json, write_text
 from faintpraise.plumbing.hashing import code_version, file_hash, is_litter
-from faintpraise.settings import Settings
+from faintpraise.settings import Settings, load
 
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
@@ -61,6 +61,10 @@ class RunFolder:
         if state.get("format") != FORMAT:
             raise InputError("This run folder was written by a newer faintpraise. Upgrade, or choose another --out.")
         return state
+
+    def published_settings(self) -> Settings:
+        """Those that made the report. A rerun that was cut short may have left others in study.toml."""
+        return load(self.settings_file).changed(self.state().get("settings", {}))
 
     def remember(self, **values: Any) -> None:
         write_json(self.private / "faintpraise.json", self.state() | values)

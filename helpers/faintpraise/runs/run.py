@@ -25,7 +25,7 @@ from faintpraise.plumbing.atomic import read_csv, read_json, write_csv
 from faintpraise.runs import prepare, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores
-from faintpraise.settings import Settings, load
+from faintpraise.settings import Settings
 
 RESULTS_FORMAT = 1
 
@@ -42,7 +42,7 @@ def published(folder: RunFolder) -> "Run | None":
     """The run that the report describes. A rerun that was cut short may have left other steps and settings."""
     if not (results := folder.published_results()):
         return None
-    settings = load(folder.settings_file).changed(folder.state().get("settings", {}))
+    settings = folder.published_settings()
     used = {"group": list(results["data"]["groups"]), "adjust": results["sample"]["covariates"], "out": folder.root}
     places = [step for step in folder.steps() if merged(results, read_json(step / "results.json")) == results]
     return Run(settings.changed(used), places, results)
