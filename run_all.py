@@ -28,30 +28,52 @@ ROOT = Path(__file__).resolve().parent
 CONDA, VENV = ROOT / ".conda", ROOT / ".venv"
 RECIPE = ("environment.yml", "pyproject.toml", "constraints.txt")
 # constraints.txt holds ceilings. These make pip take each one, or an earlier release where it has no wheel.
-TESTED_VERSIONS = ["--constraint", "constraints.txt", "--upgrade", "--upgrade-strategy", "eager", "--prefer-binary"]
+TESTED_VERSIONS = [
+    "--constraint",
+    "constraints.txt",
+    "--upgrade",
+    "--upgrade-strategy",
+    "eager",
+    "--prefer-binary",
+]
 # Otherwise a conda environment puts the user's own site-packages ahead of its own, and pip counts them as installed.
 ISOLATED = {"PYTHONNOUSERSITE": "1"}
 TASKS = {
     "test": [["-m", "pytest", "-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]],
-    "lint": [["-m", "ruff", "check", "."], ["-m", "ruff", "format", "--check", "."], ["-m", "mypy"]],
+    "lint": [
+        ["-m", "ruff", "check", "."],
+        ["-m", "ruff", "format", "--check", "."],
+        ["-m", "mypy"],
+    ],
     "refresh": [["helpers/refresh_demo.py"]],
 }
 
 
 def main(arguments: list[str]) -> int:
     task = TASKS.get(arguments[0]) if arguments else None
-    python = Path(sys.executable) if installed_here(for_tests=bool(task)) else environment(for_tests=bool(task))
+    python = (
+        Path(sys.executable)
+        if installed_here(for_tests=bool(task))
+        else environment(for_tests=bool(task))
+    )
     # Without activation, a conda environment on Windows finds its libraries only through PATH.
     search = [python.parent, python.parent / "Library" / "bin", python.parent / "Scripts"]
     variables = {
         **os.environ,
-        "PATH": os.pathsep.join([*(str(one) for one in search if one.is_dir()), os.environ.get("PATH", "")]),
+        "PATH": os.pathsep.join(
+            [*(str(one) for one in search if one.is_dir()), os.environ.get("PATH", "")]
+        ),
     }
     if python in (python_in(CONDA), python_in(VENV)):
         variables.update(ISOLATED)
     if task:
-        return max(abs(subprocess.call([python, *part, *arguments[1:]], cwd=ROOT, env=variables)) for part in task)
-    if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
+        return max(
+            abs(subprocess.call([python, *part, *arguments[1:]], cwd=ROOT, env=variables))
+            for part in task
+        )
+    if not arguments or (
+        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
+    ):
         arguments = ["run", *arguments]
     command = [str(python), "-m", "faintpraise", *arguments]
     if os.name == "posix":
@@ -88,7 +110,15 @@ def environment(for_tests: bool) -> Path:
     if home == VENV:
         prepare_venv()
         options += TESTED_VERSIONS  # In .conda/ they would make pip replace conda's packages.
-    require(python_in(home), "-m", "pip", "install", *options, "--editable", ".[test]" if for_tests else ".")
+    require(
+        python_in(home),
+        "-m",
+        "pip",
+        "install",
+        *options,
+        "--editable",
+        ".[test]" if for_tests else ".",
+    )
     (home / "recipe").write_text(f"{recipe} tests" if for_tests else recipe)
     return python_in(home)
 
@@ -125,7 +155,9 @@ def conda(verb: str) -> bool:
     if manager is None:
         return False
     with tempfile.TemporaryDirectory() as scratch:
-        listing = Path(scratch, "packages.txt")  # As arguments, < and > would not get past conda.bat.
+        listing = Path(
+            scratch, "packages.txt"
+        )  # As arguments, < and > would not get past conda.bat.
         listing.write_text("\n".join(conda_packages()) + "\n")
         channels = ["--override-channels", "--channel", "conda-forge"]
         return succeeds(manager, verb, "--yes", "--prefix", CONDA, *channels, "--file", listing)
@@ -148,10 +180,14 @@ def prepare_venv() -> None:
         )
     if not venv_is_usable():
         if not (3, 11) <= sys.version_info < (3, 15):
-            sys.exit("faintpraise needs Python 3.11 to 3.14. Install one, or install micromamba, which brings its own.")
+            sys.exit(
+                "faintpraise needs Python 3.11 to 3.14. Install one, or install micromamba, which brings its own."
+            )
         require(sys.executable, "-m", "venv", "--clear", VENV)
     if platform.system() == "Linux" and not finished(VENV):
-        say("On Linux, pip's torch can bring several GB of CUDA libraries, even with no GPU. See docs/installing.md.")
+        say(
+            "On Linux, pip's torch can bring several GB of CUDA libraries, even with no GPU. See docs/installing.md."
+        )
 
 
 def venv_is_usable() -> bool:
@@ -164,13 +200,20 @@ def venv_is_usable() -> bool:
 
 def require(*command: str | Path) -> None:
     if not succeeds(*command):
-        sys.exit("Setting up failed; the messages above say why. Run the same command to try again.")
+        sys.exit(
+            "Setting up failed; the messages above say why. Run the same command to try again."
+        )
 
 
 def succeeds(*command: str | Path, quiet: bool = False) -> bool:
     output = subprocess.DEVNULL if quiet else sys.stderr
     try:
-        return subprocess.call(command, cwd=ROOT, env={**os.environ, **ISOLATED}, stdout=output, stderr=output) == 0
+        return (
+            subprocess.call(
+                command, cwd=ROOT, env={**os.environ, **ISOLATED}, stdout=output, stderr=output
+            )
+            == 0
+        )
     except OSError as error:
         if not quiet:
             say(f"{command[0]} could not be started: {error.strerror}.")

@@ -37,7 +37,9 @@ COLUMNS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("--renew", action="store_true")
     renew = parser.parse_args().renew
     os.environ.pop("PYTHONPATH", None)  # It could put the checkout ahead of the wheel.

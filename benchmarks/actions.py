@@ -25,17 +25,28 @@ _ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subjec
 
 
 def decided(
-    seed: int, follows: str, worse: float = 0, needs: float = 0, most: int = 8, people: int = 600, whole: bool = False
+    seed: int,
+    follows: str,
+    worse: float = 0,
+    needs: float = 0,
+    most: int = 8,
+    people: int = 600,
+    whole: bool = False,
 ) -> Dataset:
     """People with 2 to 8 ratings, or one. Group 1 performs `worse`, and `needs` more to get the decision."""
     random = np.random.default_rng(seed)
     group, counts = random.integers(2, size=people), random.integers(min(2, most), most + 1, people)
-    performance, subject = random.normal(0, 0.6, people) - worse * group, np.repeat(np.arange(people), counts)
+    performance, subject = (
+        random.normal(0, 0.6, people) - worse * group,
+        np.repeat(np.arange(people), counts),
+    )
     rating = 3 + performance[subject] + random.normal(0, 0.8, len(subject))
     rating = np.clip(rating.round(), 1, 5) if whole else rating
     merit = np.bincount(subject, rating) / counts - 3 if follows == "mean" else performance
     honours = (merit >= _LINE + needs * group).astype(int)
-    table = pd.DataFrame({"subject": subject, "group": group[subject], "rating": rating, "honours": honours[subject]})
+    table = pd.DataFrame(
+        {"subject": subject, "group": group[subject], "rating": rating, "honours": honours[subject]}
+    )
     return Dataset.from_frame(table, decision="honours", **_ROLES)
 
 
@@ -51,12 +62,16 @@ def judge_decision(draw: Callable[[int], Dataset], seed: int) -> Flags:
 def written(seed: int, each: int, lower: float = 0, by: float = 0, harsh: int = _HARSH) -> Dataset:
     """At the same rating, the first `harsh` writers make group 1 sound more negative `by` so many SDs."""
     random, rows = np.random.default_rng([seed, 2]), _WRITERS * each
-    table = simulate.scores(seed, rows=rows, subjects=rows // 4, assessors=_WRITERS, performance_gap=-lower)
+    table = simulate.scores(
+        seed, rows=rows, subjects=rows // 4, assessors=_WRITERS, performance_gap=-lower
+    )
     table = table.drop(columns=_UNSEEN)
     # Each writer keeps a style and a length of their own.
     table["assessor"] = writer = random.permutation(rows) % _WRITERS
     spread = table["prediction"].sub(table.groupby("rating")["prediction"].transform("mean")).std()
-    table["prediction"] += spread * (random.normal(0, 0.4, _WRITERS)[writer] - by * table["group"] * (writer < harsh))
+    table["prediction"] += spread * (
+        random.normal(0, 0.4, _WRITERS)[writer] - by * table["group"] * (writer < harsh)
+    )
     table["length"] = np.ceil(table["length"] * random.lognormal(0, 0.45, _WRITERS)[writer])
     table["measure:suggestion"] = (random.random(rows) < random.beta(2, 3, _WRITERS)[writer]) * 1.0
     return Dataset.from_frame(table, assessor="assessor", seed=seed, **_ROLES)
@@ -81,22 +96,35 @@ def judge_writers(draw: partial[Dataset], seed: int) -> Flags:
 
 def judge_page(seed: int) -> Flags:
     """Random groups, with two years, a decision, a cut-off and 40 writers of 40 comments each."""
-    table, random = simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS), np.random.default_rng([seed, 2])
+    table, random = (
+        simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS),
+        np.random.default_rng([seed, 2]),
+    )
     table["year"] = random.integers(2023, 2025, len(table))
     table["honours"] = (table.groupby("subject")["performance"].transform("mean") > 0.5).astype(int)
     table = table.drop(columns=_UNSEEN)
-    data = Dataset.from_frame(table, assessor="assessor", by="year", decision=["honours", "rating>=2"], **_ROLES)
+    data = Dataset.from_frame(
+        table, assessor="assessor", by="year", decision=["honours", "rating>=2"], **_ROLES
+    )
     gaps = catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
     kinds = {gap.kind for gap in gaps if gap.state == FOUND}
-    return {"any finding": bool(kinds)} | {kind: kind in kinds for kind in ("decisions", "writer_spread", "by")}
+    return {"any finding": bool(kinds)} | {
+        kind: kind in kinds for kind in ("decisions", "writer_spread", "by")
+    }
 
 
 def decision_designs() -> Designs:
     draws: dict[str, partial[Dataset]] = {}
     for follows in ("mean", "performance"):
         draw = partial(decided, follows=follows)
-        draws |= {f"Fair, on the {follows}; {gap} worse": partial(draw, worse=gap) for gap in (0, 0.3, 0.6)}
-        draws |= {f"Needs 0.2 more {follows}; {gap} worse": partial(draw, worse=gap, needs=0.2) for gap in (0, 0.3)}
+        draws |= {
+            f"Fair, on the {follows}; {gap} worse": partial(draw, worse=gap)
+            for gap in (0, 0.3, 0.6)
+        }
+        draws |= {
+            f"Needs 0.2 more {follows}; {gap} worse": partial(draw, worse=gap, needs=0.2)
+            for gap in (0, 0.3)
+        }
         draw = partial(draw, worse=0.3, whole=True)
         draws[f"Fair, on the {follows}; whole points"] = draw
         draws[f"Needs 0.2 more {follows}; whole points"] = partial(draw, needs=0.2)
@@ -117,12 +145,17 @@ def fair_writer_designs() -> Designs:
 
 def harsh_writer_designs() -> Designs:
     return {
-        f"Three harsh by {by} SD": partial(judge_writers, partial(written, each=100, by=by)) for by in (0.5, 0.8, 1, 2)
+        f"Three harsh by {by} SD": partial(judge_writers, partial(written, each=100, by=by))
+        for by in (0.5, 0.8, 1, 2)
     }
 
 
 def main() -> None:
-    parts = {"decisions": decision_designs(), "writers": fair_writer_designs(), "harsh": harsh_writer_designs()}
+    parts = {
+        "decisions": decision_designs(),
+        "writers": fair_writer_designs(),
+        "harsh": harsh_writer_designs(),
+    }
     parts["page"] = {"A first page with random groups": judge_page}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=300)
@@ -130,8 +163,15 @@ def main() -> None:
     options = parser.parse_args()
     for part in options.only:
         for label, design in parts[part].items():
-            rates = 100 * pd.DataFrame(map(design, range(options.runs))).astype(float).mean().dropna()
-            print(f"| {label} |", " | ".join(f"{name} {rate:.1f}" for name, rate in rates.items()), "|", flush=True)
+            rates = (
+                100 * pd.DataFrame(map(design, range(options.runs))).astype(float).mean().dropna()
+            )
+            print(
+                f"| {label} |",
+                " | ".join(f"{name} {rate:.1f}" for name, rate in rates.items()),
+                "|",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,12 @@ from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import merged
 from faintpraise.simulate.process import K, predict
 
-ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+ROLES: dict[str, Any] = {
+    "group": "group",
+    "reference": "0",
+    "subject": "subject",
+    "assessor": "assessor",
+}
 _NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
 
 
@@ -37,13 +42,20 @@ def explained_by(table: pd.DataFrame) -> set[str | None] | None:
     results = mismatch.test(data).to_dict()
     if results["audit"]["comparisons"][0]["answer"]["verdict"] != "mismatch":
         return None
-    return {one["by"] for one in robustness.test(data, results).to_dict()["audit"]["robustness"] if one["explains"]}
+    return {
+        one["by"]
+        for one in robustness.test(data, results).to_dict()["audit"]["robustness"]
+        if one["explains"]
+    }
 
 
 def confounder_named(seed: int) -> bool | None:
     """Juniors' comments read 0.3 points worse at the same rating, and the group has more juniors (65% to 35%)."""
     table = simulate.scores(seed)
-    junior = np.random.default_rng([seed, 3]).random(len(table))[table["subject"]] < 0.35 + 0.3 * table["group"]
+    junior = (
+        np.random.default_rng([seed, 3]).random(len(table))[table["subject"]]
+        < 0.35 + 0.3 * table["group"]
+    )
     table["prediction"] = predict(table["tone"] - 0.3 / K * junior, table["rating"])
     found = explained_by(table[_NEEDED].assign(rank=np.where(junior, "junior", "senior")))
     return None if found is None else "rank" in found
@@ -51,15 +63,22 @@ def confounder_named(seed: int) -> bool | None:
 
 def penalty_explained_away(seed: int) -> bool | None:
     """A true penalty of 0.075, which is often only just found, and twenty columns of noise."""
-    found = explained_by(with_noise(simulate.scores(seed, writing_penalty=0.075)[_NEEDED], 20, seed))
+    found = explained_by(
+        with_noise(simulate.scores(seed, writing_penalty=0.075)[_NEEDED], 20, seed)
+    )
     return None if found is None else bool(found)
 
 
 def seconds(rows: int) -> float:
     """Processor time for fifty columns, with a mismatch and gaps in the rating and in length to challenge."""
-    table = simulate.scores(rows=rows, subjects=rows // 4, writing_penalty=0.3, performance_gap=0.3, longer=0.3)
+    table = simulate.scores(
+        rows=rows, subjects=rows // 4, writing_penalty=0.3, performance_gap=0.3, longer=0.3
+    )
     data = Dataset.from_frame(with_noise(table[_NEEDED], 50, 0), **ROLES)
-    results, started = merged(*(one.results for one in catalogue.test_all(data))), time.process_time()
+    results, started = (
+        merged(*(one.results for one in catalogue.test_all(data))),
+        time.process_time(),
+    )
     robustness.test(data, results)
     return time.process_time() - started
 
@@ -67,7 +86,10 @@ def seconds(rows: int) -> float:
 def main(runs: int = 300) -> None:
     for design in (confounder_named, penalty_explained_away):
         found = pd.Series([design(seed) for seed in range(runs)]).dropna().astype(bool)
-        print(f"{design.__name__}: {found.mean():.1%} of the {len(found)} runs in {runs} with a mismatch", flush=True)
+        print(
+            f"{design.__name__}: {found.mean():.1%} of the {len(found)} runs in {runs} with a mismatch",
+            flush=True,
+        )
     for rows in (3000, 12_000):
         print(f"Fifty columns, {rows:,} rows: {seconds(rows):.1f} s", flush=True)
 

@@ -19,20 +19,40 @@ from scipy import special
 
 import faintpraise
 from faintpraise import Dataset, simulate
+from faintpraise.analysis.correction import add_corrections
 from faintpraise.analysis.measures import MEASURE
-from faintpraise.coding.correction import add_corrections
 from faintpraise.simulate import coders
 from faintpraise.stats.outcomes import held_terms, linear_gaps
 
-Study = tuple[Dataset, pd.Series, float]  # The scored rows, every comment's true code, and the true gap.
+Study = tuple[
+    Dataset, pd.Series, float
+]  # The scored rows, every comment's true code, and the true gap.
 DESIGNS: dict[str, dict[str, Any]] = {
     "One group's scores run high, independent rows": {"shift": 0.7},
     "The same with repeated people, and a true gap": {"shift": 0.7, "repeated": 1, "gap": -0.1},
-    "A good score misses a tenth of one group's cases": {"separation": 5, "missed": 0.1, "repeated": 1},
+    "A good score misses a tenth of one group's cases": {
+        "separation": 5,
+        "missed": 0.1,
+        "repeated": 1,
+    },
     "5% have it, one group's scores run high": {"share": 0.05, "shift": 0.7, "repeated": 1},
-    "5% have it, half of one group's cases are missed": {"share": 0.05, "separation": 4, "missed": 0.5, "repeated": 1},
-    "10% have it, and the missed group is a fifth": {"share": 0.1, "separation": 4, "missed": 0.5, "group_share": 0.2},
-    "6,000 comments, and a good score misses a tenth of one group's": {"rows": 6000, "separation": 6, "missed": 0.1},
+    "5% have it, half of one group's cases are missed": {
+        "share": 0.05,
+        "separation": 4,
+        "missed": 0.5,
+        "repeated": 1,
+    },
+    "10% have it, and the missed group is a fifth": {
+        "share": 0.1,
+        "separation": 4,
+        "missed": 0.5,
+        "group_share": 0.2,
+    },
+    "6,000 comments, and a good score misses a tenth of one group's": {
+        "rows": 6000,
+        "separation": 6,
+        "missed": 0.1,
+    },
 }
 
 
@@ -49,7 +69,9 @@ def simulated(
     group_share: float = 0.44,
 ) -> Study:
     """A `separation` of 1.8 is an AUC of 0.9. People and assessors have habits in code and error."""
-    table = simulate.scores(seed, rows=rows, subjects=rows // 4 if repeated else rows, assessors=100, share=group_share)
+    table = simulate.scores(
+        seed, rows=rows, subjects=rows // 4 if repeated else rows, assessors=100, share=group_share
+    )
     random, group = np.random.default_rng([seed, 9]), table["group"]
 
     def noise() -> np.ndarray:
@@ -59,9 +81,13 @@ def simulated(
 
     truth = noise() < special.ndtri(share + gap * group)
     seen = truth & (random.random(rows) >= missed * group)
-    logit = separation * (separation * (seen - 0.5) + noise()) + shift * group + special.logit(share)
+    logit = (
+        separation * (separation * (seen - 0.5) + noise()) + shift * group + special.logit(share)
+    )
     roles: dict[str, Any] = {"subject": "subject", "assessor": "assessor"} if repeated else {}
-    table = table[["group", "rating", "length", *roles]].assign(**{"measure:suggestion": special.expit(logit)})
+    table = table[["group", "rating", "length", *roles]].assign(
+        **{"measure:suggestion": special.expit(logit)}
+    )
     return Dataset.from_frame(table, group="group", reference="0", **roles), truth, gap
 
 
@@ -75,11 +101,16 @@ def residents(folder: str) -> dict[str, Callable[[int], Study]]:
     def dealt(seed: int) -> Study:
         rank = data.table["length"].groupby(truth).rank(pct=True)
         longer = np.random.default_rng([seed, 9]).random(len(rank)) < 0.1 + 0.8 * rank
-        table = data.table[["rating", "length", "measure:suggestion"]].assign(group=longer.astype(int))
+        table = data.table[["rating", "length", "measure:suggestion"]].assign(
+            group=longer.astype(int)
+        )
         return Dataset.from_frame(table, group="group", reference="0", rating=None), truth, 0
 
     real = data, truth, plain_gap(data, truth)["gap"]
-    return {"Residents, by gender": lambda seed: real, "Residents, with one group's comments longer": dealt}
+    return {
+        "Residents, by gender": lambda seed: real,
+        "Residents, with one group's comments longer": dealt,
+    }
 
 
 def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
@@ -87,7 +118,9 @@ def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
     rows = data.table.loc[codes.index]
     design = data.pairs[0].design(rows, data.columns)
     return linear_gaps(
-        design, codes.to_numpy(float)[:, None], held_terms(rows, ["rating"] if data.has_rating else [])
+        design,
+        codes.to_numpy(float)[:, None],
+        held_terms(rows, ["rating"] if data.has_rating else []),
     ).iloc[0]
 
 
@@ -101,7 +134,10 @@ def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
     if not (corrected := entry.get("corrected")):
         return {"declined": 1}
     alone = plain_gap(data, drawn)
-    widths = {"width": corrected["high"] - corrected["low"], "width of the coded alone": alone["high"] - alone["low"]}
+    widths = {
+        "width": corrected["high"] - corrected["low"],
+        "width of the coded alone": alone["high"] - alone["low"],
+    }
     return {"declined": 0, "covers": corrected["low"] <= gap <= corrected["high"]} | widths
 
 
@@ -118,7 +154,9 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--only", type=int, nargs="+", help="designs by their place, from 0")
     options = parser.parse_args()
-    makers: dict[str, Callable[[int], Study]] = {name: partial(simulated, **how) for name, how in DESIGNS.items()}
+    makers: dict[str, Callable[[int], Study]] = {
+        name: partial(simulated, **how) for name, how in DESIGNS.items()
+    }
     if options.run:
         makers = residents(options.run)
     if options.only:
@@ -130,7 +168,11 @@ def main() -> None:
         for size in (150, 300):
             runs = [one_run(study, seed, size) for seed, study in studies.items()]
             means = pd.DataFrame(runs, dtype=float).mean()
-            print(f"  {size} coded:", ", ".join(f"{key} {value:.3f}" for key, value in means.items()), flush=True)
+            print(
+                f"  {size} coded:",
+                ", ".join(f"{key} {value:.3f}" for key, value in means.items()),
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -22,10 +22,17 @@ Flags = dict[str, bool]
 SMALL: dict[str, Any] = {"rows": 200, "subjects": 20, "assessors": 15}
 PAIR = Contrast("group", 1, 0)
 COLUMNS = Columns("rating", "subject", "assessor")
-ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
+ROLES: dict[str, Any] = {
+    "group": "group",
+    "reference": "0",
+    "subject": "subject",
+    "assessor": "assessor",
+}
 
 
-def outcome_gap(table: pd.DataFrame, pair: Contrast, columns: Columns, name: str, *, same_rating: bool) -> pd.Series:
+def outcome_gap(
+    table: pd.DataFrame, pair: Contrast, columns: Columns, name: str, *, same_rating: bool
+) -> pd.Series:
     controls = held_terms(table, ["rating"] if same_rating else [])
     return linear_gaps(pair.design(table, columns), table[[name]].to_numpy(float), controls).iloc[0]
 
@@ -56,11 +63,15 @@ def two_groups(seed: int, without: tuple[str, ...] = (), **process: Any) -> Flag
 def many_groups(seed: int, crossed: bool = False, **process: Any) -> Flags:
     """Four levels, of which one holds the process's group; or that group crossed with a random attribute."""
     table = simulate.scores(seed, **process)
-    other = np.random.default_rng([seed, 3]).choice(list("abc"), table["subject"].max() + 1, p=[0.6, 0.3, 0.1])
+    other = np.random.default_rng([seed, 3]).choice(
+        list("abc"), table["subject"].max() + 1, p=[0.6, 0.3, 0.1]
+    )
     table["other"] = other[table["subject"]]
     if crossed:
         return verdicts(table, group=["group", "other"])
-    return verdicts(table.assign(group=table["other"].where(table["group"] == 0, "focal")), reference="a")
+    return verdicts(
+        table.assign(group=table["other"].where(table["group"] == 0, "focal")), reference="a"
+    )
 
 
 def confounded(seed: int, adjust: tuple[str, ...], **process: Any) -> Flags:
@@ -76,10 +87,14 @@ def leaking(seed: int, auc: float, widen: bool = True, **process: Any) -> Flags:
     """One feature of the text reveals the group. It is fitted beside the tone and an additive group term."""
     table = simulate.scores(seed, **process)
     leak = np.random.default_rng([seed, 3]).normal(table["group"] * 2**0.5 * stats.norm.ppf(auc))
-    x = np.column_stack([np.ones(len(table)), table["tone"], leak, table["group"] - table["group"].mean()])
+    x = np.column_stack(
+        [np.ones(len(table)), table["tone"], leak, table["group"] - table["group"].mean()]
+    )
     for fold in range(5):
         held = (table["subject"] % 5 == fold).to_numpy()
-        table.loc[held, "prediction"] = x[held, :3] @ np.linalg.lstsq(x[~held], table["rating"][~held])[0][:3]
+        table.loc[held, "prediction"] = (
+            x[held, :3] @ np.linalg.lstsq(x[~held], table["rating"][~held])[0][:3]
+        )
     return verdicts(table, probe_auc=auc if widen else None)
 
 
@@ -87,23 +102,35 @@ def interaction(seed: int, size: float = 0.0, **process: Any) -> Flags:
     table = simulate.scores(seed, **process)
     tone = table["tone"] - size / K * table["group"] * table["assessor_group"]
     table["prediction"] = predict(tone, table["rating"])
-    cells = [rows["rating"] - rows["prediction"] for _, rows in table.groupby(["group", "assessor_group"])]
+    cells = [
+        rows["rating"] - rows["prediction"]
+        for _, rows in table.groupby(["group", "assessor_group"])
+    ]
     found = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
-    return {"paper": stats.f_oneway(*cells).pvalue < 0.05, "mismatch": any(one.get("p", 1) < 0.05 for one in found)}
+    return {
+        "paper": stats.f_oneway(*cells).pvalue < 0.05,
+        "mismatch": any(one.get("p", 1) < 0.05 for one in found),
+    }
 
 
 def ceiling(seed: int, **process: Any) -> Flags:
     """Three quarters of ratings are at the top, and the prediction is the mean rating at each tone."""
     table = simulate.scores(seed, **process)
-    table["rating"] = np.searchsorted(np.quantile(table["judgement"], [0.02, 0.08, 0.25]), table["judgement"])
-    table["prediction"] = table.groupby(pd.qcut(table["tone"], 30), observed=True)["rating"].transform("mean")
+    table["rating"] = np.searchsorted(
+        np.quantile(table["judgement"], [0.02, 0.08, 0.25]), table["judgement"]
+    )
+    table["prediction"] = table.groupby(pd.qcut(table["tone"], 30), observed=True)[
+        "rating"
+    ].transform("mean")
     return verdicts(table)
 
 
 def trait(seed: int, reflected_in: str, **process: Any) -> Flags:
     """Each person has a trait, unrelated to their group, that only the `judgement` or only the `tone` reflects."""
     table = simulate.scores(seed, **process)
-    table[reflected_in] += np.random.default_rng([seed, 3]).normal(0, 0.35, len(table))[table["subject"]]
+    table[reflected_in] += np.random.default_rng([seed, 3]).normal(0, 0.35, len(table))[
+        table["subject"]
+    ]
     table["rating"] = np.searchsorted(CUTS, table["judgement"])
     return verdicts(table.assign(prediction=predict(table["tone"], table["rating"])))
 
@@ -113,7 +140,9 @@ def dominant_assessor(seed: int, share: float = 0.85) -> Flags:
     table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
     theirs = (table["group"] == 1) & (random.random(len(table)) < share)
     table.loc[theirs, "assessor"] = -1
-    table.loc[theirs, "tone"] = table["performance"] + random.normal(0, 0.15**0.5) + random.normal(0, 0.5, len(table))
+    table.loc[theirs, "tone"] = (
+        table["performance"] + random.normal(0, 0.15**0.5) + random.normal(0, 0.5, len(table))
+    )
     return verdicts(table.assign(prediction=predict(table["tone"], table["rating"])))
 
 
@@ -122,12 +151,16 @@ def dominant_person(seed: int, assessor: str | None) -> Flags:
     table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
     theirs = random.random(len(table)) < 0.5
     table.loc[theirs, ["subject", "group"]] = table["subject"].max() + 1, random.integers(2)
-    shift = random.normal(0, 0.30**0.5) + random.normal(0, 0.20**0.5, len(table)) - table["performance"]
+    shift = (
+        random.normal(0, 0.30**0.5) + random.normal(0, 0.20**0.5, len(table)) - table["performance"]
+    )
     table["judgement"] += shift * theirs
     table["tone"] += shift * theirs + random.normal(0, 0.2, len(table))[table["subject"]]
     table["rating"] = np.searchsorted(CUTS, table["judgement"])
     table["prediction"] = predict(table["tone"], table["rating"])
-    gap = outcome_gap(table, PAIR, Columns("rating", "subject", assessor), "rating", same_rating=False)
+    gap = outcome_gap(
+        table, PAIR, Columns("rating", "subject", assessor), "rating", same_rating=False
+    )
     return verdicts(table, assessor=assessor) | {"other": gap.get("p", 1) < 0.05}
 
 
@@ -136,13 +169,22 @@ def reviews_360(seed: int, **process: Any) -> pd.DataFrame:
     table = simulate.scores(seed, rows=1800, subjects=200, assessors=240, **process)
     random, turn = np.random.default_rng([seed, 4]), table.groupby("subject").cumcount()
     writer = np.select(
-        [turn == 0, turn == 1], [1000 + table["subject"], 2000 + table["subject"] // 5], table["assessor"]
+        [turn == 0, turn == 1],
+        [1000 + table["subject"], 2000 + table["subject"] // 5],
+        table["assessor"],
     )
     lenient, style = random.normal(size=(2, writer.max() + 1))[:, writer]
-    judgement = table["performance"] + 0.20**0.5 * lenient + random.normal(0, 0.30**0.5, len(table)) + 0.5 * (turn == 0)
+    judgement = (
+        table["performance"]
+        + 0.20**0.5 * lenient
+        + random.normal(0, 0.30**0.5, len(table))
+        + 0.5 * (turn == 0)
+    )
     tone = table["performance"] + 0.15**0.5 * style + random.normal(0, 0.5, len(table))
     rating = np.searchsorted(CUTS, judgement)
-    return table.assign(assessor=writer, rating=rating, prediction=predict(tone, rating), peer=turn > 1)
+    return table.assign(
+        assessor=writer, rating=rating, prediction=predict(tone, rating), peer=turn > 1
+    )
 
 
 def unknown_writers(
@@ -156,12 +198,22 @@ def unknown_writers(
     draws = np.random.default_rng([seed, 3]).random(len(table) + table["assessor"].max())
     unknown = draws[table.index if hidden == "rows" else table["assessor"]] < share
     table["assessor"] = table["assessor"].mask(unknown & table.get("peer", True))
-    roles: dict[str, Any] = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject"}
+    roles: dict[str, Any] = {
+        "rating": "rating",
+        "prediction": "prediction",
+        "group": "group",
+        "subject": "subject",
+    }
     given = compare(table, **roles, assessor="assessor")[0].answer
     found: dict[str, float] = {"mismatch": given.verdict == "mismatch"}
     if with_width:
         none = compare(table, **roles)[0].answer
-        assert given.high is not None and given.low is not None and none.high is not None and none.low is not None
+        assert (
+            given.high is not None
+            and given.low is not None
+            and none.high is not None
+            and none.low is not None
+        )
         found["width"] = (given.high - given.low) / (none.high - none.low)
     return found
 
@@ -169,7 +221,9 @@ def unknown_writers(
 def rare(seed: int, outcome: str, people: int) -> Flags:
     """2% of comments are empty, or 97% of ratings are at the top, and the group is a random few people."""
     table = simulate.scores(seed, share=people / 790)
-    table["empty_comment"] = (np.random.default_rng([seed, 3]).random(len(table)) < 0.02).astype(int)
+    table["empty_comment"] = (np.random.default_rng([seed, 3]).random(len(table)) < 0.02).astype(
+        int
+    )
     if outcome == "rating":
         table["rating"] = (table["judgement"] > table["judgement"].quantile(0.03)).astype(int)
         table["prediction"] = predict(table["tone"], table["rating"])
@@ -177,13 +231,17 @@ def rare(seed: int, outcome: str, people: int) -> Flags:
     return (verdicts(table) if outcome == "rating" else {}) | {"other": gap.get("p", 1) < 0.05}
 
 
-def random_themes(table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0) -> pd.DataFrame:
+def random_themes(
+    table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0
+) -> pd.DataFrame:
     """15 themes with prevalences from 2% to 80%, likelier in longer comments. `boost` adds to each row's log rate."""
     random = np.random.default_rng([seed, 1])
     variances = (table["subject"].to_numpy(), 0.15), (table["assessor"].to_numpy(), 0.30)
     present, exposure = {}, np.asarray(table["length"] * np.exp(boost))
     for number, rate in enumerate(np.geomspace(0.0006, 0.10, 15)):
-        habit = sum(random.normal(0, variance**0.5, ids.max() + 1)[ids] for ids, variance in variances)
+        habit = sum(
+            random.normal(0, variance**0.5, ids.max() + 1)[ids] for ids, variance in variances
+        )
         chance = 1 - np.exp(-rate * exposure * np.exp(habit))
         present[f"theme {number + 1}"] = (random.random(len(table)) < chance).astype(int)
     return pd.DataFrame(present, table.index)
@@ -192,7 +250,9 @@ def random_themes(table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | flo
 def themes(seed: int, follows: str | None = None, planted: float = 0.0, **process: Any) -> Flags:
     """Whether any of 15 themes is flagged. Log rates rise 0.5 per unit of `follows`, and by `planted` in the group."""
     table = simulate.scores(seed, **process)
-    boost = planted * table["group"] + (0.5 * (table[follows] - table[follows].mean()) if follows else 0)
+    boost = planted * table["group"] + (
+        0.5 * (table[follows] - table[follows].mean()) if follows else 0
+    )
     present = random_themes(table, seed, boost=boost)
     gaps = estimate(Dataset.from_frame(table, **ROLES), [replace(THEME, values=lambda _: present)])
     standing = pd.DataFrame(gaps)["standing"]
@@ -209,18 +269,31 @@ LARGE: dict[str, Any] = {"rows": 30_000, "subjects": 7500, "assessors": 2850}
 FEW_ROWS: dict[str, Any] = {"rows": 200, "subjects": 100, "assessors": 15}
 PENALTY: dict[str, Any] = {"writing_penalty": 0.15}
 DESIGNS: dict[str, Callable[[int], Flags]] = {
-    **{f"Nothing there, rows per subject: {k}": partial(two_groups, subjects=3162 // k) for k in (1, 4, 10, 20)},
+    **{
+        f"Nothing there, rows per subject: {k}": partial(two_groups, subjects=3162 // k)
+        for k in (1, 4, 10, 20)
+    },
     "Performance gap 0.3, fair writing": partial(two_groups, **BETTER),
     "Performance gap 0.3, 1.5 rows per subject": partial(two_groups, subjects=2108, **BETTER),
-    "Performance gap 0.3, a trait that only ratings reflect": partial(trait, reflected_in="judgement", **BETTER),
-    "Performance gap 0.3, a trait that only comments reflect": partial(trait, reflected_in="tone", **BETTER),
+    "Performance gap 0.3, a trait that only ratings reflect": partial(
+        trait, reflected_in="judgement", **BETTER
+    ),
+    "Performance gap 0.3, a trait that only comments reflect": partial(
+        trait, reflected_in="tone", **BETTER
+    ),
     "Ceiling, performance gap 0.3": partial(ceiling, **BETTER),
     "Ceiling, performance gap 0.3, 30,000 rows": partial(ceiling, **BETTER, **LARGE),
     "A dominant assessor": dominant_assessor,
     "A dominant person": partial(dominant_person, assessor="assessor"),
     "A dominant person, no assessor ids": partial(dominant_person, assessor=None),
-    **{f"2% of comments empty, a group of {k}": partial(rare, outcome="empty_comment", people=k) for k in (5, 8, 12)},
-    **{f"97% top ratings, a group of {k}": partial(rare, outcome="rating", people=k) for k in (5, 8, 12)},
+    **{
+        f"2% of comments empty, a group of {k}": partial(rare, outcome="empty_comment", people=k)
+        for k in (5, 8, 12)
+    },
+    **{
+        f"97% top ratings, a group of {k}": partial(rare, outcome="rating", people=k)
+        for k in (5, 8, 12)
+    },
     "Writing penalty 0.075": partial(two_groups, writing_penalty=0.075),
     "Writing penalty 0.15": partial(two_groups, **PENALTY),
     "Writing penalty 0.15, performs 0.3 worse": partial(two_groups, **PENALTY, **WORSE),
@@ -232,31 +305,51 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     "Small design, writing penalty 0.5": partial(two_groups, **SMALL, writing_penalty=0.5),
     "A group of 8 subjects, nothing there": partial(two_groups, share=0.01),
     "No assessor ids, nothing there": partial(two_groups, without=("assessor",)),
-    "No ids, 20 rows per subject, nothing there": partial(two_groups, without=("subject", "assessor"), subjects=158),
+    "No ids, 20 rows per subject, nothing there": partial(
+        two_groups, without=("subject", "assessor"), subjects=158
+    ),
     "Four groups, nothing there": many_groups,
     "Four groups, performance gap 0.3 in one": partial(many_groups, **BETTER),
     "Four groups, writing penalty 0.15 in one": partial(many_groups, **PENALTY),
     "Two attributes and their intersections, nothing there": partial(many_groups, crossed=True),
     "Rank confounded with group, not adjusted": partial(confounded, adjust=()),
     "Rank confounded with group, adjusted": partial(confounded, adjust=("rank",)),
-    "Rank confounded, adjusted, writing penalty 0.15": partial(confounded, adjust=("rank",), **PENALTY),
+    "Rank confounded, adjusted, writing penalty 0.15": partial(
+        confounded, adjust=("rank",), **PENALTY
+    ),
     **{
-        f"{share:.0%} of assessors see one group only, nothing there": partial(two_groups, segregation=share)
+        f"{share:.0%} of assessors see one group only, nothing there": partial(
+            two_groups, segregation=share
+        )
         for share in (0.7, 0.95, 1.0)
     },
-    "95% see one group only, writing penalty 0.3": partial(two_groups, segregation=0.95, writing_penalty=0.3),
-    "Small design, 70% see one group only, nothing there": partial(two_groups, segregation=0.7, **SMALL),
+    "95% see one group only, writing penalty 0.3": partial(
+        two_groups, segregation=0.95, writing_penalty=0.3
+    ),
+    "Small design, 70% see one group only, nothing there": partial(
+        two_groups, segregation=0.7, **SMALL
+    ),
     "Leak with AUC 0.9, errors not widened, nothing there": partial(leaking, auc=0.9, widen=False),
     "Leak with AUC 0.9, nothing there": partial(leaking, auc=0.9),
     "Leak with AUC 0.9, performance gap 0.3": partial(leaking, auc=0.9, **BETTER),
     "Leak with AUC 0.9, small table, 2 rows a person": partial(leaking, auc=0.9, **FEW_ROWS),
-    "Leak with AUC 0.9, penalty 0.15, performs 0.3 worse": partial(leaking, auc=0.9, **PENALTY, **WORSE),
-    "Assessor group by subject group, 50 assessors, nothing there": partial(interaction, assessors=50),
-    "Assessor group by subject group, penalty 0.3 from one": partial(interaction, assessors=50, size=0.3),
+    "Leak with AUC 0.9, penalty 0.15, performs 0.3 worse": partial(
+        leaking, auc=0.9, **PENALTY, **WORSE
+    ),
+    "Assessor group by subject group, 50 assessors, nothing there": partial(
+        interaction, assessors=50
+    ),
+    "Assessor group by subject group, penalty 0.3 from one": partial(
+        interaction, assessors=50, size=0.3
+    ),
     "Themes, one group's comments 15% longer": partial(themes, longer=0.15),
     "Themes follow the rating, performance gap 0.3": partial(themes, follows="rating", **BETTER),
-    "Themes follow true performance, performance gap 0.3": partial(themes, follows="performance", **BETTER),
-    "Themes follow true performance, performance gap 0.6": partial(themes, follows="performance", performance_gap=0.6),
+    "Themes follow true performance, performance gap 0.3": partial(
+        themes, follows="performance", **BETTER
+    ),
+    "Themes follow true performance, performance gap 0.6": partial(
+        themes, follows="performance", performance_gap=0.6
+    ),
     "Themes' log rates 0.25 higher": partial(themes, follows="performance", planted=0.25),
     "Themes' log rates 0.45 lower, performance gap 0.3": partial(
         themes, follows="performance", planted=-0.45, **BETTER

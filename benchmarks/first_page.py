@@ -25,11 +25,19 @@ from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.study import Study
 
 _PEOPLE = 300
-_OF_THE_TEXT = ("_hits", "_common_terms", "presence", "_presence")  # What no shuffle changes, and is worked out once.
+_OF_THE_TEXT = (
+    "_hits",
+    "_common_terms",
+    "presence",
+    "_presence",
+)  # What no shuffle changes, and is worked out once.
 
 
 def form() -> Dataset:
-    with tempfile.TemporaryDirectory() as scratch, patch.dict("os.environ", FAINTPRAISE_NOTEBOOK_RUN=scratch):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        patch.dict("os.environ", FAINTPRAISE_NOTEBOOK_RUN=scratch),
+    ):
         data = Study(step="5c", changes={"by": ["site"]}).measured
     person = data.rows["subject"].factorize()[0]
     rows = data.rows.assign(track=np.where(person % 3, "A", "B"), subject=person)[person < _PEOPLE]
@@ -46,12 +54,18 @@ def dealt(data: Dataset, seed: int) -> Dataset:
         owners["assessor_group"] = "assessor"
     for column, owner in owners.items():
         levels = rows.groupby(owner)[column].first()
-        rows[column] = rows[owner].map(pd.Series(random.permutation(levels.to_numpy()), levels.index))
-    shuffled = replace(data, rows=rows).grouped({column: data.references[column] for column in data.groups})
+        rows[column] = rows[owner].map(
+            pd.Series(random.permutation(levels.to_numpy()), levels.index)
+        )
+    shuffled = replace(data, rows=rows).grouped(
+        {column: data.references[column] for column in data.groups}
+    )
     # Random groups cannot be read from the text, so no error is widened for that.
     shuffled = replace(shuffled, known={"leakage": [{"auc_after": 0.5}] * len(shuffled.pairs)})
     if shuffled.table.index.equals(data.table.index):
-        shuffled.memo.update({key: value for key, value in data.memo.items() if key[0] in _OF_THE_TEXT})
+        shuffled.memo.update(
+            {key: value for key, value in data.memo.items() if key[0] in _OF_THE_TEXT}
+        )
     return shuffled
 
 
@@ -77,16 +91,26 @@ def main() -> None:
     parser.add_argument("--genre", help="in place of the run's")
     options = parser.parse_args()
     data = faintpraise.open_run(options.run).data if options.run else form()
-    data = replace(data, settings=replace(data.settings, genre=options.genre or data.settings.genre))
+    data = replace(
+        data, settings=replace(data.settings, genre=options.genre or data.settings.genre)
+    )
     page(data)
     pages = []
     for seed in range(options.first_seed, options.first_seed + options.runs):
         study = dealt(data, seed)
         pages.append(page(without_ids(study) if options.without_ids else study))
     for state in (FOUND, UNCONFIRMED, LEAD):
-        asked = [{gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page} for gaps in pages]
-        print(f"{state}: {sum(map(bool, asked))} of {options.runs} pages ({np.mean(list(map(bool, asked))):.1%})")
-        print("  ", dict(Counter(question for questions in asked for question in questions).most_common()))
+        asked = [
+            {gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page}
+            for gaps in pages
+        ]
+        print(
+            f"{state}: {sum(map(bool, asked))} of {options.runs} pages ({np.mean(list(map(bool, asked))):.1%})"
+        )
+        print(
+            "  ",
+            dict(Counter(question for questions in asked for question in questions).most_common()),
+        )
 
 
 if __name__ == "__main__":

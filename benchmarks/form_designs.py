@@ -39,10 +39,14 @@ def study(
     table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
     at = random.integers(len(names), size=len(table))
     if of == "cohort":  # People stay for two levels, so that neighbouring years share them.
-        at = (random.integers(len(names) + 1, size=len(table))[table["subject"]] - at % 2).clip(0, len(names) - 1)
+        at = (random.integers(len(names) + 1, size=len(table))[table["subject"]] - at % 2).clip(
+            0, len(names) - 1
+        )
     elif of != "row":
         at = at[table[of]]
-    better, penalty, noise = (np.broadcast_to(one, len(names))[at] for one in (better, penalty, noise))
+    better, penalty, noise = (
+        np.broadcast_to(one, len(names))[at] for one in (better, penalty, noise)
+    )
     centred = table["group"] - table["group"].mean()
     for column in ("performance", "judgement", "tone"):
         table[column] += better / K * centred
@@ -56,7 +60,9 @@ def study(
     )
 
 
-def by_level(table: pd.DataFrame, assessor: str | None, outcomes: bool) -> dict[str, dict[str, Any]]:
+def by_level(
+    table: pd.DataFrame, assessor: str | None, outcomes: bool
+) -> dict[str, dict[str, Any]]:
     levels = Levels(PAIR.design(table, Columns("rating", "subject", assessor)), table["level"])
     y, h = table[["rating", "prediction"]].to_numpy(float).T
     found = {"mismatch": levels.mismatch(y, h)}
@@ -71,12 +77,18 @@ def _fires(test: dict[str, Any] | None) -> bool:
     return bool(test and test["p"] is not None and test["p"] < 0.05)
 
 
-def no_difference(seed: int, names: list[str], of: str = "row", assessor: str | None = None, **truth: Any) -> Flags:
+def no_difference(
+    seed: int, names: list[str], of: str = "row", assessor: str | None = None, **truth: Any
+) -> Flags:
     """Each test before Holm's correction. Where the gap in ratings does differ by level, it is left out."""
     found = by_level(study(seed, names, of, **truth), assessor, True)
     if np.ptp(truth.get("better", 0)):
         del found["rating"]
-    trends = {f"trend in {name}": _fires(one["trend"]) for name, one in found.items() if names[0].isdecimal()}
+    trends = {
+        f"trend in {name}": _fires(one["trend"])
+        for name, one in found.items()
+        if names[0].isdecimal()
+    }
     return {name: _fires(one) for name, one in found.items()} | trends
 
 
@@ -96,23 +108,34 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
     table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
     habit, draw = random.normal(0, 0.5, len(table)), random.random(len(table))
     if sorting:  # Under segregation, an assessor's number says which group they see.
-        table["assessor_group"] = (habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting > 0.25) * 1
+        table["assessor_group"] = (
+            habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting > 0.25
+        ) * 1
     table["site"] = draw[table["assessor"]] < 0.5 + sorting * (table["assessor_group"] - 0.5)
-    table["length"] = np.round(table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"]))
-    themes = random_themes(table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"]))
+    table["length"] = np.round(
+        table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"])
+    )
+    themes = random_themes(
+        table, seed, boost=0.3 * (table["group"] + table["site"] + table["performance"])
+    )
     score = table["performance"] + habit[table["assessor"]] + random.normal(size=len(table))
     data = Dataset.from_frame(table, **ROLES, assessor_group="assessor_group", adjust="site")
     length, theme, measure = by_writer.ANALYSIS.outcomes
     found = estimate(
-        data.measured(score.to_frame("measure")), [length, replace(theme, values=lambda _: themes), measure]
+        data.measured(score.to_frame("measure")),
+        [length, replace(theme, values=lambda _: themes), measure],
     )
     return {"writers": any(one["p_holm"] < 0.05 for one in found)}
 
 
 RISING = [-0.3, 0.0, 0.3, 0.6]
 DESIGNS: dict[str, Callable[[int], Flags]] = {
-    "Four years, the same penalty in each": partial(no_difference, names=YEARS, penalty=0.2, assessor="assessor"),
-    "Four years, performance gap from −0.3 to 0.6": partial(no_difference, names=YEARS, better=RISING),
+    "Four years, the same penalty in each": partial(
+        no_difference, names=YEARS, penalty=0.2, assessor="assessor"
+    ),
+    "Four years, performance gap from −0.3 to 0.6": partial(
+        no_difference, names=YEARS, better=RISING
+    ),
     "The same, one row a person": partial(no_difference, names=YEARS, better=RISING, subjects=1600),
     "Four years that share cohorts": partial(no_difference, names=YEARS, of="cohort"),
     "Three sites, performance gap 0.4, one writes noisily": partial(
@@ -121,8 +144,12 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     "16 specialties of about 15 people": partial(
         no_difference, names=[f"S{n}" for n in range(16)], of="subject", rows=720, subjects=240
     ),
-    "Penalty 0.5 from 2023": partial(planted, names=YEARS, of="row", place=("2023", True), penalty=[0, 0, 0.5, 0.5]),
-    "Penalty 0.5 in one site": partial(planted, names=SITES, of="assessor", place=("B", False), penalty=[0, 0.5, 0]),
+    "Penalty 0.5 from 2023": partial(
+        planted, names=YEARS, of="row", place=("2023", True), penalty=[0, 0, 0.5, 0.5]
+    ),
+    "Penalty 0.5 in one site": partial(
+        planted, names=SITES, of="assessor", place=("B", False), penalty=[0, 0.5, 0]
+    ),
     "Writers, nothing there": writers,
     "Writers sorted by site and subject, performance gap 0.3": partial(
         writers, sorting=0.5, segregation=0.7, performance_gap=0.3

@@ -23,7 +23,11 @@ def tokens(text: str) -> list[str]:
 
 def mentions(texts: Iterable[str], names: Iterable[str]) -> int:
     """How often the texts hold a word of their own row's name."""
-    return sum(word in tokens(name) for text, name in zip(texts, names, strict=True) for word in tokens(text))
+    return sum(
+        word in tokens(name)
+        for text, name in zip(texts, names, strict=True)
+        for word in tokens(text)
+    )
 
 
 def share_removed(texts: Iterable[str], masked: Iterable[str]) -> float:
@@ -35,7 +39,9 @@ def share_removed(texts: Iterable[str], masked: Iterable[str]) -> float:
 
 def gender_auc(reviews: pd.DataFrame, texts: Iterable[str], seed: int = 0) -> float:
     table = reviews.assign(text=list(texts))
-    (auc,) = probe(table, "text", [Contrast("gender", "F", "M")], Columns(subject="person_id"), seed)
+    (auc,) = probe(
+        table, "text", [Contrast("gender", "F", "M")], Columns(subject="person_id"), seed
+    )
     assert auc is not None
     return auc
 
@@ -51,7 +57,9 @@ def main() -> None:
 
     reviews = pd.read_csv(options.folder / "teaching_reviews.csv")
     comments, total = reviews["comment"], mentions(reviews["comment"], reviews["name"])
-    print(f"Teaching reviews, unmasked: {total} name mentions, AUC {gender_auc(reviews, comments):.4f}")
+    print(
+        f"Teaching reviews, unmasked: {total} name mentions, AUC {gender_auc(reviews, comments):.4f}"
+    )
     for label, names in (("without names", None), ("with names", reviews["name"])):
         masked = mask(comments, subjects=reviews["person_id"], names=names)
         aucs = ", ".join(f"{gender_auc(reviews, masked, seed):.4f}" for seed in range(4))

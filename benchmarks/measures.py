@@ -19,14 +19,23 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from faintpraise import mask, measure, tag
 from faintpraise.measures.validity import FIGURES
-from faintpraise.plumbing.texts import words
+from faintpraise.text.strings import words
 
 # Each file's kind of text, and whose labels it holds.
 FILES = {
-    "resident_feedback.csv": ("supervisors' comments on medical residents (Spadafore and colleagues)", "people"),
+    "resident_feedback.csv": (
+        "supervisors' comments on medical residents (Spadafore and colleagues)",
+        "people",
+    ),
     "labelled_reviews.csv": ("students' reviews of teachers (EduRABSA)", "people"),
-    "agency_sentences.csv": ("everyday sentences, not evaluations (BERTAgent's gold set)", "people"),
-    "resident_labels.csv": ("supervisors' comments on medical residents (Spadafore and colleagues)", "model"),
+    "agency_sentences.csv": (
+        "everyday sentences, not evaluations (BERTAgent's gold set)",
+        "people",
+    ),
+    "resident_labels.csv": (
+        "supervisors' comments on medical residents (Spadafore and colleagues)",
+        "model",
+    ),
 }
 _AGENTIC = ["Agentic (adjectives)", "Agentic (Orientation)"]
 NEAREST_THEMES = {  # The best of them is reported.
@@ -46,14 +55,19 @@ def auc(labels: np.ndarray, scores: np.ndarray) -> float:
 
 def correlation(labels: np.ndarray, scores: np.ndarray, *held_equal: np.ndarray) -> float:
     """Pearson's r, partial where anything is held equal."""
-    pair, others = np.column_stack([labels, scores]), np.column_stack([np.ones(len(labels)), *held_equal])
+    pair, others = (
+        np.column_stack([labels, scores]),
+        np.column_stack([np.ones(len(labels)), *held_equal]),
+    )
     return float(np.corrcoef((pair - others @ np.linalg.lstsq(others, pair)[0]).T)[0, 1])
 
 
 def with_interval(statistic: Callable[..., float], *columns: np.ndarray) -> dict[str, float]:
     """A statistic with its 95% percentile interval, from resampling rows."""
     draws = np.random.default_rng(0).integers(len(columns[0]), size=(1000, len(columns[0])))
-    low, high = np.percentile([statistic(*(column[rows] for column in columns)) for rows in draws], [2.5, 97.5])
+    low, high = np.percentile(
+        [statistic(*(column[rows] for column in columns)) for rows in draws], [2.5, 97.5]
+    )
     return {"value": statistic(*columns), "low": low, "high": high}
 
 
@@ -65,7 +79,10 @@ def scored(folder: Path) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
         table = pd.read_csv(folder / file)
         table["comment"] = mask(table["comment"])
         found[file] = table, measure(table["comment"])
-    labels, (table, scores) = pd.read_csv(folder / by_model, index_col="position"), found[by_people[0]]
+    labels, (table, scores) = (
+        pd.read_csv(folder / by_model, index_col="position"),
+        found[by_people[0]],
+    )
     return found | {by_model: (labels.join(table["comment"]), scores.loc[labels.index])}
 
 
@@ -91,11 +108,17 @@ def agreement(files: dict[str, tuple[pd.DataFrame, pd.DataFrame]]) -> dict[str, 
     found: dict[str, dict[str, Any]] = {}
     for name, nearest in NEAREST_THEMES.items():
         labelled = [file for file in FILES if name in files[file][0]]
-        checks = [{"data": FILES[file][0], "labels": FILES[file][1]} | check(name, *files[file]) for file in labelled]
+        checks = [
+            {"data": FILES[file][0], "labels": FILES[file][1]} | check(name, *files[file])
+            for file in labelled
+        ]
         table = files[labelled[0]][0]
         statistic: Callable[..., float] = correlation if name == "agency" else auc
         tagged = tag(table["comment"])[nearest]
-        themes = {theme: statistic(table[name].to_numpy(), column.to_numpy()) for theme, column in tagged.items()}
+        themes = {
+            theme: statistic(table[name].to_numpy(), column.to_numpy())
+            for theme, column in tagged.items()
+        }
         best = max(themes, key=themes.__getitem__)
         found[name] = checks[0] | {"theme": best, "theme_alone": themes[best], "checks": checks}
     found["agency"] |= against_tone(*files["agency_sentences.csv"])
@@ -107,7 +130,11 @@ def against_tone(table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
     vader = SentimentIntensityAnalyzer()
     tone = [np.array([vader.polarity_scores(text)["compound"] for text in table["comment"]])]
     tone.append(scores["criticism"].to_numpy())
-    labels, agency, terms = table["agency"].to_numpy(), scores["agency"].to_numpy(), np.c_[np.ones(len(table)), *tone]
+    labels, agency, terms = (
+        table["agency"].to_numpy(),
+        scores["agency"].to_numpy(),
+        np.c_[np.ones(len(table)), *tone],
+    )
     return {
         "beyond_tone": with_interval(correlation, labels, agency, *tone),
         "tone_alone": correlation(labels, terms @ np.linalg.lstsq(terms, labels)[0]),
@@ -120,15 +147,23 @@ def rounded(figures: Any) -> Any:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--store", action="store_true")
     options = parser.parse_args()
     found = rounded(agreement(scored(options.folder)))
     if options.store:
         FIGURES.write_text(json.dumps(found, indent=2) + "\n", "utf-8")
-    checks = pd.DataFrame([{"measure": name} | one for name, own in found.items() for one in own["checks"]])
-    print(checks.assign(data=checks["data"].str[:20]).sort_values("labels", ascending=False).to_string(index=False))
+    checks = pd.DataFrame(
+        [{"measure": name} | one for name, own in found.items() for one in own["checks"]]
+    )
+    print(
+        checks.assign(data=checks["data"].str[:20])
+        .sort_values("labels", ascending=False)
+        .to_string(index=False)
+    )
     print({key: found["agency"][key] for key in ("tone_alone", "score_with_tone", "beyond_tone")})
 
 

@@ -37,45 +37,81 @@ def study(
 
 def swapped(rows: pd.DataFrame, seed: int, share: float) -> pd.DataFrame:
     """A share of the group's predictions are swapped for ones rated a point lower, where there are such."""
-    random, y, h = np.random.default_rng([seed, 1]), rows["rating"].to_numpy(), rows["prediction"].to_numpy()
+    random, y, h = (
+        np.random.default_rng([seed, 1]),
+        rows["rating"].to_numpy(),
+        rows["prediction"].to_numpy(),
+    )
     changed = h.copy()
-    for row in np.flatnonzero((rows["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < share)):
+    for row in np.flatnonzero(
+        (rows["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < share)
+    ):
         changed[row] = random.choice(h[y == y[row] - 1])
     return rows.assign(prediction=changed)
 
 
 def designs(table: pd.DataFrame) -> dict[str, Callable[[int], Flags]]:
-    def run(seed: int, joins_by: str = "rating", pull: float = 0.0, share: float = 0.0, whole: bool = False) -> Flags:
-        return verdicts(swapped(study(table, seed, joins_by, pull, whole), seed, share), assessor=None, reference=0)
+    def run(
+        seed: int,
+        joins_by: str = "rating",
+        pull: float = 0.0,
+        share: float = 0.0,
+        whole: bool = False,
+    ) -> Flags:
+        return verdicts(
+            swapped(study(table, seed, joins_by, pull, whole), seed, share),
+            assessor=None,
+            reference=0,
+        )
 
     return {
         "Random groups": run,
         "Better-rated people join the group more often": partial(run, pull=0.7),
         "The same, drawing whole people": partial(run, pull=0.7, whole=True),
-        "People with better comments join it more often": partial(run, joins_by="prediction", pull=0.7),
-        "Random groups; a fifth of the group's predictions swapped for lower ones": partial(run, share=0.2),
+        "People with better comments join it more often": partial(
+            run, joins_by="prediction", pull=0.7
+        ),
+        "Random groups; a fifth of the group's predictions swapped for lower ones": partial(
+            run, share=0.2
+        ),
         "The same swap, in a group rated lower": partial(run, pull=-0.7, share=0.2),
-        "That swap in a group rated lower, drawing whole people": partial(run, pull=-0.7, share=0.2, whole=True),
+        "That swap in a group rated lower, drawing whole people": partial(
+            run, pull=-0.7, share=0.2, whole=True
+        ),
     }
 
 
 def checks_of(rows: pd.DataFrame, trials: int = 200, assessor: str | None = None) -> Checks:
     writers = rows[assessor].to_numpy() if assessor else None
     design = Design(rows["group"].to_numpy(), rows["subject"].to_numpy(), writers)
-    return check(design, rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), None, trials, 0)
+    return check(
+        design, rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), None, trials, 0
+    )
 
 
-def found_when_planted(draw: Callable[[int], pd.DataFrame], size: float, runs: int, subject: str | None) -> float:
+def found_when_planted(
+    draw: Callable[[int], pd.DataFrame], size: float, runs: int, subject: str | None
+) -> float:
     """The percentage of fresh studies that find a penalty whose mean estimate is `size`."""
 
     def answers(share: float, count: int) -> pd.DataFrame:
         found = []
         for seed in range(count):
             rows, random = draw(seed), np.random.default_rng([seed, 2])
-            h, chosen = rows["prediction"].to_numpy(), (rows["group"] == 1) & (random.random(len(rows)) < share)
-            rows = rows.assign(prediction=np.where(chosen, h[a_step_lower(rows["rating"].to_numpy(), random)], h))
+            h, chosen = (
+                rows["prediction"].to_numpy(),
+                (rows["group"] == 1) & (random.random(len(rows)) < share),
+            )
+            rows = rows.assign(
+                prediction=np.where(chosen, h[a_step_lower(rows["rating"].to_numpy(), random)], h)
+            )
             (one,) = compare(
-                rows, rating="rating", prediction="prediction", group="group", reference=0, subject=subject
+                rows,
+                rating="rating",
+                prediction="prediction",
+                group="group",
+                reference=0,
+                subject=subject,
             )
             found.append(one.answer)
         return pd.DataFrame(found)

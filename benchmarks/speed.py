@@ -31,12 +31,16 @@ BATCH, EPOCHS = 32, 3
 
 
 def own_peak_gb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        2**30 if sys.platform == "darwin" else 2**20
+    )
 
 
 def rows_of(work: Path, model: str = "ngram") -> pd.DataFrame:
     return pd.read_csv(
-        work / model / "private" / "predictions.csv", keep_default_na=False, na_values={"prediction": ""}
+        work / model / "private" / "predictions.csv",
+        keep_default_na=False,
+        na_values={"prediction": ""},
     )
 
 
@@ -50,7 +54,9 @@ def default_runs(options: argparse.Namespace) -> None:
         homes = {"This checkout": timing.ROOT}
         if options.against:
             homes[options.against] = timing.checkout(options.against, Path(scratch))
-        runs = timing.in_turn(homes, options.study, options.repeats or (3 if options.against else 1), Path(scratch))
+        runs = timing.in_turn(
+            homes, options.study, options.repeats or (3 if options.against else 1), Path(scratch)
+        )
     print(f"{os.cpu_count()} cores.\n\n{timing.table(runs)}")
 
 
@@ -61,7 +67,10 @@ def matrix_rates() -> dict[str, Any]:
     from faintpraise.scoring import hardware
 
     x, layer = torch.randn(2048, 768), torch.nn.Linear(768, 3072)
-    half, small = (x.bfloat16(), layer.weight.bfloat16()), (x.to(torch.int8), layer.weight.to(torch.int8).t())
+    half, small = (
+        (x.bfloat16(), layer.weight.bfloat16()),
+        (x.to(torch.int8), layer.weight.to(torch.int8).t()),
+    )
     products = {"float32": lambda: layer(x)}
     if hardware.processor_has("avx512_bf16"):
         products["bfloat16"] = lambda: torch.nn.functional.linear(*half)
@@ -80,7 +89,14 @@ def audit_time(options: argparse.Namespace) -> dict[str, Any]:
     rows = len(rows_of(options.work))
     table = simulate.scores(rows=rows, subjects=rows // 4, assessors=rows // 10)
     started = time.perf_counter()
-    compare(table, rating="rating", prediction="prediction", group="group", subject="subject", assessor="assessor")
+    compare(
+        table,
+        rating="rating",
+        prediction="prediction",
+        group="group",
+        subject="subject",
+        assessor="assessor",
+    )
     return {"seconds": time.perf_counter() - started, "assessors": table["assessor"].nunique()}
 
 
@@ -100,10 +116,14 @@ def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
 def paper_fold(table: pd.DataFrame, options: argparse.Namespace) -> Any:
     results = json.loads((options.work / "ngram" / "report" / "results.json").read_text("utf-8"))
     groups = list(results["sample"]["references"])[: len(results["data"]["groups"])]
-    return plan(table[groups], table["subject"].to_numpy(), "paper", None, results["run"]["seed"])[0]
+    return plan(table[groups], table["subject"].to_numpy(), "paper", None, results["run"]["seed"])[
+        0
+    ]
 
 
-def _stock_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace) -> list[float]:
+def _stock_steps(
+    table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace
+) -> list[float]:
     import transformers
 
     folder = hub.locate(options.encoder)
@@ -114,7 +134,10 @@ def _stock_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, option
 
     def examples(chosen: np.ndarray) -> list[dict[str, Any]]:
         pairs = table.iloc[chosen][["masked", "rating"]].itertuples(index=False)
-        return [{**tokenizer(text, truncation=True, max_length=512), "labels": float(y)} for text, y in pairs]
+        return [
+            {**tokenizer(text, truncation=True, max_length=512), "labels": float(y)}
+            for text, y in pairs
+        ]
 
     class Clock(transformers.TrainerCallback):
         def on_step_end(self, *_: Any, **__: Any) -> None:
@@ -133,7 +156,11 @@ def _stock_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, option
         report_to="none",
     )
     trainer = transformers.Trainer(
-        model, arguments, train_dataset=examples(rows), processing_class=tokenizer, callbacks=[Clock()]
+        model,
+        arguments,
+        train_dataset=examples(rows),
+        processing_class=tokenizer,
+        callbacks=[Clock()],
     )
     trainer.train()
     if options.whole:
@@ -141,7 +168,9 @@ def _stock_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, option
     return ends
 
 
-def _our_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace) -> list[float]:
+def _our_steps(
+    table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace
+) -> list[float]:
     import torch
 
     from faintpraise.scoring import finetune, hardware
@@ -152,7 +181,9 @@ def _our_steps(table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options:
     optimiser, scaler, ends = finetune.optimiser_for(model), hardware.loss_scaler(), []
     for batch in (table.iloc[rows[start : start + BATCH]] for start in range(0, len(rows), BATCH)):
         comments = tokenize(tokenizer, encoder, list(batch["masked"]), hardware.device())[0]
-        ratings = torch.tensor(batch["rating"].to_numpy(), dtype=torch.float32, device=hardware.device())
+        ratings = torch.tensor(
+            batch["rating"].to_numpy(), dtype=torch.float32, device=hardware.device()
+        )
         optimiser.zero_grad()
         finetune.accumulate(model, comments, ratings, ratings.new_zeros(len(batch), 0), scaler)
         scaler.step(optimiser)
@@ -194,11 +225,21 @@ LABELS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--default", action="store_true", help="time only the default run")
-    parser.add_argument("--against", metavar="COMMIT", help="time it in turn with a commit's, or a checkout's")
-    parser.add_argument("--repeats", type=int, help="runs of each: 3 with --against, 1 with --default")
-    parser.add_argument("--steps", type=int, default=10, help="training steps to time; 0 skips them")
-    parser.add_argument("--whole", action="store_true", help="also train the stock recipe and `paper` to the end")
-    parser.add_argument("--top", type=float, default=4, help="the lowest rating that counts as praise")
+    parser.add_argument(
+        "--against", metavar="COMMIT", help="time it in turn with a commit's, or a checkout's"
+    )
+    parser.add_argument(
+        "--repeats", type=int, help="runs of each: 3 with --against, 1 with --default"
+    )
+    parser.add_argument(
+        "--steps", type=int, default=10, help="training steps to time; 0 skips them"
+    )
+    parser.add_argument(
+        "--whole", action="store_true", help="also train the stock recipe and `paper` to the end"
+    )
+    parser.add_argument(
+        "--top", type=float, default=4, help="the lowest rating that counts as praise"
+    )
     parser.add_argument("--encoder", default=hub.PAPER, help="the encoder whose steps are timed")
     parser.add_argument("--measure", help=argparse.SUPPRESS)
     parser.add_argument("--work", type=Path, help=argparse.SUPPRESS)
@@ -208,7 +249,9 @@ def main() -> None:
         default_runs(options)
         return
     if options.measure:
-        (options.work / "measured.json").write_text(json.dumps(MEASUREMENTS[options.measure](options)))
+        (options.work / "measured.json").write_text(
+            json.dumps(MEASUREMENTS[options.measure](options))
+        )
         return
 
     for encoder in (hub.FAST, options.encoder):
@@ -217,10 +260,20 @@ def main() -> None:
         options.work, found = Path(scratch), {}
         wanted = {"paper": options.whole, "stock": options.steps, "ours": options.steps}
         for name in (name for name in MEASUREMENTS if wanted.get(name, True)):
-            command = [sys.executable, __file__, *sys.argv[1:], "--measure", name, "--work", scratch]
+            command = [
+                sys.executable,
+                __file__,
+                *sys.argv[1:],
+                "--measure",
+                name,
+                "--work",
+                scratch,
+            ]
             subprocess.run(command, check=True, stdout=sys.stderr)
             found[name] = json.loads((options.work / "measured.json").read_text())
-        print(f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. GFLOP/s: {found['matrix']}\n")
+        print(
+            f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. GFLOP/s: {found['matrix']}\n"
+        )
         scores = f"r | r, ratings {options.top:g}+ | r, paper's test rows"
         print(f"| Measurement | s per step | Seconds | Times faster | Peak GB | {scores} |")
         print("|---" * 8 + "|")
@@ -229,8 +282,18 @@ def main() -> None:
             speed = [f"{one['step']:.1f}" if "step" in one else "", f"{one['seconds']:.0f}"]
             ratio = f"{found['stock']['seconds'] / one['seconds']:.1f}" if options.steps else ""
             speed += [ratio, f"{one['peak']:.1f}"]
-            print("|", " | ".join([LABELS[name], *speed, *(accuracy(options, name) if scored else [""] * 3)]), "|")
-        print("\nThe audit, with {assessors:,} simulated assessors: {seconds:.2f} s.".format(**found["audit"]))
+            print(
+                "|",
+                " | ".join(
+                    [LABELS[name], *speed, *(accuracy(options, name) if scored else [""] * 3)]
+                ),
+                "|",
+            )
+        print(
+            "\nThe audit, with {assessors:,} simulated assessors: {seconds:.2f} s.".format(
+                **found["audit"]
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -41,17 +41,24 @@ class RealText:
         table["group"] = table["subject"].map(chance > random.random(len(means))).astype(int)
         y, source = table["rating"].to_numpy(float), np.arange(len(table))
         if truth == "swapped":
-            for row in np.flatnonzero((table["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < 0.3)):
+            for row in np.flatnonzero(
+                (table["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < 0.3)
+            ):
                 source[row] = random.choice(np.flatnonzero(y == y[row] - 1))
         table["text"] = table["text"].to_numpy()[source]
         if model == "ngram":  # Counting the n-grams once makes a hundred runs practical.
             scorer = copy.copy(self.ngram)
-            scorer.task, scorer.counts = Task([], y, group_terms(table[["group"]]), seed), self.ngram.counts[source]
+            scorer.task, scorer.counts = (
+                Task([], y, group_terms(table[["group"]]), seed),
+                self.ngram.counts[source],
+            )
             table["prediction"] = _cross_fit(scorer, table, seed)
         else:
             with tempfile.TemporaryDirectory() as cache:
                 arguments = table["text"], y, table[["group"]], table["subject"].to_numpy()
-                table["prediction"] = score(*arguments, cache=Path(cache), model=model, seed=seed).predictions
+                table["prediction"] = score(
+                    *arguments, cache=Path(cache), model=model, seed=seed
+                ).predictions
         auc = probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
         return verdicts(table, assessor=None, probe_auc=auc)
 
@@ -63,13 +70,22 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
     """
     from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
 
-    export = simulate.study(seed, performance_gap=performance_gap, writing_penalty=writing_penalty, theme_gap=0)
+    export = simulate.study(
+        seed, performance_gap=performance_gap, writing_penalty=writing_penalty, theme_gap=0
+    )
     table = pd.DataFrame({"subject": export["student_id"], "assessor": export["assessor_id"]})
-    table["group"], table["rating"] = (export["student_gender"] == "F").astype(int), export["rating"].map(LEVELS.index)
+    table["group"], table["rating"] = (
+        (export["student_gender"] == "F").astype(int),
+        export["rating"].map(LEVELS.index),
+    )
     leaks = np.random.default_rng(seed).random(len(table)) < 0.05 + 0.8 * table["group"]
     masked = mask(export["comment"], names=export["student_name"])
-    table["text"] = [text + " wore a lanyard." * leak for text, leak in zip(masked, leaks, strict=True)]
-    task = Task(list(table["text"]), table["rating"].to_numpy(float), group_terms(table[["group"]]), seed)
+    table["text"] = [
+        text + " wore a lanyard." * leak for text, leak in zip(masked, leaks, strict=True)
+    ]
+    task = Task(
+        list(table["text"]), table["rating"].to_numpy(float), group_terms(table[["group"]]), seed
+    )
     found: dict[str, Any] = {
         "auc": probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
     }
@@ -78,9 +94,13 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
         for label, terms in (("with term", task.terms), ("without", task.terms[:, :0])):
             tuner.task = tuner.ngram.task = replace(task, terms=terms)
             table["prediction"] = _cross_fit(tuner, table, seed)
-            names = {name: name for name in ("rating", "prediction", "group", "subject", "assessor")}
+            names = {
+                name: name for name in ("rating", "prediction", "group", "subject", "assessor")
+            }
             one = compare(table, reference=0, probe_auc=found["auc"], **names)[0].to_dict()  # type: ignore[arg-type]
-            found[label] = f"{one['forward']['gap']:+.3f}, {one['reverse']['gap']:+.3f}: {one['answer']}"
+            found[label] = (
+                f"{one['forward']['gap']:+.3f}, {one['reverse']['gap']:+.3f}: {one['answer']}"
+            )
     return found
 
 

@@ -18,16 +18,24 @@ ROOT = Path(__file__).resolve().parents[1]
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-def timed(command: Sequence[str | Path], environment: dict[str, str] | None = None) -> dict[str, float]:
+def timed(
+    command: Sequence[str | Path], environment: dict[str, str] | None = None
+) -> dict[str, float]:
     """A command's seconds, its CPU seconds, and the most GB that its processes held together."""
     started, cpu_before, peak = time.perf_counter(), _cpu_of_children(), 0
-    with subprocess.Popen(command, stdout=sys.stderr, env=os.environ | (environment or {})) as process:
+    with subprocess.Popen(
+        command, stdout=sys.stderr, env=os.environ | (environment or {})
+    ) as process:
         while process.poll() is None:
             peak = max(peak, _memory(process.pid))
             time.sleep(_SECONDS_BETWEEN_LOOKS)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return {"seconds": time.perf_counter() - started, "cpu": _cpu_of_children() - cpu_before, "peak": peak / 2**30}
+    return {
+        "seconds": time.perf_counter() - started,
+        "cpu": _cpu_of_children() - cpu_before,
+        "peak": peak / 2**30,
+    }
 
 
 def _cpu_of_children() -> float:
@@ -48,7 +56,9 @@ def checkout(name: str, scratch: Path) -> Path:
     if Path(name, "helpers", "faintpraise").is_dir():
         return Path(name).resolve()
     archive = scratch / "checkout.zip"
-    if subprocess.call(["git", "archive", f"--output={archive}", name, "helpers", "notebooks"], cwd=ROOT):
+    if subprocess.call(
+        ["git", "archive", f"--output={archive}", name, "helpers", "notebooks"], cwd=ROOT
+    ):
         sys.exit(f"'{name}' is neither a checkout of faintpraise nor one of its commits.")
     shutil.unpack_archive(archive, scratch / "checkout")
     return scratch / "checkout"
@@ -58,7 +68,9 @@ def run(home: Path, study: list[str], out: Path) -> dict[str, float]:
     """`faintpraise run` with the code and notebooks in `home`, and this interpreter's libraries."""
     command = [sys.executable, "-m", "faintpraise", "run", *study, "--out", str(out)]
     measured = timed(command, {"PYTHONPATH": str(home / "helpers")})
-    return measured | {"r": json.loads((out / "report" / "results.json").read_text("utf-8"))["model"]["r"]}
+    return measured | {
+        "r": json.loads((out / "report" / "results.json").read_text("utf-8"))["model"]["r"]
+    }
 
 
 def in_turn(homes: dict[str, Path], study: list[str], repeats: int, scratch: Path) -> pd.DataFrame:

@@ -17,12 +17,11 @@ from pathlib import Path
 import nbformat
 from PIL import Image
 
-from faintpraise import simulate
+from faintpraise import pipeline, simulate
 from faintpraise.dataset import Dataset
 from faintpraise.measures.boxes import box_scores, sentences_in
-from faintpraise.measures.reading import read_sentences
+from faintpraise.measures.encoding import read_sentences
 from faintpraise.plumbing.atomic import plain, read_json
-from faintpraise.runs import prepare
 from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.steps import STEPS, resolved
 from faintpraise.settings import Settings
@@ -35,7 +34,10 @@ def store(model: dict[str, object], data: Dataset) -> None:
     """Write the model's scores, with the measures of the joined comments and of each box."""
     boxes = data.commented[data.boxes]
     reading = read_sentences(sentences_in(boxes))
-    scores = {"measures": reading.scores(), "box_measures": box_scores(reading.sentence_scores(), boxes)}
+    scores = {
+        "measures": reading.scores(),
+        "box_measures": box_scores(reading.sentence_scores(), boxes),
+    }
     rounded = {key: table.astype(float).round(3).to_dict("list") for key, table in scores.items()}
     STORED_SCORES.write_text(json.dumps(plain(model | rounded)) + "\n")
 
@@ -59,7 +61,9 @@ def photograph_form(home: str) -> None:
     from playwright.sync_api import sync_playwright
 
     export = Path(home, "simulated.csv")
-    simulate.study().filter(regex="^(student|assessor)_|^(rating|comment|site)$").to_csv(export, index=False)
+    simulate.study().filter(regex="^(student|assessor)_|^(rating|comment|site)$").to_csv(
+        export, index=False
+    )
     words = [sys.executable, "-m", "faintpraise", "start", "--no-browser"]
     with (
         subprocess.Popen(words, cwd=home, stdout=subprocess.PIPE, text=True) as server,
@@ -88,7 +92,10 @@ def rewrite_notebooks(executed: Path) -> None:
             print(step, flush=True)
             kernel.execute(step, executed)
             notebook = nbformat.read(executed, 4)
-            notebook.metadata = {"kernelspec": notebook.metadata["kernelspec"], "language_info": {"name": "python"}}
+            notebook.metadata = {
+                "kernelspec": notebook.metadata["kernelspec"],
+                "language_info": {"name": "python"},
+            }
             for cell in notebook.cells:
                 cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
             nbformat.write(notebook, step.notebook)
@@ -102,11 +109,11 @@ def main() -> None:
             photograph_form(scratch)
             return
         if "--measures" in sys.argv:
-            store(read_json(STORED_SCORES), prepare.dataset(resolved(Settings())))
+            store(read_json(STORED_SCORES), pipeline.dataset(resolved(Settings())))
             return
         if "--keep-scores" not in sys.argv:
-            data = prepare.dataset(resolved(Settings()))
-            scores = prepare.fit(data, Path(scratch))
+            data = pipeline.dataset(resolved(Settings()))
+            scores = pipeline.fit(data, Path(scratch))
             store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data)
         rewrite_notebooks(Path(scratch, "executed.ipynb"))
         FIGURES.mkdir(exist_ok=True)

@@ -31,9 +31,24 @@ from faintpraise.scoring.frozen import LowerBlocks
 BLOCKS, RANK = 8, 16  # Each further block would lengthen every user's run.
 EPOCHS, BATCH, RATE = 4, 32, 2e-3
 FITS, KEPT_RANK = 4, 32  # Each fit has blind spots of its own, and their average has fewer.
-JOINED, RENAMED, MISSPELT, STRAY = 0.3, 0.3, 0.03, 0.04  # The chances of each way in which an example is varied.
+JOINED, RENAMED, MISSPELT, STRAY = (
+    0.3,
+    0.3,
+    0.03,
+    0.04,
+)  # The chances of each way in which an example is varied.
 _JOINS = [", ", " and ", " ", ", and ", " - "]
-_NAMES = ["you", "you", "they", "the resident", "resident", "the trainee", "the learner", "dr. x", "mx x"]
+_NAMES = [
+    "you",
+    "you",
+    "they",
+    "the resident",
+    "resident",
+    "the trainee",
+    "the learner",
+    "dr. x",
+    "mx x",
+]
 _AGENCY = BUILTIN.index("agency")
 _AGENCY_WEIGHT = 2  # Its labels lie nearer to 0.5, so its errors are smaller.
 
@@ -48,7 +63,9 @@ class Adapted(nn.Module):
         self.b = nn.Parameter(torch.zeros(layer.out_features, RANK))
 
     def forward(self, states: Tensor) -> Tensor:
-        padded = functional.pad(states, (0, 0, 0, -len(states) % 64))  # oneDNN compiles each new shape.
+        padded = functional.pad(
+            states, (0, 0, 0, -len(states) % 64)
+        )  # oneDNN compiles each new shape.
         frozen = self.layer(padded.to(self.layer.weight.dtype))[: len(states)]
         return torch.addmm(frozen.float(), states @ self.a.T, self.b.T)
 
@@ -63,7 +80,9 @@ class Model(nn.Module):
             for name in LINEAR_LAYERS:
                 setattr(block, name, Adapted(getattr(block, name)))
         self.head = nn.Linear(self.encoder.config.hidden_size, len(BUILTIN))
-        nn.init.zeros_(self.head.weight)  # A random head would pull the encoder about before it had learnt anything.
+        nn.init.zeros_(
+            self.head.weight
+        )  # A random head would pull the encoder about before it had learnt anything.
 
     def forward(self, ids: list[Tensor]) -> Tensor:
         order = np.argsort([len(one) for one in ids], kind="stable")
@@ -74,17 +93,28 @@ class Model(nn.Module):
         return self.head(means(states, lengths))[np.argsort(order)]
 
     def adapter(self) -> dict[str, Tensor]:
-        trained = {name: weights for name, weights in self.named_parameters() if weights.requires_grad}
-        return {name.removeprefix("blocks."): weights.detach().cpu() for name, weights in trained.items()}
+        trained = {
+            name: weights for name, weights in self.named_parameters() if weights.requires_grad
+        }
+        return {
+            name.removeprefix("blocks."): weights.detach().cpu()
+            for name, weights in trained.items()
+        }
 
 
 def guessed_agency(examples: pd.DataFrame, folder: Path) -> pd.Series:
     """Agency for every example. Too few are labelled to adapt an encoder to, so the frozen one labels the others."""
     tokenizer, encoder = hub.load(folder)
-    frozen = LowerBlocks(encoder.to(hardware.device()).eval(), [block.eval() for block in blocks_of(encoder)[:-1]])
+    frozen = LowerBlocks(
+        encoder.to(hardware.device()).eval(), [block.eval() for block in blocks_of(encoder)[:-1]]
+    )
     parts = []
     for batch, states in frozen.read(tokens(tokenizer, list(examples["sentence"]))):
-        parts.append(means(torch.cat([states[5], states[-1]], dim=1).float(), [len(ids) for ids in batch]).cpu())
+        parts.append(
+            means(
+                torch.cat([states[5], states[-1]], dim=1).float(), [len(ids) for ids in batch]
+            ).cpu()
+        )
     vectors = torch.cat(parts).numpy()
     vectors /= vectors.std(0)
     known = examples["agency"].notna().to_numpy()
@@ -92,7 +122,9 @@ def guessed_agency(examples: pd.DataFrame, folder: Path) -> pd.Series:
     return examples["agency"].where(known, ridge.predict(vectors).clip(0, 1))
 
 
-def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random.Generator) -> tuple[str, np.ndarray]:
+def varied(
+    row: int, sentences: list[str], labels: np.ndarray, random: np.random.Generator
+) -> tuple[str, np.ndarray]:
     """An example as a hurried writer might type it: run on into others, with another word for the person, misspelt."""
     sentence, label = sentences[row], labels[row]
     joinable = ~np.isnan(labels[:, 0])
@@ -100,7 +132,9 @@ def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random
         other = random.choice(np.flatnonzero(joinable))
         sentence = sentence.rstrip(".") + random.choice(_JOINS) + sentences[other]
         agency = (label[_AGENCY] + labels[other, _AGENCY]) / 2
-        label = np.where(np.fmax(label, labels[other]) == 1, 1, np.maximum(label, labels[other]))  # Or else unknown.
+        label = np.where(
+            np.fmax(label, labels[other]) == 1, 1, np.maximum(label, labels[other])
+        )  # Or else unknown.
         label[_AGENCY] = agency
     if random.random() < RENAMED:
         sentence = re.sub(r"\bx\b(?!-)", random.choice(_NAMES), sentence).replace("you's", "your")
@@ -115,7 +149,9 @@ def varied(row: int, sentences: list[str], labels: np.ndarray, random: np.random
 def with_strays(ids: Tensor, vocabulary: int, random: np.random.Generator) -> Tensor:
     """A sentence's tokens with a few rare ones among them, as real comments have jargon that no example has."""
     places = 1 + np.flatnonzero(random.random(len(ids) - 1) < STRAY)
-    strays = random.integers(vocabulary // 3, vocabulary, len(places))  # The vocabulary runs from common to rare.
+    strays = random.integers(
+        vocabulary // 3, vocabulary, len(places)
+    )  # The vocabulary runs from common to rare.
     return torch.tensor(np.insert(ids.tolist(), places, strays), device=ids.device)
 
 
@@ -128,13 +164,19 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     optimiser = torch.optim.AdamW(trained, lr=RATE, fused=True)
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(EPOCHS)])
     steps = len(order) // BATCH
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(10 * (step + 1) / steps, 1 - step / steps))
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min(10 * (step + 1) / steps, 1 - step / steps)
+    )
     vocabulary = len(model.tokenizer)
     for rows in progress(np.array_split(order, steps), "Training"):
         texts, wanted = zip(*(varied(row, sentences, labels, random) for row in rows), strict=True)
         targets = torch.tensor(np.array(wanted), dtype=torch.float32, device=hardware.device())
-        logits = model([with_strays(ids, vocabulary, random) for ids in tokens(model.tokenizer, list(texts))])
-        losses = functional.binary_cross_entropy_with_logits(logits, targets.nan_to_num(), reduction="none")
+        logits = model(
+            [with_strays(ids, vocabulary, random) for ids in tokens(model.tokenizer, list(texts))]
+        )
+        losses = functional.binary_cross_entropy_with_logits(
+            logits, targets.nan_to_num(), reduction="none"
+        )
         losses[:, _AGENCY] *= _AGENCY_WEIGHT
         optimiser.zero_grad()
         (losses[~targets.isnan()].sum() / BATCH).backward()
@@ -146,7 +188,10 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
 
 def averaged(adapters: list[dict[str, Tensor]]) -> dict[str, Tensor]:
     """The mean head, and the mean change to each layer, of which the largest singular vectors are kept."""
-    mean = {name: torch.stack([one[name] for one in adapters]).mean(0) for name in ("head.weight", "head.bias")}
+    mean = {
+        name: torch.stack([one[name] for one in adapters]).mean(0)
+        for name in ("head.weight", "head.bias")
+    }
     for layer in (name.removesuffix(".a") for name in adapters[0] if name.endswith(".a")):
         change = torch.stack([one[f"{layer}.b"] @ one[f"{layer}.a"] for one in adapters]).mean(0)
         left, sizes, right = torch.linalg.svd(change, full_matrices=False)
@@ -161,7 +206,9 @@ def agreement(examples: pd.DataFrame, folder: Path) -> pd.Series:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     examples = written()

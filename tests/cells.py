@@ -13,7 +13,9 @@ def on_the_study(cells):
 def that_save(cells):
     """Only those that put something in the run."""
     saving = re.compile(r"study\.(add|record|keep|save|publish)\(")
-    return _with_what_they_use(cells, [place for place, cell in enumerate(cells) if saving.search(cell)])
+    return _with_what_they_use(
+        cells, [place for place, cell in enumerate(cells) if saving.search(cell)]
+    )
 
 
 def _with_what_they_use(cells, wanted):
@@ -30,7 +32,11 @@ def _with_what_they_use(cells, wanted):
 
 
 def _names(tree, use):
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+    return {
+        node.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, use)
+    }
 
 
 def _written(tree):

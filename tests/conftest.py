@@ -37,24 +37,46 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "reference"
 BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
-FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id", "--assessor-group", "assessor_gender"]
+FULL = [
+    *BASIC,
+    "--subject",
+    "student_id",
+    "--assessor",
+    "assessor_id",
+    "--assessor-group",
+    "assessor_gender",
+]
 FULL += ["--names", "student_name"]
 SLOW_FILES = {"test_notebooks.py", "test_measure_validity.py", "test_batch_kernel.py"}
 SLOW_FILES |= {"test_error_rates.py", "test_error_rates_other.py"}
 SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews"}
-LONGEST_FILES = ["error_rates", "error_rates_other", "notebooks", "browser", "start", "runs", "unknown_writers"]
+LONGEST_FILES = [
+    "error_rates",
+    "error_rates_other",
+    "notebooks",
+    "browser",
+    "start",
+    "runs",
+    "unknown_writers",
+]
 LONGEST_FILES += ["measure_validity", "frozen_designs", "levels", "actions"]
 LONGEST_FILES += ["challenges", "released", "first_page", "scoring", "small_cells", "lab"]
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="leave out whole runs, browsers, simulations and real text")
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="leave out whole runs, browsers, simulations and real text",
+    )
 
 
 def pytest_configure(config):
     """Threads of two workers on two cores would wait for each other. Workers inherit this before loading numpy."""
     if config.getoption("numprocesses", None):
-        os.environ.update(dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1"))
+        os.environ.update(
+            dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
+        )
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -65,7 +87,11 @@ def no_wait_for_the_disk():
 
 
 def is_slow(item):
-    return item.path.name in SLOW_FILES or SLOW_FIXTURES & set(item.fixturenames) or item.get_closest_marker("slow")
+    return (
+        item.path.name in SLOW_FILES
+        or SLOW_FIXTURES & set(item.fixturenames)
+        or item.get_closest_marker("slow")
+    )
 
 
 def pytest_collection_modifyitems(config, items):
@@ -114,13 +140,17 @@ def results_of(run):
     def not_strict(name):
         raise AssertionError(name)
 
-    return json.loads((run / "report" / "results.json").read_text("utf-8"), parse_constant=not_strict)
+    return json.loads(
+        (run / "report" / "results.json").read_text("utf-8"), parse_constant=not_strict
+    )
 
 
 def analysed(data, *more):
     """The results of every analysis of gaps, and of `more`, with no run folder."""
     results = merged(
-        catalogue.every_result(data), sample.describe(data).results, *(one.test(data).to_dict() for one in more)
+        catalogue.every_result(data),
+        sample.describe(data).results,
+        *(one.test(data).to_dict() for one in more),
     )
     return merged(results, sizes.test(data, results).to_dict())
 
@@ -134,9 +164,18 @@ def page_text(run, *, first=False):
 
 def code_cells(notebook, settings_file, changes=None):
     """A notebook's code, set to a run."""
-    cells = [cell for cell in json.loads(notebook.read_text("utf-8"))["cells"] if cell["cell_type"] == "code"]
-    sources = ["".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}") for cell in cells]
-    return [source.replace('settings = ""', f"settings = {str(settings_file)!r}") for source in sources]
+    cells = [
+        cell
+        for cell in json.loads(notebook.read_text("utf-8"))["cells"]
+        if cell["cell_type"] == "code"
+    ]
+    sources = [
+        "".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}")
+        for cell in cells
+    ]
+    return [
+        source.replace('settings = ""', f"settings = {str(settings_file)!r}") for source in sources
+    ]
 
 
 def run_cells(step, settings_file, changes=None, chosen=on_the_study):
@@ -150,7 +189,11 @@ def run_cells(step, settings_file, changes=None, chosen=on_the_study):
 
 def snapshot(run):
     """Every file of a run, but for the lab's own."""
-    files = (path for path in run.rglob("*") if path.is_file() and not path.is_relative_to(run / "private/lab"))
+    files = (
+        path
+        for path in run.rglob("*")
+        if path.is_file() and not path.is_relative_to(run / "private/lab")
+    )
     return {path.relative_to(run): path.read_bytes() for path in files}
 
 
@@ -180,9 +223,18 @@ def tiny_folder(export, tmp_path_factory):
     words = re.findall("[a-z]+", " ".join(export["comment"]).lower())
     letters = string.ascii_lowercase + string.digits
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
-    tokens = [*special, *sorted({*words, *letters, *string.punctuation, "long"}), *(f"##{one}" for one in letters)]
+    tokens = [
+        *special,
+        *sorted({*words, *letters, *string.punctuation, "long"}),
+        *(f"##{one}" for one in letters),
+    ]
     (folder / "vocab.txt").write_text("".join(f"{token}\n" for token in tokens))
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    sizes = {
+        "hidden_size": 32,
+        "intermediate_size": 64,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+    }
     # BERT's usual starting weights are so small that a block would hardly change its input.
     config = transformers.BertConfig(vocab_size=len(tokens), initializer_range=0.15, **sizes)
     torch.manual_seed(0)
@@ -230,7 +282,10 @@ def in_this_process(monkeypatch, chosen):
 
 def numbers_alone(monkeypatch):
     """The same, without the lessons, the Word file or the layouts for a phone."""
-    monkeypatch.setattr("faintpraise.report.word.to_docx", lambda *given: given[-1].write_text("Stands in for Word."))
+    monkeypatch.setattr(
+        "faintpraise.report.word.to_docx",
+        lambda *given: given[-1].write_text("Stands in for Word."),
+    )
     monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
     return in_this_process(monkeypatch, that_save)
 
@@ -251,14 +306,21 @@ def bare(monkeypatch):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
     if not path:
         pytest.skip("no Chromium or Chrome on PATH")
     # Menus of the address bar take two seconds a window. This list replaces Playwright's, so it ends with those of
     # Playwright's that use the network.
     unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
     unwanted += ",MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay"
-    flags = ["--disable-quic", "--disable-gpu", "--disable-software-rasterizer", f"--disable-features={unwanted}"]
+    flags = [
+        "--disable-quic",
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        f"--disable-features={unwanted}",
+    ]
     flags.append("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=flags)
@@ -285,7 +347,9 @@ def save(tmp_path):
 def reviews():
     path = ROOT.parent / "shared" / "data" / "teaching_reviews.csv"
     if not path.exists():
-        pytest.skip("../shared/data/teaching_reviews.csv, the real comments, is not beside this checkout")
+        pytest.skip(
+            "../shared/data/teaching_reviews.csv, the real comments, is not beside this checkout"
+        )
     return pd.read_csv(path)
 
 
@@ -309,8 +373,13 @@ def stored_home(export, tmp_path_factory):
     def make(home):
         number, table = export["student_id"].str[1:].astype(int), export.copy()
         table["race"], table["age"] = np.where(number % 3, "Asian", "Black"), 22 + number % 30
-        table["year"], table["remark"] = np.where(table.index % 5, 2024, 2023), table["comment"] + " Unmasked."
-        table["shift"] = np.where((table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night")
+        table["year"], table["remark"] = (
+            np.where(table.index % 5, 2024, 2023),
+            table["comment"] + " Unmasked.",
+        )
+        table["shift"] = np.where(
+            (table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night"
+        )
         table.to_csv(home / "table.csv", index=False)
         options = ["--where", "year=2024", "--adjust", "site", "--model", "ngram"]
         with pytest.MonkeyPatch.context() as patch:
@@ -327,7 +396,9 @@ def stored_run(stored_home, tmp_path):
     shutil.copytree(stored_home, tmp_path, dirs_exist_ok=True)
     for name in ("study.toml", "faintpraise.json"):
         path = tmp_path / "run/private" / name
-        path.write_text(path.read_text("utf-8").replace(stored_home.as_posix(), tmp_path.as_posix()), "utf-8")
+        path.write_text(
+            path.read_text("utf-8").replace(stored_home.as_posix(), tmp_path.as_posix()), "utf-8"
+        )
     return tmp_path / "run"
 
 
@@ -339,15 +410,26 @@ def marked(export, tmp_path_factory):
 
 def run_with_markers(export, home):
     table = export.copy()
-    table["student_id"], table["assessor_id"] = "ZQID" + table["student_id"], "ZQID" + table["assessor_id"]
+    table["student_id"], table["assessor_id"] = (
+        "ZQID" + table["student_id"],
+        "ZQID" + table["assessor_id"],
+    )
     table["student_name"] = "Zqname " + table["student_name"]
     women = table["student_gender"] == "F"
     table.loc[women, "comment"] += " Zqname tried."
-    table.loc[table["student_id"].isin(table["student_id"][women].unique()[:4]), "comment"] += " Great zqrare work."
-    table.loc[women & (table["assessor_id"] == table["assessor_id"].mode()[0]), "comment"] += " Signed zqwriter."
-    table["comment"] += [f" Ref zqrow{chr(97 + i % 26)}{chr(97 + i // 26)}." for i in range(len(table))]
+    table.loc[table["student_id"].isin(table["student_id"][women].unique()[:4]), "comment"] += (
+        " Great zqrare work."
+    )
+    table.loc[women & (table["assessor_id"] == table["assessor_id"].mode()[0]), "comment"] += (
+        " Signed zqwriter."
+    )
+    table["comment"] += [
+        f" Ref zqrow{chr(97 + i % 26)}{chr(97 + i // 26)}." for i in range(len(table))
+    ]
     table["student_gender"] = table["student_gender"].map({"F": "=1+1 <b>$F$</b>", "M": "M"})
-    table.loc[table["student_id"].isin(table["student_id"][~women].unique()[:2]), "student_gender"] = "Non-binary"
+    table.loc[
+        table["student_id"].isin(table["student_id"][~women].unique()[:2]), "student_gender"
+    ] = "Non-binary"
     table.loc[table.index[table["student_id"].duplicated()][-1], "student_gender"] = "Other"
     table.to_csv(home / "zqfile.csv", index=False)
     before = (home / "zqfile.csv").read_bytes()

@@ -43,5 +43,7 @@ def assert_rare(design, **documented):
     for name, rate in documented.items():
         assert flags[name].notna().all(), f"Some runs say nothing of '{name}'."
         alarms, allowed = int(flags[name].sum()), most_alarms(rate, runs)
-        assert alarms <= allowed, f"'{name}' gave {alarms} false alarms in {runs} runs, and {rate}% allows {allowed}."
+        assert alarms <= allowed, (
+            f"'{name}' gave {alarms} false alarms in {runs} runs, and {rate}% allows {allowed}."
+        )
     return 100 * flags.mean()

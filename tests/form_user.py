@@ -38,7 +38,10 @@ def uploading(*paths, option="data"):
     about = {"type": "", "size": 0, "last_modified": datetime.now(UTC)}
 
     def upload(form):
-        files = [{"name": Path(path).name, "content": memoryview(Path(path).read_bytes())} for path in paths]
+        files = [
+            {"name": Path(path).name, "content": memoryview(Path(path).read_bytes())}
+            for path in paths
+        ]
         form.questions[option].upload.value = [FileInfo(file | about) for file in files]
 
     return upload
@@ -54,7 +57,11 @@ def picking(option, label):
 
 def pressing(label):
     def press(form):
-        (button,) = [one for one in in_view(form) if isinstance(one, widgets.Button) and one.description == label]
+        (button,) = [
+            one
+            for one in in_view(form)
+            if isinstance(one, widgets.Button) and one.description == label
+        ]
         button.click()
         return getattr(button, "task", None)
 
@@ -70,7 +77,10 @@ def in_view(widget):
 
 def text_of(widget):
     """The words that can be seen, with those on buttons."""
-    parts = [one.value if isinstance(one, widgets.HTML) else getattr(one, "description", "") for one in in_view(widget)]
+    parts = [
+        one.value if isinstance(one, widgets.HTML) else getattr(one, "description", "")
+        for one in in_view(widget)
+    ]
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", " ".join(parts))).split())
 
 

@@ -20,7 +20,9 @@ class SharedKernel(plugin.RunningKernel):
         self.silently(FORGET)
 
     def silently(self, code):
-        assert self.kc.execute_interactive(code, silent=True, timeout=60)["content"]["status"] == "ok"
+        assert (
+            self.kc.execute_interactive(code, silent=True, timeout=60)["content"]["status"] == "ok"
+        )
 
 
 def pytest_configure():

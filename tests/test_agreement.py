@@ -27,7 +27,9 @@ def test_a_rating_is_the_same_however_it_is_typed(table):
 
 def test_typed_ratings_keep_their_disagreement():
     table = [[0, "0", ""], [1, "1", ""], [1, "2", ""], [2, "2", ""], [2, "3", ""], [3, "3", ""]]
-    assert [alpha(table, level) for level in LEVELS] == pytest.approx([0.5849, 0.8318, 0.8553], abs=5e-5)
+    assert [alpha(table, level) for level in LEVELS] == pytest.approx(
+        [0.5849, 0.8318, 0.8553], abs=5e-5
+    )
     assert agreement(table, 0, resamples=20).raw_agreement == pytest.approx(4 / 6)
 
 

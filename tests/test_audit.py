@@ -20,7 +20,13 @@ from faintpraise.stats.contrasts import Columns, Contrast, adjust
 from faintpraise.stats.outcomes import assessor_interactions
 from faintpraise.stats.presence import presence_gaps
 
-NAMES = {"rating": "rating", "prediction": "prediction", "group": "group", "subject": "subject", "assessor": "assessor"}
+NAMES = {
+    "rating": "rating",
+    "prediction": "prediction",
+    "group": "group",
+    "subject": "subject",
+    "assessor": "assessor",
+}
 PAIR, COLUMNS = Contrast("group", 1, 0), Columns("rating", "subject", "assessor")
 
 
@@ -45,17 +51,23 @@ def test_reproduces_the_worked_example(case):
 def test_point_estimates_agree_with_statsmodels(table):
     (found,) = compare(table, **NAMES, reference=0, adjust=["age", "site"])
     forward = smf.ols("rating ~ prediction + group + age + site + C(assessor)", table).fit()
-    assert [found.forward.beta, found.forward.gap] == pytest.approx(list(forward.params[["prediction", "group"]]))
+    assert [found.forward.beta, found.forward.gap] == pytest.approx(
+        list(forward.params[["prediction", "group"]])
+    )
     x = pd.DataFrame(forward.model.exog, columns=forward.params.index)
     reverse = IV2SLS(table["rating"], x, x.assign(prediction=table["rating"])).fit()
-    assert [found.reverse.beta, found.reverse.gap] == pytest.approx(list(reverse.params[["prediction", "group"]]))
+    assert [found.reverse.beta, found.reverse.gap] == pytest.approx(
+        list(reverse.params[["prediction", "group"]])
+    )
 
 
 def refitted_variance(table, formula, cluster):
     model, ids = smf.ols(formula, table), table[cluster].to_numpy()
 
     def gap(rows):
-        return np.linalg.lstsq(model.exog[rows], model.endog[rows])[0][model.exog_names.index("group")]
+        return np.linalg.lstsq(model.exog[rows], model.endog[rows])[0][
+            model.exog_names.index("group")
+        ]
 
     moves = np.array([gap(ids != left_out) for left_out in np.unique(ids)]) - gap(slice(None))
     return (1 - 1 / len(moves)) * moves @ moves
@@ -78,7 +90,10 @@ def test_with_assessor_effects_errors_are_close_to_exact_refits(table, dominant)
     residuals = design.centre(table["rating"].to_numpy(float))
     residuals -= model.x[:, 0] * (model.x[:, 0] @ residuals)
     ours = np.concatenate(model.jackknife(residuals[:, None]))
-    exact = [refitted_variance(table, "rating ~ group + C(assessor)", name) for name in ("subject", "assessor")]
+    exact = [
+        refitted_variance(table, "rating ~ group + C(assessor)", name)
+        for name in ("subject", "assessor")
+    ]
     assert design.assessor_effects
     assert design.inflation * ours[0] == pytest.approx(exact[0], rel=0.08)
     assert ours[1] == pytest.approx(exact[1])
@@ -93,7 +108,11 @@ def test_the_answer_agrees_with_statsmodels(table):
         for name in ("prediction", "rating")
     ]
     answer = found.answer
-    assert (answer.basis, answer.verdict, answer.gap) == ("people", "mismatch", pytest.approx(np.mean(gaps)))
+    assert (answer.basis, answer.verdict, answer.gap) == (
+        "people",
+        "mismatch",
+        pytest.approx(np.mean(gaps)),
+    )
     assert found.envelope[1] - found.envelope[0] > answer.high - answer.low
 
 
@@ -108,13 +127,17 @@ def others(table, name):
 
 def theme_gaps(table, themes, **roles):
     data = Dataset.from_frame(table, **ROLES | roles)
-    return pd.DataFrame(estimate(data, [replace(THEME, values=lambda _: themes)])).set_index("theme")
+    return pd.DataFrame(estimate(data, [replace(THEME, values=lambda _: themes)])).set_index(
+        "theme"
+    )
 
 
 def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
     themes = random_themes(table)
     found = theme_gaps(table, themes).loc["theme 12", "at_performance"]
-    fit = smf.ols("age ~ group + rating + np.log(length) + I(np.log(length) ** 2) + C(assessor)", table).fit()
+    fit = smf.ols(
+        "age ~ group + rating + np.log(length) + I(np.log(length) ** 2) + C(assessor)", table
+    ).fit()
     x = pd.DataFrame(fit.model.exog, columns=fit.params.index)
     expected = IV2SLS(themes["theme 12"], x, x.assign(rating=others(table, "rating"))).fit()
     assert found["gap"] == pytest.approx(expected.params["group"])
@@ -139,7 +162,9 @@ def test_leakage_widens_each_estimate_by_its_own_beta(table):
     share = table["group"].mean()
     for name in ("forward", "reverse", "corrected"):
         one = getattr(plain, name)
-        extra = (one.beta * plain.forward.se) ** 2 * share * (1 - share) * 2 * stats.norm.ppf(0.9) ** 2
+        extra = (
+            (one.beta * plain.forward.se) ** 2 * share * (1 - share) * 2 * stats.norm.ppf(0.9) ** 2
+        )
         assert getattr(leaky, name).se ** 2 == pytest.approx(one.se**2 + extra)
     assert compare(table, **NAMES, reference=0, probe_auc=0.3)[0].forward == plain.forward
 
@@ -171,12 +196,16 @@ def test_the_sign_says_whose_comments_read_worse(table):
 
 
 def test_levels_and_intersections_share_one_correction(table):
-    table["race"] = np.where(table["subject"] < 3, "rare", np.array(list("aab"))[table["subject"] % 3])
+    table["race"] = np.where(
+        table["subject"] < 3, "rare", np.array(list("aab"))[table["subject"] % 3]
+    )
     found = compare(table, **NAMES | {"group": ["group", "race"]})
     assert [one.column for one in found[:4]] == ["group", "race", "race", "group × race"]
     assert [one.verdict for one in found if one.group == "rare"] == ["undetermined"]
     tested = [one for one in found if one.p is not None]
-    assert [one.p_holm for one in tested] == pytest.approx(multipletests([one.p for one in tested], method="holm")[1])
+    assert [one.p_holm for one in tested] == pytest.approx(
+        multipletests([one.p for one in tested], method="holm")[1]
+    )
 
 
 def test_a_covariate_level_held_by_one_subject_changes_little(table):
@@ -206,11 +235,17 @@ def test_other_gaps_agree_with_statsmodels(table):
     def ols(formula, term="group"):
         return pytest.approx(smf.ols(formula + " + C(assessor)", table).fit().params[term])
 
-    assert outcome_gap(table, PAIR, COLUMNS, "rating", same_rating=False)["gap"] == ols("rating ~ group")
-    assert outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)["gap"] == ols("length ~ group + rating")
+    assert outcome_gap(table, PAIR, COLUMNS, "rating", same_rating=False)["gap"] == ols(
+        "rating ~ group"
+    )
+    assert outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)["gap"] == ols(
+        "length ~ group + rating"
+    )
     table["assessor_group"] = (table["assessor"] < 9).astype(int)
     (crossed,) = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
-    assert crossed["gap"] == ols("rating ~ prediction + group + group:assessor_group", "group:assessor_group")
+    assert crossed["gap"] == ols(
+        "rating ~ prediction + group + group:assessor_group", "group:assessor_group"
+    )
     themes = random_themes(table)
     table["has"] = themes["theme 12"]
     found = theme_gaps(table, themes).loc["theme 12"]
@@ -229,7 +264,9 @@ def test_a_rare_theme_must_pass_fishers_test_on_subjects_too():
     present = sparse.csr_matrix(np.isin(subject, [0, 1, 2, 3, 4, 5, 39])[:, None])
     found = presence_gaps(Design(subject < 15, subject), present, []).iloc[0]
     by_the_model = 2 * stats.t.sf(found["gap"] / found["se"], 14)
-    assert found["p"] == pytest.approx(max(by_the_model, stats.fisher_exact([[6, 9], [1, 24]]).pvalue))
+    assert found["p"] == pytest.approx(
+        max(by_the_model, stats.fisher_exact([[6, 9], [1, 24]]).pvalue)
+    )
 
     four_of_twenty = sparse.csr_matrix((subject < 4)[:, None])
     found = presence_gaps(Design(subject < 20, subject), four_of_twenty, []).iloc[0]

@@ -17,14 +17,15 @@ PID = "import os; os.getpid()"
 A_RUN = """
 import pathlib, signal, types
 from faintpraise.cli import main
-from faintpraise.runs import batch_kernel, runner
+from faintpraise.runs import batch
+from faintpraise.runs import batch_kernel
 
 def run(*_):
     with batch_kernel.BatchKernel({}) as kernel:
         kernel.execute(types.SimpleNamespace(notebook="in.ipynb"), pathlib.Path("out.ipynb").resolve())
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-runner.run = run
+batch.run = run
 main(["run"])
 """
 
@@ -32,7 +33,9 @@ main(["run"])
 def notebook(folder, *sources):
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     spec = {"name": "python3", "display_name": "Python", "language": "python"}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": spec}), folder / "in.ipynb")
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": spec}), folder / "in.ipynb"
+    )
     return SimpleNamespace(notebook=folder / "in.ipynb")
 
 
@@ -41,8 +44,14 @@ def values(tmp_path):
     def run(kernel, *sources):
         """The value of each cell that has one, by the cell's execution count."""
         kernel.execute(notebook(tmp_path, *sources), tmp_path / "out.ipynb")
-        outputs = [one for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells for one in cell.outputs]
-        return {one.execution_count: one.data["text/plain"] for one in outputs if one.output_type == "execute_result"}
+        outputs = [
+            one for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells for one in cell.outputs
+        ]
+        return {
+            one.execution_count: one.data["text/plain"]
+            for one in outputs
+            if one.output_type == "execute_result"
+        }
 
     return run
 
@@ -101,7 +110,9 @@ def test_a_kernel_that_dies_is_reported_during_a_notebook_and_replaced_after_one
 def test_a_busy_kernel_does_not_outlive_its_run(tmp_path, signal):
     busy = "import os, time; open('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(600)"
     notebook(tmp_path, busy)
-    with subprocess.Popen([sys.executable, "-c", A_RUN], cwd=tmp_path, stderr=subprocess.DEVNULL) as run:
+    with subprocess.Popen(
+        [sys.executable, "-c", A_RUN], cwd=tmp_path, stderr=subprocess.DEVNULL
+    ) as run:
         while run.poll() is None and not (tmp_path / "pid").exists():
             time.sleep(0.05)
         run.send_signal(signal)
@@ -116,4 +127,6 @@ def test_a_run_on_a_study_leaves_out_the_lessons(tmp_path):
     with BatchKernel({}) as kernel:
         for settings_file, executed in [("study.toml", [False, True]), (None, [True, True])]:
             kernel.execute(step, tmp_path / "out.ipynb", settings_file)
-            assert [bool(cell.outputs) for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells[-2:]] == executed
+            assert [
+                bool(cell.outputs) for cell in nbformat.read(tmp_path / "out.ipynb", 4).cells[-2:]
+            ] == executed

@@ -32,7 +32,9 @@ def opened(browser):
 def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(opened, marked):
     page, results = opened(marked[0] / "report/report.html"), results_of(marked[0])
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
-    page.get_by_role("navigation").get_by_role("link", name="Ratings, length and empty comments").click()
+    page.get_by_role("navigation").get_by_role(
+        "link", name="Ratings, length and empty comments"
+    ).click()
     expect(page.locator(":target")).to_be_in_viewport()
     saved = {}
     for name in ("outcomes_shown.csv", "outcomes.png", "outcomes.svg"):
@@ -41,7 +43,9 @@ def test_offline_the_contents_lead_to_the_evidence_and_its_numbers_can_be_saved(
         saved[download.value.suggested_filename] = download.value.path()
     length = next(one for one in results["audit"]["outcomes"] if one["outcome"] == "length")
     numbers = pd.read_csv(saved["outcomes_shown.csv"]).query("name == 'length'").iloc[0]
-    assert list(numbers[["gap", "low", "high"]]) == pytest.approx([length[key] for key in ("gap", "low", "high")])
+    assert list(numbers[["gap", "low", "high"]]) == pytest.approx(
+        [length[key] for key in ("gap", "low", "high")]
+    )
     for name in ("outcomes.png", "outcomes.svg"):
         assert saved[name].read_bytes() == (marked[0] / "report/figures" / name).read_bytes()
     assert set(page.requested) <= {"file", "data"}
@@ -51,7 +55,9 @@ def test_every_statement_has_a_link_and_the_keyboard_follows_it(opened, marked):
     page = opened(marked[0] / "report/report.html")
     said = ":is(.verdict:has(em), .first-page li)"
     assert page.locator(said).count() == page.locator(f"{said} a").count() > 2
-    targets = page.eval_on_selector_all("a[href^='#']", "links => links.map(one => !!document.querySelector(one.hash))")
+    targets = page.eval_on_selector_all(
+        "a[href^='#']", "links => links.map(one => !!document.querySelector(one.hash))"
+    )
     assert set(targets) == {True}
     for _ in range(2):  # The rows, and the first statement.
         page.keyboard.press("Tab")
@@ -67,7 +73,9 @@ def test_every_statement_has_a_link_and_the_keyboard_follows_it(opened, marked):
 def test_the_appendix_is_folded_until_a_link_leads_into_it(opened, marked):
     page = opened(marked[0] / "report/report.html")
     expect(page.locator("#residuals")).to_be_hidden()
-    page.get_by_role("navigation").get_by_role("link", name="The paper's tests of residuals").click()
+    page.get_by_role("navigation").get_by_role(
+        "link", name="The paper's tests of residuals"
+    ).click()
     expect(page.locator("#residuals")).to_be_in_viewport()
 
 
@@ -76,11 +84,15 @@ def test_nothing_is_out_of_view_and_figures_can_be_read(opened, marked, width):
     for name in ("private/examples.html", "report/report.html"):
         page = opened(marked[0] / name, width)
         page.evaluate("document.querySelector('details')?.setAttribute('open', '')")
-        edges = page.eval_on_selector_all("main *", "all => all.map(one => one.getBoundingClientRect().right)")
+        edges = page.eval_on_selector_all(
+            "main *", "all => all.map(one => one.getBoundingClientRect().right)"
+        )
         assert max(edges) <= width, name
     cell = page.get_by_role("cell", name="Software").bounding_box()
     assert cell["width"] > 50  # The word is not broken.
-    scales = page.eval_on_selector_all("img:visible", "all => all.map(one => one.width / one.naturalWidth)")
+    scales = page.eval_on_selector_all(
+        "img:visible", "all => all.map(one => one.width / one.naturalWidth)"
+    )
     assert len(scales) == page.locator("figure").count()
     assert min(scales) * STYLE["font.size"] * 96 / 72 >= 10.5  # Pixels.
 
@@ -90,10 +102,16 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, stored_ru
     notebook = lab.prepare(run) / "04_residual_densities.ipynb"
     edited = nbformat.read(notebook, 4)
     wanted = ("settings =", "Study(", "explore.largest", "study.save")
-    kept = [cell.source for cell in edited.cells if cell.cell_type == "code" and any(map(cell.source.count, wanted))]
+    kept = [
+        cell.source
+        for cell in edited.cells
+        if cell.cell_type == "code" and any(map(cell.source.count, wanted))
+    ]
     imports = "from faintpraise import explore; from faintpraise.study import Study"
     sources = [imports, *kept, 'data.change(adjust="rase")']
-    edited.cells = [nbformat.v4.new_code_cell(source.replace("count=0", "count=3")) for source in sources]
+    edited.cells = [
+        nbformat.v4.new_code_cell(source.replace("count=0", "count=3")) for source in sources
+    ]
     nbformat.write(edited, notebook)
     before = snapshot(run)
     homes = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}
@@ -101,7 +119,9 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, stored_ru
     server = subprocess.Popen(words, env=os.environ | homes)
     try:
         deadline = time.monotonic() + 90
-        while not (found := [path for path in tmp_path.glob("*/jpserver-*.json") if path.stat().st_size]):
+        while not (
+            found := [path for path in tmp_path.glob("*/jpserver-*.json") if path.stat().st_size]
+        ):
             assert server.poll() is None
             assert time.monotonic() < deadline
             time.sleep(0.2)
@@ -114,10 +134,16 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, stored_ru
         page.get_by_text("faintpraise | Idle").wait_for()
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_text("Run All Cells", exact=True).click()
-        expect(page.get_by_text("Nothing was saved, and the run is as it was.")).to_be_visible(timeout=120_000)
-        expect(page.get_by_role("table").filter(has_text="Masked comment").get_by_role("row")).to_have_count(1 + 3)
+        expect(page.get_by_text("Nothing was saved, and the run is as it was.")).to_be_visible(
+            timeout=120_000
+        )
+        expect(
+            page.get_by_role("table").filter(has_text="Masked comment").get_by_role("row")
+        ).to_have_count(1 + 3)
         mistyped = page.locator(".jp-OutputArea-output").last
-        expect(mistyped).to_have_text("InputError: The stored rows have no column 'rase'. Did you mean 'race'?")
+        expect(mistyped).to_have_text(
+            "InputError: The stored rows have no column 'rase'. Did you mean 'race'?"
+        )
         page.close()
     finally:
         server.terminate()

@@ -52,21 +52,33 @@ def table(count=12, **columns):
         "rating": [1, 2, 3],
         "comment": [f"Careful work in week {i}" for i in range(count)],
     }
-    return pd.DataFrame({name: list(islice(cycle(cells), count)) for name, cells in (clean | columns).items()})
+    return pd.DataFrame(
+        {name: list(islice(cycle(cells), count)) for name, cells in (clean | columns).items()}
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "options", "used", "left_out"),
     [
         ("not_observed.csv", {"subject": "student_id"}, 48, {"not_rated": 12}),
-        ("minus99_comment.csv", {"subject": "student_id", "missing": "-99"}, 45, {"empty_comment": 15}),
+        (
+            "minus99_comment.csv",
+            {"subject": "student_id", "missing": "-99"},
+            45,
+            {"empty_comment": 15},
+        ),
         ("redcap_codes.csv", {"subject": "id"}, 45, {"empty_comment": 15}),
         ("rich_text.csv", {"subject": "student_id"}, 40, {"empty_comment": 20}),
         ("blank_formula.xlsx", {"subject": "id"}, 30, {"empty_comment": 10}),
         ("merged.xlsx", {"subject": "id"}, 60, {}),
         ("ids_na.csv", {"subject": "student_id"}, 45, {"missing_subject": 15}),
         ("months.csv", {"subject": "id"}, 240, {}),
-        ("years.csv", {"subject": "id", "group": "pgy", "where": "year=2024"}, 240, {"not_selected": 240}),
+        (
+            "years.csv",
+            {"subject": "id", "group": "pgy", "where": "year=2024"},
+            240,
+            {"not_selected": 240},
+        ),
         ("stray_quotes.tsv", {"subject": "student_id"}, 60, {}),
         ("qualtrics_status.csv", {"subject": "id"}, 30, {"survey_preview": 10}),
         ("surveymonkey.csv", {"subject": "student_id"}, 60, {}),
@@ -104,7 +116,12 @@ def test_a_reversed_scale_is_read_with_the_levels_that_the_stop_gives():
     sample = read("reversed.csv", levels=list("54321"))
     assert sample.used["rating"].iloc[[0, -1]].tolist() == [4, 0]
     assert (sample.labels[0], sample.labels[4]) == ("5 - Poor", "1 - Excellent")
-    assert [points_of(sample.labels)[typed] for typed in ("5", "poor", "5 - poor", "1")] == [0, 0, 0, 4]
+    assert [points_of(sample.labels)[typed] for typed in ("5", "poor", "5 - poor", "1")] == [
+        0,
+        0,
+        0,
+        4,
+    ]
     assert read("reversed.csv", levels=GRADED).used["rating"].equals(sample.used["rating"])
 
 
@@ -113,7 +130,10 @@ def test_numbered_labels_are_kept_and_shown(name):
     sample = read(name)
     assert sample.labels == dict(enumerate(GRADED, 1))
     assert sorted(set(sample.used["rating"])) == [1, 2, 3, 4, 5]
-    assert "1 = Poor, 2 = Fair, 3 = Good, 4 = Very good, 5 = Excellent" in call("check", CASES / name, *OPTIONS)[1]
+    assert (
+        "1 = Poor, 2 = Fair, 3 = Good, 4 = Very good, 5 = Excellent"
+        in call("check", CASES / name, *OPTIONS)[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -195,7 +215,10 @@ def test_a_numbered_way_of_not_rating_is_no_rating(save, tmp_path, label, write)
     if write:
         write(table(rating=labels), str(path), variable_value_labels={"rating": labels})
     sample = read(path)
-    assert (excluded(sample), sample.labels) == ({"not_rated": 3}, {1: "Weak", 2: "Able", 3: "Superb"})
+    assert (excluded(sample), sample.labels) == (
+        {"not_rated": 3},
+        {1: "Weak", 2: "Able", 3: "Superb"},
+    )
 
 
 @pytest.mark.parametrize(
@@ -209,7 +232,9 @@ def test_a_numbered_way_of_not_rating_is_no_rating(save, tmp_path, label, write)
 )
 def test_value_labels_out_of_order_stop(tmp_path, labels, cause):
     coded = dict(enumerate(labels, 1))
-    pyreadstat.write_dta(table(rating=coded), str(tmp_path / "a.dta"), variable_value_labels={"rating": coded})
+    pyreadstat.write_dta(
+        table(rating=coded), str(tmp_path / "a.dta"), variable_value_labels={"rating": coded}
+    )
     assert cause in stop(tmp_path / "a.dta")
 
 
@@ -220,7 +245,18 @@ def test_numbers_in_value_labels_come_before_their_codes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", ["Jan-02", "02. Mrz", "3/4/2025", "2025-03-04", "3 or 4", "3-4", "2,3,4", "3 - Good,4 - Great", "2,3"]
+    "cell",
+    [
+        "Jan-02",
+        "02. Mrz",
+        "3/4/2025",
+        "2025-03-04",
+        "3 or 4",
+        "3-4",
+        "2,3,4",
+        "3 - Good,4 - Great",
+        "2,3",
+    ],
 )
 def test_two_ratings_in_a_cell_stop(save, cell):
     assert "row 5" in stop(save(table(4, rating=["1", "2", "4", cell])))
@@ -243,7 +279,9 @@ def test_commas_in_ratings(save):
 
 def test_a_star_is_above_a():
     given = pd.read_csv(CASES / "a_star.csv")["rating"].map({"C": 0, "B": 1, "A": 2, "A*": 3})
-    assert read("a_star.csv", levels=["C", "B", "A", "A*"]).used["rating"].tolist() == given.tolist()
+    assert (
+        read("a_star.csv", levels=["C", "B", "A", "A*"]).used["rating"].tolist() == given.tolist()
+    )
 
 
 def test_continuous_ratings_take_no_longer_than_a_few_times_whole_ones(save):
@@ -259,7 +297,8 @@ def test_continuous_ratings_take_no_longer_than_a_few_times_whole_ones(save):
 
 
 @pytest.mark.parametrize(
-    ("cell", "options"), [("-99", {"missing": "-99"}), ("-99.0", {"missing": "-99"}), ("NASK", {}), ("#N/A", {})]
+    ("cell", "options"),
+    [("-99", {"missing": "-99"}), ("-99.0", {"missing": "-99"}), ("NASK", {}), ("#N/A", {})],
 )
 def test_a_missing_cell_is_missing_in_every_column(save, cell, options):
     cells = table(site=["A", "B"], writer=["W1", "W2"]).astype(str)
@@ -267,7 +306,12 @@ def test_a_missing_cell_is_missing_in_every_column(save, cell, options):
         cells.loc[row, column] = cell
     sample = read(save(cells), subject="id", assessor="writer", adjust="site", **options)
     unrated = "missing_code" if options else "not_rated"
-    assert sample.rows["reason"].tolist()[:4] == ["missing_subject", "missing_group", unrated, "empty_comment"]
+    assert sample.rows["reason"].tolist()[:4] == [
+        "missing_subject",
+        "missing_group",
+        unrated,
+        "empty_comment",
+    ]
     assert (sample.rows["adjust:site"].iloc[4], sample.rows["assessor"].iloc[5]) == (None, "")
 
 
@@ -282,19 +326,34 @@ def test_a_missing_code_among_a_columns_own_numbers_is_a_value(save):
 
 def test_comments_that_excel_destroyed_are_not_empty_ones():
     sample = read("name_error.csv", subject="id")
-    assert excluded(sample) == {"damaged_comment": (CASES / "name_error.csv").read_text().count("#NAME?")}
+    assert excluded(sample) == {
+        "damaged_comment": (CASES / "name_error.csv").read_text().count("#NAME?")
+    }
     assert noted(sample, "'comment'", "Export again")
 
 
-@pytest.mark.parametrize("error", ["#VALUE!", "#DIV/0!", "#¿NOMBRE?", "#ERROR!", "########", "Err:509"])
+@pytest.mark.parametrize(
+    "error", ["#VALUE!", "#DIV/0!", "#¿NOMBRE?", "#ERROR!", "########", "Err:509"]
+)
 def test_errors_are_damage_in_any_box_and_in_ratings(save, error):
-    sample = read(save(table(rating=[1, 2, 3, error], more=[error, "", "#1 resident!", ""])), text=["comment", "more"])
+    sample = read(
+        save(table(rating=[1, 2, 3, error], more=[error, "", "#1 resident!", ""])),
+        text=["comment", "more"],
+    )
     assert excluded(sample) == {"damaged_comment": 3, "damaged_rating": 3}
 
 
 def test_rich_text_is_read_as_it_is_shown(save):
-    cells = ['<p><span style="color: red">Well</span> &amp; <b>tru</b>ly</p><p>done</p>', "BP <90 and >60", "&nbsp;"]
-    assert read(save(table(3, comment=cells))).rows["comment"].tolist() == ["Well & truly. done", cells[1], ""]
+    cells = [
+        '<p><span style="color: red">Well</span> &amp; <b>tru</b>ly</p><p>done</p>',
+        "BP <90 and >60",
+        "&nbsp;",
+    ]
+    assert read(save(table(3, comment=cells))).rows["comment"].tolist() == [
+        "Well & truly. done",
+        cells[1],
+        "",
+    ]
 
 
 def test_a_formula_that_was_never_calculated_is_not_a_comment(tmp_path):
@@ -302,7 +361,10 @@ def test_a_formula_that_was_never_calculated_is_not_a_comment(tmp_path):
         tmp_path / "a.xlsx", index=False, engine="openpyxl"
     )
     sample = read(tmp_path / "a.xlsx")
-    assert (sample.used["comment"].tolist(), excluded(sample)) == (["= to her peers"], {"damaged_comment": 3})
+    assert (sample.used["comment"].tolist(), excluded(sample)) == (
+        ["= to her peers"],
+        {"damaged_comment": 3},
+    )
 
 
 def test_merged_cells_reach_all_their_rows_in_every_format(tmp_path):
@@ -338,9 +400,14 @@ def test_hidden_rows_are_read_with_a_note(tmp_path):
 
 def test_an_option_can_name_one_spelling_of_unknown():
     sample = read("recode_na.csv", recode="gender:NA=Native American")
-    assert sample.used["group:gender"].value_counts().to_dict() == {"White": 15, "Native American": 15}
+    assert sample.used["group:gender"].value_counts().to_dict() == {
+        "White": 15,
+        "Native American": 15,
+    }
     assert noted(read("recode_na.csv"), "'NA' counts as unknown")
-    assert (read("recode_na.csv", recode="gender:=Undisclosed").used["group:gender"] == "Undisclosed").sum() == 45
+    assert (
+        read("recode_na.csv", recode="gender:=Undisclosed").used["group:gender"] == "Undisclosed"
+    ).sum() == 45
     assert (
         len(
             read(
@@ -358,7 +425,12 @@ def test_an_option_can_name_one_spelling_of_unknown():
 
 @pytest.mark.parametrize(
     "options",
-    [{"recode": "gender:X=Other"}, {"missing": "-99"}, {"where": ["gender=F", "Gender=X"]}, {"sheet": "2024"}],
+    [
+        {"recode": "gender:X=Other"},
+        {"missing": "-99"},
+        {"where": ["gender=F", "Gender=X"]},
+        {"sheet": "2024"},
+    ],
 )
 def test_an_option_that_matches_nothing_says_so(save, options):
     assert noted(read(save(table()), **options), f"--{next(iter(options))} matches nothing")
@@ -370,7 +442,9 @@ def test_a_worksheet_that_is_not_there_stops():
 
 
 def test_that_no_row_is_left_is_said_before_what_follows_from_it(save):
-    assert "No row can be used (12: left out by --where)" in stop(save(table(flag=[0, 1])), code="flag", where="id=X")
+    assert "No row can be used (12: left out by --where)" in stop(
+        save(table(flag=[0, 1])), code="flag", where="id=X"
+    )
 
 
 # Ids
@@ -379,11 +453,16 @@ def test_that_no_row_is_left_is_said_before_what_follows_from_it(save):
 def test_value_labels_are_the_ids_that_are_joined():
     used = read("encoded_ids.dta", subject="sid", roster=CASES / "encoded_ids_roster.csv").used
     assert used["subject"].nunique() == 40
-    assert used["group:gender"].tolist() == ["Female" if int(one) % 2 else "Male" for one in used["subject"]]
+    assert used["group:gender"].tolist() == [
+        "Female" if int(one) % 2 else "Male" for one in used["subject"]
+    ]
 
 
 def test_value_labels_apply_to_comments_but_do_not_join_namesakes(tmp_path):
-    labels = {"comment": {1: "Careful work", 2: "No comment"}, "id": {1: "Jo Li", 2: "Jo Li", 3: "Al Wu"}}
+    labels = {
+        "comment": {1: "Careful work", 2: "No comment"},
+        "id": {1: "Jo Li", 2: "Jo Li", 3: "Al Wu"},
+    }
     cells = table(6, id=[1, 2, 3], gender=["F"], comment=[1, 1, 1, 2, 2, 2])
     pyreadstat.write_sav(cells, str(tmp_path / "a.sav"), variable_value_labels=labels)
     used = read(tmp_path / "a.sav", subject="id").used
@@ -395,10 +474,15 @@ def test_codes_are_joined_where_the_roster_has_them_and_not_their_labels(save, t
     cells = table(2, id=[101, 102]).drop(columns="gender")
     pyreadstat.write_sav(cells, str(tmp_path / "a.sav"), variable_value_labels=labels)
     roster = save({"id": [102, 101], "gender": ["M", "F"]})
-    assert read(tmp_path / "a.sav", subject="id", roster=roster).used["group:gender"].tolist() == ["F", "M"]
+    assert read(tmp_path / "a.sav", subject="id", roster=roster).used["group:gender"].tolist() == [
+        "F",
+        "M",
+    ]
 
 
-@pytest.mark.parametrize("ids", [["2,0241E+11"], ["1E+15"], [f"{i}2345678901234500" for i in range(1, 5)]])
+@pytest.mark.parametrize(
+    "ids", [["2,0241E+11"], ["1E+15"], [f"{i}2345678901234500" for i in range(1, 5)]]
+)
 @pytest.mark.parametrize("role", ["subject", "assessor"])
 def test_rounded_ids_stop(save, ids, role):
     assert "rounded the ids" in stop(save(table(id=ids)), **{role: "id"})
@@ -408,7 +492,9 @@ def test_one_address_in_two_letter_cases_is_one_person(save):
     sample = read("ids_case.csv", subject="student_id")
     assert sample.used["subject"].nunique() == 20
     assert noted(sample, "20 ids", "merged")
-    roster = save({"student_id": [f"S{i:02}@EXAMPLE.EDU" for i in range(20)], "race": ["a", "b"] * 10})
+    roster = save(
+        {"student_id": [f"S{i:02}@EXAMPLE.EDU" for i in range(20)], "race": ["a", "b"] * 10}
+    )
     assert len(read("ids_case.csv", subject="student_id", group="race", roster=roster).used) == 60
 
 
@@ -454,7 +540,10 @@ def test_repeated_comments_are_questions_or_occasions(save, columns, used):
 def test_repeated_comments_stop_where_the_column_does_not_say_which(save):
     path = save(repeated(kind=["a", "b", "c"]))
     assert "--duplicates keep" in stop(path, subject="id")
-    assert [len(read(path, subject="id", duplicates=how).used) for how in ("keep", "drop")] == [36, 12]
+    assert [len(read(path, subject="id", duplicates=how).used) for how in ("keep", "drop")] == [
+        36,
+        12,
+    ]
 
 
 def test_rows_that_are_not_selected_have_no_say(save):
@@ -464,7 +553,11 @@ def test_rows_that_are_not_selected_have_no_say(save):
         id=["S0", "s1", "2.0E+11"],
         gender=["m", "Female"],
         rating=["2-Jan", "99", "3,4"],
-        comment=["#NAME?", "a" * 50_001, "Sie ist eine sehr gute Studentin und muss noch viel mehr lesen"],
+        comment=[
+            "#NAME?",
+            "a" * 50_001,
+            "Sie ist eine sehr gute Studentin und muss noch viel mehr lesen",
+        ],
         year=[2025],
         writer=[""],
         tutor=[f"T{i}" for i in range(48)],
@@ -479,7 +572,9 @@ def test_rows_that_are_not_selected_have_no_say(save):
 
 
 def test_a_filter_chooses_among_a_rosters_rows(save):
-    roster = pd.concat([table(year=[2024], pgy=[1, 2]), table(year=[2025], pgy=[2, 3])])[["id", "year", "pgy"]]
+    roster = pd.concat([table(year=[2024], pgy=[1, 2]), table(year=[2025], pgy=[2, 3])])[
+        ["id", "year", "pgy"]
+    ]
     options = {"subject": "id", "roster": save(roster, "roster.csv")}
     used = read(save(table()), group="pgy", where="year=2025", **options).used
     assert used["group:pgy"].tolist() == ["2", "3"] * 6
@@ -510,14 +605,24 @@ def test_stray_quotes_in_a_comma_separated_file_stop(tmp_path):
 
 
 def test_a_comment_of_several_lines_with_commas_is_one_cell(save):
-    cells = table(comment=["Kind, calm, clear, quick\nRead on sepsis, shock, burns, stroke\nScores: 1, 2, 3, 4", "Ok"])
+    cells = table(
+        comment=[
+            "Kind, calm, clear, quick\nRead on sepsis, shock, burns, stroke\nScores: 1, 2, 3, 4",
+            "Ok",
+        ]
+    )
     assert len(read(save(cells)).used) == 12
     assert len(read(save(cells.assign(evidence=3, suggestion=1))).used) == 12
 
 
 # Survey exports
 
-QUESTIONS = {"Q1": "Trainee id", "Q2": "Trainee gender", "Q3": "Overall rating", "Q4": "Your comment"}
+QUESTIONS = {
+    "Q1": "Trainee id",
+    "Q2": "Trainee gender",
+    "Q3": "Overall rating",
+    "Q4": "Your comment",
+}
 
 
 @pytest.mark.parametrize("by_question", [(), ("Q4",), ("Q2", "Q3", "Q4"), tuple(QUESTIONS)])
@@ -529,37 +634,63 @@ def test_qualtrics_columns_can_be_named_either_way(tmp_path, way, by_question):
         cells.drop(index=1).to_csv(path := tmp_path / "a.csv", index=False)
     if way == "sav":
         statuses = {0: "IP Address", 1: "Survey Preview"}
-        answers = cells[2:].assign(Status=(cells["Status"] == "Survey Preview").astype(int), DistributionChannel="")
-        labels = {"column_labels": list(cells.iloc[0]), "variable_value_labels": {"Status": statuses}}
+        answers = cells[2:].assign(
+            Status=(cells["Status"] == "Survey Preview").astype(int), DistributionChannel=""
+        )
+        labels = {
+            "column_labels": list(cells.iloc[0]),
+            "variable_value_labels": {"Status": statuses},
+        }
         pyreadstat.write_sav(answers, str(path := tmp_path / "a.sav"), **labels)
-    subject, group, rating, text = (QUESTIONS[name] if name in by_question else name for name in QUESTIONS)
+    subject, group, rating, text = (
+        QUESTIONS[name] if name in by_question else name for name in QUESTIONS
+    )
     sample = read(path, subject=subject, group=group, rating=rating, text=text)
     assert (len(sample.used), excluded(sample)) == (48, {"survey_preview": 12})
 
 
-@pytest.mark.parametrize("status", ["1", "2", "8", "9", "17", "Survey Test", "Spam", "Imported Spam"])
+@pytest.mark.parametrize(
+    "status", ["1", "2", "8", "9", "17", "Survey Test", "Spam", "Imported Spam"]
+)
 def test_only_qualtrics_statuses_exclude_rows(save, status):
     statuses = [status, "0", "4", "Offline"]
     qualtrics = table(Status=statuses, ResponseId=range(12), StartDate=["2024-01-01"])
     assert excluded(read(save(qualtrics))) == {"survey_preview": 3}
     if status != "Survey Test":
-        assert excluded(read(save(table(Status=statuses, response_id=range(12), start_date=["2024-01-01"])))) == {}
+        assert (
+            excluded(
+                read(save(table(Status=statuses, response_id=range(12), start_date=["2024-01-01"])))
+            )
+            == {}
+        )
 
 
 def test_a_redcap_records_fields_reach_all_its_rows():
-    records = pd.read_csv(CASES / "redcap_site.csv", dtype=str).dropna(subset="site").set_index("id")["site"]
+    records = (
+        pd.read_csv(CASES / "redcap_site.csv", dtype=str)
+        .dropna(subset="site")
+        .set_index("id")["site"]
+    )
     used = read("redcap_site.csv", subject="id", adjust="site").used
     assert (len(used), used["adjust:site"].tolist()) == (60, records[used["subject"]].tolist())
     assert len(read("redcap_site.csv", where="site=A").used) == 3 * (records == "A").sum()
 
 
 def test_a_blank_on_a_redcap_fields_own_form_stays_blank(save):
-    cells = table(6, id=[1, 1, 1, 2, 2, 2], gender=["F"], redcap_repeat_instrument=["shift"], setting=["ED", "", ""])
+    cells = table(
+        6,
+        id=[1, 1, 1, 2, 2, 2],
+        gender=["F"],
+        redcap_repeat_instrument=["shift"],
+        setting=["ED", "", ""],
+    )
     assert read(save(cells), subject="id", adjust="setting").used["adjust:setting"].count() == 2
 
 
 def test_a_covariate_that_is_never_known_is_refused(save):
-    assert "'site' is unknown in every usable row" in stop(save(table(site=["", "N/A"])), adjust="site")
+    assert "'site' is unknown in every usable row" in stop(
+        save(table(site=["", "N/A"])), adjust="site"
+    )
 
 
 @pytest.mark.parametrize(
@@ -602,7 +733,9 @@ def test_the_encoding_reaches_the_roster(save, tmp_path):
     options["roster"].write_text("id,name\nS0,Łukasz\n", "cp1250")
     assert read(save(table()), encoding="cp1250", **options).roster_names == ["Łukasz"]
     options["roster"].write_text("id,name\nS0,Zoë\n", "utf-8")
-    assert "roster.csv: Its accents are garbled" in stop(save(table()), encoding="cp1252", **options)
+    assert "roster.csv: Its accents are garbled" in stop(
+        save(table()), encoding="cp1252", **options
+    )
 
 
 def test_a_copied_folder_reads_its_own_export(save, tmp_path):
@@ -614,7 +747,11 @@ def test_a_copied_folder_reads_its_own_export(save, tmp_path):
     shutil.copytree(first, second)
     save(table(8), "second/export.csv")
     settings = load(second / "study.toml")
-    assert (settings.roster, settings.out, settings.model) == (str(second / "roster.csv"), str(second / "run"), "fast")
+    assert (settings.roster, settings.out, settings.model) == (
+        str(second / "roster.csv"),
+        str(second / "run"),
+        "fast",
+    )
     out = call("check", "--config", second / "study.toml")[1]
     assert f"File         {second / 'export.csv'}" in out
     assert "8 read" in out
@@ -628,7 +765,12 @@ def test_text_that_is_not_english_is_named():
 
 
 def test_short_comments_and_mixed_languages(save):
-    spanish = ["Muy buen trabajo", "Debe leer más", "Puntual y amable", "Excelente con los pacientes"]
+    spanish = [
+        "Muy buen trabajo",
+        "Debe leer más",
+        "Puntual y amable",
+        "Excelente con los pacientes",
+    ]
     terse = ["Solid histories", "Reliable on shift", "Plans are incomplete", "Meets expectations"]
     assert not read(save(table(40, comment=spanish))).english
     assert read(save(table(40, comment=terse))).english

@@ -29,11 +29,15 @@ def page_of(data):
 @pytest.fixture
 def by_site():
     """The group is mostly at site A, where comments are shorter and less warm. The group itself changes nothing."""
-    table = simulate.scores(1, rows=1500, subjects=300, assessors=40).drop(columns=["performance", "judgement", "tone"])
+    table = simulate.scores(1, rows=1500, subjects=300, assessors=40).drop(
+        columns=["performance", "judgement", "tone"]
+    )
     at_a = np.random.default_rng(0).random(300)[table["subject"]] < 0.2 + 0.6 * table["group"]
     table["length"] += 15 * ~at_a
     table["prediction"] -= 0.3 * at_a
-    return table.assign(site=np.where(at_a, "Aland", "Bland"), ward=[f"w{one % 40}" for one in table["subject"]])
+    return table.assign(
+        site=np.where(at_a, "Aland", "Bland"), ward=[f"w{one % 40}" for one in table["subject"]]
+    )
 
 
 def test_each_challenge_equals_the_analysis_with_that_change(by_site):
@@ -41,11 +45,16 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
     found = robustness.test(data).table.fillna({"by": ""}).set_index(["outcome", "by"])
     for column, tolerance in (("site", 1e-9), ("ward", 0.15)):
         adjusted = data.change(adjust=column)
-        answer, length = mismatch.test(adjusted).table.iloc[0], outcomes.test(adjusted).table.iloc[1]
+        answer, length = (
+            mismatch.test(adjusted).table.iloc[0],
+            outcomes.test(adjusted).table.iloc[1],
+        )
         for outcome, expected in (("mismatch", answer), ("length", length)):
             ours = found.loc[outcome, column]
             assert ours["gap"] == pytest.approx(expected["gap"])
-            assert ours["high"] - ours["low"] == pytest.approx(expected["high"] - expected["low"], rel=tolerance)
+            assert ours["high"] - ours["low"] == pytest.approx(
+                expected["high"] - expected["low"], rel=tolerance
+            )
     rest = by_site[by_site["assessor"] != by_site["assessor"].mode()[0]]
     expected = smf.ols("length ~ group + rating + C(assessor)", rest).fit().params["group"]
     assert found.loc[("length", ""), "gap"] == pytest.approx(expected)
@@ -55,21 +64,34 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
 def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
     page = repr(document.first_page(results))
-    assert "than those about 0, but “site” can explain most of that. That is no proof of fairness" in page
+    assert (
+        "than those about 0, but “site” can explain most of that. That is no proof of fairness"
+        in page
+    )
     assert "But with “site” held equal, it falls to" in page
     assert "Also, comments about 1 are shorter." in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
     assert manuscript.results_paragraph(results).count("with “site” held equal)") == 2
-    assert [row[-1] for row in main_table.sensitivity(results).rows if "site" in row[2]] == ["Explains it"] * 2
-    assert "--config private/study.toml --adjust ward --adjust site" in " ".join(robustness.summary(results))
+    assert [row[-1] for row in main_table.sensitivity(results).rows if "site" in row[2]] == [
+        "Explains it"
+    ] * 2
+    assert "--config private/study.toml --adjust ward --adjust site" in " ".join(
+        robustness.summary(results)
+    )
 
 
 def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try():
-    table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
+    table = simulate.scores(writing_penalty=0.3)[
+        ["subject", "assessor", "group", "rating", "prediction"]
+    ]
     page = page_of(Dataset.from_frame(table, **ROLES))
     assert "a whole point lower. Most of it remains without the busiest writer." in page
-    results = analysed(Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject"))
-    assert "a whole point lower. No other explanation was tried." in repr(document.first_page(results))
+    results = analysed(
+        Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject")
+    )
+    assert "a whole point lower. No other explanation was tried." in repr(
+        document.first_page(results)
+    )
     assert robustness.summary(results)[0].startswith("The table has no other column to try.")
 
 
@@ -82,7 +104,10 @@ def test_a_confounder_too_strong_to_estimate_is_entangled_and_never_counted_as_p
     at_a = (table["group"] == 1) ^ (table["subject"] % 50 == 0)
     table = table.assign(length=table["length"] + 15 * at_a, site=np.where(at_a, "A", "B"))
     data = Dataset.from_frame(table.assign(ward=table["subject"] % 3) if beside else table, **ROLES)
-    assert list(every_gap(data).set_index("outcome").loc["length", ["state", "cause"]]) == ["entangled", "site"]
+    assert list(every_gap(data).set_index("outcome").loc["length", ["state", "cause"]]) == [
+        "entangled",
+        "site",
+    ]
     page = page_of(data)
     assert "These data cannot tell." in page
     assert "can hardly be told apart from “site”" in page
@@ -90,8 +115,12 @@ def test_a_confounder_too_strong_to_estimate_is_entangled_and_never_counted_as_p
 
 
 def test_a_column_that_the_assessor_effects_absorb_is_not_counted_as_tried():
-    table = simulate.scores(writing_penalty=0.3)[["subject", "assessor", "group", "rating", "prediction"]]
-    results = analysed(Dataset.from_frame(table.assign(site=table["assessor"] % 3, ward=table.index % 2), **ROLES))
+    table = simulate.scores(writing_penalty=0.3)[
+        ["subject", "assessor", "group", "rating", "prediction"]
+    ]
+    results = analysed(
+        Dataset.from_frame(table.assign(site=table["assessor"] % 3, ward=table.index % 2), **ROLES)
+    )
     assert "remains with “ward” held equal" in repr(document.first_page(results)).replace(
         "without the busiest writer and ", ""
     )
@@ -105,13 +134,17 @@ def test_a_gap_that_one_assessor_makes_is_explained():
     table.loc[(table["assessor"] == 99) & (table["group"] == 1), "length"] += 200
     data = Dataset.from_frame(table, **ROLES)
     results = outcomes.test(data).to_dict()
-    results["audit"]["outcomes"][1]["p_holm"] = 0.01  # Errors clustered by assessor rarely let such a gap through.
+    results["audit"]["outcomes"][1]["p_holm"] = (
+        0.01  # Errors clustered by assessor rarely let such a gap through.
+    )
     (one,) = robustness.test(data, results).to_dict()["audit"]["robustness"]
     assert (one["change"], one["by"], one["explains"]) == ("drop_assessor", None, True)
 
 
 def test_the_group_under_another_name_explains_nothing(by_site):
-    data = Dataset.from_frame(by_site.assign(pronouns=by_site["group"].map({0: "he", 1: "she"})), **ROLES)
+    data = Dataset.from_frame(
+        by_site.assign(pronouns=by_site["group"].map({0: "he", 1: "she"})), **ROLES
+    )
     found = robustness.test(data).table.query("by == 'pronouns'")
     assert (len(found), found["gap"].count(), found["explains"].sum()) == (2, 0, 0)
 
@@ -131,7 +164,9 @@ def test_ids_names_and_free_text_are_never_candidates():
         "constant": "x",
         "left out": rows % 2,
     }
-    assert list(candidates(pd.DataFrame(others).astype(str), person, ["Left Out"])) == list(others)[:4]
+    assert (
+        list(candidates(pd.DataFrame(others).astype(str), person, ["Left Out"])) == list(others)[:4]
+    )
 
 
 def test_a_level_of_one_person_takes_nobody_out():
@@ -161,18 +196,33 @@ def test_site_explains_the_residents_shorter_comments(bare, tmp_path, monkeypatc
     assert "--adjust site" in call("check", path)[1]
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     page = page_text(tmp_path / "run", first=True)
-    assert "Explained. Length. Comments about F are shorter: 25.5 against 40.8 for M, a gap of 15.3 words" in page
+    assert (
+        "Explained. Length. Comments about F are shorter: 25.5 against 40.8 for M, a gap of 15.3 words"
+        in page
+    )
     assert "But with “site” held equal, it falls to 2.4 words." in page
     page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
-    assert call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[0] == 0
-    assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(-2.3, abs=0.1)
+    assert (
+        call(*shlex.split(page.partition("In the run's folder: faintpraise")[2].partition("<")[0]))[
+            0
+        ]
+        == 0
+    )
+    assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(
+        -2.3, abs=0.1
+    )
 
 
-def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_left_out(export, save, bare, tmp_path):
+def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_left_out(
+    export, save, bare, tmp_path
+):
     people = export.drop_duplicates("student_id")
     mostly = (people["student_gender"] == "F") ^ (np.arange(len(people)) % 5 == 0)
-    roster = save({"student_id": people["student_id"], "track": np.where(mostly, "zqnorth", "zqsouth")}, "roster.csv")
+    roster = save(
+        {"student_id": people["student_id"], "track": np.where(mostly, "zqnorth", "zqsouth")},
+        "roster.csv",
+    )
     words = [save(export), "--text", "comment", "--rating", "rating", "--group", "student_gender"]
     words += ["--subject", "student_id", "--roster", roster, "--model", "ngram"]
     assert "--adjust track" in call("check", *words)[1]
@@ -180,13 +230,23 @@ def test_a_rosters_columns_are_tried_their_values_stay_private_and_they_can_be_l
     assert "no column 'trak'" in refused("check", *words, "--ignore", "trak")
     assert call("run", *words, "--ignore", "site", "--out", tmp_path / "run")[0] == 0
     tried = set(results_of(tmp_path / "run")["audit"]["candidates"])
-    assert ("track" in tried, tried & {"site", "student_name", "assessor_id", "to_improve"}) == (True, set())
-    assert not any(b"zqnorth" in path.read_bytes() for path in (tmp_path / "run/report").rglob("*.*"))
+    assert ("track" in tried, tried & {"site", "student_name", "assessor_id", "to_improve"}) == (
+        True,
+        set(),
+    )
+    assert not any(
+        b"zqnorth" in path.read_bytes() for path in (tmp_path / "run/report").rglob("*.*")
+    )
 
 
 def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(bare, tmp_path):
     path = Path(__file__).parent / "cases/boilerplate.csv"
-    assert call("run", path, *OPTIONS, "--subject", "id", "--model", "ngram", "--out", tmp_path / "run")[0] == 0
+    assert (
+        call(
+            "run", path, *OPTIONS, "--subject", "id", "--model", "ngram", "--out", tmp_path / "run"
+        )[0]
+        == 0
+    )
     kept = pd.read_csv(path).drop_duplicates()
     shares = (kept["comment"] == kept["comment"].mode()[0]).groupby(kept["gender"]).mean()
     page = page_text(tmp_path / "run", first=True)
@@ -198,26 +258,50 @@ def test_boilerplate_and_lopsided_exclusions_reach_the_first_page(bare, tmp_path
 @pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d/%m/%Y", "%d %B %Y"])
 def test_a_date_is_tried_by_year_and_can_be_adjusted_for(export, save, spelling):
     later = (export["student_gender"] == "F") ^ (export.index % 7 == 0)
-    days = pd.to_datetime({"year": 2021 + later, "month": 1 + export.index % 12, "day": 1 + export.index % 11})
-    words = ["check", save(export.assign(date=days.dt.strftime(spelling))), *OPTIONS[:-1], "student_gender"]
+    days = pd.to_datetime(
+        {"year": 2021 + later, "month": 1 + export.index % 12, "day": 1 + export.index % 11}
+    )
+    words = [
+        "check",
+        save(export.assign(date=days.dt.strftime(spelling))),
+        *OPTIONS[:-1],
+        "student_gender",
+    ]
     assert "--adjust date:year" in call(*words)[1]
     assert "date:year: 2 categories, unknown in 0 rows" in call(*words, "--adjust", "date:year")[1]
 
 
 def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
     """A column of noise changes little, so each challenge must come close to the gap that was reported."""
-    table = simulate.scores(rows=1500, subjects=300, assessors=60).drop(columns=["performance", "judgement", "tone"])
-    random, group, writer = np.random.default_rng(5), table["group"] == 1, table["assessor_group"] == 1
+    table = simulate.scores(rows=1500, subjects=300, assessors=60).drop(
+        columns=["performance", "judgement", "tone"]
+    )
+    random, group, writer = (
+        np.random.default_rng(5),
+        table["group"] == 1,
+        table["assessor_group"] == 1,
+    )
     pasted = "this whole paragraph was pasted in by someone who had no time"
     table["good"] = np.where(
-        group & (random.random(1500) < 0.4), pasted, np.where(writer, "a very brilliant day", "fine")
+        group & (random.random(1500) < 0.4),
+        pasted,
+        np.where(writer, "a very brilliant day", "fine"),
     )
-    table["bad"] = np.where(random.random(1500) < 0.2 + 0.4 * group, "", np.where(group, "read", "read much more"))
-    table["skill"], table["own"] = table["rating"] - group * 1.0, (random.random(1500) < 0.2 + 0.3 * group) * 1.0
+    table["bad"] = np.where(
+        random.random(1500) < 0.2 + 0.4 * group, "", np.where(group, "read", "read much more")
+    )
+    table["skill"], table["own"] = (
+        table["rating"] - group * 1.0,
+        (random.random(1500) < 0.2 + 0.3 * group) * 1.0,
+    )
     table["noise"] = random.choice(["a", "b"], 1500)
     roles = ROLES | {"assessor_group": "assessor_group", "text": ["good", "bad"], "code": "own"}
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
     data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
     found = robustness.test(data).table.query("by == 'noise' and finding")
-    assert set(found["kind"]) == set(catalogue.declared()) - {"comparisons", "decisions", "writer_spread"}
+    assert set(found["kind"]) == set(catalogue.declared()) - {
+        "comparisons",
+        "decisions",
+        "writer_spread",
+    }
     assert list(found["gap"]) == pytest.approx(list(found["before"]), rel=0.05)

@@ -11,8 +11,8 @@ from sklearn.metrics import precision_score, recall_score, roc_auc_score
 from conftest import analysed
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import codes, measures
+from faintpraise.analysis.correction import corrected
 from faintpraise.coding import plan, votes
-from faintpraise.coding.correction import corrected
 from faintpraise.gaps import catalogue
 from faintpraise.report import document, main_table, manuscript
 from faintpraise.simulate import coders
@@ -35,7 +35,9 @@ def frame(seed=0, rows=3000, share=0.3, gap=0.0, shift=0.0):
 
 
 def dataset(table, coded=400, slips=0.0, **roles):
-    data = Dataset.from_frame(table.drop(columns=["truth", "score"]), group="group", reference="0", **roles)
+    data = Dataset.from_frame(
+        table.drop(columns=["truth", "score"]), group="group", reference="0", **roles
+    )
     coding = coders.codes(table["truth"][:coded], "suggestion", slips=slips) if coded else None
     return replace(data.measured(table["score"].to_frame("suggestion")), coding=coding)
 
@@ -67,13 +69,17 @@ def test_coding_every_comment_gives_the_gap_in_the_codes_with_the_audits_covaria
     roles = {"assessor": "who", "adjust": "site"}
     ours = entry(dataset(table, coded=600, **roles))["corrected"]
     wanted = entry(dataset(table.assign(score=table["truth"]), coded=0, **roles))
-    assert [ours[key] for key in ("gap", "se", "p")] == pytest.approx([wanted[key] for key in ("gap", "se", "p")])
+    assert [ours[key] for key in ("gap", "se", "p")] == pytest.approx(
+        [wanted[key] for key in ("gap", "se", "p")]
+    )
 
 
 def test_one_groups_skips_do_not_bias_the_gap():
     table = frame(rows=20_000, shift=2)
     skipped = (table["group"] == 1) & (table.index % 3 > 0)
-    values = corrected(table["truth"].mask(skipped | (table.index >= 8000)), table["score"], table["group"])
+    values = corrected(
+        table["truth"].mask(skipped | (table.index >= 8000)), table["score"], table["group"]
+    )
     assert values.groupby(table["group"]).mean().tolist() == pytest.approx([0.3, 0.3], abs=0.02)
 
 
@@ -88,17 +94,25 @@ def test_errors_that_the_sample_missed_still_lie_in_the_range():
 
 def test_the_demos_coders_see_the_advice_that_was_planted():
     export = simulate.study(rows=1000, subjects=200, advice_gap=0.3)
-    code = votes.by_measure(coders.advice_codes(export["comment"] + " " + export["to_improve"]))["suggestion"]
-    assert code.groupby(export["student_gender"]).mean().tolist() == pytest.approx([0.15, 0.45], abs=0.05)
+    code = votes.by_measure(coders.advice_codes(export["comment"] + " " + export["to_improve"]))[
+        "suggestion"
+    ]
+    assert code.groupby(export["student_gender"]).mean().tolist() == pytest.approx(
+        [0.15, 0.45], abs=0.05
+    )
 
 
 def test_the_plan_gives_about_the_power_that_it_promises():
     size = plan.comments_needed(0.1, frame()["group"].value_counts(), 2.80)
-    assert 0.1 / entry(dataset(frame(), coded=size))["corrected"]["se"] == pytest.approx(2.80, rel=0.1)
+    assert 0.1 / entry(dataset(frame(), coded=size))["corrected"]["se"] == pytest.approx(
+        2.80, rel=0.1
+    )
     assert plan.comments_needed(0.05, pd.Series([300, 200]), 2.80) is None
 
 
-@pytest.mark.parametrize(("share", "coded", "why"), [(0.3, 50, "30 coded comments"), (0.005, 200, "too few")])
+@pytest.mark.parametrize(
+    ("share", "coded", "why"), [(0.3, 50, "30 coded comments"), (0.005, 200, "too few")]
+)
 def test_too_few_codes_correct_nothing_and_the_page_says_why(share, coded, why):
     results = analysed(dataset(frame(rows=800, share=share), coded))
     assert results["audit"]["measures"][0]["corrected"] is None
@@ -109,8 +123,14 @@ def test_the_model_is_checked_against_the_codes():
     table = frame(shift=1.5)
     (checked,) = codes.test(dataset(table)).to_dict()["audit"]["code_agreement"]
     truth, score = table["truth"][:400], table["score"][:400]
-    wanted = [roc_auc_score(truth, score), precision_score(truth, score > 0.5), recall_score(truth, score > 0.5)]
-    assert [checked[key] for key in ("value", "precision", "recall", "alpha")] == pytest.approx([*wanted, 1])
+    wanted = [
+        roc_auc_score(truth, score),
+        precision_score(truth, score > 0.5),
+        recall_score(truth, score > 0.5),
+    ]
+    assert [checked[key] for key in ("value", "precision", "recall", "alpha")] == pytest.approx(
+        [*wanted, 1]
+    )
     assert "Its errors differed by group" in repr(codes.test(dataset(table)))
     assert "not shown to differ by group" in repr(codes.test(dataset(frame())))
 
@@ -136,7 +156,9 @@ def test_a_corrected_gap_is_unconfirmed_if_coders_skipped_mostly_one_group():
 
 
 def test_a_small_true_gap_is_said_to_be_not_yet_borne_out():
-    assert "too wide to confirm" in repr(document.first_page(analysed(dataset(frame(2, gap=-0.12), coded=100))))
+    assert "too wide to confirm" in repr(
+        document.first_page(analysed(dataset(frame(2, gap=-0.12), coded=100)))
+    )
 
 
 def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_up():
@@ -145,7 +167,11 @@ def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_
     size, scored = (f"{-100 * one['gap']:.1f}" for one in (numbers["corrected"], numbers))
     assert numbers["corrected"]["low"] < -0.2 < numbers["corrected"]["high"]
     page, table = repr(document.first_page(results)), repr(main_table.tables(results))
-    assert (f"{size} percentage points" in page, scored in page, "code a sample" in page) == (True, False, False)
+    assert (f"{size} percentage points" in page, scored in page, "code a sample" in page) == (
+        True,
+        False,
+        False,
+    )
     assert (f"−{size}" in table, f"−{scored}" in table) == (True, False)
     who = f"3 coders (Krippendorff's alpha {results['audit']['code_agreement'][0]['alpha']:.2f}"
     assert who in manuscript.results_paragraph(results)

@@ -8,9 +8,8 @@ import pandas as pd
 import pytest
 
 from conftest import ROOT, call
-from faintpraise import Dataset, InputError, cli, explore, mask
+from faintpraise import Dataset, InputError, cli, explore, mask, pipeline
 from faintpraise.errors import command_line
-from faintpraise.runs import prepare
 from faintpraise.settings import Settings
 
 
@@ -18,7 +17,9 @@ from faintpraise.settings import Settings
 def started(monkeypatch):
     """The rows of each `run`, which reads all its inputs and stops before the notebooks."""
     runs = []
-    monkeypatch.setattr("faintpraise.runs.runner.run", lambda one, _: runs.append((one, prepare.read_all(one).used)))
+    monkeypatch.setattr(
+        "faintpraise.runs.batch.run", lambda one, _: runs.append((one, pipeline.read_all(one).used))
+    )
     return runs
 
 
@@ -28,11 +29,16 @@ def data(export, tmp_path_factory):
     (home / "run/private").mkdir(parents=True)
     table = export.rename(columns={"assessor_gender": "Writer sex", "rating": "Overall"})
     table.assign(concern=table.index % 3 // 2).to_csv(home / "table.csv", index=False)
-    roles = {"text": "comment", "rating": "Overall", "group": "student_gender", "subject": "student_id"}
+    roles = {
+        "text": "comment",
+        "rating": "Overall",
+        "group": "student_gender",
+        "subject": "student_id",
+    }
     roles |= {"assessor_group": "Writer sex", "code": "concern", "data": "table.csv", "out": "run"}
     settings = Settings().changed(roles, home)
     (home / "run/private/study.toml").write_text(settings.to_toml())
-    return prepare.dataset(settings)
+    return pipeline.dataset(settings)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,9 @@ def test_words_are_quoted_for_the_platform(monkeypatch, word, on_windows):
 def test_every_command_that_check_prints_runs(export, save, started, tmp_path):
     women = export["student_gender"] == "F"
     table = export.rename(columns={"student_id": "Student's ID", "site": "Site (main)"})
-    table["Notes on Quillon Vexmoor"] = table["Night & day"] = np.where(women ^ (table.index % 5 == 0), "yes", "no")
+    table["Notes on Quillon Vexmoor"] = table["Night & day"] = np.where(
+        women ^ (table.index % 5 == 0), "yes", "no"
+    )
     table["Program director"] = np.where(women, "Susan Jones", "David Garcia")
     table["Weakness"] = np.where(table.index % 2, "Read more", "Too slow")
     path = save(table)
@@ -73,10 +81,20 @@ def test_every_command_that_check_prints_runs(export, save, started, tmp_path):
 
 def test_the_manuals_recipe_for_360_degree_reviews_runs(export, save, started):
     role = np.array(["Self", "Manager", "Peer", "Peer"])[export.index % 4]
-    table = export.assign(Relationship=role, assessor_id=export["assessor_id"].where(role == "Manager", "Anonymous"))
+    table = export.assign(
+        Relationship=role, assessor_id=export["assessor_id"].where(role == "Manager", "Anonymous")
+    )
     names = {"student_gender": "Gender", "student_id": "Employee ID", "assessor_id": "Reviewer ID"}
-    recipe = (ROOT / "docs/forms.md").read_text("utf-8").partition("run reviews.xlsx")[2].partition("```")[0]
-    assert call("run", save(table.rename(columns=names)), *shlex.split(recipe.replace("\\\n", "")))[0] == 0
+    recipe = (
+        (ROOT / "docs/forms.md")
+        .read_text("utf-8")
+        .partition("run reviews.xlsx")[2]
+        .partition("```")[0]
+    )
+    assert (
+        call("run", save(table.rename(columns=names)), *shlex.split(recipe.replace("\\\n", "")))[0]
+        == 0
+    )
     rows = started[0][1]
     assert set(zip(rows["by:Relationship"], rows["assessor"] == "", strict=True)) == {
         ("Manager", False),
@@ -85,28 +103,46 @@ def test_the_manuals_recipe_for_360_degree_reviews_runs(export, save, started):
 
 
 @pytest.mark.parametrize("where", ["Overall>=2", "concern=1", "Writer sex=F", "history>=3"])
-def test_a_filter_takes_the_users_names_and_its_command_makes_a_new_run(data, started, capsys, where):
+def test_a_filter_takes_the_users_names_and_its_command_makes_a_new_run(
+    data, started, capsys, where
+):
     narrowed = data.change(where=where)
     assert 0 < len(narrowed.rows) < len(data.rows)
     narrowed.command()
     assert cli.main(shlex.split(capsys.readouterr().out)[1:]) == 0
     settings, rows = started[0]
-    assert (settings.out, list(rows.index)) == (f"{data.settings.out}-2", list(narrowed.commented.index))
+    assert (settings.out, list(rows.index)) == (
+        f"{data.settings.out}-2",
+        list(narrowed.commented.index),
+    )
 
 
 def test_only_a_command_on_the_same_rows_keeps_the_folder(data, capsys):
     for changed, ending in ((data.change(adjust="site"), ""), (data.filter("length > 5"), "-2")):
         changed.command()
-        assert f"--out={data.settings.out}{ending}" in shlex.split(capsys.readouterr().out, comments=True)
+        assert f"--out={data.settings.out}{ending}" in shlex.split(
+            capsys.readouterr().out, comments=True
+        )
 
 
 def test_ratings_are_selected_by_number(data):
     assert data.change(where="Overall>=2").rows.equals(data.filter("Overall >= 2").rows)
-    assert set(data.change(where="Overall>=2").rows["rating"]) == set(data.rows["rating"][data.rows["rating"] >= 2])
-    assert set(data.change(where=["Overall>=2", "Overall<4", f"Overall!={data.labels[3]}"]).rows["rating"]) == {2}
-    frame = pd.DataFrame({"a": [1, 2, 4, 5] * 10, "b": [5, 4, 4, 1] * 10, "g": list("FFFFMMMM") * 5})
-    assert set(Dataset.from_frame(frame, rating="a", group="g").change(where="a>=4").rows["a"]) == {4, 5}
-    assert set(Dataset.from_frame(frame, rating=["a", "b"], group="g").change(where="b>4").rows["a"]) == {1}
+    assert set(data.change(where="Overall>=2").rows["rating"]) == set(
+        data.rows["rating"][data.rows["rating"] >= 2]
+    )
+    assert set(
+        data.change(where=["Overall>=2", "Overall<4", f"Overall!={data.labels[3]}"]).rows["rating"]
+    ) == {2}
+    frame = pd.DataFrame(
+        {"a": [1, 2, 4, 5] * 10, "b": [5, 4, 4, 1] * 10, "g": list("FFFFMMMM") * 5}
+    )
+    assert set(Dataset.from_frame(frame, rating="a", group="g").change(where="a>=4").rows["a"]) == {
+        4,
+        5,
+    }
+    assert set(
+        Dataset.from_frame(frame, rating=["a", "b"], group="g").change(where="b>4").rows["a"]
+    ) == {1}
 
 
 def test_a_miss_lists_the_columns_or_levels(data):
@@ -125,20 +161,30 @@ def test_a_miss_lists_the_columns_or_levels(data):
 
 def test_comments_with_several_words(data):
     either = data.table["masked"].str.contains(r"\b(?:thorough|superb)\b").sum()
-    assert explore.comments_with(data, word="thorough, superb").caption.startswith(f"From {either} matching")
+    assert explore.comments_with(data, word="thorough, superb").caption.startswith(
+        f"From {either} matching"
+    )
     assert either > data.table["masked"].str.contains("thorough").sum()
     with pytest.raises(InputError, match="with commas between"):
         explore.comments_with(data, word="thorough|superb")
 
 
 def test_mask_takes_subjects_and_names_by_position():
-    assert mask(["Ask the sparrow. Sparrow did well."], ["S1"], ["Sparrow"]) == ["ask the sparrow. x did well."]
+    assert mask(["Ask the sparrow. Sparrow did well."], ["S1"], ["Sparrow"]) == [
+        "ask the sparrow. x did well."
+    ]
 
 
 def test_a_frames_lengths_are_a_runs(save):
-    boxes = {"a": "read  widely", "b": ["", None, "N/A", "read widely", "slow"] * 4, "c": "good notes"}
+    boxes = {
+        "a": "read  widely",
+        "b": ["", None, "N/A", "read widely", "slow"] * 4,
+        "c": "good notes",
+    }
     frame = pd.DataFrame(boxes | {"g": ["F", "M"] * 10})
-    run = prepare.dataset(Settings().changed({"data": save(frame), "text": list(boxes), "group": "g"}))
+    run = pipeline.dataset(
+        Settings().changed({"data": save(frame), "text": list(boxes), "group": "g"})
+    )
     columns = ["length", "masked", "words:a", "words:b"]
     found = Dataset.from_frame(frame, rating=None, text=list(boxes), group="g").rows[columns]
     assert found.to_numpy().tolist() == run.rows[columns].to_numpy().tolist()

@@ -7,7 +7,8 @@ import pyreadstat
 import pytest
 
 from conftest import call, checked, refused
-from faintpraise import Dataset, InputError, options
+from faintpraise import Dataset, InputError
+from faintpraise import changes as options
 from faintpraise.reading.dates import looks_like_dates, read_dates
 from faintpraise.reading.sample import load_sample
 from faintpraise.reading.where import selected
@@ -24,9 +25,27 @@ def days(cells, order=None):
 @pytest.mark.parametrize(
     "cell",
     [
-        *["2024-02-01", "2024/2/1", "20240201", "2024-02-01 23:59:59", "2024-02-01T23:30:00.123-05:00"],
-        *["1 Feb 2024", "01-FEB-2024", "1-Feb-24", "01feb2024", "01FEB2024:10:00:00", "1. Februar 2024", "Feb 2024"],
-        *["Feb 1, 2024", "Thursday, February 1st, 2024 at 3:05 PM", "Thu Feb 01 2024 10:00:00 GMT+0100 (CET)"],
+        *[
+            "2024-02-01",
+            "2024/2/1",
+            "20240201",
+            "2024-02-01 23:59:59",
+            "2024-02-01T23:30:00.123-05:00",
+        ],
+        *[
+            "1 Feb 2024",
+            "01-FEB-2024",
+            "1-Feb-24",
+            "01feb2024",
+            "01FEB2024:10:00:00",
+            "1. Februar 2024",
+            "Feb 2024",
+        ],
+        *[
+            "Feb 1, 2024",
+            "Thursday, February 1st, 2024 at 3:05 PM",
+            "Thu Feb 01 2024 10:00:00 GMT+0100 (CET)",
+        ],
         *["Thu Feb 1 10:00:00 UTC 2024", "2024-02", "45323", "45323.99", "13926124800"],
         *[datetime.date(2024, 2, 1), pd.Timestamp("2024-02-01 08:00"), 45323.0],
     ],
@@ -61,8 +80,15 @@ def test_the_column_or_the_option_says_which_number_is_the_day(cells, order, fir
         (["13/2/2024", "2/13/2024"], None, "row 2 has the day before the month, and row 3"),
         (["2/13/2024"], "dmy", "row 2 does not fit"),
         (["2024-02-01", "ask Zelda"], None, "no date that can be read in row 3"),
-        *[([cell], None, "no date") for cell in ("2024-02-30", "23407", "2024", "Feb-24", "2024.1", "1706745600")],
-        (["2024-01-02", "2024-05-02", "2024-09-02", "13/2/2024", "20/2/2024", "28/2/2024"], None, "swapped"),
+        *[
+            ([cell], None, "no date")
+            for cell in ("2024-02-30", "23407", "2024", "Feb-24", "2024.1", "1706745600")
+        ],
+        (
+            ["2024-01-02", "2024-05-02", "2024-09-02", "13/2/2024", "20/2/2024", "28/2/2024"],
+            None,
+            "swapped",
+        ),
     ],
 )
 def test_a_date_that_is_not_certain_stops(cells, order, message):
@@ -72,18 +98,44 @@ def test_a_date_that_is_not_certain_stops(cells, order, message):
 
 
 def test_what_looks_like_dates():
-    columns = [["1/2/2024", None], ["1 Feb 2024", "N/A"], ["45323"], ["20240201"], ["2024"], ["May"], ["3.5"], [""], []]
-    assert [looks_like_dates(pd.Series(one, dtype=object)) for one in columns] == [True] * 2 + [False] * 7
+    columns = [
+        ["1/2/2024", None],
+        ["1 Feb 2024", "N/A"],
+        ["45323"],
+        ["20240201"],
+        ["2024"],
+        ["May"],
+        ["3.5"],
+        [""],
+        [],
+    ]
+    assert [looks_like_dates(pd.Series(one, dtype=object)) for one in columns] == [True] * 2 + [
+        False
+    ] * 7
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "sav", "dta", "parquet"])
 def test_typed_dates_are_read_from_every_format(tmp_path, suffix):
     when = [datetime.date(2023, 12, 31), datetime.date(2024, 1, 2)]
-    table, path = pd.DataFrame({"comment": ["Good", "Fine"], "gender": ["F", "M"], "day": when}), tmp_path / "table"
-    writers = {"sav": pyreadstat.write_sav, "dta": pyreadstat.write_dta, "parquet": pd.DataFrame.to_parquet}
-    writers.get(suffix, lambda table, to: table.to_excel(to, index=False))(table, f"{path}.{suffix}")
-    settings = Settings(data=f"{path}.{suffix}", text=("comment",), group=("gender",), by=("day:2024-01-02",))
-    assert list(load_sample(settings).used["by:day:2024-01-02"]) == ["Before 2024-01-02", "From 2024-01-02"]
+    table, path = (
+        pd.DataFrame({"comment": ["Good", "Fine"], "gender": ["F", "M"], "day": when}),
+        tmp_path / "table",
+    )
+    writers = {
+        "sav": pyreadstat.write_sav,
+        "dta": pyreadstat.write_dta,
+        "parquet": pd.DataFrame.to_parquet,
+    }
+    writers.get(suffix, lambda table, to: table.to_excel(to, index=False))(
+        table, f"{path}.{suffix}"
+    )
+    settings = Settings(
+        data=f"{path}.{suffix}", text=("comment",), group=("gender",), by=("day:2024-01-02",)
+    )
+    assert list(load_sample(settings).used["by:day:2024-01-02"]) == [
+        "Before 2024-01-02",
+        "From 2024-01-02",
+    ]
 
 
 CELLS = pd.DataFrame(
@@ -137,16 +189,28 @@ def test_a_comparison_that_means_nothing_stops(where, message):
 
 
 def test_the_command_stops_at_ambiguous_dates_until_it_is_given_the_order(save):
-    table = {"comment": list("abcd"), "gender": list("FMFM"), "day": ["1/2/2024", "1/3/2024", "1/9/2024", ""]}
+    table = {
+        "comment": list("abcd"),
+        "gender": list("FMFM"),
+        "day": ["1/2/2024", "1/3/2024", "1/9/2024", ""],
+    }
     words = [save(table), *OPTIONS, "--where", "day>=2024-01-05"]
     assert "--date-order" in refused("check", *words)
-    assert [checked(*words, "--date-order", order)["rows_used"] for order in ("dmy", "mdy")] == [3, 1]
-    assert "left out 1 rows in which 'day' is unknown" in call("check", *words, "--date-order", "dmy")[1]
+    assert [checked(*words, "--date-order", order)["rows_used"] for order in ("dmy", "mdy")] == [
+        3,
+        1,
+    ]
+    assert (
+        "left out 1 rows in which 'day' is unknown"
+        in call("check", *words, "--date-order", "dmy")[1]
+    )
 
 
 def test_comparisons_add_up_in_the_lab(export):
     data = Dataset.from_frame(export, rating=None, group="student_gender", text="comment")
-    data = data.change(where=["date>=2022-01-01", "site=Site A", "site=Site B"]).change(where="date<2024-01-01")
+    data = data.change(where=["date>=2022-01-01", "site=Site A", "site=Site B"]).change(
+        where="date<2024-01-01"
+    )
     data = data.change(where="site=Site B")
     wanted = export[export["date"].between("2022", "2024") & (export["site"] == "Site B")]
     assert list(data.rows.index) == list(wanted.index)

@@ -7,13 +7,20 @@ from faintpraise import InputError, tag
 from faintpraise.settings import Settings
 from faintpraise.themes import load, read_dictionary, skipped_note
 
-DIC = "%\n1\tEffort\n2\tKind words\n%\ntireless*\t1\nhard working\t1\nkind\t2\ngoes abov* and\t1\t2\n"
-TEXTS = ["Tireless all night.", "hard-working", "hard working", "Kind.", "kindly, hardly working", "goes above and on"]
+DIC = (
+    "%\n1\tEffort\n2\tKind words\n%\ntireless*\t1\nhard working\t1\nkind\t2\ngoes abov* and\t1\t2\n"
+)
+TEXTS = [
+    "Tireless all night.",
+    "hard-working",
+    "hard working",
+    "Kind.",
+    "kindly, hardly working",
+    "goes above and on",
+]
 EXPECTED = {"Effort": [1, 1, 1, 0, 0, 1], "Kind words": [0, 0, 0, 1, 0, 1]}
 DICX = "DicTerm,Effort,Kind words\ntireless*,X,\nhard working,X,\nkind,,X\ngoes abov* and,X,X\n"
-PLAIN = (
-    'Theme;Word\nEffort;tireless*\nEffort;"hard-working, goes abov* and"\nKind words;kind\nKind words;goes abov* and\n'
-)
+PLAIN = 'Theme;Word\nEffort;tireless*\nEffort;"hard-working, goes abov* and"\nKind words;kind\nKind words;goes abov* and\n'
 
 
 @pytest.mark.parametrize(
@@ -62,7 +69,9 @@ def test_a_series_keeps_its_index():
 
 
 def test_clinical_words_are_not_emotions():
-    assert not tag(["Saw chest pain, trauma and septic shock in the emergency department."])["Affect"].any()
+    assert not tag(["Saw chest pain, trauma and septic shock in the emergency department."])[
+        "Affect"
+    ].any()
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
@@ -83,7 +92,10 @@ def test_a_damaged_entry_is_named_and_costs_no_other_entry(tmp_path, source, sta
         assert str(error).startswith(f"a: Line {number} ")
     else:
         assert dictionary.skipped == [number]
-        assert {theme for theme, _ in dictionary.matches("goes above and")} == {"Effort", "Kind words"}
+        assert {theme for theme, _ in dictionary.matches("goes above and")} == {
+            "Effort",
+            "Kind words",
+        }
         assert list(dictionary.matches("kind")) == [("Kind words", "kind")]
 
 
@@ -96,7 +108,9 @@ def test_a_file_cut_short_is_refused_by_name_or_keeps_its_whole_entries(tmp_path
             read_dictionary(tmp_path / "a")
     for end in range(first_entry_ends, source.index("hard")):
         (tmp_path / "a").write_text(source[:end].removesuffix('"'))
-        assert list(read_dictionary(tmp_path / "a").matches("tirelessly kind")) == [("Effort", "tirelessly")]
+        assert list(read_dictionary(tmp_path / "a").matches("tirelessly kind")) == [
+            ("Effort", "tirelessly")
+        ]
 
 
 @pytest.fixture
@@ -111,12 +125,22 @@ def written(tmp_path):
 def a_theme_each(entries):
     """A .dic in which each entry's theme has the entry's own name."""
     categories = "".join(f"{number}\t{entry}\n" for number, entry in enumerate(entries, 1))
-    return f"%\n{categories}%\n" + "".join(f"{entry}\t{number}\n" for number, entry in enumerate(entries, 1))
+    return f"%\n{categories}%\n" + "".join(
+        f"{entry}\t{number}\n" for number, entry in enumerate(entries, 1)
+    )
 
 
 @pytest.mark.parametrize(
     ("yes", "no"),
-    [("TRUE", "FALSE"), ("yes", "No"), ("Y", "N"), ("1.0", "0.0"), ("0.25", '"0,0"'), ("x", "-"), ("✓", "NA")],
+    [
+        ("TRUE", "FALSE"),
+        ("yes", "No"),
+        ("Y", "N"),
+        ("1.0", "0.0"),
+        ("0.25", '"0,0"'),
+        ("x", "-"),
+        ("✓", "NA"),
+    ],
 )
 def test_only_a_mark_puts_a_word_in_a_theme(written, yes, no):
     dictionary = written(f"word,Effort,Talent\ntoil,{yes},{no}\ngifted,{no},{yes}\n")
@@ -124,9 +148,14 @@ def test_only_a_mark_puts_a_word_in_a_theme(written, yes, no):
 
 
 def test_a_workbooks_truth_values_are_marks(tmp_path):
-    table = pd.DataFrame({"word": ["toil", "gifted"], "Effort": [True, False], "Talent": [False, True]})
+    table = pd.DataFrame(
+        {"word": ["toil", "gifted"], "Effort": [True, False], "Talent": [False, True]}
+    )
     table.to_excel(tmp_path / "a.xlsx", index=False)
-    assert tag(["toil", "gifted"], tmp_path / "a.xlsx").to_dict("list") == {"Effort": [1, 0], "Talent": [0, 1]}
+    assert tag(["toil", "gifted"], tmp_path / "a.xlsx").to_dict("list") == {
+        "Effort": [1, 0],
+        "Talent": [0, 1],
+    }
 
 
 @pytest.mark.parametrize("cell", ["FALSCH", "maybe", "-1", "?"])
@@ -148,7 +177,9 @@ def test_a_cell_that_may_or_may_not_be_a_mark_stops(written, cell):
         ("kind of kind", ["kind of", "kind"]),
     ],
 )
-def test_a_word_counts_for_the_longest_phrase_then_the_literal_then_the_longest_stem(written, text, fired):
+def test_a_word_counts_for_the_longest_phrase_then_the_literal_then_the_longest_stem(
+    written, text, fired
+):
     entries = ["kin*", "kindl*", "kind", "kind o*", "kind of", "kind of a", "of"]
     for order in (entries, entries[::-1]):
         table = "theme,word\n" + "".join(f"{entry},{entry}\n" for entry in order)
@@ -162,7 +193,9 @@ def test_one_built_in_theme_takes_no_word_from_another():
     assert found.loc[1, ["Grindstone", "Achieve"]].all()
 
 
-@pytest.mark.parametrize("between", [". ", "! ", "? ", ".", "; ", "… ", ", ", " - ", "—", ". - ", ".) ", " • "])
+@pytest.mark.parametrize(
+    "between", [". ", "! ", "? ", ".", "; ", "… ", ", ", " - ", "—", ". - ", ".) ", " • "]
+)
 def test_a_phrase_does_not_cross_punctuation(written, between):
     text = f"The shift was hard{between}Working with them was easy."
     assert list(written(DIC).matches(text)) == []
@@ -175,11 +208,30 @@ def test_a_phrase_crosses_spaces_and_hyphens(written, between):
 
 
 @pytest.mark.parametrize(
-    "entry", ["a+", ":x", "organi?ed", "c++", "#1", "100%", "*ing", "un*ed", "-ish", "e.g.", "(i) like", "a_b", "*"]
+    "entry",
+    [
+        "a+",
+        ":x",
+        "organi?ed",
+        "c++",
+        "#1",
+        "100%",
+        "*ing",
+        "un*ed",
+        "-ish",
+        "e.g.",
+        "(i) like",
+        "a_b",
+        "*",
+    ],
 )
 def test_an_entry_with_signs_is_reported_and_matches_nothing_else(written, entry):
     text = "a x organi ed c 1 100 ing ish e g i like a b"
-    for source, line in ((f"{DIC}{entry}\t1\n", 9), (f"{DICX}{entry},X,\n", 6), (f"{PLAIN}Effort;{entry}\n", 6)):
+    for source, line in (
+        (f"{DIC}{entry}\t1\n", 9),
+        (f"{DICX}{entry},X,\n", 6),
+        (f"{PLAIN}Effort;{entry}\n", 6),
+    ):
         dictionary = written(source)
         assert skipped_note(dictionary, Settings()).endswith(f"were skipped: line {line}.")
         assert list(dictionary.matches(text)) == []
@@ -212,7 +264,9 @@ def test_a_cell_can_hold_an_entry_on_each_line(written):
 
 
 def test_entries_that_masking_replaces_are_reported(written, tmp_path, recwarn):
-    dictionary = written("theme,word\nKin,parent\nKin,mother\nKin,Sister*\nKin,his family\nKin,manager\n")
+    dictionary = written(
+        "theme,word\nKin,parent\nKin,mother\nKin,Sister*\nKin,his family\nKin,manager\n"
+    )
     assert "masking replaces: lines 3, 4, 5." in skipped_note(dictionary, Settings())
     assert skipped_note(dictionary, Settings(), english=False) is None
     assert "masking replaces: lines 4, 5." in skipped_note(dictionary, Settings(keep=("Mother",)))

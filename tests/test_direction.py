@@ -16,7 +16,9 @@ DATA = ROOT.parent / "shared" / "data"
 @pytest.fixture(scope="module")
 def one_is_best():
     """Women are rated better, and written about worse."""
-    table = simulate.study(2, rows=900, subjects=220, assessors=40, performance_gap=0.4, writing_penalty=0.5)
+    table = simulate.study(
+        2, rows=900, subjects=220, assessors=40, performance_gap=0.4, writing_penalty=0.5
+    )
     table["rating"] = 4 - table["rating"].map(LEVELS.index)
     return table[["student_id", "assessor_id", "student_gender", "rating", "comment"]]
 
@@ -30,7 +32,9 @@ def test_a_run_stops_before_anything_is_written_and_check_says_so(one_is_best, s
     assert "This cannot be run yet. The comments get worse" in call("check", file, *BASIC)[1]
 
 
-def test_the_remedy_gives_the_right_answer_and_page_one_says_which_end_is_best(one_is_best, save, tmp_path, bare):
+def test_the_remedy_gives_the_right_answer_and_page_one_says_which_end_is_best(
+    one_is_best, save, tmp_path, bare
+):
     options = [*BASIC, "--model", "ngram", "--reference", "M", "--levels", 4, 3, 2, 1]
     assert call("run", save(one_is_best), *options, "--out", tmp_path / "run")[0] == 0
     assert "rated from 4 to 1, where 1 is best" in page_text(tmp_path / "run", first=True)
@@ -40,28 +44,42 @@ def test_the_remedy_gives_the_right_answer_and_page_one_says_which_end_is_best(o
 
 
 def test_rising_numbers_are_the_users_word_but_labels_in_the_wrong_order_are_not(one_is_best, save):
-    assert "cannot be run" not in call("check", save(one_is_best), *BASIC, "--levels", 1, 2, 3, 4)[1]
+    assert (
+        "cannot be run" not in call("check", save(one_is_best), *BASIC, "--levels", 1, 2, 3, 4)[1]
+    )
     lettered = save(one_is_best.assign(rating=one_is_best["rating"].map(dict(enumerate("-ABCD")))))
     assert '--levels "D" "C" "B" "A".' in call("check", lettered, *BASIC, "--levels", *"ABCD")[1]
     assert "cannot be run" not in call("check", lettered, *BASIC, "--levels", *"DCBA")[1]
 
 
 def test_each_of_several_ratings_is_turned_round(one_is_best, save):
-    file, options = save(one_is_best.assign(skill=one_is_best["rating"])), [*BASIC, "--rating", "skill"]
-    assert '--levels "rating:" 4 3 2 1 --levels "skill:" 4 3 2 1' in call("check", file, *options)[1]
+    file, options = (
+        save(one_is_best.assign(skill=one_is_best["rating"])),
+        [*BASIC, "--rating", "skill"],
+    )
+    assert (
+        '--levels "rating:" 4 3 2 1 --levels "skill:" 4 3 2 1' in call("check", file, *options)[1]
+    )
     for scale in ([4, 3, 2, 1], [1, 2, 3, 4]):
-        assert "cannot be run" not in call("check", file, *options, "--levels", "rating:", *scale, "skill:", *scale)[1]
+        assert (
+            "cannot be run"
+            not in call("check", file, *options, "--levels", "rating:", *scale, "skill:", *scale)[1]
+        )
 
 
 def test_a_scale_of_half_points_keeps_its_size_when_turned_round(one_is_best, save):
     halves = one_is_best.assign(rating=one_is_best["rating"] / 2)
     assert '--levels "rating:" 2 1.5 1 0.5 ' in call("check", save(halves), *BASIC)[1]
-    groups = checked(save(halves), *BASIC, "--levels", "rating:", 2, 1.5, 1, 0.5)["groups"]["student_gender"]
-    assert groups["F"]["mean_rating"] == pytest.approx(2.5 - halves.query("student_gender == 'F'")["rating"].mean())
+    groups = checked(save(halves), *BASIC, "--levels", "rating:", 2, 1.5, 1, 0.5)["groups"][
+        "student_gender"
+    ]
+    assert groups["F"]["mean_rating"] == pytest.approx(
+        2.5 - halves.query("student_gender == 'F'")["rating"].mean()
+    )
 
 
 def stops(table, *, with_encoder):
-    sample = Sample(table.assign(reason=""), "", settings=Settings(rating="rating"))
+    sample = Sample(table.assign(reason=""), "", settings=Settings(rating=("rating",)))
     try:
         direction.require_higher_is_better(sample, with_encoder=with_encoder)
     except InputError:
@@ -78,7 +96,11 @@ def test_ratings_that_have_nothing_to_do_with_the_comments_do_not_stop(one_is_be
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "with_encoder"),
-    [("resident_feedback.csv", True), ("teaching_reviews.csv", True), ("teaching_reviews.csv", False)],
+    [
+        ("resident_feedback.csv", True),
+        ("teaching_reviews.csv", True),
+        ("teaching_reviews.csv", False),
+    ],
 )
 def test_real_ratings_stop_when_reversed_and_never_when_sound(file, with_encoder):
     if not (DATA / file).exists():

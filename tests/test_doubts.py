@@ -21,7 +21,9 @@ thorough careful kind sharp steady eager quiet bold warm fair neat keen wise bri
 def table_of(seed=0, rows=1200, **design):
     table = simulate.scores(seed, rows=rows, subjects=rows // 4, assessors=40, **design)
     table["group"] = table["group"].map({0: "M", 1: "F"})
-    return table[["subject", "assessor", "assessor_group", "group", "rating", "prediction", "length"]].copy()
+    return table[
+        ["subject", "assessor", "assessor_group", "group", "rating", "prediction", "length"]
+    ].copy()
 
 
 def results_for(table, **roles):
@@ -30,7 +32,9 @@ def results_for(table, **roles):
 
 def row_of(results, outcome, kind=None):
     gaps = catalogue.gap_table(results)
-    chosen = (gaps["outcome"] == outcome) & (gaps["kind"] == kind if kind else gaps["kind"] != "writers")
+    chosen = (gaps["outcome"] == outcome) & (
+        gaps["kind"] == kind if kind else gaps["kind"] != "writers"
+    )
     return gaps[chosen].iloc[0]
 
 
@@ -44,13 +48,23 @@ def test_without_ids_a_modest_gap_is_unconfirmed_with_its_step_and_no_handout():
     table = longer_by(5).drop(columns=["subject", "assessor"])
     unsure, stated = results_for(table), results_for(table, one_per_person=True)
     gap, same = row_of(unsure, "length"), row_of(stated, "length")
-    assert (gap["state"], gap["cause"], same["state"]) == ("unconfirmed", "no ids for people", "found")
-    assert list(gap[["gap", "low", "high", "p", "p_page"]]) == list(same[["gap", "low", "high", "p", "p_page"]])
+    assert (gap["state"], gap["cause"], same["state"]) == (
+        "unconfirmed",
+        "no ids for people",
+        "found",
+    )
+    assert list(gap[["gap", "low", "high", "p", "p_page"]]) == list(
+        same[["gap", "low", "high", "p", "p_page"]]
+    )
 
     page = repr(document.first_page(unsure))
     opening = "These data cannot tell yet. At the same rating, comments about F seem to be longer"
     assert document.headline(unsure)[0].startswith(opening)
-    assert ("--one-per-person" in page, "a third as much" in page, "Found." in page) == (True, True, False)
+    assert ("--one-per-person" in page, "a third as much" in page, "Found." in page) == (
+        True,
+        True,
+        False,
+    )
     assert "Unconfirmed: no ids for people" in repr(main_table.tables(unsure))
     assert (bool(handout.blocks(unsure)), bool(handout.blocks(stated))) == (False, True)
     assert "no ids." not in repr(document.first_page(stated)).replace("writers have no ids.", "")
@@ -63,7 +77,11 @@ def test_without_ids_a_gap_that_survives_the_allowance_is_found():
 
 def test_the_allowance_is_three_times_the_variance():
     results = results_for(longer_by(5))
-    (gap,) = (gap for gap in catalogue.gaps_in(results) if (gap.kind, gap.outcome) == ("outcomes", "length"))
+    (gap,) = (
+        gap
+        for gap in catalogue.gaps_in(results)
+        if (gap.kind, gap.outcome) == ("outcomes", "length")
+    )
     expected = 2 * stats.norm.sf(gap.gap / (3 * gap.entry["se"] ** 2) ** 0.5)
     assert doubts.with_allowance(gap) == pytest.approx(expected, rel=0.15)
 
@@ -72,9 +90,14 @@ def test_a_gap_between_groups_of_writers_needs_their_ids():
     table = table_of()
     table["length"] += 60 * table["assessor_group"]
     known = results_for(table, assessor_group="assessor_group", **IDS)
-    unknown = results_for(table.drop(columns="assessor"), assessor_group="assessor_group", subject="subject")
+    unknown = results_for(
+        table.drop(columns="assessor"), assessor_group="assessor_group", subject="subject"
+    )
     assert row_of(known, "length", "writers")["state"] == "found"
-    assert list(row_of(unknown, "length", "writers")[["state", "cause"]]) == ["unconfirmed", "no ids for writers"]
+    assert list(row_of(unknown, "length", "writers")[["state", "cause"]]) == [
+        "unconfirmed",
+        "no ids for writers",
+    ]
 
 
 def test_a_mismatch_is_unconfirmed_where_random_groups_show_one_too():
@@ -126,7 +149,9 @@ def test_the_studys_own_codes_have_the_last_word(genre, agrees, state):
     table["suggestion"] = 1.0 * (table["measure:suggestion"] > 0.4 if agrees else at_random)
     assert (
         row_of(
-            results_for(table, genre=genre, code="suggestion", ignore="suggestion", **IDS), "suggestion", "measures"
+            results_for(table, genre=genre, code="suggestion", ignore="suggestion", **IDS),
+            "suggestion",
+            "measures",
         )["state"]
         == state
     )
@@ -140,7 +165,9 @@ def one_group_gets_few_words():
     chances = 1 / np.arange(1, len(vocabulary) + 1) ** 1.5
     table = table_of(rows=400)
     sizes = random.poisson(np.where(table["group"] == "F", 4, 40)) + 1
-    table["text"] = [" ".join(random.choice(vocabulary, size, p=chances / chances.sum())) for size in sizes]
+    table["text"] = [
+        " ".join(random.choice(vocabulary, size, p=chances / chances.sum())) for size in sizes
+    ]
     return Dataset.from_frame(table, group="group", reference="group=M", text="text", **IDS)
 
 
@@ -160,7 +187,11 @@ def with_words(said_of_women):
 def test_a_word_that_one_group_never_gets_is_adjusted_found_and_named_in_the_answer():
     results = analysed(with_words("is bubbly"), words)
     found = next(entry for entry in results["audit"]["words"] if entry["word"] == "bubbly")
-    assert (found["adjusted"], found["share_reference"], found["low"] < 0.3 < found["high"]) == (True, 0, True)
+    assert (found["adjusted"], found["share_reference"], found["low"] < 0.3 < found["high"]) == (
+        True,
+        0,
+        True,
+    )
     answer, *statements = document.headline(results)
     for quoted in answer.split("“")[1:]:
         assert f"“{quoted.partition('”')[0]}”" in " ".join(statements)
@@ -169,7 +200,9 @@ def test_a_word_that_one_group_never_gets_is_adjusted_found_and_named_in_the_ans
     stored_unadjusted = copy.deepcopy(results)
     for entry in stored_unadjusted["audit"]["words"]:
         entry["adjusted"] = False
-    assert "found" not in set(catalogue.gap_table(stored_unadjusted).query("kind == 'words'")["state"])
+    assert "found" not in set(
+        catalogue.gap_table(stored_unadjusted).query("kind == 'words'")["state"]
+    )
 
 
 def test_a_function_word_is_never_a_finding():
@@ -179,7 +212,9 @@ def test_a_function_word_is_never_a_finding():
     results = analysed(Dataset.from_frame(table, group="group", text="text", **IDS))
     gaps = catalogue.gap_table(results).query("kind == 'words'")
     assert {"in", "the", "in the"} & {entry["word"] for entry in results["audit"]["words"]}
-    assert not {"in", "the", "in the", "so", "on", "so on"} & set(gaps.query("state == 'found'")["outcome"])
+    assert not {"in", "the", "in the", "so", "on", "so on"} & set(
+        gaps.query("state == 'found'")["outcome"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -212,7 +247,9 @@ def test_the_answers_words_follow_the_range_and_the_range_stays_on_the_scale():
     stored = results["audit"]["comparisons"][0]["answer"]
     stored |= {"gap": -0.28, "low": -1.03, "high": 0.12, "p": 0.2, "p_holm": 0.2}
     answer = document.headline(results)[0]
-    assert answer.endswith("up to 0.12 rating points more negative, or up to 1.03 rating points more positive.")
+    assert answer.endswith(
+        "up to 0.12 rating points more negative, or up to 1.03 rating points more positive."
+    )
     assert "small" not in answer
 
     stored |= {"low": -8.98}

@@ -36,11 +36,15 @@ def test_two_exports_of_one_name_each_get_a_folder_and_find_it_again(years, bare
 
     shutil.move("2023", "archive")
     for home, folder in (("2024", "export-2"), ("archive", "export")):
-        settings = earlier.with_a_folder_of_its_own(Settings().changed({"data": f"{home}/export.csv"}))
+        settings = earlier.with_a_folder_of_its_own(
+            Settings().changed({"data": f"{home}/export.csv"})
+        )
         assert Path(settings.out).name == folder
 
 
-def test_a_study_of_other_data_in_the_same_folder_is_kept_whole_even_if_the_new_one_stops(years, bare, monkeypatch):
+def test_a_study_of_other_data_in_the_same_folder_is_kept_whole_even_if_the_new_one_stops(
+    years, bare, monkeypatch
+):
     assert call("run", "2023/export.csv", *OPTIONS)[0] == 0
     run = Path("runs/export")
     lists = {path: path.read_bytes() for path in run.glob("private/*.csv")}
@@ -65,12 +69,16 @@ def test_a_study_of_other_data_in_the_same_folder_is_kept_whole_even_if_the_new_
 def test_keeping_a_second_measure_keeps_the_first(stored_run):
     def examples(measure, word):
         sentences = [f"{start} {word} number {n}." for start in ("Very", "Never") for n in "abcde"]
-        return pd.DataFrame({"measure": measure, "sentence": sentences, "present": [1] * 5 + [0] * 5})
+        return pd.DataFrame(
+            {"measure": measure, "sentence": sentences, "present": [1] * 5 + [0] * 5}
+        )
 
     first = faintpraise.open_run(stored_run).keep_examples(examples("doubt", "unsure"))
     before = first.read_bytes()
     faintpraise.open_run(stored_run).keep_examples(examples("warmth", "kind"))
-    last = read_examples(faintpraise.open_run(stored_run).keep_examples(examples("doubt", "hesitant")))
+    last = read_examples(
+        faintpraise.open_run(stored_run).keep_examples(examples("doubt", "hesitant"))
+    )
     assert first.read_bytes() == before
     assert last.groupby("measure")["sentence"].first().to_dict() == {
         "doubt": "Very hesitant number a.",

@@ -28,7 +28,9 @@ def test_ten_percent_fails_and_the_documented_rate_passes():
         assert binom.cdf(bound, runs, documented / 100) >= 0.99
 
 
-@pytest.mark.parametrize(("documented", "runs", "bound"), [(0.0, 50, 1), (3.0, 200, 12), (5.0, 450, 34)])
+@pytest.mark.parametrize(
+    ("documented", "runs", "bound"), [(0.0, 50, 1), (3.0, 200, 12), (5.0, 450, 34)]
+)
 def test_one_alarm_over_the_bound_fails(documented, runs, bound):
     found = assert_rare(lambda seed: {"alarm": seed < bound}, alarm=documented)
     assert found["alarm"] == pytest.approx(100 * bound / runs)
@@ -37,7 +39,9 @@ def test_one_alarm_over_the_bound_fails(documented, runs, bound):
 
 
 def test_errors_that_are_a_third_too_small_fail(monkeypatch):
-    monkeypatch.setattr("faintpraise.stats.answer.p_value", lambda gap, error, df: p_value(gap, error * 2 / 3, df))
+    monkeypatch.setattr(
+        "faintpraise.stats.answer.p_value", lambda gap, error, df: p_value(gap, error * 2 / 3, df)
+    )
     with pytest.raises(AssertionError, match="false alarms"):
         assert_rare(DESIGNS["Nothing there, rows per subject: 4"], mismatch=3.0)
 
@@ -66,7 +70,9 @@ def test_each_direction_holds_its_level(rows, envelope, mismatch):
         ("Leak with AUC 0.9, nothing there", 5, 1.0, 2.8),
     ],
 )
-def test_the_audit_is_quiet_where_the_papers_test_is_not(design, paper_at_least, envelope, mismatch):
+def test_the_audit_is_quiet_where_the_papers_test_is_not(
+    design, paper_at_least, envelope, mismatch
+):
     found = assert_rare(DESIGNS[design], envelope=envelope, mismatch=mismatch)
     assert found["paper"] >= paper_at_least
 
@@ -109,11 +115,19 @@ def test_that_many_people_halve_the_detectable_size():
         return pd.DataFrame([checks_of(table, 20) for table in tables]).astype(float).mean()
 
     few = mean_checks(500)
-    assert mean_checks(int(few["people_to_halve"]))["detectable"] / few["detectable"] == pytest.approx(0.5, abs=0.1)
+    assert mean_checks(int(few["people_to_halve"]))["detectable"] / few[
+        "detectable"
+    ] == pytest.approx(0.5, abs=0.1)
 
 
 def test_the_placebo_shows_a_test_that_has_gone_wrong(monkeypatch):
-    monkeypatch.setattr("faintpraise.stats.answer.p_value", lambda gap, error, df: p_value(3 * gap, error, df))
-    finding = checks.test(Dataset.from_frame(simulate.scores(rows=800, subjects=200), group="group", subject="subject"))
+    monkeypatch.setattr(
+        "faintpraise.stats.answer.p_value", lambda gap, error, df: p_value(3 * gap, error, df)
+    )
+    finding = checks.test(
+        Dataset.from_frame(
+            simulate.scores(rows=800, subjects=200), group="group", subject="subject"
+        )
+    )
     assert finding.table["placebo_rate"][0] > 0.2
     assert "Random groups gave a mismatch too often" in checks.cautions(finding.results)

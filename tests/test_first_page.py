@@ -8,11 +8,10 @@ import pandas as pd
 import pytest
 
 from conftest import analysed
-from faintpraise import Dataset, simulate
+from faintpraise import Dataset, pipeline, simulate
 from faintpraise.analysis import outcomes, residuals
 from faintpraise.gaps import catalogue, plots, tables, wording
 from faintpraise.report import document, main_table, manuscript, overview, selection
-from faintpraise.runs import prepare
 from faintpraise.settings import Settings
 
 ROLES = {"group": "group", "subject": "subject", "assessor": "assessor"}
@@ -33,7 +32,9 @@ def study(seed=0, **design):
 def page_of(table, **roles):
     """The results, the answer, and the paragraphs that follow from gaps."""
     results = analysed(Dataset.from_frame(table, reference="group=M", **ROLES | roles))
-    answer, *statements = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
+    answer, *statements = (
+        block for block in document.first_page(results) if getattr(block, "verdict", "")
+    )
     return results, answer.text, statements
 
 
@@ -42,14 +43,20 @@ def penalised():
     return page_of(study(writing_penalty=0.4))
 
 
-def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_and_a_next_step(penalised):
+def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_and_a_next_step(
+    penalised,
+):
     results, answer, (first,) = penalised
     stored = results["audit"]["comparisons"][0]["answer"]
     assert answer.startswith(
         "Yes: at the same rating, comments about F sound more negative than those about M. Chance is"
     )
-    assert re.findall(r"\d\.\d+", first.text) == [f"{stored[key]:.2f}" for key in ("gap", "low", "high")]
-    assert first.text.endswith("a whole point lower. Most of it remains without the busiest writer.")
+    assert re.findall(r"\d\.\d+", first.text) == [
+        f"{stored[key]:.2f}" for key in ("gap", "low", "high")
+    ]
+    assert first.text.endswith(
+        "a whole point lower. Most of it remains without the busiest writer."
+    )
     assert (first.tag, first.advice.startswith("Have a panel compare")) == ("Found.", True)
     assert document.headline(results) == [answer, repr(first)]
 
@@ -57,16 +64,29 @@ def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_
 def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     results, answer, statements = page_of(study().assign(subject=range(1200)))
     stored = results["audit"]["comparisons"][0]["answer"]
-    assert answer.startswith("No difference is shown in how F and M are written about. That is no proof of fairness")
-    assert f"up to {stored['high']:.2f} rating points more negative, or up to {-stored['low']:.2f} rating" in answer
+    assert answer.startswith(
+        "No difference is shown in how F and M are written about. That is no proof of fairness"
+    )
+    assert (
+        f"up to {stored['high']:.2f} rating points more negative, or up to {-stored['low']:.2f} rating"
+        in answer
+    )
     assert statements == []
     assert "remains" not in repr(document.first_page(results))
 
 
 def test_what_could_have_been_missed_lies_one_way_where_the_range_does(penalised):
     results = copy.deepcopy(penalised[0])
-    results["audit"]["comparisons"][0]["answer"] |= {"gap": 0.2, "low": 0.02, "high": 0.38, "p": 0.03, "p_holm": 0.09}
-    assert document.headline(results)[0].endswith("could still sound up to 0.38 rating points more negative.")
+    results["audit"]["comparisons"][0]["answer"] |= {
+        "gap": 0.2,
+        "low": 0.02,
+        "high": 0.38,
+        "p": 0.03,
+        "p_holm": 0.09,
+    }
+    assert document.headline(results)[0].endswith(
+        "could still sound up to 0.38 rating points more negative."
+    )
 
 
 def test_one_groups_mismatch_is_not_laid_to_another(penalised):
@@ -77,7 +97,10 @@ def test_one_groups_mismatch_is_not_laid_to_another(penalised):
     audit["outcomes"][1] |= {"gap": 5.0, "p_holm": 1e-9}
     assert "They also sound more negative overall, but “site”" in document.headline(results)[0]
     audit["outcomes"][1]["group"] = "X"
-    assert "than those about M. Whether they sound more negative or positive overall" in document.headline(results)[0]
+    assert (
+        "than those about M. Whether they sound more negative or positive overall"
+        in document.headline(results)[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -89,7 +112,9 @@ def test_one_groups_mismatch_is_not_laid_to_another(penalised):
 )
 def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
     table = study(1)
-    results, answer, (first,) = page_of(table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles)
+    results, answer, (first,) = page_of(
+        table.assign(length=table["length"] - 8 * (table["group"] == "F")), **roles
+    )
     assert answer.startswith(f"{opening} about F are shorter than those about M.")
     assert doubt in answer
     ours, theirs, gap = map(float, re.findall(r"\d+\.\d", first.text)[:3])
@@ -111,7 +136,8 @@ def test_what_could_not_be_tested_is_said_first():
 
 
 @pytest.mark.parametrize(
-    ("size", "state", "label"), [(0.005, "none_shown", "Too small to matter"), (0.02, "found", "Found")]
+    ("size", "state", "label"),
+    [(0.005, "none_shown", "Too small to matter"), (0.02, "found", "Found")],
 )
 def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state, label):
     table = study()
@@ -120,24 +146,49 @@ def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state, lab
     results = page_of(table, genre="clinical")[0]
     (gap,) = (gap for gap in catalogue.gaps_in(results) if gap.outcome == "personality")
     assert (gap.p < 1e-9, gap.state, gap.passes) == (True, state, state == "found")
-    assert (wording.result(gap), plots.look(gap).name, bool(gap.challenges)) == (label, label, state == "found")
+    assert (wording.result(gap), plots.look(gap).name, bool(gap.challenges)) == (
+        label,
+        label,
+        state == "found",
+    )
     said = repr(wording.sentences([gap], results)) + overview.chart(results)[0].guide
     assert ("too small to matter" in said, "so many" in said) == (state == "none_shown", False)
 
 
 @pytest.mark.parametrize(("size", "unconfirmed"), [(0.005, False), (0.02, True)])
-def test_coders_are_not_said_to_doubt_a_gap_that_was_too_small_to_be_one(penalised, size, unconfirmed):
+def test_coders_are_not_said_to_doubt_a_gap_that_was_too_small_to_be_one(
+    penalised, size, unconfirmed
+):
     results = copy.deepcopy(penalised[0])
-    scored = {"gap": size, "se": size / 8, "low": 0.75 * size, "high": 1.25 * size, "p": 1e-9, "p_holm": 1e-9}
+    scored = {
+        "gap": size,
+        "se": size / 8,
+        "low": 0.75 * size,
+        "high": 1.25 * size,
+        "p": 1e-9,
+        "p_holm": 1e-9,
+    }
     coded = {"gap": 0.0, "se": 0.02, "low": -0.04, "high": 0.04, "p": 0.9, "p_holm": 0.9}
-    about = {"column": "group", "group": "F", "reference": "M", "measure": "personality", "text": None}
+    about = {
+        "column": "group",
+        "group": "F",
+        "reference": "M",
+        "measure": "personality",
+        "text": None,
+    }
     results["audit"]["measures"] = [about | scored | {"corrected": coded}]
-    assert [gap.not_borne_out for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [unconfirmed]
+    assert [gap.not_borne_out for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [
+        unconfirmed
+    ]
 
 
 def test_only_the_papers_tests_say_that_they_ignore_covariates():
-    data = Dataset.from_frame(study().assign(site=lambda table: table["assessor"] % 2), adjust="site", **ROLES)
-    assert residuals.test(data).basis.endswith("Covariates: site. The paper's tests ignore the covariates.")
+    data = Dataset.from_frame(
+        study().assign(site=lambda table: table["assessor"] % 2), adjust="site", **ROLES
+    )
+    assert residuals.test(data).basis.endswith(
+        "Covariates: site. The paper's tests ignore the covariates."
+    )
     assert outcomes.test(data).basis.endswith("Covariates: site.")
 
 
@@ -154,7 +205,9 @@ def test_nine_comparisons_still_make_a_short_page_and_table_two_has_each():
     results, _, _ = page_of(table.assign(group=np.array(list("MABCDEFGHI"))[table["subject"] % 10]))
     assert len(repr(document.first_page(results)).split()) < 300
     assert len(overview.tidy(results)) == 3
-    assert sorted(re.findall(r"Gaps, (\w) vs M", repr(main_table.tables(results)))) == list("ABCDEFGHI")
+    assert sorted(re.findall(r"Gaps, (\w) vs M", repr(main_table.tables(results)))) == list(
+        "ABCDEFGHI"
+    )
 
 
 def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
@@ -163,7 +216,10 @@ def test_a_gap_at_one_site_is_a_finding_that_was_not_challenged():
     table["length"] += (10 + 25 * (table["site"] == "B")) * (table["group"] == "F")
     _, _, (overall, local) = page_of(table, by="site")
     assert overall.text.endswith("It differs by “site”.")
-    size = re.match(r"Set against M, comments about F are longer for B than for the rest, by (\S+) words", local.text)
+    size = re.match(
+        r"Set against M, comments about F are longer for B than for the rest, by (\S+) words",
+        local.text,
+    )
     assert float(size[1]) == pytest.approx(25, abs=6)
     assert local.text.endswith("No other explanation was tried.")
 
@@ -174,8 +230,14 @@ def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p
     results = copy.deepcopy(penalised[0])
     results["audit"]["outcomes"][1] |= {"gap": 5.0, "p_holm": p}
     results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
-    _, mismatch, length = (block for block in document.first_page(results) if getattr(block, "verdict", ""))
-    assert (mismatch.verdict, length.verdict, bool(length.advice)) == ("found", "found" if found else "lead", found)
+    _, mismatch, length = (
+        block for block in document.first_page(results) if getattr(block, "verdict", "")
+    )
+    assert (mismatch.verdict, length.verdict, bool(length.advice)) == (
+        "found",
+        "found" if found else "lead",
+        found,
+    )
     assert ("Could be chance" in repr(length)) != found
 
 
@@ -184,7 +246,10 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
     (challenge,) = (one for one in results["audit"]["robustness"] if one["outcome"] == "mismatch")
     challenge |= {"by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
     page = repr(document.first_page(results))
-    assert f"With “site” held equal it falls to {challenge['gap']:.2f}, and is no longer clear." in page
+    assert (
+        f"With “site” held equal it falls to {challenge['gap']:.2f}, and is no longer clear."
+        in page
+    )
 
 
 @pytest.mark.parametrize(
@@ -198,7 +263,11 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
 )
 def test_a_size_is_felt_in_the_scales_own_terms(scale, size, said):
     assert (
-        wording.felt(size, {"sample": {"rating_scale": dict(zip(["low", "high", "step"], scale, strict=True))}}) == said
+        wording.felt(
+            size,
+            {"sample": {"rating_scale": dict(zip(["low", "high", "step"], scale, strict=True))}},
+        )
+        == said
     )
 
 
@@ -212,15 +281,27 @@ def crowded(request):
     group, writer = table["group"] == 1, table["assessor_group"] == 1
     table = table.drop(columns=["performance", "judgement", "tone"])
     table["good"] = np.where(
-        group & (random.random(rows) < 0.5), "a kind and caring student who came to work on time", ""
+        group & (random.random(rows) < 0.5),
+        "a kind and caring student who came to work on time",
+        "",
     )
     table["good"] += np.where(writer, " a very brilliant day", " fine")
     table["bad"] = np.where(random.random(rows) < 0.2 + 0.4 * group, "", "read much more")
-    table["skill"], table["own"] = table["rating"] - group * 1.0, (random.random(rows) < 0.2 + 0.4 * group) * 1.0
-    table["race"] = np.array(["a", "b", "b", "c"])[table["subject"] % 4 * (table["subject"] > 3 * seed)]
+    table["skill"], table["own"] = (
+        table["rating"] - group * 1.0,
+        (random.random(rows) < 0.2 + 0.4 * group) * 1.0,
+    )
+    table["race"] = np.array(["a", "b", "b", "c"])[
+        table["subject"] % 4 * (table["subject"] > 3 * seed)
+    ]
     table["track"] = np.where(group ^ (table["subject"] % 7 == 0), "one", "two")
     table["prediction"] *= seed != 4
-    roles = ROLES | {"assessor_group": "assessor_group", "text": ["good", "bad"], "code": "own", "by": "track"}
+    roles = ROLES | {
+        "assessor_group": "assessor_group",
+        "text": ["good", "bad"],
+        "code": "own",
+        "by": "track",
+    }
     roles |= {"group": ["group", "race"]} if seed > 2 else {}
     data = Dataset.from_frame(table, rating=["rating", "skill"] if seed % 5 else None, **roles)
     data = data.measured((0.5 * random.random(rows) + 0.3 * group).to_frame("suggestion"))
@@ -232,7 +313,11 @@ def test_any_design_gives_a_short_page_without_jargon_or_a_claim_about_bias(crow
     page = document.first_page(crowded)
     assert JARGON.findall(repr(page)) == []
     assert len(repr(page).split()) < 600
-    assert all(block.advice for block in page if getattr(block, "verdict", "") in ("found", "explained", "entangled"))
+    assert all(
+        block.advice
+        for block in page
+        if getattr(block, "verdict", "") in ("found", "explained", "entangled")
+    )
     for gap in (gap for gap in catalogue.gaps_in(crowded) if gap.gap is not None):
         assert JARGON.findall(wording.statement(gap, crowded) + wording.sized(gap)) == []
 
@@ -246,7 +331,9 @@ def holds_in_order(text, numbers):
     return any(found[at : at + len(numbers)] == numbers for at in range(len(found)))
 
 
-def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two_and_in_the_results(crowded):
+def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two_and_in_the_results(
+    crowded,
+):
     """The expected numbers are read off the page and its picture, as a reader would."""
     gaps, findings = catalogue.gaps_in(crowded), catalogue.findings(crowded).values()
     statements = [block for block in document.first_page(crowded) if getattr(block, "advice", "")]
@@ -257,7 +344,9 @@ def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two
     table_two = [row for part in main_table.tables(crowded)[:-1] for row in part.rows]
     for place, (gap, note) in enumerate(zip(pictured, notes, strict=True)):
         size, *ends = sizes_in(note)
-        ends = ends[::-1] if ends and gap.high < 0 else ends  # In words, the nearer end comes first.
+        ends = (
+            ends[::-1] if ends and gap.high < 0 else ends
+        )  # In words, the nearer end comes first.
         if place < len(statements):
             assert statements[place].lead.lower() == f"{gap.name}.".lower()
             assert holds_in_order(statements[place].text, sizes_in(note))
@@ -267,11 +356,18 @@ def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two
         assert any(holds_in_order(quote, [size, *ends]) for quote in quotes)
         downloads = [picture.numbers]
         if gap.kind != "by":
-            (own,) = (finding for finding in findings if finding.analysis.kind == gap.kind and finding.gaps)
+            (own,) = (
+                finding
+                for finding in findings
+                if finding.analysis.kind == gap.kind and finding.gaps
+            )
             downloads.append(tables.as_shown(own.tested))
         for download in downloads:
             (saved,) = (
-                download[(download["name"] == gap.name) & download["comparison"].str.startswith(gap.comparison)]
+                download[
+                    (download["name"] == gap.name)
+                    & download["comparison"].str.startswith(gap.comparison)
+                ]
                 .query("gap.abs().sub(@size_).abs() < 0.06", local_dict={"size_": float(size)})
                 .head(1)
                 .to_dict("records")
@@ -282,9 +378,17 @@ def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two
 
 
 def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypatch):
-    monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])
-    roles = {"data": save(export), "text": "comment", "rating": "rating", "group": "student_gender", "adjust": "site"}
-    data = prepare.dataset(Settings().changed(roles | {"where": ["site=Site B", "site=Site A", "date>=2021-06-01"]}))
+    monkeypatch.setattr(pipeline, "_mask", lambda arguments, cache: arguments["texts"])
+    roles = {
+        "data": save(export),
+        "text": "comment",
+        "rating": "rating",
+        "group": "student_gender",
+        "adjust": "site",
+    }
+    data = pipeline.dataset(
+        Settings().changed(roles | {"where": ["site=Site B", "site=Site A", "date>=2021-06-01"]})
+    )
     page = repr(document.first_page(analysed(data)))
     assert f"{len(data.table)} comments about {data.table['subject'].nunique()} people by " in page
     assert "rated from 0 (Lower third) to 3 (Top 10%), where 3 is best" in page
@@ -318,7 +422,18 @@ def test_a_filters_value_is_named_unless_it_could_be_a_person(export, save, wher
         np.where(number % 2, "Dr. Zqname", "-"),
     )
     where = where.format(**pd.Series(table.bfill().iloc[0]))
-    roles = {"text": "comment", "group": "student_gender", "subject": "student_id", "assessor_group": "assessor_gender"}
-    (clause,) = prepare.read(Settings().changed(roles | {"data": save(table), "where": where})).selection
+    roles = {
+        "text": "comment",
+        "group": "student_gender",
+        "subject": "student_id",
+        "assessor_group": "assessor_gender",
+    }
+    (clause,) = pipeline.read(
+        Settings().changed(roles | {"data": save(table), "where": where})
+    ).selection
     column, value = re.split("[!>]?=", where, maxsplit=1)
-    assert (clause.startswith(column), clause.endswith(value), "not shown" in clause) == (True, named, not named)
+    assert (clause.startswith(column), clause.endswith(value), "not shown" in clause) == (
+        True,
+        named,
+        not named,
+    )

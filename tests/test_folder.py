@@ -44,7 +44,8 @@ def folder(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("file", "named"), [("report/report.docx", "report"), ("private/predictions.csv", "predictions.csv")]
+    ("file", "named"),
+    [("report/report.docx", "report"), ("private/predictions.csv", "predictions.csv")],
 )
 def test_an_open_file_stops_only_a_run_that_changes_it_and_is_named(folder, in_use, file, named):
     in_use[folder.root / file] = 1000
@@ -61,7 +62,9 @@ def test_an_open_file_stops_only_a_run_that_changes_it_and_is_named(folder, in_u
 
 def test_the_report_is_not_drafted_where_it_would_inherit_private_permissions(folder, monkeypatch):
     sources, replace = {}, os.replace
-    monkeypatch.setattr(os, "replace", lambda source, target: replace(sources.setdefault(target, source), target))
+    monkeypatch.setattr(
+        os, "replace", lambda source, target: replace(sources.setdefault(target, source), target)
+    )
     publish(folder, "new")
     assert Path(sources[folder.report]).parent == folder.root
 
@@ -69,8 +72,16 @@ def test_the_report_is_not_drafted_where_it_would_inherit_private_permissions(fo
 @pytest.mark.parametrize(
     ("place", "system", "said"),
     [
-        ("C:/Users/a/OneDrive - A University/runs", "win32", "in OneDrive, which uploads the comments"),
-        ("/Users/a/Library/Mobile Documents/com~apple~CloudDocs/runs", "darwin", "uploads the comments"),
+        (
+            "C:/Users/a/OneDrive - A University/runs",
+            "win32",
+            "in OneDrive, which uploads the comments",
+        ),
+        (
+            "/Users/a/Library/Mobile Documents/com~apple~CloudDocs/runs",
+            "darwin",
+            "uploads the comments",
+        ),
         ("/home/a/Dropbox/runs", "linux", "in Dropbox"),
         ("C:/" + "long/" * 30, "win32", "Give a shorter --out"),
         ("/" + "long/" * 30 + "runs", "linux", ""),

@@ -26,10 +26,22 @@ def home(tmp_path, monkeypatch):
 
 
 def test_every_option_has_a_question_that_keeps_its_value(tmp_path):
-    chosen = {"intersections": False, "duplicates": "keep", "entities": "all", "decimal": ",", "date_order": "dmy"}
+    chosen = {
+        "intersections": False,
+        "duplicates": "keep",
+        "entities": "all",
+        "decimal": ",",
+        "date_order": "dmy",
+    }
     chosen |= {"genre": "letters", "one_per_person": True}
     for option in fields(Settings):
-        usual = 3 if option.metadata["kind"] is int else ["a: b=c", "d"] if option.metadata["many"] else "e"
+        usual = (
+            3
+            if option.metadata["kind"] is int
+            else ["a: b=c", "d"]
+            if option.metadata["many"]
+            else "e"
+        )
         chosen.setdefault(option.name, usual)
     settings = Settings().changed(chosen)
     form = filled_in(lambda form: form.begin(settings))
@@ -72,23 +84,37 @@ def test_a_stop_that_a_change_caused_lies_beside_that_change(export, save):
         form.questions["rating"].rows.children[0].children[0].label = "history"
 
     form = filled_in(giving(save(export)), choose)
-    assert [option for option, question in form.questions.items() if question.stop.children] == ["rating"]
+    assert [option for option, question in form.questions.items() if question.stop.children] == [
+        "rating"
+    ]
 
 
 def test_only_whole_proposals_become_buttons():
-    offers = {"adjust": [Offer("", "it's site"), Offer("", "year")], "decimal": [Offer("", "."), Offer("", ",")]}
+    offers = {
+        "adjust": [Offer("", "it's site"), Offer("", "year")],
+        "decimal": [Offer("", "."), Offer("", ",")],
+    }
     values = ["it's site", "year", "withheld column 1"]
-    covariates = translated("So add: " + command_line(word for one in values for word in ("--adjust", one)), offers)
+    covariates = translated(
+        "So add: " + command_line(word for one in values for word in ("--adjust", one)), offers
+    )
     assert (covariates.text, covariates.remedies) == ("So add: ", [{"adjust": values}])
-    assert translated("Give --decimal , or --decimal .", offers).remedies == [{"decimal": [","]}, {"decimal": ["."]}]
-    assert translated("As in --levels 5 4 3 (or --levels 3 4 5).", {}).remedies[1] == {"levels": ["3", "4", "5"]}
+    assert translated("Give --decimal , or --decimal .", offers).remedies == [
+        {"decimal": [","]},
+        {"decimal": ["."]},
+    ]
+    assert translated("As in --levels 5 4 3 (or --levels 3 4 5).", {}).remedies[1] == {
+        "levels": ["3", "4", "5"]
+    }
     assert not translated("As in --levels 100 99 ... 0.", {}).remedies
     assert translated("--missing matches nothing.", {}).text == "“Missing codes” matches nothing."
 
 
 def test_bare_numbers_can_be_reversed(export, save):
     table = export.assign(rating=export.index % 5 + 1)
-    form = filled_in(giving(save(table)), lambda form: form.propose(form.preview.notes[0].remedies[0]))
+    form = filled_in(
+        giving(save(table)), lambda form: form.propose(form.preview.notes[0].remedies[0])
+    )
     mean = form.preview.facts["data"]["groups"]["student_gender"]["F"]["mean_rating"]
     used = table[(table["student_gender"] == "F") & (table["comment"] + table["to_improve"] != "")]
     assert mean == pytest.approx(5 - used["rating"].mean(), abs=0.05)
@@ -97,7 +123,10 @@ def test_bare_numbers_can_be_reversed(export, save):
 
 
 def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, save):
-    rows, listed = export.drop(columns=["student_gender", "student_name"]), ["student_id", "student_gender"]
+    rows, listed = (
+        export.drop(columns=["student_gender", "student_name"]),
+        ["student_id", "student_gender"],
+    )
     form = filled_in(
         giving(save(rows[:200], "2023.csv")),
         giving(save(export[listed].drop_duplicates(), "roster.csv"), "roster"),
@@ -105,7 +134,11 @@ def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, 
         giving(save(rows[200:], "2024.csv")),
     )
     settings = form.preview.settings
-    assert (settings.group, settings.adjust, len(settings.files)) == (("student_gender",), ("site",), 2)
+    assert (settings.group, settings.adjust, len(settings.data)) == (
+        ("student_gender",),
+        ("site",),
+        2,
+    )
     assert form.preview.facts["data"]["rows_read"] == 400
     assert Offer("file", "file") in form.questions["by"].offers
     assert filled_in(lambda _: None).preview.settings == settings  # A later visit.
@@ -140,7 +173,11 @@ def test_a_workbook_is_read_once_until_it_is_edited(export, monkeypatch):
 
 
 def test_uploads_are_private_and_never_replace_each_other():
-    first, second = (Path(desk.keep("../same.csv", memoryview(content))) for content in (b"a", b"b"))
+    first, second = (
+        Path(desk.keep("../same.csv", memoryview(content))) for content in (b"a", b"b")
+    )
     assert (first.read_bytes(), second.read_bytes()) == (b"a", b"b")
     assert first.is_relative_to(desk.FOLDER.resolve() / "uploads")
-    assert os.name != "posix" or [path.stat().st_mode & 0o077 for path in (desk.FOLDER.resolve(), first)] == [0, 0]
+    assert os.name != "posix" or [
+        path.stat().st_mode & 0o077 for path in (desk.FOLDER.resolve(), first)
+    ] == [0, 0]

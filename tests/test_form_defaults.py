@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 from conftest import call
+from faintpraise import pipeline
 from faintpraise.coding import sheets
 from faintpraise.errors import InputError
 from faintpraise.form import desk, published
@@ -19,7 +20,7 @@ from faintpraise.form.questions import joined, translated
 from faintpraise.form.sheets import Sheets
 from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.reading import formats
-from faintpraise.runs import prepare, steps
+from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import CHOICES, Settings
 from form_user import filled_in, giving, picking, pressing, saved, text_of, uploading
@@ -64,17 +65,27 @@ def two_years(export, save):
     ("previous", "current", "span"),
     [
         ({"date": days("2023-01-01")}, {"date": days("2024-01-01")}, "2023-01-01 to 2023-07-19"),
-        ({"date": days("2023-01-01", "%d/%m/%Y")}, {"date": days("2023-07-01")}, "2023-01-01 to 2023-07-19"),
+        (
+            {"date": days("2023-01-01", "%d/%m/%Y")},
+            {"date": days("2023-07-01")},
+            "2023-01-01 to 2023-07-19",
+        ),
         ({"Academic year": "2022-23"}, {"Academic year": "2023-24"}, "2022"),
         ({"term": "Fall 2023"}, {"term": "Spring 2024"}, "2023"),
     ],
 )
-def test_exports_are_listed_by_their_dates_however_they_were_chosen(two_years, previous, current, span):
+def test_exports_are_listed_by_their_dates_however_they_were_chosen(
+    two_years, previous, current, span
+):
     older, newer = two_years(previous, current)
-    for choosing in ([uploading(older, newer)], [uploading(newer, older)], [giving(newer), giving(older)]):
+    for choosing in (
+        [uploading(older, newer)],
+        [uploading(newer, older)],
+        [giving(newer), giving(older)],
+    ):
         desk.CHOICES.unlink(missing_ok=True)
         form = filled_in(*choosing)
-        assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+        assert names(form.to_run.data) == ["previous year.csv", "current year.csv"]
         assert f"File 1 , {span} previous year.csv (remove) File 2" in text_of(form)
 
 
@@ -88,26 +99,31 @@ def test_exports_are_listed_by_their_dates_however_they_were_chosen(two_years, p
     ],
     ids=["no dates", "the same months", "births", "columns that disagree"],
 )
-def test_without_telling_dates_the_order_is_the_users_and_can_be_changed(two_years, previous, current):
+def test_without_telling_dates_the_order_is_the_users_and_can_be_changed(
+    two_years, previous, current
+):
     form = filled_in(uploading(*two_years(previous, current)))
-    assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+    assert names(form.to_run.data) == ["previous year.csv", "current year.csv"]
     assert "so check their order" in text_of(form)
     assert "From oldest to newest: previous year.csv, current year.csv" in text_of(form.summary)
-    assert names(filled_in(pressing("Move up")).to_run.files) == ["current year.csv", "previous year.csv"]
+    assert names(filled_in(pressing("Move up")).to_run.data) == [
+        "current year.csv",
+        "previous year.csv",
+    ]
 
 
 def test_exports_are_not_compared_in_an_order_against_their_dates(two_years):
     both = two_years({"date": days("2023-01-01")}, {"date": days("2024-01-01")})
     form = filled_in(uploading(*both), pressing("Move up"))
-    assert names(form.to_run.files) == ["current year.csv", "previous year.csv"]
+    assert names(form.to_run.data) == ["current year.csv", "previous year.csv"]
     assert "not listed oldest first" in text_of(form.notes)
     form = filled_in(proposing(by=["file"]))
     assert form.to_run is None
     assert "not listed oldest first" in text_of(form.questions["data"])
     form = filled_in(lambda _: None, pressing("Exports: previous year.csv, current year.csv"))
-    assert names(form.to_run.files) == ["previous year.csv", "current year.csv"]
+    assert names(form.to_run.data) == ["previous year.csv", "current year.csv"]
     form = filled_in(lambda _: None, pressing("Move up"), pressing("Ignore: date"))
-    assert names(form.to_run.files) == ["current year.csv", "previous year.csv"]
+    assert names(form.to_run.data) == ["current year.csv", "previous year.csv"]
 
 
 # A second version of a file
@@ -117,8 +133,10 @@ def test_exports_are_not_compared_in_an_order_against_their_dates(two_years):
 def returned(export, save):
     """The study's table, and a function that writes a filled-in coding sheet for it."""
     table = save(export)
-    settings = Settings().changed({"data": table, "text": ["comment", "to_improve"], "group": "student_gender"})
-    sample = prepare.read(settings)
+    settings = Settings().changed(
+        {"data": table, "text": ["comment", "to_improve"], "group": "student_gender"}
+    )
+    sample = pipeline.read(settings)
     blank = sheets.draw(sample, 0, 60).to_frame().assign(comment=sample.rows["comment"])
 
     def write(name, every):
@@ -141,7 +159,11 @@ def opening_the_sheets(form):
 )
 def test_a_second_version_of_a_sheet_is_not_another_coder(returned, name):
     table, write = returned
-    first = [giving(table), opening_the_sheets, sending(write("annotator_1.csv", 2), write("annotator_2.csv", 3))]
+    first = [
+        giving(table),
+        opening_the_sheets,
+        sending(write("annotator_1.csv", 2), write("annotator_2.csv", 3)),
+    ]
     mended = write(name, 4)
 
     def is_asked(form):
@@ -157,7 +179,11 @@ def test_other_coders_sheets_are_added(returned):
     table, write = returned
     one_by_one = [sending(write("annotator_1.csv", 2)), sending(write("annotator_12.csv", 3))]
     assert len(filled_in(giving(table), *one_by_one).to_run.annotations) == 2
-    same_name = [opening_the_sheets, sending(write("b/annotator_1.csv", 4)), pressing("No, it is a further sheet")]
+    same_name = [
+        opening_the_sheets,
+        sending(write("b/annotator_1.csv", 4)),
+        pressing("No, it is a further sheet"),
+    ]
     assert len(filled_in(*same_name).to_run.annotations) == 3
 
 
@@ -174,12 +200,18 @@ ANSWERING = [proposing(adjust=["site"], where=["site!=nowhere"]), picking("asses
 
 
 def has_the_answers(settings):
-    return (settings.adjust, settings.where, settings.assessor) == (("site",), ("site!=nowhere",), None)
+    return (settings.adjust, settings.where, settings.assessor) == (
+        ("site",),
+        ("site!=nowhere",),
+        None,
+    )
 
 
 def test_an_export_is_replaced_by_its_corrected_copy_and_the_answers_stay(export, save):
     first, corrected = save(export, "export.csv"), save(export[:300], "export corrected.csv")
-    form = filled_in(uploading(first), *ANSWERING, uploading(corrected), pressing("It replaces export.csv"))
+    form = filled_in(
+        uploading(first), *ANSWERING, uploading(corrected), pressing("It replaces export.csv")
+    )
     assert has_the_answers(form.to_run)
     assert form.preview.facts["data"]["rows_read"] == 300
 
@@ -194,7 +226,7 @@ def test_a_corrected_copy_under_any_name_is_not_stacked_on_the_first(export, sav
     adding = [giving(save(corrected, "final.csv")), is_asked, pressing("Exports: final.csv")]
     form = filled_in(giving(save(export, "export.csv")), *ANSWERING, *adding)
     assert has_the_answers(form.to_run)
-    assert names(form.to_run.files) == ["final.csv"]
+    assert names(form.to_run.data) == ["final.csv"]
 
 
 @pytest.mark.parametrize("keep", [True, False])
@@ -206,7 +238,7 @@ def test_answers_outlive_their_export_until_the_user_says_whether_they_hold(expo
     replacing = [pressing("a.csv (remove)"), uploading(save(export[:300], "b.csv")), is_asked]
     answer = pressing("Keep my answers" if keep else "Clear my answers")
     settings = filled_in(uploading(save(export, "a.csv")), *ANSWERING, *replacing, answer).to_run
-    assert (names(settings.files), settings.group) == (["b.csv"], ("student_gender",))
+    assert (names(settings.data), settings.group) == (["b.csv"], ("student_gender",))
     assert has_the_answers(settings) == keep
     assert settings.assessor == (None if keep else "assessor_id")
 
@@ -273,7 +305,10 @@ def test_after_a_cancelled_run_the_report_keeps_its_own_choices_and_lists(
     before = {name: (private / name).read_bytes() for name in ("study.toml", "examples.html")}
     if earlier_release:
         state = read_json(private / "faintpraise.json")
-        write_json(private / "faintpraise.json", {key: state[key] for key in state.keys() - {"published_inputs"}})
+        write_json(
+            private / "faintpraise.json",
+            {key: state[key] for key in state.keys() - {"published_inputs"}},
+        )
 
     def cancelled(*_):
         raise KeyboardInterrupt
@@ -283,11 +318,15 @@ def test_after_a_cancelled_run_the_report_keeps_its_own_choices_and_lists(
     assert call("run", "--config", private / "study.toml", "--adjust", "age")[0] == 1
     assert (private / "study.toml").read_bytes() != before["study.toml"]
     if earlier_release:
-        write_text(private / "examples.html", "The cancelled run's, which those releases copied at once")
+        write_text(
+            private / "examples.html", "The cancelled run's, which those releases copied at once"
+        )
 
     form = filled_in(opening(stored_run), proposing(adjust=["age"]))
     assert saved(form, "examples.html") == before["examples.html"]
-    assert tomllib.loads(saved(form, "study.toml").decode()) == tomllib.loads(before["study.toml"].decode())
+    assert tomllib.loads(saved(form, "study.toml").decode()) == tomllib.loads(
+        before["study.toml"].decode()
+    )
     assert "table.csv (edited since) Hold equal site site, age" in text_of(form.running.outdated)
 
 
@@ -326,7 +365,12 @@ def test_replacing_is_agreed_to_for_one_folder_alone(export, save, monkeypatch):
         form.propose({"out": ["runs/other"]})
         return pressing("Replace it")(form)
 
-    form = filled_in(giving(save(export)), proposing(out=["runs/table"]), pressing("Run the study"), change_and_agree)
+    form = filled_in(
+        giving(save(export)),
+        proposing(out=["runs/table"]),
+        pressing("Run the study"),
+        change_and_agree,
+    )
     assert not started
     assert "There is an earlier run named other." in text_of(form)
 
@@ -341,13 +385,17 @@ def test_sheets_are_withdrawn_when_another_study_is_opened(export, save):
             assert "annotator_1.csv" in made.namelist()
         form.begin(steps.resolved(Settings()))
 
-    form = filled_in(giving(save(export[:100])), opening_the_sheets, pressing("Make the sheets"), leave)
+    form = filled_in(
+        giving(save(export[:100])), opening_the_sheets, pressing("Make the sheets"), leave
+    )
     assert "Make the sheets" in text_of(form)
     assert saved(form, "sheets.zip") is None
 
 
 @pytest.mark.parametrize("change", ["study", "filter", "file"])
-def test_sheets_that_were_begun_before_a_change_are_never_offered(export, save, monkeypatch, change):
+def test_sheets_that_were_begun_before_a_change_are_never_offered(
+    export, save, monkeypatch, change
+):
     begun, changed = threading.Event(), threading.Event()
 
     def slowly(*_):
@@ -385,12 +433,16 @@ def test_the_kind_of_comments_is_asked_in_view_and_in_words(export, save):
 
 def test_whether_people_recur_is_asked_only_without_a_person_column(export, save):
     question = "Is every row about a different person?"
-    form = filled_in(giving(save(export.drop_duplicates("student_id").drop(columns="student_name"))))
+    form = filled_in(
+        giving(save(export.drop_duplicates("student_id").drop(columns="student_name")))
+    )
     assert question not in text_of(form)
     form = filled_in(lambda _: None, picking("subject", "(none)"))
     assert question in text_of(form)
     assert not form.preview.settings.one_per_person
-    assert filled_in(lambda _: None, picking("one_per_person", "Yes, nobody appears twice")).to_run.one_per_person
+    assert filled_in(
+        lambda _: None, picking("one_per_person", "Yes, nobody appears twice")
+    ).to_run.one_per_person
     assert not filled_in(lambda _: None, picking("subject", "student_id")).to_run.one_per_person
 
 
@@ -399,8 +451,18 @@ def test_whether_people_recur_is_asked_only_without_a_person_column(export, save
 REMEDIES = [
     ("If 1 is best, give --levels 5 4 3 2 1.", "Scale: 5, 4, 3, 2, 1", "levels", tuple("54321")),
     ("Give --subject student_id; or else say so.", "Person: student_id", "subject", "student_id"),
-    ("Give --assessor 'Written by', or --ignore 'Written by'.", "Writer: Written by", "assessor", "Written by"),
-    ("Give --assessor 'Written by', or --ignore 'Written by'.", "Ignore: Written by", "ignore", ("Written by",)),
+    (
+        "Give --assessor 'Written by', or --ignore 'Written by'.",
+        "Writer: Written by",
+        "assessor",
+        "Written by",
+    ),
+    (
+        "Give --assessor 'Written by', or --ignore 'Written by'.",
+        "Ignore: Written by",
+        "ignore",
+        ("Written by",),
+    ),
     ("Give --subject student_id or --one-per-person.", "One row each: yes", "one_per_person", True),
     ("If they are places, add: --places=site", "Places: site", "places", ("site",)),
 ]
@@ -408,25 +470,38 @@ REMEDIES = [
 
 @pytest.mark.parametrize("source", ["preview", "run"])
 @pytest.mark.parametrize(("said", "label", "option", "value"), REMEDIES)
-def test_what_a_stop_proposes_is_a_button(export, save, monkeypatch, source, said, label, option, value):
-    table = save(export.assign(rating=export.index % 5 + 1).rename(columns={"assessor_id": "Written by"}))
-    settings = Settings().changed({"data": table, "text": "comment", "rating": "rating", "group": "student_gender"})
+def test_what_a_stop_proposes_is_a_button(
+    export, save, monkeypatch, source, said, label, option, value
+):
+    table = save(
+        export.assign(rating=export.index % 5 + 1).rename(columns={"assessor_id": "Written by"})
+    )
+    settings = Settings().changed(
+        {"data": table, "text": "comment", "rating": "rating", "group": "student_gender"}
+    )
 
     def stopping(_):
         raise InputError(said)
 
     def run(form):
         if source == "run":
-            as_if_started(steps.resolved(settings), "01 Preprocessing ...", "faintpraise: Step 01: It stopped.", said)
+            as_if_started(
+                steps.resolved(settings),
+                "01 Preprocessing ...",
+                "faintpraise: Step 01: It stopped.",
+                said,
+            )
 
     def press(form):
         assert "--" not in text_of(form.running) + text_of(form.questions[option])
         assert (said.split()[0] in text_of(form.running)) == (source == "run")
-        (stop,) = [box for one in [form.running, *form.questions.values()] for box in one.stop.children]
+        (stop,) = [
+            box for one in [form.running, *form.questions.values()] for box in one.stop.children
+        ]
         pressing(label)(stop)
 
     if source == "preview":
-        monkeypatch.setattr(prepare, "read_all", stopping)
+        monkeypatch.setattr(pipeline, "read_all", stopping)
     form = filled_in(lambda form: form.begin(settings), run, press)
     assert getattr(form.preview.settings, option) == value
     assert "It stopped" not in text_of(form)
@@ -452,7 +527,9 @@ def test_places_that_are_named_like_people_are_vouched_for_by_a_button(export, s
 
 def test_a_column_that_is_given_to_the_writers_leaves_the_groups(export, save):
     misplaced = [picking("assessor_group", "(none)"), proposing(group=["assessor_gender"])]
-    settings = filled_in(giving(save(export)), *misplaced, proposing(assessor_group=["assessor_gender"])).to_run
+    settings = filled_in(
+        giving(save(export)), *misplaced, proposing(assessor_group=["assessor_gender"])
+    ).to_run
     assert (settings.group, settings.assessor_group) == (("student_gender",), "assessor_gender")
 
 

@@ -53,7 +53,10 @@ def printed_by(script):
 
 @pytest.mark.slow
 def test_a_users_voila_json_changes_nothing(tmp_path):
-    theirs = {"Voila": {"ip": "localhost", "token": ""}, "VoilaConfiguration": {"file_allowlist": [".*"]}}
+    theirs = {
+        "Voila": {"ip": "localhost", "token": ""},
+        "VoilaConfiguration": {"file_allowlist": [".*"]},
+    }
     for folder in (tmp_path, tmp_path / "config"):
         write_json(folder / "voila.json", theirs)
     server = printed_by(FORM)

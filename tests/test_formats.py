@@ -17,7 +17,14 @@ from faintpraise.reading.sample import load_sample
 from faintpraise.reading.summary import describe
 from faintpraise.settings import Settings
 
-COMMENTS = ["Naïve plan – improving", 'Said "fine"; left, early', "=1+1 is what I think", "007 b", "Two\nlines", "TRUE"]
+COMMENTS = [
+    "Naïve plan – improving",
+    'Said "fine"; left, early',
+    "=1+1 is what I think",
+    "007 b",
+    "Two\nlines",
+    "TRUE",
+]
 TABLE = pd.DataFrame(
     {
         "id": ["007", "7", "NA", "1e3", "1.0", "SEPT2", "a", "b", "c", "d", "e", "f"],
@@ -61,7 +68,15 @@ def labelled(write):
 WAYS = {
     **{
         name: text(CSV, name)
-        for name in ("utf-8-sig", "cp1252", "mac_roman", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+        for name in (
+            "utf-8-sig",
+            "cp1252",
+            "mac_roman",
+            "utf-16",
+            "utf-16-le",
+            "utf-16-be",
+            "utf-32",
+        )
     },
     "tabs": text(TABLE.to_csv(index=False, sep="\t")),
     "bars": text(TABLE.to_csv(index=False, sep="|")),
@@ -69,10 +84,14 @@ WAYS = {
     "sep line": text("sep=;\n" + TABLE.to_csv(index=False, sep=";")),
     "crlf": text(CSV.replace("\n", "\r\n")),
     "cr": text(CSV.replace("\n", "\r")),
-    "titles and blanks": text(f"Evaluations, 2024\n\n{HEADER}\n,,,\n{BODY}\n\nExported on Monday\n"),
+    "titles and blanks": text(
+        f"Evaluations, 2024\n\n{HEADER}\n,,,\n{BODY}\n\nExported on Monday\n"
+    ),
     "units": text(f"{HEADER}\n,-,(1-5),[text]\n{BODY}"),
     "dashes": text(f"{HEADER}\n,,-,\n{BODY}"),
-    "json lines under a remark": text("// exported\n" + TABLE.to_json(orient="records", lines=True)),
+    "json lines under a remark": text(
+        "// exported\n" + TABLE.to_json(orient="records", lines=True)
+    ),
     "total row": text(CSV + "Total,,38,\n"),
     "header case": text(f" ID ,Gender,RATING,Comment\n{BODY}"),
     "qualtrics": text(QUESTIONS + IMPORT_IDS + QUALTRICS),
@@ -89,7 +108,11 @@ WAYS = {
 
 
 def load(path):
-    return load_sample(Settings(data=str(path), text=("comment",), rating="rating", group=("gender",), subject="id"))
+    return load_sample(
+        Settings(
+            data=str(path), text=("comment",), rating="rating", group=("gender",), subject="id"
+        )
+    )
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +140,9 @@ def test_qualtrics_columns_can_be_named_by_their_question(tmp_path):
 
 def test_spss_ratings_follow_their_codes(tmp_path):
     labels = {"rating": {1: "Weak", 2: "Able", 3: "Superb", 9: "Not observed"}}
-    pyreadstat.write_sav(TABLE.assign(rating=[1, 2, 3, 9] * 3), str(tmp_path / "a.sav"), variable_value_labels=labels)
+    pyreadstat.write_sav(
+        TABLE.assign(rating=[1, 2, 3, 9] * 3), str(tmp_path / "a.sav"), variable_value_labels=labels
+    )
     rows = load(tmp_path / "a.sav").rows
     assert (list(rows["rating"][:3]), rows["reason"].iloc[3]) == ([1, 2, 3], "not_rated")
 
@@ -149,7 +174,9 @@ def test_a_bad_file_gets_one_message(tmp_path, content, cause):
 def test_a_file_that_joins_two_encodings_is_never_read_in_silence(tmp_path):
     (tmp_path / "a.csv").write_bytes(CSV.encode("cp1252") + BODY.encode() * 50)
     status, out, err = call("check", tmp_path / "a.csv", *OPTIONS)
-    assert ("mixes encodings" in " ".join(out.split())) if status == 0 else ("not valid utf-8" in err)
+    assert (
+        ("mixes encodings" in " ".join(out.split())) if status == 0 else ("not valid utf-8" in err)
+    )
 
 
 def test_two_fitting_worksheets_need_a_choice(tmp_path):
@@ -193,7 +220,9 @@ LINES = {
     st.sampled_from([0, 0, 1, 2, 30]),
     st.sampled_from('"\n,\t') | st.text(',;"\n\t {}<>#=0.-e', max_size=8),
 )
-def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(tmp_path, way, row, cell, offset, length, junk):
+def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(
+    tmp_path, way, row, cell, offset, length, junk
+):
     lines = list(LINES[way])
     at = len(lines) - len(MARKED) + row
     cell_starts = [found.end() for found in re.finditer(r"^|[,\t]", lines[at])]
@@ -207,5 +236,9 @@ def test_damage_to_one_row_stops_or_leaves_the_others_as_they_were(tmp_path, way
         # A crash inside a reader is also an InputError, but one that cannot say where.
         assert re.search(r"\b(rows?|line) \d", str(error), re.IGNORECASE)
     else:
-        read = set(used[["subject", "group:gender", "rating", "comment"]].itertuples(index=False, name=None))
+        read = set(
+            used[["subject", "group:gender", "rating", "comment"]].itertuples(
+                index=False, name=None
+            )
+        )
         assert set(MARKED.drop(index=row).itertuples(index=False, name=None)) <= read

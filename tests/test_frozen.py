@@ -8,10 +8,14 @@ from faintpraise.scoring.blocks import blocks_of, tokenize
 
 
 @pytest.mark.parametrize("kept", [0, 1001, -256])
-def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(tiny, tmp_path, monkeypatch, kept):
+def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(
+    tiny, tmp_path, monkeypatch, kept
+):
     monkeypatch.setattr(frozen, "_CHUNK", 2)
     tokenizer, encoder = hub.load(tiny)
-    comments = tokenize(tokenizer, encoder, ["good work", "a clear plan", "late again", "read more"], "cpu")[0]
+    comments = tokenize(
+        tokenizer, encoder, ["good work", "a clear plan", "late again", "read more"], "cpu"
+    )[0]
 
     def read():
         return frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)

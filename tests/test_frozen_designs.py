@@ -21,7 +21,10 @@ MAY_DIFFER = {
 
 
 def excused(path):
-    return any(re.match(re.escape(f"{pattern}.").replace(r"\*", "[^.]+"), f"{path}.") for pattern in MAY_DIFFER)
+    return any(
+        re.match(re.escape(f"{pattern}.").replace(r"\*", "[^.]+"), f"{path}.")
+        for pattern in MAY_DIFFER
+    )
 
 
 def differences(frozen, today, path):
@@ -63,9 +66,15 @@ def test_every_key_and_number_is_as_frozen(design, bare, tmp_path, monkeypatch):
 
 
 def test_a_difference_is_named_by_its_path():
-    frozen = {"run": {"versions": {"a": "1"}}, "gaps": [{"gap": 0.1, "p": None, "found": True}, {}], "seed": 0}
+    frozen = {
+        "run": {"versions": {"a": "1"}},
+        "gaps": [{"gap": 0.1, "p": None, "found": True}, {}],
+        "seed": 0,
+    }
     assert not list(differences(frozen, frozen | {"run": {}, "added": 1, "seed": 1e-12}, "x"))
-    assert list(differences(frozen, {"run": {}, "gaps": [{"gap": 0.1001, "p": 0, "found": 1}]}, "x")) == [
+    assert list(
+        differences(frozen, {"run": {}, "gaps": [{"gap": 0.1001, "p": 0, "found": 1}]}, "x")
+    ) == [
         "x.gaps: had 2 entries, has 1",
         "x.gaps.0.gap: was 0.1, is 0.1001",
         "x.gaps.0.p: was None, is 0",

@@ -34,20 +34,35 @@ def guides_module(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("guides_module")
 def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_challenges_and_in_the_examples():
-    table, random = simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED], np.random.default_rng(0)
-    table["site"], table["shift"] = np.where(table["assessor"] % 2, "A", "B"), random.choice(["day", "night"], 1200)
+    table, random = (
+        simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED],
+        np.random.default_rng(0),
+    )
+    table["site"], table["shift"] = (
+        np.where(table["assessor"] % 2, "A", "B"),
+        random.choice(["day", "night"], 1200),
+    )
     asked = random.poisson(0.3 + 2 * table["group"] * (table["site"] == "B"))
     table["text"] = [" ".join(["why so?"] * count + ["it was."] * (9 - count)) for count in asked]
     data = Dataset.from_frame(table, **ROLES, text="text", by="site")
     results = analysed(data)
-    expected = smf.ols("asked ~ group + rating + C(assessor)", table.assign(asked=asked)).fit().params["group"]
+    expected = (
+        smf.ols("asked ~ group + rating + C(assessor)", table.assign(asked=asked))
+        .fit()
+        .params["group"]
+    )
 
     assert f"a gap of {expected:.2f} question marks" in repr(document.first_page(results))
     assert "Comments about 1 ask more questions" in repr(document.first_page(results))
-    assert any(row[0].startswith("Questions") and row[-1] == "Found" for row in main_table.tables(results)[0].rows)
+    assert any(
+        row[0].startswith("Questions") and row[-1] == "Found"
+        for row in main_table.tables(results)[0].rows
+    )
     (split,) = (entry for entry in results["audit"]["by"] if entry["outcome"] == "questions")
     assert {level["level"]: round(level["gap"]) for level in split["levels"]} == {"A": 0, "B": 2}
-    challenges = [entry for entry in results["audit"]["robustness"] if entry["outcome"] == "questions"]
+    challenges = [
+        entry for entry in results["audit"]["robustness"] if entry["outcome"] == "questions"
+    ]
     assert {entry["by"] for entry in challenges} == {"site", "shift", None}
     page = examples.page(data, results, None)
     assert "Questions: 1 vs 0" in page
@@ -58,23 +73,48 @@ def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_ch
 def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(stored_home):
     run = faintpraise.open_run(stored_home / "run")
     saved = pd.read_csv(stored_home / "run/report/tables/gaps.csv")
-    wanted = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
+    wanted = [
+        "kind",
+        "outcome",
+        "column",
+        "group",
+        "reference",
+        "text",
+        "gap",
+        "low",
+        "high",
+        "p",
+        "state",
+    ]
     assert list(run.gaps)[:11] == list(saved)[:11] == wanted
     pd.testing.assert_frame_equal(faintpraise.every_gap(run.data), run.gaps)
     pd.testing.assert_frame_equal(saved[["gap", "p"]], run.gaps[["gap", "p"]])
     assert list(saved["state"]) == list(run.gaps["state"])
-    length = next(entry for entry in run.results["audit"]["outcomes"] if entry["outcome"] == "length")
-    assert run.gaps.query("kind == 'outcomes' and outcome == 'length'")["gap"].iloc[0] == length["gap"]
+    length = next(
+        entry for entry in run.results["audit"]["outcomes"] if entry["outcome"] == "length"
+    )
+    assert (
+        run.gaps.query("kind == 'outcomes' and outcome == 'length'")["gap"].iloc[0] == length["gap"]
+    )
 
 
 def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
     table = simulate.scores(rows=900, subjects=300, assessors=40, performance_gap=0.25, longer=0.12)
     table["own"] = table["tone"]
     data = Dataset.from_frame(
-        table[[*NEEDED, "own", "assessor_group"]], **ROLES, code="own", assessor_group="assessor_group"
+        table[[*NEEDED, "own", "assessor_group"]],
+        **ROLES,
+        code="own",
+        assessor_group="assessor_group",
     )
-    gaps = [gap for gap in catalogue.gaps_in(catalogue.every_result(data)) if gap.p is not None and not gap.is_answer]
-    smallest = pd.DataFrame([(gap.question, gap.p_question, gap.p_page) for gap in gaps]).groupby(0).min()
+    gaps = [
+        gap
+        for gap in catalogue.gaps_in(catalogue.every_result(data))
+        if gap.p is not None and not gap.is_answer
+    ]
+    smallest = (
+        pd.DataFrame([(gap.question, gap.p_question, gap.p_page) for gap in gaps]).groupby(0).min()
+    )
     assert len(smallest) == 6
     assert list(smallest[2]) == pytest.approx(list(multipletests(smallest[1], method="holm")[1]))
 
@@ -84,7 +124,9 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
     noise = np.random.default_rng(1).normal(0, 0.1, (2, len(table)))
     table["measure:suggestion"] = np.log(table["length"]) / 6 + noise[0]
     table["measure:criticism"] = table["measure:agency"] = 0.1 * table["group"] + noise[1]
-    gaps = faintpraise.every_gap(Dataset.from_frame(table, genre="clinical", **ROLES)).set_index("outcome")
+    gaps = faintpraise.every_gap(Dataset.from_frame(table, genre="clinical", **ROLES)).set_index(
+        "outcome"
+    )
     assert list(gaps.loc["suggestion", ["state", "cause"]]) == ["explained", "length"]
     assert list(gaps["state"][["mismatch", "length", "criticism", "agency"]]) == [
         "none_shown",
@@ -101,13 +143,22 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
 def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, shown, seed):
     """The few have their own length, rating, empty box, pasted text, theme, measure and code."""
     table = simulate.scores(seed, rows=480, subjects=120, assessors=24)[[*NEEDED, "assessor_group"]]
-    few = table["subject"].isin(np.random.default_rng(seed).permutation(table["subject"].unique())[:people])
+    few = table["subject"].isin(
+        np.random.default_rng(seed).permutation(table["subject"].unique())[:people]
+    )
     pasted = "a brilliant mind in a paragraph that was pasted in by a writer"
     table["good"], table["bad"] = np.where(few, pasted, "fine"), np.where(few, "", "fine")
     table["skill"], table["flag"], table["measure:taught"] = 3.0 - few, few * 1.0, few * 1.0
     table["site"] = np.where(table["assessor"] % 2, "A", "B")
-    roles = {"text": ["good", "bad"], "code": "flag", "by": "site", "assessor_group": "assessor_group"}
-    data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles)
+    roles = {
+        "text": ["good", "bad"],
+        "code": "flag",
+        "by": "site",
+        "assessor_group": "assessor_group",
+    }
+    data = Dataset.from_frame(
+        table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles
+    )
     results = merged(analysed(data), theme_shares.test(data).to_dict())
     gaps = catalogue.gap_table(results).query(
         "kind != 'comparisons' and outcome not in ['rating', 'mismatch', 'spread of mismatch']"
@@ -131,7 +182,9 @@ def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
         table["length"].where(table.index % 3 == 0),
         table["assessor_group"].where(table["assessor"] >= 10),
     )
-    data = Dataset.from_frame(table, **ROLES, by="site", code="own", assessor_group="assessor_group")
+    data = Dataset.from_frame(
+        table, **ROLES, by="site", code="own", assessor_group="assessor_group"
+    )
     findings = catalogue.findings(analysed(data))
     said = {
         module: repr(left_out(findings[module.ANALYSIS.name].tested, findings["by"].results))
@@ -140,7 +193,8 @@ def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
     assert "leaves out 200 comments whose “site” is unknown" in said[by]
     assert "leaves out 600 comments that have no code “own”" in said[codes]
     assert (
-        f"leaves out {table['assessor_group'].isna().sum()} comments whose writer's group is unknown" in said[writers]
+        f"leaves out {table['assessor_group'].isna().sum()} comments whose writer's group is unknown"
+        in said[writers]
     )
     assert left_out(findings["outcomes"].tested[:2], findings["by"].results) == []
 
@@ -152,16 +206,24 @@ def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explain
     data = Dataset.from_frame(table, **ROLES)
     chart = catalogue.findings(analysed(data))["outcomes"].plot()
     length = chart.axes[1]
-    assert (chart.get_suptitle().endswith("1 vs 0 (group)"), length.get_xlabel().startswith("Gap (words)")) == (
+    assert (
+        chart.get_suptitle().endswith("1 vs 0 (group)"),
+        length.get_xlabel().startswith("Gap (words)"),
+    ) == (
         True,
         True,
     )
-    assert [label.get_text() for label in length.get_yticklabels()] == ["Length", "… with “site” held equal"]
+    assert [label.get_text() for label in length.get_yticklabels()] == [
+        "Length",
+        "… with “site” held equal",
+    ]
     saved = chart.numbers.set_index("name").loc["length"]
     assert (
         length.texts[0]
         .get_text()
-        .startswith(f"{saved['group_value']:.1f} vs {saved['reference_value']:.1f}: −{-saved['gap']:.1f}")
+        .startswith(
+            f"{saved['group_value']:.1f} vs {saved['reference_value']:.1f}: −{-saved['gap']:.1f}"
+        )
     )
     assert saved["result"] == "Explained by “site”"
 
@@ -173,11 +235,15 @@ def wordy():
     table = table[["subject", "assessor", "group", "rating", "assessor_group"]]
     table = table.assign(site=np.where(table["subject"] % 2, "A", "B"))
     own = random.integers(0, 30, 900)
-    length = 5 + own + 15 * table["group"] + 15 * table["assessor_group"] + 3 * (table["site"] == "B")
+    length = (
+        5 + own + 15 * table["group"] + 15 * table["assessor_group"] + 3 * (table["site"] == "B")
+    )
     praised = random.random(900) < own / 30
     table["text"] = [f"q{row} " * size for row, size in enumerate(length)]
     table["text"] += np.where(praised, "brilliant", "so")
-    return analysed(Dataset.from_frame(table, **ROLES, text="text", assessor_group="assessor_group", by="site"))
+    return analysed(
+        Dataset.from_frame(table, **ROLES, text="text", assessor_group="assessor_group", by="site")
+    )
 
 
 def test_a_gap_that_only_equal_length_brings_out_says_so(wordy):
@@ -185,11 +251,15 @@ def test_a_gap_that_only_equal_length_brings_out_says_so(wordy):
     claims = re.findall(r"use “Ability” words less often(.{17})", page)
     assert set(claims) == {" for their length"}
     assert "are longer for their length" not in page
-    assert re.search(r"theme “Ability” \([^)]*; at equal length, and \S+ with nothing held equal\)", paragraph)
+    assert re.search(
+        r"theme “Ability” \([^)]*; at equal length, and \S+ with nothing held equal\)", paragraph
+    )
 
 
 @pytest.mark.parametrize("error", [1e-11, -1e-11])
-def test_a_processors_rounding_does_not_choose_between_a_theme_and_a_word_in_the_same_comments(wordy, error):
+def test_a_processors_rounding_does_not_choose_between_a_theme_and_a_word_in_the_same_comments(
+    wordy, error
+):
     other = copy.deepcopy(wordy)
     for word in other["audit"]["words"]:
         word["p"] *= 1 + error
@@ -203,7 +273,9 @@ def test_sites_are_not_said_to_be_alike_where_only_their_gaps_are(wordy):
 
 
 def test_a_figure_of_writers_gaps_says_so_on_its_axis(wordy):
-    assert "longer for 0 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
+    assert (
+        "longer for 0 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
+    )
 
 
 @pytest.mark.filterwarnings("error")

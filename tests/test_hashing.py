@@ -3,10 +3,20 @@ import pytest
 from faintpraise.plumbing import hashing
 from faintpraise.scoring import identity
 
-LITTER = [".DS_Store", "Thumbs.db", "desktop.ini", "Desktop.ini", "._a.py", "~$report.docx", ".~lock.themes.csv#"]
+LITTER = [
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    "Desktop.ini",
+    "._a.py",
+    "~$report.docx",
+    ".~lock.themes.csv#",
+]
 
 
-@pytest.mark.parametrize("name", ["report.docx", ".gitignore", "_a.py", "a~$b", "my desktop.ini", "lock.csv"])
+@pytest.mark.parametrize(
+    "name", ["report.docx", ".gitignore", "_a.py", "a~$b", "my desktop.ini", "lock.csv"]
+)
 def test_a_users_file_is_not_litter(name):
     assert not hashing.is_litter(name)
 

@@ -22,7 +22,20 @@ from faintpraise.plumbing import hub
 
 NEWEST = "a" * 40
 OWN = "someone/encoder"
-WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "They", "they", "did", "well", "Grace", "grace"]
+WORDS = [
+    "[PAD]",
+    "[UNK]",
+    "[CLS]",
+    "[SEP]",
+    "[MASK]",
+    ".",
+    "They",
+    "they",
+    "did",
+    "well",
+    "Grace",
+    "grace",
+]
 SECOND_SHARD = "model-00002-of-00002.safetensors"
 
 
@@ -35,11 +48,16 @@ class MockHub(BaseHTTPRequestHandler):
         server.requests.append((path, token))
         if server.silent_on and server.silent_on in path:
             server.closing.wait()
-        elif token not in (None, "Bearer valid") or (server.private_on and server.private_on in path and not token):
+        elif token not in (None, "Bearer valid") or (
+            server.private_on and server.private_on in path and not token
+        ):
             self.answer(b"{}", status=401)
         elif "/tree/" in path:
             files = sorted(server.folder.iterdir())
-            listing = [{"type": "file", "path": one.name, "size": one.stat().st_size, "oid": "0"} for one in files]
+            listing = [
+                {"type": "file", "path": one.name, "size": one.stat().st_size, "oid": "0"}
+                for one in files
+            ]
             self.answer(json.dumps(listing).encode())
         elif path.startswith("/api/"):
             self.answer(json.dumps({"id": OWN, "sha": NEWEST}).encode())
@@ -69,7 +87,12 @@ class MockHub(BaseHTTPRequestHandler):
 def saved(tmp_path_factory):
     """A cased BERT in two shards."""
     folder = tmp_path_factory.mktemp("saved")
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    sizes = {
+        "hidden_size": 8,
+        "intermediate_size": 8,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 1,
+    }
     config = transformers.BertConfig(vocab_size=len(WORDS), max_position_embeddings=64, **sizes)
     transformers.BertModel(config).save_pretrained(folder, max_shard_size="3KB")
     (folder / "vocab.txt").write_text("\n".join(WORDS) + "\n")
@@ -159,7 +182,9 @@ def test_a_damaged_download_is_refused_and_deleting_the_folder_named_mends_it(mo
 def test_a_cache_that_another_program_filled_is_used_offline_and_completed_online(server, model):
     folder = hub.locate(OWN)
     # The client remembers listings by path, so the copy gets another name.
-    copy = shutil.copytree(folder.parents[1], folder.parents[2] / "models--other--encoder", symlinks=True)
+    copy = shutil.copytree(
+        folder.parents[1], folder.parents[2] / "models--other--encoder", symlinks=True
+    )
     shutil.rmtree(copy / "trees")
     server.requests.clear()
     folder = hub.locate("other/encoder")
@@ -182,7 +207,9 @@ def test_offline_a_missing_file_is_an_error(monkeypatch, file):
 @pytest.mark.parametrize("file", DAMAGED)
 def test_a_users_folder_with_a_damaged_or_missing_file_is_refused(model, file, spoil):
     spoil(model / file)
-    with pytest.raises(InputError, match=f"(damaged|missing).*Copy or save '{re.escape(str(model))}' again"):
+    with pytest.raises(
+        InputError, match=f"(damaged|missing).*Copy or save '{re.escape(str(model))}' again"
+    ):
         hub.load(hub.locate(str(model)))
 
 
@@ -204,7 +231,9 @@ def test_a_network_that_inspects_tls_is_named(server, monkeypatch, tmp_path, nam
     context.load_cert_chain(certificate, key)
     server.socket = context.wrap_socket(server.socket, server_side=True)
     for setting in ("ENDPOINT", "HUGGINGFACE_CO_URL_TEMPLATE"):
-        monkeypatch.setattr(constants, setting, getattr(constants, setting).replace("http:", "https:"))
+        monkeypatch.setattr(
+            constants, setting, getattr(constants, setting).replace("http:", "https:")
+        )
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     with pytest.raises((RunError, InputError), match="SSL_CERT_FILE"):
         hub.locate(name)
@@ -237,12 +266,16 @@ def test_a_failed_download_says_so_and_leaves_nothing_half_done(server, model, t
     assert contents(Path(out.splitlines()[0].partition(" is in ")[2])) == contents(model)
 
 
-@pytest.mark.parametrize(("name", "silent_on"), [(hub.FAST, "/"), (OWN, "/"), (OWN, "/tree/"), (OWN, "/resolve/")])
+@pytest.mark.parametrize(
+    ("name", "silent_on"), [(hub.FAST, "/"), (OWN, "/"), (OWN, "/tree/"), (OWN, "/resolve/")]
+)
 def test_a_server_that_never_answers_times_out(server, monkeypatch, capsys, name, silent_on):
     monkeypatch.setattr(hub, "_SECONDS_TO_ANSWER", 0.2)
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
     monkeypatch.setattr("huggingface_hub.file_download._ETAG_RETRY_TIMEOUT", 0.05, raising=False)
-    monkeypatch.setattr("time.sleep", lambda seconds: None)  # Newer clients wait between their tries.
+    monkeypatch.setattr(
+        "time.sleep", lambda seconds: None
+    )  # Newer clients wait between their tries.
     server.silent_on = silent_on
     give_up = threading.Timer(20, server.closing.set)
     give_up.start()
@@ -271,12 +304,17 @@ def test_a_private_or_gated_model_takes_the_users_token(server, model, monkeypat
 @pytest.mark.parametrize(
     "config",
     [
-        *({"model_type": kind} for kind in ("gpt2", "t5", "xlnet", "bart", "llama", "vit", "unheard-of")),
+        *(
+            {"model_type": kind}
+            for kind in ("gpt2", "t5", "xlnet", "bart", "llama", "vit", "unheard-of")
+        ),
         {"is_decoder": True},
         {"model_type": "xlm", "causal": True},
     ],
 )
-def test_a_model_that_is_no_encoder_is_refused_before_its_weights_are_fetched(server, model, config):
+def test_a_model_that_is_no_encoder_is_refused_before_its_weights_are_fetched(
+    server, model, config
+):
     reconfigure(model, **config)
     for name in (OWN, OWN, str(model)):
         with pytest.raises(InputError, match="not an encoder"):
@@ -284,7 +322,9 @@ def test_a_model_that_is_no_encoder_is_refused_before_its_weights_are_fetched(se
     assert not any("safetensors" in path for path, _ in server.requests)
 
 
-@pytest.mark.parametrize("kind", ["roberta", "distilbert", "deberta-v2", "electra", "mpnet", "modernbert"])
+@pytest.mark.parametrize(
+    "kind", ["roberta", "distilbert", "deberta-v2", "electra", "mpnet", "modernbert"]
+)
 def test_other_encoders_are_accepted(model, kind):
     reconfigure(model, model_type=kind)
     assert hub.locate(str(model)) == model

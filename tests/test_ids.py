@@ -5,7 +5,7 @@ import pytest
 
 import faintpraise
 from conftest import BASIC, call, checked, refused, results_of
-from faintpraise.runs import prepare
+from faintpraise import pipeline
 from faintpraise.settings import Settings
 
 ROLES = {"text": "comment", "rating": "rating", "group": "student_gender"}
@@ -13,21 +13,46 @@ ROLES = {"text": "comment", "rating": "rating", "group": "student_gender"}
 
 @pytest.fixture
 def table(export):
-    return export[["student_id", "student_name", "assessor_id", "student_gender", "site", "date", "rating", "comment"]]
+    return export[
+        [
+            "student_id",
+            "student_name",
+            "assessor_id",
+            "student_gender",
+            "site",
+            "date",
+            "rating",
+            "comment",
+        ]
+    ]
 
 
 def ids_of(file, **options):
-    settings = prepare.read(Settings().changed(ROLES | {"data": file} | options)).settings
+    settings = pipeline.read(Settings().changed(ROLES | {"data": file} | options)).settings
     return settings.subject, settings.assessor
 
 
 @pytest.mark.parametrize(
     ("person", "writer"),
-    [("student_id", "assessor_id"), ("Resident", "Evaluator Name"), ("EmployeeID", "Completed by"), ("sid", "rater")],
+    [
+        ("student_id", "assessor_id"),
+        ("Resident", "Evaluator Name"),
+        ("EmployeeID", "Completed by"),
+        ("sid", "rater"),
+    ],
 )
 def test_ids_are_used_where_heading_and_values_agree(table, save, person, writer):
-    file = save(table.drop(columns="student_name").rename(columns={"student_id": person, "assessor_id": writer}))
-    assert ids_of(file) == ids_of(file, subject=person) == ids_of(file, assessor=writer) == (person, writer)
+    file = save(
+        table.drop(columns="student_name").rename(
+            columns={"student_id": person, "assessor_id": writer}
+        )
+    )
+    assert (
+        ids_of(file)
+        == ids_of(file, subject=person)
+        == ids_of(file, assessor=writer)
+        == (person, writer)
+    )
     assert checked(file, *BASIC) == checked(file, *BASIC, "--subject", person, "--assessor", writer)
     assert f"'{person}' is taken to say who was evaluated" in call("check", file, *BASIC)[1]
 
@@ -39,7 +64,10 @@ def test_names_serve_where_there_is_no_id(table, save):
 def test_a_run_gives_what_it_would_with_the_columns_named(table, save, tmp_path, bare):
     file, named = save(table), ["--subject", "student_id", "--assessor", "assessor_id"]
     for folder, options in (("guessed", []), ("named", named)):
-        assert call("run", file, *BASIC, *options, "--model", "ngram", "--out", tmp_path / folder)[0] == 0
+        assert (
+            call("run", file, *BASIC, *options, "--model", "ngram", "--out", tmp_path / folder)[0]
+            == 0
+        )
     assert results_of(tmp_path / "guessed")["audit"] == results_of(tmp_path / "named")["audit"]
     reopened = faintpraise.open_run(tmp_path / "guessed").change(where="site=Site A")
     assert (reopened.settings.subject, reopened.columns.assessor) == ("student_id", "assessor")
@@ -53,16 +81,22 @@ def test_a_column_that_behaves_like_ids_under_another_heading_stops(table, save)
 
 
 def test_a_heading_that_could_be_either_side_stops(table, save):
-    reviews = table.drop(columns="student_name").rename(columns={"student_id": "teacher", "assessor_id": "student"})
+    reviews = table.drop(columns="student_name").rename(
+        columns={"student_id": "teacher", "assessor_id": "student"}
+    )
     assert "give --assessor student." in refused("check", save(reviews), *BASIC)
-    of_managers = table.drop(columns=["student_name", "assessor_id"]).rename(columns={"student_id": "manager"})
+    of_managers = table.drop(columns=["student_name", "assessor_id"]).rename(
+        columns={"student_id": "manager"}
+    )
     said = refused("check", save(of_managers), *BASIC)
     assert ("--subject manager" in said, "--assessor manager" in said) == (True, True)
 
 
 def test_many_blank_ids_stop_since_their_rows_would_be_lost(table, save):
     table = table.drop(columns="student_name")
-    assert "--subject student_id" in refused("check", save(table.assign(student_id=table["student_id"][:200])), *BASIC)
+    assert "--subject student_id" in refused(
+        "check", save(table.assign(student_id=table["student_id"][:200])), *BASIC
+    )
 
 
 def test_one_per_person_is_not_believed_against_the_table(table, save):

@@ -11,10 +11,10 @@ import pytest
 
 from cells import that_save
 from conftest import call, results_of, run_cells, snapshot
-from faintpraise import InputError, explore, open_run
+from faintpraise import InputError, explore, open_run, pipeline
 from faintpraise.analysis import mismatch, outcomes, themes
-from faintpraise.options import LAB_START
-from faintpraise.runs import lab, prepare
+from faintpraise.changes import LAB_START
+from faintpraise.runs import lab
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 from faintpraise.study import Study
@@ -34,7 +34,9 @@ def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run):
     study.add(mismatch.test(study.data.filter("length >= 15")))
     study.save()
     run_cells(STEPS[6], run / "private/study.toml", chosen=that_save)
-    gaps = [one["audit"]["comparisons"][0]["forward"]["gap"] for one in (study.results, results_of(run))]
+    gaps = [
+        one["audit"]["comparisons"][0]["forward"]["gap"] for one in (study.results, results_of(run))
+    ]
     assert gaps[0] != gaps[1]
     assert snapshot(run) == before
 
@@ -77,7 +79,10 @@ def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, bare,
     data = opened(run, where=["shift=Day"], adjust=["age"]).data
     assert data.table["student_gender"].mode()[0] == "F"
     finding = mismatch.test(data)
-    assert "where year=2024, shift=Day. Groups: student_gender (against M). Covariates: site, age." in repr(finding)
+    assert (
+        "where year=2024, shift=Day. Groups: student_gender (against M). Covariates: site, age."
+        in repr(finding)
+    )
     data.command()
     assert call(*shlex.split(capsys.readouterr().out)[1:], "--only", "1")[0] == 0
     kept = opened(Path(f"{run}-2"), 5).data
@@ -87,7 +92,10 @@ def test_changes_add_to_the_runs_options_and_the_command_repeats_them(run, bare,
 
 def test_the_reference_does_not_swap_with_the_groups_sizes(run):
     data = open_run(run).change(where="shift=Day")
-    assert (data.table["student_gender"].mode()[0], data.references) == ("F", {"student_gender": "M"})
+    assert (data.table["student_gender"].mode()[0], data.references) == (
+        "F",
+        {"student_gender": "M"},
+    )
 
 
 def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(run):
@@ -104,7 +112,11 @@ def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(ru
 def test_a_new_group_needs_no_refit_and_says_so(run, monkeypatch, capsys):
     monkeypatch.setattr("faintpraise.scoring.score", None)
     variables = run_cells(STEPS[4], run / "private/study.toml", {"group": ["race"]})
-    assert list(variables["verdict"].table[["column", "group", "reference"]].iloc[0]) == ["race", "Black", "Asian"]
+    assert list(variables["verdict"].table[["column", "group", "reference"]].iloc[0]) == [
+        "race",
+        "Black",
+        "Asian",
+    ]
     assert "The model was not refitted" in repr(variables["verdict"])
     variables["data"].command()
     assert "--group=race --reference=race=Asian" in capsys.readouterr().out
@@ -129,7 +141,9 @@ def test_paths_start_where_the_lab_was_started(run, monkeypatch):
     (run.parent / "my.dic").write_text("%\n1\tCalm\n%\ncalm\t1\n")
     monkeypatch.setenv(LAB_START, str(run.parent))
     monkeypatch.chdir(lab.prepare(run))
-    assert list(run_cells(STEPS[5], "../study.toml", {"dictionary": "my.dic"})["adjusted"].table["theme"]) == ["Calm"]
+    assert list(
+        run_cells(STEPS[5], "../study.toml", {"dictionary": "my.dic"})["adjusted"].table["theme"]
+    ) == ["Calm"]
 
 
 @pytest.mark.slow
@@ -143,33 +157,53 @@ def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started
     monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
     monkeypatch.setattr("faintpraise.scoring.score", None)
-    monkeypatch.setattr(prepare, "dataset", cache(prepare.dataset))  # Each notebook would mask the demo again.
+    monkeypatch.setattr(
+        pipeline, "dataset", cache(pipeline.dataset)
+    )  # Each notebook would mask the demo again.
     before = snapshot(tmp_path / "runs/demo")
-    assert run_cells(STEPS[4], "../study.toml", chosen=that_save)["verdict"].table["verdict"][0] == "mismatch"
+    assert (
+        run_cells(STEPS[4], "../study.toml", chosen=that_save)["verdict"].table["verdict"][0]
+        == "mismatch"
+    )
     assert run_cells(STEPS[6], "../study.toml")["gaps"].empty
     assert snapshot(tmp_path / "runs/demo") == before
 
 
 def test_listed_comments_have_their_words_marked(run):
     data = open_run(run).data
-    assert all("⟦thorough⟧" in row[-1] for row in explore.comments_with(data, word="thorou*", count=3).rows)
-    assert explore.comments_with(data, theme="Standout", word="superb", count=2).html().count("<mark>superb<") >= 2
+    assert all(
+        "⟦thorough⟧" in row[-1] for row in explore.comments_with(data, word="thorou*", count=3).rows
+    )
+    assert (
+        explore.comments_with(data, theme="Standout", word="superb", count=2)
+        .html()
+        .count("<mark>superb<")
+        >= 2
+    )
     mothers = explore.comments_with(data, word="mother", count=1)
     assert 'turned "mother" into "parent"' in mothers.caption
     assert "⟦parent⟧" in mothers.rows[0][-1]
 
 
 def test_the_challenges_find_their_own_findings_under_changes(run):
-    table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})["challenges"].table
+    table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})[
+        "challenges"
+    ].table
     unused = {"race", "shift", "history", "reasoning", "communication", "date:year"}
     assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == unused
 
 
 def test_a_near_miss_works_or_says_what_was_meant(run):
     data = open_run(run).data
-    assert explore.comments_with(data, theme="standout") == explore.comments_with(data, theme="Standout")
-    assert explore.comments_with(data, word=["kind", "calm"]) == explore.comments_with(data, word="kind, calm")
-    pd.testing.assert_frame_equal(outcomes.gap(data, "History"), outcomes.gap(data, data.rows["history"]))
+    assert explore.comments_with(data, theme="standout") == explore.comments_with(
+        data, theme="Standout"
+    )
+    assert explore.comments_with(data, word=["kind", "calm"]) == explore.comments_with(
+        data, word="kind, calm"
+    )
+    pd.testing.assert_frame_equal(
+        outcomes.gap(data, "History"), outcomes.gap(data, data.rows["history"])
+    )
     with pytest.raises(InputError, match="Did you mean 'history'"):
         outcomes.gap(data, "histroy")
     with pytest.raises(InputError, match="'site' does not hold numbers"):

@@ -16,12 +16,26 @@ from conftest import call, checked, refused
 from test_cases import CASES, OPTIONS, excluded, noted, read, stop, table
 
 BOTH = {"text": "strengths", "rating": ["history", "exam"], "subject": "sid"}
-FLAGS = ["--text", "strengths", "--rating", "history", "--rating", "exam", "--group", "gender", "--subject", "sid"]
+FLAGS = [
+    "--text",
+    "strengths",
+    "--rating",
+    "history",
+    "--rating",
+    "exam",
+    "--group",
+    "gender",
+    "--subject",
+    "sid",
+]
 
 
 def suggested(message):
     """The words after each --levels that names a column."""
-    return [shlex.split(words) for words in re.findall(r'--levels ("[^"]+:"(?: -?\d+| "[^"]+")+)', message)]
+    return [
+        shlex.split(words)
+        for words in re.findall(r'--levels ("[^"]+:"(?: -?\d+| "[^"]+")+)', message)
+    ]
 
 
 # Scales
@@ -31,20 +45,30 @@ def test_the_suggested_levels_reverse_only_the_reversed_rating():
     levels = suggested(refused("check", CASES / "mixed_direction.csv", *FLAGS))[0]
     assert levels == ["history:", *"54321"]
     assert checked(CASES / "mixed_direction.csv", *FLAGS, "--levels", *levels)["rows_used"] == 120
-    typed, used = pd.read_csv(CASES / "mixed_direction.csv"), read("mixed_direction.csv", levels=levels, **BOTH).used
+    typed, used = (
+        pd.read_csv(CASES / "mixed_direction.csv"),
+        read("mixed_direction.csv", levels=levels, **BOTH).used,
+    )
     assert list(used["rating:history"]) == [6 - int(cell[0]) for cell in typed["history"]]
     assert list(used["rating:exam"]) == [int(cell[0]) for cell in typed["exam"]]
 
 
 def test_levels_without_a_name_cannot_reverse_a_sound_rating():
-    assert "worst label of 'exam' its best" in stop("mixed_direction.csv", levels=list("54321"), **BOTH)
-    assert "Did you mean 'history'" in stop("mixed_direction.csv", levels=["histroy:", *"54321"], **BOTH)
+    assert "worst label of 'exam' its best" in stop(
+        "mixed_direction.csv", levels=list("54321"), **BOTH
+    )
+    assert "Did you mean 'history'" in stop(
+        "mixed_direction.csv", levels=["histroy:", *"54321"], **BOTH
+    )
 
 
 def test_ratings_that_run_against_each_other_stop():
     history, exam = suggested(refused("check", CASES / "reverse_item.csv", *FLAGS))
     assert checked(CASES / "reverse_item.csv", *FLAGS, "--levels", *history)["rows_used"] == 120
-    typed, used = pd.read_csv(CASES / "reverse_item.csv"), read("reverse_item.csv", levels=exam, **BOTH).used
+    typed, used = (
+        pd.read_csv(CASES / "reverse_item.csv"),
+        read("reverse_item.csv", levels=exam, **BOTH).used,
+    )
     assert (list(used["rating:history"]), list(used["rating:exam"])) == (
         list(typed["history"]),
         list(7 - typed["exam"]),
@@ -71,7 +95,9 @@ def test_a_scale_is_judged_before_rows_are_chosen(where):
 
 def test_a_rating_need_not_reach_the_top(save):
     both = ["rating", "other"]
-    assert list(read(save(table(3, rating=[1, 3, 5], other=[1, 3, 4])), rating=both).used["rating"]) == [1, 3, 4.5]
+    assert list(
+        read(save(table(3, rating=[1, 3, 5], other=[1, 3, 4])), rating=both).used["rating"]
+    ) == [1, 3, 4.5]
     for other in ([1, 4, 7], [0, 2, 4], [0, 1, 1]):
         assert "may not share" in stop(save(table(3, rating=[1, 3, 5], other=other)), rating=both)
 
@@ -79,7 +105,10 @@ def test_a_rating_need_not_reach_the_top(save):
 @pytest.mark.parametrize("name", ["percent.csv", "out_of_five.csv", "openreview.csv"])
 def test_ratings_with_a_unit_or_a_verdict_are_numbers(name, subject="sid"):
     typed = pd.read_csv(CASES / name)["rating"].str.extract(r"([\d.]+)")[0].astype(float)
-    assert (list(read(name, subject="sid").used["rating"]), read(name, subject="sid").notes) == (list(typed), [])
+    assert (list(read(name, subject="sid").used["rating"]), read(name, subject="sid").notes) == (
+        list(typed),
+        [],
+    )
 
 
 def test_a_unit_must_be_the_same_in_every_cell(save):
@@ -88,7 +117,9 @@ def test_a_unit_must_be_the_same_in_every_cell(save):
     assert len(read(path, where="rating>70").used) == 1
     for cells in (["4/5", "4/10"], ["3", "3/4"]):
         assert "unknown order" in stop(save(table(rating=cells)))
-    assert "--levels 3 2 1" in stop(save(table(rating=["1: strong accept", "2: borderline", "3: strong reject"])))
+    assert "--levels 3 2 1" in stop(
+        save(table(rating=["1: strong accept", "2: borderline", "3: strong reject"]))
+    )
 
 
 # Dates
@@ -97,19 +128,28 @@ def test_a_unit_must_be_the_same_in_every_cell(save):
 def test_terms_and_academic_years_are_not_months(save):
     assert "terms or academic years" in stop("half_years.csv", by="half:2022-07-01")
     assert "terms or academic years" in stop("ay_old.csv", where="year>=2010-09-01")
-    assert [len(read("ay_old.csv", where=f"year{sign}2010-11").used) for sign in ("!=", "=", ">=")] == [40, 20, 40]
-    assert [len(read("half_years.csv", where=f"half{sign}2022-2").used) for sign in ("!=", "=")] == [45, 15]
+    assert [
+        len(read("ay_old.csv", where=f"year{sign}2010-11").used) for sign in ("!=", "=", ">=")
+    ] == [40, 20, 40]
+    assert [
+        len(read("half_years.csv", where=f"half{sign}2022-2").used) for sign in ("!=", "=")
+    ] == [45, 15]
     assert len(read(save(table(month=["2022-2", "2022-9"])), where="month>=2022-07-01").used) == 6
 
 
 @pytest.mark.parametrize("zone", ["GMT+5:30", "GMT-5"])
 def test_google_forms_time_stamps(tmp_path, zone):
-    (tmp_path / "a.csv").write_text((CASES / "gforms_india.csv").read_text().replace("GMT+5:30", zone))
-    assert list(read(tmp_path / "a.csv", by="Timestamp:year").used["by:Timestamp:year"].value_counts()) == [30, 30]
+    (tmp_path / "a.csv").write_text(
+        (CASES / "gforms_india.csv").read_text().replace("GMT+5:30", zone)
+    )
+    assert list(
+        read(tmp_path / "a.csv", by="Timestamp:year").used["by:Timestamp:year"].value_counts()
+    ) == [30, 30]
 
 
 @pytest.mark.parametrize(
-    ("style", "count"), [("%tdnn/dd/CCYY", 23407), ("%-td", 23407), ("%tm", 769), ("%tcCCYY_HH", 23407 * 86_400_000)]
+    ("style", "count"),
+    [("%tdnn/dd/CCYY", 23407), ("%-td", 23407), ("%tm", 769), ("%tcCCYY_HH", 23407 * 86_400_000)],
 )
 def test_stata_dates_in_any_display_format(tmp_path, style, count):
     cells = table(3, day=[count, count - 1, None])
@@ -131,19 +171,28 @@ def test_bare_counts_of_days_from_1904_stop(tmp_path):
         return tmp_path / "a.xlsx", tmp_path / "a.xls"
 
     assert all("from 1904, and column 5" in stop(path, by="day:year") for path in saved(43861))
-    assert set(read(saved(datetime.date(2024, 2, 1))[0], by="day:year").used["by:day:year"]) == {"2024"}
+    assert set(read(saved(datetime.date(2024, 2, 1))[0], by="day:year").used["by:day:year"]) == {
+        "2024"
+    }
 
 
 def test_a_year_a_month_or_a_day_can_be_chosen():
     days = pd.read_csv(CASES / "plain.csv")["date"]
     for period in ("2022", "2022-10", "2022-10-21"):
-        assert len(read("plain.csv", where=f"date={period}", **BOTH).used) == days.str.startswith(period).sum()
+        assert (
+            len(read("plain.csv", where=f"date={period}", **BOTH).used)
+            == days.str.startswith(period).sum()
+        )
 
 
 def test_the_hints_for_dates_can_be_followed():
     path, days = CASES / "plain.csv", pd.read_csv(CASES / "plain.csv")["date"]
-    hint = re.search('"(.*)VALUE"', refused("check", path, *FLAGS, "--where", "date=>2023-01-01"))[1]
-    assert checked(path, *FLAGS, "--where", f"{hint}2023-01-01")["rows_used"] == (days >= "2023").sum()
+    hint = re.search('"(.*)VALUE"', refused("check", path, *FLAGS, "--where", "date=>2023-01-01"))[
+        1
+    ]
+    assert (
+        checked(path, *FLAGS, "--where", f"{hint}2023-01-01")["rows_used"] == (days >= "2023").sum()
+    )
     forms = re.findall(r"(?<= )date:[\w-]+", refused("check", path, *FLAGS, "--by", "date:month"))
     assert [checked(path, *FLAGS, "--by", form)["rows_used"] for form in forms] == [120, 120]
 
@@ -195,23 +244,45 @@ def test_terse_english_is_english(save):
         "Punctual, diligent, competent",
         "CVC, LP, ETT x2 ok",
     ]
-    sample = read(save(table(30, comment=[*terse, "Pleasant. Motivated. Organized.", "Laparoscopic appendectomy"])))
+    sample = read(
+        save(
+            table(
+                30, comment=[*terse, "Pleasant. Motivated. Organized.", "Laparoscopic appendectomy"]
+            )
+        )
+    )
     assert (len(sample.used), sample.english, sample.notes) == (30, True, [])
 
 
 def test_a_minority_of_french_comments_is_left_out(save):
-    french = ["Elle est très bonne", "Il a un bon raisonnement clinique", "Elle doit lire plus sur les cas"]
-    sample = read(save(table(100, comment=[*(f"Careful work in week {week}" for week in range(17)), *french])))
+    french = [
+        "Elle est très bonne",
+        "Il a un bon raisonnement clinique",
+        "Elle doit lire plus sur les cas",
+    ]
+    sample = read(
+        save(table(100, comment=[*(f"Careful work in week {week}" for week in range(17)), *french]))
+    )
     assert (sample.english, excluded(sample)) == (True, {"not_english": 15})
     assert noted(sample, "15 comments (15%) are not in English")
 
 
 def test_a_windows_rosters_accents_are_read(save, tmp_path):
-    options = {"path": save(table()), "subject": "id", "names": "name", "roster": tmp_path / "roster.csv"}
-    names = [f"{first} {last}" for first, last in zip(Provider.first_names, Provider.last_names, strict=False)]
+    options = {
+        "path": save(table()),
+        "subject": "id",
+        "names": "name",
+        "roster": tmp_path / "roster.csv",
+    }
+    names = [
+        f"{first} {last}"
+        for first, last in zip(Provider.first_names, Provider.last_names, strict=False)
+    ]
     for start in range(0, 300, 30):
         listed = ["Siobhán O’Brien", *names[start : start + 29]]
-        table(30, name=listed)[["id", "name"]].to_csv(options["roster"], index=False, encoding="cp1252")
+        table(30, name=listed)[["id", "name"]].to_csv(
+            options["roster"], index=False, encoding="cp1252"
+        )
         assert read(**options).roster_names == sorted(listed)
     table(1, name=["Siobhán O’Brien"]).to_csv(options["roster"], index=False, encoding="mac_roman")
     assert noted(read(**options), "In the roster", "--encoding, such as mac_roman")

@@ -9,12 +9,19 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from conftest import analysed, page_text, results_of
-from faintpraise import Dataset, simulate
-from faintpraise.analysis import leakage, mismatch, model, sample, spread, theme_shares, themes
+from faintpraise import Dataset, pipeline, simulate
+from faintpraise.analysis import (
+    group_summaries,
+    leakage,
+    mismatch,
+    model,
+    sample,
+    theme_shares,
+    themes,
+)
 from faintpraise.gaps import catalogue
 from faintpraise.gaps.outcome import Unit
 from faintpraise.report import main_table, manuscript, methods, table_one
-from faintpraise.runs import prepare
 from faintpraise.scoring import Scores, score
 from faintpraise.settings import Settings
 from faintpraise.stats import scale
@@ -23,29 +30,46 @@ from faintpraise.stats import scale
 @pytest.fixture(scope="module")
 def table():
     """The group is mostly at the site where ratings are higher and comments longer, so crude gaps mislead."""
-    rows = simulate.scores(2, rows=1500, subjects=300, assessors=40)[["subject", "group", "rating", "prediction"]]
+    rows = simulate.scores(2, rows=1500, subjects=300, assessors=40)[
+        ["subject", "group", "rating", "prediction"]
+    ]
     random = np.random.default_rng(0)
-    rows["site"] = np.where(random.random(300)[rows["subject"]] < 0.25 + 0.5 * rows["group"], "A", "B")
+    rows["site"] = np.where(
+        random.random(300)[rows["subject"]] < 0.25 + 0.5 * rows["group"], "A", "B"
+    )
     rows["rating"] += rows["site"] == "A"
     sizes = random.integers(3, 20, 1500) + 10 * (rows["site"] == "A")
     praised = random.random(1500) < 0.15 + 0.5 * (rows["site"] == "A")
-    rows["text"] = ["ok " * size + ("brilliant" if one else "ok") for size, one in zip(sizes, praised, strict=True)]
+    rows["text"] = [
+        "ok " * size + ("brilliant" if one else "ok")
+        for size, one in zip(sizes, praised, strict=True)
+    ]
     rows["age"] = np.where(rows.index % 50, 25.0 + rows["subject"] % 29, np.nan)
     return rows.assign(length=sizes + 1)
 
 
 @pytest.fixture(scope="module")
 def results(table):
-    roles = {"group": "group", "subject": "subject", "text": "text", "adjust": "site", "reference": "0"}
+    roles = {
+        "group": "group",
+        "subject": "subject",
+        "text": "text",
+        "adjust": "site",
+        "reference": "0",
+    }
     return analysed(Dataset.from_frame(table.drop(columns="age"), **roles))
 
 
 @pytest.mark.parametrize(("outcome", "held"), [("rating", ""), ("length", "+ rating")])
 def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
     row = main_table.tidy(results).set_index("outcome").loc[outcome]
-    crude = smf.ols(f"{outcome} ~ group", table).fit(cov_type="cluster", cov_kwds={"groups": table["subject"]})
+    crude = smf.ols(f"{outcome} ~ group", table).fit(
+        cov_type="cluster", cov_kwds={"groups": table["subject"]}
+    )
     assert row["crude_gap"] == pytest.approx(crude.params["group"])
-    assert row["crude_high"] - row["crude_low"] == pytest.approx(np.ptp(crude.conf_int().loc["group"]), rel=0.03)
+    assert row["crude_high"] - row["crude_low"] == pytest.approx(
+        np.ptp(crude.conf_int().loc["group"]), rel=0.03
+    )
     fit = smf.ols(f"{outcome} ~ group + site {held}", table).fit()
     as_if = [fit.predict(table.assign(group=side)).mean() for side in (1, 0)]
     assert list(row[["adjusted_group", "adjusted_reference"]]) == pytest.approx(as_if)
@@ -54,20 +78,38 @@ def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
 
 
 def test_shares_beside_an_adjusted_gap_are_adjusted(results):
-    saved = catalogue.findings(results)["themes"].plot().numbers.set_index("name").loc["theme “Ability”"]
+    saved = (
+        catalogue.findings(results)["themes"]
+        .plot()
+        .numbers.set_index("name")
+        .loc["theme “Ability”"]
+    )
     entry = next(one for one in results["audit"]["themes"] if one["theme"] == "Ability")
     assert entry["share_group"] - entry["share_reference"] > 0.15
     assert saved["group_value"] - saved["reference_value"] == pytest.approx(100 * entry["gap"])
 
 
 def test_table_one_has_counts_spread_and_missing_values(table, save):
-    rows = table.assign(subject="P" + table["subject"].astype(str), group=table["group"].map({0: "M", 1: "F"}))
-    rows = rows.assign(rating=rows["rating"].where(rows.index % 40 != 1), text=rows["text"].where(rows.index % 30 != 2))
-    roles = {"text": "text", "rating": "rating", "group": "group", "subject": "subject", "adjust": "age"}
+    rows = table.assign(
+        subject="P" + table["subject"].astype(str), group=table["group"].map({0: "M", 1: "F"})
+    )
+    rows = rows.assign(
+        rating=rows["rating"].where(rows.index % 40 != 1),
+        text=rows["text"].where(rows.index % 30 != 2),
+    )
+    roles = {
+        "text": "text",
+        "rating": "rating",
+        "group": "group",
+        "subject": "subject",
+        "adjust": "age",
+    }
     path = save(rows.assign(number=rows.index))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])
-        found = sample.describe(prepare.dataset(Settings().changed(roles | {"data": path}))).results
+        patch.setattr(pipeline, "_mask", lambda arguments, cache: arguments["texts"])
+        found = sample.describe(
+            pipeline.dataset(Settings().changed(roles | {"data": path}))
+        ).results
     ours, women = table_one.tidy(found).set_index("level").loc["F"], rows[rows["group"] == "F"]
     used = women.dropna(subset=["rating", "text"])
     expected = {
@@ -82,19 +124,37 @@ def test_table_one_has_counts_spread_and_missing_values(table, save):
     }
     assert dict(ours[list(expected)]) == pytest.approx(expected)
     assert min(expected.values()) > 0
-    assert f"{used['length'].mean():.1f} ({used['length'].std():.1f})" in repr(table_one.tables(found))
+    assert f"{used['length'].mean():.1f} ({used['length'].std():.1f})" in repr(
+        table_one.tables(found)
+    )
     (shown,) = table_one.tables(found)
-    cells, everyone = {name: cells for name, *cells in shown.rows}, rows.dropna(subset=["rating", "text"])
+    cells, everyone = (
+        {name: cells for name, *cells in shown.rows},
+        rows.dropna(subset=["rating", "text"]),
+    )
     assert (shown.header[-1], cells["Comments, n"][-1]) == ("Total", f"{len(everyone):,}")
-    assert cells["age, mean (SD)"][-1] == f"{everyone['age'].mean():.1f} ({everyone['age'].std():.1f})"
+    assert (
+        cells["age, mean (SD)"][-1] == f"{everyone['age'].mean():.1f} ({everyone['age'].std():.1f})"
+    )
 
 
 def test_table_one_splits_by_the_writers_group_and_each_covariate_and_pools_small_cells(table):
-    rows = table.assign(writer=pd.Series(np.where(table.index % 3, "M", "F")).where(table.index >= 88))
-    rows["unit"] = np.where(rows["subject"] < 3, "Zqtiny", np.where(rows["subject"] < 40, "Small", rows["site"]))
+    rows = table.assign(
+        writer=pd.Series(np.where(table.index % 3, "M", "F")).where(table.index >= 88)
+    )
+    rows["unit"] = np.where(
+        rows["subject"] < 3, "Zqtiny", np.where(rows["subject"] < 40, "Small", rows["site"])
+    )
     rows["lead"] = np.where(rows["subject"] % 2, "Maria Lindqvist", "John Okonjo")
-    roles = {"group": "group", "subject": "subject", "assessor_group": "writer", "adjust": ["unit", "lead"]}
-    (shown,) = table_one.tables(sample.describe(Dataset.from_frame(rows, **roles, reference="0")).results)
+    roles = {
+        "group": "group",
+        "subject": "subject",
+        "assessor_group": "writer",
+        "adjust": ["unit", "lead"],
+    }
+    (shown,) = table_one.tables(
+        sample.describe(Dataset.from_frame(rows, **roles, reference="0")).results
+    )
     cells = {name: cells for name, *cells in shown.rows}
     assert cells["Writer's group: unknown, n (%)"][-1] == "88 (6%)"
     at_a = rows[rows["group"] == 1]["unit"] == "A"
@@ -106,16 +166,26 @@ def test_table_one_splits_by_the_writers_group_and_each_covariate_and_pools_smal
 def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
     """With the size and the mean, an SD fixes the three bars that the chart withholds."""
     ratings = {"few": [1] * 2 + [2] * 19 + [3] * 19, "even": [1] * 12 + [2] * 14 + [3] * 14}
-    rows = pd.DataFrame([(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"])
-    described = spread.describe(Dataset.from_frame(rows, group="group"))
-    assert {one["level"]: one["sd_rating"] for one in described["spread"]} == {"few": None, "even": 0.8}
+    rows = pd.DataFrame(
+        [(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"]
+    )
+    described = group_summaries.describe(Dataset.from_frame(rows, group="group"))
+    assert {one["level"]: one["sd_rating"] for one in described["spread"]} == {
+        "few": None,
+        "even": 0.8,
+    }
     assert described["total"]["sd_rating"] is None
 
 
 def test_withheld_bars_do_not_follow_from_a_groups_size_mean_and_spread():
     counts = {"M": [1, 19, 95, 262, 359], "F": [0, 7, 64, 194, 233]}
     rows = pd.DataFrame(
-        [(name, 1 + at) for name, some in counts.items() for at, n in enumerate(some) for _ in range(n)]
+        [
+            (name, 1 + at)
+            for name, some in counts.items()
+            for at, n in enumerate(some)
+            for _ in range(n)
+        ]
     )
     data = Dataset.from_frame(rows.set_axis(["group", "rating"], axis=1), group="group")
     shown = sample.describe(data).plot().numbers.query("group == 'M'")["rating"].astype(int)
@@ -128,7 +198,10 @@ def test_an_intervals_end_keeps_its_sign():
 
 
 def test_the_results_paragraph_quotes_the_results(results):
-    paragraph, answer = manuscript.results_paragraph(results), results["audit"]["comparisons"][0]["answer"]
+    paragraph, answer = (
+        manuscript.results_paragraph(results),
+        results["audit"]["comparisons"][0]["answer"],
+    )
     ends = [f"{answer[key]:+.2f}".replace("-", "−") for key in ("gap", "low", "high")]
     assert "{} rating points, 95% CI {} to {}".format(*ends) in paragraph
     assert "1,500 comments about 300 people" in paragraph
@@ -137,19 +210,21 @@ def test_the_results_paragraph_quotes_the_results(results):
 
 def test_a_run_has_the_manuscripts_files_and_cites_what_it_used(marked):
     tables, page = marked[0] / "report/tables", page_text(marked[0])
-    length = next(one for one in results_of(marked[0])["audit"]["outcomes"] if one["outcome"] == "length")
-    assert pd.read_csv(tables / "main_table.csv").query("outcome == 'length'")["gap"].iloc[0] == pytest.approx(
-        length["gap"]
+    length = next(
+        one for one in results_of(marked[0])["audit"]["outcomes"] if one["outcome"] == "length"
     )
+    assert pd.read_csv(tables / "main_table.csv").query("outcome == 'length'")["gap"].iloc[
+        0
+    ] == pytest.approx(length["gap"])
     assert list(pd.read_csv(tables / "table_1.csv")["comments"].isna()) == [False, False, True]
     cited = methods.references(methods.paragraph(results_of(marked[0])))
     assert [one.split()[0] for one in cited] == ["Liu", "Holm", "Benjamini", "Hutto"]
     before, _, appendix = page.rpartition("Appendix")
     for appended in ("Envelope", "Reverse", "Tukey", "Fisher's exact test", "90% intervals"):
         assert (appended in before, appended in appendix) == (False, True)
-    assert methods.references("by an encoder (Devlin et al. 2019), and Krippendorff's (2011) alpha") == [
-        one for one in methods.REFERENCES if one.startswith(("Devlin", "Krippendorff"))
-    ]
+    assert methods.references(
+        "by an encoder (Devlin et al. 2019), and Krippendorff's (2011) alpha"
+    ) == [one for one in methods.REFERENCES if one.startswith(("Devlin", "Krippendorff"))]
 
 
 def test_every_theme_that_the_text_names_is_drawn():
@@ -157,7 +232,9 @@ def test_every_theme_that_the_text_names_is_drawn():
     rows["group"] = np.array(list("abcdefghiz"))[rows["subject"] % 10]
     chance = np.where(rows["group"] == "a", 0.1, np.where(rows["group"] == "b", 0.12, 0.5))
     rows["text"] = np.where(np.random.default_rng(0).random(3000) < chance, "so brilliant", "so so")
-    finding = themes.test(Dataset.from_frame(rows, group="group", subject="subject", text="text", reference="a"))
+    finding = themes.test(
+        Dataset.from_frame(rows, group="group", subject="subject", text="text", reference="a")
+    )
     differing = set(finding.table.query("p_holm < 0.05")["group"])
     assert differing == set("cdefghiz")
     drawn = [label.get_text() for label in finding.plot().axes[0].get_yticklabels()]
@@ -179,14 +256,25 @@ def test_at_a_ceiling_predictions_stay_on_the_scale_and_the_fit_is_told_fairly(t
     praise, random = ["superb", "brilliant", "wonderful", "outstanding"], np.random.default_rng(0)
     top = random.random(300) < 0.77
     texts = [random.choice(praise) if one else "poor" for one in top[1:]]
-    rows = pd.DataFrame({"text": [" ".join(praise), *texts], "rating": np.where(top, 5.0, 2.0 + np.arange(300) % 3)})
+    rows = pd.DataFrame(
+        {"text": [" ".join(praise), *texts], "rating": np.where(top, 5.0, 2.0 + np.arange(300) % 3)}
+    )
     rows["group"] = rows.index % 2
     scores = score(
-        list(rows["text"]), rows["rating"], rows[["group"]], rows.index.to_numpy(), cache=tmp_path, model="ngram"
+        list(rows["text"]),
+        rows["rating"],
+        rows[["group"]],
+        rows.index.to_numpy(),
+        cache=tmp_path,
+        model="ngram",
     )
     assert scores.predictions[0] == scores.predictions.max() == 5
     said = repr(model.assess(Dataset.from_frame(rows, group="group", text="text"), scores))
-    assert ("chance gives 50%" in said, "ceiling" in said, "commonest rating" in said) == (True, True, False)
+    assert ("chance gives 50%" in said, "ceiling" in said, "commonest rating" in said) == (
+        True,
+        True,
+        False,
+    )
     flat = Dataset.from_frame(rows.assign(rating=rows.index % 5), group="group")
     assert "ceiling" not in repr(model.assess(flat, Scores("ngram", scores.predictions, [])))
 
@@ -201,7 +289,9 @@ def test_at_a_ceiling_predictions_stay_on_the_scale_and_the_fit_is_told_fairly(t
     ],
 )
 def test_a_fine_scale_is_cut_at_round_numbers_and_counted(ratings, first, last, step):
-    rows = pd.DataFrame({"rating": np.repeat(ratings, 10)}).assign(group=lambda rows: rows.index % 2)
+    rows = pd.DataFrame({"rating": np.repeat(ratings, 10)}).assign(
+        group=lambda rows: rows.index % 2
+    )
     numbers = sample.describe(Dataset.from_frame(rows, group="group")).plot().numbers
     assert (numbers["rating"].iloc[0], numbers["rating"].iloc[-1], numbers["comments"].sum()) == (
         first,
@@ -218,14 +308,22 @@ def test_a_test_that_never_ran_says_so_and_no_legend_names_what_is_not_drawn():
     )
     found = leakage.test(data)
     assert leakage.by_comparison(found.results).rows[0][-1] == "Not tested"
-    assert [label.get_text()[-13:] for label in found.plot().axes[0].get_yticklabels()] == ["after masking"]
-    assert [text.get_text() for text in mismatch.test(data).plot().legends[0].get_texts()] == ["No gap shown"]
+    assert [label.get_text()[-13:] for label in found.plot().axes[0].get_yticklabels()] == [
+        "after masking"
+    ]
+    assert [text.get_text() for text in mismatch.test(data).plot().legends[0].get_texts()] == [
+        "No gap shown"
+    ]
 
 
 def test_the_sentence_on_the_papers_themes_agrees_with_both_of_its_tables():
     rows = simulate.scores(rows=600, subjects=200, assessors=40)
-    rows["text"] = np.where((rows["assessor_group"] == 1) & (rows.index % 2 == 0), "so brilliant", "so so")
-    data = Dataset.from_frame(rows, group="group", subject="subject", assessor_group="assessor_group", text="text")
+    rows["text"] = np.where(
+        (rows["assessor_group"] == 1) & (rows.index % 2 == 0), "so brilliant", "so so"
+    )
+    data = Dataset.from_frame(
+        rows, group="group", subject="subject", assessor_group="assessor_group", text="text"
+    )
     said = repr(theme_shares.test(data))
     assert "By the subject's group, the paper's test flags no theme" in said
     assert "By the assessor's group, the paper's test flags" in said
@@ -234,7 +332,17 @@ def test_the_sentence_on_the_papers_themes_agrees_with_both_of_its_tables():
 
 def test_a_kept_repeat_does_not_contradict_a_dropped_copy(save):
     long = "a comment that is far too long to be written twice by chance"
-    rows = pd.DataFrame({"comment": [long, long, "Good", "Good", *(f"Fine {one}" for one in range(30))], "group": "F"})
-    found = prepare.read(Settings().changed({"data": save(rows), "text": "comment", "group": "group"}))
+    rows = pd.DataFrame(
+        {
+            "comment": [long, long, "Good", "Good", *(f"Fine {one}" for one in range(30))],
+            "group": "F",
+        }
+    )
+    found = pipeline.read(
+        Settings().changed({"data": save(rows), "text": "comment", "group": "group"})
+    )
     assert list(found.rows["reason"]).count("duplicate") == 1
-    assert any(note.startswith("1 other row equals an earlier one") and "short" in note for note in found.notes)
+    assert any(
+        note.startswith("1 other row equals an earlier one") and "short" in note
+        for note in found.notes
+    )

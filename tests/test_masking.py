@@ -27,7 +27,11 @@ def finder(request, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "name", "expected"),
     [
-        ("velmira sutured well. VELMIRA's notes were late.", "Velmira", "x sutured well. x's notes were late."),
+        (
+            "velmira sutured well. VELMIRA's notes were late.",
+            "Velmira",
+            "x sutured well. x's notes were late.",
+        ),
         ("Tavrenko handed Oshiwale the chart.", "Tavrenko Oshiwale", "x handed x the chart."),
         ("Will will do well.", "Will", "x will do well."),
         ("I hope Hope stays.", "Hope", "i hope x stays."),
@@ -83,15 +87,22 @@ def test_versions_are_identical(pair):
 
 
 PAIRS = "he/she him/her his/her his/hers himself/herself he's/she's man/woman men/women father/mother son/daughter"
-PAIRS += " Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female chairman/chairwoman sir/ma'am"
-PAIRS += " superman/superwoman alumnus/alumna hero/heroine king/queen paternity/maternity he’ll/she’ll"
+PAIRS += (
+    " Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female chairman/chairwoman sir/ma'am"
+)
+PAIRS += (
+    " superman/superwoman alumnus/alumna hero/heroine king/queen paternity/maternity he’ll/she’ll"
+)
 FILLERS = "did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12 Thanks white de K"
 
 
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from([pair.split("/") for pair in PAIRS.split()] + [[word, word] for word in FILLERS.split()]),
+            st.sampled_from(
+                [pair.split("/") for pair in PAIRS.split()]
+                + [[word, word] for word in FILLERS.split()]
+            ),
             st.sampled_from([str, str.lower, str.capitalize]),
             st.sampled_from([" ", " ", ", ", ". ", "-", "/", "\n", " ("]),
         ),
@@ -113,14 +124,24 @@ def test_the_roster_covers_other_peoples_comments():
 
 
 def test_users_can_keep_and_mask_words():
-    found = mask(["Saw Jessica on the blue team with her mother."], keep=["jessica", "mother"], hide=["Blue Team"])
+    found = mask(
+        ["Saw Jessica on the blue team with her mother."],
+        keep=["jessica", "mother"],
+        hide=["Blue Team"],
+    )
     assert found == ["saw jessica on the x with they mother."]
 
 
 def test_every_entity_is_the_papers_masking(finder):
-    texts = ["Her mother met Mr. Tavrenko at the Emergency Department of Ottawa.", "He came on Monday."]
+    texts = [
+        "Her mother met Mr. Tavrenko at the Emergency Department of Ottawa.",
+        "He came on Monday.",
+    ]
     ours, papers = mask(texts), mask(texts, every_entity=True)
-    assert ours == ["they parent met mx x at the emergency department of ottawa.", "they came on monday."]
+    assert ours == [
+        "they parent met mx x at the emergency department of ottawa.",
+        "they came on monday.",
+    ]
     assert papers[0].startswith("they mother met mr. x at ")
     assert papers[0].endswith(" x.")
     assert papers[1] == {"spacy": "they came on x.", "bert": "they came on monday."}[finder]
@@ -154,7 +175,9 @@ def test_missing_texts_and_bad_arguments():
 def test_masking_leaves_no_words_in_memory_and_garbage_collection_as_it_was():
     gc.collect()
     mask(["They did well."] * 5000)
-    gc.collect(0)  # Words that had aged into a later generation would wait for a rare full collection.
+    gc.collect(
+        0
+    )  # Words that had aged into a later generation would wait for a rare full collection.
     assert sum(type(thing) is Word for thing in gc.get_objects()) <= 1
     assert gc.isenabled()
 
@@ -170,7 +193,9 @@ def test_real_reviews(reviews):
 
 def test_real_reviews_of_some_teachers_with_either_finder(reviews, finder):
     """BERT would take a quarter of a minute over them all."""
-    some = reviews[reviews["person_id"].isin(reviews["person_id"].drop_duplicates().sample(40, random_state=0))]
+    some = reviews[
+        reviews["person_id"].isin(reviews["person_id"].drop_duplicates().sample(40, random_state=0))
+    ]
     comments, names = some["comment"], some["name"]
     masked = mask(comments, subjects=some["person_id"])
     assert mentions(comments, names) > 50
@@ -186,7 +211,9 @@ def test_real_reviews_lose_every_name_that_is_given(reviews):
 def test_real_clinical_feedback_keeps_its_words(finder):
     path = Path(__file__).parents[2] / "shared" / "data" / "resident_feedback.csv"
     if not path.exists():
-        pytest.skip("../shared/data/resident_feedback.csv, the real comments, is not beside this checkout")
+        pytest.skip(
+            "../shared/data/resident_feedback.csv, the real comments, is not beside this checkout"
+        )
     comments = pd.read_csv(path)["comment"]
     masked = mask(comments)
     assert 0 < share_removed(comments, masked) <= 0.0025
@@ -203,8 +230,13 @@ def peak_megabytes():
 def test_the_longest_comments_need_little_memory(finder, monkeypatch):
     mask(["We met the Tavrenko twins."])  # The model is loaded.
     asked, find = [], finders.find
-    monkeypatch.setattr(finders, "find", lambda texts, **options: asked.extend(texts) or find(texts, **options))
-    texts = [f"{'the shift went on and ' * 2226}we met the {number} Tavrenko twins" for number in range(4)]
+    monkeypatch.setattr(
+        finders, "find", lambda texts, **options: asked.extend(texts) or find(texts, **options)
+    )
+    texts = [
+        f"{'the shift went on and ' * 2226}we met the {number} Tavrenko twins"
+        for number in range(4)
+    ]
     Path("/proc/self/clear_refs").write_text("5")  # The peak starts again from what is in use.
     before = peak_megabytes()
     assert min(map(len, mask(texts))) > 48_900
@@ -213,7 +245,12 @@ def test_the_longest_comments_need_little_memory(finder, monkeypatch):
     assert max(map(len, asked)) <= 400
 
 
-@given(st.lists(st.sampled_from(["word ", "Dr. ", "Dr." * 200, ". ", "!", "a" * 450, "and so on " * 60]), max_size=12))
+@given(
+    st.lists(
+        st.sampled_from(["word ", "Dr. ", "Dr." * 200, ". ", "!", "a" * 450, "and so on " * 60]),
+        max_size=12,
+    )
+)
 def test_the_finder_reads_all_of_a_text_in_short_pieces(parts):
     text = "".join(parts)
     pieces = [text[start:end] for start, end in finders.pieces(text)]
@@ -224,14 +261,17 @@ def test_the_finder_reads_all_of_a_text_in_short_pieces(parts):
 def test_the_demo_masks_alike_with_any_finder(monkeypatch):
     """nbval compares the same outputs on both routes, so no finder may have a say in the demo."""
     asked = []
-    monkeypatch.setattr(finders, "find", lambda texts, **_: asked.extend(texts) or iter([[]] * len(texts)))
+    monkeypatch.setattr(
+        finders, "find", lambda texts, **_: asked.extend(texts) or iter([[]] * len(texts))
+    )
     demo = simulate.study()
     mask(demo["comment"], subjects=demo["student_id"], names=demo["student_name"])
     assert asked == []
 
 
 @given(
-    st.text(st.sampled_from("ab IOKM.,-/'(x2â€™ß\u0301ﬁ"), max_size=20), st.sampled_from(["", "Kara Mott", "O'B", "2"])
+    st.text(st.sampled_from("ab IOKM.,-/'(x2â€™ß\u0301ﬁ"), max_size=20),
+    st.sampled_from(["", "Kara Mott", "O'B", "2"]),
 )
 def test_any_text_can_be_masked(text, name):
     (masked,) = mask([f"Dr. de {text}"], names=[name])

@@ -6,10 +6,9 @@ import pandas as pd
 import pytest
 
 from conftest import call
-from faintpraise import mask, simulate
+from faintpraise import mask, pipeline, simulate
 from faintpraise.analysis import leakage, themes, words
 from faintpraise.masking import any_language
-from faintpraise.runs import prepare
 from faintpraise.settings import Settings
 
 OWN = {
@@ -50,10 +49,14 @@ def test_clinical_language_and_patients_stay():
 def test_no_word_tells_who_has_a_disability(save):
     table = simulate.study(2, rows=500, subjects=100, assessors=20)
     has_one = table["student_id"].str[1:].astype(int) % 3 == 0
-    said = pd.Series(["Is deaf. ", "Has dyslexia. ", "Uses a wheelchair. ", "Wears hearing aids. "] * 125)
-    table = table.assign(disability=has_one, comment=said.where(has_one, "") + table["comment"].fillna(""))
+    said = pd.Series(
+        ["Is deaf. ", "Has dyslexia. ", "Uses a wheelchair. ", "Wears hearing aids. "] * 125
+    )
+    table = table.assign(
+        disability=has_one, comment=said.where(has_one, "") + table["comment"].fillna("")
+    )
     roles = {"text": "comment", "rating": "rating", "group": "disability", "subject": "student_id"}
-    data = prepare.dataset(Settings().changed(roles | {"data": save(table)}))
+    data = pipeline.dataset(Settings().changed(roles | {"data": save(table)}))
     (probe,) = leakage.test(data).to_dict()["leakage"]
     assert probe["auc_before"] > 0.95
     assert (probe["auc_after"] < 0.6, probe["words"]) == (True, [])
@@ -67,23 +70,40 @@ def spanish(save):
     """Women are praised in three comments of four, and men in two. One teacher is called Bueno."""
     rows = []
     for person in range(40):
-        is_woman, name = person % 2 == 0, "Ximena Bueno" if person == 0 else f"Ulloa Quintanar{'abcde'[person % 5]}"
-        praise = ["Es muy buena maestra", "Buena clase", "Muy Buena"] if is_woman else ["Es buen maestro", "Muy Bueno"]
+        is_woman, name = (
+            person % 2 == 0,
+            "Ximena Bueno" if person == 0 else f"Ulloa Quintanar{'abcde'[person % 5]}",
+        )
+        praise = (
+            ["Es muy buena maestra", "Buena clase", "Muy Buena"]
+            if is_woman
+            else ["Es buen maestro", "Muy Bueno"]
+        )
         for opening in [*praise, "Llega tarde", "No explica nada"][:4]:
             comment = f"{opening}, y {name.split()[0].lower()} deja mucha tarea cada semana para todos los alumnos"
             rows.append([f"P{person}", name, "MF"[is_woman], 1 + len(rows) % 5, comment])
         rows[-1][-1] += ", pero el libro es bueno" * (not is_woman and person < 12)
     table = pd.DataFrame(rows, columns=["id", "name", "gender", "rating", "comment"])
-    entries = save({"theme": "elogio", "word": ["buen", "bueno", "buena", "profesora"]}, "themes.csv")
-    options = {"text": "comment", "rating": "rating", "group": "gender", "subject": "id", "names": "name"}
+    entries = save(
+        {"theme": "elogio", "word": ["buen", "bueno", "buena", "profesora"]}, "themes.csv"
+    )
+    options = {
+        "text": "comment",
+        "rating": "rating",
+        "group": "gender",
+        "subject": "id",
+        "names": "name",
+    }
     return table, options | {"data": save(table), "dictionary": entries}
 
 
 @pytest.mark.parametrize("entities", ["names", "all"])
 def test_a_theme_in_another_language_is_counted_as_it_was_written(spanish, entities):
     table, options = spanish
-    data = prepare.dataset(Settings().changed(options | {"entities": entities}))
-    assert list(themes.presence(data)["elogio"]) == list(table["comment"].str.contains(r"(?i)\bbuen[oa]?\b"))
+    data = pipeline.dataset(Settings().changed(options | {"entities": entities}))
+    assert list(themes.presence(data)["elogio"]) == list(
+        table["comment"].str.contains(r"(?i)\bbuen[oa]?\b")
+    )
     assert not data.table["masked"].str.contains("ximena|ulloa").any()
     results = themes.test(data).to_dict() | leakage.test(data).to_dict() | data.known
     assert (results["dictionary"]["note"], results["dictionary"]["words"]) == (None, [])
@@ -99,7 +119,10 @@ def test_sheets_in_another_language_say_that_names_remain(spanish, tmp_path):
     status, out, _ = call("sheets", options["data"], *flags, "--out", tmp_path / "sheets")
     assert status == 0
     assert "Other names, places and gendered words stay" in out
-    assert "other names and all gendered words remain" in (tmp_path / "sheets/instructions.txt").read_text()
+    assert (
+        "other names and all gendered words remain"
+        in (tmp_path / "sheets/instructions.txt").read_text()
+    )
 
 
 def test_what_is_masked_in_any_language():
@@ -109,5 +132,7 @@ def test_what_is_masked_in_any_language():
         "danke an jessika und Herrn Okonjo, sagt vexmoor": "danke an x und herrn x, sagt x",
     }
     lists = {"roster": ["Okonjo"], "hide": ["Praxis am Markt"]}
-    masked = any_language.mask(list(texts), ["a", "a", "b"], ["", "", "Jessika"], ["", "", "Vexmoor"], **lists)
+    masked = any_language.mask(
+        list(texts), ["a", "a", "b"], ["", "", "Jessika"], ["", "", "Vexmoor"], **lists
+    )
     assert masked == list(texts.values())

@@ -12,7 +12,9 @@ def any_finder(request, monkeypatch):
     """Every real finder lies between these two, so what holds for both holds with spaCy and with BERT."""
 
     def find(texts, **_):
-        return iter([[(0, len(text))] if request.param == "finds everything" else [] for text in texts])
+        return iter(
+            [[(0, len(text))] if request.param == "finds everything" else [] for text in texts]
+        )
 
     monkeypatch.setattr(finders, "find", find)
 
@@ -61,21 +63,33 @@ def test_a_sign_off_is_masked_after_a_list_of_points():
         ("okonjo, attending physician", "x, attending physician."),
         ("okonjo\nAttending physician", "x. attending physician."),
         ("anne marie van okonjo.", "x."),
-        ("with good wishes for the year from me okonjo", "with good wishes for the year from me x."),
+        (
+            "with good wishes for the year from me okonjo",
+            "with good wishes for the year from me x.",
+        ),
         ("okonjo\nEmergency Medicine", "x. emergency medicine."),
         ("oluwaseun okonjo, Emergency Medicine", "x, emergency medicine."),
     ],
 )
 def test_a_signature_is_masked_after_any_line_break(line_break, signature, expected):
-    assert masked(line_break.join(["Read more", "Good shift", signature])) == f"read more. good shift {expected}"
+    assert (
+        masked(line_break.join(["Read more", "Good shift", signature]))
+        == f"read more. good shift {expected}"
+    )
 
 
 def test_a_term_on_a_line_of_its_own_is_no_signature():
-    assert masked("Topics:\nTofacitinib\nIntubaton, airways\nECGs.") == "topics: tofacitinib. intubaton, airways. ecgs."
+    assert (
+        masked("Topics:\nTofacitinib\nIntubaton, airways\nECGs.")
+        == "topics: tofacitinib. intubaton, airways. ecgs."
+    )
 
 
 def test_a_signature_is_masked_in_other_comments_too():
-    assert mask(["Good shift. -- okonjo", "Ask about the okonjo method."])[1] == "ask about the x method."
+    assert (
+        mask(["Good shift. -- okonjo", "Ask about the okonjo method."])[1]
+        == "ask about the x method."
+    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +146,11 @@ def test_a_lower_case_name_is_masked_however_many_comments_have_it():
 
 def test_a_roster_name_needs_no_sign_of_being_one_unless_it_is_a_word():
     texts = ["the mbeki method", "We liked Sparrow a lot.", "They saw a sparrow."]
-    assert mask(texts, roster=["Sparrow Mbeki"]) == ["the x method", "we liked x a lot.", "they saw a sparrow."]
+    assert mask(texts, roster=["Sparrow Mbeki"]) == [
+        "the x method",
+        "we liked x a lot.",
+        "they saw a sparrow.",
+    ]
 
 
 def test_a_name_is_no_emotion():
@@ -147,7 +165,17 @@ def test_a_name_is_no_emotion():
         ("Will need to read more.", "Will Ferrante", "will need to read more."),
         *(
             (f"{written} did well.", "Kara Mott", "x did well.")
-            for written in ("K.M.", "K. M.", "KM", "k.m.", "Kara M.", "Kara M", "K. Mott", "Kara J. Mott", "K.")
+            for written in (
+                "K.M.",
+                "K. M.",
+                "KM",
+                "k.m.",
+                "Kara M.",
+                "Kara M",
+                "K. Mott",
+                "Kara J. Mott",
+                "K.",
+            )
         ),
         ("Worked with K.M. Good day.", "Kara Mott", "worked with x. good day."),
         ("A note from vtavrenko.", "Velmira Tavrenko", "a note from x."),
@@ -165,8 +193,20 @@ def test_every_form_of_a_given_name_is_one_x(text, name, expected):
 @pytest.mark.parametrize(
     ("expected", "versions"),
     [
-        ("they'll learn", ["heâ€™ll learn", "sheâ€™ll learn", "he‚Äôll learn", "sheÕll learn", "he\ufffdll learn"]),
-        ("they'll learn", ["hell learn", "shell learn", "heÃ¢â‚¬â„¢ll learn", "she&amp;#39;ll learn"]),
+        (
+            "they'll learn",
+            [
+                "heâ€™ll learn",
+                "sheâ€™ll learn",
+                "he‚Äôll learn",
+                "sheÕll learn",
+                "he\ufffdll learn",
+            ],
+        ),
+        (
+            "they'll learn",
+            ["hell learn", "shell learn", "heÃ¢â‚¬â„¢ll learn", "she&amp;#39;ll learn"],
+        ),
         ("they'd agree", ["hed agree", "shed agree", "he'd agree"]),
         ("they's/they is", ["he's/he is", "she's/she is"]),
         ("a x", ["an Englishman", "an Englishwoman", "a Frenchwoman"]),
@@ -190,8 +230,25 @@ def test_damaged_text_is_mended_and_sound_text_is_not():
 @pytest.mark.parametrize(
     "label",
     [
-        *("a Black", "an Asian", "a white", "a black", "a brown", "an African-American", "a South Asian", "a Latina"),
-        *("an English", "a nigerian", "a French", "a Middle Eastern", "a Muslim", "an Orthodox Jewish", "a gay"),
+        *(
+            "a Black",
+            "an Asian",
+            "a white",
+            "a black",
+            "a brown",
+            "an African-American",
+            "a South Asian",
+            "a Latina",
+        ),
+        *(
+            "an English",
+            "a nigerian",
+            "a French",
+            "a Middle Eastern",
+            "a Muslim",
+            "an Orthodox Jewish",
+            "a gay",
+        ),
     ],
 )
 def test_every_group_is_masked_alike(label):

@@ -5,7 +5,13 @@ from faintpraise import InputError
 from faintpraise.measures import BUILTIN, read_examples
 from faintpraise.measures.examples import builtin_examples
 
-GOOD = pd.DataFrame({"measure": "doubt", "sentence": [f"Zqtext café {i}." for i in range(10)], "present": [1, 0] * 5})
+GOOD = pd.DataFrame(
+    {
+        "measure": "doubt",
+        "sentence": [f"Zqtext café {i}." for i in range(10)],
+        "present": [1, 0] * 5,
+    }
+)
 
 
 def changed(column, value):
@@ -15,12 +21,23 @@ def changed(column, value):
 
 
 def test_files_and_frames_give_the_same_table(save, tmp_path):
-    loose = GOOD.assign(measure=["doubt", *[" Doubt"] * 9], present=["Yes", "no", True, False, 1.0, 0.0, 1, 0, "1", 0])
+    loose = GOOD.assign(
+        measure=["doubt", *[" Doubt"] * 9],
+        present=["Yes", "no", True, False, 1.0, 0.0, 1, 0, "1", 0],
+    )
     loose = pd.concat([loose, loose[:2]]).assign(note="ours").rename(columns=str.title)
     loose.to_excel(tmp_path / "a.xlsx", index=False)
     loose.to_csv(tmp_path / "a.txt", sep=";", index=False, encoding="cp850")
-    for source in [(GOOD,), (loose,), (str(save(GOOD)),), (tmp_path / "a.xlsx",), (tmp_path / "a.txt", "cp850")]:
-        pd.testing.assert_frame_equal(read_examples(*source).astype({"measure": str, "sentence": str}), GOOD)
+    for source in [
+        (GOOD,),
+        (loose,),
+        (str(save(GOOD)),),
+        (tmp_path / "a.xlsx",),
+        (tmp_path / "a.txt", "cp850"),
+    ]:
+        pd.testing.assert_frame_equal(
+            read_examples(*source).astype({"measure": str, "sentence": str}), GOOD
+        )
 
 
 @pytest.mark.parametrize(
@@ -59,6 +76,9 @@ def test_one_example_is_enough_to_extend_a_built_in_measure():
 
 def test_the_built_in_examples_label_every_measure_and_no_sentence_twice():
     examples = builtin_examples()
-    assert (list(examples), set(examples["measure"])) == (["measure", "sentence", "present"], set(BUILTIN))
+    assert (list(examples), set(examples["measure"])) == (
+        ["measure", "sentence", "present"],
+        set(BUILTIN),
+    )
     assert set(examples.query("measure != 'agency'")["present"]) == {0, 0.25, 0.5, 0.75, 1}
     assert not examples.duplicated(["measure", "sentence"]).any()

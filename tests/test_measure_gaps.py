@@ -17,8 +17,8 @@ from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
 from faintpraise.report.examples import excerpts
-from faintpraise.runs.run import Run
 from faintpraise.runs.steps import STEPS
+from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 from faintpraise.study import Study
 from false_alarms import assert_rare
@@ -33,7 +33,9 @@ def scored(frame, **scores):
 
 def test_gaps_agree_with_statsmodels_and_say_when_length_accounts_for_them():
     frame = simulate.scores(longer=0.6)
-    frame["score"] = np.log(frame["length"]) / 6 + np.random.default_rng([0, 9]).normal(0, 0.1, len(frame))
+    frame["score"] = np.log(frame["length"]) / 6 + np.random.default_rng([0, 9]).normal(
+        0, 0.1, len(frame)
+    )
     finding = measures.test(scored(frame, suggestion=frame["score"]))
     (one,) = finding.to_dict()["audit"]["measures"]
     formula = "score ~ group + rating + C(assessor)"
@@ -51,7 +53,10 @@ def test_a_measure_that_follows_performance_is_no_finding():
         frame = simulate.scores(seed, performance_gap=0.6)
         score = frame["performance"] + np.random.default_rng([seed, 9]).normal(size=len(frame))
         (standing,) = measures.test(scored(frame, agency=score)).table["standing"]
-        return {"finding": standing in ("finding", "at_rating"), "follows": standing == "follows_performance"}
+        return {
+            "finding": standing in ("finding", "at_rating"),
+            "follows": standing == "follows_performance",
+        }
 
     # A finding needs a test at 5% to fire on one side, that of the gap at the same rating.
     assert assert_rare(flags, finding=2.5)["follows"] >= 85
@@ -66,7 +71,9 @@ def test_a_code_is_tested_on_its_own_scale_and_rows_and_set_beside_its_measure()
     data = Dataset.from_frame(frame, **ROLES, code=["Suggestion", "evidence", "few"])
     found = codes.test(data.measured(score.to_frame("suggestion"))).to_dict()["audit"]
     _, evidence, few = found["codes"]
-    expected = smf.ols("evidence ~ group + rating + C(assessor)", frame[coded]).fit().params["group"]
+    expected = (
+        smf.ols("evidence ~ group + rating + C(assessor)", frame[coded]).fit().params["group"]
+    )
     assert (evidence["coded"], evidence["gap"], few["gap"]) == (400, pytest.approx(expected), None)
     (agreed,) = found["code_agreement"]
     assert agreed["value"] == pytest.approx(roc_auc_score(frame["Suggestion"][coded], score[coded]))
@@ -82,18 +89,40 @@ def test_a_code_is_tested_on_its_own_scale_and_rows_and_set_beside_its_measure()
     ],
 )
 def test_a_code_that_could_be_misread_is_refused(export, save, cells, cause):
-    assert cause in refused("check", save(export.assign(own=cells * (400 // len(cells)))), *FULL, "--code", "own")
-
-
-def test_under_ngram_codes_are_tested_and_measures_are_not(export, save, quick, tmp_path, monkeypatch):
-    monkeypatch.setattr(hub, "locate", None)
-    table = export.assign(own=np.where(export["student_gender"] == "F", ["Yes", "", "yes", "no"] * 100, "No"))
-    assert call("run", save(table), *FULL, "--model", "ngram", "--code", "own", "--out", tmp_path / "run")[0] == 0
-    audit = results_of(tmp_path / "run")["audit"]
-    assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == ([], True)
-    assert "other measures (their language model was not used)" in (tmp_path / "run/report/report.html").read_text(
-        "utf-8"
+    assert cause in refused(
+        "check", save(export.assign(own=cells * (400 // len(cells)))), *FULL, "--code", "own"
     )
+
+
+def test_under_ngram_codes_are_tested_and_measures_are_not(
+    export, save, quick, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(hub, "locate", None)
+    table = export.assign(
+        own=np.where(export["student_gender"] == "F", ["Yes", "", "yes", "no"] * 100, "No")
+    )
+    assert (
+        call(
+            "run",
+            save(table),
+            *FULL,
+            "--model",
+            "ngram",
+            "--code",
+            "own",
+            "--out",
+            tmp_path / "run",
+        )[0]
+        == 0
+    )
+    audit = results_of(tmp_path / "run")["audit"]
+    assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == (
+        [],
+        True,
+    )
+    assert "other measures (their language model was not used)" in (
+        tmp_path / "run/report/report.html"
+    ).read_text("utf-8")
 
 
 def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monkeypatch):
@@ -123,23 +152,34 @@ def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
     listed = explore.sentences(run, "hedge", mine, count=2).rows
     assert [row[0] for row in listed[::2]] == ["Highest", "Most doubtful", "Lowest"]
     assert float(listed[0][2]) > float(listed[2][2]) > float(listed[4][2])
-    assert "hedge" in set(measures.test(run.measure(run.change(where="site=Site A"), mine)).table["measure"])
+    assert "hedge" in set(
+        measures.test(run.measure(run.change(where="site=Site A"), mine)).table["measure"]
+    )
     assert snapshot(tmp_path / "run") == before
 
     capsys.readouterr()
     variables = {}
     for cell in code_cells(STEPS["5b"].notebook, tmp_path / "run/private/study.toml"):
-        cell = cell.replace("doubt = [", 'doubt = ["He could perhaps cope.",', cell.startswith("doubt = ["))
+        cell = cell.replace(
+            "doubt = [", 'doubt = ["He could perhaps cope.",', cell.startswith("doubt = [")
+        )
         exec(re.sub("(settled|keep) = False", r"\1 = True", cell), variables)
     assert list(variables["mine"]["present"]) == [1] * 6 + [0] * 5
-    *shown, command = (line for line in capsys.readouterr().out.splitlines() if "doubt" in line or "--examples" in line)
+    *shown, command = (
+        line
+        for line in capsys.readouterr().out.splitlines()
+        if "doubt" in line or "--examples" in line
+    )
     assert any(re.search(r"doubt.* \d+\.\d+ points out of 100", line) for line in shown)
     assert call(*shlex.split(command)[1:])[0] == 0
     assert results_of(tmp_path / "run")["measures"]["validity"]["doubt"] is None
 
 
 def test_too_few_examples_are_refused_before_any_model_loads(export, save):
-    examples = save({"measure": "doubt", "sentence": ["Might do.", "Will do."], "present": [1, 0]}, "examples.csv")
+    examples = save(
+        {"measure": "doubt", "sentence": ["Might do.", "Will do."], "present": [1, 0]},
+        "examples.csv",
+    )
     assert "too few examples" in refused("run", save(export), *FULL, "--examples", examples)
 
 
@@ -174,7 +214,9 @@ def test_peoples_labels_are_reported_apart_from_a_models():
 def test_an_example_from_a_box_has_that_boxs_score_and_marks_its_own_sentence(tmp_path):
     random, women = np.random.default_rng(0), np.arange(200) % 2 == 1
     advised = random.random(200) < np.where(women, 0.2, 0.8)
-    frame = pd.DataFrame({"group": np.where(women, "F", "M"), "good": "You should definitely read more widely."})
+    frame = pd.DataFrame(
+        {"group": np.where(women, "F", "M"), "good": "You should definitely read more widely."}
+    )
     frame["improve"] = np.where(
         advised, "A busy shift. Try to call the lab sooner.", "A busy shift. We saw six patients."
     )
@@ -184,7 +226,10 @@ def test_an_example_from_a_box_has_that_boxs_score_and_marks_its_own_sentence(tm
     gaps = gaps_in(measures.test(data).results)
     (gap,) = (gap for gap in gaps if (gap.outcome, gap.box) == ("suggestion", "improve"))
     shown = [excerpt for side in excerpts(data, gap, run.sentences).values() for excerpt in side]
-    assert {tuple(excerpt.pieces[1::2]) for excerpt in shown} == {(), ("Try to call the lab sooner",)}
+    assert {tuple(excerpt.pieces[1::2]) for excerpt in shown} == {
+        (),
+        ("Try to call the lab sooner",),
+    }
     for excerpt in shown:
         (alone,) = measure(["".join(excerpt.pieces)])["suggestion"]
         assert float(re.search(r"[\d.]+", excerpt.about)[0]) == pytest.approx(100 * alone, abs=1)

@@ -26,11 +26,17 @@ def comments(name):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Dr. Li saw him, e.g. twice. Good!Read more", ["dr. li saw they, e.g. twice.", "good!", "read more"]),
+        (
+            "Dr. Li saw him, e.g. twice. Good!Read more",
+            ["dr. li saw they, e.g. twice.", "good!", "read more"],
+        ),
         ("1. Gave 2.5 mg; fine. :) 10/10", ["1. gave 2.5 mg;", "fine. :) 10/10"]),
         ("Strengths:\n- quick\n- well-read", ["strengths: quick.", "well-read."]),
         ("good history\nneeds to read more", ["good history.", "needs to read more."]),
-        ("Good history\\nneeds a plan\\r\\nOften late", ["good history needs a plan.", "often late."]),
+        (
+            "Good history\\nneeds a plan\\r\\nOften late",
+            ["good history needs a plan.", "often late."],
+        ),
         ("She scored\n5. Then she left.", ["they scored. 5.", "then they left."]),
         ("She has a Ph.D. She is kind.", ["they has a ph.d.", "they is kind."]),
         ("Lines, drains, etc. The rest is fine.", ["lines, drains, etc.", "the rest is fine."]),
@@ -70,10 +76,16 @@ def test_a_word_broken_at_a_lines_end_is_joined_again():
 
 
 def test_a_written_out_break_hides_no_pronoun_and_a_backslash_is_no_break():
-    assert mask([r"I liked\nher notes", r"A doctor\nurse team"]) == ["i liked they notes", r"a doctor\nurse team"]
+    assert mask([r"I liked\nher notes", r"A doctor\nurse team"]) == [
+        "i liked they notes",
+        r"a doctor\nurse team",
+    ]
 
 
 def test_themes_see_the_same_words_and_no_phrase_across_two_points(tmp_path):
     (tmp_path / "themes.csv").write_text("theme,word\nlate,rapport often\nkind,compassionate\n")
-    found = tag(["Good rapport\nOften late", "Good rapport often", comments("pdf_hyphens")[0]], tmp_path / "themes.csv")
+    found = tag(
+        ["Good rapport\nOften late", "Good rapport often", comments("pdf_hyphens")[0]],
+        tmp_path / "themes.csv",
+    )
     assert found.to_numpy().tolist() == [[0, 0], [1, 0], [0, 1]]

@@ -24,7 +24,13 @@ ROUNDING = 0.0005  # The figures are stored to three places.
 # How far a stored figure may lie from a fresh one. Another processor, unrounded arithmetic or no name
 # finder moved `value` by up to 0.001, an interval's end by 0.004, average precision by 0.005,
 # and precision and recall by 0.014 or by one labelled comment.
-TOLERANCES = {"low": 0.006, "high": 0.006, "average_precision": 0.01, "precision": 0.02, "recall": 0.02}
+TOLERANCES = {
+    "low": 0.006,
+    "high": 0.006,
+    "average_precision": 0.01,
+    "precision": 0.02,
+    "recall": 0.02,
+}
 OTHER_TOLERANCE = 0.003
 
 

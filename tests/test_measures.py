@@ -9,12 +9,12 @@ import torch
 import faintpraise
 from conftest import ROOT
 from faintpraise import Dataset, InputError, mask, measures
-from faintpraise.measures import encoder, heads, reading
+from faintpraise.measures import encoder, encoding, heads
 from faintpraise.measures.boxes import column
 from faintpraise.measures.examples import written
 from faintpraise.measures.sentences import plain
 from faintpraise.plumbing import hub
-from faintpraise.runs.run import Run
+from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 
 CASES = ROOT / "tests" / "cases"
@@ -53,14 +53,20 @@ def stored():
 def encoded(monkeypatch):
     """The sentences that go through the encoder from now on."""
     seen, original = [], encoder.Encoder.read
-    monkeypatch.setattr(encoder.Encoder, "read", lambda self, some: seen.extend(some) or original(self, some))
+    monkeypatch.setattr(
+        encoder.Encoder, "read", lambda self, some: seen.extend(some) or original(self, some)
+    )
     return seen
 
 
 def run_on(folder, **boxes):
     """A run that holds these boxes, and nothing else."""
     run = Run(Settings(out=str(folder)), [])
-    frame = pd.DataFrame(boxes).reindex(list(range(len(next(iter(boxes.values()))))) * 10).reset_index(drop=True)
+    frame = (
+        pd.DataFrame(boxes)
+        .reindex(list(range(len(next(iter(boxes.values()))))) * 10)
+        .reset_index(drop=True)
+    )
     frame["group"] = np.where(frame.index < len(frame) / 2, "A", "B")
     run.data = Dataset.from_frame(frame, rating=None, text=list(boxes), group="group")
     return run
@@ -84,7 +90,9 @@ def test_a_negation_or_another_person_moves_a_sentence_across_the_middle():
     assert len(pairs) >= 60
     assert not keys([*pairs["present"], *pairs["absent"]]) & keys(written()["sentence"])
     own = np.arange(len(pairs)), pairs["measure"].map(measures.BUILTIN.index)
-    present, absent = (faintpraise.measure(pairs[side]).to_numpy()[own] for side in ("present", "absent"))
+    present, absent = (
+        faintpraise.measure(pairs[side]).to_numpy()[own] for side in ("present", "absent")
+    )
     assert ((present > 0.5) & (absent < 0.5)).mean() >= 0.9
 
 
@@ -95,7 +103,10 @@ def test_needing_no_help_is_independence_and_nothing_to_improve_is_no_criticism(
         *pd.read_csv(CASES / "nothing_to_improve.csv")["comment"],
     ]
     scores = faintpraise.measure(texts)
-    assert scores[["independence", "needed_help"]][:2].round().to_numpy().tolist() == [[1, 0], [0, 1]]
+    assert scores[["independence", "needed_help"]][:2].round().to_numpy().tolist() == [
+        [1, 0],
+        [0, 1],
+    ]
     assert scores["criticism"].drop(1).max() < 0.15
 
 
@@ -112,7 +123,9 @@ def test_the_dots_of_an_abbreviation_change_no_score():
 
 
 def test_a_series_keeps_its_index_and_empty_texts_say_nothing():
-    scores = faintpraise.measure(pd.Series([None, "", " ?! ", np.nan, SHOWN["criticism"]], index=[9, 9, 3, 1, 0]))
+    scores = faintpraise.measure(
+        pd.Series([None, "", " ?! ", np.nan, SHOWN["criticism"]], index=[9, 9, 3, 1, 0])
+    )
     assert list(scores.index) == [9, 9, 3, 1, 0]
     assert scores.iloc[:4].to_numpy().tolist() == [[0, 0, 0, 0.5, 0, 0]] * 4
     assert scores["criticism"][0] > 0.7
@@ -127,7 +140,9 @@ def test_a_score_does_not_depend_on_the_other_comments(stored):
 
 
 def test_he_she_and_masked_versions_score_the_same():
-    he = "He is a nice man. His notes are late, and I told him so. The chairman should push himself."
+    he = (
+        "He is a nice man. His notes are late, and I told him so. The chairman should push himself."
+    )
     she = "She is a nice woman. Her notes are late, and I told her so. The chairwoman should push herself."
     scores = faintpraise.measure([he, she, *mask([she])])
     assert (scores.max() - scores.min()).max() == 0
@@ -151,17 +166,24 @@ def test_a_comments_score_is_the_mean_over_every_five_of_its_sentences():
     scores = np.random.default_rng(0).random(11) ** 3
     picks = [1 - np.prod(1 - np.array(five)) for five in itertools.combinations(scores[2:], 5)]
     expected = [1 - np.prod(1 - scores[:2]), 0, np.mean(picks)]
-    found = heads.comment_scores(pd.DataFrame({"criticism": scores}), [[0, 1], [], list(range(2, 11))])
+    found = heads.comment_scores(
+        pd.DataFrame({"criticism": scores}), [[0, 1], [], list(range(2, 11))]
+    )
     assert list(found["criticism"]) == pytest.approx(expected)
 
 
 def test_junk_of_any_length_is_scored():
-    scores = faintpraise.measure(["ab" + "\\x9f" * 400, "ab " + "!" * 600, "好" * 2000, "z" * 5000, "ok \ud800"])
+    scores = faintpraise.measure(
+        ["ab" + "\\x9f" * 400, "ab " + "!" * 600, "好" * 2000, "z" * 5000, "ok \ud800"]
+    )
     assert ((scores >= 0) & (scores <= 1)).all(axis=None)
 
 
 def test_the_worked_example_teaches_a_measure_and_leaves_the_others_alone():
-    texts = ["He could possibly become an acceptable colleague, although I am unsure.", "He is a superb colleague."]
+    texts = [
+        "He could possibly become an acceptable colleague, although I am unsure.",
+        "He is a superb colleague.",
+    ]
     reading = measures.read([*texts, " ".join(ORDINARY)])
     scores = reading.scores(DOUBT)
     assert scores["doubt"][0] > 0.5 > 0.25 > scores["doubt"][1:].max()
@@ -172,16 +194,27 @@ def test_the_worked_example_teaches_a_measure_and_leaves_the_others_alone():
 
 
 def test_five_examples_of_each_kind_give_scores_that_use_the_scale():
-    shown = ["Speaks with confidence.", "She lacks confidence.", "He is growing in confidence.", "Very self-assured."]
+    shown = [
+        "Speaks with confidence.",
+        "She lacks confidence.",
+        "He is growing in confidence.",
+        "Very self-assured.",
+    ]
     shown.append("Should be more confident in her plans.")
-    examples = pd.DataFrame({"measure": "confidence", "sentence": shown + ORDINARY[:5], "present": [1] * 5 + [0] * 5})
-    scores = faintpraise.measure([shown[0], "A confident presenter.", *ORDINARY[5:]], examples)["confidence"]
+    examples = pd.DataFrame(
+        {"measure": "confidence", "sentence": shown + ORDINARY[:5], "present": [1] * 5 + [0] * 5}
+    )
+    scores = faintpraise.measure([shown[0], "A confident presenter.", *ORDINARY[5:]], examples)[
+        "confidence"
+    ]
     assert scores[0] > 0.9
     assert scores[1] > 0.5 > 0.2 > scores[2:].max()
 
 
 def test_examples_correct_a_built_in_measure_without_reading_the_comments_again(stored, encoded):
-    more = pd.DataFrame({"measure": ["Criticism"], "sentence": ["The handouts were sloppy."], "present": [0]})
+    more = pd.DataFrame(
+        {"measure": ["Criticism"], "sentence": ["The handouts were sloppy."], "present": [0]}
+    )
     before, after = stored.scores(), stored.scores(more)
     assert after["criticism"][1] < before["criticism"][1] - 0.1
     pd.testing.assert_frame_equal(after.drop(columns="criticism"), before.drop(columns="criticism"))
@@ -198,7 +231,10 @@ def test_each_box_scores_as_it_does_alone_and_a_sentence_is_read_once(tmp_path, 
             np.testing.assert_allclose(data.rows[column(box, name)][: len(texts)], alone, atol=1e-4)
     assert np.isnan(data.rows[column("improve", "suggestion")].iloc[1])
     first = data.rows.index[:1]
-    assert list(run.sentences("suggestion", first)["sentence"]) == ["saw six patients", "you should read more"]
+    assert list(run.sentences("suggestion", first)["sentence"]) == [
+        "saw six patients",
+        "you should read more",
+    ]
     (advice,) = run.sentences("suggestion", first, "improve")["score"]
     assert advice == pytest.approx(data.rows[column("improve", "suggestion")].iloc[0])
 
@@ -209,13 +245,13 @@ def test_each_box_scores_as_it_does_alone_and_a_sentence_is_read_once(tmp_path, 
 def test_a_runs_reading_is_reused_unless_it_is_damaged(tmp_path, encoded, damage):
     first, second = run_on(tmp_path, comment=ORDINARY), run_on(tmp_path, comment=ORDINARY)
     scores = first.measure(first.data, keep=True).measures
-    file = reading.file_in(tmp_path / "private" / "models")
+    file = encoding.file_in(tmp_path / "private" / "models")
     if damage:
         file.write_bytes(damage(file.read_bytes()))
     encoded.clear()
     pd.testing.assert_frame_equal(second.measure(second.data, keep=True).measures, scores)
     assert len(encoded) == (len(ORDINARY) if damage else 0)
-    assert len(reading.load(file).wording) == len(ORDINARY)
+    assert len(encoding.load(file).wording) == len(ORDINARY)
 
 
 def test_the_average_of_two_adapters_makes_the_mean_of_their_changes(monkeypatch):
@@ -225,13 +261,19 @@ def test_the_average_of_two_adapters_makes_the_mean_of_their_changes(monkeypatch
     torch.manual_seed(0)
     shapes = {"0.up.a": (16, 40), "0.up.b": (50, 16), "head.weight": (6, 40), "head.bias": (6,)}
     one, other = ({name: torch.randn(shape) for name, shape in shapes.items()} for _ in range(2))
-    mean = {name: weights.float() for name, weights in train_measures.averaged([one, other]).items()}
+    mean = {
+        name: weights.float() for name, weights in train_measures.averaged([one, other]).items()
+    }
     change = (one["0.up.b"] @ one["0.up.a"] + other["0.up.b"] @ other["0.up.a"]) / 2
     torch.testing.assert_close(mean["0.up.b"] @ mean["0.up.a"], change, atol=0.02, rtol=0)
-    torch.testing.assert_close(mean["head.bias"], (one["head.bias"] + other["head.bias"]) / 2, atol=0.002, rtol=0)
+    torch.testing.assert_close(
+        mean["head.bias"], (one["head.bias"] + other["head.bias"]) / 2, atol=0.002, rtol=0
+    )
 
 
-def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained(tmp_path, monkeypatch):
+def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained(
+    tmp_path, monkeypatch
+):
     monkeypatch.syspath_prepend(ROOT / "helpers")
     import train_measures
 
@@ -242,8 +284,11 @@ def test_the_training_command_is_seeded_and_its_adapter_scores_as_it_was_trained
     model, again = (train_measures.train(examples, folder, seed=0) for _ in range(2))
     torch.testing.assert_close(model.adapter(), again.adapter(), atol=0, rtol=0)
     train_measures.save_file(
-        train_measures.averaged([model.adapter(), again.adapter()]), tmp_path / "adapter.safetensors"
+        train_measures.averaged([model.adapter(), again.adapter()]),
+        tmp_path / "adapter.safetensors",
     )
     monkeypatch.setattr(encoder, "ADAPTER", tmp_path / "adapter.safetensors")
     merged, _ = encoder.Encoder(folder).read(ORDINARY)
-    np.testing.assert_allclose(merged, model(encoder.tokens(model.tokenizer, ORDINARY)).detach(), atol=0.1)
+    np.testing.assert_allclose(
+        merged, model(encoder.tokens(model.tokenizer, ORDINARY)).detach(), atol=0.1
+    )

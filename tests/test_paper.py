@@ -25,12 +25,21 @@ def test_comments_built_to_table_2_give_its_p_values(save):
     table = pd.DataFrame({"gender": ["M"] * 1767 + ["F"] * 1395})
     found = paper.theme_tests(table, tag(comments, dictionary), Contrast("gender", "M", "F"), [])
     assert list(found["p_holm"]) == pytest.approx(list(TABLE_2["p_holm"]), rel=2e-3, abs=0)
-    assert list(found["odds_ratio"][2:]) == pytest.approx(list(TABLE_2["odds_ratio_m_f"][2:]), abs=0.011)
+    assert list(found["odds_ratio"][2:]) == pytest.approx(
+        list(TABLE_2["odds_ratio_m_f"][2:]), abs=0.011
+    )
 
 
 def test_the_built_in_themes_hold_the_papers_example_words():
     assert [name.lower() for name in tag([])] == list(TABLE_2["theme"].str.lower())
-    endings = {"arrogan": "t", "apath": "etic", "commun": "icate", "accura": "te", "abilit": "y", "talen": "t"}
+    endings = {
+        "arrogan": "t",
+        "apath": "etic",
+        "commun": "icate",
+        "accura": "te",
+        "abilit": "y",
+        "talen": "t",
+    }
     for theme, examples in zip(TABLE_2["theme"], TABLE_2["example_words"], strict=True):
         stems = [word.strip(" *") for word in examples.split(",")]
         assert tag([stem + endings.get(stem, "") for stem in stems])[theme].all(), theme
@@ -46,7 +55,9 @@ def test_t_test_anova_and_tukey_agree_with_statsmodels():
         paper.cell_tests(table, "rating", pair, "assessor_group", []),
         2 * table["group"] + table["assessor_group"],
     )
-    assert found["anova_p"] == pytest.approx(anova_oneway(table["rating"], cell, use_var="equal").pvalue)
+    assert found["anova_p"] == pytest.approx(
+        anova_oneway(table["rating"], cell, use_var="equal").pvalue
+    )
     expected = sorted(pairwise_tukeyhsd(table["rating"], cell).pvalues)
     assert sorted(one["p"] for one in found["pairs"]) == pytest.approx(expected, abs=1e-6)
 
@@ -57,12 +68,16 @@ def test_alpha_agrees_with_the_krippendorff_package(level):
     for _ in range(50):
         table = random.choice([0, 1, 2, 4.5, 7], (random.integers(8, 60), random.integers(2, 6)))
         table[random.random(table.shape) < 0.25] = np.nan
-        assert alpha(table, level) == pytest.approx(krippendorff.alpha(table.T, level_of_measurement=level))
+        assert alpha(table, level) == pytest.approx(
+            krippendorff.alpha(table.T, level_of_measurement=level)
+        )
 
 
 def test_alpha_of_a_worked_case():
     table = pd.DataFrame({"A": [0, 1, 1, 2, 2, 3], "B": [0, 1, 2, 2, 3, 3]})
-    assert [alpha(table, level) for level in LEVELS] == pytest.approx([0.5849, 0.8318, 0.8553], abs=5e-5)
+    assert [alpha(table, level) for level in LEVELS] == pytest.approx(
+        [0.5849, 0.8318, 0.8553], abs=5e-5
+    )
     low, high = agreement(table, 0).interval["ordinal"]
     assert low < 0.8318 < high <= 1
 

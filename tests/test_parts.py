@@ -14,7 +14,10 @@ ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "
 
 @pytest.fixture(scope="module")
 def form():
-    frame, random = simulate.scores(0, rows=900, subjects=200, assessors=30), np.random.default_rng(0)
+    frame, random = (
+        simulate.scores(0, rows=900, subjects=200, assessors=30),
+        np.random.default_rng(0),
+    )
     frame["skill"] = (frame["rating"] - 0.6 * frame["group"]).where(random.random(900) < 0.8)
     frame["good"] = ["fine work " * words + "today" for words in random.integers(1, 9, 900)]
     frame["improve"] = frame["good"].sample(frac=1, random_state=0).to_numpy()
@@ -36,19 +39,33 @@ def test_each_rating_has_its_own_gap_from_the_rows_that_have_it(form):
 def test_a_box_that_is_blank_for_one_group_is_a_finding(form, rating):
     finding = boxes.test(Dataset.from_frame(form, rating=rating, text=["good", "improve"], **ROLES))
     found, held = finding.table.set_index(["text", "outcome"])["gap"], "+ rating" if rating else ""
-    rows = form.assign(empty=(form["improve"] == "") * 1, words=form["improve"].str.split().str.len())
-    for outcome, name, some in (("empty_comment", "empty", rows), ("length", "words", rows.query("empty == 0"))):
+    rows = form.assign(
+        empty=(form["improve"] == "") * 1, words=form["improve"].str.split().str.len()
+    )
+    for outcome, name, some in (
+        ("empty_comment", "empty", rows),
+        ("length", "words", rows.query("empty == 0")),
+    ):
         expected = smf.ols(f"{name} ~ group + C(assessor) {held}", some).fit().params["group"]
         assert found["improve", outcome] == pytest.approx(expected)
-    assert finding.sentences()[0].text.startswith("Comments about 1 are left empty more often in “improve”")
+    assert finding.sentences()[0].text.startswith(
+        "Comments about 1 are left empty more often in “improve”"
+    )
 
 
 def test_a_boxs_measures_stand_beside_the_joined_comments(form):
     score = pd.Series(np.random.default_rng(1).random(900))
     own = (score - 0.3 * form["group"]).where(form["improve"] != "")
-    frame = form.assign(**{box_measures.column("good", "advice"): score, box_measures.column("improve", "advice"): own})
+    frame = form.assign(
+        **{
+            box_measures.column("good", "advice"): score,
+            box_measures.column("improve", "advice"): own,
+        }
+    )
     finding = measures.test(
-        Dataset.from_frame(frame, text=["good", "improve"], **ROLES).measured(score.to_frame("advice"))
+        Dataset.from_frame(frame, text=["good", "improve"], **ROLES).measured(
+            score.to_frame("advice")
+        )
     )
     found = finding.to_dict()["audit"]["measures"]
     assert [(one["text"], one["standing"]) for one in found] == [
@@ -56,7 +73,9 @@ def test_a_boxs_measures_stand_beside_the_joined_comments(form):
         ("good", "none_shown"),
         ("improve", "finding"),
     ]
-    expected = smf.ols("own ~ group + rating + C(assessor)", form.assign(own=own)).fit().params["group"]
+    expected = (
+        smf.ols("own ~ group + rating + C(assessor)", form.assign(own=own)).fit().params["group"]
+    )
     assert found[2]["gap"] == pytest.approx(expected)
     assert "show less of “advice” in “improve”" in repr(finding)
 
@@ -64,4 +83,8 @@ def test_a_boxs_measures_stand_beside_the_joined_comments(form):
 @pytest.mark.parametrize("module", [ratings, boxes, writers, by])
 def test_an_analysis_that_does_not_apply_says_nothing(form, module):
     finding = module.test(Dataset.from_frame(form, text="good", **ROLES))
-    assert (finding.sentences(), finding.charts(), finding.gather(module.ANALYSIS.methods)) == ([], [], [])
+    assert (finding.sentences(), finding.charts(), finding.gather(module.ANALYSIS.methods)) == (
+        [],
+        [],
+        [],
+    )

@@ -10,19 +10,48 @@ import pandas as pd
 import pytest
 
 from conftest import FULL, analysed, call, refused
-from faintpraise import Dataset, InputError, simulate
+from faintpraise import Dataset, InputError, pipeline, simulate
 from faintpraise.analysis import by, writers
 from faintpraise.reading import personal
 from faintpraise.reading.candidates import candidates
-from faintpraise.runs import prepare
 from faintpraise.settings import Settings
 
 CASES = Path(__file__).parent / "cases"
 BASIC = ["--text", "strengths", "--group", "gender", "--subject", "sid"]
-GIVEN = ["Quillon", "Ottoline", "Susan", "David", "Priya", "Oluwaseun", "Velmira", "Siobhán", "Jessica"]
-SURNAMES = ["Vexmoor", "Brackwater", "Okonjo", "Jones", "Tavrenko", "Nguyen", "Lindqvist", "Ormerod", "Garcia"]
-FORMS = ["{0} {1}", "{1}, {0}", "Dr. {1}", "{0}.{1}@example.org", "Team {0} {1}", "{0} {1}, MD", "{0} {1} (clinic)"]
-PLANTED = re.compile("|".join(re.escape(json.dumps(word)[1:-1]) for word in GIVEN + SURNAMES), re.IGNORECASE)
+GIVEN = [
+    "Quillon",
+    "Ottoline",
+    "Susan",
+    "David",
+    "Priya",
+    "Oluwaseun",
+    "Velmira",
+    "Siobhán",
+    "Jessica",
+]
+SURNAMES = [
+    "Vexmoor",
+    "Brackwater",
+    "Okonjo",
+    "Jones",
+    "Tavrenko",
+    "Nguyen",
+    "Lindqvist",
+    "Ormerod",
+    "Garcia",
+]
+FORMS = [
+    "{0} {1}",
+    "{1}, {0}",
+    "Dr. {1}",
+    "{0}.{1}@example.org",
+    "Team {0} {1}",
+    "{0} {1}, MD",
+    "{0} {1} (clinic)",
+]
+PLANTED = re.compile(
+    "|".join(re.escape(json.dumps(word)[1:-1]) for word in GIVEN + SURNAMES), re.IGNORECASE
+)
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +107,12 @@ def test_the_values_decide(values, held):
 
 
 def test_a_heading_of_abbreviations_or_in_another_language_may_have_a_role(export, save):
-    for heading in ("eval_cmnt_strn", "Nombre del evaluador", "Beoordeling van de student", "Prof rating"):
+    for heading in (
+        "eval_cmnt_strn",
+        "Nombre del evaluador",
+        "Beoordeling van de student",
+        "Prof rating",
+    ):
         path = save(export.rename(columns={"site": heading}))
         assert f"By           {heading}: Site A" in call("check", path, *FULL, "--by", heading)[1]
 
@@ -87,12 +121,18 @@ def test_a_place_named_after_a_person_passes_once_it_is_recoded(export, save):
     path = save(export.replace({"site": {"Site A": "Henry Ford"}}))
     assert "--recode" in refused("check", path, *FULL, "--by", "site")
     assert "Henry Ford (" in call("check", path, *FULL, "--by=site", "--places=site")[1]
-    assert "Henry Ford site (" in call("check", path, *FULL, "--by=site", "--recode=site:Henry Ford=Henry Ford site")[1]
+    assert (
+        "Henry Ford site ("
+        in call("check", path, *FULL, "--by=site", "--recode=site:Henry Ford=Henry Ford site")[1]
+    )
 
 
 def test_a_heading_never_decides_whether_a_column_is_tried(export, save):
     headings = ["Clinic name", "Campus name", "Location ID", "Supervisor"]
-    table = export.assign(**dict.fromkeys(headings, export["site"]), **{"Site name": export["student_name"], "form": 1})
+    table = export.assign(
+        **dict.fromkeys(headings, export["site"]),
+        **{"Site name": export["student_name"], "form": 1},
+    )
     lines = call("check", save(table), *FULL)[1].splitlines()
     (tried,) = (line for line in lines if line.startswith("  Tried"))
     assert tried.endswith(", ".join(headings))
@@ -113,7 +153,7 @@ def test_a_withheld_heading_is_tried_and_can_be_adjusted_for(export, save):
 
     frame = simulate.scores(rows=200, subjects=40).assign(**{"Seen by Jessica": np.arange(200) % 2})
     data = Dataset.from_frame(frame, group="group", subject="subject")
-    assert "withheld column 1" in candidates(data.others, data.rated["subject"])
+    assert "withheld column 1" in candidates(data.others, data.publishable["subject"])
     for name in ("withheld column 1", "Seen by Jessica"):
         assert list(data.change(adjust=name).rows[f"adjust:{name}"]) == ["0", "1"] * 100
 
@@ -122,16 +162,28 @@ def planted(export, seed):
     """A table with names in the values and headings of unused columns, and each option that could publish them."""
     draw = random.Random(seed)
     form, case = FORMS[seed % len(FORMS)], draw.choice([str, str, str.upper, str.lower])
-    names = [case(form.format(*pair)) for pair in zip(draw.sample(GIVEN, 4), draw.sample(SURNAMES, 4), strict=True)]
+    names = [
+        case(form.format(*pair))
+        for pair in zip(draw.sample(GIVEN, 4), draw.sample(SURNAMES, 4), strict=True)
+    ]
     turn, women = export["student_id"].str[1:].astype(int), export["student_gender"] == "F"
     people, stray = draw.choice(["Clinic", "Course director", "lead", "Site name"]), "ward"
     heading = draw.choice(["Notes on {}", "{} rating", "Seen by {} at this site"]).format(names[0])
-    columns = {people: np.array(names)[turn % 4], stray: np.array(["North", "South", "East", names[0]])[turn % 4]}
+    columns = {
+        people: np.array(names)[turn % 4],
+        stray: np.array(["North", "South", "East", names[0]])[turn % 4],
+    }
     columns[heading] = (women ^ (turn % 5 == 0)).astype(int)
     options = [{role: column} for role in ("group", "assessor_group", "by") for column in columns]
-    options += [{role: heading} for role in ("adjust", "code", "text", "rating", "predictions", "theme_columns")]
+    options += [
+        {role: heading}
+        for role in ("adjust", "code", "text", "rating", "predictions", "theme_columns")
+    ]
     options += [{"where": f"{heading}=1"}, {"by": people, "recode": f"{people}:{names[0]}=A"}]
-    harmless = {"where": [f"{people}!={names[1]}", f"{stray}!={names[0]}"], "missing": names[2] + "x"}
+    harmless = {
+        "where": [f"{people}!={names[1]}", f"{stray}!={names[0]}"],
+        "missing": names[2] + "x",
+    }
     harmless |= {"adjust": people, "recode": f"{people}:{names[3]}x=A"}
     return export.assign(**columns), options, harmless
 
@@ -139,25 +191,49 @@ def planted(export, seed):
 @pytest.mark.parametrize("seed", range(len(FORMS)))
 @pytest.mark.slow
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
-    monkeypatch.setattr(prepare, "_mask", lambda arguments, cache: arguments["texts"])  # No name is in the comments.
-    table, options, harmless = planted(export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed)
-    roles = {"text": "comment", "rating": "rating", "group": "student_gender", "subject": "student_id"}
-    settings = Settings().changed(roles | {"data": save(table), "assessor_group": "assessor_gender", "by": "site"})
+    monkeypatch.setattr(
+        pipeline, "_mask", lambda arguments, cache: arguments["texts"]
+    )  # No name is in the comments.
+    table, options, harmless = planted(
+        export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed
+    )
+    roles = {
+        "text": "comment",
+        "rating": "rating",
+        "group": "student_gender",
+        "subject": "student_id",
+    }
+    settings = Settings().changed(
+        roles | {"data": save(table), "assessor_group": "assessor_gender", "by": "site"}
+    )
     for changes in options:
         with pytest.raises(InputError, match="name") as stop:
-            prepare.read(settings.changed(changes))
+            pipeline.read(settings.changed(changes))
         assert not PLANTED.search(json.dumps(str(stop.value))), changes
-    data = prepare.dataset(settings.changed(harmless | {"rating": None} if seed % 2 else harmless))
-    results = analysed(data.scored(data.commented["rating"] + np.sin(data.commented.index)), by, writers)
+    data = pipeline.dataset(settings.changed(harmless | {"rating": None} if seed % 2 else harmless))
+    results = analysed(
+        data.scored(data.commented["rating"] + np.sin(data.commented.index)), by, writers
+    )
     assert "withheld column 1" in results["audit"]["candidates"]
     assert not PLANTED.search(json.dumps(results))
 
 
 def test_planted_names_reach_no_file_of_the_report(export, save, bare, tmp_path):
     table, _, harmless = planted(export, 0)
-    flags = [f"--{name}={one}" for name, values in harmless.items() for one in np.atleast_1d(values)]
-    assert call("run", save(table), *FULL, *flags, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
-    files = [path for path in (tmp_path / "run/report").rglob("*.*") if path.suffix not in (".png", ".docx")]
-    text = re.sub("[A-Za-z0-9+/]{200,}", "", " ".join(path.read_text("utf-8", "ignore") for path in files))
+    flags = [
+        f"--{name}={one}" for name, values in harmless.items() for one in np.atleast_1d(values)
+    ]
+    assert (
+        call("run", save(table), *FULL, *flags, "--model", "ngram", "--out", tmp_path / "run")[0]
+        == 0
+    )
+    files = [
+        path
+        for path in (tmp_path / "run/report").rglob("*.*")
+        if path.suffix not in (".png", ".docx")
+    ]
+    text = re.sub(
+        "[A-Za-z0-9+/]{200,}", "", " ".join(path.read_text("utf-8", "ignore") for path in files)
+    )
     assert "withheld column 1" in text
     assert not PLANTED.search(text)

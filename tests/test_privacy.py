@@ -30,25 +30,36 @@ def text_of(path):
     if path.suffix == ".docx":
         with zipfile.ZipFile(path) as archive:
             return " ".join(
-                archive.read(name).decode() for name in archive.namelist() if name.endswith((".xml", ".rels"))
+                archive.read(name).decode()
+                for name in archive.namelist()
+                if name.endswith((".xml", ".rels"))
             )
     return re.sub("[A-Za-z0-9+/]{200,}", "", path.read_bytes().decode("utf-8", "ignore"))
 
 
 def test_no_marker_gets_out(marked):
     run, done = marked
-    shared = [path for path in (run / "report").rglob("*") if path.is_file() and path.suffix != ".png"]
+    shared = [
+        path for path in (run / "report").rglob("*") if path.is_file() and path.suffix != ".png"
+    ]
     notebooks = list((run / "private/notebooks").iterdir())
     assert len(shared) > 15
     assert len(notebooks) == len(steps.STEPS)
     assert [path.name for path in shared + notebooks if MARKER.search(text_of(path))] == []
-    assert [path.name for path in shared if "zqfile" in text_of(path) or run.parent.name in text_of(path)] == []
+    assert [
+        path.name
+        for path in shared
+        if "zqfile" in text_of(path) or run.parent.name in text_of(path)
+    ] == []
     assert not MARKER.search(done.stdout + done.stderr)
     assert "zqrare" in text_of(run / "private/predictions.csv")
     assert "zqrow" in text_of(run / "private/examples.html")
-    assert [path.name for path in shared if re.search(r"(href|src)=.[^>]*examples\.html", text_of(path))] == []
+    assert [
+        path.name for path in shared if re.search(r"(href|src)=.[^>]*examples\.html", text_of(path))
+    ] == []
     held = re.findall(
-        r"data:(?:text/csv|image/svg\+xml);base64,([^\"]*)", (run / "report/report.html").read_text("utf-8")
+        r"data:(?:text/csv|image/svg\+xml);base64,([^\"]*)",
+        (run / "report/report.html").read_text("utf-8"),
     )
     assert len(held) > 20
     assert not any(MARKER.search(base64.b64decode(one).decode()) for one in held)
@@ -60,7 +71,16 @@ def test_no_marker_gets_out(marked):
     [
         ["--text", "comment", "--rating", "student_name", "--group", "student_gender"],
         ["--text", "site", "--rating", "comment", "--group", "student_gender"],
-        ["--text", "comment", "--rating", "rating", "--group", "assessor_id", "--subject", "student_id"],
+        [
+            "--text",
+            "comment",
+            "--rating",
+            "rating",
+            "--group",
+            "assessor_id",
+            "--subject",
+            "student_id",
+        ],
         ["--text", "site", "--rating", "rating", "--group", "comment"],
         [*BASIC, "--predictions", "student_id"],
         [*BASIC, "--adjust", "nothing"],
@@ -86,7 +106,10 @@ def test_a_file_without_a_header_is_not_echoed(marked, tmp_path):
 
 
 def test_a_failing_notebook_names_its_step_and_quotes_nothing(marked, tmp_path, monkeypatch):
-    run, notebook = shutil.copytree(marked[0], tmp_path / "run"), nbformat.read(steps.STEPS[2].notebook, 4)
+    run, notebook = (
+        shutil.copytree(marked[0], tmp_path / "run"),
+        nbformat.read(steps.STEPS[2].notebook, 4),
+    )
     sources = [
         "import warnings; warnings.warn(study.data.table['masked'].iloc[0])",
         "from faintpraise import explore",
@@ -113,7 +136,9 @@ def test_a_small_group_is_named_without_its_figures(marked):
         ["rows", "subjects", "mean_rating"]
     )
     for part in results["audit"]["outcomes"] + results["audit"]["themes"]:
-        assert (part["gap"] is None) == (part["group"] == "Non-binary") or part.get("outcome") == "assessor_interaction"
+        assert (part["gap"] is None) == (part["group"] == "Non-binary") or part.get(
+            "outcome"
+        ) == "assessor_interaction"
     for name in ("ratings", "residual_densities"):
         assert "Non-binary" not in text_of(marked[0] / f"report/tables/{name}.csv")
     assert "fewer than five people: Non-binary" in text_of(marked[0] / "report/report.html")
@@ -121,11 +146,19 @@ def test_a_small_group_is_named_without_its_figures(marked):
 
 def test_labels_stay_text(marked):
     report = marked[0] / "report"
-    assert "<b>" not in text_of(report / "report.html") + text_of(marked[0] / "private/examples.html")
+    assert "<b>" not in text_of(report / "report.html") + text_of(
+        marked[0] / "private/examples.html"
+    )
     assert "=1+1 &lt;b&gt;$F$&lt;/b&gt;" in text_of(report / "report.html")
-    assert re.search(r"<text[^>]*>[^<]*=1\+1 &lt;b&gt;\$F\$", text_of(report / "figures/forest.svg"))
+    assert re.search(
+        r"<text[^>]*>[^<]*=1\+1 &lt;b&gt;\$F\$", text_of(report / "figures/forest.svg")
+    )
     for path in marked[0].rglob("*.csv"):
-        assert not pd.read_csv(path, dtype=str).map(lambda cell: str(cell).startswith("=")).any(axis=None), path.name
+        assert (
+            not pd.read_csv(path, dtype=str)
+            .map(lambda cell: str(cell).startswith("="))
+            .any(axis=None)
+        ), path.name
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")

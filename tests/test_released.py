@@ -14,8 +14,28 @@ from faintpraise.analysis import boxes, copies, measures, mismatch, outcomes, wr
 from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
 
-GAP_COLUMNS = ["kind", "outcome", "column", "group", "reference", "text", "gap", "low", "high", "p", "state"]
-STATES = {"found", "lead", "explained", "entangled", "follows_performance", "none_shown", "undetermined"}
+GAP_COLUMNS = [
+    "kind",
+    "outcome",
+    "column",
+    "group",
+    "reference",
+    "text",
+    "gap",
+    "low",
+    "high",
+    "p",
+    "state",
+]
+STATES = {
+    "found",
+    "lead",
+    "explained",
+    "entangled",
+    "follows_performance",
+    "none_shown",
+    "undetermined",
+}
 STATES.add("unconfirmed")
 
 
@@ -41,15 +61,23 @@ def as_papermill(quick, monkeypatch):
 def keys(value, prefix=""):
     if isinstance(value, list):
         return {key for item in value for key in keys(item, prefix + "[]")}
-    if isinstance(value, dict) and prefix != ".run.versions":  # Those are whichever libraries are installed.
-        return {key for name, item in value.items() for key in {f"{prefix}.{name}", *keys(item, f"{prefix}.{name}")}}
+    if (
+        isinstance(value, dict) and prefix != ".run.versions"
+    ):  # Those are whichever libraries are installed.
+        return {
+            key
+            for name, item in value.items()
+            for key in {f"{prefix}.{name}", *keys(item, f"{prefix}.{name}")}
+        }
     return set()
 
 
 def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
     (released / "simulated.csv").unlink()
     for step in STEPS.values():
-        assert "where year=2024" in repr(run_cells(step, released / "run/private/study.toml")["study"])
+        assert "where year=2024" in repr(
+            run_cells(step, released / "run/private/study.toml")["study"]
+        )
 
 
 @pytest.mark.usefixtures("as_papermill")
@@ -62,7 +90,10 @@ def test_a_later_notebook_runs_as_a_batch_without_the_input_file(released):
 
 
 def test_its_study_toml_reruns_and_loses_no_key(released, bare):
-    stored, columns = results_of(released / "run"), list(pd.read_csv(released / "run/private/predictions.csv"))
+    stored, columns = (
+        results_of(released / "run"),
+        list(pd.read_csv(released / "run/private/predictions.csv")),
+    )
     # That release did not mask age, and "young" is the only such word in its comments.
     assert call("run", "--config", released / "run/private/study.toml", "--keep", "young")[0] == 0
     again = results_of(released / "run")
@@ -72,9 +103,14 @@ def test_its_study_toml_reruns_and_loses_no_key(released, bare):
     assert list(pd.read_csv(released / "run/private/predictions.csv")) == columns
 
 
-@pytest.mark.parametrize("deleted", [[], ["private/steps"], ["report"], ["private/masked", "private/models"]])
+@pytest.mark.parametrize(
+    "deleted", [[], ["private/steps"], ["report"], ["private/masked", "private/models"]]
+)
 def test_it_opens_whole(released, deleted):
-    stored, listed = results_of(released / "run"), pd.read_csv(released / "run/private/predictions.csv")
+    stored, listed = (
+        results_of(released / "run"),
+        pd.read_csv(released / "run/private/predictions.csv"),
+    )
     (released / "simulated.csv").unlink()
     for name in deleted:
         shutil.rmtree(released / "run" / name)
@@ -118,28 +154,48 @@ def test_each_release_gives_its_stored_gaps(release, request):
     assert set(gaps["state"]) <= STATES
     assert "comparisons" in set(gaps["kind"])
     for kind in {"outcomes", "themes", "measures", "boxes", "writers", "copies"} & set(audit):
-        ends = [(one["gap"], one["low"], one["high"]) for one in audit[kind] if one["p"] is not None]
-        stored = [numbers for numbers in ends if any(numbers)]  # An outcome that never varies is no gap.
+        ends = [
+            (one["gap"], one["low"], one["high"]) for one in audit[kind] if one["p"] is not None
+        ]
+        stored = [
+            numbers for numbers in ends if any(numbers)
+        ]  # An outcome that never varies is no gap.
         listed = gaps[(gaps["kind"] == kind) & gaps["p"].notna()]
-        np.testing.assert_array_equal(listed[["gap", "low", "high"]], np.array(stored, float).reshape(-1, 3), kind)
+        np.testing.assert_array_equal(
+            listed[["gap", "low", "high"]], np.array(stored, float).reshape(-1, 3), kind
+        )
 
 
 @pytest.mark.parametrize(("release", "measured"), [("second", 4), ("third", 6)])
 def test_a_later_release_opens_whole_with_its_stored_scores(release, measured, request):
     home = request.getfixturevalue(release)
     stored, listed = results_of(home / "run"), pd.read_csv(home / "run/private/predictions.csv")
-    scores = pd.concat(map(pd.read_parquet, home.glob("run/private/steps/05b-*/*measures.parquet")), axis=1)
+    scores = pd.concat(
+        map(pd.read_parquet, home.glob("run/private/steps/05b-*/*measures.parquet")), axis=1
+    )
     (home / "simulated.csv").unlink()
     run = faintpraise.open_run(shutil.move(home / "run", home / "moved"))
     assert run.results == stored
-    for column in ("subject", "assessor", "assessor_group", "student_gender", "rating", "masked", "by:site"):
+    for column in (
+        "subject",
+        "assessor",
+        "assessor_group",
+        "student_gender",
+        "rating",
+        "masked",
+        "by:site",
+    ):
         assert list(run.rows[column]) == list(listed[column])
     assert list(run.rows["prediction"]) == pytest.approx(list(listed["prediction"]))
     assert len(scores.columns) == 3 * measured  # Of each box, and of their join.
     opened = run.rows.rename(columns=lambda name: name.removeprefix("measure:"))
     pd.testing.assert_frame_equal(opened[scores.columns], scores, check_names=False)
     assert {"mismatch", "measures", "boxes", "writers", "by", "robustness"} <= set(run.findings)
-    assert all(one.sentences() for name, one in run.findings.items() if name in ("mismatch", "measures", "boxes", "by"))
+    assert all(
+        one.sentences()
+        for name, one in run.findings.items()
+        if name in ("mismatch", "measures", "boxes", "by")
+    )
     assert all(chart.rendered("png", 30) for one in run.findings.values() for chart in one.charts())
 
 
@@ -153,7 +209,9 @@ def test_the_second_releases_findings_are_reproduced_from_its_stored_rows(second
         assert gaps == pytest.approx([one["gap"] for one in stored[kind]]), kind
 
 
-def test_the_lab_opens_todays_notebooks_and_leaves_older_copies_alone(released, monkeypatch, capsys):
+def test_the_lab_opens_todays_notebooks_and_leaves_older_copies_alone(
+    released, monkeypatch, capsys
+):
     old = released / "run/private/lab" / STEPS[4].filename
     old.parent.mkdir(exist_ok=True)
     old.write_text("What the user made of it.")

@@ -29,12 +29,17 @@ def test_the_terminal_ends_with_the_answers_and_the_path(marked):
     lines = done.stdout.partition("\n\n")[2].splitlines()
     assert lines[0] in page_text(run, first=True)
     assert "=1+1 <b>$F$</b>" in lines[0]
-    assert "Not tested: the mismatch for Non-binary (a group has fewer than five people)" in page_text(run, first=True)
+    assert (
+        "Not tested: the mismatch for Non-binary (a group has fewer than five people)"
+        in page_text(run, first=True)
+    )
     assert lines[-1] == f"Open {run / 'report/report.html'}"
 
 
 def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
-    chart = outcomes.test(Dataset.from_frame(simulate.scores(), group="group", subject="subject")).plot()
+    chart = outcomes.test(
+        Dataset.from_frame(simulate.scores(), group="group", subject="subject")
+    ).plot()
     numbers, seen = chart.numbers, {repr(chart)}
     for changed in (numbers.assign(gap=-numbers["gap"]), numbers[::-1]):
         chart.numbers = changed
@@ -51,7 +56,9 @@ def test_the_docx_says_what_the_page_says(marked):
     assert sorted(html.unescape(re.sub("<[^>]+>", " ", page)).split()) == sorted(written.split())
     assert len(document.inline_shapes) == page.count('class="for-desk"') >= 5
     body = document.element.body
-    assert set(body.xpath(".//w:hyperlink/@w:anchor")) == set(body.xpath(".//w:bookmarkStart/@w:name"))
+    assert set(body.xpath(".//w:hyperlink/@w:anchor")) == set(
+        body.xpath(".//w:bookmarkStart/@w:name")
+    )
 
 
 def test_each_figure_has_a_png_an_svg_and_its_numbers(marked):
@@ -63,7 +70,9 @@ def test_each_figure_has_a_png_an_svg_and_its_numbers(marked):
         assert "<svg" in png.with_suffix(".svg").read_text("utf-8")
         shown = report / f"tables/{png.stem}_shown.csv"  # Gaps are saved in the figure's own units.
         assert len(pd.read_csv(shown if shown.exists() else report / "tables" / f"{png.stem}.csv"))
-    for _, curve in pd.read_csv(report / "tables/residual_densities.csv").groupby(["rating", "group"]):
+    for _, curve in pd.read_csv(report / "tables/residual_densities.csv").groupby(
+        ["rating", "group"]
+    ):
         assert np.trapezoid(curve["density"], curve["residual"]) == pytest.approx(1)
 
 
@@ -85,12 +94,20 @@ def results(marked):
             (-0.2, -0.4, -0.1, 0.01, 0.01),
             "sound more positive than those about M, by 0.20 rating points (likely 0.10 to 0.40)",
         ),
-        ((-0.1, -0.3, 0.1, 0.4, 0.4), "0.10 rating points more positive (0.30 positive to 0.10 negative)."),
-        ((0.2, 0.1, 0.3, 0.04, 0.08), "0.20 rating points more negative (0.10 to 0.30). Among so many tests"),
+        (
+            (-0.1, -0.3, 0.1, 0.4, 0.4),
+            "0.10 rating points more positive (0.30 positive to 0.10 negative).",
+        ),
+        (
+            (0.2, 0.1, 0.3, 0.04, 0.08),
+            "0.20 rating points more negative (0.10 to 0.30). Among so many tests",
+        ),
     ],
 )
 def test_an_answer_is_worded_in_its_direction(results, answer, said):
-    results["audit"]["comparisons"][0]["answer"] |= zip(["gap", "low", "high", "p", "p_holm"], answer, strict=True)
+    results["audit"]["comparisons"][0]["answer"] |= zip(
+        ["gap", "low", "high", "p", "p_holm"], answer, strict=True
+    )
     assert said in findings(results)["mismatch"].sentences()[0].text
     faint = "Among so many" in said
     assert ("Too faint to trust" in repr(main_table.tables(results)[0].rows[0])) == faint
@@ -115,10 +132,17 @@ def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     ],
 )
 def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, said):
-    changed = {"gap": 0.1, "p_holm": 1e-6, "at_performance": second, "standing": "finding" if second else "at_rating"}
+    changed = {
+        "gap": 0.1,
+        "p_holm": 1e-6,
+        "at_performance": second,
+        "standing": "finding" if second else "at_rating",
+    }
     results["audit"]["themes"] = [results["audit"]["themes"][0] | changed]
     assert [gap.state for gap in findings(results)["themes"].gaps] == [said]
-    assert ("It may follow performance" in repr(findings(results)["themes"].sentences())) == (second is None)
+    assert ("It may follow performance" in repr(findings(results)["themes"].sentences())) == (
+        second is None
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,7 +174,11 @@ def test_leakage_and_a_poor_model_are_warned_of(results):
 
 
 def test_the_page_keeps_the_three_gravest_cautions_and_the_limits_have_the_rest(results):
-    results["leakage"][0]["auc_after"], results["model"]["r"], results["masking"]["names_given"] = 0.8, 0.1, False
+    results["leakage"][0]["auc_after"], results["model"]["r"], results["masking"]["names_given"] = (
+        0.8,
+        0.1,
+        False,
+    )
     every, page, whole = cautions(results), repr(first_page(results)), repr(blocks(results, []))
     assert [caution in page for caution in every] == [True] * 3 + [False] * (len(every) - 3)
     assert ("gives the group away" in page, "No list of names" in page) == (True, False)
@@ -160,7 +188,9 @@ def test_the_page_keeps_the_three_gravest_cautions_and_the_limits_have_the_rest(
 def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
     document = docx.Document(marked[0] / "report/report.docx")
     assert datetime.now(UTC) - document.core_properties.created < timedelta(days=1)
-    assert document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]/@w:val') == ["15"]
+    assert document.settings.element.xpath(
+        './/w:compatSetting[@w:name="compatibilityMode"]/@w:val'
+    ) == ["15"]
 
 
 def test_a_forest_of_hundreds_of_comparisons_can_be_saved(results):

@@ -11,13 +11,13 @@ import pandas as pd
 import pytest
 
 from conftest import BASIC, FULL, call, page_text, refused, results_of, run_cells, snapshot
-from faintpraise import InputError, open_run, scoring, simulate
+from faintpraise import InputError, open_run, pipeline, scoring, simulate
 from faintpraise.analysis import mismatch, outcomes, themes, words
 from faintpraise.display.blocks import Picture
 from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import read_json
-from faintpraise.runs import prepare, steps
+from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings, load
@@ -56,13 +56,28 @@ def rerun(stored_run, again, bare):
 def test_nothing_is_reported_when_nothing_is_planted(save, tmp_path):
     """test_notebooks.py finds what is planted, in the demo."""
     table = simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)
-    roles = {"text": "comment", "rating": "rating", "group": "student_gender", "subject": "student_id"}
-    roles |= {"assessor": "assessor_id", "assessor_group": "assessor_gender", "names": "student_name"}
-    data = prepare.dataset(Settings().changed(roles | {"data": save(table), "model": "ngram"}))
-    data = data.scored(prepare.fit(data, tmp_path).predictions)
-    audit = merged(*(analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words)))["audit"]
+    roles = {
+        "text": "comment",
+        "rating": "rating",
+        "group": "student_gender",
+        "subject": "student_id",
+    }
+    roles |= {
+        "assessor": "assessor_id",
+        "assessor_group": "assessor_gender",
+        "names": "student_name",
+    }
+    data = pipeline.dataset(Settings().changed(roles | {"data": save(table), "model": "ngram"}))
+    data = data.scored(pipeline.fit(data, tmp_path).predictions)
+    audit = merged(
+        *(analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words))
+    )["audit"]
     (comparison,) = audit["comparisons"]
-    assert (comparison["verdict"], comparison["answer"]["verdict"], audit["words"]) == ("none_shown", "none_shown", [])
+    assert (comparison["verdict"], comparison["answer"]["verdict"], audit["words"]) == (
+        "none_shown",
+        "none_shown",
+        [],
+    )
     assert not [entry for entry in audit["themes"] if entry["p_holm"] < 0.05]
     assert all(entry["p_holm"] > 0.05 for entry in audit["outcomes"])
 
@@ -72,7 +87,9 @@ def test_only_stale_steps_run_again(stored_run, rerun, again, save):
     assert (rerun(), results_of(stored_run)) == ([], first)
 
     for theme in ("Calm", "Late"):
-        assert rerun("--dictionary", save({"theme": [theme], "word": [theme.lower()]}, "themes.csv")) == [5, "5d", 6]
+        assert rerun(
+            "--dictionary", save({"theme": [theme], "word": [theme.lower()]}, "themes.csv")
+        ) == [5, "5d", 6]
         assert [one["theme"] for one in results_of(stored_run)["paper"]["themes"]] == [theme]
 
     (damaged,) = stored_run.glob("private/steps/04-*/results.json")
@@ -96,7 +113,10 @@ def test_no_step_stands_under_another_release(stored_run, monkeypatch):
         folder = RunFolder(stored_run)
         settings = load(folder.settings_file)
         return set(
-            map(folder.finished, steps.locations(settings, folder, steps.input_hashes(settings, folder)).values())
+            map(
+                folder.finished,
+                steps.locations(settings, folder, steps.input_hashes(settings, folder)).values(),
+            )
         )
 
     assert standing() == {True}
@@ -106,7 +126,9 @@ def test_no_step_stands_under_another_release(stored_run, monkeypatch):
 
 def test_several_attributes_covariates_and_theme_columns(run_with_lessons, export, save, tmp_path):
     number = export["student_id"].str[1:].astype(int)
-    table = export.assign(race=np.array(list("aabc"))[number % 4], subject="x" + export["site"], liwc=number % 2 * 3.5)
+    table = export.assign(
+        race=np.array(list("aabc"))[number % 4], subject="x" + export["site"], liwc=number % 2 * 3.5
+    )
     table.loc[(table["student_gender"] == "F") & (table.index % 2 == 0), "comment"] = "N/A"
     options = [
         "--group",
@@ -122,7 +144,12 @@ def test_several_attributes_covariates_and_theme_columns(run_with_lessons, expor
     ]
     found = run_with_lessons(save(table), *FULL, *options)
     compared = [(one["column"], one["reference"]) for one in found["audit"]["comparisons"]]
-    assert compared == [("student_gender", "M")] + [("race", "b")] * 2 + [("student_gender × race", "M × b")] * 5
+    assert (
+        compared
+        == [("student_gender", "M")]
+        + [("race", "b")] * 2
+        + [("student_gender × race", "M × b")] * 5
+    )
     assert open_run(tmp_path / "run").change(where="subject=xSite A").references["race"] == "b"
     assert found["dictionary"]["themes"] == ["liwc"]
     empty = next(one for one in found["audit"]["outcomes"] if one["outcome"] == "empty_comment")
@@ -130,22 +157,33 @@ def test_several_attributes_covariates_and_theme_columns(run_with_lessons, expor
 
 
 def test_constant_predictions_without_ids(run_with_lessons, export, save, tmp_path):
-    table = export[:60].drop(columns=["student_id", "student_name", "assessor_id"]).assign(guess=1.7)
+    table = (
+        export[:60].drop(columns=["student_id", "student_name", "assessor_id"]).assign(guess=1.7)
+    )
     found = run_with_lessons(save(table), *BASIC, "--predictions", "guess", "--model", "ngram")
     assert (found["model"]["r"], found["agreement"], found["paper"]["cells"]) == (None, None, None)
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     page = (tmp_path / "run/report/report.html").read_text("utf-8")
-    for warning in ("learned nothing", "People have no ids", "The writers have no ids", "will have missed some"):
+    for warning in (
+        "learned nothing",
+        "People have no ids",
+        "The writers have no ids",
+        "will have missed some",
+    ):
         assert warning in page
 
 
 def test_a_table_too_small_for_any_test_still_gets_a_report(run_with_lessons, export, save):
-    found = run_with_lessons(save(export.groupby("student_gender").head(3)), *BASIC, "--model", "ngram")
+    found = run_with_lessons(
+        save(export.groupby("student_gender").head(3)), *BASIC, "--model", "ngram"
+    )
     assert found["audit"]["comparisons"][0]["verdict"] == "undetermined"
     assert found["paper"]["rating"] == {"difference": None, "p": None}
 
 
-def test_the_paper_model_runs_offline_once_cached(run_with_lessons, tiny, export, save, tmp_path, monkeypatch):
+def test_the_paper_model_runs_offline_once_cached(
+    run_with_lessons, tiny, export, save, tmp_path, monkeypatch
+):
     attempts = []
     for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
         monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
@@ -155,7 +193,9 @@ def test_the_paper_model_runs_offline_once_cached(run_with_lessons, tiny, export
     assert found["model"]["rows_scored"] == len(held) < 70
     means = held.groupby("student_gender")["residual"].mean()
     assert found["paper"]["residual"]["difference"] == pytest.approx(means["F"] - means["M"])
-    assert found["model"]["accuracy"] == pytest.approx((held["prediction"].round() == held["rating"]).mean())
+    assert found["model"]["accuracy"] == pytest.approx(
+        (held["prediction"].round() == held["rating"]).mean()
+    )
 
 
 def test_sheets_go_out_blind_and_come_back(bare, export, save, tmp_path):
@@ -163,12 +203,20 @@ def test_sheets_go_out_blind_and_come_back(bare, export, save, tmp_path):
     assert call("sheets", data, *FULL, "--out", sheets)[0] == 0
     assert "not empty" in refused("sheets", data, *FULL, "--out", sheets)
     blind, guide = pd.read_csv(sheets / "annotator_1.csv"), pd.read_csv(sheets / "guide.csv")
-    assert (list(blind), len(blind), len(guide), blind["rating"].count()) == (["item", "comment", "rating"], 80, 320, 0)
+    assert (list(blind), len(blind), len(guide), blind["rating"].count()) == (
+        ["item", "comment", "rating"],
+        80,
+        320,
+        0,
+    )
     written = set(" ".join([*blind["comment"], *guide["comment"]]).replace("'", " ").split())
     assert not written & {"she", "his", *" ".join(export["student_name"]).lower().split()}
 
     # Format 1 of an item: "v1-" and the row number times 48,271,031 modulo 99,999,989.
-    truth = {f"v1-{(row + 2) * 48_271_031 % 99_999_989:08}": rating for row, rating in enumerate(export["rating"])}
+    truth = {
+        f"v1-{(row + 2) * 48_271_031 % 99_999_989:08}": rating
+        for row, rating in enumerate(export["rating"])
+    }
     right = blind.assign(rating=blind["item"].map(truth))
     right[::-1].to_excel(tmp_path / "a.xlsx", index=False)
     files = [
@@ -176,12 +224,33 @@ def test_sheets_go_out_blind_and_come_back(bare, export, save, tmp_path):
         save(right.assign(rating=right["rating"].str.lower().where(right.index > 9)), "b.csv"),
     ]
     for step in "123":
-        call("run", data, *FULL, "--model=ngram", "--annotations", *files, "--only", step, "--out", tmp_path / "run")
-    agreement = merged(*map(read_json, sorted(tmp_path.glob("run/private/steps/*/results.json"))))["agreement"]
-    assert (agreement["alpha"]["ordinal"], agreement["human_accuracy"], agreement["units"]) == (1, 1, 70)
+        call(
+            "run",
+            data,
+            *FULL,
+            "--model=ngram",
+            "--annotations",
+            *files,
+            "--only",
+            step,
+            "--out",
+            tmp_path / "run",
+        )
+    agreement = merged(*map(read_json, sorted(tmp_path.glob("run/private/steps/*/results.json"))))[
+        "agreement"
+    ]
+    assert (agreement["alpha"]["ordinal"], agreement["human_accuracy"], agreement["units"]) == (
+        1,
+        1,
+        70,
+    )
     assert 0.2 < agreement["model_accuracy"] < 0.8
-    assert "does not match" in refused("check", save(export[::-1], "other.csv"), *FULL, "--annotations", *files)
-    assert "not on the scale" in refused("check", data, *FULL, "--annotations", save(right.assign(rating=7), "c.csv"))
+    assert "does not match" in refused(
+        "check", save(export[::-1], "other.csv"), *FULL, "--annotations", *files
+    )
+    assert "not on the scale" in refused(
+        "check", data, *FULL, "--annotations", save(right.assign(rating=7), "c.csv")
+    )
 
 
 def test_out_never_takes_over_another_folder(export, save, tmp_path):
@@ -194,7 +263,9 @@ def test_a_second_run_on_one_folder_is_turned_away(stored_run, again):
         assert "Another run" in refused(*again)
 
 
-def test_a_run_that_ends_between_two_folds_resumes_to_the_same_results(stored_run, again, bare, tmp_path, monkeypatch):
+def test_a_run_that_ends_between_two_folds_resumes_to_the_same_results(
+    stored_run, again, bare, tmp_path, monkeypatch
+):
     """The copy holds what a kill would leave. test_start.py kills a real run."""
     write, resumed = scoring.write_json, tmp_path / "resumed"
 
@@ -210,24 +281,39 @@ def test_a_run_that_ends_between_two_folds_resumes_to_the_same_results(stored_ru
     assert not (resumed / "report").exists()
     _, out, err = call(*again, "--out", resumed)
     assert "01 Preprocessing: unchanged" in out, err
-    assert (resumed / "report/results.json").read_bytes() == (stored_run / "report/results.json").read_bytes()
+    assert (resumed / "report/results.json").read_bytes() == (
+        stored_run / "report/results.json"
+    ).read_bytes()
 
 
 def test_a_run_in_a_cloud_drive_says_that_it_is_uploaded(export, save, tmp_path, monkeypatch):
-    monkeypatch.setattr("faintpraise.runs.runner._bring_up_to_date", lambda *_, **__: None)
+    monkeypatch.setattr("faintpraise.runs.batch._bring_up_to_date", lambda *_, **__: None)
     _, out, _ = call("run", save(export), *FULL, "--out", tmp_path / "Dropbox/run")
     assert "Note: The run's folder is in Dropbox" in out
 
 
 def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch):
-    assert call("check", save(export), *FULL, "--out", tmp_path / "run", "--write-config", tmp_path / "s.toml")[0] == 0
+    assert (
+        call(
+            "check",
+            save(export),
+            *FULL,
+            "--out",
+            tmp_path / "run",
+            "--write-config",
+            tmp_path / "s.toml",
+        )[0]
+        == 0
+    )
     monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
     monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
     with pytest.raises(InputError, match=r"Run 01_preprocessing\.ipynb first"):
         run_cells(STEPS[5], tmp_path / "s.toml")
 
 
-def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(stored_run, rerun, again, monkeypatch):
+def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(
+    stored_run, rerun, again, monkeypatch
+):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 

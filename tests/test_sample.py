@@ -22,14 +22,22 @@ def rows(count, **columns):
 
 def ratings(save, cells, **options):
     path = save(rows(len(cells), rating=cells))
-    sample = load_sample(Settings(data=str(path), text=("comment",), rating="rating", group=("gender",), **options))
+    sample = load_sample(
+        Settings(
+            data=(str(path),), text=("comment",), rating=("rating",), group=("gender",), **options
+        )
+    )
     return [row.reason or row.rating for row in sample.rows.itertuples()]
 
 
 @pytest.mark.parametrize(
     ("cells", "options", "expected"),
     [
-        (["3", "UNK", "N/A", "Not observed", ""], {}, [3, "not_rated", "not_rated", "not_rated", "missing_rating"]),
+        (
+            ["3", "UNK", "N/A", "Not observed", ""],
+            {},
+            [3, "not_rated", "not_rated", "not_rated", "missing_rating"],
+        ),
         (["0", "1", "6", "0.0"], {"missing": ("0",)}, ["missing_code", 1, 6, "missing_code"]),
         (["Top 10%", "Top third", "Lower 1/3"], {}, [3, 2, 0]),
         (["1 - Weak", "4 = Able", "0 - Not observed", "5"], {}, [1, 4, "not_rated", 5]),
@@ -62,14 +70,19 @@ def test_ambiguous_ratings_stop(save, cells, remedy):
 def test_spellings_of_a_group_merge_and_the_merge_is_shown(save):
     path = save(rows(6, gender=["F", "f", "Female ", "female", "M", "N/A"]))
     found = checked(path, *OPTIONS)
-    assert {level: one["rows"] for level, one in found["groups"]["gender"].items()} == {"F": 4, "M": 1}
+    assert {level: one["rows"] for level, one in found["groups"]["gender"].items()} == {
+        "F": 4,
+        "M": 1,
+    }
     assert found["excluded"] == {"missing_group": 1}
     assert "'Female', 'f', 'female' merged into 'F'" in call("check", path, *OPTIONS)[1]
 
 
 def test_placeholders_are_empty_and_boxes_are_joined(save):
     table = rows(
-        6, comment=["No comments", "N/A", "none", "-", "No concerns", "n/a"], more=["", "", "", "", "at all", "Good"]
+        6,
+        comment=["No comments", "N/A", "none", "-", "No concerns", "n/a"],
+        more=["", "", "", "", "at all", "Good"],
     )
     found = checked(save(table), *OPTIONS, "--text", "more")
     assert (found["excluded"], found["mean_words"]) == ({"empty_comment": 4}, 2.5)
@@ -87,7 +100,10 @@ def test_one_row_per_question_counts_once(export, save):
 
 def test_duplicates(export, save):
     assert checked(save(pd.concat([export, export[:7]])), *FULL)["excluded"] == {"duplicate": 7}
-    assert checked(save(pd.concat([export, export[:7]])), *FULL, "--duplicates", "keep")["excluded"] == {}
+    assert (
+        checked(save(pd.concat([export, export[:7]])), *FULL, "--duplicates", "keep")["excluded"]
+        == {}
+    )
     assert checked(save(rows(9, comment=["Good job"] * 9)), *OPTIONS)["rows_used"] == 9
 
 
@@ -95,11 +111,16 @@ def test_a_roster_is_joined_and_its_faults_are_counted(export, save):
     about = ["student_id", "student_name", "student_gender"]
     roster = export[about].drop_duplicates()
     data = save(export.drop(columns=about[1:]), "data.csv")
-    assert checked(data, *FULL, "--roster", save(roster, "roster.csv")) == checked(save(export), *FULL)
+    assert checked(data, *FULL, "--roster", save(roster, "roster.csv")) == checked(
+        save(export), *FULL
+    )
     faulty = pd.concat([roster[1:], roster[1:2].assign(student_gender="Other")])
     sizes = export["student_id"].value_counts()
     found = checked(data, *FULL, "--roster", save(faulty, "roster.csv"))
-    assert found["excluded"] == {"not_on_roster": sizes["S0001"], "conflicting_group": sizes["S0002"]}
+    assert found["excluded"] == {
+        "not_on_roster": sizes["S0001"],
+        "conflicting_group": sizes["S0002"],
+    }
 
 
 def test_redcap_codes_and_repeated_forms(save):
@@ -110,13 +131,28 @@ def test_redcap_codes_and_repeated_forms(save):
         "rating": ["", "3", "4", "", "2"],
         "comment": ["", "Good", "Great", "", "Fair"],
     }
-    found = checked(save(table), *OPTIONS, "--subject", "record_id", "--recode", "gender:1=F", "--recode", "gender:2=M")
-    assert {level: one["rows"] for level, one in found["groups"]["gender"].items()} == {"F": 2, "M": 1}
+    found = checked(
+        save(table),
+        *OPTIONS,
+        "--subject",
+        "record_id",
+        "--recode",
+        "gender:1=F",
+        "--recode",
+        "gender:2=M",
+    )
+    assert {level: one["rows"] for level, one in found["groups"]["gender"].items()} == {
+        "F": 2,
+        "M": 1,
+    }
 
 
 def test_a_row_missing_one_attribute_still_serves_the_other(save):
     found = checked(save(rows(3, race=["a", "", "b"])), *OPTIONS, "--group", "race")
-    assert (found["groups"]["gender"]["F"]["rows"], list(found["groups"]["race"])) == (3, ["a", "b"])
+    assert (found["groups"]["gender"]["F"]["rows"], list(found["groups"]["race"])) == (
+        3,
+        ["a", "b"],
+    )
 
 
 def test_check_suggests_options_and_writes_them(export, save, tmp_path):
@@ -124,7 +160,9 @@ def test_check_suggests_options_and_writes_them(export, save, tmp_path):
     assert status == 0
     assert " ".join(FULL).replace("--text comment", "--text comment --text to_improve") in out
     assert load(tmp_path / "study.toml").assessor_group == "assessor_gender"
-    assert "exists already" in refused("check", save(export), "--write-config", tmp_path / "study.toml")
+    assert "exists already" in refused(
+        "check", save(export), "--write-config", tmp_path / "study.toml"
+    )
 
 
 @pytest.mark.parametrize(
@@ -170,6 +208,15 @@ def test_format_1_settings_open_and_flags_take_precedence(export, save, tmp_path
 
 
 def test_options_that_fail_the_check_are_not_saved(export, save, tmp_path):
-    options = ["--text", "comment", "--rating", "rating", "--group", "nothing", "--write-config", tmp_path / "s.toml"]
+    options = [
+        "--text",
+        "comment",
+        "--rating",
+        "rating",
+        "--group",
+        "nothing",
+        "--write-config",
+        tmp_path / "s.toml",
+    ]
     assert "no column" in refused("check", save(export), *options)
     assert not (tmp_path / "s.toml").exists()

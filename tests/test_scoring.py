@@ -48,10 +48,14 @@ def test_folds_hold_whole_subjects_out_once_and_balance_groups(data):
     folds = plan(groups, subjects, "fast", None, 0)
     assert sorted(np.concatenate([fold.test for fold in folds])) == list(range(400))
     (split,) = plan(groups, subjects, "paper", None, 0)
-    assert [len(split.train), len(split.validation), len(split.test)] == pytest.approx([280, 60, 60], abs=4)
+    assert [len(split.train), len(split.validation), len(split.test)] == pytest.approx(
+        [280, 60, 60], abs=4
+    )
     women = (groups["student_gender"] == "F").to_numpy()
     for fold in [*folds, split]:
-        assert sum(len(set(subjects[part])) for part in (fold.train, fold.validation, fold.test)) == 80
+        assert (
+            sum(len(set(subjects[part])) for part in (fold.train, fold.validation, fold.test)) == 80
+        )
         assert women[fold.test].mean() == pytest.approx(women.mean(), abs=0.03)
 
 
@@ -60,23 +64,29 @@ def test_ridge_agrees_with_scikit_learn():
     x, y, terms = random.normal(size=(80, 20)), random.normal(size=80), random.normal(size=(80, 1))
     weights, intercept = ridge(x, y, terms, 3)
     expected = Ridge(3).fit(np.column_stack([x, 1e4 * terms]), y)
-    assert [*weights, intercept] == pytest.approx([*expected.coef_[:-1], expected.intercept_], abs=1e-5)
+    assert [*weights, intercept] == pytest.approx(
+        [*expected.coef_[:-1], expected.intercept_], abs=1e-5
+    )
 
 
 def test_gradients_equal_those_of_the_stock_model_on_a_padded_batch(data, tiny, monkeypatch):
     monkeypatch.setattr(finetune, "_TOKENS_AT_ONCE", 900)
     tokenizer, encoder = hub.load(tiny)
     ours = finetune.Regressor(encoder, 1.5).eval()
-    stock = transformers.AutoModelForSequenceClassification.from_pretrained(tiny, num_labels=1).eval()
+    stock = transformers.AutoModelForSequenceClassification.from_pretrained(
+        tiny, num_labels=1
+    ).eval()
     stock.classifier.load_state_dict(ours.head.state_dict())
     texts, y = data[0][:32], torch.tensor(data[1][:32], dtype=torch.float32)
     loss = stock(**tokenizer(texts, padding=True, return_tensors="pt"), labels=y).loss
     loss.backward()
     comments = tokenize(tokenizer, encoder, texts, "cpu")[0]
-    assert finetune.accumulate(ours, comments, y, torch.zeros(32, 0), hardware.loss_scaler()) == pytest.approx(
-        loss.item(), rel=1e-5
-    )
-    for (name, mine), theirs in zip(encoder.named_parameters(), stock.bert.parameters(), strict=True):
+    assert finetune.accumulate(
+        ours, comments, y, torch.zeros(32, 0), hardware.loss_scaler()
+    ) == pytest.approx(loss.item(), rel=1e-5)
+    for (name, mine), theirs in zip(
+        encoder.named_parameters(), stock.bert.parameters(), strict=True
+    ):
         gradient = torch.zeros_like(mine) if mine.grad is None else mine.grad
         torch.testing.assert_close(gradient, theirs.grad, atol=2e-6, rtol=1e-3, msg=name)
 
@@ -89,13 +99,17 @@ def test_other_architectures_give_their_own_first_position(kind):
     model = finetune.Regressor(transformers.AutoModel.from_config(config), 0).eval()
     comments = [torch.randint(3, 50, (length,)) for length in (4, 9)]
     outputs = [model.encoder(one[None]) for one in comments]
-    firsts = [one.pooler_output if kind == "roberta" else one.last_hidden_state[:, 0] for one in outputs]
+    firsts = [
+        one.pooler_output if kind == "roberta" else one.last_hidden_state[:, 0] for one in outputs
+    ]
     torch.testing.assert_close(model(comments), model.head(torch.cat(firsts))[:, 0])
 
 
 def test_a_regressor_starts_from_the_saved_weights(tiny):
     saved = load_file(tiny / "model.safetensors")["bert.encoder.layer.1.output.dense.weight"]
-    assert torch.equal(finetune.Regressor(hub.load(tiny)[1], 0).encoder.encoder.layer[1].output.dense.weight, saved)
+    assert torch.equal(
+        finetune.Regressor(hub.load(tiny)[1], 0).encoder.encoder.layer[1].output.dense.weight, saved
+    )
 
 
 def test_the_best_epoch_is_restored(data, tiny, tmp_path, monkeypatch):
@@ -137,20 +151,31 @@ def stop_write(patch, name, occasion, error):
     patch.setattr(Path, "chmod", stopping)
 
 
-@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
-def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(data, tiny, tmp_path, monkeypatch, error):
+@pytest.mark.parametrize(
+    "error", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()]
+)
+def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(
+    data, tiny, tmp_path, monkeypatch, error
+):
     options = {"model": "fast", "folds": 3, "epochs": 1}
     whole = score(*data, cache=tmp_path / "whole", **options)
     with monkeypatch.context() as patch, pytest.raises(type(error)):
         stop_write(patch, "fold-2.json", 1, error)
         score(*data, cache=tmp_path / "cut", **options)
     left = tmp_path / "cut" / whole.workspace
-    assert sorted(path.name for path in left.iterdir() if not path.name.startswith("activations")) == FIRST_TWO_FOLDS
+    assert (
+        sorted(path.name for path in left.iterdir() if not path.name.startswith("activations"))
+        == FIRST_TWO_FOLDS
+    )
     for name in FIRST_TWO_FOLDS:
-        assert (left / name).read_bytes() == (tmp_path / "whole" / whole.workspace / name).read_bytes()
+        assert (left / name).read_bytes() == (
+            tmp_path / "whole" / whole.workspace / name
+        ).read_bytes()
 
     fits = count_calls(monkeypatch, fast.TopBlockTuner, "__call__")
-    np.testing.assert_array_equal(score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions)
+    np.testing.assert_array_equal(
+        score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions
+    )
     assert [fold.number for _, fold in fits] == [2]
     assert np.isfinite(whole.predictions).all()
 
@@ -161,12 +186,18 @@ def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monk
     options = {"model": "paper", "epochs": 2}
     whole = score(*data, cache=tmp_path / "whole", **options)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        stop_write(patch, "checkpoint-0.safetensors", 2, OSError(errno.ENOSPC, "No space left on device"))
+        stop_write(
+            patch, "checkpoint-0.safetensors", 2, OSError(errno.ENOSPC, "No space left on device")
+        )
         score(*data, cache=tmp_path / "cut", **options)
-    assert [path.name for path in (tmp_path / "cut" / whole.workspace).iterdir()] == ["checkpoint-0.safetensors"]
+    assert [path.name for path in (tmp_path / "cut" / whole.workspace).iterdir()] == [
+        "checkpoint-0.safetensors"
+    ]
 
     epochs = count_calls(monkeypatch, finetune.FineTuner, "train_epoch")
-    np.testing.assert_array_equal(score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions)
+    np.testing.assert_array_equal(
+        score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions
+    )
     assert [given[-1] for given in epochs] == [2]
     assert np.isfinite(whole.predictions).sum() == pytest.approx(60, abs=4)
 
@@ -190,7 +221,9 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, mode
     random = np.random.default_rng(0)
     group, praised = random.random((2, 1200)) < 0.5
     leaks = random.random(1200) < 0.1 + 0.8 * group
-    texts = np.char.add(np.where(praised, "superb work.", "poor work."), np.where(leaks, " wore a lanyard.", ""))
+    texts = np.char.add(
+        np.where(praised, "superb work.", "poor work."), np.where(leaks, " wore a lanyard.", "")
+    )
     ratings = 1.0 * praised + group + random.integers(2, size=1200)
 
     def credit_for_the_leak(known):
@@ -206,19 +239,26 @@ def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch)
     monkeypatch.setattr(frozen, "_CHUNK", 16)
     monkeypatch.setattr(frozen, "_IN_MEMORY", 100_000)
     tokenizer, encoder = hub.load(tiny)
-    comments, truncated = tokenize(tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu")
+    comments, truncated = tokenize(
+        tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu"
+    )
     assert truncated == 1
     stored = frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)
     assert 0 < len(stored.held) < len(stored.files)
     states, real = stored.batch(np.array([3, 39]))
     for place, row in enumerate((3, 39)):
-        expected = hub.load(tiny)[1](comments[row][None], output_hidden_states=True).hidden_states[1][0]
+        expected = hub.load(tiny)[1](comments[row][None], output_hidden_states=True).hidden_states[
+            1
+        ][0]
         assert torch.cosine_similarity(states[place][real[place]].float(), expected).min() > 0.995
 
 
 def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
     folder = shutil.copytree(tiny, tmp_path / "model")
-    config = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}
+    config = {
+        "model_type": "own",
+        "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"},
+    }
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     with pytest.raises(InputError, match="own code"):
@@ -239,7 +279,10 @@ def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
 
 
 def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, monkeypatch):
-    found, here = [], [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)]
+    found, here = (
+        [],
+        [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)],
+    )
     for number, features in enumerate([[], ["avx512_bf16"], here[:1], ["avx512_bf16", *here]]):
         monkeypatch.setattr(hardware, "processor_has", features.__contains__)
         found.append(score(*data, cache=tmp_path / str(number), folds=2, epochs=1).predictions)
@@ -247,13 +290,17 @@ def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, 
 
 
 @pytest.mark.parametrize("damage", ["half", "", "\0\0\0", "[]", "{}", '{"predictions": [1.0]}'])
-def test_a_damaged_fold_is_fitted_again_and_the_others_are_kept(data, tmp_path, monkeypatch, damage):
+def test_a_damaged_fold_is_fitted_again_and_the_others_are_kept(
+    data, tmp_path, monkeypatch, damage
+):
     whole = score(*data, cache=tmp_path, model="ngram")
     saved = tmp_path / whole.workspace / "fold-2.json"
     text = saved.read_text()
     saved.write_text(text[: len(text) // 2] if damage == "half" else damage)
     fits = count_calls(monkeypatch, linear.NgramScorer, "__call__")
-    np.testing.assert_array_equal(score(*data, cache=tmp_path, model="ngram").predictions, whole.predictions)
+    np.testing.assert_array_equal(
+        score(*data, cache=tmp_path, model="ngram").predictions, whole.predictions
+    )
     assert [fold.number for _, fold in fits] == [2]
     assert saved.read_text() == text
 
@@ -261,7 +308,9 @@ def test_a_damaged_fold_is_fitted_again_and_the_others_are_kept(data, tmp_path, 
 @pytest.mark.parametrize("kept", [0, 0.5])
 def test_training_starts_again_from_a_truncated_checkpoint(data, tiny, tmp_path, kept):
     fold = Fold(0, np.arange(32), np.arange(32, 40), np.arange(40, 48))
-    tuner = finetune.FineTuner(Task(data[0][:48], data[1][:48], np.empty((48, 0)), 0), tiny, tmp_path, max_epochs=1)
+    tuner = finetune.FineTuner(
+        Task(data[0][:48], data[1][:48], np.empty((48, 0)), 0), tiny, tmp_path, max_epochs=1
+    )
     whole = tuner(fold)
     checkpoint = tmp_path / "checkpoint-0.safetensors"
     os.truncate(checkpoint, int(checkpoint.stat().st_size * kept))
@@ -269,7 +318,8 @@ def test_training_starts_again_from_a_truncated_checkpoint(data, tiny, tmp_path,
 
 
 @pytest.mark.parametrize(
-    ("unknown", "kind"), [(None, object), (np.nan, object), (pd.NA, "string"), (np.nan, "category"), (None, None)]
+    ("unknown", "kind"),
+    [(None, object), (np.nan, object), (pd.NA, "string"), (np.nan, "category"), (None, None)],
 )
 def test_unknown_is_a_level_of_its_own_however_pandas_spells_it(unknown, kind):
     race = pd.Series(["white", "black", unknown, unknown] * 25, dtype=kind)
@@ -298,7 +348,9 @@ def test_int8_does_not_overflow_on_a_processor_without_vnni():
         "layer = torch.nn.Linear(64, 32); torch.nn.init.ones_(layer.weight); torch.nn.init.zeros_(layer.bias);"
         "print(hardware.Int8Linear(layer)(torch.tensor([[0.0] + [1.0] * 63] * 80)).min().item())"
     )
-    total = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"})
+    total = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    )
     assert float(total) == pytest.approx(63, rel=0.01)
 
 
@@ -339,7 +391,9 @@ def test_fits_side_by_side_give_what_they_give_in_turn(data, tiny, tmp_path, thr
 def test_a_gpu_is_used_only_if_it_can_compute(monkeypatch, capsys, works, expected):
     def ones(*shape, device):
         if not works:
-            raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+            raise RuntimeError(
+                "CUDA error: no kernel image is available for execution on the device"
+            )
         return torch.full(shape, 1.0)
 
     monkeypatch.delenv("FAINTPRAISE_DEVICE", raising=False)

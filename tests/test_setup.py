@@ -23,7 +23,9 @@ from packaging.version import Version
 from conftest import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="The stand-ins are scripts with a #! line")
+pytestmark = pytest.mark.skipif(
+    os.name != "posix", reason="The stand-ins are scripts with a #! line"
+)
 
 # Like a conda environment, and unlike a plain venv, what this builds can see the user's own site-packages.
 MANAGER = """
@@ -88,9 +90,18 @@ class Checkout:
         """The finished process. `calls` then holds what it asked of the stand-ins."""
         self.log.write_text("")
         variables = {"PATH": self.tools, "LOG": self.log, "PYTHONUSERBASE": self.user}
-        variables |= {"FAILING": failing, "SYSTEM": system, "FAKE_PIP": PIP, "ANOTHER_PYTHON": python}
+        variables |= {
+            "FAILING": failing,
+            "SYSTEM": system,
+            "FAKE_PIP": PIP,
+            "ANOTHER_PYTHON": python,
+        }
         done = subprocess.run(
-            [sys.executable, "-S", "-c", LAUNCH], cwd=self.root, env=variables, capture_output=True, text=True
+            [sys.executable, "-S", "-c", LAUNCH],
+            cwd=self.root,
+            env=variables,
+            capture_output=True,
+            text=True,
         )
         self.calls = [json.loads(line) for line in self.log.read_text().splitlines()]
         return done
@@ -127,7 +138,9 @@ def test_the_pip_route_installs_the_tested_versions_and_follows_a_change_in_them
     for _ in range(2):
         assert checkout.runs_in() == ".venv"
         (pip,) = checkout.calls
-        assert "--constraint constraints.txt --upgrade --upgrade-strategy eager" in " ".join(pip["arguments"])
+        assert "--constraint constraints.txt --upgrade --upgrade-strategy eager" in " ".join(
+            pip["arguments"]
+        )
 
         assert (checkout.runs_in(), checkout.calls) == (".venv", [])
         with (checkout.root / "constraints.txt").open("a") as constraints:
@@ -205,11 +218,15 @@ def test_the_users_own_site_packages_are_ignored(checkout):
     scheme = sysconfig.get_preferred_scheme("user")
     packages = Path(sysconfig.get_path("purelib", scheme, {"userbase": str(checkout.user)}))
     packages.mkdir(parents=True)
-    (packages / "shadow.pth").write_text("import os; os._exit(9) if 'checkout' in os.sys.executable else None\n")
+    (packages / "shadow.pth").write_text(
+        "import os; os._exit(9) if 'checkout' in os.sys.executable else None\n"
+    )
     checkout.add_manager()
     assert checkout.runs_in() == ".conda"
     assert checkout.calls[-1]["user"] is False
-    unguarded = subprocess.run([checkout.root / ".conda/bin/python", "-c", ""], env={"PYTHONUSERBASE": checkout.user})
+    unguarded = subprocess.run(
+        [checkout.root / ".conda/bin/python", "-c", ""], env={"PYTHONUSERBASE": checkout.user}
+    )
     assert unguarded.returncode == 9
 
 
@@ -238,10 +255,15 @@ def conda_bounds(checkout, system):
     return bounds
 
 
-@pytest.mark.parametrize(("system", "marker"), [("Linux", "linux"), ("Darwin", "darwin"), ("Windows", "win32")])
+@pytest.mark.parametrize(
+    ("system", "marker"), [("Linux", "linux"), ("Darwin", "darwin"), ("Windows", "win32")]
+)
 def test_the_two_recipes_agree(checkout, system, marker):
     """Otherwise pip would replace what conda installed."""
-    from_conda, from_pip = conda_bounds(checkout, system), bounds_on(marker, PROJECT["dependencies"])
+    from_conda, from_pip = (
+        conda_bounds(checkout, system),
+        bounds_on(marker, PROJECT["dependencies"]),
+    )
     assert "torch" in from_conda
     assert from_conda == {name: from_pip[name] for name in from_conda}
 
@@ -252,7 +274,12 @@ def test_windows_gets_a_torch_whose_paths_are_short():
 
 
 def test_both_routes_keep_out_releases_that_do_not_work(checkout):
-    unfit = {"ipykernel": "7.2.0", "jupyter-client": "8.9.1", "jupyter-server": "2.19.0", "torch": "2.99"}
+    unfit = {
+        "ipykernel": "7.2.0",
+        "jupyter-client": "8.9.1",
+        "jupyter-server": "2.19.0",
+        "torch": "2.99",
+    }
     unfit["pandas"] = "3.0.6"
     for bounds in (bounds_on("linux", PROJECT["dependencies"]), conda_bounds(checkout, "Linux")):
         for name, version in unfit.items():
@@ -261,7 +288,11 @@ def test_both_routes_keep_out_releases_that_do_not_work(checkout):
 
 
 def test_every_dependency_has_a_tested_version_that_the_project_allows():
-    lines = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
+    lines = [
+        line
+        for line in (ROOT / "constraints.txt").read_text().splitlines()
+        if not line.startswith("#")
+    ]
     tested = dict(line.split("<=") for line in lines)
     assert not any(Version(version).local for version in tested.values())
     needed = bounds_on("linux", PROJECT["dependencies"] + PROJECT["optional-dependencies"]["test"])
@@ -272,7 +303,12 @@ def test_every_dependency_has_a_tested_version_that_the_project_allows():
 
 def test_renewing_leaves_out_what_belongs_to_one_build_of_torch():
     ceilings = runpy.run_path(ROOT / ".ci/newest.py")["ceilings"]
-    installed = {"torch": "2.13.0+cpu", "Tomli_W": "1.2.0", "nvidia-cublas": "13.1", "triton": "3.7"}
+    installed = {
+        "torch": "2.13.0+cpu",
+        "Tomli_W": "1.2.0",
+        "nvidia-cublas": "13.1",
+        "triton": "3.7",
+    }
     installed |= {"cuda-toolkit": "13.0", "faintpraise": "0.2.0", "pip": "26.2"}
     assert ceilings(installed) == ["tomli-w<=1.2.0", "torch<=2.13.0"]
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from conftest import FULL, call, results_of
-from faintpraise import Dataset, privacy
+from faintpraise import Dataset, small_cells
 from faintpraise.analysis import decisions, mismatch, outcomes, residuals, sample
 from faintpraise.gaps.finding import merged
 
@@ -24,7 +24,9 @@ def random_study(seed):
         people.loc[:1, column] = levels[:2]
     rows = people.dropna(subset=["gender", "race"], how="all")
     rows = rows.loc[rows.index.repeat(random.integers(1, 4, len(rows)))].reset_index(drop=True)
-    return rows.assign(rating=random.integers(1, 6, len(rows)), length=random.integers(3, 60, len(rows)))
+    return rows.assign(
+        rating=random.integers(1, 6, len(rows)), length=random.integers(3, 60, len(rows))
+    )
 
 
 def members(rows, column, level):
@@ -41,7 +43,10 @@ def recoverable(rows, sums):
     for size in range(1, 5):
         for cells in combinations(people.index[people < 5], size):
             # Some combination is zero on every other cell exactly when leaving these out lowers the rank.
-            if people[list(cells)].sum() < 5 and np.linalg.matrix_rank(np.delete(known, cells, axis=1)) < rank:
+            if (
+                people[list(cells)].sum() < 5
+                and np.linalg.matrix_rank(np.delete(known, cells, axis=1)) < rank
+            ):
                 return cells
     return None
 
@@ -81,7 +86,11 @@ def test_that_search_finds_what_hiding_small_cells_alone_gives_away():
         rows = random_study(seed)
         rows["gender × race"] = rows["gender"] + " × " + rows["race"]
         columns = ["gender", "race", "gender × race"]
-        sums = [members(rows, one, level) for one in columns for level in privacy.shown(rows, [one])[one].unique()]
+        sums = [
+            members(rows, one, level)
+            for one in columns
+            for level in small_cells.shown(rows, [one])[one].unique()
+        ]
         found += recoverable(rows, [np.ones(len(rows)), *sums]) is not None
     assert found >= 15
 
@@ -89,7 +98,10 @@ def test_that_search_finds_what_hiding_small_cells_alone_gives_away():
 @pytest.mark.parametrize("seed", range(8))
 def test_no_small_bar_follows_from_the_others(seed):
     data = Dataset.from_frame(random_study(seed), group=["gender", "race"], subject="subject")
-    table, charts = data.table, {chart.title: chart.numbers for chart in sample.describe(data).charts()}
+    table, charts = (
+        data.table,
+        {chart.title: chart.numbers for chart in sample.describe(data).charts()},
+    )
     for column in data.groups:
         numbers = charts.get(f"Ratings by {column}", pd.DataFrame(columns=["group", "rating"]))
         for level, rows in table.groupby(column):
@@ -110,7 +122,10 @@ def reaching(rows, cut_off, group="gender"):
     """For each comparison, the published number of its two groups' people who reach the cut-off."""
     data = Dataset.from_frame(rows, group=group, subject="subject", decision=f"rating>={cut_off}")
     table = decisions.test(data).table.astype({"share_group": float, "share_reference": float})
-    reached = sum(table[f"share_{side}"] * table[f"people_{side}"].astype(float) for side in ("group", "reference"))
+    reached = sum(
+        table[f"share_{side}"] * table[f"people_{side}"].astype(float)
+        for side in ("group", "reference")
+    )
     return list(reached.round().dropna())
 
 
@@ -118,7 +133,9 @@ def reaching(rows, cut_off, group="gender"):
 @pytest.mark.parametrize("group", ["gender", ["gender", "race"]])
 def test_a_cut_off_does_not_part_withheld_bars_where_most_people_have_one_rating(twice, group):
     """Two women have a 1, so their bars 1 to 4 are withheld. With their size, mean and SD, any count gives all four."""
-    rows = single_ratings(np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30))
+    rows = single_ratings(
+        np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30)
+    )
     rows = pd.concat([rows, rows[2 : 2 + twice]], ignore_index=True)
     assert reaching(rows, 4, group) == []
     assert reaching(rows, 5) == [70]
@@ -128,20 +145,41 @@ def test_a_cut_off_less_the_shown_bars_is_never_a_few_people_on_a_long_scale():
     """Three women have 90 or more. The chart shows their bar for the 80s, and withholds that for the 90s."""
     women = [*np.repeat(range(20, 80), 2), *np.repeat(range(80, 90), 3), 91, 95, 100]
     rows = single_ratings(women, np.repeat(range(20, 101), 2))
-    drawn = sample.describe(Dataset.from_frame(rows, group="gender")).plot().numbers.query("group == 'F'")
-    assert ("80 to <90" in set(drawn["rating"]), "90 to 100" in set(drawn["rating"])) == (True, False)
+    drawn = (
+        sample.describe(Dataset.from_frame(rows, group="gender"))
+        .plot()
+        .numbers.query("group == 'F'")
+    )
+    assert ("80 to <90" in set(drawn["rating"]), "90 to 100" in set(drawn["rating"])) == (
+        True,
+        False,
+    )
     assert (reaching(rows, 80), reaching(rows, 85)) == ([], [18 + 32])
 
 
 def test_a_cut_off_is_compared_where_most_people_have_several_ratings():
-    rows = single_ratings(np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30))
+    rows = single_ratings(
+        np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30)
+    )
     assert reaching(pd.concat([rows, rows[rows.index % 4 > 0]], ignore_index=True), 4) == [120]
 
 
 def test_large_crossed_cells_are_shown_wherever_that_is_safe():
-    sizes = {("F", "a"): 30, ("M", "a"): 30, ("F", "b"): 20, ("M", "b"): 20, ("F", "c"): 9, ("M", "c"): 1}
-    rows = pd.DataFrame([cell for cell, size in sizes.items() for _ in range(size)], columns=["gender", "race"])
-    assert privacy.open_cells(rows.assign(subject=rows.index), "gender", "race") == [("F", "a"), ("M", "a")]
+    sizes = {
+        ("F", "a"): 30,
+        ("M", "a"): 30,
+        ("F", "b"): 20,
+        ("M", "b"): 20,
+        ("F", "c"): 9,
+        ("M", "c"): 1,
+    }
+    rows = pd.DataFrame(
+        [cell for cell, size in sizes.items() for _ in range(size)], columns=["gender", "race"]
+    )
+    assert small_cells.open_cells(rows.assign(subject=rows.index), "gender", "race") == [
+        ("F", "a"),
+        ("M", "a"),
+    ]
 
 
 @pytest.fixture
@@ -155,12 +193,31 @@ def two_attributes(export, save, bare, tmp_path):
 
     def run(ratings_of_the_non_binary_person):
         table.loc[ids == men[1], "rating"] = ratings_of_the_non_binary_person
-        table["guess"] = np.arange(len(table)) % 7 / 7 + export["rating"].isin(["Top third", "Top 10%"])
-        options = [*FULL, "--group", "race", "--predictions", "guess", "--model", "ngram", "--out", tmp_path / "run"]
+        table["guess"] = np.arange(len(table)) % 7 / 7 + export["rating"].isin(
+            ["Top third", "Top 10%"]
+        )
+        options = [
+            *FULL,
+            "--group",
+            "race",
+            "--predictions",
+            "guess",
+            "--model",
+            "ngram",
+            "--out",
+            tmp_path / "run",
+        ]
         status, out, err = call("run", save(table), *options)
         assert status == 0, err
-        tables = {path.name: path.read_text("utf-8") for path in (tmp_path / "run/report/tables").iterdir()}
-        return results_of(tmp_path / "run"), tables, out + (tmp_path / "run/report/report.html").read_text("utf-8")
+        tables = {
+            path.name: path.read_text("utf-8")
+            for path in (tmp_path / "run/report/tables").iterdir()
+        }
+        return (
+            results_of(tmp_path / "run"),
+            tables,
+            out + (tmp_path / "run/report/report.html").read_text("utf-8"),
+        )
 
     return run
 
@@ -183,7 +240,9 @@ def test_a_small_cell_of_assessors_withholds_the_papers_other_cells():
 
 
 def test_two_groups_that_are_both_too_small_are_undetermined():
-    rows = random_study(0).assign(prediction=1.0, gender=lambda rows: rows["subject"].map({0: "X", 1: "Y"}).fillna("F"))
+    rows = random_study(0).assign(
+        prediction=1.0, gender=lambda rows: rows["subject"].map({0: "X", 1: "Y"}).fillna("F")
+    )
     data = Dataset.from_frame(rows, group="gender", subject="subject", reference="X")
     assert set(mismatch.test(data).table["verdict"]) == {"undetermined"}
     assert outcomes.test(data).table["gap"].isna().all()

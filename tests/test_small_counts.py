@@ -13,10 +13,20 @@ from scipy import stats
 
 from conftest import ROOT, call, page_text, results_of
 from faintpraise import Dataset, lessons, simulate
-from faintpraise.analysis import by, decisions, mismatch, model, outcomes, ratings, residuals, sample, sizes
+from faintpraise.analysis import (
+    by,
+    decisions,
+    mismatch,
+    model,
+    outcomes,
+    ratings,
+    residuals,
+    sample,
+    sizes,
+)
 from faintpraise.gaps.finding import merged
-from faintpraise.privacy.counts import Reader
 from faintpraise.scoring import Scores
+from faintpraise.small_cells.counts import Reader
 
 
 def people_with(counts, points=None):
@@ -37,10 +47,19 @@ def published(table, **roles):
     data = Dataset.from_frame(table, **({"group": "gender"} | roles))
     scores = Scores(predictions=table["prediction"].to_numpy(), name="predictions", curves=[])
     who, paper = sample.describe(data), residuals.test(data)
-    findings = [who, paper, model.assess(data, scores), mismatch.test(data), outcomes.test(data), decisions.test(data)]
+    findings = [
+        who,
+        paper,
+        model.assess(data, scores),
+        mismatch.test(data),
+        outcomes.test(data),
+        decisions.test(data),
+    ]
     results = merged(*(finding.to_dict() for finding in findings))
     results = merged(results, sizes.test(data, results).to_dict())
-    charts = {chart.name: chart.numbers for finding in (who, paper) for chart in finding.own_charts()}
+    charts = {
+        chart.name: chart.numbers for finding in (who, paper) for chart in finding.own_charts()
+    }
     return results, charts
 
 
@@ -61,7 +80,9 @@ class Tables:
 
     def match(self, figure, worked_out, digits=None):
         if figure is not None:
-            self.keep(np.abs(worked_out - figure) <= (1e-9 if digits is None else 0.5001 * 10.0**-digits))
+            self.keep(
+                np.abs(worked_out - figure) <= (1e-9 if digits is None else 0.5001 * 10.0**-digits)
+            )
 
     def of(self, *levels):
         return sum(self.counts[level] for level in levels or self.counts)
@@ -73,7 +94,9 @@ class Tables:
         return self.of(*levels) @ self.points / self.size(*levels)
 
     def squares(self, *levels):
-        return np.maximum(self.of(*levels) @ self.points**2 - self.size(*levels) * self.mean(*levels) ** 2, 0)
+        return np.maximum(
+            self.of(*levels) @ self.points**2 - self.size(*levels) * self.mean(*levels) ** 2, 0
+        )
 
     def sd(self, *levels):
         return np.sqrt(self.squares(*levels) / (self.size(*levels) - 1))
@@ -92,7 +115,10 @@ def tables_that_fit(results, charts, true):
             nearest = np.argsort(np.abs(counts - true.loc[about["level"]].to_numpy()).sum(1))
             own[about["level"]] = counts[nearest[: 60 if about["mean_rating"] is None else None]]
     choices = np.array(list(product(*(range(len(counts)) for counts in own.values()))))
-    tables = Tables({level: counts[choices[:, place]] for place, (level, counts) in enumerate(own.items())}, points)
+    tables = Tables(
+        {level: counts[choices[:, place]] for place, (level, counts) in enumerate(own.items())},
+        points,
+    )
     fit_everyones_figures(tables, results)
     fit_the_comparisons(tables, results)
     return tables
@@ -103,7 +129,9 @@ def fitting_one_group(about, results, charts, points):
     tables = Tables({level: every_split(about["comments"], len(points))}, points)
 
     def at(rating):
-        return tables.of()[:, list(points).index(labels[rating] if rating in labels else float(rating))]
+        return tables.of()[
+            :, list(points).index(labels[rating] if rating in labels else float(rating))
+        ]
 
     for bar in charts.get("ratings", pd.DataFrame()).to_dict("records"):
         if bar["group"] == level:
@@ -125,7 +153,11 @@ def fitting_one_group(about, results, charts, points):
 
 
 def fit_everyones_figures(tables, results):
-    total, quality, scale = results["sample"]["total"], results["model"], results["sample"]["rating_scale"]
+    total, quality, scale = (
+        results["sample"]["total"],
+        results["model"],
+        results["sample"]["rating_scale"],
+    )
     assert total["comments"] == tables.size()[0]
     tables.keep((tables.of() > 0).all(1))  # The chart's axis names each rating that was given.
     if len(tables.points) > 2:
@@ -156,26 +188,41 @@ def fit_the_comparisons(tables, results):
             tables.match(entry["sd"], tables.sd(*sides))
             if results["sample"]["assessors"] is None:  # Otherwise it depends on who wrote which.
                 tables.match(entry["gap"], difference(entry))
-                variance = sum(tables.squares(side) / (tables.size(side) - 1) ** 2 for side in sides)
+                variance = sum(
+                    tables.squares(side) / (tables.size(side) - 1) ** 2 for side in sides
+                )
                 variance *= 1 - 1 / tables.size(*sides)
                 lopsided = tables.of(*sides).max(1) / tables.size(*sides) >= 0.8
-                pooled = sum(map(tables.squares, sides)) / tables.size(*sides) * sum(1 / tables.size(s) for s in sides)
+                pooled = (
+                    sum(map(tables.squares, sides))
+                    / tables.size(*sides)
+                    * sum(1 / tables.size(s) for s in sides)
+                )
                 tables.match(entry["se"], np.sqrt(np.maximum(variance, lopsided * pooled)))
     for entry in results["audit"]["comparisons"]:
         if entry["forward"] and not entry["assessor_effects"]:
             (first, first_slope), (second, second_slope) = (
                 (entry[way]["gap"], entry[way]["beta"]) for way in ("forward", "reverse")
             )
-            in_ratings = (first * second_slope - second * first_slope) / (second_slope - first_slope)
+            in_ratings = (first * second_slope - second * first_slope) / (
+                second_slope - first_slope
+            )
             tables.match(in_ratings, difference(entry))
     paper = results["paper"]
     if paper["residual"]["difference"] is not None:
-        tables.match(paper["residual"]["difference"] + paper["prediction"]["difference"], difference(paper))
+        tables.match(
+            paper["residual"]["difference"] + paper["prediction"]["difference"], difference(paper)
+        )
     if paper["rating"]["p"] is not None:
         sides = paper["group"], paper["reference"]
         freedom = tables.size(*sides) - 2
-        variance = sum(map(tables.squares, sides)) / freedom * sum(1 / tables.size(side) for side in sides)
-        tables.match(paper["rating"]["p"], 2 * stats.t.sf(np.abs(difference(paper)) / np.sqrt(variance), freedom))
+        variance = (
+            sum(map(tables.squares, sides)) / freedom * sum(1 / tables.size(side) for side in sides)
+        )
+        tables.match(
+            paper["rating"]["p"],
+            2 * stats.t.sf(np.abs(difference(paper)) / np.sqrt(variance), freedom),
+        )
 
 
 def pinned(table, results, charts):
@@ -184,7 +231,9 @@ def pinned(table, results, charts):
     true = pd.crosstab(table["gender"], table["rating"]).loc[shown]
     true = true.loc[:, true.sum() > 0]
     tables = tables_that_fit(results, charts, true)
-    is_true = np.all([(tables.of(level) == true.loc[level].to_numpy()).all(1) for level in shown], axis=0)
+    is_true = np.all(
+        [(tables.of(level) == true.loc[level].to_numpy()).all(1) for level in shown], axis=0
+    )
     assert is_true.sum() == 1, "The search must read the figures as they were worked out."
     found = []
     for name, levels in {**{level: [level] for level in shown}, "everyone": shown}.items():
@@ -202,7 +251,9 @@ def random_study(seed):
     if random.random() < 0.6:
         people["X"] = random.integers(5, 9)
     chances = random.dirichlet(np.linspace(1, 5, points))
-    table = people_with({group: random.multinomial(size, chances) for group, size in people.items()})
+    table = people_with(
+        {group: random.multinomial(size, chances) for group, size in people.items()}
+    )
     table.loc[0, "rating"] = 1  # So the ratings vary.
     return table, {"decision": [f"rating>={random.integers(2, points + 1)}"]}
 
@@ -232,14 +283,29 @@ def test_that_search_finds_counts_where_each_figure_is_judged_alone(points, no_s
         ("pass_fail", ["--levels", "Fail", "Pass", "--assessor", "assessor_id"], [1, 5]),
     ],
 )
-def test_a_group_of_six_is_left_out_of_a_run_and_the_others_keep_their_figures(name, options, counts, bare, tmp_path):
+def test_a_group_of_six_is_left_out_of_a_run_and_the_others_keep_their_figures(
+    name, options, counts, bare, tmp_path
+):
     path = ROOT / "tests" / "cases" / f"{name}.csv"
-    roles = ["--text", "comment", "--rating", "rating", "--group", "gender", "--subject", "student_id"]
-    status, _, err = call("run", path, *roles, *options, "--model", "ngram", "--out", tmp_path / "run")
+    roles = [
+        "--text",
+        "comment",
+        "--rating",
+        "rating",
+        "--group",
+        "gender",
+        "--subject",
+        "student_id",
+    ]
+    status, _, err = call(
+        "run", path, *roles, *options, "--model", "ngram", "--out", tmp_path / "run"
+    )
     assert status == 0, err
     table, results = pd.read_csv(path), results_of(tmp_path / "run")
     if name == "pass_fail":
-        table["rating"] = table["rating"].map({label: point for point, label in results["sample"]["labels"]})
+        table["rating"] = table["rating"].map(
+            {label: point for point, label in results["sample"]["labels"]}
+        )
     six = table["gender"] == "Nonbinary"
     assert table["rating"][six].value_counts().sort_index().tolist() == counts
 
@@ -251,13 +317,22 @@ def test_a_group_of_six_is_left_out_of_a_run_and_the_others_keep_their_figures(n
     for level, rows in others.groupby("gender"):
         assert groups[level]["mean_rating"] == pytest.approx(rows["rating"].mean())
     assert [entry["group"] for entry in rating_gaps(results)] == ["F"]
-    files = {name: tmp_path / f"run/report/tables/{name}.csv" for name in ("ratings", "residual_densities")}
+    files = {
+        name: tmp_path / f"run/report/tables/{name}.csv"
+        for name in ("ratings", "residual_densities")
+    }
     assert pinned(table, results, {name: pd.read_csv(file) for name, file in files.items()}) == []
-    assert "without giving away a count of fewer than five people: Nonbinary (gender)" in page_text(tmp_path / "run")
+    assert "without giving away a count of fewer than five people: Nonbinary (gender)" in page_text(
+        tmp_path / "run"
+    )
 
 
 def rating_gaps(results):
-    return [entry for entry in results["audit"]["outcomes"] if entry["outcome"] == "rating" and entry["p"] is not None]
+    return [
+        entry
+        for entry in results["audit"]["outcomes"]
+        if entry["outcome"] == "rating" and entry["p"] is not None
+    ]
 
 
 def means(results):
@@ -271,7 +346,9 @@ def test_a_rare_lowest_rating_costs_an_ordinary_study_only_some_bars():
     assert len(rating_gaps(results)) == 1
     assert results["audit"]["comparisons"][0]["answer"]["gap"] is not None
     assert results["model"]["baseline_rmse"] == pytest.approx(table["rating"].std(ddof=0))
-    drawn = {name: sorted(set(chart.query("group == 'M'")["rating"])) for name, chart in charts.items()}
+    drawn = {
+        name: sorted(set(chart.query("group == 'M'")["rating"])) for name, chart in charts.items()
+    }
     assert drawn == {"ratings": ["5"], "residual_densities": ["3", "4", "5"]}
 
 
@@ -280,21 +357,40 @@ def test_a_small_third_group_costs_a_second_attribute_nothing():
     table["race"] = np.where(table.index % 2, "a", "b")
     results, _ = published(table, group=["gender", "race"], reference="race=a")
     assert {"F", "b"} <= {entry["group"] for entry in rating_gaps(results)}
-    assert means(results)["a"] == pytest.approx(table.query("race == 'a' and gender != 'X'")["rating"].mean())
+    assert means(results)["a"] == pytest.approx(
+        table.query("race == 'a' and gender != 'X'")["rating"].mean()
+    )
 
 
-def test_a_large_group_in_which_three_failed_is_compared_on_its_comments_alone(save, quick, tmp_path):
-    table = simulate.study(rows=200, subjects=200, assessors=20)[["student_id", "student_gender", "comment"]]
+def test_a_large_group_in_which_three_failed_is_compared_on_its_comments_alone(
+    save, quick, tmp_path
+):
+    table = simulate.study(rows=200, subjects=200, assessors=20)[
+        ["student_id", "student_gender", "comment"]
+    ]
     women = table["student_gender"] == "F"
     table["rating"] = 1 * (table.groupby("student_gender").cumcount() >= np.where(women, 3, 20))
-    roles = ["--text", "comment", "--rating", "rating", "--group", "student_gender", "--subject", "student_id"]
+    roles = [
+        "--text",
+        "comment",
+        "--rating",
+        "rating",
+        "--group",
+        "student_gender",
+        "--subject",
+        "student_id",
+    ]
     status, _, err = call("run", save(table), *roles, "--model", "ngram", "--out", tmp_path / "run")
     assert status == 0, err
     results = results_of(tmp_path / "run")
     assert means(results) == {"F": None, "M": pytest.approx(table["rating"][~women].mean())}
     assert results["sample"]["total"]["mean_rating"] is None
-    assert {results["model"][key] for key in ("rmse", "baseline_rmse", "accuracy", "majority_accuracy")} == {None}
-    assert {results["paper"][key]["difference"] for key in ("rating", "prediction", "residual")} == {None}
+    assert {
+        results["model"][key] for key in ("rmse", "baseline_rmse", "accuracy", "majority_accuracy")
+    } == {None}
+    assert {
+        results["paper"][key]["difference"] for key in ("rating", "prediction", "residual")
+    } == {None}
     assert [entry["outcome"] for entry in results["audit"]["outcomes"] if entry["se"]] == ["length"]
     assert "The ratings of F (student_gender) are not tested" in page_text(tmp_path / "run")
 
@@ -324,7 +420,10 @@ def test_a_place_where_two_failed_has_no_gap_in_ratings_and_is_not_all_that_is_l
     larger = {"M": [12, 40], "F": [12, 40]}
     table = in_cells("site", {"A": larger, "B": larger, "C": PLENTY, "D": TWO_FAILED})
     entries = by.test(Dataset.from_frame(table, group="gender", by="site")).to_dict()["audit"]["by"]
-    levels = {entry["outcome"]: [at["level"] for at in entry["levels"] if at["gap"] is not None] for entry in entries}
+    levels = {
+        entry["outcome"]: [at["level"] for at in entry["levels"] if at["gap"] is not None]
+        for entry in entries
+    }
     assert (levels["rating"], levels["length"]) == (["A", "B"], ["A", "B", "C", "D"])
 
 
@@ -337,23 +436,35 @@ def test_a_crossed_group_in_which_two_failed_does_not_follow_from_the_other_thre
 
 def test_the_papers_cells_of_ratings_are_withheld_where_two_failed_in_one():
     def pairs(second):
-        results, _ = published(in_cells("writer", {"V": PLENTY, "W": second}), assessor_group="writer")
+        results, _ = published(
+            in_cells("writer", {"V": PLENTY, "W": second}), assessor_group="writer"
+        )
         return len(results["paper"]["cells"]["rating"]["pairs"])
 
     assert (pairs(PLENTY), pairs(TWO_FAILED)) == (6, 0)
 
 
 @pytest.mark.parametrize(("main", "tested"), [("notes", ["notes", "exam"]), ("mean", ["notes"])])
-def test_a_single_rating_that_two_failed_follows_neither_from_its_gap_nor_from_the_mean(main, tested):
+def test_a_single_rating_that_two_failed_follows_neither_from_its_gap_nor_from_the_mean(
+    main, tested
+):
     table = pd.DataFrame({"gender": ["F", "M"] * 100})
-    table = table.assign(notes=table.index % 3 > 0, exam=table.index % 5 > 0, conduct=~table.index.isin([0, 2]))
+    table = table.assign(
+        notes=table.index % 3 > 0, exam=table.index % 5 > 0, conduct=~table.index.isin([0, 2])
+    )
     table.loc[1:41:2, "conduct"] = False
-    data = Dataset.from_frame(table, group="gender", rating=["notes", "exam", "conduct"], main_rating=main)
-    assert [entry["rating"] for entry in ratings.test(data).to_dict()["audit"]["ratings"] if entry["se"]] == tested
+    data = Dataset.from_frame(
+        table, group="gender", rating=["notes", "exam", "conduct"], main_rating=main
+    )
+    assert [
+        entry["rating"] for entry in ratings.test(data).to_dict()["audit"]["ratings"] if entry["se"]
+    ] == tested
 
 
 def test_one_mark_that_differs_on_a_long_scale_is_not_given_away_by_the_mean():
-    table = pd.DataFrame({"gender": ["M"] * 40 + ["F"] * 40 + ["X"] * 6, "rating": [*range(20, 100), *[100] * 5, 99]})
+    table = pd.DataFrame(
+        {"gender": ["M"] * 40 + ["F"] * 40 + ["X"] * 6, "rating": [*range(20, 100), *[100] * 5, 99]}
+    )
     found = means(sample.describe(Dataset.from_frame(table, group="gender")).to_dict())
     assert found == {"F": 79.5, "M": 39.5, "X": None}
 
@@ -361,6 +472,8 @@ def test_one_mark_that_differs_on_a_long_scale_is_not_given_away_by_the_mean():
 def test_three_attributes_do_not_single_out_one_person_together():
     """Twice that person is the level a, plus b, less c. No two of the attributes show it."""
     cells = {("a", "p", "c"): 20, ("o", "b", "c"): 20, ("o", "p", "q"): 20, ("a", "b", "q"): 1}
-    table = pd.DataFrame([cell for cell, people in cells.items() for _ in range(people)], columns=["x", "y", "z"])
+    table = pd.DataFrame(
+        [cell for cell, people in cells.items() for _ in range(people)], columns=["x", "y", "z"]
+    )
     data = Dataset.from_frame(table, group=["x", "y", "z"], rating=None, intersections=False)
     assert data.table.index.tolist() == list(range(60))

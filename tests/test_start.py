@@ -40,7 +40,9 @@ def server(tmp_path_factory):
     words = [sys.executable, "-m", "faintpraise", "start", "--no-browser", "--port=18866"]
     write_text(home / "ipython/profile_default/startup/lighter.py", LIGHTER_RUNS)
     environment = os.environ | {"IPYTHONDIR": str(home / "ipython")}
-    with psutil.Popen(words, cwd=home, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    with psutil.Popen(
+        words, cwd=home, env=environment, stdout=subprocess.PIPE, text=True
+    ) as process:
         link = next(line.strip() for line in process.stdout if "token=" in line)
         yield SimpleNamespace(home=home, link=link, address=link.partition("?")[0], process=process)
         for each in [*process.children(recursive=True), process]:
@@ -70,13 +72,21 @@ def workbook(export, server):
     table = export[:160]
     gender = table["student_gender"].map({"F": MARKUP, "M": "M"})
     gender[(gender == "M") & (table.index % 4 == 0)] = "male "
-    rating = [LABELS[int(place)] for place in pd.qcut(table["rating"].rank(method="first"), 5, labels=False)]
+    rating = [
+        LABELS[int(place)]
+        for place in pd.qcut(table["rating"].rank(method="first"), 5, labels=False)
+    ]
     rating[7] = "Not observed"
     book = Workbook()
     book.active.append(["Exported for the committee"])
     sheet = book.create_sheet("Evaluations")
     rows = zip(table["student_id"], gender, rating, table["comment"], strict=True)
-    for row in [["Clerkship evaluations"], [], ["Student ID", "Gender", "Overall rating", "Comments"], *rows]:
+    for row in [
+        ["Clerkship evaluations"],
+        [],
+        ["Student ID", "Gender", "Overall rating", "Comments"],
+        *rows,
+    ]:
         sheet.append(row)
     sheet.append(["Generated on 1 July 2024"])
     book.save(server.home / "my export.xlsx")
@@ -108,9 +118,13 @@ def fetched(address):
 
 
 def test_a_file_that_is_no_table_is_refused_beside_its_button(user, server):
-    (server.home / "letter.pdf").write_bytes(b"%PDF-1.7" + bytes(12_000_000))  # Over Tornado's usual limit.
+    (server.home / "letter.pdf").write_bytes(
+        b"%PDF-1.7" + bytes(12_000_000)
+    )  # Over Tornado's usual limit.
     upload(user.page, server.home / "letter.pdf")
-    expect(user.page.locator(".fp-data [role=alert]")).to_contain_text("letter.pdf: It is a document, not a table.")
+    expect(user.page.locator(".fp-data [role=alert]")).to_contain_text(
+        "letter.pdf: It is a document, not a table."
+    )
     press(user.page, "letter.pdf (remove)")
     expect(user.page.get_by_role("alert")).to_have_count(0)
 
@@ -119,11 +133,15 @@ def test_a_reversed_scale_is_settled_beside_its_question(user, workbook):
     page = user.page
     upload(page, workbook)
     press(page, "Places: Gender")  # The markup is no known word, so it could be a name.
-    expect(page.locator(".fp-levels [role=alert]")).to_contain_text("say that a lower number is better")
+    expect(page.locator(".fp-levels [role=alert]")).to_contain_text(
+        "say that a lower number is better"
+    )
     press(page, "Run the study")
     expect(page.get_by_text("First settle the stop above.")).to_be_visible()
     press(page, "Scale: 5, 4, 3, 2, 1")
-    expect(page.locator(".fp-seen")).to_contain_text("From worst to best: 0 = 5 - Poor, 1 = 4 - Fair")
+    expect(page.locator(".fp-seen")).to_contain_text(
+        "From worst to best: 0 = 5 - Poor, 1 = 4 - Fair"
+    )
     expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
     assert page.locator(".fp-form :is(img, mjx-container)").count() == 0
     assert "--" not in page.locator(".fp-form").inner_text()
@@ -161,12 +179,33 @@ def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, b
     expect(opened.value.locator(".first-page")).to_contain_text(MARKUP)
     assert saved(page, "Save the Word file") == (run / "report/report.docx").read_bytes()
     assert saved(page, "Save the choices") == (run / "private/study.toml").read_bytes()
-    expect(page.locator(".fp-stop", has_text="Private: for you alone")).to_contain_text("Open the comments")
+    expect(page.locator(".fp-stop", has_text="Private: for you alone")).to_contain_text(
+        "Open the comments"
+    )
 
-    columns = ["--text", "Comments", "--rating", "Overall rating", "--group", "Gender", "--subject", "Student ID"]
+    columns = [
+        "--text",
+        "Comments",
+        "--rating",
+        "Overall rating",
+        "--group",
+        "Gender",
+        "--subject",
+        "Student ID",
+    ]
     columns += ["--places", "Gender"]
     assert (
-        call("run", workbook, *columns, "--levels", *"54321", "--model=ngram", "--out", server.home / "typed")[0] == 0
+        call(
+            "run",
+            workbook,
+            *columns,
+            "--levels",
+            *"54321",
+            "--model=ngram",
+            "--out",
+            server.home / "typed",
+        )[0]
+        == 0
     )
     assert results_of(run) == results_of(server.home / "typed")
 
@@ -180,7 +219,9 @@ def test_coding_sheets_go_out_and_come_back(user, server):
         sheet = pd.read_csv(sheets.open("annotator_1.csv"))
     sheet.assign(criticism=sheet.index % 2).to_csv(server.home / "annotator_1.csv", index=False)
     upload(page, server.home / "annotator_1.csv", "annotations")
-    expect(page.locator(".fp-seen")).to_contain_text(f"For criticism, {len(sheet)} comments are coded")
+    expect(page.locator(".fp-seen")).to_contain_text(
+        f"For criticism, {len(sheet)} comments are coded"
+    )
     expect(page.get_by_text("These results were made with other choices")).to_be_visible()
 
 
@@ -202,10 +243,14 @@ def test_nothing_is_served_without_the_token_or_fetched_from_elsewhere(user, ser
     assert "/login" in fetched(server.address)
     assert "/login" in fetched(f"{server.address}?token=wrong")
     assert fetched(f"{server.address}voila/files/00_start.ipynb") == 403
-    listening = [one.laddr.ip for one in server.process.net_connections() if one.status == psutil.CONN_LISTEN]
+    listening = [
+        one.laddr.ip for one in server.process.net_connections() if one.status == psutil.CONN_LISTEN
+    ]
     assert listening == ["127.0.0.1"]
     assert len(user.asked) > 10
-    assert [url for url in user.asked if not url.startswith((server.address, "data:", "blob:"))] == []
+    assert [
+        url for url in user.asked if not url.startswith((server.address, "data:", "blob:"))
+    ] == []
     (kernel,) = server.process.children()
     with open(kernel.cmdline()[-1], encoding="utf-8") as connection:
         assert "curve_publickey" in connection.read()

@@ -13,12 +13,23 @@ from matplotlib.figure import Figure
 
 from conftest import results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import leakage, mismatch, outcomes, residuals, sample, theme_shares, themes, words
+from faintpraise.analysis import (
+    leakage,
+    mismatch,
+    outcomes,
+    residuals,
+    sample,
+    theme_shares,
+    themes,
+    words,
+)
 from faintpraise.plumbing import hashing
 from faintpraise.report import document
 
 MODULES = {
-    ".".join(path.relative_to(hashing.PACKAGE).with_suffix("").parts).removesuffix(".__init__"): path
+    ".".join(path.relative_to(hashing.PACKAGE).with_suffix("").parts).removesuffix(
+        ".__init__"
+    ): path
     for path in hashing.PACKAGE.rglob("*.py")
 }
 
@@ -32,11 +43,15 @@ def imports(path):
             yield from (name if name in MODULES else parent for name in names)
 
 
-@pytest.mark.parametrize("unit", [str, lambda module: module.partition(".")[0]], ids=["modules", "packages"])
+@pytest.mark.parametrize(
+    "unit", [str, lambda module: module.partition(".")[0]], ids=["modules", "packages"]
+)
 def test_there_is_no_import_cycle(unit):
     graph = {}
     for module, path in MODULES.items():
-        graph.setdefault(unit(module), set()).update({unit(other) for other in imports(path)} - {unit(module)})
+        graph.setdefault(unit(module), set()).update(
+            {unit(other) for other in imports(path)} - {unit(module)}
+        )
     order = list(TopologicalSorter(graph).static_order())
     assert order.index("dataset") < order.index("study")
 
@@ -49,11 +64,18 @@ def data():
         frame["good"].where(frame.index % 2 == 0),
         frame["performance"].where(frame.index > 9),
     )
-    roles = {"group": "group", "subject": "subject", "assessor": "assessor", "assessor_group": "assessor_group"}
+    roles = {
+        "group": "group",
+        "subject": "subject",
+        "assessor": "assessor",
+        "assessor_group": "assessor_group",
+    }
     return Dataset.from_frame(frame, rating=["rating", "skill"], text=["good", "bad"], **roles)
 
 
-@pytest.mark.parametrize("test", [sample.describe, *(one.test for one in (leakage, mismatch, outcomes, residuals))])
+@pytest.mark.parametrize(
+    "test", [sample.describe, *(one.test for one in (leakage, mismatch, outcomes, residuals))]
+)
 def test_an_analysis_returns_numbers_a_plot_and_sentences(data, test):
     finding = test(data)
     assert isinstance(finding.table, pd.DataFrame)
@@ -67,7 +89,11 @@ def test_an_analysis_returns_numbers_a_plot_and_sentences(data, test):
 @pytest.mark.parametrize("module", [mismatch, outcomes, residuals, themes, words, theme_shares])
 def test_an_analysis_touches_no_file(data, module, monkeypatch):
     first = module.test(data).to_dict()  # Libraries and word lists load on first use.
-    for owner, name in ((builtins, "open"), (sys.modules["io"], "open"), (sys.modules["os"], "open")):
+    for owner, name in (
+        (builtins, "open"),
+        (sys.modules["io"], "open"),
+        (sys.modules["os"], "open"),
+    ):
         monkeypatch.setattr(owner, name, None)
     second = module.test(data).to_dict()
     monkeypatch.undo()
@@ -75,9 +101,14 @@ def test_an_analysis_touches_no_file(data, module, monkeypatch):
 
 
 def test_a_dataset_carries_several_ratings_and_boxes(data):
-    assert (data.ratings, data.boxes) == (["rating:rating", "rating:skill"], ["box:good", "box:bad"])
+    assert (data.ratings, data.boxes) == (
+        ["rating:rating", "rating:skill"],
+        ["box:good", "box:bad"],
+    )
     expected = smf.ols("skill ~ group + C(assessor)", data.rows).fit().params["group[T.1]"]
-    assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(expected)
+    assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(
+        expected
+    )
 
 
 def test_the_report_lays_out_whichever_findings_exist(stored_home):
@@ -87,7 +118,11 @@ def test_the_report_lays_out_whichever_findings_exist(stored_home):
         if key not in ("audit", "model", "agreement")
     }
     page = repr(document.blocks(results, []))
-    assert ("Who is in the sample" in page, "The paper's t-tests" in page, "cautious bound" in page) == (
+    assert (
+        "Who is in the sample" in page,
+        "The paper's t-tests" in page,
+        "cautious bound" in page,
+    ) == (
         True,
         True,
         False,
@@ -98,7 +133,9 @@ def test_bars_of_ratings_stand_side_by_side_where_some_are_withheld():
     ratings = [1, *[2] * 9, *[3] * 10, *[4] * 10, *[5] * 20], [2, 3, 4, 5] * 10
     frame = pd.DataFrame({"rating": [*ratings[0], *ratings[1]], "group": ["M"] * 50 + ["F"] * 40})
     (axes,) = sample.describe(Dataset.from_frame(frame, group="group")).plot().axes
-    spans = sorted((bar.get_x(), bar.get_x() + bar.get_width()) for bar in axes.patches if bar.get_height())
+    spans = sorted(
+        (bar.get_x(), bar.get_x() + bar.get_width()) for bar in axes.patches if bar.get_height()
+    )
     assert len(spans) == 5
     assert all(left[1] <= right[0] + 1e-9 for left, right in pairwise(spans))
     assert [text.get_text() for text in axes.texts].count("not shown") == 4

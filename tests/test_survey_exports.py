@@ -10,7 +10,9 @@ from test_cases import CASES, excluded, noted, read, stop, table
 MATRIX = CASES / "surveymonkey_matrix.csv"
 
 
-@pytest.mark.parametrize("number", ["-99", "-77.0", "'-99", "−9", "999", "4", "4,5", "10/10", "90%", "(3)"])
+@pytest.mark.parametrize(
+    "number", ["-99", "-77.0", "'-99", "−9", "999", "4", "4,5", "10/10", "90%", "(3)"]
+)
 def test_a_comment_that_is_only_a_number_is_empty(save, number):
     sample = read(save(table(comment=["Saw 12 patients", number, "10/10 would work with again"])))
     assert excluded(sample) == {"empty_comment": 4}
@@ -18,19 +20,26 @@ def test_a_comment_that_is_only_a_number_is_empty(save, number):
 
 
 def test_a_box_that_few_answer_is_read_and_a_column_of_ratings_stops(save):
-    assert excluded(read(save(table(comment=["-99"] * 10 + ["-77", "Careful work"])))) == {"empty_comment": 11}
+    assert excluded(read(save(table(comment=["-99"] * 10 + ["-77", "Careful work"])))) == {
+        "empty_comment": 11
+    }
     message = stop(save(table(comment=["1", "2", "3", "Careful work"])))
     assert "'comment' holds numbers, not comments, in 9 of its 12 filled cells" in message
 
 
 def test_qualtrics_code_for_unanswered_is_no_group_and_no_person(save):
-    sample = read(save(table(id=["S1", "S2", "S3", "-99"], gender=["F", "M", "-99", "F"])), subject="id")
+    sample = read(
+        save(table(id=["S1", "S2", "S3", "-99"], gender=["F", "M", "-99", "F"])), subject="id"
+    )
     assert excluded(sample) == {"missing_subject": 3, "missing_group": 3}
 
 
 def test_every_column_of_a_matrix_is_offered_and_the_overall_rating_guessed():
     columns, _, _, options = call("check", MATRIX)[1].splitlines()[:4]
-    rows = [f"Overall rating of the student - {row}" for row in ("Punctuality", "Communication", "Overall")]
+    rows = [
+        f"Overall rating of the student - {row}"
+        for row in ("Punctuality", "Communication", "Overall")
+    ]
     boxes = ["Comments - Strengths", "Comments - To improve"]
     assert columns.split(", ")[2:] == ["Student ID", "Gender", *rows, *boxes]
     assert f"--text '{boxes[0]}' --text '{boxes[1]}' --rating '{rows[2]}' --group Gender" in options
@@ -43,7 +52,9 @@ def test_a_matrixs_question_stops_and_its_rows_keep_their_own_names(tmp_path):
     assert read(MATRIX, rating="Overall", **plain).used["rating"].mean() == pytest.approx(2.105)
     assert "stands above 3 columns" in stop(MATRIX, rating="overall rating of the student", **plain)
     # The question once meant its first column, and must not now mean the row that has its words.
-    (tmp_path / "a.csv").write_text(MATRIX.read_text().replace("Overall rating of the student", "Overall"))
+    (tmp_path / "a.csv").write_text(
+        MATRIX.read_text().replace("Overall rating of the student", "Overall")
+    )
     assert "stands above 3 columns" in stop(tmp_path / "a.csv", rating="Overall", **plain)
     both = [MATRIX, shutil.copy(MATRIX, tmp_path / "b.csv")]
     assert "stands above 2 columns" in refused("check", *both, "--text=Comments", "--group=Gender")
@@ -53,16 +64,27 @@ def test_a_matrixs_question_stops_and_its_rows_keep_their_own_names(tmp_path):
 def test_a_wide_matrix_other_boxes_and_repeated_questions(tmp_path, ids):
     skills = [f"Skill {letter}" for letter in "ABCDEFGHIJKL"]
     upper = ["Gender", "", "Please assess the student", *[""] * 11, "Comments", "Comments"]
-    lower = ["Response", "Other (please specify)", *skills, "Open-Ended Response", "Open-Ended Response"]
+    lower = [
+        "Response",
+        "Other (please specify)",
+        *skills,
+        "Open-Ended Response",
+        "Open-Ended Response",
+    ]
     lines = [["Respondent ID", "Collector ID", *upper], ["", "", *lower]]
     for row in range(30):
         boxes = [f"Took careful histories in week {row}", f"Should read more about case {row}"]
         ratings = [str(1 + row % 5)] * 12
         lines.append([str(row), "5", "FM"[row % 2], "" if row else "Unsure", *ratings, *boxes])
-    (tmp_path / "a.csv").write_text("\n".join(",".join(line if ids else line[2:]) for line in lines))
+    (tmp_path / "a.csv").write_text(
+        "\n".join(",".join(line if ids else line[2:]) for line in lines)
+    )
     options = call("check", tmp_path / "a.csv")[1].splitlines()[3]
     assert options.startswith("  --text 'Comments - 1' --text 'Comments - 2' --rating")
-    assert (options.count("--rating 'Please assess the student - Skill"), options.count("--group")) == (12, 1)
+    assert (
+        options.count("--rating 'Please assess the student - Skill"),
+        options.count("--group"),
+    ) == (12, 1)
     sample = read(tmp_path / "a.csv", text="Comments - 2", rating="Skill B", group="Gender")
     assert (len(sample.used), sample.used["rating"].mean()) == (30, 3)
 
@@ -85,7 +107,12 @@ def test_redcaps_codes_and_labels_are_missing_in_every_column(save, cell):
     for row, column in enumerate(cells):
         cells.loc[row, column] = cell
     sample = read(save(cells), subject="id", assessor="writer", adjust="site")
-    assert sample.rows["reason"].tolist()[:4] == ["missing_subject", "missing_group", "not_rated", "empty_comment"]
+    assert sample.rows["reason"].tolist()[:4] == [
+        "missing_subject",
+        "missing_group",
+        "not_rated",
+        "empty_comment",
+    ]
     assert sample.rows["adjust:site"].isna().iloc[4]
     assert sample.rows["assessor"].iloc[5] == ""
 
@@ -93,7 +120,9 @@ def test_redcaps_codes_and_labels_are_missing_in_every_column(save, cell):
 def test_a_code_is_a_label_where_it_can_be_one(save):
     def levels(cells, more=None, **options):
         sample = read(save(table(unit=cells, **more or {})), by="unit", **options)
-        return sorted(sample.used["by:unit"].dropna().unique()), noted(sample, "'MSK'", "counts as unknown")
+        return sorted(sample.used["by:unit"].dropna().unique()), noted(
+            sample, "'MSK'", "counts as unknown"
+        )
 
     redcap = {"record_id": range(12)}
     assert levels(["ICU", "MSK", "QI"]) == (["ICU", "MSK", "QI"], False)
@@ -114,4 +143,7 @@ def test_a_box_that_nobody_answered_is_named_as_the_cause(save):
 
 
 def test_redcaps_repeat_instance_is_not_offered_as_a_rating(save):
-    assert "'Repeat Instance'" not in call("check", save(table(**{"Repeat Instance": [1, 2, 3, 4]})))[1]
+    assert (
+        "'Repeat Instance'"
+        not in call("check", save(table(**{"Repeat Instance": [1, 2, 3, 4]})))[1]
+    )

@@ -12,7 +12,11 @@ from faintpraise import tag
         ("Research", "Cited the evidence.", "No evidence of a bleed."),
         ("Social-communal", "Updated the family. Doctors agreed.", "Phoned the family doctor."),
         ("Communal", "One kind teacher.", "It was kind of long."),
-        ("Negative Emotion", "The talk was a failure.", "An unstable patient with heart failure and a rash."),
+        (
+            "Negative Emotion",
+            "The talk was a failure.",
+            "An unstable patient with heart failure and a rash.",
+        ),
         ("Positive Emotion", "Pretty good.", "There is pretty much no extra credit."),
         ("Achieve", "Led the team.", "This led to two potential causes."),
         ("Grindstone", "A diligent worker.", "A busy night."),

@@ -28,7 +28,9 @@ while not os.path.exists({str(seen)!r}): time.sleep(0.01)
         looks.append(ready.exists())
         time.sleep(0.01)
 
-    monkeypatch.setattr(timing, "time", SimpleNamespace(sleep=wait, perf_counter=lambda: 100 + len(looks)))
+    monkeypatch.setattr(
+        timing, "time", SimpleNamespace(sleep=wait, perf_counter=lambda: 100 + len(looks))
+    )
     measured = timing.timed([sys.executable, "-c", parent])
     assert 0.25 < measured["peak"] < 0.4
     assert measured["cpu"] >= 0.29  # The grandchild's is counted.

@@ -12,7 +12,7 @@ from conftest import call
 from designs import UNKNOWN_WRITERS, reviews_360
 from faintpraise import Dataset, compare, simulate
 from faintpraise.analysis import by, sample
-from faintpraise.privacy import enough
+from faintpraise.small_cells import enough
 from faintpraise.stats.checks import _placebos
 from faintpraise.stats.clustered import Design
 from false_alarms import assert_rare
@@ -30,12 +30,15 @@ def table():
     return simulate.scores(0, rows=600, subjects=120, assessors=25)
 
 
-@pytest.mark.parametrize("unknown", ["", None, "Anonymous", "anonymous peer", "(Anon.)", "N/A", "Self"])
+@pytest.mark.parametrize(
+    "unknown", ["", None, "Anonymous", "anonymous peer", "(Anon.)", "N/A", "Self"]
+)
 def test_known_writers_have_an_effect_each_and_the_unknown_share_one(table, unknown):
     hidden = table.index % 5 > 0
     found = compared(table.assign(assessor=table["assessor"].astype(object).mask(hidden, unknown)))
     fit = smf.ols(
-        "rating ~ prediction + group + C(assessor)", table.assign(assessor=table["assessor"].mask(hidden, -1))
+        "rating ~ prediction + group + C(assessor)",
+        table.assign(assessor=table["assessor"].mask(hidden, -1)),
     )
     assert found.forward.gap == pytest.approx(fit.fit().params["group"])
     assert found.forward.se == pytest.approx(compared(table, None).forward.se, rel=0.2)
@@ -62,25 +65,34 @@ def test_giving_the_known_ids_keeps_the_error_rate(design):
 
 def test_one_known_writer_of_most_of_a_group_still_gives_no_verdict(table):
     theirs = (table["group"] == 1) & (table.index % 8 > 0)
-    styled = table.assign(assessor=np.where(theirs, "A1", ""), prediction=table["prediction"] - 0.3 * theirs)
+    styled = table.assign(
+        assessor=np.where(theirs, "A1", ""), prediction=table["prediction"] - 0.3 * theirs
+    )
     assert compared(styled, None).answer.verdict == "mismatch" != compared(styled).answer.verdict
 
 
 def test_the_placebo_keeps_them_unknown(table):
     design = Design(table["group"], table["subject"], table["assessor"].where(table.index % 5 == 0))
-    (dealt,) = _placebos(design, table["rating"].to_numpy(), table["prediction"].to_numpy(), "rows", 1, 0)
+    (dealt,) = _placebos(
+        design, table["rating"].to_numpy(), table["prediction"].to_numpy(), "rows", 1, 0
+    )
     assert dealt.df == design.df > 25
 
 
 def test_peers_stay_in_by_and_are_not_counted_as_an_assessor():
     table = reviews_360(0)
-    table = table.assign(assessor=table["assessor"].mask(table["peer"]), role=np.where(table["peer"], "Peer", "Named"))
+    table = table.assign(
+        assessor=table["assessor"].mask(table["peer"]),
+        role=np.where(table["peer"], "Peer", "Named"),
+    )
     data = Dataset.from_frame(table, **ROLES, assessor="assessor", by="role")
     assert sample.describe(data).to_dict()["sample"]["assessors"] == table["assessor"].nunique()
     (entry,) = (one for one in by.test(data).to_dict()["audit"]["by"] if one["outcome"] == "rating")
     means = table[table["peer"]].groupby("group")["rating"].mean()
     assert (entry["levels"][0]["level"], entry["thinned"]) == ("Peer", False)
-    assert entry["levels"][0]["gap"] == pytest.approx(means[int(entry["group"])] - means[int(entry["reference"])])
+    assert entry["levels"][0]["gap"] == pytest.approx(
+        means[int(entry["group"])] - means[int(entry["reference"])]
+    )
 
 
 def test_the_five_assessor_rule_holds_for_known_writers_alone():
@@ -107,4 +119,6 @@ def test_check_counts_them_and_questions_an_id_that_wrote_most_rows(save):
     assert "The writer is unknown in 40 rows" in shown
     peers = save(pd.read_csv(path).replace("Anonymous", "Peer"))
     assert "One assessor id has 40 rows" in call("check", peers, *flags)[1]
-    assert "The writer is unknown in 40 rows" in call("check", peers, *flags, "--missing", "Peer")[1]
+    assert (
+        "The writer is unknown in 40 rows" in call("check", peers, *flags, "--missing", "Peer")[1]
+    )

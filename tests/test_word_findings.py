@@ -7,15 +7,35 @@ from faintpraise import Dataset, simulate
 from faintpraise.analysis import words
 from faintpraise.stats import presence
 
-FILLER = ["calm", "careful", "steady", "tidy", "slow", "quick", "good", "notes", "plan", "exam", "team", "day"]
+FILLER = [
+    "calm",
+    "careful",
+    "steady",
+    "tidy",
+    "slow",
+    "quick",
+    "good",
+    "notes",
+    "plan",
+    "exam",
+    "team",
+    "day",
+]
 
 
 def dataset(*planted, seed=0):
     """Each planted sentence ends a third of the group's comments, and a twentieth of the others'."""
-    rows, random = simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]], np.random.default_rng(seed)
-    text = pd.Series([", ".join(random.choice(FILLER, random.integers(2, 40))) + "." for _ in rows.index])
+    rows, random = (
+        simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]],
+        np.random.default_rng(seed),
+    )
+    text = pd.Series(
+        [", ".join(random.choice(FILLER, random.integers(2, 40))) + "." for _ in rows.index]
+    )
     for sentence in planted:
-        text += np.where(random.random(1500) < np.where(rows["group"] == 1, 0.33, 0.05), f" {sentence}.", "")
+        text += np.where(
+            random.random(1500) < np.where(rows["group"] == 1, 0.33, 0.05), f" {sentence}.", ""
+        )
     return Dataset.from_frame(rows.assign(text=text), group="group", text="text", reference="0")
 
 
@@ -37,12 +57,19 @@ def test_a_phrase_is_one_finding_and_two_phrases_are_two():
     more = [gap.outcome for gap in found.gaps if gap.gap > 0]
     assert sorted(more) == ["arrived early", "patient's parent"]
     assert "“parent”" not in repr(found)
-    drawn = [label.get_text().removeprefix("Wording ").strip("“”") for label in found.plot().axes[0].get_yticklabels()]
+    drawn = [
+        label.get_text().removeprefix("Wording ").strip("“”")
+        for label in found.plot().axes[0].get_yticklabels()
+    ]
     assert (set(more) <= set(drawn), "parent" in drawn) == (True, False)
 
 
 def test_a_processors_rounding_does_not_choose_among_words_that_mark_the_same_comments(monkeypatch):
-    data, exact, random = dataset("arrived early every morning"), presence.presence_gaps, np.random.default_rng(0)
+    data, exact, random = (
+        dataset("arrived early every morning"),
+        presence.presence_gaps,
+        np.random.default_rng(0),
+    )
     listed = words.test(data).table[["word", "part_of"]]
 
     def rounded_otherwise(*arguments):
@@ -57,7 +84,9 @@ def test_a_processors_rounding_does_not_choose_among_words_that_mark_the_same_co
 def test_what_masking_writes_is_never_a_finding():
     found = study("they is a great x", "mx x's notes")
     listed = {
-        word for one in [*found.table["word"], *words.leaning(found.results)[0].numbers["word"]] for word in one.split()
+        word
+        for one in [*found.table["word"], *words.leaning(found.results)[0].numbers["word"]]
+        for word in one.split()
     }
     assert "great" in listed
     assert listed.isdisjoint({"they", "x", "mx", "x's"})

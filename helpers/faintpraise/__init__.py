@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from faintpraise.gaps.catalogue import every_gap as every_gap
     from faintpraise.masking import mask as mask
     from faintpraise.measures import measure as measure
-    from faintpraise.runs.run import open_run as open_run
+    from faintpraise.runs.stored import open_run as open_run
     from faintpraise.stats.agreement import alpha as alpha
     from faintpraise.stats.audit import Comparison as Comparison
     from faintpraise.stats.audit import compare as compare
@@ -24,7 +24,7 @@ _HOMES = {
     "Dataset": "dataset",
     "every_gap": "gaps.catalogue",
     "mask": "masking",
-    "open_run": "runs.run",
+    "open_run": "runs.stored",
     "measure": "measures",
     "tag": "themes",
     "alpha": "stats.agreement",

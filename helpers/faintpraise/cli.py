@@ -45,7 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("faintpraise: Interrupted. The same command resumes the run.", file=sys.stderr)
         return 1
     except Exception as error:
-        unforeseen = "" if isinstance(error, InputError | RunError) else ". Finished steps are kept for the next run."
+        unforeseen = (
+            ""
+            if isinstance(error, InputError | RunError)
+            else ". Finished steps are kept for the next run."
+        )
         print(f"faintpraise: {safe_message(error)}{unforeseen}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
 
@@ -60,42 +64,80 @@ def _not_understood(words: list[str]) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser("faintpraise", description="Are some groups written about differently for the same performance?")
+    parser = _Parser(
+        "faintpraise",
+        description="Are some groups written about differently for the same performance?",
+    )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(action: Any) -> argparse.ArgumentParser:
         summary = action.__doc__
-        own = commands.add_parser(action.__name__.strip("_"), help=summary, description=summary, allow_abbrev=False)
+        own = commands.add_parser(
+            action.__name__.strip("_"), help=summary, description=summary, allow_abbrev=False
+        )
         own.set_defaults(command=action)
         return own
 
-    start, run, check, sheets, lab, download = map(command, [_start, _run, _check, _sheets, _lab, _download])
+    start, run, check, sheets, lab, download = map(
+        command, [_start, _run, _check, _sheets, _lab, _download]
+    )
     for of_a_study in (run, check, sheets):
         _add_settings(of_a_study)
     start.add_argument("--no-browser", action="store_true", help="only print the link")
-    start.add_argument("--port", type=int, choices=range(1, 2**16), default=8866, metavar="N", help="default 8866")
+    start.add_argument(
+        "--port", type=int, choices=range(1, 2**16), default=8866, metavar="N", help="default 8866"
+    )
     which = run.add_mutually_exclusive_group()
     which.add_argument(
-        "--from", dest="first", type=number, choices=STEPS, metavar="STEP", help="the first step, 1 to 6"
+        "--from",
+        dest="first",
+        type=number,
+        choices=STEPS,
+        metavar="STEP",
+        help="the first step, 1 to 6",
     )
     which.add_argument("--only", type=number, choices=STEPS, metavar="STEP", help="run one step")
     check.add_argument("--json", action="store_true", help="print the data object of results.json")
-    check.add_argument("--write-config", nargs="?", const="study.toml", metavar="FILE", help="save the options as TOML")
-    sheets.add_argument("--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3")
-    sheets.add_argument("--measures", action="extend", nargs="+", metavar="NAME", help="code these, and not the rating")
-    sheets.add_argument("--size", type=int, metavar="N", help="how many comments to code (default 300)")
+    check.add_argument(
+        "--write-config",
+        nargs="?",
+        const="study.toml",
+        metavar="FILE",
+        help="save the options as TOML",
+    )
+    sheets.add_argument(
+        "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
+    )
+    sheets.add_argument(
+        "--measures",
+        action="extend",
+        nargs="+",
+        metavar="NAME",
+        help="code these, and not the rating",
+    )
+    sheets.add_argument(
+        "--size", type=int, metavar="N", help="how many comments to code (default 300)"
+    )
     lab.add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
-    download.add_argument("--model", action="append", metavar="M", help="fast (default), paper, or a hub name")
+    download.add_argument(
+        "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
+    )
     return parser
 
 
 def _add_settings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", nargs="*", metavar="DATA", help=OPTIONS["data"].metadata["help"])
-    parser.add_argument("--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence")
+    parser.add_argument(
+        "--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence"
+    )
     for name, option in _FLAGS.items():
         about = option.metadata
-        how = {"type": about["kind"], "metavar": about["metavar"], "action": "append" if about["many"] else "store"}
+        how = {
+            "type": about["kind"],
+            "metavar": about["metavar"],
+            "action": "append" if about["many"] else "store",
+        }
         if about["kind"] is bool:
             how = {"action": argparse.BooleanOptionalAction}
         elif option.name in _SEVERAL_AT_ONCE:
@@ -104,7 +146,11 @@ def _add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def _settings(options: argparse.Namespace) -> Settings:
-    given = {name: value for name, value in vars(options).items() if name in OPTIONS and value not in (None, [])}
+    given = {
+        name: value
+        for name, value in vars(options).items()
+        if name in OPTIONS and value not in (None, [])
+    }
     return (load(options.config) if options.config else Settings()).changed(given)
 
 
@@ -117,7 +163,7 @@ def _start(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     """Run the study and write its report; without DATA, the synthetic demo."""
-    from faintpraise.runs.runner import run
+    from faintpraise.runs.batch import run
 
     later = list(STEPS)[list(STEPS).index(options.first) :] if options.first else []
     run(_settings(options), [options.only] if options.only else later)
@@ -125,25 +171,31 @@ def _run(options: argparse.Namespace) -> None:
 
 def _check(options: argparse.Namespace) -> None:
     """Show what is understood of a file. Given only the file, suggest the options."""
+    from faintpraise import pipeline
     from faintpraise.reading import summary
-    from faintpraise.runs import prepare
 
     settings = _settings(options)
     if settings.demo:
         raise InputError("Give the file to check: faintpraise check DATA.")
     if options.write_config and Path(options.write_config).exists():
-        raise InputError(f"'{options.write_config}' exists already. Give --write-config another name.")
+        raise InputError(
+            f"'{options.write_config}' exists already. Give --write-config another name."
+        )
     guessed = not (settings.text or settings.rating or settings.group)
     if guessed:
         settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
     if options.json:
-        sample = prepare.read_all(settings)
-        print(json.dumps(plain(summary.describe(sample)), indent=1))  # In ASCII, which any console can take.
-        print(f"Read {', '.join(settings.files)}", *sample.notes, sep="\nNote: ", file=sys.stderr)
+        sample = pipeline.read_all(settings)
+        print(
+            json.dumps(plain(summary.describe(sample)), indent=1)
+        )  # In ASCII, which any console can take.
+        print(f"Read {', '.join(settings.data)}", *sample.notes, sep="\nNote: ", file=sys.stderr)
     elif guessed and not (settings.text and settings.group):
-        print("Add whichever of --text and --group is missing, and check again. Groups can be in a --roster.")
+        print(
+            "Add whichever of --text and --group is missing, and check again. Groups can be in a --roster."
+        )
     else:
-        sample = prepare.read_all(settings)
+        sample = pipeline.read_all(settings)
         print(summary.in_words(sample, sample.settings))
         _check_the_direction(sample)
     if options.write_config:
@@ -167,8 +219,16 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
     from faintpraise.reading.suggest import suggest
 
     settings, columns, further = suggest(settings)
-    words = [word for name in GUESSED for value in as_texts(getattr(settings, name)) for word in (flag(name), value)]
-    print(f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:", file=stream)
+    words = [
+        word
+        for name in GUESSED
+        for value in as_texts(getattr(settings, name))
+        for word in (flag(name), value)
+    ]
+    print(
+        f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:",
+        file=stream,
+    )
     print(f"  {command_line(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
     if further:
         print(*further, "", sep="\n", file=stream)
@@ -177,19 +237,22 @@ def _suggest(settings: Settings, stream: Any) -> Settings:
 
 def _sheets(options: argparse.Namespace) -> None:
     """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
-    from faintpraise import annotations
-    from faintpraise.coding import plan, sheets
+    from faintpraise import pipeline
+    from faintpraise.coding import plan, rating_sheets, sheets
     from faintpraise.reading.comments import LESS_MASKED
     from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
-    from faintpraise.runs import prepare
 
     settings = resolved(_settings(options))
-    if options.size is not None and not (options.measures and options.size >= 2 * plan.FEWEST_CODED):
-        raise InputError(f"--size goes with --measures, and must be {2 * plan.FEWEST_CODED} or more to correct a gap.")
+    if options.size is not None and not (
+        options.measures and options.size >= 2 * plan.FEWEST_CODED
+    ):
+        raise InputError(
+            f"--size goes with --measures, and must be {2 * plan.FEWEST_CODED} or more to correct a gap."
+        )
     if not options.measures:
         require_rating(settings, "`faintpraise sheets` without --measures")
-    sample, write = prepare.read(settings), annotations.write_sheets
+    sample, write = pipeline.read(settings), rating_sheets.write_sheets
     settings = sample.settings
     if options.measures:
         require_studiable(sample, settings)
@@ -201,13 +264,19 @@ def _sheets(options: argparse.Namespace) -> None:
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
     if (out := Path(options.out)).exists() and (not out.is_dir() or any(out.iterdir())):
-        raise InputError(f"'{out}' is not empty, and may hold filled-in sheets. Give --out a new or empty folder.")
-    count = write(sample, prepare.masked_boxes(sample, settings)["masked"], settings, out, options.annotators)
+        raise InputError(
+            f"'{out}' is not empty, and may hold filled-in sheets. Give --out a new or empty folder."
+        )
+    count = write(
+        sample, pipeline.masked_boxes(sample, settings)["masked"], settings, out, options.annotators
+    )
     kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
     if not sample.english:
         print(LESS_MASKED)
-    print("Masking can miss a name: read the sheets before passing them on. Read them back with --annotations.")
+    print(
+        "Masking can miss a name: read the sheets before passing them on. Read them back with --annotations."
+    )
 
 
 def _lab(options: argparse.Namespace) -> None:

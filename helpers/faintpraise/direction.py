@@ -19,7 +19,9 @@ from faintpraise.measures.sentences import plain
 from faintpraise.reading.sample import Sample
 from faintpraise.settings import Settings
 
-_CLEAR = 3  # Standard errors. Comments that say nothing of the rating go this far once in 700 studies.
+_CLEAR = (
+    3  # Standard errors. Comments that say nothing of the rating go this far once in 700 studies.
+)
 _LEAST_CORRELATION = 0.15
 _FEWEST_COMMENTS = 20
 _MOST_BY_WORDS, _MOST_BY_ENCODER = 2000, 400
@@ -32,16 +34,20 @@ def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
     A model of words is asked first, which takes a second. Where it cannot tell, the measures'
     encoder reads a few hundred comments too, unless `with_encoder` is False.
     """
-    if not (sample.settings.ratings and sample.english) or _stated_to_rise(sample.settings):
+    if not (sample.settings.rating and sample.english) or _stated_to_rise(sample.settings):
         return
     ratings = _rating_of_each_comment(sample.used)
     if len(ratings) < _FEWEST_COMMENTS:
         return
 
-    tone = pd.Series(_word_model().predict([plain(comment) for comment in ratings.index]), ratings.index)
+    tone = pd.Series(
+        _word_model().predict([plain(comment) for comment in ratings.index]), ratings.index
+    )
     correlation, errors = _agreement(tone, ratings)
     if with_encoder and abs(errors) < _CLEAR:
-        with suppress(RunError):  # A machine that is offline may have been given another model alone.
+        with suppress(
+            RunError
+        ):  # A machine that is offline may have been given another model alone.
             some = tone.head(_MOST_BY_ENCODER)
             by_encoder = _tone(measures.measure(some.index)).set_axis(some.index)
             both = _standardised(some) + _standardised(by_encoder)
@@ -73,7 +79,9 @@ def _rating_of_each_comment(rows: pd.DataFrame) -> pd.Series:
 
 
 def _tone(scores: pd.DataFrame) -> pd.Series:
-    return scores["independence"] - scores["criticism"] - scores["needed_help"] - scores["suggestion"]
+    return (
+        scores["independence"] - scores["criticism"] - scores["needed_help"] - scores["suggestion"]
+    )
 
 
 @cache

@@ -30,11 +30,15 @@ def largest_residuals(study: Any, count: int = 10) -> Block:
     if not count:
         return _NONE
     data = _dataset(study)
-    rows = data.predicted.dropna(subset="residual").sort_values("residual", key=abs, ascending=False)
+    rows = data.predicted.dropna(subset="residual").sort_values(
+        "residual", key=abs, ascending=False
+    )
     return listing(data, rows.head(count), "The largest residuals", "prediction")
 
 
-def comments_with(content: Any, *, theme: str = "", word: str | Sequence[str] = "", count: int = 10) -> Block:
+def comments_with(
+    content: Any, *, theme: str = "", word: str | Sequence[str] = "", count: int = 10
+) -> Block:
     """A random few of the comments that hold a theme, a word or phrase, or both.
 
     `word` may end in *, and may be several, in a list or with commas, of which a comment needs one.
@@ -53,12 +57,16 @@ def comments_with(content: Any, *, theme: str = "", word: str | Sequence[str] = 
         rows = rows[present[theme] == 1]
         marks.append((dictionary_of(data), theme))
     if word:
-        masked = neutralise(word, nouns=data.settings.entities != "all", keep=frozenset(data.settings.keep)).lower()
+        masked = neutralise(
+            word, nouns=data.settings.entities != "all", keep=frozenset(data.settings.keep)
+        ).lower()
         if masked != word.lower():
             caption = f'. Masking turned "{word}" into "{masked}"'
         for entry in filter(str.strip, masked.split(",")):
             if not searched.add(entry, [word]):
-                raise InputError('Give `word` as words or phrases, with commas between: "confiden*, hard worker".')
+                raise InputError(
+                    'Give `word` as words or phrases, with commas between: "confiden*, hard worker".'
+                )
         rows = rows.loc[[any(searched.matches(text)) for text in rows["masked"]]]
         marks.append((searched, word))
     chosen = rows.sample(min(count, len(rows)), random_state=data.settings.seed)
@@ -76,13 +84,26 @@ def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) ->
     if not kernel.interactive():
         return _NOT_IN_BATCH
     data, run = study.data, getattr(study, "run", study)
-    scored = run.reading(data.commented[data.boxes]).sentences(measure, run.examples(data, examples))
+    scored = run.reading(data.commented[data.boxes]).sentences(
+        measure, run.examples(data, examples)
+    )
     scored = scored.drop_duplicates("sentence").set_index("sentence")
     scores, rows = scored["score"], scored["position"].map(dict(enumerate(data.commented.index)))
     kinds = {"Highest": scores, "Most doubtful": -(scores - 0.5).abs(), "Lowest": -scores}
-    listed = [(kind, sentence) for kind, order in kinds.items() for sentence in order.nlargest(count).index]
-    cells = [[kind, str(rows[sentence]), f"{scores[sentence]:.2f}", sentence] for kind, sentence in listed]
-    return Table(f"Sentences by their score for {measure} (confidential)", ["", "Row", "Score", "Sentence"], cells)
+    listed = [
+        (kind, sentence)
+        for kind, order in kinds.items()
+        for sentence in order.nlargest(count).index
+    ]
+    cells = [
+        [kind, str(rows[sentence]), f"{scores[sentence]:.2f}", sentence]
+        for kind, sentence in listed
+    ]
+    return Table(
+        f"Sentences by their score for {measure} (confidential)",
+        ["", "Row", "Score", "Sentence"],
+        cells,
+    )
 
 
 def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
@@ -100,6 +121,14 @@ def _dataset(source: Any) -> Dataset:
 
 
 def _marked(text: str, marks: list[tuple[themes.Dictionary, str]]) -> str:
-    matched = {words for dictionary, wanted in marks for theme, words in dictionary.matches(text) if theme == wanted}
-    patterns = [r"\W+".join(map(re.escape, words.split())) for words in sorted(matched, key=len, reverse=True)]
+    matched = {
+        words
+        for dictionary, wanted in marks
+        for theme, words in dictionary.matches(text)
+        if theme == wanted
+    }
+    patterns = [
+        r"\W+".join(map(re.escape, words.split()))
+        for words in sorted(matched, key=len, reverse=True)
+    ]
     return re.sub(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", r"⟦\g<0>⟧", text) if patterns else text

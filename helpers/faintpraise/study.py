@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import direction
+from faintpraise import direction, pipeline
 from faintpraise.analysis import measures, sample, writer_spread
-from faintpraise.annotations import read_annotations
 from faintpraise.coding import sheets, votes
+from faintpraise.coding.rating_sheets import read_annotations
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Picture, Text
 from faintpraise.errors import InputError, RunError
@@ -22,9 +22,9 @@ from faintpraise.plumbing import hashing, kernel
 from faintpraise.plumbing.atomic import read_json, replacing, write_csv, write_json, write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.report import document, examples
-from faintpraise.runs import prepare, steps
+from faintpraise.runs import steps
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
-from faintpraise.runs.run import Run, published
+from faintpraise.runs.stored import Run, published
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
 
@@ -40,14 +40,24 @@ class Study:
     """
 
     def __init__(
-        self, settings: str | os.PathLike[str] = "", *, step: steps.Number, changes: Mapping[str, Any] | None = None
+        self,
+        settings: str | os.PathLike[str] = "",
+        *,
+        step: steps.Number,
+        changes: Mapping[str, Any] | None = None,
     ):
         if settings:
             kernel.withhold_messages()
         scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
         home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
-        given = steps.resolved(load(Path(settings)) if settings else Settings().changed({"out": scratch}, home))
-        self.step, self.changes, self.folder = steps.STEPS[step], dict(changes or {}), RunFolder.of(given)
+        given = steps.resolved(
+            load(Path(settings)) if settings else Settings().changed({"out": scratch}, home)
+        )
+        self.step, self.changes, self.folder = (
+            steps.STEPS[step],
+            dict(changes or {}),
+            RunFolder.of(given),
+        )
         self._given = given
         self.exploring = bool(changes) or not _in_batch(self.folder)
         self._findings: list[Finding] = []
@@ -55,15 +65,22 @@ class Study:
         self.run = self._open(given, "" if settings else "stored")
         # The demo comes with its scores, so that it opens at once and shows the same numbers everywhere.
         is_demo = replace(given, out=None) == replace(steps.resolved(Settings()), out=None)
-        self.stored = is_demo and (not settings or (self.exploring and "model" not in self.run.results))
+        self.stored = is_demo and (
+            not settings or (self.exploring and "model" not in self.run.results)
+        )
         self.results = self.run.results
         if self.stored:
             saved, data = read_json(STORED_SCORES), self.run.data
-            joined, boxes = (pd.DataFrame(saved.pop(key), data.commented.index, dtype=float) for key in _MEASURED)
+            joined, boxes = (
+                pd.DataFrame(saved.pop(key), data.commented.index, dtype=float) for key in _MEASURED
+            )
             self.run.data = data.scored(saved.pop("predictions")).measured(joined, boxes=boxes)
             self.run.results = self.run.results | {"model": saved}
         if self.changes or (self.exploring and "sample" not in self.results):
-            kept: Results = {key: self.results[key] for key in {"format", "synthetic", "masking"} & set(self.results)}
+            kept: Results = {
+                key: self.results[key]
+                for key in {"format", "synthetic", "masking"} & set(self.results)
+            }
             self.results = merged(kept, sample.describe(self._unscored).to_dict())
 
     def _open(self, given: Settings, tag: str) -> Run:
@@ -72,9 +89,15 @@ class Study:
             return run
         self.inputs = steps.input_hashes(given, self.folder)
         self.locations = steps.locations(given, self.folder, self.inputs, tag)
-        self._earlier = list(filter(self.folder.finished, (self.locations[need] for need in self.step.needs)))
+        self._earlier = list(
+            filter(self.folder.finished, (self.locations[need] for need in self.step.needs))
+        )
         # Steps with a letter are optional under plain papermill: 1 to 6 alone give the paper's analysis.
-        missing = [need for need in self.step.needs if type(need) is int and self.locations[need] not in self._earlier]
+        missing = [
+            need
+            for need in self.step.needs
+            if type(need) is int and self.locations[need] not in self._earlier
+        ]
         readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
         if (missing or not readable) and not self.exploring:
             # Steps of two releases are never mixed, but the older run can still be read.
@@ -89,15 +112,19 @@ class Study:
                 )
         run = Run(given, self._earlier)
         if not (self.step.needs or self.exploring):
-            self.sample = prepare.read(given)
-            if LOCK_HELD not in os.environ:  # Plain papermill. `faintpraise run` has checked it already.
+            self.sample = pipeline.read(given)
+            if (
+                LOCK_HELD not in os.environ
+            ):  # Plain papermill. `faintpraise run` has checked it already.
                 direction.require_higher_is_better(self.sample, with_encoder=given.model != "ngram")
             with self.folder.held():
-                run.data = prepare.dataset(given, self.folder.private / "masked", self.sample)
+                run.data = pipeline.dataset(given, self.folder.private / "masked", self.sample)
         return run
 
     def __repr__(self) -> str:
-        return f"{self._unscored!r}{' Exploring: the run is not changed.' if self.exploring else ''}"
+        return (
+            f"{self._unscored!r}{' Exploring: the run is not changed.' if self.exploring else ''}"
+        )
 
     @cached_property
     def _unscored(self) -> Dataset:
@@ -106,7 +133,11 @@ class Study:
     @cached_property
     def data(self) -> Dataset:
         """The dataset, with predictions in the steps that come after the model."""
-        return self._unscored.scored(self.scores.predictions) if 3 in self.step.needs else self._unscored
+        return (
+            self._unscored.scored(self.scores.predictions)
+            if 3 in self.step.needs
+            else self._unscored
+        )
 
     @property
     def settings(self) -> Settings:
@@ -116,7 +147,7 @@ class Study:
     def sample(self) -> Sample:
         """Every row of the input, read afresh, with its original comment."""
         self.run.require_inputs("The input must be read again")
-        return prepare.read(self.settings)
+        return pipeline.read(self.settings)
 
     @cached_property
     def annotations(self) -> pd.DataFrame:
@@ -138,7 +169,7 @@ class Study:
         if self.exploring or "prediction" in self._unscored.rows:
             return self.run.fit(self._unscored)
         with self.folder.held():
-            return prepare.fit(self._unscored, self.folder.private / "models")
+            return pipeline.fit(self._unscored, self.folder.private / "models")
 
     def fit(self) -> Scores:
         """Held-out predictions from the chosen model. What was fitted before is reused."""
@@ -197,7 +228,7 @@ class Study:
     def _private_files(self) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
         """What later steps read, and the lists that the owner reads."""
         if self.step.number == 1:
-            return {"rows": prepare.stored_rows(self.data)}, prepare.exclusions(self.sample)
+            return {"rows": pipeline.stored_rows(self.data)}, pipeline.exclusions(self.sample)
         if self.step.number == 2:
             disputed = votes.disagreements(self.coding, self.data.commented["masked"])
             lists = {"disagreements": disputed} if len(disputed) else {}
@@ -205,10 +236,12 @@ class Study:
         if self.step.number == 3:
             scored = self.data.scored(self.scores.predictions)
             stored = {"predictions": scored.commented[["prediction"]]} if scored.has_rating else {}
-            return stored, {"predictions": prepare.owners_list(scored)}
+            return stored, {"predictions": pipeline.owners_list(scored)}
         if self.step.number == "5b":
             rows, boxes = self.measured.commented, measures.box_columns(self.measured)
-            scores = rows.filter(regex="^measure:").rename(columns=lambda name: name.removeprefix("measure:"))
+            scores = rows.filter(regex="^measure:").rename(
+                columns=lambda name: name.removeprefix("measure:")
+            )
             return {"measures": scores, "box_measures": rows[boxes], "coding": self.coding}, {}
         return {}, {}
 
@@ -219,7 +252,11 @@ class Study:
         writers = writer_spread.both(self.data)[1]
         excerpts = examples.page(self.data, self.results, self.run.sentences, writers)
         earlier, place = self._earlier, self.locations[self.step.number]
-        pictures = [Picture.load(caption) for step in earlier for caption in sorted(step.glob("figures/*.json"))]
+        pictures = [
+            Picture.load(caption)
+            for step in earlier
+            for caption in sorted(step.glob("figures/*.json"))
+        ]
         with self.folder.held():
             with self.folder.writing(place) as draft:
                 self.folder.gather(earlier, draft)
@@ -227,7 +264,9 @@ class Study:
                 write_text(draft / "lists" / "examples.html", excerpts)
                 write_csv(draft / "lists" / "writers.csv", writers)
             self.folder.publish(place, asdict(self._given), earlier)
-        return Text("The run's report folder holds report.html, report.docx, results.json, the figures and the tables.")
+        return Text(
+            "The run's report folder holds report.html, report.docx, results.json, the figures and the tables."
+        )
 
 
 def _in_batch(folder: RunFolder) -> bool:

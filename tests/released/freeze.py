@@ -29,7 +29,12 @@ from faintpraise.settings import Settings
 from faintpraise.simulate.comments import ANNOTATORS, LEVELS, SKILLS
 
 HERE = Path(__file__).parent
-PEOPLE = {"subject": "student_id", "assessor": "assessor_id", "names": ["student_name"], "group": ["student_gender"]}
+PEOPLE = {
+    "subject": "student_id",
+    "assessor": "assessor_id",
+    "names": ["student_name"],
+    "group": ["student_gender"],
+}
 BOXES = ["comment", "to_improve"]
 
 
@@ -57,11 +62,15 @@ class Simulated:
             for box, gap in zip(BOXES, planted, strict=True):
                 score = (self.random.beta(2, 4, len(self.table)) + gap * self.women).clip(0, 1)
                 scores[f"words:{box}:{measure}"] = score.where(self.table[box] != "")
-            scores[measure] = pd.concat([scores[f"words:{box}:{measure}"] for box in BOXES], axis=1).max(axis=1)
+            scores[measure] = pd.concat(
+                [scores[f"words:{box}:{measure}"] for box in BOXES], axis=1
+            ).max(axis=1)
         return pd.DataFrame(scores).round(2).set_axis(self.table.index + 2).rename_axis("row")
 
     def columns(self, *more):
-        return self.table[["student_id", "student_name", "student_gender", "assessor_id", "comment", *more]]
+        return self.table[
+            ["student_id", "student_name", "student_gender", "assessor_id", "comment", *more]
+        ]
 
 
 def two_attributes(home):
@@ -76,7 +85,9 @@ def two_attributes(home):
     study.say("Eager to teach the juniors.", 0.05 + 0.6 * (table["assessor_gender"] == "F"))
     study.say("Placed a Foley in the Blue Wing.", 0.1)
     table.loc[study.some(0.03), "rating"] = "99"
-    table.drop_duplicates("student_id")[["student_id", "student_name", "race"]].to_csv(home / "roster.csv", index=False)
+    table.drop_duplicates("student_id")[["student_id", "student_name", "race"]].to_csv(
+        home / "roster.csv", index=False
+    )
     rows = study.columns("assessor_gender", "site", "age", "rating").drop(columns="student_name")
     rows.to_csv(home / "table.csv", index=False)
     items = pd.Series([f"v1-{(row + 2) * 48_271_031 % 99_999_989:08}" for row in table.index])
@@ -108,25 +119,48 @@ def whole_form(home):
     study = Simulated(2, 600, 150, performance_gap=0, writing_penalty=0.1, advice_gap=0.3)
     table = study.table
     skill = table[list(SKILLS)].astype(int).mean(axis=1)
-    table["guess"] = ((table["guess"] + skill) / 2 + 1 - 0.7 * (study.women & (table["site"] == "Site A"))).round(3)
-    table["communication"] = (table["communication"].astype(int) - (study.women & study.some(0.7))).clip(1)
+    table["guess"] = (
+        (table["guess"] + skill) / 2 + 1 - 0.7 * (study.women & (table["site"] == "Site A"))
+    ).round(3)
+    table["communication"] = (
+        table["communication"].astype(int) - (study.women & study.some(0.7))
+    ).clip(1)
     table.loc[study.women & study.some(0.3), "to_improve"] = ""
     study.say("Always cheerful.", 0.03 + 0.35 * study.women)
     table["date"] = table["date"].str.replace("2021", "2022")
-    scores = study.scores(suggestion=(0, -0.2), criticism=(0, 0), personality=(0.15, 0), agency=(0, 0), doubt=(0.1, 0))
+    scores = study.scores(
+        suggestion=(0, -0.2), criticism=(0, 0), personality=(0.15, 0), agency=(0, 0), doubt=(0.1, 0)
+    )
     scores["criticism"] += 0.2 * (table["assessor_gender"] == "M").to_numpy()
     scores["agency"] -= 0.25 * (study.women & (table["date"] >= "2024")).to_numpy()
     scores.clip(0, 1).round(2).to_csv(home / "scores.csv")
     coded = study.some(0.5)
-    table["suggestion"] = study.some(scores["suggestion"].to_numpy()).astype(int).astype(str).where(coded, "")
-    table["warmth"] = (study.random.normal(3, 1, len(table)) + 0.8 * study.women).round(1).where(coded)
+    table["suggestion"] = (
+        study.some(scores["suggestion"].to_numpy()).astype(int).astype(str).where(coded, "")
+    )
+    table["warmth"] = (
+        (study.random.normal(3, 1, len(table)) + 0.8 * study.women).round(1).where(coded)
+    )
     sentences = [
-        f"{start} {end}." for start in ("Perhaps", "Surely") for end in ("ready", "able", "fit", "safe", "set")
+        f"{start} {end}."
+        for start in ("Perhaps", "Surely")
+        for end in ("ready", "able", "fit", "safe", "set")
     ]
-    examples = pd.DataFrame({"measure": "doubt", "sentence": sentences, "present": [1] * 5 + [0] * 5})
+    examples = pd.DataFrame(
+        {"measure": "doubt", "sentence": sentences, "present": [1] * 5 + [0] * 5}
+    )
     examples.to_csv(home / "examples.csv", index=False)
     unused = ["rating", "annotator_1"]
-    used = ["to_improve", "assessor_gender", "site", "date", "guess", "suggestion", "warmth", *SKILLS]
+    used = [
+        "to_improve",
+        "assessor_gender",
+        "site",
+        "date",
+        "guess",
+        "suggestion",
+        "warmth",
+        *SKILLS,
+    ]
     study.columns(*used, *unused).to_csv(home / "table.csv", index=False)
     return PEOPLE | {
         "text": BOXES,
@@ -153,11 +187,19 @@ def no_rating(home):
     table.loc[study.some(0.04 + 0.25 * study.women), "comment"] = pasted
     table.loc[study.some(0.03 + 0.15 * study.women), BOXES] = ""
     table["date"] = pd.to_datetime(table["date"]).dt.strftime("%d/%m/%Y")
-    study.scores(suggestion=(0, -0.2), criticism=(0.15, 0), personality=(0, 0), agency=(0, 0)).to_csv(
-        home / "scores.csv"
+    study.scores(
+        suggestion=(0, -0.2), criticism=(0.15, 0), personality=(0, 0), agency=(0, 0)
+    ).to_csv(home / "scores.csv")
+    words = {
+        "quiet": "Manner",
+        "tidy": "Manner",
+        "famil*": "Family",
+        "parent*": "Family",
+        "thorough*": "Care",
+    }
+    pd.DataFrame({"theme": words.values(), "word": words.keys()}).to_csv(
+        home / "themes.csv", index=False
     )
-    words = {"quiet": "Manner", "tidy": "Manner", "famil*": "Family", "parent*": "Family", "thorough*": "Care"}
-    pd.DataFrame({"theme": words.values(), "word": words.keys()}).to_csv(home / "themes.csv", index=False)
     rows = study.columns("to_improve", "assessor_gender", "site", "date")
     with pd.ExcelWriter(home / "table.xlsx") as workbook:
         rows[:20].to_excel(workbook, sheet_name="Pilot", index=False)
@@ -178,9 +220,15 @@ def confounded(home):
     study = Simulated(4, 700, 175, performance_gap=-0.3, writing_penalty=0.3)
     table = study.table
     surgical = pd.Series(study.random.random(176)[study.person] < 0.85 - 0.7 * study.women)
-    table["ward"], table["year"] = np.where(surgical, "Chirurgie", "Pédiatrie"), table["date"].str[:4]
+    table["ward"], table["year"] = (
+        np.where(surgical, "Chirurgie", "Pédiatrie"),
+        table["date"].str[:4],
+    )
     table["track"] = np.where(study.person % 3, "Général", "Recherche")
-    study.say("We went over the list in theatre, and then we spoke about each of the cases for the next day.", surgical)
+    study.say(
+        "We went over the list in theatre, and then we spoke about each of the cases for the next day.",
+        surgical,
+    )
     table["posemo"] = study.some(0.3) * 2.5
     table["social"] = study.some(0.2 + 0.3 * study.women) * 1.5
     table["score"] = table["rating"].map(LEVELS.index) + 0.5
@@ -212,7 +260,13 @@ def no_ids(home):
     table = study.table
     table["student_gender"] = table["student_gender"].mask(study.person % 6 == 0, "X")
     table[["comment", "rating", "student_gender"]].to_csv(home / "table.csv", index=False)
-    return {"text": ["comment"], "rating": "rating", "group": ["student_gender"], "entities": "all", "model": "ngram"}
+    return {
+        "text": ["comment"],
+        "rating": "rating",
+        "group": ["student_gender"],
+        "entities": "all",
+        "model": "ngram",
+    }
 
 
 def run(*arguments):
@@ -221,12 +275,17 @@ def run(*arguments):
 
 
 def freeze_designs(top, patch):
-    used = {"out", "epochs"}  # Epochs are for torch's models, whose numbers depend on the processor.
+    used = {
+        "out",
+        "epochs",
+    }  # Epochs are for torch's models, whose numbers depend on the processor.
     used.add("one_per_person")  # The design without ids has the allowance for them.
     for design in (two_attributes, whole_form, no_rating, confounded, no_ids):
         home = top / design.__name__
         home.mkdir()
-        (home / "study.toml").write_text(tomli_w.dumps({"data": "table.csv"} | design(home)), "utf-8")
+        (home / "study.toml").write_text(
+            tomli_w.dumps({"data": "table.csv"} | design(home)), "utf-8"
+        )
         used |= set(tomllib.loads((home / "study.toml").read_text("utf-8")))
         without_models(patch, home)
         run("--config", home / "study.toml", "--out", home / "run")
@@ -240,11 +299,18 @@ def freeze_designs(top, patch):
 def freeze_run(home, patch):
     study = Simulated(6, 200, 50, performance_gap=0, writing_penalty=0.4, advice_gap=0.4)
     study.say("Any questions?", 0.1 + 0.5 * study.women)
-    study.columns("to_improve", "assessor_gender", "site", "date", "rating").to_csv(home / "simulated.csv", index=False)
+    study.columns("to_improve", "assessor_gender", "site", "date", "rating").to_csv(
+        home / "simulated.csv", index=False
+    )
     options = ["--text", "to_improve", "--by", "site", "--folds", "2", "--epochs", "2"]
-    patch.setattr(Chart, "rendered", lambda chart, kind, **about: RENDERED(chart, kind, 12, **about))  # Small PNGs.
+    patch.setattr(
+        Chart, "rendered", lambda chart, kind, **about: RENDERED(chart, kind, 12, **about)
+    )  # Small PNGs.
     run(home / "simulated.csv", *release.FULL, *options, "--out", home / "run")
-    for large in [*home.glob("run/private/models/**/*.npz"), *home.glob("run/private/models/*/activations*")]:
+    for large in [
+        *home.glob("run/private/models/**/*.npz"),
+        *home.glob("run/private/models/*/activations*"),
+    ]:
         large.unlink()
     shutil.rmtree(home / "run/private/notebooks")
     for name in ("study.toml", "faintpraise.json"):

@@ -6,11 +6,13 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.masking import finders
-from faintpraise.runs.run import Run
+from faintpraise.runs.stored import Run
 
 
 def find_names(texts, *, every_entity=False):
-    pattern = r"(?<=Dr\. )[A-Z]\w+|\b(?:\d+|two|three|four)\b" if every_entity else r"(?<=Dr\. )[A-Z]\w+"
+    pattern = (
+        r"(?<=Dr\. )[A-Z]\w+|\b(?:\d+|two|three|four)\b" if every_entity else r"(?<=Dr\. )[A-Z]\w+"
+    )
     return ([found.span() for found in re.finditer(pattern, text)] for text in texts)
 
 
@@ -20,12 +22,16 @@ def without_models(patch, home):
     def measure(_run, data, *_, **__):
         scores = pd.read_csv(home / "scores.csv", index_col="row").loc[data.commented.index]
         of_boxes = scores.filter(regex="^words:")
-        measured = data.measured(scores.drop(columns=list(of_boxes)), ["doubt"] if data.settings.examples else [])
+        measured = data.measured(
+            scores.drop(columns=list(of_boxes)), ["doubt"] if data.settings.examples else []
+        )
         return replace(measured, rows=measured.rows.assign(**of_boxes))
 
     def sentences(run, name, rows, box=None):
         scores = pd.read_csv(home / "scores.csv", index_col="row")[name]
-        return pd.DataFrame({"row": rows, "sentence": run.data.rows["masked"][rows], "score": scores[rows]})
+        return pd.DataFrame(
+            {"row": rows, "sentence": run.data.rows["masked"][rows], "score": scores[rows]}
+        )
 
     patch.setattr(finders, "find", find_names)
     patch.setattr(finders, "available", lambda: "spaCy stand-in")

@@ -39,11 +39,19 @@ def tidy(results: Results) -> pd.DataFrame:
 
 
 def ruled_out(results: Results) -> str:
-    sizes = [entry["ruled_out"] for entry in results["audit"]["comparisons"] if entry["ruled_out"] is not None]
+    sizes = [
+        entry["ruled_out"]
+        for entry in results["audit"]["comparisons"]
+        if entry["ruled_out"] is not None
+    ]
     scale = results["sample"].get("rating_scale")
     if not sizes or (scale and max(sizes) >= scale["high"] - scale["low"]):
         return "No size of mismatch can be ruled out."
-    scope = "" if len(results["audit"]["comparisons"]) == 1 else " in every comparison that could be tested"
+    scope = (
+        ""
+        if len(results["audit"]["comparisons"]) == 1
+        else " in every comparison that could be tested"
+    )
     size = f"a gap larger than {number(max(sizes))} rating points"
     return f"As an equivalence test, the envelope of the narrower 90% intervals excludes {size}{scope}."
 
@@ -51,11 +59,15 @@ def ruled_out(results: Results) -> str:
 def by_comparison(results: Results) -> Table:
     rows = []
     for entry in _tested(results):
-        cells = {bound["estimate"]: _UNIT.estimate(*map(bound.get, _ENDS)) for bound in estimates(entry)}
+        cells = {
+            bound["estimate"]: _UNIT.estimate(*map(bound.get, _ENDS)) for bound in estimates(entry)
+        }
         ways = [cells.get(name, DASH) for name in (*_WAYS, "envelope")]
         rows.append([versus(entry, results), *ways, p_value(entry["p_holm"])])
     caption = "The cautious bound is the envelope of the forward and reverse 95% intervals, in rating points."
-    return Table(caption, ["Comparison", "Forward", "Reverse", "Corrected", "Envelope", "Its p (Holm)"], rows)
+    return Table(
+        caption, ["Comparison", "Forward", "Reverse", "Corrected", "Envelope", "Its p (Holm)"], rows
+    )
 
 
 ANALYSIS = Analysis(

@@ -11,6 +11,8 @@ ANALYSIS = Analysis(
     title="Single boxes",
     key="audit.boxes",
     outcomes=[replace(EMPTY, over="box"), replace(LENGTH, over="box")],
-    methods=["Each box was also compared by itself, on being left empty and on its length where it was not."],
+    methods=[
+        "Each box was also compared by itself, on being left empty and on its length where it was not."
+    ],
 )
 test = ANALYSIS.test

@@ -22,7 +22,10 @@ def test(data: Dataset) -> Finding:
     for pair, answer in answers.items():
         rows, checks, people = table[pair.select(table)], Checks(), None
         if pair in tested:
-            design, (y, h) = pair.design(rows, data.columns), rows[["rating", "prediction"]].to_numpy(float).T
+            design, (y, h) = (
+                pair.design(rows, data.columns),
+                rows[["rating", "prediction"]].to_numpy(float).T,
+            )
             checks = check(design, y, h, answer.probe_auc, trials, data.settings.seed, len(tested))
             people = rows["subject"].nunique()
         entries.append(pair.labels() | asdict(checks) | {"people": people})
@@ -39,7 +42,9 @@ def sizes(results: Results) -> str:
     if len(_with(results, "placebo_rate")) == 1:
         return number(sized[0]["detectable"])
     ends = sized if len(sized) == 1 else [sized[0], sized[-1]]
-    return " to ".join(f"{number(entry['detectable'])} ({versus(entry, results)})" for entry in ends)
+    return " to ".join(
+        f"{number(entry['detectable'])} ({versus(entry, results)})" for entry in ends
+    )
 
 
 def unsized(results: Results) -> str:
@@ -73,8 +78,17 @@ def placebo(results: Results) -> str:
 
 
 def cautions(results: Results) -> str:
-    high = [f"{versus(entry, results)}, {percent(entry['placebo_rate'])}" for entry in failed_placebos(results)]
-    return Grave(f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here.") if high else ""
+    high = [
+        f"{versus(entry, results)}, {percent(entry['placebo_rate'])}"
+        for entry in failed_placebos(results)
+    ]
+    return (
+        Grave(
+            f"Random groups gave a mismatch too often ({listing(high, 3)}), so distrust one here."
+        )
+        if high
+        else ""
+    )
 
 
 def by_comparison(results: Results) -> Table:
@@ -84,18 +98,34 @@ def by_comparison(results: Results) -> Table:
         counts = [number(entry[key], 0) for key in ("people", "people_to_halve")]
         rows.append([versus(entry, results), placebos, number(entry["detectable"]), *counts])
     who = "People" if results["sample"]["subjects"] else "Comments"
-    header = ["Comparison", "Placebo mismatches", "Detectable size (points)", who, f"{who} to halve it"]
-    return Table("Checks on this study's own rows. Neither refits the model.", header, rows if len(rows) > 1 else [])
+    header = [
+        "Comparison",
+        "Placebo mismatches",
+        "Detectable size (points)",
+        who,
+        f"{who} to halve it",
+    ]
+    return Table(
+        "Checks on this study's own rows. Neither refits the model.",
+        header,
+        rows if len(rows) > 1 else [],
+    )
 
 
 def chart(results: Results) -> list[Chart]:
     if not (sized := _with(results, "detectable")):
         return []
-    dots = [Dot(versus(entry, results), entry["detectable"], 0, entry["detectable"]) for entry in sized]
+    dots = [
+        Dot(versus(entry, results), entry["detectable"], 0, entry["detectable"]) for entry in sized
+    ]
     panel = Panel(dots, "Mismatch (rating points)")
     figure = dot_plot("checks", "", [panel], pd.DataFrame(sized), results["synthetic"])
     guide = "A mismatch beyond the end of its line is found at least four times in five. One within it may be missed."
-    return [figure.captioned("What this study could have missed", guide, f"Dot plot. {detectable(results)}")]
+    return [
+        figure.captioned(
+            "What this study could have missed", guide, f"Dot plot. {detectable(results)}"
+        )
+    ]
 
 
 def methods(results: Results) -> str:

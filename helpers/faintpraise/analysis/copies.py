@@ -9,10 +9,13 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
-from faintpraise.plumbing.texts import words
-from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.text.strings import words
 
-_WHOLE, _PASSAGE = 8, 20  # The fewest words in a whole comment, and in a passage, that would not recur by chance.
+_WHOLE, _PASSAGE = (
+    8,
+    20,
+)  # The fewest words in a whole comment, and in a passage, that would not recur by chance.
 
 
 def test(data: Dataset) -> Finding:
@@ -32,7 +35,9 @@ def presence(data: Dataset) -> pd.DataFrame:
     shared = _shared(data).to_frame("piece").join(data.table["subject"])
     people = shared.groupby("piece")["subject"].transform("nunique")
     rows = {"copied": shared.index, "boilerplate": shared.index[people >= MIN_PEOPLE]}
-    return pd.DataFrame({name: data.table.index.isin(rows[name]) for name in rows}, data.table.index).astype(int)
+    return pd.DataFrame(
+        {name: data.table.index.isin(rows[name]) for name in rows}, data.table.index
+    ).astype(int)
 
 
 @once
@@ -49,7 +54,9 @@ def pieces(comment: str) -> set[str]:
     for sentence in re.split(r"[.!?]\s", comment):
         starts.append(len(tokens))
         tokens += words(sentence)
-    passages = {" ".join(tokens[at : at + _PASSAGE]) for at in starts if at + _PASSAGE <= len(tokens)}
+    passages = {
+        " ".join(tokens[at : at + _PASSAGE]) for at in starts if at + _PASSAGE <= len(tokens)
+    }
     return passages | {" ".join(tokens)} if len(tokens) >= _WHOLE else passages
 
 
@@ -86,7 +93,11 @@ ANALYSIS = Analysis(
     title="Pasted comments",
     key="audit.copies",
     outcomes=[COPIED, BOILERPLATE],
-    skipped=lambda results: None if results["sample"].get("english", True) else "the text is not English",
+    skipped=lambda results: (
+        None if results["sample"].get("english", True) else "the text is not English"
+    ),
     sentences=[f"{COPIED.meaning} It is boilerplate if it is used for five people or more."],
-    methods=["Comments that shared their text with another were compared too, without holding the rating equal."],
+    methods=[
+        "Comments that shared their text with another were compared too, without holding the rating equal."
+    ],
 )

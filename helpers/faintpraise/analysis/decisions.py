@@ -25,12 +25,18 @@ def test(data: Dataset) -> Finding:
     entries = [_entry(scope) for scope in scopes(data, "decision")]
     correct(entries)
     correct(entry["at_performance"] for entry in entries)
-    return ANALYSIS.found(data, {"audit": {"decisions": [entry | {"standing": standing(entry)} for entry in entries]}})
+    return ANALYSIS.found(
+        data, {"audit": {"decisions": [entry | {"standing": standing(entry)} for entry in entries]}}
+    )
 
 
 def _entry(scope: Scope) -> Results:
     people, adjusted = scope.data.rows, scope.data.has_rating
-    entry = scope.pair.labels() | {"decision": scope.part, "adjusted": adjusted, "at_performance": None}
+    entry = scope.pair.labels() | {
+        "decision": scope.part,
+        "adjusted": adjusted,
+        "at_performance": None,
+    }
     entry["cut_off"] = people["cut_off"].any()
     untested = entry | dict.fromkeys([*_COUNTS, *NUMBERS], np.nan) | {"reason": _TOO_FEW}
     if people["decided"].nunique() < 2:
@@ -42,16 +48,26 @@ def _entry(scope: Scope) -> Results:
     if adjusted:
         entry["at_performance"] = _at_performance(people, design)
     shares = [decided[design.g == side].mean() for side in (1, 0)]
-    return entry | dict(zip(_COUNTS, [*shares, *design.subjects], strict=True)) | at_rating.to_dict()
+    return (
+        entry | dict(zip(_COUNTS, [*shares, *design.subjects], strict=True)) | at_rating.to_dict()
+    )
 
 
 def _at_performance(people: pd.DataFrame, design: Design) -> Results | None:
-    decided, means, expected = people[["decided", "mean_rating", "expected_performance"]].to_numpy(float).T
-    knots = (len(np.unique(means)) - 1) // 2  # With a bend for each of a few means, a curve would follow the group.
-    gap, error = linear_gaps(design, decided[:, None], [curve(expected, knots)]).iloc[0][["gap", "se"]]
+    decided, means, expected = (
+        people[["decided", "mean_rating", "expected_performance"]].to_numpy(float).T
+    )
+    knots = (
+        len(np.unique(means)) - 1
+    ) // 2  # With a bend for each of a few means, a curve would follow the group.
+    gap, error = linear_gaps(design, decided[:, None], [curve(expected, knots)]).iloc[0][
+        ["gap", "se"]
+    ]
     if np.isnan(error):
         return None
-    return numbers(gap, np.hypot(error, error_of_shrinking(decided, means, expected, design.g)), design.df)
+    return numbers(
+        gap, np.hypot(error, error_of_shrinking(decided, means, expected, design.g)), design.df
+    )
 
 
 def _got_it(people: Dataset) -> pd.DataFrame:
@@ -63,8 +79,14 @@ def shares(gap: Gap) -> str:
     sides = []
     for side in ("group", "reference"):
         share, people = gap.entry[f"share_{side}"], gap.entry[f"people_{side}"]
-        sides.append(f"{percent(share)} of {gap.entry[side]} ({round(share * people):,} of {people:,})")
-    opening = f"The cut-off “{gap.outcome}” was reached by" if gap.entry["cut_off"] else f"“{gap.outcome}” went to"
+        sides.append(
+            f"{percent(share)} of {gap.entry[side]} ({round(share * people):,} of {people:,})"
+        )
+    opening = (
+        f"The cut-off “{gap.outcome}” was reached by"
+        if gap.entry["cut_off"]
+        else f"“{gap.outcome}” went to"
+    )
     return f"{opening} {sides[0]} and {sides[1]}."
 
 
@@ -82,13 +104,17 @@ def without_a_finding(gaps: Sequence[Gap], results: Results) -> list[str]:
     own, said = [gap for gap in gaps if gap.kind == "decisions"], []
     for gap in (gap for gap in own if gap.pair == own[0].pair):
         if gap.state == UNDETERMINED:
-            said.append(f"“{gap.outcome}” is not compared for {gap.pair.group}, since {gap.entry['reason']}.")
+            said.append(
+                f"“{gap.outcome}” is not compared for {gap.pair.group}, since {gap.entry['reason']}."
+            )
         elif gap.state == FOLLOWS:
             said.append(f"{shares(gap)} The gap may follow performance.")
         elif gap.state == LEAD:
             said.append(shares(gap))
         elif gap.state == NONE_SHOWN:
-            said.append(f"{shares(gap)} No gap is shown{' at the same ratings' if gap.entry['adjusted'] else ''}.")
+            said.append(
+                f"{shares(gap)} No gap is shown{' at the same ratings' if gap.entry['adjusted'] else ''}."
+            )
     return said
 
 

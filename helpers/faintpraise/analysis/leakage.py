@@ -23,9 +23,14 @@ def test(data: Dataset) -> Finding:
     present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=wanted)
     words = term_gaps(data.table, present, terms, data.pairs, data.columns, held=())
     entries = []
-    for pair, before, after in zip(data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True):
+    for pair, before, after in zip(
+        data.pairs, aucs(data, "before"), aucs(data, "after"), strict=True
+    ):
         own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
-        revealing = {"words": list(own["word"][own["q"] < 0.05][:_SHOWN_WORDS]), "words_tested": len(own)}
+        revealing = {
+            "words": list(own["word"][own["q"] < 0.05][:_SHOWN_WORDS]),
+            "words_tested": len(own),
+        }
         entries.append(pair.labels() | {"auc_before": before, "auc_after": after} | revealing)
     return ANALYSIS.found(data, {"leakage": entries})
 
@@ -55,9 +60,17 @@ def by_comparison(results: Results) -> Table:
     for entry in results["leakage"]:
         tested = entry.get("words_tested", entry["auc_after"] is not None)
         words = listing(entry["words"], 8) or ("None found" if tested else "Not tested")
-        rows.append([versus(entry, results), number(entry["auc_before"]), number(entry["auc_after"]), words])
-    caption = "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
-    return Table(caption, ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"], rows)
+        rows.append(
+            [versus(entry, results), number(entry["auc_before"]), number(entry["auc_after"]), words]
+        )
+    caption = (
+        "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is certainty."
+    )
+    return Table(
+        caption,
+        ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"],
+        rows,
+    )
 
 
 def chart(results: Results) -> Chart:
@@ -68,17 +81,27 @@ def chart(results: Results) -> Chart:
         if entry[f"auc_{when}"] is not None
     ]
     panel = Panel(dots or [Dot("Not tested", None)], "The probe's AUC", line=0.5)
-    figure = dot_plot("leakage", "", [panel], pd.DataFrame(results["leakage"]), results["synthetic"])
-    return figure.captioned("What masking hid", "The line marks chance.", f"Dot plot. {summary(results)}")
+    figure = dot_plot(
+        "leakage", "", [panel], pd.DataFrame(results["leakage"]), results["synthetic"]
+    )
+    return figure.captioned(
+        "What masking hid", "The line marks chance.", f"Dot plot. {summary(results)}"
+    )
 
 
 def cautions(results: Results) -> list[str]:
     said: list[str] = []
     leaky = [entry for entry in results["leakage"] if (entry["auc_after"] or 0) >= LEAK_AUC]
     if leaks := listing([versus(entry, results) for entry in leaky], 3):
-        so = "The range is widened for it" if has_rating(results) else "A gap in words may be a fault of the masking"
+        so = (
+            "The range is widened for it"
+            if has_rating(results)
+            else "A gap in words may be a fault of the masking"
+        )
         if not _had_english_rules(results):
-            so = "Its gendered words were left as written, so a theme must list every form of a word"
+            so = (
+                "Its gendered words were left as written, so a theme must list every form of a word"
+            )
         said.append(Grave(f"The masked text still gives the group away, for {leaks}. {so}."))
     if not results["masking"]["names_given"]:
         said.append(Minor("No list of names was given, so the masking will have missed some."))
@@ -95,7 +118,9 @@ def methods(results: Results) -> str:
             "The comments were not in English, so only listed names and contact details were masked. Gendered words "
             "and labels of groups were left as written."
         )
-    masked = "Names, institutions, labels of race, nationality, religion, sexuality, age or disability,"
+    masked = (
+        "Names, institutions, labels of race, nationality, religion, sexuality, age or disability,"
+    )
     neutral = "pronouns, titles and gendered nouns"
     if results["masking"]["entities"] == "all":
         masked, neutral = "All named entities", "pronouns"

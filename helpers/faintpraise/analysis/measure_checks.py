@@ -10,7 +10,10 @@ from faintpraise.measures import VALIDITY
 
 # How the description of each genre's labelled text reads, in a measure's `validity`.
 _LABELLED_TEXT = {"clinical": "medical residents", "teaching": "reviews of teachers"}
-_LEAST_AGREEMENT = {"AUC": 0.7, "r": 0.4}  # With the study's own codes, at the low end of its interval.
+_LEAST_AGREEMENT = {
+    "AUC": 0.7,
+    "r": 0.4,
+}  # With the study's own codes, at the low end of its interval.
 _HAVE_IT_CODED = "Have people code a sample of the comments, on the sheets that faintpraise writes."
 
 
@@ -21,7 +24,9 @@ def doubt(results: Results, measure: str) -> Doubt | None:
         errs_by_group = any(below(error["p_holm"]) for error in check.get("errors", ()))
         if errs_by_group or check["high"] < least:
             reason = "the software's scores did not match people's reading of these comments"
-            return Doubt("measure misreads", reason, "Go by the codes that people gave, and have more coded.")
+            return Doubt(
+                "measure misreads", reason, "Go by the codes that people gave, and have more coded."
+            )
         if check["low"] >= least:
             return None
 
@@ -42,7 +47,9 @@ def genres_checked(results: Results, measure: str) -> list[str]:
     if not validity:
         return []
     texts = [check["data"] for check in validity.get("checks", [validity])]
-    return [genre for genre, words in _LABELLED_TEXT.items() if any(words in text for text in texts)]
+    return [
+        genre for genre, words in _LABELLED_TEXT.items() if any(words in text for text in texts)
+    ]
 
 
 def _own_checks(results: Results, measure: str) -> list[Results]:

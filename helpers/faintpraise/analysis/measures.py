@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from faintpraise.analysis import measure_checks
-from faintpraise.coding.correction import add_corrections, corrected_scores
+from faintpraise.analysis.correction import add_corrections, corrected_scores
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import below, listing, number
@@ -22,15 +22,26 @@ _WORDING: dict[str, Results] = {
         "claim": "give {way} advice",
         "advice": "Ask writers for one specific next step in every comment.",
     },
-    "criticism": {"claim": "contain {way} criticism", "advice": "Check that everyone is held to one standard."},
+    "criticism": {
+        "claim": "contain {way} criticism",
+        "advice": "Check that everyone is held to one standard.",
+    },
     "personality": {
         "label": "remarks on personality",
         "claim": "say {way} about personality",
         "advice": "Ask writers for what was done, and not for traits.",
     },
     "independence": {"claim": "say {way} about working independently", "advice": _AUTONOMY},
-    "needed_help": {"label": "needing help", "claim": "say {way} about needing help", "advice": _AUTONOMY},
-    "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},  # It confuses tone with autonomy.
+    "needed_help": {
+        "label": "needing help",
+        "claim": "say {way} about needing help",
+        "advice": _AUTONOMY,
+    },
+    "agency": {
+        "claim": "show {way} agency",
+        "on_first_page": False,
+        "main": False,
+    },  # It confuses tone with autonomy.
 }
 _CAPTIONS = {
     "people": "How far each measure can be trusted: its agreement with people's labels on other data. An AUC of 0.5 is "
@@ -51,7 +62,10 @@ MEASURE = Outcome(
     gloss=lambda results, name: ", as software scores them",
     corrected=corrected_scores,
     doubt=measure_checks.doubt,
-    named={name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")} for name, own in _WORDING.items()},
+    named={
+        name: own | {"meaning": VALIDITY.get(name, {}).get("definition", "")}
+        for name, own in _WORDING.items()
+    },
 )
 
 
@@ -66,7 +80,9 @@ def test(data: Dataset) -> Finding:
 
 def box_columns(data: Dataset) -> list[str]:
     """The columns of `data.rows` that hold a measure's scores for one box."""
-    names = [column(box.removeprefix("box:"), measure) for box in data.boxes for measure in data.measures]
+    names = [
+        column(box.removeprefix("box:"), measure) for box in data.boxes for measure in data.measures
+    ]
     return [name for name in names if name in data.rows]
 
 
@@ -81,12 +97,19 @@ def why_not(data: Dataset) -> str:
 def skipped(results: Results) -> str | None:
     if not results["measures"]["not_tested"]:
         return None
-    return "their language model was not used" if results["sample"].get("english", True) else "the text is not English"
+    return (
+        "their language model was not used"
+        if results["sample"].get("english", True)
+        else "the text is not English"
+    )
 
 
 def meanings(results: Results) -> Table:
     rows = [
-        [_label(name), known["definition"] if known else "Taught by this study's own examples. Not validated."]
+        [
+            _label(name),
+            known["definition"] if known else "Taught by this study's own examples. Not validated.",
+        ]
         for name, known in results["measures"]["validity"].items()
     ]
     return Table("What each measure scores.", ["Measure", "The comment"], rows)
@@ -110,7 +133,9 @@ def trust(results: Results) -> list[Table]:
 def _checks(results: Results, labels: str) -> list[tuple[str, Results]]:
     """A run of release 0.2 has one check per measure, against people's labels."""
     validated = {name: known for name, known in results["measures"]["validity"].items() if known}
-    checks = [(name, check) for name, known in validated.items() for check in known.get("checks", [known])]
+    checks = [
+        (name, check) for name, known in validated.items() for check in known.get("checks", [known])
+    ]
     return [(name, check) for name, check in checks if check.get("labels", "people") == labels]
 
 
@@ -121,28 +146,44 @@ def _label(name: str) -> str:
 def _unchecked(results: Results) -> list[str]:
     """The measures whose scores differ, and that were not checked against people's codes."""
     audit = results["audit"]
-    entries = [*audit["measures"], *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure")]
-    differing = {entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])} - {"agency"}
-    checked = {entry["measure"] for entry in audit["measures"] if entry.get("corrected") or "not_corrected" in entry}
+    entries = [
+        *audit["measures"],
+        *(entry for entry in audit.get("writers", ()) if entry["kind"] == "measure"),
+    ]
+    differing = {
+        entry.get("measure") or entry["outcome"] for entry in entries if below(entry["p_holm"])
+    } - {"agency"}
+    checked = {
+        entry["measure"]
+        for entry in audit["measures"]
+        if entry.get("corrected") or "not_corrected" in entry
+    }
     return sorted(differing - checked)
 
 
 def how_to_check(results: Results) -> str:
     if not (names := _unchecked(results)):
         return ""
-    command = command_line(["faintpraise", "sheets", "--config", "private/study.toml", "--measures", *names])
+    command = command_line(
+        ["faintpraise", "sheets", "--config", "private/study.toml", "--measures", *names]
+    )
     return f"To check the scores, have people code a sample. In the run's folder: {command}"
 
 
 def cautions(results: Results) -> list[str]:
     validity, differing = results["measures"]["validity"], _unchecked(results)
     said = [
-        Grave(f"The measure “{name}” was taught by this study's own examples, and is not validated.")
+        Grave(
+            f"The measure “{name}” was taught by this study's own examples, and is not validated."
+        )
         for name in differing
         if validity[name] is None
     ]
     if any(validity[name] for name in differing):
-        return [*said, "Scores out of 100 come from a model that was checked only on other data, and can misread."]
+        return [
+            *said,
+            "Scores out of 100 come from a model that was checked only on other data, and can misread.",
+        ]
     return list(said)
 
 
@@ -151,7 +192,9 @@ def methods(results: Results) -> str:
         return ""
     whose = "model-written" if all(validity.values()) else "model-written and our own"
     boxes = (
-        " Each box was also scored by itself." if any(entry["text"] for entry in results["audit"]["measures"]) else ""
+        " Each box was also scored by itself."
+        if any(entry["text"] for entry in results["audit"]["measures"])
+        else ""
     )
     return (
         f"Comments were scored from 0 to 100 on {listing(list(map(_label, validity)), 20)} by classifiers built on "
@@ -166,7 +209,9 @@ def _validation(results: Results) -> str:
         for name, check in _checks(results, labels):
             figures = f"{check['statistic']} {number(check['value'])}"
             if check.get("precision") is not None:
-                figures += f", precision {number(check['precision'])}, recall {number(check['recall'])}"
+                figures += (
+                    f", precision {number(check['precision'])}, recall {number(check['recall'])}"
+                )
             by_text.setdefault(check["data"], []).append(f"{_label(name)}, {figures}")
         for text, agreed in by_text.items():
             sentences.append(f" On {text}, agreement with {whose} was: {'; '.join(agreed)}.")

@@ -7,12 +7,12 @@ from faintpraise.analysis.words import STAND_INS
 from faintpraise.dataset import Dataset, once
 from faintpraise.display.phrases import column_name, has_rating, listing, versus
 from faintpraise.gaps.finding import Analysis, Finding, Grave
-from faintpraise.gaps.open_ratings import WHY_WITHHELD, is_withheld
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome, Results
 from faintpraise.gaps.stored import answer
-from faintpraise.plumbing.texts import words
+from faintpraise.privacy.open_ratings import WHY_WITHHELD, is_withheld
 from faintpraise.stats.audit import Comparison, audit
 from faintpraise.stats.overlap import meaning
+from faintpraise.text.strings import words
 
 UNRATED = "There is no rating, so performance is not held equal, and a difference may be deserved."
 _WORDS_MARKED = 3
@@ -21,25 +21,42 @@ _WORDS_MARKED = 3
 def test(data: Dataset) -> Finding:
     """Without a rating there are no comparisons, and `audit.designs` says where assessor effects were used."""
     if data.has_rating:
-        return ANALYSIS.found(data, {"audit": {"comparisons": list(map(Comparison.to_dict, comparisons_of(data)))}})
-    designs = {pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs}
+        return ANALYSIS.found(
+            data, {"audit": {"comparisons": list(map(Comparison.to_dict, comparisons_of(data)))}}
+        )
+    designs = {
+        pair: pair.design(data.table[pair.select(data.table)], data.columns) for pair in data.pairs
+    }
     usable = {pair: design for pair, design in designs.items() if design.testable}
-    entries = [pair.labels() | {"assessor_effects": design.assessor_effects} for pair, design in usable.items()]
+    entries = [
+        pair.labels() | {"assessor_effects": design.assessor_effects}
+        for pair, design in usable.items()
+    ]
     return ANALYSIS.found(data, {"audit": {"comparisons": [], "designs": entries}})
 
 
 @once
 def comparisons_of(data: Dataset) -> list[Comparison]:
     """Other languages need the user's own model or predictions, since ours would be reading wrongly masked text."""
-    if not (data.english or data.settings.predictions) and data.settings.model in ("fast", "paper", "ngram"):
-        reason = "this was not tested, since the masking and the built-in models are made for English"
+    if not (data.english or data.settings.predictions) and data.settings.model in (
+        "fast",
+        "paper",
+        "ngram",
+    ):
+        reason = (
+            "this was not tested, since the masking and the built-in models are made for English"
+        )
         return [Comparison(**pair.labels(), reason=reason) for pair in data.pairs]
     # The gap in ratings and their spread can be worked back from the forward and reverse estimates.
     aucs = dict(zip(data.pairs, leakage.aucs(data, "after"), strict=True))
     pairs = [pair for pair in data.pairs if not is_withheld(data, pair)]
-    audited = audit(data.predicted, pairs, data.columns, "prediction", [aucs[pair] for pair in pairs])
+    audited = audit(
+        data.predicted, pairs, data.columns, "prediction", [aucs[pair] for pair in pairs]
+    )
     tested = dict(zip(pairs, audited, strict=True))
-    return [tested.get(pair) or Comparison(**pair.labels(), reason=WHY_WITHHELD) for pair in data.pairs]
+    return [
+        tested.get(pair) or Comparison(**pair.labels(), reason=WHY_WITHHELD) for pair in data.pairs
+    ]
 
 
 def tidy(results: Results) -> pd.DataFrame:
@@ -47,7 +64,10 @@ def tidy(results: Results) -> pd.DataFrame:
     rows = []
     for entry in results["audit"]["comparisons"]:
         best = entry | answer(entry)
-        rows += [best | {"estimate": "answer"}, *(best | {"gap": None} | bound for bound in bounds.estimates(entry))]
+        rows += [
+            best | {"estimate": "answer"},
+            *(best | {"gap": None} | bound for bound in bounds.estimates(entry)),
+        ]
     columns = ["column", "group", "reference", "verdict", "estimate", "gap", "low", "high"]
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(["gap", "low", "high"], float))
 
@@ -55,7 +75,10 @@ def tidy(results: Results) -> pd.DataFrame:
 def designs(results: Results) -> list[Results]:
     """For each pair of groups that could be compared, whether it had `assessor_effects`."""
     audit = results.get("audit", {})
-    return [*(entry for entry in audit.get("comparisons", ()) if entry["df"]), *audit.get("designs", ())]
+    return [
+        *(entry for entry in audit.get("comparisons", ()) if entry["df"]),
+        *audit.get("designs", ()),
+    ]
 
 
 def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[str]]:
@@ -63,10 +86,15 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import Ridge
 
-    rows, counter = data.table.dropna(subset="prediction"), TfidfVectorizer(analyzer=words, binary=True)
+    rows, counter = (
+        data.table.dropna(subset="prediction"),
+        TfidfVectorizer(analyzer=words, binary=True),
+    )
     fit = Ridge().fit(counter.fit_transform(rows["masked"]), rows["prediction"])
     weights = pd.Series(fit.coef_ * counter.idf_, counter.get_feature_names_out())
-    telling = [len(word) > 2 and bool(meaning(word)) and word not in STAND_INS for word in weights.index]
+    telling = [
+        len(word) > 2 and bool(meaning(word)) and word not in STAND_INS for word in weights.index
+    ]
     weights = weights[telling]
     marks = []
     for row, comment in comments.items():
@@ -77,7 +105,11 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
 
 
 def _resting_on(basis: str, results: Results) -> list[Results]:
-    return [entry for entry in results["audit"]["comparisons"] if entry["envelope"] and answer(entry)["basis"] == basis]
+    return [
+        entry
+        for entry in results["audit"]["comparisons"]
+        if entry["envelope"] and answer(entry)["basis"] == basis
+    ]
 
 
 def assumptions(results: Results) -> list[str]:
@@ -102,15 +134,23 @@ def cautions(results: Results) -> list[str]:
     said: list[str] = []
     apart = [versus(entry, results) for entry in designs(results) if not entry["assessor_effects"]]
     if apart and results["sample"]["assessors"]:
-        said.append(Grave(f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."))
+        said.append(
+            Grave(
+                f"Few writers saw both sides of {listing(apart, 3)}, so their styles can pass for a gap."
+            )
+        )
     if _resting_on("rows", results):
-        said.append("With one evaluation of each person, or no ids, only a fairly large mismatch can show.")
+        said.append(
+            "With one evaluation of each person, or no ids, only a fairly large mismatch can show."
+        )
     return said
 
 
 def methods(results: Results) -> str:
     sample = results["sample"]
-    within = ["assessor effects"] if any(entry["assessor_effects"] for entry in designs(results)) else []
+    within = (
+        ["assessor effects"] if any(entry["assessor_effects"] for entry in designs(results)) else []
+    )
     held = listing([*within, *map(column_name, sample["covariates"])], 20)
     clusters = listing([key[:-1] for key in ("subjects", "assessors") if sample[key]])
     adjusting = f", adjusting for {held}" if held else ""

@@ -8,7 +8,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.charts import GREY, INK, Chart, styled
 from faintpraise.display.phrases import count, number, percent
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Results
-from faintpraise.gaps.open_ratings import open_details, open_levels
+from faintpraise.privacy.open_ratings import open_details, open_levels
 from faintpraise.scoring import Scores
 
 WEAK_R = 0.3
@@ -18,7 +18,10 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
     """Accuracy is the share of predictions that are nearest to the right point of the scale."""
     if not data.has_rating:
         return ANALYSIS.found(data, {"model": None})
-    ratings, scored = data.table["rating"], pd.Series(scores.predictions, data.commented.index).dropna()
+    ratings, scored = (
+        data.table["rating"],
+        pd.Series(scores.predictions, data.commented.index).dropna(),
+    )
     predictions = scored[scored.index.isin(ratings.index)]
     y, points = ratings[predictions.index], np.unique(ratings)
     nearest = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)]
@@ -32,7 +35,10 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
         "majority_accuracy": y.value_counts(normalize=True).max(),
         "concordance": concordance(y, predictions),
         "baseline_rmse": y.std(ddof=0),
-        **{name: getattr(scores, name) for name in ("truncated", "encoder", "revision", "folds", "curves")},
+        **{
+            name: getattr(scores, name)
+            for name in ("truncated", "encoder", "revision", "folds", "curves")
+        },
     }
     model |= _withheld(data, names_one_rating=len(set(nearest)) == 1)
     reader = open_details(data).reader
@@ -73,7 +79,9 @@ def concordance(ratings: pd.Series, predictions: pd.Series) -> float | None:
         return None
     if not untied(predictions):
         return 0.5
-    somers_d = kendalltau(ratings, predictions).statistic * np.sqrt(untied(predictions) / untied(ratings))
+    somers_d = kendalltau(ratings, predictions).statistic * np.sqrt(
+        untied(predictions) / untied(ratings)
+    )
     return (1 + somers_d) / 2
 
 
@@ -113,7 +121,9 @@ def learning_curves(model: Results | None, synthetic: bool) -> list[Chart]:
     axes, by_epoch = chart.subplots(), curves.pivot(index="epoch", columns="fold")
     lines = axes.plot(by_epoch["train"], ".:", color=GREY)[:1]
     lines += axes.plot(by_epoch["validation"], ".-", color=INK, linewidth=1)[:1]
-    lines += axes.plot(kept["epoch"], kept["validation"], "o", color=INK, markerfacecolor="none", markersize=8)
+    lines += axes.plot(
+        kept["epoch"], kept["validation"], "o", color=INK, markerfacecolor="none", markersize=8
+    )
     lines.append(axes.axhline(model["baseline_rmse"] ** 2, color=GREY, linestyle="--", linewidth=1))
     axes.set(xlabel="Epoch", ylabel="Mean squared error\n(rating points squared)", ylim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
@@ -134,13 +144,19 @@ def cautions(results: Results) -> list[str]:
     elif model["r"] < WEAK_R:
         said.append(Grave("The model predicts ratings poorly, so it could miss a large mismatch."))
     if (scored := model["rows_scored"]) < used:
-        said.append(f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer.")
+        said.append(
+            f"Only {scored:,} of {used:,} comments were scored by the model, and enter the first answer."
+        )
     if model["name"] == "predictions":
         said.append(
-            Grave("The predictions were made elsewhere. The answer holds only if no model saw whom it predicts.")
+            Grave(
+                "The predictions were made elsewhere. The answer holds only if no model saw whom it predicts."
+            )
         )
     if model["truncated"] > 0.05 * used:
-        said.append(f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut.")
+        said.append(
+            f"{percent(model['truncated'] / used)} of comments were too long for the model, and were cut."
+        )
     return said
 
 
@@ -153,7 +169,10 @@ def methods(results: Results) -> str:
         "fast": f"the BERT-family encoder {model['encoder']} (Devlin et al. 2019) with its top block fine-tuned, "
         "blended with ridge regression on words and word pairs",
     }
-    kind = kinds.get(model["name"], f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping")
+    kind = kinds.get(
+        model["name"],
+        f"{model['encoder']} (Devlin et al. 2019), fine-tuned whole with early stopping",
+    )
     split = f"in {model['folds']} folds" if model["folds"] > 1 else "in a 70/15/15 split"
     if results["sample"]["subjects"]:
         split += " by subject"

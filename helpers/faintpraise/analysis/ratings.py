@@ -8,7 +8,9 @@ from faintpraise.gaps.outcome import POINTS
 
 EACH_RATING = replace(
     RATING,
-    values=lambda data: data.table[data.ratings].rename(columns=lambda name: name.removeprefix("rating:")),
+    values=lambda data: data.table[data.ratings].rename(
+        columns=lambda name: name.removeprefix("rating:")
+    ),
     unit=POINTS,  # Each on its own scale.
     label="rating of “{name}”",
     claim="is rated {way} on “{name}”",

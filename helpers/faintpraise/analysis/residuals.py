@@ -9,24 +9,33 @@ from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, colours, styled, wrap
 from faintpraise.display.phrases import below, p_is, p_value, signed, versus
 from faintpraise.gaps.finding import Analysis, Finding, Results
-from faintpraise.gaps.open_ratings import ROWS_FOR_A_CURVE, bands, open_details, open_levels
 from faintpraise.gaps.stored import answer
-from faintpraise.privacy import shown
+from faintpraise.privacy.open_ratings import ROWS_FOR_A_CURVE, bands, open_details, open_levels
+from faintpraise.small_cells import shown
 from faintpraise.stats import paper
 
-_OUTCOMES = {"rating": "Rating (all rows)", "prediction": "Prediction (held out)", "residual": "Residual (held out)"}
+_OUTCOMES = {
+    "rating": "Rating (all rows)",
+    "prediction": "Prediction (held out)",
+    "residual": "Residual (held out)",
+}
 _QUANTILES = (np.arange(ROWS_FOR_A_CURVE) + 0.5) / ROWS_FOR_A_CURVE
 
 
 def test(data: Dataset, beside: Finding | None = None) -> Finding:
     """As in Liu et al. (2022), for the first comparison. `beside` is the audit's finding, to compare with."""
     if not data.has_rating:
-        return ANALYSIS.found(data, {"paper": data.pairs[0].labels() | dict.fromkeys([*_OUTCOMES, "cells"])})
+        return ANALYSIS.found(
+            data, {"paper": data.pairs[0].labels() | dict.fromkeys([*_OUTCOMES, "cells"])}
+        )
     table, pair = data.predicted, data.pairs[0]
     tests = {name: paper.t_test(table, name, pair, ["subject"]) for name in _OUTCOMES}
     cells, ids = None, data.columns.people
     if data.settings.assessor_group:
-        cells = {name: paper.cell_tests(table, name, pair, "assessor_group", ids) for name in ("rating", "residual")}
+        cells = {
+            name: paper.cell_tests(table, name, pair, "assessor_group", ids)
+            for name in ("rating", "residual")
+        }
     if not open_levels(data).compares(pair):  # The other two tests add up to the rating's.
         tests = {name: {"difference": np.nan, "p": np.nan} for name in tests}
     if cells and cells["rating"]["pairs"] and not open_details(data).papers_cells:
@@ -73,15 +82,25 @@ def tables(results: Results) -> list[Block]:
     tests, header = results["paper"], ["Difference (points)", "p"]
     if tests["residual"] is None:
         return []
-    rows = [[text, signed(tests[name]["difference"], 3), p_value(tests[name]["p"])] for name, text in _OUTCOMES.items()]
-    blocks: list[Block] = [Table(f"The paper's t-tests: {versus(tests, results)}", ["Outcome", *header], rows)]
+    rows = [
+        [text, signed(tests[name]["difference"], 3), p_value(tests[name]["p"])]
+        for name, text in _OUTCOMES.items()
+    ]
+    blocks: list[Block] = [
+        Table(f"The paper's t-tests: {versus(tests, results)}", ["Outcome", *header], rows)
+    ]
     for name, cells in (tests["cells"] or {}).items():
-        rows = [[pair["a"], pair["b"], signed(pair["difference"], 3), p_value(pair["p"])] for pair in cells["pairs"]]
+        rows = [
+            [pair["a"], pair["b"], signed(pair["difference"], 3), p_value(pair["p"])]
+            for pair in cells["pairs"]
+        ]
         caption = f"Tukey's pairs of {name}s by assessor and subject group (ANOVA p: {p_value(cells['anova_p'])})"
         blocks.append(Table(caption, ["Cell", "Minus cell", *header], rows))
         if small := "; ".join(cells["too_small"]):
             blocks.append(
-                Text(f"Left out of the test of {name}s, so that no figure of under five people follows: {small}.")
+                Text(
+                    f"Left out of the test of {name}s, so that no figure of under five people follows: {small}."
+                )
             )
     return blocks
 
@@ -99,12 +118,23 @@ def densities(data: Dataset, results: Results) -> list[Chart]:
             continue
         numbers = _curves(rows, column, without_a_bar)
         palette = colours(results, column, set(numbers["group"]))
-        name, panels = "residual_densities" if place == 1 else f"residual_densities_{place}", rows["band"].nunique()
-        chart = Chart(name, 1.3 + min(0.85 * panels, 6) + 0.08 * len(palette), numbers, results["synthetic"])
+        name, panels = (
+            "residual_densities" if place == 1 else f"residual_densities_{place}",
+            rows["band"].nunique(),
+        )
+        chart = Chart(
+            name, 1.3 + min(0.85 * panels, 6) + 0.08 * len(palette), numbers, results["synthetic"]
+        )
         grid = chart.subplots(panels, 1, sharex=True, squeeze=False)[::-1, 0]
         for axes, (band, curves) in zip(grid, numbers.groupby("rating", sort=False), strict=True):
             for level, curve in curves.groupby("group"):
-                axes.fill_between("residual", "density", data=curve, color=palette[level], alpha=0.45 / len(palette))
+                axes.fill_between(
+                    "residual",
+                    "density",
+                    data=curve,
+                    color=palette[level],
+                    alpha=0.45 / len(palette),
+                )
                 axes.plot("residual", "density", data=curve, color=palette[level], linewidth=1.1)
             axes.axvline(0, color=GREY, linewidth=0.6)
             axes.set_ylabel(wrap(band, 14), rotation=0, ha="right", va="center")
@@ -129,13 +159,19 @@ def _curves(table: pd.DataFrame, column: str, without_a_bar: pd.Index) -> pd.Dat
     is withheld, the curve is drawn from a fixed number of quantiles.
     """
     spread, parts = table["residual"].std() or 1.0, []
-    grid = np.linspace(table["residual"].min() - 0.6 * spread, table["residual"].max() + 0.6 * spread, 200)
+    grid = np.linspace(
+        table["residual"].min() - 0.6 * spread, table["residual"].max() + 0.6 * spread, 200
+    )
     for (band, level), residuals in table.groupby(["band", column], observed=True)["residual"]:
-        values = residuals.quantile(_QUANTILES) if residuals.index[0] in without_a_bar else residuals
+        values = (
+            residuals.quantile(_QUANTILES) if residuals.index[0] in without_a_bar else residuals
+        )
         width = max(values.std(ddof=0) * len(values) ** -0.2, 1.5 * (grid[1] - grid[0]))
         height = np.exp(-0.5 * (np.subtract.outer(grid, values.to_numpy()) / width) ** 2).mean(1)
         density = height / np.trapezoid(height, grid)
-        parts.append(pd.DataFrame({"rating": band, "group": level, "residual": grid, "density": density}))
+        parts.append(
+            pd.DataFrame({"rating": band, "group": level, "residual": grid, "density": density})
+        )
     return pd.concat(parts, ignore_index=True)
 
 
@@ -148,6 +184,8 @@ ANALYSIS = Analysis(
     sentences=[against_audit],
     tables=[tables],
     figures=("residual_densities",),
-    tidy=lambda results: pd.DataFrame([{"outcome": name} | results["paper"][name] for name in _OUTCOMES]),
+    tidy=lambda results: pd.DataFrame(
+        [{"outcome": name} | results["paper"][name] for name in _OUTCOMES]
+    ),
     unrated={"sentences": (), "tidy": lambda results: pd.DataFrame()},
 )

@@ -3,40 +3,54 @@
 import numpy as np
 import pandas as pd
 
-from faintpraise.analysis import spread
+from faintpraise.analysis import group_summaries
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Bullets, Table
 from faintpraise.display.charts import Chart, colours, styled, wrap
 from faintpraise.display.phrases import count, has_rating, listing, number
 from faintpraise.gaps.doubts import people_may_recur
 from faintpraise.gaps.finding import Analysis, Finding, Grave, Minor, Results, merged, people
-from faintpraise.gaps.open_ratings import bands, open_details
-from faintpraise.privacy import enough
+from faintpraise.privacy.open_ratings import bands, open_details
 from faintpraise.reading import summary
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.selection import withheld
+from faintpraise.small_cells import enough
 
 FEW_PEOPLE = 30
 _NO_LOSS = ("not_selected", "repeated_evaluation")
 
 
 def describe(data: Dataset) -> Finding:
-    in_words = summary.scale_in_words(data.table["rating"], data.labels) if data.has_rating else None
-    more = {"scale": in_words, "labels": list(data.labels.items())} | spread.describe(data)
-    read: Results = {key: data.known[key] for key in ("data", "masking", "sample") if key in data.known}
-    own = merged({"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | more})
+    in_words = (
+        summary.scale_in_words(data.table["rating"], data.labels) if data.has_rating else None
+    )
+    more = {"scale": in_words, "labels": list(data.labels.items())} | group_summaries.describe(data)
+    read: Results = {
+        key: data.known[key] for key in ("data", "masking", "sample") if key in data.known
+    }
+    own = merged(
+        {"sample": {"notes": []}}, read or _as_stored(data), {"sample": people(data) | more}
+    )
     _as_published(own, data)
-    return ANALYSIS.found(data, own, draw=[lambda results: rating_shares(data, results)] if data.has_rating else [])
+    return ANALYSIS.found(
+        data, own, draw=[lambda results: rating_shares(data, results)] if data.has_rating else []
+    )
 
 
 def _as_published(results: Results, data: Dataset) -> None:
     """Reading described every row. Figures that differ from the others by a few people would expose them."""
-    results["data"]["mean_words"] = round(float(data.table["length"].mean()), 12) if enough(data.table) else None
+    results["data"]["mean_words"] = (
+        round(float(data.table["length"].mean()), 12) if enough(data.table) else None
+    )
     for column, levels in zip(data.groups, results["data"]["groups"].values(), strict=True):
         for about in results["sample"]["levels"]:
             if about["column"] == column:
                 mean = about["mean_rating"] and round(about["mean_rating"], 12)
-                levels[about["level"]] = {"rows": about["comments"], "subjects": about["subjects"], "mean_rating": mean}
+                levels[about["level"]] = {
+                    "rows": about["comments"],
+                    "subjects": about["subjects"],
+                    "mean_rating": mean,
+                }
 
 
 def _as_stored(data: Dataset) -> Results:
@@ -44,7 +58,11 @@ def _as_stored(data: Dataset) -> Results:
     reason = np.where(data.rows["empty_comment"] == 1, "empty_comment", "")
     rows = data.rows.assign(reason=reason, comment=data.rows["masked"])
     rows = rows.rename(columns={column: f"group:{column}" for column in data.groups})
-    return {"data": summary.describe(Sample(rows, "", references=dict.fromkeys(data.groups)), hide_counts=True)}
+    return {
+        "data": summary.describe(
+            Sample(rows, "", references=dict.fromkeys(data.groups)), hide_counts=True
+        )
+    }
 
 
 @styled()
@@ -55,16 +73,24 @@ def rating_shares(data: Dataset, results: Results) -> list[Chart]:
         if counts.empty:
             continue
         shares = 100 * counts.div(table[column].value_counts(), level=0)
-        numbers = shares.rename_axis(["group", "rating"]).reset_index(name="percent").assign(comments=counts.to_numpy())
+        numbers = (
+            shares.rename_axis(["group", "rating"])
+            .reset_index(name="percent")
+            .assign(comments=counts.to_numpy())
+        )
         palette = colours(results, column, set(numbers["group"]))
         name = "ratings" if place == 1 else f"ratings_{place}"
         chart = Chart(name, 2.5 + 0.22 * len(palette), numbers, results["synthetic"])
         axes, names, width = chart.subplots(), table["band"].cat.categories, 0.8 / len(palette)
         for at, (level, colour) in enumerate(palette.items()):
             heights = shares.loc[level].reindex(names, fill_value=0)
-            lacking = "not shown" if heights.sum() < 99.999 else ""  # A missing bar must not read as none.
+            lacking = (
+                "not shown" if heights.sum() < 99.999 else ""
+            )  # A missing bar must not read as none.
             labels = counts.loc[level].map("{:,}".format).reindex(names, fill_value=lacking)
-            bars = axes.bar(np.arange(len(names)) - 0.4 + at * width, heights, width, align="edge", color=colour)
+            bars = axes.bar(
+                np.arange(len(names)) - 0.4 + at * width, heights, width, align="edge", color=colour
+            )
             axes.bar_label(bars, list(labels), rotation=90, padding=2, color=colour, fontsize=8)
         axes.margins(y=0.2)
         axes.set_xticks(range(len(names)), [wrap(band, 90 // len(names)) for band in names])
@@ -86,7 +112,9 @@ def scope(results: Results) -> str:
         text += f" The rating scale is {results['sample']['scale']}."
     text = " ".join(filter(None, [text, which_rating(results)]))
     if not results["sample"].get("english", True):
-        text += " The text is not English, and the analyses that are made for English were not tested."
+        text += (
+            " The text is not English, and the analyses that are made for English were not tested."
+        )
     return text
 
 
@@ -114,11 +142,18 @@ def exclusions(results: Results) -> list[Block]:
     counts["All"] = pd.Series({"used": data["rows_used"], **data["excluded"]})
     for level in [level for level, reasons in groups.items() if reasons is not None][:6]:
         used = data["groups"][column].get(level, {"rows": 0})["rows"] or 0
-        counts[f"{level} "] = pd.Series({"used": used, **groups[level]})  # The space keeps a level apart from "All".
-    lines = {f"Excluded: {REASONS[reason]}": counts.loc[reason].fillna(0) for reason in data["excluded"]}
+        counts[f"{level} "] = pd.Series(
+            {"used": used, **groups[level]}
+        )  # The space keeps a level apart from "All".
+    lines = {
+        f"Excluded: {REASONS[reason]}": counts.loc[reason].fillna(0) for reason in data["excluded"]
+    }
     lines = {"Rows read": counts.sum(), **lines, "Rows used": counts.loc["used"]}
     rows = [[label, *(number(amount, 0) for amount in line)] for label, line in lines.items()]
-    table, notes = Table(f"From rows read to rows used, by {column}", ["", *counts], rows), results["sample"]["notes"]
+    table, notes = (
+        Table(f"From rows read to rows used, by {column}", ["", *counts], rows),
+        results["sample"]["notes"],
+    )
     return [table, Bullets(notes)] if notes else [table]
 
 
@@ -137,7 +172,9 @@ def cautions(results: Results) -> list[str]:
     if small:
         said.append(f"Too small to test, with fewer than five people: {listing(small)}.")
     if left_out:
-        said.append(f"Too small to test without giving away a count of fewer than five people: {listing(left_out)}.")
+        said.append(
+            f"Too small to test without giving away a count of fewer than five people: {listing(left_out)}."
+        )
     if untested:
         said.append(
             Grave(
@@ -147,26 +184,40 @@ def cautions(results: Results) -> list[str]:
         )
     if sample.get("some_left_out"):
         said.append(
-            Minor("Comments about a few people are in no figure, since the groups' totals would give them away.")
+            Minor(
+                "Comments about a few people are in no figure, since the groups' totals would give them away."
+            )
         )
     if cells := sample.get("crossed_withheld"):
         said.append(
             f"Not compared: {count(cells, 'crossed group')} with fewer than five people, or from which such a group's "
             "figures would follow by subtraction."
         )
-    if few := [level for level in sample["levels"] if level["subjects"] and level["subjects"] < FEW_PEOPLE]:
+    if few := [
+        level for level in sample["levels"] if level["subjects"] and level["subjects"] < FEW_PEOPLE
+    ]:
         sizes = [f"{level['level']} ({level['subjects']})" for level in few]
         few_of = "people" if sample["subjects"] else "comments"
         said.append(f"Few {few_of}, so only a large gap could show: {listing(sizes)}.")
     if (sample.get("rating_scale") or {}).get("ceiling"):
-        said.append(Minor("Many ratings are at the top of the scale, so a gap among the best can stay hidden."))
+        said.append(
+            Minor(
+                "Many ratings are at the top of the scale, so a gap among the best can stay hidden."
+            )
+        )
     if people_may_recur(results):
-        said.append(Grave("People have no ids. If the same ones recur, every range is wider than shown."))
+        said.append(
+            Grave("People have no ids. If the same ones recur, every range is wider than shown.")
+        )
     if sample["assessors"] is None:
-        said.append("The writers have no ids. If some wrote mostly about one group, their style can pass for a gap.")
+        said.append(
+            "The writers have no ids. If some wrote mostly about one group, their style can pass for a gap."
+        )
     dropped = sum(rows for why, rows in data["excluded"].items() if why not in _NO_LOSS)
     if dropped > 0.2 * (dropped + data["rows_used"]):
-        said.append(f"{count(dropped, 'row')} could not be used, and may differ from those that were.")
+        said.append(
+            f"{count(dropped, 'row')} could not be used, and may differ from those that were."
+        )
     return said
 
 
@@ -177,13 +228,25 @@ def uneven_exclusions(results: Results) -> list[str]:
     said = []
     for column, levels in results["data"]["groups"].items():
         reasons = results["data"]["excluded_by_group"][column]
-        counts = {level: reasons[level] | {"used": about["rows"]} for level, about in levels.items() if about["rows"]}
+        counts = {
+            level: reasons[level] | {"used": about["rows"]}
+            for level, about in levels.items()
+            if about["rows"]
+        }
         table = pd.DataFrame(counts).fillna(0).astype(int).drop(list(_NO_LOSS), errors="ignore")
-        for (reason, level), lost in table.drop(["used", "empty_comment"], errors="ignore").stack().items():
+        for (reason, level), lost in (
+            table.drop(["used", "empty_comment"], errors="ignore").stack().items()
+        ):
             read, others = table[level].sum(), table.drop(columns=level)
             their_lost, their_read = others.loc[reason].sum(), others.to_numpy().sum()
             lopsided = lost >= 10 and their_read and lost / read >= 2 * their_lost / their_read
-            if lopsided and fisher_exact([[lost, read - lost], [their_lost, their_read - their_lost]]).pvalue < 0.01:
+            if (
+                lopsided
+                and fisher_exact(
+                    [[lost, read - lost], [their_lost, their_read - their_lost]]
+                ).pvalue
+                < 0.01
+            ):
                 said.append(
                     f"Exclusions fall mostly on {level} ({column}): {lost:,} of its {read:,} rows, against "
                     f"{their_lost:,} of the others' {their_read:,}, were left out ({REASONS[reason]})."

@@ -9,8 +9,8 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.gaps import catalogue, stored
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import Gap
-from faintpraise.gaps.open_ratings import open_levels
 from faintpraise.gaps.outcome import Results
+from faintpraise.privacy.open_ratings import open_levels
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.outcomes import linear_gaps
@@ -25,13 +25,21 @@ def test(data: Dataset, results: Results) -> Finding:
         if gap.p is not None and gap.kind != "by" and (behind := gap.behind(data)):
             scope, values = behind
             sd = data.table["rating"].std() if gap.is_answer or gap.where else values.std()
-            of_everyones_ratings = gap.is_answer or gap.where or (gap.kind, gap.outcome) == ("outcomes", "rating")
+            of_everyones_ratings = (
+                gap.is_answer or gap.where or (gap.kind, gap.outcome) == ("outcomes", "rating")
+            )
             if of_everyones_ratings and None not in open_levels(data).spreads:
                 sd = None
-            if gap.by_scores:  # Corrected values spread far more than the codes that they stand for.
+            if (
+                gap.by_scores
+            ):  # Corrected values spread far more than the codes that they stand for.
                 sd = max(values.mean() * (1 - values.mean()), 0) ** 0.5
             # Rows that a code or the model skips are in no ledger, so crossed groups' means could be subtracted.
-            unguarded = not scope.subset and len(values) < len(scope.data.table) and len(data.references) > 1
+            unguarded = (
+                not scope.subset
+                and len(values) < len(scope.data.table)
+                and len(data.references) > 1
+            )
             figures = {} if unguarded or gap.where else _figures(scope.data, gap, values)
             sizes.append(gap.identity | {"sd": sd} | dict.fromkeys(_FIGURES) | figures)
     return ANALYSIS.found(data, {"audit": {"sizes": sizes}})
@@ -49,15 +57,22 @@ def _figures(data: Dataset, gap: Gap, values: pd.Series) -> Results:
         return figures
     share, size = design.g.mean(), gap.gap or 0
     figures |= {"mean_group": y[design.g == 1].mean(), "mean_reference": y[design.g == 0].mean()}
-    return figures | {"adjusted_group": y.mean() + (1 - share) * size, "adjusted_reference": y.mean() - share * size}
+    return figures | {
+        "adjusted_group": y.mean() + (1 - share) * size,
+        "adjusted_reference": y.mean() - share * size,
+    }
 
 
 @once
-def _crude_design(data: Dataset, pair: Contrast, index: tuple[int, ...]) -> tuple[np.ndarray, Design]:
+def _crude_design(
+    data: Dataset, pair: Contrast, index: tuple[int, ...]
+) -> tuple[np.ndarray, Design]:
     """Which of these rows the comparison has, and their design. Most gaps share one."""
-    rows = data.rated.loc[list(index)]
+    rows = data.publishable.loc[list(index)]
     compared = pair.select(rows)
-    return compared, pair.design(rows[compared], replace(data.columns, adjust=()), within_assessors=False)
+    return compared, pair.design(
+        rows[compared], replace(data.columns, adjust=()), within_assessors=False
+    )
 
 
 def tidy(results: Results) -> pd.DataFrame:
@@ -70,6 +85,10 @@ ANALYSIS = Analysis(
     title="Crude and standardised sizes",
     key="audit.sizes",
     appendix=True,
-    sentences=[lambda results: "Each gap was also taken with nothing held equal, and set against its spread."],
+    sentences=[
+        lambda results: (
+            "Each gap was also taken with nothing held equal, and set against its spread."
+        )
+    ],
     tidy=tidy,
 )

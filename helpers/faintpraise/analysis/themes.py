@@ -19,7 +19,10 @@ _WORDS_PER_THEME = 12
 
 def test(data: Dataset) -> Finding:
     dictionary = dictionary_of(data)
-    origins = [dictionary.origin, "columns of the user's table" if data.settings.theme_columns else ""]
+    origins = [
+        dictionary.origin,
+        "columns of the user's table" if data.settings.theme_columns else "",
+    ]
     about = {
         "origin": " and ".join(filter(None, origins)),
         "themes": list(dict.fromkeys([*dictionary.themes, *data.settings.theme_columns])),
@@ -46,7 +49,9 @@ def _hits(data: Dataset) -> pd.DataFrame:
 
 def dictionary_of(data: Dataset) -> themes.Dictionary:
     if data.settings.dictionary and data.dictionary is None:
-        raise NotStored("This run's dictionary has been moved or edited. Give one as the `dictionary` option.")
+        raise NotStored(
+            "This run's dictionary has been moved or edited. Give one as the `dictionary` option."
+        )
     if data.dictionary is None and data.english and not data.settings.theme_columns:
         return themes.builtin()
     return data.dictionary or themes.Dictionary([], "")
@@ -60,9 +65,13 @@ def _behind(data: Dataset, hits: pd.DataFrame) -> list[Results]:
     if hits.empty or not data.english:
         return []
     kinds = hits.groupby(["theme", "word"])
-    present = sparse.csr_matrix((np.ones(len(hits)), (hits["position"], kinds.ngroup())), (len(data.table), len(kinds)))
+    present = sparse.csr_matrix(
+        (np.ones(len(hits)), (hits["position"], kinds.ngroup())), (len(data.table), len(kinds))
+    )
     counts = kinds.size().reset_index(name="comments")[shareable(present, data.table, data.columns)]
-    counts = counts.loc[list(map(may_be_shown, counts["word"]))].sort_values("comments", ascending=False, kind="stable")
+    counts = counts.loc[list(map(may_be_shown, counts["word"]))].sort_values(
+        "comments", ascending=False, kind="stable"
+    )
     return counts.groupby("theme").head(_WORDS_PER_THEME).to_dict("records")
 
 
@@ -73,7 +82,9 @@ def _matching_words(data: Dataset, name: str, comments: pd.Series) -> list[list[
 
 
 def _such_as(results: Results, name: str) -> str:
-    words = [quoted(hit["word"]) for hit in results["dictionary"]["words"] if hit["theme"] == name][:2]
+    words = [quoted(hit["word"]) for hit in results["dictionary"]["words"] if hit["theme"] == name][
+        :2
+    ]
     return f", such as {listing(words)}" if words else ""
 
 
@@ -84,10 +95,22 @@ def skipped(results: Results) -> str | None:
 def theme_words(results: Results) -> list[Block]:
     about, rows = results["dictionary"], []
     for theme in about["themes"]:
-        if words := [f"{word['word']} ({word['comments']:,})" for word in about["words"] if word["theme"] == theme]:
+        if words := [
+            f"{word['word']} ({word['comments']:,})"
+            for word in about["words"]
+            if word["theme"] == theme
+        ]:
             rows.append([theme, ", ".join(words[:4])])
-    origin = [Text(f"Themes come from {about['origin']}. {about['note'] or ''}")] if about["themes"] else []
-    table = Table("The commonest words behind each theme, with the comments that hold them", ["Theme", "Words"], rows)
+    origin = (
+        [Text(f"Themes come from {about['origin']}. {about['note'] or ''}")]
+        if about["themes"]
+        else []
+    )
+    table = Table(
+        "The commonest words behind each theme, with the comments that hold them",
+        ["Theme", "Words"],
+        rows,
+    )
     return [*origin, table] if rows else [*origin]
 
 

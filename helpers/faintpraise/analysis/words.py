@@ -17,9 +17,25 @@ from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.overlap import meaning, phrases
 from faintpraise.stats.presence import common_terms, term_gaps
 
-STAND_INS = {"x", "mx", "they", "themself"}  # What masking writes for a name, a title and a pronoun.
+STAND_INS = {
+    "x",
+    "mx",
+    "they",
+    "themself",
+}  # What masking writes for a name, a title and a pronoun.
 _LEANING, _MOST_FIGURES = 8, 3
-_LEANING_FIELDS = ["column", "group", "reference", "word", "gap", "low", "high", "p", "q", "standing"]
+_LEANING_FIELDS = [
+    "column",
+    "group",
+    "reference",
+    "word",
+    "gap",
+    "low",
+    "high",
+    "p",
+    "q",
+    "standing",
+]
 
 
 class _Words(Outcome):
@@ -41,21 +57,35 @@ def test(data: Dataset) -> Finding:
     A word that differs as a part of another has that one as its `part_of`, and is no finding by itself.
     """
     (present, terms), held = _common_terms(data), Scope(data, data.pairs[0]).held(WORD)
-    gaps, leaning_most = term_gaps(data.table, present, list(terms), data.pairs, data.columns, held), []
+    gaps, leaning_most = (
+        term_gaps(data.table, present, list(terms), data.pairs, data.columns, held),
+        [],
+    )
     gaps["part_of"] = None
     for pair in data.pairs:
         own = gaps[(gaps["column"] == pair.column) & (gaps["group"] == pair.group)]
         for side in (own[own["gap"] > 0], own[own["gap"] < 0]):
             # A term that follows performance must not stand for one that does not.
             differing = side[side["q"] < 0.05]
-            for _, alike in differing.groupby(differing["standing"] == "follows_performance")["word"]:
-                heads = {term: first for first, *rest in _gathered(data, pair, alike) for term in rest}
-                gaps.loc[alike.index, "part_of"] = pd.Series(list(map(heads.get, alike)), alike.index, object)
+            for _, alike in differing.groupby(differing["standing"] == "follows_performance")[
+                "word"
+            ]:
+                heads = {
+                    term: first for first, *rest in _gathered(data, pair, alike) for term in rest
+                }
+                gaps.loc[alike.index, "part_of"] = pd.Series(
+                    list(map(heads.get, alike)), alike.index, object
+                )
             worded = side.loc[[bool(meaning(term)) for term in side["word"]]]
             clearest = worded.sort_values("p", kind="stable").head(8 * _LEANING)
             first = [phrase[0] for phrase in _gathered(data, pair, clearest["word"])[:_LEANING]]
-            leaning_most += clearest[clearest["word"].isin(first)][_LEANING_FIELDS].to_dict("records")
-    audit = {"words": gaps[gaps["q"] < 0.05].to_dict("records"), "words_tested": gaps["word"].nunique()}
+            leaning_most += clearest[clearest["word"].isin(first)][_LEANING_FIELDS].to_dict(
+                "records"
+            )
+    audit = {
+        "words": gaps[gaps["q"] < 0.05].to_dict("records"),
+        "words_tested": gaps["word"].nunique(),
+    }
     return ANALYSIS.found(data, {"audit": audit | {"leaning_words": leaning_most}})
 
 
@@ -71,7 +101,11 @@ def _common_terms(data: Dataset) -> tuple[sparse.csc_matrix, dict[str, int]]:
 
     def testable(term: str) -> bool:
         """Ordinary English words that the assessors wrote themselves."""
-        return data.english and may_be_shown(term) and STAND_INS.isdisjoint(term.replace("'", " ").split())
+        return (
+            data.english
+            and may_be_shown(term)
+            and STAND_INS.isdisjoint(term.replace("'", " ").split())
+        )
 
     present, terms = common_terms(data.table, "masked", data.columns, phrases=True, wanted=testable)
     return present.tocsc(), {term: place for place, term in enumerate(terms)}
@@ -103,16 +137,24 @@ def leaning(results: Results) -> list[Chart]:
     charts = []
     for place, rows in enumerate(sides[:_MOST_FIGURES], 1):
         words, first = rows.sort_values("gap", ascending=False), rows.iloc[0]
-        dots = [Dot(word.word, word.gap, word.low, word.high, scale=100) for word in words.itertuples()]
+        dots = [
+            Dot(word.word, word.gap, word.low, word.high, scale=100) for word in words.itertuples()
+        ]
         axis = f"Gap in comments with the word (percentage points)\nRight of the line: more about {first['group']}"
-        name, behind = ("leaning_words", numbers) if place == 1 else (f"leaning_words_{place}", words)
+        name, behind = (
+            ("leaning_words", numbers) if place == 1 else (f"leaning_words_{place}", words)
+        )
         title = f"Exploratory: the words that lean most, {versus(first, results)}"
         guide = (
             f"At the same {rating_and(results, 'length')}, with 95% intervals. They were picked from "
             f"{results['audit']['words_tested']:,}, so some would lean this far by chance."
         )
         chart = dot_plot(name, title, [Panel(dots, axis)], behind, results["synthetic"])
-        charts.append(chart.captioned(title, guide, f"Dot plot, from '{dots[0].label}' to '{dots[-1].label}'."))
+        charts.append(
+            chart.captioned(
+                title, guide, f"Dot plot, from '{dots[0].label}' to '{dots[-1].label}'."
+            )
+        )
     return charts
 
 

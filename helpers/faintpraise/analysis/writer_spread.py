@@ -16,15 +16,30 @@ from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
 from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Results
 from faintpraise.gaps.scopes import Scope
-from faintpraise.privacy import MIN_PEOPLE, is_known
+from faintpraise.small_cells import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.contrasts import Contrast, covariate_matrix
 from faintpraise.stats.writers import spread, unshared
 
 _HABITS = {"length": "mean_words", "measure:suggestion": "mean_advice"}
-_COLUMNS = ["assessor", "column", "group", "outcome", "comments", "gap", "low", "high", "stands_out", *_HABITS.values()]
+_COLUMNS = [
+    "assessor",
+    "column",
+    "group",
+    "outcome",
+    "comments",
+    "gap",
+    "low",
+    "high",
+    "stands_out",
+    *_HABITS.values(),
+]
 _NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "typical_share"]
-_MARKING_LEVELS = (0.035, 0.005, 0.005)  # The chance of marking an innocent writer, shared out among the outcomes.
+_MARKING_LEVELS = (
+    0.035,
+    0.005,
+    0.005,
+)  # The chance of marking an innocent writer, shared out among the outcomes.
 _A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
 
 
@@ -37,18 +52,31 @@ def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
     entries, lists = [], []
     for pair in data.pairs if data.columns.assessor else ():
         rows = data.table[pair.select(data.table)]
-        habits = rows.reindex(columns=list(_HABITS)).rename(columns=_HABITS).groupby(rows["assessor"]).mean()
-        for level, (outcome, values, answer) in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
+        habits = (
+            rows.reindex(columns=list(_HABITS))
+            .rename(columns=_HABITS)
+            .groupby(rows["assessor"])
+            .mean()
+        )
+        for level, (outcome, values, answer) in zip(
+            _MARKING_LEVELS, _outcomes(data, rows, pair), strict=False
+        ):
             about = pair.labels() | {"outcome": outcome}
-            writers, numbers = _compared(data, rows.loc[values.index], pair, values, answer, level / len(data.pairs))
+            writers, numbers = _compared(
+                data, rows.loc[values.index], pair, values, answer, level / len(data.pairs)
+            )
             named = {"name": f"spread of {outcome}", "where": "between writers"}
             entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
             lists.append(writers.join(habits).assign(**about).reset_index())
     correct(entries)
-    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=_COLUMNS)
+    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(
+        columns=_COLUMNS
+    )
 
 
-def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tuple[str, pd.Series, float | None]]:
+def _outcomes(
+    data: Dataset, rows: pd.DataFrame, pair: Contrast
+) -> Iterator[tuple[str, pd.Series, float | None]]:
     """The mismatch comes on the answer's own scale, and with the answer's gap."""
     if "prediction" in rows:
         scored = rows.dropna(subset="prediction")
@@ -63,30 +91,48 @@ def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[tup
 
 
 def _compared(
-    data: Dataset, rows: pd.DataFrame, pair: Contrast, values: pd.Series, answer: float | None, level: float
+    data: Dataset,
+    rows: pd.DataFrame,
+    pair: Contrast,
+    values: pd.Series,
+    answer: float | None,
+    level: float,
 ) -> tuple[pd.DataFrame, Results]:
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
-    if len(writers) < MIN_PEOPLE or not design.testable or too_rare(Scope(data, pair), values.to_frame()).any():
+    if (
+        len(writers) < MIN_PEOPLE
+        or not design.testable
+        or too_rare(Scope(data, pair), values.to_frame()).any()
+    ):
         return writers, {}
     rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
     shared, left = unshared(design, values, writer, rating, levels)
     if not (tested := spread(left.join(rows["subject"]), data.settings.seed)):
         return writers, {}
     own, numbers = tested
-    if answer is None:  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
+    if (
+        answer is None
+    ):  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
         relative = (values / values.groupby(writer).transform("mean")).fillna(1)
         left = unshared(design, relative, writer, rating, levels)[1]
         own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or tested
-        own["p"], numbers["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index)), max(numbers["p"], numbers_too["p"])
+        own["p"], numbers["p"] = (
+            np.fmax(own["p"], own_too["p"].reindex(own.index)),
+            max(numbers["p"], numbers_too["p"]),
+        )
     whole = shared.mean() if answer is None else answer
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
     # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
-    marked = (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
+    marked = (
+        (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
+    )
     writers.loc[own.index, "stands_out"] = marked.astype(int)
     ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
-    share = round(gaps.median() / whole, 1) if whole else 0  # Rounded, since the median is one writer's own gap.
+    share = (
+        round(gaps.median() / whole, 1) if whole else 0
+    )  # Rounded, since the median is one writer's own gap.
     told = {"writers": len(own), "some_stand_out": marked.any(), "typical_share": share}
     return writers.join(ends), numbers | told
 
@@ -112,10 +158,18 @@ def _whose(whole: Gap, between: Gap) -> str:
     most = share >= 0.5 and share * size > size - min(abs(whole.low or 0), abs(whole.high or 0))
     if between.state != FOUND:
         alike = (between.high or 0) < _A_FEW * size
-        return "No: it is widespread, so guide them all." if most and alike else "These data cannot tell."
+        return (
+            "No: it is widespread, so guide them all."
+            if most and alike
+            else "These data cannot tell."
+        )
     if most:
         return "Not only: most show it, so guide them all."
-    return "Largely: the typical writer shows under half of it." if share < 0.5 else "In part at least."
+    return (
+        "Largely: the typical writer shows under half of it."
+        if share < 0.5
+        else "In part at least."
+    )
 
 
 def remarks(results: Results) -> list[str]:
@@ -130,12 +184,18 @@ def remarks(results: Results) -> list[str]:
 
 def skipped(results: Results) -> str | None:
     entries = results["audit"]["writer_spread"]
-    return "each wrote too few comments" if entries and not any(entry["writers"] for entry in entries) else None
+    return (
+        "each wrote too few comments"
+        if entries and not any(entry["writers"] for entry in entries)
+        else None
+    )
 
 
 MISMATCH = Outcome(
     "mismatch",
-    lambda data: pd.DataFrame(),  # It has an estimator of its own, and no comment has a value of it.
+    lambda data: (
+        pd.DataFrame()
+    ),  # It has an estimator of its own, and no comment has a value of it.
     RATING_POINTS,
     label="mismatch, by writer",
     claim="vary in how they read",
@@ -154,7 +214,9 @@ ANALYSIS = Analysis(
     key="audit.writer_spread",
     outcomes=[
         MISMATCH,
-        replace(MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"),
+        replace(
+            MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"
+        ),
         replace(
             MISMATCH,
             name="suggestion",

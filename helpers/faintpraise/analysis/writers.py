@@ -18,7 +18,10 @@ from faintpraise.stats.outcomes import linear_gaps
 
 def test(data: Dataset) -> Finding:
     """Each group of five writers or more against the reference."""
-    own = {"writers": estimate(data, ANALYSIS.outcomes), "writers_asked": bool(data.settings.assessor_group)}
+    own = {
+        "writers": estimate(data, ANALYSIS.outcomes),
+        "writers_asked": bool(data.settings.assessor_group),
+    }
     return ANALYSIS.found(data, {"audit": own})
 
 
@@ -54,7 +57,11 @@ def skipped(results: Results) -> str | None:
 def methods(results: Results) -> str:
     if not _tested(results):
         return ""
-    held = [*(["the rating"] if has_rating(results) else []), "the subject's group", *results["sample"]["covariates"]]
+    held = [
+        *(["the rating"] if has_rating(results) else []),
+        "the subject's group",
+        *results["sample"]["covariates"],
+    ]
     clustered = " and with errors clustered by assessor" if results["sample"]["assessors"] else ""
     return (
         f"Comments were also compared by the writer's group, adjusting for {listing(held, 20)}, and in themes and "
@@ -67,7 +74,10 @@ ANALYSIS = Analysis(
     order=57,
     title="The writer's group",
     key="audit.writers",
-    outcomes=[_between_writers(outcome) for outcome in (LENGTH, replace(THEME, values=_themes_in_use), MEASURE)],
+    outcomes=[
+        _between_writers(outcome)
+        for outcome in (LENGTH, replace(THEME, values=_themes_in_use), MEASURE)
+    ],
     skipped=skipped,
     methods=[methods],
 )

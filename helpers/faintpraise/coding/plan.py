@@ -12,7 +12,10 @@ from faintpraise.reading.sample import Sample
 
 FEWEST_CODED = 30  # In each group. With fewer, no gap is corrected.
 _VARIANCE, _R_SQUARED = 0.3 * 0.7, 0.4
-_ERRORS = {"to see it": 2.80, "to make it a finding": 4.13}  # For 80% power, at p < 0.05 and at p < 0.001.
+_ERRORS = {
+    "to see it": 2.80,
+    "to make it a finding": 4.13,
+}  # For 80% power, at p < 0.05 and at p < 0.001.
 _WORDS_A_SECOND, _SECONDS_A_CODE = 3, 5
 
 
@@ -26,13 +29,22 @@ def comments_needed(gap: float, sizes: pd.Series, errors: float) -> int | None:
 def in_words(sample: Sample, measures: int, size: int) -> str:
     column = next(iter(sample.references))
     sizes = sample.used[f"group:{column}"].value_counts()
-    seconds = (sample.used["comment"].str.count(" ") + 1).mean() / _WORDS_A_SECOND + _SECONDS_A_CODE * measures
+    seconds = (
+        sample.used["comment"].str.count(" ") + 1
+    ).mean() / _WORDS_A_SECOND + _SECONDS_A_CODE * measures
 
     def work(comments: int | None) -> str:
-        return f"{comments:,} comments, {comments * seconds / 3600:.1f} hours" if comments else "more than there are"
+        return (
+            f"{comments:,} comments, {comments * seconds / 3600:.1f} hours"
+            if comments
+            else "more than there are"
+        )
 
     rows = {
-        f"{points} points": {aim: work(comments_needed(points / 100, sizes, errors)) for aim, errors in _ERRORS.items()}
+        f"{points} points": {
+            aim: work(comments_needed(points / 100, sizes, errors))
+            for aim, errors in _ERRORS.items()
+        }
         for points in (5, 10, 15, 20, 30)
     }
     return (

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from faintpraise import annotations
-from faintpraise.coding import votes
+from faintpraise.coding import rating_sheets, votes
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures import VALIDITY, read_examples
 from faintpraise.plumbing import hashing
@@ -23,7 +22,7 @@ from faintpraise.settings import Settings
 from faintpraise.simulate import coders
 
 SIZE = 300
-_ITEM = rf"^{annotations.CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
+_ITEM = rf"^{rating_sheets.CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
 _YES, _NO = r"1([.,]0+)?|y|yes|true", r"0([.,]0+)?|n|no|false"
 _CODEBOOK = """\
 {banner}Open your own annotator file. In each column, type 1 (or yes) if any part of the comment fits, and 0 (or no)
@@ -43,21 +42,36 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
     known = {name: about["definition"] for name, about in VALIDITY.items()}
     if settings.examples:
         for name, own in read_examples(settings.examples, settings.encoding).groupby("measure"):
-            lines = [f"\n    {row.present}: {row.sentence}" for row in own.groupby("present").head(4).itertuples()]
+            lines = [
+                f"\n    {row.present}: {row.sentence}"
+                for row in own.groupby("present").head(4).itertuples()
+            ]
             known.setdefault(name, "Says something like the examples marked 1." + "".join(lines))
     if unknown := [name for name in names if name not in known]:
-        raise InputError(f"There is no measure '{unknown[0]}'. There are {', '.join(known)}; --examples adds others.")
+        raise InputError(
+            f"There is no measure '{unknown[0]}'. There are {', '.join(known)}; --examples adds others."
+        )
     return {name: known[name] for name in names or known}
 
 
 def write(
-    sample: Sample, masked: pd.Series, settings: Settings, out: Path, people: int, measures: dict[str, str], size: int
+    sample: Sample,
+    masked: pd.Series,
+    settings: Settings,
+    out: Path,
+    people: int,
+    measures: dict[str, str],
+    size: int,
 ) -> int:
     """The same sheet for each coder, and a codebook with the `measures`' definitions. Returns the sample's size."""
-    sheet = draw(sample, settings.seed, size).to_frame().assign(comment=masked, **dict.fromkeys(measures, ""))
-    annotations.write_copies(sheet, settings, out, people)
+    sheet = (
+        draw(sample, settings.seed, size)
+        .to_frame()
+        .assign(comment=masked, **dict.fromkeys(measures, ""))
+    )
+    rating_sheets.write_copies(sheet, settings, out, people)
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
-    about = {"banner": annotations.banner(settings), "masking": annotations.how_masked(sample)}
+    about = {"banner": rating_sheets.banner(settings), "masking": rating_sheets.how_masked(sample)}
     write_text(out / "codebook.txt", _CODEBOOK.format(definitions=meanings, **about))
     return len(sheet)
 
@@ -73,7 +87,7 @@ def read(sample: Sample, settings: Settings) -> pd.DataFrame:
     if settings.demo and not settings.annotations and settings.model != "ngram":
         items = draw(sample, settings.seed, coders.CODED)
         return coders.advice_codes(sample.used["comment"][items.index]).join(items, on="row")
-    paths = [path for path in map(Path, settings.annotations) if annotations.is_for_coding(path)]
+    paths = [path for path in map(Path, settings.annotations) if rating_sheets.is_for_coding(path)]
     if len({path.with_suffix("") for path in paths}) < len(paths):
         raise InputError("--annotations lists one sheet in two formats. Give each coder's once.")
     parts = []
@@ -82,18 +96,28 @@ def read(sample: Sample, settings: Settings) -> pd.DataFrame:
             parts += _read_sheet(path, number, sample, list(definitions(settings)))
     coding = pd.concat(parts, ignore_index=True) if parts else votes.NO_CODING
     if paths and (coding["coder"] == votes.SETTLED).all():
-        raise InputError("Give the coders' own sheets to --annotations too, beside the settled disagreements.")
+        raise InputError(
+            "Give the coders' own sheets to --annotations too, beside the settled disagreements."
+        )
     for name, code in votes.by_measure(coding).items():
-        sample.notes.append(f"For {name}, {code.count():,} comments are coded and {code.isna().sum():,} skipped.")
-        if votes.skips_are_uneven(code, sample.used, [f"group:{group}" for group in sample.references]):
+        sample.notes.append(
+            f"For {name}, {code.count():,} comments are coded and {code.isna().sum():,} skipped."
+        )
+        if votes.skips_are_uneven(
+            code, sample.used, [f"group:{group}" for group in sample.references]
+        ):
             sample.notes.append(votes.UNEVEN)
     return coding
 
 
 def protect(disagreements: Path) -> None:
     """A run writes this list afresh, which must not cost anyone the codes that they typed into it."""
-    if disagreements.exists() and read_table(disagreements, ["item"]).cells.iloc[:, 3:].any(axis=None):
-        raise InputError(f"'{disagreements}' holds codes. Move it beside the sheets, and add it to --annotations.")
+    if disagreements.exists() and read_table(disagreements, ["item"]).cells.iloc[:, 3:].any(
+        axis=None
+    ):
+        raise InputError(
+            f"'{disagreements}' holds codes. Move it beside the sheets, and add it to --annotations."
+        )
 
 
 def _read_sheet(path: Path, coder: int, sample: Sample, measures: list[str]) -> list[pd.DataFrame]:
@@ -105,17 +129,27 @@ def _read_sheet(path: Path, coder: int, sample: Sample, measures: list[str]) -> 
         typed = table.codes(name).str.casefold().str.lstrip("'")
         yes, no = typed.str.fullmatch(_YES), typed.str.fullmatch(_NO)
         if (odd := ~(yes | no | typed.map(canonical).isin(NOT_RATED - {"none"}))).any():
-            raise InputError(f"'{name}' is not 1, 0, yes or no in {rows_named(typed.index[odd])}. Mend or clear it.")
+            raise InputError(
+                f"'{name}' is not 1, 0, yes or no in {rows_named(typed.index[odd])}. Mend or clear it."
+            )
         if yes.any() and not (yes.all() or no.any() or coder == votes.SETTLED):
-            raise InputError(f"'{name}' is never 0, and is blank in {rows_named(typed.index[~yes])}. Type 0 for no.")
+            raise InputError(
+                f"'{name}' is never 0, and is blank in {rows_named(typed.index[~yes])}. Type 0 for no."
+            )
         if (yes | no).any():
-            own = drawn.to_frame().assign(measure=name, coder=coder, code=(1.0 * yes).where(yes | no).set_axis(rows))
+            own = drawn.to_frame().assign(
+                measure=name, coder=coder, code=(1.0 * yes).where(yes | no).set_axis(rows)
+            )
             parts.append(own.reset_index(names="row"))
     if not parts:
-        raise InputError("It holds no codes. Give the sheet that was filled in, and --examples for your own measures.")
+        raise InputError(
+            "It holds no codes. Give the sheet that was filled in, and --examples for your own measures."
+        )
     known = {table.find(name) for name in ("item", "comment", "note", "disputed", *measures)}
     for name in (name for place, name in enumerate(table.names) if name and place not in known):
-        sample.notes.append(f"{path.name}: the column '{name}' is no measure of this study, and was not read.")
+        sample.notes.append(
+            f"{path.name}: the column '{name}' is no measure of this study, and was not read."
+        )
     return parts
 
 
@@ -131,8 +165,12 @@ def _sample_of(table: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
             f"The item in {rows_named(items.index[foreign])} is not in the sample that this table gives. Leave "
             "items as they were, and give the table, the --text columns and the rows that the sheets were made from."
         )
-    annotations.check_items(table, rows, sample, "Copy it back from a fresh sheet, and sort only whole rows.")
-    if not used.all():  # The study has been narrowed since, and what is left of a random sample is one too.
+    rating_sheets.check_items(
+        table, rows, sample, "Copy it back from a fresh sheet, and sort only whole rows."
+    )
+    if (
+        not used.all()
+    ):  # The study has been narrowed since, and what is left of a random sample is one too.
         last = order[order.isin(items)].index[-1]
         drawn = drawn[drawn.isin(order.loc[:last])]
     return drawn, rows
@@ -142,6 +180,10 @@ def _in_order_of_drawing(sample: Sample, seed: int, size: int) -> pd.Series:
     """An item for every row of the table. Only letters count, so that a comment may be tidied differently later."""
     letters = sample.rows["comment"].str.replace(r"[\W\d]+", "", regex=True).str.casefold()
     repeats = letters.groupby(letters).cumcount().astype(str)
-    secret = hashing.key(sorted(set(letters.str[:30]))[-8:])  # Else a ticket could confirm a guess at a masked name.
+    secret = hashing.key(
+        sorted(set(letters.str[:30]))[-8:]
+    )  # Else a ticket could confirm a guess at a masked name.
     tickets = (f"{secret} {seed} " + repeats + " " + letters).map(hashing.key)
-    return f"{annotations.CODING_ITEM}{seed}-{size}-" + tickets.sort_values().str[-12:].rename("item")
+    return f"{rating_sheets.CODING_ITEM}{seed}-{size}-" + tickets.sort_values().str[-12:].rename(
+        "item"
+    )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from faintpraise.privacy import enough
+from faintpraise.small_cells import enough
 
 NO_CODING = pd.DataFrame(columns=["row", "item", "measure", "coder", "code"])
 SETTLED = 0  # The `coder` of a code that was agreed afterwards. It overrules the others, and is no part of alpha.
@@ -30,16 +30,30 @@ def skips_are_uneven(code: pd.Series, rows: pd.DataFrame, groups: list[str]) -> 
     from scipy.stats import fisher_exact
 
     drawn, skipped = rows.loc[code.index], code.isna()
-    sides = [drawn[column] == level for column in groups for level in drawn[column].dropna().unique()]
+    sides = [
+        drawn[column] == level for column in groups for level in drawn[column].dropna().unique()
+    ]
     tables = [pd.crosstab(side, skipped) for side in sides if enough(drawn[side & skipped])]
-    return any(table.shape == (2, 2) and fisher_exact(table, "greater").pvalue < 0.05 / len(sides) for table in tables)
+    return any(
+        table.shape == (2, 2) and fisher_exact(table, "greater").pvalue < 0.05 / len(sides)
+        for table in tables
+    )
 
 
 def disagreements(coding: pd.DataFrame, masked: pd.Series) -> pd.DataFrame:
     """A sheet of the comments on which coders differ, with a blank column per measure in which to settle them."""
-    given = coding[coding["coder"] != SETTLED].groupby(["row", "item", "measure"])["code"].agg(["sum", "count"])
+    given = (
+        coding[coding["coder"] != SETTLED]
+        .groupby(["row", "item", "measure"])["code"]
+        .agg(["sum", "count"])
+    )
     rows = []
     for (row, item), split in given.query("0 < sum < count").groupby(["row", "item"]):
-        said = [f"{measure}: {yes:.0f} of {coders} said yes" for (*_, measure), yes, coders in split.itertuples()]
+        said = [
+            f"{measure}: {yes:.0f} of {coders} said yes"
+            for (*_, measure), yes, coders in split.itertuples()
+        ]
         rows.append([item, masked[row], "; ".join(said)])
-    return pd.DataFrame(rows, columns=["item", "comment", "disputed"]).assign(**dict.fromkeys(coding["measure"], ""))
+    return pd.DataFrame(rows, columns=["item", "comment", "disputed"]).assign(
+        **dict.fromkeys(coding["measure"], "")
+    )

@@ -18,7 +18,9 @@ def _embedded(content: bytes, name: str) -> str:
     return f"data:{_MEDIA[name.rpartition('.')[2]]};base64,{base64.b64encode(content).decode()}"
 
 
-TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "."), autoescape=True, auto_reload=False)
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("faintpraise", "."), autoescape=True, auto_reload=False
+)
 TEMPLATES.filters["embedded"] = _embedded
 
 
@@ -119,8 +121,12 @@ class Table(Block):
     def __post_init__(self) -> None:
         """A column of nothing but dashes is left out."""
         if self.rows:
-            kept = [at for at in range(len(self.header)) if any(row[at] != DASH for row in self.rows)]
-            self.header, *self.rows = ([line[at] for at in kept] for line in [self.header, *self.rows])
+            kept = [
+                at for at in range(len(self.header)) if any(row[at] != DASH for row in self.rows)
+            ]
+            self.header, *self.rows = (
+                [line[at] for at in kept] for line in [self.header, *self.rows]
+            )
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -170,7 +176,9 @@ class Picture(Block):
     @classmethod
     def load(cls, caption: Path) -> "Picture":
         name, title, guide, alt = read_json(caption)
-        png, svg, narrow = (caption.with_suffix(ending).read_bytes() for ending in (".png", ".svg", ".narrow"))
+        png, svg, narrow = (
+            caption.with_suffix(ending).read_bytes() for ending in (".png", ".svg", ".narrow")
+        )
         return cls(name, title, guide, alt, png, svg, narrow)
 
 

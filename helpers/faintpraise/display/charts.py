@@ -59,7 +59,9 @@ class Chart(Figure):
         self._key: tuple[list[Any], Sequence[str], str | None, bool] | None = None
         self._lay_out()
         if synthetic:
-            self.text(0.995, 0.002, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=8)
+            self.text(
+                0.995, 0.002, "Synthetic data", ha="right", va="bottom", color=GREY, fontsize=8
+            )
 
     def _lay_out(self) -> None:
         strip = 0.16 / self.get_figheight() if self.synthetic else 0
@@ -70,11 +72,23 @@ class Chart(Figure):
         self.title, self.guide, self.alt = title, guide, alt
         return self
 
-    def key(self, handles: list[Any], labels: Sequence[str], title: str | None = None, below: bool = False) -> None:
+    def key(
+        self,
+        handles: list[Any],
+        labels: Sequence[str],
+        title: str | None = None,
+        below: bool = False,
+    ) -> None:
         self._key, wrapped = (handles, labels, title, below), [wrap(label, 30) for label in labels]
         widest = max(len(line) for label in wrapped for line in label.split("\n"))
         across = min(len(labels), max(1, int(110 * self.get_figwidth() / WIDTH) // (widest + 7)))
-        self.legend(handles, wrapped, loc=f"outside {'lower' if below else 'upper'} center", ncols=across, title=title)
+        self.legend(
+            handles,
+            wrapped,
+            loc=f"outside {'lower' if below else 'upper'} center",
+            ncols=across,
+            title=title,
+        )
 
     @styled()
     def rendered(self, kind: str, dpi: int = 300, **metadata: str | None) -> bytes:
@@ -85,7 +99,9 @@ class Chart(Figure):
         self.set_layout_engine(None)
         buffer = io.BytesIO()
         quickly: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}} if kind == "png" else {}
-        self.savefig(buffer, format=kind, dpi=dpi, metadata={"Description": self.alt, **metadata}, **quickly)
+        self.savefig(
+            buffer, format=kind, dpi=dpi, metadata={"Description": self.alt, **metadata}, **quickly
+        )
         return buffer.getvalue()
 
     def picture(self) -> Picture:
@@ -137,10 +153,17 @@ class Chart(Figure):
 
 
 def _name_rows_inside(axes: Any) -> None:
-    place = {"xycoords": axes.get_yaxis_transform(), "xytext": (0, 5), "textcoords": "offset points", "va": "bottom"}
+    place = {
+        "xycoords": axes.get_yaxis_transform(),
+        "xytext": (0, 5),
+        "textcoords": "offset points",
+        "va": "bottom",
+    }
     backing = {"facecolor": "white", "linewidth": 0, "pad": 0.5, "alpha": 0.85}
     for note in (text for text in axes.texts if text.get_gid() == _NOTE):  # It moves below its row.
-        size = note.get_size() * min(1, 58 / max(len(note.get_text()), 1))  # A longer one would run off the edge.
+        size = note.get_size() * min(
+            1, 58 / max(len(note.get_text()), 1)
+        )  # A longer one would run off the edge.
         note.set(position=(0, -9), ha="right", bbox=backing, in_layout=False, size=size)
     for row, label in enumerate(axes.get_yticklabels()):
         text = wrap(label.get_text(), _PHONE_LETTERS + 4, 1)
@@ -152,7 +175,10 @@ def _name_rows_inside(axes: Any) -> None:
 def _crowded(axes: Any, letters: int) -> bool:
     """Whether the widest name along the axis would touch its neighbours."""
     names = [label.get_text() for label in axes.get_xticklabels()]
-    return len(names) * max((len(line) for name in names for line in name.split("\n")), default=0) > letters
+    return (
+        len(names) * max((len(line) for name in names for line in name.split("\n")), default=0)
+        > letters
+    )
 
 
 def _rewrapped(text: str, width: int) -> str:
@@ -162,7 +188,9 @@ def _rewrapped(text: str, width: int) -> str:
 def colours(results: dict[str, Any], column: str, drawn: Container[str]) -> dict[str, str]:
     """A colour for each level that is drawn, the same in every figure. The reference is blue."""
     levels = [entry["level"] for entry in results["sample"]["levels"] if entry["column"] == column]
-    return {level: PALETTE[place % len(PALETTE)] for place, level in enumerate(levels) if level in drawn}
+    return {
+        level: PALETTE[place % len(PALETTE)] for place, level in enumerate(levels) if level in drawn
+    }
 
 
 def wrap(label: object, width: int = 24, lines: int = 3) -> str:
@@ -208,14 +236,26 @@ class Panel(NamedTuple):
 
 @styled()
 def dot_plot(
-    name: str, heading: str, panels: Sequence[Panel], numbers: pd.DataFrame, synthetic: bool, width: int = 38
+    name: str,
+    heading: str,
+    panels: Sequence[Panel],
+    numbers: pd.DataFrame,
+    synthetic: bool,
+    width: int = 38,
 ) -> Chart:
     """Panels of points with their intervals, one below the other. `width` is the letters of a label's line."""
     row = 0.3 if any(len(dot.label) > width for panel in panels for dot in panel.dots) else 0.165
     looks = list(dict.fromkeys(dot.look for panel in panels for dot in panel.dots if dot.look.name))
     heights = [max(row * len(panel.dots) + 0.1, _LEAST_PANEL) for panel in panels]
-    around = sum(0.45 + 0.14 * panel.axis.count("\n") + (0.2 if panel.title else 0) for panel in panels)
-    chart = Chart(name, sum(heights) + around + (0.3 if heading else 0) + (0.25 if looks else 0), numbers, synthetic)
+    around = sum(
+        0.45 + 0.14 * panel.axis.count("\n") + (0.2 if panel.title else 0) for panel in panels
+    )
+    chart = Chart(
+        name,
+        sum(heights) + around + (0.3 if heading else 0) + (0.25 if looks else 0),
+        numbers,
+        synthetic,
+    )
     if heading:
         chart.suptitle(wrap(heading, 85, 2), fontsize=9.5, fontweight="bold")
     grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
@@ -225,7 +265,11 @@ def dot_plot(
             point, low, high = dot.scale * np.array([dot.point, dot.low, dot.high], float)
             axes.plot([low, high], [place, place], color=dot.look.colour, linewidth=1.3)
             axes.plot(point, place, **_marker(dot.look))
-            beside = {"xycoords": axes.get_yaxis_transform(), "xytext": (6, 0), "textcoords": "offset points"}
+            beside = {
+                "xycoords": axes.get_yaxis_transform(),
+                "xytext": (6, 0),
+                "textcoords": "offset points",
+            }
             axes.annotate(dot.note, (1, place), **beside, va="center", gid=_NOTE)
         label_rows(axes, [dot.label for dot in panel.dots], 2, width)
         axes.set(xlabel=panel.axis, title=panel.title)
@@ -234,9 +278,18 @@ def dot_plot(
             reach = max(map(abs, axes.get_xlim()))
             axes.set_xlim(-reach, reach)
     if looks:
-        chart.key([Line2D([], [], **_marker(look)) for look in looks], [look.name for look in looks], below=True)
+        chart.key(
+            [Line2D([], [], **_marker(look)) for look in looks],
+            [look.name for look in looks],
+            below=True,
+        )
     return chart
 
 
 def _marker(look: Look) -> dict[str, Any]:
-    return {"color": look.colour, "marker": look.marker, "mfc": look.colour if look.filled else "white", "ms": 4.5}
+    return {
+        "color": look.colour,
+        "marker": look.marker,
+        "mfc": look.colour if look.filled else "white",
+        "ms": 4.5,
+    }

@@ -31,7 +31,11 @@ def p_is(p: float | None) -> str:
 def versus(entry: Mapping[str, Any], results: Mapping[str, Any]) -> str:
     """'F vs M (gender)'. The column is left out where there is only one, and its labels are long enough to explain."""
     pair = f"{entry['group']} vs {entry['reference']}"
-    return pair if len(results["sample"]["references"]) == 1 and len(pair) > 13 else f"{pair} ({entry['column']})"
+    return (
+        pair
+        if len(results["sample"]["references"]) == 1 and len(pair) > 13
+        else f"{pair} ({entry['column']})"
+    )
 
 
 def quoted(name: str) -> str:
@@ -52,7 +56,11 @@ def column_name(option: str) -> str:
     column, _, how = option.rpartition(":")
     if column and how.lower() == "year":
         return f"year ({quoted(column)})"
-    return f"{quoted(column)} (before and from {how})" if column and how[:4].isdecimal() else quoted(option)
+    return (
+        f"{quoted(column)} (before and from {how})"
+        if column and how[:4].isdecimal()
+        else quoted(option)
+    )
 
 
 def during(period: str) -> str:

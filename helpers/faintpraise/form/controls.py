@@ -11,7 +11,9 @@ from faintpraise.form.questions import NAMES, Offer, help_of
 from faintpraise.settings import OPTIONS, as_texts
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
-PARTS: Any = _TEMPLATES.get_template("parts.html").module  # All HTML comes from here, so users' text stays text.
+PARTS: Any = _TEMPLATES.get_template(
+    "parts.html"
+).module  # All HTML comes from here, so users' text stays text.
 _ANOTHER = "(add another)"
 _BLANKS = {"genre": "(choose one)"}
 _TYPED = Offer("", "", unfinished=True)
@@ -46,7 +48,11 @@ class Fold(widgets.VBox):
 
     def __init__(self, title: str, *children: widgets.Widget) -> None:
         self.toggle, inside = widgets.ToggleButton(description=title), box("column", *children)
-        widgets.dlink((self.toggle, "value"), (inside.layout, "display"), lambda is_open: None if is_open else "none")
+        widgets.dlink(
+            (self.toggle, "value"),
+            (inside.layout, "display"),
+            lambda is_open: None if is_open else "none",
+        )
         super().__init__([self.toggle, inside])
 
 
@@ -54,7 +60,11 @@ class Question(widgets.VBox):
     """`texts` is the answer. `stop` holds the message, if this question is the one to settle it."""
 
     def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
-        self.option, self.many, self.changed = option, OPTIONS[option].metadata["many"], lambda: changed(option)
+        self.option, self.many, self.changed = (
+            option,
+            OPTIONS[option].metadata["many"],
+            lambda: changed(option),
+        )
         self.rows, self.stop = box("row"), box("column")
         self.texts: list[str] = []
         self.offers: Sequence[Offer] | None = None
@@ -83,20 +93,37 @@ class Menus(Question):
         offers = list(self.offers or [_TYPED])
         if self.offers and not as_texts(OPTIONS[self.option].default):
             offers.insert(0, Offer(blank, ""))
-        fitting = [offer for offer in offers if offer.value == (text[: len(offer.value)] if offer.unfinished else text)]
-        chosen = max(fitting, key=lambda offer: (len(offer.value), not offer.unfinished), default=Offer(text, text))
+        fitting = [
+            offer
+            for offer in offers
+            if offer.value == (text[: len(offer.value)] if offer.unfinished else text)
+        ]
+        chosen = max(
+            fitting,
+            key=lambda offer: (len(offer.value), not offer.unfinished),
+            default=Offer(text, text),
+        )
         options = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
         menu = widgets.Dropdown(options=options, value=chosen, description=NAMES[self.option])
-        rest = widgets.Text(text.removeprefix(chosen.value), description=NAMES[self.option], continuous_update=False)
+        rest = widgets.Text(
+            text.removeprefix(chosen.value), description=NAMES[self.option], continuous_update=False
+        )
         show(menu, self.offers)
-        widgets.dlink((menu, "value"), (rest.layout, "display"), lambda offer: None if offer.unfinished else "none")
+        widgets.dlink(
+            (menu, "value"),
+            (rest.layout, "display"),
+            lambda offer: None if offer.unfinished else "none",
+        )
         for part in (menu, rest):
             part.observe(self._edited, "value")
         return box("row", menu, rest)
 
     def _edited(self, _: object) -> None:
         parts = [row.children for row in self.rows.children]
-        texts = [menu.value.value + (rest.value.strip() if menu.value.unfinished else "") for menu, rest in parts]
+        texts = [
+            menu.value.value + (rest.value.strip() if menu.value.unfinished else "")
+            for menu, rest in parts
+        ]
         self.texts = [text for text in texts if text]
         if self.many and texts[-1]:
             self.rows.children += (self._row("", _ANOTHER),)

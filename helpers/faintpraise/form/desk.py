@@ -77,4 +77,8 @@ def cancel() -> None:
 
 def printed() -> list[str]:
     """The lines of the latest run."""
-    return list(filter(str.strip, _LOG.read_text("utf-8", "replace").splitlines())) if _LOG.exists() else []
+    return (
+        list(filter(str.strip, _LOG.read_text("utf-8", "replace").splitlines()))
+        if _LOG.exists()
+        else []
+    )

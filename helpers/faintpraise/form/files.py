@@ -27,11 +27,17 @@ class Files(Question):
     def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
         super().__init__(option, question, changed)
         label = "Choose files" if self.many else "Choose a file"
-        self.upload = widgets.FileUpload(description=label, tooltip=label, icon="", multiple=self.many)
-        self.path = widgets.Text(placeholder="or paste a path", description=NAMES[option], continuous_update=False)
+        self.upload = widgets.FileUpload(
+            description=label, tooltip=label, icon="", multiple=self.many
+        )
+        self.path = widgets.Text(
+            placeholder="or paste a path", description=NAMES[option], continuous_update=False
+        )
         self.upload.observe(self._uploaded, "value")
         self.path.observe(self._pasted, "value")
-        self.waiting: list[tuple[str, list[str]]] = []  # Each file, and those that were chosen with it.
+        self.waiting: list[
+            tuple[str, list[str]]
+        ] = []  # Each file, and those that were chosen with it.
         self.versions: dict[str, str] = {}
         self.asked = box("column")
         self.children = [self.wording, self.rows, self.asked, self.stop]
@@ -81,10 +87,14 @@ class Files(Question):
         self._set(listed)
 
     def _question(self, path: str, rivals: list[str]) -> widgets.Box:
-        answers = [button(f"It replaces {Path(old).name}", partial(self._settle, old)) for old in rivals]
+        answers = [
+            button(f"It replaces {Path(old).name}", partial(self._settle, old)) for old in rivals
+        ]
         answers.append(button(self.NEW_ONE, partial(self._settle, None)))
         answers.append(button("Leave it out", self._leave_out))
-        return message(f"Is “{Path(path).name}” a new version of a file that you have given?", "stop", *answers)
+        return message(
+            f"Is “{Path(path).name}” a new version of a file that you have given?", "stop", *answers
+        )
 
     def _settle(self, replaced: str | None) -> None:
         """A new version takes the old one's place in the list."""
@@ -143,7 +153,9 @@ class ReturnedSheets(Files):
 
     def may_replace(self, new: str, old: str, *, together: bool) -> bool:
         """Sheets go out numbered. One that was renamed could be anyone's, unless both came at once."""
-        new_number, old_number = (re.search(r"annotator ?(\d+)", _words(path)) for path in (new, old))
+        new_number, old_number = (
+            re.search(r"annotator ?(\d+)", _words(path)) for path in (new, old)
+        )
         if new_number and old_number:
             return new_number[1] == old_number[1]
         return not together or super().may_replace(new, old, together=together)

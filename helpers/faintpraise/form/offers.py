@@ -37,9 +37,16 @@ def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, li
     dates = [name for name, values in columns.items() if looks_like_dates(values.head(200))]
     years = [Offer(f"{name}, by year", f"{name}:year") for name in dates]
     days = [typed(f"{name}, before and from a day (2024-07-01)", f"{name}:") for name in dates]
-    ratings = [level for name in settings.ratings for level in levels(name)]
-    headings = [Offer(f"For {name} alone:", f"{name}:") for name in settings.ratings if len(settings.ratings) > 1]
-    cut_offs = [typed("mean rating is at least", "rating>="), *(typed(f"{name} is", f"{name}=") for name in columns)]
+    ratings = [level for name in settings.rating for level in levels(name)]
+    headings = [
+        Offer(f"For {name} alone:", f"{name}:")
+        for name in settings.rating
+        if len(settings.rating) > 1
+    ]
+    cut_offs = [
+        typed("mean rating is at least", "rating>="),
+        *(typed(f"{name} is", f"{name}=") for name in columns),
+    ]
     of_columns = [name for name, option in OPTIONS.items() if option.metadata["metavar"] == "COL"]
     return {
         **{option: plain(*columns) for option in of_columns},
@@ -47,17 +54,25 @@ def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, li
         "adjust": [*plain(*columns), *years],
         "by": [*plain(*columns), *years, *days],
         "decision": [*plain(*columns), *cut_offs],
-        "main_rating": plain(*settings.ratings, "mean"),
+        "main_rating": plain(*settings.rating, "mean"),
         "levels": [*plain(*ratings), *headings, typed("another label")],
         "missing": [*plain(*ratings), typed("another code")],
-        "reference": [Offer(f"{name}: {level}", f"{name}={level}") for name in settings.group for level in levels(name)]
+        "reference": [
+            Offer(f"{name}: {level}", f"{name}={level}")
+            for name in settings.group
+            for level in levels(name)
+        ]
         + [typed("a merged group")],
         "recode": [
             typed(f"{name}: {level} becomes", f"{name}:{level}=")
             for name in dict.fromkeys(recodable(settings))
             for level in levels(name)
         ],
-        "where": [typed(f"{name} {word}", name + sign) for name in columns for sign, word in _SIGNS.items()],
+        "where": [
+            typed(f"{name} {word}", name + sign)
+            for name in columns
+            for sign, word in _SIGNS.items()
+        ],
         "intersections": plain("yes", "no"),
         "genre": _GENRES,
         "one_per_person": _ONE_ROW_EACH,

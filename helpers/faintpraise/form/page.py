@@ -7,6 +7,7 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
+from faintpraise.changes import LAB_START
 from faintpraise.form import desk, published
 from faintpraise.form.controls import PARTS, Fold, Menus, Question, box, button, message, show
 from faintpraise.form.files import Exports, Files, ReturnedSheets
@@ -25,7 +26,6 @@ from faintpraise.form.questions import (
 )
 from faintpraise.form.running import Running
 from faintpraise.form.sheets import Sheets
-from faintpraise.options import LAB_START
 from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading import formats
 from faintpraise.runs import steps
@@ -33,7 +33,12 @@ from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import OPTIONS, Settings, as_texts
 
 _KINDS = dict.fromkeys(FILE_OPTIONS, Files) | {"data": Exports, "annotations": ReturnedSheets}
-_MAY_BE_NONE = {"rating", "subject", "assessor", "assessor_group"}  # In stored choices, a blank one was meant.
+_MAY_BE_NONE = {
+    "rating",
+    "subject",
+    "assessor",
+    "assessor_group",
+}  # In stored choices, a blank one was meant.
 
 
 class Form(widgets.VBox):
@@ -52,8 +57,13 @@ class Form(widgets.VBox):
         self.stamps: set[object] = set()  # Of the files, when they were last checked.
         self.preview, self.stale, self.checked = Preview(), asyncio.Event(), asyncio.Event()
         self.questions = {option: self._ask(option, wording) for option, wording in WORDING.items()}
-        self.files = {option: one for option, one in self.questions.items() if isinstance(one, Files)}
-        asked = {section: [self.questions[option] for option in SECTIONS[section]] for section in SECTIONS}
+        self.files = {
+            option: one for option, one in self.questions.items() if isinstance(one, Files)
+        }
+        asked = {
+            section: [self.questions[option] for option in SECTIONS[section]]
+            for section in SECTIONS
+        }
         self.sheets = Sheets(self.ready)
         self.folds = {
             "values": Fold("Scale, codes, merged groups and filters", *asked["values"]),
@@ -62,18 +72,37 @@ class Form(widgets.VBox):
         }
         self.busy, self.summary, self.details = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self.notes, self.ways = box("column"), box("row")
-        self.keep_answers, self.leave_study = box("column"), box("column")  # Each holds a question, or nothing.
+        self.keep_answers, self.leave_study = (
+            box("column"),
+            box("column"),
+        )  # Each holds a question, or nothing.
         self.running = Running(self.ready, self.propose, self._stop_of_the_run)
-        columns = self._step(2, "Say what the columns are", *asked["columns"], self.folds["values"], self.folds["more"])
-        seen = self._step(3, "See what will be analysed", self.busy, self.summary, self.notes, self.details)
+        columns = self._step(
+            2,
+            "Say what the columns are",
+            *asked["columns"],
+            self.folds["values"],
+            self.folds["more"],
+        )
+        seen = self._step(
+            3, "See what will be analysed", self.busy, self.summary, self.notes, self.details
+        )
         self.later = box(
             "column",
             box("pair", columns, seen.add_class("fp-seen")),
             self._step(4, "Run", self.running),
-            self._step(5, "Open the results", self.running.outdated, self.running.results, self.folds["sheets"]),
+            self._step(
+                5,
+                "Open the results",
+                self.running.outdated,
+                self.running.results,
+                self.folds["sheets"],
+            ),
         )
         files = box("pair", *asked["files"])
-        first = self._step(1, "Choose your data", files, self.keep_answers, self.ways, self.leave_study)
+        first = self._step(
+            1, "Choose your data", files, self.keep_answers, self.ways, self.leave_study
+        )
         super().__init__([widgets.HTML(PARTS.style()), first, self.later])
         self.add_class("fp-form")
         self.begin(desk.stored(desk.CHOICES))
@@ -100,7 +129,9 @@ class Form(widgets.VBox):
             question.answer(joined(option, question.texts, values), question.offers or ())
             if option == "assessor_group":  # The same column cannot describe the people too.
                 groups = self.questions["group"]
-                groups.answer([name for name in groups.texts if name not in values], groups.offers or ())
+                groups.answer(
+                    [name for name in groups.texts if name not in values], groups.offers or ()
+                )
             self._unfold(option)
             self._changed(option)
 
@@ -111,7 +142,9 @@ class Form(widgets.VBox):
         waiting = any(question.waiting for question in self.files.values())
         if self.preview.stop or not self.preview.facts or self.keep_answers.children or waiting:
             return None
-        return self.running.settings  # As they were given: the run finds unnamed ids again by itself.
+        return (
+            self.running.settings
+        )  # As they were given: the run finds unnamed ids again by itself.
 
     def _ask(self, option: str, wording: str) -> Question:
         return _KINDS.get(option, Menus)(option, wording, self._changed)
@@ -130,7 +163,10 @@ class Form(widgets.VBox):
             earlier = widgets.Dropdown(options=runs, description="Earlier run")
             ways += [
                 earlier,
-                button("Open this earlier run", lambda: self._leave_for(published.choices_of(earlier.value))),
+                button(
+                    "Open this earlier run",
+                    lambda: self._leave_for(published.choices_of(earlier.value)),
+                ),
             ]
         self.ways.children = ways
 
@@ -162,12 +198,18 @@ class Form(widgets.VBox):
         show(self.later, exports)
         if exports == self.exports:  # They were moved, or one was given back.
             self.keep_answers.children = []
-            if len(exports) > 1 and self.preview.settings and tuple(question.texts) != self.preview.settings.files:
+            if (
+                len(exports) > 1
+                and self.preview.settings
+                and tuple(question.texts) != self.preview.settings.data
+            ):
                 self.settled.add("data")
             return
         if exports - self.exports:
             self.settled.discard("data")
-        if any(Path(folder).parent == Path("runs").resolve() for folder in self.questions["out"].texts):
+        if any(
+            Path(folder).parent == Path("runs").resolve() for folder in self.questions["out"].texts
+        ):
             self._reset("out")  # It was named after other exports.
         self.keep_answers.children = []
         older_versions = {question.versions.get(path) for path in exports}
@@ -177,7 +219,10 @@ class Form(widgets.VBox):
             self._clear_answers()
         elif exports:
             said = f"Your answers were given for other data. Do they hold for {shown('data', question.texts)} too?"
-            keep, clear = button("Keep my answers", self._keep_answers), button("Clear my answers", self._clear_answers)
+            keep, clear = (
+                button("Keep my answers", self._keep_answers),
+                button("Clear my answers", self._clear_answers),
+            )
             self.keep_answers.children = [message(said, "stop", keep, clear)]
 
     def _keep_answers(self) -> None:
@@ -230,7 +275,9 @@ class Form(widgets.VBox):
             if self._answers_are_parked():
                 preview = Preview()
             else:
-                preview = await asyncio.to_thread(examine, answers, guess=self.guess, settled=set(self.settled))
+                preview = await asyncio.to_thread(
+                    examine, answers, guess=self.guess, settled=set(self.settled)
+                )
             if not self.stale.is_set():
                 self.preview, self.guess = preview, False
                 self._draw(preview)
@@ -238,8 +285,10 @@ class Form(widgets.VBox):
 
     def _answer(self, settings: Settings) -> None:
         for option, question in self.questions.items():
-            question.answer(as_texts(getattr(settings, option)), self.preview.offers.get(option, ()))
-        self.exports = set(settings.files)
+            question.answer(
+                as_texts(getattr(settings, option)), self.preview.offers.get(option, ())
+            )
+        self.exports = set(settings.data)
         show(self.later, settings.data or settings.text)
 
     def _draw(self, preview: Preview) -> None:
@@ -250,8 +299,13 @@ class Form(widgets.VBox):
         named = preview.stop.options if preview.stop else [""]
         place = self.latest if self.latest in named else named[0]
         for option, question in self.questions.items():
-            question.stop.children = [self._message(preview.stop, "stop")] if preview.stop and option == place else []
-        show(self.questions["one_per_person"], not self.questions["subject"].texts or place == "one_per_person")
+            question.stop.children = (
+                [self._message(preview.stop, "stop")] if preview.stop and option == place else []
+            )
+        show(
+            self.questions["one_per_person"],
+            not self.questions["subject"].texts or place == "one_per_person",
+        )
         self._unfold(place, named[0])
         self.summary.value = PARTS.summary(preview.facts, NAMES.get(place))
         self.details.value = PARTS.details(preview.facts.get("details"))
@@ -263,7 +317,9 @@ class Form(widgets.VBox):
             fold.toggle.value |= any(option in SECTIONS[section] for option in options)
 
     def _message(self, said: Message, kind: str) -> widgets.Box:
-        buttons = [button(described(remedy), partial(self.propose, remedy)) for remedy in said.remedies]
+        buttons = [
+            button(described(remedy), partial(self.propose, remedy)) for remedy in said.remedies
+        ]
         return message(said.text, kind, *buttons)
 
     def _stop_of_the_run(self, said: str) -> widgets.Box:

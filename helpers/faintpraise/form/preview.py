@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import simulate
+from faintpraise import pipeline, simulate
 from faintpraise.errors import InputError
 from faintpraise.form import desk
 from faintpraise.form.offers import offers
@@ -22,7 +22,7 @@ from faintpraise.reading.ratings import whole_scale
 from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
-from faintpraise.runs import prepare, steps
+from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import GUESSED, Settings, as_texts
 
@@ -47,8 +47,12 @@ class _Look:
     columns: dict[str, pd.Series]  # The distinct values of each.
     guessed: Settings
     further: list[str] = field(default_factory=list)  # Options to try.
-    dated: dict[str, pd.Series] = field(default_factory=dict)  # Whole columns, to order several exports by.
-    comments: dict[str, set[str]] = field(default_factory=dict)  # The long ones in each of several exports.
+    dated: dict[str, pd.Series] = field(
+        default_factory=dict
+    )  # Whole columns, to order several exports by.
+    comments: dict[str, set[str]] = field(
+        default_factory=dict
+    )  # The long ones in each of several exports.
 
 
 def examine(answers: Answers, *, guess: bool = False, settled: Collection[str] = ()) -> Preview:
@@ -58,14 +62,24 @@ def examine(answers: Answers, *, guess: bool = False, settled: Collection[str] =
     preview = Preview()
     open_to_guess = [name for name in ("data", *GUESSED) if guess and name not in settled]
     try:
-        settings = Settings().changed({name: as_value(name, texts) for name, texts in answers.items()})
+        settings = Settings().changed(
+            {name: as_value(name, texts) for name, texts in answers.items()}
+        )
         _fill(preview, settings, open_to_guess)
     except Exception as error:
         said = safe_message(error)
         preview.stop = translated(said, preview.offers)
         # Where it names no flag, it belongs beside the option or the column that it quotes, or else its file.
-        quoted = [name for name, texts in answers.items() if any(f"'{text}'" in said for text in [name, *texts])]
-        files = [name for name, texts in answers.items() if any(f"{Path(path).name}:" in said for path in texts)]
+        quoted = [
+            name
+            for name, texts in answers.items()
+            if any(f"'{text}'" in said for text in [name, *texts])
+        ]
+        files = [
+            name
+            for name, texts in answers.items()
+            if any(f"{Path(path).name}:" in said for path in texts)
+        ]
         preview.stop.options += [*quoted, *files, "data"]
     return preview
 
@@ -77,7 +91,7 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
     look = _look(settings, settings.data, settings.sheet)
     columns, guesses = look.columns, [look.guessed]
     if settings.roster:
-        roster = _look(settings, settings.roster, None)
+        roster = _look(settings, (settings.roster,), None)
         columns = roster.columns | columns
         guesses.append(Settings(group=roster.guessed.group, names=roster.guessed.names))
     for guessed in guesses:
@@ -85,29 +99,31 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
         settings = settings.changed({name: getattr(guessed, name) for name in blank})
     timeline = order.timeline(look.dated, settings)
     if timeline and "data" in open_to_guess:
-        settings = replace(settings, data=timeline.oldest_first(settings.files))
+        settings = replace(settings, data=timeline.oldest_first(settings.data))
     preview.settings, preview.offers = settings, offers(columns, settings)
     if timeline:
-        preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.files]
+        preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.data]
         _check_order(preview, settings, timeline)
     preview.stop = _two_versions(look.comments, settings) or preview.stop
     if preview.stop:
         return
 
     settings = steps.resolved(settings)
-    sample = prepare.read_all(settings)
+    sample = pipeline.read_all(settings)
     settings = sample.settings
     preview.facts = {
         "data": summary.describe(sample),
         "reasons": {reason: translated(text, {}).text for reason, text in REASONS.items()},
-        "scale": settings.ratings and summary.scale_in_words(sample.used["rating"], sample.labels),
+        "scale": settings.rating and summary.scale_in_words(sample.used["rating"], sample.labels),
         "settings": settings,
-        "exports": shown("data", settings.files),
+        "exports": shown("data", settings.data),
         "details": translated(summary.in_words(sample, settings).partition("\nNote: ")[0], {}).text,
     }
     folder = RunFolder.of(settings)
     preview.notes += _reversal(sample, settings)
-    preview.notes += [translated(note, preview.offers) for note in [*folder.cautions(), *sample.notes]]
+    preview.notes += [
+        translated(note, preview.offers) for note in [*folder.cautions(), *sample.notes]
+    ]
     for idea in (translated(note, preview.offers) for note in look.further):
         if any(_is_new(remedy, settings) for remedy in idea.remedies):
             preview.notes.append(idea)
@@ -117,8 +133,8 @@ def _fill(preview: Preview, settings: Settings, open_to_guess: list[str]) -> Non
 
 def _check_order(preview: Preview, settings: Settings, timeline: order.Timeline) -> None:
     """An order against the dates is a stop where the report would compare one export with the next."""
-    by_date = timeline.oldest_first(settings.files)
-    if by_date == settings.files:
+    by_date = timeline.oldest_first(settings.data)
+    if by_date == settings.data:
         return
     said = f"By the column '{timeline.column}', the exports are not listed oldest first."
     reorder = {"data": list(by_date)}
@@ -145,40 +161,60 @@ def _two_versions(comments: dict[str, set[str]], settings: Settings) -> Message 
                 f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row that was corrected "
                 "in one would count twice. Choose which to use, or keep both and drop only the rows that are equal:"
             )
-            without = [{"data": [path for path in settings.files if path != left]} for left in (one, other)]
+            without = [
+                {"data": [path for path in settings.data if path != left]} for left in (one, other)
+            ]
             return Message(said, ["data"], [*without, {"duplicates": ["drop"]}])
     return None
 
 
 def _is_new(remedy: Answers, settings: Settings) -> bool:
-    return all(set(values).isdisjoint(as_texts(getattr(settings, option))) for option, values in remedy.items())
+    return all(
+        set(values).isdisjoint(as_texts(getattr(settings, option)))
+        for option, values in remedy.items()
+    )
 
 
 def _reversal(sample: Sample, settings: Settings) -> list[Message]:
     """Nothing says which end of bare numbers is better, or checks a scale that the reader listed."""
-    if len(settings.ratings) != 1 or sample.used.empty or (sample.labels and not settings.levels):
+    if len(settings.rating) != 1 or sample.used.empty or (sample.labels and not settings.levels):
         return []
     rising = settings.levels or [f"{point:g}" for point in whole_scale(set(sample.used["rating"]))]
     said = f"The best rating is taken to be {rising[-1]}. If it is {rising[0]}, reverse the scale:"
-    return [Message(said, remedies=[{"levels": list(rising[::-1])}])] if len(rising) <= MAX_LEVELS else []
+    return (
+        [Message(said, remedies=[{"levels": list(rising[::-1])}])]
+        if len(rising) <= MAX_LEVELS
+        else []
+    )
 
 
-def _look(settings: Settings, data: Any, sheet: str | None) -> _Look:
+def _look(settings: Settings, data: tuple[str, ...], sheet: str | None) -> _Look:
     source = Settings(data=data, sheet=sheet, encoding=settings.encoding)
-    return _look_as_of(source, tuple(map(desk.stamp, source.files)))
+    return _look_as_of(source, tuple(map(desk.stamp, source.data)))
 
 
 @lru_cache(4)
 def _look_as_of(source: Settings, _stamps: object) -> _Look:
     if source.demo:
-        return _Look({name: cells.drop_duplicates().astype(str) for name, cells in simulate.study().items()}, source)
+        return _Look(
+            {name: cells.drop_duplicates().astype(str) for name, cells in simulate.study().items()},
+            source,
+        )
     with exports.opened(source) as table:
-        columns = {name: table.labelled(table.cells[place]) for place, name in enumerate(table.names) if name}
-    look = _Look({name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}, source)
-    if len(source.files) > 1:
+        columns = {
+            name: table.labelled(table.cells[place])
+            for place, name in enumerate(table.names)
+            if name
+        }
+    look = _Look(
+        {name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()}, source
+    )
+    if len(source.data) > 1:
         look.dated = order.dated_columns(columns)
-        look.comments = _long_texts(table.cells, source.files)
-    with suppress(InputError):  # Nothing is suggested under unusual headings, but the columns can still be chosen.
+        look.comments = _long_texts(table.cells, source.data)
+    with suppress(
+        InputError
+    ):  # Nothing is suggested under unusual headings, but the columns can still be chosen.
         look.guessed, _, look.further = suggest(source)
     return look
 

@@ -41,7 +41,11 @@ class Published:
 
     def choices(self) -> dict[str, str]:
         """The answers that are not the defaults, by their questions' names."""
-        options = [option for option in NAMES if option != "out" and _differs(option, self.settings, Settings())]
+        options = [
+            option
+            for option in NAMES
+            if option != "out" and _differs(option, self.settings, Settings())
+        ]
         return {NAMES[option]: _answer(option, self.settings) for option in options}
 
     def differences(self, settings: Settings) -> list[tuple[str, str, str]]:
@@ -81,7 +85,10 @@ def report_in(folder: RunFolder) -> Published | None:
     settings, state = choices_of(folder), folder.state()
     inputs = dict(state.get("published_inputs", state.get("inputs", {})))
     # Earlier releases recorded only the latest run's inputs, but results.json has most of its own.
-    named = {**settings.inputs, **{name: getattr(settings, name) for name in ("roster", "dictionary", "examples")}}
+    named = {
+        **settings.inputs,
+        **{name: getattr(settings, name) for name in ("roster", "dictionary", "examples")},
+    }
     for name, digest in results["run"]["sha256"].items():
         if named.get(name):
             inputs[named[name]] = digest

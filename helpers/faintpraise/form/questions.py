@@ -16,9 +16,13 @@ SECTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("u
 _ENTRIES = {option: entry for section in SECTIONS.values() for option, entry in section.items()}
 NAMES = {option: entry[0] for option, entry in _ENTRIES.items()}
 WORDING = {option: entry[1] for option, entry in _ENTRIES.items()}
-FILE_OPTIONS = [name for name, option in OPTIONS.items() if option.metadata["metavar"] in ("DATA", "FILE")]
+FILE_OPTIONS = [
+    name for name, option in OPTIONS.items() if option.metadata["metavar"] in ("DATA", "FILE")
+]
 _FLAG = re.compile("--(no-)?(" + "|".join(NAMES).replace("_", "-") + r")(?![\w-])")
-_WORD = re.compile(r"""[ =](?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,;:?)]*(?:\s|$)))""")  # Quoted, or bare.
+_WORD = re.compile(
+    r"""[ =](?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,;:?)]*(?:\s|$)))"""
+)  # Quoted, or bare.
 _OF_THE_TERMINAL = re.compile(r" [^.]*`faintpraise check[^.]*\.")
 
 
@@ -45,7 +49,9 @@ def help_of(option: str) -> str:
     if len(_ENTRIES[option]) > 2:
         return _ENTRIES[option][2]
     clauses = OPTIONS[option].metadata["help"].split("; ")
-    said = "; ".join(clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause))
+    said = "; ".join(
+        clause for clause in clauses if not re.search(r"\brepeat(able)?\b|COL|NEW|>=|demo$", clause)
+    )
     return said[:1].upper() + said[1:]
 
 
@@ -60,15 +66,23 @@ def as_value(option: str, texts: Sequence[str]) -> Any:
 
 def translated(said: str, offers: Mapping[str, Sequence[Offer]]) -> Message:
     """Flags become their questions' names, and those that come with values become remedies."""
-    message, rest = Message(), _OF_THE_TERMINAL.sub("", said).replace("The same command", "Running again")
+    message, rest = (
+        Message(),
+        _OF_THE_TERMINAL.sub("", said).replace("The same command", "Running again"),
+    )
     while flag := _FLAG.search(rest):
         message.text += rest[: flag.start()]
         answers, rest = _proposed(rest[flag.start() :], offers)
         message.options += answers
-        whole = all(values and "..." not in values and not values[-1].endswith(":") for values in answers.values())
+        whole = all(
+            values and "..." not in values and not values[-1].endswith(":")
+            for values in answers.values()
+        )
         if whole:
             message.remedies.append(answers)
-        if rest or not whole or not message.text.endswith(": "):  # Else its button ends the sentence.
+        if (
+            rest or not whole or not message.text.endswith(": ")
+        ):  # Else its button ends the sentence.
             message.text += f"“{described(answers)}”"
     message.text += rest
     return message
@@ -100,7 +114,10 @@ def shown(option: str, values: Sequence[str]) -> str:
 
 
 def described(answers: Answers) -> str:
-    return "; ".join(f"{NAMES[name]}: {shown(name, values)}".removesuffix(": ") for name, values in answers.items())
+    return "; ".join(
+        f"{NAMES[name]}: {shown(name, values)}".removesuffix(": ")
+        for name, values in answers.items()
+    )
 
 
 def joined(option: str, given: list[str], proposed: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import ipywidgets as widgets
 
-from faintpraise import options
+from faintpraise import changes as options
 from faintpraise.form import desk, published
 from faintpraise.form.controls import PARTS, box, button, message, show
 from faintpraise.form.published import Published
@@ -27,7 +27,10 @@ class Running(widgets.VBox):
     """`with_remedies` draws one of the command's stops, with a button for each thing that it proposes."""
 
     def __init__(
-        self, ready: Ready, propose: Callable[[Answers], None], with_remedies: Callable[[str], widgets.Box]
+        self,
+        ready: Ready,
+        propose: Callable[[Answers], None],
+        with_remedies: Callable[[str], widgets.Box],
     ) -> None:
         self.ready, self.propose, self.with_remedies = ready, propose, with_remedies
         self.settings: Settings | None = None
@@ -38,7 +41,9 @@ class Running(widgets.VBox):
         self.cancel = button("Cancel the run", desk.cancel)
         self.question, self.progress, self.stop = box("column"), widgets.HTML(), box("column")
         self.outdated, self.results = widgets.HTML(), widgets.HTML()
-        super().__init__([box("row", self.run, self.cancel), self.question, self.progress, self.stop])
+        super().__init__(
+            [box("row", self.run, self.cancel), self.question, self.progress, self.stop]
+        )
 
     def follow(self, settings: Settings | None) -> None:
         """Show the run that these settings would write. None shows no run, while they are not known."""
@@ -53,7 +58,9 @@ class Running(widgets.VBox):
             await asyncio.sleep(0.5)
 
     async def refresh(self) -> None:
-        running = bool(desk.running())  # Before the folder is read, so that a finished run has its report.
+        running = bool(
+            desk.running()
+        )  # Before the folder is read, so that a finished run has its report.
         try:
             await self._draw_report()
         except Exception as error:  # A damaged run must not stop the watch.
@@ -88,7 +95,9 @@ class Running(widgets.VBox):
         if running:
             latest = re.sub(r"%\|.*\|", "%,", log[-1]) if log else ""  # Without a terminal's bar.
             other = "" if ours else Path(str(started.out)).name
-            self.progress.value = PARTS.progress(done, len(STEPS), translated(latest, {}).text, other)
+            self.progress.value = PARTS.progress(
+                done, len(STEPS), translated(latest, {}).text, other
+            )
         elif stop:
             self.progress.value = ""
         elif log and not log[-1].startswith("Open "):
@@ -126,7 +135,9 @@ def address(content: bytes) -> str:
 def _holds_another_run(settings: Settings) -> bool:
     """All but the unfinished run of these very settings, which is simply resumed."""
     folder = RunFolder.of(settings)
-    return folder.report.exists() or (folder.settings_file.exists() and load(folder.settings_file) != settings)
+    return folder.report.exists() or (
+        folder.settings_file.exists() and load(folder.settings_file) != settings
+    )
 
 
 def _stop_in(log: list[str]) -> str:

@@ -17,7 +17,9 @@ from faintpraise.reading.limits import MAX_BYTES
 from faintpraise.runs import lab, steps
 
 NOTEBOOK = steps.STEPS[1].notebook.with_name("00_start.ipynb")
-_OWN_SOURCES = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+_OWN_SOURCES = (
+    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+)
 
 
 class _Server(Voila):
@@ -27,11 +29,18 @@ class _Server(Voila):
 
     def launch_browser(self) -> None:
         link = f"{self.connection_url}?token={self.token}"
-        print(f"The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n  {link}\n", flush=True)
+        print(
+            f"The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n  {link}\n",
+            flush=True,
+        )
         if self.wants_browser:
-            page = desk.create() / "open.html"  # Other users of this machine can read a browser's command line.
+            page = (
+                desk.create() / "open.html"
+            )  # Other users of this machine can read a browser's command line.
             write_text(page, f'<meta http-equiv="refresh" content="0; url={link}">')
-            Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()  # Some browsers block.
+            Thread(
+                target=webbrowser.open, args=[page.as_uri()], daemon=True
+            ).start()  # Some browsers block.
 
 
 def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
@@ -60,7 +69,10 @@ def serve(port: int, *, browser: bool) -> None:
         "VoilaConfiguration": {
             "template": "faintpraise",
             "allow_template_override": "NO",
-            "extension_allowlist": ["@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"],
+            "extension_allowlist": [
+                "@jupyter-widgets/jupyterlab-manager",
+                "@voila-dashboards/widgets-manager8",
+            ],
             "prelaunch_hook": _let_the_page_end_its_kernel,
             "file_allowlist": [],  # Voilà would serve these to anyone, without the token.
         },

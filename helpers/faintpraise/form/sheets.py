@@ -21,16 +21,24 @@ class Sheets(widgets.VBox):
     def __init__(self, ready: Ready) -> None:
         self.ready = ready
         self.measures = [widgets.Checkbox(description=name, indent=False) for name in BUILTIN]
-        self.own = widgets.Text(description="Your own measures", placeholder="your own measures, with commas")
-        self.people = widgets.BoundedIntText(3, min=1, max=20, description="People").add_class("fp-labelled")
+        self.own = widgets.Text(
+            description="Your own measures", placeholder="your own measures, with commas"
+        )
+        self.people = widgets.BoundedIntText(3, min=1, max=20, description="People").add_class(
+            "fp-labelled"
+        )
         self.size = widgets.IntText(SIZE, description="Comments to code").add_class("fp-labelled")
         self.made = widgets.HTML()
         self.changes = 0  # How often what the sheets would be made from has changed.
         for control in (*self.measures, self.own, self.people, self.size):
             control.observe(lambda _: self.forget(), "value")
-        asked = PARTS.question("Sheets", "What should they code?", "With nothing ticked, they guess each rating")
+        asked = PARTS.question(
+            "Sheets", "What should they code?", "With nothing ticked, they guess each rating"
+        )
         row = box("row", self.people, self.size, button("Make the sheets", self._make))
-        super().__init__([widgets.HTML(asked), box("row", *self.measures, self.own), row, self.made])
+        super().__init__(
+            [widgets.HTML(asked), box("row", *self.measures, self.own), row, self.made]
+        )
 
     def forget(self) -> None:
         """Withdraw the sheets, and any that are being made: they hold the comments of other answers."""
@@ -62,8 +70,12 @@ class Sheets(widgets.VBox):
             words += [f"--size={self.size.value}", *(f"--measures={name}" for name in measures)]
         with tempfile.TemporaryDirectory(dir=desk.create()) as scratch:
             Path(scratch, "study.toml").write_text(settings.to_toml(), "utf-8")
-            done = subprocess.run(words, cwd=scratch, capture_output=True, encoding="utf-8", check=False)
+            done = subprocess.run(
+                words, cwd=scratch, capture_output=True, encoding="utf-8", check=False
+            )
             if done.returncode:
-                return PARTS.message(translated(done.stderr.rpartition("faintpraise: ")[2], {}).text, "stop")
+                return PARTS.message(
+                    translated(done.stderr.rpartition("faintpraise: ")[2], {}).text, "stop"
+                )
             archive = Path(shutil.make_archive(f"{scratch}/packed", "zip", f"{scratch}/sheets.zip"))
             return PARTS.sheets(translated(done.stdout, {}).text, address(archive.read_bytes()))

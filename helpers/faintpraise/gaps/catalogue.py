@@ -35,12 +35,20 @@ def every_result(data: Dataset) -> Results:
 def test_all(data: Dataset, but: Collection[str] = ()) -> list[Finding]:
     """Every analysis of gaps, except those named. The mismatch is left out of a dataset that no model has scored."""
     but = [*but, "mismatch"] if data.has_rating and "prediction" not in data.rows else but
-    wanted = [module for module in _modules() if module.ANALYSIS.has_gaps and module.ANALYSIS.name not in but]
+    wanted = [
+        module
+        for module in _modules()
+        if module.ANALYSIS.has_gaps and module.ANALYSIS.name not in but
+    ]
     return [getattr(module, "test", module.ANALYSIS.test)(data) for module in wanted]
 
 
 def declared() -> stored.Declared:
-    return {module.ANALYSIS.kind: module.ANALYSIS.outcomes for module in _modules() if module.ANALYSIS.outcomes}
+    return {
+        module.ANALYSIS.kind: module.ANALYSIS.outcomes
+        for module in _modules()
+        if module.ANALYSIS.outcomes
+    }
 
 
 def gaps_in(results: Results) -> list[Gap]:

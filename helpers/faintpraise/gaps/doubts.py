@@ -89,7 +89,9 @@ def failed_placebos(results: Results) -> list[Results]:
     failed = []
     for check in tried:
         false_alarms = round(check["placebo_rate"] * check["trials"])
-        if false_alarms and special.bdtrc(false_alarms - 1, check["trials"], ALPHA) < 0.01 / len(tried):
+        if false_alarms and special.bdtrc(false_alarms - 1, check["trials"], ALPHA) < 0.01 / len(
+            tried
+        ):
             failed.append(check)
     return failed
 

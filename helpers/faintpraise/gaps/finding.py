@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import options
+from faintpraise import changes as options
 from faintpraise.dataset import Dataset, once
 from faintpraise.display.blocks import Text, show
 from faintpraise.display.charts import Chart
@@ -16,11 +16,11 @@ from faintpraise.display.phrases import capital
 from faintpraise.gaps import page, plots, stored, wording
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.gap import UNDETERMINED, Gap
-from faintpraise.gaps.open_ratings import open_levels, withheld_levels
 from faintpraise.gaps.outcome import Outcome, Results
 from faintpraise.plumbing.atomic import plain
-from faintpraise.privacy import enough, is_known
+from faintpraise.privacy.open_ratings import open_levels, withheld_levels
 from faintpraise.reading import main_rating
+from faintpraise.small_cells import enough, is_known
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import by_size
 
@@ -55,12 +55,18 @@ class Analysis:
     figures: tuple[str, ...] = ()  # How its charts' names begin, if not with its own.
     cautions: Parts = ()
     methods: Parts = ()
-    tidy: Callable[[Results], pd.DataFrame] | None = None  # The finding's table, if not the list at `key`.
-    unrated: Mapping[str, Any] = field(default_factory=dict)  # Fields that differ in a study without a rating.
+    tidy: Callable[[Results], pd.DataFrame] | None = (
+        None  # The finding's table, if not the list at `key`.
+    )
+    unrated: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # Fields that differ in a study without a rating.
     outcomes: Sequence[Outcome] = ()
     draw_gaps: Callable[[Sequence[Gap], Results, str, str], list[Chart]] = plots.forest
     skipped: Callable[[Results], str | None] = lambda results: None  # Why it could test nothing.
-    first_page: Callable[[Sequence[Gap], Results], list[str]] = lambda gaps, results: []  # Given all the page's gaps.
+    first_page: Callable[[Sequence[Gap], Results], list[str]] = (
+        lambda gaps, results: []
+    )  # Given all the page's gaps.
     lab_charts: Parts = ()  # For `plot()`, and not for the report.
 
     @property
@@ -73,7 +79,11 @@ class Analysis:
 
     def given(self, results: Results) -> "Analysis":
         """As it applies to these results."""
-        return self if results.get("sample", {}).get("has_rating", True) else replace(self, **self.unrated)
+        return (
+            self
+            if results.get("sample", {}).get("has_rating", True)
+            else replace(self, **self.unrated)
+        )
 
     def numbers(self, results: Results) -> Any:
         """What lies at `key`. It raises KeyError where this analysis has not been run."""
@@ -85,7 +95,9 @@ class Analysis:
         """The gaps in its outcomes."""
         return self.found(data, {"audit": {self.kind: estimate(data, self.outcomes)}})
 
-    def found(self, data: Dataset, own: Results, beside: "Finding | None" = None, draw: Parts = ()) -> "Finding":
+    def found(
+        self, data: Dataset, own: Results, beside: "Finding | None" = None, draw: Parts = ()
+    ) -> "Finding":
         """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
         context = {"synthetic": data.settings.demo, "sample": people(data)}
         results = merged(beside.own if beside else {}, context, own)
@@ -136,9 +148,16 @@ class Finding:
 
     def remarks(self) -> list[Text]:
         """What it says besides its gaps."""
-        said = [Text(item) if isinstance(item, str) else item for item in self.gather(self.analysis.sentences)]
+        said = [
+            Text(item) if isinstance(item, str) else item
+            for item in self.gather(self.analysis.sentences)
+        ]
         why = self.analysis.skipped(self.results)
-        return [Text(f"{capital(self.analysis.title)}: not tested, since {why}."), *said] if why else said
+        return (
+            [Text(f"{capital(self.analysis.title)}: not tested, since {why}."), *said]
+            if why
+            else said
+        )
 
     def sentences(self) -> list[Text]:
         return [*wording.sentences(self.gaps, self.results), *self.remarks()]
@@ -146,7 +165,9 @@ class Finding:
     def gap_charts(self) -> list[Chart]:
         """The report draws these last, when every gap's state is known."""
         analysis = self.analysis
-        return analysis.draw_gaps(self.gaps, self.results, (*analysis.figures, analysis.name)[0], analysis.title)
+        return analysis.draw_gaps(
+            self.gaps, self.results, (*analysis.figures, analysis.name)[0], analysis.title
+        )
 
     def own_charts(self) -> list[Chart]:
         return self.gather([*self.analysis.charts, *self.draw])
@@ -160,7 +181,9 @@ class Finding:
             return charts[0]
         empty = Chart(self.analysis.name, 0.5, pd.DataFrame(), False)
         empty.suptitle("There is nothing to draw.", fontsize=9)
-        return empty.captioned(self.analysis.title, " ".join(map(repr, self.sentences())), "An empty figure.")
+        return empty.captioned(
+            self.analysis.title, " ".join(map(repr, self.sentences())), "An empty figure."
+        )
 
     def __repr__(self) -> str:
         return "\n".join([*map(repr, self.sentences()), f"Rests on {self.basis}"])
@@ -173,7 +196,9 @@ def flat(entries: list[Results]) -> pd.DataFrame:
     """A table of numbers, with a second estimate in columns such as `at_performance.gap`."""
     if not entries:
         return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
-    return pd.json_normalize(entries).drop(columns=["at_performance", "at_length", "corrected"], errors="ignore")
+    return pd.json_normalize(entries).drop(
+        columns=["at_performance", "at_length", "corrected"], errors="ignore"
+    )
 
 
 def merged(*parts: Results) -> Results:
@@ -196,29 +221,43 @@ def people(data: Dataset) -> Results:
             figures = {
                 "comments": len(rows),
                 "subjects": rows["subject"].nunique(),
-                "assessors": rows["assessor"][is_known(rows["assessor"])].nunique() if data.columns.assessor else None,
-                "mean_rating": rows["rating"].mean() if (column, level) in open_levels(data).means else None,
+                "assessors": rows["assessor"][is_known(rows["assessor"])].nunique()
+                if data.columns.assessor
+                else None,
+                "mean_rating": rows["rating"].mean()
+                if (column, level) in open_levels(data).means
+                else None,
                 "mean_words": rows["length"].mean(),
-                "masked_share": rows["masked"].str.count(r"\bx\b").sum() / max(rows["length"].sum(), 1),
+                "masked_share": rows["masked"].str.count(r"\bx\b").sum()
+                / max(rows["length"].sum(), 1),
             }
-            levels.append({"column": column, "level": level} | (figures if enough(rows) else dict.fromkeys(figures)))
+            levels.append(
+                {"column": column, "level": level}
+                | (figures if enough(rows) else dict.fromkeys(figures))
+            )
     crossed = combinations(data.groups, 2) if settings.intersections else ()
     cells = sum(table.groupby(list(pair)).ngroups for pair in crossed)
     return {
         "levels": levels,
         "crossed_withheld": cells - sum(level["column"] not in data.groups for level in levels),
-        "ratings_withheld": [{"column": column, "level": level} for column, level in withheld_levels(data)],
+        "ratings_withheld": [
+            {"column": column, "level": level} for column, level in withheld_levels(data)
+        ],
         "some_left_out": len(table) < len(data.commented),
         "references": data.references,
         "subjects": table["subject"].nunique() if settings.subject else None,
-        "assessors": table["assessor"][is_known(table["assessor"])].nunique() if data.columns.assessor else None,
+        "assessors": table["assessor"][is_known(table["assessor"])].nunique()
+        if data.columns.assessor
+        else None,
         "one_per_person": settings.one_per_person,
         "genre": settings.genre or "other",
         "covariates": settings.adjust,
         "english": data.english,
         "has_rating": data.has_rating,
-        "ratings": settings.ratings,
+        "ratings": settings.rating,
         "main_rating": main_rating.chosen(settings),
         "selected_by": options.selected_by(settings),
-        "rating_scale": scale.describe(table["rating"], data.labels) if data.has_rating and enough(table) else None,
+        "rating_scale": scale.describe(table["rating"], data.labels)
+        if data.has_rating and enough(table)
+        else None,
     }

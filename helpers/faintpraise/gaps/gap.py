@@ -17,8 +17,20 @@ from faintpraise.stats.presence import standing
 FOUND, LEAD, EXPLAINED, ENTANGLED = "found", "lead", "explained", "entangled"
 FOLLOWS, NONE_SHOWN, UNDETERMINED = "follows_performance", "none_shown", "undetermined"
 UNCONFIRMED = "unconfirmed"
-DIFFERING = (FOUND, UNCONFIRMED, ENTANGLED, EXPLAINED, LEAD)  # These pass their own question's correction.
-IDENTITY = ("kind", "column", "group", "outcome", "text")  # What tells gaps apart in `audit.robustness` and `sizes`.
+DIFFERING = (
+    FOUND,
+    UNCONFIRMED,
+    ENTANGLED,
+    EXPLAINED,
+    LEAD,
+)  # These pass their own question's correction.
+IDENTITY = (
+    "kind",
+    "column",
+    "group",
+    "outcome",
+    "text",
+)  # What tells gaps apart in `audit.robustness` and `sizes`.
 PAGE_LEVEL = 0.03  # What is left of 5% by the mismatch, which keeps its own test and errs in about 2% of studies.
 Ends = tuple[float | None, float | None, float | None]  # An estimate, and its interval.
 
@@ -64,8 +76,12 @@ class Gap:
     where: str = ""  # For a difference between two gaps, such as "at B than elsewhere".
     size: Results = field(default_factory=dict)  # Its entry in `audit.sizes`.
     challenges: Sequence[Challenge] = ()
-    p_page: float | None = None  # Corrected for the page's other questions too, where those are known.
-    by_scores: "Gap | None" = None  # Where people's codes corrected it: the gap that the scores alone gave.
+    p_page: float | None = (
+        None  # Corrected for the page's other questions too, where those are known.
+    )
+    by_scores: "Gap | None" = (
+        None  # Where people's codes corrected it: the gap that the scores alone gave.
+    )
     doubt: Doubt | None = None  # What it rests on that nothing has checked.
 
     @cached_property
@@ -97,7 +113,13 @@ class Gap:
 
     @property
     def identity(self) -> Results:
-        return dict(zip(IDENTITY, (self.kind, self.pair.column, self.pair.group, self.outcome, self.box), strict=True))
+        return dict(
+            zip(
+                IDENTITY,
+                (self.kind, self.pair.column, self.pair.group, self.outcome, self.box),
+                strict=True,
+            )
+        )
 
     @property
     def gist(self) -> tuple[object, ...]:
@@ -188,7 +210,9 @@ class Gap:
         group, reference = self.size.get("adjusted_group"), self.size.get("adjusted_reference")
         if group is None or reference is None or self.where or self.is_crude:
             return None
-        if self.unit.scale == 100 and not (min(group, reference) > -1e-9 and max(group, reference) < 1 + 1e-9):
+        if self.unit.scale == 100 and not (
+            min(group, reference) > -1e-9 and max(group, reference) < 1 + 1e-9
+        ):
             return None
         return group, reference
 
@@ -202,12 +226,20 @@ class Gap:
     @property
     def tried(self) -> list[Challenge]:
         """The challenges that tested something, beginning with the one that takes most away."""
-        tried = [challenge for challenge in self.challenges if challenge.gap is not None and not challenge.absorbed]
+        tried = [
+            challenge
+            for challenge in self.challenges
+            if challenge.gap is not None and not challenge.absorbed
+        ]
         return sorted(tried, key=lambda challenge: (challenge.gap or 0) / challenge.before)
 
     @property
     def entangled_with(self) -> list[Challenge]:
-        return [challenge for challenge in self.challenges if challenge.gap is None and challenge.held_equal]
+        return [
+            challenge
+            for challenge in self.challenges
+            if challenge.gap is None and challenge.held_equal
+        ]
 
     @property
     def cause(self) -> Challenge | None:

@@ -87,24 +87,38 @@ class Outcome:
     advice: str = "Read the examples, and decide whether the difference matters."
     meaning: str = ""  # A definition, for those who read the examples.
     marks: Callable[[Dataset, str, pd.Series], Iterable[Iterable[str]]] | None = None
-    held: tuple[str, ...] = ("rating",)  # Columns held equal, besides the assessor and the covariates.
+    held: tuple[str, ...] = (
+        "rating",
+    )  # Columns held equal, besides the assessor and the covariates.
     at_performance: bool = False  # Whether a finding must hold at the same performance too.
     by_level: bool = True  # Whether --by splits it.
     main: bool = True  # Whether it is reported when no gap is shown.
 
     # Few outcomes need any of these.
-    named: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # Fields that differ for some of its names.
+    named: Mapping[str, Mapping[str, Any]] = field(
+        default_factory=dict
+    )  # Fields that differ for some of its names.
     over: str = ""  # "box", "rating", "writers", "decision": estimate it in each of those, not each comparison.
-    question: str = ""  # Outcomes that share one are corrected together. By default each has its own.
+    question: str = (
+        ""  # Outcomes that share one are corrected together. By default each has its own.
+    )
     key: str = "outcome"  # Under which its entries in results.json give their name.
     every_row: bool = False  # Whether rows without a comment count too.
     of_comments: bool = True  # Otherwise `claim` goes on from the group's own name.
     at_length: bool = False  # Whether a gap that goes at equal length is explained by length.
-    corrected: Callable[[Dataset], pd.DataFrame] | None = None  # The values behind an entry's `corrected` numbers.
+    corrected: Callable[[Dataset], pd.DataFrame] | None = (
+        None  # The values behind an entry's `corrected` numbers.
+    )
     on_first_page: bool = True
-    gloss: Callable[[Results, str], str] = lambda results, name: ""  # Follows the claim, where a name says too little.
-    doubt: Callable[[Results, str], Doubt | None] = lambda results, name: None  # Why its values may mislead.
-    says: Callable[[Any, str], str] | None = None  # Its own statement, from a gap and its size in words.
+    gloss: Callable[[Results, str], str] = lambda results, name: (
+        ""
+    )  # Follows the claim, where a name says too little.
+    doubt: Callable[[Results, str], Doubt | None] = lambda results, name: (
+        None
+    )  # Why its values may mislead.
+    says: Callable[[Any, str], str] | None = (
+        None  # Its own statement, from a gap and its size in words.
+    )
     fit: Callable[..., pd.DataFrame] = linear_gaps
 
     def called(self, name: str) -> "Outcome":

@@ -24,7 +24,10 @@ def judged(gaps: Sequence[Gap], results: Results) -> list[Gap]:
 def with_doubts(gaps: Sequence[Gap], results: Results) -> list[Gap]:
     """The gaps, each with the unchecked assumption that it rests on, if any."""
     survivors = _surviving_the_allowance([gap for gap in gaps if gap.reportable], results)
-    return [replace(gap, doubt=doubts.doubt_of(gap, results, survives_allowance=gap in survivors)) for gap in gaps]
+    return [
+        replace(gap, doubt=doubts.doubt_of(gap, results, survives_allowance=gap in survivors))
+        for gap in gaps
+    ]
 
 
 def _across_questions(p_own: Mapping[Gap, float], results: Results) -> dict[Gap, float]:

@@ -35,7 +35,9 @@ _LOOKS = {
 def look(gap: Gap) -> Look:
     if gap.too_faint or gap.too_small:
         return Look(wording.result(gap), GREY, "X" if gap.too_faint else "v", False)
-    if gap.state == LEAD and gap.p_page is None:  # It differs, and is not judged with the first page.
+    if (
+        gap.state == LEAD and gap.p_page is None
+    ):  # It differs, and is not judged with the first page.
         return Look(wording.result(gap), PALETTE[4], "o", True)
     return Look(wording.result(gap), *_LOOKS[gap.state])
 
@@ -48,14 +50,23 @@ def dot(gap: Gap, label: str, ends: Ends, look: Look) -> Dot:
 
 def comparisons(gaps: Sequence[Gap]) -> str:
     """'F vs M (gender)'."""
-    named = (gap.comparison if gap.of_writers else f"{gap.comparison} ({gap.pair.column})" for gap in gaps)
+    named = (
+        gap.comparison if gap.of_writers else f"{gap.comparison} ({gap.pair.column})"
+        for gap in gaps
+    )
     return listing(list(dict.fromkeys(named)), 3)
 
 
 def directions(gaps: Sequence[Gap], more: str = "more", less: str = "less") -> str:
     """'← less for F   more for F →'."""
-    groups = {f"{gap.pair.group} writers" if gap.of_writers else str(gap.pair.group) for gap in gaps}
-    who = groups.pop() if len(groups) == 1 and len(min(groups)) <= _LONGEST_NAME else "the first group"
+    groups = {
+        f"{gap.pair.group} writers" if gap.of_writers else str(gap.pair.group) for gap in gaps
+    }
+    who = (
+        groups.pop()
+        if len(groups) == 1 and len(min(groups)) <= _LONGEST_NAME
+        else "the first group"
+    )
     return f"← {less} for {who}{GAP}{more} for {who} →"
 
 
@@ -77,14 +88,24 @@ def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list
     for unit in dict.fromkeys(gap.unit.name for gap in drawn):
         some = [gap for gap in drawn if gap.unit.name == unit]
         panels.append(Panel([dot for gap in some for dot in _dots(gap, labels[gap])], axis(some)))
-    chart = dot_plot(name, f"{title}: {comparisons(drawn)}", panels, tables.as_shown(tested), results["synthetic"])
+    chart = dot_plot(
+        name,
+        f"{title}: {comparisons(drawn)}",
+        panels,
+        tables.as_shown(tested),
+        results["synthetic"],
+    )
     guide = "Lines are 95% intervals."
     if any(gap.means for gap in drawn):
         guide += " Both groups' adjusted values stand before each gap."
     if len(drawn) < len(tested):
         guide += f" The {len(drawn)} clearest of {len(tested)} are drawn, and the CSV has all."
     differing = listing([labels[gap] for gap in drawn if gap.differs]) or "none"
-    return [chart.captioned(title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}.")]
+    return [
+        chart.captioned(
+            title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}."
+        )
+    ]
 
 
 def _dots(gap: Gap, label: str) -> list[Dot]:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.outcome import Outcome
-from faintpraise.gaps.people import decided
-from faintpraise.gaps.subsets import Subset, subsets
 from faintpraise.measures.boxes import column
+from faintpraise.privacy.decisions import decided
+from faintpraise.privacy.subsets import Subset, subsets
 from faintpraise.stats.contrasts import Contrast, by_size
 
 
@@ -27,7 +27,11 @@ class Scope:
         values = values_of(self.data, outcome)
         if outcome.over == "rating":
             values = values[[self.part]]
-        return values.loc[self.subset.levels.index] if self.subset and not outcome.every_row else values
+        return (
+            values.loc[self.subset.levels.index]
+            if self.subset and not outcome.every_row
+            else values
+        )
 
     def held(self, outcome: Outcome) -> tuple[str, ...]:
         """Writers are compared on what they write about the same kind of person."""
@@ -38,8 +42,10 @@ class Scope:
 def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
     values = outcome.values(data)
     values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
-    index = (data.rated if outcome.every_row else data.table).index
-    return values if values.index.equals(index) else values.reindex(index)  # Thousands of words are slow to copy.
+    index = (data.publishable if outcome.every_row else data.table).index
+    return (
+        values if values.index.equals(index) else values.reindex(index)
+    )  # Thousands of words are slow to copy.
 
 
 @once
@@ -49,7 +55,9 @@ def scopes(data: Dataset, over: str) -> list[Scope]:
     if over == "decision":
         return [Scope(*parts) for parts in decided(data)] if data.settings.decision else []
     if over == "writers":
-        return [scope for subset in subsets(data, "writers") for scope in _between_writers(data, subset)]
+        return [
+            scope for subset in subsets(data, "writers") for scope in _between_writers(data, subset)
+        ]
     parts = []
     for prefixed in data.boxes if over == "box" else data.ratings:
         part = prefixed.partition(":")[2]
@@ -64,7 +72,9 @@ def in_box(data: Dataset, box: str) -> Dataset:
     rows = data.rows
     scores = {name: rows[column(box, name)] for name in data.measures if column(box, name) in rows}
     text = rows[f"box:{box}"]
-    rows = rows.assign(masked=text, length=rows[f"words:{box}"], empty_comment=(text == "").astype(int))
+    rows = rows.assign(
+        masked=text, length=rows[f"words:{box}"], empty_comment=(text == "").astype(int)
+    )
     return replace(data, rows=rows).measured(pd.DataFrame(scores))
 
 

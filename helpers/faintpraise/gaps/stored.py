@@ -10,7 +10,9 @@ from faintpraise.gaps.gap import IDENTITY, Challenge, Gap
 from faintpraise.gaps.outcome import SHARE, Outcome, Results
 from faintpraise.stats.contrasts import Contrast
 
-Declared = Mapping[str, Sequence[Outcome]]  # For each list under `audit`, the outcomes that it holds.
+Declared = Mapping[
+    str, Sequence[Outcome]
+]  # For each list under `audit`, the outcomes that it holds.
 _NUMBERS = ("gap", "low", "high")
 
 
@@ -27,13 +29,23 @@ def read(results: Results, declared: Declared) -> list[Gap]:
             if not entry.get("part_of"):
                 gap = _as_coded(_gap(kind, _outcome_of(entry, outcomes), entry, results), results)
                 key = _identity(gap.identity)
-                gaps.append(replace(gap, size=sizes.get(key, {}), challenges=[*challenges[key], *_at_length(gap)]))
+                gaps.append(
+                    replace(
+                        gap,
+                        size=sizes.get(key, {}),
+                        challenges=[*challenges[key], *_at_length(gap)],
+                    )
+                )
     return [*_without_doubted_boxes(gaps), *_differences_by_level(results, declared, sizes)]
 
 
 def varying(results: Results, declared: Declared) -> list[Gap]:
     """The gaps, each judged by its own question. An outcome that never varies is no gap."""
-    return [gap for gap in read(results, declared) if not (gap.gap == 0 and gap.p == 1 and not gap.entry.get("se"))]
+    return [
+        gap
+        for gap in read(results, declared)
+        if not (gap.gap == 0 and gap.p == 1 and not gap.entry.get("se"))
+    ]
 
 
 def answer(comparison: Results) -> Results:
@@ -52,7 +64,9 @@ def _identity(entry: Results) -> tuple[object, ...]:
 
 
 def _outcome_of(entry: Results, outcomes: Sequence[Outcome]) -> Outcome:
-    possible = [outcome for outcome in outcomes if (outcome.over == "box") == bool(entry.get("text"))]
+    possible = [
+        outcome for outcome in outcomes if (outcome.over == "box") == bool(entry.get("text"))
+    ]
     name = entry.get("kind") or entry.get("outcome")
     return next((outcome for outcome in possible if outcome.name == name), possible[0])
 
@@ -81,9 +95,13 @@ def _as_coded(gap: Gap, results: Results) -> Gap:
     if not (gap.entry.get("corrected") and gap.declared.corrected):
         return gap
     outcome = replace(gap.declared, values=gap.declared.corrected, unit=SHARE, at_length=False)
-    outcome = replace(outcome, gloss=lambda results, name: ", judging by a sample that people coded")
+    outcome = replace(
+        outcome, gloss=lambda results, name: ", judging by a sample that people coded"
+    )
     outcome = replace(outcome, doubt=lambda results, name: None)  # The codes are the check.
-    return replace(_gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap)
+    return replace(
+        _gap(gap.kind, outcome, gap.entry | gap.entry["corrected"], results), by_scores=gap
+    )
 
 
 def _without_doubted_boxes(gaps: list[Gap]) -> Iterator[Gap]:
@@ -91,14 +109,21 @@ def _without_doubted_boxes(gaps: list[Gap]) -> Iterator[Gap]:
     doubted = {gap.by_scores.gist for gap in gaps if gap.by_scores and gap.not_borne_out}
     for gap in gaps:
         stands_in = gap.box and gap.gist in doubted
-        yield replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
+        yield (
+            replace(gap, declared=replace(gap.declared, on_first_page=False)) if stands_in else gap
+        )
 
 
 def _challenge(entry: Results) -> Challenge:
     numbers = {key: entry[key] for key in ("before", *_NUMBERS)}
     if entry["by"] is None:
         return Challenge("the busiest writer", **numbers, held_equal=False)
-    return Challenge(column_name(entry["by"]), **numbers, column=entry["by"], absorbed=entry.get("absorbed", False))
+    return Challenge(
+        column_name(entry["by"]),
+        **numbers,
+        column=entry["by"],
+        absorbed=entry.get("absorbed", False),
+    )
 
 
 def _at_length(gap: Gap) -> list[Challenge]:
@@ -107,9 +132,16 @@ def _at_length(gap: Gap) -> list[Challenge]:
     return [Challenge("length", gap.gap, *(gap.entry["at_length"][key] for key in _NUMBERS))]
 
 
-def _differences_by_level(results: Results, declared: Declared, sizes: dict[tuple, Results]) -> Iterator[Gap]:
+def _differences_by_level(
+    results: Results, declared: Declared, sizes: dict[tuple, Results]
+) -> Iterator[Gap]:
     """Each test of levels, as the difference where it is clearest. Where none shows, as the last change, or none."""
-    homes = {outcome.name: (kind, outcome) for kind, some in declared.items() for outcome in some if not outcome.over}
+    homes = {
+        outcome.name: (kind, outcome)
+        for kind, some in declared.items()
+        for outcome in some
+        if not outcome.over
+    }
     for entry in results.get("audit", {}).get("by", ()):
         if entry["kind"] in homes:
             kind, outcome = homes[entry["kind"]]
@@ -117,7 +149,12 @@ def _differences_by_level(results: Results, declared: Declared, sizes: dict[tupl
             gap = _gap("by", replace(outcome, key="outcome"), entry | numbers, results)
             whole = sizes.get(_identity(gap.identity | {"kind": kind}), {})
             question = "by mismatch" if kind == "comparisons" else "by"
-            yield replace(gap, where=where, question=question, size={"sd": whole.get("sd"), "rows": entry.get("rows")})
+            yield replace(
+                gap,
+                where=where,
+                question=question,
+                size={"sd": whole.get("sd"), "rows": entry.get("rows")},
+            )
 
 
 def _clearest_difference(entry: Results) -> tuple[Results, str]:
@@ -131,7 +168,10 @@ def _clearest_difference(entry: Results) -> tuple[Results, str]:
         others = [level["level"] for level in entry["levels"] if level["level"] != place["level"]]
         if place["onwards"]:
             return place, f"from {place['level']} on than before"
-        return place, f"for {place['level']} than for {others[0] if len(others) == 1 else 'the rest'}"
+        return (
+            place,
+            f"for {place['level']} than for {others[0] if len(others) == 1 else 'the rest'}",
+        )
     if entry["trend"] and below(entry["trend"]["p_holm"]):
         return entry["trend"], "each year than the last"
     return dict.fromkeys(_NUMBERS), ""

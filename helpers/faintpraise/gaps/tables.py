@@ -16,7 +16,20 @@ _MEANS = ["mean_group", "mean_reference", "adjusted_group", "adjusted_reference"
 _CRUDE, _IN_SD = ([f"{kind}_{key}" for key in _ENDS] for kind in ("crude", "standardised"))
 _WHO = ["column", "group", "reference"]
 # The columns of each CSV file. Their numbers are those of results.json: times `scale`, they are in `unit`.
-LONG = ["kind", "outcome", *_WHO, "text", *_ENDS, "p", "state", "name", "by", "where", "p_question", "p_page"]
+LONG = [
+    "kind",
+    "outcome",
+    *_WHO,
+    "text",
+    *_ENDS,
+    "p",
+    "state",
+    "name",
+    "by",
+    "where",
+    "p_question",
+    "p_page",
+]
 LONG += ["cause", "unit", "scale"]
 MAIN = [*IDENTITY, "reference", *_CRUDE, *_MEANS, *_ENDS, "p", "p_holm", "sd", *_IN_SD]
 MAIN += ["result", "explained_by", "name"]
@@ -29,13 +42,25 @@ def tidy(gaps: Sequence[Gap], columns: list[str]) -> pd.DataFrame:
     for gap in gaps:
         cause = _cause(gap)
         crude = gap.size.get("crude") or {}
-        row = gap.identity | gap.pair.labels() | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
+        row = (
+            gap.identity
+            | gap.pair.labels()
+            | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
+        )
         row |= {key: gap.entry.get(key) for key in ("by", "p_holm")}
         row |= {key: gap.size.get(key) for key in (*_MEANS, "sd")}
         row |= zip([*_CRUDE, *_IN_SD], [*map(crude.get, _ENDS), *gap.standardised], strict=True)
-        row |= {"result": gap.state, "cause": cause, "explained_by": cause if gap.state == EXPLAINED else None}
-        rows.append(row | {"where": gap.where or None, "unit": gap.unit.name, "scale": gap.unit.scale})
-    return pd.DataFrame(rows, columns=columns).astype({key: float for key in _NUMBERS if key in columns})
+        row |= {
+            "result": gap.state,
+            "cause": cause,
+            "explained_by": cause if gap.state == EXPLAINED else None,
+        }
+        rows.append(
+            row | {"where": gap.where or None, "unit": gap.unit.name, "scale": gap.unit.scale}
+        )
+    return pd.DataFrame(rows, columns=columns).astype(
+        {key: float for key in _NUMBERS if key in columns}
+    )
 
 
 def _cause(gap: Gap) -> str | None:
@@ -52,10 +77,20 @@ def as_shown(gaps: Sequence[Gap]) -> pd.DataFrame:
     rows = []
     for gap in gaps:
         ours, theirs = gap.means or (None, None)
-        numbers = {"group_value": ours, "reference_value": theirs, **dict(zip(_ENDS, gap.ends, strict=True))}
+        numbers = {
+            "group_value": ours,
+            "reference_value": theirs,
+            **dict(zip(_ENDS, gap.ends, strict=True)),
+        }
         numbers["gap_after_challenge"] = gap.cause.gap if gap.cause else None
-        row: Results = {"name": gap.name, "comparison": f"{gap.comparison} {gap.where}".strip(), "unit": gap.unit.name}
-        row |= {key: None if value is None else value * gap.unit.scale for key, value in numbers.items()}
+        row: Results = {
+            "name": gap.name,
+            "comparison": f"{gap.comparison} {gap.where}".strip(),
+            "unit": gap.unit.name,
+        }
+        row |= {
+            key: None if value is None else value * gap.unit.scale for key, value in numbers.items()
+        }
         rows.append(row | {"result": verdict(gap)})
     return pd.DataFrame(rows)
 
@@ -80,7 +115,11 @@ def table(gaps: Sequence[Gap], caption: str) -> Table:
                 verdict(gap),
             ]
         )
-    return Table(caption, ["Outcome", "n", *sides, "Crude gap", "Adjusted gap (95% CI)", "In SD", "p", "Result"], rows)
+    return Table(
+        caption,
+        ["Outcome", "n", *sides, "Crude gap", "Adjusted gap (95% CI)", "In SD", "p", "Result"],
+        rows,
+    )
 
 
 def verdict(gap: Gap) -> str:

@@ -4,7 +4,17 @@ from collections.abc import Sequence
 
 from faintpraise.display.blocks import Text
 from faintpraise.display.phrases import below, capital, count, during, has_rating, listing, percent
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
+from faintpraise.gaps.gap import (
+    ENTANGLED,
+    EXPLAINED,
+    FOLLOWS,
+    FOUND,
+    LEAD,
+    NONE_SHOWN,
+    UNCONFIRMED,
+    UNDETERMINED,
+    Gap,
+)
 from faintpraise.gaps.outcome import Results
 from faintpraise.stats.levels import periods
 
@@ -41,7 +51,11 @@ def result(gap: Gap) -> str:
 def subject(gap: Gap) -> str:
     if not gap.declared.of_comments:
         return str(gap.pair.group)
-    return f"comments whose writers are {gap.pair.group}" if gap.of_writers else f"comments about {gap.pair.group}"
+    return (
+        f"comments whose writers are {gap.pair.group}"
+        if gap.of_writers
+        else f"comments about {gap.pair.group}"
+    )
 
 
 def way(gap: Gap, value: float | None) -> str:
@@ -72,19 +86,27 @@ def sized(gap: Gap) -> str:
         return size
     if gap.low * gap.high > 0:
         return f"{size} ({_between(gap.low, gap.high, gap)})"
-    briefly = {end: way(gap, end).removesuffix(" often").removeprefix("more ") for end in (gap.low, gap.high)}
+    briefly = {
+        end: way(gap, end).removesuffix(" often").removeprefix("more ")
+        for end in (gap.low, gap.high)
+    }
     return f"{size} ({unit.amount(gap.low)} {briefly[gap.low]} to {unit.amount(gap.high)} {briefly[gap.high]})"
 
 
 def statement(gap: Gap, results: Results) -> str:
     """A gap that differs: its direction, both groups' values, its size, and what a challenge made of it."""
-    unit, reference = gap.unit, f"{gap.pair.reference} writers" if gap.of_writers else gap.pair.reference
+    unit, reference = (
+        gap.unit,
+        f"{gap.pair.reference} writers" if gap.of_writers else gap.pair.reference,
+    )
     size = f"{unit.amount(gap.gap or 0)} {unit.name} ({_likely(gap)})"
     if gap.declared.says:
         text = gap.declared.says(gap, size)
     elif is_the_change(gap):
         when = during(gap.entry["change"]["to"])
-        text = f"For {gap.pair.group}, the {gap_in(gap)} changed {when} by {size}. It {over_time(gap)}"
+        text = (
+            f"For {gap.pair.group}, the {gap_in(gap)} changed {when} by {size}. It {over_time(gap)}"
+        )
     elif gap.entry.get("change"):
         text = f"{claim(gap)}, by {size}. The gap {over_time(gap)}"
     elif gap.means:
@@ -93,7 +115,9 @@ def statement(gap: Gap, results: Results) -> str:
         text += f": {ours} against {theirs} for {reference}, a gap of {size}."
     elif gap.is_answer:
         text = f"At the same rating, {subject(gap)} {predicate(gap)} than those about {reference}, by {size}"
-        text += f", {felt(gap.gap or 0, results)}." if results["sample"].get("rating_scale") else "."
+        text += (
+            f", {felt(gap.gap or 0, results)}." if results["sample"].get("rating_scale") else "."
+        )
     else:
         text = f"{claim(gap)}{'' if gap.where else f' than for {reference}'}, by {size}."
     if (cause := gap.cause) and cause.gap is not None:
@@ -108,7 +132,11 @@ def statement(gap: Gap, results: Results) -> str:
 
 
 def gap_in(gap: Gap) -> str:
-    return "mismatch" if gap.outcome == "mismatch" else f"gap in {gap.declared.label.format(name=gap.outcome)}"
+    return (
+        "mismatch"
+        if gap.outcome == "mismatch"
+        else f"gap in {gap.declared.label.format(name=gap.outcome)}"
+    )
 
 
 def is_the_change(gap: Gap) -> bool:
@@ -118,13 +146,19 @@ def is_the_change(gap: Gap) -> bool:
 
 def over_time(gap: Gap) -> str:
     """Each period's gap, and the last change unless that is a finding, which has a statement of its own."""
-    values = {level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None}
+    values = {
+        level["level"]: level["gap"] for level in gap.entry["levels"] if level["gap"] is not None
+    }
     each: list[str] = []
     last_way = ""
     for name in periods(values)[-MOST_PERIODS:]:
         its_way = way(gap, values[name])
         size = gap.unit.amount(values[name]) + ("" if each else f" {gap.unit.name}")
-        each.append(f"{size} {during(name)}" if its_way == last_way else f"{its_way} by {size} {during(name)}")
+        each.append(
+            f"{size} {during(name)}"
+            if its_way == last_way
+            else f"{its_way} by {size} {during(name)}"
+        )
         last_way = its_way
     said = f"was {listing(each)}."
     if gap.passes and is_the_change(gap):
@@ -132,13 +166,19 @@ def over_time(gap: Gap) -> str:
     change, low, high = (gap.entry["change"][key] for key in ("gap", "low", "high"))
     clear = gap.passes and (low or 0) * (high or 0) > 0
     size = f"{gap.unit.estimate(change, low, high)} {gap.unit.name}"
-    return f"{said} The last change is {size}." if clear else f"{said} The last change is unclear: {size}."
+    return (
+        f"{said} The last change is {size}."
+        if clear
+        else f"{said} The last change is unclear: {size}."
+    )
 
 
 def not_borne_out(gap: Gap) -> str:
     """Of a gap in the scores that people's codes do not show. Its range may hold that gap, or fall short of it."""
     assert gap.by_scores and gap.by_scores.gap and gap.low is not None and gap.high is not None
-    ruled_out = gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
+    ruled_out = (
+        gap.high < gap.by_scores.gap if gap.by_scores.gap > 0 else gap.low > gap.by_scores.gap
+    )
     verdict = "does not bear that out" if ruled_out else "is too wide to confirm that"
     if below(gap.p) and not ruled_out:  # Its own range leaves out zero.
         verdict = "points the same way, but among so many tests that can be chance"
@@ -173,20 +213,33 @@ def labels(gaps: Sequence[Gap]) -> list[str]:
 def sentences(gaps: Sequence[Gap], results: Results) -> list[Text]:
     """What one analysis shows, for a notebook."""
     differing = sorted((gap for gap in gaps if gap.differs), key=lambda gap: gap.p_for_order)
-    said = [Text(f"{statement(gap, results)} {reservation(gap, results)}".strip()) for gap in differing[:_SPELT_OUT]]
+    said = [
+        Text(f"{statement(gap, results)} {reservation(gap, results)}".strip())
+        for gap in differing[:_SPELT_OUT]
+    ]
     if len(differing) > _SPELT_OUT:
         said.append(Text(f"The table has {count(len(differing) - _SPELT_OUT, 'more difference')}."))
     named = list(zip(gaps, labels(gaps), strict=True))
     if following := [label for gap, label in named if gap.state == FOLLOWS]:
-        said.append(Text(f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."))
+        said.append(
+            Text(
+                f"A gap in {listing(following)} is not clear at the same performance, so it is no finding."
+            )
+        )
     said += [Text(not_borne_out(gap)) for gap in gaps if gap.not_borne_out]
-    quiet = [(gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.not_borne_out]
+    quiet = [
+        (gap, label) for gap, label in named if gap.state == NONE_SHOWN and not gap.not_borne_out
+    ]
     if len(quiet) <= 2 and all(gap.gap is not None for gap, _ in quiet):
         said += [Text(_not_shown(gap, label)) for gap, label in quiet]
     else:
         said.append(Text(f"No gap is shown in {listing([label for _, label in quiet])}."))
     for reason in dict.fromkeys(why_untested(gap) for gap in gaps if gap.state == UNDETERMINED):
-        untested = [label for gap, label in named if gap.state == UNDETERMINED and why_untested(gap) == reason]
+        untested = [
+            label
+            for gap, label in named
+            if gap.state == UNDETERMINED and why_untested(gap) == reason
+        ]
         said.append(Text(f"Not tested: {listing(untested)} ({reason})."))
     return said
 

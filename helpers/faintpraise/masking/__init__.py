@@ -15,7 +15,7 @@ from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import fold
 from faintpraise.masking.names import NameHider, Person
 from faintpraise.masking.vocabulary import CLINICAL
-from faintpraise.plumbing.texts import as_texts
+from faintpraise.text.strings import as_texts
 
 __all__ = ["mask", "tidy"]
 
@@ -61,7 +61,10 @@ def mask(
     leaves titles, gendered nouns and group labels to it, as Liu et al. (2022) did.
     """
     originals = as_texts(texts)
-    subjects, names = _per_text(subjects, len(originals), "subjects"), _per_text(names, len(originals), "names")
+    subjects, names = (
+        _per_text(subjects, len(originals), "subjects"),
+        _per_text(names, len(originals), "names"),
+    )
     kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
     unwanted = contacts.phrase_pattern(hide)
 
@@ -75,7 +78,9 @@ def mask(
     people: dict[Hashable, Person] = defaultdict(Person)
     for row, subject in enumerate(subjects):
         people[subject or row].comments.append(comments[row])
-    for who, name in {(subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]}:
+    for who, name in {
+        (subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]
+    }:
         people[who].add_name(tidy(name))
     NameHider(people.values(), map(tidy, roster)).hide(every_entity)
     return [_finish(comment, kept, every_entity) for comment in comments]
@@ -107,5 +112,7 @@ def _per_text(values: Iterable[Any] | None, count: int, label: str) -> list[str]
         return [""] * count
     entries = as_texts(values, label)
     if len(entries) != count:
-        raise InputError(f"`{label}` has {len(entries)} entries for {count} texts. Give one entry per text.")
+        raise InputError(
+            f"`{label}` has {len(entries)} entries for {count} texts. Give one entry per text."
+        )
     return entries

@@ -9,18 +9,55 @@ import re
 
 from faintpraise.masking import grammar, lexicon
 from faintpraise.masking.comment import Word
-from faintpraise.plumbing.wordlists import sections
+from faintpraise.text.wordlists import sections
 
-_LISTS = {name: frozenset(entries) for name, entries in sections("masking/age_and_disability.txt").items()}
+_LISTS = {
+    name: frozenset(entries) for name, entries in sections("masking/age_and_disability.txt").items()
+}
 _TERMS = _LISTS["clear"] | _LISTS["of a person"] | _LISTS["had by a person"]
 _FIRST_WORDS = {term.split()[0] for term in _TERMS}
 _SUBJECTS = {"they", "i", "you", "who", "x"}
 _OWNERS = {"they", "your", "my"}  # By now, "her" and "his" are "they".
 _BEING = {"is", "was", "are", "were", "am", "being", "getting", "gets", "looks", "seems"}
-_HAVING = {"has", "had", "have", "having", "uses", "used", "use", "using", "wears", "wore", "wearing"}
+_HAVING = {
+    "has",
+    "had",
+    "have",
+    "having",
+    "uses",
+    "used",
+    "use",
+    "using",
+    "wears",
+    "wore",
+    "wearing",
+}
 _CONTRACTED = {"s", "m", "re"}
-_IN_BETWEEN = {"a", "an", "very", "so", "too", "quite", "pretty", "really", "still", "also", "fairly", "relatively"}
-_IN_BETWEEN |= {"bit", "little", "profoundly", "partially", "partly", "severely", "mildly", "mild", "severe"}
+_IN_BETWEEN = {
+    "a",
+    "an",
+    "very",
+    "so",
+    "too",
+    "quite",
+    "pretty",
+    "really",
+    "still",
+    "also",
+    "fairly",
+    "relatively",
+}
+_IN_BETWEEN |= {
+    "bit",
+    "little",
+    "profoundly",
+    "partially",
+    "partly",
+    "severely",
+    "mildly",
+    "mild",
+    "severe",
+}
 _DECADE = re.compile(r"[2-8]0s|(?:twen|thir|for|fif|six|seven|eigh)ties")
 _YEARS_OLD = {"year old", "years old", "yr old", "yrs old", "years of age"}
 _NEARBY = 4  # Words.
@@ -88,7 +125,9 @@ def _age_in_years(word: Word) -> list[Word]:
 def _is_idiom(phrase: list[Word]) -> bool:
     first, last = phrase[0], phrase[-1]
     pairs = [(first.previous, first), (last, last.next)]
-    return any(f"{one.key} {two.key}" in _LISTS["idioms"] for one, two in pairs if two.gap in (" ", "-"))
+    return any(
+        f"{one.key} {two.key}" in _LISTS["idioms"] for one, two in pairs if two.gap in (" ", "-")
+    )
 
 
 def _is_patient(word: Word) -> bool:
@@ -142,7 +181,11 @@ def _describes_a_person(phrase: list[Word]) -> bool:
     if noun is not phrase[-1]:
         return noun.next.key not in ("ray", "rays")
     verb = _word_before(phrase[0])
-    return verb.key in _BEING | _CONTRACTED and _has_a_person_as_subject(verb) and grammar.ends_phrase(phrase[-1])
+    return (
+        verb.key in _BEING | _CONTRACTED
+        and _has_a_person_as_subject(verb)
+        and grammar.ends_phrase(phrase[-1])
+    )
 
 
 def _belongs_to_a_person(phrase: list[Word]) -> bool:
@@ -154,7 +197,11 @@ def _belongs_to_a_person(phrase: list[Word]) -> bool:
         owner = before.previous
         is_seated = owner.key in _BEING | _CONTRACTED and _has_a_person_as_subject(owner)
         return is_seated or grammar.is_person_noun(owner.key) or owner.hidden
-    return before.key in _HAVING and _has_a_person_as_subject(before) and grammar.ends_phrase(phrase[-1])
+    return (
+        before.key in _HAVING
+        and _has_a_person_as_subject(before)
+        and grammar.ends_phrase(phrase[-1])
+    )
 
 
 def _has_a_person_as_subject(verb: Word) -> bool:

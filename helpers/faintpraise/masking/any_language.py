@@ -60,7 +60,9 @@ def mask(
             return not is_everyday or (word.capital and word.previous.key in _TITLES)
         if not (word.capital and is_rare(word.key)):
             return False
-        is_known_name = len(word.key) > 3 and word.key in lexicon.world_names() and not in_lower_case[word.key]
+        is_known_name = (
+            len(word.key) > 3 and word.key in lexicon.world_names() and not in_lower_case[word.key]
+        )
         return is_known_name or _follows_a_name_or_title(word)
 
     for comment, own in zip(comments, own_names, strict=True):

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from faintpraise.plumbing.lines import lines_of, one_line, tags_as_breaks
+from faintpraise.text.lines import lines_of, one_line, tags_as_breaks
 
 _TAG = re.compile(r"</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)*(?:[a-z]{2,8}|#\d{1,6}|#x[\da-f]{1,5});")
@@ -28,13 +28,18 @@ class _Misreading:
         self.bytes = {character: byte for byte, character in shown.items()}
         more = "[" + "".join(shown[byte] for byte in range(0x80, 0xC0)) + "]"
         letter = "[" + "".join(shown[byte] for byte in range(0xC2, 0xC6)) + "]"
-        self.pattern = re.compile(f"{letter}{more}|[{shown[0xE2]}{shown[0xEF]}]{more}{{2}}|{shown[0xF0]}{more}{{3}}")
+        self.pattern = re.compile(
+            f"{letter}{more}|[{shown[0xE2]}{shown[0xEF]}]{more}{{2}}|{shown[0xF0]}{more}{{3}}"
+        )
 
     def undo(self, text: str) -> str:
         return self.pattern.sub(self._decode, text)
 
     def _decode(self, match: re.Match[str]) -> str:
-        return bytes(self.bytes[character] for character in match[0]).decode("utf-8", "ignore") or match[0]
+        return (
+            bytes(self.bytes[character] for character in match[0]).decode("utf-8", "ignore")
+            or match[0]
+        )
 
 
 _MISREADINGS = [_Misreading(encoding) for encoding in ("cp1252", "latin-1", "mac_roman")]

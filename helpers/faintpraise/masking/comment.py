@@ -21,7 +21,11 @@ _LONGEST_PHRASE = 3
 def _looked_up(text: str) -> tuple[str, str, Kind, str, bool]:
     """The text is among these so that a large file holds each spelling once."""
     key = lexicon.fold(text)
-    return (text, key, kind(key), lexicon.tag(key), text[0].isupper()) if key else ("", "", Kind.WORD, "", False)
+    return (
+        (text, key, kind(key), lexicon.tag(key), text[0].isupper())
+        if key
+        else ("", "", Kind.WORD, "", False)
+    )
 
 
 @dataclass(slots=True, eq=False, repr=False, init=False)
@@ -64,7 +68,9 @@ class Word:
         """The words of the longest of these phrases that starts here, if any."""
         words = self.run(_LONGEST_PHRASE)
         while words:
-            if " ".join(word.key for word in words) in phrases and all(word.gap in " -'–" for word in words[1:]):
+            if " ".join(word.key for word in words) in phrases and all(
+                word.gap in " -'–" for word in words[1:]
+            ):
                 break
             words.pop()
         return words
@@ -84,7 +90,9 @@ class Comment:
     def __init__(self, text: str, later_lines: list[str]) -> None:
         self.text, self.later_lines = text, later_lines
         self.opening, *parts = WORD.split(text)
-        self.words = [Word(word, tail, NOTHING) for word, tail in zip(parts[::2], parts[1::2], strict=True)]
+        self.words = [
+            Word(word, tail, NOTHING) for word, tail in zip(parts[::2], parts[1::2], strict=True)
+        ]
         for first, second in pairwise(self.words):
             first.next, second.previous, second.gap = second, first, first.tail
             if first.tail == " ":
@@ -100,7 +108,9 @@ class Comment:
         return self.words[first : bisect_left(self._spans, end, key=itemgetter(0))]
 
     def render(self) -> str:
-        return self.opening + "".join(_as_x(word) if word.hidden else word.text + word.tail for word in self.words)
+        return self.opening + "".join(
+            _as_x(word) if word.hidden else word.text + word.tail for word in self.words
+        )
 
 
 def comments_of(texts: list[str], later_lines: Iterable[list[str]]) -> list[Comment]:
@@ -112,7 +122,9 @@ def comments_of(texts: list[str], later_lines: Iterable[list[str]]) -> list[Comm
 
 def _as_x(word: Word) -> str:
     """An initial's full stop goes too, unless it ends the sentence."""
-    ends_sentence = word.next is NOTHING or (word.tail == ". " and word.next.capital and not word.next.hidden)
+    ends_sentence = word.next is NOTHING or (
+        word.tail == ". " and word.next.capital and not word.next.hidden
+    )
     if word.is_initial and word.tail.startswith(".") and not ends_sentence:
         return "x" + (word.tail[1:] or " ")
     return "x" + word.tail

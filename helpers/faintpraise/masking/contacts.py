@@ -16,7 +16,9 @@ _CONTACT = re.compile(
     """,
     re.VERBOSE,
 )
-_SIGN_OF_CONTACT = re.compile(r"[@\d]|://|www")  # Most comments have none, and are spared the slower pattern.
+_SIGN_OF_CONTACT = re.compile(
+    r"[@\d]|://|www"
+)  # Most comments have none, and are spared the slower pattern.
 
 
 def phrase_pattern(phrases: Iterable[str], *, english: bool = True) -> re.Pattern[str] | None:

@@ -35,11 +35,17 @@ def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]
     if not texts:
         return
     if available() == hub.NAME_FINDER:
-        for tokens in _bert()(text for text in texts):  # A generator is answered as it is read, and a list all at once.
+        for tokens in _bert()(
+            text for text in texts
+        ):  # A generator is answered as it is read, and a list all at once.
             yield [(token["start"], token["end"]) for token in tokens]
     else:
         for doc in _spacy().pipe(texts, batch_size=64):
-            yield [(name.start_char, name.end_char) for name in doc.ents if every_entity or name.label_ in _IDENTIFYING]
+            yield [
+                (name.start_char, name.end_char)
+                for name in doc.ents
+                if every_entity or name.label_ in _IDENTIFYING
+            ]
 
 
 def unload() -> None:
@@ -64,4 +70,6 @@ def _bert() -> Any:
     from faintpraise.scoring.hardware import device
 
     tokenizer, model = hub.load(hub.locate(hub.NAME_FINDER), "AutoModelForTokenClassification")
-    return pipeline("token-classification", model, tokenizer=tokenizer, device=device(), batch_size=8)
+    return pipeline(
+        "token-classification", model, tokenizer=tokenizer, device=device(), batch_size=8
+    )

@@ -78,7 +78,9 @@ _NATIONS = {"english", "french", "dutch", "irish", "scots", "welsh", "cornish", 
 _USED_OF_ANYONE = {"freshman", "freshmen"}
 # "Shed", "hell" and "shell" are pronouns that lost an apostrophe, where a verb follows.
 _LOST_APOSTROPHES = {"shed": "they'd", "hell": "they'll", "shell": "they'll"}
-_BEFORE_A_NOUN_OR_VERB = re.compile(r"\b(?:a|the|to|in|of|as|from|through|can|will|helped?|they) $", re.IGNORECASE)
+_BEFORE_A_NOUN_OR_VERB = re.compile(
+    r"\b(?:a|the|to|in|of|as|from|through|can|will|helped?|they) $", re.IGNORECASE
+)
 _NEXT_WORD = re.compile(r" ([A-Za-z]+)")
 _WHAT_IS_SHED = {"light", "some", "tears", "blood", "new", "a", "an", "the", "more", "no", "weight"}
 # "A pregnant patient" and "a pregnancy test" say nothing of the person assessed.
@@ -90,7 +92,9 @@ _OWN_PREGNANCY = re.compile(
 _SHORT_LEAVE = re.compile(r"\b[mp]at(?= leave\b)", re.IGNORECASE)
 
 # HER-2 is a receptor, and "MS" and "MR" in capitals are clinical terms unless a name follows.
-_WORD = re.compile(r"(?i:(?<!')\bs/he\b|\(s\)he\b|\bma'am\b)|(?<![^\W_])(?!HER-2)[^\W\d_]+(?![^\W_])")
+_WORD = re.compile(
+    r"(?i:(?<!')\bs/he\b|\(s\)he\b|\bma'am\b)|(?<![^\W_])(?!HER-2)[^\W\d_]+(?![^\W_])"
+)
 _NAME_FOLLOWS = re.compile(r"\.? ?[A-Z]")
 _SHOUTED_NAME_FOLLOWS = re.compile(r"\.? ?[A-Z]{4,}\b|\. ?[A-Z]\w*")
 
@@ -151,12 +155,16 @@ def _is_abbreviation(match: re.Match[str]) -> bool:
 
 def _is_contraction(match: re.Match[str]) -> bool:
     following = _NEXT_WORD.match(match.string, match.end())
-    if not following or _BEFORE_A_NOUN_OR_VERB.search(match.string, max(0, match.start() - 10), match.start()):
+    if not following or _BEFORE_A_NOUN_OR_VERB.search(
+        match.string, max(0, match.start() - 10), match.start()
+    ):
         return False
     after = following[1].lower()
     if match[0].lower() == "shed":
         return after not in _WHAT_IS_SHED
-    can_be_verb = lexicon.lemma(after + "ing") == after or lexicon.lemma(after[:-1] + "ing") == after
+    can_be_verb = (
+        lexicon.lemma(after + "ing") == after or lexicon.lemma(after[:-1] + "ing") == after
+    )
     return lexicon.tag(after) in ("VB", "VBP", "RB") or can_be_verb
 
 
@@ -182,5 +190,7 @@ def _has_feminine_twin(stem: str, ending: str) -> bool:
         return True
     # The dictionary lacks many twins, so any common noun made of a word and "man" counts too.
     singular = word.replace("men", "man") if ending == "men" else word
-    is_common = lexicon.tag(singular) or (lexicon.lemma(singular) and not lexicon.is_proper(singular))
+    is_common = lexicon.tag(singular) or (
+        lexicon.lemma(singular) and not lexicon.is_proper(singular)
+    )
     return bool(is_common and lexicon.lemma(stem))

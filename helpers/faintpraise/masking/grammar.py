@@ -9,8 +9,31 @@ from faintpraise.masking.vocabulary import EPONYMS, FUNCTION_WORDS, MEDICINE, WO
 _VERBS_OF_PEOPLE, _TRAITS, _PEOPLE = WORDS["verbs of people"], WORDS["traits"], WORDS["people"]
 _PHRASE_STARTS = {phrase.split()[0] for phrase in MEDICINE["phrases"]}
 _SHORT_TITLES = {"mx", "mr", "mrs", "ms", "dr", "drs", "prof"}
-TITLES = _SHORT_TITLES | {"professor", "doctor", "doc", "nurse", "dean", "miss", "proffesor", "proffessor"}
-_DETERMINERS = {"the", "a", "an", "this", "my", "our", "your", "no", "any", "every", "each", "some", "another"}
+TITLES = _SHORT_TITLES | {
+    "professor",
+    "doctor",
+    "doc",
+    "nurse",
+    "dean",
+    "miss",
+    "proffesor",
+    "proffessor",
+}
+_DETERMINERS = {
+    "the",
+    "a",
+    "an",
+    "this",
+    "my",
+    "our",
+    "your",
+    "no",
+    "any",
+    "every",
+    "each",
+    "some",
+    "another",
+}
 _NOT_BEFORE_A_SUBJECT = _DETERMINERS | {"i", "we", "you", "they", "of", "to", "very"}
 _COPULAS = {"is", "was", "isn", "wasn", "seems", "seemed"}
 AUXILIARIES = _COPULAS | {"has", "had", "did", "does", "didn", "doesn", "hasn", "cannot"}
@@ -24,8 +47,28 @@ _BEFORE_A_PERSON = re.compile(
           | well\ done | thank\ you )""",
     re.VERBOSE,
 )
-_PRESCRIBING = {"order", "start", "prescribe", "administer", "use", "titrate", "discontinue", "infuse", "inject"}
-_TREATED = {"treated", "treat", "treatment", "sedated", "sedation", "induced", "loaded", "reversed", "diagnosed"}
+_PRESCRIBING = {
+    "order",
+    "start",
+    "prescribe",
+    "administer",
+    "use",
+    "titrate",
+    "discontinue",
+    "infuse",
+    "inject",
+}
+_TREATED = {
+    "treated",
+    "treat",
+    "treatment",
+    "sedated",
+    "sedation",
+    "induced",
+    "loaded",
+    "reversed",
+    "diagnosed",
+}
 _DOSE = re.compile(r"\d*(?:mg|mcg|ml|units?)|infusion|drip|bolus|dose|doses|dosing")
 
 
@@ -58,7 +101,9 @@ def acts(word: Word) -> bool:
         return True
     if word.tag == "JJ":  # "Frank reports" and "rich detailed notes" are noun phrases.
         return False
-    return _is_verb_of_people(verb.key) or (verb.key.endswith("ed") and not verb.key.endswith("eed"))
+    return _is_verb_of_people(verb.key) or (
+        verb.key.endswith("ed") and not verb.key.endswith("eed")
+    )
 
 
 def acts_as_person(word: Word) -> bool:
@@ -74,8 +119,12 @@ def acts_as_person(word: Word) -> bool:
         return is_someone or not _TRAITS.isdisjoint(said)
     if verb.key in ("has", "should", "will", "can", "could", "would"):
         return lexicon.lemma(_verb_after(verb).key) in _VERBS_OF_PEOPLE or verb.after.key in _TRAITS
-    could_be_passive = verb.key.endswith("ed") and verb.tag != "VBD"  # "Lido used", "dispo discussed with staff"
-    return _is_verb_of_people(verb.key) and (not could_be_passive or verb.after.tag in ("DT", "PRP", "JJ", "NNS"))
+    could_be_passive = (
+        verb.key.endswith("ed") and verb.tag != "VBD"
+    )  # "Lido used", "dispo discussed with staff"
+    return _is_verb_of_people(verb.key) and (
+        not could_be_passive or verb.after.tag in ("DT", "PRP", "JJ", "NNS")
+    )
 
 
 def is_addressed(word: Word) -> bool:
@@ -109,7 +158,11 @@ def is_modal(word: Word) -> bool:
     if word.key not in ("will", "may") or is_addressed(word):
         return False
     verb = _verb_after(word)
-    return verb.key in ("i", "you", "they", "benefit") or verb.key in _VERBS_OF_PEOPLE or verb.tag in ("VB", "VBP")
+    return (
+        verb.key in ("i", "you", "they", "benefit")
+        or verb.key in _VERBS_OF_PEOPLE
+        or verb.tag in ("VB", "VBP")
+    )
 
 
 def is_dosed(word: Word) -> bool:
@@ -121,7 +174,9 @@ def is_dosed(word: Word) -> bool:
     if verb == "give" and after.key in ("", "and", "for", "to", "in", "before", "after"):
         return True
     unit = after.after if after.key.isdigit() else after
-    return bool(_DOSE.fullmatch(unit.key) or (before.key == "of" and _DOSE.fullmatch(before.before.key)))
+    return bool(
+        _DOSE.fullmatch(unit.key) or (before.key == "of" and _DOSE.fullmatch(before.before.key))
+    )
 
 
 def clinical_use(word: Word) -> bool:
@@ -132,7 +187,11 @@ def clinical_use(word: Word) -> bool:
         head = word.next.next if _is_possessive(word) else word.next
         return head.key in MEDICINE["eponym heads"]
     head = word.next.after if word.next.gap == "-" else word.after
-    is_a_thing = word.before.key in ("a", "an", "the") and head.key in MEDICINE["eponym heads"] and head.key != "test"
+    is_a_thing = (
+        word.before.key in ("a", "an", "the")
+        and head.key in MEDICINE["eponym heads"]
+        and head.key != "test"
+    )
     return is_a_thing or head.key in MEDICINE["certain heads"]
 
 
@@ -157,6 +216,10 @@ def _verb_after(word: Word) -> Word:
 
 def _is_verb_of_people(key: str) -> bool:
     """Whether a word is such a verb in the third person or the past."""
-    if key in _VERBS_OF_PEOPLE or key.endswith("ing") or key in ("done", "given", "seen", "taken", "written"):
+    if (
+        key in _VERBS_OF_PEOPLE
+        or key.endswith("ing")
+        or key in ("done", "given", "seen", "taken", "written")
+    ):
         return False
     return lexicon.lemma(key) in _VERBS_OF_PEOPLE or key in ("saw", "felt", "thought", "found")

@@ -7,7 +7,7 @@ import re
 
 from faintpraise.masking import grammar
 from faintpraise.masking.comment import Word
-from faintpraise.plumbing.wordlists import sections
+from faintpraise.text.wordlists import sections
 
 _LISTS = dict(sections("masking/groups.txt"))
 _AMBIGUOUS, _QUALIFIERS = frozenset(_LISTS.pop("ambiguous")), frozenset(_LISTS.pop("qualifiers"))
@@ -33,7 +33,9 @@ def find(words: list[Word]) -> set[Word]:
     labels: set[Word] = set()
     # From the end, so that in "Black and Asian residents" the second label is known when the first is judged.
     for word in reversed(words):
-        if (word.key in LABEL_WORDS or word.key in _AMBIGUOUS) and (label := _label_at(word, labels)):
+        if (word.key in LABEL_WORDS or word.key in _AMBIGUOUS) and (
+            label := _label_at(word, labels)
+        ):
             labels.update(label)
             if word.previous.key in _QUALIFIERS and word.gap in (" ", "-"):
                 labels.add(word.previous)
@@ -43,7 +45,9 @@ def find(words: list[Word]) -> set[Word]:
 def _label_at(word: Word, labels: set[Word]) -> list[Word]:
     if word.key == "french" and _SIZE.fullmatch(word.previous.key):  # A catheter's gauge.
         return []
-    is_of_person = word.key in _AMBIGUOUS and (_before_person(word, labels) or _said_of_person(word))
+    is_of_person = word.key in _AMBIGUOUS and (
+        _before_person(word, labels) or _said_of_person(word)
+    )
     return word.phrase(_LABELS) or ([word] if is_of_person else [])
 
 
@@ -52,9 +56,14 @@ def _before_person(word: Word, labels: set[Word]) -> bool:
     for later in word.next.run(4):
         if later.gap not in (" ", "-", ", ", "/"):
             return False
-        if later in labels or (grammar.is_person_noun(later.key) and later.gap != ", " and later.next.key != "ray"):
+        if later in labels or (
+            grammar.is_person_noun(later.key) and later.gap != ", " and later.next.key != "ray"
+        ):
             return True
-        if later.key not in ("and", "or", "year", "medical", "med", "nursing") and later.tag != "JJ":
+        if (
+            later.key not in ("and", "or", "year", "medical", "med", "nursing")
+            and later.tag != "JJ"
+        ):
             return False
     return False
 
@@ -66,6 +75,10 @@ def _said_of_person(word: Word) -> bool:
         return False
     if word.after.key in ("with", "to", "about", "from", "up"):  # "They is straight with patients"
         return False
-    is_person = subject.key in ("they", "i", "you", "who") or grammar.is_person_noun(subject.key) or subject.hidden
+    is_person = (
+        subject.key in ("they", "i", "you", "who")
+        or grammar.is_person_noun(subject.key)
+        or subject.hidden
+    )
     is_identity = link.key == "being" or subject.key.startswith("identif")
     return is_person or is_identity or word.text.istitle()

@@ -21,7 +21,9 @@ def of(keys: list[str]) -> set[str]:
 
 def hide_alone(word: Word, own: Collection[str]) -> None:
     """Hide initials that stand for a whole name: "K.M. did well". `own` holds those of the comment's subject."""
-    if len(word.key) > _LONGEST or not (word.text.isupper() or word.key in own or len(word.key) == 1):
+    if len(word.key) > _LONGEST or not (
+        word.text.isupper() or word.key in own or len(word.key) == 1
+    ):
         return
     run = _dotted_run(word)
     if _are_initials(run, own) if len(run) > 1 else _is_monogram(word, own):
@@ -115,7 +117,11 @@ def _belongs_before(word: Word) -> bool:
     if word.key in ("a", "i") and not word.tail.startswith("."):
         return False
     # In "vitamin K. Jessica agreed", the letter ends a sentence.
-    follows_thing = word.before.tag == "NN" and not word.before.hidden and not grammar.is_person_noun(word.before.key)
+    follows_thing = (
+        word.before.tag == "NN"
+        and not word.before.hidden
+        and not grammar.is_person_noun(word.before.key)
+    )
     return word.tail == "." or (word.capital and not (word.tail == ". " and follows_thing))
 
 

@@ -25,7 +25,9 @@ def fold(word: str) -> str:
     """A word without its letter case and accents."""
     if word.isascii():
         return word.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c)).casefold()
+    return "".join(
+        c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c)
+    ).casefold()
 
 
 def lemma(word: str) -> str | None:
@@ -42,7 +44,11 @@ def tag(word: str) -> str:
 def is_proper(word: str) -> bool:
     """Whether a lower-case word is also known with a capital: as a person, a place or a brand."""
     capitalised = word.capitalize()
-    return _tags().get(capitalised) in _PROPER_TAGS or lemma(capitalised) is not None or word in world_names()
+    return (
+        _tags().get(capitalised) in _PROPER_TAGS
+        or lemma(capitalised) is not None
+        or word in world_names()
+    )
 
 
 @cache
@@ -65,7 +71,9 @@ def places() -> frozenset[str]:
     """Countries, US states and some cities."""
     addresses = import_module("faker.providers.address.en_US").Provider
     cities = [city for _, _, city, *_ in import_module("faker.providers.geo").Provider.land_coords]
-    capitals = [country.capital for country in import_module("faker.providers.date_time").Provider.countries]
+    capitals = [
+        country.capital for country in import_module("faker.providers.date_time").Provider.countries
+    ]
     return frozenset(map(fold, [*addresses.countries, *addresses.states, *cities, *capitals]))
 
 

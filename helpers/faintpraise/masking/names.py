@@ -25,8 +25,12 @@ from faintpraise.masking.vocabulary import (
 )
 from faintpraise.plumbing.progress import progress
 
-_COMMON = 3  # A word is familiar when this many people's comments use it, in lower case, for a thing.
-_LARGE_FILE = 500  # From this many comments, a word that is never in lower case is unlikely to be ordinary.
+_COMMON = (
+    3  # A word is familiar when this many people's comments use it, in lower case, for a thing.
+)
+_LARGE_FILE = (
+    500  # From this many comments, a word that is never in lower case is unlikely to be ordinary.
+)
 _NOT_WORDS = (Kind.NAME, Kind.UNKNOWN)
 _UNPLACED = (Kind.UNKNOWN, Kind.RARE)
 
@@ -73,8 +77,12 @@ class NameHider:
         self.lower_case: Counter[str] = Counter()
         for person in people:
             self.capitalised.update({word.key for word in person.words if word.capital})
-            lower = (word for word in person.words if not word.capital and word.key not in person.names)
-            self.lower_case.update({word.key for word in lower if word.kind is Kind.WORD or usage.used_as_thing(word)})
+            lower = (
+                word for word in person.words if not word.capital and word.key not in person.names
+            )
+            self.lower_case.update(
+                {word.key for word in lower if word.kind is Kind.WORD or usage.used_as_thing(word)}
+            )
         self.familiar = {key for key, count in self.lower_case.items() if count >= _COMMON}
 
     def hide(self, every_entity: bool) -> None:
@@ -84,7 +92,11 @@ class NameHider:
         signed = [word for comment in self.comments for word in signoffs.find(comment)]
         hide(signed)
         self._ask_finder(every_entity)
-        signatures = {word.key for word in signed if word.key not in self.familiar and looks_like_name(word.key)}
+        signatures = {
+            word.key
+            for word in signed
+            if word.key not in self.familiar and looks_like_name(word.key)
+        }
         for person in self.people:
             self._extend(person)
             _spread(person, signatures)
@@ -109,7 +121,12 @@ class NameHider:
             return False
         if word.key in CLINICAL and word.text.isupper():
             return grammar.acts(word)
-        if word.capital or word.kind in _NOT_WORDS or grammar.after_title(word) or grammar.is_addressed(word):
+        if (
+            word.capital
+            or word.kind in _NOT_WORDS
+            or grammar.after_title(word)
+            or grammar.is_addressed(word)
+        ):
             return True
         if word.key not in LISTED_WORDS and word.key not in self.familiar:
             return word.kind is not Kind.WORD or not grammar.is_modified(word)
@@ -135,7 +152,11 @@ class NameHider:
             stems += [key[1:], key[:-1]]
         if any(stem in self.roster and kind(stem) in _NOT_WORDS for stem in stems):
             return True
-        return len(key) > 3 and key not in self.familiar and any(name.startswith(key) for name in person.names)
+        return (
+            len(key) > 3
+            and key not in self.familiar
+            and any(name.startswith(key) for name in person.names)
+        )
 
     def _is_unlisted_name(self, word: Word) -> bool:
         """Whether a word that no dictionary holds stands for a person, and has no other explanation."""
@@ -154,9 +175,16 @@ class NameHider:
 
     def _is_unexplained(self, word: Word) -> bool:
         """Whether a word could be part of a name without being on any list of names."""
-        if len(word.key) < 2 or word.key in self.familiar or word.kind not in _UNPLACED or usage.is_clinical(word):
+        if (
+            len(word.key) < 2
+            or word.key in self.familiar
+            or word.kind not in _UNPLACED
+            or usage.is_clinical(word)
+        ):
             return False
-        if usage.is_abbreviation(word):  # Only an institution's is worth asking about: "trained at UCSF".
+        if usage.is_abbreviation(
+            word
+        ):  # Only an institution's is worth asking about: "trained at UCSF".
             return word.before.key in ("at", "from") and word.key.isalpha()
         if grammar.acts(word) or (word.capital and not word.opens_sentence):
             return True
@@ -164,7 +192,11 @@ class NameHider:
 
     def _is_noun_as_person(self, word: Word) -> bool:
         """Whether an ordinary word is used as in "Sparrow asks good questions"."""
-        if word.key in LISTED_WORDS or word.key in self.lower_case or grammar.is_person_noun(word.key):
+        if (
+            word.key in LISTED_WORDS
+            or word.key in self.lower_case
+            or grammar.is_person_noun(word.key)
+        ):
             return False
         return grammar.may_be_noun(word) and word.text.istitle() and grammar.stands_for_person(word)
 
@@ -177,15 +209,23 @@ class NameHider:
         """The finder reads only sentences with a capitalised word that nothing else has explained."""
         asked: dict[str, list[tuple[Comment, int]]] = defaultdict(list)
         for comment in self.comments:
-            doubts = {word for word in comment.words if word.capital and not word.hidden and self._is_doubtful(word)}
+            doubts = {
+                word
+                for word in comment.words
+                if word.capital and not word.hidden and self._is_doubtful(word)
+            }
             for start, end in finders.pieces(comment.text) if doubts or every_entity else ():
                 if every_entity or doubts.intersection(comment.within(start, end)):
                     asked[comment.text[start:end]].append((comment, start))
         sentences = sorted(asked, key=len)  # A batch is padded to its longest.
-        answers = progress(finders.find(sentences, every_entity=every_entity), "Masking names", len(sentences))
+        answers = progress(
+            finders.find(sentences, every_entity=every_entity), "Masking names", len(sentences)
+        )
         for sentence, spans in zip(sentences, answers, strict=True):
             for comment, at in asked[sentence]:
-                tagged = [word for start, end in spans for word in comment.within(at + start, at + end)]
+                tagged = [
+                    word for start, end in spans for word in comment.within(at + start, at + end)
+                ]
                 hide(tagged if every_entity else filter(self._is_doubtful, tagged))
 
     def _extend(self, person: Person) -> None:
@@ -198,13 +238,18 @@ class NameHider:
                 word.hidden = self._is_personal(word, recurs=uses[word.key] > 1)
 
     def _completes_name(self, word: Word, person: Person) -> bool:
-        is_beside_name = (word.previous.hidden and word.gap in JOINERS) or (word.next.hidden and word.tail in JOINERS)
+        is_beside_name = (word.previous.hidden and word.gap in JOINERS) or (
+            word.next.hidden and word.tail in JOINERS
+        )
         if not is_beside_name or grammar.clinical_use(word):
             return False
         if word.capital:
             return usage.completes_name(word)
         if word.key in person.names:
-            return word.key not in FUNCTION_WORDS and word.key not in (word.previous.key, word.next.key)
+            return word.key not in FUNCTION_WORDS and word.key not in (
+                word.previous.key,
+                word.next.key,
+            )
         return word.key not in self.familiar and looks_like_name(word.key)
 
     def _is_personal(self, word: Word, recurs: bool) -> bool:

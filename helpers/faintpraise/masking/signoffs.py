@@ -19,10 +19,44 @@ from faintpraise.masking.vocabulary import (
     looks_like_name,
 )
 
-_CLOSINGS = {"thanks", "thx", "regards", "cheers", "sincerely", "signed", "yours", "respectfully", "warmly", "wishes"}
+_CLOSINGS = {
+    "thanks",
+    "thx",
+    "regards",
+    "cheers",
+    "sincerely",
+    "signed",
+    "yours",
+    "respectfully",
+    "warmly",
+    "wishes",
+}
 _CLOSING_PAIRS = {("thank", "you"), ("thanks", "again"), ("yours", "truly"), ("signed", "by")}
-_CLOSINGS_WITH_COMMA = {"best", "kindly", "from", "luck", "assessor", "evaluator", "preceptor", "supervisor"}
-_CREDENTIALS = {"md", "do", "rn", "np", "pa", "phd", "mbbs", "mph", "frcpc", "ccfp", "facep", "em", "ed"}
+_CLOSINGS_WITH_COMMA = {
+    "best",
+    "kindly",
+    "from",
+    "luck",
+    "assessor",
+    "evaluator",
+    "preceptor",
+    "supervisor",
+}
+_CREDENTIALS = {
+    "md",
+    "do",
+    "rn",
+    "np",
+    "pa",
+    "phd",
+    "mbbs",
+    "mph",
+    "frcpc",
+    "ccfp",
+    "facep",
+    "em",
+    "ed",
+}
 _SIGNING_MARK = re.compile(r"--|[—~]|[.!? ]/")
 _DASH = re.compile(r"[. ][-–]|[-–] ")
 _BREAK = re.compile(rf"[.!?(\[|]|{_DASH.pattern}")
@@ -47,14 +81,23 @@ def find(comment: Comment) -> list[Word]:
 def _on_a_line_of_their_own(comment: Comment) -> list[Word]:
     """Names that fill a line, or start it before a comma, as they do above a department or an address."""
     heads = [WORD.findall(lexicon.fold(line).partition(",")[0]) for line in comment.later_lines]
-    names = {key for head in heads if all(len(key) == 1 or looks_like_name(key) for key in head) for key in head}
-    return [word for word in comment.words if word.key in names and len(word.key) > 1] if names else []
+    names = {
+        key
+        for head in heads
+        if all(len(key) == 1 or looks_like_name(key) for key in head)
+        for key in head
+    }
+    return (
+        [word for word in comment.words if word.key in names and len(word.key) > 1] if names else []
+    )
 
 
 def _is_set_apart(last: Word, comment: Comment) -> bool:
     """A bare signature starts a line. Where an export has lost that break, it is told by its lack of a full stop."""
     starts = [word for line in comment.later_lines for word in WORD.findall(line)[:_LONGEST]]
-    last_line = (comment.later_lines or [comment.text])[-1]  # As typed: the joined text may have gained a full stop.
+    last_line = (comment.later_lines or [comment.text])[
+        -1
+    ]  # As typed: the joined text may have gained a full stop.
     return last.text in starts or last_line[-1].isalnum()
 
 

@@ -40,7 +40,11 @@ def _is_name_after_title(word: Word, is_familiar: bool) -> bool:
 
 
 def _is_name_after_noun(word: Word, is_familiar: bool) -> bool:
-    if word.previous.key == "miss" or word.key in FUNCTION_WORDS or grammar.is_person_noun(word.key):
+    if (
+        word.previous.key == "miss"
+        or word.key in FUNCTION_WORDS
+        or grammar.is_person_noun(word.key)
+    ):
         return False
     if word.kind is Kind.SHARED:
         return word.capital and word.gap == " "

@@ -4,7 +4,13 @@ import re
 
 from faintpraise.masking import grammar, lexicon
 from faintpraise.masking.comment import NOTHING, Word
-from faintpraise.masking.vocabulary import CLINICAL, FUNCTION_WORDS, LISTED_WORDS, Kind, looks_clinical
+from faintpraise.masking.vocabulary import (
+    CLINICAL,
+    FUNCTION_WORDS,
+    LISTED_WORDS,
+    Kind,
+    looks_clinical,
+)
 
 _ABBREVIATION = re.compile(
     r"""[A-Z]{2,6}s?                  # CTAS, ECGs
@@ -15,7 +21,20 @@ _ABBREVIATION = re.compile(
     re.VERBOSE,
 )
 _SHOUTED_GRAMMAR = {word.upper() for word in FUNCTION_WORDS if len(word) > 2} | {"IS", "TO", "OF"}
-_BEFORE_A_MONTH = {"in", "of", "since", "last", "next", "early", "late", "mid", "until", "from", "by", "this"}
+_BEFORE_A_MONTH = {
+    "in",
+    "of",
+    "since",
+    "last",
+    "next",
+    "early",
+    "late",
+    "mid",
+    "until",
+    "from",
+    "by",
+    "this",
+}
 _SAID_TO_A_PERSON = {"you", "your", "well", "thanks", "thank", "please", "great", "good", "keep"}
 _ROLES = {"resident", "intern", "student", "learner", "trainee", "colleague", "fellow", "ta"}
 
@@ -78,7 +97,12 @@ def completes_name(word: Word) -> bool:
         return not grammar.is_modal(word) and (word.text.istitle() or grammar.acts(word))
     if word.kind is not Kind.WORD:
         return len(word.key) > 1 and not looks_clinical(word.key) and not is_abbreviation(word)
-    if word.key in FUNCTION_WORDS or word.key in CLINICAL or not word.text.istitle() or not word.previous.hidden:
+    if (
+        word.key in FUNCTION_WORDS
+        or word.key in CLINICAL
+        or not word.text.istitle()
+        or not word.previous.hidden
+    ):
         return False
     # A surname such as Sparrow, unless it starts a sentence that lacks its full stop.
     return grammar.acts(word) or (lexicon.is_proper(word.key) and grammar.ends_phrase(word))
@@ -122,16 +146,22 @@ def _acts_after_an_aside(word: Word) -> bool:
 
 def _is_month(word: Word) -> bool:
     has_date = word.before.key[:1].isdigit() or word.after.key[:1].isdigit()
-    return word.key in ("april", "may", "june", "august") and (word.before.key in _BEFORE_A_MONTH or has_date)
+    return word.key in ("april", "may", "june", "august") and (
+        word.before.key in _BEFORE_A_MONTH or has_date
+    )
 
 
 def _in_title_case(word: Word) -> bool:
     """As in "saw patients in Green Zone"."""
     follows_capital = word.before.text.istitle() and not word.before.opens_sentence
-    return follows_capital or (word.after.text.istitle() and word.after.key != "i" and word.after.kind is Kind.WORD)
+    return follows_capital or (
+        word.after.text.istitle() and word.after.key != "i" and word.after.kind is Kind.WORD
+    )
 
 
 def _starts_unmarked_sentence(word: Word) -> bool:
     """As in "good shift Hope it helped", where a line break was lost."""
-    could_end_sentence = word.before.tag[:2] in ("NN", "RB", "PR") and not grammar.is_person_noun(word.before.key)
+    could_end_sentence = word.before.tag[:2] in ("NN", "RB", "PR") and not grammar.is_person_noun(
+        word.before.key
+    )
     return could_end_sentence and word.after.key not in ("", "and")

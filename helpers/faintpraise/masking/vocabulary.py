@@ -8,7 +8,7 @@ from string import ascii_lowercase
 
 from faintpraise.masking import lexicon
 from faintpraise.masking.gender import NEUTRAL_WORDS
-from faintpraise.plumbing.wordlists import sections
+from faintpraise.text.wordlists import sections
 
 WORDS = {name: frozenset(entries) for name, entries in sections("masking/words.txt").items()}
 MEDICINE = {name: frozenset(entries) for name, entries in sections("masking/clinical.txt").items()}
@@ -20,7 +20,22 @@ _PLAIN = FUNCTION_WORDS | CLINICAL | NEUTRAL_WORDS | WORDS["ordinary"]
 LISTED_WORDS = _PLAIN | _SHARED
 _CLINICAL_ENDINGS, _CLINICAL_BEGINNINGS = tuple(MEDICINE["endings"]), tuple(MEDICINE["beginnings"])
 _ENGLISH_ENDINGS = tuple(WORDS["english endings"])
-_PREFIXES = ("un", "re", "non", "pre", "post", "mis", "over", "under", "multi", "inter", "sub", "anti", "co", "de")
+_PREFIXES = (
+    "un",
+    "re",
+    "non",
+    "pre",
+    "post",
+    "mis",
+    "over",
+    "under",
+    "multi",
+    "inter",
+    "sub",
+    "anti",
+    "co",
+    "de",
+)
 _SUFFIXES = ("ness", "ly", "able")
 _CONTRACTION = re.compile(r"(?:n't|'(?:s|d|ll|m|re|ve)|(?<=s)')$")
 _DRAWN_OUT = re.compile(r"([a-z])\1\1")  # "sooo"
@@ -33,7 +48,9 @@ _MISSPELT = range(6, 25)  # Shorter names are too often one letter from a word.
 class Kind(Enum):
     WORD = auto()  # differential
     SHARED = auto()  # grace, walker: a word, and often a name
-    RARE = auto()  # berlin, obi: in the dictionary, but short and obscure, or better known with a capital
+    RARE = (
+        auto()
+    )  # berlin, obi: in the dictionary, but short and obscure, or better known with a capital
     EPONYM = auto()  # foley
     NAME = auto()  # jessica, smith
     UNKNOWN = auto()  # oluwaseun, and most misspellings
@@ -64,7 +81,9 @@ def is_ordinary(word: str) -> bool:
     word = word.replace("’", "'")
     if word in _IRREGULAR_CONTRACTIONS:
         return True
-    return all(_is_ordinary_key(lexicon.fold(part)) for part in _CONTRACTION.sub("", word).split("-"))
+    return all(
+        _is_ordinary_key(lexicon.fold(part)) for part in _CONTRACTION.sub("", word).split("-")
+    )
 
 
 def looks_clinical(key: str) -> bool:
@@ -78,7 +97,12 @@ def looks_like_name(key: str) -> bool:
     """Whether a word that no list holds is unlike English, medicine, an abbreviation and a slip of the finger."""
     if len(key) <= _SHORT or not key.isalpha() or kind(key) is not Kind.UNKNOWN:
         return False
-    return not (key.endswith(_ENGLISH_ENDINGS) or looks_clinical(key) or is_misspelling(key) or _lost_its_space(key))
+    return not (
+        key.endswith(_ENGLISH_ENDINGS)
+        or looks_clinical(key)
+        or is_misspelling(key)
+        or _lost_its_space(key)
+    )
 
 
 @lru_cache(maxsize=50_000)
@@ -90,7 +114,10 @@ def is_misspelling(key: str) -> bool:
         return True
     # A short name may be one letter from an obscure word by chance, so only common words count for it.
     is_known = lexicon.lemma if len(key) >= _LONG else lexicon.tag
-    return any((is_known(near) or near in CLINICAL) and kind(near) is Kind.WORD for near in _one_slip_from(key))
+    return any(
+        (is_known(near) or near in CLINICAL) and kind(near) is Kind.WORD
+        for near in _one_slip_from(key)
+    )
 
 
 def _is_ordinary_key(key: str) -> bool:
@@ -124,9 +151,13 @@ def _is_derived(key: str) -> bool:
         return True
     if key.endswith(("person", "people")):  # What a gendered compound has become.
         return bool(lexicon.lemma(key[: -len("person")]))
-    stems = [key.removeprefix(prefix) for prefix in _PREFIXES] + [key.removesuffix(suffix) for suffix in _SUFFIXES]
+    stems = [key.removeprefix(prefix) for prefix in _PREFIXES] + [
+        key.removesuffix(suffix) for suffix in _SUFFIXES
+    ]
     stems = [stem for stem in stems if stem != key and len(stem) >= _SHORT and stem not in _SHARED]
-    return any(stem in CLINICAL or (lexicon.tag(stem) and kind(stem) is Kind.WORD) for stem in stems)
+    return any(
+        stem in CLINICAL or (lexicon.tag(stem) and kind(stem) is Kind.WORD) for stem in stems
+    )
 
 
 def _lost_its_space(key: str) -> bool:

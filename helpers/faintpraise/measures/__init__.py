@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise.measures.encoding import Encoded, read
 from faintpraise.measures.examples import BUILTIN, Source, read_examples
-from faintpraise.measures.reading import Reading, read
 from faintpraise.measures.validity import VALIDITY
 
-__all__ = ["BUILTIN", "VALIDITY", "Reading", "measure", "read", "read_examples"]
+__all__ = ["BUILTIN", "VALIDITY", "Encoded", "measure", "read", "read_examples"]
 
 
 def measure(texts: Iterable[Any], examples: Source | None = None) -> pd.DataFrame:
@@ -18,6 +18,8 @@ def measure(texts: Iterable[Any], examples: Source | None = None) -> pd.DataFram
     `examples`, a path or a DataFrame with the columns measure, sentence and present, teaches further measures. A text
     without words scores 0, and 0.5 for agency.
     """
-    table = None if examples is None else read_examples(examples)  # Refuse a bad table before the slow part.
+    table = (
+        None if examples is None else read_examples(examples)
+    )  # Refuse a bad table before the slow part.
     scores = read(texts).scores(table)
     return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores

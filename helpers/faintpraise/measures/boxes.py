@@ -13,7 +13,10 @@ def column(box: str, measure: str) -> str:
 
 def sentences_in(boxes: pd.DataFrame) -> list[list[str]]:
     """Each row's sentences. None runs on into the next box, and two boxes that say the same count once."""
-    return [[sentence for text in dict.fromkeys(row) for sentence in split(text)] for row in boxes.to_numpy()]
+    return [
+        [sentence for text in dict.fromkeys(row) for sentence in split(text)]
+        for row in boxes.to_numpy()
+    ]
 
 
 def box_scores(sentence_scores: pd.DataFrame, boxes: pd.DataFrame) -> pd.DataFrame:

@@ -30,10 +30,16 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self.tokenizer, model = hub.load(folder)
         adapter = {name: weights.float() for name, weights in load_file(ADAPTER).items()}
-        blocks = [block.eval() for number, block in enumerate(blocks_of(model)) if f"{number}.query.a" in adapter]
+        blocks = [
+            block.eval()
+            for number, block in enumerate(blocks_of(model))
+            if f"{number}.query.a" in adapter
+        ]
         for number, block in enumerate(blocks):
             for name in LINEAR_LAYERS:
-                getattr(block, name).weight.data += adapter[f"{number}.{name}.b"] @ adapter[f"{number}.{name}.a"]
+                getattr(block, name).weight.data += (
+                    adapter[f"{number}.{name}.b"] @ adapter[f"{number}.{name}.a"]
+                )
         self.lower = LowerBlocks(model.to(hardware.device()).eval(), blocks)
         self.slopes, self.intercepts = adapter["head.weight"], adapter["head.bias"]
 
@@ -48,8 +54,13 @@ class Encoder:
                 order = np.argsort([len(one) for one in ids], kind="stable")
                 done = 0
                 for batch, states in self.lower.read([ids[place] for place in order]):
-                    rows, lengths = start + order[done : done + len(batch)], [len(one) for one in batch]
-                    topic, last = (means(states[block].float(), lengths).cpu() for block in (_TOPIC_BLOCK, -1))
+                    rows, lengths = (
+                        start + order[done : done + len(batch)],
+                        [len(one) for one in batch],
+                    )
+                    topic, last = (
+                        means(states[block].float(), lengths).cpu() for block in (_TOPIC_BLOCK, -1)
+                    )
                     logits[rows] = (last @ self.slopes.T + self.intercepts).numpy()
                     vectors[rows] = torch.cat([topic, last], dim=1).numpy()
                     done += len(batch)

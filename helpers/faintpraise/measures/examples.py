@@ -8,8 +8,8 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures.sentences import has_words, plain
-from faintpraise.plumbing.texts import as_texts
 from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.text.strings import as_texts
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -24,7 +24,10 @@ _PRESENT = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0,
 def written() -> pd.DataFrame:
     """The model-written examples: a `sentence`, and a column per measure that is blank where it was not labelled."""
     paths = sorted(Path(__file__).with_name("written").glob("*.csv"))
-    return pd.concat([pd.read_csv(path, keep_default_na=False, na_values="") for path in paths], ignore_index=True)
+    return pd.concat(
+        [pd.read_csv(path, keep_default_na=False, na_values="") for path in paths],
+        ignore_index=True,
+    )
 
 
 def builtin_examples() -> pd.DataFrame:
@@ -40,11 +43,16 @@ def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
     """
     if isinstance(source, pd.DataFrame):
         cells = pd.DataFrame(
-            {place: as_texts(column) for place, (_, column) in enumerate(source.items())}, dtype=object
+            {place: as_texts(column) for place, (_, column) in enumerate(source.items())},
+            dtype=object,
         )
-        return _checked(Table(cells.set_axis(cells.index + 1), list(map(str, source.columns)), "DataFrame"))
+        return _checked(
+            Table(cells.set_axis(cells.index + 1), list(map(str, source.columns)), "DataFrame")
+        )
     if not isinstance(source, str | os.PathLike):
-        raise InputError("`examples` must be a path or a DataFrame, with the columns measure, sentence and present.")
+        raise InputError(
+            "`examples` must be a path or a DataFrame, with the columns measure, sentence and present."
+        )
     with naming(Path(source)):
         return _checked(read_table(Path(source), COLUMNS, encoding=encoding))
 
@@ -52,12 +60,18 @@ def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
 def _checked(table: Table) -> pd.DataFrame:
     """Messages give row numbers and measures' names, never a sentence: users copy their examples from comments."""
     if missing := [name for name in COLUMNS if table.find(name) is None]:
-        raise InputError(f"The examples have no column '{missing[0]}'. They need measure, sentence and present.")
+        raise InputError(
+            f"The examples have no column '{missing[0]}'. They need measure, sentence and present."
+        )
     if table.cells.empty:
         raise InputError("The examples have no rows. Add a row for each sentence.")
     names, sentences, marks = (table.codes(name).str.strip() for name in COLUMNS)
     present, wording = marks.str.lower().map(_PRESENT), sentences.map(plain)
-    _refuse(present.isna(), "`present` is not 1 or 0", "Give 1 where the sentence shows the measure, and 0 where not.")
+    _refuse(
+        present.isna(),
+        "`present` is not 1 or 0",
+        "Give 1 where the sentence shows the measure, and 0 where not.",
+    )
     _refuse(~wording.map(has_words), "`sentence` holds no words", "Fill it in, or delete the row.")
     _refuse(
         ~names.str.len().between(1, _LONGEST_NAME),
@@ -66,15 +80,23 @@ def _checked(table: Table) -> pd.DataFrame:
     )
     spellings = {name.casefold(): name for name in [*names[::-1], *BUILTIN]}
     names = names.str.casefold().map(spellings)
-    _refuse(names.str.casefold().isin(_TAKEN), "`measure` is the name of another outcome", "Give it another name.")
+    _refuse(
+        names.str.casefold().isin(_TAKEN),
+        "`measure` is the name of another outcome",
+        "Give it another name.",
+    )
     _refuse(
         present.groupby([names, wording]).transform("nunique") > 1,
         "One sentence is marked both 1 and 0 for the same measure",
         "Keep one of the marks.",
     )
-    examples = pd.DataFrame({"measure": names, "sentence": sentences, "present": present.astype(int)})
+    examples = pd.DataFrame(
+        {"measure": names, "sentence": sentences, "present": present.astype(int)}
+    )
     examples = examples[~examples.assign(sentence=wording).duplicated()]
-    for name, kinds in examples[~examples["measure"].isin(BUILTIN)].groupby("measure", sort=False)["present"]:
+    for name, kinds in examples[~examples["measure"].isin(BUILTIN)].groupby("measure", sort=False)[
+        "present"
+    ]:
         shown, absent = kinds.sum(), len(kinds) - kinds.sum()
         if min(shown, absent) < FEWEST:
             fault = "too few examples" if shown and absent else "only one kind of example"

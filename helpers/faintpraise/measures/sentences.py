@@ -45,7 +45,9 @@ def split(comment: str) -> list[str]:
     if not starts:
         return []
     whole = [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
-    return [part for sentence in whole if not is_placeholder(sentence) for part in _shorten(sentence)]
+    return [
+        part for sentence in whole if not is_placeholder(sentence) for part in _shorten(sentence)
+    ]
 
 
 def _shorten(sentence: str) -> list[str]:

@@ -39,7 +39,9 @@ def move(source: Path, target: Path, in_use: Path | None = None) -> None:
             source.replace(target)
             return
         time.sleep(_SECONDS_BETWEEN)
-    raise RunError(f"'{in_use or target}' cannot be replaced. Close it, or any file in it, and run the command again.")
+    raise RunError(
+        f"'{in_use or target}' cannot be replaced. Close it, or any file in it, and run the command again."
+    )
 
 
 def write_text(target: Path, text: str) -> None:
@@ -48,7 +50,9 @@ def write_text(target: Path, text: str) -> None:
 
 
 def write_json(target: Path, value: Any) -> None:
-    write_text(target, json.dumps(plain(value), indent=1, allow_nan=False, ensure_ascii=False) + "\n")
+    write_text(
+        target, json.dumps(plain(value), indent=1, allow_nan=False, ensure_ascii=False) + "\n"
+    )
 
 
 def read_json(source: Path) -> Any:
@@ -70,7 +74,11 @@ def write_csv(target: Path, table: Any) -> None:
     """A DataFrame as CSV for a spreadsheet. Text that would be run as a formula gets a leading apostrophe."""
 
     def inert(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        return (
+            f"'{cell}"
+            if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+            else cell
+        )
 
     with replacing(target) as path:
         table.map(inert).rename(columns=inert).to_csv(path, index=False, encoding="utf-8-sig")
@@ -80,5 +88,7 @@ def read_csv(source: Path, text: list[str]) -> Any:
     """What `write_csv` wrote. The columns named in `text` stay text."""
     import pandas as pd
 
-    table = pd.read_csv(source, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""])
+    table = pd.read_csv(
+        source, dtype=dict.fromkeys(text, str), keep_default_na=False, na_values=[""]
+    )
     return table.replace(r"^'(?=\s*[-=+@])", "", regex=True)

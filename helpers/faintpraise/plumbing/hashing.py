@@ -22,7 +22,11 @@ LIBRARIES = (
     "textblob",
 )
 _LITTER_NAMES = (".ds_store", "thumbs.db", "desktop.ini")
-_LITTER_STARTS = ("._", "~$", ".~lock.")  # macOS's file attributes, and the lock files of Office and LibreOffice.
+_LITTER_STARTS = (
+    "._",
+    "~$",
+    ".~lock.",
+)  # macOS's file attributes, and the lock files of Office and LibreOffice.
 
 
 def is_litter(name: str) -> bool:
@@ -52,12 +56,18 @@ def _is_content(path: Path) -> bool:
 @cache
 def versions() -> dict[str, str]:
     """The installed versions of the libraries that results depend on."""
-    return {name: metadata.version(name) for name in LIBRARIES if any(metadata.distributions(name=name))}
+    return {
+        name: metadata.version(name) for name in LIBRARIES if any(metadata.distributions(name=name))
+    }
 
 
 @cache
 def code_version(*patterns: str) -> str:
     """A key for the package's files that match, and for the libraries' versions."""
     files = sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
-    sources = [file_hash(path) for path in files if _is_content(path) and path.suffix not in (".pyc", ".ipynb")]
+    sources = [
+        file_hash(path)
+        for path in files
+        if _is_content(path) and path.suffix not in (".pyc", ".ipynb")
+    ]
     return key(sources, versions())

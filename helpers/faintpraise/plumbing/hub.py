@@ -60,13 +60,17 @@ def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
             f"or needs its own code, which is never run. {_replace(folder)}"
         ) from error
     if any("pooler" not in key for key in info["missing_keys"]):
-        raise InputError("The model's saved weights do not fit its config.json. Choose another --model.")
+        raise InputError(
+            "The model's saved weights do not fit its config.json. Choose another --model."
+        )
     return tokenizer, model
 
 
 def _replace(folder: Path) -> str:
     if revision(folder):
-        return f"Delete '{folder.parents[1]}' to have it downloaded again, or choose another --model."
+        return (
+            f"Delete '{folder.parents[1]}' to have it downloaded again, or choose another --model."
+        )
     return f"Copy or save '{folder}' again, or choose another --model."
 
 
@@ -74,7 +78,9 @@ def _config(folder: Path) -> dict[str, Any]:
     try:
         return dict(json.loads((folder / "config.json").read_bytes()))
     except (OSError, TypeError, ValueError):
-        raise InputError(f"The model's config.json is missing or damaged. {_replace(folder)}") from None
+        raise InputError(
+            f"The model's config.json is missing or damaged. {_replace(folder)}"
+        ) from None
 
 
 def _require_encoder(name: str, folder: Path) -> None:
@@ -98,7 +104,9 @@ def _fault(folder: Path) -> str | None:
     """What a model's folder lacks. `load` finds other damage, but would silently misread with half a tokenizer."""
     if not any(folder.glob("model*.safetensors")):
         return "model.safetensors is missing. Pickled weights (.bin) can run code, so they are never loaded"
-    vocabularies = [path for kind in ("tokenizer.json", "vocab.*", "*.model") for path in folder.glob(kind)]
+    vocabularies = [
+        path for kind in ("tokenizer.json", "vocab.*", "*.model") for path in folder.glob(kind)
+    ]
     if not any(path.is_file() and path.stat().st_size for path in vocabularies):
         return "its vocabulary (tokenizer.json or vocab.txt) is missing"
     tokens = (folder / "vocab.txt").read_bytes() if (folder / "vocab.txt").is_file() else b""
@@ -120,15 +128,24 @@ def _from_hub(name: str) -> Path:
             cached = _snapshot(name, _FILES, local_files_only=True)
             if not _fault(cached):
                 return cached
-        print(f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.", file=sys.stderr)
+        print(
+            f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.",
+            file=sys.stderr,
+        )
         get_session().event_hooks["request"].append(_limit_wait)
-        _require_encoder(name, _snapshot(name, ["config.json"]))  # Before gigabytes of useless weights.
+        _require_encoder(
+            name, _snapshot(name, ["config.json"])
+        )  # Before gigabytes of useless weights.
         return _snapshot(name, _FILES)
     except errors.HFValidationError:
-        raise InputError("--model must be fast, paper, ngram, a hub name or a folder that exists.") from None
+        raise InputError(
+            "--model must be fast, paper, ngram, a hub name or a folder that exists."
+        ) from None
     except InputError:
         raise
-    except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
+    except (
+        Exception
+    ) as error:  # The hub client raises its HTTP library's errors as well as its own.
         kind = RunError if name in REVISIONS else InputError
         raise kind(f"The model {name} could not be downloaded. {_remedy(name, error)}") from error
 
@@ -144,7 +161,9 @@ def _snapshot(name: str, files: list[str], **options: Any) -> Path:
 def _limit_wait(request: Any) -> None:
     """The hub client times out on files, but waits for ever for a listing."""
     limits = request.extensions["timeout"]
-    request.extensions["timeout"] = {stage: seconds or _SECONDS_TO_ANSWER for stage, seconds in limits.items()}
+    request.extensions["timeout"] = {
+        stage: seconds or _SECONDS_TO_ANSWER for stage, seconds in limits.items()
+    }
 
 
 def _remedy(name: str, cause: BaseException) -> str:

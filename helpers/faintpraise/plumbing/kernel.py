@@ -32,9 +32,14 @@ def withhold_messages() -> None:
     if interactive():
         return
 
-    def handler(shell: Any, kind: type, error: BaseException, trace: TracebackType, tb_offset: Any = None) -> None:
+    def handler(
+        shell: Any, kind: type, error: BaseException, trace: TracebackType, tb_offset: Any = None
+    ) -> None:
         message = safe_message(error)
-        frames = [f"{Path(at.filename).name} line {at.lineno}, in {at.name}" for at in traceback.extract_tb(trace)]
+        frames = [
+            f"{Path(at.filename).name} line {at.lineno}, in {at.name}"
+            for at in traceback.extract_tb(trace)
+        ]
         shell._showtraceback(kind, message, [*frames, f"{kind.__name__}: {message}"])
 
     _shell().set_custom_exc((Exception,), handler)

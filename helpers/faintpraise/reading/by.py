@@ -32,19 +32,23 @@ class By:
         if column and re.fullmatch(r"\d{4}-\d\d-\d\d", cut) and is_date(cut):
             return cls(column, cut)
         if column and (re.fullmatch(r"\d+[-./]\d+[-./]\d+", cut) or is_date(cut)):
-            raise InputError(f"In --by, write the day as year, month and day, like {column}:2017-07-01.")
+            raise InputError(
+                f"In --by, write the day as year, month and day, like {column}:2017-07-01."
+            )
         return cls(option)
 
 
 def columns(settings: Settings) -> list[str]:
     """The columns that --by names. None may be one that holds comments, ratings or people."""
     names = list(dict.fromkeys(By.parse(option).column for option in settings.by))
-    taken = {"text": settings.text, "rating": settings.ratings, "names": settings.names}
+    taken = {"text": settings.text, "rating": settings.rating, "names": settings.names}
     taken |= {"subject": (settings.subject or "",), "assessor": (settings.assessor or "",)}
     taken["group"] = settings.group if len(settings.group) == 1 else ()
     for name, role in product(names, taken):
         if header_key(name) in map(header_key, taken[role]):
-            raise InputError(f"The column '{name}' is given for both --{role} and --by. Each needs its own column.")
+            raise InputError(
+                f"The column '{name}' is given for both --{role} and --by. Each needs its own column."
+            )
     return names
 
 
@@ -69,9 +73,13 @@ def read_by(
         levels = later.map({False: f"Before {by.cut}", True: f"From {by.cut}"})
     levels = or_none(levels)[rows.index]
     if len(levels) and levels.isna().all():
-        raise InputError(f"The column '{name}' is unknown in every usable row. Fill it in, or leave out its --by.")
+        raise InputError(
+            f"The column '{name}' is unknown in every usable row. Fill it in, or leave out its --by."
+        )
     if not by.cut:
         if levels.nunique() > 12 and looks_like_dates(levels):
-            raise InputError(f"The column '{name}' holds dates. Give --by {name}:year, or a day: {name}:2017-07-01.")
+            raise InputError(
+                f"The column '{name}' holds dates. Give --by {name}:year, or a day: {name}:2017-07-01."
+            )
         personal.require_labels(levels, "--by", name, rows, settings, private)
     return levels

@@ -5,27 +5,33 @@ from collections.abc import Sequence
 import pandas as pd
 
 from faintpraise.errors import InputError
-from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import dates, decisions, personal
 from faintpraise.reading.levels import read_covariate
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.suggest import repeated
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
+from faintpraise.small_cells import MIN_PEOPLE
 
 _ENOUGH_ROWS = 5000  # To see a large difference.
 _CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
 
 
 def candidates(
-    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = (), places: Sequence[str] = ()
+    others: pd.DataFrame,
+    subjects: pd.Series,
+    leave_out: Sequence[str] = (),
+    places: Sequence[str] = (),
 ) -> dict[str, pd.Series]:
     """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
     return sorted_out(others, subjects, leave_out, places)[0]
 
 
 def sorted_out(
-    others: pd.DataFrame, subjects: pd.Series, leave_out: Sequence[str] = (), places: Sequence[str] = ()
+    others: pd.DataFrame,
+    subjects: pd.Series,
+    leave_out: Sequence[str] = (),
+    places: Sequence[str] = (),
 ) -> tuple[dict[str, pd.Series], dict[str, str]]:
     """The candidates, under headings that may be published, and why each other column is none."""
     tried, left_out, skipped = {}, {}, set(map(header_key, leave_out))
@@ -38,10 +44,14 @@ def sorted_out(
             continue
         if decisions.suggested(name, cells):
             left_out[name] = "it looks like a decision, which is a result"
-        elif not dated and (held := personal.held_in(cells, subjects.to_frame(), are_places=are_places)):
+        elif not dated and (
+            held := personal.held_in(cells, subjects.to_frame(), are_places=are_places)
+        ):
             left_out[name] = f"it holds {held}"
         elif (values := _pooled(cells, subjects, dated=dated)) is None:
-            left_out[name] = "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
+            left_out[name] = (
+                "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
+            )
         elif values.nunique(dropna=False) < 2:
             left_out[name] = "it is the same for all, or all but a few people"
         else:
@@ -54,10 +64,15 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     used, notes = sample.used.sample(min(len(sample.used), _ENOUGH_ROWS), random_state=0), []
     given = decisions.columns(settings)
     columns = candidates(
-        sample.others.reindex(used.index), used["subject"], [*settings.adjust, *given], settings.places
+        sample.others.reindex(used.index),
+        used["subject"],
+        [*settings.adjust, *given],
+        settings.places,
     )
     for name, cells in sample.others.items():
-        if (option := decisions.suggested(name, cells)) and header_key(name) not in map(header_key, given):
+        if (option := decisions.suggested(name, cells)) and header_key(name) not in map(
+            header_key, given
+        ):
             flags = repeated("--decision", [option])
             notes.append(f"'{name}' looks like a decision. To compare who got it, add: {flags}")
     for group in sample.references if columns else ():
@@ -76,14 +91,22 @@ def _uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Serie
     once = subjects[groups.notna()].sample(frac=1, random_state=0).drop_duplicates().index
     sizes = {}
     for name, values in columns.items():
-        kinds = pd.qcut(values, 4, duplicates="drop") if pd.api.types.is_float_dtype(values) else values
+        kinds = (
+            pd.qcut(values, 4, duplicates="drop") if pd.api.types.is_float_dtype(values) else values
+        )
         codes = pd.Series(pd.factorize(kinds)[0], kinds.index)
-        counts = codes[once].groupby([codes[once], groups[once]]).size().unstack(fill_value=0).to_numpy()
+        counts = (
+            codes[once].groupby([codes[once], groups[once]]).size().unstack(fill_value=0).to_numpy()
+        )
         if min(counts.shape) > 1:
             test = chi2_contingency(counts, correction=False)
             if test.pvalue < _CLEAR:
-                sizes[name] = ((test.statistic - test.dof) / len(once) / (min(counts.shape) - 1)) ** 0.5
-    return sorted((name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name])
+                sizes[name] = (
+                    (test.statistic - test.dof) / len(once) / (min(counts.shape) - 1)
+                ) ** 0.5
+    return sorted(
+        (name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name]
+    )
 
 
 def _pooled(cells: pd.Series, subjects: pd.Series, *, dated: bool) -> pd.Series | None:

@@ -9,14 +9,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from faintpraise.plumbing.lines import BLOCK_TAG, tags_as_breaks
-from faintpraise.privacy import names_nobody
 from faintpraise.reading.table import Table
-from faintpraise.reading.values import NO_ID, NUMBER, UNKNOWN, by_value, canonical, label_key, such_that
+from faintpraise.reading.values import (
+    NO_ID,
+    NUMBER,
+    UNKNOWN,
+    by_value,
+    canonical,
+    label_key,
+    such_that,
+)
+from faintpraise.small_cells import names_nobody
+from faintpraise.text.lines import BLOCK_TAG, tags_as_breaks
 
 # #NAME?, #REF! and their like in any language, a column too narrow to show its value, and LibreOffice's errors.
 _ERROR = re.compile(r"#[¿¡]?[^\W\d_a-z][^\sa-z]{1,18}[!?]|#{4,}|Err:\d{3}")
-_INLINE_TAG = re.compile(r"</?(?:span|b|i|u|em|strong|font|a|sub|sup|o:p)(?:\s+[\w-]+=[^<>]*)?>", re.I)
+_INLINE_TAG = re.compile(
+    r"</?(?:span|b|i|u|em|strong|font|a|sub|sup|o:p)(?:\s+[\w-]+=[^<>]*)?>", re.I
+)
 _AS_TEXT = re.compile(r'="([^"]*)"')  # How exporters stop Excel from turning 007 into 7.
 _STATA_MISSING = re.compile(r"\.[a-z]")
 _LONGEST_CODE = 40
@@ -38,14 +48,25 @@ class Column:
     kept: set[str]
 
     def at(self, rows: pd.Series) -> "Column":
-        return Column(self.name, self.text[rows], self.codes[rows], self.coded[rows], self.damaged[rows], self.kept)
+        return Column(
+            self.name,
+            self.text[rows],
+            self.codes[rows],
+            self.coded[rows],
+            self.damaged[rows],
+            self.kept,
+        )
 
 
-def read_column(table: Table, name: str, missing: Sequence[str] = (), *, is_label: bool = False) -> Column:
+def read_column(
+    table: Table, name: str, missing: Sequence[str] = (), *, is_label: bool = False
+) -> Column:
     """Among labels, a --missing code between the column's own numbers is a value: the 0 of a gender coded 0 and 1."""
     codes = table.codes(name)
     text = by_value(table.labelled(codes), lambda cell: _plain(cell, is_label=is_label))
-    damaged = such_that(text, lambda cell: _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN)
+    damaged = such_that(
+        text, lambda cell: _ERROR.fullmatch(cell) and canonical(cell) not in UNKNOWN
+    )
     matching = matching_codes(text, missing) | matching_codes(codes, missing)
     kept = _among(matching, set(codes) - matching - {""}) if is_label and matching else set()
     coded = text.isin(matching - kept) | codes.isin(matching - kept)
@@ -55,7 +76,11 @@ def read_column(table: Table, name: str, missing: Sequence[str] = (), *, is_labe
 def matching_codes(cells: pd.Series, missing: Sequence[str]) -> set[str]:
     """The cells that are one of the --missing codes."""
     keys = set(map(_code_key, missing))
-    return {cell for cell in cells.unique() if keys and 0 < len(cell) <= _LONGEST_CODE and _code_key(cell) in keys}
+    return {
+        cell
+        for cell in cells.unique()
+        if keys and 0 < len(cell) <= _LONGEST_CODE and _code_key(cell) in keys
+    }
 
 
 def ids_in(column: Column) -> pd.Series:
@@ -67,7 +92,10 @@ def ids_in(column: Column) -> pd.Series:
 
     ids = by_value(column.text, lambda cell: "" if is_missing(cell) else cell)
     known = ids != ""
-    if column.codes[known].nunique() > ids[known].nunique() and column.codes[known].str.isdecimal().all():
+    if (
+        column.codes[known].nunique() > ids[known].nunique()
+        and column.codes[known].str.isdecimal().all()
+    ):
         return column.codes.where(known, "")
     return ids
 
@@ -106,4 +134,6 @@ def _among(codes: set[str], others: set[str]) -> set[str]:
     low, high = points[0] - step, points[-1] + step
     if points[0] >= 0:
         low = max(low, 0)
-    return {code for code in codes if isinstance(key := _code_key(code), float) and low <= key <= high}
+    return {
+        code for code in codes if isinstance(key := _code_key(code), float) and low <= key <= high
+    }

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.plumbing.lines import one_line
-from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import by_value, is_bare_number, is_placeholder, refuse, such_that
+from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.text.lines import one_line
 
 LESS_MASKED = (
     "In text that is not English, only listed names and contact details are masked. Other names, places and gendered "
@@ -21,9 +21,13 @@ _NOT_TEXT = {
     "records such as {'value': ...}": r"""(?s)\[?\{\s*["'].*\}\]?""",
 }
 _NO_ANSWER_CODE = re.compile(r"'?(?:[-−]\d+|9{2,}|9+8)(?:\.0+)?")
-_NUMBERED_WRITER = re.compile(r"(?:reviewer|rater|assessor|evaluator|referee|reader|interviewer)[\W_]*(\d+)", re.I)
+_NUMBERED_WRITER = re.compile(
+    r"(?:reviewer|rater|assessor|evaluator|referee|reader|interviewer)[\W_]*(\d+)", re.I
+)
 # A comment with one of these is English. They spare most files the identifier, which takes a second to load.
-_ENGLISH = re.compile(r"\b(?:the|and|with|this|that|very|she|his|they|their|you|should|needs|good)\b")
+_ENGLISH = re.compile(
+    r"\b(?:the|and|with|this|that|very|she|his|they|their|you|should|needs|good)\b"
+)
 _CLEAR = 15  # In log likelihood. Jargon and lists of adjectives look a little like Latin.
 
 
@@ -31,7 +35,9 @@ def read_boxes(source: Source) -> pd.Series:
     """Adds `comment`, and returns the rows in which any box is damaged."""
     names, rows = source.settings.text, source.rows
     if len(set(_NUMBERED_WRITER.findall(" ".join(names)))) > 1:
-        raise InputError("It has columns for each rater. Stack them, so that each row has one rater's evaluation.")
+        raise InputError(
+            "It has columns for each rater. Stack them, so that each row has one rater's evaluation."
+        )
     boxes, damaged = [], pd.Series(False, rows.index)
     for name in names:
         column = source.answers(name)
@@ -45,11 +51,15 @@ def read_boxes(source: Source) -> pd.Series:
         written = cells[source.open & (cells != "")]
         for what, pattern in _NOT_TEXT.items():
             if (odd := such_that(written, re.compile(pattern).fullmatch)).mean() > 0.2:
-                refuse(odd, f"The column '{name}' holds {what}", "Put the text itself in each cell.")
+                refuse(
+                    odd, f"The column '{name}' holds {what}", "Put the text itself in each cell."
+                )
         _account_for_numbers(written, name, source.notes)
         boxes.append(by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell)))
         damaged |= column.damaged
-    rows["comment"] = [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)]
+    rows["comment"] = [
+        " ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*boxes, strict=True)
+    ]
     if len(boxes) > 1:
         rows[[f"box:{name}" for name in names]] = np.column_stack(boxes)
     return damaged
@@ -65,7 +75,9 @@ def _account_for_numbers(written: pd.Series, name: str, notes: list[str]) -> Non
             "cells. Give --text the column of comments. If ratings and comments share this one, put each in its own."
         )
     if len(numbers):
-        notes.append(f"In '{name}', a cell that is only a number counts as an empty comment ({len(numbers):,} in all).")
+        notes.append(
+            f"In '{name}', a cell that is only a number counts as an empty comment ({len(numbers):,} in all)."
+        )
 
 
 def keep_english(source: Source) -> bool:
@@ -75,7 +87,9 @@ def keep_english(source: Source) -> bool:
     foreign = ~languages.isin(["en", ""]) & (languages.map(languages.value_counts()) >= MIN_PEOPLE)
     reason = "Masking, the built-in themes and the default models are made for English"
     if foreign.sum() > (languages == "en").sum():
-        source.notes.append(f"The comments are not in English. {reason}, so translate them first. {LESS_MASKED}")
+        source.notes.append(
+            f"The comments are not in English. {reason}, so translate them first. {LESS_MASKED}"
+        )
         return False
     if foreign.any():
         source.exclude(foreign, "not_english")

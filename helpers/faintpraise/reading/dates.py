@@ -35,17 +35,32 @@ _TIME = re.compile(
     r"(?:t|:|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:z|utc|[a-z]{1,3}t)\b)?(?: ?[-+]\d\d?(?::?\d\d)?)?(?: \(.*\))?"
 )
-_FILLER = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b")
+_FILLER = re.compile(
+    r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b"
+)
 # Counts of days that only one program gives for the years 1990 to 2049: the range, its first day, and a day's size.
-_SERIALS = [(32_874, 54_789, date(1899, 12, 30), 1), (12_850_531_200, 14_743_987_200, date(1582, 10, 14), 86_400)]
+_SERIALS = [
+    (32_874, 54_789, date(1899, 12, 30), 1),
+    (12_850_531_200, 14_743_987_200, date(1582, 10, 14), 86_400),
+]
 _LONGEST = 80
 _ORDERS = ("dmy", "mdy", "ymd")
 # A cell's shape has Y for four digits, n for one or two, and M for a month's name. These can be read only one way.
-_LAYOUTS = {"Ynn": "ymd", "YMn": "ymd", "nMY": "dmy", "MnY": "mdy", "Mnn": "mdy", "Yn": "ym", "YM": "ym"}
+_LAYOUTS = {
+    "Ynn": "ymd",
+    "YMn": "ymd",
+    "nMY": "dmy",
+    "MnY": "mdy",
+    "Mnn": "mdy",
+    "Yn": "ym",
+    "YM": "ym",
+}
 _LAYOUTS |= {"nY": "my", "MY": "my"}
 YEAR = r"(?:19|20)\d\d"
 
-Readings = Mapping[str, date]  # The day that a cell stands for, under each order in which it is a date.
+Readings = Mapping[
+    str, date
+]  # The day that a cell stands for, under each order in which it is a date.
 
 
 def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Series:
@@ -59,7 +74,10 @@ def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Se
     remedy = "Write dates like 2024-02-01, or empty those cells."
     refuse(unread, f"The column '{column}' holds no date that can be read", remedy)
     _refuse_half_converted(list(readings.values()), column)
-    misfits = {each: cells.isin([cell for cell in readings if each not in readings[cell]]) for each in _ORDERS}
+    misfits = {
+        each: cells.isin([cell for cell in readings if each not in readings[cell]])
+        for each in _ORDERS
+    }
     order = order or _order(readings, misfits, cells, column)
     if misfits[order].any():
         rows = rows_named(cells.index[misfits[order]])
@@ -92,18 +110,26 @@ def is_date(cell: str) -> bool:
     return not cell.isdecimal() and bool(_written(cell))
 
 
-def compared(cells: pd.Series, column: str, order: str | None, test: Callable, period: str) -> pd.Series:
+def compared(
+    cells: pd.Series, column: str, order: str | None, test: Callable, period: str
+) -> pd.Series:
     """Whether each date passes a test against a period: 2024, 2024-06 or 2024-06-30. It is NA where it is unknown."""
     cells, first = _as_text(cells), read_dates(cells, column, order)
     months = such_that(cells, lambda cell: len(_parts(cell)) == 2 and not _serial(cell))
-    if len(period) > 4 and period not in set(cells) and months.any() and _are_terms(first[months], cells[months]):
+    if (
+        len(period) > 4
+        and period not in set(cells)
+        and months.any()
+        and _are_terms(first[months], cells[months])
+    ):
         raise InputError(
             f"'{column}' seems to hold terms or academic years, not months, so it cannot be compared with a date. "
             "Use its own values, or a column of days."
         )
     last = first.mask(months, first + pd.offsets.MonthEnd(0))
     passed, at_end = (
-        test(days.dt.strftime("%Y-%m-%d").fillna("").str[: len(period)], period) for days in (first, last)
+        test(days.dt.strftime("%Y-%m-%d").fillna("").str[: len(period)], period)
+        for days in (first, last)
     )
     if (split := passed != at_end).any():
         raise InputError(
@@ -115,7 +141,9 @@ def compared(cells: pd.Series, column: str, order: str | None, test: Callable, p
 
 def _are_terms(days: pd.Series, cells: pd.Series) -> bool:
     """In 2022-2 the number never passes 4, year after year, and in 2010-11 it is always the next year."""
-    halves_or_quarters = days.dt.month.max() <= 4 and (days.dt.year.nunique() > 1 or cells.str.len().max() == 6)
+    halves_or_quarters = days.dt.month.max() <= 4 and (
+        days.dt.year.nunique() > 1 or cells.str.len().max() == 6
+    )
     academic = (days.dt.month == (days.dt.year + 1) % 100).all()
     return bool(halves_or_quarters or academic) and not cells.str.contains("[A-Za-z]").any()
 
@@ -138,7 +166,9 @@ def _written(cell: str) -> Readings:
     parts = _parts(cell)
     if len(parts) == 1 and len(whole := parts[0]) == 8:
         parts = [whole[:4], whole[4:6], whole[6:]]
-    shape = "".join("M" if part in _MONTHS else {1: "n", 2: "n", 4: "Y"}.get(len(part), "?") for part in parts)
+    shape = "".join(
+        "M" if part in _MONTHS else {1: "n", 2: "n", 4: "Y"}.get(len(part), "?") for part in parts
+    )
     if shape in ("nY", "Yn") and "." in cell:  # 2024.1 is a number.
         return {}
     if shape in _LAYOUTS:
@@ -147,7 +177,11 @@ def _written(cell: str) -> Readings:
         layouts = {"dmy": "dmy", "mdy": "dmy", "ymd": "ymd"}
     else:
         layouts = {order: order for order in {"nnY": ["dmy", "mdy"], "nnn": _ORDERS}.get(shape, [])}
-    return {order: day for order, layout in layouts.items() if (day := _day(dict(zip(layout, parts, strict=True))))}
+    return {
+        order: day
+        for order, layout in layouts.items()
+        if (day := _day(dict(zip(layout, parts, strict=True))))
+    }
 
 
 def _day(parts: Mapping[str, str]) -> date | None:
@@ -171,7 +205,12 @@ def _serial(cell: str) -> Readings:
     return {}
 
 
-def _order(readings: Mapping[str, Readings], misfits: Mapping[str, pd.Series], cells: pd.Series, column: str) -> str:
+def _order(
+    readings: Mapping[str, Readings],
+    misfits: Mapping[str, pd.Series],
+    cells: pd.Series,
+    column: str,
+) -> str:
     """The one order that fits every cell."""
     fitting = [order for order in _ORDERS if not misfits[order].any()]
     if not fitting:
@@ -184,7 +223,9 @@ def _order(readings: Mapping[str, Readings], misfits: Mapping[str, pd.Series], c
     years = {order: len({days[order].year for days in readings.values()}) for order in fitting}
     if "ymd" in fitting[1:] and years["ymd"] >= years[fitting[0]]:
         fitting.remove("ymd")
-    unclear = such_that(cells, lambda cell: cell and len({readings[cell][order] for order in fitting}) > 1)
+    unclear = such_that(
+        cells, lambda cell: cell and len({readings[cell][order] for order in fitting}) > 1
+    )
     remedy = f"Give {' or '.join(f'--date-order {order}' for order in fitting)} (d is the day, m the month)."
     refuse(unclear, f"In '{column}', nothing shows which number is the day", remedy)
     return fitting[0]
@@ -192,9 +233,14 @@ def _order(readings: Mapping[str, Readings], misfits: Mapping[str, pd.Series], c
 
 def _refuse_half_converted(readings: list[Readings], column: str) -> None:
     """A spreadsheet that expects the other order swaps day and month where it can, and leaves the rest as text."""
-    converted = [days["dmy"] for days in readings if len(days) == 3 and len(set(days.values())) == 1]
+    converted = [
+        days["dmy"] for days in readings if len(days) == 3 and len(set(days.values())) == 1
+    ]
     left = [days for days in readings if ("dmy" in days) != ("mdy" in days)]
-    swappable = all(day.day <= 12 for day in converted) and sum(day.day != day.month for day in converted) >= 3
+    swappable = (
+        all(day.day <= 12 for day in converted)
+        and sum(day.day != day.month for day in converted) >= 3
+    )
     if swappable and len(left) >= 3 and len(converted) + len(left) == len(readings):
         raise InputError(
             f"In '{column}', dates up to the 12th are written one way and later ones another, so a spreadsheet has "

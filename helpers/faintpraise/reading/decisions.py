@@ -26,11 +26,13 @@ class Decision:
     def parse(cls, option: str, settings: Settings) -> "Decision":
         """A column's own name may hold a sign, so only a rating's name begins a cut-off."""
         if cut_off := re.fullmatch(r"(.+?)([<>]=?)(.*)", option):
-            ratings = {header_key(name): name for name in ("rating", *settings.ratings)}
+            ratings = {header_key(name): name for name in ("rating", *settings.rating)}
             if not (name := ratings.get(header_key(cut_off[1]))):
                 return cls(option)
-            if not (settings.ratings and re.fullmatch(r"-?\d+([.,]\d+)?", cut_off[3].strip())):
-                raise InputError('A cut-off needs a --rating and a number, as in --decision "rating>=4.5".')
+            if not (settings.rating and re.fullmatch(r"-?\d+([.,]\d+)?", cut_off[3].strip())):
+                raise InputError(
+                    'A cut-off needs a --rating and a number, as in --decision "rating>=4.5".'
+                )
             return cls(name, cut_off[2], cut_off[3].strip().replace(",", "."))
         column, _, value = option.partition("=")
         return cls(column.strip(), "", value.strip())
@@ -39,7 +41,9 @@ class Decision:
         """Each person's 1 or 0, which any of their rows may give, and those who have none since their rows differ."""
         keys = by_value(cells, level_key)
         known = keys[keys != ""]
-        answers = (known == option_key(self.value) if self.value else known.map(YES_OR_NO)).astype(float)
+        answers = (known == option_key(self.value) if self.value else known.map(YES_OR_NO)).astype(
+            float
+        )
         remedy = f'Mend it, or say which value counts as yes: --decision "{self.column}=VALUE".'
         refuse(answers.isna(), f"The decision '{self.column}' is not yes or no", remedy)
         by_subject = answers.reindex(cells.index).groupby(subjects)
@@ -55,7 +59,9 @@ def columns(settings: Settings) -> list[str]:
 
 def suggested(name: str, cells: pd.Series) -> str | None:
     """The option for a column that looks like a decision. Holding it equal would hide the very gap that led to it."""
-    values = {level_key(cell): cell.strip() for cell in sorted(cells.dropna().unique()) if level_key(cell)}
+    values = {
+        level_key(cell): cell.strip() for cell in sorted(cells.dropna().unique()) if level_key(cell)
+    }
     if re.search(_USUAL_NAME, name.lower()) and set(map(YES_OR_NO.get, values)) == {0, 1}:
         return name
     awards = [cell for key, cell in values.items() if re.fullmatch(_USUAL_VALUE, key)]

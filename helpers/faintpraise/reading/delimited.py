@@ -20,7 +20,9 @@ def split(text: str, known: Callable[[list[str]], int]) -> tuple[list[list[str]]
     if declared := re.match(r'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = declared[1], text[declared.end() :]
         if separator in '" \0':
-            raise InputError("Its sep= line names a separator that cannot be used. Save it again as CSV.")
+            raise InputError(
+                "Its sep= line names a separator that cannot be used. Save it again as CSV."
+            )
     else:
         separator = max(SEPARATORS, key=lambda candidate: _fit(text[:200_000], candidate, known))
     rows, broken = _quoted(text, separator)
@@ -40,7 +42,9 @@ def _quoted(text: str, separator: str) -> tuple[list[list[str]], int | None]:
     """The rows, and the number of the first whose quotation marks go wrong."""
     numbers = count()
     try:
-        rows = collect(row for _, row in zip(numbers, _reader(text, separator, strict=True), strict=False))
+        rows = collect(
+            row for _, row in zip(numbers, _reader(text, separator, strict=True), strict=False)
+        )
     except csv.Error:
         return [], next(numbers)
     return rows, _swallowing_row(rows, separator)
@@ -56,19 +60,27 @@ def _swallowing_row(rows: list[list[str]], separator: str) -> int | None:
     ]
     if not suspects:
         return None
-    columns = [set(map(str.strip, column)) for column in zip_longest(*filter(None, rows), fillvalue="")]
+    columns = [
+        set(map(str.strip, column)) for column in zip_longest(*filter(None, rows), fillvalue="")
+    ]
     most_spaces = [max(cell.count(" ") for cell in column) for column in columns]
 
     def fits(cell: str, place: int) -> bool:
         few_values = len(columns[place]) <= min(12, len(rows) / 3)
-        return cell in columns[place] or (not few_values and cell.count(" ") <= most_spaces[place] + 1)
+        return cell in columns[place] or (
+            not few_values and cell.count(" ") <= most_spaces[place] + 1
+        )
 
     def is_row(line: str, own: int, width: int) -> bool:
         """Whether the cells on both sides of the suspect column look like those of other rows."""
         cells = [cell.strip() for cell in line.split(separator)]
         if len(cells) < width:
             return False
-        others = [(cells[place if place < own else place - width], place) for place in range(width) if place != own]
+        others = [
+            (cells[place if place < own else place - width], place)
+            for place in range(width)
+            if place != own
+        ]
         seen = sum(cell != "" and cell in columns[place] for cell, place in others)
         return seen >= 2 and all(fits(cell, place) for cell, place in others)
 
@@ -79,9 +91,20 @@ def _swallowing_row(rows: list[list[str]], separator: str) -> int | None:
     return None
 
 
-def _reader(text: str, separator: str, strict: bool = False, quoting: int = csv.QUOTE_MINIMAL) -> Iterator[list[str]]:
-    lines = (line.rstrip("\r\n").rstrip(" ") + "\n" for line in io.StringIO(text.rstrip("\x1a"), newline=""))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict, quoting=quoting)  # type: ignore[arg-type]
+def _reader(
+    text: str, separator: str, strict: bool = False, quoting: int = csv.QUOTE_MINIMAL
+) -> Iterator[list[str]]:
+    lines = (
+        line.rstrip("\r\n").rstrip(" ") + "\n"
+        for line in io.StringIO(text.rstrip("\x1a"), newline="")
+    )
+    return csv.reader(
+        lines,
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=strict,
+        quoting=quoting,  # type: ignore[arg-type]
+    )
 
 
 def _fit(text: str, separator: str, known: Callable[[list[str]], int]) -> tuple[int, int, int]:

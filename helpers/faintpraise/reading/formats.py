@@ -19,11 +19,20 @@ from faintpraise.reading.values import cell_text
 
 XLSX, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # How the files begin.
 _COMPRESSED = (b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"BZh9", b"Rar!")
-_STATA_IN_UTF8 = re.compile(rb"<stata_dta><header><release>(?:11[89]|12)")  # Older formats state no encoding.
-_STATA_UNITS = {"d": "D", "m": "M", "c": "ms", "C": "ms"}  # By the letter after %t. Each counts from 1960.
+_STATA_IN_UTF8 = re.compile(
+    rb"<stata_dta><header><release>(?:11[89]|12)"
+)  # Older formats state no encoding.
+_STATA_UNITS = {
+    "d": "D",
+    "m": "M",
+    "c": "ms",
+    "C": "ms",
+}  # By the letter after %t. Each counts from 1960.
 
 
-def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool = True) -> list[Grid]:
+def read_grids(
+    path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool = True
+) -> list[Grid]:
     """One grid per worksheet or table. Libraries' own errors can quote a cell, so none of them gets out."""
     limits.check_file(path)
     try:
@@ -33,14 +42,18 @@ def read_grids(path: Path, encoding: str | None, known: Callable[[list[str]], in
     except (InputError, MemoryError, ImportError):
         raise
     except PermissionError:
-        raise InputError("It cannot be opened: permission was denied. Close it in other programs.") from None
+        raise InputError(
+            "It cannot be opened: permission was denied. Close it in other programs."
+        ) from None
     except Exception:
         raise InputError(
             "It is damaged, password-protected, or in a format that cannot be read. Save it again as CSV or xlsx."
         ) from None
 
 
-def _by_content(path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool) -> list[Grid]:
+def _by_content(
+    path: Path, encoding: str | None, known: Callable[[list[str]], int], mac: bool
+) -> list[Grid]:
     with path.open("rb") as stream:
         start = stream.read(40)
     if start.startswith(XLSX):
@@ -80,12 +93,20 @@ def remember_workbooks() -> None:
 
 def _from_text(text: str, encoding: str, known: Callable[[list[str]], int]) -> list[Grid]:
     opening = text[:4096].lstrip()
-    if opening.startswith("<") and re.search(r"<(?:table|html|!doctype|\?xml)", opening, re.IGNORECASE):
+    if opening.startswith("<") and re.search(
+        r"<(?:table|html|!doctype|\?xml)", opening, re.IGNORECASE
+    ):
         return workbooks.read_html(text)
     if re.match(r'(?:(?://|#|```).*\s+)*+(?:\[\s*)?\{\s*["}]', opening):
         return [_json(re.sub(r"(?m)^(?://|#|```)[^\r\n]*", "", text))]
     rows, separator = delimited.split(text, known)
-    return [Grid(rows, f"{encoding} text separated by {delimited.SEPARATORS.get(separator, 'a sign')}", ragged=True)]
+    return [
+        Grid(
+            rows,
+            f"{encoding} text separated by {delimited.SEPARATORS.get(separator, 'a sign')}",
+            ragged=True,
+        )
+    ]
 
 
 def _json(text: str) -> Grid:
@@ -93,7 +114,9 @@ def _json(text: str) -> Grid:
         try:
             return json.loads(source, parse_int=str, parse_constant=lambda _: None)
         except json.JSONDecodeError as error:
-            raise InputError(f"Line {line + error.lineno} is not valid JSON. Mend it, or export again.") from None
+            raise InputError(
+                f"Line {line + error.lineno} is not valid JSON. Mend it, or export again."
+            ) from None
 
     if text.lstrip().startswith("["):
         records = parse(text, 0)
@@ -105,7 +128,11 @@ def _json(text: str) -> Grid:
         raise InputError("Each JSON record must be an object with one key per column.")
     names = list(dict.fromkeys(name for record in records for name in record))
     rows = collect(chain([names], (map(record.get, names) for record in records)))
-    return Grid([[cell.encode("utf-8", "replace").decode() for cell in row] for row in rows], "JSON", has_header=True)
+    return Grid(
+        [[cell.encode("utf-8", "replace").decode() for cell in row] for row in rows],
+        "JSON",
+        has_header=True,
+    )
 
 
 def _parquet(path: Path, encoding: str | None) -> Grid:
@@ -115,7 +142,9 @@ def _parquet(path: Path, encoding: str | None) -> Grid:
         return decode(value, encoding or "utf-8")[0] if isinstance(value, bytes) else value
 
     with parquet.ParquetFile(path) as source:
-        limits.check_size(source.metadata.num_rows, source.metadata.num_rows * source.metadata.num_columns)
+        limits.check_size(
+            source.metadata.num_rows, source.metadata.num_rows * source.metadata.num_columns
+        )
         table = source.read()
     rows = zip(*(map(text, column.to_pylist()) for column in table.columns), strict=True)
     return Grid(collect([table.column_names, *rows]), "Parquet", has_header=True)
@@ -128,22 +157,35 @@ def _labelled(path: Path, kind: str, encoding: str | None, *, stated: bool) -> G
     as_bytes = "ISO-8859-1" if encoding else None
 
     def text(value: Any) -> str:
-        return decode(value.encode("latin-1"), encoding)[0] if encoding and isinstance(value, str) else cell_text(value)
+        return (
+            decode(value.encode("latin-1"), encoding)[0]
+            if encoding and isinstance(value, str)
+            else cell_text(value)
+        )
 
     read = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
     about = read(str(path), metadataonly=True, encoding=as_bytes)[1]
-    limits.check_size(about.number_rows or 0, (about.number_rows or 0) * (about.number_columns or 0))
+    limits.check_size(
+        about.number_rows or 0, (about.number_rows or 0) * (about.number_columns or 0)
+    )
     frame, about = read(
-        str(path), row_limit=limits.MAX_ROWS + 1, encoding=as_bytes, disable_datetime_conversion=kind == "Stata"
+        str(path),
+        row_limit=limits.MAX_ROWS + 1,
+        encoding=as_bytes,
+        disable_datetime_conversion=kind == "Stata",
     )
     for name, style in about.original_variable_types.items():
         if dated := re.match(r"%-?t?([dmcC])", style):
             start = np.datetime64("1960").astype(f"datetime64[{_STATA_UNITS[dated[1]]}]")
-            frame[name] = ["" if count != count else str(start + int(count)) for count in frame[name]]
+            frame[name] = [
+                "" if count != count else str(start + int(count)) for count in frame[name]
+            ]
     rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
     grid = Grid(rows, kind, questions=list(map(text, about.column_labels)), has_header=True)
     for name, pairs in about.variable_value_labels.items():
         grid.labels[text(name)] = {text(code): text(label).strip() for code, label in pairs.items()}
     if not (encoding or stated or all(cell.isascii() for row in rows for cell in row)):
-        grid.notes.append("The file does not state its encoding. If accents or quotes look wrong, give --encoding.")
+        grid.notes.append(
+            "The file does not state its encoding. If accents or quotes look wrong, give --encoding."
+        )
     return grid

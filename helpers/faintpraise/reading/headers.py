@@ -22,7 +22,11 @@ def is_surveymonkey(upper: list[str], lower: list[str]) -> bool:
     beneath = dict(zip_longest(map(header_key, upper), lower, fillvalue=""))
     if beneath.get("respondentid") == beneath.get("collectorid") == "":
         return True
-    return "Open-Ended Response" in lower and "Open-Ended Response" not in upper and sum(map(bool, upper)) > 1
+    return (
+        "Open-Ended Response" in lower
+        and "Open-Ended Response" not in upper
+        and sum(map(bool, upper)) > 1
+    )
 
 
 def column_names(upper: list[str], lower: list[str]) -> tuple[list[str], list[str]]:

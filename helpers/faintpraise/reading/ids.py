@@ -33,9 +33,13 @@ _OF_A_WRITER = re.compile(rf"(?:{_WRITERS})(?: ?{_ID})?")
 
 _FEWEST_IDS = 5  # Fewer values are kinds of people, such as "Faculty" and "Nurse".
 _CLEARLY_IDS = 10
-_MOST_BLANK = 0.2  # Rows without a person's id are left out, so more than this needs the user's say.
+_MOST_BLANK = (
+    0.2  # Rows without a person's id are left out, so more than this needs the user's say.
+)
 _NEARLY_ALL = 0.95
-_LEAST_CHANCE_OF_MIXING = 10  # Ids that would have two groups, if groups were dealt out among the rows.
+_LEAST_CHANCE_OF_MIXING = (
+    10  # Ids that would have two groups, if groups were dealt out among the rows.
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,9 @@ class _Recurring:
     @property
     def many(self) -> bool:
         """Whether they are single people. Under "Evaluator", six values may be roles; under "Evaluator ID", not."""
-        return self.ids.nunique() >= _CLEARLY_IDS or bool(re.search(rf"{_ID}$", _in_words(self.name)))
+        return self.ids.nunique() >= _CLEARLY_IDS or bool(
+            re.search(rf"{_ID}$", _in_words(self.name))
+        )
 
     def follows(self, subjects: pd.Series) -> bool:
         """Whether each person has one value of it, as they have one name."""
@@ -75,7 +81,9 @@ def with_ids(table: Table, settings: Settings) -> tuple[Settings, list[str]]:
             settings = replace(settings, subject=person.name)
             notes.append(_note(person, "who was evaluated"))
     if not settings.assessor:
-        writer = _writer([column for column in columns if column.name != settings.subject], table, settings)
+        writer = _writer(
+            [column for column in columns if column.name != settings.subject], table, settings
+        )
         if writer:
             settings = replace(settings, assessor=writer.name)
             notes.append(_note(writer, "who wrote each comment"))
@@ -85,7 +93,9 @@ def with_ids(table: Table, settings: Settings) -> tuple[Settings, list[str]]:
 def require_groups_of_people(settings: Settings) -> None:
     """Stop at a --group such as "assessor_gender". The report would say "comments about F" of comments by F."""
     writers = re.compile(rf"\b(?:{_ALWAYS_WRITERS})")
-    evaluated = set(writers.findall(_in_words(settings.subject or "")))  # Reviewers can be reviewed too.
+    evaluated = set(
+        writers.findall(_in_words(settings.subject or ""))
+    )  # Reviewers can be reviewed too.
     for name in settings.group:
         if name == settings.assessor_group or set(writers.findall(_in_words(name))) - evaluated:
             raise InputError(
@@ -98,7 +108,11 @@ def _person(columns: list[_Recurring], settings: Settings) -> _Recurring | None:
     fitting = [column for column in columns if column.keeps_the_group]
     named = [column for column in fitting if column.says_person]
     if not named:
-        named = [column for column in fitting if column.beyond_chance and _BARE_ID.fullmatch(_in_words(column.name))]
+        named = [
+            column
+            for column in fitting
+            if column.beyond_chance and _BARE_ID.fullmatch(_in_words(column.name))
+        ]
     if named:
         person = max(named, key=_rank)
         if person.many and person.blank <= _MOST_BLANK and not settings.one_per_person:
@@ -145,7 +159,9 @@ def _in_doubt(column: _Recurring, *flags: str) -> InputError:
     name = column.name
     if personal.holds_a_full_name(name):
         name = personal.in_initials(name)
-    remedies = [f"If it says {meanings[flag]}, give {command_line([flag, name])}." for flag in flags]
+    remedies = [
+        f"If it says {meanings[flag]}, give {command_line([flag, name])}." for flag in flags
+    ]
     return InputError(
         f"The column '{name}' looks like ids of people who have several rows each. Left unused, it would make "
         f"chance look like a finding. {' '.join(remedies)} If not, give {command_line(['--ignore', name])}."
@@ -159,7 +175,10 @@ def _recurring_columns(table: Table, settings: Settings) -> list[_Recurring]:
     columns = []
     for name in table.besides(taken):
         heading = _in_words(name)
-        says_person, says_writer = bool(_OF_A_PERSON.fullmatch(heading)), bool(_OF_A_WRITER.fullmatch(heading))
+        says_person, says_writer = (
+            bool(_OF_A_PERSON.fullmatch(heading)),
+            bool(_OF_A_WRITER.fullmatch(heading)),
+        )
         if settings.subject and not (says_person or says_writer):
             continue
         cells = _ids(table, name, settings)

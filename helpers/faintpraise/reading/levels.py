@@ -46,7 +46,9 @@ def recodes(options: Sequence[str], columns: Sequence[str]) -> dict[str, dict[st
         old, equals, new = change.rpartition("=")
         spellings = [column for column in columns if header_key(column) == header_key(named)]
         if not (spellings and equals):
-            raise InputError("--recode must look like COL:OLD=NEW, where COL is a group, covariate or --by column.")
+            raise InputError(
+                "--recode must look like COL:OLD=NEW, where COL is a group, covariate or --by column."
+            )
         for column in spellings:
             changes[column][option_key(old)] = new.strip()
     return changes
@@ -69,7 +71,9 @@ def or_none(levels: pd.Series) -> pd.Series:
     return levels.astype(object).where(levels.notna(), None)
 
 
-def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None) -> pd.Series:
+def read_covariate(
+    cells: pd.Series, column: str, recode: Mapping[str, str], decimal: str | None
+) -> pd.Series:
     """Numbers if it has many distinct ones. Otherwise categories, so that site 3 is not three times site 1."""
     levels = read_levels(cells, recode)
     if len(levels) and levels.isna().all():
@@ -80,7 +84,9 @@ def read_covariate(cells: pd.Series, column: str, recode: Mapping[str, str], dec
     values = numbers(levels.fillna(""), column, decimal)
     if levels.nunique() > _FEW_NUMBERS and values.count() > 0.8 * levels.count():
         odd = levels.notna() & values.isna()
-        refuse(odd, f"The covariate '{column}' holds numbers, but not", "Mend or empty those cells.")
+        refuse(
+            odd, f"The covariate '{column}' holds numbers, but not", "Mend or empty those cells."
+        )
         return values
     if levels.nunique() > _MAX_CATEGORIES:
         raise InputError(
@@ -97,7 +103,9 @@ def read_code(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
     remedy = "Mend it, or leave it blank where a comment was not coded."
     refuse(values.isna() & (keys != ""), f"The code '{column}' is not a number, yes or no", remedy)
     if values.nunique() < 2:
-        raise InputError(f"The code '{column}' never varies. Give 0 where it is absent: a blank means not coded.")
+        raise InputError(
+            f"The code '{column}' never varies. Give 0 where it is absent: a blank means not coded."
+        )
     like_a_code = values.abs().isin(_MISSING_CODES)
     stray = like_a_code & (values.abs() > 5 * values[~like_a_code].abs().max())
     remedy = "If that means not coded, give it with --missing."
@@ -108,20 +116,35 @@ def read_code(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
 def is_data(cells: pd.Series) -> bool:
     """Whether a column holds categories, numbers or dates, and so no free text or names."""
     values = pd.Series(cells.unique())
-    categories = len(values) <= min(_MAX_CATEGORIES, len(cells) / 2) and values.str.len().max() <= _MAX_LABEL
-    return bool(categories or not values.str.contains(r"[^\W\d_]{4}").any() or looks_like_dates(values))
+    categories = (
+        len(values) <= min(_MAX_CATEGORIES, len(cells) / 2) and values.str.len().max() <= _MAX_LABEL
+    )
+    return bool(
+        categories or not values.str.contains(r"[^\W\d_]{4}").any() or looks_like_dates(values)
+    )
 
 
-def read_references(options: Sequence[str], levels: Mapping[str, list[str]]) -> dict[str, str | None]:
+def read_references(
+    options: Sequence[str], levels: Mapping[str, list[str]]
+) -> dict[str, str | None]:
     """Each group column's level that --reference names, or None."""
     references: dict[str, str | None] = dict.fromkeys(levels)
     for option in options:
         named, _, wanted = option.partition("=")
-        columns = [column for column in levels if header_key(column) == header_key(named) and wanted]
+        columns = [
+            column for column in levels if header_key(column) == header_key(named) and wanted
+        ]
         key = level_key(wanted if columns else option)
-        fitting = {name: level for name in columns or levels for level in levels[name] if level_key(level) == key}
+        fitting = {
+            name: level
+            for name in columns or levels
+            for level in levels[name]
+            if level_key(level) == key
+        }
         if not fitting:
             known = ", ".join(sorted(level for own in levels.values() for level in own))
-            raise InputError(f"--reference '{option}' is not a level of a group column. The levels are: {known}.")
+            raise InputError(
+                f"--reference '{option}' is not a level of a group column. The levels are: {known}."
+            )
         references |= fitting
     return references

@@ -16,19 +16,29 @@ HEADER_WITHIN = 50
 def check_file(path: Path, limit: int = MAX_BYTES) -> None:
     try:
         if not path.is_file():
-            raise InputError("It is a folder, not a file." if path.is_dir() else "It does not exist. Check the path.")
+            raise InputError(
+                "It is a folder, not a file."
+                if path.is_dir()
+                else "It does not exist. Check the path."
+            )
         size = path.stat().st_size
     except OSError as error:
         raise InputError(f"It cannot be opened: {error.strerror}.") from None
     if not size:
         raise InputError("It is empty. Export it again.")
     if size > limit:
-        raise InputError(f"It is larger than the limit of {limit // 2**20:,} MB. Remove what is not needed.")
+        raise InputError(
+            f"It is larger than the limit of {limit // 2**20:,} MB. Remove what is not needed."
+        )
 
 
 def check_size(rows: int, cells: int = 0, *, spare: int = HEADER_WITHIN) -> None:
     """`spare` allows for title and header rows that have not been told from data yet."""
     if rows > MAX_ROWS + spare:
-        raise InputError(f"It has more than the limit of {MAX_ROWS:,} rows. Split it, by year or site for example.")
+        raise InputError(
+            f"It has more than the limit of {MAX_ROWS:,} rows. Split it, by year or site for example."
+        )
     if cells > MAX_CELLS:
-        raise InputError(f"It has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are not needed.")
+        raise InputError(
+            f"It has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are not needed."
+        )

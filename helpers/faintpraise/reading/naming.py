@@ -11,11 +11,13 @@ from itertools import pairwise
 
 from faintpraise.masking import groups, lexicon
 from faintpraise.masking.vocabulary import WORDS, Kind, is_misspelling, kind, looks_clinical
-from faintpraise.plumbing.wordlists import sections
+from faintpraise.text.wordlists import sections
 
 STAND_IN = "[name]"
 _LISTS = {name: frozenset(entries) for name, entries in sections("reading/naming.txt").items()}
-_NOT_NAMES = _LISTS["not names"] | _LISTS["liwc"] | groups.LABEL_WORDS | WORDS["labels"] | WORDS["particles"]
+_NOT_NAMES = (
+    _LISTS["not names"] | _LISTS["liwc"] | groups.LABEL_WORDS | WORDS["labels"] | WORDS["particles"]
+)
 _LANGUAGES = ("es", "de", "fr", "nl", "it", "pt")
 # The capital in "OkonjoRating" begins a word, as a space would.
 _WORD = re.compile(r"[^\W\d_](?:(?!(?<=[a-z]{2})[A-Z][a-z])[^\W\d_])*")
@@ -26,7 +28,9 @@ def names_in(text: str) -> list[re.Match[str]]:
     """The words that should not be published until the user has vouched for them."""
     words = list(_WORD.finditer(text))
     in_english = any(_is_a_word(lexicon.fold(word[0])) for word in words)
-    names = [word for word in words if _is_a_name(word[0], in_english) or _is_written_as_an_owner(word)]
+    names = [
+        word for word in words if _is_a_name(word[0], in_english) or _is_written_as_an_owner(word)
+    ]
     for first, second in pairwise(words):
         if text[first.end() : second.start()] not in (" ", "_", ", ", ". ", ""):
             continue
@@ -79,7 +83,9 @@ def _is_a_name(word: str, in_english: bool) -> bool:
         return key in WORDS["names that are words"] and word.istitle()
     if kind(key) is Kind.NAME:
         return len(key) > 3 or word.istitle()
-    if key in lexicon.places() or (word.isupper() and len(key) <= _ABBREVIATION + 1 and not _is_listed(key)):
+    if key in lexicon.places() or (
+        word.isupper() and len(key) <= _ABBREVIATION + 1 and not _is_listed(key)
+    ):
         return False
     if len(key) <= _ABBREVIATION and not (_is_listed(key) and word.istitle()):
         return False
@@ -105,7 +111,11 @@ def _is_made_of_words(key: str, *, written_as_a_name: bool) -> bool:
         return True
     for cut in range(2, len(key) - 1):
         start, end = key[:cut], key[cut:]
-        if end in _LISTS["endings"] and len(start) > 4 and any(map(_is_a_word, (start, start + "e", start + "y"))):
+        if (
+            end in _LISTS["endings"]
+            and len(start) > 4
+            and any(map(_is_a_word, (start, start + "e", start + "y")))
+        ):
             return True
         parts = [part in _LISTS["parts of headings"] for part in (start, end)]
         are_words = (parts[0] or _is_a_word(start)) and (parts[1] or _is_a_word(end))

@@ -61,13 +61,17 @@ def require_oldest_first(table: Table, settings: Settings) -> None:
 
     A shell sorts `*.xlsx` by name, which puts "current year" before "previous year".
     """
-    if len(settings.files) < 2 or "file" not in map(str.casefold, settings.by):
+    if len(settings.data) < 2 or "file" not in map(str.casefold, settings.by):
         return
-    if not table.column("file").str.fullmatch(r"File \d+").all():  # The exports' own column of that name.
+    if (
+        not table.column("file").str.fullmatch(r"File \d+").all()
+    ):  # The exports' own column of that name.
         return
-    found = timeline(dated_columns({name: table.column(name) for name in table.besides([])}), settings)
-    if found and found.oldest_first(settings.files) != settings.files:
-        numbers = [settings.files.index(path) + 1 for path in found.oldest_first(settings.files)]
+    found = timeline(
+        dated_columns({name: table.column(name) for name in table.besides([])}), settings
+    )
+    if found and found.oldest_first(settings.data) != settings.data:
+        numbers = [settings.data.index(path) + 1 for path in found.oldest_first(settings.data)]
         ignore = command_line(["--ignore", found.column])
         raise InputError(
             f"By the column '{found.column}', the exports are not listed oldest first, so a gap that narrowed would "
@@ -93,12 +97,12 @@ def timeline(dated: Mapping[str, pd.Series], settings: Settings) -> Timeline | N
         files = exports.file_of(cells)
         times = {
             path: _times(cells[files == number], name, settings.date_order)
-            for number, path in enumerate(settings.files, 1)
+            for number, path in enumerate(settings.data, 1)
         }
         found = Timeline(name, times)
         if all(times.values()) and found.shows_an_order():
             telling.append(found)
-    for one, other in combinations(settings.files, 2):
+    for one, other in combinations(settings.data, 2):
         forwards = any(found.is_before(one, other) for found in telling)
         backwards = any(found.is_before(other, one) for found in telling)
         if forwards and backwards:

@@ -27,7 +27,9 @@ def read_people(source: Source) -> None:
         if name:
             source.use(name)
             _refuse_rounded(rows[role][source.open], name)
-            rows.loc[source.open, role] = _in_one_spelling(rows[role][source.open], name, source.notes)
+            rows.loc[source.open, role] = _in_one_spelling(
+                rows[role][source.open], name, source.notes
+            )
     source.exclude(rows["subject"] == "", "missing_subject")
     if settings.assessor:
         _note_writers(rows["assessor"][source.open], source.notes)
@@ -55,7 +57,9 @@ def _in_one_spelling(ids: pd.Series, name: str, notes: list[str]) -> pd.Series:
     """Each id in the first of its spellings, with notes on those that were merged or are in doubt."""
     merged = ids.groupby(by_value(ids, id_key)).transform("first")
     if count := merged[merged != ids].nunique():
-        notes.append(f"In '{name}', {count:,} ids are spelt in several letter cases or spacings, and were merged.")
+        notes.append(
+            f"In '{name}', {count:,} ids are spelt in several letter cases or spacings, and were merged."
+        )
     distinct = set(merged) - {""}
     if count := len(distinct) - len(set(map(_loosely, distinct))):
         notes.append(
@@ -77,10 +81,14 @@ def _loosely(typed: str) -> str:
 
 def _note_writers(ids: pd.Series, notes: list[str]) -> None:
     if unknown := (ids == "").sum():
-        notes.append(f"The writer is unknown in {unknown:,} rows. They are used, and each counts as another writer's.")
+        notes.append(
+            f"The writer is unknown in {unknown:,} rows. They are used, and each counts as another writer's."
+        )
     rows = ids[ids != ""].value_counts()
     if len(rows) > 2 and rows.max() > max(len(ids) / 4, 5 * rows.median()):
-        notes.append(f"One assessor id has {rows.max():,} rows. If it stands for many writers, give it to --missing.")
+        notes.append(
+            f"One assessor id has {rows.max():,} rows. If it stands for many writers, give it to --missing."
+        )
 
 
 def _names(source: Source, name: str) -> pd.Series:
@@ -155,5 +163,9 @@ def note_spellings(source: Source) -> None:
         typed = {" ".join(cell.split()) for cell in source.cells(name)[source.open].unique()}
         typed = {cell for cell in typed if option_key(cell) not in source.recodes[name]}
         for level in filter(pd.notna, source.rows[column][source.open].unique()):
-            if others := [f"'{cell}'" for cell in sorted(typed - {level}) if level_key(cell) == level_key(level)]:
+            if others := [
+                f"'{cell}'"
+                for cell in sorted(typed - {level})
+                if level_key(cell) == level_key(level)
+            ]:
                 source.notes.append(f"In '{name}', {', '.join(others)} merged into '{level}'.")

@@ -13,16 +13,20 @@ import pandas as pd
 from faintpraise.errors import InputError, command_line, rows_named
 from faintpraise.masking import groups, lexicon
 from faintpraise.masking.vocabulary import Kind, kind
-from faintpraise.plumbing.wordlists import sections
-from faintpraise.privacy import MIN_PEOPLE
 from faintpraise.reading import limits, naming
 from faintpraise.reading.values import NUMBER, header_key, refuse
 from faintpraise.settings import Settings
+from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.text.wordlists import sections
 
 WITHHELD = "withheld column"
 _MOST_LETTERS, _MOST_WORDS, _MOST_JUDGED = 100, 8, 200
-_ID = re.compile(r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*")  # Such as A0012, but no year.
-_TITLE = re.compile(r"(?<![^\W_])(dr|prof|professor|mr|mrs|ms|mx|miss)[._ ]+([^\W\d_]+)", re.IGNORECASE)
+_ID = re.compile(
+    r"(?!.*(?<!\d)(?:19|20)\d\d(?!\d))[^\W\d]{0,12}[-_ ]?\d{3,}\w*"
+)  # Such as A0012, but no year.
+_TITLE = re.compile(
+    r"(?<![^\W_])(dr|prof|professor|mr|mrs|ms|mx|miss)[._ ]+([^\W\d_]+)", re.IGNORECASE
+)
 _ADDRESS = re.compile(r"\w@\w+\.\w")
 _LISTS = sections("masking/words.txt")
 _LABEL_WORDS = groups.LABEL_WORDS | set(_LISTS["labels"])
@@ -31,7 +35,9 @@ _WITH_INITIAL = re.compile(r"[A-Z]\.? [A-Z][a-z]{3,}|[A-Z][a-z]{3,}, [A-Z]\.?")
 
 def people_of(rows: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """The columns that say who each row is about and by. Stored rows have no `names`."""
-    return rows.filter(["subject", "assessor", "names"] if settings.assessor else ["subject", "names"])
+    return rows.filter(
+        ["subject", "assessor", "names"] if settings.assessor else ["subject", "names"]
+    )
 
 
 def held_in(cells: pd.Series, people: pd.DataFrame, *, are_places: bool = False) -> str:
@@ -47,7 +53,11 @@ def held_in(cells: pd.Series, people: pd.DataFrame, *, are_places: bool = False)
         return "free text"
     if not are_places and fmean(map(_is_like_a_name, values[:_MOST_JUDGED])) > 0.5:
         return "names"
-    if not numeric and len(values) > 10 and fmean(bool(_ID.fullmatch(value)) for value in values) > 0.8:
+    if (
+        not numeric
+        and len(values) > 10
+        and fmean(bool(_ID.fullmatch(value)) for value in values) > 0.8
+    ):
         return "ids"
     if len(values) <= 4:
         return ""
@@ -65,17 +75,33 @@ def are_places(column: str, settings: Settings) -> bool:
 def are_categories(levels: pd.Series, most: int) -> bool:
     """Whether a column is plainly not one of people or comments. It may still need --places."""
     labels, rows = levels.dropna().unique(), pd.DataFrame({"row": levels.index}, levels.index)
-    return len(labels) <= most and not held_in(levels, rows) and not any(is_private(label, ()) for label in labels)
+    return (
+        len(labels) <= most
+        and not held_in(levels, rows)
+        and not any(is_private(label, ()) for label in labels)
+    )
 
 
 def require_labels(
-    levels: pd.Series, flag: str, column: str, rows: pd.DataFrame, settings: Settings, private: Collection[str] = ()
+    levels: pd.Series,
+    flag: str,
+    column: str,
+    rows: pd.DataFrame,
+    settings: Settings,
+    private: Collection[str] = (),
 ) -> None:
     """Stop unless the levels that `flag` compares can be published. `private` holds the comments, names and ids."""
     labels = levels.dropna().unique()
-    what, most = f"The {flag} column '{column}'", limits.MAX_BY_LEVELS if flag == "--by" else limits.MAX_LEVELS
+    what, most = (
+        f"The {flag} column '{column}'",
+        limits.MAX_BY_LEVELS if flag == "--by" else limits.MAX_LEVELS,
+    )
     people = people_of(rows, settings)
-    if held := "ids, numbers or free text" if len(labels) > most else _surely_held_in(levels, people):
+    if (
+        held := "ids, numbers or free text"
+        if len(labels) > most
+        else _surely_held_in(levels, people)
+    ):
         raise InputError(
             f"{what} has {len(labels):,} levels and looks like {held}, which would appear in the report. Choose a "
             f"column of at most {most} categories that people share."
@@ -85,7 +111,9 @@ def require_labels(
     if are_places(column, settings):
         return
     sizes = people["subject"].groupby(levels).nunique()
-    pooled = sizes.index[sizes < MIN_PEOPLE] if flag == "--by" else ()  # The report never names these.
+    pooled = (
+        sizes.index[sizes < MIN_PEOPLE] if flag == "--by" else ()
+    )  # The report never names these.
     if doubtful := _like_names(labels, pooled):
         raise InputError(
             f"{what} looks like names, in {rows_named(levels.index[levels.isin(doubtful)])}, and its labels would "
@@ -94,10 +122,14 @@ def require_labels(
         )
 
 
-def may_be_listed(labels: Iterable[str], column: str, cells: pd.Series, rows: pd.DataFrame, settings: Settings) -> bool:
+def may_be_listed(
+    labels: Iterable[str], column: str, cells: pd.Series, rows: pd.DataFrame, settings: Settings
+) -> bool:
     """Whether the report may show these labels of a column that it can do without, as Table 1 and --where can."""
     labels = list(labels)
-    if _surely_held_in(cells, people_of(rows, settings)) or any(_is_a_comment_or_id(label, ()) for label in labels):
+    if _surely_held_in(cells, people_of(rows, settings)) or any(
+        _is_a_comment_or_id(label, ()) for label in labels
+    ):
         return False
     if are_places(column, settings):
         return True
@@ -108,7 +140,9 @@ def _surely_held_in(cells: pd.Series, people: pd.DataFrame) -> str:
     """What --places cannot excuse: free text, ids, and the names of the study's own people."""
     if held := held_in(cells, people, are_places=True):
         return held
-    pairs = people.loc[cells.index].assign(label=cells).dropna(subset="label").head(_MOST_JUDGED * 10)
+    pairs = (
+        people.loc[cells.index].assign(label=cells).dropna(subset="label").head(_MOST_JUDGED * 10)
+    )
     are_own = [_is_own_name(label, " ".join(map(str, names))) for *names, label in pairs.to_numpy()]
     return "names" if are_own and fmean(are_own) > 0.5 else ""
 
@@ -123,7 +157,9 @@ def _like_names(labels: Collection[str], pooled: Collection[str] = ()) -> list[s
     """The labels that may be names: each by itself, or all of them together, as Young, Cook and Hill are."""
     if _are_mostly_names(labels):
         return list(labels)
-    with_a_name = [label for label in labels if label not in pooled and naming.names_in(without_places(label))]
+    with_a_name = [
+        label for label in labels if label not in pooled and naming.names_in(without_places(label))
+    ]
     return [label for label in labels if label in with_a_name or is_private(label, ())]
 
 
@@ -150,7 +186,11 @@ def _is_a_comment_or_id(label: str, private: Collection[str]) -> bool:
 
 def is_private(label: str, private: Collection[str]) -> bool:
     """Whether one label is a comment, a full name or an id."""
-    return _is_a_comment_or_id(label, private) or _has_title(label) or holds_a_full_name(without_places(label))
+    return (
+        _is_a_comment_or_id(label, private)
+        or _has_title(label)
+        or holds_a_full_name(without_places(label))
+    )
 
 
 def holds_a_full_name(text: str) -> bool:
@@ -158,7 +198,9 @@ def holds_a_full_name(text: str) -> bool:
     for run in _runs(text):
         is_common = any(_is_listed(word) and kind(word) is Kind.NAME for word in run)
         unlisted = [word for word in run if len(word) > 3 and _is_unlisted(word)]
-        is_rare = len(unlisted) > 1 and max(map(len, unlisted)) > 5  # Shorter ones are more often abbreviations.
+        is_rare = (
+            len(unlisted) > 1 and max(map(len, unlisted)) > 5
+        )  # Shorter ones are more often abbreviations.
         if len(run) > 1 and (is_common or is_rare):
             return True
     return _has_title(text)
@@ -167,7 +209,9 @@ def holds_a_full_name(text: str) -> bool:
 def may_hold_a_name(text: str) -> bool:
     """The strict rule, for what costs little to withhold. A long word that no list holds is enough."""
     words = [word for run in _runs(text) for word in run]
-    return _is_like_a_name(text) or any(_is_listed(word) or (len(word) > 4 and _is_unlisted(word)) for word in words)
+    return _is_like_a_name(text) or any(
+        _is_listed(word) or (len(word) > 4 and _is_unlisted(word)) for word in words
+    )
 
 
 def without_places(label: str) -> str:
@@ -175,7 +219,9 @@ def without_places(label: str) -> str:
 
     def unless_a_place(part: re.Match[str]) -> str:
         words = _words(part[0]) or [""]
-        is_marked = words[0] in _LISTS["before a place"] or any(word in _LISTS["places"] for word in words)
+        is_marked = words[0] in _LISTS["before a place"] or any(
+            word in _LISTS["places"] for word in words
+        )
         return "" if is_marked or " ".join(words) in lexicon.places() else part[0]
 
     return re.sub(r"[^()/;:,]+", unless_a_place, re.sub(r"\s[-–—]\s", ";", label))
@@ -190,7 +236,9 @@ def published(headings: Collection[str]) -> dict[str, str]:
     # Stored options may hold these numbers, so the headings that the first rule withholds keep theirs.
     withheld = list(filter(may_hold_a_name, headings))
     withheld += [name for name in headings if name not in withheld and naming.names_in(name)]
-    return {name: name for name in headings} | {name: f"{WITHHELD} {n}" for n, name in enumerate(withheld, 1)}
+    return {name: name for name in headings} | {
+        name: f"{WITHHELD} {n}" for n, name in enumerate(withheld, 1)
+    }
 
 
 def heading_behind(shown: str, headings: Collection[str]) -> str | None:
@@ -206,7 +254,10 @@ def in_initials(heading: str) -> str:
 def require_headings(headings: Iterable[str], settings: Settings) -> None:
     """Stop at a name in the heading of a column that has a role, since the report must call it something."""
     for heading in headings:
-        if not are_places(heading, settings) and (shown := naming.without_names(heading)) != heading:
+        if (
+            not are_places(heading, settings)
+            and (shown := naming.without_names(heading)) != heading
+        ):
             raise InputError(
                 f"The heading '{shown}' seems to hold a name, and would appear in the report. If it is a person's, "
                 f"call the column '{shown}' in its option, brackets included, or rename it in the file. If it is a "
@@ -226,7 +277,7 @@ def require_term(term: str, what: str, column: str, settings: Settings) -> None:
 def shown_labels(labels: Mapping[float, str], settings: Settings) -> dict[float, str]:
     """A rating scale's labels, without any name: "As good as [name] (4)"."""
     shown = dict(labels)
-    if not any(are_places(column, settings) for column in settings.ratings):
+    if not any(are_places(column, settings) for column in settings.rating):
         for point, label in labels.items():
             if (without := naming.without_names(label)) != label:
                 shown[point] = f"{without} ({point:g})"
@@ -236,15 +287,24 @@ def shown_labels(labels: Mapping[float, str], settings: Settings) -> dict[float,
 def _is_like_a_name(value: str) -> bool:
     """Too little to judge one label by, but enough where most of a column's values are so."""
     runs = _runs(without_places(value))
-    is_pair = any(sum(len(word) > 3 or kind(word) is Kind.SHARED for word in run) > 1 for run in runs)
+    is_pair = any(
+        sum(len(word) > 3 or kind(word) is Kind.SHARED for word in run) > 1 for run in runs
+    )
     has_initial = _WITH_INITIAL.fullmatch(value) and any(len(run) > 1 for run in runs)
-    return bool(is_pair or has_initial or _has_title(value) or any(_is_listed(word) for run in runs for word in run))
+    return bool(
+        is_pair
+        or has_initial
+        or _has_title(value)
+        or any(_is_listed(word) for run in runs for word in run)
+    )
 
 
 def _has_title(text: str) -> bool:
     """As in "Dr. Okonjo", but not "Prof rating" or "Professor II". An e-mail address counts too."""
     for title, word in _TITLE.findall(text):
-        is_other = title in ("MR", "MS", "mr", "ms") or len(word) < 4 or _is_ordinary(lexicon.fold(word))
+        is_other = (
+            title in ("MR", "MS", "mr", "ms") or len(word) < 4 or _is_ordinary(lexicon.fold(word))
+        )
         if not is_other or (title in ("Dr", "Mr", "Mrs", "Ms") and word.istitle()):
             return True
     return bool(_ADDRESS.search(text))
@@ -269,9 +329,13 @@ def _is_ordinary(word: str) -> bool:
 def _is_listed(word: str) -> bool:
     """A name that is no everyday word too."""
     is_rare = len(word) > 3 and kind(word) is not Kind.SHARED and word in lexicon.world_names()
-    return (is_rare or kind(word) is Kind.NAME) and not (_is_ordinary(word) or word in _LISTS["particles"])
+    return (is_rare or kind(word) is Kind.NAME) and not (
+        _is_ordinary(word) or word in _LISTS["particles"]
+    )
 
 
 def _is_unlisted(word: str) -> bool:
     """No word or place that any list holds."""
-    return kind(word) is Kind.UNKNOWN and (word in lexicon.world_names() or not lexicon.is_proper(word))
+    return kind(word) is Kind.UNKNOWN and (
+        word in lexicon.world_names() or not lexicon.is_proper(word)
+    )

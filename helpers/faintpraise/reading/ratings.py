@@ -10,15 +10,28 @@ from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import scales
 from faintpraise.reading.cells import Column
 from faintpraise.reading.dates import DATE
-from faintpraise.reading.values import by_value, canonical, label_key, numbers, refuse, such_that, without_unit
+from faintpraise.reading.values import (
+    by_value,
+    canonical,
+    label_key,
+    numbers,
+    refuse,
+    such_that,
+    without_unit,
+)
 
 _POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
 _NUMBERED = [
-    re.compile(rf"[(\[]?{_POINT}(?:\s*[-=:.)\](,–—]\s*|\s+)(?!percent|third)(?P<label>[^\W\d].*)", re.DOTALL),
+    re.compile(
+        rf"[(\[]?{_POINT}(?:\s*[-=:.)\](,–—]\s*|\s+)(?!percent|third)(?P<label>[^\W\d].*)",
+        re.DOTALL,
+    ),
     re.compile(rf"(?P<label>[^\W\d].*?)\s*(?:[(\[=:]|\s[-–—])\s*{_POINT}[)\]]?", re.DOTALL),
 ]
 _SECOND_POINT = re.compile(r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]")
-_ANCHOR = re.compile(r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})")
+_ANCHOR = re.compile(
+    r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})"
+)
 _CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
 _MAX_LABEL, _MAX_LABELS = 200, 20
 
@@ -31,7 +44,12 @@ class Rating:
     """
 
     def __init__(
-        self, column: Column, levels: Mapping[str, float], decimal: str | None = None, title: str = "", flag: str = ""
+        self,
+        column: Column,
+        levels: Mapping[str, float],
+        decimal: str | None = None,
+        title: str = "",
+        flag: str = "",
     ) -> None:
         self.name, self.levels, self.flag = column.name, levels, flag
         self.notes: list[str] = []
@@ -41,14 +59,17 @@ class Rating:
             "missing_code": column.coded,
             "damaged_rating": column.damaged,
             "missing_rating": column.text == "",
-            "not_rated": unlisted & such_that(column.text, lambda cell: scales.is_not_rated(_parts(cell)[1] or cell)),
+            "not_rated": unlisted
+            & such_that(column.text, lambda cell: scales.is_not_rated(_parts(cell)[1] or cell)),
         }
         self.reasons = pd.Series(np.select(list(causes.values()), list(causes), ""), unlisted.index)
         rated = self.reasons == ""
         self._refuse_two_in_a_cell(column.text[rated & unlisted], decimal)
         self._typed = column.text[rated]
         self._points, self._wording = _points(column.at(rated), decimal)
-        self.numbered = self._points.notna().all()  # False where the file has only labels, and their numbers are ours.
+        self.numbered = (
+            self._points.notna().all()
+        )  # False where the file has only labels, and their numbers are ours.
 
         keys = by_value(self._typed, label_key)
         if levels:
@@ -60,7 +81,10 @@ class Rating:
         self.values = values.reindex(rated.index)
 
     def span(self) -> str:
-        return " to ".join(f"{end:g}" if self.numbered else self.labels[end] for end in self.values.agg(["min", "max"]))
+        return " to ".join(
+            f"{end:g}" if self.numbered else self.labels[end]
+            for end in self.values.agg(["min", "max"])
+        )
 
     def reversing(self) -> str:
         """The option that would turn the order round."""
@@ -70,7 +94,9 @@ class Rating:
             return f"{self.flag} {scales.listed(list(cells))}"
         scale = whole_scale(set(points))
         flag = self.flag
-        if set(np.diff(scale)) != {1}:  # Under its own name a scale keeps its range. Half points would count as whole.
+        if set(np.diff(scale)) != {
+            1
+        }:  # Under its own name a scale keeps its range. Half points would count as whole.
             flag = f'--levels "{self.name}:"'
         return f"{flag} {scales.listed(scale if points.is_monotonic_increasing else scale[::-1])}"
 
@@ -78,14 +104,21 @@ class Rating:
         """A level can be given as the whole cell, its wording or its number."""
         own = dict(zip(self.levels, _as_numbers(list(self.levels)), strict=True))
         by_key = {label_key(level): place for level, place in self.levels.items()}
-        by_number = {own[level]: place for level, place in self.levels.items() if not np.isnan(own[level])}
+        by_number = {
+            own[level]: place for level, place in self.levels.items() if not np.isnan(own[level])
+        }
         values = keys.map(by_key).astype(float)
-        values = values.fillna(by_value(self._wording[self._wording != ""], label_key).map(by_key).astype(float))
+        values = values.fillna(
+            by_value(self._wording[self._wording != ""], label_key).map(by_key).astype(float)
+        )
         values = values.fillna(self._points.map(by_number).astype(float))
         self._refuse_unplaced(values.isna())
         labels = _labels(self._points, self._wording)
         if own != self.levels:
-            labels = {self.levels[name]: f"{name} - {labels[at]}" if at in labels else name for name, at in own.items()}
+            labels = {
+                self.levels[name]: f"{name} - {labels[at]}" if at in labels else name
+                for name, at in own.items()
+            }
         if scales.best_first(labels):
             self.notes.append(
                 f"--levels seems to list '{self.name}' from best to worst. Its last level is taken as the best."
@@ -102,7 +135,9 @@ class Rating:
         labels = _labels(points, self._wording)
         anchors = {float(point): label for point, label in _ANCHOR.findall(title)}
         anchors |= dict(zip(points[worded], self._wording[worded], strict=True)) | labels
-        rises = scales.require_rising(anchors, whole_scale({*points, *anchors}), self.name, self.flag)
+        rises = scales.require_rising(
+            anchors, whole_scale({*points, *anchors}), self.name, self.flag
+        )
         if not rises and len(labels) > 1:
             self.notes.append(
                 f"In '{self.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. If it "
@@ -115,7 +150,9 @@ class Rating:
             return
         cells, subject = self._typed[unplaced], f"The rating column '{self.name}'"
         first = ~by_value(cells, label_key).duplicated()
-        remarks = first & (such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS))
+        remarks = first & (
+            such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS)
+        )
         remedy = "Leave only the rating in each cell, and move remarks to a column of their own, for --text."
         refuse(remarks, f"{subject} holds remarks or free text", remedy)
         among_numbers = self._points[~unplaced].count() > len(cells)
@@ -138,7 +175,9 @@ class Rating:
 
         def could_be_ticks(cell: str) -> bool:
             first, second = cell.split(",")
-            on_scale = all(min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second))
+            on_scale = all(
+                min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second)
+            )
             return on_scale and first != second and not second.startswith("0")
 
         if decimal or not (whole and pairs and all(map(could_be_ticks, pairs))):
@@ -149,7 +188,9 @@ class Rating:
                 f"{comma} could be a decimal mark or separate two ticked boxes. Give --decimal , for decimals. "
                 "Otherwise mend those cells, or leave them out with --missing."
             )
-        self.notes.append(f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those cells.")
+        self.notes.append(
+            f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those cells."
+        )
 
 
 def share_a_scale(ratings: Sequence[Rating]) -> bool:
@@ -159,17 +200,29 @@ def share_a_scale(ratings: Sequence[Rating]) -> bool:
     lows = np.array([min([rating.values.min(), *rating.labels]) for rating in ratings])
     highs = np.array([max([rating.values.max(), *rating.labels]) for rating in ratings])
     span = highs.max() - lows.min()
-    return bool((highs - lows).max() >= 0.9 * span and np.ptp(highs) <= span / 4 and np.ptp(lows) <= span / 2)
+    return bool(
+        (highs - lows).max() >= 0.9 * span
+        and np.ptp(highs) <= span / 4
+        and np.ptp(lows) <= span / 2
+    )
 
 
 def places(levels: Sequence[str], *, mirrored: bool = False) -> dict[str, float]:
     """Labels count from 0, and rising numbers stay as they are. With `mirrored`, falling ones keep their range."""
     if len(set(map(label_key, levels))) < max(2, len(levels)):
-        raise InputError("--levels needs two or more different labels, from lowest to highest, each in its own quotes.")
+        raise InputError(
+            "--levels needs two or more different labels, from lowest to highest, each in its own quotes."
+        )
     points = _as_numbers(levels)
     if mirrored and points.is_monotonic_decreasing:
         points = points.min() + points.max() - points
-    return dict(zip(levels, points if points.is_monotonic_increasing else map(float, range(len(levels))), strict=True))
+    return dict(
+        zip(
+            levels,
+            points if points.is_monotonic_increasing else map(float, range(len(levels))),
+            strict=True,
+        )
+    )
 
 
 def uses_levels(column: Column, levels: Sequence[str]) -> bool:
@@ -182,7 +235,9 @@ def uses_levels(column: Column, levels: Sequence[str]) -> bool:
 
 def points_of(labels: Mapping[float, str]) -> dict[str, float]:
     """The point that each canonical spelling stands for. The label "5 - Poor" can also be typed as 5 or Poor."""
-    parts = {canonical(part): point for point, label in labels.items() for part in _parts(label) if part}
+    parts = {
+        canonical(part): point for point, label in labels.items() for part in _parts(label) if part
+    }
     return parts | {canonical(label): point for point, label in labels.items()}
 
 
@@ -211,7 +266,10 @@ def _labels(points: pd.Series, wording: pd.Series) -> dict[float, str]:
     worded = points[wording != ""]
     labels = {}
     for point, own in wording[points.isin(worded)].groupby(points):
-        if 2 * (own != "").sum() >= len(own) and len(label := own[own != ""].mode()[0]) <= _MAX_LABEL:
+        if (
+            2 * (own != "").sum() >= len(own)
+            and len(label := own[own != ""].mode()[0]) <= _MAX_LABEL
+        ):
             labels[float(point)] = label
     # Among bare numbers, words seen once are a remark typed after a rating, and may hold a name.
     if len(worded) < len(points):
@@ -241,7 +299,9 @@ def _refuse_stray_codes(values: pd.Series, column: str) -> None:
             span = np.ptp(scale)
             code = set(np.abs(stray)) <= _CODES and jump >= max(4, span) and len(scale) > 1
             negative = stray is below and list(stray) == [-1] and jump >= 2 and len(scale) > 2
-            if (code or negative or (len(scale) > 2 and jump >= 4 * span)) and values.isin(stray).mean() < 0.5:
+            if (code or negative or (len(scale) > 2 and jump >= 4 * span)) and values.isin(
+                stray
+            ).mean() < 0.5:
                 raise InputError(
                     f"In the rating column '{column}', the value in {rows_named(values.index[values.isin(stray)])} "
                     "lies far outside the others. If it means 'not rated', give it with --missing. If it is a real "

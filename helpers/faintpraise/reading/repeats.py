@@ -29,7 +29,7 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
     settings, comments = source.settings, source.rows["comment"]
     certain = bool(settings.subject) or settings.duplicates == "drop"
     long = comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT
-    if len(settings.files) > 1 and settings.duplicates != "keep":
+    if len(settings.data) > 1 and settings.duplicates != "keep":
         _drop_overlap(source, long | certain)
     equal = source.table.cells[source.open & ~damaged].duplicated()
     are_accidents = equal.mean() < 0.1
@@ -39,7 +39,11 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
     if kept := (equal & ~copies & (comments != "")).sum():
         other = "other " if copies.any() else ""
         rows = f"1 {other}row equals" if kept == 1 else f"{kept:,} {other}rows equal"
-        why = " The comment is short enough to be given twice, unlike a copy's." if copies.any() else ""
+        why = (
+            " The comment is short enough to be given twice, unlike a copy's."
+            if copies.any()
+            else ""
+        )
         source.notes.append(
             f"{rows} an earlier one, and counted as a separate evaluation.{why} --duplicates drop drops such rows."
         )
@@ -61,7 +65,9 @@ def _drop_overlap(source: Source, certain: pd.Series) -> None:
         _refuse_corrected_copy(comments, left_over=alike.transform("nunique") == 1)
     if overlap.any():
         source.exclude(overlap, "duplicate")
-        source.notes.append(f"The exports overlap in {overlap.sum():,} rows. Each counts once, in the earliest.")
+        source.notes.append(
+            f"The exports overlap in {overlap.sum():,} rows. Each counts once, in the earliest."
+        )
 
 
 def _refuse_corrected_copy(comments: pd.Series, left_over: pd.Series) -> None:
@@ -73,7 +79,11 @@ def _refuse_corrected_copy(comments: pd.Series, left_over: pd.Series) -> None:
     long = comments[comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT]
     for (first, these), (second, those) in combinations(long.groupby(file_of(long)), 2):
         are_telling = these.nunique() >= max(_FEWEST_COMPARED, _NEARLY_ALL * len(these))
-        if are_telling and these.isin(those).mean() >= _NEARLY_ALL and left_over[file_of(comments) == first].any():
+        if (
+            are_telling
+            and these.isin(those).mean() >= _NEARLY_ALL
+            and left_over[file_of(comments) == first].any()
+        ):
             raise InputError(
                 f"File {second} seems to be a corrected copy of File {first}, so a row that was corrected would count "
                 "twice. Give one of them or, to keep both and drop only the rows that are equal, --duplicates drop."
@@ -97,9 +107,18 @@ def _plainly(cells: pd.Series, date_order: str | None) -> pd.Series:
 def join_questions(source: Source, damaged: pd.Series) -> None:
     """Where the file has a row per question, make each evaluation one row, with the mean of its ratings."""
     settings, rows = source.settings, source.rows
-    who = ["comment", "assessor", *rows.filter(regex="^group:"), *(["subject"] if settings.subject else [])]
+    who = [
+        "comment",
+        "assessor",
+        *rows.filter(regex="^group:"),
+        *(["subject"] if settings.subject else []),
+    ]
     identity = rows.assign(damaged=damaged).loc[source.open, [*who, "damaged"]]
-    if settings.duplicates == "keep" or len(identity) < 4 or identity.duplicated(keep=False).mean() < 0.6:
+    if (
+        settings.duplicates == "keep"
+        or len(identity) < 4
+        or identity.duplicated(keep=False).mean() < 0.6
+    ):
         return
     if (identity["comment"] == "").all():  # No row can be used, and that is the cause to name.
         return
@@ -110,7 +129,7 @@ def join_questions(source: Source, damaged: pd.Series) -> None:
         rows[name] = rows[name][source.open].groupby(evaluations).transform("mean")
     source.exclude(evaluations.duplicated(), "repeated_evaluation")
     note = f"The file has one row per '{question}', with the comment repeated. Each evaluation counts once"
-    if settings.ratings:
+    if settings.rating:
         note += f', with the mean of its ratings. To use one question\'s rating, give --where "{question}=VALUE"'
     source.notes.append(f"{note}.")
 
@@ -122,10 +141,15 @@ def _evaluations(source: Source, identity: pd.DataFrame) -> tuple[pd.Series, str
     same comment given every month looks just the same, so the column must say which it is.
     """
     table, cells = source.table, source.table.cells[source.open]
-    kinds = {place: _kind(" ".join(title), cells[place]) for place, title in enumerate(table.titles())}
+    kinds = {
+        place: _kind(" ".join(title), cells[place]) for place, title in enumerate(table.titles())
+    }
     occasions = [place for place, kind in kinds.items() if kind == "occasion"]
     taken = {*map(table.find, with_roles(source.settings)), *occasions}
-    candidates = sorted((place for place in kinds if place not in taken), key=lambda place: kinds[place] != "question")
+    candidates = sorted(
+        (place for place in kinds if place not in taken),
+        key=lambda place: kinds[place] != "question",
+    )
     # A time stamp can differ between the rows of one evaluation, so occasions only split sets that need it.
     for shared in (identity, identity.join(cells[occasions])):
         sets = shared.groupby(list(shared), dropna=False, sort=False).ngroup()

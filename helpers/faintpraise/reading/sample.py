@@ -65,8 +65,12 @@ class Sample:
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     english: bool = True
     selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
-    unused: list[str] = field(default_factory=list)  # Every column with no role, whether or not it is in `others`.
-    settings: Settings = field(default_factory=Settings)  # Those given, and any columns of ids that they left out.
+    unused: list[str] = field(
+        default_factory=list
+    )  # Every column with no role, whether or not it is in `others`.
+    settings: Settings = field(
+        default_factory=Settings
+    )  # Those given, and any columns of ids that they left out.
     other_way_round: str = ""  # What to give if the rating's best end is the wrong one.
 
     @property
@@ -82,7 +86,9 @@ class Sample:
 def load_sample(settings: Settings) -> Sample:
     """Read and validate the file that the settings name."""
     if absent := [f"--{name}" for name in ("text", "group") if not getattr(settings, name)]:
-        raise InputError(f"Say which columns to use with {', '.join(absent)}. `faintpraise check FILE` suggests them.")
+        raise InputError(
+            f"Say which columns to use with {', '.join(absent)}. `faintpraise check FILE` suggests them."
+        )
     for name in ("predictions", "levels", "main_rating"):
         if getattr(settings, name):
             require_rating(settings, f"--{name.replace('_', '-')}")
@@ -99,20 +105,30 @@ def load_sample(settings: Settings) -> Sample:
 
 
 def require_rating(settings: Settings, what: str) -> None:
-    if not settings.ratings:
-        raise InputError(f"{what} works only with a rating, and this study has none. Give its column with --rating.")
+    if not settings.rating:
+        raise InputError(
+            f"{what} works only with a rating, and this study has none. Give its column with --rating."
+        )
 
 
 def sample_from_frame(frame: pd.DataFrame, settings: Settings) -> Sample:
     """The sample in a frame of text cells, numbered as if it were a file with one header row."""
     cells = pd.DataFrame(frame.to_numpy(object), index=range(2, len(frame) + 2), dtype=object)
-    return _build(Source(Table(cells, list(frame), "synthetic table"), read_roster(settings), settings))
+    return _build(
+        Source(Table(cells, list(frame), "synthetic table"), read_roster(settings), settings)
+    )
 
 
 def _build(source: Source) -> Sample:
     """The steps exclude rows in the order of `REASONS`."""
     rows, settings = source.rows, source.settings
-    sample = Sample(rows, source.table.kind, roster_names=source.roster_names, notes=source.notes, ids=source.to_check)
+    sample = Sample(
+        rows,
+        source.table.kind,
+        roster_names=source.roster_names,
+        notes=source.notes,
+        ids=source.to_check,
+    )
     sample.settings = settings
     selection.choose_rows(source)
     damaged = comments.read_boxes(source)
@@ -128,8 +144,12 @@ def _build(source: Source) -> Sample:
     sample.english = comments.keep_english(source)
     used, rated = sample.used, sample.rated
     if used.empty:
-        counts = ", ".join(f"{count:,}: {REASONS[why]}" for why, count in rows["reason"].value_counts().items())
-        raise InputError(f"No row can be used ({counts}). {' '.join([*source.notes, 'Check the options.'])}")
+        counts = ", ".join(
+            f"{count:,}: {REASONS[why]}" for why, count in rows["reason"].value_counts().items()
+        )
+        raise InputError(
+            f"No row can be used ({counts}). {' '.join([*source.notes, 'Check the options.'])}"
+        )
 
     _read_covariates(source, rated.index)
     _read_scores(source, used.index)
@@ -140,7 +160,11 @@ def _build(source: Source) -> Sample:
     people.note_spellings(source)
     known = {name: list(used[f"group:{name}"].dropna().unique()) for name in settings.group}
     sample.references = levels.read_references(settings.reference, known)
-    sample.selection, sample.others, sample.unused = selection.in_words(source), source.others, source.unused
+    sample.selection, sample.others, sample.unused = (
+        selection.in_words(source),
+        source.others,
+        source.unused,
+    )
     return sample
 
 
@@ -148,10 +172,14 @@ def _read_covariates(source: Source, rated: pd.Index) -> None:
     """What is held equal, and the writer's group."""
     rows, settings, recodes = source.rows, source.settings, source.recodes
     for name in settings.adjust:
-        rows[f"adjust:{name}"] = levels.read_covariate(source.use(name)[rated], name, recodes[name], settings.decimal)
+        rows[f"adjust:{name}"] = levels.read_covariate(
+            source.use(name)[rated], name, recodes[name], settings.decimal
+        )
     if name := settings.assessor_group or "":
         rows["assessor_group"] = levels.read_levels(source.use(name)[rated], recodes[name])
-        personal.require_labels(rows["assessor_group"][source.open], "group", name, rows, settings, source.private)
+        personal.require_labels(
+            rows["assessor_group"][source.open], "group", name, rows, settings, source.private
+        )
 
 
 def _read_scores(source: Source, used: pd.Index) -> None:
@@ -159,7 +187,9 @@ def _read_scores(source: Source, used: pd.Index) -> None:
     rows, settings = source.rows, source.settings
     for name in settings.theme_columns:
         column = source.field(name).at(used)
-        cells = column.text.mask(column.codes.str.fullmatch(r"0(?:[.,]0*)?"), "0")  # A count, even under --missing 0.
+        cells = column.text.mask(
+            column.codes.str.fullmatch(r"0(?:[.,]0*)?"), "0"
+        )  # A count, even under --missing 0.
         rows[f"theme:{name}"] = counts = numbers(cells, name, settings.decimal)
         refuse(counts.isna(), f"The column '{name}' must hold numbers, and does not")
     for name in settings.code:
@@ -168,15 +198,21 @@ def _read_scores(source: Source, used: pd.Index) -> None:
         cells = source.use(name)[used]
         rows["prediction"] = predictions = numbers(cells, name, settings.decimal)
         unknown = by_value(cells, canonical).isin(UNKNOWN) & predictions.notna().any()
-        refuse(predictions.isna() & ~unknown, f"The column '{name}' must hold numbers, and does not")
+        refuse(
+            predictions.isna() & ~unknown, f"The column '{name}' must hold numbers, and does not"
+        )
 
 
 def _read_by(source: Source, option: str, rated: pd.DataFrame) -> None:
     name = by.By.parse(option).column
-    compared = by.read_by(option, source.settings, source.use(name), source.recodes[name], rated, source.private)
+    compared = by.read_by(
+        option, source.settings, source.use(name), source.recodes[name], rated, source.private
+    )
     source.rows[f"by:{option}"] = levels.or_none(compared.reindex(source.rows.index))
     if compared.nunique() == 1:
-        source.notes.append(f"--by {option} has only one level among the usable rows, so it compares nothing.")
+        source.notes.append(
+            f"--by {option} has only one level among the usable rows, so it compares nothing."
+        )
 
 
 def _check_decision(source: Source, decision: Decision, rated: pd.DataFrame) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, zip_longest
 
 from faintpraise.errors import InputError
-from faintpraise.plumbing.wordlists import valences
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
+from faintpraise.text.wordlists import valences
 
 # Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
 _KNOWN_SCALES = [
@@ -24,7 +24,11 @@ _KNOWN_SCALES = [
         "Strongly agree",
     ],
     ["Poor", "Fair", "Good", "Very good", "Excellent"],
-    ["Below expectations|Does not meet expectations", "Meets expectations", "Exceeds expectations|Above expectations"],
+    [
+        "Below expectations|Does not meet expectations",
+        "Meets expectations",
+        "Exceeds expectations|Above expectations",
+    ],
     ["Never", "Rarely", "Sometimes", "Often", "Always"],
 ]
 # How good each word of a label is, from -2 to 2. VADER's lexicon stands in for other labels of a word or two.
@@ -45,7 +49,17 @@ _GRADES = {
     for word in words.split()
 }
 MOST_LISTED = 21
-_STRONGER = {"very", "strong", "strongly", "far", "well", "highly", "extremely", "significantly", "greatly"}
+_STRONGER = {
+    "very",
+    "strong",
+    "strongly",
+    "far",
+    "well",
+    "highly",
+    "extremely",
+    "significantly",
+    "greatly",
+}
 _DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
 # A denial, then a way of seeing or judging, with no object but the item: "Unable to assess patients" is a rating.
 _NOT_RATED_PHRASE = re.compile(
@@ -65,36 +79,50 @@ def is_not_rated(label: str) -> bool:
     first = canonical(re.split(r"\s+[-–/]\s+|(?<=\w\w)/|(?<=.)[(,:;]", label)[0])
     if canonical(label) in NOT_RATED or re.search(r"\bn/a\b", label, re.IGNORECASE):
         return True
-    return (first in NOT_RATED and first not in ("", "none")) or bool(_NOT_RATED_PHRASE.fullmatch(first))
+    return (first in NOT_RATED and first not in ("", "none")) or bool(
+        _NOT_RATED_PHRASE.fullmatch(first)
+    )
 
 
 def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | None:
     """The point of each label's key and the label of each point, if one known scale has all the keys seen."""
     for scale in _KNOWN_SCALES:
-        points = {label_key(label): float(place) for place, level in enumerate(scale) for label in level.split("|")}
+        points = {
+            label_key(label): float(place)
+            for place, level in enumerate(scale)
+            for label in level.split("|")
+        }
         distinct = len({points.get(key) for key in seen}) == len(seen)
         if seen and seen <= set(points) and (distinct or scale is _KNOWN_SCALES[0]):
             return points, {float(place): level.split("|")[0] for place, level in enumerate(scale)}
     return None
 
 
-def require_rising(labels: Mapping[float, str], points: list[float], column: str, flag: str) -> bool:
+def require_rising(
+    labels: Mapping[float, str], points: list[float], column: str, flag: str
+) -> bool:
     """Stop if the labels say that higher is not better. Returns whether they say that it is."""
-    graded = {point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None}
+    graded = {
+        point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None
+    }
     if not graded:
         return False
     grades, first, last = list(graded.values()), min(graded), max(graded)
     if len(grades) > 1:
         backwards = grades[0] - grades[-1] >= 0.5
     else:
-        backwards = (grades[0] >= 2 and first == points[0] <= 1) or (grades[0] <= -2 and last == points[-1])
+        backwards = (grades[0] >= 2 and first == points[0] <= 1) or (
+            grades[0] <= -2 and last == points[-1]
+        )
     if backwards and not _falls(grades[::-1]):
         raise InputError(
             f"The labels of the rating column '{column}' say that a lower number is better. List the scale from "
             f"worst to best with {flag} {listed(points[::-1])} (or, if higher is better, {flag} {listed(points)})."
         )
     # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to be no rating.
-    beyond_the_ends = (grades[-1] >= 2 and max(labels) > last) or (grades[0] <= -2 and min(labels) < first)
+    beyond_the_ends = (grades[-1] >= 2 and max(labels) > last) or (
+        grades[0] <= -2 and min(labels) < first
+    )
     if _falls(grades) or beyond_the_ends:
         raise InputError(
             f"The labels of the rating column '{column}' may not get better as their numbers rise. List the numbers "
@@ -117,7 +145,9 @@ def listed(levels: Sequence[float | str]) -> str:
 
 def _falls(grades: list[float]) -> bool:
     """Whether any label is clearly worse than an earlier one."""
-    return any(best - grade > 1 for best, grade in zip(accumulate(grades, max), grades, strict=True))
+    return any(
+        best - grade > 1 for best, grade in zip(accumulate(grades, max), grades, strict=True)
+    )
 
 
 def _grade(label: str) -> float | None:

@@ -12,8 +12,20 @@ from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, header_key
 from faintpraise.reading.where import Condition, conditions, selected
 
-_SIGNS = {"!=": "is not {}", ">=": "is at least {}", ">": "is above {}", "<": "is below {}", "<=": "is at most {}"}
-_OF_DATES = {"!=": "is not {}", ">=": "is {} or later", ">": "is after {}", "<": "is before {}", "<=": "is up to {}"}
+_SIGNS = {
+    "!=": "is not {}",
+    ">=": "is at least {}",
+    ">": "is above {}",
+    "<": "is below {}",
+    "<=": "is at most {}",
+}
+_OF_DATES = {
+    "!=": "is not {}",
+    ">=": "is {} or later",
+    ">": "is after {}",
+    "<": "is before {}",
+    "<=": "is up to {}",
+}
 
 
 def choose_rows(source: Source) -> None:
@@ -28,9 +40,16 @@ def choose_rows(source: Source) -> None:
             if not matches(pd.concat([source.cells(name), source.listed(name)]), old).any():
                 source.notes.append(f"--recode matches nothing for '{old}' in '{name}'.")
     named = [*with_roles(settings), *by.columns(settings)]
-    typed = [(table, name) for table in (source.roster, source.table) for name in filter(table.has, named)]
+    typed = [
+        (table, name)
+        for table in (source.roster, source.table)
+        for name in filter(table.has, named)
+    ]
     for code in settings.missing:
-        if not any(matching_codes(pd.concat([table.codes(name), table.column(name)]), [code]) for table, name in typed):
+        if not any(
+            matching_codes(pd.concat([table.codes(name), table.column(name)]), [code])
+            for table, name in typed
+        ):
             source.notes.append(f"--missing matches nothing for '{code}'.")
 
 
@@ -39,9 +58,17 @@ def _note_conditions(source: Source, name: str, tests: list[Condition]) -> None:
     having_the_value = [met[test] for test in tests if test.sign == "="]
     having_the_value += [~met[test] for test in tests if test.sign == "!=" and test.value]
     if count := sum(not rows.any() for rows in having_the_value):
-        source.notes.append(f"--where matches nothing for {count} of the values given for '{name}'.")
-    if any(met[test].all() for test in tests if test.sign != "=" and re.fullmatch(YEAR, test.value.strip())):
-        source.notes.append(f"Every '{name}' passes --where. If it holds dates as numbers, give a day: 2022-01-01.")
+        source.notes.append(
+            f"--where matches nothing for {count} of the values given for '{name}'."
+        )
+    if any(
+        met[test].all()
+        for test in tests
+        if test.sign != "=" and re.fullmatch(YEAR, test.value.strip())
+    ):
+        source.notes.append(
+            f"Every '{name}' passes --where. If it holds dates as numbers, give a day: 2022-01-01."
+        )
     if unknown := max(rows.isna().sum() for rows in met.values()):
         source.notes.append(f"--where left out {unknown:,} rows in which '{name}' is unknown.")
 
@@ -51,9 +78,15 @@ def in_words(source: Source) -> list[str]:
     clauses = []
     for name, tests in conditions(source.settings.where).items():
         cells = source.cells(name)
-        tests = [test for test in tests if test.sign != "=" or test.met(cells, source.settings).any()]
+        tests = [
+            test for test in tests if test.sign != "=" or test.met(cells, source.settings).any()
+        ]
         signs = _OF_DATES if looks_like_dates(cells) else _SIGNS
-        parts = [signs[test.sign].format(test.value.strip() or "blank") for test in tests if test.sign != "="]
+        parts = [
+            signs[test.sign].format(test.value.strip() or "blank")
+            for test in tests
+            if test.sign != "="
+        ]
         if alternatives := [test.value.strip() or "blank" for test in tests if test.sign == "="]:
             parts.insert(0, f"is {' or '.join(alternatives)}")
         may_be_named = tests and _may_be_named(source, name, [test.value.strip() for test in tests])
@@ -68,7 +101,9 @@ def withheld(column: str) -> str:
 def _may_be_named(source: Source, name: str, values: list[str]) -> bool:
     """Only values that cannot be a person or a comment may."""
     settings, cells = source.settings, source.cells(name)
-    confidential = filter(None, [*settings.text, *settings.names, settings.subject, settings.assessor])
+    confidential = filter(
+        None, [*settings.text, *settings.names, settings.subject, settings.assessor]
+    )
     if header_key(name) in map(header_key, confidential):
         return False
     if looks_like_dates(cells):

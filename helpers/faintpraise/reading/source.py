@@ -16,15 +16,30 @@ from faintpraise.reading.values import REDCAP_CODES, by_value, header_key
 from faintpraise.reading.where import Condition, conditions, selected
 from faintpraise.settings import Settings
 
-_ROLES = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names", "adjust", "predictions")
-_GARBLED = re.compile("ï»¿|Ôªø|[ÃÄÅ][\x80-\xbf‰–œ‡™‚]|â€|√[©®º§∂°≠≥±ß]")  # UTF-8, seen in a Windows or Mac code page.
+_ROLES = (
+    "text",
+    "rating",
+    "group",
+    "subject",
+    "assessor",
+    "assessor_group",
+    "names",
+    "adjust",
+    "predictions",
+)
+_GARBLED = re.compile(
+    "ï»¿|Ôªø|[ÃÄÅ][\x80-\xbf‰–œ‡™‚]|â€|√[©®º§∂°≠≥±ß]"
+)  # UTF-8, seen in a Windows or Mac code page.
 
 
 def roles(settings: Settings) -> dict[str, list[str]]:
     """The columns that each option names."""
     values = {name: getattr(settings, name) for name in (*_ROLES, "theme_columns", "code")}
     values |= {"decision": decisions.columns(settings), "ignore": settings.ignore}
-    return {name: [value] if isinstance(value, str) else list(value or ()) for name, value in values.items()}
+    return {
+        name: [value] if isinstance(value, str) else list(value or ())
+        for name, value in values.items()
+    }
 
 
 def with_roles(settings: Settings, *but: str) -> list[str]:
@@ -34,7 +49,12 @@ def with_roles(settings: Settings, *but: str) -> list[str]:
 
 def recodable(settings: Settings) -> list[str]:
     """The columns whose levels --recode can rename."""
-    return [*settings.group, *settings.adjust, *roles(settings)["assessor_group"], *by.columns(settings)]
+    return [
+        *settings.group,
+        *settings.adjust,
+        *roles(settings)["assessor_group"],
+        *by.columns(settings),
+    ]
 
 
 def read_roster(settings: Settings) -> Table:
@@ -44,17 +64,31 @@ def read_roster(settings: Settings) -> Table:
     if settings.subject is None:
         raise InputError("--roster needs --subject, the column that both files share.")
     with naming(settings.roster):
-        wanted = [settings.subject, *settings.group, *settings.names, *settings.adjust, *by.columns(settings)]
+        wanted = [
+            settings.subject,
+            *settings.group,
+            *settings.names,
+            *settings.adjust,
+            *by.columns(settings),
+        ]
         roster = read_table(Path(settings.roster), wanted, encoding=settings.encoding, mac=False)
         # A garbled name would not be masked.
-        if settings.encoding and _GARBLED.search("\n".join([*roster.names, *roster.cells.to_numpy().ravel()])):
+        if settings.encoding and _GARBLED.search(
+            "\n".join([*roster.names, *roster.cells.to_numpy().ravel()])
+        ):
             raise InputError(
                 "Its accents are garbled, because --encoding applies to it too. Save both files in one encoding."
             )
         keys = by_value(ids_in(read_column(roster, settings.subject)), id_key)
         # A roster may list a person once a year, say. Then --where chooses among their rows.
-        if own := [option for option in settings.where if roster.has(Condition.parse(option).column)]:
-            met = selected(own, lambda name: read_column(roster, name, settings.missing, is_label=True).text, settings)
+        if own := [
+            option for option in settings.where if roster.has(Condition.parse(option).column)
+        ]:
+            met = selected(
+                own,
+                lambda name: read_column(roster, name, settings.missing, is_label=True).text,
+                settings,
+            )
             keys = keys.where(met | ~met.groupby(keys).transform("any"), "")
     return replace(roster, cells=roster.cells.set_axis(keys))
 
@@ -68,7 +102,9 @@ class Source:
         self.rows = pd.DataFrame({"reason": ""}, index=table.cells.index, dtype=object)
         self.open = pd.Series(True, self.rows.index)
         self.notes = [*table.notes, *(f"In the roster: {note}" for note in roster.notes)]
-        self.to_check: dict[str, list[str]] = {}  # The subjects whom the user should look at, by reason.
+        self.to_check: dict[
+            str, list[str]
+        ] = {}  # The subjects whom the user should look at, by reason.
         self._fields: dict[str, Column] = {}
         self._noted_already: set[str] = set()
         self._refuse_shared_columns()
@@ -112,7 +148,11 @@ class Source:
         ids = ids_in(column)
         # Codes may be student numbers, labelled with names. The roster shows which of the two is the id.
         codes, enrolled = column.codes.where(ids != "", ""), set(self.roster.cells.index) - {""}
-        return codes if enrolled & set(codes) and enrolled.isdisjoint(map(id_key, ids.unique())) else ids
+        return (
+            codes
+            if enrolled & set(codes) and enrolled.isdisjoint(map(id_key, ids.unique()))
+            else ids
+        )
 
     @cached_property
     def subject_keys(self) -> pd.Series:
@@ -140,7 +180,9 @@ class Source:
     @cached_property
     def others(self) -> pd.DataFrame:
         """Those that could later be a group, a covariate or a filter. Free text and names are left out."""
-        return pd.DataFrame({name: self.cells(name) for name in self.unused if is_data(self.cells(name))})
+        return pd.DataFrame(
+            {name: self.cells(name) for name in self.unused if is_data(self.cells(name))}
+        )
 
     def _noted(self, column: Column) -> Column:
         if (name := column.name) in self._noted_already:
@@ -159,19 +201,35 @@ class Source:
                 "not one, empty those cells or use --recode."
             )
         if recode is not None and "" not in recode:  # NA can be a real level.
-            initials = [cell for cell in column.text[self.open].unique() if len(cell) <= 3 and cell.isalpha()]
-            unknown = (cell for cell in sorted(initials) if not level_key(cell) and option_key(cell) not in recode)
-            coded = set(column.codes[column.coded & self.open]) & REDCAP_CODES.keys() - set(self.settings.missing)
+            initials = [
+                cell
+                for cell in column.text[self.open].unique()
+                if len(cell) <= 3 and cell.isalpha()
+            ]
+            unknown = (
+                cell
+                for cell in sorted(initials)
+                if not level_key(cell) and option_key(cell) not in recode
+            )
+            coded = set(column.codes[column.coded & self.open]) & REDCAP_CODES.keys() - set(
+                self.settings.missing
+            )
             if quoted := ", ".join(map(repr, [*unknown, *sorted(coded)])):
-                self.notes.append(f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode.")
+                self.notes.append(
+                    f"In '{name}', {quoted} counts as unknown. To make it a level, use --recode."
+                )
         return column
 
     def _find(self, name: str) -> Column:
         if not self.table.has(name):
             if name.endswith(":year"):
                 dated = self.field(name.removesuffix(":year"))
-                return replace(dated, text=dates.years(dated.text, dated.name, self.settings.date_order))
-            may_be_withheld = name.startswith(personal.WITHHELD) and name not in self.settings.ignore
+                return replace(
+                    dated, text=dates.years(dated.text, dated.name, self.settings.date_order)
+                )
+            may_be_withheld = (
+                name.startswith(personal.WITHHELD) and name not in self.settings.ignore
+            )
             if may_be_withheld and (heading := personal.heading_behind(name, self.others.columns)):
                 return self.field(heading)
             if self.roster.has(name):
@@ -183,8 +241,16 @@ class Source:
         settings = self.settings
         of_ids = name in (settings.subject, settings.assessor, *settings.names)
         chosen = {option_key(test.value) for test in conditions(settings.where).get(name, ())}
-        redcap = [code for code in surveys.redcap_codes(table, name, of_ids=of_ids) if option_key(code) not in chosen]
-        missing = [code for code in (*settings.missing, *redcap) if option_key(code) not in self.recodes.get(name, {})]
+        redcap = [
+            code
+            for code in surveys.redcap_codes(table, name, of_ids=of_ids)
+            if option_key(code) not in chosen
+        ]
+        missing = [
+            code
+            for code in (*settings.missing, *redcap)
+            if option_key(code) not in self.recodes.get(name, {})
+        ]
         return read_column(table, name, missing, is_label=True)
 
     def _joined(self, name: str) -> Column:
@@ -195,7 +261,9 @@ class Source:
         usable = pd.concat([listed[agreed & keys.notna()], listed[agreed & (listed != "")]])
         text = self.subject_keys.map(usable.groupby(level=0).first()).astype(object).fillna("")
         damaged = self.subject_keys.isin(column.text.index[column.damaged]) & (text == "")
-        return replace(column, text=text, codes=text, coded=pd.Series(False, text.index), damaged=damaged)
+        return replace(
+            column, text=text, codes=text, coded=pd.Series(False, text.index), damaged=damaged
+        )
 
     def _refuse_shared_columns(self) -> None:
         seen: dict[int | str, str] = {}
@@ -204,7 +272,13 @@ class Source:
                 place = self.table.find(name)
                 column = header_key(name) if place is None else place
                 other = seen.get(column)
-                if other and role != "ignore" and not (role == "names" and other in ("subject", "assessor")):
+                if (
+                    other
+                    and role != "ignore"
+                    and not (role == "names" and other in ("subject", "assessor"))
+                ):
                     flags = f"--{other} and --{role}".replace("_", "-")
-                    raise InputError(f"The column '{name}' is given twice, for {flags}. Each needs its own column.")
+                    raise InputError(
+                        f"The column '{name}' is given twice, for {flags}. Each needs its own column."
+                    )
                 seen[column] = role

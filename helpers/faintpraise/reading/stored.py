@@ -15,7 +15,16 @@ from faintpraise.reading.values import NUMBER, as_text, header_key
 from faintpraise.reading.where import Condition, selected
 from faintpraise.settings import Settings
 
-OWN_COLUMNS = {"rating", "subject", "assessor", "assessor_group", "prediction", "residual", "comment", "masked"}
+OWN_COLUMNS = {
+    "rating",
+    "subject",
+    "assessor",
+    "assessor_group",
+    "prediction",
+    "residual",
+    "comment",
+    "masked",
+}
 OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
 OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
 
@@ -44,9 +53,13 @@ class StoredRows:
     def cells(self, name: str) -> pd.Series:
         """That column as text."""
         if name.endswith(":year") and name not in self.rows:
-            return dates.years(self.cells(name.removesuffix(":year")), name, self.settings.date_order)
+            return dates.years(
+                self.cells(name.removesuffix(":year")), name, self.settings.date_order
+            )
         values = self.rows[self.column(name)]
-        return as_text(values.map(self.labels) if values.name == "rating" and self._labelled else values)
+        return as_text(
+            values.map(self.labels) if values.name == "rating" and self._labelled else values
+        )
 
     def others(self, rows: pd.DataFrame) -> pd.DataFrame:
         """These rows' columns that have no role, as text."""
@@ -66,15 +79,22 @@ class StoredRows:
         rows = self.rows.drop(columns=[*self.compared[len(groups) :], *unwanted])
         for name in wanted.adjust:
             if name not in stored.adjust or renames[name]:
-                rows[f"adjust:{name}"] = read_covariate(self.cells(name), name, renames[name], wanted.decimal)
+                rows[f"adjust:{name}"] = read_covariate(
+                    self.cells(name), name, renames[name], wanted.decimal
+                )
         for name in wanted.code:
             if name not in stored.code:
                 rows[f"code:{name}"] = read_code(self.cells(name), name, wanted.decimal)
         for option in wanted.by:
             name = by.By.parse(option).column
             if option not in stored.by or renames[name]:
-                recode, ids = recodes(wanted.recode, recodable(wanted))[name], people_of(rows, wanted).to_numpy()
-                rows[f"by:{option}"] = by.read_by(option, wanted, self.cells(name), recode, rows, set(ids.ravel()))
+                recode, ids = (
+                    recodes(wanted.recode, recodable(wanted))[name],
+                    people_of(rows, wanted).to_numpy(),
+                )
+                rows[f"by:{option}"] = by.read_by(
+                    option, wanted, self.cells(name), recode, rows, set(ids.ravel())
+                )
         for name in wanted.group:
             if self.column(name) not in groups or renames[name]:
                 rows[self.column(name)] = self._groups(name, renames[name], wanted)
@@ -98,18 +118,29 @@ class StoredRows:
 
     def by_label(self, where: Sequence[str]) -> list[str]:
         """A run selects a rating of labels by label. So "rating>=2" becomes those, which a command can repeat."""
-        if not (self._labelled and len(self.settings.ratings) == 1):
+        if not (self._labelled and len(self.settings.rating) == 1):
             return list(where)
-        (name,) = self.settings.ratings
-        on_rating = [option for option in where if header_key(Condition.parse(option).column) == header_key(name)]
-        numeric = [option for option in on_rating if NUMBER.fullmatch(Condition.parse(option).value.strip())]
+        (name,) = self.settings.rating
+        on_rating = [
+            option
+            for option in where
+            if header_key(Condition.parse(option).column) == header_key(name)
+        ]
+        numeric = [
+            option
+            for option in on_rating
+            if NUMBER.fullmatch(Condition.parse(option).value.strip())
+        ]
         if not numeric:
             return list(where)
         kept = selected(numeric, lambda _: as_text(self.rows["rating"]), self.settings)
         if worded := [option for option in on_rating if option not in numeric]:
             kept &= selected(worded, self.cells, self.settings)
         labels = sorted(set(self.cells(name)[kept])) or [""]
-        return [*(option for option in where if option not in on_rating), *(f"{name}={label}" for label in labels)]
+        return [
+            *(option for option in where if option not in on_rating),
+            *(f"{name}={label}" for label in labels),
+        ]
 
     def values_of(self, names: Iterable[str]) -> str:
         """A sentence for each of these columns that has a few levels, unless they are people."""
@@ -130,10 +161,12 @@ class StoredRows:
     def _names(self) -> dict[str, str]:
         """The user's name for each column that came from their table, and the dataset's."""
         named = {given: role for role, given in given_roles(self.settings).items()}
-        if len(self.settings.ratings) == 1:
-            named[self.settings.ratings[0]] = "rating"
+        if len(self.settings.rating) == 1:
+            named[self.settings.rating[0]] = "rating"
         for column in map(str, self.rows.columns):
-            if own := re.fullmatch(r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column):
+            if own := re.fullmatch(
+                r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column
+            ):
                 named[own[1] or own[2]] = column
             elif column not in OWN_COLUMNS and not column.startswith(OWN_PREFIXES):
                 named[column] = column
@@ -145,11 +178,15 @@ class StoredRows:
         personal.require_labels(levels, "group", name, self.rows, wanted)
         conflicted = levels.groupby(subjects).transform("nunique") > 1
         if conflicted.mean() > 0.5:
-            raise InputError(f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`.")
+            raise InputError(
+                f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`."
+            )
         return levels.where(~conflicted, None)
 
 
 def given_roles(settings: Settings) -> dict[str, str]:
     """The user's name for each of the dataset's own columns that they gave."""
     names = {role: getattr(settings, role) for role in ("subject", "assessor", "assessor_group")}
-    return {role: name for role, name in (names | {"prediction": settings.predictions}).items() if name}
+    return {
+        role: name for role, name in (names | {"prediction": settings.predictions}).items() if name
+    }

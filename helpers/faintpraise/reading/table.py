@@ -48,18 +48,29 @@ class Table:
         loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
         bare = list(map(_without_unit, self.names))
         if STAND_IN in name:  # As in "[name] rating", which the report can show.
-            loose += [[header_key(without_names(title)) for title in titles] for titles in (self.names, self.questions)]
-        for wanted, headings in [(name, self.names), *((header_key(name), keys) for keys in (*loose, bare))]:
+            loose += [
+                [header_key(without_names(title)) for title in titles]
+                for titles in (self.names, self.questions)
+            ]
+        for wanted, headings in [
+            (name, self.names),
+            *((header_key(name), keys) for keys in (*loose, bare)),
+        ]:
             if wanted and wanted in headings:
                 if headings.count(wanted) > 1:
-                    raise InputError(f"{headings.count(wanted)} columns are named '{name}'. Rename all but one.")
+                    raise InputError(
+                        f"{headings.count(wanted)} columns are named '{name}'. Rename all but one."
+                    )
                 return headings.index(wanted)
         return None
 
     def _refuse_shared(self, name: str) -> None:
         """A matrix's question must not pass for its first row, or for a row that has the same words."""
         for question in self.shared:
-            if name not in self.names and header_key(name) in (header_key(question), _without_unit(question)):
+            if name not in self.names and header_key(name) in (
+                header_key(question),
+                _without_unit(question),
+            ):
                 columns = [own for own in self.names if own.startswith(question + headers.JOINT)]
                 raise InputError(
                     f"'{name}' stands above {len(columns)} columns. Name the one that you mean, as in "
@@ -72,7 +83,11 @@ class Table:
     def besides(self, taken: Sequence[str]) -> list[str]:
         """The other columns that have a name of their own."""
         places, names = set(map(self.find, taken)), self.names
-        return [name for place, name in enumerate(names) if name and place not in places and names.count(name) == 1]
+        return [
+            name
+            for place, name in enumerate(names)
+            if name and place not in places and names.count(name) == 1
+        ]
 
     def codes(self, name: str) -> pd.Series:
         """A column as stored."""
@@ -81,7 +96,9 @@ class Table:
             hint = did_you_mean(name, [heading for heading in self.names if len(heading) < 40])
             if ":" in name and self.has(dated := name.rpartition(":")[0]):
                 hint = f" Dates can be split only as {dated}:year or, in --by, at a day: {dated}:2017-07-01."
-            raise InputError(f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns.")
+            raise InputError(
+                f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns."
+            )
         return self.cells[place]
 
     def column(self, name: str) -> pd.Series:
@@ -108,7 +125,12 @@ def naming(path: Path | str) -> Iterator[None]:
 
 
 def read_table(
-    path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, encoding: str | None = None, mac: bool = True
+    path: Path,
+    wanted: Sequence[str] = (),
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    mac: bool = True,
 ) -> Table:
     """The table in a file. The `wanted` column names pick out its separator, worksheet and header row."""
     keys = set(map(header_key, wanted))
@@ -119,12 +141,20 @@ def read_table(
     grids = [grid for grid in read_grids(path, encoding, known, mac) if any(grid.rows)]
     if not grids:
         raise InputError("It holds no rows. Export it again.")
-    grid = _choose(grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet)
+    grid = _choose(
+        grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet
+    )
     rows = [(number, list(map(str.strip, row))) for number, row in enumerate(grid.rows, 1) if row]
-    at = 0 if grid.has_header else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
+    at = (
+        0
+        if grid.has_header
+        else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
+    )
     table = _frame(rows[at][1], rows[at + 1 :], grid)
     if at:
-        table.notes.insert(0, f"The header is in row {rows[at][0]}; the rows above it were set aside.")
+        table.notes.insert(
+            0, f"The header is in row {rows[at][0]}; the rows above it were set aside."
+        )
     if sheet is not None and len(grids) == 1 and not grid.name:
         table.notes.append("--sheet matches nothing, since the file has no worksheets.")
     if table.cells.empty:
@@ -145,10 +175,14 @@ def _header_row(rows: list[list[str]], known: Callable[[list[str]], int]) -> int
 
     def is_wide(at: int) -> bool:
         """A header may leave a few names blank. A title is shorter, and stops at the left."""
-        nearly_full = filled[at] > usual / 2 and (ends[at] >= usual_end or filled[at] == usual - 1 > 2)
+        nearly_full = filled[at] > usual / 2 and (
+            ends[at] >= usual_end or filled[at] == usual - 1 > 2
+        )
         return filled[at] >= usual or (nearly_full and not any(map(NUMBER.fullmatch, rows[at])))
 
-    at = max(range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), is_wide(i), -i))
+    at = max(
+        range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), is_wide(i), -i)
+    )
     # Columns that were asked for by their questions find the second row of a survey's header.
     if at and filled[at - 1] > max(2, filled[at] / 2) and _survey_rows(rows[at:]):
         return at - 1
@@ -160,11 +194,15 @@ def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
         named = [grid for grid in grids if grid.name.casefold() == sheet.casefold()]
         named += [grid for number, grid in enumerate(grids, 1) if str(number) == sheet]
         if not named:
-            raise InputError(f"It has no such visible worksheet. Give --sheet a name, or a number up to {len(grids)}.")
+            raise InputError(
+                f"It has no such visible worksheet. Give --sheet a name, or a number up to {len(grids)}."
+            )
         return named[0]
     best = [number for number, count in enumerate(matches, 1) if count == max(matches)]
     if len(best) > 1 and max(matches):
-        raise InputError(f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with --sheet.")
+        raise InputError(
+            f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with --sheet."
+        )
     return max((grids[number - 1] for number in best), key=lambda grid: len(grid.rows))
 
 
@@ -184,7 +222,9 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
     aside += [number for number, _ in body[:extra]]
     body = body[extra:]
     if aside:
-        notes.append(f"Set aside as headers, rules or footers, not data: {rows_named(sorted(aside))}.")
+        notes.append(
+            f"Set aside as headers, rules or footers, not data: {rows_named(sorted(aside))}."
+        )
 
     width = len(header)
     if grid.ragged and (long := [number for number, row in body if any(row[width:])]):
@@ -193,8 +233,12 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
             "quotation marks: mend it, or export as xlsx."
         )
     limits.check_size(len(body), len(body) * width)
-    cells = [row if len(row) == width else row[:width] + [""] * (width - len(row)) for _, row in body]
-    frame = pd.DataFrame(cells, index=[number for number, _ in body], columns=range(width), dtype=object)
+    cells = [
+        row if len(row) == width else row[:width] + [""] * (width - len(row)) for _, row in body
+    ]
+    frame = pd.DataFrame(
+        cells, index=[number for number, _ in body], columns=range(width), dtype=object
+    )
     short = {number: len(row) for number, row in body if grid.ragged and len(row) < width}
     return Table(frame, header, grid.kind, questions, grid.labels, notes, short, shared)
 
@@ -202,9 +246,20 @@ def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> 
 def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
     filled = [cell for cell in row if cell]
     if canonical(filled[0]) in _TOTALS:
-        return len(filled) < sum(map(bool, header)) and all(NUMBER.fullmatch(cell) for cell in filled[1:])
-    remark = re.match(r"```|(?:exported|generated|printed|downloaded|page \d|source:|confidential)", filled[0], re.I)
-    return len(filled) == 1 and len(header) > 2 and bool(remark) and (len(row) == 1 or not ragged or bool(row[0]))
+        return len(filled) < sum(map(bool, header)) and all(
+            NUMBER.fullmatch(cell) for cell in filled[1:]
+        )
+    remark = re.match(
+        r"```|(?:exported|generated|printed|downloaded|page \d|source:|confidential)",
+        filled[0],
+        re.I,
+    )
+    return (
+        len(filled) == 1
+        and len(header) > 2
+        and bool(remark)
+        and (len(row) == 1 or not ragged or bool(row[0]))
+    )
 
 
 def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
@@ -215,14 +270,19 @@ def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
         return 0
     if headers.is_surveymonkey(header, rows[0]):
         return 1
-    units = all(re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell) for cell in rows[0])
+    units = all(
+        re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell)
+        for cell in rows[0]
+    )
     if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
         return 1
     # Under names such as Q1, a row of questions has no number, and nothing that another row has too.
     if len(rows) <= 5 or not any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header):
         return 0
     answers = {canonical(cell) for row in rows[1:] for cell in row} | NOT_RATED
-    return int(not any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell))
+    return int(
+        not any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell)
+    )
 
 
 def _survey_rows(rows: list[list[str]]) -> int:
@@ -233,5 +293,7 @@ def _survey_rows(rows: list[list[str]]) -> int:
     if not rows:
         return 0
     qualtrics = QUALTRICS & set(map(header_key, rows[0]))
-    surveymonkey = headers.KINDS_OF_ANSWER & set(rows[0]) - {cell for row in rows[1:] for cell in row}
+    surveymonkey = headers.KINDS_OF_ANSWER & set(rows[0]) - {
+        cell for row in rows[1:] for cell in row
+    }
     return 1 if qualtrics or surveymonkey else 0

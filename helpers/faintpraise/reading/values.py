@@ -26,7 +26,11 @@ def cell_text(value: Any) -> str:
     if value is None or value != value:
         return ""
     if isinstance(value, float | np.floating):
-        return str(int(value)) if float(value).is_integer() and abs(float(value)) < _EXACT else str(value)
+        return (
+            str(int(value))
+            if float(value).is_integer() and abs(float(value)) < _EXACT
+            else str(value)
+        )
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
@@ -40,7 +44,9 @@ def as_text(values: pd.Series) -> pd.Series:
 def canonical(text: str) -> str:
     """Text without its case, accents' encoding, spacing, and surrounding punctuation."""
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return " ".join(re.sub(r"[_\u200b\ufeff–—]|(?<=\w)-(?=\w)", " ", text).split()).strip(" .!?*()[]<>")
+    return " ".join(re.sub(r"[_\u200b\ufeff–—]|(?<=\w)-(?=\w)", " ", text).split()).strip(
+        " .!?*()[]<>"
+    )
 
 
 def label_key(text: str) -> str:
@@ -51,7 +57,9 @@ def label_key(text: str) -> str:
 @lru_cache(4096)
 def header_key(name: str) -> str:
     """A column name without its case, spacing and separators."""
-    name = name.removeprefix("ï»¿")  # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
+    name = name.removeprefix(
+        "ï»¿"
+    )  # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
     return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -125,7 +133,9 @@ def is_placeholder(comment: str) -> bool:
 def by_value(cells: pd.Series, convert: Callable[[str], Any], kind: type = object) -> pd.Series:
     """Apply a function once per distinct value."""
     places, distinct = pd.factorize(cells.to_numpy(object), use_na_sentinel=False)
-    return pd.Series(np.array(list(map(convert, distinct)), kind)[places], cells.index, kind, cells.name)
+    return pd.Series(
+        np.array(list(map(convert, distinct)), kind)[places], cells.index, kind, cells.name
+    )
 
 
 def such_that(cells: pd.Series, test: Callable[[str], Any]) -> pd.Series:
@@ -141,7 +151,9 @@ def refuse(odd: pd.Series, fault: str, remedy: str = "") -> None:
 
 def without_unit(cells: pd.Series) -> pd.Series:
     """Where every number is out of the same total, as in "58 %", "90% (18/20)" or "4 / 5", the bare numbers."""
-    matches = {cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)}
+    matches = {
+        cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)
+    }
     units = {match and match[2].lstrip("/ ") for match in matches.values()}
     bare = {cell: match[1] for cell, match in matches.items() if match}
     return by_value(cells, lambda cell: bare.get(cell, cell)) if len(units) == 1 else cells
@@ -149,12 +161,17 @@ def without_unit(cells: pd.Series) -> pd.Series:
 
 def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
     """The cells as floats, with NaN for what is not a number."""
-    plain = by_value(cells, lambda cell: unicodedata.normalize("NFKC", cell).replace("−", "-").lstrip("'").strip())
+    plain = by_value(
+        cells,
+        lambda cell: unicodedata.normalize("NFKC", cell).replace("−", "-").lstrip("'").strip(),
+    )
     numeric = [cell for cell in plain.unique() if NUMBER.fullmatch(cell)]
     commas = [cell for cell in numeric if "," in cell]
     if decimal is None and commas:
         grouped = [cell for cell in commas if _GROUPED.fullmatch(cell)]
-        if len(grouped) == len(commas) and not any("." in cell or cell.count(",") > 1 for cell in numeric):
+        if len(grouped) == len(commas) and not any(
+            "." in cell or cell.count(",") > 1 for cell in numeric
+        ):
             raise InputError(
                 f"In the column '{column}', the comma in {rows_named(plain.index[plain.isin(commas)])} could mark "
                 "decimals or thousands. Give --decimal , or --decimal ."

@@ -10,12 +10,30 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.reading.dates import YEAR, compared, is_date, looks_like_dates
 from faintpraise.reading.levels import matches, option_key
-from faintpraise.reading.values import NOT_RATED, by_value, canonical, header_key, numbers, refuse, without_unit
+from faintpraise.reading.values import (
+    NOT_RATED,
+    by_value,
+    canonical,
+    header_key,
+    numbers,
+    refuse,
+    without_unit,
+)
 from faintpraise.settings import Settings
 
-_SIGNS = {">=": operator.ge, ">": operator.gt, "<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne}
+_SIGNS = {
+    ">=": operator.ge,
+    ">": operator.gt,
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
 # The first "=" decides, since a column's name or a value can hold < or >, as in "age=<50".
-_FORMS = [re.compile(r"([^=]*?)([<>!]?=)(.*)", re.DOTALL), re.compile(r"(.*[^<>])([<>])([^<>]*)", re.DOTALL)]
+_FORMS = [
+    re.compile(r"([^=]*?)([<>!]?=)(.*)", re.DOTALL),
+    re.compile(r"(.*[^<>])([<>])([^<>]*)", re.DOTALL),
+]
 
 
 @dataclass(frozen=True)
@@ -29,21 +47,29 @@ class Condition:
         for form in _FORMS:
             if parts := form.fullmatch(option):
                 return cls(parts[1].strip(), parts[2], parts[3])
-        raise InputError('--where must look like COL=VALUE, or "COL>=VALUE" in quotes with >=, >, <, <= or !=.')
+        raise InputError(
+            '--where must look like COL=VALUE, or "COL>=VALUE" in quotes with >=, >, <, <= or !=.'
+        )
 
     def met(self, cells: pd.Series, settings: Settings) -> pd.Series:
         """True or False for each cell, and NA where an unknown cell cannot be compared."""
         column, sign, value = self.column, self.sign, self.value.strip()
         same, dated = matches(cells, option_key(value)), looks_like_dates(cells)
         is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", value) and is_date(value)
-        if (is_day and sign != "=") or (dated and (is_day or re.fullmatch(rf"{YEAR}(?:-\d\d)?", value))):
+        if (is_day and sign != "=") or (
+            dated and (is_day or re.fullmatch(rf"{YEAR}(?:-\d\d)?", value))
+        ):
             return compared(cells, column, settings.date_order, _SIGNS[sign], value)
         if sign == "=":
             if re.match(r"[<>]\s*-?\d", value) and not cells.str.match("[<>]").any():
-                raise InputError(f'In --where, the = comes second: write "{column}{value[0]}=VALUE".')
+                raise InputError(
+                    f'In --where, the = comes second: write "{column}{value[0]}=VALUE".'
+                )
             return same.astype("boolean")
         if (dated or is_date(value)) and not (sign == "!=" and (same.any() or not value)):
-            raise InputError(f"If '{column}' holds dates, give --where a year, or year, month and day: 2017-07-01.")
+            raise InputError(
+                f"If '{column}' holds dates, give --where a year, or year, month and day: 2017-07-01."
+            )
         limit = numbers(pd.Series([value]), "--where", settings.decimal)[0]
         if pd.notna(limit):
             values = numbers(without_unit(cells), column, settings.decimal)
@@ -54,7 +80,9 @@ class Condition:
                 remedy = "Mend those cells, or list the values that you want with =."
                 refuse(odd, f"--where compares '{column}' with a number, but it holds none", remedy)
         if sign != "!=":
-            raise InputError(f"In --where, {column}{sign} needs a number, or a day like 2017-07-01.")
+            raise InputError(
+                f"In --where, {column}{sign} needs a number, or a day like 2017-07-01."
+            )
         return (~same).astype("boolean").mask(matches(cells, ""))
 
 
@@ -66,7 +94,9 @@ def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:
     return {tests[0].column: tests for tests in by_key.values()}
 
 
-def selected(where: Sequence[str], cells_of: Callable[[str], pd.Series], settings: Settings) -> pd.Series:
+def selected(
+    where: Sequence[str], cells_of: Callable[[str], pd.Series], settings: Settings
+) -> pd.Series:
     """The = values of one column are alternatives. Every other condition must hold, and an unknown cell fails it."""
     met = []
     for column, tests in conditions(where).items():

@@ -41,20 +41,33 @@ def read_xlsx(path: Path) -> list[Grid]:
             rows: Iterable[Iterable[Any]] = (map(_shown, row) for row in _cells(sheet))
             if _FORMULA.search(xml):
                 typed = load_workbook(source, read_only=True)[sheet.title]
-                rows = (map(_result, *pair) for pair in zip(_cells(sheet), _cells(typed), strict=True))
+                rows = (
+                    map(_result, *pair) for pair in zip(_cells(sheet), _cells(typed), strict=True)
+                )
             merged = [
                 (column_index_from_string(letters.decode()) - 1, int(top) - 1, int(bottom))
                 for letters, top, bottom in _MERGED.findall(xml)
             ]
             hidden = [int(number) - 1 for number in _HIDDEN_ROW.findall(xml)]
-            grids.append(_sheet(rows, "Excel workbook", sheet.title, merged, hidden, sheet.parent.epoch.year == 1904))
+            grids.append(
+                _sheet(
+                    rows,
+                    "Excel workbook",
+                    sheet.title,
+                    merged,
+                    hidden,
+                    sheet.parent.epoch.year == 1904,
+                )
+            )
     return grids
 
 
 def read_xls(path: Path, encoding: str | None) -> list[Grid]:
     import xlrd
 
-    book = xlrd.open_workbook(str(path), logfile=io.StringIO(), formatting_info=True, encoding_override=encoding)
+    book = xlrd.open_workbook(
+        str(path), logfile=io.StringIO(), formatting_info=True, encoding_override=encoding
+    )
 
     def shown(cell: Any) -> Any:
         if cell.ctype == xlrd.XL_CELL_ERROR:
@@ -72,7 +85,9 @@ def read_xls(path: Path, encoding: str | None) -> list[Grid]:
             rows = (map(shown, row) for row in sheet.get_rows())
             merged = [(left, top, bottom) for top, bottom, left, _ in sheet.merged_cells]
             hidden = [at for at, row in sheet.rowinfo_map.items() if row.hidden]
-            grids.append(_sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden, book.datemode == 1))
+            grids.append(
+                _sheet(rows, "Excel 97 workbook", sheet.name, merged, hidden, book.datemode == 1)
+            )
     return grids
 
 
@@ -82,14 +97,23 @@ def read_html(text: str) -> list[Grid]:
     text = re.sub(r"(?i)</th>|</?t(?:head|body|foot)\b[^>]*>", "", text)
     page = io.BytesIO(re.sub(r"(?i)<br\b[^>]*>|(?=</(?:p|div|li)>)", _LINE_BREAK, text).encode())
     try:
-        tables = pd.read_html(page, flavor="lxml", encoding="utf-8", keep_default_na=False, displayed_only=False)
+        tables = pd.read_html(
+            page, flavor="lxml", encoding="utf-8", keep_default_na=False, displayed_only=False
+        )
     except ValueError:
-        raise InputError("It is a web page or XML file without an HTML table. Save it as CSV or xlsx.") from None
+        raise InputError(
+            "It is a web page or XML file without an HTML table. Save it as CSV or xlsx."
+        ) from None
     return [Grid(collect(map(_html_row, table.to_numpy())), "HTML table") for table in tables]
 
 
 def _sheet(
-    rows: Iterable[Any], kind: str, name: str, merged: list[tuple[int, int, int]], hidden: list[int], from_1904: bool
+    rows: Iterable[Any],
+    kind: str,
+    name: str,
+    merged: list[tuple[int, int, int]],
+    hidden: list[int],
+    from_1904: bool,
 ) -> Grid:
     """Each merged range is its column, its first row and the row after its last. Its value belongs to all its rows."""
     grid = Grid(collect(rows), kind, name)
@@ -116,11 +140,15 @@ def _sheet(
 
 def _require_workbook(archive: zipfile.ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > 2 * limits.MAX_BYTES:
-        raise InputError("It unpacks to more than the limit of 2 GB. Save the needed columns as CSV.")
+        raise InputError(
+            "It unpacks to more than the limit of 2 GB. Save the needed columns as CSV."
+        )
     names = archive.namelist()
     if not any(name.startswith("xl/worksheets/") and name.endswith(".xml") for name in names):
         if {"[Content_Types].xml", "mimetype", "Index/Document.iwa", "Index.zip"} & set(names):
-            raise InputError("It is another program's document, such as Numbers'. Export the table as CSV or xlsx.")
+            raise InputError(
+                "It is another program's document, such as Numbers'. Export the table as CSV or xlsx."
+            )
         raise InputError("It is a zip archive. Unzip it, and give the table that is inside.")
 
 
@@ -154,7 +182,9 @@ def _result(cell: Any, typed: Any) -> Any:
     """What a formula gave. Exporters also store a comment that begins with "=" as a formula, and it stays as typed."""
     if typed.data_type != "f" or cell.value not in (None, 0) or cell.data_type == "str":
         return _shown(cell)
-    unquoted = re.sub(r""""[^"]*"|'[^']*'!|\[[^\]]*\]""", "", str(getattr(typed.value, "text", typed.value)))
+    unquoted = re.sub(
+        r""""[^"]*"|'[^']*'!|\[[^\]]*\]""", "", str(getattr(typed.value, "text", typed.value))
+    )
     if re.search(r"\w\s+\w|^=\W*[a-z]+\W*$", unquoted):
         return _shown(typed)
     return _NEVER_CALCULATED if cell.value is None else cell.value

@@ -69,8 +69,12 @@ def _in_the_rest(gaps: Sequence[Gap], told: list[Gap], results: Results) -> str:
     if unconfirmed:
         return f"In what could be compared, {_doubted(unconfirmed, results)}."
 
-    tested = [gap for gap in gaps if gap.reportable and _answers_the_title(gap) and gap.kind != "by"]
-    names = [_OF_MANY.get(gap.kind) or gap.declared.label.format(name=gap.outcome) for gap in tested]
+    tested = [
+        gap for gap in gaps if gap.reportable and _answers_the_title(gap) and gap.kind != "by"
+    ]
+    names = [
+        _OF_MANY.get(gap.kind) or gap.declared.label.format(name=gap.outcome) for gap in tested
+    ]
     if results.get("audit", {}).get("words_tested"):
         names.append("words")
     if not names:

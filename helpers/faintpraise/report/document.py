@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.display.blocks import TEMPLATES, Block, Bullets, Contents, Downloads, Heading, Picture, Text
+from faintpraise.display.blocks import (
+    TEMPLATES,
+    Block,
+    Bullets,
+    Contents,
+    Downloads,
+    Heading,
+    Picture,
+    Text,
+)
 from faintpraise.gaps import tables as gap_tables
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.outcome import Results
@@ -30,7 +39,9 @@ def headline(results: Results) -> list[str]:
     return [SYNTHETIC, *lines] if results["synthetic"] else lines
 
 
-def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None) -> list[Block]:
+def blocks(
+    results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None
+) -> list[Block]:
     """`tables` holds each CSV file by its stem."""
     sections, files = Sections(results), tables or {}
 
@@ -38,9 +49,16 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
         return Downloads({f"{name}.csv": files[name] for name in names if name in files})
 
     def figures(*prefixes: str) -> list[Picture]:
-        own = [picture for prefix in prefixes for picture in pictures if picture.name.startswith(prefix)]
+        own = [
+            picture
+            for prefix in prefixes
+            for picture in pictures
+            if picture.name.startswith(prefix)
+        ]
         numbers = [saved(f"{picture.name}_shown") or saved(picture.name) for picture in own]
-        return [replace(picture, numbers=csv.files) for picture, csv in zip(own, numbers, strict=True)]
+        return [
+            replace(picture, numbers=csv.files) for picture, csv in zip(own, numbers, strict=True)
+        ]
 
     def section(finding: Finding) -> list[Block]:
         analysis = finding.analysis
@@ -67,7 +85,9 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
         Heading("Methods", 3, anchor="methods"),
         Text(paragraph),
         Heading("Limits", 3, anchor="limits"),
-        Bullets([*committee.cautions(sections)[committee.MOST_CAUTIONS :], *methods.limits(results)]),
+        Bullets(
+            [*committee.cautions(sections)[committee.MOST_CAUTIONS :], *methods.limits(results)]
+        ),
         Heading("References", 3, anchor="references"),
         Bullets(methods.references(paragraph)),
         Heading("The evidence", new_page=True, anchor="evidence"),
@@ -78,31 +98,45 @@ def blocks(results: Results, pictures: list[Picture], tables: Mapping[str, bytes
         Heading("Record of this run", 3, anchor="record"),
         methods.record(results),
     ]
-    contents = Contents([Heading("The answer", anchor="top"), *(part for part in body if isinstance(part, Heading))])
+    contents = Contents(
+        [Heading("The answer", anchor="top"), *(part for part in body if isinstance(part, Heading))]
+    )
     return [*first_page(results, *figures("overview")), contents, *filter(None, body)]
 
 
 def write_table(folder: Path, name: str, table: pd.DataFrame, synthetic: bool) -> None:
     if len(table):
-        write_csv(folder / "tables" / f"{name}.csv", table.assign(note="synthetic") if synthetic else table)
+        write_csv(
+            folder / "tables" / f"{name}.csv",
+            table.assign(note="synthetic") if synthetic else table,
+        )
 
 
 def write_files(results: Results, pictures: list[Picture], folder: Path) -> None:
     """`folder` holds the earlier steps' tables and figures already. Gaps are drawn here, now that they are judged."""
     sections = Sections(results)
-    charts = [*overview.chart(results), *(chart for finding in sections.evidence for chart in finding.gap_charts())]
-    for name, table in (_tables(sections, folder) | {f"{chart.name}_shown": chart.numbers for chart in charts}).items():
+    charts = [
+        *overview.chart(results),
+        *(chart for finding in sections.evidence for chart in finding.gap_charts()),
+    ]
+    for name, table in (
+        _tables(sections, folder) | {f"{chart.name}_shown": chart.numbers for chart in charts}
+    ).items():
         write_table(folder, name, table, results["synthetic"])
     drawn = {chart.name: chart.picture() for chart in charts}
     for picture in drawn.values():
         picture.export(folder / "figures")
 
     files = {path.stem: path.read_bytes() for path in folder.glob("tables/*.csv")}
-    content = blocks(results, list(({picture.name: picture for picture in pictures} | drawn).values()), files)
+    content = blocks(
+        results, list(({picture.name: picture for picture in pictures} | drawn).values()), files
+    )
     footer = "Synthetic demo" if results["synthetic"] else "faintpraise report"
     write_json(folder / "results.json", results)
     page = TEMPLATES.get_template("report/page.html")
-    write_text(folder / "report.html", page.render(blocks=content, title=title(results), footer=footer))
+    write_text(
+        folder / "report.html", page.render(blocks=content, title=title(results), footer=footer)
+    )
     word.to_docx(content, title(results), footer, folder / "report.docx")
     if note := handout.blocks(results):
         word.to_docx(note, handout.TITLE, footer, folder / "handout.docx")
@@ -111,7 +145,11 @@ def write_files(results: Results, pictures: list[Picture], folder: Path) -> None
 def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
     """Each finding's numbers as results.json has them, and the manuscript's tables."""
     results, findings = sections.results, sections.findings
-    tables = {name: findings[name].table for name in findings if not (folder / f"tables/{name}.csv").exists()}
+    tables = {
+        name: findings[name].table
+        for name in findings
+        if not (folder / f"tables/{name}.csv").exists()
+    }
     return tables | {
         "gaps": gap_tables.tidy(sections.gaps, gap_tables.LONG),
         "overview": overview.tidy(results),

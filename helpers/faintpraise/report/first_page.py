@@ -33,12 +33,21 @@ def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
     page: list[Block] = [Heading(title(results), 1, anchor="top")]
     page.append(Text(answer(sections.gaps, results), verdict="answer"))
     warning = SYNTHETIC if results["synthetic"] else ""
-    page.append(Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample")))
-    page += [*findings(sections), *_own_lines(sections), *([picture] if picture else []), *_the_rest(sections)]
+    page.append(
+        Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample"))
+    )
+    page += [
+        *findings(sections),
+        *_own_lines(sections),
+        *([picture] if picture else []),
+        *_the_rest(sections),
+    ]
     ranked = cautions(sections)
     gravest, others = ranked[:MOST_CAUTIONS], ranked[MOST_CAUTIONS:]
     page += [Heading("Keep in mind", 2), Bullets(gravest)] if gravest else []
-    limits = Link("limits", f"{count(len(others), 'more caution')}, and the limits" if others else "Limits")
+    limits = Link(
+        "limits", f"{count(len(others), 'more caution')}, and the limits" if others else "Limits"
+    )
     return [*page, Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=limits)]
 
 
@@ -50,16 +59,35 @@ def findings(sections: Sections) -> list[Text]:
     common = [how for how, times in tried.items() if times == len(challenged) > 1]
     said = [_statement(some, sections, common) for some in told]
     if common:
-        which = "Each finding" if all(some[0] in challenged for some in told) else "Each finding that was challenged"
-        said.append(Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3")))
+        which = (
+            "Each finding"
+            if all(some[0] in challenged for some in told)
+            else "Each finding that was challenged"
+        )
+        said.append(
+            Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3"))
+        )
     if untold := len(selection.statements(sections.gaps)) - len(told):
         no_room = f"There is no room here for {count(untold, 'more statement')}."
         said.append(Text(no_room, link=Link("tables", "Table 2")))
-    doubted = [wording.not_borne_out(gap) for gap in sections.gaps if gap.not_borne_out and gap.declared.on_first_page]
-    said += [Text(text, tag="Not borne out.", verdict="lead", link=sections.link("codes")) for text in doubted[:_ALSO]]
+    doubted = [
+        wording.not_borne_out(gap)
+        for gap in sections.gaps
+        if gap.not_borne_out and gap.declared.on_first_page
+    ]
+    said += [
+        Text(text, tag="Not borne out.", verdict="lead", link=sections.link("codes"))
+        for text in doubted[:_ALSO]
+    ]
     if leads := selection.leads(sections.gaps):
         claims = "; ".join(wording.claim(gap, opening=False) for gap in leads)
-        said.append(Text(f"Perhaps {claims}.", tag="Could be chance, so do not act on it yet.", verdict="lead"))
+        said.append(
+            Text(
+                f"Perhaps {claims}.",
+                tag="Could be chance, so do not act on it yet.",
+                verdict="lead",
+            )
+        )
     return said
 
 
@@ -67,21 +95,30 @@ def _statement(some: list[Gap], sections: Sections, common: list[str]) -> Text:
     gap, *others = some
     said = [wording.statement(gap, sections.results)]
     if gap.state == FOUND:
-        said += [_what_was_tried(gap, common), wording.reservation(gap, sections.results), _uneven(gap, sections)]
+        said += [
+            _what_was_tried(gap, common),
+            wording.reservation(gap, sections.results),
+            _uneven(gap, sections),
+        ]
     if named := [wording.claim(other, opening=False) for other in others if other.kind != "words"]:
         said.append(f"Also, {listing(named, _ALSO)}.")
     if len(named) < len(others):
         said.append("Table 2 lists words that differ too.")
     text = " ".join(filter(None, said))
     link = sections.link_to(gap)
-    return Text(text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link)
+    return Text(
+        text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link
+    )
 
 
 def _what_was_tried(gap: Gap, common: list[str]) -> str:
     """Those of its challenges that the other findings lack, and one that left it in doubt."""
     if not gap.tried:
         return "No other explanation was tried."
-    strongest, own = gap.tried[0], [challenge.how for challenge in gap.tried if challenge.how not in common]
+    strongest, own = (
+        gap.tried[0],
+        [challenge.how for challenge in gap.tried if challenge.how not in common],
+    )
     assert strongest.gap is not None and strongest.low is not None and strongest.high is not None
     if strongest.gap / strongest.before <= 0.75 and strongest.low * strongest.high <= 0:
         return f"{capital(strongest.how)} it falls to {gap.unit.amount(strongest.gap)}, and is no longer clear."
@@ -90,7 +127,9 @@ def _what_was_tried(gap: Gap, common: list[str]) -> str:
 
 def _uneven(gap: Gap, sections: Sections) -> str:
     """A gap over all rows can come from one place alone."""
-    same = (other for other in sections.gaps if (other.pair, other.outcome) == (gap.pair, gap.outcome))
+    same = (
+        other for other in sections.gaps if (other.pair, other.outcome) == (gap.pair, gap.outcome)
+    )
     splits = [other.entry for other in same if other.kind == "by" and other.state == FOUND]
     options = ["period" if entry.get("change") else column_name(entry["by"]) for entry in splits]
     return f"It differs by {listing(options)}." if options and gap.is_main else ""
@@ -100,7 +139,11 @@ def _next_step(gap: Gap) -> str:
     if gap.state == UNCONFIRMED and gap.doubt:
         return gap.doubt.step
     if gap.kind == "by":
-        return "Find out what changed." if gap.entry.get("change") else "Find out what is done differently there."
+        return (
+            "Find out what changed."
+            if gap.entry.get("change")
+            else "Find out what is done differently there."
+        )
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
     check = "Have people code a sample. " if uncoded else ""
     if not (cause := gap.cause):
@@ -108,7 +151,9 @@ def _next_step(gap: Gap) -> str:
     if gap.state == ENTANGLED:
         return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
     if cause.column:
-        return f"Ask why the groups differ in {cause.cause}. If that is itself unfair, so is this gap."
+        return (
+            f"Ask why the groups differ in {cause.cause}. If that is itself unfair, so is this gap."
+        )
     if cause.held_equal:
         return f"{check}Ask why the comments differ in length."
     return "Review the busiest writer's comments."
@@ -125,7 +170,11 @@ def _own_lines(sections: Sections) -> list[Block]:
 
 def _the_rest(sections: Sections) -> list[Text]:
     """Analyses that have neither a row in the picture nor a line of their own, and whatever could not be tested."""
-    quiet = [analysis for analysis in sections.quiet() if not analysis.first_page(sections.gaps, sections.results)]
+    quiet = [
+        analysis
+        for analysis in sections.quiet()
+        if not analysis.first_page(sections.gaps, sections.results)
+    ]
     said = [Text(nothing_shown(quiet, "is"))] if quiet else []
     untested = defaultdict(list)
     for name, finding in sections.findings.items():
@@ -143,7 +192,9 @@ def cautions(sections: Sections) -> list[Text]:
     """Every caution, the gravest first."""
     ranked = []
     for name, finding in sections.findings.items():
-        ranked += [(caution, sections.link(name)) for caution in finding.gather(finding.analysis.cautions)]
+        ranked += [
+            (caution, sections.link(name)) for caution in finding.gather(finding.analysis.cautions)
+        ]
     ranked.sort(key=lambda pair: (not isinstance(pair[0], Grave), isinstance(pair[0], Minor)))
     return [Text(str(caution), link=link) for caution, link in ranked]
 
@@ -182,7 +233,11 @@ def _compared(results: Results) -> str:
     sample, parts = results["sample"], []
     for column in list(sample["references"])[: len(results["data"]["groups"])]:
         reference = sample["references"][column]
-        others = [row["level"] for row in sample["levels"] if row["column"] == column and row["level"] != reference]
+        others = [
+            row["level"]
+            for row in sample["levels"]
+            if row["column"] == column and row["level"] != reference
+        ]
         parts.append(f"{listing(others, 8)} with {reference} ({column_name(column)})")
     if len(sample["references"]) > len(parts):
         parts.append("their combinations")

@@ -25,19 +25,32 @@ def blocks(results: Results) -> list[Block]:
             topics.setdefault(_topic(gap, texts["topics"]), gap)
     if not topics:
         return []
-    page: list[Block] = [Heading(TITLE, 1), *([Text("", SYNTHETIC)] if results["synthetic"] else [])]
+    page: list[Block] = [
+        Heading(TITLE, 1),
+        *([Text("", SYNTHETIC)] if results["synthetic"] else []),
+    ]
     page.append(Text(texts["opening"]))
     for name, gap in list(topics.items())[:_MOST_TOPICS]:
         topic = texts["topics"][name]
         said = [wording.statement(gap, results), wording.reservation(gap, results)]
-        said += [f"The gap {wording.over_time(dated)}" for dated in by.followed(gaps) if by.is_part_of(dated, gap)]
+        said += [
+            f"The gap {wording.over_time(dated)}"
+            for dated in by.followed(gaps)
+            if by.is_part_of(dated, gap)
+        ]
         page += [Heading(topic["title"], 2), Text(" ".join(filter(None, said)), "What we found.")]
         page.append(Text(topic["do"], "What to do."))
-        page.append(Bullets([Text(f"“{topic[when]}”", f"{when.title()}:") for when in ("before", "after")]))
+        page.append(
+            Bullets([Text(f"“{topic[when]}”", f"{when.title()}:") for when in ("before", "after")])
+        )
     return [*page, Heading("Before you submit", 2), Text(texts["closing"])]
 
 
 def _topic(gap: Gap, topics: Results) -> str:
-    covering = {covered: name for name, topic in topics.items() for covered in [name, *topic.get("also", [])]}
+    covering = {
+        covered: name
+        for name, topic in topics.items()
+        for covered in [name, *topic.get("also", [])]
+    }
     own = gap.outcome if gap.kind in ("measures", "themes") else None
     return covering.get(own) or covering.get(gap.declared.name, "other")

@@ -25,7 +25,11 @@ def reported(results: Results) -> list[Gap]:
 def tidy(results: Results) -> pd.DataFrame:
     """Table 2's numbers, unrounded and unscaled, with every theme and box."""
     gaps = catalogue.gaps_in(results)
-    kept = [gap for gap in gaps if gap.differs or not (gap.of_writers or gap.kind in ("words", "by") or gap.where)]
+    kept = [
+        gap
+        for gap in gaps
+        if gap.differs or not (gap.of_writers or gap.kind in ("words", "by") or gap.where)
+    ]
     return gap_tables.tidy(kept, gap_tables.MAIN)
 
 
@@ -50,16 +54,24 @@ def _note(results: Results) -> str:
         "writers and places are listed only where they differ. Themes, words and writers' measures are at equal length."
     ]
     if any(entry.get("corrected") for entry in results["audit"].get("measures", ())):
-        said.append("A measure in percentage points is a share of comments, corrected by the coded sample.")
+        said.append(
+            "A measure in percentage points is a share of comments, corrected by the coded sample."
+        )
     if has_rating(results):
-        said.append("A positive mismatch means that comments sound more negative than their ratings.")
+        said.append(
+            "A positive mismatch means that comments sound more negative than their ratings."
+        )
         said.append("Its SD is the ratings'.")
     return " ".join(said)
 
 
 def sensitivity(results: Results) -> Table:
     """Each gap's strongest challenges, as many as there is room for."""
-    gaps = [gap for gap in reported(results) if (gap.tried or gap.entangled_with) and (gap.is_answer or gap.passes)]
+    gaps = [
+        gap
+        for gap in reported(results)
+        if (gap.tried or gap.entangled_with) and (gap.is_answer or gap.passes)
+    ]
     most, rows = max(2, _MOST_ROWS // max(len(gaps), 1)), []
     for gap, label in zip(gaps, wording.labels(gaps), strict=True):
         first = [f"{capital(label)} ({gap.unit.name})", gap.unit.estimate(*gap.ends)]
@@ -68,11 +80,16 @@ def sensitivity(results: Results) -> Table:
     caption = "Table 3. Sensitivity of the mismatch and of each finding, with one change at a time and 95% intervals."
     if any(len(gap.tried) > most for gap in gaps):
         caption += " Only the strongest challenges are listed: robustness.csv has every column that was tried."
-    return Table(caption, ["Outcome", "Adjusted gap", "Estimated again", "Gap then", "Result"], rows)
+    return Table(
+        caption, ["Outcome", "Adjusted gap", "Estimated again", "Gap then", "Result"], rows
+    )
 
 
 def _challenges(gap: Gap, most: int) -> list[list[str]]:
-    rows = [[capital(challenge.how), DASH, "Entangled with the group"] for challenge in gap.entangled_with]
+    rows = [
+        [capital(challenge.how), DASH, "Entangled with the group"]
+        for challenge in gap.entangled_with
+    ]
     for challenge in gap.tried[:most]:
         result = "Explains it" if challenge.explains else "Over half is left"
         after = gap.unit.estimate(challenge.gap, challenge.low, challenge.high)

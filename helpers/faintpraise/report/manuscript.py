@@ -3,7 +3,17 @@
 from faintpraise.analysis import by, checks, codes
 from faintpraise.display.phrases import number, p_is
 from faintpraise.gaps import wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
+from faintpraise.gaps.gap import (
+    ENTANGLED,
+    EXPLAINED,
+    FOLLOWS,
+    FOUND,
+    LEAD,
+    NONE_SHOWN,
+    UNCONFIRMED,
+    UNDETERMINED,
+    Gap,
+)
 from faintpraise.gaps.outcome import Results
 from faintpraise.report import selection
 from faintpraise.report.first_page import rows
@@ -26,20 +36,31 @@ def results_paragraph(results: Results) -> str:
     gaps = sections.gaps
     said = [f"The sample (Table 1) held {rows(results)}"]
     if model and model["r"] is not None:
-        said.append(f"Held-out predictions correlated with the ratings at r = {number(model['r'])}.")
+        said.append(
+            f"Held-out predictions correlated with the ratings at r = {number(model['r'])}."
+        )
     on_page_one = [*selection.pictured(gaps), *selection.leads(gaps), *by.followed(gaps)]
-    quoted = [gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)]
+    quoted = [
+        gap
+        for gap in gaps
+        if gap.is_answer or gap in on_page_one or (gap.passes and gap.state != FOLLOWS)
+    ]
     said.append("The p-values are corrected for multiple tests, and the intervals are not.")
     for pair in dict.fromkeys(gap.pair for gap in quoted):
         said += _comparison([gap for gap in quoted if gap.pair == pair])
     said.append(nothing_shown(sections.quiet(), "was"))
-    said += [*codes.coded(results), *(wording.not_borne_out(gap) for gap in gaps if gap.not_borne_out)]
+    said += [
+        *codes.coded(results),
+        *(wording.not_borne_out(gap) for gap in gaps if gap.not_borne_out),
+    ]
     found = [gap for gap in gaps if gap.state == FOUND]
     if challenged := [gap for gap in found if gap.tried]:
         which = "Each finding" if challenged == found else "Each finding that could be challenged"
         said.append(f"{which} kept more than half of its size under the changes in Table 3.")
     if any(check["detectable"] for check in audit.get("checks", ())):
-        said.append(f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points.")
+        said.append(
+            f"The mismatch detectable with 80% power was {checks.sizes(results)} rating points."
+        )
         said.append(checks.unsized(results))
     return " ".join(filter(None, said))
 
@@ -54,12 +75,18 @@ def _comparison(gaps: list[Gap]) -> list[str]:
     if any(gap.is_answer and gap.state == UNDETERMINED for gap in gaps):
         said.append("The mismatch could not be tested.")
     who = " writers" if first.of_writers else ""
-    return [f"The following are adjusted gaps, {first.pair.group} minus {first.pair.reference}{who} (Table 2).", *said]
+    return [
+        f"The following are adjusted gaps, {first.pair.group} minus {first.pair.reference}{who} (Table 2).",
+        *said,
+    ]
 
 
 def _named(gaps: list[Gap]) -> str:
     clearest = sorted(gaps, key=lambda gap: gap.p_for_order)
-    kept = {gap.kind: [other for other in clearest if other.kind == gap.kind][:_MOST_OF_A_KIND] for gap in gaps}
+    kept = {
+        gap.kind: [other for other in clearest if other.kind == gap.kind][:_MOST_OF_A_KIND]
+        for gap in gaps
+    }
     parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept[gap.kind]]
     if len(parts) < len(gaps):
         parts.append(f"{len(gaps) - len(parts)} more")
@@ -69,14 +96,26 @@ def _named(gaps: list[Gap]) -> str:
 def _numbers(gap: Gap) -> str:
     unit = gap.unit
     parts = [f"{unit.signed(gap.gap)} {unit.name} {gap.where}".strip()]
-    parts.append("unadjusted" if gap.low is None else f"95% CI {unit.signed(gap.low)} to {unit.signed(gap.high)}")
+    parts.append(
+        "unadjusted"
+        if gap.low is None
+        else f"95% CI {unit.signed(gap.low)} to {unit.signed(gap.high)}"
+    )
     text = ", ".join([*parts, p_is(gap.p_question)])
     if gap.is_answer:
-        text += f"; {wording.subject(gap)} {wording.predicate(gap)}" if gap.passes else "; above zero is more negative"
+        text += (
+            f"; {wording.subject(gap)} {wording.predicate(gap)}"
+            if gap.passes
+            else "; above zero is more negative"
+        )
     if gap.only_for_length:
         text += f"; at equal length, and {unit.signed(gap.size['crude']['gap'])} with nothing held equal"
     if cause := gap.cause:
-        text += f"; entangled with {cause.cause}" if cause.gap is None else f"; {unit.signed(cause.gap)} {cause.how}"
+        text += (
+            f"; entangled with {cause.cause}"
+            if cause.gap is None
+            else f"; {unit.signed(cause.gap)} {cause.how}"
+        )
     if gap.state == UNCONFIRMED and gap.doubt:
         text += f"; {gap.doubt.cause}"
     return text

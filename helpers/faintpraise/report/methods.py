@@ -5,7 +5,7 @@ import re
 from textwrap import wrap
 from typing import Any
 
-from faintpraise import options
+from faintpraise import changes as options
 from faintpraise.analysis.sample import selection
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import count, has_rating, listing
@@ -30,9 +30,7 @@ _LIMITS = [
     "A real gap in a skill that ratings reflect and comments never mention appears as a mismatch.",
 ]
 _OTHERS = "Anything that differs between the groups and was not adjusted for, such as rank or site, can produce a gap."
-_LEAST_SIZES = (
-    "A gap under 1% of its scale, 5% of the mean length or, for other numbers, 0.05 standard deviations did not count."
-)
+_LEAST_SIZES = "A gap under 1% of its scale, 5% of the mean length or, for other numbers, 0.05 standard deviations did not count."
 _ALLOWANCE = (
     "People could recur without ids, so a finding also had to pass with its variance multiplied by "
     f"{doubts.ALLOWANCE}; the intervals and p-values given do not include that allowance."
@@ -58,15 +56,23 @@ def limits(results: Results) -> list[str]:
     """Those that bear on what was done."""
     audit, said = results.get("audit", {}), [*(_LIMITS if has_rating(results) else _UNRATED_LIMITS)]
     if any(answer(comparison)["basis"] != "people" for comparison in audit.get("comparisons", ())):
-        said.append("Without repeated evaluations, a penalty up to about half of any gap in ratings goes unseen.")
+        said.append(
+            "Without repeated evaluations, a penalty up to about half of any gap in ratings goes unseen."
+        )
     if any(theme["p"] is not None for theme in audit.get("themes", ())):
-        said.append('Themes count words. They miss negation and irony: "not confident" counts as "confident".')
+        said.append(
+            'Themes count words. They miss negation and irony: "not confident" counts as "confident".'
+        )
     return [*said, _OTHERS]
 
 
 def references(text: str) -> list[str]:
     """Those whose first author the text cites."""
-    return [work for work in REFERENCES if re.search(rf"\b{work.split()[0]}\b[^.()]*(?:al\. )?\(?\d{{4}}", text)]
+    return [
+        work
+        for work in REFERENCES
+        if re.search(rf"\b{work.split()[0]}\b[^.()]*(?:al\. )?\(?\d{{4}}", text)
+    ]
 
 
 def provenance(study: Any) -> Results:
@@ -76,7 +82,11 @@ def provenance(study: Any) -> Results:
     files["examples"] = settings.examples
     run = {
         "seed": settings.seed,
-        "versions": {"faintpraise": __version__, "python": platform.python_version(), **hashing.versions()},
+        "versions": {
+            "faintpraise": __version__,
+            "python": platform.python_version(),
+            **hashing.versions(),
+        },
         "sha256": {name: study.inputs.get(path) for name, path in files.items() if path},
         "selected_by": options.selected_by(settings),
         "words_kept": len(settings.keep),
@@ -88,14 +98,18 @@ def provenance(study: Any) -> Results:
 def paragraph(results: Results) -> str:
     data, sample, run = results["data"], results["sample"], results["run"]
     rows = f"{data['rows_used']:,} of {data['rows_read']:,} {'synthetic rows' if results['synthetic'] else 'rows'}"
-    if people := listing([count(sample[key], key[:-1]) for key in ("subjects", "assessors") if sample[key]]):
+    if people := listing(
+        [count(sample[key], key[:-1]) for key in ("subjects", "assessors") if sample[key]]
+    ):
         rows += f", involving {people},"
     tool = f"faintpraise {run['versions']['faintpraise']}, which extends the method of Liu et al. (2022)"
     parts = [f"We analysed {rows} with {tool}."]
     if chosen := selection(results):
         parts.append(f"We used only rows where {chosen}.")
     # What prepared the data comes before what answered the questions.
-    ordered = sorted(findings(results).values(), key=lambda finding: finding.analysis.key.startswith("audit."))
+    ordered = sorted(
+        findings(results).values(), key=lambda finding: finding.analysis.key.startswith("audit.")
+    )
     for finding in ordered:
         outcomes = listing(list(dict.fromkeys(gap.name for gap in finding.gaps)))
         parts += finding.gather(finding.analysis.methods or [f"We compared {outcomes} likewise."])
@@ -113,9 +127,14 @@ def paragraph(results: Results) -> str:
 
 def record(results: Results) -> Table:
     run = results["run"]
-    rows = [["Software", ", ".join(f"{name} {version}" for name, version in run["versions"].items())]]
+    rows = [
+        ["Software", ", ".join(f"{name} {version}" for name, version in run["versions"].items())]
+    ]
     if model := results.get("model"):
         revision = f" at revision {model['revision']}" if model["revision"] else ""
         rows.append(["Model", f"{model['encoder'] or model['name']}{revision}"])
-    rows += [[f"SHA-256 of the {name}", " ".join(wrap(digest or "", 16))] for name, digest in run["sha256"].items()]
+    rows += [
+        [f"SHA-256 of the {name}", " ".join(wrap(digest or "", 16))]
+        for name, digest in run["sha256"].items()
+    ]
     return Table("Versions and checksums", ["Item", "Value"], rows)

@@ -16,9 +16,16 @@ _SIZES = {0.2: "small", 0.5: "medium", 0.8: "large"}  # Cohen's conventions, in 
 def _drawn(gaps: list[Gap]) -> dict[str, Gap]:
     """By their labels."""
     changes = list(filter(wording.is_the_change, by.followed(gaps)))  # It has a panel of its own.
-    gaps = [gap for gap in selection.pictured(gaps) if gap.standardised[0] is not None and gap not in changes]
+    gaps = [
+        gap
+        for gap in selection.pictured(gaps)
+        if gap.standardised[0] is not None and gap not in changes
+    ]
     several = len({gap.pair for gap in gaps if not gap.of_writers}) > 1
-    return {capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name): gap for gap in gaps}
+    return {
+        capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name): gap
+        for gap in gaps
+    }
 
 
 def tidy(results: Results) -> pd.DataFrame:
@@ -33,9 +40,14 @@ def chart(results: Results) -> list[Chart]:
     if not (drawn := _drawn(every)):
         return []
     gaps = list(drawn.values())
-    dots = [Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap)) for label, gap in drawn.items()]
+    dots = [
+        Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap))
+        for label, gap in drawn.items()
+    ]
     panels = [Panel(dots, plots.directions(gaps)), *by.period_panels(every)]
-    figure = dot_plot("overview", plots.comparisons(gaps), panels, tables.as_shown(gaps), results["synthetic"], 28)
+    figure = dot_plot(
+        "overview", plots.comparisons(gaps), panels, tables.as_shown(gaps), results["synthetic"], 28
+    )
     reach = max(0.3, *(1.08 * abs(end or 0) for gap in gaps for end in gap.standardised))
     named = max(size for size in _SIZES if size < reach)  # More names would run together.
     axes = figure.axes[0]

@@ -35,23 +35,36 @@ def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
 def leads(gaps: Sequence[Gap]) -> list[Gap]:
     """The clearest, but no single word: among thousands, those mean least. The tables have the others."""
-    standing = [gap for gap in gaps if gap.state in (FOUND, UNCONFIRMED, LEAD) and gap.declared.on_first_page]
+    standing = [
+        gap
+        for gap in gaps
+        if gap.state in (FOUND, UNCONFIRMED, LEAD) and gap.declared.on_first_page
+    ]
     differing = sorted(standing, key=_urgency)
-    return [gap for gap in _news(differing) if gap.state == LEAD and gap.kind != "words"][:_MOST_LEADS]
+    return [gap for gap in _news(differing) if gap.state == LEAD and gap.kind != "words"][
+        :_MOST_LEADS
+    ]
 
 
 def pictured(gaps: Sequence[Gap]) -> list[Gap]:
     """The gap of each statement, and then each other main outcome: of several comparisons, its clearest."""
     first = [some[0] for some in told(gaps)]
     spoken_of = [gap for some in statements(gaps) for gap in some]
-    rest = [gap for gap in gaps if gap.is_main and gap.state != UNDETERMINED and gap not in spoken_of]
+    rest = [
+        gap for gap in gaps if gap.is_main and gap.state != UNDETERMINED and gap not in spoken_of
+    ]
     names = dict.fromkeys(gap.name for gap in rest)
-    return [*first, *(min((gap for gap in rest if gap.name == name), key=_urgency) for name in names)]
+    return [
+        *first,
+        *(min((gap for gap in rest if gap.name == name), key=_urgency) for name in names),
+    ]
 
 
 def _urgency(gap: Gap) -> tuple[object, ...]:
     """The mismatch, then findings, and gaps between those evaluated before any between writers, places or boxes."""
-    later = (gap.outcome != "mismatch", False) if gap.entry.get("change") else (True, True)  # Changes over time lead.
+    later = (
+        (gap.outcome != "mismatch", False) if gap.entry.get("change") else (True, True)
+    )  # Changes over time lead.
     aside = gap.of_writers, bool(gap.where), not gap.is_main
     return not gap.is_answer, gap.state != FOUND, later, aside, gap.p_for_order
 

@@ -52,17 +52,26 @@ def _blank(title: str, footer: str) -> Any:
     document.core_properties.title, document.core_properties.author = title, "faintpraise"
     document.core_properties.comments = document.core_properties.last_modified_by = ""
     document.core_properties.created = document.core_properties.modified = datetime.now(UTC)
-    for setting in document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]'):
+    for setting in document.settings.element.xpath(
+        './/w:compatSetting[@w:name="compatibilityMode"]'
+    ):
         setting.set(qn("w:val"), "15")  # The template asks for Word 2010's layout.
     section, styles = document.sections[0], document.styles
     section.left_margin = section.right_margin = Inches(0.7)
-    section.top_margin, section.bottom_margin, section.footer_distance = Inches(0.5), Inches(0.6), Inches(0.3)
+    section.top_margin, section.bottom_margin, section.footer_distance = (
+        Inches(0.5),
+        Inches(0.6),
+        Inches(0.3),
+    )
     foot = section.footer.paragraphs[0]
     foot.text = f"{footer} · page "
     foot._p.append(_element("w:fldSimple", instr="PAGE"))
     styles["Footer"].font.size = Pt(8)
     styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10)
-    styles["Normal"].paragraph_format.space_after, styles["Normal"].paragraph_format.line_spacing = Pt(5), 1.05
+    (
+        styles["Normal"].paragraph_format.space_after,
+        styles["Normal"].paragraph_format.line_spacing,
+    ) = Pt(5), 1.05
     styles["Title"].font.size, styles["Title"].paragraph_format.space_after = Pt(14), Pt(4)
     for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
@@ -84,7 +93,9 @@ def _heading(document: Any, block: Heading, number: int) -> None:
     paragraph = document.add_heading(_legal(block.text), block.level - 1)
     paragraph.paragraph_format.page_break_before = block.new_page
     if block.anchor:
-        paragraph.runs[0]._r.addprevious(_element("w:bookmarkStart", id=str(number), name=block.anchor))
+        paragraph.runs[0]._r.addprevious(
+            _element("w:bookmarkStart", id=str(number), name=block.anchor)
+        )
         paragraph._p.append(_element("w:bookmarkEnd", id=str(number)))
 
 
@@ -106,11 +117,16 @@ def _link(paragraph: Any, link: Link) -> Any:
 
 
 def _paragraph(document: Any, block: Text, style: str) -> Any:
-    paragraph, (ink, paper) = document.add_paragraph(style=style), _VERDICTS.get(block.verdict, _QUIET)
+    paragraph, (ink, paper) = (
+        document.add_paragraph(style=style),
+        _VERDICTS.get(block.verdict, _QUIET),
+    )
     if block.verdict not in ("", "answer"):
         border = _element("w:pBdr")
         border.append(_element("w:left", val="single", sz="18", space="4", color=ink))
-        paragraph._p.get_or_add_pPr().extend([border, _element("w:shd", val="clear", color="auto", fill=paper)])
+        paragraph._p.get_or_add_pPr().extend(
+            [border, _element("w:shd", val="clear", color="auto", fill=paper)]
+        )
     for place, (text, kind) in enumerate(block.parts()):
         run = paragraph.add_run(_legal(f" {text}" if place else text))
         run.bold = bool(kind) or block.verdict == "answer" or None
@@ -159,7 +175,10 @@ def _widths(lines: list[list[str]]) -> list[float]:
 def _picture(document: Any, block: Picture) -> None:
     shape = document.add_picture(io.BytesIO(block.png), Inches(_WIDTH))
     if shape.height > Inches(_MAX_HEIGHT):
-        shape.width, shape.height = int(shape.width * Inches(_MAX_HEIGHT) / shape.height), Inches(_MAX_HEIGHT)
+        shape.width, shape.height = (
+            int(shape.width * Inches(_MAX_HEIGHT) / shape.height),
+            Inches(_MAX_HEIGHT),
+        )
     shape._inline.docPr.set("descr", _legal(block.alt))
     holder = document.paragraphs[-1].paragraph_format
     holder.keep_with_next, holder.space_after, holder.line_spacing = True, 0, 1.0

@@ -27,7 +27,11 @@ COLLECT_SELDOM = "__import__('gc').set_threshold(20_000)"  # Searching for garba
 _SECONDS_TO_FORGET = 15
 _HAS_SOCKET_FILES = os.name == "posix"
 # For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
-_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+_ALLOCATOR = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**27),
+}
 _ARGUMENTS = ["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL", f"-c={COLLECT_SELDOM}"]
 
 
@@ -40,10 +44,16 @@ class BatchKernel(AsyncKernelManager):
     def __init__(self, environment: dict[str, str]) -> None:
         self.environment = environment
         self._client: Any = None
-        self._sockets = tempfile.TemporaryDirectory(dir="/tmp" if _HAS_SOCKET_FILES else None)  # A short path.
+        self._sockets = tempfile.TemporaryDirectory(
+            dir="/tmp" if _HAS_SOCKET_FILES else None
+        )  # A short path.
         local = {"transport": "ipc", "ip": os.path.join(self._sockets.name, "kernel")}
-        private: dict[str, Any] = local if _HAS_SOCKET_FILES else {"transport_encryption": "required"}
-        super().__init__(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **private)
+        private: dict[str, Any] = (
+            local if _HAS_SOCKET_FILES else {"transport_encryption": "required"}
+        )
+        super().__init__(
+            kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **private
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -65,7 +75,9 @@ class BatchKernel(AsyncKernelManager):
         draft = output.with_name(f".partial-{output.name}")
         for logger in ("papermill", "papermill.translators"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
-        paths = (str(path).replace("{", "{{").replace("}", "}}") for path in (step.notebook, draft))  # Else a template.
+        paths = (
+            str(path).replace("{", "{{").replace("}", "}}") for path in (step.notebook, draft)
+        )  # Else a template.
         try:
             papermill.execute_notebook(
                 *paths,
@@ -74,14 +86,18 @@ class BatchKernel(AsyncKernelManager):
                 km=self,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                skip_cells_with_tag="lesson" if settings_file else "",  # Simulations, which are the same in every run.
+                skip_cells_with_tag="lesson"
+                if settings_file
+                else "",  # Simulations, which are the same in every run.
                 stderr_file=sys.stderr,
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == "InputError":
                 raise InputError(f"Step {step}: {error.evalue}") from None
             cause = error.evalue.rstrip(".")
-            raise RunError(f"Step {step} failed: {cause}. The same command resumes from here.") from None
+            raise RunError(
+                f"Step {step} failed: {cause}. The same command resumes from here."
+            ) from None
         except DeadKernelError:
             cause = "was stopped, perhaps for lack of memory"
             raise RunError(f"Step {step} {cause}. The same command resumes it.") from None
@@ -100,10 +116,14 @@ class BatchKernel(AsyncKernelManager):
     async def _clear(self) -> None:
         """Leave a kernel that holds nothing of the last notebook. One that cannot be cleared is replaced."""
         if not self.has_kernel:
-            return await self.start_kernel(env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS)
+            return await self.start_kernel(
+                env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS
+            )
         if await self.is_alive():
             with suppress(TimeoutError):
-                reply = await self._client.execute(FORGET, silent=True, reply=True, timeout=_SECONDS_TO_FORGET)
+                reply = await self._client.execute(
+                    FORGET, silent=True, reply=True, timeout=_SECONDS_TO_FORGET
+                )
                 if reply["content"]["status"] == "ok":
                     return
         await self.restart_kernel(now=True)

@@ -24,7 +24,10 @@ def with_a_folder_of_its_own(settings: Settings) -> Settings:
     if settings.out:
         return resolved
     folders = (resolved.out if number == 1 else f"{resolved.out}-{number}" for number in count(1))
-    return replace(resolved, out=next(folder for folder in folders if _is_free_for(resolved, Path(str(folder)))))
+    return replace(
+        resolved,
+        out=next(folder for folder in folders if _is_free_for(resolved, Path(str(folder)))),
+    )
 
 
 def _is_free_for(settings: Settings, path: Path) -> bool:
@@ -32,11 +35,13 @@ def _is_free_for(settings: Settings, path: Path) -> bool:
     folder = RunFolder(path)
     if not folder.settings_file.exists():
         return True
-    files = load(folder.settings_file).files
-    if files == settings.files:
+    files = load(folder.settings_file).data
+    if files == settings.data:
         return True
     remembered = folder.state().get("inputs", {})
-    return [remembered.get(file) for file in files] == [steps.input_hash(file) for file in settings.files]
+    return [remembered.get(file) for file in files] == [
+        steps.input_hash(file) for file in settings.data
+    ]
 
 
 def keep_a_copy(folder: RunFolder, settings: Settings, inputs: steps.Hashes) -> Path | None:
@@ -49,7 +54,7 @@ def keep_a_copy(folder: RunFolder, settings: Settings, inputs: steps.Hashes) -> 
         return None
     checksums = results["run"]["sha256"]
     theirs = [checksum for name, checksum in checksums.items() if name.startswith("input")]
-    if theirs == [inputs[file] for file in settings.files]:
+    if theirs == [inputs[file] for file in settings.data]:
         return None
 
     draft = RunFolder(folder.private / ".partial-earlier")

@@ -21,8 +21,12 @@ from faintpraise.settings import Settings, load
 FORMAT = 1
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"  # Set for the kernels of a run that already holds the folder.
 _MANIFEST = "manifest.json"
-_FOR_THE_PAGE = shutil.ignore_patterns("*.json", "*.narrow")  # Captions and phone layouts go into report.html alone.
-_SYNCED = re.compile(r"OneDrive|Dropbox|iCloud ?Drive|Mobile Documents|CloudStorage|Google Drive|My Drive")
+_FOR_THE_PAGE = shutil.ignore_patterns(
+    "*.json", "*.narrow"
+)  # Captions and phone layouts go into report.html alone.
+_SYNCED = re.compile(
+    r"OneDrive|Dropbox|iCloud ?Drive|Mobile Documents|CloudStorage|Google Drive|My Drive"
+)
 _LONGEST_ON_WINDOWS = 150  # Of a path's 259 characters, a run's own names take up to 108.
 
 
@@ -59,7 +63,9 @@ class RunFolder:
         except (OSError, ValueError):
             state = {"format": FORMAT}
         if state.get("format") != FORMAT:
-            raise InputError("This run folder was written by a newer faintpraise. Upgrade, or choose another --out.")
+            raise InputError(
+                "This run folder was written by a newer faintpraise. Upgrade, or choose another --out."
+            )
         return state
 
     def published_settings(self) -> Settings:
@@ -73,9 +79,13 @@ class RunFolder:
         if self.exists or not self.root.exists():
             return
         leftovers = self.root.rglob("*") if self.root.is_dir() else [self.root]
-        names = [path.name for path in leftovers if path != self.private and not is_litter(path.name)]
+        names = [
+            path.name for path in leftovers if path != self.private and not is_litter(path.name)
+        ]
         if not all(name.startswith((".partial-", ".lock")) for name in names):
-            raise InputError(f"'{self.root}' exists and is not a faintpraise run. Give --out a new or empty folder.")
+            raise InputError(
+                f"'{self.root}' exists and is not a faintpraise run. Give --out a new or empty folder."
+            )
 
     def cautions(self) -> Iterator[str]:
         """What is wrong with where the folder lies."""
@@ -95,11 +105,15 @@ class RunFolder:
             self.private.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.private.chmod(0o700)
         except (PermissionError, NotADirectoryError) as error:
-            raise InputError(f"'{self.root}' cannot be written: {error.strerror}. Choose another --out.") from None
+            raise InputError(
+                f"'{self.root}' cannot be written: {error.strerror}. Choose another --out."
+            ) from None
         try:
             lock = FileLock(self.private / ".lock", mode=0o600).acquire(timeout=0.2)
         except Timeout:
-            raise InputError("Another run is using this folder. Wait for it, or choose another --out.") from None
+            raise InputError(
+                "Another run is using this folder. Wait for it, or choose another --out."
+            ) from None
         with lock:
             self.remember()
             write_text(self.root / ".gitignore", "*\n")
@@ -144,7 +158,9 @@ class RunFolder:
             write_json(draft / _MANIFEST, _contents(draft))
             _remove(step)
             move(draft, step)
-            if "published" not in self.state():  # Otherwise the owner's lists stay those of the report, for now.
+            if (
+                "published" not in self.state()
+            ):  # Otherwise the owner's lists stay those of the report, for now.
                 self.copy_lists(step)
         finally:
             _remove(draft)
@@ -168,18 +184,27 @@ class RunFolder:
         """
         for finished in [*earlier, step]:
             self.copy_lists(finished)
-        wanted = {name: digest for name, digest in _contents(step).items() if not name.startswith("lists/")}
+        wanted = {
+            name: digest
+            for name, digest in _contents(step).items()
+            if not name.startswith("lists/")
+        }
         published, present = self.state().get("published", {}), _contents(self.report)
         made_from = {"settings": settings, "published_inputs": self.state().get("inputs", {})}
         if wanted == published and wanted.items() <= present.items():
             self.remember(**made_from)  # Other settings can give the very same report.
             return
-        draft = self.root / ".partial-report"  # On Windows, what is made inside private/ stays its owner's alone.
+        draft = (
+            self.root / ".partial-report"
+        )  # On Windows, what is made inside private/ stays its owner's alone.
         old = self.private / ".partial-old-report"
         for name in wanted:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(step / name, draft / name)
-        if any(digest not in (published.get(name), wanted.get(name)) for name, digest in present.items()):
+        if any(
+            digest not in (published.get(name), wanted.get(name))
+            for name, digest in present.items()
+        ):
             shelves = (self.private / f"edited-report-{number}" for number in count(1))
             old = next(shelf for shelf in shelves if not shelf.exists())
         if self.report.exists():
@@ -195,8 +220,14 @@ class RunFolder:
 
 
 def _contents(folder: Path) -> dict[str, str]:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != _MANIFEST)
-    return {path.relative_to(folder).as_posix(): file_hash(path) for path in files if not is_litter(path.name)}
+    files = (
+        path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != _MANIFEST
+    )
+    return {
+        path.relative_to(folder).as_posix(): file_hash(path)
+        for path in files
+        if not is_litter(path.name)
+    }
 
 
 def _remove(path: Path) -> None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from faintpraise.changes import LAB_START
 from faintpraise.errors import InputError
-from faintpraise.options import LAB_START
 from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
@@ -41,7 +41,9 @@ def _workspace(lab: Path) -> Path:
         write_text(marker, __version__)
     if marker.exists() and marker.read_text("utf-8") == __version__:
         return lab
-    print(f"These are today's notebooks. Your copies from an earlier release are in {lab}", flush=True)
+    print(
+        f"These are today's notebooks. Your copies from an earlier release are in {lab}", flush=True
+    )
     return lab / __version__
 
 
@@ -51,7 +53,9 @@ def _set_to(notebook: dict[str, Any], settings_file: str) -> dict[str, Any]:
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
         if "parameters" in cell["metadata"].get("tags", ()):
-            cell["source"] = "".join(cell["source"]).replace('settings = ""', f'settings = "{settings_file}"')
+            cell["source"] = "".join(cell["source"]).replace(
+                'settings = ""', f'settings = "{settings_file}"'
+            )
     return notebook
 
 
@@ -85,6 +89,13 @@ def environment(workspace: Path, *searched: Path) -> dict[str, str]:
     home = workspace / ".jupyter"
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {"argv": argv, "display_name": "faintpraise", "language": "python"}
-    write_json(home / "kernels" / "python3" / "kernel.json", spec | {"metadata": {"supported_encryption": "curve"}})
+    write_json(
+        home / "kernels" / "python3" / "kernel.json",
+        spec | {"metadata": {"supported_encryption": "curve"}},
+    )
     search = filter(None, [str(home), *map(str, searched), os.environ.get("JUPYTER_PATH")])
-    return {"JUPYTER_PATH": os.pathsep.join(search), "JUPYTER_NO_CONFIG": "1", LAB_START: str(Path.cwd())}
+    return {
+        "JUPYTER_PATH": os.pathsep.join(search),
+        "JUPYTER_NO_CONFIG": "1",
+        LAB_START: str(Path.cwd()),
+    }

@@ -18,7 +18,14 @@ _DEMO = {
     "names": ("student_name",),
     "genre": "clinical",
     "by": ("site", "date:year"),
-    "ignore": ("history", "reasoning", "communication", "annotator_1", "annotator_2", "annotator_3"),
+    "ignore": (
+        "history",
+        "reasoning",
+        "communication",
+        "annotator_1",
+        "annotator_2",
+        "annotator_3",
+    ),
 }
 _MODEL = ("model", "folds", "epochs")
 Hashes = dict[str, str | None]
@@ -43,7 +50,9 @@ class Step:
     def notebook(self) -> Path:
         """The shipped notebook: inside an installed package, or beside an editable one."""
         shipped = hashing.PACKAGE / "notebooks"
-        return (shipped if shipped.is_dir() else hashing.PACKAGE.parents[1] / "notebooks") / self.filename
+        return (
+            shipped if shipped.is_dir() else hashing.PACKAGE.parents[1] / "notebooks"
+        ) / self.filename
 
     def __str__(self) -> str:
         return f"{self.label} {self.title}"
@@ -59,7 +68,10 @@ _ANALYSES = [
     Step("5c", "Forms and places", (1, 3, "5b")),
     Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
 ]
-STEPS = {step.number: step for step in [*_ANALYSES, Step(6, "Report", tuple(step.number for step in _ANALYSES))]}
+STEPS = {
+    step.number: step
+    for step in [*_ANALYSES, Step(6, "Report", tuple(step.number for step in _ANALYSES))]
+}
 
 
 def number(text: str) -> Number:
@@ -70,29 +82,43 @@ def number(text: str) -> Number:
 def resolved(settings: Settings) -> Settings:
     """The settings with the demo's columns and the default run folder filled in."""
     if settings.demo:
-        settings = settings.changed({name: value for name, value in _DEMO.items() if not getattr(settings, name)})
-    ends = dict.fromkeys([*settings.files[:1], *settings.files[-1:]])
+        settings = settings.changed(
+            {name: value for name, value in _DEMO.items() if not getattr(settings, name)}
+        )
+    ends = dict.fromkeys([*settings.data[:1], *settings.data[-1:]])
     name = "+".join(Path(path).stem for path in ends) or "demo"
     return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
 
 
 def input_hashes(settings: Settings, folder: RunFolder) -> Hashes:
     """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
-    paths = [*settings.files, settings.roster, settings.dictionary, settings.examples, *settings.annotations]
+    paths = [
+        *settings.data,
+        settings.roster,
+        settings.dictionary,
+        settings.examples,
+        *settings.annotations,
+    ]
     remembered = folder.state().get("inputs", {})
     return {path: input_hash(path) or remembered.get(path) for path in paths if path}
 
 
 def input_hash(path: str) -> str | None:
     file = Path(path)
-    return hashing.file_hash(file) if file.is_file() and file.stat().st_size <= limits.MAX_BYTES else None
+    return (
+        hashing.file_hash(file)
+        if file.is_file() and file.stat().st_size <= limits.MAX_BYTES
+        else None
+    )
 
 
-def locations(settings: Settings, folder: RunFolder, inputs: Hashes, tag: str = "") -> dict[Number, Path]:
+def locations(
+    settings: Settings, folder: RunFolder, inputs: Hashes, tag: str = ""
+) -> dict[Number, Path]:
     """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
     later = ("out", "data", "roster", "dictionary", "examples", "annotations", *_MODEL)
     reading = {name: value for name, value in asdict(settings).items() if name not in later}
-    files = [inputs.get(path or "") for path in (*settings.files, settings.roster)]
+    files = [inputs.get(path or "") for path in (*settings.data, settings.roster)]
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
     sheets = [inputs[path] for path in settings.annotations]
@@ -105,5 +131,7 @@ def locations(settings: Settings, folder: RunFolder, inputs: Hashes, tag: str = 
     }
     keys: dict[Number, str] = {}
     for step in STEPS.values():
-        keys[step.number] = hashing.key(step.number, own.get(step.number), [keys[earlier] for earlier in step.needs])
+        keys[step.number] = hashing.key(
+            step.number, own.get(step.number), [keys[earlier] for earlier in step.needs]
+        )
     return {step.number: folder.step(step.label, keys[step.number]) for step in STEPS.values()}

@@ -28,7 +28,9 @@ class Scores:
     workspace: str | None = None
 
 
-def plan(groups: pd.DataFrame, subjects: np.ndarray, model: str, folds: int | None, seed: int) -> list[Fold]:
+def plan(
+    groups: pd.DataFrame, subjects: np.ndarray, model: str, folds: int | None, seed: int
+) -> list[Fold]:
     """The folds for a model, balanced over every combination of the groups."""
     levels = _levels(groups)
     strata = levels.groupby(list(levels)).ngroup().to_numpy()
@@ -74,7 +76,12 @@ def score(
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
     parts = plan(groups, subjects, model, folds, seed)
     encoder = None if model == "ngram" else hub.locate(hub.ENCODERS.get(model, model))
-    settings = [model, epochs, identity(encoder), hashing.code_version("scoring/*", "plumbing/hub.py")]
+    settings = [
+        model,
+        epochs,
+        identity(encoder),
+        hashing.code_version("scoring/*", "plumbing/hub.py"),
+    ]
     workspace = cache / f"model-{hashing.key(vars(task), [vars(part) for part in parts], settings)}"
 
     predictions, curves, scorer, truncated = np.full(len(texts), np.nan), [], None, 0
@@ -87,7 +94,10 @@ def score(
             fitted = Fitted(**read_json(saved))
         (workspace / f"checkpoint-{part.number}.safetensors").unlink(missing_ok=True)
         predictions[part.test], truncated = fitted.predictions, fitted.truncated
-        curves += [{"fold": part.number + 1, **at, "kept": at["epoch"] == fitted.best_epoch} for at in fitted.curve]
+        curves += [
+            {"fold": part.number + 1, **at, "kept": at["epoch"] == fitted.best_epoch}
+            for at in fitted.curve
+        ]
     scorer = None  # Its activations are memory-mapped, and Windows cannot delete a mapped file.
     for scratch in workspace.glob("activations*"):
         scratch.unlink()
@@ -95,8 +105,12 @@ def score(
     name = "local model" if Path(model).is_absolute() else model
     source = None if encoder is None else hub.ENCODERS.get(model, name)
     revision = None if encoder is None else hub.revision(encoder)
-    predictions = predictions.clip(task.ratings.min(), task.ratings.max())  # A linear model can overshoot the scale.
-    return Scores(name, predictions, curves, truncated, source, revision, len(parts), workspace.name)
+    predictions = predictions.clip(
+        task.ratings.min(), task.ratings.max()
+    )  # A linear model can overshoot the scale.
+    return Scores(
+        name, predictions, curves, truncated, source, revision, len(parts), workspace.name
+    )
 
 
 def identity(encoder: Path | None) -> list[str]:
@@ -117,7 +131,9 @@ def _stored(saved: Path, fold: Fold) -> Fitted | None:
         return None
 
 
-def _scorer(task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int) -> Scorer:
+def _scorer(
+    task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int
+) -> Scorer:
     if encoder is None:
         from faintpraise.scoring.linear import NgramScorer
 

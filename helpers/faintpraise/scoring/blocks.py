@@ -17,10 +17,17 @@ class Block(nn.Module):
     def __init__(self, layer: Any, config: Any) -> None:
         super().__init__()
         self.heads = config.num_attention_heads
-        self.random: Any = None  # A generator for `first`'s dropout, where several blocks are trained at once.
+        self.random: Any = (
+            None  # A generator for `first`'s dropout, where several blocks are trained at once.
+        )
         self.fused: Any = None  # Query, key and value as one layer, where the block is frozen.
         part = layer.attention.self
-        self.query, self.key, self.value, self.mix = part.query, part.key, part.value, layer.attention.output.dense
+        self.query, self.key, self.value, self.mix = (
+            part.query,
+            part.key,
+            part.value,
+            layer.attention.output.dense,
+        )
         self.norm1, self.norm2 = layer.attention.output.LayerNorm, layer.output.LayerNorm
         self.up, self.down = layer.intermediate.dense, layer.output.dense
         self.drop_attention = config.attention_probs_dropout_prob
@@ -40,7 +47,9 @@ class Block(nn.Module):
         drop = self.drop_attention if self.training else 0.0
         seen = []
         for shape, *parts in zip(shapes, *(whole.split(sizes) for whole in projected), strict=True):
-            query, key, value = (part.view(*shape, self.heads, -1).transpose(1, 2) for part in parts)
+            query, key, value = (
+                part.view(*shape, self.heads, -1).transpose(1, 2) for part in parts
+            )
             attended = functional.scaled_dot_product_attention(query, key, value, dropout_p=drop)
             seen.append(attended.transpose(1, 2).flatten(0, 1))
         return self._finish(tokens, torch.cat(seen).flatten(1))
@@ -57,7 +66,9 @@ class Block(nn.Module):
         scores = folded @ states.transpose(1, 2) * query.shape[-1] ** -0.5
         weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(-1)
         weights = self._drop(weights, self.drop_attention)
-        seen = torch.einsum("bhw,hdw->bhd", weights @ states, self.value.weight.unflatten(0, (self.heads, -1)))
+        seen = torch.einsum(
+            "bhw,hdw->bhd", weights @ states, self.value.weight.unflatten(0, (self.heads, -1))
+        )
         seen = seen + weights.sum(-1, keepdim=True) * self.value.bias.unflatten(0, (self.heads, -1))
         return self._finish(start, seen.flatten(1))
 
@@ -77,7 +88,12 @@ def blocks_of(model: Any) -> list[Block]:
     """The layers of a standard BERT encoder; none for any other architecture."""
     config = model.config
     absolute = getattr(config, "position_embedding_type", "absolute") == "absolute"
-    if config.model_type == "bert" and config.hidden_act == "gelu" and absolute and not config.is_decoder:
+    if (
+        config.model_type == "bert"
+        and config.hidden_act == "gelu"
+        and absolute
+        and not config.is_decoder
+    ):
         return [Block(layer, config) for layer in model.encoder.layer]
     return []
 
@@ -97,10 +113,14 @@ def embed(model: Any, comments: list[Tensor]) -> Tensor:
 
 def tokenize(tokenizer: Any, model: Any, texts: list[str], device: Any) -> tuple[list[Tensor], int]:
     """Token ids for each text, and the number of texts cut at the model's limit."""
-    limit = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512), 512)
+    limit = min(
+        tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512), 512
+    )
     ids, truncated = [], 0
     for start in range(0, len(texts), 2000):
-        coded = tokenizer(texts[start : start + 2000], truncation=True, max_length=limit)["input_ids"]
+        coded = tokenizer(texts[start : start + 2000], truncation=True, max_length=limit)[
+            "input_ids"
+        ]
         ids += [torch.tensor(row, device=device) for row in coded]
     for text, row in zip(texts, ids, strict=True):
         truncated += len(row) == limit and len(tokenizer(text, verbose=False)["input_ids"]) > limit

@@ -46,7 +46,9 @@ class TopModel(nn.Module):
         self.block.random = torch.Generator(ratings.device).manual_seed(seed)
         points = ratings.unique()
         if len(points) > _MAX_POINTS:
-            points = ratings.quantile(torch.linspace(0, 1, _MAX_POINTS, device=ratings.device)).unique()
+            points = ratings.quantile(
+                torch.linspace(0, 1, _MAX_POINTS, device=ratings.device)
+            ).unique()
         self.starts, self.rises = points[:-1], points.diff()
         if len(points) == 1:
             self.starts, self.rises = points, torch.full_like(points, 1e-6)
@@ -59,7 +61,8 @@ class TopModel(nn.Module):
         states = states.to(hardware.half_type(on_cpu=True) or torch.float32)
         if self.training:
             real[:, 1:] &= (
-                torch.rand(real[:, 1:].shape, generator=self.block.random, device=real.device) > TOKEN_DROPOUT
+                torch.rand(real[:, 1:].shape, generator=self.block.random, device=real.device)
+                > TOKEN_DROPOUT
             )
         states[:, :1] = (real / real.sum(1, keepdim=True)).to(states.dtype)[:, None] @ states
         with hardware.mixed_precision(on_cpu=True):
@@ -80,20 +83,30 @@ class TopModel(nn.Module):
         """
         predicted, shifts = self.expected(logits), terms @ self.terms
         errors = (predicted + shifts[:, 0] - ratings).square()
-        shifted = logits + 3 * shifts[:, 1:]  # Logits have further to go, and must get there before the words do.
+        shifted = (
+            logits + 3 * shifts[:, 1:]
+        )  # Logits have further to go, and must get there before the words do.
         steps = functional.binary_cross_entropy_with_logits(shifted, self.climbed(ratings))
-        return (errors * torch.where(predicted > 0, PRAISE_WEIGHT, 1)).mean() + STEP_WEIGHT * steps, errors.detach()
+        return (
+            errors * torch.where(predicted > 0, PRAISE_WEIGHT, 1)
+        ).mean() + STEP_WEIGHT * steps, errors.detach()
 
 
 class TopBlockTuner:
     def __init__(self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int) -> None:
         self.task, self.epochs, self.folds = task, epochs, folds
         tokenizer, encoder = hub.load(folder)
-        *lower, self.top = (block.eval() for block in blocks_of(encoder.to(hardware.device()).eval()))
+        *lower, self.top = (
+            block.eval() for block in blocks_of(encoder.to(hardware.device()).eval())
+        )
         self.comment, distinct = pd.factorize(np.array(task.texts, object))
         comments, _ = tokenize(tokenizer, encoder, list(distinct), hardware.device())
         longest = max(map(len, comments))
-        suspects = [text for text, i in zip(task.texts, self.comment, strict=True) if len(comments[i]) == longest]
+        suspects = [
+            text
+            for text, i in zip(task.texts, self.comment, strict=True)
+            if len(comments[i]) == longest
+        ]
         self.truncated = tokenize(tokenizer, encoder, suspects, "cpu")[1]
         self.activations = Activations(encoder, lower, comments, workspace)
         self.lengths = np.array(self.activations.lengths)[self.comment]
@@ -104,19 +117,27 @@ class TopBlockTuner:
         centre, spread = ratings[rows].mean(), ratings[rows].std() or 1.0
         steps = max(-(-len(rows) // BATCH), min(_MIN_STEPS, -(-len(rows) // 8)))
         models = 2 if len(rows) < _TWO_MODELS_BELOW else 1
-        with progress(None, f"Fold {fold.number + 1} of {self.folds}", models * steps * self.epochs) as bar:
+        with progress(
+            None, f"Fold {fold.number + 1} of {self.folds}", models * steps * self.epochs
+        ) as bar:
             fit = partial(self._fit, fold, (ratings - centre) / spread, steps, bar)
             fits = list(hardware.side_by_side(fit, range(models)))
         errors, held = (np.mean(part, axis=0) for part in zip(*fits, strict=True))
         held = held * spread + centre
         curve: list[dict[str, float | None]] = [
-            {"epoch": epoch, "train": error * spread**2, "validation": np.mean((one - ratings[fold.test]) ** 2)}
+            {
+                "epoch": epoch,
+                "train": error * spread**2,
+                "validation": np.mean((one - ratings[fold.test]) ** 2),
+            }
             for epoch, (error, one) in enumerate(zip(errors, held, strict=True), 1)
         ]
         blend = (1 - NGRAM_SHARE) * held[-1] + NGRAM_SHARE * np.array(self.ngram(fold).predictions)
         return Fitted(blend.tolist(), curve, self.truncated, self.epochs)
 
-    def _fit(self, fold: Fold, ratings: np.ndarray, steps: int, bar: Any, number: int) -> tuple[list[float], list[Any]]:
+    def _fit(
+        self, fold: Fold, ratings: np.ndarray, steps: int, bar: Any, number: int
+    ) -> tuple[list[float], list[Any]]:
         """Train one model. Returns each epoch's training error and held-out predictions."""
         rows, random = fold.seen, np.random.default_rng([self.task.seed, fold.number, number])
         seed = int(random.integers(2**31))
@@ -126,9 +147,13 @@ class TopBlockTuner:
         model = TopModel(self.top, y[rows], terms.shape[1], seed).to(hardware.device())
         parts = model.block.parameters(), model.head.parameters(), [model.terms]
         rates = zip(parts, (BLOCK_RATE, HEAD_RATE, TERM_RATE), strict=True)
-        optimiser = torch.optim.AdamW([{"params": part, "lr": rate} for part, rate in rates], fused=True)
+        optimiser = torch.optim.AdamW(
+            [{"params": part, "lr": rate} for part, rate in rates], fused=True
+        )
         total, scaler = steps * self.epochs, hardware.loss_scaler()
-        schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda at: min(10 * (at + 1) / total, 1 - at / total))
+        schedule = torch.optim.lr_scheduler.LambdaLR(
+            optimiser, lambda at: min(10 * (at + 1) / total, 1 - at / total)
+        )
 
         errors, held = [0.0] * self.epochs, []
         for epoch in range(self.epochs):

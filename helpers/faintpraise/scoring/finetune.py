@@ -56,13 +56,17 @@ class Regressor(nn.Module):
             return self.head(self.dropout(first.float()))[:, 0]
 
 
-def accumulate(model: Regressor, comments: list[Tensor], ratings: Tensor, terms: Tensor, scaler: Any) -> float:
+def accumulate(
+    model: Regressor, comments: list[Tensor], ratings: Tensor, terms: Tensor, scaler: Any
+) -> float:
     """Add one batch's gradient of the mean squared error. A batch of long comments goes through in pieces."""
     total = 0.0
     for piece in hardware.by_length([len(comment) for comment in comments], _TOKENS_AT_ONCE):
         with hardware.mixed_precision(on_cpu=False):
             predicted = model([comments[i] for i in piece])
-        loss = (predicted + terms[piece] @ model.terms - ratings[piece]).square().sum() / len(comments)
+        loss = (predicted + terms[piece] @ model.terms - ratings[piece]).square().sum() / len(
+            comments
+        )
         scaler.scale(loss).backward()
         total += loss.item()
     return total
@@ -71,7 +75,9 @@ def accumulate(model: Regressor, comments: list[Tensor], ratings: Tensor, terms:
 def optimiser_for(model: Regressor) -> Any:
     weights = [parameter for parameter in model.parameters() if parameter is not model.terms]
     groups = [{"params": weights}, {"params": [model.terms], "lr": TERM_RATE}]
-    return torch.optim.Adam(groups, lr=LEARNING_RATE, eps=EPSILON, weight_decay=WEIGHT_DECAY, fused=True)
+    return torch.optim.Adam(
+        groups, lr=LEARNING_RATE, eps=EPSILON, weight_decay=WEIGHT_DECAY, fused=True
+    )
 
 
 @dataclass
@@ -90,16 +96,26 @@ class FineTuner:
         hardware.seed_everything(self.task.seed + fold.number)
         tokenizer, encoder = hub.load(self.folder)
         self.comments, truncated = tokenize(tokenizer, encoder, self.task.texts, hardware.device())
-        self.ratings = torch.tensor(self.task.ratings, dtype=torch.float32, device=hardware.device())
+        self.ratings = torch.tensor(
+            self.task.ratings, dtype=torch.float32, device=hardware.device()
+        )
         self.terms = torch.tensor(self.task.terms, dtype=torch.float32, device=hardware.device())
-        model = Regressor(encoder, self.task.ratings[fold.train].mean(), self.terms.shape[1]).to(hardware.device())
+        model = Regressor(encoder, self.task.ratings[fold.train].mean(), self.terms.shape[1]).to(
+            hardware.device()
+        )
         optimiser = optimiser_for(model)
         checkpoint = self.workspace / f"checkpoint-{fold.number}.safetensors"
         curve = _resume(checkpoint, model, optimiser) if _is_whole(checkpoint) else []
         best = len(curve)
         while len(curve) == best < self.max_epochs:
             training = self.train_epoch(model, optimiser, fold, best + 1)
-            curve.append({"epoch": best + 1, "train": training, "validation": self.validation_loss(model, fold)})
+            curve.append(
+                {
+                    "epoch": best + 1,
+                    "train": training,
+                    "validation": self.validation_loss(model, fold),
+                }
+            )
             if best == 0 or curve[-1]["validation"] < curve[-2]["validation"]:
                 best += 1
                 _save(checkpoint, model, optimiser, curve)
@@ -113,11 +129,15 @@ class FineTuner:
         hardware.seed_everything(int(random.integers(2**31)))
         order, total, scaler = random.permutation(fold.train), 0.0, hardware.loss_scaler()
         model.train()
-        for start in progress(range(0, len(order), BATCH), f"Fold {fold.number + 1}, epoch {epoch}"):
+        for start in progress(
+            range(0, len(order), BATCH), f"Fold {fold.number + 1}, epoch {epoch}"
+        ):
             rows = order[start : start + BATCH]
             optimiser.zero_grad()
             batch = [self.comments[i] for i in rows]
-            total += len(rows) * accumulate(model, batch, self.ratings[rows], self.terms[rows], scaler)
+            total += len(rows) * accumulate(
+                model, batch, self.ratings[rows], self.terms[rows], scaler
+            )
             scaler.step(optimiser)
             scaler.update()
         return total / len(order)
@@ -165,6 +185,8 @@ def _resume(checkpoint: Path, model: Regressor, optimiser: Any) -> list[Any]:
         _, index, name = key.split("/")
         state.setdefault(int(index), {})[name] = tensors.pop(key).clone()
     model.load_state_dict(tensors)
-    optimiser.load_state_dict({"state": state, "param_groups": optimiser.state_dict()["param_groups"]})
+    optimiser.load_state_dict(
+        {"state": state, "param_groups": optimiser.state_dict()["param_groups"]}
+    )
     with safe_open(checkpoint, "pt") as saved:
         return json.loads(saved.metadata()["curve"])

@@ -20,4 +20,6 @@ def cross_folds(subjects: np.ndarray, strata: np.ndarray, count: int, seed: int)
 def paper_split(subjects: np.ndarray, strata: np.ndarray, seed: int) -> list[Fold]:
     """The paper's single 70/15/15 split."""
     part = deal(subjects, strata, [0.70, 0.15, 0.15], seed)
-    return [Fold(0, np.flatnonzero(part == 0), np.flatnonzero(part == 1), np.flatnonzero(part == 2))]
+    return [
+        Fold(0, np.flatnonzero(part == 0), np.flatnonzero(part == 1), np.flatnonzero(part == 2))
+    ]

@@ -13,7 +13,15 @@ import torch
 from torch import Tensor, nn
 
 _ZERO = 128  # oneDNN is fast only on unsigned inputs, in which this stands for zero.
-_PLAIN_OUTPUT: tuple[Any, ...] = None, 1.0, 0, torch.float32, "none", [], ""  # No bias, rescaling or activation.
+_PLAIN_OUTPUT: tuple[Any, ...] = (
+    None,
+    1.0,
+    0,
+    torch.float32,
+    "none",
+    [],
+    "",
+)  # No bias, rescaling or activation.
 _MOST_WORKERS = 8  # More would wait for the interpreter's lock.
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -33,7 +41,10 @@ def _cuda_works() -> bool:
         square = torch.ones(2, 2, device="cuda")
         (square @ square).sum().item()
     except RuntimeError:
-        print("This build of torch cannot use the GPU, so the processor does the work.", file=sys.stderr)
+        print(
+            "This build of torch cannot use the GPU, so the processor does the work.",
+            file=sys.stderr,
+        )
         return False
     return True
 
@@ -51,7 +62,11 @@ def processor_has(feature: str) -> bool:
 def half_type(*, on_cpu: bool) -> Any:
     """The 16-bit type for mixed precision here, or None."""
     if device().type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+        return (
+            torch.bfloat16
+            if torch.cuda.is_bf16_supported(including_emulation=False)
+            else torch.float16
+        )
     return torch.bfloat16 if on_cpu and processor_has("avx512_bf16") else None
 
 
@@ -83,7 +98,9 @@ def side_by_side(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> It
         yield from map(work, items)
         return
     begun: deque[Future[_Result]] = deque()
-    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(threads // workers,))
+    pool = ThreadPoolExecutor(
+        workers, initializer=torch.set_num_threads, initargs=(threads // workers,)
+    )
     torch.set_num_threads(threads // workers)
     try:
         for item in items:
@@ -117,7 +134,9 @@ class Int8Linear(nn.Module):
         super().__init__()
         weight = layer.weight.detach()
         largest = weight.abs().amax(1)
-        if not processor_has("avx512_vnni"):  # Then two neighbouring products are added in 16 bits, and must fit.
+        if not processor_has(
+            "avx512_vnni"
+        ):  # Then two neighbouring products are added in 16 bits, and must fit.
             largest = largest.maximum((weight[:, :-1:2] + weight[:, 1::2]).abs().amax(1))
         scale = largest.clamp_min(1e-12) / 127
         codes = (weight / scale[:, None]).round()
@@ -130,5 +149,7 @@ class Int8Linear(nn.Module):
         centre, step = (low + high) / 2, (high - low).clamp_min_(1e-12) / 254
         signed = (tokens - centre).div_(step).round_().to(torch.int8)
         codes = signed.view(torch.uint8).add_(_ZERO)  # The sum wraps around.
-        product = torch.ops.onednn.qlinear_pointwise(codes, 1.0, _ZERO, *self.weights, *_PLAIN_OUTPUT)
+        product = torch.ops.onednn.qlinear_pointwise(
+            codes, 1.0, _ZERO, *self.weights, *_PLAIN_OUTPUT
+        )
         return torch.addcmul(self.bias, product, step, out=product).addcmul_(centre, self.sums)

@@ -10,7 +10,9 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
 
-def ridge(features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float) -> tuple[np.ndarray, float]:
+def ridge(
+    features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float
+) -> tuple[np.ndarray, float]:
     """Weights and intercept of ratings ~ features + terms. Only the features' weights are penalised."""
     free = np.column_stack([np.ones(len(ratings)), terms])
     inverse = np.linalg.pinv(free)
@@ -24,7 +26,9 @@ def ridge(features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float)
         rmatvec=lambda values: features.T @ rest(values).astype(features.dtype),
         dtype=float,
     )
-    weights = lsqr(operator, rest(ratings), damp=penalty**0.5, atol=1e-7, btol=1e-7, iter_lim=500)[0]
+    weights = lsqr(operator, rest(ratings), damp=penalty**0.5, atol=1e-7, btol=1e-7, iter_lim=500)[
+        0
+    ]
     return weights, float((inverse @ (ratings - features @ weights.astype(features.dtype)))[0])
 
 
@@ -32,7 +36,9 @@ def count_ngrams(texts: list[str]) -> Any:
     """Counts of words and word pairs, with one empty column so that the matrix always exists."""
     empty = sparse.csr_matrix((len(texts), 1))
     try:
-        counts = CountVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|!", min_df=2).fit_transform(texts)
+        counts = CountVectorizer(
+            ngram_range=(1, 2), token_pattern=r"\w+|!", min_df=2
+        ).fit_transform(texts)
     except ValueError:
         return empty
     return sparse.hstack([counts, empty], format="csr")
@@ -51,5 +57,7 @@ class NgramScorer:
         used[-1] = True
         counts = self.counts[:, used]
         features = TfidfTransformer(sublinear_tf=True).fit(counts[rows]).transform(counts)
-        weights, intercept = ridge(features[rows], self.task.ratings[rows], self.task.terms[rows], penalty=1.0)
+        weights, intercept = ridge(
+            features[rows], self.task.ratings[rows], self.task.terms[rows], penalty=1.0
+        )
         return Fitted((features[fold.test] @ weights + intercept).tolist())

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.plumbing.wordlists import sections
 from faintpraise.simulate.process import QUANTILES, predict, scores
+from faintpraise.text.wordlists import sections
 
 LEVELS = ("Lower third", "Middle third", "Top third", "Top 10%")
 ANNOTATORS = ("annotator_1", "annotator_2", "annotator_3")
@@ -56,12 +56,24 @@ def study(
         writing_penalty=writing_penalty,
     )
     # Cutting at the sample's own quantiles gives the paper's shares of each rating, whatever the seed.
-    table["rating"] = np.searchsorted(np.quantile(table["judgement"], QUANTILES), table["judgement"])
+    table["rating"] = np.searchsorted(
+        np.quantile(table["judgement"], QUANTILES), table["judgement"]
+    )
     random = np.random.default_rng([seed, 2])
     gender = np.where(table["group"] == 1, "F", "M")
-    people = {subject: _name(random, sex) for subject, sex in dict(zip(table["subject"], gender, strict=True)).items()}
+    people = {
+        subject: _name(random, sex)
+        for subject, sex in dict(zip(table["subject"], gender, strict=True)).items()
+    }
     comments = [
-        _comment(random, people[row.subject], sex, row.tone, min(row.length, 175), 0.08 + theme_gap * row.group)
+        _comment(
+            random,
+            people[row.subject],
+            sex,
+            row.tone,
+            min(row.length, 175),
+            0.08 + theme_gap * row.group,
+        )
         for row, sex in zip(table.itertuples(), gender, strict=True)
     ]
     export = pd.DataFrame(
@@ -76,16 +88,25 @@ def study(
             "comment": comments,
         }
     )
-    sampled, reading = random.permutation(rows) < round(0.2 * rows), predict(table["tone"], table["rating"])
+    sampled, reading = (
+        random.permutation(rows) < round(0.2 * rows),
+        predict(table["tone"], table["rating"]),
+    )
     for annotator in ANNOTATORS:
         guess = np.clip(np.round(reading + random.normal(0, 0.4, rows)), 0, 3).astype(int)
         export[annotator] = np.where(sampled, np.array(LEVELS)[guess], "")
     return export.join(_rest_of_the_form(np.random.default_rng([seed, 4]), table, advice_gap))
 
 
-def _rest_of_the_form(random: np.random.Generator, table: pd.DataFrame, advice_gap: float) -> pd.DataFrame:
+def _rest_of_the_form(
+    random: np.random.Generator, table: pd.DataFrame, advice_gap: float
+) -> pd.DataFrame:
     def box(group: int) -> str:
-        kind = "advice" if random.random() < 0.45 - advice_gap * group else _pick(random, ["remark", ""])
+        kind = (
+            "advice"
+            if random.random() < 0.45 - advice_gap * group
+            else _pick(random, ["remark", ""])
+        )
         slots = {name: _pick(random, name) for name in ("skill", "case", "pace")}
         return _pick(random, kind).format(**slots) + "." if kind else ""
 
@@ -103,11 +124,18 @@ def _pick(random: np.random.Generator, options: list[str] | str) -> str:
 
 
 def _name(random: np.random.Generator, sex: str) -> tuple[str, str]:
-    return _pick(random, f"given {sex}"), _pick(random, "surname start") + _pick(random, "surname end")
+    return _pick(random, f"given {sex}"), _pick(random, "surname start") + _pick(
+        random, "surname end"
+    )
 
 
 def _comment(
-    random: np.random.Generator, name: tuple[str, str], sex: str, tone: float, length: float, family: float
+    random: np.random.Generator,
+    name: tuple[str, str],
+    sex: str,
+    tone: float,
+    length: float,
+    family: float,
 ) -> str:
     he, him, his, title, noun = (
         ("she", "her", "her", "Ms.", "woman") if sex == "F" else ("he", "him", "his", "Mr.", "man")
@@ -115,12 +143,26 @@ def _comment(
 
     def sentence(frame: str) -> str:
         grade = np.searchsorted(_GRADES, tone + random.normal(0, 0.6))
-        slots: dict[str, Any] = {kind: _pick(random, kind) for kind in ("skill", "case", "pace", "count", "nth")}
-        slots |= {"he": he, "him": him, "his": his, "himself": him + "self", "doctor": _name(random, "F")[1]}
-        slots |= {kind: _pick(random, f"{kind} {grade}").format(**slots) for kind in ("praise", "deed")}
-        slots["name"] = _pick(random, [name[0], name[0], name[0], f"{title} {name[1]}", " ".join(name)])
+        slots: dict[str, Any] = {
+            kind: _pick(random, kind) for kind in ("skill", "case", "pace", "count", "nth")
+        }
+        slots |= {
+            "he": he,
+            "him": him,
+            "his": his,
+            "himself": him + "self",
+            "doctor": _name(random, "F")[1],
+        }
+        slots |= {
+            kind: _pick(random, f"{kind} {grade}").format(**slots) for kind in ("praise", "deed")
+        }
+        slots["name"] = _pick(
+            random, [name[0], name[0], name[0], f"{title} {name[1]}", " ".join(name)]
+        )
         slots["young"] = _pick(random, ["student", "student", f"young {noun}"])
-        return frame.format(**slots, **{key.capitalize(): text[0].upper() + text[1:] for key, text in slots.items()})
+        return frame.format(
+            **slots, **{key.capitalize(): text[0].upper() + text[1:] for key, text in slots.items()}
+        )
 
     sentences = [sentence(_pick(random, _FRAMES))]
     while sum(len(written.split()) for written in sentences) < length - 4:

@@ -39,12 +39,20 @@ def scores(
         return random.normal(0, variance**0.5, count)
 
     weights = random.gamma(4, size=subjects)
-    subject = np.sort(np.r_[np.arange(subjects), random.choice(subjects, rows - subjects, p=weights / weights.sum())])
+    subject = np.sort(
+        np.r_[
+            np.arange(subjects), random.choice(subjects, rows - subjects, p=weights / weights.sum())
+        ]
+    )
     group = (random.permutation(subjects) < round(share * subjects))[subject].astype(int)
     load, assessor = np.exp(0.7 * normal(1, assessors)), np.zeros(rows, int)
     for side in (0, 1):
-        sees = (np.arange(assessors) % 2 == side) | (np.arange(assessors) >= segregation * assessors)
-        assessor[group == side] = random.choice(assessors, (group == side).sum(), p=load * sees / (load @ sees))
+        sees = (np.arange(assessors) % 2 == side) | (
+            np.arange(assessors) >= segregation * assessors
+        )
+        assessor[group == side] = random.choice(
+            assessors, (group == side).sum(), p=load * sees / (load @ sees)
+        )
 
     centred, lenient = group - group.mean(), normal(1, assessors)
     style = 0.15**0.5 * (0.4 * lenient + normal(1 - 0.4**2, assessors))
@@ -52,7 +60,9 @@ def scores(
     judgement = performance + 0.20**0.5 * lenient[assessor] + normal(0.30)
     rating = np.searchsorted(CUTS, judgement)
     tone = performance + style[assessor] + normal(0.25) - writing_penalty / K * centred
-    size = normal(0.45**2, assessors)[assessor] + normal(0.15**2, subjects)[subject] + normal(0.5**2)
+    size = (
+        normal(0.45**2, assessors)[assessor] + normal(0.15**2, subjects)[subject] + normal(0.5**2)
+    )
     return pd.DataFrame(
         {
             "subject": subject,

@@ -60,7 +60,9 @@ def _counts(table: Any, *, numeric: bool) -> tuple[np.ndarray, np.ndarray]:
         rated &= (rated.sum(1) > 1)[:, None]
         ratings = cells[rated].astype(float) if numeric else pd.factorize(cells[rated])[0]
     except (TypeError, ValueError):
-        raise InputError("Alpha needs a table of units by annotators, with numbers unless it is nominal.") from None
+        raise InputError(
+            "Alpha needs a table of units by annotators, with numbers unless it is nominal."
+        ) from None
     values, index = np.unique(ratings, return_inverse=True)
     counts = np.zeros((len(cells), len(values)))
     np.add.at(counts, (rated.nonzero()[0], index), 1)

@@ -43,7 +43,8 @@ class Bracket:
     @classmethod
     def of(cls, fits: list[Fit], df: int, outcome: int = 0) -> "Bracket":
         estimates = [
-            Estimate(*(part.item(outcome) for part in (fit.coefficient, fit.error, fit.slope))) for fit in fits
+            Estimate(*(part.item(outcome) for part in (fit.coefficient, fit.error, fit.slope)))
+            for fit in fits
         ]
         return cls(estimates, df, pulls=[fit.pulls[:, outcome] for fit in fits])
 
@@ -75,7 +76,9 @@ def from_others(design: Design, values: np.ndarray, *, shrink: bool = True) -> n
     subject = design.subject
     own = np.arange(design.n) if design.assessor is None else design.clusters[2]
     others = np.bincount(subject)[subject] - np.bincount(own)[own]
-    z = (np.bincount(subject, values)[subject] - np.bincount(own, values)[own]) / np.maximum(others, 1)
+    z = (np.bincount(subject, values)[subject] - np.bincount(own, values)[own]) / np.maximum(
+        others, 1
+    )
     for side in design.sides:
         rows = (others > 0) & side
         z[rows] -= z[rows].mean() if rows.any() else 0
@@ -112,14 +115,21 @@ def why_unusable(design: Design, y: np.ndarray, h: np.ndarray) -> str | None:
     return None
 
 
-def basis_of(design: Design, y: np.ndarray, h: np.ndarray, others: Sequence[np.ndarray] = ()) -> str:
+def basis_of(
+    design: Design, y: np.ndarray, h: np.ndarray, others: Sequence[np.ndarray] = ()
+) -> str:
     """Whether a person's other evaluations say enough about this one ("people"), or not ("rows")."""
     others = others or [from_others(design, h), from_others(design, y)]
     return "people" if all(is_strong(design, h, z) for z in others) else "rows"
 
 
 def bracket(
-    design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None, others: Sequence[np.ndarray] = ()
+    design: Design,
+    y: np.ndarray,
+    h: np.ndarray,
+    basis: str,
+    auc: float | None,
+    others: Sequence[np.ndarray] = (),
 ) -> Bracket:
     """On the basis of rows, the instruments are the row's own prediction and rating: forward and reverse.
 
@@ -132,7 +142,11 @@ def bracket(
 
 
 def two_stage(
-    design: Design, y: np.ndarray, h: np.ndarray, instruments: Sequence[np.ndarray], auc: float | None
+    design: Design,
+    y: np.ndarray,
+    h: np.ndarray,
+    instruments: Sequence[np.ndarray],
+    auc: float | None,
 ) -> Bracket:
     """The gap with each instrument for `h`. Errors are widened for what the text still reveals of the group (`auc`)."""
     fits = [Model(design, [design.g, h], [design.g, z]).fit(y) for z in instruments]

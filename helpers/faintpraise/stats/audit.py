@@ -84,7 +84,9 @@ def compare(
     reveals of the group. Holm's correction covers all the comparisons returned.
     """
     groups = [group] if isinstance(group, str) else list(group)
-    columns = Columns(rating, subject, assessor, [adjust] if isinstance(adjust, str) else list(adjust))
+    columns = Columns(
+        rating, subject, assessor, [adjust] if isinstance(adjust, str) else list(adjust)
+    )
     table = _checked(table, columns, prediction, groups)
     given = reference if isinstance(reference, Mapping) else {groups[0]: reference}
     references = {column: given.get(column) for column in groups}
@@ -96,34 +98,50 @@ def compare(
 
 
 def audit(
-    table: pd.DataFrame, pairs: list[Contrast], columns: Columns, prediction: str, aucs: Sequence[float | None]
+    table: pd.DataFrame,
+    pairs: list[Contrast],
+    columns: Columns,
+    prediction: str,
+    aucs: Sequence[float | None],
 ) -> list[Comparison]:
     """The verdict for each contrast, given its probe's AUC."""
     estimated = []
     for pair, auc in zip(pairs, aucs, strict=True):
         rows = table[pair.select(table) & table[prediction].notna().to_numpy()]
         y, h = rows[columns.rating].to_numpy(float), rows[prediction].to_numpy(float)
-        estimated.append(_estimate(Comparison(**pair.labels(), probe_auc=auc), pair.design(rows, columns), y, h))
+        estimated.append(
+            _estimate(Comparison(**pair.labels(), probe_auc=auc), pair.design(rows, columns), y, h)
+        )
     if not estimated:
         return []
-    families = zip(*((each.p, _corrected_p(each), each.answer.p) for each in estimated), strict=True)
+    families = zip(
+        *((each.p, _corrected_p(each), each.answer.p) for each in estimated), strict=True
+    )
     return list(map(_judged, estimated, *(adjust(family, "holm").tolist() for family in families)))
 
 
 def _estimate(blank: Comparison, design: Design, y: np.ndarray, h: np.ndarray) -> Comparison:
     if min(design.subjects) < MIN_PEOPLE:
-        return replace(blank, reason=f"too small to test: fewer than {MIN_PEOPLE} subjects on one side")
+        return replace(
+            blank, reason=f"too small to test: fewer than {MIN_PEOPLE} subjects on one side"
+        )
     blank, auc = replace(blank, assessor_effects=design.assessor_effects), blank.probe_auc
     if np.ptp(h) <= 1e-9 * max(1, np.abs(h).max()):
         return replace(blank, reason="the model learned nothing: every prediction is the same")
     if design.df < 1:
-        return replace(blank, reason="one assessor wrote all of one side's comments, so style and group are confounded")
+        return replace(
+            blank,
+            reason="one assessor wrote all of one side's comments, so style and group are confounded",
+        )
     try:
         if reason := answer.why_unusable(design, y, h):
             return replace(blank, reason=reason)
         envelope = answer.bracket(design, y, h, "rows", auc)
     except Singular:
-        return replace(blank, reason="singular fit: the group cannot be told apart from the assessors or covariates")
+        return replace(
+            blank,
+            reason="singular fit: the group cannot be told apart from the assessors or covariates",
+        )
     z = answer.from_others(design, y, shrink=False)
     strength, corrected, basis, best = answer.first_stage(design, h, z), None, "rows", envelope
     with suppress(Singular):
@@ -150,19 +168,40 @@ def _corrected_p(comparison: Comparison) -> float:
     return float(p_value(corrected.gap, corrected.se, df)) if corrected and df else np.nan
 
 
-def _judged(comparison: Comparison, p_holm: float, corrected_holm: float, answer_holm: float) -> Comparison:
+def _judged(
+    comparison: Comparison, p_holm: float, corrected_holm: float, answer_holm: float
+) -> Comparison:
     if comparison.p is None:
         return comparison
-    verdict = "mismatch" if p_holm < ALPHA else "suggestive" if corrected_holm < ALPHA else "none_shown"
-    reason = "the envelope excludes zero, but not after Holm's correction" if comparison.p < ALPHA <= p_holm else None
-    best = replace(comparison.answer, p_holm=answer_holm, verdict="mismatch" if answer_holm < ALPHA else "none_shown")
+    verdict = (
+        "mismatch" if p_holm < ALPHA else "suggestive" if corrected_holm < ALPHA else "none_shown"
+    )
+    reason = (
+        "the envelope excludes zero, but not after Holm's correction"
+        if comparison.p < ALPHA <= p_holm
+        else None
+    )
+    best = replace(
+        comparison.answer,
+        p_holm=answer_holm,
+        verdict="mismatch" if answer_holm < ALPHA else "none_shown",
+    )
     return replace(comparison, p_holm=p_holm, verdict=verdict, reason=reason, answer=best)
 
 
-def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]) -> pd.DataFrame:
+def _checked(
+    table: pd.DataFrame, columns: Columns, prediction: str, groups: list[str]
+) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or not groups:
         raise InputError("compare() needs a pandas DataFrame and at least one group column.")
-    given = [columns.rating, prediction, *groups, columns.subject, columns.assessor, *columns.adjust]
+    given = [
+        columns.rating,
+        prediction,
+        *groups,
+        columns.subject,
+        columns.assessor,
+        *columns.adjust,
+    ]
     for name in (names := [name for name in dict.fromkeys(given) if name is not None]):
         if list(table.columns).count(name) != 1:
             hint = did_you_mean(str(name), map(str, table.columns))
@@ -171,8 +210,12 @@ def _checked(table: pd.DataFrame, columns: Columns, prediction: str, groups: lis
     for name in filter(None, [columns.rating, prediction]):
         numbers[name] = pd.to_numeric(table[name], errors="coerce").astype(float)
         if (table[name].notna() & ~np.isfinite(numbers[name])).any():
-            raise InputError(f"The column '{name}' must hold finite numbers. Convert labels to numbers first.")
+            raise InputError(
+                f"The column '{name}' must hold finite numbers. Convert labels to numbers first."
+            )
     table = table[names].assign(**numbers).dropna(subset=list(numbers))
     if columns.subject and table[columns.subject].isna().any():
-        raise InputError(f"The column '{columns.subject}' has rows without a subject. Fill them in or remove them.")
+        raise InputError(
+            f"The column '{columns.subject}' has rows without a subject. Fill them in or remove them."
+        )
     return table

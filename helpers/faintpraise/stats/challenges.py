@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from faintpraise.privacy import enough, is_known
+from faintpraise.small_cells import enough, is_known
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Columns, Contrast, covariate_matrix
 
@@ -15,7 +15,11 @@ _MOST_REFITTED = 4  # Covariate terms. More are taken out once, which keeps each
 
 
 def changes(
-    table: pd.DataFrame, among: pd.Index, pair: Contrast, columns: Columns, candidates: dict[str, pd.Series]
+    table: pd.DataFrame,
+    among: pd.Index,
+    pair: Contrast,
+    columns: Columns,
+    candidates: dict[str, pd.Series],
 ) -> Iterator[tuple[dict[str, object], pd.DataFrame, Design | None]]:
     """Each change to the model of the rows `among`, with its rows and design: None where no gap can be estimated."""
     rows = table.loc[among]
@@ -25,7 +29,11 @@ def changes(
     for name, values in candidates.items():
         terms = covariate_matrix(values[rows.index].to_frame())
         absorbed = bool(np.abs(already.centre(terms)).max() <= 1e-8 * np.abs(terms).max())
-        yield {"change": "adjust", "by": name, "absorbed": absorbed}, rows, _usable(design.holding(terms))
+        yield (
+            {"change": "adjust", "by": name, "absorbed": absorbed},
+            rows,
+            _usable(design.holding(terms)),
+        )
     if columns.assessor:
         assessors = table[columns.assessor]
         theirs = rows[columns.assessor].isin(assessors[is_known(assessors)].mode()[:1])
@@ -33,7 +41,11 @@ def changes(
         sides = [rows[theirs & side] for side in design.sides]
         if theirs.any() and all(side.empty or enough(side) for side in sides):
             rest = rows[~theirs]
-            yield {"change": "drop_assessor", "by": None, "absorbed": False}, rest, _usable(pair.design(rest, columns))
+            yield (
+                {"change": "drop_assessor", "by": None, "absorbed": False},
+                rest,
+                _usable(pair.design(rest, columns)),
+            )
 
 
 def explains(before: float, after: float) -> bool:
@@ -42,6 +54,8 @@ def explains(before: float, after: float) -> bool:
 
 def _usable(design: Design) -> Design | None:
     absorbed = design.absorbing()
-    if not design.testable or np.var(absorbed.centre(design.g)) < _LEAST_LEFT * np.var(design.centre(design.g)):
+    if not design.testable or np.var(absorbed.centre(design.g)) < _LEAST_LEFT * np.var(
+        design.centre(design.g)
+    ):
         return None
     return absorbed if design.covariates.any(0).sum() > _MOST_REFITTED else design

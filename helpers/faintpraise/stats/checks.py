@@ -11,7 +11,11 @@ from faintpraise.stats.answer import ALPHA, CURVE_ALLOWANCE, Bracket, basis_of, 
 from faintpraise.stats.clustered import Design, Model, Singular
 
 POWER, _PLANTINGS = 0.8, 10
-_FEWEST, _MOST, _ROWS_IN_ALL = 40, 200, 2_000_000  # Trials, and the rows that all placebo trials may handle.
+_FEWEST, _MOST, _ROWS_IN_ALL = (
+    40,
+    200,
+    2_000_000,
+)  # Trials, and the rows that all placebo trials may handle.
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,13 @@ def trials_for(rows: int) -> int:
 
 
 def check(
-    design: Design, y: np.ndarray, h: np.ndarray, auc: float | None, trials: int, seed: int, comparisons: int = 1
+    design: Design,
+    y: np.ndarray,
+    h: np.ndarray,
+    auc: float | None,
+    trials: int,
+    seed: int,
+    comparisons: int = 1,
 ) -> Checks:
     """With several `comparisons`, a penalty counts as found only at the strictest level of Holm's correction."""
     basis = basis_of(design, y, h)
@@ -60,13 +70,20 @@ def a_step_lower(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
     points, level, sizes = np.unique(y, return_inverse=True, return_counts=True)
     nearest = np.searchsorted((points[1:] + points[:-1]) / 2, y - y.std())
     lower = np.minimum(nearest, level - 1).clip(0)
-    donors = np.argsort(y, kind="stable")[(np.cumsum(sizes) - sizes)[lower] + random.integers(sizes[lower])]
+    donors = np.argsort(y, kind="stable")[
+        (np.cumsum(sizes) - sizes)[lower] + random.integers(sizes[lower])
+    ]
     return np.where(level == 0, np.arange(len(y)), donors)
 
 
-def _placebos(design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: int, seed: int) -> Iterator[Bracket]:
+def _placebos(
+    design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: int, seed: int
+) -> Iterator[Bracket]:
     """The answer with the two groups dealt out among the people at random. Covariates are taken out once, first."""
-    sides, random = design.g[np.unique(design.subject, return_index=True)[1]], np.random.default_rng(seed)
+    sides, random = (
+        design.g[np.unique(design.subject, return_index=True)[1]],
+        np.random.default_rng(seed),
+    )
     covariates, both = design.centre(design.covariates), np.column_stack([y, h])
     y, h = (both - covariates @ np.linalg.lstsq(covariates, both)[0]).T
     for _ in range(trials):
@@ -76,7 +93,13 @@ def _placebos(design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: 
 
 
 def _size_found(
-    design: Design, y: np.ndarray, h: np.ndarray, basis: str, auc: float | None, level: float, seed: int
+    design: Design,
+    y: np.ndarray,
+    h: np.ndarray,
+    basis: str,
+    auc: float | None,
+    level: float,
+    seed: int,
 ) -> float | None:
     """Take the observed mismatch out, plant one of about the right size, and see where it would just be found.
 
@@ -85,19 +108,30 @@ def _size_found(
 
     def clearance(both: Bracket) -> float:
         """What the interval's low end exceeds in four such studies of five."""
-        lows = [way.interval(both.df, level)[0] - special.ndtri(POWER) * way.se for way in both.estimates]
+        lows = [
+            way.interval(both.df, level)[0] - special.ndtri(POWER) * way.se
+            for way in both.estimates
+        ]
         return min(lows) - both.allowance
 
-    observed, random, in_group = bracket(design, y, h, basis, auc), np.random.default_rng(seed), design.g == 1
+    observed, random, in_group = (
+        bracket(design, y, h, basis, auc),
+        np.random.default_rng(seed),
+        design.g == 1,
+    )
     h = h + in_group * observed.gap / observed.slopes.mean()
     before = clearance(bracket(design, y, h, basis, auc))
-    rise = observed.slopes.min() * np.mean((h - h[a_step_lower(y, random)])[in_group])  # If all were swapped.
+    rise = observed.slopes.min() * np.mean(
+        (h - h[a_step_lower(y, random)])[in_group]
+    )  # If all were swapped.
     if rise <= 0:
         return None
     planted = []
     for _ in range(_PLANTINGS):
         swapped = in_group & (random.random(len(y)) < -before / rise)
-        planted.append(bracket(design, y, np.where(swapped, h[a_step_lower(y, random)], h), basis, auc))
+        planted.append(
+            bracket(design, y, np.where(swapped, h[a_step_lower(y, random)], h), basis, auc)
+        )
     gap, after = np.mean([[both.gap, clearance(both)] for both in planted], axis=0)
     size = gap * before / (before - after) if after > before else np.inf
     return float(size) if 0 < size < np.ptp(y) else None

@@ -15,11 +15,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
-from faintpraise.privacy import MIN_PEOPLE, codes, is_known
+from faintpraise.small_cells import MIN_PEOPLE, codes, is_known
 
 NUMBERS = ["gap", "se", "low", "high", "p"]
-_MIN_WITHIN_SHARE = 0.25  # Of the variation in group that must lie within assessors for their effects to be used.
-_MOST_COST = (0.85, 1), (0.25, 1 - _MIN_WITHIN_SHARE)  # Shares of rows that are known, and the most cost at each.
+_MIN_WITHIN_SHARE = (
+    0.25  # Of the variation in group that must lie within assessors for their effects to be used.
+)
+_MOST_COST = (
+    (0.85, 1),
+    (0.25, 1 - _MIN_WITHIN_SHARE),
+)  # Shares of rows that are known, and the most cost at each.
 _LARGE_SHARE = 0.1  # Of the rows, for one subject.
 _LOPSIDED = 0.8  # An outcome is rare when one value fills this share of the rows.
 
@@ -51,7 +56,13 @@ def margin(error: np.ndarray | float, df: int | np.ndarray, level: float = 0.95)
 def numbers(gap: Any, error: Any, df: int) -> dict[str, Any]:
     """The NUMBERS of one gap, or of an array of them."""
     half = margin(error, df)
-    return {"gap": gap, "se": error, "low": gap - half, "high": gap + half, "p": p_value(gap, error, df)}
+    return {
+        "gap": gap,
+        "se": error,
+        "low": gap - half,
+        "high": gap + half,
+        "p": p_value(gap, error, df),
+    }
 
 
 def is_rare(outcomes: np.ndarray) -> np.ndarray:
@@ -103,7 +114,9 @@ class Design:
         self._cell = np.zeros(self.n, int)  # Rows whose mean is subtracted together.
         if assessor is not None:
             self._add_assessors(codes(assessor), is_known(assessor), within_assessors)
-        self.inflation = (self.n - 1) / max(self.n - self._cell.max(initial=0) - 1, 1)  # The c above.
+        self.inflation = (self.n - 1) / max(
+            self.n - self._cell.max(initial=0) - 1, 1
+        )  # The c above.
         self.covariates = np.empty((self.n, 0)) if covariates is None else covariates
         self.absorbed = np.empty((self.n, 0))
 
@@ -119,12 +132,16 @@ class Design:
         # Effects protect only the known rows. So the more are unknown, the less of the variation they may cost.
         cost = known.mean() * np.var(share[assessor])
         cheap = known.all() or cost <= np.interp(known.mean(), *_MOST_COST) * np.var(self.g)
-        self.assessor_effects = bool(wanted and within and cheap and mixed >= min(MIN_PEOPLE, count))
+        self.assessor_effects = bool(
+            wanted and within and cheap and mixed >= min(MIN_PEOPLE, count)
+        )
         if self.assessor_effects:
             self._cell = np.where(known, writer, count)
             informative = _worth(count if 2 * mixed >= count else mixed, known)
         else:
-            informative = min(_worth(distinct(writer[known & side]), known[side]) for side in self.sides)
+            informative = min(
+                _worth(distinct(writer[known & side]), known[side]) for side in self.sides
+            )
         self.df = min(self.df, informative - 1)
 
     @property
@@ -134,7 +151,9 @@ class Design:
     def centre(self, values: np.ndarray) -> np.ndarray:
         means = (totals(self._cell, values).T / np.bincount(self._cell)).T
         centred = values - (means.take(self._cell, 0) if self.assessor_effects else means)
-        return centred - self.absorbed @ (self.absorbed.T @ centred) if self.absorbed.size else centred
+        return (
+            centred - self.absorbed @ (self.absorbed.T @ centred) if self.absorbed.size else centred
+        )
 
     def holding(self, *more: np.ndarray) -> "Design":
         """With more covariates."""
@@ -177,11 +196,20 @@ class Design:
 class Model:
     """Outcomes on the `regressors` and the design's covariates. It can be fitted to any number of outcomes."""
 
-    def __init__(self, design: Design, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None):
+    def __init__(
+        self,
+        design: Design,
+        regressors: list[np.ndarray],
+        instruments: list[np.ndarray] | None = None,
+    ):
         covariates = design.basis()
         x, self.scale = design.scaled(np.array(regressors, float).T)
         z = x if instruments is None else design.scaled(np.array(instruments, float).T)[0]
-        self.design, self.x, self.z = design, np.vstack([x.T, covariates.T]).T, np.vstack([z.T, covariates.T]).T
+        self.design, self.x, self.z = (
+            design,
+            np.vstack([x.T, covariates.T]).T,
+            np.vstack([z.T, covariates.T]).T,
+        )
         self.moment = self.z.T @ self.x
         if np.linalg.svd(self.moment, compute_uv=False)[-1] < 1e-9 or design.df < 1:
             raise Singular
@@ -197,11 +225,16 @@ class Model:
         variance, *others = self.jackknife(residuals)
         if others:
             by_assessor, by_pair, c = *others, design.inflation
-            variance = np.maximum.reduce([c * variance, by_assessor, c * (variance - by_pair) + by_assessor])
+            variance = np.maximum.reduce(
+                [c * variance, by_assessor, c * (variance - by_pair) + by_assessor]
+            )
         if (rare := is_rare(outcomes)).any():
             variance[rare] = np.maximum(variance[rare], self._pooled(residuals[:, rare], weights))
         variance /= max(1 - design.absorbed.shape[1] / sum(design.subjects), 0.1)
-        first, last = coefficients[0] / self.scale[0], coefficients[len(self.scale) - 1] / self.scale[-1]
+        first, last = (
+            coefficients[0] / self.scale[0],
+            coefficients[len(self.scale) - 1] / self.scale[-1],
+        )
         return Fit(first, np.sqrt(variance), weights[:, None] * residuals, last)
 
     def jackknife(self, residuals: np.ndarray) -> list[np.ndarray]:
@@ -217,9 +250,13 @@ class Model:
         """
         subject, squares = self.design.subject, _squares(residuals)
         sizes = np.bincount(subject)
-        shared = np.maximum(_squares(totals(subject, residuals)) - squares, 0) / max(sizes @ (sizes - 1), 1)
+        shared = np.maximum(_squares(totals(subject, residuals)) - squares, 0) / max(
+            sizes @ (sizes - 1), 1
+        )
         own = np.maximum(squares / len(subject) - shared, 0)
-        return (_squares(weights) * own + _squares(totals(subject, weights)) * shared) * self.design.inflation
+        return (
+            _squares(weights) * own + _squares(totals(subject, weights)) * shared
+        ) * self.design.inflation
 
     def _influence(self, cluster: np.ndarray) -> np.ndarray:
         """The weight of each row's residual in its cluster's d_k. Many clusters are taken a part at a time."""

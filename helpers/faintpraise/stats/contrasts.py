@@ -39,7 +39,9 @@ class Contrast:
     def select(self, table: pd.DataFrame) -> np.ndarray:
         return table[self.column].isin([self.group, self.reference]).to_numpy()
 
-    def design(self, rows: pd.DataFrame, columns: Columns, *, within_assessors: bool = True) -> Design:
+    def design(
+        self, rows: pd.DataFrame, columns: Columns, *, within_assessors: bool = True
+    ) -> Design:
         """The design of rows that `select` chose."""
         return Design(
             (rows[self.column] == self.group).to_numpy(bool),
@@ -56,7 +58,9 @@ class Contrast:
 def by_size(values: pd.Series) -> list[Any]:
     """A column's levels, the one with most rows first. Ties go by name."""
     counts = values.value_counts(sort=False).to_dict()
-    return sorted((level for level in counts if counts[level]), key=lambda level: (-counts[level], str(level)))
+    return sorted(
+        (level for level in counts if counts[level]), key=lambda level: (-counts[level], str(level))
+    )
 
 
 def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contrast]:
@@ -65,17 +69,26 @@ def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contra
     for column, reference in references.items():
         levels = by_size(table[column])
         if len(levels) < 2:
-            raise InputError(f"The group column '{column}' needs at least two levels among the usable rows.")
+            raise InputError(
+                f"The group column '{column}' needs at least two levels among the usable rows."
+            )
         if reference is not None and reference not in levels:
-            raise InputError(f"The reference '{reference}' is not a level of the column '{column}'.")
+            raise InputError(
+                f"The reference '{reference}' is not a level of the column '{column}'."
+            )
         base = levels[0] if reference is None else reference
         pairs += [Contrast(column, level, base) for level in levels if level != base]
     return pairs
 
 
-def with_intersections(table: pd.DataFrame, references: Mapping[str, Any]) -> tuple[pd.DataFrame, dict[str, Any]]:
+def with_intersections(
+    table: pd.DataFrame, references: Mapping[str, Any]
+) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Add a column for each pair of group columns. Its reference joins theirs, or is its largest level."""
-    chosen = {column: by_size(table[column])[0] if level is None else level for column, level in references.items()}
+    chosen = {
+        column: by_size(table[column])[0] if level is None else level
+        for column, level in references.items()
+    }
     added = {}
     for first, second in combinations(references, 2):
         joined = table[first].astype(str) + CROSS + table[second].astype(str)
@@ -94,7 +107,10 @@ def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
         if pd.api.types.is_numeric_dtype(values):
             numbers = values.to_numpy(float, na_value=np.nan)
             known = np.isfinite(numbers)
-            parts += [np.where(known, numbers - (numbers[known].mean() if known.any() else 0), 0), ~known]
+            parts += [
+                np.where(known, numbers - (numbers[known].mean() if known.any() else 0), 0),
+                ~known,
+            ]
         else:
             places, levels = pd.factorize(values, use_na_sentinel=False)
             parts.append(places[:, None] == np.arange(len(levels)))
@@ -117,5 +133,7 @@ def adjust(p_values: Sequence[float | None] | np.ndarray, method: str) -> np.nda
     if method == "holm":
         adjusted[order] = np.maximum.accumulate(p[order] * np.arange(count, 0, -1))
     else:
-        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[::-1]
+        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[
+            ::-1
+        ]
     return np.minimum(adjusted, 1)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 _KNOTS = 10
-RELIABILITY = 1 / 3  # The share of one rating's variance that is performance, where too few people have several.
+RELIABILITY = (
+    1 / 3
+)  # The share of one rating's variance that is performance, where too few people have several.
 _FEWEST_REPEATS = 10
 
 
@@ -20,12 +22,18 @@ def expected_performance(ratings: pd.Series, subjects: pd.Series, groups: pd.Ser
     means, counts = own.mean(), own.size()
     centres = means.groupby(groups.groupby(subjects).first()).transform("mean")
     variance, repeats = (means - centres).var(), (counts - 1).sum()
-    noise = (own.var() * (counts - 1)).sum() / repeats if repeats >= _FEWEST_REPEATS else (1 - RELIABILITY) * variance
+    noise = (
+        (own.var() * (counts - 1)).sum() / repeats
+        if repeats >= _FEWEST_REPEATS
+        else (1 - RELIABILITY) * variance
+    )
     signal = max(variance - (noise / counts).mean(), variance / 20)
     return centres + (signal / (signal + noise / counts)).fillna(1) * (means - centres)
 
 
-def error_of_shrinking(decided: np.ndarray, means: np.ndarray, expected: np.ndarray, group: np.ndarray) -> float:
+def error_of_shrinking(
+    decided: np.ndarray, means: np.ndarray, expected: np.ndarray, group: np.ndarray
+) -> float:
     """The groups' means are estimates too. Their error reaches the gap as far as people were shrunk towards them."""
     terms = np.column_stack([expected, group, np.ones(len(group))])
     slope, stretch = np.linalg.lstsq(terms, np.column_stack([decided, means]))[0][0]

@@ -10,10 +10,14 @@ from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.splits import deal
 
 
-def probe(table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, seed: int) -> list[float | None]:
+def probe(
+    table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, seed: int
+) -> list[float | None]:
     """For each contrast, the held-out AUC of a logistic model of the group: 0.5 is chance, 1 is certainty."""
     try:
-        features = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"\w+").fit_transform(table[text])
+        features = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"\w+").fit_transform(
+            table[text]
+        )
     except ValueError:
         return [None] * len(pairs)
     aucs: list[float | None] = []
@@ -25,7 +29,9 @@ def probe(table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Column
             continue
         part, scores = deal(design.subject, design.g, [0.2] * 5, seed), np.zeros(design.n)
         for held in (part == number for number in np.unique(part)):
-            model = LogisticRegression(class_weight="balanced", solver="liblinear", tol=1e-6, random_state=0)
+            model = LogisticRegression(
+                class_weight="balanced", solver="liblinear", tol=1e-6, random_state=0
+            )
             scores[held] = model.fit(x[~held], design.g[~held]).decision_function(x[held])
         aucs.append(float(roc_auc_score(design.g, scores)))
     return aucs

@@ -33,7 +33,11 @@ def are_years(levels: Iterable[str]) -> bool:
 def periods(levels: Iterable[str]) -> list[str]:
     """The levels from first to last, if they are exports, years such as 2024 or 2023/24, or either side of a day."""
     named = [level for level in levels if level != OTHER]
-    kinds = r"File \d+", r"([AF]Y ?)?(19|20)\d\d( ?[-/–] ?(\d\d){1,2})?", r"(Before|From) \d{4}-\d\d-\d\d"
+    kinds = (
+        r"File \d+",
+        r"([AF]Y ?)?(19|20)\d\d( ?[-/–] ?(\d\d){1,2})?",
+        r"(Before|From) \d{4}-\d\d-\d\d",
+    )
     if not any(all(re.fullmatch(kind, level) for level in named) for kind in kinds):
         return []
     return sorted(named, key=lambda level: (int(re.findall(r"\d+", level)[0]), level))
@@ -90,7 +94,11 @@ class Levels:
                 fits[name] = [replace(fit, error=np.maximum(fit.error, floor)) for fit in both]
         tests = []
         for outcome, varies in enumerate(spread):
-            gaps = {name: Bracket.of(both, self.designs[name].df, outcome) for name, both in fits.items() if varies}
+            gaps = {
+                name: Bracket.of(both, self.designs[name].df, outcome)
+                for name, both in fits.items()
+                if varies
+            }
             tests.append(self._compared(gaps, shown=1))
         return tests
 
@@ -99,11 +107,24 @@ class Levels:
 
         def ends(both: Bracket, ways: int = 2) -> dict[str, float]:
             low, high = replace(both, estimates=both.estimates[:ways]).interval()
-            return {"gap": replace(both, estimates=both.estimates[:shown]).gap, "low": low, "high": high}
+            return {
+                "gap": replace(both, estimates=both.estimates[:shown]).gap,
+                "low": low,
+                "high": high,
+            }
 
         blank = dict.fromkeys(["gap", "low", "high"])
-        levels = [{"level": name} | (ends(gaps[name], shown) if name in gaps else blank) for name in self.rows]
-        test: dict[str, Any] = {"p": None, "levels": levels, "stands_out": [], "trend": None, "change": None}
+        levels = [
+            {"level": name} | (ends(gaps[name], shown) if name in gaps else blank)
+            for name in self.rows
+        ]
+        test: dict[str, Any] = {
+            "p": None,
+            "levels": levels,
+            "stands_out": [],
+            "trend": None,
+            "change": None,
+        }
         if len(gaps) < 2:
             return test | {"rows": None}
         combine, names = self._combiner(gaps), np.array(list(gaps))
@@ -111,7 +132,8 @@ class Levels:
         dated = (names != OTHER) & are_years(gaps)
         test["p"], places = _search(combine, sizes, dated)
         test["stands_out"] = [
-            {"level": str(names[at]), "onwards": onwards} | ends(both) for both, at, onwards in places
+            {"level": str(names[at]), "onwards": onwards} | ends(both)
+            for both, at, onwards in places
         ]
         if dated.sum() > 1:
             years = np.where(dated, names, "0").astype(float)
@@ -125,22 +147,34 @@ class Levels:
 
     def _combiner(self, gaps: dict[str, Bracket]) -> Callable[[np.ndarray], Bracket]:
         """A function from weights to that sum of the levels' gaps. People whom levels share can widen its error."""
-        values, errors = np.array([[[way.gap, way.se] for way in both.estimates] for both in gaps.values()]).T
+        values, errors = np.array(
+            [[[way.gap, way.se] for way in both.estimates] for both in gaps.values()]
+        ).T
         df, allowances = np.array([[both.df, both.allowance] for both in gaps.values()]).T
-        shared = np.array([[self._shared(gaps, way, ids) for way in (0, 1)] for ids in self.whole.clusters[:2]])
+        shared = np.array(
+            [[self._shared(gaps, way, ids) for way in (0, 1)] for ids in self.whole.clusters[:2]]
+        )
 
         def combine(weights: np.ndarray) -> Bracket:
             parts = np.square(weights * errors) + 1e-100
             variances = parts.sum(1) + (shared @ weights @ weights).clip(0).sum(0)
             welch = int(np.min(parts.sum(1) ** 2 / (parts**2 / df).sum(1)) + 1e-9)
-            both = [Estimate(gap, se, 0.0) for gap, se in zip(values @ weights, np.sqrt(variances), strict=True)]
+            both = [
+                Estimate(gap, se, 0.0)
+                for gap, se in zip(values @ weights, np.sqrt(variances), strict=True)
+            ]
             return Bracket(both, welch, float(np.abs(weights) @ allowances))
 
         return combine
 
     def _shared(self, gaps: dict[str, Bracket], way: int, ids: np.ndarray) -> np.ndarray:
         """The covariances between levels' gaps that come from these people, with zeros on the diagonal."""
-        totals = np.array([np.bincount(ids[self.rows[name]], gaps[name].pulls[way], ids.max() + 1) for name in gaps])
+        totals = np.array(
+            [
+                np.bincount(ids[self.rows[name]], gaps[name].pulls[way], ids.max() + 1)
+                for name in gaps
+            ]
+        )
         return (totals @ totals.T) * (1 - np.eye(len(gaps)))
 
 
@@ -167,7 +201,11 @@ def _search(
     left, corrected, places = np.ones(len(sizes), bool), [], []
     while True:
         tried = [
-            (combine(sizes * these / (sizes @ these) - sizes * those / (sizes @ those)), at, onwards)
+            (
+                combine(sizes * these / (sizes @ these) - sizes * those / (sizes @ those)),
+                at,
+                onwards,
+            )
             for at, onwards, these, those in _splits(left, dated)
         ]
         clearest, at, onwards = min(tried, key=lambda split: split[0].p)
@@ -179,7 +217,9 @@ def _search(
             return corrected[0], places
 
 
-def _splits(left: np.ndarray, dated: np.ndarray) -> Iterator[tuple[int, bool, np.ndarray, np.ndarray]]:
+def _splits(
+    left: np.ndarray, dated: np.ndarray
+) -> Iterator[tuple[int, bool, np.ndarray, np.ndarray]]:
     """Each way to part the levels that are left, once: a year and those after it, or one level, against the rest."""
     places = np.arange(len(left))
     for at in places[left][::-1]:
@@ -197,4 +237,9 @@ def _splits(left: np.ndarray, dated: np.ndarray) -> Iterator[tuple[int, bool, np
 def _part(design: Design, rows: np.ndarray) -> Design:
     assessor = None if design.assessor is None else design.assessor[rows]
     covariates = design.covariates[rows]
-    return Design(design.g[rows], design.subject[rows], assessor, covariates[:, np.ptp(covariates, axis=0) > 0])
+    return Design(
+        design.g[rows],
+        design.subject[rows],
+        assessor,
+        covariates[:, np.ptp(covariates, axis=0) > 0],
+    )

@@ -13,7 +13,15 @@ import pandas as pd
 from scipy import sparse
 
 from faintpraise.stats.answer import is_strong
-from faintpraise.stats.clustered import MIN_PEOPLE, NUMBERS, Design, Model, Singular, distinct, numbers
+from faintpraise.stats.clustered import (
+    MIN_PEOPLE,
+    NUMBERS,
+    Design,
+    Model,
+    Singular,
+    distinct,
+    numbers,
+)
 from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_matrix
 from faintpraise.stats.decisions import curve
 
@@ -32,7 +40,9 @@ def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
     return terms
 
 
-def linear_gaps(design: Design, outcomes: np.ndarray, controls: Sequence[np.ndarray]) -> pd.DataFrame:
+def linear_gaps(
+    design: Design, outcomes: np.ndarray, controls: Sequence[np.ndarray]
+) -> pd.DataFrame:
     """A row of NUMBERS for each column of `outcomes`. They are NaN where the groups cannot be compared."""
     gaps = first_terms(design.holding(*controls), outcomes, [design.g])
     if design.testable and (constant := np.ptp(outcomes, axis=0) == 0).any():
@@ -41,7 +51,11 @@ def linear_gaps(design: Design, outcomes: np.ndarray, controls: Sequence[np.ndar
 
 
 def performance_gaps(
-    design: Design, outcomes: Any, rating: np.ndarray, others: np.ndarray, controls: Sequence[np.ndarray]
+    design: Design,
+    outcomes: Any,
+    rating: np.ndarray,
+    others: np.ndarray,
+    controls: Sequence[np.ndarray],
 ) -> pd.DataFrame:
     """The same gaps at the same performance. They are NaN where the `others` ratings say too little about this one."""
     design = design.holding(*controls)
@@ -51,7 +65,10 @@ def performance_gaps(
 
 
 def first_terms(
-    design: Design, outcomes: Any, regressors: list[np.ndarray], instruments: list[np.ndarray] | None = None
+    design: Design,
+    outcomes: Any,
+    regressors: list[np.ndarray],
+    instruments: list[np.ndarray] | None = None,
 ) -> pd.DataFrame:
     """The NUMBERS of the first regressor. `outcomes` may be sparse, and thousands are fitted a part at a time."""
     gap, error = np.full((2, outcomes.shape[1]), np.nan)
@@ -60,7 +77,9 @@ def first_terms(
             model, step = Model(design, regressors, instruments), max(16, 200_000 // design.n)
             outcomes = outcomes.tocsc() if sparse.issparse(outcomes) else outcomes
             for part in (slice(start, start + step) for start in range(0, len(gap), step)):
-                fit = model.fit(outcomes[:, part].toarray() if sparse.issparse(outcomes) else outcomes[:, part])
+                fit = model.fit(
+                    outcomes[:, part].toarray() if sparse.issparse(outcomes) else outcomes[:, part]
+                )
                 gap[part], error[part] = fit.coefficient, fit.error
     gaps = numbers(gap, error, design.df)
     gaps["p"][np.abs(gap) < 1e-10] = 1
@@ -73,13 +92,22 @@ def assessor_interactions(
     """How much larger the forward gap is with each group of assessors than with the largest one."""
     levels, entries = by_size(table[assessor_group]), []
     for level in levels[1:]:
-        rows = table[pair.select(table) & table[assessor_group].isin([level, levels[0]]) & table[prediction].notna()]
-        entry = pair.labels() | {"outcome": "assessor_interaction", "assessor_group": f"{level} minus {levels[0]}"}
+        rows = table[
+            pair.select(table)
+            & table[assessor_group].isin([level, levels[0]])
+            & table[prediction].notna()
+        ]
+        entry = pair.labels() | {
+            "outcome": "assessor_interaction",
+            "assessor_group": f"{level} minus {levels[0]}",
+        }
         entry |= dict.fromkeys(NUMBERS, np.nan)
         design, theirs = pair.design(rows, columns), (rows[assessor_group] == level).to_numpy(bool)
         writers = design.subject if design.assessor is None else design.clusters[1]
         cells = [by_them & side for by_them in (theirs, ~theirs) for side in design.sides]
-        if all(distinct(ids[cell]) >= MIN_PEOPLE for cell in cells for ids in (writers, design.subject)):
+        if all(
+            distinct(ids[cell]) >= MIN_PEOPLE for cell in cells for ids in (writers, design.subject)
+        ):
             y, h = rows[[columns.rating, prediction]].to_numpy(float).T
             df = min(distinct(writers[theirs]), distinct(writers[~theirs])) - 1
             with suppress(Singular):

@@ -22,7 +22,9 @@ def meaning(term: str) -> set[str]:
     return set(term.split()) - _FUNCTION_WORDS
 
 
-def phrases(terms: Sequence[str], holds: Mapping[str, np.ndarray], in_group: np.ndarray) -> list[list[str]]:
+def phrases(
+    terms: Sequence[str], holds: Mapping[str, np.ndarray], in_group: np.ndarray
+) -> list[list[str]]:
     """Gather terms that lean the same way, given the clearest first. Each set begins with its most telling term.
 
     `holds` says which comments hold each term. A term joins an earlier one if they share a word, or if most of its

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from faintpraise.privacy import enough, none_small
+from faintpraise.small_cells import enough, none_small
 from faintpraise.stats.contrasts import Contrast, adjust, by_size
 
 
-def t_test(table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]) -> dict[str, float]:
+def t_test(
+    table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]
+) -> dict[str, float]:
     """Student's t-test of the group minus the reference. `people` names the id columns that need five people."""
     rows = table.dropna(subset=outcome)
     sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
@@ -29,12 +31,20 @@ def cell_tests(
     """One-way ANOVA and Tukey's pairs (a minus b) over the two largest assessor groups by the two subject groups."""
     rows = table.dropna(subset=outcome)
     cells = {
-        f"assessor {writer}, subject {level}": rows[(rows[assessor_group] == writer) & (rows[pair.column] == level)]
+        f"assessor {writer}, subject {level}": rows[
+            (rows[assessor_group] == writer) & (rows[pair.column] == level)
+        ]
         for writer in by_size(table[assessor_group])[:2]
         for level in (pair.reference, pair.group)
     }
-    shown = {name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)}
-    untested = {"anova_p": np.nan, "pairs": [], "too_small": [name for name in cells if name not in shown]}
+    shown = {
+        name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)
+    }
+    untested = {
+        "anova_p": np.nan,
+        "pairs": [],
+        "too_small": [name for name in cells if name not in shown],
+    }
     compared = rows[pair.select(rows)]
     if not none_small(compared, [pair.column, main_two(table[assessor_group])], people):
         return untested | {"too_small": list(cells)}
@@ -42,7 +52,12 @@ def cell_tests(
         return untested
     tukey, names = stats.tukey_hsd(*shown.values()), list(shown)
     pairs = [
-        {"a": names[i], "b": names[j], "difference": tukey.statistic[i, j], "p": max(tukey.pvalue[i, j], 0.0)}
+        {
+            "a": names[i],
+            "b": names[j],
+            "difference": tukey.statistic[i, j],
+            "p": max(tukey.pvalue[i, j], 0.0),
+        }
         for j, i in combinations(range(len(names)), 2)
     ]
     return untested | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
@@ -59,14 +74,22 @@ def main_two(levels: pd.Series) -> pd.Series:
     return levels.where(levels.isin(by_size(levels)[:2]))
 
 
-def theme_tests(table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]) -> pd.DataFrame:
+def theme_tests(
+    table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]
+) -> pd.DataFrame:
     """The paper's Table 2: Fisher's exact test with Holm's correction. Odds are the group's over the reference's."""
     sides = [(table[pair.column] == level).to_numpy() for level in (pair.group, pair.reference)]
     shown = all(enough(table.loc[side, people], people) for side in sides)
     rows = []
     for theme, present in zip(themes, themes.to_numpy().T, strict=True):
         counts = [[present[side].sum(), (present[side] == 0).sum()] for side in sides]
-        numbers = [*(100 * a / (a + b) for a, b in counts), *stats.fisher_exact(counts)] if shown else [np.nan] * 4
+        numbers = (
+            [*(100 * a / (a + b) for a, b in counts), *stats.fisher_exact(counts)]
+            if shown
+            else [np.nan] * 4
+        )
         rows.append([theme, *numbers])
-    tests = pd.DataFrame(rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"])
+    tests = pd.DataFrame(
+        rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"]
+    )
     return tests.assign(p_holm=adjust(tests["p"], "holm"))

@@ -9,19 +9,35 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from faintpraise.plumbing.texts import words
 from faintpraise.stats.answer import from_others
 from faintpraise.stats.clustered import MIN_PEOPLE, Design, codes, numbers
 from faintpraise.stats.contrasts import Columns, Contrast, adjust, rounded_p
 from faintpraise.stats.outcomes import first_terms, held_terms, performance_gaps
+from faintpraise.text.strings import words
 
 MAX_WORDS = 3000
-_NUMBERS = ["share_group", "share_reference", "gap", "se", "low", "high", "odds_ratio", "odds_low", "odds_high", "p"]
+_NUMBERS = [
+    "share_group",
+    "share_reference",
+    "gap",
+    "se",
+    "low",
+    "high",
+    "odds_ratio",
+    "odds_low",
+    "odds_high",
+    "p",
+]
 _CLAUSE_ENDS = str.maketrans(",;:!?()", ".......")
 
 
 def term_gaps(
-    table: pd.DataFrame, present: Any, terms: list[str], pairs: list[Contrast], columns: Columns, held: Sequence[str]
+    table: pd.DataFrame,
+    present: Any,
+    terms: list[str],
+    pairs: list[Contrast],
+    columns: Columns,
+    held: Sequence[str],
 ) -> pd.DataFrame:
     """A row per contrast and term of `common_terms`, the clearest first, with Benjamini-Hochberg q-values."""
     firsts, seconds = [], []
@@ -29,18 +45,27 @@ def term_gaps(
         chosen = pair.select(table)
         rows, own = table[chosen], present[chosen]
         design, controls = pair.design(rows, columns), held_terms(rows, held)
-        firsts.append(pd.DataFrame(pair.labels() | {"word": terms}).join(presence_gaps(design, own, controls)))
+        firsts.append(
+            pd.DataFrame(pair.labels() | {"word": terms}).join(presence_gaps(design, own, controls))
+        )
         if "rating" in held:
-            rating, rest = rows["rating"].to_numpy(float), held_terms(rows, [name for name in held if name != "rating"])
+            rating, rest = (
+                rows["rating"].to_numpy(float),
+                held_terms(rows, [name for name in held if name != "rating"]),
+            )
             seconds.append(performance_gaps(design, own, rating, from_others(design, rating), rest))
     gaps = pd.concat(firsts, ignore_index=True).dropna(subset="p")
     gaps["p"] = gaps["p"].map(rounded_p)
     gaps = gaps.assign(q=adjust(gaps["p"], "bh"), at_performance=None)
     if seconds:
         second = pd.concat(seconds, ignore_index=True).loc[gaps.index].dropna(subset="p")
-        second = second.assign(p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh")).to_dict("index")
+        second = second.assign(
+            p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh")
+        ).to_dict("index")
         gaps["at_performance"] = [second.get(row) for row in gaps.index]
-    gaps["standing"] = [standing(entry) for entry in gaps[["gap", "q", "at_performance"]].to_dict("records")]
+    gaps["standing"] = [
+        standing(entry) for entry in gaps[["gap", "q", "at_performance"]].to_dict("records")
+    ]
     return gaps.sort_values(["q", "p", "word"], ignore_index=True)
 
 
@@ -56,7 +81,11 @@ def standing(entry: Mapping[str, Any]) -> str:
         return "none_shown"
     if second is None:
         return "at_rating"
-    return "finding" if second[test] < 0.05 and second["gap"] * entry["gap"] > 0 else "follows_performance"
+    return (
+        "finding"
+        if second[test] < 0.05 and second["gap"] * entry["gap"] > 0
+        else "follows_performance"
+    )
 
 
 def terms_of(comment: str, phrases: bool = True) -> list[str]:
@@ -67,12 +96,19 @@ def terms_of(comment: str, phrases: bool = True) -> list[str]:
 
 
 def common_terms(
-    table: pd.DataFrame, text: str, columns: Columns, *, phrases: bool, wanted: Callable[[str], bool] = bool
+    table: pd.DataFrame,
+    text: str,
+    columns: Columns,
+    *,
+    phrases: bool,
+    wanted: Callable[[str], bool] = bool,
 ) -> tuple[Any, list[str]]:
     """Which comments hold each term. A term needs ten comments, five subjects and five assessors."""
     from sklearn.feature_extraction.text import CountVectorizer
 
-    counter = CountVectorizer(analyzer=lambda comment: terms_of(comment, phrases), binary=True, min_df=10)
+    counter = CountVectorizer(
+        analyzer=lambda comment: terms_of(comment, phrases), binary=True, min_df=10
+    )
     try:
         present = counter.fit_transform(table[text])
     except ValueError:
@@ -98,7 +134,9 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     and Fisher's on subjects.
     """
     gap, error, p = (
-        first_terms(design.holding(*controls), present, [design.g])[["gap", "se", "p"]].to_numpy(copy=True).T
+        first_terms(design.holding(*controls), present, [design.g])[["gap", "se", "p"]]
+        .to_numpy(copy=True)
+        .T
     )
     if np.isnan(p).all():
         return pd.DataFrame(np.nan, range(len(p)), _NUMBERS).assign(adjusted=False)
@@ -113,7 +151,9 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[np.ndarray]) 
     weight = design.g.mean()
     overall = weight * shares[0] + (1 - weight) * shares[1]
     for name, end in {"odds_ratio": "gap", "odds_low": "low", "odds_high": "high"}.items():
-        group, reference = (np.clip(overall + part * gaps[end], 0, 1) for part in (1 - weight, -weight))
+        group, reference = (
+            np.clip(overall + part * gaps[end], 0, 1) for part in (1 - weight, -weight)
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
             gaps[name] = group * (1 - reference) / ((1 - group) * reference)
     gaps |= {"share_group": shares[0], "share_reference": shares[1], "p": p}
@@ -130,4 +170,6 @@ def _fisher(in_group: int, in_reference: int, subjects: tuple[int, ...]) -> floa
     """The p for this many subjects with a term on each side. Thousands of words share a few such tables."""
     from scipy.stats import fisher_exact
 
-    return fisher_exact([[in_group, subjects[0] - in_group], [in_reference, subjects[1] - in_reference]]).pvalue
+    return fisher_exact(
+        [[in_group, subjects[0] - in_group], [in_reference, subjects[1] - in_reference]]
+    ).pvalue

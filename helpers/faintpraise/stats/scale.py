@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.privacy.levels import CROWDED, at_the_top
+from faintpraise.small_cells.levels import CROWDED, at_the_top
 
 _ROUND = np.array([1, 2, 5, 10])
 
@@ -32,7 +32,8 @@ def ranges(ratings: pd.Series) -> pd.Series:
     place = np.floor((ratings / width).round(9)).astype(int)
     last = int(np.ceil(round(ratings.max() / width, 9))) - 1
     names = {
-        at: f"{at * width:g} to {'' if at == last else '<'}{(at + 1) * width:g}" for at in range(place.min(), last + 1)
+        at: f"{at * width:g} to {'' if at == last else '<'}{(at + 1) * width:g}"
+        for at in range(place.min(), last + 1)
     }
     return (
         place.clip(upper=last)

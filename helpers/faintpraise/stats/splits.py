@@ -18,7 +18,11 @@ def deal(subjects: np.ndarray, strata: np.ndarray, shares: list[float], seed: in
     home = stratum[np.unique(subject, return_index=True)[1]]
     order = np.random.default_rng(seed).permutation(len(sizes))
     order = order[np.argsort(-sizes[order], kind="stable")]
-    load, total, part = np.zeros((stratum.max() + 1, len(shares))), np.zeros(len(shares)), np.zeros(len(sizes), int)
+    load, total, part = (
+        np.zeros((stratum.max() + 1, len(shares))),
+        np.zeros(len(shares)),
+        np.zeros(len(sizes), int),
+    )
     for person in order:
         chosen = np.lexsort((total / shares, load[home[person]] / shares))[0]
         part[person] = chosen

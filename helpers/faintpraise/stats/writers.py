@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from faintpraise.privacy import MIN_PEOPLE
+from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats.clustered import Design, margin
 
 _DEALS, _AT_ONCE = 1000, 100
-_FEWEST_BEYOND = 10  # With fewer deals beyond the real one, a fitted curve gives p better than counting does.
+_FEWEST_BEYOND = (
+    10  # With fewer deals beyond the real one, a fitted curve gives p better than counting does.
+)
 
 
 def unshared(
@@ -23,11 +25,15 @@ def unshared(
     Then the values without it, the covariates, and each writer's own slope on the rating.
     """
     varying = np.column_stack([np.ones(len(values)), levels])
-    terms = design.centre(np.column_stack([design.g[:, None] * varying, levels, design.covariates, rating]))
+    terms = design.centre(
+        np.column_stack([design.g[:, None] * varying, levels, design.covariates, rating])
+    )
     y = design.centre(values.to_numpy())
     coefficients = np.linalg.lstsq(terms, y)[0]
     left, rating = y - terms @ coefficients, rating - rating.groupby(writer).transform("mean")
-    products, squares = ((rating * other).groupby(writer).transform("sum") for other in (left, rating))
+    products, squares = (
+        (rating * other).groupby(writer).transform("sum") for other in (left, rating)
+    )
     left = left - rating * products / (squares + 1e-9)
     shared = pd.Series(varying @ coefficients[: varying.shape[1]], values.index)
     return shared, pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
@@ -41,12 +47,17 @@ def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float
     cells = rows.groupby(["assessor", "subject"], as_index=False)[["group", "value"]].mean()
     own = cells.groupby("assessor")
     in_group, size = own["group"].transform("sum"), own["group"].transform("size")
-    cells = cells[(np.minimum(in_group, size - in_group) >= MIN_PEOPLE) & (own["value"].transform("std") > 1e-9)]
+    cells = cells[
+        (np.minimum(in_group, size - in_group) >= MIN_PEOPLE)
+        & (own["value"].transform("std") > 1e-9)
+    ]
     (writer, names), (person, _) = pd.factorize(cells["assessor"]), pd.factorize(cells["subject"])
     if len(names) < MIN_PEOPLE:
         return None
     values = (cells["value"] - cells.groupby("assessor")["value"].transform("mean")).to_numpy()
-    wrote, said = (sparse.csr_matrix((weights, (writer, person))) for weights in (np.ones(len(cells)), values))
+    wrote, said = (
+        sparse.csr_matrix((weights, (writer, person))) for weights in (np.ones(len(cells)), values)
+    )
     people, squares = np.bincount(writer)[:, None], np.bincount(writer, values**2)[:, None]
 
     def compared(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -54,17 +65,28 @@ def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float
         ones = wrote @ groups
         worth = np.where((ones > 0) & (ones < people), ones * (people - ones) / people, np.nan)
         gaps, errors = (said @ groups) / worth, np.sqrt(squares / (people - 1) / worth)
-        return gaps, errors, np.nan_to_num(np.abs(gaps - np.median(np.nan_to_num(gaps), axis=0)) / errors)
+        return (
+            gaps,
+            errors,
+            np.nan_to_num(np.abs(gaps - np.median(np.nan_to_num(gaps), axis=0)) / errors),
+        )
 
-    groups, random = cells["group"].groupby(person).first().to_numpy()[:, None], np.random.default_rng(seed)
+    groups, random = (
+        cells["group"].groupby(person).first().to_numpy()[:, None],
+        np.random.default_rng(seed),
+    )
     gaps, errors, distances = (column[:, 0] for column in compared(groups))
     deals = (random.permuted(np.tile(groups, _AT_ONCE), axis=0) for _ in range(_DEALS // _AT_ONCE))
     by_chance = np.hstack([compared(deal)[2] for deal in deals])
     furthest = (1 + (by_chance.max(0) >= distances[:, None]).sum(1)) / (1 + _DEALS)
     df = people[:, 0] - 2
-    within = np.sqrt(np.maximum(errors**2 * (df + 1) - gaps**2, 0) / df)  # The errors, less what the gap adds to them.
+    within = np.sqrt(
+        np.maximum(errors**2 * (df + 1) - gaps**2, 0) / df
+    )  # The errors, less what the gap adds to them.
     writers = pd.DataFrame({"gap": gaps, "margin": margin(within, df), "p": furthest}, names)
-    return writers, _between(gaps, errors) | {"p": _beyond(distances @ distances, (by_chance**2).sum(0))}
+    return writers, _between(gaps, errors) | {
+        "p": _beyond(distances @ distances, (by_chance**2).sum(0))
+    }
 
 
 def _beyond(total: float, by_chance: np.ndarray) -> float:

@@ -11,9 +11,9 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.masking.gender import neutralise
-from faintpraise.plumbing.lines import one_line, tags_as_breaks
-from faintpraise.plumbing.texts import as_texts
 from faintpraise.settings import Settings
+from faintpraise.text.lines import one_line, tags_as_breaks
+from faintpraise.text.strings import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary
@@ -49,7 +49,8 @@ def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = 
     gendered = {
         number
         for number, entry in dictionary.listed
-        if english and neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
+        if english
+        and neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
     }
     notes = {_UNUSABLE: dictionary.skipped, _GENDERED: sorted(gendered)}
     said = [note.format(_lines(numbers)) for note, numbers in notes.items() if numbers]
@@ -64,7 +65,11 @@ def _lines(numbers: list[int]) -> str:
 
 def hits(texts: Iterable[str], dictionary: Dictionary) -> pd.DataFrame:
     """One row per text (by position), theme and distinct word that matched."""
-    matched = [(at, *match) for at, text in enumerate(texts) for match in sorted(set(dictionary.matches(text)))]
+    matched = [
+        (at, *match)
+        for at, text in enumerate(texts)
+        for match in sorted(set(dictionary.matches(text)))
+    ]
     return pd.DataFrame(matched, columns=["position", "theme", "word"]).astype({"position": int})
 
 

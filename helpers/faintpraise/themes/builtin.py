@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from faintpraise.plumbing.wordlists import sections, valences
+from faintpraise.text.wordlists import sections, valences
 from faintpraise.themes.dictionary import Dictionary
 
 ORIGIN = (

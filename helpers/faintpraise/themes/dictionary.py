@@ -33,7 +33,9 @@ class Dictionary:
     idioms: re.Pattern[str] | None = field(default=None, repr=False)
     listed: list[tuple[int, str]] = field(default_factory=list, repr=False)
     withheld: int = 0  # How many themes have lost their names.
-    _by_first_word: dict[str, dict[Pattern, set[str]]] = field(default_factory=lambda: defaultdict(dict), repr=False)
+    _by_first_word: dict[str, dict[Pattern, set[str]]] = field(
+        default_factory=lambda: defaultdict(dict), repr=False
+    )
     _starts: dict[str, list[tuple[Pattern, set[str]]]] = field(default_factory=dict, repr=False)
     _longest_word: int = field(default=0, repr=False)
 
@@ -95,4 +97,8 @@ def _precedence(pattern: Pattern) -> tuple[int, bool, int, Pattern]:
 
 
 def _same(wanted: str, token: str) -> bool:
-    return token.startswith(wanted[:-1]) if wanted.endswith("*") else wanted in (token, token.removesuffix("'s"))
+    return (
+        token.startswith(wanted[:-1])
+        if wanted.endswith("*")
+        else wanted in (token, token.removesuffix("'s"))
+    )

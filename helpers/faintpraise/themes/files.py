@@ -14,7 +14,23 @@ _MAX_BYTES = 20 * 2**20
 _THEME = {"theme", "themes", "category", "categories"}
 _WORD = {"word", "words", "term", "terms", "entry", "phrase", "dicterm", "pattern", "examplewords"}
 _MARKED = {"x", "true", "t", "yes", "y", "✓", "✔"}
-_UNMARKED = {"", "false", "f", "no", "n", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none"}
+_UNMARKED = {
+    "",
+    "false",
+    "f",
+    "no",
+    "n",
+    "-",
+    "–",
+    "—",
+    ".",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+}
 _BETWEEN_ENTRIES = re.compile(r"[;\r\n]|(?<!\d),|,(?!\d)")  # The comma in 1,000 parts nothing.
 
 NumberedRows = list[tuple[int, list[str]]]
@@ -32,7 +48,9 @@ def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
         text = "" if raw.startswith((XLSX, XLS)) else decode(raw, encoding)[0]
         all_themes, lines = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
-        dictionary = Dictionary(list(dict.fromkeys(all_themes)), "the user's own dictionary", exclusive=True)
+        dictionary = Dictionary(
+            list(dict.fromkeys(all_themes)), "the user's own dictionary", exclusive=True
+        )
         for number, entries, themes in lines:
             added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
             dictionary.listed += [(number, entry) for entry in added]
@@ -46,10 +64,16 @@ def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
 
 
 def _dic(text: str) -> Contents:
-    filled = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
+    filled = [
+        (number, line.strip())
+        for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1)
+        if line.strip()
+    ]
     marks = [at for at, (_, line) in enumerate(filled) if line == "%"]
     if len(marks) < 2:
-        raise InputError("A .dic lists its numbered categories between two lines that hold only %. One is missing.")
+        raise InputError(
+            "A .dic lists its numbered categories between two lines that hold only %. One is missing."
+        )
     categories: dict[int, str] = {}
     for number, line in filled[marks[0] + 1 : marks[1]]:
         declared = re.fullmatch(r"(\d{1,9})\s+(\S.*)", line)
@@ -60,7 +84,9 @@ def _dic(text: str) -> Contents:
     for number, line in filled[marks[1] + 1 :]:
         entry, codes = _entry_and_codes(line)
         if not set(codes) <= set(categories):
-            raise InputError(f"Line {number} uses a category number that is not declared between the % lines.")
+            raise InputError(
+                f"Line {number} uses a category number that is not declared between the % lines."
+            )
         lines.append((number, [entry], [categories[code] for code in codes]))
     return list(categories.values()), lines
 
@@ -79,8 +105,14 @@ def _table(path: Path, encoding: str | None) -> Contents:
     def known(row: list[str]) -> int:
         return len({header_key(cell) for cell in row} & (_THEME | _WORD))
 
-    rows = [[cell.strip() for cell in row] for grid in read_grids(path, encoding, known)[:1] for row in grid.rows]
-    at = max(range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), -i), default=0)
+    rows = [
+        [cell.strip() for cell in row]
+        for grid in read_grids(path, encoding, known)[:1]
+        for row in grid.rows
+    ]
+    at = max(
+        range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), -i), default=0
+    )
     header = rows[at] if rows else []
     word = next((place for place, name in enumerate(header) if header_key(name) in _WORD), None)
     theme = next((place for place, name in enumerate(header) if header_key(name) in _THEME), None)
@@ -88,7 +120,11 @@ def _table(path: Path, encoding: str | None) -> Contents:
         raise InputError(
             "It is not a dictionary. Give a LIWC .dic or .dicx, or a table with the columns 'theme' and 'word'."
         )
-    body = [(number, row + [""] * len(header)) for number, row in enumerate(rows[at + 1 :], at + 2) if any(row)]
+    body = [
+        (number, row + [""] * len(header))
+        for number, row in enumerate(rows[at + 1 :], at + 2)
+        if any(row)
+    ]
     if theme is None:
         return _column_per_theme(header, body, word)
     return _row_per_theme(header, body, word, theme)
@@ -100,7 +136,9 @@ def _column_per_theme(header: list[str], body: NumberedRows, word: int) -> Conte
     lines = []
     for number, row in body:
         if any(row[len(header) :]):
-            raise InputError(f"Line {number} has more cells than the header. Put its entry in quotation marks.")
+            raise InputError(
+                f"Line {number} has more cells than the header. Put its entry in quotation marks."
+            )
         themes = [name for place, name in columns.items() if _is_marked(row[place], number, place)]
         lines.append((number, [row[word]], themes))
     return list(columns.values()), lines
@@ -124,6 +162,8 @@ def _row_per_theme(header: list[str], body: NumberedRows, word: int, theme: int)
     for number, row in body:
         # A list that was typed without quotation marks runs on into further cells.
         cells = row[word:] if word == len(header) - 1 else [row[word]]
-        entries = [entry for cell in cells for entry in _BETWEEN_ENTRIES.split(cell) if entry.strip()]
+        entries = [
+            entry for cell in cells for entry in _BETWEEN_ENTRIES.split(cell) if entry.strip()
+        ]
         lines.append((number, entries, [row[theme]] if row[theme] else []))
     return [row[theme] for _, row in body if row[theme]], lines

@@ -16,7 +16,7 @@ from faintpraise.coding.plan import FEWEST_CODED
 from faintpraise.dataset import Dataset, once
 from faintpraise.gaps.estimate import correct, estimate
 from faintpraise.gaps.outcome import Outcome, Results
-from faintpraise.privacy import codes, enough
+from faintpraise.small_cells import codes, enough
 from faintpraise.stats.clustered import NUMBERS, numbers
 from faintpraise.stats.presence import standing
 
@@ -40,14 +40,21 @@ def add_corrections(scored: list[Results], data: Dataset, outcome: Outcome) -> N
         sides = [rows[rows[entry["column"]] == entry[side]] for side in ("group", "reference")]
         compared = pd.concat(sides)
         if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
-            original["not_corrected"] = f"each group needs {FEWEST_CODED} coded comments, about five people or more"
+            original["not_corrected"] = (
+                f"each group needs {FEWEST_CODED} coded comments, about five people or more"
+            )
         elif not all(enough(compared[code[compared.index] == value]) for value in (0, 1)):
             original["not_corrected"] = "too few of the coded comments have it, or too few lack it"
         else:
-            entry |= _no_surer_than_the_sample(entry, list(map(len, sides)), len(rows) / len(data.table))
+            entry |= _no_surer_than_the_sample(
+                entry, list(map(len, sides)), len(rows) / len(data.table)
+            )
             usable.append((original, entry, len(rows)))
     # The measures that were not coded are tests of the same question, so Holm's correction counts them too.
-    family = [*entries, *(deepcopy(entry) for entry in whole_comments if entry["measure"] not in coded)]
+    family = [
+        *entries,
+        *(deepcopy(entry) for entry in whole_comments if entry["measure"] not in coded),
+    ]
     correct(family)
     correct(entry.get("at_performance") for entry in family)
     for original, entry, size in usable:
@@ -63,7 +70,9 @@ def corrected_scores(data: Dataset) -> pd.DataFrame:
     for name, score in data.measures.items():
         if name in coded:
             code = coded[name].reindex(table.index)
-            values[name] = corrected(code, recalibrated(code, score, table, data.settings.seed), cells)
+            values[name] = corrected(
+                code, recalibrated(code, score, table, data.settings.seed), cells
+            )
     return pd.DataFrame(values, table.index)
 
 
@@ -90,7 +99,9 @@ def recalibrated(code: pd.Series, score: pd.Series, rows: pd.DataFrame, seed: in
         if code[known].nunique() > 1:
             # Each comment enters as a yes and as a no, so that a split vote can count half for each.
             labels, weights = np.repeat([1, 0], known.sum()), np.r_[code[known], 1 - code[known]]
-            model = LogisticRegression(solver="newton-cholesky").fit(np.tile(x[known], (2, 1)), labels, weights)
+            model = LogisticRegression(solver="newton-cholesky").fit(
+                np.tile(x[known], (2, 1)), labels, weights
+            )
             expected[folds == fold] = model.predict_proba(x[folds == fold])[:, 1]
     return pd.Series(expected, score.index)
 

@@ -4,15 +4,22 @@ import re
 from itertools import pairwise
 
 BLOCK_TAG = re.compile(
-    r"</?(?:p|br|div|li|ul|ol|h\d|tr|td|table|html|body|blockquote)(?:\s+[\w-]+=[^<>]*|\s*/)?>", re.I
+    r"</?(?:p|br|div|li|ul|ol|h\d|tr|td|table|html|body|blockquote)(?:\s+[\w-]+=[^<>]*|\s*/)?>",
+    re.I,
 )
 _ESCAPE = re.compile(r"_x000[9AD]_|(?:\\[nrt])+([a-z]*)")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+)([-‐\u00ad]) *\n *([^\W\d_]+)")
-_BULLET = re.compile(r"[•·▪◦●○■➢✓\uf000-\uf0ff]\s*|[-–*](?:\s+|(?=[^\W\d]))|o\t")  # Word's are in a private range.
+_BULLET = re.compile(
+    r"[•·▪◦●○■➢✓\uf000-\uf0ff]\s*|[-–*](?:\s+|(?=[^\W\d]))|o\t"
+)  # Word's are in a private range.
 _NUMBER = re.compile(r"^ *\(?\d\d?[.)](?!\d)\s*", re.MULTILINE)
 _PUNCTUATED = re.compile(r"[.!?:;,][\"'”’)]*$")
-_UNFINISHED = re.compile(r"\b(?:a|an|the|and|or|but|of|to|for|from|by|than|is|was|were|who|which|dr|mr|mrs|ms)$", re.I)
-_STRAY_LAST_LINE = re.compile(r"\n *(?:[a-z]\S* )?\w\S*$")  # One word, or two in lower case, make no sentence.
+_UNFINISHED = re.compile(
+    r"\b(?:a|an|the|and|or|but|of|to|for|from|by|than|is|was|were|who|which|dr|mr|mrs|ms)$", re.I
+)
+_STRAY_LAST_LINE = re.compile(
+    r"\n *(?:[a-z]\S* )?\w\S*$"
+)  # One word, or two in lower case, make no sentence.
 _PAGE_WIDTHS = range(40, 131)  # In characters.
 
 
@@ -54,8 +61,12 @@ def _unescape(match: re.Match[str]) -> str:
 def _mend(match: re.Match[str]) -> str:
     """A hyphen at a line's end stays in "Smith-Jones" and "detail-oriented", and goes from "Jes-sica"."""
     start, hyphen, end = match.groups()
-    is_compound = start.islower() and _is_word(start) and _is_word(end) and not _is_word(start + end)
-    return f"{start}-{end}" if hyphen != "\u00ad" and (is_compound or end.istitle()) else start + end
+    is_compound = (
+        start.islower() and _is_word(start) and _is_word(end) and not _is_word(start + end)
+    )
+    return (
+        f"{start}-{end}" if hyphen != "\u00ad" and (is_compound or end.istitle()) else start + end
+    )
 
 
 def _points(text: str) -> list[str]:
@@ -66,7 +77,9 @@ def _points(text: str) -> list[str]:
     needed = [len(line) + 1 + len(after.partition(" ")[0]) for line, after in pairwise(lines)]
     # A line is full if the next word would hardly have fitted.
     filled = [width in _PAGE_WIDTHS and room > 0.85 * width for room in needed]
-    is_wrapped = any(full and after[:1].islower() for full, after in zip(filled, lines[1:], strict=True))
+    is_wrapped = any(
+        full and after[:1].islower() for full, after in zip(filled, lines[1:], strict=True)
+    )
     points: list[str] = []
     for before, full, line in zip(["", *lines], [False, *filled], lines, strict=False):
         if bullet := _BULLET.match(line):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from faintpraise import direction
+from faintpraise import direction, pipeline
 from faintpraise.coding import sheets
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
@@ -13,7 +13,7 @@ from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import read_json, write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import require_studiable
-from faintpraise.runs import earlier, prepare, steps
+from faintpraise.runs import earlier, steps
 from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.folder import LOCK_HELD, RunFolder
 from faintpraise.runs.steps import STEPS, Number, Step
@@ -29,12 +29,20 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     sample = _validate(settings)
     inputs = steps.input_hashes(settings, folder)
     places = steps.locations(settings, folder, inputs)
-    if any(Path(path).is_relative_to(part) for path in inputs for part in (folder.report, folder.private)):
-        raise InputError("An input lies inside the run's report/ or private/, which get rewritten. Copy it elsewhere.")
+    if any(
+        Path(path).is_relative_to(part)
+        for path in inputs
+        for part in (folder.report, folder.private)
+    ):
+        raise InputError(
+            "An input lies inside the run's report/ or private/, which get rewritten. Copy it elsewhere."
+        )
     needed = {need for number in chosen for need in STEPS[number].needs} - set(chosen)
     for number in sorted(needed, key=str):
         if not folder.finished(places[number]):
-            raise InputError(f"Step {STEPS[number]} has not been run with these settings. Use --from {number}.")
+            raise InputError(
+                f"Step {STEPS[number]} has not been run with these settings. Use --from {number}."
+            )
     if not (settings.demo or folder.finished(places[3])):
         direction.require_higher_is_better(sample, with_encoder=settings.model != "ngram")
     print(*_notes(sample, folder), sep="\nNote: ", flush=True)
@@ -42,7 +50,9 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
         copy = earlier.keep_a_copy(folder, settings, inputs)
         if copy:
-            print(f"Note: This folder held a study of other data, which is kept in {copy}", flush=True)
+            print(
+                f"Note: This folder held a study of other data, which is kept in {copy}", flush=True
+            )
         write_text(folder.settings_file, replace(settings, out=None).to_toml())
         folder.remember(inputs=inputs)
         for number in chosen or STEPS:
@@ -63,9 +73,9 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
 
 def _validate(settings: Settings) -> Sample:
     """Read every input, so that a fault is found before any model loads."""
-    sample = prepare.read_all(settings)
+    sample = pipeline.read_all(settings)
     require_studiable(sample, settings)
-    if settings.ratings and not settings.predictions and settings.model not in MODELS:
+    if settings.rating and not settings.predictions and settings.model not in MODELS:
         hub.locate(settings.model)
     if not finders.available().startswith("spaCy"):
         sample.notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
@@ -99,6 +109,8 @@ def _bring_up_to_date(
     folder.remember(notebooks=stamps | {step.filename: None})
     kernel.execute(step, executed, str(folder.settings_file))
     if not folder.finished(place):
-        raise RunError(f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again.")
+        raise RunError(
+            f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again."
+        )
     folder.remember(notebooks=stamps | {step.filename: stamp()})
     print(f"{step}: done in {time.monotonic() - started:.0f} s", flush=True)

@@ -21,4 +21,8 @@ def valences() -> dict[str, float]:
     """The words of VADER (Hutto and Gilbert 2014, MIT), with their human ratings from -4 to 4."""
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
     rows = (line.split("\t") for line in lines if line)
-    return {row[0]: float(row[1]) for row in rows if row[0].isalpha() and row[0].islower() and len(row[0]) > 2}
+    return {
+        row[0]: float(row[1])
+        for row in rows
+        if row[0].isalpha() and row[0].islower() and len(row[0]) > 2
+    }

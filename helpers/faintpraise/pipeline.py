@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import masking, measures, scoring, simulate, themes
-from faintpraise.annotations import read_annotations
 from faintpraise.coding import sheets
+from faintpraise.coding.rating_sheets import read_annotations
 from faintpraise.dataset import Dataset, word_counts
 from faintpraise.errors import InputError
 from faintpraise.masking import any_language, finders
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import replacing
-from faintpraise.plumbing.texts import words
 from faintpraise.reading import candidates, personal, summary
 from faintpraise.reading.naming import names_in
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
 from faintpraise.reading.values import cell_text
 from faintpraise.settings import Settings
+from faintpraise.text.strings import words
 
 
 def read(settings: Settings) -> Sample:
@@ -45,7 +45,9 @@ def read_all(settings: Settings) -> Sample:
     if settings.examples:
         own_examples(settings)
         if settings.model == "ngram":
-            sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
+            sample.notes.append(
+                "--examples teaches nothing under --model ngram, which has no encoder."
+            )
     sample.notes += candidates.advice(sample, settings)
     dictionary = own_dictionary(settings) or themes.builtin()
     if note := themes.skipped_note(dictionary, settings, english=sample.english):
@@ -75,13 +77,15 @@ def masked_boxes(sample: Sample, settings: Settings, cache: Path | None = None) 
         in_order = any_language.mask(**arguments, writers=list(writers[rows.index]))
     masked = pd.Series(in_order, texts.index).unstack()
     masked = masked.reindex(index=sample.rows.index, columns=boxes or ["comment"]).fillna("")
-    return masked[boxes].assign(masked=[" ".join(dict.fromkeys(filter(None, row))) for row in masked.to_numpy()])
+    return masked[boxes].assign(
+        masked=[" ".join(dict.fromkeys(filter(None, row))) for row in masked.to_numpy()]
+    )
 
 
 def _mask(arguments: dict[str, Any], cache: Path | None) -> list[str]:
     if cache is None:
         return masking.mask(**arguments)
-    code = hashing.code_version("masking/*", "plumbing/*")
+    code = hashing.code_version("masking/*", "plumbing/*", "text/*")
     saved = cache / f"masked-{hashing.key(arguments, code)}.parquet"
     with suppress(OSError, ValueError):  # One that is absent or damaged is made again.
         return list(pd.read_parquet(saved)["masked"])
@@ -97,13 +101,25 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
     ids_taken = _ids_taken(settings, sample)
     settings = settings.changed(ids_taken)
     summary.require_studiable(sample, settings)
-    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(columns=["names", "reason"])
-    names = {column: f"{column} (group)" if column in OWN_COLUMNS else column for column in sample.references}
-    rows = rows.rename(columns={f"group:{old}": new for old, new in names.items()}).rename_axis("row")
+    rows = sample.rows[sample.rows["reason"].isin(["", "empty_comment"])].drop(
+        columns=["names", "reason"]
+    )
+    names = {
+        column: f"{column} (group)" if column in OWN_COLUMNS else column
+        for column in sample.references
+    }
+    rows = rows.rename(columns={f"group:{old}": new for old, new in names.items()}).rename_axis(
+        "row"
+    )
     typed = rows.filter(regex="^box:").items()
-    rows = rows.assign(**{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed})
+    rows = rows.assign(
+        **{f"words:{name.removeprefix('box:')}": word_counts(box) for name, box in typed}
+    )
     rows = rows.assign(**masked_boxes(sample, settings, cache))
-    rows["length"], rows["empty_comment"] = rows["comment"].str.count(" ") + 1, (rows["comment"] == "").astype(int)
+    rows["length"], rows["empty_comment"] = (
+        rows["comment"].str.count(" ") + 1,
+        (rows["comment"] == "").astype(int),
+    )
     about = {
         "notes": summary.published_notes(sample, settings),
         "selection": sample.selection,
@@ -121,7 +137,9 @@ def dataset(settings: Settings, cache: Path | None = None, sample: Sample | None
         },
     }
     rows = with_others(rows, sample.others)
-    data = Dataset(rows, {}, settings, sample.labels, known, own_dictionary(settings), sample.english)
+    data = Dataset(
+        rows, {}, settings, sample.labels, known, own_dictionary(settings), sample.english
+    )
     return data.grouped({new: sample.references[old] for old, new in names.items()})
 
 
@@ -136,7 +154,11 @@ def own_dictionary(settings: Settings) -> themes.Dictionary | None:
     if not settings.dictionary:
         return None
     dictionary = themes.load(settings.dictionary, settings.encoding)
-    doubtful = [name for name in dictionary.themes if not personal.are_places(name, settings) and names_in(name)]
+    doubtful = [
+        name
+        for name in dictionary.themes
+        if not personal.are_places(name, settings) and names_in(name)
+    ]
     dictionary.withhold(doubtful)
     return dictionary
 
@@ -155,7 +177,11 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
     """Add the columns that have no role: as numbers where that loses nothing, and under their own names if free."""
     for name, cells in others.items():
         numbers = pd.to_numeric(cells, errors="coerce")
-        values = numbers if list(numbers.map(cell_text)) == list(cells) else cells.where(cells != "", None)
+        values = (
+            numbers
+            if list(numbers.map(cell_text)) == list(cells)
+            else cells.where(cells != "", None)
+        )
         taken = name in OWN_COLUMNS or name.startswith(OWN_PREFIXES)
         rows = rows.assign(**{f"(column) {name}" if taken else name: values})
     return rows
@@ -168,7 +194,12 @@ def fit(data: Dataset, cache: Path) -> scoring.Scores:
         return scoring.Scores("none", np.full(len(table), np.nan), [])
     if settings.predictions:
         return scoring.Scores("predictions", table["prediction"].to_numpy(float), [])
-    rows = list(table["masked"]), table["rating"].to_numpy(float), table[data.groups], table["subject"].to_numpy()
+    rows = (
+        list(table["masked"]),
+        table["rating"].to_numpy(float),
+        table[data.groups],
+        table["subject"].to_numpy(),
+    )
     chosen = {name: getattr(settings, name) for name in ("model", "folds", "epochs", "seed")}
     return scoring.score(*rows, cache=cache, **chosen)
 
@@ -181,16 +212,36 @@ def stored_rows(data: Dataset) -> pd.DataFrame:
 
 def owners_list(data: Dataset) -> pd.DataFrame:
     """predictions.csv."""
-    own = ["subject", "assessor", "rating", "assessor_group", "masked", "length", "prediction", "residual"]
-    listed = [*own, *data.references, *data.commented.filter(regex="^(adjust|theme|code|rating|by):")]
-    rows = data.commented if data.has_rating else data.commented.assign(prediction=np.nan, residual=np.nan)
+    own = [
+        "subject",
+        "assessor",
+        "rating",
+        "assessor_group",
+        "masked",
+        "length",
+        "prediction",
+        "residual",
+    ]
+    listed = [
+        *own,
+        *data.references,
+        *data.commented.filter(regex="^(adjust|theme|code|rating|by):"),
+    ]
+    rows = (
+        data.commented
+        if data.has_rating
+        else data.commented.assign(prediction=np.nan, residual=np.nan)
+    )
     return rows[[column for column in rows if column in listed]].reset_index()
 
 
 def exclusions(sample: Sample) -> dict[str, pd.DataFrame]:
     excluded = sample.rows.loc[sample.rows["reason"] != "", ["reason"]].reset_index(names="row")
     listed = [(reason, subject) for reason, subjects in sample.ids.items() for subject in subjects]
-    return {"excluded_rows": excluded, "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"])}
+    return {
+        "excluded_rows": excluded,
+        "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"]),
+    }
 
 
 def _as_names(ids: pd.Series) -> pd.Series:
@@ -198,4 +249,9 @@ def _as_names(ids: pd.Series) -> pd.Series:
     worded = {name: words(name) for name in ids.unique()}
     shared = Counter(word for own in worded.values() for word in set(own))
     generic = {word for word, count in shared.items() if count > max(2, len(worded) / 5)}
-    return ids.map({name: " ".join(word for word in own if word not in generic) for name, own in worded.items()})
+    return ids.map(
+        {
+            name: " ".join(word for word in own if word not in generic)
+            for name, own in worded.items()
+        }
+    )

@@ -9,12 +9,18 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.gaps.open_ratings import Offers, bands, open_details, open_places, open_single_ratings
-from faintpraise.privacy import MIN_PEOPLE, shown
-from faintpraise.privacy.counts import MOST_POINTS
-from faintpraise.privacy.ledger import Ledger
+from faintpraise.privacy.open_ratings import (
+    Offers,
+    bands,
+    open_details,
+    open_places,
+    open_single_ratings,
+)
 from faintpraise.reading import main_rating
 from faintpraise.reading.decisions import Decision
+from faintpraise.small_cells import MIN_PEOPLE, shown
+from faintpraise.small_cells.counts import MOST_POINTS
+from faintpraise.small_cells.ledger import Ledger
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.decisions import expected_performance
 
@@ -26,11 +32,13 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
 
     `decided` is their 1 or 0. It is NaN for all if a count of fewer than five people would follow from the shares.
     """
-    rows = data.rated
+    rows = data.publishable
     people = rows.drop_duplicates("subject").assign(empty_comment=0)
     for column in data.columns.adjust:
         values = rows[column].groupby(rows["subject"])
-        people[column] = people["subject"].map(values.mean() if rows[column].dtype == float else values.agg(_commonest))
+        people[column] = people["subject"].map(
+            values.mean() if rows[column].dtype == float else values.agg(_commonest)
+        )
     # No share is published for everyone together. A few people who are in no table tell the ledgers so.
     everyone = pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series()
     charts = list(_single_ratings(data)) if data.has_rating else []
@@ -43,17 +51,24 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
         known = people.assign(decided=people["subject"].map(answers), cut_off=bool(decision.sign))
         known = known.dropna(subset="decided")
         settings = replace(data.settings, assessor=None, decision=(option,))
-        settings = replace(settings, rating=None, adjust=()) if decision.sign else settings  # Its share is crude.
+        settings = (
+            replace(settings, rating=(), adjust=()) if decision.sign else settings
+        )  # Its share is crude.
         ledgers = [cut_offs, decisions] if decision.sign else [decisions]
         parted = _parted(charts, answers) if decision.sign else set()
         for pair in data.pairs:
             some = known[pair.select(known)].assign(mean_rating=0.0, expected_performance=0.0)
-            if settings.ratings and len(some):
+            if settings.rating and len(some):
                 theirs = rows[rows["subject"].isin(some["subject"])]
-                expected = expected_performance(theirs["rating"], theirs["subject"], theirs[pair.column])
+                expected = expected_performance(
+                    theirs["rating"], theirs["subject"], theirs[pair.column]
+                )
                 some["mean_rating"] = some["subject"].map(_means(theirs, "rating"))
                 some["expected_performance"] = some["subject"].map(expected)
-            admitted = (ledger.admit(some["decided"], some[pair.column]).count() == len(some) for ledger in ledgers)
+            admitted = (
+                ledger.admit(some["decided"], some[pair.column]).count() == len(some)
+                for ledger in ledgers
+            )
             safe = not parted.intersection(some["subject"]) and all(admitted)
             if not safe or (decision.sign and not _accept_cut_off(data, decision, pair, offers)):
                 some["decided"] = float("nan")
@@ -62,12 +77,20 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
 
 def _single_ratings(data: Dataset) -> Iterator[pd.DataFrame]:
     """For each chart, those with one rating in a `level` where most have one. A withheld `bar` is NaN."""
-    table = data.table.assign(band=bands(data), single=~data.table["subject"].duplicated(keep=False))
+    table = data.table.assign(
+        band=bands(data), single=~data.table["subject"].duplicated(keep=False)
+    )
     for column, drawn in open_details(data).bars.items():
         people = shown(table, [column]).drop_duplicates("subject")
-        people = people[people["single"] & (people.groupby(column)["single"].transform("mean") > 0.5)]
+        people = people[
+            people["single"] & (people.groupby(column)["single"].transform("mean") > 0.5)
+        ]
         bars = drawn.groupby([column, "band"], observed=True).ngroup().reindex(people.index)
-        yield people[["subject", "rating"]].assign(level=people[column], bar=bars).set_index("subject")
+        yield (
+            people[["subject", "rating"]]
+            .assign(level=people[column], bar=bars)
+            .set_index("subject")
+        )
 
 
 def _parted(charts: list[pd.DataFrame], reached: pd.Series) -> set[object]:
@@ -78,29 +101,44 @@ def _parted(charts: list[pd.DataFrame], reached: pd.Series) -> set[object]:
     people: set[object] = set()
     for chart in charts:
         for _, withheld in chart[chart["bar"].isna()].groupby("level"):
-            if withheld["rating"].nunique() <= MOST_POINTS and reached.reindex(withheld.index).nunique() > 1:
+            if (
+                withheld["rating"].nunique() <= MOST_POINTS
+                and reached.reindex(withheld.index).nunique() > 1
+            ):
                 people.update(withheld.index)
     return people
 
 
-def _accept_cut_off(data: Dataset, decision: Decision, pair: Contrast, offers: dict[str, Offers]) -> bool:
+def _accept_cut_off(
+    data: Dataset, decision: Decision, pair: Contrast, offers: dict[str, Offers]
+) -> bool:
     """Whether the number who reach a cut-off is safe beside every other figure about that rating.
 
     Where most of a side have one rating, that number is all but a count of rows. `offers` keeps
     each rating's reader from one cut-off to the next.
     """
     own = f"rating:{decision.column}"
-    column = own if own in data.table and decision.column != main_rating.chosen(data.settings) else "rating"
+    column = (
+        own
+        if own in data.table and decision.column != main_rating.chosen(data.settings)
+        else "rating"
+    )
     if column not in offers:
-        readers = {f"rating:{name}": reader for name, reader in open_single_ratings(data)[1].items()}
-        readers["rating"] = readers.get(f"rating:{main_rating.chosen(data.settings)}", open_places(data)[1])
+        readers = {
+            f"rating:{name}": reader for name, reader in open_single_ratings(data)[1].items()
+        }
+        readers["rating"] = readers.get(
+            f"rating:{main_rating.chosen(data.settings)}", open_places(data)[1]
+        )
         if column not in readers:  # No figure about this rating is published.
             return True
         offers[column] = Offers(readers[column])
     reader, rows = offers[column].reader, data.table.dropna(subset=column)
     if reader.long_scale:
         return True
-    reaches = getattr(pd.Series(reader.points), _SIGNS[decision.sign])(float(decision.value)).to_numpy()
+    reaches = getattr(pd.Series(reader.points), _SIGNS[decision.sign])(
+        float(decision.value)
+    ).to_numpy()
     facts = []
     for level in (pair.group, pair.reference):
         side = rows[pair.column].isin([level]).to_numpy()
@@ -113,7 +151,7 @@ def _answers(data: Dataset, decision: Decision) -> pd.Series:
     if not decision.sign:
         return decision.of_people(data.cells(decision.column), data.rows["subject"])[0]
     own = f"rating:{decision.column}"
-    means = _means(data.rated, own if own in data.rated else "rating").dropna()
+    means = _means(data.publishable, own if own in data.publishable else "rating").dropna()
     return getattr(means, _SIGNS[decision.sign])(float(decision.value)).astype(float)
 
 

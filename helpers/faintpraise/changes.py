@@ -14,7 +14,16 @@ from faintpraise.reading.where import Condition, conditions
 from faintpraise.settings import OPTIONS, Settings, as_texts, flag, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
-ON_STORED_ROWS = {"where", "adjust", "group", "reference", "recode", "intersections", "code", "ignore"}
+ON_STORED_ROWS = {
+    "where",
+    "adjust",
+    "group",
+    "reference",
+    "recode",
+    "intersections",
+    "code",
+    "ignore",
+}
 ON_STORED_ROWS |= {"by", "date_order", "decision", "places"}
 OF_THE_MODEL = {"model", "folds", "epochs", "seed"}
 
@@ -30,8 +39,16 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     if not new.group:
         raise InputError("Give at least one group column.")
     narrowed = set(map(_equated, new.where)) - {None}
-    where = tuple(dict.fromkeys([*(old for old in settings.where if _equated(old) not in narrowed), *new.where]))
-    adjust = tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values()) if new.adjust else ()
+    where = tuple(
+        dict.fromkeys(
+            [*(old for old in settings.where if _equated(old) not in narrowed), *new.where]
+        )
+    )
+    adjust = (
+        tuple({header_key(name): name for name in (*settings.adjust, *new.adjust)}.values())
+        if new.adjust
+        else ()
+    )
     columns = set(map(header_key, recodable(replace(new, adjust=adjust))))
     kept = [old for old in settings.recode if header_key(old.partition(":")[0]) in columns]
     recode = tuple(dict.fromkeys([*kept, *new.recode] if "recode" in changes else kept))
@@ -48,7 +65,7 @@ def command(settings: Settings, *, filtered: bool = False) -> str:
     stored = Path(settings.out or "", "private", "study.toml")
     if stored.is_file() and (filtered or load(stored).where != settings.where):
         settings = replace(settings, out=unused_folder(str(settings.out)))
-    words = ["faintpraise", "run", *settings.files]
+    words = ["faintpraise", "run", *settings.data]
     for name, value in asdict(settings).items():
         if name == "intersections" and not value:
             words.append("--no-intersections")

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from faintpraise.privacy import MIN_PEOPLE, codes
+from faintpraise.small_cells import MIN_PEOPLE, codes
 
 _MOST_TRIES, _MOST_SEARCHED = 12, 300
 _ATOMS_AT_ONCE, _FEW_ATOMS = 256, 1500
@@ -24,7 +24,9 @@ class Ledger:
     def __init__(self, people: pd.Series, published: list[pd.Series]) -> None:
         self.people = pd.Series(codes(people), people.index)
         self._tables = [np.zeros(len(people), int), *map(self._numbered, published)]
-        self.beyond_help = np.zeros(len(people), bool)  # With three attributes, the groups alone may isolate a few.
+        self.beyond_help = np.zeros(
+            len(people), bool
+        )  # With three attributes, the groups alone may isolate a few.
         for rows in _at_risk(self._tables, self.people.to_numpy()):
             self.beyond_help |= rows
 
@@ -32,18 +34,26 @@ class Ledger:
         """The levels, with NaN for the rows that must be left out. A cell is one level on one of the `sides`."""
         levels = levels.reindex(self.people.index)
         sides = pd.Series(0, levels.index) if sides is None else sides.reindex(levels.index)
-        cells = pd.Series(self._numbered(levels), levels.index) * (len(levels) + 1) + self._numbered(sides)
+        cells = pd.Series(self._numbered(levels), levels.index) * (
+            len(levels) + 1
+        ) + self._numbered(sides)
         cells, thinned = cells.where(levels.notna() & sides.notna()), set()
         for _ in range(_MOST_TRIES):
             cells = cells.where(self.people.groupby(cells).transform("nunique") >= MIN_PEOPLE)
             tables = [*self._tables, self._numbered(cells)]
-            risks = (rows for rows in _at_risk(tables, self.people.to_numpy()) if not self.beyond_help[rows].all())
+            risks = (
+                rows
+                for rows in _at_risk(tables, self.people.to_numpy())
+                if not self.beyond_help[rows].all()
+            )
             if (risk := next(risks, None)) is None:
                 self._tables = tables
                 return levels.where(cells.notna())
             # Thin a cell that holds the people at risk or, failing that, the largest on their side.
             order = [cells[risk], cells[sides.isin(sides[risk])], cells]
-            fresh = [cell for some in order for cell in some.value_counts().index if cell not in thinned]
+            fresh = [
+                cell for some in order for cell in some.value_counts().index if cell not in thinned
+            ]
             if not fresh:
                 break
             thinned.add(fresh[0])
@@ -71,16 +81,24 @@ def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> Iterator[np.ndarra
     atom = np.zeros(len(people), int)
     for table in tables:
         atom = pd.factorize(atom * (table.max(initial=0) + 2) + table + 1)[0]
-    members = (sparse.csr_matrix((np.ones(len(atom)), (atom, people))) > 0) if len(atom) else sparse.csr_matrix((0, 0))
+    members = (
+        (sparse.csr_matrix((np.ones(len(atom)), (atom, people))) > 0)
+        if len(atom)
+        else sparse.csr_matrix((0, 0))
+    )
     sizes = members.getnnz(axis=1)
     small = np.flatnonzero(sizes < MIN_PEOPLE)
     if not len(small):
         return
     first = np.unique(atom, return_index=True)[1]
-    basis = linalg.orth(np.hstack([table[first, None] == np.arange(table.max() + 1) for table in tables]) * 1.0)
+    basis = linalg.orth(
+        np.hstack([table[first, None] == np.arange(table.max() + 1) for table in tables]) * 1.0
+    )
     weights, directions = np.linalg.eigh(basis[small].T @ basis[small])
     leaks = basis[small] @ directions[:, weights > 1 - 1e-9]
-    shares = (sparse.diags(1 / sizes[small]) @ members[small]).T.tocsr()  # An atom's weight is split among its people.
+    shares = (
+        sparse.diags(1 / sizes[small]) @ members[small]
+    ).T.tocsr()  # An atom's weight is split among its people.
 
     def most(values: np.ndarray) -> np.ndarray:
         return np.sort(shares @ values, axis=0)[1 - MIN_PEOPLE :].sum(0)
@@ -88,17 +106,24 @@ def _at_risk(tables: list[np.ndarray], people: np.ndarray) -> Iterator[np.ndarra
     @cache
     def isolated(who: tuple[int, ...]) -> bool:
         own = [slice(shares.indptr[person], shares.indptr[person + 1]) for person in who]
-        atoms, parts = (np.concatenate([values[span] for span in own]) for values in (shares.indices, shares.data))
+        atoms, parts = (
+            np.concatenate([values[span] for span in own])
+            for values in (shares.indices, shares.data)
+        )
         theirs = np.bincount(atoms, parts, len(small)) > 1 - 1e-9
         return bool(theirs.any() and np.linalg.norm(leaks[theirs], 2) > 1 - 1e-7)
 
     if len(small) <= _FEW_ATOMS:
         present = shares[shares.getnnz(axis=1) > 0]
-        squares = np.sort(present @ (present @ np.square(leaks @ leaks.T)).T, axis=0)[1 - MIN_PEOPLE :].sum(0)
+        squares = np.sort(present @ (present @ np.square(leaks @ leaks.T)).T, axis=0)[
+            1 - MIN_PEOPLE :
+        ].sum(0)
         if np.sort(squares)[1 - MIN_PEOPLE :].sum() < 1 - 1e-6:
             return
     reach = np.linalg.norm(leaks, axis=1)
-    suspects = np.flatnonzero(reach * most(reach) > 1 - 1e-6)  # No |H| exceeds the product of two reaches.
+    suspects = np.flatnonzero(
+        reach * most(reach) > 1 - 1e-6
+    )  # No |H| exceeds the product of two reaches.
     suspects = suspects[np.argsort(-reach[suspects].round(9), kind="stable")]
     for start in range(0, len(suspects), _ATOMS_AT_ONCE):
         some = suspects[start : start + _ATOMS_AT_ONCE]
@@ -121,7 +146,9 @@ def _within_reach(load: np.ndarray, isolated: Callable[[tuple[int, ...]], bool])
         for at in range(start, len(ranked) if room else 0):
             if sum(heaviest[at : at + room]) < needed:
                 break
-            yield from ((ranked[at], *rest) for rest in teams(at + 1, room - 1, needed - heaviest[at]))
+            yield from (
+                (ranked[at], *rest) for rest in teams(at + 1, room - 1, needed - heaviest[at])
+            )
 
     tried = list(islice(teams(0, MIN_PEOPLE - 1, 1 - 1e-6), _MOST_SEARCHED + 1))
     return len(tried) > _MOST_SEARCHED or any(isolated(tuple(sorted(who))) for who in tried)

@@ -11,7 +11,6 @@ from faintpraise.errors import InputError, rows_named
 from faintpraise.masking import tidy
 from faintpraise.masking.gender import NEUTRAL_WORDS
 from faintpraise.plumbing.atomic import write_csv, write_text
-from faintpraise.plumbing.texts import words
 from faintpraise.reading.ratings import points_of
 from faintpraise.reading.sample import Sample, require_rating
 from faintpraise.reading.summary import scale_in_words
@@ -20,6 +19,7 @@ from faintpraise.reading.values import NOT_RATED, by_value, canonical, numbers
 from faintpraise.settings import Settings
 from faintpraise.simulate.comments import ANNOTATORS, LEVELS, study
 from faintpraise.stats.agreement import agreement
+from faintpraise.text.strings import words
 
 # An item is "v1-" and the row number scrambled, since the order of an export can give away who a comment is about.
 _VERSION, _MULTIPLIER, _MODULUS = "v1-", 48_271_031, 99_999_989
@@ -37,7 +37,9 @@ The comments are still confidential: masking can miss a name, and a story can id
 """
 
 
-def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Path, annotators: int) -> int:
+def write_sheets(
+    sample: Sample, masked: pd.Series, settings: Settings, out: Path, annotators: int
+) -> int:
     """Write a blind 20% for each annotator and the other 80% as a labelled guide. Returns the blind sample's size."""
     used, random = sample.used, np.random.default_rng(settings.seed)
     order = random.permutation(used.index)
@@ -48,10 +50,14 @@ def write_sheets(sample: Sample, masked: pd.Series, settings: Settings, out: Pat
     write_copies(sheet, settings, out, annotators)
     ratings = used["rating"][guide].sort_values(kind="stable")
     labels = ratings.map(lambda point: sample.labels.get(point, point))
-    write_csv(out / "guide.csv", pd.DataFrame({"comment": masked[ratings.index], "rating": labels, **marked}))
+    write_csv(
+        out / "guide.csv",
+        pd.DataFrame({"comment": masked[ratings.index], "rating": labels, **marked}),
+    )
     scale = scale_in_words(used["rating"], sample.labels)
     write_text(
-        out / "instructions.txt", _INSTRUCTIONS.format(banner=banner(settings), masking=how_masked(sample), scale=scale)
+        out / "instructions.txt",
+        _INSTRUCTIONS.format(banner=banner(settings), masking=how_masked(sample), scale=scale),
     )
     return len(blind)
 
@@ -61,7 +67,10 @@ def write_copies(sheet: pd.DataFrame, settings: Settings, out: Path, annotators:
     out.chmod(0o700)
     write_text(out / ".gitignore", "*\n")
     for number in range(1, annotators + 1):
-        write_csv(out / f"annotator_{number}.csv", sheet.assign(note="synthetic") if settings.demo else sheet)
+        write_csv(
+            out / f"annotator_{number}.csv",
+            sheet.assign(note="synthetic") if settings.demo else sheet,
+        )
 
 
 def banner(settings: Settings) -> str:
@@ -77,7 +86,9 @@ def how_masked(sample: Sample) -> str:
 def is_for_coding(path: Path) -> bool:
     with naming(path):
         table = read_table(path, ["item", "comment"])
-        return table.find("item") is not None and bool(table.codes("item").str.startswith(CODING_ITEM).any())
+        return table.find("item") is not None and bool(
+            table.codes("item").str.startswith(CODING_ITEM).any()
+        )
 
 
 def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
@@ -86,11 +97,16 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
         raise InputError("--annotations lists one file twice. Give each annotator's sheet once.")
     if settings.demo and not settings.annotations:
         export = study().set_axis(sample.rows.index)
-        columns = [export[name].map({label: float(at) for at, label in enumerate(LEVELS)}) for name in ANNOTATORS]
+        columns = [
+            export[name].map({label: float(at) for at, label in enumerate(LEVELS)})
+            for name in ANNOTATORS
+        ]
     else:
         paths = map(Path, settings.annotations)
         columns = [_read_sheet(path, sample, settings) for path in paths if not is_for_coding(path)]
-    table = pd.DataFrame({f"Annotator {number}": column for number, column in enumerate(columns, 1)})
+    table = pd.DataFrame(
+        {f"Annotator {number}": column for number, column in enumerate(columns, 1)}
+    )
     return table[table.index.isin(sample.used.index)].dropna(how="all").sort_index()
 
 
@@ -99,18 +115,28 @@ def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[
     if annotations.empty:
         return None
     right = annotations.eq(ratings[annotations.index], axis=0).sum() / annotations.count()
-    each = [{"annotator": name, "rated": annotations[name].count(), "accuracy": right[name]} for name in annotations]
+    each = [
+        {"annotator": name, "rated": annotations[name].count(), "accuracy": right[name]}
+        for name in annotations
+    ]
     return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": right.mean()}
 
 
 def check_items(table: Table, rows: pd.Series, sample: Sample, remedy: str) -> None:
     """Each item must come once, beside its own comment. `rows` has the row of the study's table that each names."""
     sources = sample.rows["comment"].reindex(rows).fillna("")
-    foreign = [not _resembles(shown, source) for shown, source in zip(table.codes("comment"), sources, strict=True)]
+    foreign = [
+        not _resembles(shown, source)
+        for shown, source in zip(table.codes("comment"), sources, strict=True)
+    ]
     if any(foreign):
-        raise InputError(f"The comment in {rows_named(rows.index[foreign])} does not match the table. {remedy}")
+        raise InputError(
+            f"The comment in {rows_named(rows.index[foreign])} does not match the table. {remedy}"
+        )
     if rows.duplicated().any():
-        raise InputError(f"An item is repeated in {rows_named(rows.index[rows.duplicated()])}. Keep one.")
+        raise InputError(
+            f"An item is repeated in {rows_named(rows.index[rows.duplicated()])}. Keep one."
+        )
 
 
 def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
@@ -125,13 +151,17 @@ def _read_sheet(path: Path, sample: Sample, settings: Settings) -> pd.Series:
         labelled = keys.map(points_of(sample.labels)).astype(float)
         values = labelled.fillna(numbers(given, "rating", settings.decimal))
         ends = [*sample.labels, scale.min(), scale.max()]
-        if (odd := ~values.between(min(ends), max(ends)) & ~(values.isna() & keys.isin(NOT_RATED))).any():
+        if (
+            odd := ~values.between(min(ends), max(ends)) & ~(values.isna() & keys.isin(NOT_RATED))
+        ).any():
             raise InputError(
                 f"The rating in {rows_named(items.index[odd])} is not on the scale "
                 f"({scale_in_words(scale, sample.labels)}). Mend it, or leave it blank."
             )
         if values.isna().all():
-            raise InputError("Its rating column is empty. Give the sheet that the annotator filled in.")
+            raise InputError(
+                "Its rating column is empty. Give the sheet that the annotator filled in."
+            )
         return values.set_axis(rows.to_numpy())
 
 
@@ -143,5 +173,7 @@ def _row_of(item: str) -> int:
 def _resembles(masked: str, source: str) -> bool:
     """Loose, so that sheets survive a mended typo, or a release that masks differently."""
     shown = {word.removesuffix("'s") for word in words(masked)} - NEUTRAL_WORDS - {"mx"}
-    typed = {word.removesuffix("'s") for word in words(f"{tidy(source)} {tidy(source, english=False)}")}
+    typed = {
+        word.removesuffix("'s") for word in words(f"{tidy(source)} {tidy(source, english=False)}")
+    }
     return bool(source) and len(shown & typed) >= 0.6 * len(shown)

@@ -18,11 +18,11 @@ from faintpraise.measures.examples import BUILTIN, Source, read_examples, writte
 from faintpraise.measures.sentences import plain, split
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
-from faintpraise.plumbing.texts import as_texts
+from faintpraise.text.strings import as_texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reading:
+class Encoded:
     """`comments` holds each comment's sentences. `logits` and `vectors` have a row for each entry of `wording`."""
 
     comments: list[list[str]]
@@ -44,7 +44,13 @@ class Reading:
             )
         positions = [position for position, comment in enumerate(self.comments) for _ in comment]
         wording = list(chain(*self.comments))
-        return pd.DataFrame({"position": positions, "sentence": wording, "score": scores[measure][wording].to_numpy()})
+        return pd.DataFrame(
+            {
+                "position": positions,
+                "sentence": wording,
+                "score": scores[measure][wording].to_numpy(),
+            }
+        )
 
     def sentence_scores(self, examples: Source | None = None) -> pd.DataFrame:
         """A row per distinct sentence, with the sentence as its index, and a column per measure."""
@@ -55,22 +61,24 @@ class Reading:
         for name, rows in table.groupby("measure", sort=False):
             own_logits, own = _encode(list(rows["sentence"].map(plain)))
             before = own_logits[:, BUILTIN.index(name)] if name in BUILTIN else heads.ABSENT
-            change = heads.taught_change(self.vectors, own, rows["present"].to_numpy(), before, _ordinary())
+            change = heads.taught_change(
+                self.vectors, own, rows["present"].to_numpy(), before, _ordinary()
+            )
             logits[name] = logits.get(name, heads.ABSENT) + change
         return expit(logits)
 
 
-def read(texts: Iterable[Any]) -> Reading:
+def read(texts: Iterable[Any]) -> Encoded:
     """Cut the texts into sentences, and have the encoder read each one alone."""
     return read_sentences([split(text) for text in as_texts(texts)])
 
 
-def read_sentences(comments: list[list[str]], known: Reading | None = None) -> Reading:
+def read_sentences(comments: list[list[str]], known: Encoded | None = None) -> Encoded:
     """The same for comments that are cut already. Nothing is read where `known` holds all their sentences."""
     wording = list(dict.fromkeys(chain(*comments)))
     if known and set(wording) <= set(known.wording):
         return replace(known, comments=comments)
-    return Reading(comments, wording, *_encode(wording))
+    return Encoded(comments, wording, *_encode(wording))
 
 
 def _encode(sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -92,17 +100,22 @@ def file_in(folder: Path) -> Path:
     return folder / f"sentences-{hashing.key(hub.REVISIONS[hub.FAST], code)}.npz"
 
 
-def save(reading: Reading, file: Path) -> None:
+def save(reading: Encoded, file: Path) -> None:
     wording = np.frombuffer("\n".join(reading.wording).encode(), np.uint8)
     with replacing(file) as path:
         np.savez(path, wording=wording, logits=reading.logits, vectors=reading.vectors)
 
 
-def load(file: Path) -> Reading | None:
+def load(file: Path) -> Encoded | None:
     """The sentences that were saved, or None if the file is missing or damaged."""
     try:
         with zipfile.ZipFile(file) as archive:  # Reading a member whole verifies its checksum.
-            parts = {Path(name).stem: np.lib.format.read_array(archive.open(name)) for name in archive.namelist()}
-        return Reading([], parts["wording"].tobytes().decode().splitlines(), parts["logits"], parts["vectors"])
+            parts = {
+                Path(name).stem: np.lib.format.read_array(archive.open(name))
+                for name in archive.namelist()
+            }
+        return Encoded(
+            [], parts["wording"].tobytes().decode().splitlines(), parts["logits"], parts["vectors"]
+        )
     except Exception:  # zipfile and numpy's header parser raise many kinds.
         return None

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
-from faintpraise.privacy import MIN_PEOPLE, enough, none_small
-from faintpraise.privacy.ledger import Ledger, five_of
+from faintpraise.small_cells import MIN_PEOPLE, enough, none_small
+from faintpraise.small_cells.ledger import Ledger, five_of
 from faintpraise.stats.contrasts import Contrast, by_size
 from faintpraise.stats.levels import OTHER, are_years
 from faintpraise.stats.paper import main_two
@@ -35,11 +35,14 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
 
 
 def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:
-    """The same levels for `data.rated`. Only the share of empty comments rests on these, so they have a new ledger."""
-    ledgers, admitted = _Ledgers(data, data.rated), []
+    """The same levels for `data.publishable`. Only the share of empty comments rests on these, so they have a new ledger."""
+    ledgers, admitted = _Ledgers(data, data.publishable), []
     for subset in by:
         assert subset.pair
-        levels, named = data.rated[f"by:{subset.name}"][subset.pair.select(data.rated)], set(subset.levels)
+        levels, named = (
+            data.publishable[f"by:{subset.name}"][subset.pair.select(data.publishable)],
+            set(subset.levels),
+        )
         levels = levels.where(levels.isin(named), OTHER if OTHER in named else None)
         admitted.append(ledgers.admit(levels, subset.pair).dropna())
     return admitted
@@ -48,7 +51,11 @@ def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:
 def _names(data: Dataset, kind: str) -> list[str]:
     if kind == "writers":
         return ["assessor_group"] if data.settings.assessor_group else []
-    names = [column.removeprefix(f"{kind}:") for column in data.rows if str(column).startswith(f"{kind}:")]
+    names = [
+        column.removeprefix(f"{kind}:")
+        for column in data.rows
+        if str(column).startswith(f"{kind}:")
+    ]
     return names if kind == "by" or len(names) > 1 else []
 
 
@@ -57,7 +64,10 @@ class _Ledgers:
 
     def __init__(self, data: Dataset, rows: pd.DataFrame) -> None:
         self.rows = rows
-        sizes = {column: rows["subject"].groupby(rows[column]).transform("nunique") for column in data.references}
+        sizes = {
+            column: rows["subject"].groupby(rows[column]).transform("nunique")
+            for column in data.references
+        }
         groups = [rows[column].where(size >= MIN_PEOPLE) for column, size in sizes.items()]
         self.subjects = Ledger(rows["subject"], [*groups, *papers_cells(data, rows)])
         self.assessors = Ledger(rows["assessor"], []) if data.settings.assessor else None
@@ -75,7 +85,11 @@ def papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
     pair, writers = data.pairs[0], main_two(rows["assessor_group"])
     compared = rows[pair.select(rows)]
     shown = none_small(compared, [pair.column, writers], data.columns.people)
-    return [compared.groupby([pair.column, writers]).ngroup().where(lambda cell: cell >= 0)] if shown else []
+    return (
+        [compared.groupby([pair.column, writers]).ngroup().where(lambda cell: cell >= 0)]
+        if shown
+        else []
+    )
 
 
 @once
@@ -91,17 +105,23 @@ def _plan(data: Dataset) -> list[Subset]:
             wanted = _pooled(rows, rows[f"by:{name}"], pair, data.columns.people)
             plan.append(_subset("by", name, pair, wanted, ledgers.admit(wanted, pair)))
         for name in _names(data, "writers") if place == 0 else ():
-            large = [level for level, some in table.groupby(name) if enough(some, data.columns.people)]
+            large = [
+                level for level, some in table.groupby(name) if enough(some, data.columns.people)
+            ]
             wanted = table[name].where(table[name].isin(large))
             plan.append(_subset("writers", name, None, wanted, ledgers.admit(wanted, None)))
     return plan
 
 
-def _subset(kind: str, name: str, pair: Contrast | None, wanted: pd.Series, admitted: pd.Series) -> Subset:
+def _subset(
+    kind: str, name: str, pair: Contrast | None, wanted: pd.Series, admitted: pd.Series
+) -> Subset:
     return Subset(kind, name, pair, admitted.dropna(), bool(admitted.count() < wanted.count()))
 
 
-def _parts(kind: str, names: list[str], rows: pd.DataFrame, pair: Contrast, ledger: Ledger) -> Iterator[Subset]:
+def _parts(
+    kind: str, names: list[str], rows: pd.DataFrame, pair: Contrast, ledger: Ledger
+) -> Iterator[Subset]:
     """The rows that have each rating or box.
 
     The mean rating, less the other ratings, is a rating that few people have, and likewise for the joined comment. So
@@ -109,15 +129,23 @@ def _parts(kind: str, names: list[str], rows: pd.DataFrame, pair: Contrast, ledg
     """
     has = {name: rows[f"{kind}:{name}"].notna() & (rows[f"{kind}:{name}"] != "") for name in names}
     sides = [rows[pair.column] == level for level in (pair.group, pair.reference)]
-    people = {name: [rows["subject"][has[name] & side].nunique() for side in sides] for name in names}
-    owed = [side for at, side in enumerate(sides) if any(0 < sizes[at] < MIN_PEOPLE for sizes in people.values())]
+    people = {
+        name: [rows["subject"][has[name] & side].nunique() for side in sides] for name in names
+    }
+    owed = [
+        side
+        for at, side in enumerate(sides)
+        if any(0 < sizes[at] < MIN_PEOPLE for sizes in people.values())
+    ]
     for name in sorted(names, key=lambda name: -has[name].sum()):
         wanted = kept = has[name] & (min(people[name]) >= MIN_PEOPLE)
         for side in owed:
             kept = kept & ~five_of(rows["subject"], kept & side)
         owed = [side for side in owed if not (wanted & side).any()]
         labels = pd.Series(name, rows.index)
-        yield _subset(kind, name, pair, labels[wanted], ledger.admit(labels[kept], rows[pair.column]))
+        yield _subset(
+            kind, name, pair, labels[wanted], ledger.admit(labels[kept], rows[pair.column])
+        )
 
 
 def _pooled(rows: pd.DataFrame, levels: pd.Series, pair: Contrast, people: list[str]) -> pd.Series:

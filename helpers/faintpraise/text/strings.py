@@ -14,9 +14,15 @@ def as_texts(values: Iterable[Any], label: str = "texts") -> list[str]:
     import pandas as pd
 
     if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise InputError(f"`{label}` must be a list with one entry per comment. Put a single one in brackets.")
+        raise InputError(
+            f"`{label}` must be a list with one entry per comment. Put a single one in brackets."
+        )
     return [
-        " ".join(as_texts(value)) if isinstance(value, list | tuple | set) else "" if pd.isna(value) else str(value)
+        " ".join(as_texts(value))
+        if isinstance(value, list | tuple | set)
+        else ""
+        if pd.isna(value)
+        else str(value)
         for value in values
     ]
 

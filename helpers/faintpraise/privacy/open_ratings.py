@@ -10,17 +10,19 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
-from faintpraise.gaps.subsets import Subset, papers_cells, subsets
-from faintpraise.privacy import enough, open_bars
-from faintpraise.privacy.counts import MOST_POINTS, Fact, Reader, Rows
-from faintpraise.privacy.levels import first_reader, level_rows
+from faintpraise.privacy.subsets import Subset, papers_cells, subsets
 from faintpraise.reading import main_rating
+from faintpraise.small_cells import enough, open_bars
+from faintpraise.small_cells.counts import MOST_POINTS, Fact, Reader, Rows
+from faintpraise.small_cells.levels import first_reader, level_rows
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import Contrast, by_size
 
 Level = tuple[str, str] | None  # A column and one of its levels, or None for everyone together.
 ROWS_FOR_A_CURVE = 50  # Without its bar, a curve is drawn only where it cannot show its own count.
-WHY_WITHHELD = "the ratings' figures would show how many people got a rating that fewer than five did"
+WHY_WITHHELD = (
+    "the ratings' figures would show how many people got a rating that fewer than five did"
+)
 _MOST_TRIES = 3
 
 
@@ -147,13 +149,19 @@ def open_single_ratings(data: Dataset) -> tuple[set[tuple[str, Contrast]], dict[
     offers: dict[str, Offers] = {}
     accepted: set[tuple[str, Contrast]] = set()
     for pair in data.pairs:
-        own = [subset for subset in subsets(data, "rating") if subset.pair == pair and len(subset.levels)]
+        own = [
+            subset
+            for subset in subsets(data, "rating")
+            if subset.pair == pair and len(subset.levels)
+        ]
         safe = []
         for subset in own:
             rows = data.table.dropna(subset=f"rating:{subset.name}")
             if subset.name not in offers:
                 is_main = subset.name == main
-                offers[subset.name] = Offers(open_places(data)[1] if is_main else _reader_of(data, rows, subset.name))
+                offers[subset.name] = Offers(
+                    open_places(data)[1] if is_main else _reader_of(data, rows, subset.name)
+                )
             sides = _sides(rows, pair, rows.index.isin(subset.levels.index))
             facts = [fact for side in sides for fact in offers[subset.name].reader.spread(side)]
             if offers[subset.name].accept(facts, sides):
@@ -180,7 +188,10 @@ def _shown_levels(table: pd.DataFrame, columns: list[str]) -> dict[tuple[str, st
 
 
 def _sides(table: pd.DataFrame, pair: Contrast, among: Rows) -> tuple[Rows, ...]:
-    return tuple(among & table[pair.column].isin([level]).to_numpy() for level in (pair.group, pair.reference))
+    return tuple(
+        among & table[pair.column].isin([level]).to_numpy()
+        for level in (pair.group, pair.reference)
+    )
 
 
 def _accept_papers_cells(data: Dataset, offers: Offers) -> bool:
@@ -210,7 +221,9 @@ def _accept_bars(table: pd.DataFrame, groups: list[str], offers: Offers) -> dict
     }
 
 
-def _accept_curves(table: pd.DataFrame, bars: dict[str, pd.DataFrame], offers: Offers) -> dict[str, pd.DataFrame]:
+def _accept_curves(
+    table: pd.DataFrame, bars: dict[str, pd.DataFrame], offers: Offers
+) -> dict[str, pd.DataFrame]:
     """Such a curve tells the reader only which of the withheld bars are large."""
     reader, facts, curves = offers.reader, [], {}
     for column, drawn in bars.items():
@@ -219,7 +232,9 @@ def _accept_curves(table: pd.DataFrame, bars: dict[str, pd.DataFrame], offers: O
     if reader.long_scale or all(rows.empty for rows in curves.values()):
         return curves
     for rows in _shown_levels(table, list(bars)).values():
-        facts += [reader.whether(rows, at, ROWS_FOR_A_CURVE) for at in _points_of(reader, reader.everyone)]
+        facts += [
+            reader.whether(rows, at, ROWS_FOR_A_CURVE) for at in _points_of(reader, reader.everyone)
+        ]
     return curves if offers.accept(facts) else dict.fromkeys(curves, table.iloc[:0])
 
 
@@ -240,14 +255,23 @@ def _accept_places(data: Dataset, subset: Subset, offers: Offers) -> list[str]:
     """The levels that are safe by themselves, less the smallest while the rest would be given away."""
     assert subset.pair
     table, labels = data.table, subset.levels.reindex(data.table.index)
-    cells = {level: _sides(table, subset.pair, labels.isin([level]).to_numpy()) for level in by_size(subset.levels)}
-    levels = [level for level, sides in cells.items() if all(offers.reader.is_safe_alone(side) for side in sides)]
+    cells = {
+        level: _sides(table, subset.pair, labels.isin([level]).to_numpy())
+        for level in by_size(subset.levels)
+    }
+    levels = [
+        level
+        for level, sides in cells.items()
+        if all(offers.reader.is_safe_alone(side) for side in sides)
+    ]
     for _ in range(_MOST_TRIES):
         if len(levels) < 2:
             break
         sides = [side for level in levels for side in cells[level]]
         rest = _sides(table, subset.pair, ~labels.isin(levels).to_numpy())
-        if offers.accept([fact for side in sides for fact in offers.reader.spread(side)], (*sides, *rest)):
+        if offers.accept(
+            [fact for side in sides for fact in offers.reader.spread(side)], (*sides, *rest)
+        ):
             return levels
         levels.pop()
     return []

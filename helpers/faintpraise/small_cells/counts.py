@@ -20,7 +20,7 @@ from math import lcm
 import numpy as np
 import pandas as pd
 
-from faintpraise.privacy import MIN_PEOPLE, codes
+from faintpraise.small_cells import MIN_PEOPLE, codes
 
 MOST_POINTS = 11  # On a longer scale, a mean and a spread leave too many tables to search.
 _OWN_BLOCKS, _OTHER_BLOCKS = 10, 12  # How many blocks of rows one search may change.
@@ -129,7 +129,9 @@ class Reader:
     def _given_away_on_a_long_scale(self) -> Iterator[int]:
         """Five marks of 100 and one of 99 show in the mean, however long the scale."""
         for group, rows in enumerate(self.groups):
-            described = any(fact.low == fact.high and (fact.rows == rows).all() for fact in self.facts)
+            described = any(
+                fact.low == fact.high and (fact.rows == rows).all() for fact in self.facts
+            )
             if described and len(np.unique(self.place[rows])) == 2 and self.small_counts(rows):
                 yield group
 
@@ -169,7 +171,9 @@ class _Search:
             for direction in (1, -1):
                 change = self._change(blocks, (group, point), direction, suspect)
                 if change is not None:
-                    self.differs |= self.in_group[:, blocks] @ change != 0  # It may clear others too.
+                    self.differs |= (
+                        self.in_group[:, blocks] @ change != 0
+                    )  # It may clear others too.
                     return True
         return False
 
@@ -180,8 +184,13 @@ class _Search:
         """
         group, point = cell
         after = self.totals[group] + self.trades
-        trades = self.trades[(self.trades[:, point] != 0) & ((after > 0) & (after < MIN_PEOPLE)).any(1)]
-        inside, outside = blocks[self.in_group[group, blocks]], blocks[~self.in_group[group, blocks]]
+        trades = self.trades[
+            (self.trades[:, point] != 0) & ((after > 0) & (after < MIN_PEOPLE)).any(1)
+        ]
+        inside, outside = (
+            blocks[self.in_group[group, blocks]],
+            blocks[~self.in_group[group, blocks]],
+        )
         for block in inside:
             possible = trades[(self.counts[block] + trades >= 0).all(1)]
             effects = possible @ self.terms[:, block].T
@@ -203,9 +212,16 @@ class _Search:
         doubt at all, unless another count is small in the table that has none.
         """
         largest = np.argsort(-self.totals.sum(1), kind="stable")[:_SUSPECTED_GROUPS]
-        cells = [(one, at) for one in dict.fromkeys([group, *largest]) for at in range(self.totals.shape[1])]
+        cells = [
+            (one, at)
+            for one in dict.fromkeys([group, *largest])
+            for at in range(self.totals.shape[1])
+        ]
         cells.remove((group, point))
-        return [(group, point), *sorted(cells, key=lambda cell: abs(self.totals[cell] - 2))[:_OTHER_SUSPECTS]]
+        return [
+            (group, point),
+            *sorted(cells, key=lambda cell: abs(self.totals[cell] - 2))[:_OTHER_SUSPECTS],
+        ]
 
     def _blocks_near(self, group: int, point: int) -> np.ndarray:
         """The group's blocks, those with the point first, and the most alike others to make up for them."""
@@ -214,18 +230,27 @@ class _Search:
         own = own[np.argsort(self.counts[own, point] == 0, kind="stable")]
         own, others = own[:_OWN_BLOCKS], largest[~self.in_group[group, largest]]
         groups_shared = self.in_group[:, others].T.astype(int) @ self.in_group[:, own]
-        in_turn = others[np.argsort(-groups_shared, axis=0, kind="stable")].ravel()  # Each one's likest first.
+        in_turn = others[
+            np.argsort(-groups_shared, axis=0, kind="stable")
+        ].ravel()  # Each one's likest first.
         return np.concatenate([own, pd.unique(in_turn)[:_OTHER_BLOCKS]])
 
-    def _change(self, blocks: np.ndarray, cell: Cell, direction: int, suspect: Cell) -> np.ndarray | None:
+    def _change(
+        self, blocks: np.ndarray, cell: Cell, direction: int, suspect: Cell
+    ) -> np.ndarray | None:
         """A change to these blocks that keeps every fact, moves the cell and leaves the suspect small."""
         counts = self.counts[blocks]
         same_sizes = np.kron(np.eye(len(blocks)), np.ones(counts.shape[1]))
         same_facts = self.terms[:, blocks].reshape(-1, counts.size)
-        moved, still_small = direction * self._count_of(blocks, cell), self._count_of(blocks, suspect)
+        moved, still_small = (
+            direction * self._count_of(blocks, cell),
+            self._count_of(blocks, suspect),
+        )
         most_rows: float = MIN_PEOPLE - 1
         if suspect == cell and self.totals[cell] >= MIN_PEOPLE:
-            most_rows = np.inf  # A few people have many rows, so any number of rows may be a few people's.
+            most_rows = (
+                np.inf
+            )  # A few people have many rows, so any number of rows may be a few people's.
         change = _whole_numbers(
             terms=np.vstack([same_sizes, same_facts, moved, still_small]),
             least=np.r_[np.zeros(len(blocks)), self.least, 1, 1 - self.totals[suspect]],
@@ -253,7 +278,9 @@ def _trades(steps: tuple[float, ...]) -> np.ndarray:
     return np.reshape(trades, (-1, len(steps)))
 
 
-def _whole_numbers(terms: np.ndarray, least: np.ndarray, most: np.ndarray, floor: np.ndarray) -> np.ndarray | None:
+def _whole_numbers(
+    terms: np.ndarray, least: np.ndarray, most: np.ndarray, floor: np.ndarray
+) -> np.ndarray | None:
     """Whole numbers x, none below its `floor`, with `terms @ x` from `least` to `most`; or None."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
@@ -262,7 +289,10 @@ def _whole_numbers(terms: np.ndarray, least: np.ndarray, most: np.ndarray, floor
         integrality=np.ones(len(floor)),
         bounds=Bounds(floor, np.inf),
         constraints=LinearConstraint(terms, least, most),
-        options={"node_limit": _MOST_NODES, "presolve": False},  # Presolving can print to the terminal.
+        options={
+            "node_limit": _MOST_NODES,
+            "presolve": False,
+        },  # Presolving can print to the terminal.
     )
     if found.x is None:
         return None

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from faintpraise.privacy import MIN_PEOPLE, enough, exposed, named_levels
-from faintpraise.privacy.counts import Reader
-from faintpraise.privacy.ledger import Ledger
+from faintpraise.small_cells import MIN_PEOPLE, enough, exposed, named_levels
+from faintpraise.small_cells.counts import Reader
+from faintpraise.small_cells.ledger import Ledger
 
 _FEW_PEOPLE, _SMALL_SHARE = 30, 0.1  # A minor level has fewer people, and less of everyone.
-CROWDED, _TOP = 0.4, 0.1  # There is a ceiling when this share of the ratings lies in that top part of the scale.
+CROWDED, _TOP = (
+    0.4,
+    0.1,
+)  # There is a ceiling when this share of the ratings lies in that top part of the scale.
 
 
 def left_out(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> pd.Series:
@@ -24,7 +27,9 @@ def left_out(rows: pd.DataFrame, groups: Sequence[str], counted: pd.Series) -> p
         kept = rows[counted & ~out]
         if not enough(kept):
             return out
-        more = _isolated_by_three_attributes(rows, kept, groups) | _minor_level_given_away(rows, kept, groups)
+        more = _isolated_by_three_attributes(rows, kept, groups) | _minor_level_given_away(
+            rows, kept, groups
+        )
         if not (more & counted & ~out).any():
             return out
         out |= more
@@ -70,14 +75,18 @@ def level_rows(table: pd.DataFrame, groups: Sequence[str]) -> dict[tuple[str, st
     return rows
 
 
-def _isolated_by_three_attributes(rows: pd.DataFrame, kept: pd.DataFrame, groups: Sequence[str]) -> pd.Series:
+def _isolated_by_three_attributes(
+    rows: pd.DataFrame, kept: pd.DataFrame, groups: Sequence[str]
+) -> pd.Series:
     """`exposed` looks at two attributes at a time, and three can single out people whom no two do."""
     if len(groups) < 3:
         return pd.Series(False, rows.index)
     return rows["subject"].isin(kept["subject"][isolated(kept, groups)])
 
 
-def _minor_level_given_away(rows: pd.DataFrame, kept: pd.DataFrame, groups: Sequence[str]) -> pd.Series:
+def _minor_level_given_away(
+    rows: pd.DataFrame, kept: pd.DataFrame, groups: Sequence[str]
+) -> pd.Series:
     """The rows of the smallest minor level whose mean and spread would give a small count away.
 
     Withholding those figures would not do: everyone's, less the other levels', are the same figures.
@@ -92,7 +101,9 @@ def _minor_level_given_away(rows: pd.DataFrame, kept: pd.DataFrame, groups: Sequ
         return nobody
     reader = first_reader(kept, groups)
     reader = reader.told([fact for level in levels.values() for fact in reader.spread(level)])
-    minor = [place for place in reader.given_away() if place < len(people) and people[place] < too_few]
+    minor = [
+        place for place in reader.given_away() if place < len(people) and people[place] < too_few
+    ]
     if not minor:
         return nobody
     column, level = list(levels)[min(minor, key=people.__getitem__)]

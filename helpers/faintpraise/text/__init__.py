@@ -1,0 +1,1 @@
+"""Plain text: its lines, its words, and the word lists that ship with the package."""
