@@ -130,7 +130,7 @@ def test_typed_dates_are_read_from_every_format(tmp_path, suffix):
         table, f"{path}.{suffix}"
     )
     settings = Settings(
-        data=f"{path}.{suffix}", text=("comment",), group=("gender",), by=("day:2024-01-02",)
+        data=(f"{path}.{suffix}",), text=("comment",), group=("gender",), by=("day:2024-01-02",)
     )
     assert list(load_sample(settings).used["by:day:2024-01-02"]) == [
         "Before 2024-01-02",

@@ -261,7 +261,7 @@ def test_no_other_way_to_begin_clears_the_answers_unasked(export, save, way):
     form = filled_in(giving(save(export)), *ANSWERING, pressing(way), pressing("Go back"))
     assert has_the_answers(form.to_run)
     form = filled_in(pressing(way), pressing("Clear them"))
-    assert (form.preview.settings.data, form.preview.settings.adjust) == (None, ())
+    assert (form.preview.settings.data, form.preview.settings.adjust) == ((), ())
 
 
 # A report, and what made it
