@@ -38,6 +38,8 @@ dependencies:
   - chardet>=7.4,<7.8
   - faker
   - filelock
+  - ftfy>=6.3
+  - pydantic>=2.7
   - tomli-w
   - tqdm
   - vadersentiment
