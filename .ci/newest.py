@@ -1,6 +1,6 @@
-"""Check what a user of pip gets today: the wheel, outside the checkout, with the newest versions that it allows.
+"""Check what a user of pip gets today: the wheel, outside the checkout, with its newest versions.
 
-python .ci/newest.py            the quick tests, and a whole default run on a table with excluded rows
+python .ci/newest.py            the quick tests, and a whole default run with excluded rows
 python .ci/newest.py --renew    all the tests and that run; if they pass, rewrite constraints.txt
 """
 
@@ -15,10 +15,12 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-HEADING = """\
-# The versions that passed the whole suite together. `python .ci/newest.py --renew` writes this file.
-# They are ceilings, so that pip can take an earlier release on a system for which this one has no wheel.
-"""
+HEADING = (
+    "# The versions that passed the whole suite together. "
+    "`python .ci/newest.py --renew` writes this file.\n"
+    "# They are ceilings, so that pip can take an earlier release on a system "
+    "for which this one has no wheel.\n"
+)
 # Each build of torch chooses its own GPU libraries, and pip comes with the environment.
 UNPINNED = re.compile(r"faintpraise|pip|triton|nvidia-.*|cuda-.*")
 
@@ -37,6 +39,7 @@ COLUMNS = {
 
 
 def main() -> None:
+    """Install the wheel in a scratch folder, and run the checks there."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -68,12 +71,13 @@ def install_wheel(scratch: Path) -> Path:
 
 
 def installed(python: Path) -> dict[str, str]:
+    """The version of each package in that Python's environment."""
     listing = subprocess.check_output([python, "-m", "pip", "list", "--format", "json"])
     return {package["name"]: package["version"] for package in json.loads(listing)}
 
 
 def run_a_study(python: Path, scratch: Path) -> None:
-    """Run the installed command with the default model, and check that its report counts the excluded rows."""
+    """Run the installed command's default model, and check its count of the excluded rows."""
     announce("Running a simulated study with blank genders, ids and ratings")
     run(python, "-c", SIMULATE, folder=scratch)
     expected = blank_some_cells(scratch / "simulated.csv")
@@ -93,9 +97,9 @@ def run_a_study(python: Path, scratch: Path) -> None:
 
 
 def blank_some_cells(path: Path) -> dict[str, int]:
-    """Take one cell from every row of thirty students. Returns how many rows each reason should exclude.
+    """Blank a cell in every row of thirty students. Returns the rows to exclude, by reason.
 
-    Whole students are taken, since a blank gender is otherwise filled in from the student's other rows.
+    Whole students are taken, since a blank gender is otherwise filled in from their other rows.
     """
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
@@ -120,13 +124,13 @@ def blank_some_cells(path: Path) -> dict[str, int]:
 
 
 def run_tests(python: Path, *options: str) -> None:
-    """run_all.py stays in an environment that has the package, and the checkout's copy is not on its path."""
+    """run_all.py stays in an environment that has the package, so it tests the installed copy."""
     announce("Testing the installed wheel")
     run(python, "run_all.py", "test", *options)
 
 
 def renew_constraints(python: Path, versions: dict[str, str]) -> None:
-    """The new file is in place during the tests, since they check it. The old one comes back unless they pass."""
+    """The tests check the new file, so it is in place. The old one comes back unless they pass."""
     constraints = ROOT / "constraints.txt"
     before = constraints.read_bytes()
     constraints.write_text(HEADING + "\n".join(ceilings(versions)) + "\n")
@@ -139,7 +143,7 @@ def renew_constraints(python: Path, versions: dict[str, str]) -> None:
 
 
 def ceilings(versions: dict[str, str]) -> list[str]:
-    """The lines of constraints.txt. torch 2.13.0+cpu gives `torch<=2.13.0`, which any build meets."""
+    """The lines of constraints.txt. 2.13.0+cpu gives `torch<=2.13.0`, which any build meets."""
     lines = {}
     for spelling, version in versions.items():
         name = re.sub(r"[-_.]+", "-", spelling).lower()
@@ -149,11 +153,13 @@ def ceilings(versions: dict[str, str]) -> list[str]:
 
 
 def run(*command: str | Path, folder: Path = ROOT) -> None:
+    """Run a command, and exit if it fails."""
     if subprocess.call(command, cwd=folder) != 0:
         sys.exit(f"This failed: {' '.join(map(str, command))}")
 
 
 def announce(step: str) -> None:
+    """Print a heading between the commands' output."""
     print(f"\n== {step}", flush=True)
 
 

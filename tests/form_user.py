@@ -1,4 +1,4 @@
-"""What a user does on the form, without a browser. Each function gives an action for `filled_in`."""
+"""What a user does on the form, without a browser. Most functions give actions for `filled_in`."""
 
 import asyncio
 import base64
@@ -14,7 +14,7 @@ from faintpraise.form.page import Form
 
 
 def filled_in(*actions):
-    """A form on which each action was taken, and checked, in turn. `to_run` is what Run would start."""
+    """A form on which each action was taken and checked in turn. Run would start its `to_run`."""
 
     async def use():
         form = Form()

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import ROOT, call
+from conftest import ROOT, call, refused
 from faintpraise import Dataset, InputError, cli, explore, mask, pipeline
 from faintpraise.errors import command_line
-from faintpraise.settings import Settings
+from faintpraise.settings import Settings, load
 
 
 @pytest.fixture
@@ -79,22 +79,27 @@ def test_every_command_that_check_prints_runs(export, save, started, tmp_path):
     assert [len(rows) for _, rows in started] == [len(started[0][1])] * (len(further) + 1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_settings_are_read_as_utf_8_with_or_without_a_mark(tmp_path, encoding):
+    (tmp_path / "study.toml").write_bytes('text = "Évaluation \ufffd"\r\n'.encode(encoding))
+    assert load(tmp_path / "study.toml").text == ("Évaluation \ufffd",)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_settings_in_another_encoding_are_refused_with_the_cause(tmp_path, encoding):
+    (tmp_path / "study.toml").write_text('text = "Évaluation"', encoding)
+    assert "'study.toml' is not in UTF-8" in refused("check", "--config", tmp_path / "study.toml")
+
+
 def test_the_manuals_recipe_for_360_degree_reviews_runs(export, save, started):
     role = np.array(["Self", "Manager", "Peer", "Peer"])[export.index % 4]
     table = export.assign(
         Relationship=role, assessor_id=export["assessor_id"].where(role == "Manager", "Anonymous")
     )
     names = {"student_gender": "Gender", "student_id": "Employee ID", "assessor_id": "Reviewer ID"}
-    recipe = (
-        (ROOT / "docs/forms.md")
-        .read_text("utf-8")
-        .partition("run reviews.xlsx")[2]
-        .partition("```")[0]
-    )
-    assert (
-        call("run", save(table.rename(columns=names)), *shlex.split(recipe.replace("\\\n", "")))[0]
-        == 0
-    )
+    manual = (ROOT / "docs/forms.md").read_text("utf-8")
+    recipe = manual.partition("run reviews.xlsx")[2].partition("```")[0].replace("\\\n", "")
+    assert call("run", save(table.rename(columns=names)), *shlex.split(recipe))[0] == 0
     rows = started[0][1]
     assert set(zip(rows["by:Relationship"], rows["assessor"] == "", strict=True)) == {
         ("Manager", False),
@@ -111,10 +116,8 @@ def test_a_filter_takes_the_users_names_and_its_command_makes_a_new_run(
     narrowed.command()
     assert cli.main(shlex.split(capsys.readouterr().out)[1:]) == 0
     settings, rows = started[0]
-    assert (settings.out, list(rows.index)) == (
-        f"{data.settings.out}-2",
-        list(narrowed.commented.index),
-    )
+    assert settings.out == f"{data.settings.out}-2"
+    assert list(rows.index) == list(narrowed.commented.index)
 
 
 def test_only_a_command_on_the_same_rows_keeps_the_folder(data, capsys):
@@ -136,13 +139,10 @@ def test_ratings_are_selected_by_number(data):
     frame = pd.DataFrame(
         {"a": [1, 2, 4, 5] * 10, "b": [5, 4, 4, 1] * 10, "g": list("FFFFMMMM") * 5}
     )
-    assert set(Dataset.from_frame(frame, rating="a", group="g").change(where="a>=4").rows["a"]) == {
-        4,
-        5,
-    }
-    assert set(
-        Dataset.from_frame(frame, rating=["a", "b"], group="g").change(where="b>4").rows["a"]
-    ) == {1}
+    one = Dataset.from_frame(frame, rating="a", group="g")
+    both = Dataset.from_frame(frame, rating=["a", "b"], group="g")
+    assert set(one.change(where="a>=4").rows["a"]) == {4, 5}
+    assert set(both.change(where="b>4").rows["a"]) == {1}
 
 
 def test_a_miss_lists_the_columns_or_levels(data):

@@ -9,10 +9,11 @@ import pytest
 from conftest import ROOT, call
 from faintpraise.errors import command_line
 from faintpraise.form import desk
+from faintpraise.form.offers import Offer
 from faintpraise.form.preview import examine
-from faintpraise.form.questions import Offer, translated
+from faintpraise.form.wording import translated
 from faintpraise.reading import formats, workbooks
-from faintpraise.settings import Settings
+from faintpraise.settings import GUESSED, OPTIONS, Settings
 from form_user import filled_in, giving
 
 CASES = ROOT / "tests/cases"
@@ -34,15 +35,11 @@ def test_every_option_has_a_question_that_keeps_its_value(tmp_path):
         "date_order": "dmy",
     }
     chosen |= {"genre": "letters", "one_per_person": True}
-    for option in fields(Settings):
-        usual = (
-            3
-            if option.metadata["kind"] is int
-            else ["a: b=c", "d"]
-            if option.metadata["many"]
-            else "e"
-        )
-        chosen.setdefault(option.name, usual)
+    for name in (field.name for field in fields(Settings)):
+        if OPTIONS[name].kind is int:
+            chosen.setdefault(name, 3)
+        else:
+            chosen.setdefault(name, ["a: b=c", "d"] if OPTIONS[name].many else "e")
     settings = Settings().changed(chosen)
     form = filled_in(lambda form: form.begin(settings))
     assert set(form.questions) == set(chosen)
@@ -51,7 +48,7 @@ def test_every_option_has_a_question_that_keeps_its_value(tmp_path):
 
 @pytest.mark.parametrize("path", sorted(CASES.iterdir())[::3], ids=lambda path: path.name)
 def test_a_file_is_read_as_check_reads_it_and_no_flag_is_shown(path):
-    preview = examine({"data": [str(path)]}, guess=True)
+    preview = examine({"data": [str(path)]}, GUESSED)
     Path("study.toml").write_text(preview.settings.to_toml(), "utf-8")
     status, said, _ = call("check", "--config", "study.toml", "--json")
     assert bool(preview.facts) == (status == 0)
@@ -84,9 +81,8 @@ def test_a_stop_that_a_change_caused_lies_beside_that_change(export, save):
         form.questions["rating"].rows.children[0].children[0].label = "history"
 
     form = filled_in(giving(save(export)), choose)
-    assert [option for option, question in form.questions.items() if question.stop.children] == [
-        "rating"
-    ]
+    stopped = [option for option, question in form.questions.items() if question.stop.children]
+    assert stopped == ["rating"]
 
 
 def test_only_whole_proposals_become_buttons():
@@ -123,10 +119,8 @@ def test_bare_numbers_can_be_reversed(export, save):
 
 
 def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, save):
-    rows, listed = (
-        export.drop(columns=["student_gender", "student_name"]),
-        ["student_id", "student_gender"],
-    )
+    rows = export.drop(columns=["student_gender", "student_name"])
+    listed = ["student_id", "student_gender"]
     form = filled_in(
         giving(save(rows[:200], "2023.csv")),
         giving(save(export[listed].drop_duplicates(), "roster.csv"), "roster"),
@@ -134,11 +128,9 @@ def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, 
         giving(save(rows[200:], "2024.csv")),
     )
     settings = form.preview.settings
-    assert (settings.group, settings.adjust, len(settings.data)) == (
-        ("student_gender",),
-        ("site",),
-        2,
-    )
+    assert settings.group == ("student_gender",)
+    assert settings.adjust == ("site",)
+    assert len(settings.data) == 2
     assert form.preview.facts["data"]["rows_read"] == 400
     assert Offer("file", "file") in form.questions["by"].offers
     assert filled_in(lambda _: None).preview.settings == settings  # A later visit.
@@ -173,11 +165,9 @@ def test_a_workbook_is_read_once_until_it_is_edited(export, monkeypatch):
 
 
 def test_uploads_are_private_and_never_replace_each_other():
-    first, second = (
-        Path(desk.keep("../same.csv", memoryview(content))) for content in (b"a", b"b")
-    )
+    first = Path(desk.keep("../same.csv", memoryview(b"a")))
+    second = Path(desk.keep("../same.csv", memoryview(b"b")))
     assert (first.read_bytes(), second.read_bytes()) == (b"a", b"b")
     assert first.is_relative_to(desk.FOLDER.resolve() / "uploads")
-    assert os.name != "posix" or [
-        path.stat().st_mode & 0o077 for path in (desk.FOLDER.resolve(), first)
-    ] == [0, 0]
+    if os.name == "posix":
+        assert [path.stat().st_mode & 0o077 for path in (desk.FOLDER, first)] == [0, 0]

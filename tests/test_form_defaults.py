@@ -1,4 +1,4 @@
-"""Used in the obvious way, the form loses no answer, and shows nothing with data that did not make it."""
+"""Used in the obvious way, the form loses no answer, and shows no report with the wrong data."""
 
 import asyncio
 import io
@@ -16,14 +16,15 @@ from faintpraise import pipeline
 from faintpraise.coding import sheets
 from faintpraise.errors import InputError
 from faintpraise.form import desk, published
-from faintpraise.form.questions import joined, translated
+from faintpraise.form.questionnaire import joined
 from faintpraise.form.sheets import Sheets
+from faintpraise.form.wording import translated
 from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.reading import formats
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
-from faintpraise.settings import CHOICES, Settings
-from form_user import filled_in, giving, picking, pressing, saved, text_of, uploading
+from faintpraise.settings import OPTIONS, Settings
+from form_user import filled_in, giving, in_view, picking, pressing, saved, text_of, uploading
 
 
 @pytest.fixture(autouse=True)
@@ -187,6 +188,21 @@ def test_other_coders_sheets_are_added(returned):
     assert len(filled_in(*same_name).to_run.annotations) == 3
 
 
+def test_a_second_click_does_not_answer_for_the_next_file(returned):
+    table, write = returned
+
+    def click_twice(form):
+        (leave_out,) = [
+            one for one in in_view(form) if getattr(one, "description", "") == "Leave it out"
+        ]
+        leave_out.click()
+        leave_out.click()
+
+    together = sending(write("ana.csv", 2), write("ana (1).csv", 3), write("ana (2).csv", 4))
+    form = filled_in(giving(table), opening_the_sheets, together, click_twice)
+    assert "Is “ana (2).csv” a new version" in text_of(form)
+
+
 def test_two_versions_that_are_chosen_together_are_noticed(returned):
     table, write = returned
     together = sending(write("ana.csv", 2), write("ben.csv", 3), write("ana (1).csv", 4))
@@ -200,11 +216,8 @@ ANSWERING = [proposing(adjust=["site"], where=["site!=nowhere"]), picking("asses
 
 
 def has_the_answers(settings):
-    return (settings.adjust, settings.where, settings.assessor) == (
-        ("site",),
-        ("site!=nowhere",),
-        None,
-    )
+    answers = (settings.adjust, settings.where, settings.assessor)
+    return answers == (("site",), ("site!=nowhere",), None)
 
 
 def test_an_export_is_replaced_by_its_corrected_copy_and_the_answers_stay(export, save):
@@ -428,7 +441,7 @@ def test_the_kind_of_comments_is_asked_in_view_and_in_words(export, save):
     form = filled_in(giving(save(export)), picking("genre", "Students on teachers"))
     assert "What kind of comments are these?" in text_of(form)
     assert form.to_run.genre == "teaching"
-    assert [offer.value for offer in form.questions["genre"].offers] == CHOICES["genre"].split()
+    assert [offer.value for offer in form.questions["genre"].offers] == OPTIONS["genre"].choices
 
 
 def test_whether_people_recur_is_asked_only_without_a_person_column(export, save):

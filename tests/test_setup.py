@@ -27,7 +27,7 @@ pytestmark = pytest.mark.skipif(
     os.name != "posix", reason="The stand-ins are scripts with a #! line"
 )
 
-# Like a conda environment, and unlike a plain venv, what this builds can see the user's own site-packages.
+# Like a conda environment, and unlike a plain venv, this sees the user's own site-packages.
 MANAGER = """
 import json, os, pathlib, sys, venv
 arguments = sys.argv[1:]
@@ -44,25 +44,30 @@ pathlib.Path(next(prefix.glob("lib/*/site-packages")), "pip.py").write_text(os.e
 PIP = """
 import json, os, pathlib, site, sys
 if "install" in sys.argv:
+    call = {"tool": "pip", "arguments": sys.argv[1:], "user": site.ENABLE_USER_SITE}
     with open(os.environ["LOG"], "a") as log:
-        print(json.dumps({"tool": "pip", "arguments": sys.argv[1:], "user": site.ENABLE_USER_SITE}), file=log)
+        print(json.dumps(call), file=log)
     if "pip" in os.environ["FAILING"]:
         sys.exit(1)
-    pathlib.Path(__file__).with_name("faintpraise.py").write_text("import sys; print(sys.prefix, *sys.argv[1:])")
+    package = pathlib.Path(__file__).with_name("faintpraise.py")
+    package.write_text("import sys; print(sys.prefix, *sys.argv[1:])")
 """
-# run_all.py, in an interpreter that has no faintpraise. Its `python -m venv` is the real one, with the stand-in pip.
+# run_all.py, in an interpreter that has no faintpraise.
+# Its `python -m venv` is the real one, with the stand-in pip.
 LAUNCH = """
 import os, pathlib, platform, run_all, subprocess, sys
 platform.system, platform.machine = (lambda: os.environ["SYSTEM"]), (lambda: "x86_64")
 if os.environ["ANOTHER_PYTHON"]:
-    sys.version, sys.version_info = "another", tuple(map(int, os.environ["ANOTHER_PYTHON"].split(".")))
+    sys.version = "another"
+    sys.version_info = tuple(map(int, os.environ["ANOTHER_PYTHON"].split(".")))
 run_all.installed_here = lambda for_tests: False
 real = subprocess.call
 def call(command, **options):
     if "venv" not in command:
         return real(command, **options)
     status = real([*command, "--without-pip"], **options)
-    next(pathlib.Path(command[-1]).glob("lib/*/site-packages")).joinpath("pip.py").write_text(os.environ["FAKE_PIP"])
+    packages = next(pathlib.Path(command[-1]).glob("lib/*/site-packages"))
+    (packages / "pip.py").write_text(os.environ["FAKE_PIP"])
     return status
 subprocess.call = call
 sys.exit(run_all.main(["check"]))
@@ -246,7 +251,7 @@ def bounds_on(system, requirements):
 
 
 def conda_bounds(checkout, system):
-    """The bounds that run_all.py gives the manager on a system, by pip's names for the packages."""
+    """The bounds that run_all.py gives the manager on a system, under pip's names."""
     checkout.add_manager()
     checkout.runs_in(system=system)
     bounded = [package for package in checkout.calls[0]["packages"] if ">" in package]
@@ -260,10 +265,8 @@ def conda_bounds(checkout, system):
 )
 def test_the_two_recipes_agree(checkout, system, marker):
     """Otherwise pip would replace what conda installed."""
-    from_conda, from_pip = (
-        conda_bounds(checkout, system),
-        bounds_on(marker, PROJECT["dependencies"]),
-    )
+    from_conda = conda_bounds(checkout, system)
+    from_pip = bounds_on(marker, PROJECT["dependencies"])
     assert "torch" in from_conda
     assert from_conda == {name: from_pip[name] for name in from_conda}
 

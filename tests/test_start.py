@@ -1,4 +1,7 @@
-"""`faintpraise start`, used in a browser. The tests share one server and one page, and follow one study in order."""
+"""`faintpraise start`, used in a browser.
+
+The tests share one server and one page, and follow one study in order.
+"""
 
 import io
 import os
@@ -51,7 +54,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def user(browser, server):
-    """`visit` opens the link in a new tab, which becomes `page`. `asked` holds every address that any tab requested."""
+    """`visit` opens the link in a new tab, which becomes `page`. `asked` holds every request."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(120_000)
     user = SimpleNamespace(asked=[])
@@ -118,9 +121,8 @@ def fetched(address):
 
 
 def test_a_file_that_is_no_table_is_refused_beside_its_button(user, server):
-    (server.home / "letter.pdf").write_bytes(
-        b"%PDF-1.7" + bytes(12_000_000)
-    )  # Over Tornado's usual limit.
+    # This is over Tornado's usual limit.
+    (server.home / "letter.pdf").write_bytes(b"%PDF-1.7" + bytes(12_000_000))
     upload(user.page, server.home / "letter.pdf")
     expect(user.page.locator(".fp-data [role=alert]")).to_contain_text(
         "letter.pdf: It is a document, not a table."
@@ -183,30 +185,9 @@ def test_the_report_opens_and_equals_the_command_lines(user, server, workbook, b
         "Open the comments"
     )
 
-    columns = [
-        "--text",
-        "Comments",
-        "--rating",
-        "Overall rating",
-        "--group",
-        "Gender",
-        "--subject",
-        "Student ID",
-    ]
-    columns += ["--places", "Gender"]
-    assert (
-        call(
-            "run",
-            workbook,
-            *columns,
-            "--levels",
-            *"54321",
-            "--model=ngram",
-            "--out",
-            server.home / "typed",
-        )[0]
-        == 0
-    )
+    words = ["--text", "Comments", "--rating", "Overall rating", "--levels", *"54321"]
+    words += ["--group", "Gender", "--places", "Gender", "--subject", "Student ID"]
+    assert call("run", workbook, *words, "--model=ngram", "--out", server.home / "typed")[0] == 0
     assert results_of(run) == results_of(server.home / "typed")
 
 

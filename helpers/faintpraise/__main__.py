@@ -1,3 +1,5 @@
+"""Lets `python -m faintpraise` stand for the `faintpraise` command."""
+
 import sys
 
 from faintpraise.cli import main

@@ -1,13 +1,18 @@
-"""The faintpraise command. Exit status: 0 done, 2 the input or options are at fault, 1 anything else."""
+"""The faintpraise command.
+
+Each subcommand is a function below, whose docstring is its help. It imports what it needs when it
+is called, so that `--help` and a mistyped option are answered at once.
+"""
 
 import argparse
 import io
 import json
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import NoReturn, TextIO
 
 from faintpraise import __version__
 from faintpraise.errors import InputError, RunError, command_line, did_you_mean
@@ -17,11 +22,45 @@ from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.steps import STEPS, number, resolved
 from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, flag, load
 
-if TYPE_CHECKING:
-    from faintpraise.reading.sample import Sample
-
-_SEVERAL_AT_ONCE = ("levels", "missing", "annotations", "keep", "mask", "theme_columns", "ignore")
 _FLAGS = {flag(name): option for name, option in OPTIONS.items() if name != "data"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Carry out a command. An error becomes one line, which quotes no comment.
+
+    Args:
+        arguments: The words after `faintpraise`, if not those of this process.
+
+    Returns:
+        The exit status: 0 if done, 2 if the input or options are at fault, and otherwise 1.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # jsonschema does without this optional checker, which takes a second to import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+    status = 1
+    try:
+        options, extra = _parser().parse_known_args(arguments)
+        if extra and options.command is not _lab:
+            _refuse(extra)
+        options.extra = extra
+        options.command(options)
+        return 0
+    except KeyboardInterrupt:
+        said = "Interrupted. The same command resumes the run."
+    except InputError as error:
+        said = str(error)
+        status = 2
+    except RunError as error:
+        said = str(error)
+    except Exception as error:
+        said = f"{safe_message(error)}. Finished steps are kept for the next run."
+    print(f"faintpraise: {said}", file=sys.stderr)
+    return status
+
+
+# The options
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,75 +68,32 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    # jsonschema does without this optional checker, which no notebook needs and which takes a second to import.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    try:
-        options, extra = _parser().parse_known_args(arguments)
-        if extra and options.command is not _lab:
-            raise InputError(_not_understood(extra))
-        options.extra = extra
-        options.command(options)
-        return 0
-    except KeyboardInterrupt:
-        print("faintpraise: Interrupted. The same command resumes the run.", file=sys.stderr)
-        return 1
-    except Exception as error:
-        unforeseen = (
-            ""
-            if isinstance(error, InputError | RunError)
-            else ". Finished steps are kept for the next run."
-        )
-        print(f"faintpraise: {safe_message(error)}{unforeseen}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-
-
-def _not_understood(words: list[str]) -> str:
-    if flags := [word.partition("=")[0] for word in words if word.startswith("--")]:
-        return f"There is no option {flags[0]}.{did_you_mean(flags[0], _FLAGS)}"
-    return (
-        "There is a value without an option. Put quotes around a value that holds spaces. For several values, repeat "
-        "the option, as in --group gender --group race."
-    )
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
-        "faintpraise",
-        description="Are some groups written about differently for the same performance?",
-    )
+def _parser() -> _Parser:
+    question = "Are some groups written about differently for the same performance?"
+    parser = _Parser("faintpraise", description=question)
     parser.add_argument("--version", action="version", version=__version__)
+
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def command(action: Any) -> argparse.ArgumentParser:
+    for action in (_start, _run, _check, _sheets, _lab, _download):
+        name = action.__name__.strip("_")
         summary = action.__doc__
-        own = commands.add_parser(
-            action.__name__.strip("_"), help=summary, description=summary, allow_abbrev=False
-        )
-        own.set_defaults(command=action)
-        return own
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(command=action)
+        if name in ("run", "check", "sheets"):
+            _add_settings(command)
+    start, run, check, sheets, lab, download = commands.choices.values()
 
-    start, run, check, sheets, lab, download = map(
-        command, [_start, _run, _check, _sheets, _lab, _download]
-    )
-    for of_a_study in (run, check, sheets):
-        _add_settings(of_a_study)
     start.add_argument("--no-browser", action="store_true", help="only print the link")
     start.add_argument(
         "--port", type=int, choices=range(1, 2**16), default=8866, metavar="N", help="default 8866"
     )
-    which = run.add_mutually_exclusive_group()
-    which.add_argument(
-        "--from",
-        dest="first",
-        type=number,
-        choices=STEPS,
-        metavar="STEP",
-        help="the first step, 1 to 6",
+
+    add_step = partial(
+        run.add_mutually_exclusive_group().add_argument, type=number, choices=STEPS, metavar="STEP"
     )
-    which.add_argument("--only", type=number, choices=STEPS, metavar="STEP", help="run one step")
+    add_step("--from", dest="first", help="the first step, 1 to 6")
+    add_step("--only", help="run one step")
+
     check.add_argument("--json", action="store_true", help="print the data object of results.json")
     check.add_argument(
         "--write-config",
@@ -106,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="save the options as TOML",
     )
+
     sheets.add_argument(
         "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
     )
@@ -119,6 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     sheets.add_argument(
         "--size", type=int, metavar="N", help="how many comments to code (default 300)"
     )
+
     lab.add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
     download.add_argument(
         "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
@@ -126,117 +124,127 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="*", metavar="DATA", help=OPTIONS["data"].metadata["help"])
+def _add_settings(parser: _Parser) -> None:
+    parser.add_argument("data", nargs="*", metavar="DATA", help=OPTIONS["data"].help)
     parser.add_argument(
         "--config", type=Path, metavar="FILE", help="options as TOML; flags take precedence"
     )
     for name, option in _FLAGS.items():
-        about = option.metadata
-        how = {
-            "type": about["kind"],
-            "metavar": about["metavar"],
-            "action": "append" if about["many"] else "store",
-        }
-        if about["kind"] is bool:
-            how = {"action": argparse.BooleanOptionalAction}
-        elif option.name in _SEVERAL_AT_ONCE:
-            how |= {"action": "extend", "nargs": "+"}
-        parser.add_argument(name, help=about["help"], **how)
+        add = partial(parser.add_argument, name, help=option.help)
+        if option.kind is bool:
+            add(action=argparse.BooleanOptionalAction)
+        elif option.at_once:
+            add(action="extend", nargs="+", metavar=option.takes)
+        else:
+            add(action="append" if option.many else "store", type=option.kind, metavar=option.takes)
 
 
-def _settings(options: argparse.Namespace) -> Settings:
-    given = {
-        name: value
-        for name, value in vars(options).items()
-        if name in OPTIONS and value not in (None, [])
-    }
-    return (load(options.config) if options.config else Settings()).changed(given)
+def _refuse(words: list[str]) -> NoReturn:
+    """Stop at words that no option takes."""
+    for word in words:
+        if word.startswith("--"):
+            typed = word.partition("=")[0]
+            raise InputError(f"There is no option {typed}.{did_you_mean(typed, _FLAGS)}")
+    raise InputError(
+        "There is a value without an option. Put quotes around a value that holds spaces. "
+        "For several values, repeat the option, as in --group gender --group race."
+    )
 
 
-def _start(options: argparse.Namespace) -> None:
+def _settings(options: Namespace) -> Settings:
+    """Those of --config, if any, with the flags on top."""
+    stored = load(options.config) if options.config else Settings()
+    flags = vars(options)
+    return stored.changed({name: flags[name] for name in OPTIONS if flags[name] not in (None, [])})
+
+
+# The subcommands
+
+
+def _start(options: Namespace) -> None:
     """Run a study from the browser: serve a form to this machine, and print its link."""
     from faintpraise.form.server import serve
 
     serve(options.port, browser=not options.no_browser)
 
 
-def _run(options: argparse.Namespace) -> None:
+def _run(options: Namespace) -> None:
     """Run the study and write its report; without DATA, the synthetic demo."""
     from faintpraise.runs.batch import run
 
-    later = list(STEPS)[list(STEPS).index(options.first) :] if options.first else []
-    run(_settings(options), [options.only] if options.only else later)
+    chosen = [options.only] if options.only else []
+    if options.first:
+        numbers = list(STEPS)
+        chosen = numbers[numbers.index(options.first) :]
+    run(_settings(options), chosen)
 
 
-def _check(options: argparse.Namespace) -> None:
+def _check(options: Namespace) -> None:
     """Show what is understood of a file. Given only the file, suggest the options."""
-    from faintpraise import pipeline
+    from faintpraise import direction, pipeline
     from faintpraise.reading import summary
 
     settings = _settings(options)
+    config = options.write_config
     if settings.demo:
         raise InputError("Give the file to check: faintpraise check DATA.")
-    if options.write_config and Path(options.write_config).exists():
-        raise InputError(
-            f"'{options.write_config}' exists already. Give --write-config another name."
-        )
+    if config and Path(config).exists():
+        raise InputError(f"'{config}' exists already. Give --write-config another name.")
+
     guessed = not (settings.text or settings.rating or settings.group)
     if guessed:
         settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
+
     if options.json:
         sample = pipeline.read_all(settings)
-        print(
-            json.dumps(plain(summary.describe(sample)), indent=1)
-        )  # In ASCII, which any console can take.
+        # This is ASCII, which any console can take.
+        print(json.dumps(plain(summary.describe(sample)), indent=1))
         print(f"Read {', '.join(settings.data)}", *sample.notes, sep="\nNote: ", file=sys.stderr)
     elif guessed and not (settings.text and settings.group):
         print(
-            "Add whichever of --text and --group is missing, and check again. Groups can be in a --roster."
+            "Add whichever of --text and --group is missing, and check again. "
+            "Groups can be in a --roster."
         )
     else:
         sample = pipeline.read_all(settings)
         print(summary.in_words(sample, sample.settings))
-        _check_the_direction(sample)
-    if options.write_config:
-        target = Path(options.write_config)
-        write_text(target, settings.to_toml(target.parent))
-        command = command_line(["faintpraise", "run", "--config", options.write_config])
-        print(f"Wrote {options.write_config}. Run it with: {command}", file=sys.stderr)
+        try:
+            # By words alone, so that `check` needs no download.
+            direction.require_higher_is_better(sample, with_encoder=False)
+        except InputError as error:
+            print(f"This cannot be run yet. {error}")
+
+    if config:
+        write_text(Path(config), settings.to_toml(Path(config).parent))
+        command = f"faintpraise run --config {command_line([config])}"
+        print(f"Wrote {config}. Run it with: {command}", file=sys.stderr)
 
 
-def _check_the_direction(sample: "Sample") -> None:
-    """By words alone, so that `check` needs no download."""
-    from faintpraise import direction
-
-    try:
-        direction.require_higher_is_better(sample, with_encoder=False)
-    except InputError as error:
-        print(f"This cannot be run yet. {error}")
-
-
-def _suggest(settings: Settings, stream: Any) -> Settings:
+def _suggest(settings: Settings, stream: TextIO) -> Settings:
+    """Guess the columns' roles, print the guesses, and return the settings with them."""
     from faintpraise.reading.suggest import suggest
 
     settings, columns, further = suggest(settings)
-    words = [
-        word
-        for name in GUESSED
-        for value in as_texts(getattr(settings, name))
-        for word in (flag(name), value)
-    ]
+    words = []
+    for name in GUESSED:
+        for value in as_texts(getattr(settings, name)):
+            words += [flag(name), value]
     print(
-        f"Columns: {', '.join(columns)}\n\nSuggested options; check them, since they are guesses:",
+        f"Columns: {', '.join(columns)}\n\n"
+        "Suggested options; check them, since they are guesses:\n"
+        f"  {command_line(words)}\n"
+        "Add --write-config to save them as study.toml.\n",
         file=stream,
     )
-    print(f"  {command_line(words)}\nAdd --write-config to save them as study.toml.\n", file=stream)
     if further:
         print(*further, "", sep="\n", file=stream)
     return settings
 
 
-def _sheets(options: argparse.Namespace) -> None:
-    """Write blind sheets on which people guess the rating or, with --measures, code a sample of the comments."""
+def _sheets(options: Namespace) -> None:
+    """Write blind sheets on which people guess the rating or, with --measures, code a sample of
+    the comments.
+    """
     from faintpraise import pipeline
     from faintpraise.coding import plan, rating_sheets, sheets
     from faintpraise.reading.comments import LESS_MASKED
@@ -244,49 +252,58 @@ def _sheets(options: argparse.Namespace) -> None:
     from faintpraise.reading.summary import require_studiable
 
     settings = resolved(_settings(options))
-    if options.size is not None and not (
-        options.measures and options.size >= 2 * plan.FEWEST_CODED
-    ):
+    fewest = 2 * plan.FEWEST_CODED
+    if options.size is not None and not (options.measures and options.size >= fewest):
         raise InputError(
-            f"--size goes with --measures, and must be {2 * plan.FEWEST_CODED} or more to correct a gap."
+            f"--size goes with --measures, and must be {fewest} or more to correct a gap."
         )
     if not options.measures:
         require_rating(settings, "`faintpraise sheets` without --measures")
-    sample, write = pipeline.read(settings), rating_sheets.write_sheets
+    sample = pipeline.read(settings)
     settings = sample.settings
+
+    write = rating_sheets.write_sheets
     if options.measures:
         require_studiable(sample, settings)
-        measures, size = sheets.definitions(settings, options.measures), options.size or sheets.SIZE
-        write = partial(sheets.write, measures=measures, size=size)
+        measures = sheets.definitions(settings, options.measures)
+        size = options.size or sheets.SIZE
         print(plan.in_words(sample, len(measures), size))
         if not options.out:
-            return print("To write the sheets, add --out DIR.")
+            print("To write the sheets, add --out DIR.")
+            return
+        write = partial(sheets.write, measures=measures, size=size)
+
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
-    if (out := Path(options.out)).exists() and (not out.is_dir() or any(out.iterdir())):
+    out = Path(options.out)
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(
-            f"'{out}' is not empty, and may hold filled-in sheets. Give --out a new or empty folder."
+            f"'{out}' is not empty, and may hold filled-in sheets. "
+            "Give --out a new or empty folder."
         )
-    count = write(
-        sample, pipeline.masked_boxes(sample, settings)["masked"], settings, out, options.annotators
-    )
+
+    masked = pipeline.masked_boxes(sample, settings)["masked"]
+    count = write(sample, masked, settings, out, options.annotators)
     kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
     if not sample.english:
         print(LESS_MASKED)
     print(
-        "Masking can miss a name: read the sheets before passing them on. Read them back with --annotations."
+        "Masking can miss a name: read the sheets before passing them on. "
+        "Read them back with --annotations."
     )
 
 
-def _lab(options: argparse.Namespace) -> None:
-    """Open JupyterLab on copies of the notebooks, set to a run or the demo. Other --flags=VALUE go to JupyterLab."""
+def _lab(options: Namespace) -> None:
+    """Open JupyterLab on copies of the notebooks, set to a run or the demo. Other --flags=VALUE go
+    to JupyterLab.
+    """
     from faintpraise.runs import lab
 
     lab.launch(lab.prepare(options.directory), options.extra)
 
 
-def _download(options: argparse.Namespace) -> None:
+def _download(options: Namespace) -> None:
     """Fetch the models ahead of time, for a machine that will be offline."""
     from faintpraise.masking import finders
 

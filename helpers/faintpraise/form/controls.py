@@ -1,130 +1,196 @@
 """The parts that the page is made of, and the menus that ask most questions."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import ipywidgets as widgets
 import jinja2
+from ipywidgets import HTML, Box, Button, Dropdown, Text, ToggleButton, VBox, Widget
 
-from faintpraise.form.questions import NAMES, Offer, help_of
+from faintpraise.form.offers import Offer
+from faintpraise.form.wording import Message, described
 from faintpraise.settings import OPTIONS, as_texts
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
-PARTS: Any = _TEMPLATES.get_template(
-    "parts.html"
-).module  # All HTML comes from here, so users' text stays text.
+# All HTML comes from these macros, so users' text stays text.
+PARTS: Any = _TEMPLATES.get_template("parts.html").module
 _ANOTHER = "(add another)"
-_BLANKS = {"genre": "(choose one)"}
-_TYPED = Offer("", "", unfinished=True)
 
 
-def button(label: str, action: Callable[[], Any], style: str = "") -> widgets.Button:
-    """An action that is a coroutine goes on in the background."""
+def button(label: str, action: Callable, *arguments: Any) -> Button:
+    """Make a button.
 
-    def clicked(made: widgets.Button) -> None:
-        if asyncio.iscoroutine(work := action()):
+    Args:
+        label: The words on it.
+        action: What a click calls. A coroutine goes on in the background, as the button's `task`.
+        *arguments: What it is called with.
+
+    Returns:
+        The button, not yet placed on the page.
+    """
+    made = Button(description=label, tooltip=label)
+
+    @made.on_click
+    def clicked(_: Button) -> None:
+        work = action(*arguments)
+        if asyncio.iscoroutine(work):
             made.task = asyncio.ensure_future(work)
 
-    made = widgets.Button(description=label, tooltip=label, button_style=style)
-    made.on_click(clicked)
     return made
 
 
-def message(text: str, kind: str = "stop", *buttons: widgets.Button) -> widgets.Box:
-    return box(kind, widgets.HTML(PARTS.message(text, kind)), box("row", *buttons))
+def box(style: str, *children: Widget) -> Box:
+    """Group widgets.
+
+    Args:
+        style: A class of style.css without its "fp-", such as "row" or "column".
+        *children: What the box holds at first.
+
+    Returns:
+        A box with that class.
+    """
+    return Box(children).add_class(f"fp-{style}")
 
 
-def box(style: str, *children: widgets.Widget) -> widgets.Box:
-    return widgets.Box(children).add_class(f"fp-{style}")
+def message(text: str, *buttons: Button, kind: str = "stop") -> Box:
+    """Say or ask something.
+
+    Args:
+        text: Plain text.
+        *buttons: The ways to answer it.
+        kind: "stop" if the user must act, or else "note".
+
+    Returns:
+        A coloured box, which screen readers announce if it is a stop.
+    """
+    return box(kind, HTML(PARTS.message(text, kind)), box("row", *buttons))
 
 
-def show(widget: widgets.Widget, visible: object) -> None:
+def with_remedies(said: Message, propose: Callable, kind: str = "stop") -> Box:
+    """Draw one of the command's messages.
+
+    Args:
+        said: The message, in the form's words.
+        propose: Takes the answers of the remedy that is chosen.
+        kind: "stop" or "note".
+
+    Returns:
+        The message, with a button for each remedy.
+    """
+    buttons = [button(described(remedy), propose, remedy) for remedy in said.remedies]
+    return message(said.text, *buttons, kind=kind)
+
+
+def show(widget: Widget, visible: object) -> None:
+    """Show or hide a widget.
+
+    Args:
+        widget: It takes no room while it is hidden.
+        visible: Anything true or false.
+    """
     widget.layout.display = None if visible else "none"
 
 
-class Fold(widgets.VBox):
-    """ipywidgets' own Accordion cannot be opened by keyboard."""
+class Fold(VBox):
+    """A heading that opens and shuts. ipywidgets' own Accordion cannot be opened by keyboard."""
 
-    def __init__(self, title: str, *children: widgets.Widget) -> None:
-        self.toggle, inside = widgets.ToggleButton(description=title), box("column", *children)
-        widgets.dlink(
-            (self.toggle, "value"),
-            (inside.layout, "display"),
-            lambda is_open: None if is_open else "none",
-        )
+    def __init__(self, title: str, *children: Widget) -> None:
+        inside = box("column", *children)
+        show(inside, False)
+        self.toggle = ToggleButton(description=title)
+        self.toggle.observe(lambda change: show(inside, change.new), "value")
         super().__init__([self.toggle, inside])
 
 
-class Question(widgets.VBox):
-    """`texts` is the answer. `stop` holds the message, if this question is the one to settle it."""
+class Question(VBox):
+    """The widgets that ask for one option. Each kind of question has its own `draw`.
 
-    def __init__(self, option: str, question: str, changed: Callable[[str], None]) -> None:
-        self.option, self.many, self.changed = (
-            option,
-            OPTIONS[option].metadata["many"],
-            lambda: changed(option),
-        )
-        self.rows, self.stop = box("row"), box("column")
+    Attributes:
+        texts: The answer.
+        offers: What its menus offer.
+        changed: Tells the form that the user has changed the answer.
+        rows: Holds the controls.
+        asked: Holds a question about the answer, or nothing.
+        stop: Holds the study's stop, if this is the question that settles it.
+    """
+
+    def __init__(self, name: str, changed: Callable) -> None:
+        self.option = OPTIONS[name]
+        self.changed = partial(changed, name)
         self.texts: list[str] = []
-        self.offers: Sequence[Offer] | None = None
-        self.wording = widgets.HTML(PARTS.question(NAMES[option], question, help_of(option)))
-        super().__init__([self.wording, self.rows, self.stop])
-        self.add_class("fp-question").add_class(f"fp-{option}")
+        self.offers: list[Offer] = []
 
-    def answer(self, texts: list[str], offers: Sequence[Offer]) -> None:
-        """Only a change is drawn, since drawing takes the keyboard's focus away."""
-        if (texts, offers) != (self.texts, self.offers):
-            self.texts, self.offers = texts, offers
+        self.rows = box("row")
+        self.asked = box("column")
+        self.stop = box("column")
+        super().__init__([HTML(PARTS.asking_for(self.option)), self.rows, self.asked, self.stop])
+        self.add_class("fp-question").add_class(f"fp-{name}")
+        self.draw()
+
+    def answer(self, texts: list[str], offers: list[Offer] | None = None) -> None:
+        """Set the answer. Only a change is drawn, since drawing takes the keyboard's focus away.
+
+        Args:
+            texts: The whole answer.
+            offers: New entries for the menus, if they are known.
+        """
+        if offers is None:
+            offers = self.offers
+        if texts != self.texts or offers != self.offers:
+            self.texts = texts
+            self.offers = offers
             self.draw()
-
-    def draw(self) -> None:
-        raise NotImplementedError
 
 
 class Menus(Question):
     """A menu for each value. Where there can be several, a blank one follows."""
 
     def draw(self) -> None:
-        rows = [self._row(text, _BLANKS.get(self.option, "(none)")) for text in self.texts or [""]]
-        self.rows.children = [*rows, self._row("", _ANOTHER)] if self.many and self.texts else rows
+        """Make the menus afresh."""
+        blank = "(choose one)" if self.option.menu else "(none)"
+        rows = [self._row(text, blank) for text in self.texts or [""]]
+        if self.option.many and self.texts:
+            rows.append(self._row("", _ANOTHER))
+        self.rows.children = rows
 
-    def _row(self, text: str, blank: str) -> widgets.Box:
-        offers = list(self.offers or [_TYPED])
-        if self.offers and not as_texts(OPTIONS[self.option].default):
+    def _row(self, text: str, blank: str) -> Box:
+        """A menu that is set to one value, and a field for whatever of it must be typed."""
+        offers = list(self.offers)
+        if not offers:
+            offers = [Offer("", "", unfinished=True)]
+        elif not as_texts(self.option.default):
             offers.insert(0, Offer(blank, ""))
-        fitting = [
-            offer
-            for offer in offers
-            if offer.value == (text[: len(offer.value)] if offer.unfinished else text)
-        ]
-        chosen = max(
-            fitting,
-            key=lambda offer: (len(offer.value), not offer.unfinished),
-            default=Offer(text, text),
-        )
-        options = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
-        menu = widgets.Dropdown(options=options, value=chosen, description=NAMES[self.option])
-        rest = widgets.Text(
-            text.removeprefix(chosen.value), description=NAMES[self.option], continuous_update=False
-        )
+        chosen = _best_fit(text, offers)
+
+        entries = [(offer.label, offer) for offer in dict.fromkeys([*offers, chosen])]
+        label = self.option.label
+        menu = Dropdown(options=entries, value=chosen, description=label)
+        rest = Text(text.removeprefix(chosen.value), description=label, continuous_update=False)
         show(menu, self.offers)
-        widgets.dlink(
-            (menu, "value"),
-            (rest.layout, "display"),
-            lambda offer: None if offer.unfinished else "none",
-        )
-        for part in (menu, rest):
-            part.observe(self._edited, "value")
+        show(rest, chosen.unfinished)
+        menu.observe(self._edited, "value")
+        rest.observe(self._edited, "value")
         return box("row", menu, rest)
 
     def _edited(self, _: object) -> None:
-        parts = [row.children for row in self.rows.children]
-        texts = [
-            menu.value.value + (rest.value.strip() if menu.value.unfinished else "")
-            for menu, rest in parts
-        ]
+        texts = []
+        for row in self.rows.children:
+            menu, rest = row.children
+            offer = menu.value
+            show(rest, offer.unfinished)
+            texts.append(offer.value + rest.value.strip() if offer.unfinished else offer.value)
+
         self.texts = [text for text in texts if text]
-        if self.many and texts[-1]:
+        if self.option.many and texts[-1]:
             self.rows.children += (self._row("", _ANOTHER),)
         self.changed()
+
+
+def _best_fit(text: str, offers: list[Offer]) -> Offer:
+    """The offer that is this text, or else its longest beginning, or else one made for it."""
+    for offer in offers:
+        if offer.value == text and not offer.unfinished:
+            return offer
+    beginnings = [offer for offer in offers if offer.unfinished and text.startswith(offer.value)]
+    return max(beginnings, key=lambda offer: len(offer.value), default=Offer(text, text))

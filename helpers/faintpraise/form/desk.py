@@ -1,4 +1,4 @@
-"""What the form keeps between visits: uploaded files, the latest choices, and the run that it started."""
+"""What the form keeps between visits: uploads, the latest choices, and the run that it started."""
 
 import hashlib
 import subprocess
@@ -14,26 +14,45 @@ from faintpraise.settings import Settings, load
 
 COMMAND = [sys.executable, "-X", "utf8", "-m", "faintpraise"]
 _DETACH = [sys.executable, "-m", "faintpraise.form.detach"]
-FOLDER = Path("runs", "_form")
-CHOICES, STARTED = FOLDER / "choices.toml", FOLDER / "started.toml"
-_LOG, _PROCESS = FOLDER / "run.log", FOLDER / "process.json"
+
+FOLDER = Path("runs/_form")
+CHOICES = FOLDER / "choices.toml"
+STARTED = FOLDER / "started.toml"  # The settings of the latest run.
+_LOG = FOLDER / "run.log"
+_PROCESS = FOLDER / "process.json"
 
 
 def create() -> Path:
-    write_text(FOLDER / ".gitignore", "*\n")  # This makes the folder, for its owner alone.
+    """Make the desk's folder, for its owner alone, and return its absolute path."""
+    write_text(FOLDER / ".gitignore", "*\n")
     return FOLDER.resolve()
 
 
 def keep(name: str, content: memoryview) -> str:
-    """Store an upload. Another file of the same name never replaces it, since a run may rest on it."""
+    """Store an upload. Another file of the same name never replaces it, since a run may rest on it.
+
+    Args:
+        name: What the browser calls the file. Any folders in it are ignored.
+        content: The whole file.
+
+    Returns:
+        The path of the copy.
+    """
     target = create() / "uploads" / hashlib.sha256(content).hexdigest()[:12] / Path(name).name
     with replacing(target) as path:
         path.write_bytes(content)
     return str(target)
 
 
-def stamp(path: str) -> tuple[int, ...] | None:
-    """What changes when a file is edited or replaced. None if it is not there."""
+def stamp(path: str) -> tuple | None:
+    """Something quick to read, which changes when a file is edited or replaced.
+
+    Args:
+        path: A file that the user gave.
+
+    Returns:
+        Its times and size, or None if it is not there.
+    """
     with suppress(OSError):
         about = Path(path).stat()
         return about.st_mtime_ns, about.st_ctime_ns, about.st_size
@@ -41,16 +60,28 @@ def stamp(path: str) -> tuple[int, ...] | None:
 
 
 def stored(file: Path) -> Settings:
+    """Read settings that the desk keeps.
+
+    Args:
+        file: CHOICES or STARTED.
+
+    Returns:
+        Blank settings if the file is absent or damaged.
+    """
     with suppress(InputError):
         return load(file)
     return Settings()
 
 
 def start(settings: Settings) -> None:
-    """Run the command in a process that outlives the page, whose kernel ends when its tab is closed."""
+    """Begin `faintpraise run` in a process that outlives the page, whose kernel ends with its tab.
+
+    Args:
+        settings: The study, with its folder.
+    """
     write_text(STARTED, settings.to_toml())
-    run = [*COMMAND, "run", "--config", str(STARTED.resolve())]
-    number = subprocess.check_output([*_DETACH, str(_LOG), *run], stdin=subprocess.DEVNULL)
+    words = [*_DETACH, str(_LOG), *COMMAND, *_arguments()]
+    number = subprocess.check_output(words, stdin=subprocess.DEVNULL)
     write_json(_PROCESS, [int(number)])
 
 
@@ -62,23 +93,26 @@ def running() -> psutil.Process | None:
     """
     with suppress(FileNotFoundError, psutil.Error):
         run = psutil.Process(read_json(_PROCESS)[0])
-        if run.cmdline()[-3:] == ["run", "--config", str(STARTED.resolve())]:
+        if run.cmdline()[-3:] == _arguments():
             return run
     return None
 
 
 def cancel() -> None:
-    """Every write of a run is whole or absent, so it can be killed at any moment."""
-    if run := running():
+    """End the run. Each of its writes is whole or absent, so it can be killed at any moment."""
+    run = running()
+    if run:
         for process in [run, *run.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
 
 
 def printed() -> list[str]:
-    """The lines of the latest run."""
-    return (
-        list(filter(str.strip, _LOG.read_text("utf-8", "replace").splitlines()))
-        if _LOG.exists()
-        else []
-    )
+    """The lines of the latest run, without blank ones."""
+    if not _LOG.exists():
+        return []
+    return [line for line in _LOG.read_text("utf-8", "replace").splitlines() if line.strip()]
+
+
+def _arguments() -> list[str]:
+    return ["run", "--config", str(STARTED.resolve())]

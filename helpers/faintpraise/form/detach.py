@@ -9,7 +9,15 @@ import sys
 
 
 def start(log: str, command: list[str]) -> int:
-    """The command also gets a session or console of its own, to outlive the server's window."""
+    """Start a command in a session or console of its own, so that it outlives the server's window.
+
+    Args:
+        log: The file that gets its output and errors.
+        command: The program and its arguments.
+
+    Returns:
+        The id of its process.
+    """
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW

@@ -1,80 +1,87 @@
 """The answers that each question's menu offers, from the table's own columns and values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
-from faintpraise.form.questions import Offer
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.limits import MAX_BY_LEVELS
 from faintpraise.reading.source import recodable
-from faintpraise.settings import CHOICES, MODELS, OPTIONS, Settings
+from faintpraise.settings import MODELS, OPTIONS, Settings
 
 _SIGNS = {"=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most"}
-_GENRES = [
-    Offer("Supervisors on trainees", "clinical"),
-    Offer("Students on teachers", "teaching"),
-    Offer("Reviews of people at work", "workplace"),
-    Offer("Letters of recommendation", "letters"),
-    Offer("Something else", "other"),
-]
-_ONE_ROW_EACH = [Offer("No, or I do not know", "no"), Offer("Yes, nobody appears twice", "yes")]
+
+
+class Offer(NamedTuple):
+    """An entry of a menu.
+
+    Attributes:
+        label: What the menu shows.
+        value: The answer that it gives.
+        unfinished: Whether the value is only the answer's beginning, and the rest is typed.
+    """
+
+    label: str
+    value: str
+    unfinished: bool = False
 
 
 def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, list[Offer]]:
-    """`columns` holds each column's distinct values. An option that has no offers is typed."""
+    """Fill the menus.
+
+    Args:
+        columns: The distinct values of each column of the table and the roster.
+        settings: The answers so far, which say whose levels to offer.
+
+    Returns:
+        The entries for every option. One that has none is typed.
+    """
+    menus = {}
+    for name, option in OPTIONS.items():
+        if option.menu:
+            menus[name] = [Offer(label, value) for value, label in option.menu.items()]
+        else:
+            menus[name] = _plain(columns if option.takes == "COL" else option.choices)
+    menus["main_rating"] = _plain([*settings.rating, "mean"])
+    menus["model"] = [*_plain(MODELS), _typed("another model")]
+
+    dates = [name for name, values in columns.items() if looks_like_dates(values.head(200))]
+    years = [Offer(f"{name}, by year", f"{name}:year") for name in dates]
+    days = [_typed(f"{name}, before and from a day (2024-07-01)", f"{name}:") for name in dates]
+    menus["adjust"] += years
+    menus["by"] += years + days
+
+    menus["decision"].append(_typed("mean rating is at least", "rating>="))
+    for name in columns:
+        menus["decision"].append(_typed(f"{name} is", f"{name}="))
+        menus["where"] += [_typed(f"{name} {word}", name + sign) for sign, word in _SIGNS.items()]
 
     def levels(name: str) -> list[str]:
         values = columns.get(name, [])
         return sorted(values) if len(values) <= MAX_BY_LEVELS else []
 
-    def plain(*values: str) -> list[Offer]:
-        return [Offer(value, value) for value in dict.fromkeys(values)]
+    ratings = _plain(level for name in settings.rating for level in levels(name))
+    menus["missing"] = [*ratings, _typed("another code")]
+    if len(settings.rating) > 1:
+        ratings += [Offer(f"For {name} alone:", f"{name}:") for name in settings.rating]
+    menus["levels"] = [*ratings, _typed("another label")]
 
-    def typed(label: str, start: str = "") -> Offer:
-        return Offer(f"{label}…", start, unfinished=True)
-
-    dates = [name for name, values in columns.items() if looks_like_dates(values.head(200))]
-    years = [Offer(f"{name}, by year", f"{name}:year") for name in dates]
-    days = [typed(f"{name}, before and from a day (2024-07-01)", f"{name}:") for name in dates]
-    ratings = [level for name in settings.rating for level in levels(name)]
-    headings = [
-        Offer(f"For {name} alone:", f"{name}:")
-        for name in settings.rating
-        if len(settings.rating) > 1
-    ]
-    cut_offs = [
-        typed("mean rating is at least", "rating>="),
-        *(typed(f"{name} is", f"{name}=") for name in columns),
-    ]
-    of_columns = [name for name, option in OPTIONS.items() if option.metadata["metavar"] == "COL"]
-    return {
-        **{option: plain(*columns) for option in of_columns},
-        **{option: plain(*values.split()) for option, values in CHOICES.items()},
-        "adjust": [*plain(*columns), *years],
-        "by": [*plain(*columns), *years, *days],
-        "decision": [*plain(*columns), *cut_offs],
-        "main_rating": plain(*settings.rating, "mean"),
-        "levels": [*plain(*ratings), *headings, typed("another label")],
-        "missing": [*plain(*ratings), typed("another code")],
-        "reference": [
-            Offer(f"{name}: {level}", f"{name}={level}")
-            for name in settings.group
-            for level in levels(name)
+    for name in settings.group:
+        menus["reference"] += [
+            Offer(f"{name}: {level}", f"{name}={level}") for level in levels(name)
         ]
-        + [typed("a merged group")],
-        "recode": [
-            typed(f"{name}: {level} becomes", f"{name}:{level}=")
-            for name in dict.fromkeys(recodable(settings))
-            for level in levels(name)
-        ],
-        "where": [
-            typed(f"{name} {word}", name + sign)
-            for name in columns
-            for sign, word in _SIGNS.items()
-        ],
-        "intersections": plain("yes", "no"),
-        "genre": _GENRES,
-        "one_per_person": _ONE_ROW_EACH,
-        "model": [*plain(*MODELS), typed("another model")],
-    }
+    menus["reference"].append(_typed("a merged group"))
+    for name in recodable(settings):
+        menus["recode"] += [
+            _typed(f"{name}: {level} becomes", f"{name}:{level}=") for level in levels(name)
+        ]
+    return menus
+
+
+def _plain(values: Iterable[str]) -> list[Offer]:
+    return [Offer(value, value) for value in values]
+
+
+def _typed(label: str, start: str = "") -> Offer:
+    return Offer(f"{label}…", start, unfinished=True)

@@ -1,34 +1,47 @@
 """A folder's report, with the data and choices that made it.
 
 private/study.toml belongs to the latest run, which may have been cancelled. In a folder of an
-earlier release, so do the lists beside it.
-So everything here comes from what was recorded when the report was published.
+earlier release, so do the lists beside it. So everything here comes from what was recorded when
+the report was published.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from faintpraise.form import desk
-from faintpraise.form.questions import FILE_OPTIONS, NAMES, shown
+from faintpraise.form.wording import FILE_OPTIONS, as_answers, shown
 from faintpraise.plumbing.hashing import file_hash
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
-from faintpraise.settings import Settings, as_texts, load
+from faintpraise.settings import OPTIONS, Settings, load
 
 _TO_PASS_ON = ("report.html", "report.docx", "handout.docx")
 _PRIVATE = ("examples.html", "writers.csv")
 
 
-@dataclass(frozen=True)
 class Published:
-    """`inputs` holds the SHA-256 that each file had when it was read, by path."""
+    """The report that a run folder holds.
 
-    folder: RunFolder
-    results: dict[str, Any]
-    settings: Settings
-    inputs: dict[str, str | None]
+    Attributes:
+        folder: The run folder.
+        results: The report's results.json.
+        settings: Those that made the report, without its folder.
+        inputs: The SHA-256 that each file had when it was read, by path.
+    """
+
+    def __init__(self, folder: RunFolder, results: dict[str, Any]) -> None:
+        self.folder = folder
+        self.results = results
+        self.settings = replace(choices_of(folder), out=None)
+
+        state = folder.state()
+        self.inputs = state.get("published_inputs", state.get("inputs", {}))
+        # Earlier releases recorded only the latest run's inputs. results.json has most of its own.
+        paths = vars(self.settings) | self.settings.inputs
+        for name, digest in results["run"]["sha256"].items():
+            self.inputs[paths.get(name)] = digest
 
     def files(self) -> dict[str, bytes]:
         """What the form hands over, by name."""
@@ -37,36 +50,39 @@ class Published:
         if lists:
             paths += [lists / name for name in _PRIVATE]
         files = {path.name: path.read_bytes() for path in paths if path.exists()}
-        return files | {"study.toml": replace(self.settings, out=None).to_toml().encode()}
+        return files | {"study.toml": self.settings.to_toml().encode()}
 
     def choices(self) -> dict[str, str]:
-        """The answers that are not the defaults, by their questions' names."""
-        options = [
-            option
-            for option in NAMES
-            if option != "out" and _differs(option, self.settings, Settings())
-        ]
-        return {NAMES[option]: _answer(option, self.settings) for option in options}
+        """The answers that are not the defaults, by their questions' labels."""
+        return {label: answer for label, answer, _ in self.differences(Settings())}
 
     def differences(self, settings: Settings) -> list[tuple[str, str, str]]:
-        """Each question that `settings` answers otherwise: its name, the report's answer, and theirs."""
+        """Where other answers would make another report.
+
+        Args:
+            settings: The answers that are on the page. Files are compared by their contents.
+
+        Returns:
+            For each question that differs: its label, the report's answer, and the present one.
+        """
+        made_with = as_answers(self.settings)
         rows = []
-        for option, name in NAMES.items():
-            then, now = _answer(option, self.settings), _answer(option, settings)
-            if option in FILE_OPTIONS:
-                read = [self.inputs.get(path) for path in as_texts(getattr(self.settings, option))]
-                present = [_hash(path) for path in as_texts(getattr(settings, option))]
-                if read == present:
+        for name, now in as_answers(replace(settings, out=None)).items():
+            then = made_with[name]
+            remark = ""
+            if name in FILE_OPTIONS:
+                present = [_hash_as_of(path, desk.stamp(path)) for path in now]
+                if present == [self.inputs.get(path) for path in then]:
                     continue
                 if None in present:
-                    now += " (moved or deleted)"
-                elif not _differs(option, self.settings, settings):
-                    now += " (edited since)"
-                elif then == now:
-                    now += " (another version)"
-                rows.append((name, then, now))
-            elif option != "out" and _differs(option, self.settings, settings):
-                rows.append((name, then, now))
+                    remark = " (moved or deleted)"
+                elif now == then:
+                    remark = " (edited since)"
+                elif shown(name, now) == shown(name, then):
+                    remark = " (another version)"
+            elif now == then:
+                continue
+            rows.append((OPTIONS[name].label, _answer(name, then), _answer(name, now) + remark))
         return rows
 
     def _lists(self) -> Path | None:
@@ -79,47 +95,40 @@ class Published:
 
 
 def report_in(folder: RunFolder) -> Published | None:
+    """Read a folder's report.
+
+    Args:
+        folder: It need not exist.
+
+    Returns:
+        None until a report has been published there.
+    """
     results = folder.published_results()
-    if not results:
-        return None
-    settings, state = choices_of(folder), folder.state()
-    inputs = dict(state.get("published_inputs", state.get("inputs", {})))
-    # Earlier releases recorded only the latest run's inputs, but results.json has most of its own.
-    named = {
-        **settings.inputs,
-        **{name: getattr(settings, name) for name in ("roster", "dictionary", "examples")},
-    }
-    for name, digest in results["run"]["sha256"].items():
-        if named.get(name):
-            inputs[named[name]] = digest
-    return Published(folder, results, settings, inputs)
-
-
-def edition(folder: RunFolder) -> list[Any]:
-    """Something quick to read, which changes whenever a report is published."""
-    state = folder.state()
-    return [folder, *(state.get(key) for key in ("published", "settings", "published_inputs"))]
+    return Published(folder, results) if results else None
 
 
 def choices_of(folder: RunFolder) -> Settings:
-    """Those of the folder's report or, if it has none yet, of its unfinished run."""
+    """The settings with which to open a run folder.
+
+    Args:
+        folder: A folder in which a run has begun.
+
+    Returns:
+        Those of its report or, if it has none yet, of its unfinished run.
+
+    Raises:
+        InputError: They cannot be read, or are from a later release.
+    """
     recorded = folder.state().get("settings")
     settings = Settings().changed(recorded) if recorded else load(folder.settings_file)
     return settings.changed({"out": folder.root})
 
 
-def _differs(option: str, one: Settings, other: Settings) -> bool:
-    return bool(getattr(one, option) != getattr(other, option))
-
-
-def _answer(option: str, settings: Settings) -> str:
-    return shown(option, as_texts(getattr(settings, option))) or "(none)"
-
-
-def _hash(path: str) -> str | None:
-    return _hash_as_of(path, desk.stamp(path))
+def _answer(option: str, texts: list[str]) -> str:
+    return shown(option, texts) or "(none)"
 
 
 @lru_cache(64)
 def _hash_as_of(path: str, _stamp: object) -> str | None:
+    """The stamp is there for the cache, so that a file is read again once it is edited."""
     return steps.input_hash(path)

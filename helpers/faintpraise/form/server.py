@@ -1,8 +1,9 @@
-"""Serve the form's notebook with Voilà: on loopback, behind a token, and with nothing from the network."""
+"""Serve the form with Voilà: on loopback, behind a token, and with nothing from the network."""
 
 import os
 import secrets
 import sys
+import tomllib
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -17,9 +18,7 @@ from faintpraise.reading.limits import MAX_BYTES
 from faintpraise.runs import lab, steps
 
 NOTEBOOK = steps.STEPS[1].notebook.with_name("00_start.ipynb")
-_OWN_SOURCES = (
-    "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
-)
+_HERE = Path(__file__).parent
 
 
 class _Server(Voila):
@@ -30,55 +29,41 @@ class _Server(Voila):
     def launch_browser(self) -> None:
         link = f"{self.connection_url}?token={self.token}"
         print(
-            f"The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n  {link}\n",
+            "The form is at this link. Leave this window open, and press Ctrl+C to stop.\n\n"
+            f"  {link}\n",
             flush=True,
         )
         if self.wants_browser:
-            page = (
-                desk.create() / "open.html"
-            )  # Other users of this machine can read a browser's command line.
+            # The link goes in a file, since other users can read a browser's command line.
+            page = desk.create() / "open.html"
             write_text(page, f'<meta http-equiv="refresh" content="0; url={link}">')
-            Thread(
-                target=webbrowser.open, args=[page.as_uri()], daemon=True
-            ).start()  # Some browsers block.
+            # Some browsers block.
+            Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
 def _let_the_page_end_its_kernel(request: Any, **_: Any) -> None:
-    """A closing tab must send this cookie back, and Voilà does not set it for a visit with a token."""
+    """A closing tab must send this cookie back. Voilà does not set it for a visit with a token."""
     request.set_cookie("_xsrf", request.xsrf_token)
 
 
 def serve(port: int, *, browser: bool) -> None:
+    """Print the form's link, and serve it until Ctrl+C.
+
+    Args:
+        port: The port to try first. If it is taken, a free one is used.
+        browser: Whether to open the link too.
+    """
     # A venv that borrows its base's packages needs the base's templates too.
     shares = [Path(prefix, "share", "jupyter") for prefix in (sys.prefix, sys.base_prefix)]
-    os.environ.update(lab.environment(desk.create(), Path(__file__).parent, *shares))
-    options = {
-        "Voila": {
-            "config_file_paths": [],  # A user's own voila.json would override all of these.
-            "ip": "127.0.0.1",
-            "port": port,
-            "token": secrets.token_hex(24),
-            "log_level": "ERROR",
-            "tornado_settings": {
-                "allow_remote_access": False,
-                "headers": {"Content-Security-Policy": _OWN_SOURCES},
-                "websocket_max_message_size": MAX_BYTES,  # An upload is one message.
-                "ws_ping_interval": 0,  # A laptop that sleeps would miss a ping, and lose the page.
-            },
-        },
-        "VoilaConfiguration": {
-            "template": "faintpraise",
-            "allow_template_override": "NO",
-            "extension_allowlist": [
-                "@jupyter-widgets/jupyterlab-manager",
-                "@voila-dashboards/widgets-manager8",
-            ],
-            "prelaunch_hook": _let_the_page_end_its_kernel,
-            "file_allowlist": [],  # Voilà would serve these to anyone, without the token.
-        },
-        "MappingKernelManager": {"transport_encryption": "auto", "cull_idle_timeout": 3600},
-    }
-    server = _Server(config=Config(options))
+    os.environ.update(lab.environment(desk.create(), _HERE, *shares))
+
+    config = Config(tomllib.loads((_HERE / "voila/server.toml").read_text("utf-8")))
+    config.Voila.update(port=port, token=secrets.token_hex(24))
+    # An upload is one message.
+    config.Voila.tornado_settings["websocket_max_message_size"] = MAX_BYTES
+    config.VoilaConfiguration.prelaunch_hook = _let_the_page_end_its_kernel
+
+    server = _Server(config=config)
     server.wants_browser = browser
     server.initialize([str(NOTEBOOK)])
     server.start()
