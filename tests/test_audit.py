@@ -14,7 +14,7 @@ from designs import ROLES, outcome_gap, random_themes
 from faintpraise import Dataset, InputError, compare, simulate
 from faintpraise.analysis.themes import THEME
 from faintpraise.gaps.estimate import estimate
-from faintpraise.stats.answer import Bracket, Estimate
+from faintpraise.stats.answer import Bracket
 from faintpraise.stats.clustered import Design, Model
 from faintpraise.stats.contrasts import Columns, Contrast, adjust
 from faintpraise.stats.outcomes import assessor_interactions
@@ -86,10 +86,10 @@ def test_with_assessor_effects_errors_are_close_to_exact_refits(table, dominant)
         table.loc[::2, ["subject", "group"]] = 999, 1
         table.loc[::2, "rating"] += 1
     design = PAIR.design(table, COLUMNS)
-    model = Model(design, [design.g])
+    model = Model(design, design.g)
     residuals = design.centre(table["rating"].to_numpy(float))
     residuals -= model.x[:, 0] * (model.x[:, 0] @ residuals)
-    ours = np.concatenate(model.jackknife(residuals[:, None]))
+    ours = np.array(model.jackknife(residuals)) / model.lengths[0] ** 2
     exact = [
         refitted_variance(table, "rating ~ group + C(assessor)", name)
         for name in ("subject", "assessor")
@@ -108,11 +108,9 @@ def test_the_answer_agrees_with_statsmodels(table):
         for name in ("prediction", "rating")
     ]
     answer = found.answer
-    assert (answer.basis, answer.verdict, answer.gap) == (
-        "people",
-        "mismatch",
-        pytest.approx(np.mean(gaps)),
-    )
+    assert answer.basis == "people"
+    assert answer.verdict == "mismatch"
+    assert answer.gap == pytest.approx(np.mean(gaps))
     assert found.envelope[1] - found.envelope[0] > answer.high - answer.low
 
 
@@ -127,9 +125,8 @@ def others(table, name):
 
 def theme_gaps(table, themes, **roles):
     data = Dataset.from_frame(table, **ROLES | roles)
-    return pd.DataFrame(estimate(data, [replace(THEME, values=lambda _: themes)])).set_index(
-        "theme"
-    )
+    gaps = estimate(data, [replace(THEME, values=lambda _: themes)])
+    return pd.DataFrame(gaps).set_index("theme")
 
 
 def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
@@ -146,9 +143,9 @@ def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):
 
 
 def test_the_answers_p_is_the_level_at_which_its_interval_meets_zero():
-    found = Bracket([Estimate(-0.3, 0.1, 1), Estimate(-0.2, 0.05, 2)], 20, allowance=0.04)
+    found = Bracket(20, np.array([-0.3, -0.2]), np.array([0.1, 0.05]), allowance=0.04)
     assert found.interval(1 - found.p)[1] == pytest.approx(0, abs=1e-9)
-    assert Bracket([Estimate(0.3, 0.01, 1), Estimate(0.03, 0.001, 2)], 20, allowance=0.04).p == 1
+    assert Bracket(20, np.array([0.3, 0.03]), np.array([0.01, 0.001]), allowance=0.04).p == 1
 
 
 def test_without_repeated_people_the_answer_is_the_envelope(table):
@@ -235,12 +232,10 @@ def test_other_gaps_agree_with_statsmodels(table):
     def ols(formula, term="group"):
         return pytest.approx(smf.ols(formula + " + C(assessor)", table).fit().params[term])
 
-    assert outcome_gap(table, PAIR, COLUMNS, "rating", same_rating=False)["gap"] == ols(
-        "rating ~ group"
-    )
-    assert outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)["gap"] == ols(
-        "length ~ group + rating"
-    )
+    rating = outcome_gap(table, PAIR, COLUMNS, "rating", same_rating=False)
+    assert rating["gap"] == ols("rating ~ group")
+    length = outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)
+    assert length["gap"] == ols("length ~ group + rating")
     table["assessor_group"] = (table["assessor"] < 9).astype(int)
     (crossed,) = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
     assert crossed["gap"] == ols(

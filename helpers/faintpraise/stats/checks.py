@@ -1,26 +1,41 @@
-"""Two checks of the answer on the study's own rows: placebo groups, and planted penalties. No model is refitted."""
+"""Two checks of the answer on the study's own rows: placebo groups, and planted penalties.
+
+No model is refitted. "Checks on your own data" in docs/method.md describes both.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 import numpy as np
+from numpy.linalg import lstsq
+from numpy.random import Generator, default_rng
 from scipy import special
 
+from faintpraise.stats import Ids, Vector
 from faintpraise.stats.answer import ALPHA, CURVE_ALLOWANCE, Bracket, basis_of, bracket
-from faintpraise.stats.clustered import Design, Model, Singular
+from faintpraise.stats.clustered import Model, Singular
+from faintpraise.stats.design import Design
 
-POWER, _PLANTINGS = 0.8, 10
-_FEWEST, _MOST, _ROWS_IN_ALL = (
-    40,
-    200,
-    2_000_000,
-)  # Trials, and the rows that all placebo trials may handle.
+_POWER = 0.8
+_PLANTINGS = 10
+# Placebo trials for each comparison, and the rows that all of them together may handle.
+_FEWEST = 40
+_MOST = 200
+_ROWS_IN_ALL = 2_000_000
 
 
 @dataclass(frozen=True)
 class Checks:
-    """`detectable` is the mismatch, in the answer's units, that four studies in five like this one would find."""
+    """How the answer behaves on one comparison's rows. What could not be worked out is None.
+
+    Attributes:
+        trials: The number of random groupings that could be fitted.
+        placebo_rate: The share of them that gave p below 0.05.
+        detectable: The mismatch, in the answer's units, that four such studies in five would find.
+        people_to_halve: How many people a study would need to detect half of that.
+    """
 
     trials: int = 0
     placebo_rate: float | None = None
@@ -29,109 +44,132 @@ class Checks:
 
 
 def trials_for(rows: int) -> int:
-    """How many placebo groupings each comparison gets, when all the comparisons together hold this many rows."""
+    """Share out the time for placebos.
+
+    Args:
+        rows: How many all the comparisons hold together.
+
+    Returns:
+        The number of random groupings that each comparison gets.
+    """
     return int(np.clip(_ROWS_IN_ALL // max(rows, 1), _FEWEST, _MOST))
 
 
 def check(
     design: Design,
-    y: np.ndarray,
-    h: np.ndarray,
+    y: Vector,
+    h: Vector,
     auc: float | None,
     trials: int,
     seed: int,
     comparisons: int = 1,
 ) -> Checks:
-    """With several `comparisons`, a penalty counts as found only at the strictest level of Holm's correction."""
+    """Run both checks on one comparison.
+
+    Args:
+        design: Its rows.
+        y: Their ratings.
+        h: Their predictions.
+        auc: How well the text still reveals the group, if that is known.
+        trials: How many random groupings to try.
+        seed: For the groupings and the plantings.
+        comparisons: How many the study has. A penalty counts as found only at the strictest level
+            of Holm's correction over them.
+
+    Returns:
+        The results, which are blank if fewer than twenty groupings could be fitted.
+    """
     basis = basis_of(design, y, h)
     false_alarms = [placebo.p < ALPHA for placebo in _placebos(design, y, h, basis, trials, seed)]
     if len(false_alarms) < _FEWEST / 2:
         return Checks()
-    tried, rate = len(false_alarms), float(np.mean(false_alarms))
-    try:
-        size = _size_found(design, y, h, basis, auc, 1 - ALPHA / comparisons, seed)
-    except Singular:
-        size = None
-    if size is None:
-        return Checks(tried, rate)
-    # A gap in ratings, beyond what chance gives, parts the two estimates. No number of people brings them together.
-    slopes = bracket(design, y, h, basis, None).slopes
-    per_point = np.ptp(slopes) / abs(slopes.sum()) + (CURVE_ALLOWANCE if basis == "people" else 0)
-    ratings = Model(design, [design.g]).fit(y)
-    floor = per_point * max(0.0, abs(ratings.coefficient[0]) - 2 * ratings.error[0])
-    if floor > size / 3:
-        return Checks(tried, rate, size)
-    needed = sum(design.subjects) * ((size - floor) / (size / 2 - floor)) ** 2
-    return Checks(tried, rate, size, int(float(f"{needed:.2g}")))
 
-
-def a_step_lower(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """For each row, a random row rated a step lower: about one standard deviation. The lowest rows get themselves."""
-    points, level, sizes = np.unique(y, return_inverse=True, return_counts=True)
-    nearest = np.searchsorted((points[1:] + points[:-1]) / 2, y - y.std())
-    lower = np.minimum(nearest, level - 1).clip(0)
-    donors = np.argsort(y, kind="stable")[
-        (np.cumsum(sizes) - sizes)[lower] + random.integers(sizes[lower])
-    ]
-    return np.where(level == 0, np.arange(len(y)), donors)
+    size = people = None
+    with suppress(Singular):
+        size = _detectable(design, y, h, basis, auc, 1 - ALPHA / comparisons, seed)
+    if size:
+        # A gap in ratings, beyond what chance gives, parts the two estimates. No number of people
+        # brings them together, so that much of the size stays.
+        slopes = bracket(design, y, h, basis, None).slopes
+        per_point = np.ptp(slopes) / abs(slopes.sum()) + CURVE_ALLOWANCE * (basis == "people")
+        ratings = Model(design, design.g).fit(y)
+        floor = per_point * max(0, abs(ratings.coefficient) - 2 * ratings.error)
+        if floor <= size / 3:
+            # The rest falls with the square root of the people.
+            needed = sum(design.subjects) * ((size - floor) / (size / 2 - floor)) ** 2
+            people = int(float(f"{needed:.2g}"))
+    return Checks(len(false_alarms), fmean(false_alarms), size, people)
 
 
 def _placebos(
-    design: Design, y: np.ndarray, h: np.ndarray, basis: str, trials: int, seed: int
+    design: Design, y: Vector, h: Vector, basis: str, trials: int, seed: int
 ) -> Iterator[Bracket]:
-    """The answer with the two groups dealt out among the people at random. Covariates are taken out once, first."""
-    sides, random = (
-        design.g[np.unique(design.subject, return_index=True)[1]],
-        np.random.default_rng(seed),
-    )
-    covariates, both = design.centre(design.covariates), np.column_stack([y, h])
-    y, h = (both - covariates @ np.linalg.lstsq(covariates, both)[0]).T
+    """The answer with the two groups dealt out among the people at random."""
+    # The covariates are taken out once, and not in each trial.
+    covariates = design.centre(design.covariates)
+    y, h = (values - covariates @ lstsq(covariates, values)[0] for values in (y, h))
+
+    random = default_rng(seed)
+    _, first_rows = np.unique(design.subject, return_index=True)
     for _ in range(trials):
-        dealt = Design(random.permutation(sides)[design.subject], design.subject, design.assessor)
+        dealt = random.permutation(design.g[first_rows])[design.subject]
         with suppress(Singular):
-            yield bracket(dealt, y, h, basis, None)
+            yield bracket(Design(dealt, design.subject, design.assessor), y, h, basis, None)
 
 
-def _size_found(
-    design: Design,
-    y: np.ndarray,
-    h: np.ndarray,
-    basis: str,
-    auc: float | None,
-    level: float,
-    seed: int,
+def _detectable(
+    design: Design, y: Vector, h: Vector, basis: str, auc: float | None, level: float, seed: int
 ) -> float | None:
-    """Take the observed mismatch out, plant one of about the right size, and see where it would just be found.
+    """Take the observed mismatch out, plant one of about the right size, and see where it shows.
 
-    It is planted in the real group, so the gap in ratings, the assessors, the covariates and any leakage all count.
+    It is planted in the real group, so the gap in ratings, the assessors, the covariates and any
+    leakage all count.
     """
 
-    def clearance(both: Bracket) -> float:
-        """What the interval's low end exceeds in four such studies of five."""
-        lows = [
-            way.interval(both.df, level)[0] - special.ndtri(POWER) * way.se
-            for way in both.estimates
-        ]
-        return min(lows) - both.allowance
+    def gap_and_clearance(predictions: Vector) -> tuple[float, float]:
+        """The estimate, and what its interval's low end exceeds in four such studies of five."""
+        both = bracket(design, y, predictions, basis, auc)
+        unlucky = replace(both, gaps=both.gaps - special.ndtri(_POWER) * both.errors)
+        return both.gap, unlucky.interval(level)[0]
 
-    observed, random, in_group = (
-        bracket(design, y, h, basis, auc),
-        np.random.default_rng(seed),
-        design.g == 1,
-    )
-    h = h + in_group * observed.gap / observed.slopes.mean()
-    before = clearance(bracket(design, y, h, basis, auc))
-    rise = observed.slopes.min() * np.mean(
-        (h - h[a_step_lower(y, random)])[in_group]
-    )  # If all were swapped.
+    random = default_rng(seed)
+    in_group = design.g == 1
+    observed = bracket(design, y, h, basis, auc)
+    fair = h + in_group * observed.gap / observed.slopes.mean()
+    _, before = gap_and_clearance(fair)
+
+    # How far the gap would rise if all the group's predictions were swapped for lower ones.
+    rise = observed.slopes.min() * (fair - fair[a_step_lower(y, random)])[in_group].mean()
     if rise <= 0:
         return None
     planted = []
     for _ in range(_PLANTINGS):
         swapped = in_group & (random.random(len(y)) < -before / rise)
-        planted.append(
-            bracket(design, y, np.where(swapped, h[a_step_lower(y, random)], h), basis, auc)
-        )
-    gap, after = np.mean([[both.gap, clearance(both)] for both in planted], axis=0)
-    size = gap * before / (before - after) if after > before else np.inf
-    return float(size) if 0 < size < np.ptp(y) else None
+        planted.append(gap_and_clearance(np.where(swapped, fair[a_step_lower(y, random)], fair)))
+    gap, after = np.mean(planted, axis=0)
+    if after <= before:
+        return None
+
+    # The gap at which a straight line from `before` to `after` crosses zero.
+    size = float(gap * before / (before - after))
+    return size if 0 < size < np.ptp(y) else None
+
+
+def a_step_lower(y: Vector, random: Generator) -> Ids:
+    """Match each row with a random one that is rated about one standard deviation lower.
+
+    Args:
+        y: The ratings.
+        random: What draws the rows.
+
+    Returns:
+        The position of each row's match. The rows with the lowest rating get their own.
+    """
+    points, point, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    midpoints = (points[1:] + points[:-1]) / 2
+    lower = np.minimum(midpoints.searchsorted(y - y.std()), point - 1).clip(0)
+
+    # With the rows in order of rating, each point of the scale has a run of them to draw from.
+    starts = sizes.cumsum() - sizes
+    matches = y.argsort(kind="stable")[starts[lower] + random.integers(sizes[lower])]
+    return np.where(point, matches, np.arange(len(y)))

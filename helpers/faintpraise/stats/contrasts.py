@@ -1,22 +1,31 @@
-"""Which groups are compared with which, and the rows and design of each comparison."""
+"""Which groups are compared with which, and how p-values are corrected for their number."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from faintpraise.errors import InputError
-from faintpraise.stats.clustered import Design
+from faintpraise.stats import Mask, Matrix, Vector
+from faintpraise.stats.design import Design
 
+# Joins the names, and the levels, of two group columns that are crossed.
 CROSS = " × "
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of a table's design columns. `rating` is None in a study without one."""
+    """The names of a table's design columns. Each is None in a study without it.
+
+    Attributes:
+        rating: The rating, as a number.
+        subject: Whom a row is about.
+        assessor: Who wrote it.
+        adjust: The covariates to hold equal.
+    """
 
     rating: str | None = "rating"
     subject: str | None = None
@@ -25,46 +34,87 @@ class Columns:
 
     @property
     def people(self) -> list[str]:
-        return list(filter(None, [self.subject, self.assessor]))
+        """The id columns that there are."""
+        return [name for name in (self.subject, self.assessor) if name]
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """One level of a column against that column's reference level."""
+    """One level of a column against that column's reference level.
+
+    Attributes:
+        column: The attribute that is compared.
+        group: The level that is compared.
+        reference: The level that it is compared with.
+    """
 
     column: str
     group: Any
     reference: Any
 
-    def select(self, table: pd.DataFrame) -> np.ndarray:
+    def select(self, table: pd.DataFrame) -> Mask:
+        """Find the rows that are compared.
+
+        Args:
+            table: Rows with this contrast's column.
+
+        Returns:
+            True for those of the group or the reference.
+        """
         return table[self.column].isin([self.group, self.reference]).to_numpy()
 
     def design(
         self, rows: pd.DataFrame, columns: Columns, *, within_assessors: bool = True
     ) -> Design:
-        """The design of rows that `select` chose."""
+        """Describe rows for a linear model.
+
+        Args:
+            rows: Those that `select` chose.
+            columns: The names of their people and covariates.
+            within_assessors: False leaves the assessors' effects out.
+
+        Returns:
+            The design of this comparison.
+        """
         return Design(
-            (rows[self.column] == self.group).to_numpy(bool),
-            rows[columns.subject].to_numpy() if columns.subject else None,
-            rows[columns.assessor].to_numpy() if columns.assessor else None,
+            rows[self.column] == self.group,
+            rows[columns.subject] if columns.subject else None,
+            rows[columns.assessor] if columns.assessor else None,
             covariate_matrix(rows[list(columns.adjust)]) if columns.adjust else None,
             within_assessors=within_assessors,
         )
 
     def labels(self) -> dict[str, Any]:
-        return {"column": self.column, "group": self.group, "reference": self.reference}
+        """The keys that say which comparison an entry of results.json is about."""
+        return asdict(self)
 
 
 def by_size(values: pd.Series) -> list[Any]:
-    """A column's levels, the one with most rows first. Ties go by name."""
+    """Put a column's levels in order.
+
+    Args:
+        values: The column.
+
+    Returns:
+        The levels that occur, the one with most rows first. Ties go by name.
+    """
     counts = values.value_counts(sort=False).to_dict()
-    return sorted(
-        (level for level in counts if counts[level]), key=lambda level: (-counts[level], str(level))
-    )
+    return sorted(filter(counts.get, counts), key=lambda level: (-counts[level], str(level)))
 
 
 def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contrast]:
-    """Every level of each column against its reference. A reference of None means the level with most rows."""
+    """List the comparisons.
+
+    Args:
+        table: The usable rows.
+        references: For each group column, its reference. None means the level with most rows.
+
+    Returns:
+        Every other level of each column against its reference, the largest first.
+
+    Raises:
+        InputError: A column has only one level, or its reference is not one of its levels.
+    """
     pairs = []
     for column, reference in references.items():
         levels = by_size(table[column])
@@ -72,68 +122,69 @@ def contrasts(table: pd.DataFrame, references: Mapping[str, Any]) -> list[Contra
             raise InputError(
                 f"The group column '{column}' needs at least two levels among the usable rows."
             )
-        if reference is not None and reference not in levels:
+        if reference is None:
+            reference = levels[0]
+        if reference not in levels:
             raise InputError(
                 f"The reference '{reference}' is not a level of the column '{column}'."
             )
-        base = levels[0] if reference is None else reference
-        pairs += [Contrast(column, level, base) for level in levels if level != base]
+        pairs += [Contrast(column, level, reference) for level in levels if level != reference]
     return pairs
 
 
-def with_intersections(
-    table: pd.DataFrame, references: Mapping[str, Any]
-) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Add a column for each pair of group columns. Its reference joins theirs, or is its largest level."""
-    chosen = {
-        column: by_size(table[column])[0] if level is None else level
-        for column, level in references.items()
-    }
-    added = {}
-    for first, second in combinations(references, 2):
-        joined = table[first].astype(str) + CROSS + table[second].astype(str)
-        joined = joined.where(table[first].notna() & table[second].notna())
-        levels, name = by_size(joined), first + CROSS + second
-        if len(levels) > 1:
-            both = f"{chosen[first]}{CROSS}{chosen[second]}"
-            added[name], chosen[name] = joined, both if both in levels else levels[0]
-    return table.assign(**added), chosen
+def covariate_matrix(covariates: pd.DataFrame) -> Matrix:
+    """Turn columns into the terms of a linear model.
 
+    Args:
+        covariates: Columns of any type.
 
-def covariate_matrix(covariates: pd.DataFrame) -> np.ndarray:
-    """Numbers as they are, and an indicator per level of anything else. Missing values get an indicator too."""
-    parts = [np.empty((len(covariates), 0))]
+    Returns:
+        Numbers less their mean, and an indicator for each level of anything else. Missing values
+        get an indicator too.
+    """
+    terms: list[Any] = [np.empty((len(covariates), 0))]
     for _, values in covariates.items():
-        if pd.api.types.is_numeric_dtype(values):
-            numbers = values.to_numpy(float, na_value=np.nan)
-            known = np.isfinite(numbers)
-            parts += [
-                np.where(known, numbers - (numbers[known].mean() if known.any() else 0), 0),
-                ~known,
-            ]
+        if is_numeric_dtype(values):
+            numbers = np.ma.masked_invalid(values.to_numpy(float, na_value=np.nan))
+            terms += [(numbers - numbers.mean()).filled(0), numbers.mask]
         else:
-            places, levels = pd.factorize(values, use_na_sentinel=False)
-            parts.append(places[:, None] == np.arange(len(levels)))
-    return np.column_stack(parts).astype(float)
+            places, levels = values.factorize(use_na_sentinel=False)
+            terms.append(places[:, None] == np.arange(len(levels)))
+    return np.column_stack(terms)
 
 
 def rounded_p(p: float) -> float:
-    """Without a processor's rounding error, so that words and themes in the same comments tie on all of them."""
+    """Drop a processor's rounding error, so that words and themes in the same comments tie on all.
+
+    Args:
+        p: A p-value.
+
+    Returns:
+        It, to ten significant figures.
+    """
     return float(f"{p:.9e}")
 
 
-def adjust(p_values: Sequence[float | None] | np.ndarray, method: str) -> np.ndarray:
-    """Holm ('holm') or Benjamini-Hochberg ('bh') adjusted p-values. NaN stays NaN and is not counted.
+def adjust(p_values: Sequence[float | None] | Vector, method: str) -> Vector:
+    """Correct p-values for their number.
 
-    statsmodels gives the same, but collects garbage in each call of Holm's, which took a quarter of a small run's time.
+    statsmodels gives the same, but collects garbage in each call of Holm's, which took a quarter
+    of a small run's time.
+
+    Args:
+        p_values: One for each test. None and NaN are not counted.
+        method: "holm" for Holm's correction, or "bh" for Benjamini and Hochberg's.
+
+    Returns:
+        The corrected values in the same order, with NaN where there was none.
     """
-    p = np.asarray(p_values, float)
-    order = np.argsort(p)[: int(np.isfinite(p).sum())]
-    count, adjusted = len(order), np.full(len(p), np.nan)
+    p = np.array(p_values, float)
+    count = np.isfinite(p).sum()
+    smallest_first = np.argsort(p)[:count]
+    countdown = np.arange(count, 0, -1)
     if method == "holm":
-        adjusted[order] = np.maximum.accumulate(p[order] * np.arange(count, 0, -1))
+        p[smallest_first] = np.maximum.accumulate(p[smallest_first] * countdown)
     else:
-        adjusted[order] = np.minimum.accumulate((p[order] * count / np.arange(1, count + 1))[::-1])[
-            ::-1
-        ]
-    return np.minimum(adjusted, 1)
+        largest_first = smallest_first[::-1]
+        p[largest_first] = np.minimum.accumulate(p[largest_first] * count / countdown)
+    return np.minimum(p, 1)

@@ -1,10 +1,10 @@
-"""Can the group still be read from the text? A word-level probe, cross-fitted by subject."""
+"""Can the group still be read from the text? This is the probe of step 5 in docs/method.md."""
 
-import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.splits import deal
@@ -13,25 +13,37 @@ from faintpraise.stats.splits import deal
 def probe(
     table: pd.DataFrame, text: str, pairs: list[Contrast], columns: Columns, seed: int
 ) -> list[float | None]:
-    """For each contrast, the held-out AUC of a logistic model of the group: 0.5 is chance, 1 is certainty."""
+    """Predict the group from the words with a logistic model, in five folds by subject.
+
+    Args:
+        table: A row for each comment.
+        text: The column of comments.
+        pairs: Which groups to tell apart.
+        columns: The name of the table's subjects.
+        seed: For the folds.
+
+    Returns:
+        The held-out AUC for each pair: 0.5 is chance, and 1 is certainty. It is None where a side
+        has too few people, or no word is in two comments.
+    """
+    counter = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"\w+")
     try:
-        features = TfidfVectorizer(min_df=2, sublinear_tf=True, token_pattern=r"\w+").fit_transform(
-            table[text]
-        )
+        words = counter.fit_transform(table[text])
     except ValueError:
         return [None] * len(pairs)
-    aucs: list[float | None] = []
-    for pair in pairs:
+    model = LogisticRegression(
+        class_weight="balanced", solver="liblinear", tol=1e-6, random_state=0
+    )
+
+    def auc(pair: Contrast) -> float | None:
         chosen = pair.select(table)
-        design, x = pair.design(table[chosen], Columns(subject=columns.subject)), features[chosen]
+        design = pair.design(table[chosen], Columns(subject=columns.subject))
         if not design.testable:
-            aucs.append(None)
-            continue
-        part, scores = deal(design.subject, design.g, [0.2] * 5, seed), np.zeros(design.n)
-        for held in (part == number for number in np.unique(part)):
-            model = LogisticRegression(
-                class_weight="balanced", solver="liblinear", tol=1e-6, random_state=0
-            )
-            scores[held] = model.fit(x[~held], design.g[~held]).decision_function(x[held])
-        aucs.append(float(roc_auc_score(design.g, scores)))
-    return aucs
+            return None
+        folds = PredefinedSplit(deal(design.subject, design.g, [0.2] * 5, seed))
+        scores = cross_val_predict(
+            model, words[chosen], design.g, cv=folds, method="decision_function"
+        )
+        return float(roc_auc_score(design.g, scores))
+
+    return list(map(auc, pairs))

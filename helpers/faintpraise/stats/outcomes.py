@@ -1,37 +1,43 @@
-"""The gap in any number that each comment has: at the same rating, at the same performance, and by the writer's group.
+"""The gap in any number that each comment has: at the same rating, and at the same performance.
 
-One noisy rating holds only part of performance equal, and praise follows performance. So a gap can be estimated again
-with the person's other ratings as the instrument for this one: `at_performance`.
+One noisy rating holds only part of performance equal, and praise follows performance. So a gap can
+be estimated again with the person's other ratings as the instrument for this one. These are steps
+8 to 10 of "The procedure" in docs/method.md.
 """
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.stats import Matrix, Vector
 from faintpraise.stats.answer import is_strong
-from faintpraise.stats.clustered import (
-    MIN_PEOPLE,
-    NUMBERS,
-    Design,
-    Model,
-    Singular,
-    distinct,
-    numbers,
-)
+from faintpraise.stats.clustered import NUMBERS, Model, Singular, numbers
 from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_matrix
 from faintpraise.stats.decisions import curve
+from faintpraise.stats.design import Design, distinct
 
 
-def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
-    """What holds these columns equal in a model. Length enters as its logarithm and the square of that."""
+def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[Matrix]:
+    """Make the terms that hold some columns equal in a model.
+
+    Args:
+        rows: The rows of one comparison.
+        held: The columns. "length" enters as its logarithm and the square of that, and
+            "mean_rating" as a curve.
+
+    Returns:
+        The terms, to pass on as `controls`.
+    """
     terms = []
     for name in held if len(rows) else ():
         if name == "length":
-            size = np.log(np.maximum(rows["length"].to_numpy(float), 1))
+            size = np.log(rows[name].to_numpy(float).clip(1))
             terms += [size, size**2]
         elif name == "mean_rating":
             terms.append(curve(rows[name].to_numpy(float)))
@@ -40,78 +46,112 @@ def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[np.ndarray]:
     return terms
 
 
-def linear_gaps(
-    design: Design, outcomes: np.ndarray, controls: Sequence[np.ndarray]
-) -> pd.DataFrame:
-    """A row of NUMBERS for each column of `outcomes`. They are NaN where the groups cannot be compared."""
-    gaps = first_terms(design.holding(*controls), outcomes, [design.g])
-    if design.testable and (constant := np.ptp(outcomes, axis=0) == 0).any():
-        gaps.loc[constant] = [0.0, 0.0, 0.0, 0.0, 1.0]
+def linear_gaps(design: Design, outcomes: Matrix, controls: Sequence[Matrix]) -> pd.DataFrame:
+    """Estimate the group's gap in each outcome, by least squares.
+
+    Args:
+        design: The rows of one comparison.
+        outcomes: A column for each.
+        controls: What to hold equal, besides the design's covariates.
+
+    Returns:
+        A row of `NUMBERS` for each outcome. They are NaN where the groups cannot be compared.
+    """
+    gaps = group_gaps(design.holding(*controls), outcomes)
+    if design.testable:
+        for constant in np.flatnonzero(np.ptp(outcomes, axis=0) == 0):
+            gaps.loc[constant] = [0, 0, 0, 0, 1]
     return gaps
 
 
 def performance_gaps(
-    design: Design,
-    outcomes: Any,
-    rating: np.ndarray,
-    others: np.ndarray,
-    controls: Sequence[np.ndarray],
+    design: Design, outcomes: Any, rating: Vector, others: Vector, controls: Sequence[Matrix]
 ) -> pd.DataFrame:
-    """The same gaps at the same performance. They are NaN where the `others` ratings say too little about this one."""
+    """Estimate the group's gap in each outcome at the same performance.
+
+    Args:
+        design: The rows of one comparison.
+        outcomes: A column for each. They may be sparse.
+        rating: The rows' own ratings.
+        others: `from_others` of the ratings, which is the instrument.
+        controls: What to hold equal, besides the rating and the design's covariates.
+
+    Returns:
+        A row of `NUMBERS` for each outcome. They are NaN where the groups cannot be compared, or
+        the other ratings say too little about this one.
+    """
     design = design.holding(*controls)
     if design.testable and is_strong(design, rating, others):
-        return first_terms(design, outcomes, [design.g, rating], [design.g, others])
+        return group_gaps(design, outcomes, rating, instrument=others)
     return pd.DataFrame(np.nan, range(outcomes.shape[1]), NUMBERS)
 
 
-def first_terms(
-    design: Design,
-    outcomes: Any,
-    regressors: list[np.ndarray],
-    instruments: list[np.ndarray] | None = None,
+def group_gaps(
+    design: Design, outcomes: Any, *beside: Vector, instrument: Vector | None = None
 ) -> pd.DataFrame:
-    """The NUMBERS of the first regressor. `outcomes` may be sparse, and thousands are fitted a part at a time."""
+    """Fit one model to any number of outcomes, a batch at a time.
+
+    Args:
+        design: The rows of one comparison.
+        outcomes: A column for each. They may be sparse, as thousands of words are.
+        *beside: A regressor besides the group, if any.
+        instrument: For that regressor.
+
+    Returns:
+        A row of the group's `NUMBERS` for each outcome, or NaN where the model cannot be fitted.
+    """
+    is_sparse = sparse.issparse(outcomes)
+    if is_sparse:
+        outcomes = outcomes.tocsc()
     gap, error = np.full((2, outcomes.shape[1]), np.nan)
     if design.testable:
         with suppress(Singular):
-            model, step = Model(design, regressors, instruments), max(16, 200_000 // design.n)
-            outcomes = outcomes.tocsc() if sparse.issparse(outcomes) else outcomes
-            for part in (slice(start, start + step) for start in range(0, len(gap), step)):
-                fit = model.fit(
-                    outcomes[:, part].toarray() if sparse.issparse(outcomes) else outcomes[:, part]
-                )
-                gap[part], error[part] = fit.coefficient, fit.error
+            model = Model(design, design.g, *beside, instrument=instrument)
+            step = max(16, 200_000 // design.n)
+            for start in range(0, len(gap), step):
+                batch = slice(start, start + step)
+                y = outcomes[:, batch]
+                gap[batch], error[batch], *_ = model.fit(y.toarray() if is_sparse else y)
+
     gaps = numbers(gap, error, design.df)
-    gaps["p"][np.abs(gap) < 1e-10] = 1
+    # A gap that is only rounding error has a standard error that is only rounding error too.
+    gaps["p"][abs(gap) < 1e-10] = 1
     return pd.DataFrame(gaps)
 
 
 def assessor_interactions(
     table: pd.DataFrame, pair: Contrast, columns: Columns, prediction: str, assessor_group: str
 ) -> list[dict[str, Any]]:
-    """How much larger the forward gap is with each group of assessors than with the largest one."""
-    levels, entries = by_size(table[assessor_group]), []
+    """How much larger the forward gap is with each group of assessors than with the largest one.
+
+    Args:
+        table: Rows with ratings. Those without a prediction are left out.
+        pair: The subjects' groups that are compared.
+        columns: The names of the table's rating, people and covariates.
+        prediction: The column of held-out predictions.
+        assessor_group: The column of the assessors' groups.
+
+    Returns:
+        An entry of `audit.outcomes` for each group of assessors but the largest. Its `NUMBERS` are
+        NaN unless all four cells have five subjects and five assessors.
+    """
+    levels = by_size(table[assessor_group])
+    compared = table[pair.select(table)].dropna(subset=prediction)
+    entries = []
     for level in levels[1:]:
-        rows = table[
-            pair.select(table)
-            & table[assessor_group].isin([level, levels[0]])
-            & table[prediction].notna()
-        ]
-        entry = pair.labels() | {
-            "outcome": "assessor_interaction",
-            "assessor_group": f"{level} minus {levels[0]}",
-        }
-        entry |= dict.fromkeys(NUMBERS, np.nan)
-        design, theirs = pair.design(rows, columns), (rows[assessor_group] == level).to_numpy(bool)
-        writers = design.subject if design.assessor is None else design.clusters[1]
-        cells = [by_them & side for by_them in (theirs, ~theirs) for side in design.sides]
-        if all(
-            distinct(ids[cell]) >= MIN_PEOPLE for cell in cells for ids in (writers, design.subject)
-        ):
+        rows = compared[compared[assessor_group].isin([level, levels[0]])]
+        design = pair.design(rows, columns)
+        theirs = (rows[assessor_group] == level).to_numpy(bool)
+        cells = product([theirs, ~theirs], design.sides, [design.writer, design.subject])
+        fewest = min(distinct(people[by_them & side]) for by_them, side, people in cells)
+
+        gap = dict.fromkeys(NUMBERS, np.nan)
+        if fewest >= MIN_PEOPLE:
             y, h = rows[[columns.rating, prediction]].to_numpy(float).T
-            df = min(distinct(writers[theirs]), distinct(writers[~theirs])) - 1
+            df = min(distinct(design.writer[theirs]), distinct(design.writer[~theirs])) - 1
             with suppress(Singular):
-                fit = Model(design.holding(h, design.g, theirs), [design.g * theirs]).fit(y)
-                entry |= numbers(fit.coefficient[0], fit.error[0], df)
-        entries.append(entry)
+                fit = Model(design.holding(h, design.g, theirs), design.g * theirs).fit(y)
+                gap = numbers(fit.coefficient, fit.error, df)
+        about = {"outcome": "assessor_interaction", "assessor_group": f"{level} minus {levels[0]}"}
+        entries.append(pair.labels() | about | gap)
     return entries

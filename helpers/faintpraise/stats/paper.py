@@ -1,4 +1,8 @@
-"""The tests of Liu et al. (2022). They treat rows as independent, and are here so that the study can be repeated."""
+"""The tests of Liu et al. (2022), so that the study can be repeated.
+
+They treat rows as independent. "The paper's procedure" in docs/method.md says which choices are
+ours.
+"""
 
 from itertools import combinations
 from typing import Any
@@ -14,7 +18,17 @@ from faintpraise.stats.contrasts import Contrast, adjust, by_size
 def t_test(
     table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]
 ) -> dict[str, float]:
-    """Student's t-test of the group minus the reference. `people` names the id columns that need five people."""
+    """Student's t-test.
+
+    Args:
+        table: A row for each evaluation.
+        outcome: The column to compare. Rows without it are left out.
+        pair: The groups to compare.
+        people: The id columns that need five people on each side.
+
+    Returns:
+        The `difference`, group minus reference, and its `p`. Both are NaN with too few people.
+    """
     rows = table.dropna(subset=outcome)
     sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
     if not all(enough(side, people) for side in sides):
@@ -28,68 +42,98 @@ def t_test(
 def cell_tests(
     table: pd.DataFrame, outcome: str, pair: Contrast, assessor_group: str, people: list[str]
 ) -> dict[str, Any]:
-    """One-way ANOVA and Tukey's pairs (a minus b) over the two largest assessor groups by the two subject groups."""
+    """One-way ANOVA and Tukey's pairs, over two groups of assessors by two of subjects.
+
+    Args:
+        table: A row for each evaluation.
+        outcome: The column to compare. Rows without it are left out.
+        pair: The subjects' groups.
+        assessor_group: The column of the assessors' groups, of which the two largest are used.
+        people: The id columns that need five people in each cell.
+
+    Returns:
+        `anova_p`, the `pairs` with each `difference` of `a` minus `b` and its `p`, and the cells
+        that were left out as `too_small`.
+    """
     rows = table.dropna(subset=outcome)
-    cells = {
-        f"assessor {writer}, subject {level}": rows[
-            (rows[assessor_group] == writer) & (rows[pair.column] == level)
-        ]
-        for writer in by_size(table[assessor_group])[:2]
-        for level in (pair.reference, pair.group)
-    }
-    shown = {
-        name: cell[outcome].to_numpy(float) for name, cell in cells.items() if enough(cell, people)
-    }
-    untested = {
-        "anova_p": np.nan,
-        "pairs": [],
-        "too_small": [name for name in cells if name not in shown],
-    }
-    compared = rows[pair.select(rows)]
-    if not none_small(compared, [pair.column, main_two(table[assessor_group])], people):
-        return untested | {"too_small": list(cells)}
-    if len(shown) < 2 or max(map(np.ptp, shown.values())) < 1e-9:
-        return untested
-    tukey, names = stats.tukey_hsd(*shown.values()), list(shown)
-    pairs = [
-        {
-            "a": names[i],
-            "b": names[j],
-            "difference": tukey.statistic[i, j],
-            "p": max(tukey.pvalue[i, j], 0.0),
-        }
-        for j, i in combinations(range(len(names)), 2)
-    ]
-    return untested | {"anova_p": stats.f_oneway(*shown.values()).pvalue, "pairs": pairs}
+    cells = {}
+    for writer in by_size(table[assessor_group])[:2]:
+        theirs = rows[rows[assessor_group] == writer]
+        for level in (pair.reference, pair.group):
+            cells[f"assessor {writer}, subject {level}"] = theirs[theirs[pair.column] == level]
+    by = [pair.column, main_two(table[assessor_group])]
+    if not none_small(rows[pair.select(rows)], by, people):
+        return _untested(list(cells))
+
+    names = [name for name in cells if enough(cells[name], people)]
+    samples = [cells[name][outcome].to_numpy(float) for name in names]
+    tests = _untested([name for name in cells if name not in names])
+    if len(names) < 2 or max(map(np.ptp, samples)) < 1e-9:
+        return tests
+
+    tests["anova_p"] = stats.f_oneway(*samples).pvalue
+    tukey = stats.tukey_hsd(*samples)
+    for b, a in combinations(range(len(names)), 2):
+        difference = tukey.statistic[a, b]
+        p = max(tukey.pvalue[a, b], 0.0)
+        tests["pairs"].append({"a": names[a], "b": names[b], "difference": difference, "p": p})
+    return tests
 
 
 def withheld(tests: dict[str, Any]) -> dict[str, Any]:
-    """What `cell_tests` returned, with every cell named as left out."""
+    """Take the figures out of tests that may not be shown.
+
+    Args:
+        tests: What `cell_tests` returned.
+
+    Returns:
+        The same keys, with every cell named as left out.
+    """
     cells = dict.fromkeys(pair[side] for pair in tests["pairs"] for side in "ba")
-    return {"anova_p": np.nan, "pairs": [], "too_small": [*cells, *tests["too_small"]]}
+    return _untested([*cells, *tests["too_small"]])
 
 
 def main_two(levels: pd.Series) -> pd.Series:
-    """The two largest levels, with the others as unknown."""
+    """Keep a column's two largest levels.
+
+    Args:
+        levels: The column.
+
+    Returns:
+        It, with the other levels as unknown.
+    """
     return levels.where(levels.isin(by_size(levels)[:2]))
 
 
 def theme_tests(
     table: pd.DataFrame, themes: pd.DataFrame, pair: Contrast, people: list[str]
 ) -> pd.DataFrame:
-    """The paper's Table 2: Fisher's exact test with Holm's correction. Odds are the group's over the reference's."""
+    """The paper's Table 2: Fisher's exact test with Holm's correction.
+
+    Args:
+        table: A row for each comment.
+        themes: For the same rows, a column of ones and zeros for each theme.
+        pair: The groups to compare.
+        people: The id columns that need five people on each side.
+
+    Returns:
+        A row for each `theme`, with each side's percentage, the group's odds over the reference's,
+        `p` and `p_holm`. All are NaN with too few people.
+    """
     sides = [(table[pair.column] == level).to_numpy() for level in (pair.group, pair.reference)]
-    shown = all(enough(table.loc[side, people], people) for side in sides)
+    may_show = all(enough(table.loc[side, people], people) for side in sides)
     rows = []
     for theme, present in zip(themes, themes.to_numpy().T, strict=True):
-        counts = [[present[side].sum(), (present[side] == 0).sum()] for side in sides]
-        numbers = (
-            [*(100 * a / (a + b) for a, b in counts), *stats.fisher_exact(counts)]
-            if shown
-            else [np.nan] * 4
-        )
-        rows.append([theme, *numbers])
-    tests = pd.DataFrame(
-        rows, columns=["theme", "percent_group", "percent_reference", "odds_ratio", "p"]
-    )
+        figures = [np.nan] * 4
+        if may_show:
+            counts = [np.bincount(present[side] == 0, minlength=2) for side in sides]
+            percentages = [100 * having / (having + lacking) for having, lacking in counts]
+            figures = [*percentages, *stats.fisher_exact(counts)]
+        rows.append([theme, *figures])
+    columns = ["theme", "percent_group", "percent_reference", "odds_ratio", "p"]
+    tests = pd.DataFrame(rows, columns=columns)
     return tests.assign(p_holm=adjust(tests["p"], "holm"))
+
+
+def _untested(too_small: list[str]) -> dict[str, Any]:
+    return {"anova_p": np.nan, "pairs": [], "too_small": too_small}
