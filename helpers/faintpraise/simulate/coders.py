@@ -2,31 +2,46 @@
 
 import re
 
-import numpy as np
 import pandas as pd
+from numpy.random import default_rng
 
-from faintpraise.text.wordlists import sections
+from faintpraise.simulate.wording import PHRASES
 
-CODED = 600  # Of the demo's comments.
+# How many of the demo's comments are coded.
+CODED = 600
 
 
 def codes(
     truth: pd.Series, measure: str, coders: int = 3, slips: float = 0.04, seed: int = 0
 ) -> pd.DataFrame:
-    """Each coder's code for each of these rows, in the form that `Dataset.coding` holds."""
-    slipped = np.random.default_rng([seed, 5]).random(len(truth) * coders) < slips
+    """Have every coder code every row.
+
+    Args:
+        truth: Whether each row really has the quality.
+        measure: The quality's name.
+        coders: How many there are.
+        slips: The chance that a code is the opposite of the truth.
+        seed: Decides which ones are.
+
+    Returns:
+        Each `row`, `coder`, `measure` and `code`, in the form that `Dataset.coding` holds.
+    """
     who = pd.MultiIndex.from_product([truth.index, range(1, coders + 1)], names=["row", "coder"])
-    return who.to_frame(index=False).assign(
-        measure=measure, code=1.0 * (truth.to_numpy(bool).repeat(coders) ^ slipped)
-    )
+    slipped = default_rng([seed, 5]).random(len(who)) < slips
+    code = truth.to_numpy(bool).repeat(coders) ^ slipped
+    return who.to_frame(index=False).assign(measure=measure, code=1.0 * code)
 
 
 def advice_codes(comments: pd.Series) -> pd.DataFrame:
-    """For the demo, in which a comment gives advice if it holds one of the simulator's phrases for that."""
-    phrases = [
-        map(re.escape, re.split(r"\{\w+\}", phrase))
-        for phrase in sections("simulate/phrases.txt")["advice"]
-    ]
-    return codes(
-        comments.str.contains("|".join("[^.]+".join(parts) for parts in phrases)), "suggestion"
-    )
+    """Code the demo, in which a comment gives advice if it holds one of the phrases for that.
+
+    Args:
+        comments: Simulated comments, with their boxes joined.
+
+    Returns:
+        Three coders' `codes` for the measure "suggestion".
+    """
+    phrases = "|".join(map(re.escape, PHRASES["advice"]))
+    # A slot such as {skill} may hold anything within its sentence.
+    pattern = re.sub(r"\\\{\w+\\\}", "[^.]+", phrases)
+    return codes(comments.str.contains(pattern), "suggestion")

@@ -1,15 +1,20 @@
 """A simulated evaluation process in the shape of Liu et al.'s data. N(0, v) has variance v.
 
     performance = subject N(0, .30) + shift N(0, .20) + (performance_gap / K) g
-    rating      = performance + assessor leniency N(0, .20) + N(0, .30), cut at the quantiles .05, .40, .85
+    judgement   = performance + assessor leniency N(0, .20) + N(0, .30)
+    rating      = judgement, cut at the quantiles .05, .40 and .85
     tone        = performance + assessor style N(0, .15) + N(0, .25) - (writing_penalty / K) g
 
-g is the centred group indicator, and K = 0.7226 is rating points per latent unit. Leniency and style correlate at .4.
+g is the centred group indicator, and K is rating points per latent unit. Leniency and style
+correlate at .4.
 """
 
 import numpy as np
 import pandas as pd
+from numpy.random import default_rng
 from scipy import special
+
+from faintpraise.stats import Vector
 
 K = 0.7226
 QUANTILES = [0.05, 0.40, 0.85]
@@ -28,41 +33,52 @@ def scores(
     longer: float = 0.0,
     segregation: float = 0.0,
 ) -> pd.DataFrame:
-    """One row per evaluation, with `group` 1 or 0, and the least-squares `prediction` of the rating from the tone.
+    """Simulate a study's numbers, without any text.
 
-    Gaps are in rating points. `longer` lengthens the group's comments by that share. `segregation` is the share of
-    assessors who see one group only.
+    Args:
+        seed: The same seed gives the same table.
+        rows: The number of evaluations.
+        subjects: How many people they are about. Each has at least one.
+        assessors: How many people may write them. Some write far more than others.
+        share: The share of the subjects who are in the group.
+        performance_gap: How much better the group performs, in rating points.
+        writing_penalty: How much more negative its comments sound than that, in rating points.
+        longer: Lengthens the group's comments by this share.
+        segregation: The share of assessors who see one group only.
+
+    Returns:
+        A row for each evaluation: its `subject`, `assessor`, `group` and `assessor_group` (1 or 0),
+        `rating` (0 to 3), the latent `performance`, `judgement` and `tone`, the least-squares
+        `prediction` of the rating from the tone, and a `length` in words.
     """
-    random = np.random.default_rng(seed)
+    random = default_rng(seed)
 
-    def normal(variance: float, count: int = rows) -> np.ndarray:
+    def normal(variance: float, count: int = rows) -> Vector:
         return random.normal(0, variance**0.5, count)
 
     weights = random.gamma(4, size=subjects)
-    subject = np.sort(
-        np.r_[
-            np.arange(subjects), random.choice(subjects, rows - subjects, p=weights / weights.sum())
-        ]
-    )
+    seen_again = random.choice(subjects, rows - subjects, p=weights / weights.sum())
+    subject = np.sort([*range(subjects), *seen_again])
     group = (random.permutation(subjects) < round(share * subjects))[subject].astype(int)
-    load, assessor = np.exp(0.7 * normal(1, assessors)), np.zeros(rows, int)
-    for side in (0, 1):
-        sees = (np.arange(assessors) % 2 == side) | (
-            np.arange(assessors) >= segregation * assessors
-        )
-        assessor[group == side] = random.choice(
-            assessors, (group == side).sum(), p=load * sees / (load @ sees)
-        )
 
-    centred, lenient = group - group.mean(), normal(1, assessors)
-    style = 0.15**0.5 * (0.4 * lenient + normal(1 - 0.4**2, assessors))
-    performance = normal(0.30, subjects)[subject] + normal(0.20) + performance_gap / K * centred
-    judgement = performance + 0.20**0.5 * lenient[assessor] + normal(0.30)
-    rating = np.searchsorted(CUTS, judgement)
-    tone = performance + style[assessor] + normal(0.25) - writing_penalty / K * centred
-    size = (
-        normal(0.45**2, assessors)[assessor] + normal(0.15**2, subjects)[subject] + normal(0.5**2)
-    )
+    workload = np.exp(0.7 * normal(1, assessors))
+    number = np.arange(assessors)
+    assessor = np.zeros(rows, int)
+    for side in (0, 1):
+        sees = (number % 2 == side) | (number >= segregation * assessors)
+        chances = workload * sees / (workload @ sees)
+        assessor[group == side] = random.choice(assessors, (group == side).sum(), p=chances)
+
+    g = group - group.mean()
+    leniency = normal(1, assessors)
+    style = 0.15**0.5 * (0.4 * leniency + normal(1 - 0.4**2, assessors))
+    performance = normal(0.30, subjects)[subject] + normal(0.20) + performance_gap / K * g
+    judgement = performance + 0.20**0.5 * leniency[assessor] + normal(0.30)
+    rating = CUTS.searchsorted(judgement)
+    tone = performance + style[assessor] + normal(0.25) - writing_penalty / K * g
+
+    wordiness = normal(0.45**2, assessors)[assessor] + normal(0.15**2, subjects)[subject]
+    length = 22 * np.exp(wordiness + normal(0.5**2)) * (1 + longer * group)
     return pd.DataFrame(
         {
             "subject": subject,
@@ -74,11 +90,19 @@ def scores(
             "judgement": judgement,
             "tone": tone,
             "prediction": predict(tone, rating),
-            "length": np.maximum(1, np.round(22 * np.exp(size) * (1 + longer * group))),
+            "length": length.round().clip(1),
         }
     )
 
 
-def predict(tone: np.ndarray, rating: np.ndarray) -> np.ndarray:
-    """The least-squares fit of the rating on the tone."""
+def predict(tone: Vector, rating: Vector) -> Vector:
+    """Stand in for a language model, which sees a comment's tone.
+
+    Args:
+        tone: How positive each comment sounds.
+        rating: The ratings to learn from.
+
+    Returns:
+        The least-squares fit of the rating on the tone.
+    """
     return np.polyval(np.polyfit(tone, rating, 1), tone)
