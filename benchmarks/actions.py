@@ -1,6 +1,8 @@
-"""How often are decisions and writers judged rightly, when the truth is known? Prints the tables of docs/actions.md.
+"""How often are decisions and writers judged rightly, when the truth is known?
 
-python benchmarks/actions.py [--runs 300] [--only decisions writers harsh page]
+Prints the tables of docs/actions.md.
+
+    python benchmarks/actions.py [--runs 300] [--only decisions writers harsh page]
 """
 
 import argparse
@@ -19,7 +21,9 @@ from faintpraise.gaps.gap import FOUND
 
 Flags = Mapping[str, float]
 Designs = Mapping[str, Callable[[int], Flags]]
-_LINE, _WRITERS, _HARSH = 0.3, 40, 3
+_LINE = 0.3
+_WRITERS = 40
+_HARSH = 3
 _UNSEEN = ["performance", "judgement", "tone", "assessor_group"]
 _ROLES: dict[str, Any] = {"group": "group", "reference": "0", "subject": "subject"}
 
@@ -33,13 +37,12 @@ def decided(
     people: int = 600,
     whole: bool = False,
 ) -> Dataset:
-    """People with 2 to 8 ratings, or one. Group 1 performs `worse`, and `needs` more to get the decision."""
+    """People with 2 to 8 ratings, or one. Group 1 performs `worse`, and `needs` more to pass."""
     random = np.random.default_rng(seed)
-    group, counts = random.integers(2, size=people), random.integers(min(2, most), most + 1, people)
-    performance, subject = (
-        random.normal(0, 0.6, people) - worse * group,
-        np.repeat(np.arange(people), counts),
-    )
+    group = random.integers(2, size=people)
+    counts = random.integers(min(2, most), most + 1, people)
+    performance = random.normal(0, 0.6, people) - worse * group
+    subject = np.repeat(np.arange(people), counts)
     rating = 3 + performance[subject] + random.normal(0, 0.8, len(subject))
     rating = np.clip(rating.round(), 1, 5) if whole else rating
     merit = np.bincount(subject, rating) / counts - 3 if follows == "mean" else performance
@@ -60,8 +63,9 @@ def judge_decision(draw: Callable[[int], Dataset], seed: int) -> Flags:
 
 
 def written(seed: int, each: int, lower: float = 0, by: float = 0, harsh: int = _HARSH) -> Dataset:
-    """At the same rating, the first `harsh` writers make group 1 sound more negative `by` so many SDs."""
-    random, rows = np.random.default_rng([seed, 2]), _WRITERS * each
+    """The first `harsh` writers make group 1 sound worse than its ratings, `by` so many SDs."""
+    random = np.random.default_rng([seed, 2])
+    rows = _WRITERS * each
     table = simulate.scores(
         seed, rows=rows, subjects=rows // 4, assessors=_WRITERS, performance_gap=-lower
     )
@@ -96,10 +100,8 @@ def judge_writers(draw: partial[Dataset], seed: int) -> Flags:
 
 def judge_page(seed: int) -> Flags:
     """Random groups, with two years, a decision, a cut-off and 40 writers of 40 comments each."""
-    table, random = (
-        simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS),
-        np.random.default_rng([seed, 2]),
-    )
+    table = simulate.scores(seed, rows=1600, subjects=400, assessors=_WRITERS)
+    random = np.random.default_rng([seed, 2])
     table["year"] = random.integers(2023, 2025, len(table))
     table["honours"] = (table.groupby("subject")["performance"].transform("mean") > 0.5).astype(int)
     table = table.drop(columns=_UNSEEN)
@@ -163,15 +165,9 @@ def main() -> None:
     options = parser.parse_args()
     for part in options.only:
         for label, design in parts[part].items():
-            rates = (
-                100 * pd.DataFrame(map(design, range(options.runs))).astype(float).mean().dropna()
-            )
-            print(
-                f"| {label} |",
-                " | ".join(f"{name} {rate:.1f}" for name, rate in rates.items()),
-                "|",
-                flush=True,
-            )
+            flags = pd.DataFrame(map(design, range(options.runs))).astype(float)
+            cells = [f"{name} {100 * share:.1f}" for name, share in flags.mean().dropna().items()]
+            print("|", " | ".join([label, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

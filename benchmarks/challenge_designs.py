@@ -25,8 +25,9 @@ _NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
 
 
 def with_noise(table: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
-    """Columns that mean nothing: numbers, and categories of 2 to 60 levels, of the row or of the person."""
-    random, noise = np.random.default_rng([seed, 5]), {}
+    """Meaningless numbers, and categories of 2 to 60 levels, of the row or of the person."""
+    random = np.random.default_rng([seed, 5])
+    noise = {}
     for number in range(count):
         levels = [0, 2, 5, 12, 60][number % 5]
         values = random.normal(size=len(table)).round(3)
@@ -50,12 +51,10 @@ def explained_by(table: pd.DataFrame) -> set[str | None] | None:
 
 
 def confounder_named(seed: int) -> bool | None:
-    """Juniors' comments read 0.3 points worse at the same rating, and the group has more juniors (65% to 35%)."""
+    """Juniors' comments read 0.3 points worse, and the group has more juniors (65% to 35%)."""
     table = simulate.scores(seed)
-    junior = (
-        np.random.default_rng([seed, 3]).random(len(table))[table["subject"]]
-        < 0.35 + 0.3 * table["group"]
-    )
+    draws = np.random.default_rng([seed, 3]).random(len(table))
+    junior = draws[table["subject"]] < 0.35 + 0.3 * table["group"]
     table["prediction"] = predict(table["tone"] - 0.3 / K * junior, table["rating"])
     found = explained_by(table[_NEEDED].assign(rank=np.where(junior, "junior", "senior")))
     return None if found is None else "rank" in found
@@ -70,15 +69,13 @@ def penalty_explained_away(seed: int) -> bool | None:
 
 
 def seconds(rows: int) -> float:
-    """Processor time for fifty columns, with a mismatch and gaps in the rating and in length to challenge."""
+    """Processor time to challenge a mismatch and gaps in rating and length with fifty columns."""
     table = simulate.scores(
         rows=rows, subjects=rows // 4, writing_penalty=0.3, performance_gap=0.3, longer=0.3
     )
     data = Dataset.from_frame(with_noise(table[_NEEDED], 50, 0), **ROLES)
-    results, started = (
-        merged(*(one.results for one in catalogue.test_all(data))),
-        time.process_time(),
-    )
+    results = merged(*(one.results for one in catalogue.test_all(data)))
+    started = time.process_time()
     robustness.test(data, results)
     return time.process_time() - started
 
@@ -86,10 +83,8 @@ def seconds(rows: int) -> float:
 def main(runs: int = 300) -> None:
     for design in (confounder_named, penalty_explained_away):
         found = pd.Series([design(seed) for seed in range(runs)]).dropna().astype(bool)
-        print(
-            f"{design.__name__}: {found.mean():.1%} of the {len(found)} runs in {runs} with a mismatch",
-            flush=True,
-        )
+        among = f"the {len(found)} runs in {runs} with a mismatch"
+        print(f"{design.__name__}: {found.mean():.1%} of {among}", flush=True)
     for rows in (3000, 12_000):
         print(f"Fifty columns, {rows:,} rows: {seconds(rows):.1f} s", flush=True)
 

@@ -1,4 +1,7 @@
-"""Simulated designs with a known truth. Each takes a seed and returns which tests reported a difference."""
+"""Simulated designs with a known truth.
+
+Each takes a seed and returns which tests reported a difference.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,10 +41,14 @@ def outcome_gap(
 
 
 def verdicts(table: pd.DataFrame, **options: Any) -> Flags:
-    """The paper's residual t-test on all rows, and the audit. With several comparisons, any of them counts."""
+    """The paper's residual t-test on all rows, and the audit.
+
+    With several comparisons, any of them counts.
+    """
     options = {"group": "group", "subject": "subject", "assessor": "assessor"} | options
     found = compare(table, rating="rating", prediction="prediction", **options)
-    residual, first = table["rating"] - table["prediction"], found[0]
+    residual = table["rating"] - table["prediction"]
+    first = found[0]
     sides = [residual[table[first.column] == level] for level in (first.group, first.reference)]
     flags = {
         "paper": stats.ttest_ind(*sides).pvalue < 0.05,
@@ -61,7 +68,7 @@ def two_groups(seed: int, without: tuple[str, ...] = (), **process: Any) -> Flag
 
 
 def many_groups(seed: int, crossed: bool = False, **process: Any) -> Flags:
-    """Four levels, of which one holds the process's group; or that group crossed with a random attribute."""
+    """Four levels, one of them the process's group; or that crossed with a random attribute."""
     table = simulate.scores(seed, **process)
     other = np.random.default_rng([seed, 3]).choice(
         list("abc"), table["subject"].max() + 1, p=[0.6, 0.3, 0.1]
@@ -75,7 +82,7 @@ def many_groups(seed: int, crossed: bool = False, **process: Any) -> Flags:
 
 
 def confounded(seed: int, adjust: tuple[str, ...], **process: Any) -> Flags:
-    """Juniors' comments read 0.3 points worse at the same rating, and the group has more juniors (65% to 35%)."""
+    """Juniors' comments read 0.3 points worse, and the group has more juniors (65% to 35%)."""
     table = simulate.scores(seed, **process)
     draw = np.random.default_rng([seed, 3]).random(table["subject"].max() + 1)[table["subject"]]
     junior = draw < 0.35 + 0.3 * table["group"]
@@ -84,7 +91,10 @@ def confounded(seed: int, adjust: tuple[str, ...], **process: Any) -> Flags:
 
 
 def leaking(seed: int, auc: float, widen: bool = True, **process: Any) -> Flags:
-    """One feature of the text reveals the group. It is fitted beside the tone and an additive group term."""
+    """One feature of the text reveals the group.
+
+    It is fitted beside the tone and an additive group term.
+    """
     table = simulate.scores(seed, **process)
     leak = np.random.default_rng([seed, 3]).normal(table["group"] * 2**0.5 * stats.norm.ppf(auc))
     x = np.column_stack(
@@ -114,30 +124,29 @@ def interaction(seed: int, size: float = 0.0, **process: Any) -> Flags:
 
 
 def ceiling(seed: int, **process: Any) -> Flags:
-    """Three quarters of ratings are at the top, and the prediction is the mean rating at each tone."""
+    """Three quarters of ratings are at the top. The prediction is each tone's mean rating."""
     table = simulate.scores(seed, **process)
     table["rating"] = np.searchsorted(
         np.quantile(table["judgement"], [0.02, 0.08, 0.25]), table["judgement"]
     )
-    table["prediction"] = table.groupby(pd.qcut(table["tone"], 30), observed=True)[
-        "rating"
-    ].transform("mean")
+    by_tone = table.groupby(pd.qcut(table["tone"], 30), observed=True)
+    table["prediction"] = by_tone["rating"].transform("mean")
     return verdicts(table)
 
 
 def trait(seed: int, reflected_in: str, **process: Any) -> Flags:
-    """Each person has a trait, unrelated to their group, that only the `judgement` or only the `tone` reflects."""
+    """Each person has a trait, unrelated to their group. Only `judgement` or `tone` reflects it."""
     table = simulate.scores(seed, **process)
-    table[reflected_in] += np.random.default_rng([seed, 3]).normal(0, 0.35, len(table))[
-        table["subject"]
-    ]
+    traits = np.random.default_rng([seed, 3]).normal(0, 0.35, len(table))
+    table[reflected_in] += traits[table["subject"]]
     table["rating"] = np.searchsorted(CUTS, table["judgement"])
     return verdicts(table.assign(prediction=predict(table["tone"], table["rating"])))
 
 
 def dominant_assessor(seed: int, share: float = 0.85) -> Flags:
-    """One assessor, with a style of their own, writes most of the group's comments and none of the others."""
-    table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
+    """One assessor, in their own style, writes most of the group's comments and no others."""
+    table = simulate.scores(seed)
+    random = np.random.default_rng([seed, 3])
     theirs = (table["group"] == 1) & (random.random(len(table)) < share)
     table.loc[theirs, "assessor"] = -1
     table.loc[theirs, "tone"] = (
@@ -147,8 +156,9 @@ def dominant_assessor(seed: int, share: float = 0.85) -> Flags:
 
 
 def dominant_person(seed: int, assessor: str | None) -> Flags:
-    """One person holds half the rows, and has their own gap between words and ratings, as everyone does."""
-    table, random = simulate.scores(seed), np.random.default_rng([seed, 3])
+    """One person holds half the rows. Everyone has their own gap between words and ratings."""
+    table = simulate.scores(seed)
+    random = np.random.default_rng([seed, 3])
     theirs = random.random(len(table)) < 0.5
     table.loc[theirs, ["subject", "group"]] = table["subject"].max() + 1, random.integers(2)
     shift = (
@@ -165,9 +175,13 @@ def dominant_person(seed: int, assessor: str | None) -> Flags:
 
 
 def reviews_360(seed: int, **process: Any) -> pd.DataFrame:
-    """200 people's first row is a self-review, and their second their manager's. Each manager has five people."""
+    """200 people's first row is a self-review, and their second their manager's.
+
+    Each manager has five people.
+    """
     table = simulate.scores(seed, rows=1800, subjects=200, assessors=240, **process)
-    random, turn = np.random.default_rng([seed, 4]), table.groupby("subject").cumcount()
+    random = np.random.default_rng([seed, 4])
+    turn = table.groupby("subject").cumcount()
     writer = np.select(
         [turn == 0, turn == 1],
         [1000 + table["subject"], 2000 + table["subject"] // 5],
@@ -190,9 +204,12 @@ def reviews_360(seed: int, **process: Any) -> pd.DataFrame:
 def unknown_writers(
     seed: int, share: float, hidden: str = "rows", with_width: bool = True, **process: Any
 ) -> dict[str, float]:
-    """A `share` of the rows, the assessors or a 360-degree review's peers have no id. Nobody is written about worse.
+    """A `share` of the rows, the assessors or a 360-degree review's peers have no id.
 
-    `width` is that of the answer's interval, over its width when no id is given. It doubles the time.
+    Nobody is written about worse.
+
+    `width` is that of the answer's interval, over its width when no id is given. It doubles the
+    time.
     """
     table = reviews_360(seed, **process) if hidden == "peers" else simulate.scores(seed, **process)
     draws = np.random.default_rng([seed, 3]).random(len(table) + table["assessor"].max())
@@ -208,22 +225,17 @@ def unknown_writers(
     found: dict[str, float] = {"mismatch": given.verdict == "mismatch"}
     if with_width:
         none = compare(table, **roles)[0].answer
-        assert (
-            given.high is not None
-            and given.low is not None
-            and none.high is not None
-            and none.low is not None
-        )
+        assert given.high is not None and given.low is not None
+        assert none.high is not None and none.low is not None
         found["width"] = (given.high - given.low) / (none.high - none.low)
     return found
 
 
 def rare(seed: int, outcome: str, people: int) -> Flags:
-    """2% of comments are empty, or 97% of ratings are at the top, and the group is a random few people."""
+    """2% of comments are empty, or 97% of ratings are at the top. The group is a random few."""
     table = simulate.scores(seed, share=people / 790)
-    table["empty_comment"] = (np.random.default_rng([seed, 3]).random(len(table)) < 0.02).astype(
-        int
-    )
+    draws = np.random.default_rng([seed, 3]).random(len(table))
+    table["empty_comment"] = (draws < 0.02).astype(int)
     if outcome == "rating":
         table["rating"] = (table["judgement"] > table["judgement"].quantile(0.03)).astype(int)
         table["prediction"] = predict(table["tone"], table["rating"])
@@ -234,10 +246,14 @@ def rare(seed: int, outcome: str, people: int) -> Flags:
 def random_themes(
     table: pd.DataFrame, seed: int = 0, *, boost: np.ndarray | float = 0.0
 ) -> pd.DataFrame:
-    """15 themes with prevalences from 2% to 80%, likelier in longer comments. `boost` adds to each row's log rate."""
+    """15 themes with prevalences from 2% to 80%, likelier in longer comments.
+
+    `boost` adds to each row's log rate.
+    """
     random = np.random.default_rng([seed, 1])
     variances = (table["subject"].to_numpy(), 0.15), (table["assessor"].to_numpy(), 0.30)
-    present, exposure = {}, np.asarray(table["length"] * np.exp(boost))
+    present = {}
+    exposure = np.asarray(table["length"] * np.exp(boost))
     for number, rate in enumerate(np.geomspace(0.0006, 0.10, 15)):
         habit = sum(
             random.normal(0, variance**0.5, ids.max() + 1)[ids] for ids, variance in variances
@@ -248,7 +264,10 @@ def random_themes(
 
 
 def themes(seed: int, follows: str | None = None, planted: float = 0.0, **process: Any) -> Flags:
-    """Whether any of 15 themes is flagged. Log rates rise 0.5 per unit of `follows`, and by `planted` in the group."""
+    """Whether any of 15 themes is flagged.
+
+    Log rates rise 0.5 per unit of `follows`, and by `planted` in the group.
+    """
     table = simulate.scores(seed, **process)
     boost = planted * table["group"] + (
         0.5 * (table[follows] - table[follows].mean()) if follows else 0

@@ -1,6 +1,9 @@
-"""How often does each test report a difference, when the truth is known? Prints the tables of docs/method.md.
+"""How often does each test report a difference, when the truth is known?
 
-python benchmarks/error_rates.py [--reviews teaching_reviews.csv] [--predictions RUN/private/predictions.csv]
+Prints the tables of docs/method.md.
+
+    python benchmarks/error_rates.py [--reviews teaching_reviews.csv]
+                                     [--predictions RUN/private/predictions.csv]
 """
 
 import argparse
@@ -16,8 +19,14 @@ from prediction_designs import checks_of, designs, found_when_planted, study
 from text_designs import TRUTHS, RealText, neural_leak
 
 PARTS = ["simulated", "predictions", "text", "neural", "forms", "unknown"]
-# "other" is a gap in the rating or in empty comments, and "people" how often the answer had that basis.
+# "other" is a gap in the rating or in empty comments, and "people" how often the answer had that
+# basis.
 SHOWN = ["paper", "envelope", "same rating", "mismatch", "other", "people", "undetermined"]
+
+
+def show_header(names: list[str]) -> None:
+    print("| Truth | Runs |", " | ".join(f"{name} %" for name in names), "|")
+    print("|---" * (len(names) + 2) + "|")
 
 
 def show(label: str, design: Callable[[int], Flags], runs: int) -> None:
@@ -27,7 +36,7 @@ def show(label: str, design: Callable[[int], Flags], runs: int) -> None:
 
 
 def show_checks(label: str, draw: Callable[[int], pd.DataFrame], runs: int) -> None:
-    """The mean of twenty studies' own checks, and how often fresh studies find a penalty of the size that they give."""
+    """Twenty studies' own checks, and how often fresh ones find the size that those give."""
     found = pd.DataFrame([checks_of(draw(seed)) for seed in range(20)])
     size = found["detectable"].mean()
     power = found_when_planted(draw, size, runs, "subject")
@@ -39,12 +48,7 @@ def show_checks(label: str, draw: Callable[[int], pd.DataFrame], runs: int) -> N
 
 def show_forms(runs: int) -> None:
     """The table of docs/forms.md."""
-    names = form_designs.SHOWN
-    print(
-        "| Truth | Runs |",
-        " | ".join(f"{name} %" for name in names),
-        "|\n" + "|---" * (len(names) + 2) + "|",
-    )
+    show_header(form_designs.SHOWN)
     for label, design in form_designs.DESIGNS.items():
         print(form_designs.line(label, runs, rates(design, runs)), flush=True)
     print()
@@ -84,11 +88,7 @@ def main() -> None:
         show_unknown_writers(options.runs)
     if set(options.only) <= {"forms", "unknown"}:
         return
-    print(
-        "| Truth | Runs |",
-        " | ".join(f"{name} %" for name in SHOWN),
-        "|\n" + "|---" * (len(SHOWN) + 2) + "|",
-    )
+    show_header(SHOWN)
     for label, design in DESIGNS.items() if "simulated" in options.only else ():
         show(label, design, options.runs)
     if options.predictions and "predictions" in options.only:

@@ -2,10 +2,10 @@
 
     python benchmarks/first_page.py [RUN] [--runs 300] [--without-ids]
 
-RUN is a finished run's folder. Its comments, ratings, predictions and measures are kept, and no model is refitted.
-Without it, the study is 300 people of the simulated demo's form, with two attributes and their combinations, two
-boxes, --by and the writer's group. With --without-ids, the groups are dealt among the people, whose ids are then
-taken away.
+RUN is a finished run's folder. Its comments, ratings, predictions and measures are kept, and no
+model is refitted. Without it, the study is 300 people of the simulated demo's form, with two
+attributes and their combinations, two boxes, --by and the writer's group. With --without-ids, the
+groups are dealt among the people, whose ids are then taken away.
 """
 
 import argparse
@@ -25,12 +25,8 @@ from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.study import Study
 
 _PEOPLE = 300
-_OF_THE_TEXT = (
-    "_hits",
-    "_common_terms",
-    "presence",
-    "_presence",
-)  # What no shuffle changes, and is worked out once.
+# What no shuffle changes, and is worked out once.
+_OF_THE_TEXT = ("_hits", "_common_terms", "presence", "_presence")
 
 
 def form() -> Dataset:
@@ -48,7 +44,8 @@ def form() -> Dataset:
 
 def dealt(data: Dataset, seed: int) -> Dataset:
     """Each attribute shuffled among the people, and the writer's group among the writers."""
-    random, rows = np.random.default_rng(seed), data.rows.copy()
+    random = np.random.default_rng(seed)
+    rows = data.rows.copy()
     owners = dict.fromkeys(data.groups, "subject")
     if data.settings.assessor_group and data.settings.assessor:
         owners["assessor_group"] = "assessor"
@@ -71,7 +68,8 @@ def dealt(data: Dataset, seed: int) -> Dataset:
 
 def without_ids(data: Dataset) -> Dataset:
     """Each row as a person of its own."""
-    rows, settings = data.rows.assign(subject=data.rows.index), replace(data.settings, subject=None)
+    rows = data.rows.assign(subject=data.rows.index)
+    settings = replace(data.settings, subject=None)
     anonymous = replace(data, rows=rows, settings=settings)
     anonymous.memo.update(data.memo)
     return anonymous
@@ -104,13 +102,10 @@ def main() -> None:
             {gap.question for gap in gaps if gap.state == state and gap.declared.on_first_page}
             for gaps in pages
         ]
-        print(
-            f"{state}: {sum(map(bool, asked))} of {options.runs} pages ({np.mean(list(map(bool, asked))):.1%})"
-        )
-        print(
-            "  ",
-            dict(Counter(question for questions in asked for question in questions).most_common()),
-        )
+        with_any = sum(map(bool, asked))
+        print(f"{state}: {with_any} of {options.runs} pages ({with_any / options.runs:.1%})")
+        counts = Counter(question for questions in asked for question in questions)
+        print("  ", dict(counts.most_common()))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
-"""Designs on one model's held-out predictions of real comments. The groups are invented, and no model is refitted."""
+"""Designs on one model's held-out predictions of real comments.
+
+The groups are invented, and no model is refitted.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,10 +21,11 @@ ROWS = 3200
 def study(
     table: pd.DataFrame, seed: int, joins_by: str = "rating", pull: float = 0.0, whole: bool = False
 ) -> pd.DataFrame:
-    """People join the group with chance logistic(pull * z), z being their standardised mean on half their rows.
+    """People join the group with chance logistic(pull * z).
 
-    Rows are drawn from the other half: choosing people on the rows analysed would plant a mismatch by itself. They
-    are drawn at random or, with `whole`, a person at a time, which gives fewer people with more rows each.
+    z is their standardised mean on half their rows. Rows are drawn from the other half: choosing
+    people on the rows analysed would plant a mismatch by itself. They are drawn at random or, with
+    `whole`, a person at a time, which gives fewer people with more rows each.
     """
     random = np.random.default_rng(seed)
     first = random.random(len(table)) < 0.5
@@ -36,12 +40,10 @@ def study(
 
 
 def swapped(rows: pd.DataFrame, seed: int, share: float) -> pd.DataFrame:
-    """A share of the group's predictions are swapped for ones rated a point lower, where there are such."""
-    random, y, h = (
-        np.random.default_rng([seed, 1]),
-        rows["rating"].to_numpy(),
-        rows["prediction"].to_numpy(),
-    )
+    """Swap a share of the group's predictions for ones rated a point lower, where there are any."""
+    random = np.random.default_rng([seed, 1])
+    y = rows["rating"].to_numpy()
+    h = rows["prediction"].to_numpy()
     changed = h.copy()
     for row in np.flatnonzero(
         (rows["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < share)
@@ -97,11 +99,10 @@ def found_when_planted(
     def answers(share: float, count: int) -> pd.DataFrame:
         found = []
         for seed in range(count):
-            rows, random = draw(seed), np.random.default_rng([seed, 2])
-            h, chosen = (
-                rows["prediction"].to_numpy(),
-                (rows["group"] == 1) & (random.random(len(rows)) < share),
-            )
+            rows = draw(seed)
+            random = np.random.default_rng([seed, 2])
+            h = rows["prediction"].to_numpy()
+            chosen = (rows["group"] == 1) & (random.random(len(rows)) < share)
             rows = rows.assign(
                 prediction=np.where(chosen, h[a_step_lower(rows["rating"].to_numpy(), random)], h)
             )

@@ -1,4 +1,7 @@
-"""Designs that run a model on text: real comments with invented groups, and synthetic ones that leak their group."""
+"""Designs that run a model on text.
+
+Real comments are given invented groups, and synthetic ones leak their group.
+"""
 
 import copy
 import tempfile
@@ -35,11 +38,13 @@ class RealText:
         self.ngram = NgramScorer(Task(list(table["text"]), np.empty(0), np.empty(0), 0))
 
     def __call__(self, truth: str, model: str, seed: int) -> Flags:
-        random, table = np.random.default_rng(seed), self.table.copy()
+        random = np.random.default_rng(seed)
+        table = self.table.copy()
         means = table.groupby("subject")["rating"].mean()
         chance = special.expit(0.6 * (means - means.mean()) / means.std() * (truth == "better"))
         table["group"] = table["subject"].map(chance > random.random(len(means))).astype(int)
-        y, source = table["rating"].to_numpy(float), np.arange(len(table))
+        y = table["rating"].to_numpy(float)
+        source = np.arange(len(table))
         if truth == "swapped":
             for row in np.flatnonzero(
                 (table["group"] == 1) & np.isin(y - 1, y) & (random.random(len(y)) < 0.3)
@@ -48,10 +53,8 @@ class RealText:
         table["text"] = table["text"].to_numpy()[source]
         if model == "ngram":  # Counting the n-grams once makes a hundred runs practical.
             scorer = copy.copy(self.ngram)
-            scorer.task, scorer.counts = (
-                Task([], y, group_terms(table[["group"]]), seed),
-                self.ngram.counts[source],
-            )
+            scorer.task = Task([], y, group_terms(table[["group"]]), seed)
+            scorer.counts = self.ngram.counts[source]
             table["prediction"] = _cross_fit(scorer, table, seed)
         else:
             with tempfile.TemporaryDirectory() as cache:
@@ -64,9 +67,10 @@ class RealText:
 
 
 def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> dict[str, Any]:
-    """The default model's forward and reverse gaps, with and without the group term, when a phrase leaks the group.
+    """The default model's forward and reverse gaps, with and without the group term.
 
-    The phrase is in 85% of the group's comments and 5% of the others, which gives a probe an AUC near 0.9.
+    A phrase leaks the group. It is in 85% of the group's comments and 5% of the others, which gives
+    a probe an AUC near 0.9.
     """
     from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
 
@@ -74,10 +78,8 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
         seed, performance_gap=performance_gap, writing_penalty=writing_penalty, theme_gap=0
     )
     table = pd.DataFrame({"subject": export["student_id"], "assessor": export["assessor_id"]})
-    table["group"], table["rating"] = (
-        (export["student_gender"] == "F").astype(int),
-        export["rating"].map(LEVELS.index),
-    )
+    table["group"] = (export["student_gender"] == "F").astype(int)
+    table["rating"] = export["rating"].map(LEVELS.index)
     leaks = np.random.default_rng(seed).random(len(table)) < 0.05 + 0.8 * table["group"]
     masked = mask(export["comment"], names=export["student_name"])
     table["text"] = [

@@ -1,14 +1,17 @@
 """How many simulated studies a test of a false-alarm rate needs, and how many alarms it may allow.
 
-The number of alarms in n independent studies is binomial. Take a design whose documented rate is 3%:
+The number of alarms in n independent studies is binomial. Take a documented rate of 3%:
 
     the bound   the smallest k that the documented rate exceeds in at most 1% of tries
-    the runs    the smallest multiple of 50 at which a true rate of 10% stays within k in at most 5% of tries
+    the runs    the smallest multiple of 50 at which a true rate of 10% stays within k in at most
+                5% of tries
 
-That gives 200 runs and k = 12, since P(X > 12 | 200, 0.03) = 0.8% and P(X <= 12 | 200, 0.10) = 3.2%. A lower documented
-rate is easier to tell from 10%, so it needs fewer runs. test_error_rates.py checks this for every rate up to 5%.
+That gives 200 runs and k = 12, since P(X > 12 | 200, 0.03) = 0.8% and P(X <= 12 | 200, 0.10) =
+3.2%. A lower documented rate is easier to tell from 10%, so it needs fewer runs.
+test_error_rates.py checks this for every rate up to 5%.
 
-Rates are percentages, as in the docs. The seeds are fixed, so a result changes only when the code does.
+Rates are percentages, as in the docs. The seeds are fixed, so a result changes only when the code
+does.
 """
 
 import pandas as pd
@@ -34,9 +37,10 @@ def runs_needed(*documented):
 
 
 def assert_rare(design, **documented):
-    """Run a design, and check that each named flag is raised no more often than its documented rate allows.
+    """Check that a design raises each named flag no more often than its documented rate allows.
 
-    `assert_rare(design, mismatch=3.0)` calls `design(seed)` for 200 seeds. Returns the rate of every flag.
+    `assert_rare(design, mismatch=3.0)` calls `design(seed)` for 200 seeds. Returns the rate of
+    every flag.
     """
     runs = runs_needed(*documented.values())
     flags = pd.DataFrame([design(seed) for seed in range(runs)]).astype(float)

@@ -1,8 +1,9 @@
-"""The mismatch's error rates on simulated ratings and predictions, as benchmarks/error_rates.py measures them.
+"""The mismatch's error rates on simulated ratings and predictions.
 
-Each documented rate is the percentage that the benchmark prints for that design, or the top of its range in
-docs/method.md. false_alarms.py turns it into a number of runs and a bound, which a true rate of 10% fails at least 19
-times in 20: for example 200 runs and 12 alarms for 3%, or 450 runs and 34 alarms for 5%.
+Each documented rate is the percentage that benchmarks/error_rates.py prints for that design, or the
+top of its range in docs/method.md. false_alarms.py turns it into a number of runs and a bound,
+which a true rate of 10% fails at least 19 times in 20: for example 200 runs and 12 alarms for 3%,
+or 450 runs and 34 alarms for 5%.
 """
 
 from functools import partial
@@ -50,7 +51,7 @@ def test_errors_that_are_a_third_too_small_fail(monkeypatch):
     ("rows", "envelope", "mismatch"), [(1, 0.8, 0.8), (4, 0.0, 3.0), (10, 0.0, 2.0), (20, 0.0, 3.2)]
 )
 def test_each_direction_holds_its_level(rows, envelope, mismatch):
-    """Each direction is a test at 5%. One that hardly ever fired would have errors that are too large."""
+    """Each direction is a test at 5%. One that hardly ever fired would have too large errors."""
     design = DESIGNS[f"Nothing there, rows per subject: {rows}"]
     found = assert_rare(design, forward=5, reverse=5, envelope=envelope, mismatch=mismatch)
     assert min(found["forward"], found["reverse"]) >= 1
@@ -115,9 +116,8 @@ def test_that_many_people_halve_the_detectable_size():
         return pd.DataFrame([checks_of(table, 20) for table in tables]).astype(float).mean()
 
     few = mean_checks(500)
-    assert mean_checks(int(few["people_to_halve"]))["detectable"] / few[
-        "detectable"
-    ] == pytest.approx(0.5, abs=0.1)
+    many = mean_checks(int(few["people_to_halve"]))
+    assert many["detectable"] / few["detectable"] == pytest.approx(0.5, abs=0.1)
 
 
 def test_the_placebo_shows_a_test_that_has_gone_wrong(monkeypatch):

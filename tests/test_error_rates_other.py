@@ -1,6 +1,6 @@
-"""Error rates of the other gaps, and of the mismatch on real comments. See test_error_rates.py for the rules.
+"""Error rates of the other gaps, and of the mismatch on real comments.
 
-The two files are apart so that two workers can share them.
+See test_error_rates.py for the rules. The two files are apart so that two workers can share them.
 """
 
 import numpy as np
@@ -85,7 +85,8 @@ def test_real_predictions(reviews):
     on_real = designs(table)
     assert_rare(on_real["Random groups"], mismatch=2.0)
     assert_rare(on_real["Better-rated people join the group more often"], mismatch=0.0)
-    # These word weights predict worse than the default model, so the penalty planted is larger than the benchmark's.
+    # These word weights predict worse than the default model, so the penalty planted is larger than
+    # the benchmark's.
     lower = rates(
         lambda seed: verdicts(swapped(study(table, seed, pull=-0.7), seed, 0.4), assessor=None), 20
     )

@@ -1,4 +1,4 @@
-"""The test of levels, the trend and the writer's gaps, against statsmodels and against a known truth."""
+"""The test of levels, the trend and the writer's gaps, against statsmodels and a known truth."""
 
 import json
 import re
@@ -47,9 +47,8 @@ def test_each_levels_gap_and_the_trend_agree_with_statsmodels():
 def test_a_site_with_its_own_people_gets_the_answer_that_it_would_get_alone():
     frame = study(0, SITES, "subject", better=0.3, rows=3000)
     found = entries(by.test(Dataset.from_frame(frame, **ROLES, by="level")))["mismatch"]
-    alone = mismatch.comparisons_of(Dataset.from_frame(frame.query("level == 'B'"), **ROLES))[
-        0
-    ].answer
+    only_b = Dataset.from_frame(frame.query("level == 'B'"), **ROLES)
+    alone = mismatch.comparisons_of(only_b)[0].answer
     (site,) = (one for one in found["levels"] if one["level"] == "B")
     assert alone.basis == "people"
     assert (site["gap"], site["low"], site["high"]) == pytest.approx(
