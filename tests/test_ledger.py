@@ -1,4 +1,4 @@
-"""Nothing about fewer than five people follows from the tables of ratings, boxes, writers and levels together."""
+"""No few people follow from the tables of ratings, boxes, writers and levels together."""
 
 import json
 from itertools import chain, combinations
@@ -22,7 +22,7 @@ OPTIONS = {
 
 
 def random_form(seed):
-    """Rare sites, unknowns, a day close to a year's end, and a rating and a box that nearly all or few people have."""
+    """Rare sites, unknowns, a day near a year's end, and a rating and box that few have or lack."""
     random = np.random.default_rng(seed)
     count = int(random.integers(90, 160))
 
@@ -44,7 +44,7 @@ def random_form(seed):
 
 
 def recoverable(people, sums):
-    """Whether some combination of the `sums`, each a 0/1 vector of rows, rests on four people or fewer."""
+    """Whether a combination of the `sums`, each a 0/1 vector of rows, rests on under five."""
     known = pd.DataFrame(np.array(sums, float).T)
     atoms = [
         (rows.iloc[0].to_numpy(), set(people[rows.index])) for _, rows in known.groupby(list(known))
@@ -67,7 +67,8 @@ def recoverable(people, sums):
         ]
         sets = np.fromiter(chain.from_iterable(combinations(long, size)), int).reshape(-1, size)
         sets = sets[lengths[sets].sum(1) > 1 - 1e-7]
-        # A combination lies within these atoms exactly when its projection on them keeps its whole length.
+        # A combination lies within these atoms exactly when its projection on them keeps its whole
+        # length.
         few = [some for some in sets if len(set().union(*(atoms[at][1] for at in some))) < 5]
         if few and (np.linalg.svd(free[np.array(few)], compute_uv=False)[:, 0] > 1 - 1e-7).any():
             return True
@@ -86,10 +87,8 @@ def test_no_few_people_follow_from_all_the_tables_together(seed):
     )
     rows = data.table
     sides = [rows["gender"] == level for level in "FM"]
-    sums, kinds = (
-        list(sides),
-        {kind: subsets(data, kind) for kind in ("rating", "box", "writers", "by")},
-    )
+    sums = list(sides)
+    kinds = {kind: subsets(data, kind) for kind in ("rating", "box", "writers", "by")}
     for kind, chosen in kinds.items():
         for one in chosen:
             sums += cells(rows, one.levels, [True] if kind == "writers" else sides)

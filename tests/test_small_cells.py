@@ -35,14 +35,15 @@ def members(rows, column, level):
 
 
 def recoverable(rows, sums):
-    """A set of under five people whose sum is a linear combination of `sums`, each a 0/1 vector of rows; or None."""
+    """Any set of under five people that is a combination of `sums`, each a 0/1 vector of rows."""
     cell = rows.groupby(["gender", "race"], dropna=False).ngroup()
     people = rows.groupby(cell)["subject"].nunique()
     known = pd.DataFrame(np.transpose(sums)).groupby(cell).mean().to_numpy().T
     rank = np.linalg.matrix_rank(known)
     for size in range(1, 5):
         for cells in combinations(people.index[people < 5], size):
-            # Some combination is zero on every other cell exactly when leaving these out lowers the rank.
+            # Some combination is zero on every other cell exactly when leaving these out lowers
+            # the rank.
             if (
                 people[list(cells)].sum() < 5
                 and np.linalg.matrix_rank(np.delete(known, cells, axis=1)) < rank
@@ -61,7 +62,7 @@ def test_no_withheld_cell_follows_from_what_is_published(seed):
     sums = [counted * 1.0]
 
     def published(column, level, mean=None):
-        """The figure must be of exactly these rows, or the test would be solving other equations than a reader."""
+        """The figure must be of exactly these rows, or a reader would solve other equations."""
         sums.append(members(rows, column, level) * counted)
         assert mean is None or mean == pytest.approx(np.average(rows["rating"], weights=sums[-1]))
 
@@ -98,10 +99,8 @@ def test_that_search_finds_what_hiding_small_cells_alone_gives_away():
 @pytest.mark.parametrize("seed", range(8))
 def test_no_small_bar_follows_from_the_others(seed):
     data = Dataset.from_frame(random_study(seed), group=["gender", "race"], subject="subject")
-    table, charts = (
-        data.table,
-        {chart.title: chart.numbers for chart in sample.describe(data).charts()},
-    )
+    table = data.table
+    charts = {chart.title: chart.numbers for chart in sample.describe(data).charts()}
     for column in data.groups:
         numbers = charts.get(f"Ratings by {column}", pd.DataFrame(columns=["group", "rating"]))
         for level, rows in table.groupby(column):
@@ -132,7 +131,10 @@ def reaching(rows, cut_off, group="gender"):
 @pytest.mark.parametrize("twice", [0, 1, 8])
 @pytest.mark.parametrize("group", ["gender", ["gender", "race"]])
 def test_a_cut_off_does_not_part_withheld_bars_where_most_people_have_one_rating(twice, group):
-    """Two women have a 1, so their bars 1 to 4 are withheld. With their size, mean and SD, any count gives all four."""
+    """Two women have a 1, so their bars 1 to 4 are withheld.
+
+    With their size, mean and SD, any count gives all four.
+    """
     rows = single_ratings(
         np.repeat([1, 2, 3, 4, 5], [2, 20, 20, 20, 40]), np.repeat([1, 2, 3, 4, 5], 30)
     )
@@ -142,7 +144,7 @@ def test_a_cut_off_does_not_part_withheld_bars_where_most_people_have_one_rating
 
 
 def test_a_cut_off_less_the_shown_bars_is_never_a_few_people_on_a_long_scale():
-    """Three women have 90 or more. The chart shows their bar for the 80s, and withholds that for the 90s."""
+    """Three women have 90 or more. The chart shows the bar for the 80s, and not the 90s."""
     women = [*np.repeat(range(20, 80), 2), *np.repeat(range(80, 90), 3), 91, 95, 100]
     rows = single_ratings(women, np.repeat(range(20, 101), 2))
     drawn = (
@@ -150,10 +152,8 @@ def test_a_cut_off_less_the_shown_bars_is_never_a_few_people_on_a_long_scale():
         .plot()
         .numbers.query("group == 'F'")
     )
-    assert ("80 to <90" in set(drawn["rating"]), "90 to 100" in set(drawn["rating"])) == (
-        True,
-        False,
-    )
+    assert "80 to <90" in set(drawn["rating"])
+    assert "90 to 100" not in set(drawn["rating"])
     assert (reaching(rows, 80), reaching(rows, 85)) == ([], [18 + 32])
 
 

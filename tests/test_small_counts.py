@@ -287,16 +287,8 @@ def test_a_group_of_six_is_left_out_of_a_run_and_the_others_keep_their_figures(
     name, options, counts, bare, tmp_path
 ):
     path = ROOT / "tests" / "cases" / f"{name}.csv"
-    roles = [
-        "--text",
-        "comment",
-        "--rating",
-        "rating",
-        "--group",
-        "gender",
-        "--subject",
-        "student_id",
-    ]
+    roles = ["--text", "comment", "--rating", "rating"]
+    roles += ["--group", "gender", "--subject", "student_id"]
     status, _, err = call(
         "run", path, *roles, *options, "--model", "ngram", "--out", tmp_path / "run"
     )
@@ -370,16 +362,8 @@ def test_a_large_group_in_which_three_failed_is_compared_on_its_comments_alone(
     ]
     women = table["student_gender"] == "F"
     table["rating"] = 1 * (table.groupby("student_gender").cumcount() >= np.where(women, 3, 20))
-    roles = [
-        "--text",
-        "comment",
-        "--rating",
-        "rating",
-        "--group",
-        "student_gender",
-        "--subject",
-        "student_id",
-    ]
+    roles = ["--text", "comment", "--rating", "rating"]
+    roles += ["--group", "student_gender", "--subject", "student_id"]
     status, _, err = call("run", save(table), *roles, "--model", "ngram", "--out", tmp_path / "run")
     assert status == 0, err
     results = results_of(tmp_path / "run")

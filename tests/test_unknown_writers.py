@@ -102,18 +102,8 @@ def test_the_five_assessor_rule_holds_for_known_writers_alone():
 
 def test_check_counts_them_and_questions_an_id_that_wrote_most_rows(save):
     path = Path(__file__).parent / "cases/anonymous_writers.csv"
-    flags = [
-        "--text",
-        "comment",
-        "--rating",
-        "rating",
-        "--group",
-        "gender",
-        "--subject",
-        "sid",
-        "--assessor",
-        "assessor",
-    ]
+    flags = ["--text", "comment", "--rating", "rating"]
+    flags += ["--group", "gender", "--subject", "sid", "--assessor", "assessor"]
     shown = call("check", path, *flags)[1]
     assert "Assessors    7 (assessor)" in shown
     assert "The writer is unknown in 40 rows" in shown

@@ -1,21 +1,27 @@
-"""A decision is about a person, so it is compared on a dataset with a row for each.
+"""Which decisions and cut-offs may be compared. A decision is about a person, who has one row.
 
-Where most people have one rating, a cut-off all but adds up bars of the chart of ratings, so it is checked with them.
+Suppose that the chart of ratings shows 12 people rated 5, and a cut-off says that 14 reached 4.
+Then two people were rated 4. So where most people have one rating, a cut-off is checked together
+with the chart's bars and the other figures about that rating.
 """
 
+import operator
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
 from faintpraise.privacy.open_ratings import (
     Offers,
-    bands,
     open_details,
     open_places,
     open_single_ratings,
 )
+from faintpraise.privacy.subsets import sides
 from faintpraise.reading import main_rating
 from faintpraise.reading.decisions import Decision
 from faintpraise.small_cells import MIN_PEOPLE, shown
@@ -24,141 +30,170 @@ from faintpraise.small_cells.ledger import Ledger
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.decisions import expected_performance
 
-_SIGNS = {">=": "ge", ">": "gt", "<=": "le", "<": "lt"}
+_SIGNS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
 def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
-    """For each decision and comparison, the people whose decision is known, and the option that named it.
+    """Make a dataset of people for each decision and comparison.
 
-    `decided` is their 1 or 0. It is NaN for all if a count of fewer than five people would follow from the shares.
+    Args:
+        data: A study with --decision.
+
+    Yields:
+        The people whose decision is known, the comparison, and the option that named the decision.
+        The column `decided` is their 1 or 0. It is NaN for all of them if a count of fewer than
+        five people would follow from the shares.
     """
-    rows = data.publishable
-    people = rows.drop_duplicates("subject").assign(empty_comment=0)
-    for column in data.columns.adjust:
-        values = rows[column].groupby(rows["subject"])
-        people[column] = people["subject"].map(
-            values.mean() if rows[column].dtype == float else values.agg(_commonest)
-        )
-    # No share is published for everyone together. A few people who are in no table tell the ledgers so.
-    everyone = pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series()
-    charts = list(_single_ratings(data)) if data.has_rating else []
-    decisions = Ledger(everyone, [])
-    cut_offs = Ledger(everyone, [people["subject"].map(chart["bar"]) for chart in charts])
-    offers: dict[str, Offers] = {}
+    people = _one_row_each(data)
+    guard = _Guard(data, people)
     for option in dict.fromkeys(data.settings.decision):
         decision = Decision.parse(option, data.settings)
+        settings = replace(data.settings, assessor=None, decision=(option,))
+        if decision.sign:
+            # A cut-off's share is crude: nothing is held equal.
+            settings = replace(settings, rating=(), adjust=())
+
         answers = _answers(data, decision)
         known = people.assign(decided=people["subject"].map(answers), cut_off=bool(decision.sign))
         known = known.dropna(subset="decided")
-        settings = replace(data.settings, assessor=None, decision=(option,))
-        settings = (
-            replace(settings, rating=(), adjust=()) if decision.sign else settings
-        )  # Its share is crude.
-        ledgers = [cut_offs, decisions] if decision.sign else [decisions]
-        parted = _parted(charts, answers) if decision.sign else set()
         for pair in data.pairs:
-            some = known[pair.select(known)].assign(mean_rating=0.0, expected_performance=0.0)
-            if settings.rating and len(some):
-                theirs = rows[rows["subject"].isin(some["subject"])]
-                expected = expected_performance(
-                    theirs["rating"], theirs["subject"], theirs[pair.column]
-                )
-                some["mean_rating"] = some["subject"].map(_means(theirs, "rating"))
-                some["expected_performance"] = some["subject"].map(expected)
-            admitted = (
-                ledger.admit(some["decided"], some[pair.column]).count() == len(some)
-                for ledger in ledgers
-            )
-            safe = not parted.intersection(some["subject"]) and all(admitted)
-            if not safe or (decision.sign and not _accept_cut_off(data, decision, pair, offers)):
-                some["decided"] = float("nan")
-            yield replace(data, rows=some, settings=settings), pair, option
+            compared = known[pair.select(known)].assign(mean_rating=0.0, expected_performance=0.0)
+            if settings.rating and len(compared):
+                _add_performance(compared, data.publishable, pair)
+            if not guard.accept(decision, answers, compared, pair):
+                compared["decided"] = np.nan
+            yield replace(data, rows=compared, settings=settings), pair, option
 
 
-def _single_ratings(data: Dataset) -> Iterator[pd.DataFrame]:
-    """For each chart, those with one rating in a `level` where most have one. A withheld `bar` is NaN."""
-    table = data.table.assign(
-        band=bands(data), single=~data.table["subject"].duplicated(keep=False)
-    )
-    for column, drawn in open_details(data).bars.items():
-        people = shown(table, [column]).drop_duplicates("subject")
-        people = people[
-            people["single"] & (people.groupby(column)["single"].transform("mean") > 0.5)
-        ]
-        bars = drawn.groupby([column, "band"], observed=True).ngroup().reindex(people.index)
-        yield (
-            people[["subject", "rating"]]
-            .assign(level=people[column], bar=bars)
-            .set_index("subject")
-        )
-
-
-def _parted(charts: list[pd.DataFrame], reached: pd.Series) -> set[object]:
-    """The people in a level's withheld bars, where a cut-off falls among them.
-
-    A ledger knows only counts. With the level's mean and spread, one more count gives away four bars of a few points.
-    """
-    people: set[object] = set()
-    for chart in charts:
-        for _, withheld in chart[chart["bar"].isna()].groupby("level"):
-            if (
-                withheld["rating"].nunique() <= MOST_POINTS
-                and reached.reindex(withheld.index).nunique() > 1
-            ):
-                people.update(withheld.index)
+def _one_row_each(data: Dataset) -> pd.DataFrame:
+    """Each person's first row, with the mean or the commonest level of each covariate."""
+    rows = data.publishable
+    people = rows.drop_duplicates("subject").assign(empty_comment=0)
+    for column in data.columns.adjust:
+        summary = "mean" if rows[column].dtype == float else _commonest
+        people[column] = people["subject"].map(rows.groupby("subject")[column].agg(summary))
     return people
 
 
-def _accept_cut_off(
-    data: Dataset, decision: Decision, pair: Contrast, offers: dict[str, Offers]
-) -> bool:
-    """Whether the number who reach a cut-off is safe beside every other figure about that rating.
+def _commonest(values: pd.Series) -> object:
+    """A tie goes to the first in the alphabet."""
+    return min(values.mode(), default=None)
 
-    Where most of a side have one rating, that number is all but a count of rows. `offers` keeps
-    each rating's reader from one cut-off to the next.
-    """
-    own = f"rating:{decision.column}"
-    column = (
-        own
-        if own in data.table and decision.column != main_rating.chosen(data.settings)
-        else "rating"
-    )
-    if column not in offers:
-        readers = {
-            f"rating:{name}": reader for name, reader in open_single_ratings(data)[1].items()
-        }
-        readers["rating"] = readers.get(
-            f"rating:{main_rating.chosen(data.settings)}", open_places(data)[1]
-        )
-        if column not in readers:  # No figure about this rating is published.
-            return True
-        offers[column] = Offers(readers[column])
-    reader, rows = offers[column].reader, data.table.dropna(subset=column)
-    if reader.long_scale:
-        return True
-    reaches = getattr(pd.Series(reader.points), _SIGNS[decision.sign])(
-        float(decision.value)
-    ).to_numpy()
-    facts = []
-    for level in (pair.group, pair.reference):
-        side = rows[pair.column].isin([level]).to_numpy()
-        if (rows["subject"][side].value_counts() == 1).mean() > 0.5:
-            facts.append(reader.count(side, reaches))
-    return offers[column].accept(facts)
+
+def _add_performance(people: pd.DataFrame, rows: pd.DataFrame, pair: Contrast) -> None:
+    subjects = people["subject"]
+    theirs = rows[rows["subject"].isin(subjects)]
+    expected = expected_performance(theirs["rating"], theirs["subject"], theirs[pair.column])
+    people["mean_rating"] = subjects.map(_means(theirs, "rating"))
+    people["expected_performance"] = subjects.map(expected)
 
 
 def _answers(data: Dataset, decision: Decision) -> pd.Series:
+    """Each subject's 1 or 0."""
     if not decision.sign:
         return decision.of_people(data.cells(decision.column), data.rows["subject"])[0]
     own = f"rating:{decision.column}"
-    means = _means(data.publishable, own if own in data.publishable else "rating").dropna()
-    return getattr(means, _SIGNS[decision.sign])(float(decision.value)).astype(float)
+    means = _means(data.publishable, own if own in data.publishable else "rating")
+    return _reaches(means.dropna(), decision).astype(float)
 
 
 def _means(rows: pd.DataFrame, column: str) -> pd.Series:
-    """Rounded, so that a mean of exactly the cut-off reaches it."""
-    return rows[column].groupby(rows["subject"]).mean().round(9)
+    """Each subject's mean. It is rounded, so that a mean of exactly the cut-off reaches it."""
+    return rows.groupby("subject")[column].mean().round(9)
 
 
-def _commonest(values: pd.Series) -> object:
-    return max(sorted(values := list(values.dropna())), key=values.count, default=None)
+def _reaches(ratings: Any, cut_off: Decision) -> Any:
+    return _SIGNS[cut_off.sign](ratings, float(cut_off.value))
+
+
+class _Guard:
+    """What has been published about a study's people, from one decision to the next."""
+
+    def __init__(self, data: Dataset, people: pd.DataFrame) -> None:
+        self.data = data
+        self.charts = list(_charts(data)) if data.has_rating else []
+
+        # No share is published for everyone together. Five more people, who are in no table, tell
+        # the ledgers so.
+        everyone = pd.RangeIndex(-MIN_PEOPLE, 0).append(people.index).to_series()
+        bars = [people["subject"].map(chart["bar"]) for chart in self.charts]
+        self.decisions = Ledger(everyone)
+        self.cut_offs = Ledger(everyone, bars)
+
+    def accept(
+        self, decision: Decision, answers: pd.Series, people: pd.DataFrame, pair: Contrast
+    ) -> bool:
+        """Whether each side's share may be published. If so, it is remembered."""
+
+        def fits(ledger: Ledger) -> bool:
+            return len(ledger.admit(people["decided"], people[pair.column])) == len(people)
+
+        if not decision.sign:
+            return fits(self.decisions)
+        return (
+            not self._parts_withheld_bars(answers, people["subject"])
+            and fits(self.cut_offs)
+            and fits(self.decisions)
+            and self._accept_counts(decision, pair)
+        )
+
+    def _parts_withheld_bars(self, answers: pd.Series, subjects: pd.Series) -> bool:
+        """Whether a cut-off falls among a level's withheld bars.
+
+        A ledger knows only counts. With the level's mean and spread, one more count gives away
+        four bars of a few points.
+        """
+        for chart in self.charts:
+            for _, withheld in chart[chart["bar"].isna()].groupby("level"):
+                few_points = withheld["rating"].nunique() <= MOST_POINTS
+                is_parted = answers.reindex(withheld.index).nunique() > 1
+                if few_points and is_parted and subjects.isin(withheld.index).any():
+                    return True
+        return False
+
+    def _accept_counts(self, cut_off: Decision, pair: Contrast) -> bool:
+        """Whether the number who reach a cut-off is safe beside the other figures of its rating.
+
+        Where most of a side have one rating, that number is all but a count of rows.
+        """
+        column = self._column(cut_off.column)
+        offers = self._offers.get(column)
+        # Without offers, no figure about this rating is published.
+        if not offers or offers.reader.long_scale:
+            return True
+
+        rows = self.data.table.dropna(subset=column)
+        reaching = _reaches(offers.reader.points, cut_off)
+        facts = []
+        for side in sides(rows, pair):
+            has_one = rows["subject"][side].value_counts() == 1
+            if has_one.mean() > 0.5:
+                facts.append(offers.reader.total(side, reaching))
+        return offers.accept(facts)
+
+    @cached_property
+    def _offers(self) -> dict[str, Offers]:
+        """The reader of each column of ratings, who has seen every other figure."""
+        offers = {"rating": Offers(open_places(self.data)[1])}
+        for name, reader in open_single_ratings(self.data)[1].items():
+            offers[self._column(name)] = Offers(reader)
+        return offers
+
+    def _column(self, name: str) -> str:
+        own = f"rating:{name}"
+        is_main = name == main_rating.chosen(self.data.settings)
+        return own if own in self.data.table and not is_main else "rating"
+
+
+def _charts(data: Dataset) -> Iterator[pd.DataFrame]:
+    """For each chart, the subjects with one rating in a level where most have one.
+
+    Each has a `rating`, a `level` and the number of a `bar`, which is NaN if that is withheld.
+    """
+    table = data.table.assign(single=~data.table["subject"].duplicated(keep=False))
+    for column, drawn in open_details(data).bars.items():
+        people = shown(table, [column]).drop_duplicates("subject")
+        mostly_single = people.groupby(column)["single"].transform("mean") > 0.5
+        people = people[people["single"] & mostly_single]
+        bars = drawn.groupby([column, "band"], observed=True).ngroup().reindex(people.index)
+        yield people.assign(level=people[column], bar=bars).set_index("subject")
