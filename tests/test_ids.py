@@ -47,12 +47,9 @@ def test_ids_are_used_where_heading_and_values_agree(table, save, person, writer
             columns={"student_id": person, "assessor_id": writer}
         )
     )
-    assert (
-        ids_of(file)
-        == ids_of(file, subject=person)
-        == ids_of(file, assessor=writer)
-        == (person, writer)
-    )
+    assert ids_of(file) == (person, writer)
+    assert ids_of(file, subject=person) == (person, writer)
+    assert ids_of(file, assessor=writer) == (person, writer)
     assert checked(file, *BASIC) == checked(file, *BASIC, "--subject", person, "--assessor", writer)
     assert f"'{person}' is taken to say who was evaluated" in call("check", file, *BASIC)[1]
 
@@ -64,10 +61,8 @@ def test_names_serve_where_there_is_no_id(table, save):
 def test_a_run_gives_what_it_would_with_the_columns_named(table, save, tmp_path, bare):
     file, named = save(table), ["--subject", "student_id", "--assessor", "assessor_id"]
     for folder, options in (("guessed", []), ("named", named)):
-        assert (
-            call("run", file, *BASIC, *options, "--model", "ngram", "--out", tmp_path / folder)[0]
-            == 0
-        )
+        out = tmp_path / folder
+        assert call("run", file, *BASIC, *options, "--model", "ngram", "--out", out)[0] == 0
     assert results_of(tmp_path / "guessed")["audit"] == results_of(tmp_path / "named")["audit"]
     reopened = faintpraise.open_run(tmp_path / "guessed").change(where="site=Site A")
     assert (reopened.settings.subject, reopened.columns.assessor) == ("student_id", "assessor")
@@ -76,7 +71,8 @@ def test_a_run_gives_what_it_would_with_the_columns_named(table, save, tmp_path,
 def test_a_column_that_behaves_like_ids_under_another_heading_stops(table, save):
     file = save(table.drop(columns="student_name").rename(columns={"student_id": "Q7"}))
     said = refused("check", file, *BASIC)
-    assert ("give --subject Q7." in said, "give --ignore Q7." in said) == (True, True)
+    assert "give --subject Q7." in said
+    assert "give --ignore Q7." in said
     assert ids_of(file, ignore="Q7") == (None, "assessor_id")
 
 
@@ -89,7 +85,8 @@ def test_a_heading_that_could_be_either_side_stops(table, save):
         columns={"student_id": "manager"}
     )
     said = refused("check", save(of_managers), *BASIC)
-    assert ("--subject manager" in said, "--assessor manager" in said) == (True, True)
+    assert "--subject manager" in said
+    assert "--assessor manager" in said
 
 
 def test_many_blank_ids_stop_since_their_rows_would_be_lost(table, save):

@@ -56,7 +56,7 @@ PLANTED = re.compile(
 
 @pytest.fixture(scope="module")
 def export(export):
-    """Only the rows and columns that these tests need, since each unused column is judged and tried."""
+    """Only the rows and columns that these tests need, since each unused column is judged."""
     return export[:160].filter(regex="^(student|assessor|comment$|rating$|to_improve$|site$|date$)")
 
 
@@ -159,7 +159,7 @@ def test_a_withheld_heading_is_tried_and_can_be_adjusted_for(export, save):
 
 
 def planted(export, seed):
-    """A table with names in the values and headings of unused columns, and each option that could publish them."""
+    """A table with names in unused columns and their headings, and options that could show them."""
     draw = random.Random(seed)
     form, case = FORMS[seed % len(FORMS)], draw.choice([str, str, str.upper, str.lower])
     names = [
@@ -191,9 +191,8 @@ def planted(export, seed):
 @pytest.mark.parametrize("seed", range(len(FORMS)))
 @pytest.mark.slow
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
-    monkeypatch.setattr(
-        pipeline, "_mask", lambda arguments, cache: arguments["texts"]
-    )  # No name is in the comments.
+    # No name is in the comments.
+    monkeypatch.setattr(pipeline, "_mask", lambda arguments, cache: arguments["texts"])
     table, options, harmless = planted(
         export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed
     )
@@ -223,10 +222,8 @@ def test_planted_names_reach_no_file_of_the_report(export, save, bare, tmp_path)
     flags = [
         f"--{name}={one}" for name, values in harmless.items() for one in np.atleast_1d(values)
     ]
-    assert (
-        call("run", save(table), *FULL, *flags, "--model", "ngram", "--out", tmp_path / "run")[0]
-        == 0
-    )
+    flags += ["--model", "ngram", "--out", tmp_path / "run"]
+    assert call("run", save(table), *FULL, *flags)[0] == 0
     files = [
         path
         for path in (tmp_path / "run/report").rglob("*.*")

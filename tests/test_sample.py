@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from conftest import BASIC, FULL, call, checked, refused
+from faintpraise import pipeline
 from faintpraise.reading.sample import load_sample
 from faintpraise.settings import Settings, load
 
@@ -99,11 +100,9 @@ def test_one_row_per_question_counts_once(export, save):
 
 
 def test_duplicates(export, save):
-    assert checked(save(pd.concat([export, export[:7]])), *FULL)["excluded"] == {"duplicate": 7}
-    assert (
-        checked(save(pd.concat([export, export[:7]])), *FULL, "--duplicates", "keep")["excluded"]
-        == {}
-    )
+    copied = save(pd.concat([export, export[:7]]))
+    assert checked(copied, *FULL)["excluded"] == {"duplicate": 7}
+    assert checked(copied, *FULL, "--duplicates", "keep")["excluded"] == {}
     assert checked(save(rows(9, comment=["Good job"] * 9)), *OPTIONS)["rows_used"] == 9
 
 
@@ -149,10 +148,27 @@ def test_redcap_codes_and_repeated_forms(save):
 
 def test_a_row_missing_one_attribute_still_serves_the_other(save):
     found = checked(save(rows(3, race=["a", "", "b"])), *OPTIONS, "--group", "race")
-    assert (found["groups"]["gender"]["F"]["rows"], list(found["groups"]["race"])) == (
-        3,
-        ["a", "b"],
-    )
+    assert found["groups"]["gender"]["F"]["rows"] == 3
+    assert list(found["groups"]["race"]) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("first", "change", "column"),
+    [
+        ({"adjust": "ward"}, {"recode": "ward:C=D"}, "adjust:ward"),
+        ({"by": "ward"}, {"adjust": "ward"}, "adjust:ward"),
+        ({"adjust": "ward"}, {"group": "ward", "adjust": []}, "ward"),
+        ({"group": ["gender", "ward"]}, {"by": "ward"}, "by:ward"),
+    ],
+)
+def test_a_change_makes_earlier_recodes_once_as_a_run_would(save, first, change, column):
+    table = rows(80, gender=["F", "M"] * 40, rating=[1, 2, 3, 4] * 20, ward=sorted("ABCD" * 20))
+    options = {"data": save(table), "text": "comment", "rating": "rating", "group": "gender"}
+    options["recode"] = ["ward:A=B", "ward:B=A"]
+    changed = pipeline.dataset(Settings().changed(options | first)).change(**change)
+    run = pipeline.dataset(changed.settings)
+    assert changed.rows[column].iloc[0] == "B"
+    assert list(changed.rows[column]) == list(run.rows[column])
 
 
 def test_check_suggests_options_and_writes_them(export, save, tmp_path):

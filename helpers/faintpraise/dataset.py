@@ -1,183 +1,162 @@
-"""The rows of a study and the roles of their columns. Every analysis takes one of these, and nothing else."""
+"""A study's rows and the roles of their columns. Every analysis takes these, and nothing else."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from itertools import combinations
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from faintpraise import changes as options
-from faintpraise import small_cells
+from faintpraise.changes import ON_STORED_ROWS, combined, command, selected_by
 from faintpraise.errors import InputError, NotStored
 from faintpraise.plumbing import kernel
-from faintpraise.reading import by, main_rating
+from faintpraise.reading import comments, main_rating
 from faintpraise.reading.ids import require_groups_of_people
-from faintpraise.reading.levels import read_references
-from faintpraise.reading.personal import people_of
-from faintpraise.reading.stored import StoredRows, given_roles
-from faintpraise.reading.values import as_text, cell_text, header_key, is_placeholder
+from faintpraise.reading.levels import called, read_references
+from faintpraise.reading.roles import give_roles, named
+from faintpraise.reading.stored import StoredRows, given_names
+from faintpraise.reading.values import as_text, cell_text
 from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
+from faintpraise.small_cells import is_known, open_cells
 from faintpraise.small_cells.levels import isolated, left_out
 from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts
 from faintpraise.themes import Dictionary
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
+_Result = TypeVar("_Result")
 _FILTERED = "A filter that no option can repeat"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dataset:
-    """`rows` has a row per evaluation, those with empty comments included.
+class Dataset(StoredRows):
+    """A study's rows, masked, with the options that they were read with.
 
-    Its own columns are `subject`, `assessor`, `rating`, `masked`, `length`, `empty_comment` and, once a model has
-    scored it, `prediction` and `residual`. Covariates are `adjust:NAME`, and several ratings or boxes are `rating:NAME`
-    and `box:NAME`, with a box's length as `words:NAME`. Scores are `measure:NAME` and `code:NAME`, and the levels of
-    each --by option are `by:OPTION`. Groups and the table's other columns keep their names. In a study without a
-    rating, `rating` is all NaN.
+    `rows` has a row per evaluation, those with empty comments included. Its columns are:
+
+        subject, assessor          the ids
+        rating                     all NaN in a study without one
+        masked, length             the comment, and its number of words
+        empty_comment              1 or 0
+        prediction, residual       once a model has scored it
+        adjust:NAME                each covariate
+        rating:NAME                each of several ratings
+        box:NAME, words:NAME       each of several boxes, and its length
+        measure:NAME, code:NAME    scores
+        by:OPTION                  the levels of each --by option
+
+    Groups and the table's other columns keep their names. `StoredRows` describes `references`,
+    `settings` and `labels`.
+
+    Attributes:
+        known: What was learnt of these very rows when they were read.
+        dictionary: The user's own themes.
+        english: Whether the comments are in English.
+        taught: The measures that the user's examples taught or changed.
+        remarks: How these rows differ from what a run with these settings would use.
+        coding: People's codes of a random sample, as `coding.votes` describes them.
+        memo: The results of the functions that are marked `once`.
     """
 
-    rows: pd.DataFrame
-    references: dict[str, Any]  # Each group column's reference level, then each intersection's.
-    settings: Settings
-    labels: dict[float, str] = field(default_factory=dict)
-    known: dict[str, Any] = field(
-        default_factory=dict
-    )  # What was learnt of these very rows when they were read.
+    known: dict[str, Any] = field(default_factory=dict)
     dictionary: Dictionary | None = None
     english: bool = True
-    taught: tuple[str, ...] = ()  # The measures that the user's examples taught or changed.
-    remarks: tuple[
-        str, ...
-    ] = ()  # How these rows differ from what a run with these settings would use.
-    coding: pd.DataFrame | None = (
-        None  # People's codes of a random sample, as `coding.votes` describes them.
-    )
-    memo: dict[Any, Any] = field(
-        default_factory=dict, init=False
-    )  # The results of functions that are marked `once`.
+    taught: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    coding: pd.DataFrame | None = None
+    memo: dict = field(default_factory=dict, init=False)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, *, synthetic: bool = False, **roles: Any) -> "Dataset":
-        """A clean table, such as a simulated one. Roles are named as options are: `group`, `text`, `subject`, ...
+        """Make a dataset of a clean table, such as a simulated one.
 
-        The text must be masked already. With several ratings, `rating` is their mean, unless `main_rating` names one.
-        It is the column "rating" by default, and `rating=None` means none. `synthetic` marks every figure.
+        Args:
+            frame: A row per evaluation. Any text must be masked already. Columns named
+                `prediction` and `measure:NAME` are used as they are.
+            synthetic: Whether to mark every figure as made of invented data.
+            **roles: The columns, named as options are: `group`, `text`, `subject` and so on.
+                `rating` is the column "rating" by default, and None means that there is none.
+                Several ratings give their mean, unless `main_rating` names one.
+
+        Returns:
+            The dataset, without the rows that lack a rating.
+
+        Raises:
+            InputError: A role is misspelt, or its column cannot play it.
         """
-        settings = Settings(data=() if synthetic else ("a DataFrame",)).changed(
-            {"rating": "rating"} | roles
+        settings = Settings(data=() if synthetic else ("a DataFrame",))
+        settings = settings.changed({"rating": "rating"} | roles)
+        rows = _own_columns(frame, settings)
+        # A clean table is not recoded.
+        by_levels = give_roles(
+            rows, lambda name: as_text(frame[name]), replace(settings, recode=())
         )
-        ratings = list(settings.rating)
-        chosen = main_rating.chosen(settings)
-        main = frame[[chosen] if chosen else ratings].astype(float).mean(axis=1)
-        rows = frame.assign(rating=main, subject=frame.index, masked="", empty_comment=0)
-        if ratings:
-            rows = rows[main.notna()]
-        for role, name in given_roles(settings).items():
-            rows[role] = (
-                frame[name].where(small_cells.is_known(frame[name]))
-                if role == "assessor"
-                else frame[name]
-            )
-        if len(ratings) > 1:
-            rows = rows.join(frame[ratings].add_prefix("rating:"))
-        if boxes := list(settings.text):
-            typed = (
-                frame[boxes]
-                .fillna("")
-                .map(lambda box: "" if is_placeholder(box) else " ".join(box.split()))
-            )
-            rows["masked"] = typed.agg(
-                lambda parts: " ".join(dict.fromkeys(filter(None, parts))), axis=1
-            )
-            rows["length"], rows["empty_comment"] = (
-                rows["masked"].str.count(" ") + 1,
-                (rows["masked"] == "") * 1,
-            )
-            rows = rows.join(typed.add_prefix("box:"))
-            rows = rows.assign(
-                **{f"words:{name}": word_counts(rows[f"box:{name}"]) for name in boxes}
-            )
-        rows = rows.join(frame[list(settings.code)].add_prefix("code:"))
-        rows = rows.join(frame[list(settings.adjust)].add_prefix("adjust:")).assign(
-            length=rows.get("length", 1)
-        )
-        levels = {
-            name: [cell_text(level) for level in rows[name].dropna().unique()]
-            for name in settings.group
-        }
-        rows = rows.assign(
-            **{name: rows[name].map(cell_text, na_action="ignore") for name in levels}
-        )
-        cells = {name: as_text(frame[name]) for name in by.columns(settings)}
-        for option in settings.by:
-            column = by.By.parse(option).column
-            rows[f"by:{option}"] = by.read_by(
-                option, settings, cells[column], {}, people_of(rows, settings)
-            )
-        data = cls(rows, {}, settings).grouped(read_references(settings.reference, levels))
+
+        groups = {name: name for name in settings.group}
+        references = read_references(settings.reference, rows, groups)
+        data = cls(rows.assign(**by_levels), {}, settings).grouped(references)
         return data.scored(rows["prediction"]) if "prediction" in rows else data
 
     @cached_property
     def commented(self) -> pd.DataFrame:
         """The rows that have a comment. The model scores all of them."""
-        return self.rows[self.rows["empty_comment"] == 0]
+        return _with_comments(self.rows)
 
     @cached_property
     def publishable(self) -> pd.DataFrame:
-        """The rows that figures may rest on: all but those of the few people whom the groups' totals would expose."""
+        """The rows that figures may rest on: all but a few people's, whom totals would expose."""
         return self.rows[~self.rows["exposed"]] if "exposed" in self.rows else self.rows
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """Those of them that have a comment. Analyses work on these."""
-        return self.publishable[self.publishable["empty_comment"] == 0]
+        """The publishable rows that have a comment. Analyses work on these."""
+        return _with_comments(self.publishable)
 
     @property
     def predicted(self) -> pd.DataFrame:
-        """The same, for an analysis that needs predictions."""
+        """The same, for an analysis that needs predictions. Without any, it raises NotStored."""
         if not self.has_rating:
             raise NotStored(
                 "This study has no rating, so there is nothing to predict. Give one with --rating."
             )
         if "prediction" not in self.rows:
             raise NotStored(
-                "These rows have no predictions. Get some with `data.scored(run.fit(data).predictions)`."
+                "These rows have no predictions. Get some with "
+                "`data.scored(run.fit(data).predictions)`."
             )
         return self.table
 
     @property
-    def groups(self) -> list[str]:
-        """The group columns, without their intersections."""
-        return list(self.references)[: len(self.settings.group)]
-
-    @property
     def has_rating(self) -> bool:
+        """Whether performance can be held equal."""
         return bool(self.settings.rating)
 
     @property
     def ratings(self) -> list[str]:
-        return list(self.rows.filter(regex="^rating:")) or (["rating"] if self.has_rating else [])
+        """The columns that hold each of the form's ratings."""
+        return self._prefixed("rating:") or (["rating"] if self.has_rating else [])
 
     @property
     def boxes(self) -> list[str]:
-        return list(self.rows.filter(regex="^box:")) or ["masked"]
+        """The columns that hold each of the form's comment boxes."""
+        return self._prefixed("box:") or ["masked"]
 
     @property
     def measures(self) -> pd.DataFrame:
+        """The scores of the `table`, with a column for each measure."""
         return self._scores("measure:")
 
     @property
     def codes(self) -> pd.DataFrame:
+        """The user's own codes of the `table`, with a column for each."""
         return self._scores("code:")
 
-    def _scores(self, prefix: str) -> pd.DataFrame:
-        return self.table.filter(regex=f"^{prefix}").rename(
-            columns=lambda name: name.removeprefix(prefix)
-        )
+    @property
+    def others(self) -> pd.DataFrame:
+        """The publishable rows' columns that have no role, as text."""
+        rows = self.publishable
+        cells = {name: as_text(rows[column]) for name, column in self._unused.items()}
+        return pd.DataFrame(cells, rows.index, dtype=object)
 
     @property
     def pairs(self) -> list[Contrast]:
@@ -186,83 +165,119 @@ class Dataset:
 
     @property
     def columns(self) -> Columns:
-        assessor = (
-            "assessor"
-            if self.settings.assessor and small_cells.is_known(self.rows["assessor"]).any()
-            else None
-        )
-        rating = "rating" if self.has_rating else None
+        """The columns that the statistical models allow for."""
+        has_writers = self.settings.assessor and is_known(self.rows["assessor"]).any()
         return Columns(
-            rating, "subject", assessor, [f"adjust:{name}" for name in self.settings.adjust]
+            "rating" if self.has_rating else None,
+            "subject",
+            "assessor" if has_writers else None,
+            [f"adjust:{name}" for name in self.settings.adjust],
         )
 
     def __repr__(self) -> str:
-        """What any result from these rows rests on. A filter's value could be a name, so batch runs leave it out."""
-        settings, table = self.settings, self.commented
-        scope = f"{len(table):,} {'synthetic comments' if settings.demo else 'comments'}"
+        """What any result from these rows rests on."""
+        settings = self.settings
+        kind = "synthetic comments" if settings.demo else "comments"
+        scope = f"{len(self.commented):,} {kind}"
         if settings.subject:
-            scope += f" about {table['subject'].nunique():,} people"
+            scope += f" about {self.commented['subject'].nunique():,} people"
+        # A filter's value could be a name, so batch runs leave it out.
         if settings.where and kernel.interactive():
             scope += f", where {', '.join(settings.where)}"
         elif settings.where:
-            scope += f", selected by {', '.join(options.selected_by(settings))}"
-        groups = ", ".join(
-            f"{column} (against {self.references[column]})" for column in self.groups
-        )
+            scope += f", selected by {', '.join(selected_by(settings))}"
+
+        groups = ", ".join(f"{name} (against {self.references[name]})" for name in self.groups)
         covariates = ", ".join(settings.adjust) or "none"
-        unrated = [] if self.has_rating else ["No rating."]
-        return " ".join(
-            [f"{scope}. Groups: {groups}. Covariates: {covariates}.", *unrated, *self.remarks]
-        )
+        said = f"{scope}. Groups: {groups}. Covariates: {covariates}."
+        if not self.has_rating:
+            said += " No rating."
+        return " ".join([said, *self.remarks])
 
     def grouped(self, references: Mapping[str, Any]) -> "Dataset":
-        """With these group columns, crossed if the settings say so. A reference of None means the largest level."""
+        """Settle who is compared with whom, and who must be left out of every figure.
+
+        Args:
+            references: Each group column's reference level. None means its largest.
+
+        Returns:
+            The dataset with these groups and, if the settings say so, their intersections.
+
+        Raises:
+            InputError: A column has fewer than two levels, or lacks its reference.
+        """
         rows = self.rows.drop(columns=list(self.references)[len(references) :])
         counted = rows["empty_comment"] == 0
-        rows = rows.assign(exposed=left_out(rows, list(references), counted))
+        rows["exposed"] = left_out(rows, list(references), counted)
         chosen = {pair.column: pair.reference for pair in contrasts(self.commented, references)}
+
+        safe = ~rows["exposed"]
         for first, second in combinations(references, 2) if self.settings.intersections else ():
-            cells = small_cells.open_cells(rows[counted & ~rows["exposed"]], first, second)
-            is_open = pd.MultiIndex.from_frame(rows[[first, second]]).isin(cells) & ~rows["exposed"]
-            crossed = (rows[first] + CROSS + rows[second]).where(is_open)
-            if (
-                len(references) > 2
-            ):  # Each pair's cells are safe, but not always with the other pairs'.
-                with_them = rows.assign(**{first + CROSS + second: crossed})[
-                    counted & ~rows["exposed"]
-                ]
-                if isolated(with_them, [*chosen, first + CROSS + second]).any():
-                    continue
-            if len(levels := by_size(crossed[counted])) > 1:
+            name = first + CROSS + second
+            cells = open_cells(rows[counted & safe], first, second)
+            is_open = pd.MultiIndex.from_frame(rows[[first, second]]).isin(cells) & safe
+            rows[name] = (rows[first] + CROSS + rows[second]).where(is_open)
+            levels = by_size(rows[name][counted])
+
+            # Each pair's cells are safe, but not always together with the other pairs'.
+            exposes = len(references) > 2 and isolated(rows[counted & safe], [*chosen, name]).any()
+            if exposes or len(levels) < 2:
+                del rows[name]
+            else:
                 both = chosen[first] + CROSS + chosen[second]
-                rows[first + CROSS + second] = crossed
-                chosen[first + CROSS + second] = both if both in levels else levels[0]
+                chosen[name] = both if both in levels else levels[0]
         return replace(self, rows=rows, references=chosen)
 
     def scored(self, predictions: Any) -> "Dataset":
-        """With a held-out `prediction` for each comment, and its `residual`: the rating minus the prediction."""
-        if not self.has_rating:
-            return replace(
-                self, rows=self.rows.drop(columns=["prediction", "residual"], errors="ignore")
-            )
-        rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
-        return replace(self, rows=rows.assign(residual=rows["rating"] - rows["prediction"]))
+        """Add a model's predictions.
+
+        Args:
+            predictions: A held-out prediction for each row that has a comment.
+
+        Returns:
+            The dataset with `prediction`, and `residual`, which is the rating minus that. A study
+            without a rating has neither.
+        """
+        if self.has_rating:
+            rows = self.rows.assign(prediction=pd.Series(predictions, self.commented.index, float))
+            rows["residual"] = rows["rating"] - rows["prediction"]
+        else:
+            rows = self.rows.drop(columns=["prediction", "residual"], errors="ignore")
+        return replace(self, rows=rows)
 
     def measured(
         self, scores: pd.DataFrame, taught: Sequence[str] = (), boxes: Any = None
     ) -> "Dataset":
-        """With these measures in place of any others: a column each. `boxes` has each box's own scores."""
-        rows = self.rows.drop(columns=self.rows.filter(regex="^measure:").columns).join(
-            scores.add_prefix("measure:")
-        )
-        return replace(
-            self, rows=rows if boxes is None else rows.assign(**boxes), taught=tuple(taught)
-        )
+        """Add the measures' scores.
+
+        Args:
+            scores: A column for each measure.
+            taught: Those that the user's examples taught or changed.
+            boxes: Each box's own scores, under the names that they are stored by.
+
+        Returns:
+            The dataset with these measures in place of any others.
+        """
+        rows = self.rows.drop(columns=self._prefixed("measure:"))
+        rows = rows.join(scores.add_prefix("measure:"))
+        if boxes is not None:
+            rows = rows.assign(**boxes)
+        return replace(self, rows=rows, taught=tuple(taught))
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
-        """The rows that meet a pandas query, such as "length >= 10", or where a Series is True."""
+        """Narrow the rows in a way that no option can.
+
+        Args:
+            keep: A pandas query, such as "length >= 10", or True for each row to keep.
+
+        Returns:
+            The dataset of those rows, with a remark that says how many were left out.
+
+        Raises:
+            InputError: The query cannot be applied, or leaves nothing to compare.
+        """
         if isinstance(keep, str):
-            rows = self._stored.meeting(keep)
+            rows = self._meeting(keep)
         else:
             rows = self.rows[keep.reindex(self.rows.index, fill_value=False)]
         remark = f"{_FILTERED} left out {len(self.rows) - len(rows):,} rows."
@@ -270,105 +285,165 @@ class Dataset:
         return data.grouped({column: self.references[column] for column in self.groups})
 
     def change(self, **changes: Any) -> "Dataset":
-        """With other options: `where` and `adjust` add to those in force, and `group` and `by` replace theirs.
+        """Apply other options, as in `data.change(where="site=B", adjust="rank")`.
 
-        `reference`, `recode`, `code`, `decision`, `date_order` and `intersections` work too. Predictions are kept, and
-        no model is refitted.
+        Args:
+            **changes: `where` and `adjust` add to those in force, and `group` and `by` replace
+                theirs. `reference`, `recode`, `code`, `decision`, `date_order`, `intersections`,
+                `ignore` and `places` work too.
+
+        Returns:
+            The dataset under those options. Predictions are kept, and no model is refitted.
+
+        Raises:
+            NotStored: The change needs more than these rows, or leaves none of them.
+            InputError: An option is misspelt, or does not suit its column.
         """
-        if others := sorted(set(changes) - options.ON_STORED_ROWS):
-            Settings().changed(changes)  # A misspelt option gets its own message.
+        added = Settings().changed(changes)
+        beyond = changes.keys() - ON_STORED_ROWS
+        if beyond:
             raise NotStored(
-                f"'{others[0]}' cannot be changed on a dataset. Give it to `run.change` or `changes`."
+                f"'{min(beyond)}' cannot be changed on a dataset. Give it to `run.change` or "
+                "`changes`."
             )
-        if changes.get("where"):
-            changes["where"] = self._stored.by_label(Settings().changed(changes).where)
-        settings, added = options.combined(self.settings, changes), Settings().changed(changes)
-        outcomes = set(map(header_key, [*settings.rating, *settings.code, *settings.theme_columns]))
-        if twice := [
-            name for name in (*settings.group, *settings.adjust) if header_key(name) in outcomes
-        ]:
-            raise InputError(
-                f"'{twice[0]}' is a rating, code or theme, so it cannot be a group or a covariate too."
-            )
-        require_groups_of_people(settings)
-        for name in added.ignore:
-            if name not in self.settings.ignore:
-                self.cells(name)  # A misspelt one is refused.
-        if self.settings.date_order not in (None, settings.date_order):
-            raise InputError(
-                "The stored rows were read with another --date-order. Run the study again to change it."
-            )
-        rows = self._stored.read_again(settings, added.recode)
-        columns = {name: self._stored.column(name) for name in settings.group}
-        if added.where:
-            rows = rows[selected(added.where, self.cells, settings)]
-        rows = rows.dropna(subset=list(columns.values()), how="all")
+        where = self._by_label(added.where)
+        settings = combined(self.settings, changes | {"where": where})
+        self._check_change(settings)
+
+        rows = self._read_again(settings, added.recode)
+        columns = {name: self._column(name) for name in settings.group}
+        if where:
+            rows = rows[selected(where, self.cells, settings)]
+        rows = rows.dropna(subset=columns.values(), how="all")
         if rows.empty:
-            values = self._stored.values_of(options.selected_by(added))
+            levels = self._levels_in_words(selected_by(added))
             raise NotStored(
-                f"No row is left. A filter can only narrow the rows that the run used.{values}"
+                f"No row is left. A filter can only narrow the rows that the run used.{levels}"
             )
 
-        levels = {
-            name: by_size(rows.loc[rows["empty_comment"] == 0, column])
-            for name, column in columns.items()
-        }
+        # A group column keeps its reference, unless another is named or no row has it any more.
+        commented = _with_comments(rows)
+        wanted = read_references(added.reference, commented, columns)
         references = {}
-        for name, wanted in read_references(added.reference, levels).items():
-            before = self.references.get(columns[name])
-            references[columns[name]] = wanted or (before if before in levels[name] else None)
+        for name, column in columns.items():
+            before = self.references.get(column)
+            is_left = (commented[column] == before).any()
+            references[column] = wanted[name] or (before if is_left else None)
+
         remarks = self.remarks
-        if "prediction" in rows and not set(references) <= set(self.groups):
-            remarks += (
-                f"The model was not refitted: it allowed only for {', '.join(self.groups)} in training.",
-            )
-        data = replace(
-            self, rows=rows, references={}, settings=settings, known={}, remarks=remarks
-        ).grouped(references)
+        if "prediction" in rows and references.keys() - self.groups:
+            trained = ", ".join(self.groups)
+            remarks += (f"The model was not refitted: it allowed only for {trained} in training.",)
+        data = replace(self, rows=rows, references={}, settings=settings, known={}, remarks=remarks)
+        data = data.grouped(references)
+
+        # The settings name the references, so that `command` gives the same comparisons.
         pinned = tuple(f"{name}={data.references[column]}" for name, column in columns.items())
         return replace(data, settings=replace(settings, reference=pinned))
 
     def command(self) -> None:
-        """Print the command that makes a run of these options. It holds paths, so batch runs do not print it."""
+        """Print the command that runs these options. It holds paths, so a batch run does not."""
         if not kernel.interactive():
-            return print("The command is printed in the lab, never in a batch run.")
-        varying = tuple(
-            name for name, code in self.codes.items() if code.nunique() > 1
-        )  # A run refuses others.
+            print("The command is printed in the lab, never in a batch run.")
+            return
+        # A run refuses a code that never varies.
+        varying = tuple(name for name, code in self.codes.items() if code.nunique() > 1)
         filtered = any(remark.startswith(_FILTERED) for remark in self.remarks)
-        print(
-            options.command(replace(self.settings, code=varying), filtered=filtered),
-            *self.remarks,
-            sep="\n# ",
-        )
+        line = command(replace(self.settings, code=varying), filtered=filtered)
+        print(line, *self.remarks, sep="\n# ")
 
-    @property
-    def others(self) -> pd.DataFrame:
-        """The table's columns that have no role, as text."""
-        return self._stored.others(self.publishable)
+    def _check_change(self, settings: Settings) -> None:
+        outcomes = named(settings, "rating", "code", "theme_columns")
+        for name in named(settings, "group", "adjust"):
+            if called(name, outcomes):
+                raise InputError(
+                    f"'{name}' is a rating, code or theme, so it cannot be a group or a covariate "
+                    "too."
+                )
+        require_groups_of_people(settings)
+        for name in settings.ignore:
+            if name not in self.settings.ignore:
+                self.cells(name)  # A misspelt one is refused.
+        if self.settings.date_order not in (None, settings.date_order):
+            raise InputError(
+                "The stored rows were read with another --date-order. Run the study again to "
+                "change it."
+            )
 
-    def cells(self, name: str) -> pd.Series:
-        """The column that an option calls `name`, as text."""
-        return self._stored.cells(name)
+    def _prefixed(self, prefix: str) -> list[str]:
+        return list(self.rows.filter(regex=f"^{prefix}"))
 
-    @property
-    def _stored(self) -> StoredRows:
-        return StoredRows(self.rows, self.settings, self.labels, list(self.references))
+    def _scores(self, prefix: str) -> pd.DataFrame:
+        scores = self.table[self._prefixed(prefix)]
+        return scores.rename(columns=lambda name: name.removeprefix(prefix))
 
 
-def once(function: _Function) -> _Function:
-    """Work a function of a dataset out once for each dataset, and keep the result only as long as that lives."""
+def once(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Work a function out once for each dataset, and keep the result only while that lives.
+
+    Args:
+        function: It takes a dataset, and then any hashable arguments by position.
+
+    Returns:
+        The function, remembering its results in the dataset's `memo`.
+    """
 
     @wraps(function)
-    def remembered(data: Dataset, *more: Any) -> Any:
-        key = function.__name__, function.__module__, *more
+    def remembered(data: Dataset, *more: Any) -> _Result:
+        key = function.__name__, function.__module__, more
         if key not in data.memo:
             data.memo[key] = function(data, *more)
         return data.memo[key]
 
-    return cast(_Function, remembered)
+    return remembered
 
 
 def word_counts(texts: pd.Series) -> pd.Series:
-    """The length of texts whose words are one space apart."""
-    return (texts.str.count(" ") + 1).where(texts != "", 0)
+    """Count the words of texts that have been tidied.
+
+    Args:
+        texts: Their words are one space apart.
+
+    Returns:
+        Each one's length, which is 0 where it is empty.
+    """
+    return texts.str.count(" ") + (texts != "")
+
+
+def _with_comments(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["empty_comment"] == 0]
+
+
+def _own_columns(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """A clean table's rated rows, with the columns that a dataset has of its own."""
+    ratings = frame[list(settings.rating)]
+    main = main_rating.chosen(settings)
+    rows = frame.assign(
+        rating=(frame[[main]] if main else ratings).astype(float).mean(axis=1),
+        subject=frame.index,
+        masked="",
+        empty_comment=0,
+        length=frame.get("length", 1),
+    )
+    if len(settings.rating) > 1:
+        rows = rows.join(ratings.add_prefix("rating:"))
+
+    for column, name in given_names(settings).items():
+        rows[column] = frame[name]
+    if settings.assessor:
+        rows["assessor"] = rows["assessor"].where(is_known(rows["assessor"]))
+    for name in settings.group:
+        rows[name] = rows[name].map(cell_text, na_action="ignore")
+
+    # Their types say whether these are numbers or categories, so they are not read as text.
+    for role in ("code", "adjust"):
+        rows = rows.join(frame[named(settings, role)].add_prefix(f"{role}:"))
+
+    if settings.text:
+        boxes = frame[list(settings.text)].fillna("").apply(comments.tidied)
+        masked = boxes.agg(comments.join_boxes, axis=1)
+        rows = rows.assign(
+            masked=masked, length=masked.str.count(" ") + 1, empty_comment=(masked == "") * 1
+        )
+        rows = rows.join([boxes.add_prefix("box:"), boxes.apply(word_counts).add_prefix("words:")])
+    return rows.dropna(subset="rating") if settings.rating else rows

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 
 import pandas as pd
+from pandas.api.types import is_float_dtype
 
 from faintpraise.errors import InputError
 from faintpraise.reading import dates, decisions, personal
-from faintpraise.reading.levels import read_covariate
+from faintpraise.reading.levels import called, read_covariate
+from faintpraise.reading.roles import named
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.suggest import repeated
-from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
 from faintpraise.small_cells import MIN_PEOPLE
 
 _ENOUGH_ROWS = 5000  # To see a large difference.
-_CLEAR, _LARGE = 0.01, 0.12  # The p-value and Cramér's V from which groups "differ much".
+# The p-value and Cramér's V from which groups "differ much".
+_CLEAR = 0.01
+_LARGE = 0.12
 
 
 def candidates(
@@ -22,102 +25,113 @@ def candidates(
     subjects: pd.Series,
     leave_out: Sequence[str] = (),
     places: Sequence[str] = (),
+    why_not: dict[str, str] | None = None,
 ) -> dict[str, pd.Series]:
-    """The columns of text cells that could be covariates, by the name that --adjust takes. A date gives its year."""
-    return sorted_out(others, subjects, leave_out, places)[0]
+    """Find the unused columns that could be covariates.
 
+    Args:
+        others: The columns that have no role, as text.
+        subjects: Who each of those rows is about.
+        leave_out: Columns not to consider, such as those that are held equal already.
+        places: Columns whose labels name places or things, though they look like people.
+        why_not: If it is given, it gains the reason why each other column is no candidate.
 
-def sorted_out(
-    others: pd.DataFrame,
-    subjects: pd.Series,
-    leave_out: Sequence[str] = (),
-    places: Sequence[str] = (),
-) -> tuple[dict[str, pd.Series], dict[str, str]]:
-    """The candidates, under headings that may be published, and why each other column is none."""
-    tried, left_out, skipped = {}, {}, set(map(header_key, leave_out))
+    Returns:
+        Their values, under names that --adjust takes and that may be published. A date gives its
+        year.
+    """
+    if why_not is None:
+        why_not = {}
+    tried = {}
     for name, heading in personal.published(others.columns).items():
         cells = others[name]
         dated = dates.looks_like_dates(cells)
-        are_places = header_key(name) in map(header_key, places)
         option = f"{heading}:year" if dated else heading
-        if skipped & set(map(header_key, [name, f"{name}:year", heading, option])):
+        if any(called(given, [name, f"{name}:year", heading, option]) for given in leave_out):
             continue
+
+        are_places = bool(called(name, places))
+        held = not dated and personal.held_in(cells, subjects.to_frame(), are_places=are_places)
         if decisions.suggested(name, cells):
-            left_out[name] = "it looks like a decision, which is a result"
-        elif not dated and (
-            held := personal.held_in(cells, subjects.to_frame(), are_places=are_places)
-        ):
-            left_out[name] = f"it holds {held}"
-        elif (values := _pooled(cells, subjects, dated=dated)) is None:
-            left_out[name] = (
-                "it is empty" if (cells == "").all() else "--adjust would refuse it, and says why"
-            )
-        elif values.nunique(dropna=False) < 2:
-            left_out[name] = "it is the same for all, or all but a few people"
+            why_not[name] = "it looks like a decision, which is a result"
+        elif held:
+            why_not[name] = f"it holds {held}"
+        elif (cells == "").all():
+            why_not[name] = "it is empty"
         else:
-            tried[option] = values
-    return tried, left_out
+            try:
+                values = _covariate(dates.years(cells, "") if dated else cells, subjects)
+            except InputError:
+                why_not[name] = "--adjust would refuse it, and says why"
+                continue
+            if values.nunique(dropna=False) < 2:
+                why_not[name] = "it is the same for all, or all but a few people"
+            else:
+                tried[option] = values
+    return tried
 
 
 def advice(sample: Sample, settings: Settings) -> list[str]:
-    """A note for each column that looks like a decision, and each group column that differs much in an unused one."""
-    used, notes = sample.used.sample(min(len(sample.used), _ENOUGH_ROWS), random_state=0), []
-    given = decisions.columns(settings)
-    columns = candidates(
-        sample.others.reindex(used.index),
-        used["subject"],
-        [*settings.adjust, *given],
-        settings.places,
-    )
+    """Suggest options for the columns that have no role.
+
+    Args:
+        sample: What was read.
+        settings: The options that it was read with.
+
+    Returns:
+        A note for each column that looks like a decision, and for each group column whose groups
+        differ much in an unused column.
+    """
+    notes = []
     for name, cells in sample.others.items():
-        if (option := decisions.suggested(name, cells)) and header_key(name) not in map(
-            header_key, given
-        ):
+        option = decisions.suggested(name, cells)
+        if option and not called(name, decisions.columns(settings)):
             flags = repeated("--decision", [option])
             notes.append(f"'{name}' looks like a decision. To compare who got it, add: {flags}")
-    for group in sample.references if columns else ():
-        if names := _uneven(columns, used[f"group:{group}"], used["subject"]):
+
+    used = sample.used.sample(frac=1, random_state=0).head(_ENOUGH_ROWS)
+    given = named(settings, "adjust", "decision")
+    columns = candidates(sample.others.reindex(used.index), used["subject"], given, settings.places)
+    for group in sample.references:
+        names = _uneven(columns, used[f"group:{group}"].dropna(), used["subject"])
+        if names:
             notes.append(
-                f"The groups of '{group}' differ much in {', '.join(names)}, which could explain a gap between them. "
-                f"Unless that is itself a result of how they are judged, add: {repeated('--adjust', names)}"
+                f"The groups of '{group}' differ much in {', '.join(names)}, which could explain "
+                "a gap between them. Unless that is itself a result of how they are judged, add: "
+                f"{repeated('--adjust', names)}"
             )
     return notes
 
 
 def _uneven(columns: dict[str, pd.Series], groups: pd.Series, subjects: pd.Series) -> list[str]:
     """The columns that differ much between the groups, the most first. Each person counts once."""
-    from scipy.stats import chi2_contingency
+    from scipy.stats.contingency import chi2_contingency, crosstab
 
-    once = subjects[groups.notna()].sample(frac=1, random_state=0).drop_duplicates().index
+    once = subjects[groups.index].sample(frac=1, random_state=0).drop_duplicates().index
     sizes = {}
     for name, values in columns.items():
-        kinds = (
-            pd.qcut(values, 4, duplicates="drop") if pd.api.types.is_float_dtype(values) else values
-        )
-        codes = pd.Series(pd.factorize(kinds)[0], kinds.index)
-        counts = (
-            codes[once].groupby([codes[once], groups[once]]).size().unstack(fill_value=0).to_numpy()
-        )
-        if min(counts.shape) > 1:
+        if is_float_dtype(values):
+            values = pd.qcut(values, 4, labels=False, duplicates="drop").fillna(-1)
+        counts = crosstab(values[once], groups[once]).count
+        freedom = min(counts.shape) - 1
+        if freedom > 0:
             test = chi2_contingency(counts, correction=False)
-            if test.pvalue < _CLEAR:
-                sizes[name] = (
-                    (test.statistic - test.dof) / len(once) / (min(counts.shape) - 1)
-                ) ** 0.5
-    return sorted(
-        (name for name, size in sizes.items() if size >= _LARGE), key=lambda name: -sizes[name]
-    )
+            squared_v = (test.statistic - test.dof) / len(once) / freedom
+            if test.pvalue < _CLEAR and squared_v >= _LARGE**2:
+                sizes[name] = squared_v
+    return sorted(sizes, key=lambda name: -sizes[name])
 
 
-def _pooled(cells: pd.Series, subjects: pd.Series, *, dated: bool) -> pd.Series | None:
-    """A level of a few people would take just them out of a gap, which shows their part in it. So those are joined."""
-    try:
-        values = read_covariate(dates.years(cells, "") if dated else cells, "", {}, None)
-    except InputError:
-        return None
-    if pd.api.types.is_float_dtype(values):
+def _covariate(cells: pd.Series, subjects: pd.Series) -> pd.Series:
+    """A column as --adjust would read it, but with its rare levels joined.
+
+    A level of a few people would take just them out of a gap, which shows their part in it.
+    """
+    values = read_covariate(cells, "", {}, None)
+    if is_float_dtype(values):
         few_unknown = subjects[values.isna()].nunique() < MIN_PEOPLE
         return values.fillna(values.median()) if few_unknown else values
+
     levels = values.fillna("")
     rare = subjects.groupby(levels).transform("nunique") < MIN_PEOPLE
     joined = " " if subjects[rare].nunique() >= MIN_PEOPLE else levels.mode()[0]

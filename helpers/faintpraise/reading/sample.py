@@ -1,16 +1,19 @@
-"""Build the study's sample from a table and its settings. Every row is used, or counted under one reason."""
+"""From a file to a study's rows. Every row is used, or counted under one reason.
 
+`load_sample` opens the file, and `_read_rows` lists the steps.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.reading import (
-    by,
     comments,
     exports,
+    extras,
     ids,
-    levels,
     main_rating,
     order,
     people,
@@ -18,13 +21,15 @@ from faintpraise.reading import (
     repeats,
     selection,
 )
-from faintpraise.reading.decisions import Decision
-from faintpraise.reading.source import Source, read_roster, with_roles
+from faintpraise.reading.levels import read_references
+from faintpraise.reading.roles import named, with_roles
+from faintpraise.reading.roster import read_roster
+from faintpraise.reading.source import Source
 from faintpraise.reading.table import Table
-from faintpraise.reading.values import UNKNOWN, by_value, canonical, numbers, refuse
 from faintpraise.reading.where import conditions
-from faintpraise.settings import Settings
+from faintpraise.settings import Settings, flag
 
+# Why a row can be left out, in the order in which the steps ask.
 REASONS = {
     "not_selected": "left out by --where",
     "survey_preview": "a survey preview, test or spam",
@@ -46,35 +51,46 @@ REASONS = {
 
 @dataclass
 class Sample:
-    """Every row read, indexed by its row number in the file, with the reason where it is excluded.
+    """Everything that was read of a file. Its comments are not masked yet.
 
-    The columns are `comment`, `rating`, `subject`, `assessor`, `names`, `reason` and, where given, `assessor_group`,
-    `prediction`, `box:NAME` and `rating:NAME` (where there are several), `group:NAME`, `adjust:NAME`, `code:NAME`,
-    `theme:NAME` and `by:OPTION`. Without a rating, `rating` is all NaN.
-    Without subject ids, each row is its own subject. `others` holds the categories, numbers and dates with no role.
-    `labels` names the points of the rating scale, lowest first, and may name only some.
+    Attributes:
+        rows: Every row, indexed by its number in the file. The columns are `comment`, `rating`,
+            `subject`, `assessor`, `names` and `reason`, which is a key of `REASONS` or empty.
+            Where they are given, there are also `assessor_group`, `prediction`, `group:NAME`,
+            `adjust:NAME`, `code:NAME`, `theme:NAME` and `by:OPTION`, and where there are several,
+            `box:NAME` and `rating:NAME`. Without a rating, `rating` is all NaN. Without subject
+            ids, each row is its own subject.
+        kind: The file's format, in words.
+        labels: The names of the rating scale's points, lowest first. Some may have none.
+        references: For each group column, the level that --reference names, or None.
+        roster_names: Every name on the roster.
+        notes: What the user should know about how the file was read.
+        ids: The subjects whom the user should look at, by reason.
+        others: The categories, numbers and dates that have no role.
+        english: Whether most comments are in English.
+        selection: The --where conditions, in words.
+        unused: Every column with no role, whether or not it is in `others`.
+        settings: Those given, and any columns of ids that they left out.
+        other_way_round: What to give if the rating's best end is the wrong one.
     """
 
     rows: pd.DataFrame
     kind: str
     labels: dict[float, str] = field(default_factory=dict)
     references: dict[str, str | None] = field(default_factory=dict)
-    roster_names: list[str] = field(default_factory=list)
+    roster_names: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
     ids: dict[str, list[str]] = field(default_factory=dict)
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
     english: bool = True
-    selection: list[str] = field(default_factory=list)  # The --where conditions, in words.
-    unused: list[str] = field(
-        default_factory=list
-    )  # Every column with no role, whether or not it is in `others`.
-    settings: Settings = field(
-        default_factory=Settings
-    )  # Those given, and any columns of ids that they left out.
-    other_way_round: str = ""  # What to give if the rating's best end is the wrong one.
+    selection: Sequence[str] = ()
+    unused: Sequence[str] = ()
+    settings: Settings = field(default_factory=Settings)
+    other_way_round: str = ""
 
     @property
     def used(self) -> pd.DataFrame:
+        """The rows that are not excluded."""
         return self.rows[self.rows["reason"] == ""]
 
     @property
@@ -84,155 +100,113 @@ class Sample:
 
 
 def load_sample(settings: Settings) -> Sample:
-    """Read and validate the file that the settings name."""
-    if absent := [f"--{name}" for name in ("text", "group") if not getattr(settings, name)]:
-        raise InputError(
-            f"Say which columns to use with {', '.join(absent)}. `faintpraise check FILE` suggests them."
-        )
-    for name in ("predictions", "levels", "main_rating"):
-        if getattr(settings, name):
-            require_rating(settings, f"--{name.replace('_', '-')}")
-    wanted = [*with_roles(settings), *by.columns(settings)]
-    shown = [*with_roles(settings, "ignore"), *by.columns(settings), *conditions(settings.where)]
-    personal.require_headings(shown, settings)
-    ids.require_groups_of_people(settings)
+    """Read and check a study's file.
+
+    Args:
+        settings: They name the file, or several, and the columns to use.
+
+    Returns:
+        Every row, used or not, and what was learnt of them.
+
+    Raises:
+        InputError: The file cannot be read, does not fit the options, or has no usable row.
+    """
+    _check_options(settings)
     roster = read_roster(settings)
-    with exports.opened(settings, wanted) as table:
+    with exports.opened(settings, with_roles(settings) + named(settings, "by")) as table:
         order.require_oldest_first(table, settings)
-        settings, notes = ids.with_ids(table, settings)
-        table.notes += notes
-        return _build(Source(table, roster, settings))
+        settings = ids.with_ids(table, settings)
+        return _read_rows(Source(table, roster, settings))
 
 
-def require_rating(settings: Settings, what: str) -> None:
-    if not settings.rating:
-        raise InputError(
-            f"{what} works only with a rating, and this study has none. Give its column with --rating."
-        )
-
-
-def sample_from_frame(frame: pd.DataFrame, settings: Settings) -> Sample:
-    """The sample in a frame of text cells, numbered as if it were a file with one header row."""
-    cells = pd.DataFrame(frame.to_numpy(object), index=range(2, len(frame) + 2), dtype=object)
-    return _build(
-        Source(Table(cells, list(frame), "synthetic table"), read_roster(settings), settings)
-    )
-
-
-def _build(source: Source) -> Sample:
-    """The steps exclude rows in the order of `REASONS`."""
-    rows, settings = source.rows, source.settings
-    sample = Sample(
-        rows,
-        source.table.kind,
-        roster_names=source.roster_names,
-        notes=source.notes,
-        ids=source.to_check,
-    )
-    sample.settings = settings
+def _read_rows(source: Source) -> Sample:
+    """The steps. Each adds columns to `source.rows`, or excludes some rows, or both."""
     selection.choose_rows(source)
     damaged = comments.read_boxes(source)
     repeats.drop_copies(source, damaged)
     people.read_people(source)
     people.read_groups(source)
-    labels, why_unrated, sample.other_way_round = main_rating.read(source)
-    sample.labels = personal.shown_labels(labels, settings)
+    labels, why_unrated, other_way_round = main_rating.read(source)
     repeats.join_questions(source, damaged)
-    source.exclude(rows["rating"].isna(), why_unrated)
+
+    source.exclude(source.rows["rating"].isna(), why_unrated)
     source.exclude(damaged, "damaged_comment")
-    source.exclude(rows["comment"] == "", "empty_comment")
-    sample.english = comments.keep_english(source)
-    used, rated = sample.used, sample.rated
-    if used.empty:
-        counts = ", ".join(
-            f"{count:,}: {REASONS[why]}" for why, count in rows["reason"].value_counts().items()
-        )
-        raise InputError(
-            f"No row can be used ({counts}). {' '.join([*source.notes, 'Check the options.'])}"
-        )
+    source.exclude(source.rows["comment"] == "", "empty_comment")
+    english = comments.keep_english(source)
+    _require_a_row(source)
 
-    _read_covariates(source, rated.index)
-    _read_scores(source, used.index)
-    for option in settings.by:
-        _read_by(source, option, rated)
-    for option in settings.decision:
-        _check_decision(source, Decision.parse(option, settings), rated)
+    extras.read(source)
     people.note_spellings(source)
-    known = {name: list(used[f"group:{name}"].dropna().unique()) for name in settings.group}
-    sample.references = levels.read_references(settings.reference, known)
-    sample.selection, sample.others, sample.unused = (
-        selection.in_words(source),
-        source.others,
-        source.unused,
+
+    settings = source.settings
+    groups = {name: f"group:{name}" for name in settings.group}
+    return Sample(
+        source.rows,
+        source.table.kind,
+        labels=personal.shown_labels(labels, settings),
+        references=read_references(settings.reference, source.rows[source.open], groups),
+        roster_names=source.roster_names,
+        notes=source.notes,
+        ids=source.to_check,
+        selection=selection.in_words(source),
+        others=source.others,
+        unused=source.unused,
+        english=english,
+        settings=settings,
+        other_way_round=other_way_round,
     )
-    return sample
 
 
-def _read_covariates(source: Source, rated: pd.Index) -> None:
-    """What is held equal, and the writer's group."""
-    rows, settings, recodes = source.rows, source.settings, source.recodes
-    for name in settings.adjust:
-        rows[f"adjust:{name}"] = levels.read_covariate(
-            source.use(name)[rated], name, recodes[name], settings.decimal
-        )
-    if name := settings.assessor_group or "":
-        rows["assessor_group"] = levels.read_levels(source.use(name)[rated], recodes[name])
-        personal.require_labels(
-            rows["assessor_group"][source.open], "group", name, rows, settings, source.private
-        )
+def sample_from_frame(frame: pd.DataFrame, settings: Settings) -> Sample:
+    """Read a table that is in memory, such as the demo's, by the same steps as a file.
+
+    Args:
+        frame: Cells of text.
+        settings: They name the columns to use.
+
+    Returns:
+        The sample, numbered as if it came from a file with one header row.
+    """
+    cells = pd.DataFrame(frame.to_numpy(object), range(2, len(frame) + 2), dtype=object)
+    table = Table(cells, list(frame), "synthetic table")
+    return _read_rows(Source(table, read_roster(settings), settings))
 
 
-def _read_scores(source: Source, used: pd.Index) -> None:
-    """What was worked out elsewhere from the comments: themes, codes and predictions."""
-    rows, settings = source.rows, source.settings
-    for name in settings.theme_columns:
-        column = source.field(name).at(used)
-        cells = column.text.mask(
-            column.codes.str.fullmatch(r"0(?:[.,]0*)?"), "0"
-        )  # A count, even under --missing 0.
-        rows[f"theme:{name}"] = counts = numbers(cells, name, settings.decimal)
-        refuse(counts.isna(), f"The column '{name}' must hold numbers, and does not")
-    for name in settings.code:
-        rows[f"code:{name}"] = levels.read_code(source.use(name)[used], name, settings.decimal)
-    if name := settings.predictions or "":
-        cells = source.use(name)[used]
-        rows["prediction"] = predictions = numbers(cells, name, settings.decimal)
-        unknown = by_value(cells, canonical).isin(UNKNOWN) & predictions.notna().any()
-        refuse(
-            predictions.isna() & ~unknown, f"The column '{name}' must hold numbers, and does not"
-        )
+def require_rating(settings: Settings, what: str) -> None:
+    """Stop if the study has no rating.
 
+    Args:
+        settings: The study's options.
+        what: The option or command that needs one, for the message.
 
-def _read_by(source: Source, option: str, rated: pd.DataFrame) -> None:
-    name = by.By.parse(option).column
-    compared = by.read_by(
-        option, source.settings, source.use(name), source.recodes[name], rated, source.private
-    )
-    source.rows[f"by:{option}"] = levels.or_none(compared.reindex(source.rows.index))
-    if compared.nunique() == 1:
-        source.notes.append(
-            f"--by {option} has only one level among the usable rows, so it compares nothing."
-        )
-
-
-def _check_decision(source: Source, decision: Decision, rated: pd.DataFrame) -> None:
-    """It is stored with the unused columns, and only checked here."""
-    name = decision.column
-    if decision.sign:
-        low, high = rated.get(f"rating:{name}", rated["rating"]).agg(["min", "max"])
-        if not low <= float(decision.value) <= high:
-            raise InputError(
-                f"The cut-off {decision.value} lies outside the ratings, which run from {low:g} to {high:g}."
-            )
-        return
-    personal.require_term(decision.value, "The decision", name, source.settings)
-    answers, conflicted = decision.of_people(source.use(name)[rated.index], rated["subject"])
-    if conflicted:
-        source.to_check[f"conflicting_decision:{name}"] = conflicted
-        who = "1 subject has" if len(conflicted) == 1 else f"{len(conflicted):,} subjects have"
-        source.notes.append(f"{who} two different decisions in '{name}', which counts as unknown.")
-    if answers.nunique() < 2:
+    Raises:
+        InputError: There is no --rating.
+    """
+    if not settings.rating:
         raise InputError(
-            f"The decision '{name}' is the same for all who have one. A blank means unknown: write 'no' for those who "
-            "did not get it, and check any value after '='."
+            f"{what} works only with a rating, and this study has none. Give its column with "
+            "--rating."
         )
+
+
+def _check_options(settings: Settings) -> None:
+    """What can be refused before the file is opened."""
+    absent = ", ".join(flag(name) for name in ("text", "group") if not getattr(settings, name))
+    if absent:
+        raise InputError(
+            f"Say which columns to use with {absent}. `faintpraise check FILE` suggests them."
+        )
+    for name in ("predictions", "levels", "main_rating"):
+        if getattr(settings, name):
+            require_rating(settings, flag(name))
+    shown = [*with_roles(settings, "ignore"), *named(settings, "by"), *conditions(settings.where)]
+    personal.require_headings(shown, settings)
+    ids.require_groups_of_people(settings)
+
+
+def _require_a_row(source: Source) -> None:
+    if not source.open.any():
+        counts = source.rows["reason"].value_counts()
+        reasons = ", ".join(f"{count:,}: {REASONS[why]}" for why, count in counts.items())
+        advice = " ".join([*source.notes, "Check the options."])
+        raise InputError(f"No row can be used ({reasons}). {advice}")

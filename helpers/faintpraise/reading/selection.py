@@ -4,114 +4,147 @@ import re
 
 import pandas as pd
 
-from faintpraise.reading import by, personal, surveys
+from faintpraise.reading import personal, surveys
 from faintpraise.reading.cells import matching_codes
 from faintpraise.reading.dates import YEAR, is_date, looks_like_dates
-from faintpraise.reading.levels import matches
-from faintpraise.reading.source import Source, with_roles
-from faintpraise.reading.values import NUMBER, header_key
-from faintpraise.reading.where import Condition, conditions, selected
+from faintpraise.reading.levels import called, matches
+from faintpraise.reading.roles import named, with_roles
+from faintpraise.reading.source import Source
+from faintpraise.reading.values import NUMBER
+from faintpraise.reading.where import Condition, conditions, meets, selected
 
+# Each sign in words: for numbers and levels, and for dates.
 _SIGNS = {
-    "!=": "is not {}",
-    ">=": "is at least {}",
-    ">": "is above {}",
-    "<": "is below {}",
-    "<=": "is at most {}",
-}
-_OF_DATES = {
-    "!=": "is not {}",
-    ">=": "is {} or later",
-    ">": "is after {}",
-    "<": "is before {}",
-    "<=": "is up to {}",
+    "!=": ("is not {}", "is not {}"),
+    ">=": ("is at least {}", "is {} or later"),
+    ">": ("is above {}", "is after {}"),
+    "<": ("is below {}", "is before {}"),
+    "<=": ("is at most {}", "is up to {}"),
 }
 
 
 def choose_rows(source: Source) -> None:
+    """Exclude what --where leaves out, and a survey's previews.
+
+    Any --where, --recode or --missing that matches nothing gets a note.
+
+    Args:
+        source: The study, before any other step.
+
+    Raises:
+        InputError: A condition does not suit its column.
+    """
     settings = source.settings
     if settings.where:
         source.exclude(~selected(settings.where, source.cells, settings), "not_selected")
     source.exclude(surveys.previews(source.table), "survey_preview")
+
     for name, tests in conditions(settings.where).items():
         _note_conditions(source, name, tests)
+
     for name, recode in source.recodes.items():
         for old in recode:
             if not matches(pd.concat([source.cells(name), source.listed(name)]), old).any():
-                source.notes.append(f"--recode matches nothing for '{old}' in '{name}'.")
-    named = [*with_roles(settings), *by.columns(settings)]
-    typed = [
-        (table, name)
-        for table in (source.roster, source.table)
-        for name in filter(table.has, named)
-    ]
+                source.note(f"--recode matches nothing for '{old}' in '{name}'.")
+
     for code in settings.missing:
-        if not any(
-            matching_codes(pd.concat([table.codes(name), table.column(name)]), [code])
-            for table, name in typed
-        ):
-            source.notes.append(f"--missing matches nothing for '{code}'.")
+        if not _occurs(source, code):
+            source.note(f"--missing matches nothing for '{code}'.")
+
+
+def _occurs(source: Source, code: str) -> bool:
+    """Whether any column that an option names holds this code, as a value or as a label."""
+    names = with_roles(source.settings) + named(source.settings, "by")
+    for table in (source.roster, source.table):
+        for name in filter(table.has, names):
+            if matching_codes(pd.concat([table.codes(name), table.column(name)]), [code]):
+                return True
+    return False
 
 
 def _note_conditions(source: Source, name: str, tests: list[Condition]) -> None:
-    met = {test: test.met(source.cells(name), source.settings) for test in tests}
-    having_the_value = [met[test] for test in tests if test.sign == "="]
-    having_the_value += [~met[test] for test in tests if test.sign == "!=" and test.value]
-    if count := sum(not rows.any() for rows in having_the_value):
-        source.notes.append(
-            f"--where matches nothing for {count} of the values given for '{name}'."
-        )
-    if any(
-        met[test].all()
-        for test in tests
-        if test.sign != "=" and re.fullmatch(YEAR, test.value.strip())
-    ):
-        source.notes.append(
+    absent = unknown = 0
+    all_pass_a_year = False
+    for test in tests:
+        met = meets(source.cells(name), test, source.settings)
+        unknown = max(unknown, met.isna().sum())
+        if test.sign == "=":
+            absent += not met.any()
+        elif met.all():
+            absent += test.sign == "!=" and test.value != ""
+            all_pass_a_year |= bool(re.fullmatch(YEAR, test.value))
+
+    if absent:
+        source.note(f"--where matches nothing for {absent} of the values given for '{name}'.")
+    if all_pass_a_year:
+        source.note(
             f"Every '{name}' passes --where. If it holds dates as numbers, give a day: 2022-01-01."
         )
-    if unknown := max(rows.isna().sum() for rows in met.values()):
-        source.notes.append(f"--where left out {unknown:,} rows in which '{name}' is unknown.")
+    if unknown:
+        source.note(f"--where left out {unknown:,} rows in which '{name}' is unknown.")
 
 
 def in_words(source: Source) -> list[str]:
-    """A clause for each column, such as "site is A or B", for the report."""
-    clauses = []
-    for name, tests in conditions(source.settings.where).items():
-        cells = source.cells(name)
-        tests = [
-            test for test in tests if test.sign != "=" or test.met(cells, source.settings).any()
-        ]
-        signs = _OF_DATES if looks_like_dates(cells) else _SIGNS
-        parts = [
-            signs[test.sign].format(test.value.strip() or "blank")
-            for test in tests
-            if test.sign != "="
-        ]
-        if alternatives := [test.value.strip() or "blank" for test in tests if test.sign == "="]:
-            parts.insert(0, f"is {' or '.join(alternatives)}")
-        may_be_named = tests and _may_be_named(source, name, [test.value.strip() for test in tests])
-        clauses.append(f"{name} {' and '.join(parts)}" if may_be_named else withheld(name))
-    return clauses
+    """Say which rows were chosen, for the report.
+
+    Args:
+        source: The study, once its comments, names and ids are read.
+
+    Returns:
+        A clause for each column, such as "site is A or B". Values that may be people are withheld.
+    """
+    return [_clause(source, *column) for column in conditions(source.settings.where).items()]
 
 
 def withheld(column: str) -> str:
+    """Say that rows were chosen by a column, without the values.
+
+    Args:
+        column: Its name.
+
+    Returns:
+        A clause for the report.
+    """
     return f"{column} has chosen values (not shown here)"
+
+
+def _clause(source: Source, name: str, tests: list[Condition]) -> str:
+    cells = source.cells(name)
+    # An alternative that matches nothing is not mentioned.
+    tests = [
+        test for test in tests if test.sign != "=" or meets(cells, test, source.settings).any()
+    ]
+    if not tests or not _may_be_named(source, name, [test.value for test in tests]):
+        return withheld(name)
+
+    parts = []
+    alternatives = []
+    for _, sign, value in tests:
+        value = value or "blank"
+        if sign == "=":
+            alternatives.append(value)
+        else:
+            usual, of_dates = _SIGNS[sign]
+            parts.append((of_dates if looks_like_dates(cells) else usual).format(value))
+    if alternatives:
+        parts.insert(0, f"is {' or '.join(alternatives)}")
+    return f"{name} {' and '.join(parts)}"
 
 
 def _may_be_named(source: Source, name: str, values: list[str]) -> bool:
     """Only values that cannot be a person or a comment may."""
-    settings, cells = source.settings, source.cells(name)
-    confidential = filter(
-        None, [*settings.text, *settings.names, settings.subject, settings.assessor]
-    )
-    if header_key(name) in map(header_key, confidential):
+    settings = source.settings
+    cells = source.cells(name)
+    if called(name, named(settings, "text", "names", "subject", "assessor")):
         return False
     if looks_like_dates(cells):
         return True
+
     words = [value for value in values if not (NUMBER.fullmatch(value) or is_date(value))]
-    if not source.private.isdisjoint(word for word in words if len(word) > 3):
-        return False
-    may_be_names = any(personal.may_hold_a_name(personal.without_places(word)) for word in words)
-    if may_be_names and not personal.are_places(name, settings):
-        return False
+    for word in words:
+        if len(word) > 3 and word in source.private:
+            return False
+        may_be_a_name = personal.may_hold_a_name(personal.without_places(word))
+        if may_be_a_name and not personal.are_places(name, settings):
+            return False
     return personal.may_be_listed(words, name, cells, source.rows, settings)

@@ -1,20 +1,22 @@
-"""A dataset's rows, read as its table was: by the names that options give their columns. The file is not needed."""
+"""A dataset's rows, read as its table was: by the names that the options give their columns.
+
+The file is not needed.
+"""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pandas as pd
 
 from faintpraise.errors import InputError, NotStored, did_you_mean
-from faintpraise.reading import by, dates, limits, personal
-from faintpraise.reading.levels import read_code, read_covariate, read_levels, recodes
-from faintpraise.reading.personal import people_of
-from faintpraise.reading.source import recodable
-from faintpraise.reading.values import NUMBER, as_text, header_key
-from faintpraise.reading.where import Condition, selected
+from faintpraise.reading import by, dates, limits, personal, roles, where
+from faintpraise.reading.levels import Recode, called, read_levels
+from faintpraise.reading.values import NUMBER, as_text
 from faintpraise.settings import Settings
 
+# A column of the user's with such a name is stored as "(column) NAME", or as "NAME (group)".
 OWN_COLUMNS = {
     "rating",
     "subject",
@@ -24,169 +26,214 @@ OWN_COLUMNS = {
     "residual",
     "comment",
     "masked",
+    "length",
+    "empty_comment",
+    "names",
+    "reason",
+    "exposed",
 }
-OWN_COLUMNS |= {"length", "empty_comment", "names", "reason", "exposed"}
 OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
+_RENAMED = r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StoredRows:
-    """`compared` names the group columns, and then their intersections."""
+    """The part of a `Dataset` that finds its columns by the user's names for them.
+
+    Attributes:
+        rows: A row per evaluation. `Dataset` lists the columns.
+        references: Each group column's reference level, and then each intersection's.
+        settings: The options that the rows were read with.
+        labels: The names of the rating scale's points.
+    """
 
     rows: pd.DataFrame
+    references: dict[str, Any]
     settings: Settings
-    labels: Mapping[float, str]
-    compared: list[str]
+    labels: dict[float, str] = field(default_factory=dict)
 
-    def column(self, name: str) -> str:
-        """The column that an option calls `name`."""
-        named = self._names()
-        derived = {column: column for column in self.rows if str(column).startswith(OWN_PREFIXES)}
-        for given, column in [*named.items(), *derived.items()]:
-            if header_key(given) == header_key(name):
-                return column
-        if heading := personal.heading_behind(name, self.others(self.rows).columns):
-            return named[heading]
-        hint = did_you_mean(name, named) or f" They have: {', '.join(named)}."
-        raise NotStored(f"The stored rows have no column '{name}'.{hint}")
+    @property
+    def groups(self) -> list[str]:
+        """The group columns, without their intersections."""
+        return list(self.references)[: len(self.settings.group)]
 
     def cells(self, name: str) -> pd.Series:
-        """That column as text."""
+        """Give a column as the user's table had it.
+
+        Args:
+            name: What an option calls it. It may also be "COL:year", or the report's name for a
+                withheld heading.
+
+        Returns:
+            Its cells as text. A rating of labels gives its labels.
+
+        Raises:
+            NotStored: The rows have no such column.
+        """
         if name.endswith(":year") and name not in self.rows:
-            return dates.years(
-                self.cells(name.removesuffix(":year")), name, self.settings.date_order
-            )
-        values = self.rows[self.column(name)]
-        return as_text(
-            values.map(self.labels) if values.name == "rating" and self._labelled else values
-        )
+            dated = self.cells(name.removesuffix(":year"))
+            return dates.years(dated, name, self.settings.date_order)
 
-    def others(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """These rows' columns that have no role, as text."""
-        cells = {}
-        for column, values in rows.items():
-            if column not in {*OWN_COLUMNS, *self.compared} and not column.startswith(OWN_PREFIXES):
-                cells[column.removeprefix("(column) ")] = as_text(values)
-        return pd.DataFrame(cells, rows.index, dtype=object)
+        values = self.rows[self._column(name)]
+        if values.name == "rating" and self._rating_has_labels:
+            values = values.map(self.labels)
+        return as_text(values)
 
-    def read_again(self, wanted: Settings, new_recodes: Sequence[str]) -> pd.DataFrame:
-        """The rows with the covariates, codes, levels and groups of other settings, and no intersections."""
-        stored, groups = self.settings, self.compared[: len(self.settings.group)]
-        renames = recodes(new_recodes, [*wanted.group, *wanted.adjust, *by.columns(wanted)])
-        unwanted = [f"code:{name}" for name in stored.code if name not in wanted.code]
-        unwanted += [f"by:{option}" for option in stored.by if option not in wanted.by]
-        unwanted += [f"adjust:{name}" for name in stored.adjust if name not in wanted.adjust]
-        rows = self.rows.drop(columns=[*self.compared[len(groups) :], *unwanted])
-        for name in wanted.adjust:
-            if name not in stored.adjust or renames[name]:
-                rows[f"adjust:{name}"] = read_covariate(
-                    self.cells(name), name, renames[name], wanted.decimal
-                )
-        for name in wanted.code:
-            if name not in stored.code:
-                rows[f"code:{name}"] = read_code(self.cells(name), name, wanted.decimal)
-        for option in wanted.by:
-            name = by.By.parse(option).column
-            if option not in stored.by or renames[name]:
-                recode, ids = (
-                    recodes(wanted.recode, recodable(wanted))[name],
-                    people_of(rows, wanted).to_numpy(),
-                )
-                rows[f"by:{option}"] = by.read_by(
-                    option, wanted, self.cells(name), recode, rows, set(ids.ravel())
-                )
+    @property
+    def _rating_has_labels(self) -> bool:
+        return self.rows["rating"].isin(self.labels).all()
+
+    @property
+    def _names(self) -> dict[str, str]:
+        """From the user's name for each column that came from their table, to the dataset's."""
+        names = {name: column for column, name in given_names(self.settings).items()}
+        if len(self.settings.rating) == 1:
+            names[self.settings.rating[0]] = "rating"
+        for column in map(str, self.rows):
+            renamed = re.fullmatch(_RENAMED, column)
+            if renamed:
+                names[renamed[1] or renamed[2]] = column
+            elif not _is_own(column):
+                names[column] = column
+        return names
+
+    @property
+    def _unused(self) -> dict[str, str]:
+        """The same, for the columns that have no role."""
+        return {
+            column.removeprefix("(column) "): column
+            for column in self.rows
+            if not _is_own(column) and column not in self.references
+        }
+
+    def _column(self, name: str) -> str:
+        """The dataset's name for the column that an option calls `name`."""
+        names = self._names
+        derived = [column for column in map(str, self.rows) if column.startswith(OWN_PREFIXES)]
+        for match in called(name, [*names, *derived]):
+            return names.get(match, match)
+
+        heading = personal.heading_behind(name, self._unused)
+        if heading:
+            return names[heading]
+        hint = did_you_mean(name, names) or f" They have: {', '.join(names)}."
+        raise NotStored(f"The stored rows have no column '{name}'.{hint}")
+
+    def _read_again(self, wanted: Settings, new_recodes: Sequence[str]) -> pd.DataFrame:
+        """The rows with the roles that other settings give them, and no intersections."""
+        stored = self.settings
+        renamed = roles.recodes(replace(wanted, recode=tuple(new_recodes), assessor_group=None))
+
+        # A column is kept if it is still wanted, and none of its levels is renamed.
+        outdated = list(self.references)[len(stored.group) :]
+        for role in ("adjust", "code", "by"):
+            for option in getattr(stored, role):
+                name = by.parse(option)[0] if role == "by" else option
+                if option not in getattr(wanted, role) or renamed.get(name):
+                    outdated.append(f"{role}:{option}")
+        rows = self.rows.drop(columns=outdated)
+
+        # Groups are stored with their recodes made. Other columns are stored as they were typed.
+        recoded = roles.named(stored, "group", "assessor_group")
+        to_make = [old for old in wanted.recode if not called(old.partition(":")[0], recoded)]
+        wanted = replace(wanted, recode=(*to_make, *new_recodes))
+
+        ids = set(personal.people_of(rows, wanted).to_numpy().flat)
+        rows = rows.assign(**roles.give_roles(rows, self.cells, wanted, ids))
         for name in wanted.group:
-            if self.column(name) not in groups or renames[name]:
-                rows[self.column(name)] = self._groups(name, renames[name], wanted)
+            column = self._column(name)
+            if column not in self.groups or renamed[name]:
+                rows[column] = self._as_groups(name, roles.recodes(wanted)[name], wanted)
         return rows
 
-    def meeting(self, query: str) -> pd.DataFrame:
-        """The dataset's own names come first, so that `rating` is always the one that is held equal."""
-        names = self._names()
-        aliases = {own: self.rows[column] for own, column in names.items() if own not in self.rows}
+    def _as_groups(self, name: str, recode: Recode, wanted: Settings) -> pd.Series:
+        """A column as groups. Someone who is listed in two of them is in neither."""
+        levels = read_levels(self.cells(name), recode)
+        personal.require_labels(levels, "group", name, self.rows, wanted)
+        conflicted = levels.groupby(self.rows["subject"]).transform("nunique") > 1
+        if conflicted.mean() > 0.5:
+            raise InputError(
+                f"'{name}' changes between one person's rows, so it is no group. Give it to "
+                "`adjust`."
+            )
+        return levels.mask(conflicted, None)
+
+    def _meeting(self, query: str) -> pd.DataFrame:
+        """The rows that meet a pandas query.
+
+        The dataset's own names come first, so that `rating` is always the one that is held equal.
+        """
+        names = self._names
+        aliases = {name: self.rows[names[name]] for name in names if name not in self.rows}
         try:
-            rows = self.rows.assign(**aliases).query(query).drop(columns=list(aliases))
+            rows = self.rows.assign(**aliases).query(query)
         except (NameError, SyntaxError, TypeError, KeyError, ValueError):
             raise InputError(
-                "The filter cannot be applied. Put text in quotes, and a column with spaces in `backticks`. The "
-                f"columns are: {', '.join([*names, 'length'])}."
+                "The filter cannot be applied. Put text in quotes, and a column with spaces in "
+                f"`backticks`. The columns are: {', '.join([*names, 'length'])}."
             ) from None
         if rows.empty:
-            named = [name for name in names if re.search(rf"\b{re.escape(name)}\b", query)]
-            raise InputError(f"No row is left.{self.values_of(named)}")
-        return rows
+            asked = [name for name in names if re.search(rf"\b{re.escape(name)}\b", query)]
+            raise InputError(f"No row is left.{self._levels_in_words(asked)}")
+        return rows[self.rows.columns]
 
-    def by_label(self, where: Sequence[str]) -> list[str]:
-        """A run selects a rating of labels by label. So "rating>=2" becomes those, which a command can repeat."""
-        if not (self._labelled and len(self.settings.rating) == 1):
-            return list(where)
-        (name,) = self.settings.rating
-        on_rating = [
-            option
-            for option in where
-            if header_key(Condition.parse(option).column) == header_key(name)
-        ]
-        numeric = [
-            option
-            for option in on_rating
-            if NUMBER.fullmatch(Condition.parse(option).value.strip())
-        ]
-        if not numeric:
-            return list(where)
-        kept = selected(numeric, lambda _: as_text(self.rows["rating"]), self.settings)
-        if worded := [option for option in on_rating if option not in numeric]:
-            kept &= selected(worded, self.cells, self.settings)
+    def _by_label(self, options: Sequence[str]) -> Sequence[str]:
+        """--where options in which "rating>=2" has become "rating=Good" and "rating=Excellent".
+
+        A run selects a rating of labels by label, and a command must be able to repeat the choice.
+        """
+        settings = self.settings
+        if not (self._rating_has_labels and len(settings.rating) == 1):
+            return options
+
+        by_number, by_label, others = [], [], []
+        for option in options:
+            column, _, value = where.parse(option)
+            if not called(column, settings.rating):
+                others.append(option)
+            elif NUMBER.fullmatch(value):
+                by_number.append(option)
+            else:
+                by_label.append(option)
+        if not by_number:
+            return options
+
+        kept = where.selected(by_number, lambda _: as_text(self.rows["rating"]), settings)
+        if by_label:
+            kept &= where.selected(by_label, self.cells, settings)
+        (name,) = settings.rating
         labels = sorted(set(self.cells(name)[kept])) or [""]
-        return [
-            *(option for option in where if option not in on_rating),
-            *(f"{name}={label}" for label in labels),
-        ]
+        return others + [f"{name}={label}" for label in labels]
 
-    def values_of(self, names: Iterable[str]) -> str:
+    def _levels_in_words(self, names: Iterable[str]) -> str:
         """A sentence for each of these columns that has a few levels, unless they are people."""
         said = ""
         for name in names:
             cells = self.cells(name)
             levels = sorted(set(cells) - {""})
-            if len(levels) <= limits.MAX_LEVELS and personal.may_be_listed(
-                levels, name, cells, self.rows, self.settings
-            ):
+            are_few = len(levels) <= limits.MAX_LEVELS
+            if are_few and personal.may_be_listed(levels, name, cells, self.rows, self.settings):
                 said += f" '{name}' holds: {', '.join(levels)}."
         return said
 
-    @property
-    def _labelled(self) -> bool:
-        return bool(self.rows["rating"].isin(self.labels).all())
 
-    def _names(self) -> dict[str, str]:
-        """The user's name for each column that came from their table, and the dataset's."""
-        named = {given: role for role, given in given_roles(self.settings).items()}
-        if len(self.settings.rating) == 1:
-            named[self.settings.rating[0]] = "rating"
-        for column in map(str, self.rows.columns):
-            if own := re.fullmatch(
-                r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)", column
-            ):
-                named[own[1] or own[2]] = column
-            elif column not in OWN_COLUMNS and not column.startswith(OWN_PREFIXES):
-                named[column] = column
-        return named
+def given_names(settings: Settings) -> dict[str, str]:
+    """The columns that a dataset stores under names of its own.
 
-    def _groups(self, name: str, renames: Mapping[str, str], wanted: Settings) -> pd.Series:
-        """A column as groups. Someone who is listed in two of them is in neither."""
-        levels, subjects = read_levels(self.cells(name), renames), self.rows["subject"]
-        personal.require_labels(levels, "group", name, self.rows, wanted)
-        conflicted = levels.groupby(subjects).transform("nunique") > 1
-        if conflicted.mean() > 0.5:
-            raise InputError(
-                f"'{name}' changes between one person's rows, so it is no group. Give it to `adjust`."
-            )
-        return levels.where(~conflicted, None)
+    Args:
+        settings: The options.
 
-
-def given_roles(settings: Settings) -> dict[str, str]:
-    """The user's name for each of the dataset's own columns that they gave."""
-    names = {role: getattr(settings, role) for role in ("subject", "assessor", "assessor_group")}
-    return {
-        role: name for role, name in (names | {"prediction": settings.predictions}).items() if name
+    Returns:
+        From the dataset's name to the user's, for those that were given.
+    """
+    names = {
+        "subject": settings.subject,
+        "assessor": settings.assessor,
+        "assessor_group": settings.assessor_group,
+        "prediction": settings.predictions,
     }
+    return {column: name for column, name in names.items() if name}
+
+
+def _is_own(column: str) -> bool:
+    return column in OWN_COLUMNS or column.startswith(OWN_PREFIXES)

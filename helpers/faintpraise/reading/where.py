@@ -3,11 +3,12 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
 from faintpraise.errors import InputError
+from faintpraise.reading.by import is_day
 from faintpraise.reading.dates import YEAR, compared, is_date, looks_like_dates
 from faintpraise.reading.levels import matches, option_key
 from faintpraise.reading.values import (
@@ -30,66 +31,55 @@ _SIGNS = {
     "!=": operator.ne,
 }
 # The first "=" decides, since a column's name or a value can hold < or >, as in "age=<50".
-_FORMS = [
-    re.compile(r"([^=]*?)([<>!]?=)(.*)", re.DOTALL),
-    re.compile(r"(.*[^<>])([<>])([^<>]*)", re.DOTALL),
-]
+_WITH_EQUALS = r"(?s)([^=]*?)([<>!]?=)(.*)"
+_WITHOUT_EQUALS = r"(?s)(.*[^<>])([<>])([^<>]*)"
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
+    """One --where option, such as "year>=2020".
+
+    Attributes:
+        column: The column, as the user spelt it.
+        sign: One of =, !=, <, <=, > and >=.
+        value: A level, a number or a date. An empty one stands for every unknown cell.
+    """
+
     column: str
     sign: str
     value: str
 
-    @classmethod
-    def parse(cls, option: str) -> "Condition":
-        for form in _FORMS:
-            if parts := form.fullmatch(option):
-                return cls(parts[1].strip(), parts[2], parts[3])
+
+def parse(option: str) -> Condition:
+    """Split a --where option at its sign.
+
+    Args:
+        option: The option as it was typed.
+
+    Returns:
+        Its three parts, without the spaces around them.
+
+    Raises:
+        InputError: It has no sign.
+    """
+    parts = re.fullmatch(_WITH_EQUALS, option) or re.fullmatch(_WITHOUT_EQUALS, option)
+    if not parts:
         raise InputError(
             '--where must look like COL=VALUE, or "COL>=VALUE" in quotes with >=, >, <, <= or !=.'
         )
-
-    def met(self, cells: pd.Series, settings: Settings) -> pd.Series:
-        """True or False for each cell, and NA where an unknown cell cannot be compared."""
-        column, sign, value = self.column, self.sign, self.value.strip()
-        same, dated = matches(cells, option_key(value)), looks_like_dates(cells)
-        is_day = re.fullmatch(r"\d{4}-\d\d-\d\d", value) and is_date(value)
-        if (is_day and sign != "=") or (
-            dated and (is_day or re.fullmatch(rf"{YEAR}(?:-\d\d)?", value))
-        ):
-            return compared(cells, column, settings.date_order, _SIGNS[sign], value)
-        if sign == "=":
-            if re.match(r"[<>]\s*-?\d", value) and not cells.str.match("[<>]").any():
-                raise InputError(
-                    f'In --where, the = comes second: write "{column}{value[0]}=VALUE".'
-                )
-            return same.astype("boolean")
-        if (dated or is_date(value)) and not (sign == "!=" and (same.any() or not value)):
-            raise InputError(
-                f"If '{column}' holds dates, give --where a year, or year, month and day: 2017-07-01."
-            )
-        limit = numbers(pd.Series([value]), "--where", settings.decimal)[0]
-        if pd.notna(limit):
-            values = numbers(without_unit(cells), column, settings.decimal)
-            odd = values.isna() & ~by_value(cells, canonical).isin(NOT_RATED)
-            if not odd.any():
-                return _SIGNS[sign](values, limit).astype("boolean").mask(values.isna())
-            if sign != "!=":
-                remedy = "Mend those cells, or list the values that you want with =."
-                refuse(odd, f"--where compares '{column}' with a number, but it holds none", remedy)
-        if sign != "!=":
-            raise InputError(
-                f"In --where, {column}{sign} needs a number, or a day like 2017-07-01."
-            )
-        return (~same).astype("boolean").mask(matches(cells, ""))
+    return Condition(*map(str.strip, parts.groups()))
 
 
 def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:
-    """The conditions on each column, however each option spells it."""
+    """Gather the conditions on each column, however each option spells it.
+
+    Args:
+        options: The --where options.
+
+    Returns:
+        The conditions, under the first spelling of their column.
+    """
     by_key: dict[str, list[Condition]] = {}
-    for test in map(Condition.parse, options):
+    for test in map(parse, options):
         by_key.setdefault(header_key(test.column), []).append(test)
     return {tests[0].column: tests for tests in by_key.values()}
 
@@ -97,11 +87,82 @@ def conditions(options: Sequence[str]) -> dict[str, list[Condition]]:
 def selected(
     where: Sequence[str], cells_of: Callable[[str], pd.Series], settings: Settings
 ) -> pd.Series:
-    """The = values of one column are alternatives. Every other condition must hold, and an unknown cell fails it."""
-    met = []
+    """Find the rows that --where chooses.
+
+    "site=A", "site=B" and "year>2020" choose the later years of both sites: the = values of one
+    column are alternatives. Every other condition must hold, and an unknown cell fails it.
+
+    Args:
+        where: One option or more.
+        cells_of: Gives the column that an option names, as text.
+        settings: They say how dates and numbers are written.
+
+    Returns:
+        True for each chosen row.
+
+    Raises:
+        InputError: A condition does not suit its column.
+    """
+    kept = True
     for column, tests in conditions(where).items():
         cells = cells_of(column)
-        met += [test.met(cells, settings) for test in tests if test.sign != "="]
-        if alternatives := [test.met(cells, settings) for test in tests if test.sign == "="]:
-            met.append(pd.concat(alternatives, axis=1).any(axis=1))
-    return pd.concat(met, axis=1).fillna(False).astype(bool).all(axis=1)
+        alternatives = []
+        for test in tests:
+            passed = meets(cells, test, settings).fillna(False).astype(bool)
+            if test.sign == "=":
+                alternatives.append(passed)
+            else:
+                kept &= passed
+        if alternatives:
+            kept &= sum(alternatives) > 0
+    return kept
+
+
+def meets(cells: pd.Series, test: Condition, settings: Settings) -> pd.Series:
+    """Compare a column with one condition's value: as dates, as numbers, or else as levels.
+
+    Args:
+        cells: The column, as text.
+        test: The condition.
+        settings: They say how dates and numbers are written.
+
+    Returns:
+        True or False for each cell, and NA where an unknown cell cannot be compared.
+
+    Raises:
+        InputError: The condition does not suit the column.
+    """
+    column, sign, value = test
+    dated = looks_like_dates(cells)
+    is_period = is_day(value) or re.fullmatch(rf"{YEAR}(?:-\d\d)?", value)
+    if (dated and is_period) or (is_day(value) and sign != "="):
+        return compared(cells, column, settings.date_order, _SIGNS[sign], value)
+
+    same = matches(cells, option_key(value)).astype("boolean")
+    if sign == "=":
+        if re.match(r"[<>]\s*-?\d", value) and not cells.str.match("[<>]").any():
+            raise InputError(f'In --where, the = comes second: write "{column}{value[0]}=VALUE".')
+        return same
+
+    excludes_a_level = sign == "!=" and (same.any() or not value)
+    if (dated or is_date(value)) and not excludes_a_level:
+        raise InputError(
+            f"If '{column}' holds dates, give --where a year, or year, month and day: 2017-07-01."
+        )
+
+    limit = numbers(pd.Series([value]), "--where", settings.decimal)[0]
+    if pd.notna(limit):
+        values = numbers(without_unit(cells), column, settings.decimal)
+        worded = values.isna() & ~by_value(cells, canonical).isin(NOT_RATED)
+        if not worded.any():
+            return _SIGNS[sign](values.astype("Float64"), limit)
+        if sign != "!=":
+            refuse(
+                worded,
+                f"--where compares '{column}' with a number, but it holds none",
+                "Mend those cells, or list the values that you want with =.",
+            )
+
+    if sign != "!=":
+        raise InputError(f"In --where, {column}{sign} needs a number, or a day like 2017-07-01.")
+    return ~same.mask(matches(cells, ""))
