@@ -273,9 +273,8 @@ def test_a_server_that_never_answers_times_out(server, monkeypatch, capsys, name
     monkeypatch.setattr(hub, "_SECONDS_TO_ANSWER", 0.2)
     monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 0.2)
     monkeypatch.setattr("huggingface_hub.file_download._ETAG_RETRY_TIMEOUT", 0.05, raising=False)
-    monkeypatch.setattr(
-        "time.sleep", lambda seconds: None
-    )  # Newer clients wait between their tries.
+    # Newer clients wait between their tries.
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     server.silent_on = silent_on
     give_up = threading.Timer(20, server.closing.set)
     give_up.start()

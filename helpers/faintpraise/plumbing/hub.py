@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,22 +26,52 @@ _SECONDS_TO_ANSWER = 15
 
 
 def locate(name: str) -> Path:
-    """The folder of a whole, trainable model. The network is used only when the model is not cached whole."""
+    """Find a whole, trainable model. The network is used only when it is not cached whole.
+
+    Args:
+        name: A folder, or a name on the Hugging Face hub.
+
+    Returns:
+        The model's folder.
+
+    Raises:
+        InputError: It lacks a file or is no encoder, or the user's own cannot be downloaded.
+        RunError: One of the pinned models cannot be downloaded.
+    """
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     folder = Path(name) if Path(name).is_dir() else _from_hub(name)
-    if fault := _fault(folder):
-        raise InputError(f"The model cannot be used: {fault}. {_replace(folder)}")
+    fault = _fault(folder)
+    if fault:
+        raise InputError(f"The model cannot be used: {fault}. {_how_to_replace(folder)}")
     _require_encoder(name, folder)
     return folder
 
 
 def revision(folder: Path) -> str | None:
-    """The hub commit of a cached model; None for a user's own folder."""
+    """Say which version of a model this is.
+
+    Args:
+        folder: What `locate` gave.
+
+    Returns:
+        The hub's commit, or None for a user's own folder.
+    """
     return folder.name if folder.parent.name == "snapshots" else None
 
 
 def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
-    """The tokenizer and the model saved in a folder, tried on one sentence. `kind` names a transformers auto class."""
+    """Load a model, and try it on one sentence.
+
+    Args:
+        folder: What `locate` gave.
+        kind: The name of one of transformers' auto classes.
+
+    Returns:
+        The tokenizer and the model.
+
+    Raises:
+        InputError: The model is damaged, or cannot read plain text with transformers' own code.
+    """
     import transformers
 
     transformers.logging.set_verbosity_error()
@@ -51,14 +82,16 @@ def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
         model, info = getattr(transformers, kind).from_pretrained(
             folder, use_safetensors=True, output_loading_info=True, **safe
         )
-        model.float()(input_ids=tokenizer("They did well.", return_tensors="pt")["input_ids"])
+        model.float()(input_ids=tokenizer("They did well.", return_tensors="pt").input_ids)
     except MemoryError:
         raise
     except Exception as error:  # tokenizers and safetensors raise no narrower kind that they share.
         raise InputError(
-            f"The model could not be loaded and tried ({type(error).__name__}): it is damaged, takes more than text, "
-            f"or needs its own code, which is never run. {_replace(folder)}"
+            f"The model could not be loaded and tried ({type(error).__name__}): it is damaged, "
+            "takes more than text, or needs its own code, which is never run. "
+            f"{_how_to_replace(folder)}"
         ) from error
+
     if any("pooler" not in key for key in info["missing_keys"]):
         raise InputError(
             "The model's saved weights do not fit its config.json. Choose another --model."
@@ -66,7 +99,7 @@ def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
     return tokenizer, model
 
 
-def _replace(folder: Path) -> str:
+def _how_to_replace(folder: Path) -> str:
     if revision(folder):
         return (
             f"Delete '{folder.parents[1]}' to have it downloaded again, or choose another --model."
@@ -74,46 +107,61 @@ def _replace(folder: Path) -> str:
     return f"Copy or save '{folder}' again, or choose another --model."
 
 
-def _config(folder: Path) -> dict[str, Any]:
+def _config(folder: Path) -> dict:
     try:
         return dict(json.loads((folder / "config.json").read_bytes()))
     except (OSError, TypeError, ValueError):
         raise InputError(
-            f"The model's config.json is missing or damaged. {_replace(folder)}"
+            f"The model's config.json is missing or damaged. {_how_to_replace(folder)}"
         ) from None
 
 
 def _require_encoder(name: str, folder: Path) -> None:
-    """Ratings are read from the first position, which sees the whole comment only in an encoder of BERT's kind."""
+    """Ratings are read from the first position, which sees the whole comment only in an encoder."""
     if name in REVISIONS:
         return
-    from transformers.models.auto import modeling_auto
+    from transformers.models.auto.modeling_auto import (
+        MODEL_FOR_MASKED_LM_MAPPING_NAMES as FILL_BLANKS,
+    )
+    from transformers.models.auto.modeling_auto import (
+        MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES as WRITE_TEXT,
+    )
 
-    encoders = set(modeling_auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES)
-    encoders -= set(modeling_auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES)
     config = _config(folder)
     kind = str(config.get("model_type"))
-    if kind not in encoders or config.get("is_decoder") or config.get("causal"):
+    looks_only_back = config.get("is_decoder") or config.get("causal")
+    if kind not in FILL_BLANKS or kind in WRITE_TEXT or looks_only_back:
         raise InputError(
-            f"The model (of type {kind}) is not an encoder of BERT's kind, so it cannot be trained here. Give --model "
-            "an encoder such as BERT, RoBERTa or DeBERTa, or use fast, paper or ngram."
+            f"The model (of type {kind}) is not an encoder of BERT's kind, so it cannot be trained "
+            "here. Give --model an encoder such as BERT, RoBERTa or DeBERTa, or use fast, paper or "
+            "ngram."
         )
 
 
 def _fault(folder: Path) -> str | None:
-    """What a model's folder lacks. `load` finds other damage, but would silently misread with half a tokenizer."""
+    """What a model's folder lacks. `load` finds other damage, but not that of a tokenizer.
+
+    A folder that was copied by hand to an offline machine can have such damage. It then loads
+    without complaint and misreads words: half of the default model's vocab.txt changes the tokens
+    of 78% of the demo's comments.
+    """
+
+    def content(pattern: str) -> bytes:
+        return b"".join(path.read_bytes() for path in folder.glob(pattern) if path.is_file())
+
     if not any(folder.glob("model*.safetensors")):
-        return "model.safetensors is missing. Pickled weights (.bin) can run code, so they are never loaded"
-    vocabularies = [
-        path for kind in ("tokenizer.json", "vocab.*", "*.model") for path in folder.glob(kind)
-    ]
-    if not any(path.is_file() and path.stat().st_size for path in vocabularies):
+        return (
+            "model.safetensors is missing. Pickled weights (.bin) can run code, so they are never "
+            "loaded"
+        )
+    if not any(map(content, ["tokenizer.json", "vocab.*", "*.model"])):
         return "its vocabulary (tokenizer.json or vocab.txt) is missing"
-    tokens = (folder / "vocab.txt").read_bytes() if (folder / "vocab.txt").is_file() else b""
+
+    tokens = content("vocab.txt")
     uncased = tokens and not re.search(rb"\n[A-Z]", tokens)
-    if not uncased and not (folder / "tokenizer_config.json").is_file():
+    if not uncased and not content("tokenizer_config.json"):
         return "tokenizer_config.json, which says whether to keep capitals, is missing"
-    may_be_cut = tokens and not tokens.endswith(b"\n") and not (folder / "tokenizer.json").is_file()
+    may_be_cut = tokens and not tokens.endswith(b"\n") and not content("tokenizer.json")
     if may_be_cut and len(tokens.splitlines()) < _config(folder).get("vocab_size", 0):
         return "vocab.txt is damaged"
     return None
@@ -121,62 +169,69 @@ def _fault(folder: Path) -> str | None:
 
 def _from_hub(name: str) -> Path:
     """A hub model's folder in the cache. Whatever it lacks is fetched."""
-    from huggingface_hub import constants, errors, get_session
+    from huggingface_hub import constants, errors, get_session, snapshot_download
+
+    snapshot = partial(snapshot_download, name, allow_patterns=_FILES, ignore_patterns="*/*")
+    if name in REVISIONS:
+        # The hub refuses even a public model to a token that has expired.
+        snapshot = partial(snapshot, revision=REVISIONS[name], token=False)
 
     try:
         with suppress(errors.LocalEntryNotFoundError):
-            cached = _snapshot(name, _FILES, local_files_only=True)
+            cached = Path(snapshot(local_files_only=True))
             if not _fault(cached):
                 return cached
+
         print(
             f"Downloading {name} from {constants.ENDPOINT} to {constants.HF_HUB_CACHE}.",
             file=sys.stderr,
         )
         get_session().event_hooks["request"].append(_limit_wait)
-        _require_encoder(
-            name, _snapshot(name, ["config.json"])
-        )  # Before gigabytes of useless weights.
-        return _snapshot(name, _FILES)
+        # Before gigabytes of useless weights.
+        _require_encoder(name, Path(snapshot(allow_patterns="config.json")))
+        return Path(snapshot())
     except errors.HFValidationError:
         raise InputError(
             "--model must be fast, paper, ngram, a hub name or a folder that exists."
         ) from None
     except InputError:
         raise
-    except (
-        Exception
-    ) as error:  # The hub client raises its HTTP library's errors as well as its own.
+    except Exception as error:  # The client raises its HTTP library's errors as well as its own.
         kind = RunError if name in REVISIONS else InputError
         raise kind(f"The model {name} could not be downloaded. {_remedy(name, error)}") from error
 
 
-def _snapshot(name: str, files: list[str], **options: Any) -> Path:
-    from huggingface_hub import snapshot_download
-
-    if name in REVISIONS:  # The hub refuses even a public model to a token that has expired.
-        options |= {"revision": REVISIONS[name], "token": False}
-    return Path(snapshot_download(name, allow_patterns=files, ignore_patterns=["*/*"], **options))
-
-
 def _limit_wait(request: Any) -> None:
-    """The hub client times out on files, but waits for ever for a listing."""
+    """Behind a firewall that never answers, stop after 15 seconds instead of never.
+
+    The hub's client times out on files, but not on a listing, and has no setting for that.
+    """
     limits = request.extensions["timeout"]
-    request.extensions["timeout"] = {
-        stage: seconds or _SECONDS_TO_ANSWER for stage, seconds in limits.items()
-    }
+    for stage in limits:
+        limits[stage] = limits[stage] or _SECONDS_TO_ANSWER
 
 
 def _remedy(name: str, cause: BaseException) -> str:
     while cause.__cause__:
         cause = cause.__cause__
+
     response = getattr(cause, "response", None)
-    if response is not None and response.status_code in (401, 403, 404) and name not in REVISIONS:
-        return "It is no folder, and the hub refuses it. Check the name and HF_TOKEN: an expired one is refused."
+    if getattr(response, "status_code", None) in (401, 403, 404) and name not in REVISIONS:
+        return (
+            "It is no folder, and the hub refuses it. Check the name and HF_TOKEN: an expired one "
+            "is refused."
+        )
     if "CERTIFICATE_VERIFY_FAILED" in str(cause):
-        return "Its certificate is not trusted. If your network inspects TLS, set SSL_CERT_FILE to your IT's CA bundle."
+        return (
+            "Its certificate is not trusted. If your network inspects TLS, set SSL_CERT_FILE to "
+            "your IT's CA bundle."
+        )
     if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
-        return f"The cache cannot be written: {cause.strerror}. Mend that, or set HF_HOME to another folder."
+        return (
+            f"The cache cannot be written: {cause.strerror}. Mend that, or set HF_HOME to another "
+            "folder."
+        )
     return (
-        f"Check the network ({type(cause).__name__}) and run the same command again. `faintpraise download` fetches "
-        "the models ahead of time, for a machine that is offline."
+        f"Check the network ({type(cause).__name__}) and run the same command again. `faintpraise "
+        "download` fetches the models ahead of time, for a machine that is offline."
     )

@@ -1,7 +1,6 @@
-"""Progress bars with the time left, as plain text: the same in a terminal, under papermill and in JupyterLab."""
+"""Progress bars as plain text: the same in a terminal, under papermill and in JupyterLab."""
 
 import os
-import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,16 +8,24 @@ from tqdm import tqdm
 
 
 def progress(items: Iterable[Any] | None, label: str, total: int | None = None) -> Any:
-    """A tqdm bar that appears only when the work takes more than a moment."""
+    """Show the time left, once the work has taken more than a moment.
+
+    Args:
+        items: What to loop over, or None for a bar that is moved with `update`.
+        label: What is being done.
+        total: The number of steps, where `items` has no length.
+
+    Returns:
+        A tqdm bar on standard error. FAINTPRAISE_QUIET hides it.
+    """
     return tqdm(
         items,
-        desc=label,
-        total=total,
-        file=sys.stderr,
+        label,
+        total,
         delay=1,
         mininterval=1,
         smoothing=0.05,
         ncols=88,
         bar_format="{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left",
-        disable=bool(os.environ.get("FAINTPRAISE_QUIET")),
+        disable=bool(os.getenv("FAINTPRAISE_QUIET")),
     )
