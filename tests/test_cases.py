@@ -1,4 +1,4 @@
-"""Exports that could be misread. Each file in cases/ is invented, and stands for a kind of fault."""
+"""Exports that could be misread. Each file in cases/ is invented, to show a kind of fault."""
 
 import shutil
 import time
@@ -215,10 +215,8 @@ def test_a_numbered_way_of_not_rating_is_no_rating(save, tmp_path, label, write)
     if write:
         write(table(rating=labels), str(path), variable_value_labels={"rating": labels})
     sample = read(path)
-    assert (excluded(sample), sample.labels) == (
-        {"not_rated": 3},
-        {1: "Weak", 2: "Able", 3: "Superb"},
-    )
+    assert excluded(sample) == {"not_rated": 3}
+    assert sample.labels == {1: "Weak", 2: "Able", 3: "Superb"}
 
 
 @pytest.mark.parametrize(
@@ -361,10 +359,8 @@ def test_a_formula_that_was_never_calculated_is_not_a_comment(tmp_path):
         tmp_path / "a.xlsx", index=False, engine="openpyxl"
     )
     sample = read(tmp_path / "a.xlsx")
-    assert (sample.used["comment"].tolist(), excluded(sample)) == (
-        ["= to her peers"],
-        {"damaged_comment": 3},
-    )
+    assert sample.used["comment"].tolist() == ["= to her peers"]
+    assert excluded(sample) == {"damaged_comment": 3}
 
 
 def test_merged_cells_reach_all_their_rows_in_every_format(tmp_path):
@@ -380,7 +376,8 @@ def test_merged_cells_reach_all_their_rows_in_every_format(tmp_path):
     sheet.row(2).hidden = True
     book.save(str(tmp_path / "a.xls"))
     (tmp_path / "a.html").write_text(
-        "<table><tr><th>id<th>gender<th>rating<th>comment<tr><td rowspan=2>a<td rowspan=2>F<td>1<td>One"
+        "<table><tr><th>id<th>gender<th>rating<th>comment"
+        "<tr><td rowspan=2>a<td rowspan=2>F<td>1<td>One"
         "<tr><td>2<td>Two<tr><td rowspan=2>b<td>M<td rowspan=2>3<td>Three<tr><td>M<td>Four</table>"
     )
     for name in ("a.xls", "a.html"):
@@ -563,10 +560,8 @@ def test_rows_that_are_not_selected_have_no_say(save):
         tutor=[f"T{i}" for i in range(48)],
     )
     options = {"subject": "id", "assessor": "writer", "assessor_group": "tutor"}
-    alone, filtered = (
-        read(save(wanted), **options),
-        read(save(pd.concat([wanted, others])), where="year=2024", **options),
-    )
+    alone = read(save(wanted), **options)
+    filtered = read(save(pd.concat([wanted, others])), where="year=2024", **options)
     pd.testing.assert_frame_equal(alone.used, filtered.used)
     assert (filtered.notes, filtered.english) == ([], True)
 
@@ -747,11 +742,9 @@ def test_a_copied_folder_reads_its_own_export(save, tmp_path):
     shutil.copytree(first, second)
     save(table(8), "second/export.csv")
     settings = load(second / "study.toml")
-    assert (settings.roster, settings.out, settings.model) == (
-        str(second / "roster.csv"),
-        str(second / "run"),
-        "fast",
-    )
+    assert settings.roster == str(second / "roster.csv")
+    assert settings.out == str(second / "run")
+    assert settings.model == "fast"
     out = call("check", "--config", second / "study.toml")[1]
     assert f"File         {second / 'export.csv'}" in out
     assert "8 read" in out

@@ -109,18 +109,15 @@ def test_what_looks_like_dates():
         [""],
         [],
     ]
-    assert [looks_like_dates(pd.Series(one, dtype=object)) for one in columns] == [True] * 2 + [
-        False
-    ] * 7
+    found = [one for one in columns if looks_like_dates(pd.Series(one, dtype=object))]
+    assert found == columns[:2]
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "sav", "dta", "parquet"])
 def test_typed_dates_are_read_from_every_format(tmp_path, suffix):
     when = [datetime.date(2023, 12, 31), datetime.date(2024, 1, 2)]
-    table, path = (
-        pd.DataFrame({"comment": ["Good", "Fine"], "gender": ["F", "M"], "day": when}),
-        tmp_path / "table",
-    )
+    table = pd.DataFrame({"comment": ["Good", "Fine"], "gender": ["F", "M"], "day": when})
+    path = tmp_path / "table"
     writers = {
         "sav": pyreadstat.write_sav,
         "dta": pyreadstat.write_dta,

@@ -161,10 +161,8 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
             f"The last change is unclear: {after - before:+.1f} ({low:+.1f} to {high:+.1f}) words."
         )
         assert unclear.replace("-", "−") in page
-    assert ("The last change is unclear" in page, "gap in length narrowed in 2024" in page) == (
-        not clear,
-        clear,
-    )
+    assert ("The last change is unclear" in page) == (not clear)
+    assert ("gap in length narrowed in 2024" in page) == clear
     periods = overview.chart(results)[0].axes[1]
     assert {label.get_text() for label in periods.get_yticklabels()} == {
         "2023",
@@ -184,10 +182,8 @@ def test_the_handout_covers_what_was_found_and_nothing_else():
 
 def test_exports_against_the_order_of_their_dates_stop_a_comparison_of_files(export, save):
     older = export["date"] < "2023"
-    previous, current = (
-        save(export[older], "previous year.csv"),
-        save(export[~older], "current year.csv"),
-    )
+    previous = save(export[older], "previous year.csv")
+    current = save(export[~older], "current year.csv")
     said = refused("check", current, previous, *BASIC, "--by", "file")
     assert "in this order: previous year.csv, current year.csv" in said
     assert call("check", previous, current, *BASIC, "--by", "file")[0] == 0

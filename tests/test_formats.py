@@ -110,7 +110,11 @@ WAYS = {
 def load(path):
     return load_sample(
         Settings(
-            data=(str(path),), text=("comment",), rating=("rating",), group=("gender",), subject="id"
+            data=(str(path),),
+            text=("comment",),
+            rating=("rating",),
+            group=("gender",),
+            subject="id",
         )
     )
 

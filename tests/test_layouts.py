@@ -1,4 +1,7 @@
-"""Several scales, terms, other languages and layouts that are not read. Each stop's own suggestion is run."""
+"""Several scales, terms, other languages and layouts that are not read.
+
+Each stop's own suggestion is run.
+"""
 
 import datetime
 import re
@@ -45,10 +48,8 @@ def test_the_suggested_levels_reverse_only_the_reversed_rating():
     levels = suggested(refused("check", CASES / "mixed_direction.csv", *FLAGS))[0]
     assert levels == ["history:", *"54321"]
     assert checked(CASES / "mixed_direction.csv", *FLAGS, "--levels", *levels)["rows_used"] == 120
-    typed, used = (
-        pd.read_csv(CASES / "mixed_direction.csv"),
-        read("mixed_direction.csv", levels=levels, **BOTH).used,
-    )
+    typed = pd.read_csv(CASES / "mixed_direction.csv")
+    used = read("mixed_direction.csv", levels=levels, **BOTH).used
     assert list(used["rating:history"]) == [6 - int(cell[0]) for cell in typed["history"]]
     assert list(used["rating:exam"]) == [int(cell[0]) for cell in typed["exam"]]
 
@@ -65,14 +66,10 @@ def test_levels_without_a_name_cannot_reverse_a_sound_rating():
 def test_ratings_that_run_against_each_other_stop():
     history, exam = suggested(refused("check", CASES / "reverse_item.csv", *FLAGS))
     assert checked(CASES / "reverse_item.csv", *FLAGS, "--levels", *history)["rows_used"] == 120
-    typed, used = (
-        pd.read_csv(CASES / "reverse_item.csv"),
-        read("reverse_item.csv", levels=exam, **BOTH).used,
-    )
-    assert (list(used["rating:history"]), list(used["rating:exam"])) == (
-        list(typed["history"]),
-        list(7 - typed["exam"]),
-    )
+    typed = pd.read_csv(CASES / "reverse_item.csv")
+    used = read("reverse_item.csv", levels=exam, **BOTH).used
+    assert list(used["rating:history"]) == list(typed["history"])
+    assert list(used["rating:exam"]) == list(7 - typed["exam"])
     for main in ("mean", "history"):
         assert noted(read("reverse_item.csv", main_rating=main, **BOTH), "'exam' falls")
 
@@ -105,10 +102,8 @@ def test_a_rating_need_not_reach_the_top(save):
 @pytest.mark.parametrize("name", ["percent.csv", "out_of_five.csv", "openreview.csv"])
 def test_ratings_with_a_unit_or_a_verdict_are_numbers(name, subject="sid"):
     typed = pd.read_csv(CASES / name)["rating"].str.extract(r"([\d.]+)")[0].astype(float)
-    assert (list(read(name, subject="sid").used["rating"]), read(name, subject="sid").notes) == (
-        list(typed),
-        [],
-    )
+    assert list(read(name, subject="sid").used["rating"]) == list(typed)
+    assert read(name, subject="sid").notes == []
 
 
 def test_a_unit_must_be_the_same_in_every_cell(save):
@@ -218,8 +213,10 @@ def test_a_layout_that_is_not_read_is_named(name, options, cause):
 
 def test_a_web_pages_cells_stay_as_typed(tmp_path):
     (tmp_path / "a.xls").write_text(
-        "<table><thead><tr><th colspan=5>Evaluations<tr><th colspan=2>id</th><th>gender<th>rating<th>comment</thead>"
-        "<tr><td colspan=2>007<td>F<td>1,5<td><p>Zoë</p><p>reads</p><tr><td>7<td><td>M<td>2,25<td>1,000x</table>",
+        "<table><thead><tr><th colspan=5>Evaluations"
+        "<tr><th colspan=2>id</th><th>gender<th>rating<th>comment</thead>"
+        "<tr><td colspan=2>007<td>F<td>1,5<td><p>Zoë</p><p>reads</p>"
+        "<tr><td>7<td><td>M<td>2,25<td>1,000x</table>",
         "utf-8",
     )
     used = read(tmp_path / "a.xls", subject="id").used

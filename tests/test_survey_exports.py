@@ -1,4 +1,7 @@
-"""What Qualtrics, SurveyMonkey and REDCap write for an unanswered question or a matrix. All rows are invented."""
+"""What Qualtrics, SurveyMonkey and REDCap write for an unanswered question or a matrix.
+
+All rows are invented.
+"""
 
 import shutil
 
@@ -81,10 +84,8 @@ def test_a_wide_matrix_other_boxes_and_repeated_questions(tmp_path, ids):
     )
     options = call("check", tmp_path / "a.csv")[1].splitlines()[3]
     assert options.startswith("  --text 'Comments - 1' --text 'Comments - 2' --rating")
-    assert (
-        options.count("--rating 'Please assess the student - Skill"),
-        options.count("--group"),
-    ) == (12, 1)
+    assert options.count("--rating 'Please assess the student - Skill") == 12
+    assert options.count("--group") == 1
     sample = read(tmp_path / "a.csv", text="Comments - 2", rating="Skill B", group="Gender")
     assert (len(sample.used), sample.used["rating"].mean()) == (30, 3)
 

@@ -1,12 +1,15 @@
-"""From an export as it comes to a clean table. Every row read is either used or counted under a reason.
+"""From an export as it comes to a clean table. Every row is either used or counted under a reason.
 
 Start at `sample.py`, which lists the steps.
 
-    File to grids     formats, with delimited and workbooks, within limits
-    Grid to table     table finds the header, and exports stacks several, which order checks by their dates
+    File to grids     formats tells which of delimited, workbooks and records reads it,
+                      within limits
+    Grid to table     table, with layout to find the header and headers to name the columns;
+                      exports stacks several, and order checks them by their dates
     Table to columns  source gives each by name, with cells and surveys
     Columns to rows   ids, selection, comments, repeats, people, main_rating: the steps
-    What they use     values, dates, levels, ratings and scales; where, by and decisions for those options;
-                      personal for what may be published
-    Afterwards        summary, suggest and candidates say what was understood, and stored reads a run's rows again
+    What they use     values, dates, levels, ratings and scales; where, by and decisions for those
+                      options; personal for what may be published
+    Afterwards        summary, suggest and candidates say what was understood, and stored reads a
+                      run's rows again
 """

@@ -14,16 +14,24 @@ HEADER_WITHIN = 50
 
 
 def check_file(path: Path, limit: int = MAX_BYTES) -> None:
+    """Stop unless a path is a file that is worth opening.
+
+    Args:
+        path: What the user gave.
+        limit: The most bytes that it may have.
+
+    Raises:
+        InputError: It is a folder, or is missing, out of reach, empty or too large.
+    """
     try:
+        if path.is_dir():
+            raise InputError("It is a folder, not a file.")
         if not path.is_file():
-            raise InputError(
-                "It is a folder, not a file."
-                if path.is_dir()
-                else "It does not exist. Check the path."
-            )
+            raise InputError("It does not exist. Check the path.")
         size = path.stat().st_size
     except OSError as error:
         raise InputError(f"It cannot be opened: {error.strerror}.") from None
+
     if not size:
         raise InputError("It is empty. Export it again.")
     if size > limit:
@@ -32,13 +40,24 @@ def check_file(path: Path, limit: int = MAX_BYTES) -> None:
         )
 
 
-def check_size(rows: int, cells: int = 0, *, spare: int = HEADER_WITHIN) -> None:
-    """`spare` allows for title and header rows that have not been told from data yet."""
+def check_size(rows: int, cells: int = 0, spare: int = HEADER_WITHIN) -> None:
+    """Stop before a table fills the memory.
+
+    Args:
+        rows: How many rows it has so far.
+        cells: How many cells.
+        spare: How many of the rows may be titles and headers, not yet told from data.
+
+    Raises:
+        InputError: It has too many of either.
+    """
     if rows > MAX_ROWS + spare:
         raise InputError(
-            f"It has more than the limit of {MAX_ROWS:,} rows. Split it, by year or site for example."
+            f"It has more than the limit of {MAX_ROWS:,} rows. Split it, by year or site for "
+            "example."
         )
     if cells > MAX_CELLS:
         raise InputError(
-            f"It has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are not needed."
+            f"It has more than the limit of {MAX_CELLS:,} cells. Remove the columns that are not "
+            "needed."
         )

@@ -1,4 +1,4 @@
-"""Rows that are not separate evaluations: copies, within an export or across several, and one row per question."""
+"""Rows that are not separate evaluations: copies, and the rows for each question of one form."""
 
 import re
 from contextlib import suppress
@@ -13,56 +13,73 @@ from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, by_value
 
 SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
-_FEWEST_COMPARED, _NEARLY_ALL = 10, 0.9
-_QUESTION = re.compile(
+_QUESTION = (
     r"question|competenc|criteri|dimension|domain|milestone|variable|attribute|aspect"
     r"|\b(?:items?|skills?|measure|metric|epa|category|field|prompt|q|qid)\b"
 )
-_OCCASION = re.compile(
+_OCCASION = (
     r"rotation|semester|quarter|clerkship|placement|encounter|instance|occasion|timestamp"
-    r"|\b(?:date|time|day|week|month|year|term|block|period|cycle|round|wave|shift|session|visit|event|course)s?\b"
+    r"|\b(?:date|time|day|week|month|year|term|block|period|cycle|round|wave|shift|session|visit"
+    r"|event|course)s?\b"
 )
 
 
 def drop_copies(source: Source, damaged: pd.Series) -> None:
-    """Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken for copies."""
-    settings, comments = source.settings, source.rows["comment"]
-    certain = bool(settings.subject) or settings.duplicates == "drop"
+    """Exclude the rows that equal an earlier one, in the same export or another.
+
+    Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken
+    for copies, and only where copies are rare enough to be accidents.
+
+    Args:
+        source: The rows so far, with their comments. It gains exclusions and notes.
+        damaged: The rows whose comment a spreadsheet replaced, which may have differed before.
+
+    Raises:
+        InputError: One export is a corrected copy of another.
+    """
+    settings = source.settings
+    comments = source.rows["comment"]
     long = comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT
-    if len(settings.data) > 1 and settings.duplicates != "keep":
-        _drop_overlap(source, long | certain)
+    may_drop = settings.duplicates != "keep"
+    certain = bool(settings.subject) or settings.duplicates == "drop"
+    if len(settings.data) > 1 and may_drop:
+        _drop_overlap(source, long, certain)
+
     equal = source.table.cells[source.open & ~damaged].duplicated()
     are_accidents = equal.mean() < 0.1
-    equal = equal.reindex(comments.index, fill_value=False)
-    copies = equal & (settings.duplicates != "keep") & (certain | (long & are_accidents))
+    copies = equal & may_drop & (certain | (long[equal.index] & are_accidents))
     source.exclude(copies, "duplicate")
-    if kept := (equal & ~copies & (comments != "")).sum():
-        other = "other " if copies.any() else ""
-        rows = f"1 {other}row equals" if kept == 1 else f"{kept:,} {other}rows equal"
-        why = (
-            " The comment is short enough to be given twice, unlike a copy's."
-            if copies.any()
-            else ""
-        )
+
+    kept = sum(equal & ~copies & (comments[equal.index] != ""))
+    other = why = ""
+    if copies.any():
+        other = "other "
+        why = " The comment is short enough to be given twice, unlike a copy's."
+    if kept:
         source.notes.append(
-            f"{rows} an earlier one, and counted as a separate evaluation.{why} --duplicates drop drops such rows."
+            f"{kept:,} {other}{'row equals' if kept == 1 else 'rows equal'} an earlier one, and "
+            f"counted as a separate evaluation.{why} --duplicates drop drops such rows."
         )
 
 
-def _drop_overlap(source: Source, certain: pd.Series) -> None:
-    """The rows that an earlier export has too, in every column that all of them fill."""
+def _drop_overlap(source: Source, long: pd.Series, certain: bool) -> None:
+    """Exclude the rows that an earlier export has too, in every column that all of them fill."""
     comments = source.rows["comment"][source.open]
+    long = long[source.open]
     files = file_of(comments)
-    shared = [
-        _plainly(source.table.labelled(cells), source.settings.date_order)
-        for _, cells in source.table.cells[source.open].items()
-        if (cells != "").groupby(files).any().all() and not cells.str.fullmatch(r"File \d+").all()
-    ]
-    alike = files.groupby([comments, *shared])
-    none_recurs_in_a_file = alike.size().eq(alike.nunique()).all()
-    overlap = (files > alike.transform("min")) & (certain[source.open] | none_recurs_in_a_file)
+    shared = [comments]
+    for _, cells in source.table.cells[source.open].items():
+        all_fill_it = (cells != "").groupby(files).any().all()
+        if all_fill_it and not cells.str.fullmatch(r"File \d+").all():
+            shared.append(_plainly(source.table.labelled(cells), source.settings.date_order))
+    alike = files.groupby(shared)
+
     if source.settings.duplicates == "auto":
-        _refuse_corrected_copy(comments, left_over=alike.transform("nunique") == 1)
+        unmatched = files[alike.transform("nunique") == 1]
+        _refuse_corrected_copy(comments[long], set(unmatched))
+
+    none_recurs_in_a_file = all(alike.size() == alike.nunique())
+    overlap = (files > alike.transform("min")) & (long | certain | none_recurs_in_a_file)
     if overlap.any():
         source.exclude(overlap, "duplicate")
         source.notes.append(
@@ -70,23 +87,19 @@ def _drop_overlap(source: Source, certain: pd.Series) -> None:
         )
 
 
-def _refuse_corrected_copy(comments: pd.Series, left_over: pd.Series) -> None:
-    """Stop at an export and its corrected copy, since each corrected row would count in both its versions.
+def _refuse_corrected_copy(long: pd.Series, with_rows_of_their_own: set[int]) -> None:
+    """Stop at an export and its corrected copy, where a corrected row would count in both versions.
 
-    `left_over` marks the rows that equal none in another export. An export that only adds rows to an
-    earlier one leaves none over in that one, and is let through.
+    Nearly all their long comments are the same. An export that only adds rows to an earlier one
+    leaves that one no row of its own, and is let through.
     """
-    long = comments[comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT]
     for (first, these), (second, those) in combinations(long.groupby(file_of(long)), 2):
-        are_telling = these.nunique() >= max(_FEWEST_COMPARED, _NEARLY_ALL * len(these))
-        if (
-            are_telling
-            and these.isin(those).mean() >= _NEARLY_ALL
-            and left_over[file_of(comments) == first].any()
-        ):
+        are_telling = these.nunique() >= max(10, 0.9 * len(these))
+        if are_telling and these.isin(those).mean() >= 0.9 and first in with_rows_of_their_own:
             raise InputError(
-                f"File {second} seems to be a corrected copy of File {first}, so a row that was corrected would count "
-                "twice. Give one of them or, to keep both and drop only the rows that are equal, --duplicates drop."
+                f"File {second} seems to be a corrected copy of File {first}, so a row that was "
+                "corrected would count twice. Give one of them or, to keep both and drop only the "
+                "rows that are equal, --duplicates drop."
             )
 
 
@@ -105,87 +118,112 @@ def _plainly(cells: pd.Series, date_order: str | None) -> pd.Series:
 
 
 def join_questions(source: Source, damaged: pd.Series) -> None:
-    """Where the file has a row per question, make each evaluation one row, with the mean of its ratings."""
-    settings, rows = source.settings, source.rows
-    who = [
-        "comment",
-        "assessor",
-        *rows.filter(regex="^group:"),
-        *(["subject"] if settings.subject else []),
-    ]
-    identity = rows.assign(damaged=damaged).loc[source.open, [*who, "damaged"]]
-    if (
-        settings.duplicates == "keep"
-        or len(identity) < 4
-        or identity.duplicated(keep=False).mean() < 0.6
-    ):
+    """Where the file has a row per question, make each evaluation one row, with its mean rating.
+
+    Args:
+        source: The rows so far, with their people and ratings. It gains exclusions and a note.
+        damaged: The rows whose comment a spreadsheet replaced.
+
+    Raises:
+        InputError: Comments repeat, and nothing says whether for questions or for occasions.
+    """
+    settings = source.settings
+    rows = source.rows
+
+    # What the rows of one evaluation have in common.
+    identity = rows.filter(regex="^(comment$|assessor$|group:)").assign(damaged=damaged)
+    if settings.subject:
+        identity["subject"] = rows["subject"]
+    identity = identity[source.open]
+
+    most_repeat = len(identity) >= 4 and identity.duplicated(keep=False).mean() >= 0.6
+    # With no comment at all, no row can be used, and that is the cause to name.
+    if settings.duplicates == "keep" or not most_repeat or not any(identity["comment"]):
         return
-    if (identity["comment"] == "").all():  # No row can be used, and that is the cause to name.
+    found = _evaluations(source, identity)
+    if not found:
         return
-    if not (found := _evaluations(source, identity)):
-        return
+
     evaluations, question = found
     for name in rows.filter(regex="^rating(:|$)"):
-        rows[name] = rows[name][source.open].groupby(evaluations).transform("mean")
+        rows[name] = rows[name].groupby(evaluations).transform("mean")
     source.exclude(evaluations.duplicated(), "repeated_evaluation")
-    note = f"The file has one row per '{question}', with the comment repeated. Each evaluation counts once"
+
+    note = (
+        f"The file has one row per '{question}', with the comment repeated. Each evaluation counts "
+        "once"
+    )
     if settings.rating:
-        note += f', with the mean of its ratings. To use one question\'s rating, give --where "{question}=VALUE"'
+        note += (
+            ", with the mean of its ratings. To use one question's rating, give "
+            f'--where "{question}=VALUE"'
+        )
     source.notes.append(f"{note}.")
 
 
 def _evaluations(source: Source, identity: pd.DataFrame) -> tuple[pd.Series, str] | None:
     """A number for each row's evaluation, and the name of the column of questions, if there is one.
 
-    That column has a few values, and never repeats one within a set of rows that share their people and comment. The
-    same comment given every month looks just the same, so the column must say which it is.
+    That column has a few values, and never repeats one within a set of rows that share their people
+    and comment. The same comment given every month looks just the same, so the column must say
+    which it is.
     """
-    table, cells = source.table, source.table.cells[source.open]
-    kinds = {
-        place: _kind(" ".join(title), cells[place]) for place, title in enumerate(table.titles())
-    }
-    occasions = [place for place, kind in kinds.items() if kind == "occasion"]
-    taken = {*map(table.find, with_roles(source.settings)), *occasions}
-    candidates = sorted(
-        (place for place in kinds if place not in taken),
-        key=lambda place: kinds[place] != "question",
-    )
-    # A time stamp can differ between the rows of one evaluation, so occasions only split sets that need it.
-    for shared in (identity, identity.join(cells[occasions])):
+    table = source.table
+    cells = table.cells[source.open]
+    taken = set(map(table.find, with_roles(source.settings)))
+    places: dict[str, list] = {"question": [], "occasion": [], "unclear": []}
+    for place, titles in enumerate(table.titles()):
+        kind = _kind(" ".join(titles), cells[place])
+        if kind == "occasion" or place not in taken:
+            places[kind].append(place)
+
+    # A time stamp can differ between the rows of one evaluation, so occasions split the sets only
+    # at the second try.
+    for shared in (identity, identity.join(cells[places["occasion"]])):
         sets = shared.groupby(list(shared), dropna=False, sort=False).ngroup()
-        place = next((place for place in candidates if _tells_apart(cells[place], sets)), None)
-        if place is None:
+        question = _telling_apart(cells[places["question"]], sets)
+        if question is None and _telling_apart(cells[places["occasion"]], sets) is None:
+            question = _telling_apart(cells[places["unclear"]], sets)
+        if question is None:
             continue
-        name, in_doubt = table.names[place], kinds[place] != "question"
-        if in_doubt and any(_tells_apart(cells[occasion], sets) for occasion in occasions):
-            continue
-        if in_doubt and source.settings.duplicates != "drop":
+
+        name = table.names[question]
+        if question in places["unclear"] and source.settings.duplicates != "drop":
             raise InputError(
-                f"Most comments are repeated for each value of '{name}'. If those rows are separate evaluations, give "
-                "--duplicates keep. If they are the questions of one evaluation, give --duplicates drop to use the "
-                f'mean of its ratings, or --where "{name}=VALUE" to use one.'
+                f"Most comments are repeated for each value of '{name}'. If those rows are "
+                "separate evaluations, give --duplicates keep. If they are the questions of one "
+                "evaluation, give --duplicates drop to use the mean of its ratings, or "
+                f'--where "{name}=VALUE" to use one.'
             )
-        return sets.groupby([sets, sets.groupby([sets, cells[place]]).cumcount()]).ngroup(), name
+        # Where a set has a question twice, the second begins another evaluation.
+        turn = sets.groupby([sets, cells[question]]).cumcount()
+        return sets.groupby([sets, turn]).ngroup(), name
     return None
 
 
-def _tells_apart(cells: pd.Series, sets: pd.Series) -> bool:
-    """Whether most sets of rows hold most of a column's few values, each once."""
-    if not 2 <= cells.nunique() <= min(100, len(sets) / 2):
-        return False
-    sizes, asked = sets.groupby(sets).transform("size"), cells.groupby(sets).transform("nunique")
-    return bool(((asked > 1) & (2 * asked > cells.nunique()) & (asked == sizes)).mean() > 0.6)
+def _telling_apart(columns: pd.DataFrame, sets: pd.Series) -> int | None:
+    """The first column with a few values, most of which stand once each in most sets of rows."""
+    for place, cells in columns.items():
+        values = cells.nunique()
+        if 2 <= values <= min(100, len(sets) / 2):
+            by_set = cells.groupby(sets)
+            asked = by_set.transform("nunique")
+            # More than half of two or more values is at least two.
+            if ((asked > values / 2) & (asked == by_set.transform("size"))).mean() > 0.6:
+                return place
+    return None
 
 
 def _kind(title: str, cells: pd.Series) -> str:
-    """What a column holds, by its title or its values: "question", "occasion", or "" where neither says."""
+    """What a column holds, by its title or its values: "question", "occasion" or "unclear"."""
     words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", title)).lower()
-    values = [value for value in cells.unique()[:100] if value]
+    values = list(filter(None, cells.unique()[:100]))
     if values and all(map(dates.DATE.fullmatch, values)):
         return "occasion"
-    if _QUESTION.search(words):
+    if re.search(_QUESTION, words):
         return "question"
-    if _OCCASION.search(words):
+    if re.search(_OCCASION, words):
         return "occasion"
-    asks = any(re.search(r"\?$|^overall\b|^q\d+$", value, re.IGNORECASE) for value in values)
-    return "question" if asks else ""
+    if any(re.search(r"(?i)\?$|^overall\b|^q\d+$", value) for value in values):
+        return "question"
+    return "unclear"

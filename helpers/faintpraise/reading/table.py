@@ -1,123 +1,187 @@
-"""Find the header in a grid, and set aside the rows around it that are not data."""
+"""A file's table: its cells as text, and its columns by name."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from pathlib import Path
-from statistics import median_high
 
 import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean, rows_named
-from faintpraise.reading import headers, limits
+from faintpraise.reading import layout, limits
 from faintpraise.reading.formats import read_grids
-from faintpraise.reading.grids import Grid
+from faintpraise.reading.grids import Grid, Known, Labels, Row
+from faintpraise.reading.headers import JOINT, column_names
 from faintpraise.reading.naming import STAND_IN, without_names
-from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, header_key
+from faintpraise.reading.values import header_key
 
 _RULE = re.compile(r"[-=_:]*")
-QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
-_TOTALS = {"total", "totals", "grand total", "average", "mean", "sum"}
 
 
 @dataclass
 class Table:
-    """Text cells, with columns by position and the file's own row numbers as the index.
+    """The rows of data under a header.
 
-    `shared` lists the questions that stand above several columns, and so name none of them.
+    Attributes:
+        cells: Text, with columns by position and the file's own row numbers as the index.
+        names: Each column's name, which may be blank or given twice.
+        kind: The format, in words.
+        questions: Each column's question, where a survey or SPSS gives one.
+        labels: SPSS's and Stata's value labels.
+        notes: What the user should know about the way it was read.
+        shared: The questions that stand above several columns, and so name none of them.
+        short_rows: The number of cells in each row of delimited text that has too few.
     """
 
     cells: pd.DataFrame
     names: list[str]
     kind: str
     questions: list[str] = field(default_factory=list)
-    labels: dict[str, dict[str, str]] = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    shared: Sequence[str] = ()
     short_rows: dict[int, int] = field(default_factory=dict)
-    shared: list[str] = field(default_factory=list)
 
     def titles(self) -> list[tuple[str, str]]:
         """Each column's name and question."""
         return list(zip_longest(self.names, self.questions, fillvalue=""))
 
     def find(self, name: str) -> int | None:
-        """The position of a column: by its exact name, loosely, by its question, or without its unit."""
-        self._refuse_shared(name)
-        loose = [list(map(header_key, names)) for names in (self.names, self.questions)]
-        bare = list(map(_without_unit, self.names))
-        if STAND_IN in name:  # As in "[name] rating", which the report can show.
-            loose += [
-                [header_key(without_names(title)) for title in titles]
-                for titles in (self.names, self.questions)
-            ]
-        for wanted, headings in [
-            (name, self.names),
-            *((header_key(name), keys) for keys in (*loose, bare)),
-        ]:
-            if wanted and wanted in headings:
-                if headings.count(wanted) > 1:
-                    raise InputError(
-                        f"{headings.count(wanted)} columns are named '{name}'. Rename all but one."
-                    )
+        """Look for a column: by its exact name, loosely, by its question, or without its unit.
+
+        Args:
+            name: What the user calls it.
+
+        Returns:
+            Its position, or None.
+
+        Raises:
+            InputError: The name fits several columns.
+        """
+        for wanted, headings in self._ways_to_match(name):
+            count = headings.count(wanted) if wanted else 0
+            if count > 1:
+                raise InputError(f"{count} columns are named '{name}'. Rename all but one.")
+            if count:
                 return headings.index(wanted)
         return None
 
-    def _refuse_shared(self, name: str) -> None:
-        """A matrix's question must not pass for its first row, or for a row that has the same words."""
+    def _ways_to_match(self, name: str) -> Iterator[tuple[str, list[str]]]:
+        """The name and the headings, spelt more loosely each time."""
+        yield name, self.names
+
+        # A matrix's question must not pass for its first row, or for a row with the same words.
+        key = header_key(name)
         for question in self.shared:
-            if name not in self.names and header_key(name) in (
-                header_key(question),
-                _without_unit(question),
-            ):
-                columns = [own for own in self.names if own.startswith(question + headers.JOINT)]
+            if key in map(header_key, [question, _without_unit(question)]):
+                count = sum(own.startswith(question + JOINT) for own in self.names)
                 raise InputError(
-                    f"'{name}' stands above {len(columns)} columns. Name the one that you mean, as in "
-                    f"'{name}{headers.JOINT}...'. `faintpraise check FILE` lists the columns."
+                    f"'{name}' stands above {count} columns. Name the one that you mean, as in "
+                    f"'{name}{JOINT}...'. `faintpraise check FILE` lists the columns."
                 )
 
+        spellings: list = [self.names, self.questions]
+        if STAND_IN in name:  # As in "[name] rating", which the report can show.
+            spellings += [map(without_names, titles) for titles in spellings]
+        for titles in [*spellings, map(_without_unit, self.names)]:
+            yield key, list(map(header_key, titles))
+
     def has(self, name: str) -> bool:
+        """Say whether `find` finds a column.
+
+        Args:
+            name: What the user calls it.
+
+        Returns:
+            Whether there is one.
+        """
         return self.find(name) is not None
 
     def besides(self, taken: Sequence[str]) -> list[str]:
-        """The other columns that have a name of their own."""
-        places, names = set(map(self.find, taken)), self.names
+        """List the columns that are still free.
+
+        Args:
+            taken: The columns that have a role, as the user calls them.
+
+        Returns:
+            The names of the others, where they have a name of their own.
+        """
+        places = set(map(self.find, taken))
         return [
             name
-            for place, name in enumerate(names)
-            if name and place not in places and names.count(name) == 1
+            for place, name in enumerate(self.names)
+            if name and place not in places and self.names.count(name) == 1
         ]
 
     def codes(self, name: str) -> pd.Series:
-        """A column as stored."""
-        place = self.find(name)
-        if place is None:
-            hint = did_you_mean(name, [heading for heading in self.names if len(heading) < 40])
-            if ":" in name and self.has(dated := name.rpartition(":")[0]):
-                hint = f" Dates can be split only as {dated}:year or, in --by, at a day: {dated}:2017-07-01."
-            raise InputError(
-                f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns."
+        """Give a column as it is stored.
+
+        Args:
+            name: What the user calls it.
+
+        Returns:
+            Its cells. The series' name is the column's position.
+
+        Raises:
+            InputError: There is no such column, or there are several.
+        """
+        if self.has(name):
+            return self.cells[self.find(name)]
+
+        hint = did_you_mean(name, [heading for heading in self.names if len(heading) < 40])
+        dated = name.rpartition(":")[0]
+        if dated and self.has(dated):
+            hint = (
+                f" Dates can be split only as {dated}:year or, in --by, at a day: "
+                f"{dated}:2017-07-01."
             )
-        return self.cells[place]
+        raise InputError(
+            f"It has no column '{name}'.{hint} `faintpraise check FILE` lists the columns."
+        )
 
     def column(self, name: str) -> pd.Series:
-        """A column with its value labels applied."""
+        """Give a column as a person sees it.
+
+        Args:
+            name: What the user calls it.
+
+        Returns:
+            Its `codes`, with any value labels applied.
+        """
         return self.labelled(self.codes(name))
 
     def labelled(self, codes: pd.Series) -> pd.Series:
-        """The labels of a column's codes. The series' name is the column's position."""
+        """Apply a column's value labels.
+
+        Args:
+            codes: Cells of one column. The series' name is the column's position.
+
+        Returns:
+            Each code's label, or the code itself where it has none.
+        """
         labels = self.labels.get(self.names[codes.name])
         return codes.map(lambda code: labels.get(code, code)) if labels else codes
 
 
 def _without_unit(heading: str) -> str:
-    return header_key(re.sub(r"[(（\[].*", "", heading))
+    return re.sub(r"[(（\[].*", "", heading)
 
 
 @contextmanager
 def naming(path: Path | str) -> Iterator[None]:
-    """Put a file's name before the message of any InputError."""
+    """Say which file is at fault, for any InputError in the block.
+
+    Args:
+        path: The file that the block reads.
+
+    Yields:
+        Nothing.
+
+    Raises:
+        InputError: The block's own, with the file's name before its message.
+    """
     try:
         yield
     except InputError as error:
@@ -132,168 +196,113 @@ def read_table(
     encoding: str | None = None,
     mac: bool = True,
 ) -> Table:
-    """The table in a file. The `wanted` column names pick out its separator, worksheet and header row."""
+    """Read the table in a file of any format.
+
+    Args:
+        path: The file.
+        wanted: Names of columns. They pick out the separator, the worksheet and the header.
+        sheet: A worksheet's name, or its number from 1.
+        encoding: What the user gave as --encoding.
+        mac: Whether text could be in Mac Roman. See `decode`.
+
+    Returns:
+        The table, without titles, rules and footers.
+
+    Raises:
+        InputError: It cannot be read or has no data, a row has too many cells, or the worksheet
+            is not clear.
+    """
     keys = set(map(header_key, wanted))
 
-    def known(row: list[str]) -> int:
+    def known(row: Row) -> int:
         return len(keys & {header_key(cell) for cell in row if len(cell) < 1000})
 
     grids = [grid for grid in read_grids(path, encoding, known, mac) if any(grid.rows)]
     if not grids:
         raise InputError("It holds no rows. Export it again.")
-    grid = _choose(
-        grids, [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids], sheet
-    )
-    rows = [(number, list(map(str.strip, row))) for number, row in enumerate(grid.rows, 1) if row]
-    at = (
-        0
-        if grid.has_header
-        else _header_row([row for _, row in rows[: 2 * limits.HEADER_WITHIN]], known)
-    )
-    table = _frame(rows[at][1], rows[at + 1 :], grid)
-    if at:
-        table.notes.insert(
-            0, f"The header is in row {rows[at][0]}; the rows above it were set aside."
-        )
-    if sheet is not None and len(grids) == 1 and not grid.name:
-        table.notes.append("--sheet matches nothing, since the file has no worksheets.")
-    if table.cells.empty:
-        raise InputError("It has no rows of data under a header. Export it again.")
-    limits.check_size(len(table.cells), spare=0)
+    if sheet is None:
+        return _table_in(_likeliest(grids, known), known)
+    if len(grids) > 1 or grids[0].name:
+        return _table_in(_worksheet(grids, sheet), known)
+
+    table = _table_in(grids[0], known)
+    table.notes.append("--sheet matches nothing, since the file has no worksheets.")
     return table
 
 
-def _header_row(rows: list[list[str]], known: Callable[[list[str]], int]) -> int:
-    """The row that names most of the wanted columns. Failing that, the first that is as wide as the table."""
-    # Above a wide matrix, most of SurveyMonkey's first row is blank.
-    for at, (upper, lower) in enumerate(pairwise(rows[: limits.HEADER_WITHIN])):
-        if headers.is_surveymonkey(upper, lower):
-            return at
-    filled = [sum(map(bool, row)) for row in rows]
-    ends = [max(place for place, cell in enumerate(row) if cell) for row in rows]
-    usual, usual_end = median_high(filled), median_high(ends)
-
-    def is_wide(at: int) -> bool:
-        """A header may leave a few names blank. A title is shorter, and stops at the left."""
-        nearly_full = filled[at] > usual / 2 and (
-            ends[at] >= usual_end or filled[at] == usual - 1 > 2
+def _worksheet(grids: list[Grid], sheet: str) -> Grid:
+    by_number = {str(number): grid for number, grid in enumerate(grids, 1)}
+    by_name = {grid.name.casefold(): grid for grid in grids}
+    chosen = (by_number | by_name).get(sheet.casefold())
+    if not chosen:
+        raise InputError(
+            "It has no such visible worksheet. Give --sheet a name, or a number up to "
+            f"{len(grids)}."
         )
-        return filled[at] >= usual or (nearly_full and not any(map(NUMBER.fullmatch, rows[at])))
-
-    at = max(
-        range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), is_wide(i), -i)
-    )
-    # Columns that were asked for by their questions find the second row of a survey's header.
-    if at and filled[at - 1] > max(2, filled[at] / 2) and _survey_rows(rows[at:]):
-        return at - 1
-    return at
+    return chosen
 
 
-def _choose(grids: list[Grid], matches: list[int], sheet: str | None) -> Grid:
-    if sheet is not None and (len(grids) > 1 or grids[0].name):
-        named = [grid for grid in grids if grid.name.casefold() == sheet.casefold()]
-        named += [grid for number, grid in enumerate(grids, 1) if str(number) == sheet]
-        if not named:
-            raise InputError(
-                f"It has no such visible worksheet. Give --sheet a name, or a number up to {len(grids)}."
-            )
-        return named[0]
+def _likeliest(grids: list[Grid], known: Known) -> Grid:
+    """The worksheet with most of the wanted names or, if none has any, the longest."""
+    matches = [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids]
+    if not any(matches):
+        return max(grids, key=lambda grid: len(grid.rows))
+
     best = [number for number, count in enumerate(matches, 1) if count == max(matches)]
-    if len(best) > 1 and max(matches):
+    if len(best) > 1:
         raise InputError(
-            f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with --sheet."
+            f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with "
+            "--sheet."
         )
-    return max((grids[number - 1] for number in best), key=lambda grid: len(grid.rows))
+    return grids[best[0] - 1]
 
 
-def _frame(header: list[str], body: list[tuple[int, list[str]]], grid: Grid) -> Table:
-    notes = list(grid.notes)
-    aside = [number for number, row in body if row == header or all(map(_RULE.fullmatch, row))]
-    skipped = set(aside)
-    body = [(number, row) for number, row in body if number not in skipped]
-    while body and not grid.has_header and _is_footer(body[-1][1], header, grid.ragged):
-        aside.append(body.pop()[0])
-    extra = 0 if grid.has_header else _extra_headers(header, [row for _, row in body[:500]])
-    questions = grid.questions
-    shared: list[str] = []
-    if extra:
-        questions = body[0][1]
-        header, shared = headers.column_names(header, questions)
-    aside += [number for number, _ in body[:extra]]
-    body = body[extra:]
-    if aside:
-        notes.append(
-            f"Set aside as headers, rules or footers, not data: {rows_named(sorted(aside))}."
-        )
+def _table_in(grid: Grid, known: Known) -> Table:
+    """Find the header, and set aside the rows around it that are not data."""
+    rows = {number: list(map(str.strip, row)) for number, row in enumerate(grid.rows, 1) if row}
+    at = 0 if grid.has_header else layout.header_row(list(rows.values()), known)
+    top, *below = list(rows)[at:]
+    header = rows[top]
+    table = Table(None, header, grid.kind, list(grid.questions), grid.labels, list(grid.notes))
+    if at:
+        table.notes.insert(0, f"The header is in row {top}; the rows above it were set aside.")
 
-    width = len(header)
-    if grid.ragged and (long := [number for number, row in body if any(row[width:])]):
-        raise InputError(
-            f"There are more cells than column names in {rows_named(long)}. A comment with a separator in it needs "
-            "quotation marks: mend it, or export as xlsx."
-        )
-    limits.check_size(len(body), len(body) * width)
-    cells = [
-        row if len(row) == width else row[:width] + [""] * (width - len(row)) for _, row in body
+    # From here on, a row is known by its number.
+    body = [
+        number
+        for number in below
+        if rows[number] != header and not all(map(_RULE.fullmatch, rows[number]))
     ]
-    frame = pd.DataFrame(
-        cells, index=[number for number, _ in body], columns=range(width), dtype=object
-    )
-    short = {number: len(row) for number, row in body if grid.ragged and len(row) < width}
-    return Table(frame, header, grid.kind, questions, grid.labels, notes, short, shared)
+    if not grid.has_header:
+        while body and layout.is_footer(rows[body[-1]], header, grid.ragged):
+            body.pop()
+        further = layout.further_headers(header, [rows[number] for number in body[:500]])
+        if further:
+            table.questions = rows[body[0]]
+            table.names, table.shared = column_names(header, table.questions)
+            del body[:further]
 
-
-def _is_footer(row: list[str], header: list[str], ragged: bool) -> bool:
-    filled = [cell for cell in row if cell]
-    if canonical(filled[0]) in _TOTALS:
-        return len(filled) < sum(map(bool, header)) and all(
-            NUMBER.fullmatch(cell) for cell in filled[1:]
+    if not body:
+        raise InputError("It has no rows of data under a header. Export it again.")
+    if body != below:
+        table.notes.append(
+            "Set aside as headers, rules or footers, not data: "
+            f"{rows_named(sorted(set(below) - set(body)))}."
         )
-    remark = re.match(
-        r"```|(?:exported|generated|printed|downloaded|page \d|source:|confidential)",
-        filled[0],
-        re.I,
-    )
-    return (
-        len(filled) == 1
-        and len(header) > 2
-        and bool(remark)
-        and (len(row) == 1 or not ragged or bool(row[0]))
-    )
 
+    width = len(table.names)
+    if grid.ragged:
+        table.short_rows = {
+            number: len(rows[number]) for number in body if len(rows[number]) < width
+        }
+        long = [number for number in body if any(rows[number][width:])]
+        if long:
+            raise InputError(
+                f"There are more cells than column names in {rows_named(long)}. A comment with a "
+                "separator in it needs quotation marks: mend it, or export as xlsx."
+            )
 
-def _extra_headers(header: list[str], rows: list[list[str]]) -> int:
-    """How many rows under the header belong to it: a survey's, a row of units, or the lower half of merged names."""
-    if count := _survey_rows(rows):
-        return count
-    if len(rows) < 2:
-        return 0
-    if headers.is_surveymonkey(header, rows[0]):
-        return 1
-    units = all(
-        re.fullmatch(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]", cell)
-        for cell in rows[0]
-    )
-    if units or sum(name == cell != "" for name, cell in zip(header, rows[0], strict=False)) > 1:
-        return 1
-    # Under names such as Q1, a row of questions has no number, and nothing that another row has too.
-    if len(rows) <= 5 or not any(re.fullmatch(r"(?:Q|QID|V)\d+\w*", name) for name in header):
-        return 0
-    answers = {canonical(cell) for row in rows[1:] for cell in row} | NOT_RATED
-    return int(
-        not any(canonical(cell) in answers or NUMBER.fullmatch(cell) for cell in rows[0] if cell)
-    )
-
-
-def _survey_rows(rows: list[list[str]]) -> int:
-    """How many of the rows under a header a survey tool added to it: questions, import ids or kinds of answer."""
-    for count, row in enumerate(rows[:2], 1):
-        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in row):
-            return count
-    if not rows:
-        return 0
-    qualtrics = QUALTRICS & set(map(header_key, rows[0]))
-    surveymonkey = headers.KINDS_OF_ANSWER & set(rows[0]) - {
-        cell for row in rows[1:] for cell in row
-    }
-    return 1 if qualtrics or surveymonkey else 0
+    limits.check_size(len(body), len(body) * width, spare=0)
+    cells = [(rows[number] + [""] * width)[:width] for number in body]
+    table.cells = pd.DataFrame(cells, body, dtype=object)
+    return table

@@ -1,11 +1,14 @@
-"""Single cells: their plain spelling, the ways of writing "nothing", and numbers with either decimal mark."""
+"""Single cells: their plain spelling, ways of writing "nothing", and numbers with either mark."""
 
 import datetime
 import html
 import re
+import tomllib
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,181 +16,252 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 
+SPELLINGS = tomllib.loads(Path(__file__).with_name("spellings.toml").read_text("utf-8"))
 NUMBER = re.compile(r"[-+−]?(?:\d+(?:[.,]\d+)*[.,]?|[.,]\d+)(?:[eE][-+]?\d{1,3})?")
 _WITH_UNIT = re.compile(rf"({NUMBER.pattern})\s*(%|/\s*\d{{1,3}})(?:\s*\([\d\s./]+\))?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_EXACT = 2**53  # A larger float has lost its last digits, and keeps its exponent to show it.
-
-
-def cell_text(value: Any) -> str:
-    """A typed cell as a person would have typed it: 7.0 is "7", and what is missing is empty."""
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float | np.floating):
-        return (
-            str(int(value))
-            if float(value).is_integer() and abs(float(value)) < _EXACT
-            else str(value)
-        )
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return value.decode("utf-8", "replace") if isinstance(value, bytes) else str(value)
-
-
-def as_text(values: pd.Series) -> pd.Series:
-    return values.astype(object).where(values.notna(), "").map(cell_text)
-
-
-@lru_cache(4096)
-def canonical(text: str) -> str:
-    """Text without its case, accents' encoding, spacing, and surrounding punctuation."""
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    return " ".join(re.sub(r"[_\u200b\ufeff–—]|(?<=\w)-(?=\w)", " ", text).split()).strip(
-        " .!?*()[]<>"
-    )
-
-
-def label_key(text: str) -> str:
-    """The canonical text with the marks that tell labels apart: A* is not A, and <50 is not >50."""
-    return canonical(text) + "".join(re.findall(r"[*<>]", text))
-
-
-@lru_cache(4096)
-def header_key(name: str) -> str:
-    """A column name without its case, spacing and separators."""
-    name = name.removeprefix(
-        "ï»¿"
-    )  # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
-    return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def _spellings(text: str) -> frozenset[str]:
-    return frozenset(canonical(entry) for entry in text.split("|"))
-
-
-# REDCap's missing data codes. An export of labels writes both, as in "Masked (MSK)". Its "Other (OTH)" is left out,
-# since that is a level like any other.
-REDCAP_CODES = {
-    "NI": "No information",
-    "INV": "Invalid",
-    "UNK": "Unknown",
-    "NASK": "Not asked",
-    "ASKU": "Asked but unknown",
-    "NAV": "Temporarily unavailable",
-    "MSK": "Masked",
-    "NA": "Not applicable",
-    "NAVU": "Not available",
-    "NP": "Not present",
-    "QS": "Sufficient quantity",
-    "QI": "Insufficient quantity",
-    "TRC": "Trace",
-    "UNC": "Unencoded",
-    "DER": "Derived",
-    "PINF": "Positive infinity",
-    "NINF": "Negative infinity",
-}
-# Ways of writing "nothing". Each set adds what means nothing in one kind of column, and is a real value in others.
-NO_ID = _spellings(
-    "|-|--|---|n/a|n.a.|n\\a|nan|null|\\n|unk|unknown|missing|blank|not available|not recorded|nask|asku|navu"
-    "|#n/a|#nv|#n/d|#n/b|#null!|-99|-99.0"
-) | {canonical(f"{label} ({code})") for code, label in REDCAP_CODES.items()}
-UNKNOWN = NO_ID | _spellings(
-    "na|nat|ni|no information|not asked|asked but unknown|not applicable|temporarily unavailable|masked"
-)
-_NO_ANSWER = UNKNOWN | _spellings("none|no answer|no response|not answered|skipped|nav|msk|inv|np")
-NOT_RATED = _NO_ANSWER | _spellings(
-    "not observed|n/o|not rated|unrated|not assessed|not evaluated|no opinion|unable to assess|unable to evaluate"
-    "|unable to rate|unable to comment|cannot assess|cannot evaluate|cannot judge|can't say|did not observe|don't know"
-    "|do not know|insufficient contact|insufficient information|no basis for judgment|no basis for judgement"
-    "|no basis to judge|prefer not to say|prefer not to answer|refused|declined|unobserved|does not apply"
-)
-_NO_COMMENT = _NO_ANSWER | _spellings(
-    "0|undefined|nil|no|nothing|n/c|nc|x|xx|xxx|see above|see below|as above|same as above|nothing to add"
-    "|none at this time|nothing at this time|nothing else|nothing further"
-)
+_IN_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _NO_COMMENT_PHRASE = re.compile(
     r"no (?:additional |further |other |specific )?(?:comments?|feedback)"
     r"(?: (?:provided|given|entered|made|at this time|to add))?"
 )
 
 
+def cell_text(value: Any) -> str:
+    """Write a typed cell as a person would have typed it.
+
+    Args:
+        value: A cell from a format that has numbers and dates.
+
+    Returns:
+        "7" for 7.0, a day without its midnight, and "" for what is missing.
+    """
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    # A float beyond 2**53 has lost its last digits, and keeps its exponent to show it.
+    if isinstance(value, float | np.floating) and value.is_integer() and abs(int(value)) < 2**53:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return str(value)
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """Write a typed column as a person would have typed it.
+
+    Args:
+        values: A column of any type.
+
+    Returns:
+        The `cell_text` of each value.
+    """
+    return values.astype(object).where(values.notna(), "").map(cell_text)
+
+
+@lru_cache(4096)
+def canonical(text: str) -> str:
+    """Spell text in the one way in which it is compared.
+
+    Args:
+        text: A cell, such as "(Not-Observed)".
+
+    Returns:
+        It without case, accents' encoding, spacing and surrounding punctuation: "not observed".
+    """
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    words = re.sub(r"[_\u200b\ufeff–—]|(?<=\w)-(?=\w)", " ", text).split()
+    return " ".join(words).strip(" .!?*()[]<>")
+
+
+def label_key(text: str) -> str:
+    """Spell a label in one way, though A* is not A, and <50 is not >50.
+
+    Args:
+        text: A rating's label, or a code.
+
+    Returns:
+        The canonical text, with the marks that tell labels apart.
+    """
+    return canonical(text) + re.sub("[^*<>]", "", text)
+
+
+@lru_cache(4096)
+def header_key(name: str) -> str:
+    """Spell a column's name in the one way in which it is compared.
+
+    Args:
+        name: A name, such as "Student_ID".
+
+    Returns:
+        It without case, spacing and separators: "studentid".
+    """
+    # UTF-8's mark, in a file that a spreadsheet program opened as Western text.
+    name = name.removeprefix("ï»¿")
+    return re.sub(r"[\s_\-.:\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _listed(kind: str) -> set[str]:
+    return set(map(canonical, SPELLINGS[kind]))
+
+
+# The canonical ways of writing "nothing". spellings.toml says where each applies.
+REDCAP_CODES = SPELLINGS["redcap_codes"]
+NO_ID = _listed("no_id") | {canonical(f"{REDCAP_CODES[code]} ({code})") for code in REDCAP_CODES}
+UNKNOWN = NO_ID | _listed("unknown")
+NOT_RATED = UNKNOWN | _listed("no_answer") | _listed("not_rated")
+_NO_COMMENT = UNKNOWN | _listed("no_answer") | _listed("no_comment")
+_LONGEST_PLACEHOLDER = 59
+
+
 def is_bare_number(cell: str) -> bool:
-    """Whether a cell is one number and no more: "-99", "4.5", "10/10" or "90%"."""
-    bare = canonical(cell).lstrip("'") if len(cell) < 60 else ""
+    """Tell a number from text that has one in it.
+
+    Args:
+        cell: A comment, or any other cell.
+
+    Returns:
+        Whether it is one number and no more: "-99", "4.5", "10/10" or "90%".
+    """
+    if len(cell) > _LONGEST_PLACEHOLDER:
+        return False
+    bare = canonical(cell).lstrip("'")
     return bool(NUMBER.fullmatch(bare) or _WITH_UNIT.fullmatch(bare))
 
 
 def is_placeholder(comment: str) -> bool:
-    """Whether a comment box holds nothing, a way of saying so, or only a number."""
+    """Tell a comment from what people type to get past the box.
+
+    Args:
+        comment: One box, as typed.
+
+    Returns:
+        Whether it holds nothing, a way of saying so, or only a number.
+    """
     if is_bare_number(comment):
         return True
-    if len(comment) < 60:
+    if len(comment) <= _LONGEST_PLACEHOLDER:
         comment = html.unescape(comment)
-        if (key := canonical(comment)) in _NO_COMMENT or _NO_COMMENT_PHRASE.fullmatch(key):
+        key = canonical(comment)
+        if key in _NO_COMMENT or _NO_COMMENT_PHRASE.fullmatch(key):
             return True
     return not any(map(str.isalnum, comment))
 
 
 def by_value(cells: pd.Series, convert: Callable[[str], Any], kind: type = object) -> pd.Series:
-    """Apply a function once per distinct value."""
+    """Convert a column quickly, by converting each distinct value once.
+
+    Args:
+        cells: The column.
+        convert: What to make of one value.
+        kind: The type of the result.
+
+    Returns:
+        The converted column, with the same index and name.
+    """
     places, distinct = pd.factorize(cells.to_numpy(object), use_na_sentinel=False)
-    return pd.Series(
-        np.array(list(map(convert, distinct)), kind)[places], cells.index, kind, cells.name
-    )
+    converted = list(map(convert, distinct))
+    return pd.Series(np.array(converted, kind)[places], cells.index, kind, cells.name)
 
 
 def such_that(cells: pd.Series, test: Callable[[str], Any]) -> pd.Series:
-    """Which cells pass a test."""
-    return by_value(cells, lambda cell: bool(test(cell)), bool)
+    """Test each distinct value of a column once.
+
+    Args:
+        cells: The column.
+        test: Gives anything true, such as a pattern's match, for a value that passes.
+
+    Returns:
+        True or False for each row.
+    """
+    return by_value(cells, test, bool)
 
 
 def refuse(odd: pd.Series, fault: str, remedy: str = "") -> None:
-    """Stop if any row is odd. The message names the rows, and quotes no cell."""
+    """Stop if any row is odd.
+
+    Args:
+        odd: True or False, by row number.
+        fault: The start of the message, which goes on "in rows 4, 9."
+        remedy: What the user can do.
+
+    Raises:
+        InputError: Some row is odd. The message names the rows, and quotes no cell.
+    """
     if odd.any():
         raise InputError(f"{fault} in {rows_named(odd.index[odd])}. {remedy}".strip())
 
 
 def without_unit(cells: pd.Series) -> pd.Series:
-    """Where every number is out of the same total, as in "58 %", "90% (18/20)" or "4 / 5", the bare numbers."""
-    matches = {
-        cell: _WITH_UNIT.fullmatch(cell) for cell in cells.unique() if re.match(r"[-+−]?\d", cell)
-    }
-    units = {match and match[2].lstrip("/ ") for match in matches.values()}
-    bare = {cell: match[1] for cell, match in matches.items() if match}
+    """Take the unit off numbers such as "58 %", "90% (18/20)" or "4 / 5".
+
+    Args:
+        cells: A column of text.
+
+    Returns:
+        The bare numbers, if every one is out of the same total, and else the cells as they are.
+    """
+    bare = {}
+    units = set()
+    for cell in cells.unique():
+        if re.match(r"[-+−]?\d", cell):
+            match = _WITH_UNIT.fullmatch(cell)
+            if not match:
+                return cells
+            bare[cell] = match[1]
+            units.add(match[2].lstrip("/ "))
     return by_value(cells, lambda cell: bare.get(cell, cell)) if len(units) == 1 else cells
 
 
 def numbers(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
-    """The cells as floats, with NaN for what is not a number."""
-    plain = by_value(
-        cells,
-        lambda cell: unicodedata.normalize("NFKC", cell).replace("−", "-").lstrip("'").strip(),
-    )
-    numeric = [cell for cell in plain.unique() if NUMBER.fullmatch(cell)]
-    commas = [cell for cell in numeric if "," in cell]
-    if decimal is None and commas:
-        grouped = [cell for cell in commas if _GROUPED.fullmatch(cell)]
-        if len(grouped) == len(commas) and not any(
-            "." in cell or cell.count(",") > 1 for cell in numeric
-        ):
-            raise InputError(
-                f"In the column '{column}', the comma in {rows_named(plain.index[plain.isin(commas)])} could mark "
-                "decimals or thousands. Give --decimal , or --decimal ."
-            )
-        decimal = "." if len(grouped) == len(commas) else ","
+    """Read a column of numbers, with a decimal point or a decimal comma.
 
-    def parse(cell: str) -> float:
-        if not NUMBER.fullmatch(cell):
-            return np.nan
-        if "," in cell and decimal == ",":
-            cell = cell.replace(".", "").replace(",", ".")
-        elif _GROUPED.fullmatch(cell):
-            cell = cell.replace(",", "")
-        try:
-            return float(cell) if np.isfinite(float(cell)) else np.nan
-        except ValueError:
-            return np.nan
+    Args:
+        cells: A column of text.
+        column: Its name, for the message.
+        decimal: "." or ",". Without it, the column itself must show what a comma means.
 
-    return by_value(plain, parse, float)
+    Returns:
+        Floats, with NaN for what is not a number.
+
+    Raises:
+        InputError: Every comma could mark decimals or thousands, as in 1,234.
+    """
+    cells = by_value(cells, _number_text)
+    decimal = decimal or _decimal_mark(cells, column)
+    return by_value(cells, lambda cell: _parse(cell, decimal), float)
+
+
+def _number_text(cell: str) -> str:
+    """The cell in plain characters, or "" if it is no number."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-").lstrip("'").strip()
+    return text if NUMBER.fullmatch(text) else ""
+
+
+def _decimal_mark(cells: pd.Series, column: str) -> str:
+    distinct = cells.unique()
+    with_comma = [cell for cell in distinct if "," in cell]
+    if not all(map(_IN_THOUSANDS.fullmatch, with_comma)):
+        return ","
+    # A point, or a second comma, shows that commas mark thousands.
+    if with_comma and not any(re.search(r"\.|,.*,", cell) for cell in distinct):
+        raise InputError(
+            f"In the column '{column}', the comma in "
+            f"{rows_named(cells.index[cells.isin(with_comma)])} could mark decimals or thousands. "
+            "Give --decimal , or --decimal ."
+        )
+    return "."
+
+
+def _parse(cell: str, decimal: str) -> float:
+    if "," in cell and decimal == ",":
+        cell = cell.replace(".", "").replace(",", ".")
+    elif _IN_THOUSANDS.fullmatch(cell):
+        cell = cell.replace(",", "")
+
+    with suppress(ValueError):
+        if np.isfinite(float(cell)):
+            return float(cell)
+    return np.nan
