@@ -17,27 +17,28 @@ from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.leakage import probe
 
 
-def tokens(text: str) -> list[str]:
+def _tokens(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
 def mentions(texts: Iterable[str], names: Iterable[str]) -> int:
     """How often the texts hold a word of their own row's name."""
     return sum(
-        word in tokens(name)
+        word in _tokens(name)
         for text, name in zip(texts, names, strict=True)
-        for word in tokens(text)
+        for word in _tokens(text)
     )
 
 
 def share_removed(texts: Iterable[str], masked: Iterable[str]) -> float:
     """The share of words that masking removes, beyond the gendered ones that it replaces."""
-    before = [word for text in texts for word in tokens(neutralise(tidy(text)))]
-    kept = sum(word != "x" for text in masked for word in tokens(text))
+    before = [word for text in texts for word in _tokens(neutralise(tidy(text)))]
+    kept = sum(word != "x" for text in masked for word in _tokens(text))
     return (len(before) - before.count("x") - kept) / len(before)
 
 
 def gender_auc(reviews: pd.DataFrame, texts: Iterable[str], seed: int = 0) -> float:
+    """How well the words of these texts tell the reviews about women from those about men."""
     table = reviews.assign(text=list(texts))
     (auc,) = probe(
         table, "text", [Contrast("gender", "F", "M")], Columns(subject="person_id"), seed
@@ -56,17 +57,20 @@ def main() -> None:
     print("Finder:", finders.available())
 
     reviews = pd.read_csv(options.folder / "teaching_reviews.csv")
-    comments, total = reviews["comment"], mentions(reviews["comment"], reviews["name"])
-    print(
-        f"Teaching reviews, unmasked: {total} name mentions, AUC {gender_auc(reviews, comments):.4f}"
-    )
+    comments = reviews["comment"]
+    total = mentions(comments, reviews["name"])
+    auc = gender_auc(reviews, comments)
+    print(f"Teaching reviews, unmasked: {total} name mentions, AUC {auc:.4f}")
+
     for label, names in (("without names", None), ("with names", reviews["name"])):
         masked = mask(comments, subjects=reviews["person_id"], names=names)
         aucs = ", ".join(f"{gender_auc(reviews, masked, seed):.4f}" for seed in range(4))
+        hidden = total - mentions(masked, reviews["name"])
         print(
-            f"Teaching reviews, {label}: {total - mentions(masked, reviews['name'])} mentions masked, "
+            f"Teaching reviews, {label}: {hidden} mentions masked, "
             f"{share_removed(comments, masked):.2%} of words removed, AUC {aucs} (seeds 0 to 3)"
         )
+
     feedback = pd.read_csv(options.folder / "resident_feedback.csv")["comment"]
     print(f"Resident feedback: {share_removed(feedback, mask(feedback)):.2%} of words removed")
 

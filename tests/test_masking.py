@@ -86,14 +86,16 @@ def test_versions_are_identical(pair):
     assert len({mask([text])[0] for text in pair}) == 1
 
 
-PAIRS = "he/she him/her his/her his/hers himself/herself he's/she's man/woman men/women father/mother son/daughter"
-PAIRS += (
-    " Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female chairman/chairwoman sir/ma'am"
-)
-PAIRS += (
-    " superman/superwoman alumnus/alumna hero/heroine king/queen paternity/maternity he’ll/she’ll"
-)
-FILLERS = "did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12 Thanks white de K"
+PAIRS = """
+    he/she him/her his/her his/hers himself/herself he's/she's man/woman men/women father/mother
+    son/daughter Mr./Ms. Mr/Mrs guy/lady husband/wife brother/sister male/female
+    chairman/chairwoman sir/ma'am superman/superwoman alumnus/alumna hero/heroine king/queen
+    paternity/maternity he’ll/she’ll
+"""
+FILLERS = """
+    did well saw the patient Tavrenko Boston Dr. Foley will Will ICU sutured and Very 12 Thanks
+    white de K
+"""
 
 
 @given(
@@ -116,7 +118,7 @@ def test_he_and_she_versions_mask_to_the_same_text(parts):
 
 def test_a_found_name_is_masked_in_all_of_that_persons_comments():
     texts = ["Dr. Quillfeather was kind.", "ask quillfeather anything", "a quillfeather pen"]
-    assert mask(texts, subjects="a a b".split())[1:] == ["ask x anything", "a quillfeather pen"]  # noqa: SIM905
+    assert mask(texts, subjects=["a", "a", "b"])[1:] == ["ask x anything", "a quillfeather pen"]
 
 
 def test_the_roster_covers_other_peoples_comments():
@@ -175,9 +177,8 @@ def test_missing_texts_and_bad_arguments():
 def test_masking_leaves_no_words_in_memory_and_garbage_collection_as_it_was():
     gc.collect()
     mask(["They did well."] * 5000)
-    gc.collect(
-        0
-    )  # Words that had aged into a later generation would wait for a rare full collection.
+    # Words that had aged into a later generation would wait for a rare full collection.
+    gc.collect(0)
     assert sum(type(thing) is Word for thing in gc.get_objects()) <= 1
     assert gc.isenabled()
 

@@ -1,4 +1,4 @@
-"""Age and disability are masked where they are the person's own. No English rule touches another language."""
+"""A person's own age and disability are masked. No English rule touches another language."""
 
 import json
 
@@ -27,12 +27,30 @@ OWN = {
     "She is very young, he is 60 years old, and I am in my 50s.": "they x, they x, and i x.",
     "Mature for her age.": "mature for they x.",
 }
-CLINICAL = """
-Has a blind spot for sepsis. | Cited a double-blind trial. | Did a blind intubation. | Was blind to the risk.
-| Advice fell on deaf ears. | A tone-deaf remark. | Saw a deaf patient. | Saw a child with autism. | Very old school.
-| Found the patient's hearing aid. | Fetched a wheelchair. | Filled in disability forms. | Saw an elderly patient.
-| Reviewed old notes. | The ECG is old. | Good with young children. | Used age-adjusted dosing. | Sats in the 80s.
-| The patient uses a wheelchair. | The alarm was disabled. | Reviewed the old x-ray. | Saw a 3 year old with fever."""
+CLINICAL = [
+    "Has a blind spot for sepsis.",
+    "Cited a double-blind trial.",
+    "Did a blind intubation.",
+    "Was blind to the risk.",
+    "Advice fell on deaf ears.",
+    "A tone-deaf remark.",
+    "Saw a deaf patient.",
+    "Saw a child with autism.",
+    "Very old school.",
+    "Found the patient's hearing aid.",
+    "Fetched a wheelchair.",
+    "Filled in disability forms.",
+    "Saw an elderly patient.",
+    "Reviewed old notes.",
+    "The ECG is old.",
+    "Good with young children.",
+    "Used age-adjusted dosing.",
+    "Sats in the 80s.",
+    "The patient uses a wheelchair.",
+    "The alarm was disabled.",
+    "Reviewed the old x-ray.",
+    "Saw a 3 year old with fever.",
+]
 
 
 def test_a_persons_own_age_and_disability_are_masked_with_their_verb():
@@ -41,8 +59,7 @@ def test_a_persons_own_age_and_disability_are_masked_with_their_verb():
 
 
 def test_clinical_language_and_patients_stay():
-    texts = [text.strip() for text in CLINICAL.split("|")]
-    assert mask(texts) == [text.lower() for text in texts]
+    assert mask(CLINICAL) == [text.lower() for text in CLINICAL]
     assert mask(["Saw a young woman with syncope."]) == ["saw a young x with syncope."]
 
 
@@ -59,7 +76,8 @@ def test_no_word_tells_who_has_a_disability(save):
     data = pipeline.dataset(Settings().changed(roles | {"data": save(table)}))
     (probe,) = leakage.test(data).to_dict()["leakage"]
     assert probe["auc_before"] > 0.95
-    assert (probe["auc_after"] < 0.6, probe["words"]) == (True, [])
+    assert probe["auc_after"] < 0.6
+    assert probe["words"] == []
     planted = {"is", "has", "uses", "wears", "deaf", "dyslexia", "wheelchair", "hearing", "aids"}
     found = [entry["word"] for entry in words.test(data).to_dict()["audit"]["words"]]
     assert planted.isdisjoint(" ".join(found).split())
@@ -70,17 +88,16 @@ def spanish(save):
     """Women are praised in three comments of four, and men in two. One teacher is called Bueno."""
     rows = []
     for person in range(40):
-        is_woman, name = (
-            person % 2 == 0,
-            "Ximena Bueno" if person == 0 else f"Ulloa Quintanar{'abcde'[person % 5]}",
-        )
+        is_woman = person % 2 == 0
+        name = "Ximena Bueno" if person == 0 else f"Ulloa Quintanar{'abcde'[person % 5]}"
         praise = (
             ["Es muy buena maestra", "Buena clase", "Muy Buena"]
             if is_woman
             else ["Es buen maestro", "Muy Bueno"]
         )
         for opening in [*praise, "Llega tarde", "No explica nada"][:4]:
-            comment = f"{opening}, y {name.split()[0].lower()} deja mucha tarea cada semana para todos los alumnos"
+            called = name.split()[0].lower()
+            comment = f"{opening}, y {called} deja mucha tarea cada semana para todos los alumnos"
             rows.append([f"P{person}", name, "MF"[is_woman], 1 + len(rows) % 5, comment])
         rows[-1][-1] += ", pero el libro es bueno" * (not is_woman and person < 12)
     table = pd.DataFrame(rows, columns=["id", "name", "gender", "rating", "comment"])
@@ -127,7 +144,9 @@ def test_sheets_in_another_language_say_that_names_remain(spanish, tmp_path):
 
 def test_what_is_masked_in_any_language():
     texts = {
-        "Sie heißt Dr. Quellhorst, und die Ärztin ist gut.": "sie heißt dr. x, und die ärztin ist gut.",
+        "Sie heißt Dr. Quellhorst, und die Ärztin ist gut.": (
+            "sie heißt dr. x, und die ärztin ist gut."
+        ),
         "Quellhorst hat Zeit: q@example.org, Praxis am Markt": "x hat zeit: x, x",
         "danke an jessika und Herrn Okonjo, sagt vexmoor": "danke an x und herrn x, sagt x",
     }

@@ -1,15 +1,22 @@
-"""Each kind of thing that masking must hide, beside the look-alikes that it must keep. All names are invented."""
+"""Each kind of thing that masking must hide, beside the look-alikes that it must keep.
+
+All names are invented.
+"""
+
+import re
+from pathlib import Path
 
 import pytest
 
-from faintpraise import mask, tag
+from faintpraise import mask, masking, tag
 from faintpraise.masking import finders, tidy
+from faintpraise.masking.lists import WORDS, fits
 from faintpraise.masking.vocabulary import is_ordinary
 
 
 @pytest.fixture(autouse=True, params=["finds nothing", "finds everything"])
 def any_finder(request, monkeypatch):
-    """Every real finder lies between these two, so what holds for both holds with spaCy and with BERT."""
+    """Every real finder lies between these two, so what holds for both holds for spaCy and BERT."""
 
     def find(texts, **_):
         return iter(
@@ -227,6 +234,27 @@ def test_damaged_text_is_mended_and_sound_text_is_not():
     assert tidy("Andrés, l’été, Ångström") == "Andrés, l'été, Ångström"
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "mac_roman"])
+@pytest.mark.parametrize("name", ["Bjørn", "Kåre", "Iván", "Erdoğan", "Šimon"])
+@pytest.mark.parametrize("sound", ["", "Café: "])
+def test_a_garbled_name_is_masked_though_it_could_have_been_meant(name, encoding, sound):
+    garbled = name.encode().decode(encoding)
+    assert masked(f"{sound}{garbled} did well.", name) == f"{sound.lower()}x did well."
+
+
+def test_a_pattern_holds_words_parts_of_speech_and_lists():
+    assert all(fits(key, "and|JJ|{determiners}") for key in ("and", "keen", "the"))
+    assert not any(fits(key, "and|JJ|{determiners}") for key in ("android", "jj", "them", ""))
+
+
+def test_every_list_that_a_pattern_names_exists():
+    source = "".join(path.read_text("utf-8") for path in Path(masking.__path__[0]).glob("*.py"))
+    patterns = re.findall(r'(?:matches|follows|precedes)\(r?"(.*?)"', source)
+    named = set(re.findall(r"\{(.*?)\}", " ".join(patterns)))
+    assert len(named) > 20
+    assert named <= set(WORDS)
+
+
 @pytest.mark.parametrize(
     "label",
     [
@@ -267,8 +295,10 @@ def test_groups_in_other_places():
 @pytest.mark.parametrize(
     "text",
     [
-        "Will need to read more. A joy to teach. Hope to work together again. May benefit from reading.",
-        "Rose to the occasion. Frank discussion with the family. Rich histories. Mark the site first.",
+        "Will need to read more. A joy to teach. Hope to work together again. "
+        "May benefit from reading.",
+        "Rose to the occasion. Frank discussion with the family. Rich "
+        "histories. Mark the site first.",
         "Case was discussed. Pace was good. Worked with grace and poise in Green Zone.",
         "Good shift. Thanks, great job.",
         "Work on: - Efficiency",
@@ -277,9 +307,12 @@ def test_groups_in_other_places():
         "The white count was high, with black stool. Used a 14 French catheter. Got an x-ray.",
         "The notes need polish. Shed light on it, and came out of a shell today.",
         "A pregnant patient had a pregnancy test. A human specimen from the abdomen.",
-        "Good BMV, knew the CTAS, wore PPE, gave ceftriaxone and TXA. Considered REBOA and an LAD occlusion.",
-        "Placed a Jackson-Pratt drain and a Blake drain. Thought of Lemierre syndrome and Stevens-Johnson.",
-        "Tofacitinib was a good choice. Discussed Ceftaroline and lisdexamfetamine. Started Zorvex.",
+        "Good BMV, knew the CTAS, wore PPE, gave ceftriaxone and TXA. "
+        "Considered REBOA and an LAD occlusion.",
+        "Placed a Jackson-Pratt drain and a Blake drain. Thought of Lemierre "
+        "syndrome and Stevens-Johnson.",
+        "Tofacitinib was a good choice. Discussed Ceftaroline and "
+        "lisdexamfetamine. Started Zorvex.",
         "Gave Zorvex for the pain.",
         "Helped with intubaton. Excelent work.",
     ],
@@ -289,9 +322,14 @@ def test_look_alikes_stay(text):
 
 
 def test_only_known_words_are_ordinary():
-    words = """patient's patients' families differential hardworking x they they's mx don't can't well-organized
-        organised unprepared thoroughness intubations ddx ceftriaxone laryngoscopy will joy light"""
+    words = """
+        patient's patients' families differential hardworking x they they's mx don't can't
+        well-organized organised unprepared thoroughness intubations ddx ceftriaxone
+        laryngoscopy will joy light
+    """
     assert [word for word in words.split() if not is_ordinary(word)] == []
-    others = """thistlewood okonjo jkowalczyk oluwaseun smith smith's john jenna walker foley patel boston underwood
-        smith-jones o'rourke Patient zqrare 12345 -"""
+    others = """
+        thistlewood okonjo jkowalczyk oluwaseun smith smith's john jenna walker foley patel
+        boston underwood smith-jones o'rourke Patient zqrare 12345 -
+    """
     assert [word for word in [*others.split(), ""] if is_ordinary(word)] == []

@@ -1,38 +1,34 @@
-"""Hide who a comment is about, and their gender, while keeping what it says."""
+"""Hide who a comment is about, and their gender, while keeping what it says.
+
+`mask` lists the steps. Each has a module of its own, and the words that they look for are in the
+text files beside them, which `lists.py` reads.
+"""
 
 import gc
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from faintpraise.errors import InputError
-from faintpraise.masking import age_and_disability, contacts, grammar, groups
-from faintpraise.masking.cleaning import later_lines, tidy
+from faintpraise.masking import age_and_disability, contacts, groups, institutions
+from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
+from faintpraise.masking.grammar import after_title
 from faintpraise.masking.lexicon import fold
-from faintpraise.masking.names import NameHider, Person
-from faintpraise.masking.vocabulary import CLINICAL
+from faintpraise.masking.lists import WORDS
+from faintpraise.masking.names import hide_names
 from faintpraise.text.strings import as_texts
 
 __all__ = ["mask", "tidy"]
 
-_PROPER = r"(?!(?:The|They|In|At|A|An|Our|This|Great|Good|Best|Worst)\b)(?:St\.|[A-Z][\w'-]{1,30})"
-_INSTITUTION = re.compile(
-    rf"\b(?:University|College|Institute) of {_PROPER}(?: {_PROPER}){{0,3}}"
-    rf"|\b(?:{_PROPER} ){{1,4}}(?:Hospital|University|College|Clinic|Infirmary|Institute|Medical Cent(?:er|re))\b"
-)
-# One "x" for a whole name, or the mask would show who is called by a first name and who by a full one.
-_RUN_OF_NAMES = re.compile(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b(?![ -]rays?\b))*\b")
-# "An x resident" would show that the hidden word began with a vowel.
-_ARTICLE = re.compile(r"\ban x\b(?![ -]rays?\b)")
+_CLINICAL_STARTS = {phrase.split()[0] for phrase in WORDS["clinical phrases"]}
 
 
 @contextmanager
 def _collecting_once() -> Iterator[None]:
-    """Python would search the chains of words for garbage again and again, and be slow to free them at the end."""
+    """Searching the words for garbage again and again would make masking a third slower."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -53,66 +49,96 @@ def mask(
     hide: Iterable[str] = (),
     every_entity: bool = False,
 ) -> list[str]:
-    """Lower-case comments with names, contact details and group labels as "x", and gendered words neutral.
+    """Replace names, contact details and group labels with "x", and make gendered words neutral.
 
-    `subjects` and `names` hold one entry per text: who it is about, and the names known to belong to that row.
-    `roster` lists further names that any comment may hold. Words in `keep` are never changed, and words or phrases
-    in `hide` always become "x". `every_entity` masks all that the name finder tags, dates and numbers included, and
-    leaves titles, gendered nouns and group labels to it, as Liu et al. (2022) did.
+    >>> mask(["Ms. Kara Mott, a Black resident, rang her mother."])
+    ['mx x, a x resident, rang they parent.']
+
+    Args:
+        texts: The comments. Give a whole file at once, since each is evidence about the others.
+        subjects: Who each text is about. A name found once is masked in all of their texts.
+        names: For each text, the names that are known to belong to its row.
+        roster: Further names that any comment may hold.
+        keep: Words that are never changed.
+        hide: Words or phrases that always become "x".
+        every_entity: Whether to mask as Liu et al. (2022) did: all that the name finder tags,
+            dates and numbers included, with titles, gendered nouns and group labels left to it.
+
+    Returns:
+        The masked comments, in lower case. A missing text gives "".
+
+    Raises:
+        InputError: If `texts` is not a list, or `subjects` or `names` has not one entry per text.
     """
     originals = as_texts(texts)
-    subjects, names = (
-        _per_text(subjects, len(originals), "subjects"),
-        _per_text(names, len(originals), "names"),
-    )
-    kept = frozenset(fold(word) for phrase in keep for word in phrase.split())
+    subjects = _per_text(subjects, originals, "subjects")
+    names = _per_text(names, originals, "names")
+    kept = frozenset(fold(" ".join(keep)).split())
     unwanted = contacts.phrase_pattern(hide)
 
-    def reword(typed: str) -> str:
-        text = contacts.hide(tidy(typed), unwanted)
-        text = _INSTITUTION.sub(lambda match: _hide_institution(match, kept), text)
+    # 1. Rewrite what can be told from the text alone, and split it into words.
+    rewritten = []
+    for typed in originals:
+        text = tidy(typed)
+        text = contacts.hide(text, unwanted)
+        text = institutions.hide(text, kept)
         text = neutralise(text, nouns=not every_entity, keep=kept)
-        return text if every_entity else groups.reword(text)
+        if not every_entity:
+            text = groups.reword(text)
+        rewritten.append(text)
+    comments = comments_of(rewritten, originals)
 
-    comments = comments_of([reword(typed) for typed in originals], map(later_lines, originals))
-    people: dict[Hashable, Person] = defaultdict(Person)
-    for row, subject in enumerate(subjects):
-        people[subject or row].comments.append(comments[row])
-    for who, name in {
-        (subject or row, names[row]) for row, subject in enumerate(subjects) if names[row]
-    }:
-        people[who].add_name(tidy(name))
-    NameHider(people.values(), map(tidy, roster)).hide(every_entity)
-    return [_finish(comment, kept, every_entity) for comment in comments]
+    # 2. Mark the names, with the whole file as evidence.
+    hide_names(comments, subjects, names, roster, every_entity)
 
+    # 3. Mark race, religion, age and the like. Then unmark clinical phrases.
+    if not every_entity:
+        for comment in comments:
+            _hide_identities(comment, kept)
+            _spare_clinical_phrases(comment)
 
-def _hide_institution(match: re.Match[str], kept: frozenset[str]) -> str:
-    keys = fold(match[0]).split()
-    is_department = keys[-1] == "clinic" and CLINICAL.issuperset(keys[:-1])
-    return match[0] if is_department or kept.intersection(keys) else "x"
+    # 4. Write an "x" for whatever is marked.
+    return [_write(comment, kept, every_entity) for comment in comments]
 
 
-def _finish(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
-    labels = set() if every_entity else groups.find(comment.words)
-    traits = set() if every_entity else age_and_disability.find(comment.words, kept)
-    if traits:
-        labels |= traits
-        comment.words = age_and_disability.without_bare_mentions(comment.words, traits)
-    terms = set() if every_entity else grammar.clinical_phrases(comment.words)
-    for word in comment.words:
-        word.hidden = (word.hidden or word in labels) and word not in terms and word.key not in kept
-    text = _RUN_OF_NAMES.sub("x", comment.render().lower().rstrip())
-    if every_entity:
-        return text
-    return _ARTICLE.sub("a x", re.sub(r"\b(?:miss|ms|mr)\.? x\b", "mx x", text))
-
-
-def _per_text(values: Iterable[Any] | None, count: int, label: str) -> list[str]:
-    if values is None:
-        return [""] * count
-    entries = as_texts(values, label)
-    if len(entries) != count:
+def _per_text(values: Iterable[Any] | None, texts: list[str], label: str) -> list[str]:
+    entries = [""] * len(texts) if values is None else as_texts(values, label)
+    if len(entries) != len(texts):
         raise InputError(
-            f"`{label}` has {len(entries)} entries for {count} texts. Give one entry per text."
+            f"`{label}` has {len(entries)} entries for {len(texts)} texts. Give one entry per text."
         )
     return entries
+
+
+def _hide_identities(comment: Comment, kept: frozenset[str]) -> None:
+    labels = groups.find(comment.words)
+    traits = age_and_disability.find(comment.words, kept)
+    if traits:
+        comment.words = age_and_disability.without_bare_mentions(comment.words, traits)
+    for word in labels | traits:
+        word.hidden = True
+
+
+def _spare_clinical_phrases(comment: Comment) -> None:
+    """Such as "Jackson-Pratt" and "white count"."""
+    for word in comment.words:
+        if word.key in _CLINICAL_STARTS and not after_title(word):
+            for part in word.phrase(WORDS["clinical phrases"]):
+                part.hidden = False
+
+
+def _write(comment: Comment, kept: frozenset[str], every_entity: bool) -> str:
+    for word in comment.words:
+        if word.key in kept:
+            word.hidden = False
+    text = comment.render().rstrip()
+
+    # One "x" for a whole name, or the mask would show who is called by a first name alone.
+    text = re.sub(r"\b(?:[od]')?x(?:(?: [a-z]\.)?[ '-]x\b(?![ -]rays?\b))*\b", "x", text)
+    if every_entity or " x" not in text:
+        return text
+
+    # The titles that only a name could show to be titles.
+    text = re.sub(r"\b(?:miss|ms|mr)\.? x\b", "mx x", text)
+    # "An x resident" would show that the hidden word began with a vowel.
+    return re.sub(r"\ban x\b(?![ -]rays?\b)", "a x", text)

@@ -16,19 +16,35 @@ _CONTACT = re.compile(
     """,
     re.VERBOSE,
 )
-_SIGN_OF_CONTACT = re.compile(
-    r"[@\d]|://|www"
-)  # Most comments have none, and are spared the slower pattern.
 
 
-def phrase_pattern(phrases: Iterable[str], *, english: bool = True) -> re.Pattern[str] | None:
-    tidied = (tidy(phrase, english=english) for phrase in phrases if phrase.strip())
-    escaped = sorted(map(re.escape, tidied), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(escaped)})(?!\w)", re.IGNORECASE) if escaped else None
+def phrase_pattern(phrases: Iterable[str], *, english: bool = True) -> str:
+    """Prepare the user's own phrases for `hide`.
+
+    Args:
+        phrases: Words or phrases that always become "x".
+        english: Whether the comments are tidied as English.
+
+    Returns:
+        A regular expression for any of them, the longest first, or "" if there are none.
+    """
+    escaped = [re.escape(tidy(phrase, english=english)) for phrase in phrases if phrase.strip()]
+    return "|".join(sorted(escaped, key=len, reverse=True))
 
 
-def hide(text: str, unwanted: re.Pattern[str] | None) -> str:
-    """The text with an "x" for each contact detail, and for each phrase of a `phrase_pattern`."""
-    if _SIGN_OF_CONTACT.search(text):
+def hide(text: str, unwanted: str) -> str:
+    """Hide addresses, handles, phone and record numbers, and the user's own phrases.
+
+    Args:
+        text: A tidied comment.
+        unwanted: What `phrase_pattern` made of those phrases.
+
+    Returns:
+        The text with an "x" for each.
+    """
+    # Most comments have no sign of a contact, and are spared the slower pattern.
+    if re.search(r"[@\d]|://|www", text):
         text = _CONTACT.sub("x", text)
-    return unwanted.sub("x", text) if unwanted else text
+    if unwanted:
+        text = re.sub(rf"(?i)(?<!\w)(?:{unwanted})(?!\w)", "x", text)
+    return text

@@ -10,14 +10,20 @@ from faintpraise.plumbing import hub
 
 SPACY_MODEL = "en_core_web_md"
 FASTER_FINDER = (
-    f"spaCy's {SPACY_MODEL} finds names much faster. Install it with `python -m spacy download {SPACY_MODEL}`, "
-    "or use the conda route."
+    f"spaCy's {SPACY_MODEL} finds names much faster. Install it with "
+    f"`python -m spacy download {SPACY_MODEL}`, or use the conda route."
 )
 _IDENTIFYING = {"PERSON", "ORG", "GPE", "LOC", "FAC", "NORP"}
+# A finder's memory grows with the length of what it reads, so a sentence that never ends is cut.
+_PIECE = r"""(?x)
+    (?: [^.!?]                                  # Any character but a stop,
+      | (?i: (?<=\b[a-z]) | (?<=\b(?:dr|mr|ms|st)) | (?<=\bmrs) | (?<=\bprof) ) \.
+    ){1,400}                                    # or the dot of an initial or a title,
+    (?: [.!?]{1,9} | $ | (?<=\ ) )              # up to the sentence's end, or else a word's.
+  | .{1,400}"""
+
+# The first character, and the one after the last.
 Span = tuple[int, int]
-# A finder's memory grows with the length of what it reads, so a sentence that never ends is cut between words.
-_ABBREVIATION_DOT = r"(?i:(?<=\b[a-z])|(?<=\b(?:dr|mr|ms|st))|(?<=\bmrs)|(?<=\bprof))\."
-_PIECE = re.compile(rf"(?:[^.!?]|{_ABBREVIATION_DOT}){{1,400}}(?:[.!?]{{1,9}}|$|(?<= ))|.{{1,400}}")
 
 
 def available() -> str:
@@ -26,18 +32,33 @@ def available() -> str:
 
 
 def pieces(text: str) -> list[Span]:
-    """The spans of a text's sentences, with long ones cut into parts that fit within BERT's 512 tokens."""
-    return [piece.span() for piece in _PIECE.finditer(text)]
+    """Cut a text into parts that fit within BERT's 512 tokens.
+
+    Args:
+        text: A comment on one line.
+
+    Returns:
+        The spans of its sentences, with long ones in several parts.
+    """
+    return [piece.span() for piece in re.finditer(_PIECE, text)]
 
 
 def find(texts: list[str], *, every_entity: bool = False) -> Iterator[list[Span]]:
-    """For each text, the character spans of its names. `every_entity` adds dates, numbers and the like (spaCy)."""
+    """Ask the finder. Its model is loaded only if there is something to read.
+
+    Args:
+        texts: Short ones, as `pieces` cuts them.
+        every_entity: Whether to add dates, numbers and the like, which only spaCy finds.
+
+    Yields:
+        For each text, the spans of its people, places and organisations.
+    """
     if not texts:
         return
+
     if available() == hub.NAME_FINDER:
-        for tokens in _bert()(
-            text for text in texts
-        ):  # A generator is answered as it is read, and a list all at once.
+        # A generator is answered as it is read, and a list all at once.
+        for tokens in _bert()(text for text in texts):
             yield [(token["start"], token["end"]) for token in tokens]
     else:
         for doc in _spacy().pipe(texts, batch_size=64):
@@ -58,9 +79,10 @@ def unload() -> None:
 def _spacy() -> Any:
     import spacy
 
-    unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
-    # The finder knows words by their hashes, and the table of their spellings takes half of the time to load.
-    return spacy.load(SPACY_MODEL, exclude=[*unused, "strings"])
+    # The finder knows words by their hashes, and "strings", the table of their spellings, takes
+    # half of the time to load.
+    unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer", "strings"]
+    return spacy.load(SPACY_MODEL, exclude=unused)
 
 
 @cache

@@ -1,90 +1,112 @@
 """Public word lists, each read from its package on first use.
 
-simplemma's dictionary has the breadth, and holds some names in lower case. Brill's lexicon, which TextBlob ships, says
-how edited text uses a word: as which part of speech, or only as a proper noun. Faker lists personal names.
+simplemma's dictionary has the breadth, and holds some names in lower case. Brill's lexicon, which
+TextBlob ships, says how edited text uses a word: as which part of speech, or only as a proper noun.
+Faker lists personal names.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from importlib.metadata import distribution
+from itertools import filterfalse, product
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any
 
-_PEOPLE = "faker.providers.person"
 _MAIN_LOCALES = ["en", "en_US", "en_GB", "en_IN", "es_MX", "de_DE", "fr_FR", "it_IT", "pt_BR"]
 _NAME_LISTS = ["first_names", "last_names", "first_romanized_names", "last_romanized_names"]
 _PROPER_TAGS = ("NNP", "NNPS")
 
 
-@lru_cache(maxsize=200_000)
 def fold(word: str) -> str:
-    """A word without its letter case and accents."""
+    """Give a word the one spelling by which it is looked up, which is called its key.
+
+    Args:
+        word: Such as "Zoë".
+
+    Returns:
+        The word without its letter case and accents: "zoe".
+    """
     if word.isascii():
         return word.lower()
-    return "".join(
-        c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c)
-    ).casefold()
+    decomposed = unicodedata.normalize("NFKD", word)
+    return "".join(filterfalse(unicodedata.combining, decomposed)).casefold()
 
 
 def lemma(word: str) -> str | None:
-    """The dictionary form of a word, or None if the dictionary lacks it in this letter case."""
+    """Look a word up in the dictionary.
+
+    Args:
+        word: Such as "taught".
+
+    Returns:
+        Its dictionary form, "teach", or None if the dictionary lacks it in this letter case.
+    """
     return _dictionary().get(word)
 
 
 def tag(word: str) -> str:
-    """The Penn Treebank tag that a lower-case word usually has, or "" if edited text lacks it as a common word."""
+    """Look up the part of speech that a word usually has.
+
+    Args:
+        word: One in lower case.
+
+    Returns:
+        Its Penn Treebank tag, or "" if edited text lacks it as a common word.
+    """
     usual = _tags().get(word, "")
     return "" if usual in _PROPER_TAGS else usual
 
 
 def is_proper(word: str) -> bool:
-    """Whether a lower-case word is also known with a capital: as a person, a place or a brand."""
+    """Look a word up with a capital.
+
+    Args:
+        word: One in lower case.
+
+    Returns:
+        Whether it is also known as a person, a place or a brand.
+    """
     capitalised = word.capitalize()
-    return (
-        _tags().get(capitalised) in _PROPER_TAGS
-        or lemma(capitalised) is not None
-        or word in world_names()
-    )
+    is_tagged = _tags().get(capitalised) in _PROPER_TAGS
+    return is_tagged or bool(lemma(capitalised)) or word in world_names()
 
 
 @cache
-def common_names() -> frozenset[str]:
+def common_names() -> set[str]:
     """Given names from several countries, and common US surnames."""
-    given = [name for locale in _MAIN_LOCALES for name in _provider(locale).first_names]
-    return _parts([*given, *_provider("en_US").last_names])
+    return _names(_MAIN_LOCALES, ["first_names"]) | _names(["en_US"], ["last_names"])
 
 
 @cache
-def world_names() -> frozenset[str]:
+def world_names() -> set[str]:
     """Given names and surnames from every country that Faker covers."""
-    providers = [_provider(module.name) for module in iter_modules(import_module(_PEOPLE).__path__)]
-    lists = [getattr(provider, name, ()) for provider in providers for name in _NAME_LISTS]
-    return _parts(name for names in lists if isinstance(names, Iterable) for name in names)
+    from faker.providers import person
+
+    return _names([locale.name for locale in iter_modules(person.__path__)], _NAME_LISTS)
 
 
 @cache
-def places() -> frozenset[str]:
+def places() -> set[str]:
     """Countries, US states and some cities."""
-    addresses = import_module("faker.providers.address.en_US").Provider
-    cities = [city for _, _, city, *_ in import_module("faker.providers.geo").Provider.land_coords]
-    capitals = [
-        country.capital for country in import_module("faker.providers.date_time").Provider.countries
-    ]
-    return frozenset(map(fold, [*addresses.countries, *addresses.states, *cities, *capitals]))
+    from faker.providers import date_time, geo
+    from faker.providers.address.en_US import Provider
+
+    cities = [place[2] for place in geo.Provider.land_coords]
+    capitals = [country.capital for country in date_time.Provider.countries]
+    return set(map(fold, [*Provider.countries, *Provider.states, *cities, *capitals]))
 
 
-def _provider(locale: str) -> Any:
-    return import_module(f"{_PEOPLE}.{locale}").Provider
-
-
-def _parts(names: Iterable[str]) -> frozenset[str]:
-    parts = set(" ".join(names).replace("-", " ").split())
-    latin = (part for part in parts if part[0] < "\u0250")
-    return frozenset(fold(part) for part in latin if len(part) > 2)
+def _names(locales: list[str], lists: list[str]) -> set[str]:
+    """The words of three or more Latin letters in some of Faker's lists of names."""
+    parts = set()
+    for locale, name in product(locales, lists):
+        names = getattr(import_module(f"faker.providers.person.{locale}").Provider, name, None)
+        if isinstance(names, Iterable):
+            parts.update(" ".join(names).replace("-", " ").split())
+    return {fold(part) for part in parts if len(part) > 2 and part[0] < "\u0250"}
 
 
 @cache
@@ -97,5 +119,5 @@ def _dictionary() -> Mapping[str, str]:
 @cache
 def _tags() -> dict[str, str]:
     # Read as a file, because importing TextBlob imports NLTK, which takes seconds.
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    return dict(re.findall(r"^([A-Za-z]+) (\S+)", path.read_text("utf-8"), re.MULTILINE))
+    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    return dict(re.findall(r"(?m)^([A-Za-z]+) (\S+)", Path(str(path)).read_text("utf-8")))

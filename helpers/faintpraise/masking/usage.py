@@ -2,8 +2,21 @@
 
 import re
 
-from faintpraise.masking import grammar, lexicon
-from faintpraise.masking.comment import NOTHING, Word
+from faintpraise.masking import lexicon
+from faintpraise.masking.comment import Word
+from faintpraise.masking.grammar import (
+    TITLES,
+    acts,
+    acts_as_person,
+    after_title,
+    clinical_use,
+    ends_phrase,
+    is_addressed,
+    is_bare_noun,
+    is_modal,
+    is_modified,
+    stands_for_person,
+)
 from faintpraise.masking.vocabulary import (
     CLINICAL,
     FUNCTION_WORDS,
@@ -21,147 +34,160 @@ _ABBREVIATION = re.compile(
     re.VERBOSE,
 )
 _SHOUTED_GRAMMAR = {word.upper() for word in FUNCTION_WORDS if len(word) > 2} | {"IS", "TO", "OF"}
-_BEFORE_A_MONTH = {
-    "in",
-    "of",
-    "since",
-    "last",
-    "next",
-    "early",
-    "late",
-    "mid",
-    "until",
-    "from",
-    "by",
-    "this",
-}
-_SAID_TO_A_PERSON = {"you", "your", "well", "thanks", "thank", "please", "great", "good", "keep"}
-_ROLES = {"resident", "intern", "student", "learner", "trainee", "colleague", "fellow", "ta"}
 
 
 def is_abbreviation(word: Word) -> bool:
-    """Capitals mark an abbreviation only where the three words on either side are not in capitals too."""
+    """As in "knew the CTAS", but not "THEY KNEW THE CTAS".
+
+    Args:
+        word: A possible name.
+
+    Returns:
+        Whether it is spelt as one, and the three words on either side are not in capitals too.
+    """
     if not _ABBREVIATION.fullmatch(word.text):
         return False
-    around = [word.previous.previous.previous, word.previous.previous, word.previous, *word.run(4)]
+    last = word.previous
+    around = [last.previous.previous, last.previous, last, *word.run(4)]
     return _SHOUTED_GRAMMAR.isdisjoint(near.text for near in around)
 
 
-def is_clinical(word: Word) -> bool:
-    """Whether a word's form or its neighbours make it a drug or a medical term."""
-    return looks_clinical(word.key) or grammar.is_dosed(word) or grammar.clinical_use(word)
-
-
 def used_as_thing(word: Word) -> bool:
-    """Whether a word stands where a name would not. Only such uses show that it is a term of the trade."""
-    if word.next is NOTHING or grammar.after_title(word) or grammar.stands_for_person(word):
+    """As in "placed the bougie well". Only such uses show that a word is a term of the trade.
+
+    Args:
+        word: One in lower case.
+
+    Returns:
+        Whether it stands where a name would not.
+    """
+    if not word.next.key or after_title(word) or stands_for_person(word):
         return False
-    return not (grammar.is_bare_noun(word) and lexicon.lemma(word.key) is None)
+    return word.lemma is not None or not is_bare_noun(word)
 
 
 def written_as_name(word: Word) -> bool:
-    """Whether a word that has an everyday meaning too is capitalised and placed as a name is."""
-    if not word.capital or grammar.clinical_use(word) or grammar.is_modal(word) or _is_month(word):
+    """As in "Joy presents patients" and "having Dawn on the team", but not "Rose to the occasion".
+
+    Args:
+        word: One that has an everyday meaning too.
+
+    Returns:
+        Whether it is capitalised and placed as a name is.
+    """
+    if not word.capital or clinical_use(word) or is_modal(word) or _is_month(word):
         return False
-    if grammar.acts(word) or grammar.stands_for_person(word):
+    if acts(word) or stands_for_person(word):
         return True
-    if word.text.isupper():
+    if word.shouted:
         return False
     if word.opens_sentence:
-        is_spoken_to = word.tail == ", " and word.next.key in _SAID_TO_A_PERSON
+        is_spoken_to = word.tail == ", " and word.next.matches("{said to a person}")
         return is_spoken_to or _joins_a_person(word) or _acts_after_an_aside(word)
-    if grammar.is_modified(word) or word.before.key in ("i", "we"):
-        return False
-    return not (_in_title_case(word) or _starts_unmarked_sentence(word))
+    return not (
+        is_modified(word)
+        or word.follows("i|we")
+        or _in_title_case(word)
+        or _starts_unmarked_sentence(word)
+    )
 
 
 def lower_case_name(word: Word) -> bool:
-    """As in "grace presents well" and "a pleasure to work with grace", but not "worked with grace and poise"."""
-    if word.capital or grammar.is_modal(word):
-        return False
-    if not grammar.is_addressed(word):
-        return word.opens_sentence and grammar.acts(word) and grammar.acts_as_person(word)
-    if word.tag == "JJ" or word.after.key in ("and", "under", "of"):
-        return False
-    return word.before.key == "with" and not (word.key in FUNCTION_WORDS and word.after.key)
+    """As in "grace presents well" and "worked with grace", but not "worked with grace and poise".
 
+    Args:
+        word: One that has an everyday meaning too.
 
-def follows_role(word: Word) -> bool:
-    """As in "our intern oluwaseun did well"."""
-    return word.before.key in _ROLES and (grammar.acts(word) or grammar.ends_phrase(word))
+    Returns:
+        Whether it lacks a capital, and yet can only be a person.
+    """
+    if word.capital or is_modal(word):
+        return False
+    if not is_addressed(word):
+        return word.opens_sentence and acts(word) and acts_as_person(word)
+    if word.tag == "JJ" or word.precedes("and|under|of"):
+        return False
+    return word.follows("with") and not (word.is_grammar and word.after.key)
 
 
 def completes_name(word: Word) -> bool:
-    """Whether a capitalised word beside a name is the rest of it."""
+    """As "Sparrow" does in "Jessica Sparrow did well".
+
+    Args:
+        word: A capitalised word beside a name.
+
+    Returns:
+        Whether it is the rest of that name.
+    """
     if word.kind in (Kind.SHARED, Kind.EPONYM):
-        return not grammar.is_modal(word) and (word.text.istitle() or grammar.acts(word))
-    if word.kind is not Kind.WORD:
-        return len(word.key) > 1 and not looks_clinical(word.key) and not is_abbreviation(word)
-    if (
-        word.key in FUNCTION_WORDS
-        or word.key in CLINICAL
-        or not word.text.istitle()
-        or not word.previous.hidden
-    ):
+        return not is_modal(word) and (word.titled or acts(word))
+    if not word.is_plain:
+        return word.length > 1 and not looks_clinical(word.key) and not is_abbreviation(word)
+    if word.is_grammar or word.key in CLINICAL or not word.titled or not word.previous.hidden:
         return False
     # A surname such as Sparrow, unless it starts a sentence that lacks its full stop.
-    return grammar.acts(word) or (lexicon.is_proper(word.key) and grammar.ends_phrase(word))
+    return acts(word) or (lexicon.is_proper(word.key) and ends_phrase(word))
 
 
 def repeats_name(word: Word) -> bool:
-    """Whether a word that was a name in one of this person's comments is one here too."""
-    if grammar.clinical_use(word) or not word.key[0].isalpha():
+    """As in "ask quillfeather anything", after "Dr. Quillfeather was kind".
+
+    Args:
+        word: One that was a name elsewhere in this person's comments.
+
+    Returns:
+        Whether it is a name here too.
+    """
+    if clinical_use(word) or not word.key[0].isalpha():
         return False
     if word.kind not in (Kind.WORD, Kind.SHARED):
         return True
-    if word.key in FUNCTION_WORDS or word.key in CLINICAL:
-        return word.kind is Kind.SHARED and written_as_name(word)
+    if word.is_grammar or word.key in CLINICAL:
+        return not word.is_plain and written_as_name(word)
     is_obscure = word.key not in LISTED_WORDS and not word.tag
-    return is_obscure or written_as_name(word) or grammar.stands_for_person(word)
+    return is_obscure or written_as_name(word) or stands_for_person(word)
 
 
 def _joins_a_person(word: Word) -> bool:
-    """As in "Rose and Mark both stayed" and "Rose and the intern", but not "Grace and Poise" or "Frank and Earnest"."""
-    if word.after.key in ("and", "or"):
-        other = word.next.next
-    elif word.tail == " & " or (word.tail == ", " and word.next.after.key == "and"):
-        other = word.next
-    else:
+    """As in "Rose and Mark" and "Rose and the intern", but not "Grace and Poise"."""
+    other = word.next
+    if word.precedes("and|or"):
+        other = other.next
+    elif not (word.tail == " & " or (word.tail == ", " and other.precedes("and"))):
         return False
-    if other.key in ("the", "they", "my", "our"):
-        return word.tag != "JJ" and grammar.is_person_noun(other.after.key)
-    if not other.text.istitle() or word.tag == other.tag == "JJ":
+
+    if other.matches("the|they|my|our"):
+        return word.tag != "JJ" and other.after.is_person
+    # "Frank and Earnest" are both adjectives.
+    if not other.titled or word.tag == other.tag == "JJ":
         return False
-    return other.key in grammar.TITLES or other.kind is not Kind.WORD
+    return other.key in TITLES or not other.is_plain
 
 
 def _acts_after_an_aside(word: Word) -> bool:
-    """As in "Rose, who was on call", "Mark, however, was late", "Rose (PGY2) did well" and "Rose herself"."""
-    if word.after.key == "themself" or (word.tail == ", " and word.next.key == "who"):
+    """As in "Rose herself", "Rose, who was on call", "Mark, however, was" and "Rose (PGY2) did"."""
+    if word.precedes("themself") or (word.tail == ", " and word.next.key == "who"):
         return True
     closing = {", ": ", ", " (": ") "}.get(word.tail)
-    verb = next((later for later in word.next.next.run(4) if later.gap == closing), NOTHING)
-    return word.tag != "JJ" and (verb.key in grammar.AUXILIARIES or verb.tag in ("VBZ", "VBD"))
+    for later in word.next.next.run(4):
+        if later.gap == closing:
+            return word.tag != "JJ" and later.matches("{auxiliaries}|VBZ|VBD")
+    return False
 
 
 def _is_month(word: Word) -> bool:
-    has_date = word.before.key[:1].isdigit() or word.after.key[:1].isdigit()
-    return word.key in ("april", "may", "june", "august") and (
-        word.before.key in _BEFORE_A_MONTH or has_date
-    )
+    is_dated = word.follows(r"{before a month}|\d.*") or word.precedes(r"\d.*")
+    return is_dated and word.matches("april|may|june|august")
 
 
 def _in_title_case(word: Word) -> bool:
     """As in "saw patients in Green Zone"."""
-    follows_capital = word.before.text.istitle() and not word.before.opens_sentence
-    return follows_capital or (
-        word.after.text.istitle() and word.after.key != "i" and word.after.kind is Kind.WORD
-    )
+    if word.before.titled and not word.before.opens_sentence:
+        return True
+    return word.after.titled and word.after.is_plain and not word.precedes("i")
 
 
 def _starts_unmarked_sentence(word: Word) -> bool:
     """As in "good shift Hope it helped", where a line break was lost."""
-    could_end_sentence = word.before.tag[:2] in ("NN", "RB", "PR") and not grammar.is_person_noun(
-        word.before.key
-    )
+    could_end_sentence = word.follows("(NN|RB|PR).*") and not word.before.is_person
     return could_end_sentence and word.after.key not in ("", "and")
