@@ -20,7 +20,12 @@ TEXTS = [
 ]
 EXPECTED = {"Effort": [1, 1, 1, 0, 0, 1], "Kind words": [0, 0, 0, 1, 0, 1]}
 DICX = "DicTerm,Effort,Kind words\ntireless*,X,\nhard working,X,\nkind,,X\ngoes abov* and,X,X\n"
-PLAIN = 'Theme;Word\nEffort;tireless*\nEffort;"hard-working, goes abov* and"\nKind words;kind\nKind words;goes abov* and\n'
+PLAIN = """Theme;Word
+Effort;tireless*
+Effort;"hard-working, goes abov* and"
+Kind words;kind
+Kind words;goes abov* and
+"""
 
 
 @pytest.mark.parametrize(

@@ -1,28 +1,34 @@
 """Read the word lists that ship with the package."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
 
 @cache
 def sections(resource: str) -> dict[str, list[str]]:
-    """A file of `[section]` headings over comma-separated entries. Lines that start with # are comments."""
+    """Read a file of `[section]` headings over entries that commas or line breaks separate.
+
+    Args:
+        resource: Its path within the package, such as "themes/words.txt". A line that starts with
+            # is a comment.
+
+    Returns:
+        Each section's entries, in the file's order. Callers share them, and must not change them.
+    """
     lists: dict[str, list[str]] = {}
     for line in files("faintpraise").joinpath(resource).read_text("utf-8").splitlines():
         if line.startswith("["):
             entries = lists.setdefault(line.strip("[] "), [])
         elif line and not line.startswith("#"):
-            entries.extend(entry.strip() for entry in line.split(",") if entry.strip())
+            entries += filter(None, map(str.strip, line.split(",")))
     return lists
 
 
 @cache
 def valences() -> dict[str, float]:
     """The words of VADER (Hutto and Gilbert 2014, MIT), with their human ratings from -4 to 4."""
-    lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if line)
-    return {
-        row[0]: float(row[1])
-        for row in rows
-        if row[0].isalpha() and row[0].islower() and len(row[0]) > 2
-    }
+    text = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8")
+    # Its other lines are emoticons and abbreviations.
+    rated = re.findall(r"(?m)^([a-z]{3,})\t(\S+)", text)
+    return {word: float(rating) for word, rating in rated}

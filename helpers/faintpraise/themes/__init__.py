@@ -18,62 +18,116 @@ from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import read_dictionary
 
-_UNUSABLE = "Dictionary entries that are conditional or cannot be matched were skipped: {}."
-_WITHHELD = (
-    "A theme whose name may be a person's is shown as \"withheld theme\", numbered in the dictionary's order. If it is "
-    "not, give its name to --places."
-)
-_GENDERED = (
-    "Dictionary entries cannot match the gendered words that masking replaces: {}. "
-    'List the neutral word, such as "parent" for "mother".'
-)
-
 
 def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) -> pd.DataFrame:
-    """One row per text and a 0/1 column per theme. `dictionary` is a path; the default is the built-in one."""
+    """Find which themes each comment touches. It warns of any entries that it had to skip.
+
+    Args:
+        texts: The comments, masked or not.
+        dictionary: The path of a dictionary. The default is the built-in one.
+
+    Returns:
+        A row for each text, and a column of 0 and 1 for each theme. A Series keeps its index.
+
+    Raises:
+        InputError: If `texts` is not a list, or the dictionary cannot be read.
+    """
     loaded = load(dictionary)
     if loaded.skipped:
-        warnings.warn(_UNUSABLE.format(_lines(loaded.skipped)), stacklevel=2)
+        warnings.warn(_unusable(loaded), stacklevel=2)
+
     comments = [one_line(tags_as_breaks(text)) for text in as_texts(texts)]
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
 
 
 def load(path: str | os.PathLike[str] | None, encoding: str | None = None) -> Dictionary:
+    """Open the user's dictionary, or the built-in one.
+
+    Args:
+        path: A .dic, a .dicx or a table of themes and words. None gives the built-in dictionary.
+        encoding: That of a text file. By default it is detected.
+
+    Returns:
+        The dictionary, ready to match.
+
+    Raises:
+        InputError: If the file cannot be read, is damaged, or holds no usable entry.
+    """
     return builtin() if path is None else read_dictionary(Path(path), encoding)
 
 
-def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = True) -> str | None:
-    """The lines of a dictionary that cannot match a masked comment. Only English has its gendered words replaced."""
-    kept = frozenset(word.lower() for phrase in settings.keep for word in phrase.split())
-    gendered = {
-        number
-        for number, entry in dictionary.listed
-        if english
-        and neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
-    }
-    notes = {_UNUSABLE: dictionary.skipped, _GENDERED: sorted(gendered)}
-    said = [note.format(_lines(numbers)) for note, numbers in notes.items() if numbers]
-    if dictionary.withheld:
-        said.append(_WITHHELD)
-    return " ".join(said) or None
-
-
-def _lines(numbers: list[int]) -> str:
-    return rows_named(numbers).replace("row", "line")
-
-
 def hits(texts: Iterable[str], dictionary: Dictionary) -> pd.DataFrame:
-    """One row per text (by position), theme and distinct word that matched."""
-    matched = [
-        (at, *match)
-        for at, text in enumerate(texts)
-        for match in sorted(set(dictionary.matches(text)))
-    ]
+    """Match a dictionary against every text.
+
+    Args:
+        texts: Comments, each on one line.
+        dictionary: The themes and their entries.
+
+    Returns:
+        A row for each distinct match: the text's `position`, the `theme` and the `word`.
+    """
+    matched = []
+    for position, text in enumerate(texts):
+        for theme, word in sorted(set(dictionary.matches(text))):
+            matched.append((position, theme, word))
     return pd.DataFrame(matched, columns=["position", "theme", "word"]).astype({"position": int})
 
 
 def presence(matched: pd.DataFrame, count: int, themes: list[str]) -> pd.DataFrame:
+    """Turn the matches into a table of texts and themes.
+
+    Args:
+        matched: What `hits` gave.
+        count: The number of texts, with those that matched nothing.
+        themes: Every theme, in the order of the columns.
+
+    Returns:
+        A row for each text, with 1 under each theme that it matched, and 0 elsewhere.
+    """
     present = np.zeros((count, len(themes)), int)
     present[matched["position"], pd.Index(themes).get_indexer(matched["theme"])] = 1
     return pd.DataFrame(present, columns=themes)
+
+
+def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = True) -> str | None:
+    """Tell the user which lines of their dictionary cannot match, and which names are withheld.
+
+    Args:
+        dictionary: The study's dictionary.
+        settings: They say which gendered words masking replaces.
+        english: Whether the comments are English. In no other language are those words replaced.
+
+    Returns:
+        The note, or None if there is nothing to say.
+    """
+    kept = frozenset(" ".join(settings.keep).lower().split())
+    gendered = {
+        number
+        for number, entry in dictionary.listed
+        if neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
+    }
+
+    notes = []
+    if dictionary.skipped:
+        notes.append(_unusable(dictionary))
+    if english and gendered:
+        notes.append(
+            "Dictionary entries cannot match the gendered words that masking replaces: "
+            f'{_lines(gendered)}. List the neutral word, such as "parent" for "mother".'
+        )
+    if dictionary.withheld:
+        notes.append(
+            'A theme whose name may be a person\'s is shown as "withheld theme", numbered in the '
+            "dictionary's order. If it is not, give its name to --places."
+        )
+    return " ".join(notes) or None
+
+
+def _unusable(dictionary: Dictionary) -> str:
+    lines = _lines(dictionary.skipped)
+    return f"Dictionary entries that are conditional or cannot be matched were skipped: {lines}."
+
+
+def _lines(numbers: Iterable[int]) -> str:
+    return rows_named(sorted(numbers)).replace("row", "line")

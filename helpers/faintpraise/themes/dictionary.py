@@ -4,90 +4,119 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from itertools import accumulate
 
+# An entry's words, such as ("hard", "work*").
 Pattern = tuple[str, ...]
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*"
-_ENTRY = re.compile(rf"{_WORD}\*?(?:(?:\s+|\s*[/&]\s*){_WORD}\*?)*")
-_ENTRY_TOKEN = re.compile(rf"{_WORD}\*?|\S")
-# A punctuation mark is a token too, so no phrase runs across one.
-_TEXT_TOKEN = re.compile(rf"{_WORD}|\S")
-_HYPHEN = re.compile(r"[-‐–](?<=[\w*].)(?=\s?\w)")
-_APOSTROPHE = re.compile("[‘’ʼ]")
+_ENTRY = rf"{_WORD}\*?(?:(?:\s+|\s*[/&]\s*){_WORD}\*?)*"
 
 
-@dataclass
 class Dictionary:
-    """Themes and their entries. An entry is a word or phrase, and a word that ends in * matches any ending.
+    """Themes and their entries. An entry is a word or phrase, and a final * matches any ending.
 
-    Where `exclusive`, a word counts for one entry alone, as in LIWC. Otherwise every entry matches on its own, which
-    suits separate lists. `listed` holds the line and text of each entry that came from a file, and `skipped` the lines
-    that could not be used. No entry matches within one of the `idioms`.
+    Attributes:
+        themes: Their names, in the order in which they are shown.
+        origin: Where the lists come from, in words for the report.
+        exclusive: Whether a word counts for one entry alone, as in LIWC. Otherwise every entry
+            matches on its own, which suits separate lists.
+        idioms: A regular expression for the phrases within which no entry matches, or "".
+        listed: The line and the text of each entry that came from a file.
+        skipped: The lines of that file that could not be used.
+        withheld: Whether any theme has lost its name, because it may be a person's.
     """
 
-    themes: list[str]
-    origin: str
-    skipped: list[int] = field(default_factory=list)
-    exclusive: bool = False
-    idioms: re.Pattern[str] | None = field(default=None, repr=False)
-    listed: list[tuple[int, str]] = field(default_factory=list, repr=False)
-    withheld: int = 0  # How many themes have lost their names.
-    _by_first_word: dict[str, dict[Pattern, set[str]]] = field(
-        default_factory=lambda: defaultdict(dict), repr=False
-    )
-    _starts: dict[str, list[tuple[Pattern, set[str]]]] = field(default_factory=dict, repr=False)
-    _longest_word: int = field(default=0, repr=False)
+    def __init__(
+        self, themes: Iterable[str], origin: str, exclusive: bool = False, idioms: str = ""
+    ) -> None:
+        self.themes = list(dict.fromkeys(themes))
+        self.origin = origin
+        self.exclusive = exclusive
+        self.idioms = idioms
+        self.listed: list[tuple[int, str]] = []
+        self.skipped: list[int] = []
+        self.withheld = False
+        self._themes_of: dict[Pattern, set[str]] = defaultdict(set)
+        self._by_first_word: dict[str, set[Pattern]] = defaultdict(set)
+        self._longest_word = 0
+        # What `_starting_with` has found for each token so far.
+        self._starts: dict[str, list[Pattern]] = {}
 
     def add(self, entry: str, themes: Iterable[str]) -> bool:
-        """Add an entry. False where it cannot be matched: it is not words joined by spaces, hyphens, / or &."""
+        """Add an entry, if it can be matched.
+
+        Args:
+            entry: Words joined by spaces, hyphens, / or &, each with or without a final *.
+            themes: Those that the entry counts for.
+
+        Returns:
+            False if the entry has any other form, and so was left out.
+        """
         entry = _plain(entry).strip()
-        if not _ENTRY.fullmatch(entry):
+        if not re.fullmatch(_ENTRY, entry):
             return False
-        pattern = tuple(_ENTRY_TOKEN.findall(entry))
-        self._by_first_word[pattern[0]].setdefault(pattern, set()).update(themes)
+
+        pattern = tuple(re.findall(rf"{_WORD}\*?|\S", entry))
+        self._themes_of[pattern].update(themes)
+        self._by_first_word[pattern[0]].add(pattern)
         self._longest_word = max(self._longest_word, len(pattern[0]))
         self._starts.clear()
         return True
 
     def withhold(self, names: list[str]) -> None:
-        """Call these themes "withheld theme 1", and so on."""
+        """Call some themes "withheld theme 1", and so on.
+
+        Args:
+            names: The themes whose names may be people's, in the order to number them.
+        """
         shown = {name: f"withheld theme {number}" for number, name in enumerate(names, 1)}
-        self.themes, self.withheld = [shown.get(name, name) for name in self.themes], len(names)
-        for entries in self._by_first_word.values():
-            for pattern, themes in entries.items():
-                entries[pattern] = {shown.get(name, name) for name in themes}
-        self._starts.clear()
+        self.withheld = bool(names)
+        self.themes = [shown.get(name, name) for name in self.themes]
+        for pattern, themes in self._themes_of.items():
+            self._themes_of[pattern] = {shown.get(name, name) for name in themes}
 
     def matches(self, text: str) -> Iterator[tuple[str, str]]:
-        """Each (theme, matched words) in a text. Hyphens count as spaces, and a possessive matches its noun."""
+        """Look for the entries in a text. A hyphen is a space, and a possessive matches its noun.
+
+        Args:
+            text: One comment, masked or not.
+
+        Yields:
+            A theme and the words that matched it, in the order of the text.
+        """
         if self.idioms:
-            text = self.idioms.sub("x", text.lower())
-        tokens = _TEXT_TOKEN.findall(_plain(text))
+            text = re.sub(self.idioms, "x", text.lower())
+        # A punctuation mark is a token too, so no phrase runs across one.
+        tokens = re.findall(rf"{_WORD}|\S", _plain(text))
+
         taken_until = 0
         for at, token in enumerate(tokens):
-            for pattern, themes in self._starting_with(token) if at >= taken_until else ():
-                words = tokens[at : at + len(pattern)]
-                if len(words) == len(pattern) and all(map(_same, pattern[1:], words[1:])):
-                    yield from ((theme, " ".join(words)) for theme in themes)
+            for pattern in self._starting_with(token):
+                end = at + len(pattern)
+                words = tokens[at:end]
+                if taken_until <= at and end <= len(tokens) and all(map(_same, pattern, words)):
+                    for theme in self._themes_of[pattern]:
+                        yield theme, " ".join(words)
                     if self.exclusive:
-                        taken_until = at + len(pattern)
-                        break
+                        taken_until = end
 
-    def _starting_with(self, token: str) -> list[tuple[Pattern, set[str]]]:
+    def _starting_with(self, token: str) -> list[Pattern]:
         """The entries whose first word fits a token, in order of precedence."""
         if token not in self._starts:
-            stems = [token[:end] + "*" for end in range(1, min(len(token), self._longest_word) + 1)]
-            keys = {token, token.removesuffix("'s"), *stems}
-            entries = [entry for key in keys for entry in self._by_first_word.get(key, {}).items()]
-            self._starts[token] = sorted(entries, key=lambda entry: _precedence(entry[0]))
+            stems = [stem + "*" for stem in accumulate(token[: self._longest_word])]
+            patterns: set[Pattern] = set()
+            for first_word in [token, token.removesuffix("'s"), *stems]:
+                patterns.update(self._by_first_word.get(first_word, ()))
+            self._starts[token] = sorted(patterns, key=_precedence)
         return self._starts[token]
 
 
 def _plain(text: str) -> str:
-    """Entries and comments get one spelling: lower case, composed accents, one apostrophe, and spaces for hyphens."""
+    """One spelling for entries and comments: lower case, one apostrophe, and spaces for hyphens."""
     text = unicodedata.normalize("NFKC", text).lower()
-    return _HYPHEN.sub(" ", _APOSTROPHE.sub("'", text))
+    text = re.sub("[‘’ʼ]", "'", text)
+    return re.sub(r"[-‐–](?<=[\w*].)(?=\s?\w)", " ", text)
 
 
 def _precedence(pattern: Pattern) -> tuple[int, bool, int, Pattern]:
@@ -97,8 +126,6 @@ def _precedence(pattern: Pattern) -> tuple[int, bool, int, Pattern]:
 
 
 def _same(wanted: str, token: str) -> bool:
-    return (
-        token.startswith(wanted[:-1])
-        if wanted.endswith("*")
-        else wanted in (token, token.removesuffix("'s"))
-    )
+    if wanted.endswith("*"):
+        return token.startswith(wanted[:-1])
+    return wanted in (token, token.removesuffix("'s"))

@@ -8,162 +8,166 @@ from faintpraise.plumbing.decoding import decode
 from faintpraise.reading import limits
 from faintpraise.reading.formats import XLS, XLSX, read_grids
 from faintpraise.reading.table import header_key, naming
+from faintpraise.text.wordlists import sections
 from faintpraise.themes.dictionary import Dictionary
 
 _MAX_BYTES = 20 * 2**20
-_THEME = {"theme", "themes", "category", "categories"}
-_WORD = {"word", "words", "term", "terms", "entry", "phrase", "dicterm", "pattern", "examplewords"}
-_MARKED = {"x", "true", "t", "yes", "y", "✓", "✔"}
-_UNMARKED = {
-    "",
-    "false",
-    "f",
-    "no",
-    "n",
-    "-",
-    "–",
-    "—",
-    ".",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-}
-_BETWEEN_ENTRIES = re.compile(r"[;\r\n]|(?<!\d),|,(?!\d)")  # The comma in 1,000 parts nothing.
+_ORIGIN = "the user's own dictionary"
+_CELLS = sections("themes/files.txt")
+# The clearest gap in a line of a .dic ends its entry.
+_DIC_ENTRY = r"""(?x) .*? (?=\t)            # a tab,
+                    | .*? (?=\s\s)          # or several spaces,
+                    | .*? (?=\s\d+(?!\S))   # or a space before a number"""
+# The comma in 1,000 parts nothing.
+_BETWEEN_ENTRIES = r"[;\r\n]|(?<!\d),|,(?!\d)"
 
-NumberedRows = list[tuple[int, list[str]]]
-Line = tuple[int, list[str], list[str]]  # A line's number, its entries and their themes.
-Contents = tuple[list[str], list[Line]]  # Every theme, and the lines.
+# The cells of each line, by its number.
+Rows = dict[int, list[str]]
 
 
 def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
-    """A line is listed in `skipped` unless all its entries can be matched, which LIWC's conditional ones cannot."""
+    """Read a dictionary, and tell its form from what it holds.
+
+    Args:
+        path: A .dic, a .dicx, or a table with the columns "theme" and "word".
+        encoding: That of a text file. By default it is detected.
+
+    Returns:
+        The dictionary. A line is in its `skipped` unless all of the line's entries can be matched,
+        which LIWC's conditional ones cannot.
+
+    Raises:
+        InputError: If the file cannot be read, is damaged, or holds no usable entry.
+    """
     with naming(path):
         limits.check_file(path, _MAX_BYTES)
         try:
             raw = path.read_bytes()
         except OSError as error:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
+
         text = "" if raw.startswith((XLSX, XLS)) else decode(raw, encoding)[0]
-        all_themes, lines = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
-        dictionary = Dictionary(
-            list(dict.fromkeys(all_themes)), "the user's own dictionary", exclusive=True
-        )
-        for number, entries, themes in lines:
-            added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
-            dictionary.listed += [(number, entry) for entry in added]
-            if not added or added != entries:
-                dictionary.skipped.append(number)
+        dictionary = _dic(text) if text.lstrip().startswith("%") else _table(path, encoding)
         if not dictionary.listed:
             raise InputError(
-                "It holds no usable entry. Each needs a theme, and a word or phrase with no punctuation but a final *."
+                "It holds no usable entry. Each needs a theme, and a word or phrase with no "
+                "punctuation but a final *."
             )
         return dictionary
 
 
-def _dic(text: str) -> Contents:
-    filled = [
-        (number, line.strip())
-        for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1)
-        if line.strip()
-    ]
-    marks = [at for at, (_, line) in enumerate(filled) if line == "%"]
-    if len(marks) < 2:
+def _add_line(dictionary: Dictionary, number: int, entries: list[str], themes: list[str]) -> None:
+    added = [entry for entry in entries if themes and dictionary.add(entry, themes)]
+    dictionary.listed += [(number, entry) for entry in added]
+    if not added or added != entries:
+        dictionary.skipped.append(number)
+
+
+def _dic(text: str) -> Dictionary:
+    """LIWC's .dic: numbered categories between two lines of %, then entries with their numbers."""
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
+    if lines.count("%") < 2:
         raise InputError(
-            "A .dic lists its numbered categories between two lines that hold only %. One is missing."
+            "A .dic lists its numbered categories between two lines that hold only %. "
+            "One is missing."
         )
-    categories: dict[int, str] = {}
-    for number, line in filled[marks[0] + 1 : marks[1]]:
+    start = lines.index("%") + 1
+    end = lines.index("%", start)
+
+    categories = {}
+    for number, line in enumerate(lines[start:end], start + 1):
         declared = re.fullmatch(r"(\d{1,9})\s+(\S.*)", line)
-        if not declared or int(declared[1]) in categories:
+        if declared and int(declared[1]) not in categories:
+            categories[int(declared[1])] = " ".join(declared[2].split())
+        elif line:
             raise InputError(f"Line {number} should hold a new category number and its name.")
-        categories[int(declared[1])] = " ".join(declared[2].split())
-    lines = []
-    for number, line in filled[marks[1] + 1 :]:
-        entry, codes = _entry_and_codes(line)
-        if not set(codes) <= set(categories):
-            raise InputError(
-                f"Line {number} uses a category number that is not declared between the % lines."
-            )
-        lines.append((number, [entry], [categories[code] for code in codes]))
-    return list(categories.values()), lines
+
+    dictionary = Dictionary(categories.values(), _ORIGIN, exclusive=True)
+    for number, line in enumerate(lines[end + 1 :], end + 2):
+        # An entry is of no use where anything but numbers follows it, as a condition does.
+        entry = re.match(_DIC_ENTRY, line)
+        if entry and re.fullmatch(r"(\s+\d{1,9})*", line[entry.end() :]):
+            try:
+                themes = [categories[int(code)] for code in line[entry.end() :].split()]
+            except KeyError:
+                raise InputError(
+                    f"Line {number} uses a category number that is not declared between the % "
+                    "lines."
+                ) from None
+            _add_line(dictionary, number, [entry[0]], themes)
+        elif line:
+            dictionary.skipped.append(number)
+    return dictionary
 
 
-def _entry_and_codes(line: str) -> tuple[str, list[int]]:
-    """A line's entry, and its category numbers. There are none where anything else follows, as a condition does."""
-    # The clearest gap that the line has ends the entry: a tab, or several spaces, or a space before a number.
-    gap = re.search(r"\t", line) or re.search(r"\s\s", line) or re.search(r"\s\d+(?!\S)", line)
-    codes = line[gap.start() :].split() if gap else []
-    if not gap or not all(re.fullmatch(r"\d{1,9}", code) for code in codes):
-        return line, []
-    return line[: gap.start()], [int(code) for code in codes]
+def _table(path: Path, encoding: str | None) -> Dictionary:
+    rows = []
+    for grid in read_grids(path, encoding, _known_headings)[:1]:
+        rows = [list(map(str.strip, row)) for row in grid.rows]
 
-
-def _table(path: Path, encoding: str | None) -> Contents:
-    def known(row: list[str]) -> int:
-        return len({header_key(cell) for cell in row} & (_THEME | _WORD))
-
-    rows = [
-        [cell.strip() for cell in row]
-        for grid in read_grids(path, encoding, known)[:1]
-        for row in grid.rows
-    ]
-    at = max(
-        range(min(len(rows), limits.HEADER_WITHIN)), key=lambda i: (known(rows[i]), -i), default=0
-    )
-    header = rows[at] if rows else []
-    word = next((place for place, name in enumerate(header) if header_key(name) in _WORD), None)
-    theme = next((place for place, name in enumerate(header) if header_key(name) in _THEME), None)
+    header = max(rows[: limits.HEADER_WITHIN], key=_known_headings, default=[])
+    word = _column(header, "word")
     if word is None or len(header) < 2:
         raise InputError(
-            "It is not a dictionary. Give a LIWC .dic or .dicx, or a table with the columns 'theme' and 'word'."
+            "It is not a dictionary. Give a LIWC .dic or .dicx, or a table with the columns "
+            "'theme' and 'word'."
         )
-    body = [
-        (number, row + [""] * len(header))
-        for number, row in enumerate(rows[at + 1 :], at + 2)
-        if any(row)
-    ]
+
+    start = rows.index(header) + 1
+    padding = [""] * len(header)
+    body = {number: row + padding for number, row in enumerate(rows[start:], start + 1) if any(row)}
+
+    theme = _column(header, "theme")
     if theme is None:
         return _column_per_theme(header, body, word)
     return _row_per_theme(header, body, word, theme)
 
 
-def _column_per_theme(header: list[str], body: NumberedRows, word: int) -> Contents:
+def _known_headings(row: list[str]) -> int:
+    return len(set(map(header_key, row)).intersection(_CELLS["theme"] + _CELLS["word"]))
+
+
+def _column(header: list[str], holding: str) -> int | None:
+    for place, name in enumerate(header):
+        if header_key(name) in _CELLS[holding]:
+            return place
+    return None
+
+
+def _column_per_theme(header: list[str], body: Rows, word: int) -> Dictionary:
     """LIWC's .dicx: a row per entry, with a mark under each of its themes."""
     columns = {place: name for place, name in enumerate(header) if name and name != header[word]}
-    lines = []
-    for number, row in body:
+    dictionary = Dictionary(columns.values(), _ORIGIN, exclusive=True)
+    for number, row in body.items():
         if any(row[len(header) :]):
             raise InputError(
                 f"Line {number} has more cells than the header. Put its entry in quotation marks."
             )
         themes = [name for place, name in columns.items() if _is_marked(row[place], number, place)]
-        lines.append((number, [row[word]], themes))
-    return list(columns.values()), lines
+        _add_line(dictionary, number, [row[word]], themes)
+    return dictionary
 
 
 def _is_marked(cell: str, number: int, place: int) -> bool:
     mark = cell.casefold()
-    if mark in _MARKED or mark in _UNMARKED:
-        return mark in _MARKED
     if re.fullmatch(r"\d*[.,]?\d+(?:e[-+]?\d+)?", mark):
         return float(mark.replace(",", ".")) > 0
-    raise InputError(
-        f"Line {number} has a cell in column {place + 1} that is neither a mark (X, 1, TRUE) nor the lack of one "
-        "(empty, 0, FALSE). Mend it, or remove the column if it is not a theme."
-    )
+    if mark and mark not in _CELLS["marked"] + _CELLS["unmarked"]:
+        raise InputError(
+            f"Line {number} has a cell in column {place + 1} that is neither a mark (X, 1, TRUE) "
+            "nor the lack of one (empty, 0, FALSE). Mend it, or remove the column if it is not a "
+            "theme."
+        )
+    return mark in _CELLS["marked"]
 
 
-def _row_per_theme(header: list[str], body: NumberedRows, word: int, theme: int) -> Contents:
+def _row_per_theme(header: list[str], body: Rows, word: int, theme: int) -> Dictionary:
     """A theme and one or more of its entries in each row."""
-    lines = []
-    for number, row in body:
+    themes = [row[theme] for row in body.values() if row[theme]]
+    dictionary = Dictionary(themes, _ORIGIN, exclusive=True)
+    for number, row in body.items():
         # A list that was typed without quotation marks runs on into further cells.
-        cells = row[word:] if word == len(header) - 1 else [row[word]]
-        entries = [
-            entry for cell in cells for entry in _BETWEEN_ENTRIES.split(cell) if entry.strip()
-        ]
-        lines.append((number, entries, [row[theme]] if row[theme] else []))
-    return [row[theme] for _, row in body if row[theme]], lines
+        typed = ";".join(row[word:]) if word == len(header) - 1 else row[word]
+        entries = list(filter(str.strip, re.split(_BETWEEN_ENTRIES, typed)))
+        _add_line(dictionary, number, entries, [row[theme]] if row[theme] else [])
+    return dictionary
