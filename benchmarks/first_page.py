@@ -34,7 +34,7 @@ def form() -> Dataset:
         tempfile.TemporaryDirectory() as scratch,
         patch.dict("os.environ", FAINTPRAISE_NOTEBOOK_RUN=scratch),
     ):
-        data = Study(step="5c", changes={"by": ["site"]}).measured
+        data = Study(step="5c", changes={"by": ["site"]}).data
     person = data.rows["subject"].factorize()[0]
     rows = data.rows.assign(track=np.where(person % 3, "A", "B"), subject=person)[person < _PEOPLE]
     rows["assessor"] = rows["assessor"].factorize()[0] // 3

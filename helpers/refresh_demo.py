@@ -1,7 +1,7 @@
-"""Rewrite the stored demo scores, the committed notebooks' outputs and figures/. Run by `run_all.py refresh`.
+"""Rewrite the stored demo scores, the committed notebooks' outputs and figures/.
 
-With --keep-scores the model is not trained again. With --measures only the stored scores of the measures are rewritten,
-and with --start only the picture of the form.
+`run_all.py refresh` runs this. With --keep-scores the model is not trained again. With --measures
+only the stored scores of the measures are rewritten, and with --start only the picture of the form.
 """
 
 import json
@@ -23,9 +23,9 @@ from faintpraise.measures.boxes import box_scores, sentences_in
 from faintpraise.measures.encoding import read_sentences
 from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs.batch_kernel import BatchKernel
+from faintpraise.runs.demo import STORED_SCORES
 from faintpraise.runs.steps import STEPS, resolved
 from faintpraise.settings import Settings
-from faintpraise.study import STORED_SCORES
 
 FIGURES = Path(__file__).resolve().parents[1] / "figures"
 
@@ -96,7 +96,8 @@ def rewrite_notebooks(executed: Path) -> None:
                 "kernelspec": notebook.metadata["kernelspec"],
                 "language_info": {"name": "python"},
             }
-            for cell in notebook.cells:
+            for number, cell in enumerate(notebook.cells):
+                cell.id = f"cell-{number}"
                 cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
             nbformat.write(notebook, step.notebook)
 
@@ -113,7 +114,7 @@ def main() -> None:
             return
         if "--keep-scores" not in sys.argv:
             data = pipeline.dataset(resolved(Settings()))
-            scores = pipeline.fit(data, Path(scratch))
+            scores = pipeline.score(data)
             store(asdict(scores) | {"predictions": scores.predictions.round(4)}, data)
         rewrite_notebooks(Path(scratch, "executed.ipynb"))
         FIGURES.mkdir(exist_ok=True)

@@ -18,17 +18,17 @@ import pandas as pd
 import pytest
 from filelock import FileLock
 from hypothesis import settings
-from matplotlib import pyplot
 from PIL import Image
 
-from cells import on_the_study, that_save
 from faintpraise import simulate
 from faintpraise.analysis import sample, sizes
 from faintpraise.cli import main
 from faintpraise.gaps import catalogue
 from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hub
-from faintpraise.runs.steps import STEPS
+from faintpraise.study import Study
+from shared_kernel import SharedKernel
+from without_notebooks import WORK
 
 os.environ["FAINTPRAISE_QUIET"] = "1"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -37,30 +37,15 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "tests" / "reference"
 BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
-FULL = [
-    *BASIC,
-    "--subject",
-    "student_id",
-    "--assessor",
-    "assessor_id",
-    "--assessor-group",
-    "assessor_gender",
-]
-FULL += ["--names", "student_name"]
+FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id"]
+FULL += ["--assessor-group", "assessor_gender", "--names", "student_name"]
 SLOW_FILES = {"test_notebooks.py", "test_measure_validity.py", "test_batch_kernel.py"}
 SLOW_FILES |= {"test_error_rates.py", "test_error_rates_other.py"}
-SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews"}
-LONGEST_FILES = [
-    "error_rates",
-    "error_rates_other",
-    "notebooks",
-    "browser",
-    "start",
-    "runs",
-    "unknown_writers",
-]
-LONGEST_FILES += ["measure_validity", "frozen_designs", "levels", "actions"]
-LONGEST_FILES += ["challenges", "released", "first_page", "scoring", "small_cells", "lab"]
+SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews", "kernel"}
+LONGEST_FILES = ["error_rates", "error_rates_other", "notebooks", "browser", "start", "runs"]
+LONGEST_FILES += ["hints", "unknown_writers", "measure_validity", "frozen_designs", "levels"]
+LONGEST_FILES += ["actions", "challenges", "released", "first_page", "scoring", "small_cells"]
+LONGEST_FILES += ["lab"]
 
 
 def pytest_addoption(parser):
@@ -72,7 +57,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Threads of two workers on two cores would wait for each other. Workers inherit this before loading numpy."""
+    """Two workers' threads would wait for each other. Workers inherit this before numpy loads."""
     if config.getoption("numprocesses", None):
         os.environ.update(
             dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
@@ -162,31 +147,6 @@ def page_text(run, *, first=False):
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", page)).split())
 
 
-def code_cells(notebook, settings_file, changes=None):
-    """A notebook's code, set to a run."""
-    cells = [
-        cell
-        for cell in json.loads(notebook.read_text("utf-8"))["cells"]
-        if cell["cell_type"] == "code"
-    ]
-    sources = [
-        "".join(cell["source"]).replace("changes = {}", f"changes = {changes or {}!r}")
-        for cell in cells
-    ]
-    return [
-        source.replace('settings = ""', f"settings = {str(settings_file)!r}") for source in sources
-    ]
-
-
-def run_cells(step, settings_file, changes=None, chosen=on_the_study):
-    """Execute a step's code here, or a notebook file's, which saves a kernel's start. Returns its variables."""
-    variables = {}
-    for source in chosen(code_cells(getattr(step, "notebook", step), settings_file, changes)):
-        exec(source, variables)
-    pyplot.close("all")
-    return variables
-
-
 def snapshot(run):
     """Every file of a run, but for the lab's own."""
     files = (
@@ -215,7 +175,7 @@ def released(tmp_path):
 
 @pytest.fixture(scope="session")
 def tiny_folder(export, tmp_path_factory):
-    """A BERT of two blocks with seeded random weights. It knows the export's words, and spells out any other."""
+    """A random BERT of two blocks. It knows the export's words, and spells out any other."""
     import torch
     import transformers
 
@@ -262,43 +222,67 @@ def lighten(monkeypatch):
     monkeypatch.setattr("faintpraise.display.charts.Chart.rendered", thumbnail)
 
 
-def in_this_process(monkeypatch, chosen):
-    """Make `call("run", ...)` execute the notebooks' chosen cells here. Returns the numbers of the steps executed."""
+def numbers_alone(monkeypatch):
+    """Make `call("run", ...)` call the stages here, without the Word file or a phone's layouts.
+
+    Returns the numbers of the steps executed.
+    """
     executed = []
 
     def execute(kernel, step, output, settings_file):
+        executed.append(step.number)
         with monkeypatch.context() as patch:
             for name, value in kernel.environment.items():
                 patch.setenv(name, value)
-            executed.append(step.number)
-            run_cells(STEPS[step.number], settings_file, chosen=chosen)
+            WORK[step.number](Study(settings_file, step=step.number))
         output.parent.mkdir(exist_ok=True)
         output.touch()
+
+    monkeypatch.setattr("faintpraise.runs.batch_kernel.BatchKernel.execute", execute)
+    monkeypatch.setattr(
+        "faintpraise.report.word.to_docx",
+        lambda *given: given[-1].write_text("Stands in for Word."),
+    )
+    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
+    lighten(monkeypatch)
+    return executed
+
+
+@pytest.fixture(scope="session")
+def started_once():
+    with SharedKernel() as shared:
+        yield shared
+
+
+@pytest.fixture
+def kernel(started_once):
+    """The kernel that runs whole notebooks, with no earlier test's patches."""
+    started_once.patches = []
+    return started_once
+
+
+@pytest.fixture
+def quick(kernel, monkeypatch):
+    """For a run whose lessons must survive its table, or whose Word file is read.
+
+    Its notebooks run in the shared `kernel`. It holds the numbers of the steps executed.
+    """
+    executed = []
+
+    def execute(own_kernel, step, output, settings_file):
+        executed.append(step.number)
+        with monkeypatch.context() as patch:
+            patch.setattr(kernel, "variables", own_kernel.environment)
+            kernel.execute(step, output, settings_file)
 
     monkeypatch.setattr("faintpraise.runs.batch_kernel.BatchKernel.execute", execute)
     lighten(monkeypatch)
     return executed
 
 
-def numbers_alone(monkeypatch):
-    """The same, without the lessons, the Word file or the layouts for a phone."""
-    monkeypatch.setattr(
-        "faintpraise.report.word.to_docx",
-        lambda *given: given[-1].write_text("Stands in for Word."),
-    )
-    monkeypatch.setattr("faintpraise.display.charts.Chart._narrow", lambda _: None)
-    return in_this_process(monkeypatch, that_save)
-
-
-@pytest.fixture
-def quick(monkeypatch):
-    """For a run whose lessons must survive its table, or whose Word file is read."""
-    return in_this_process(monkeypatch, on_the_study)
-
-
 @pytest.fixture
 def bare(monkeypatch):
-    """For a run of which only the numbers, the page or the folder are checked. It takes half as long."""
+    """For a run of which only the numbers, the page or the folder are checked. It is quicker."""
     return numbers_alone(monkeypatch)
 
 
@@ -311,10 +295,13 @@ def browser():
     )
     if not path:
         pytest.skip("no Chromium or Chrome on PATH")
-    # Menus of the address bar take two seconds a window. This list replaces Playwright's, so it ends with those of
-    # Playwright's that use the network.
-    unwanted = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
-    unwanted += ",MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,LensOverlay"
+    # Menus of the address bar take two seconds a window. This list replaces Playwright's, so it
+    # ends with those of Playwright's that use the network.
+    unwanted = (
+        "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
+        "SpareRendererForSitePerProcess,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,"
+        "AimEnabled,PreconnectToSearch,LensOverlay"
+    )
     flags = [
         "--disable-quic",
         "--disable-gpu",
@@ -354,7 +341,7 @@ def reviews():
 
 
 def made_once(tmp_path_factory, name, make):
-    """What `make` makes in a folder. The first worker to need it makes it for all. No test may write to it."""
+    """What `make` makes in a folder, once for all workers. No test may write to it."""
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
@@ -368,15 +355,18 @@ def made_once(tmp_path_factory, name, make):
 
 @pytest.fixture(scope="session")
 def stored_home(export, tmp_path_factory):
-    """A folder with `table.csv` and its `run`: 320 rows, with a filter and a covariate. By day, women are the most."""
+    """A folder with `table.csv` and its `run`: 320 rows, with a filter and a covariate.
+
+    By day, women are the most.
+    """
 
     def make(home):
-        number, table = export["student_id"].str[1:].astype(int), export.copy()
-        table["race"], table["age"] = np.where(number % 3, "Asian", "Black"), 22 + number % 30
-        table["year"], table["remark"] = (
-            np.where(table.index % 5, 2024, 2023),
-            table["comment"] + " Unmasked.",
-        )
+        table = export.copy()
+        number = table["student_id"].str[1:].astype(int)
+        table["race"] = np.where(number % 3, "Asian", "Black")
+        table["age"] = 22 + number % 30
+        table["year"] = np.where(table.index % 5, 2024, 2023)
+        table["remark"] = table["comment"] + " Unmasked."
         table["shift"] = np.where(
             (table["student_gender"] == "F") | (table.index % 3 == 0), "Day", "Night"
         )
@@ -404,16 +394,14 @@ def stored_run(stored_home, tmp_path):
 
 @pytest.fixture(scope="session")
 def marked(export, tmp_path_factory):
-    """A real run, by papermill, on a table with markers in its comments, names and ids and hostile group labels."""
+    """A real run on a table with markers in its comments, names and ids, and hostile labels."""
     return made_once(tmp_path_factory, "a {b} c=d", lambda home: run_with_markers(export, home))
 
 
 def run_with_markers(export, home):
     table = export.copy()
-    table["student_id"], table["assessor_id"] = (
-        "ZQID" + table["student_id"],
-        "ZQID" + table["assessor_id"],
-    )
+    table["student_id"] = "ZQID" + table["student_id"]
+    table["assessor_id"] = "ZQID" + table["assessor_id"]
     table["student_name"] = "Zqname " + table["student_name"]
     women = table["student_gender"] == "F"
     table.loc[women, "comment"] += " Zqname tried."

@@ -1,4 +1,4 @@
-"""A pytest plugin that gives nbval one kernel, cleared between notebooks as a run's is. Each start takes seconds."""
+"""A pytest plugin that gives nbval one kernel, cleared between notebooks as a run's is."""
 
 from nbval import plugin
 

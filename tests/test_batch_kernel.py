@@ -22,7 +22,8 @@ from faintpraise.runs import batch_kernel
 
 def run(*_):
     with batch_kernel.BatchKernel({}) as kernel:
-        kernel.execute(types.SimpleNamespace(notebook="in.ipynb"), pathlib.Path("out.ipynb").resolve())
+        step = types.SimpleNamespace(notebook="in.ipynb")
+        kernel.execute(step, pathlib.Path("out.ipynb").resolve())
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 batch.run = run
@@ -108,7 +109,8 @@ def test_a_kernel_that_dies_is_reported_during_a_notebook_and_replaced_after_one
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("signal", [2, 9], ids=["interrupted", "killed"])
 def test_a_busy_kernel_does_not_outlive_its_run(tmp_path, signal):
-    busy = "import os, time; open('new', 'w').write(str(os.getpid())); os.rename('new', 'pid'); time.sleep(600)"
+    busy = "import os, time; open('new', 'w').write(str(os.getpid()))"
+    busy += "; os.rename('new', 'pid'); time.sleep(600)"
     notebook(tmp_path, busy)
     with subprocess.Popen(
         [sys.executable, "-c", A_RUN], cwd=tmp_path, stderr=subprocess.DEVNULL

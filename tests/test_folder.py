@@ -12,7 +12,10 @@ from faintpraise.runs.folder import RunFolder
 
 @pytest.fixture
 def in_use(monkeypatch):
-    """For each path, how many more renames it stops. Windows will not rename an open file, its folder, or onto it."""
+    """For each path, how many more renames it stops.
+
+    Windows will not rename an open file, its folder, or onto it.
+    """
     left, replace = {}, Path.replace
 
     def refusing(source, target):

@@ -1,4 +1,4 @@
-"""Five simulated designs keep their numbers, states and first pages. released/freeze.py froze them."""
+"""Five simulated designs keep the numbers, states and first pages that released/freeze.py froze."""
 
 import json
 import math
@@ -12,8 +12,9 @@ from conftest import ROOT, call, page_text, results_of
 from released.stand_ins import without_models
 
 DESIGNS = ["two_attributes", "whole_form", "no_rating", "confounded", "no_ids"]
-# Paths that may differ, and why. Each covers all beneath it, and * stands for any one design, key or place in a list.
-# A corrected result goes here, as narrowly as can be: "no_ids.audit.themes.*.p_holm": "the reason".
+# Paths that may differ, and why. Each covers all beneath it, and * stands for any one design, key
+# or place in a list. A corrected result goes here, as narrowly as can be:
+# "no_ids.audit.themes.*.p_holm": "the reason".
 MAY_DIFFER = {
     "*.run.versions": "They are whichever libraries are installed.",
     "*.measures.validity.*.*": "It describes the measures' model, for which fixed scores stand in.",

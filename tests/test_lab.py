@@ -2,15 +2,13 @@
 
 import os
 import shlex
-from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import pandas as pd
 import pytest
 
-from cells import that_save
-from conftest import call, results_of, run_cells, snapshot
+from conftest import call, results_of, snapshot
 from faintpraise import InputError, explore, open_run, pipeline
 from faintpraise.analysis import mismatch, outcomes, themes
 from faintpraise.changes import LAB_START
@@ -18,6 +16,7 @@ from faintpraise.runs import lab
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.steps import STEPS
 from faintpraise.study import Study
+from without_notebooks import WORK
 
 
 @pytest.fixture
@@ -29,15 +28,20 @@ def opened(run, step=4, **changes):
     return Study(run / "private/study.toml", step=step, changes=changes)
 
 
+def changed_to(**changes):
+    return {"changes = {}": f"changes = {changes!r}"}
+
+
 def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run):
     before, study = snapshot(run), opened(run)
     study.add(mismatch.test(study.data.filter("length >= 15")))
     study.save()
-    run_cells(STEPS[6], run / "private/study.toml", chosen=that_save)
-    gaps = [
-        one["audit"]["comparisons"][0]["forward"]["gap"] for one in (study.results, results_of(run))
-    ]
-    assert gaps[0] != gaps[1]
+    WORK[6](opened(run, 6))
+    tried, stored = (
+        gaps.query("kind == 'comparisons'")["gap"].item()
+        for gaps in (study.findings.gaps, open_run(run).gaps)
+    )
+    assert tried != stored
     assert snapshot(run) == before
 
 
@@ -45,8 +49,17 @@ def test_skipping_to_the_last_cell_saves_nothing(run):
     before = snapshot(run)
     for number in STEPS:
         study = opened(run, number)
-        assert "Nothing was saved" in study.save().text == study.publish().text
+        assert "Nothing was saved" in study.save(study.data).text == study.publish(None).text
     assert snapshot(run) == before
+
+
+def test_opening_a_study_masks_nothing_and_its_data_trains_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("faintpraise.scoring.score", None)
+    assert "prediction" not in opened(run, folds=3).data.rows
+    monkeypatch.setattr("faintpraise.masking.mask", None)
+    monkeypatch.chdir(tmp_path)
+    assert opened(run, 1, keep=["Foley"]).exploring
+    assert Study(step=4).exploring
 
 
 def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, bare, monkeypatch):
@@ -55,7 +68,7 @@ def test_a_step_that_papermill_rewrote_is_not_called_unchanged(run, bare, monkey
     with monkeypatch.context() as patch:
         patch.setattr("faintpraise.study._in_batch", lambda _: True)
         assert "is saved" in opened(run).save().text
-        run_cells(STEPS[6], run / "private/study.toml", chosen=that_save)
+        WORK[6](opened(run, 6))
     assert "comparisons" not in results_of(run)["audit"]
     assert call(*settings)[0] == 0
     assert (bare[0], bare[-1]) == (4, 6)
@@ -68,7 +81,7 @@ def test_open_notebooks_outlive_a_rerun_and_work_while_the_folder_is_held(run, b
     assert call("run", "--config", run / "private/study.toml", "--where", "year=2023")[0] == 0
     after = snapshot(run)
     with RunFolder(run).held():
-        assert "Nothing was saved" in study.publish().text
+        assert "Nothing was saved" in WORK[6](study).text
         assert len(study.data.table) == 320
         assert "where year=2024" in repr(mismatch.test(study.data))
         assert len(opened(run, adjust="age").data.predicted) == 80
@@ -102,24 +115,22 @@ def test_stored_rows_are_used_where_they_suffice_and_an_edited_input_never_is(ru
     assert "masked again" in repr(opened(run, 5, mask=["patient"]))
     pd.read_csv(run.parent / "table.csv")[:300].to_csv(run.parent / "table.csv", index=False)
     assert len(opened(run, adjust=["age"], group=["race"]).data.predicted) == 320
-    assert opened(run, 3, folds=3).fit().folds == 3
+    refitted = opened(run, 3, folds=3)
+    assert pipeline.score(refitted.data, refitted.cache).folds == 3
     with pytest.raises(InputError, match=r"do not suffice to change 'mask'.*moved or edited"):
-        opened(run, mask=["patient"])
+        repr(opened(run, mask=["patient"]))
     with pytest.raises(InputError, match="can only narrow"):
-        opened(run, where=["year=2023"])
+        repr(opened(run, where=["year=2023"]))
 
 
-def test_a_new_group_needs_no_refit_and_says_so(run, monkeypatch, capsys):
-    monkeypatch.setattr("faintpraise.scoring.score", None)
-    variables = run_cells(STEPS[4], run / "private/study.toml", {"group": ["race"]})
-    assert list(variables["verdict"].table[["column", "group", "reference"]].iloc[0]) == [
-        "race",
-        "Black",
-        "Asian",
-    ]
-    assert "The model was not refitted" in repr(variables["verdict"])
-    variables["data"].command()
-    assert "--group=race --reference=race=Asian" in capsys.readouterr().out
+def test_a_new_group_needs_no_refit_and_says_so(run, kernel):
+    kernel.patches.append("patch.setattr('faintpraise.scoring.score', None)")
+    edits = changed_to(group=["race"])
+    shown = kernel.notebook(4, run / "private/study.toml", edits, then="data.command()")
+    compared = kernel.value("verdict.table")[["column", "group", "reference"]]
+    assert list(compared.iloc[0]) == ["race", "Black", "Asian"]
+    assert "The model was not refitted" in kernel.value("repr(verdict)")
+    assert "--group=race --reference=race=Asian" in shown
     crossed = open_run(run).change(group=["student_gender", "race"])
     assert crossed.references["student_gender × race"] == "M × Asian"
     assert list(crossed.change(group="race").references) == ["race"]
@@ -141,13 +152,12 @@ def test_paths_start_where_the_lab_was_started(run, monkeypatch):
     (run.parent / "my.dic").write_text("%\n1\tCalm\n%\ncalm\t1\n")
     monkeypatch.setenv(LAB_START, str(run.parent))
     monkeypatch.chdir(lab.prepare(run))
-    assert list(
-        run_cells(STEPS[5], "../study.toml", {"dictionary": "my.dic"})["adjusted"].table["theme"]
-    ) == ["Calm"]
+    study = Study("../study.toml", step=5, changes={"dictionary": "my.dic"})
+    assert list(themes.test(study.data).table["theme"]) == ["Calm"]
 
 
 @pytest.mark.slow
-def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
+def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch, kernel):
     started = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", started.extend)
@@ -157,15 +167,12 @@ def test_the_lab_in_an_empty_folder_opens_the_demo_ready(tmp_path, monkeypatch):
     assert "--LabApp.default_url=/lab/tree/01_preprocessing.ipynb" in started
     monkeypatch.chdir(tmp_path / "runs/demo/private/lab")
     monkeypatch.setattr("faintpraise.scoring.score", None)
-    monkeypatch.setattr(
-        pipeline, "dataset", cache(pipeline.dataset)
-    )  # Each notebook would mask the demo again.
     before = snapshot(tmp_path / "runs/demo")
-    assert (
-        run_cells(STEPS[4], "../study.toml", chosen=that_save)["verdict"].table["verdict"][0]
-        == "mismatch"
-    )
-    assert run_cells(STEPS[6], "../study.toml")["gaps"].empty
+    study = Study("../study.toml", step=4)
+    data = study.data.scored(pipeline.score(study.data, study.cache).predictions)
+    assert mismatch.test(data).table["verdict"][0] == "mismatch"
+    kernel.notebook(6, "../study.toml")
+    assert kernel.value("gaps").empty
     assert snapshot(tmp_path / "runs/demo") == before
 
 
@@ -186,9 +193,8 @@ def test_listed_comments_have_their_words_marked(run):
 
 
 def test_the_challenges_find_their_own_findings_under_changes(run):
-    table = run_cells(STEPS["5d"], run / "private/study.toml", {"adjust": ["age"]})[
-        "challenges"
-    ].table
+    study = opened(run, "5d", adjust=["age"])
+    table = pipeline.judge(study.data, study.findings)["robustness"].table
     unused = {"race", "shift", "history", "reasoning", "communication", "date:year"}
     assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == unused
 

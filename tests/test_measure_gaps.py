@@ -9,15 +9,14 @@ import pytest
 import statsmodels.formula.api as smf
 from sklearn.metrics import roc_auc_score
 
-from conftest import FULL, ROOT, call, code_cells, refused, results_of, snapshot
-from faintpraise import Dataset, explore, measure, open_run, simulate
+from conftest import FULL, ROOT, call, refused, results_of, snapshot
+from faintpraise import Dataset, explore, measure, open_run, pipeline, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
 from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
 from faintpraise.report.examples import excerpts
-from faintpraise.runs.steps import STEPS
 from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 from faintpraise.study import Study
@@ -95,31 +94,18 @@ def test_a_code_that_could_be_misread_is_refused(export, save, cells, cause):
 
 
 def test_under_ngram_codes_are_tested_and_measures_are_not(
-    export, save, quick, tmp_path, monkeypatch
+    export, save, quick, kernel, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(hub, "locate", None)
+    kernel.patches.append("patch.setattr('faintpraise.plumbing.hub.locate', None)")
     table = export.assign(
         own=np.where(export["student_gender"] == "F", ["Yes", "", "yes", "no"] * 100, "No")
     )
-    assert (
-        call(
-            "run",
-            save(table),
-            *FULL,
-            "--model",
-            "ngram",
-            "--code",
-            "own",
-            "--out",
-            tmp_path / "run",
-        )[0]
-        == 0
-    )
+    options = ["--model", "ngram", "--code", "own", "--out", tmp_path / "run"]
+    assert call("run", save(table), *FULL, *options)[0] == 0
     audit = results_of(tmp_path / "run")["audit"]
-    assert (audit["measures"], audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]) == (
-        [],
-        True,
-    )
+    assert audit["measures"] == []
+    assert audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]
     assert "other measures (their language model was not used)" in (
         tmp_path / "run/report/report.html"
     ).read_text("utf-8")
@@ -131,18 +117,16 @@ def test_offline_with_other_predictions_the_measures_are_not_tested(marked, monk
 
     monkeypatch.setattr(hub, "locate", offline)
     study = Study(marked[0] / "private/study.toml", step="5b", changes={"model": "paper"})
-    assert "not tested" in repr(measures.test(study.measured))
+    assert "not tested" in repr(measures.test(pipeline.measure(study.data, study.cache)))
 
 
 def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
-    export, save, quick, tiny, tmp_path, monkeypatch, capsys
+    export, save, bare, kernel, tiny, tmp_path, monkeypatch
 ):
     words = ["run", save(export), *FULL, "--epochs", "1", "--folds", "2", "--out", tmp_path / "run"]
     assert call(*words)[0] == 0
-    quick.clear()
-    monkeypatch.setattr("faintpraise.scoring.score", None)
+    monkeypatch.setattr("faintpraise.scoring._scorer", None)
     assert call(*words, "--examples", DOUBT)[0] == 0
-    assert (quick[0], quick[-1]) == ("5b", 6)
     assert "Not validated" in (tmp_path / "run/report/report.html").read_text("utf-8")
 
     before, run = snapshot(tmp_path / "run"), open_run(tmp_path / "run")
@@ -157,19 +141,16 @@ def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
     )
     assert snapshot(tmp_path / "run") == before
 
-    capsys.readouterr()
-    variables = {}
-    for cell in code_cells(STEPS["5b"].notebook, tmp_path / "run/private/study.toml"):
-        cell = cell.replace(
-            "doubt = [", 'doubt = ["He could perhaps cope.",', cell.startswith("doubt = [")
-        )
-        exec(re.sub("(settled|keep) = False", r"\1 = True", cell), variables)
-    assert list(variables["mine"]["present"]) == [1] * 6 + [0] * 5
-    *shown, command = (
-        line
-        for line in capsys.readouterr().out.splitlines()
-        if "doubt" in line or "--examples" in line
-    )
+    edits = {
+        "\nno_doubt = [": '\ndoubt.append("He could perhaps cope.")\nno_doubt = [',
+        "settled = False": "settled = True",
+        "keep = False": "keep = True",
+        "count=0": "count=2",
+    }
+    shown = kernel.notebook("5b", tmp_path / "run/private/study.toml", edits).splitlines()
+    assert list(kernel.value("mine")["present"]) == [1] * 6 + [0] * 5
+    assert "Sentences by their score for doubt (confidential)" in shown
+    (command,) = (line for line in shown if "--examples" in line and line.startswith("faintpraise"))
     assert any(re.search(r"doubt.* \d+\.\d+ points out of 100", line) for line in shown)
     assert call(*shlex.split(command)[1:])[0] == 0
     assert results_of(tmp_path / "run")["measures"]["validity"]["doubt"] is None

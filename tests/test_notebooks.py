@@ -1,6 +1,5 @@
 """The committed notebooks: nbval compares their outputs, and they ship with the package."""
 
-import json
 import os
 import re
 import shlex
@@ -11,53 +10,36 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import nbformat
 import numpy as np
 import pytest
 
-from conftest import ROOT, code_cells, results_of, snapshot, unpacked
+from conftest import ROOT, results_of, snapshot, unpacked
 from faintpraise import measure, open_run, pipeline
 from faintpraise.analysis import mismatch
+from faintpraise.changes import ON_STORED_ROWS
 from faintpraise.plumbing import hub
-from faintpraise.plumbing.atomic import read_json, write_json
-from faintpraise.runs.folder import RunFolder
+from faintpraise.plumbing.atomic import read_json
+from faintpraise.runs.demo import STORED_SCORES
 from faintpraise.runs.steps import STEPS, resolved
 from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
-from faintpraise.study import STORED_SCORES
+from test_hints import CHANGES
 
 
 @pytest.fixture(scope="module")
 def validated(tmp_path_factory):
-    """The run that nbval made, and its output. It was given the notebooks, and then one with alpha a little off."""
-    hub.locate(
-        hub.FAST
-    )  # A cell that had to download it would say so, and its output would differ.
+    """The run that nbval made, and its output. Its last notebook had alpha a little off."""
+    # A cell that had to download it would say so, and its output would differ.
+    hub.locate(hub.FAST)
     home = tmp_path_factory.mktemp("nbval")
     source = STEPS[2].notebook.read_text("utf-8")
     alpha = float(re.search(r"Ordinal alpha is (0\.\d{3})", source)[1])
-    changed = json.loads(source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}"))
-    changed["cells"] = [
-        cell for cell in changed["cells"] if "lesson" not in cell["metadata"].get("tags", ())
-    ]
-    write_json(home / "changed.ipynb", changed)
-    words = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "--nbval",
-        "--nbval-current-env",
-        "-p",
-        "no:cacheprovider",
-    ]
-    words += [
-        "-p",
-        "one_kernel",
-        "-o",
-        f"pythonpath={shlex.quote(str(ROOT / 'tests'))}",
-        "-rA",
-        "--assert=plain",
-    ]
-    words += ["-p", "nbval.plugin"]
+    changed = source.replace(f"{alpha:.3f}", f"{alpha + 0.001:.3f}")
+    (home / "changed.ipynb").write_text(changed.replace('"lesson"', '"nbval-skip"'), "utf-8")
+    words = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rA"]
+    words += ["-p", "no:cacheprovider", "-p", "one_kernel", "-p", "nbval.plugin", "--assert=plain"]
+    words += ["-o", f"pythonpath={shlex.quote(str(ROOT / 'tests'))}"]
     notebooks = [*(step.notebook for step in STEPS.values()), home / "changed.ipynb"]
     environment = os.environ | {
         "FAINTPRAISE_NOTEBOOK_RUN": str(home / "run"),
@@ -71,7 +53,7 @@ def validated(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def demo(validated):
-    return Run(resolved(Settings()), RunFolder(validated[0]).steps())
+    return Run(resolved(Settings()), sorted(validated[0].glob("private/steps/*")))
 
 
 def cells_that(outcome, output):
@@ -80,26 +62,29 @@ def cells_that(outcome, output):
 
 
 def test_nbval_reproduces_the_committed_outputs(validated):
-    expected = {step.filename: len(code_cells(step.notebook, "")) for step in STEPS.values()}
+    expected = Counter(
+        step.filename
+        for step in STEPS.values()
+        for cell in nbformat.read(step.notebook, 4).cells
+        if cell.cell_type == "code"
+    )
     passed = cells_that("PASSED", validated[1])
     assert {name: passed[name] for name in expected} == expected, validated[1]
 
 
 def test_nbval_fails_on_a_changed_statistic(validated):
     failed = cells_that("FAILED", validated[1])
-    assert (
-        sum(count for name, count in failed.items() if not name.startswith("0")) == 2
-    )  # A sentence and a table.
+    # A sentence and a table.
+    assert sum(count for name, count in failed.items() if not name.startswith("0")) == 2
     assert "Cell outputs differ" in validated[1]
 
 
 def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions(tmp_path):
-    """394f219 made those, and a small run that is quicker to repeat. If this fails, they need a refresh."""
+    """394f219 made those, and a run that is quicker to repeat. If this fails, refresh them."""
     run = open_run(unpacked("394f219.tar.xz", tmp_path) / "run")
-    fresh, stored = pipeline.fit(run.data, tmp_path / "models"), run.rows["prediction"]
-    assert (
-        np.corrcoef(fresh.predictions, stored)[0, 1] > 0.97
-    )  # A third of the block's learning rate gives 0.94.
+    fresh, stored = pipeline.score(run.data), run.rows["prediction"]
+    # A third of the block's learning rate gives 0.94.
+    assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.97
     assert np.mean(fresh.predictions) == pytest.approx(stored.mean(), abs=0.02)
     assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * run.rows["rating"].var()
 
@@ -120,6 +105,12 @@ def test_what_is_planted_in_the_demo_is_recovered(validated):
     }
     assert audit["outcomes"][0]["low"] < 0.08 < audit["outcomes"][0]["high"]
     assert results["leakage"][0]["auc_before"] > 0.95 > 0.7 > results["leakage"][0]["auc_after"]
+
+
+@pytest.mark.parametrize(("number", "changes"), CHANGES, ids=str)
+def test_a_hint_names_columns_that_the_demo_has(demo, number, changes):
+    """test_hints.py runs the whole notebook with each hint, on a smaller table."""
+    assert len(demo.change(**{name: changes[name] for name in ON_STORED_ROWS & set(changes)}).table)
 
 
 def test_the_ngram_model_recovers_the_demos_penalty_too(demo):
@@ -173,7 +164,8 @@ def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(sto
         "text": True,
         "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")},
     }
-    code = "from faintpraise import cli; from faintpraise.runs import steps; print(steps.STEPS['5b'].notebook)"
+    code = "from faintpraise import cli; from faintpraise.runs.steps import STEPS"
+    code += "; print(STEPS['5b'].notebook)"
     notebook = Path(subprocess.check_output([sys.executable, "-c", code], **outside).strip())
     assert notebook.is_relative_to(tmp_path / "site")
     for source in (ROOT / "notebooks").glob("0*.ipynb"):
@@ -185,6 +177,5 @@ def test_the_wheels_notebook_runs_under_plain_papermill_outside_the_checkout(sto
     subprocess.run(
         [*words, "-p", "settings", stored_run / "private/study.toml"], check=True, **outside
     )
-    assert (
-        snapshot(stored_run).keys() == before.keys()
-    )  # A step's name holds a hash of the package's every file.
+    # A step's name holds a hash of the package's every file.
+    assert snapshot(stored_run).keys() == before.keys()

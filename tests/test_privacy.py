@@ -1,4 +1,4 @@
-"""Markers planted in comments, names, ids and the file name all begin with "zq" (see the `marked` fixture)."""
+"""The `marked` fixture plants markers in comments, names, ids and the file name. All begin "zq"."""
 
 import base64
 import os
@@ -170,7 +170,8 @@ def test_private_is_owner_only_and_git_ignores_the_run(marked, tmp_path):
 
 
 def test_reading_a_table_loads_no_model_library():
-    code = "import sys, faintpraise.cli, faintpraise.study; print({'torch', 'spacy', 'papermill'} & set(sys.modules))"
+    code = "import sys, faintpraise.cli, faintpraise.study"
+    code += "; print({'torch', 'spacy', 'papermill'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import faintpraise
-from conftest import call, code_cells, results_of, run_cells, snapshot, unpacked
+from conftest import call, results_of, snapshot, unpacked
 from faintpraise.analysis import boxes, copies, measures, mismatch, outcomes, writers
 from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
@@ -27,21 +27,13 @@ GAP_COLUMNS = [
     "p",
     "state",
 ]
-STATES = {
-    "found",
-    "lead",
-    "explained",
-    "entangled",
-    "follows_performance",
-    "none_shown",
-    "undetermined",
-}
-STATES.add("unconfirmed")
+STATES = {"found", "unconfirmed", "lead", "explained", "entangled", "follows_performance"}
+STATES |= {"none_shown", "undetermined"}
 
 
 @pytest.fixture
 def second(tmp_path):
-    """What 394f219 stored, by released/freeze.py: two boxes, --by, the writer's group and the default model."""
+    """What 394f219 stored: two boxes, --by, the writer's group and the default model."""
     return unpacked("394f219.tar.xz", tmp_path / "second")
 
 
@@ -51,19 +43,11 @@ def third(tmp_path):
     return unpacked("e940d9d.tar.xz", tmp_path / "third")
 
 
-@pytest.fixture
-def as_papermill(quick, monkeypatch):
-    """As in a kernel that cannot ask for input. test_notebooks.py runs papermill itself."""
-    monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
-    monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
-
-
 def keys(value, prefix=""):
     if isinstance(value, list):
         return {key for item in value for key in keys(item, prefix + "[]")}
-    if (
-        isinstance(value, dict) and prefix != ".run.versions"
-    ):  # Those are whichever libraries are installed.
+    # The versions are those of whichever libraries are installed.
+    if isinstance(value, dict) and prefix != ".run.versions":
         return {
             key
             for name, item in value.items()
@@ -72,20 +56,19 @@ def keys(value, prefix=""):
     return set()
 
 
-def test_todays_notebooks_run_on_its_folder_without_the_input_file(released):
+def test_todays_notebooks_run_on_its_folder_without_the_input_file(released, kernel):
     (released / "simulated.csv").unlink()
-    for step in STEPS.values():
-        assert "where year=2024" in repr(
-            run_cells(step, released / "run/private/study.toml")["study"]
-        )
+    for number in STEPS:
+        kernel.notebook(number, released / "run/private/study.toml")
+        assert "where year=2024" in kernel.value("repr(study)")
 
 
-@pytest.mark.usefixtures("as_papermill")
-def test_a_later_notebook_runs_as_a_batch_without_the_input_file(released):
+@pytest.mark.parametrize("number", [1, 4])
+def test_a_notebook_runs_as_a_batch_without_the_input_file(released, kernel, number):
     (released / "simulated.csv").unlink()
     before = snapshot(released / "run")
-    study = run_cells(STEPS[4], released / "run/private/study.toml")["study"]
-    assert "Nothing was saved" in study.save().text
+    shown = kernel.notebook(number, released / "run/private/study.toml", lab=False)
+    assert "Nothing was saved" in shown
     assert snapshot(released / "run") == before
 
 
@@ -218,6 +201,5 @@ def test_the_lab_opens_todays_notebooks_and_leaves_older_copies_alone(
     monkeypatch.chdir(lab.prepare(released / "run"))
     assert str(old.parent) in capsys.readouterr().out
     assert old.read_text() == "What the user made of it."
-    variables = {}
-    exec(code_cells(Path(STEPS[4].filename), "")[0], variables)
-    assert Path(variables["settings"]).resolve() == released / "run/private/study.toml"
+    assert 'settings = \\"../../study.toml\\"' in Path(old.name).read_text("utf-8")
+    assert Path("../../study.toml").resolve() == released / "run/private/study.toml"

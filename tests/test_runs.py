@@ -3,14 +3,13 @@
 import errno
 import json
 import shutil
-import socket
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import BASIC, FULL, call, page_text, refused, results_of, run_cells, snapshot
+from conftest import BASIC, FULL, call, page_text, refused, results_of, snapshot
 from faintpraise import InputError, open_run, pipeline, scoring, simulate
 from faintpraise.analysis import mismatch, outcomes, themes, words
 from faintpraise.display.blocks import Picture
@@ -18,9 +17,11 @@ from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import read_json
 from faintpraise.runs import steps
-from faintpraise.runs.folder import RunFolder
+from faintpraise.runs.folder import RunFolder, contents
 from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings, load
+from faintpraise.study import Study
+from shared_kernel import go_offline
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def rerun(stored_run, again, bare):
 
 
 @pytest.mark.slow
-def test_nothing_is_reported_when_nothing_is_planted(save, tmp_path):
+def test_nothing_is_reported_when_nothing_is_planted(save):
     """test_notebooks.py finds what is planted, in the demo."""
     table = simulate.study(performance_gap=0, writing_penalty=0, theme_gap=0)
     roles = {
@@ -68,7 +69,7 @@ def test_nothing_is_reported_when_nothing_is_planted(save, tmp_path):
         "names": "student_name",
     }
     data = pipeline.dataset(Settings().changed(roles | {"data": save(table), "model": "ngram"}))
-    data = data.scored(pipeline.fit(data, tmp_path).predictions)
+    data = data.scored(pipeline.score(data).predictions)
     audit = merged(
         *(analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words))
     )["audit"]
@@ -82,21 +83,58 @@ def test_nothing_is_reported_when_nothing_is_planted(save, tmp_path):
     assert all(entry["p_holm"] > 0.05 for entry in audit["outcomes"])
 
 
-def test_only_stale_steps_run_again(stored_run, rerun, again, save):
+def test_steps_run_again_from_the_first_that_is_stale(stored_run, rerun, again):
     first = results_of(stored_run)
     assert (rerun(), results_of(stored_run)) == ([], first)
 
-    for theme in ("Calm", "Late"):
-        assert rerun(
-            "--dictionary", save({"theme": [theme], "word": [theme.lower()]}, "themes.csv")
-        ) == [5, "5d", 6]
-        assert [one["theme"] for one in results_of(stored_run)["paper"]["themes"]] == [theme]
-
     (damaged,) = stored_run.glob("private/steps/04-*/results.json")
     damaged.write_text("{}")
-    assert rerun() == [4]
+    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", 6], first)
     assert rerun("--from", "5d") == ["5d", 6]
+    assert rerun("--only", "5") == [5]
+    assert rerun() == []
     assert "Use --from 1" in refused(*again, "--seed", "1", "--only", "4")
+
+
+def test_another_dictionary_masks_nothing_and_fits_nothing(stored_run, rerun, save, monkeypatch):
+    monkeypatch.setattr("faintpraise.masking.mask", None)
+    monkeypatch.setattr("faintpraise.scoring._scorer", None)
+    for theme, more in [("Calm", []), ("Late", ["--from", "5"])]:
+        rerun("--dictionary", save({"theme": [theme], "word": [theme.lower()]}, "own.csv"), *more)
+        assert [one["theme"] for one in results_of(stored_run)["paper"]["themes"]] == [theme]
+    assert len(list(stored_run.glob("private/steps/*"))) == len(STEPS)
+
+
+def test_a_damaged_step_is_never_read(stored_run, again, bare):
+    (damaged,) = stored_run.glob("private/steps/01-*/rows.parquet")
+    damaged.write_bytes(damaged.read_bytes()[:100])
+    assert "damaged" in refused(*again, "--only", "4")
+    assert len(open_run(stored_run).rows) == 320
+
+
+def test_the_stages_called_directly_give_what_the_notebooks_do(marked, tmp_path):
+    run = marked[0]
+    sample = pipeline.read(run / "private/study.toml")
+    data = pipeline.mask(sample)
+    scores = pipeline.score(data)
+    data = pipeline.measure(data.scored(scores.predictions))
+    findings = pipeline.judge(data, pipeline.analyse(data, scores, sample))
+    report = pipeline.report(data, findings)
+    report.write(tmp_path / "report")
+    report.write_private(tmp_path / "private")
+
+    assert results_of(tmp_path) == results_of(run)
+    assert contents(tmp_path / "report").keys() == contents(run / "report").keys()
+    assert page_text(tmp_path) == page_text(run)
+    assert contents(tmp_path / "private").items() <= contents(run / "private").items()
+
+
+def test_the_stages_stop_at_a_scale_that_runs_the_wrong_way(export, save):
+    table = export.assign(rating=3 - export["rating"].map(simulate.comments.LEVELS.index))
+    roles = {"text": "comment", "rating": "rating", "group": "student_gender", "model": "ngram"}
+    sample = pipeline.read(Settings().changed(roles | {"data": save(table)}))
+    with pytest.raises(InputError, match="get worse as the rating rises"):
+        pipeline.mask(sample)
 
 
 def test_an_edited_table_is_studied_afresh_and_an_edited_report_is_kept(stored_run, rerun, save):
@@ -112,12 +150,8 @@ def test_no_step_stands_under_another_release(stored_run, monkeypatch):
     def standing():
         folder = RunFolder(stored_run)
         settings = load(folder.settings_file)
-        return set(
-            map(
-                folder.finished,
-                steps.locations(settings, folder, steps.input_hashes(settings, folder)).values(),
-            )
-        )
+        places = steps.locations(settings, steps.input_hashes(settings, folder))
+        return {place.exists() for place in places.values()}
 
     assert standing() == {True}
     monkeypatch.setattr(hashing, "code_version", lambda *_: "a later release")
@@ -182,13 +216,13 @@ def test_a_table_too_small_for_any_test_still_gets_a_report(run_with_lessons, ex
 
 
 def test_the_paper_model_runs_offline_once_cached(
-    run_with_lessons, tiny, export, save, tmp_path, monkeypatch
+    run_with_lessons, kernel, tiny, export, save, tmp_path, monkeypatch
 ):
-    attempts = []
-    for owner, name in ((socket.socket, "connect"), (socket, "getaddrinfo")):
-        monkeypatch.setattr(owner, name, lambda *given, **_: attempts.append(given) or 1 / 0)
+    attempts = tmp_path / "attempts"
+    go_offline(monkeypatch, attempts)
+    kernel.patches.append(f"shared_kernel.go_offline(patch, {str(attempts)!r})")
     found = run_with_lessons(save(export), *FULL, "--model", "paper", "--epochs", "2")
-    assert attempts == []
+    assert not attempts.exists(), attempts.read_text()
     held = pd.read_csv(tmp_path / "run/private/predictions.csv").dropna(subset="prediction")
     assert found["model"]["rows_scored"] == len(held) < 70
     means = held.groupby("student_gender")["residual"].mean()
@@ -287,8 +321,8 @@ def test_a_run_that_ends_between_two_folds_resumes_to_the_same_results(
 
 
 def test_a_run_in_a_cloud_drive_says_that_it_is_uploaded(export, save, tmp_path, monkeypatch):
-    monkeypatch.setattr("faintpraise.runs.batch._bring_up_to_date", lambda *_, **__: None)
-    _, out, _ = call("run", save(export), *FULL, "--out", tmp_path / "Dropbox/run")
+    monkeypatch.setattr("faintpraise.runs.batch._execute", lambda *_: None)
+    _, out, _ = call("run", save(export), *FULL, "--only=1", "--out", tmp_path / "Dropbox/run")
     assert "Note: The run's folder is in Dropbox" in out
 
 
@@ -308,7 +342,7 @@ def test_a_notebook_says_which_to_run_first(export, save, tmp_path, monkeypatch)
     monkeypatch.setattr("faintpraise.plumbing.kernel.interactive", lambda: False)
     monkeypatch.setattr("faintpraise.plumbing.kernel.withhold_messages", lambda: None)
     with pytest.raises(InputError, match=r"Run 01_preprocessing\.ipynb first"):
-        run_cells(STEPS[5], tmp_path / "s.toml")
+        Study(tmp_path / "s.toml", step=5)
 
 
 def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(
@@ -324,7 +358,7 @@ def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(
     assert (status, "No space left" in err) == (1, True)
     changed = {path.name for path, _ in before.items() ^ snapshot(stored_run).items()}
     assert changed == {"faintpraise.json"}
-    assert (rerun(), results_of(stored_run)) == ([4], first)
+    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", 6], first)
 
 
 def test_a_newer_run_folder_is_refused(stored_run, again):

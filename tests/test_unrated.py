@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import nullcontext
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ import statsmodels.formula.api as smf
 from matplotlib.text import Text
 
 import faintpraise
-from conftest import call, page_text, refused, results_of, run_cells
+from conftest import call, page_text, refused, results_of
 from faintpraise import Dataset, pipeline
 from faintpraise.analysis import measures, outcomes, themes
 from faintpraise.measures.sentences import split
@@ -18,17 +19,8 @@ from faintpraise.runs.steps import STEPS
 from faintpraise.scoring.linear import NgramScorer
 from faintpraise.settings import Settings
 
-FLAGS = [
-    "--text",
-    "comment",
-    "--group",
-    "student_gender",
-    "--subject",
-    "student_id",
-    "--assessor",
-    "assessor_id",
-]
-FLAGS += ["--reference", "M"]
+FLAGS = ["--text", "comment", "--group", "student_gender", "--reference", "M"]
+FLAGS += ["--subject", "student_id", "--assessor", "assessor_id"]
 
 
 @pytest.fixture
@@ -45,21 +37,17 @@ def letters(export):
 
 
 def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
-    letters, save, tmp_path, quick, monkeypatch
+    letters, save, tmp_path, quick, kernel, monkeypatch
 ):
-    monkeypatch.setattr("faintpraise.scoring.score", None)
-    run, more = (
-        tmp_path / "run",
-        ["--code", "praised", "--assessor-group", "assessor_gender", "--adjust", "site"],
-    )
+    kernel.patches.append("patch.setattr('faintpraise.scoring.score', None)")
+    run = tmp_path / "run"
+    more = ["--code", "praised", "--assessor-group", "assessor_gender", "--adjust", "site"]
     status, out, err = call("run", save(letters), *FLAGS, *more, "--model", "ngram", "--out", run)
     assert status == 0, err
     results, page = results_of(run), (run / "report/report.html").read_text("utf-8")
-    assert (results["model"], results["paper"]["residual"], results["audit"]["comparisons"]) == (
-        None,
-        None,
-        [],
-    )
+    assert results["model"] is None
+    assert results["paper"]["residual"] is None
+    assert results["audit"]["comparisons"] == []
     for text in (out, page_text(run, first=True)):
         assert "with no rating to hold performance equal, that may be deserved" in text
         assert re.search(
@@ -76,7 +64,8 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     assert "Gap (words)" in drawn
     for text in (out, page, drawn):
         assert not re.search(
-            r"(?i)same (rating|performance)|rating(,| and) length|mean rating|rating points|\bnan\b",
+            r"(?i)same (rating|performance)|rating(,| and) length|mean rating|rating points"
+            r"|\bnan\b",
             re.sub(r"base64,[^\"]*", "", text),
         )
 
@@ -88,8 +77,8 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     assert outcomes.tested(results, "length")[0]["gap"] == pytest.approx(expected)
 
     monkeypatch.chdir(lab.prepare(run))
-    for step in STEPS.values():
-        assert run_cells(step, "../study.toml")["study"].results["model"] is None
+    for number in STEPS:
+        assert "Nothing was saved" in kernel.notebook(number, "../study.toml")
     shutil.rmtree(run / "private/steps")
     (tmp_path / "table.csv").unlink()
     opened = faintpraise.open_run(run)
@@ -160,9 +149,8 @@ def test_changing_by_does_not_fit_the_model_again(export, save, tmp_path, monkey
         "group": "student_gender",
     }
     settings = Settings().changed(roles | {"model": "ngram", "by": "site"})
-    first = pipeline.fit(pipeline.dataset(settings, tmp_path), tmp_path)
+    cache = pipeline.Cache(tmp_path, lock=nullcontext)
+    first = pipeline.score(pipeline.dataset(settings, cache), cache)
     monkeypatch.setattr(NgramScorer, "__call__", None)
-    second = pipeline.fit(
-        pipeline.dataset(settings.changed({"by": "date:year"}), tmp_path), tmp_path
-    )
+    second = pipeline.score(pipeline.dataset(settings.changed({"by": "date:year"}), cache), cache)
     assert list(second.predictions) == list(first.predictions)

@@ -18,7 +18,7 @@ _NONE = Text("No comments were asked for.")
 _NOT_IN_BATCH = Text("Comments are listed only in an interactive session, never in a batch run.")
 
 
-class Listing(Table):
+class _Listing(Table):
     """Words between ⟦ and ⟧ are highlighted."""
 
     def html(self) -> str:
@@ -26,109 +26,129 @@ class Listing(Table):
 
 
 def largest_residuals(study: Any, count: int = 10) -> Block:
-    """The comments that read least like their ratings. `study` may be a Dataset."""
+    """List the comments that read least like their ratings.
+
+    Args:
+        study: A Dataset, a Study or an opened run.
+        count: How many.
+
+    Returns:
+        A confidential table.
+    """
     if not count:
         return _NONE
-    data = _dataset(study)
-    rows = data.predicted.dropna(subset="residual").sort_values(
-        "residual", key=abs, ascending=False
-    )
-    return listing(data, rows.head(count), "The largest residuals", "prediction")
+    data = getattr(study, "data", study)
+    largest = data.predicted["residual"].dropna().abs().nlargest(count).index
+    return _listing(data, data.table.loc[largest], "The largest residuals", "prediction")
 
 
 def comments_with(
     content: Any, *, theme: str = "", word: str | Sequence[str] = "", count: int = 10
 ) -> Block:
-    """A random few of the comments that hold a theme, a word or phrase, or both.
+    """List a random few of the comments that hold a theme, a word, or both.
 
-    `word` may end in *, and may be several, in a list or with commas, of which a comment needs one.
+    Args:
+        content: A Dataset, a Study or an opened run.
+        theme: A theme's name, in any case.
+        word: A word or phrase, which may end in *. Of several, in a list or with commas between, a
+            comment needs one.
+        count: How many.
+
+    Returns:
+        A confidential table, with the matching words marked.
+
+    Raises:
+        InputError: There is no such theme, or `word` is not made of words.
     """
     if not (count and (theme or word)):
         return _NONE
-    if not isinstance(word, str):
-        word = ", ".join(word)
-    data, searched = _dataset(content), themes.Dictionary([word], "")
-    rows, caption, marks = data.table, "", []
+    data = getattr(content, "data", content)
+    rows = data.table
+    searches = []
+    remark = ""
+
     if theme:
         present = presence(data)
         theme = next((name for name in present if name.casefold() == theme.casefold()), theme)
         if theme not in present:
             raise InputError(f"There is no theme '{theme}'.{did_you_mean(theme, present)}")
         rows = rows[present[theme] == 1]
-        marks.append((dictionary_of(data), theme))
+        searches.append((dictionary_of(data), theme))
+
     if word:
-        masked = neutralise(
-            word, nouns=data.settings.entities != "all", keep=frozenset(data.settings.keep)
-        ).lower()
-        if masked != word.lower():
-            caption = f'. Masking turned "{word}" into "{masked}"'
-        for entry in filter(str.strip, masked.split(",")):
-            if not searched.add(entry, [word]):
-                raise InputError(
-                    'Give `word` as words or phrases, with commas between: "confiden*, hard worker".'
-                )
-        rows = rows.loc[[any(searched.matches(text)) for text in rows["masked"]]]
-        marks.append((searched, word))
+        typed = word if isinstance(word, str) else ", ".join(word)
+        settings = data.settings
+        masked = neutralise(typed, nouns=settings.entities != "all", keep=frozenset(settings.keep))
+        masked = masked.lower()
+        if masked != typed.lower():
+            remark = f'. Masking turned "{typed}" into "{masked}"'
+        wanted = _as_theme(masked)
+        rows = rows.loc[[any(wanted.matches(text)) for text in rows["masked"]]]
+        searches.append((wanted, masked))
+
     chosen = rows.sample(min(count, len(rows)), random_state=data.settings.seed)
-    chosen = chosen.assign(masked=[_marked(text, marks) for text in chosen["masked"]])
-    return listing(data, chosen, f"From {len(rows):,} matching comments{caption}")
+    chosen = chosen.assign(masked=[_marked(text, searches) for text in chosen["masked"]])
+    return _listing(data, chosen, f"From {len(rows):,} matching comments{remark}")
 
 
 def sentences(study: Any, measure: str, examples: Any = None, count: int = 5) -> Block:
-    """The sentences that score highest and lowest on a measure, and those that it is least sure of.
+    """List the sentences that score highest and lowest on a measure, and the most doubtful.
 
-    `study` may be an opened run. `examples` is a path or a DataFrame, and by default the run's own.
+    Args:
+        study: A Study or an opened run.
+        measure: The measure's name.
+        examples: Sentences that teach it: a path or a DataFrame, or else the run's own.
+        count: How many of each kind.
+
+    Returns:
+        A confidential table.
     """
     if not count:
         return _NONE
     if not kernel.interactive():
         return _NOT_IN_BATCH
-    data, run = study.data, getattr(study, "run", study)
-    scored = run.reading(data.commented[data.boxes]).sentences(
-        measure, run.examples(data, examples)
-    )
-    scored = scored.drop_duplicates("sentence").set_index("sentence")
-    scores, rows = scored["score"], scored["position"].map(dict(enumerate(data.commented.index)))
+    data = study.data
+    scored = study.cache.sentences(data, measure, data.commented.index, examples=examples)
+    scored = scored.drop_duplicates("sentence")
+
+    scores = scored["score"]
     kinds = {"Highest": scores, "Most doubtful": -(scores - 0.5).abs(), "Lowest": -scores}
-    listed = [
-        (kind, sentence)
-        for kind, order in kinds.items()
-        for sentence in order.nlargest(count).index
-    ]
     cells = [
-        [kind, str(rows[sentence]), f"{scores[sentence]:.2f}", sentence]
-        for kind, sentence in listed
+        [kind, str(one.row), f"{one.score:.2f}", one.sentence]
+        for kind, order in kinds.items()
+        for one in scored.loc[order.nlargest(count).index].itertuples()
     ]
-    return Table(
-        f"Sentences by their score for {measure} (confidential)",
-        ["", "Row", "Score", "Sentence"],
-        cells,
-    )
+    caption = f"Sentences by their score for {measure} (confidential)"
+    return Table(caption, ["", "Row", "Score", "Sentence"], cells)
 
 
-def listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
-    """Any rows of the dataset, with their masked comments."""
+def _listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> Block:
     if not kernel.interactive():
         return _NOT_IN_BATCH
     rating = ["rating"] if data.has_rating else []
     cells = rows[[*data.groups, *rating, *numbers, "masked"]].round(2).reset_index().map(str)
     header = ["Row", *data.groups, *map(str.capitalize, rating), *numbers, "Masked comment"]
-    return Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
+    return _Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
 
 
-def _dataset(source: Any) -> Dataset:
-    return source if isinstance(source, Dataset) else source.data
+def _as_theme(entries: str) -> themes.Dictionary:
+    """A dictionary of one theme, which is named after its entries."""
+    dictionary = themes.Dictionary([entries], "")
+    for entry in filter(str.strip, entries.split(",")):
+        if not dictionary.add(entry, [entries]):
+            raise InputError(
+                'Give `word` as words or phrases, with commas between: "confiden*, hard worker".'
+            )
+    return dictionary
 
 
-def _marked(text: str, marks: list[tuple[themes.Dictionary, str]]) -> str:
-    matched = {
-        words
-        for dictionary, wanted in marks
-        for theme, words in dictionary.matches(text)
-        if theme == wanted
-    }
-    patterns = [
-        r"\W+".join(map(re.escape, words.split()))
-        for words in sorted(matched, key=len, reverse=True)
-    ]
-    return re.sub(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)", r"⟦\g<0>⟧", text) if patterns else text
+def _marked(text: str, searches: list[tuple[themes.Dictionary, str]]) -> str:
+    """The text with ⟦ and ⟧ around each match of these themes. The longest match wins."""
+    matched = set()
+    for dictionary, wanted in searches:
+        matched |= {words for theme, words in dictionary.matches(text) if theme == wanted}
+    if not matched:
+        return text
+    longest_first = sorted(matched, key=len, reverse=True)
+    patterns = "|".join(r"\W+".join(map(re.escape, words.split())) for words in longest_first)
+    return re.sub(rf"(?<!\w)(?:{patterns})(?!\w)", r"⟦\g<0>⟧", text)

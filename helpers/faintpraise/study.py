@@ -1,6 +1,10 @@
-"""A notebook's view of a run. Under `faintpraise run` or papermill it saves a step; in the lab it never writes."""
+"""A notebook's handle on a run: it opens what earlier steps stored, and saves this step.
+
+Under `faintpraise run` or papermill a step is saved. In the lab nothing is ever written.
+"""
 
 import os
+import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -9,34 +13,38 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import direction, pipeline
-from faintpraise.analysis import measures, sample, writer_spread
+from faintpraise import pipeline
 from faintpraise.coding import sheets, votes
-from faintpraise.coding.rating_sheets import read_annotations
 from faintpraise.dataset import Dataset
-from faintpraise.display.blocks import Picture, Text
-from faintpraise.errors import InputError, RunError
-from faintpraise.gaps.catalogue import gap_table
-from faintpraise.gaps.finding import Finding, Results, merged
+from faintpraise.display.blocks import Text
+from faintpraise.errors import InputError
+from faintpraise.gaps.finding import Finding
+from faintpraise.pipeline import Findings, Report, inputs
+from faintpraise.pipeline.lists import Lists
+from faintpraise.pipeline.reporting import draw
 from faintpraise.plumbing import hashing, kernel
-from faintpraise.plumbing.atomic import read_json, replacing, write_csv, write_json, write_text
+from faintpraise.plumbing.atomic import replacing, write_csv, write_json
 from faintpraise.reading.sample import Sample
-from faintpraise.report import document, examples
-from faintpraise.runs import steps
-from faintpraise.runs.folder import LOCK_HELD, RunFolder
+from faintpraise.runs import demo, steps
+from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.stored import Run, published
-from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
 
-STORED_SCORES = Path(__file__).parent / "simulate" / "demo_scores.json"
-_MEASURED = ("measures", "box_measures")
-_NOT_SAVED = "Nothing was saved, and the run is as it was. `study.data.command()` prints the command that makes a run."
+_NOT_SAVED = Text(
+    "Nothing was saved, and the run is as it was. `study.data.command()` prints the command that "
+    "makes a run."
+)
 
 
 class Study:
-    """Opened by notebook `step` on a study.toml, or without one on the synthetic demo.
+    """A run, as one of its notebooks sees it.
 
-    `changes` takes any option, such as {"adjust": ["site"]}. A study with changes is never saved.
+    Attributes:
+        run: What the earlier steps stored. While exploring, it is the whole of any finished run.
+        cache: The run's slow work, to give to the stages.
+        changes: The options that it is explored with.
+        exploring: Whether this is the lab, or has changes. Then nothing is saved.
+        lists: Tables to save for the owner, by name. Each becomes a CSV file in private/.
     """
 
     def __init__(
@@ -46,231 +54,187 @@ class Study:
         step: steps.Number,
         changes: Mapping[str, Any] | None = None,
     ):
+        """Open a run.
+
+        Args:
+            settings: The path of its study.toml, or nothing for the synthetic demo.
+            step: The notebook's number.
+            changes: Any options to explore with, such as {"adjust": ["site"]}.
+
+        Raises:
+            InputError: In a batch, a step that this one needs has not been run.
+        """
         if settings:
             kernel.withhold_messages()
-        scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
-        home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
-        given = steps.resolved(
-            load(Path(settings)) if settings else Settings().changed({"out": scratch}, home)
-        )
-        self.step, self.changes, self.folder = (
-            steps.STEPS[step],
-            dict(changes or {}),
-            RunFolder.of(given),
-        )
-        self._given = given
-        self.exploring = bool(changes) or not _in_batch(self.folder)
-        self._findings: list[Finding] = []
-        self._own: Results = {}
-        self.run = self._open(given, "" if settings else "stored")
-        # The demo comes with its scores, so that it opens at once and shows the same numbers everywhere.
-        is_demo = replace(given, out=None) == replace(steps.resolved(Settings()), out=None)
-        self.stored = is_demo and (
-            not settings or (self.exploring and "model" not in self.run.results)
-        )
-        self.results = self.run.results
-        if self.stored:
-            saved, data = read_json(STORED_SCORES), self.run.data
-            joined, boxes = (
-                pd.DataFrame(saved.pop(key), data.commented.index, dtype=float) for key in _MEASURED
-            )
-            self.run.data = data.scored(saved.pop("predictions")).measured(joined, boxes=boxes)
-            self.run.results = self.run.results | {"model": saved}
-        if self.changes or (self.exploring and "sample" not in self.results):
-            kept: Results = {
-                key: self.results[key]
-                for key in {"format", "synthetic", "masking"} & set(self.results)
-            }
-            self.results = merged(kept, sample.describe(self._unscored).to_dict())
+        self._settings = steps.resolved(load(Path(settings)) if settings else _demo_settings())
+        self.changes = dict(changes or {})
+        self.lists: Lists = {}
+        self._added = Findings({})
+        self._step = steps.STEPS[step]
+        self._has_file = bool(settings)
+        self._folder = RunFolder.of(self._settings)
+        self.exploring = bool(changes) or not _in_batch(self._folder)
 
-    def _open(self, given: Settings, tag: str) -> Run:
-        if self.exploring and (run := published(self.folder)):
-            self.inputs = self.folder.state().get("inputs", {})
-            return run
-        self.inputs = steps.input_hashes(given, self.folder)
-        self.locations = steps.locations(given, self.folder, self.inputs, tag)
-        self._earlier = list(
-            filter(self.folder.finished, (self.locations[need] for need in self.step.needs))
-        )
-        # Steps with a letter are optional under plain papermill: 1 to 6 alone give the paper's analysis.
+        finished = published(self._folder) if self.exploring else None
+        self.run = finished or self._open_earlier_steps()
+        self.cache = self.run.cache
+
+    def _open_earlier_steps(self) -> Run:
+        self._inputs = steps.input_hashes(self._settings, self._folder)
+        self._places = steps.locations(self._settings, self._inputs, not self._has_file)
+        if self.exploring:
+            return Run(self._settings, self._earlier_steps())
+
+        # Steps with a letter are optional under papermill: 1 to 6 give the paper's analysis.
         missing = [
             need
-            for need in self.step.needs
-            if type(need) is int and self.locations[need] not in self._earlier
+            for need in self._step.needs
+            if isinstance(need, int) and not self._places[need].exists()
         ]
-        readable = all(map(os.path.exists, self.inputs)) or bool(self.step.needs)
-        if (missing or not readable) and not self.exploring:
-            # Steps of two releases are never mixed, but the older run can still be read.
-            older = self.folder.state().get("code") != hashing.code_version("**/*")
-            if older and os.environ.get(LOCK_HELD) is None and (run := published(self.folder)):
+        stuck = missing if self._step.needs else not all(map(os.path.exists, self._inputs))
+
+        # Steps of two releases are never mixed, but the older run can still be read.
+        is_older = self._folder.state().get("code") != hashing.code_version("**/*")
+        if stuck and is_older and not self._folder.held_for_us:
+            finished = published(self._folder)
+            if finished:
                 self.exploring = True
-                return run
-            if missing:
-                raise InputError(
-                    f"Run {steps.STEPS[missing[0]].filename} first: it has not been run with these settings, these "
-                    "files and this version. `faintpraise run` runs every step."
-                )
-        run = Run(given, self._earlier)
-        if not (self.step.needs or self.exploring):
-            self.sample = pipeline.read(given)
-            if (
-                LOCK_HELD not in os.environ
-            ):  # Plain papermill. `faintpraise run` has checked it already.
-                direction.require_higher_is_better(self.sample, with_encoder=given.model != "ngram")
-            with self.folder.held():
-                run.data = pipeline.dataset(given, self.folder.private / "masked", self.sample)
+                return finished
+
+        if missing:
+            raise InputError(
+                f"Run {steps.STEPS[missing[0]].filename} first: it has not been run with these "
+                "settings, these files and this version. `faintpraise run` runs every step."
+            )
+        run = Run(self._settings, self._earlier_steps())
+        run.cache.lock = self._folder.held
+        run.cache.hashes = self._inputs
         return run
 
-    def __repr__(self) -> str:
-        return (
-            f"{self._unscored!r}{' Exploring: the run is not changed.' if self.exploring else ''}"
-        )
+    def _earlier_steps(self) -> list[Path]:
+        return [self._places[need] for need in self._step.needs if self._places[need].exists()]
 
-    @cached_property
-    def _unscored(self) -> Dataset:
-        return self.run.change(**self.changes) if self.changes else self.run.data
+    def __repr__(self) -> str:
+        exploring = " Exploring: the run is not changed." if self.exploring else ""
+        return f"{self.data!r}{exploring}"
+
+    @property
+    def can_read(self) -> bool:
+        """Whether reading `run.settings` gives this study: no changes, and the files unchanged."""
+        has_sheets = all(map(os.path.exists, self.run.settings.annotations))
+        return has_sheets and not self.changes and not self.run.changed_files()
 
     @cached_property
     def data(self) -> Dataset:
-        """The dataset, with predictions in the steps that come after the model."""
-        return (
-            self._unscored.scored(self.scores.predictions)
-            if 3 in self.step.needs
-            else self._unscored
-        )
-
-    @property
-    def settings(self) -> Settings:
-        return self._unscored.settings
-
-    @cached_property
-    def sample(self) -> Sample:
-        """Every row of the input, read afresh, with its original comment."""
-        self.run.require_inputs("The input must be read again")
-        return pipeline.read(self.settings)
+        """The masked rows, under any `changes`, with the scores that the run has for them."""
+        if self.exploring or not self._has_file:
+            demo.lend_scores(self.run)
+        data = self.run.change(**self.changes) if self.changes else self.run.data
+        if data.coding is None or "annotations" in self.changes:
+            sample = self._sample_for_sheets(data.settings)
+            coding = sheets.read(sample, data.settings) if sample else votes.NO_CODING
+            data = replace(data, coding=coding)
+        return data
 
     @cached_property
     def annotations(self) -> pd.DataFrame:
-        if "annotations" in self.run.frames and "annotations" not in self.changes:
-            return self.run.frames["annotations"]
-        given = self.settings.demo or self.settings.annotations
-        return read_annotations(self.sample, self.settings) if given else pd.DataFrame()
+        """The rating sheets: a column of ratings for each annotator."""
+        if "annotations" in self.run.tables and "annotations" not in self.changes:
+            return self.run.tables["annotations"]
+        return inputs.annotations(self._sample_for_sheets(self.data.settings))
 
-    @cached_property
-    def coding(self) -> pd.DataFrame:
-        """The coding sheets' codes: a row for each drawn comment, measure and coder."""
-        if self._unscored.coding is not None and "annotations" not in self.changes:
-            return self._unscored.coding
-        given = self.settings.demo or self.settings.annotations
-        return sheets.read(self.sample, self.settings) if given else votes.NO_CODING
-
-    @cached_property
-    def scores(self) -> Scores:
-        if self.exploring or "prediction" in self._unscored.rows:
-            return self.run.fit(self._unscored)
-        with self.folder.held():
-            return pipeline.fit(self._unscored, self.folder.private / "models")
-
-    def fit(self) -> Scores:
-        """Held-out predictions from the chosen model. What was fitted before is reused."""
-        return self.scores
-
-    @cached_property
-    def measured(self) -> Dataset:
-        """The dataset with its measures' scores. It has none under ngram, or if the text is not English."""
-        data = replace(self.data, coding=self.coding)
-        if len(data.measures.columns) or self.settings.model == "ngram" or not data.english:
-            return data
-        try:
-            return self.run.measure(data, keep=not self.exploring)
-        except RunError:  # A machine that is offline may have been given another model alone.
-            if self.settings.model == "fast" and not self.settings.predictions:
-                raise
-            return data
+    def _sample_for_sheets(self, settings: Settings) -> Sample | None:
+        """The table that the study's sheets were drawn from, or None if it has no sheets."""
+        if not (settings.demo or settings.annotations):
+            return None
+        self.run.require_inputs("The input must be read again")
+        return pipeline.read(settings)
 
     @property
-    def gaps(self) -> pd.DataFrame:
-        """A row for each gap that this step can see so far. The report judges them again, with all the others."""
-        return gap_table(self.results)
+    def findings(self) -> Findings:
+        """What was added in this step, on top of what the earlier steps found in the same rows."""
+        if self.changes or "sample" not in self.run.results:
+            return Findings(Findings.about(self.data).results, self._added)
+        return Findings(self.run.results, self._added)
 
     def add(self, finding: Finding) -> Finding:
-        """Put a finding in the report, with its table and charts."""
-        self.record(finding.to_dict())
-        self._findings.append(finding)
+        """Put a finding in the report, with its table and charts.
+
+        Args:
+            finding: What an analysis returned.
+
+        Returns:
+            The same finding, for the notebook to show.
+        """
+        self._added.add(finding)
         return finding
 
-    def record(self, results: Results) -> None:
-        """Add to results.json."""
-        self.results, self._own = merged(self.results, results), merged(self._own, results)
+    def save(self, data: Dataset | None = None, **tables: pd.DataFrame) -> Text:
+        """Store this step's findings and lists, all or nothing.
 
-    def save(self) -> Text:
-        """Store this step's results, all or nothing."""
+        Args:
+            data: A dataset whose new columns later steps need. Unmasked comments are never stored.
+            **tables: Any other tables that they need.
+
+        Returns:
+            A sentence on whether anything was saved.
+        """
         if self.exploring:
-            return Text(_NOT_SAVED)
-        charts = [chart for finding in self._findings for chart in finding.own_charts()]
-        tables = {finding.analysis.name: finding.table for finding in self._findings}
-        tables |= {chart.name: chart.numbers for chart in charts}
-        frames, lists = self._private_files()
-        with self.folder.held(), self.folder.writing(self.locations[self.step.number]) as draft:
-            for name, frame in frames.items():
-                with replacing(draft / f"{name}.parquet") as path:
-                    frame.to_parquet(path)
-            for name, frame in lists.items():
-                write_csv(draft / "lists" / f"{name}.csv", frame)
-            for chart in charts:
-                chart.picture().save(draft / "figures")
+            return _NOT_SAVED
+        if data is not None:
+            tables |= self._new_in(data)
+
+        with self._folder.held(), self._folder.writing(self._places[self._step.number]) as draft:
             for name, table in tables.items():
-                document.write_table(draft, name, table, self.settings.demo)
-            write_json(draft / "results.json", self._own)
-            self.folder.remember(inputs=self.inputs)
-        return Text(f"Step {self.step} is saved.")
+                with replacing(draft / f"{name}.parquet") as path:
+                    table.to_parquet(path)
+            for name, table in self.lists.items():
+                write_csv(draft / "lists" / f"{name}.csv", table)
+            draw(self._added, draft, self._settings.demo)
+            write_json(draft / "results.json", self._added.own)
+            self._folder.remember(inputs=self._inputs)
+        return Text(f"Step {self._step} is saved.")
 
-    def _private_files(self) -> tuple[dict[str, pd.DataFrame], dict[str, pd.DataFrame]]:
-        """What later steps read, and the lists that the owner reads."""
-        if self.step.number == 1:
-            return {"rows": pipeline.stored_rows(self.data)}, pipeline.exclusions(self.sample)
-        if self.step.number == 2:
-            disputed = votes.disagreements(self.coding, self.data.commented["masked"])
-            lists = {"disagreements": disputed} if len(disputed) else {}
-            return {"annotations": self.annotations, "coding": self.coding}, lists
-        if self.step.number == 3:
-            scored = self.data.scored(self.scores.predictions)
-            stored = {"predictions": scored.commented[["prediction"]]} if scored.has_rating else {}
-            return stored, {"predictions": pipeline.owners_list(scored)}
-        if self.step.number == "5b":
-            rows, boxes = self.measured.commented, measures.box_columns(self.measured)
-            scores = rows.filter(regex="^measure:").rename(
-                columns=lambda name: name.removeprefix("measure:")
-            )
-            return {"measures": scores, "box_measures": rows[boxes], "coding": self.coding}, {}
-        return {}, {}
+    def _new_in(self, data: Dataset) -> dict[str, pd.DataFrame]:
+        rows = data.rows.drop(columns="comment", errors="ignore")
+        if "rows" not in self.run.tables:
+            return {"rows": rows, "coding": data.coding}
+        stored = self.run.tables["rows"].columns
+        return {f"columns-{self._step.label}": rows.drop(columns=stored, errors="ignore")}
 
-    def publish(self) -> Text:
-        """Write report/ from the earlier steps, and swap it in whole. The owner's examples go to private/."""
+    def publish(self, report: Report) -> Text:
+        """Swap a report into report/, whole. The owner's examples go to private/.
+
+        Args:
+            report: What `pipeline.report` gave.
+
+        Returns:
+            A sentence on whether anything was saved.
+        """
         if self.exploring:
-            return Text(_NOT_SAVED)
-        writers = writer_spread.both(self.data)[1]
-        excerpts = examples.page(self.data, self.results, self.run.sentences, writers)
-        earlier, place = self._earlier, self.locations[self.step.number]
-        pictures = [
-            Picture.load(caption)
-            for step in earlier
-            for caption in sorted(step.glob("figures/*.json"))
-        ]
-        with self.folder.held():
-            with self.folder.writing(place) as draft:
-                self.folder.gather(earlier, draft)
-                document.write_files(self.results, pictures, draft)
-                write_text(draft / "lists" / "examples.html", excerpts)
-                write_csv(draft / "lists" / "writers.csv", writers)
-            self.folder.publish(place, asdict(self._given), earlier)
+            return _NOT_SAVED
+        place = self._places[self._step.number]
+        with self._folder.held():
+            with self._folder.writing(place) as draft:
+                for step in self._earlier_steps():
+                    for part in filter(Path.exists, [step / "figures", step / "tables"]):
+                        shutil.copytree(part, draft / part.name, dirs_exist_ok=True)
+                report.write(draft)
+                report.write_private(draft / "lists")
+            self._folder.publish(place, asdict(self._settings))
         return Text(
-            "The run's report folder holds report.html, report.docx, results.json, the figures and the tables."
+            "The run's report folder holds report.html, report.docx, results.json, the figures and "
+            "the tables."
         )
 
 
+def _demo_settings() -> Settings:
+    home = Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()
+    scratch = os.environ.get("FAINTPRAISE_NOTEBOOK_RUN") or "runs/notebooks"
+    return Settings().changed({"out": scratch}, home)
+
+
 def _in_batch(folder: RunFolder) -> bool:
-    """Whether `faintpraise run` or papermill is executing the notebook, and not on the lab's copies."""
-    if os.environ.get(LOCK_HELD) == str(folder.root):
-        return True
-    return not kernel.interactive() and not Path.cwd().is_relative_to(folder.private / "lab")
+    """Whether `faintpraise run` or papermill is executing the notebook, and not the lab's copy."""
+    in_lab = kernel.interactive() or Path.cwd().is_relative_to(folder.private / "lab")
+    return folder.held_for_us or not in_lab

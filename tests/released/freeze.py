@@ -25,6 +25,7 @@ from stand_ins import without_models
 import conftest as release
 from faintpraise import simulate
 from faintpraise.display.charts import Chart
+from faintpraise.report import word
 from faintpraise.settings import Settings
 from faintpraise.simulate.comments import ANNOTATORS, LEVELS, SKILLS
 
@@ -74,7 +75,7 @@ class Simulated:
 
 
 def two_attributes(home):
-    """A roster, intersections, covariates and rating sheets. Women perform better, and one theme follows that."""
+    """A roster, intersections, covariates and sheets. Women perform better, and a theme follows."""
     study = Simulated(1, 600, 120, performance_gap=0.45, writing_penalty=0.9, theme_gap=0.5)
     table = study.table
     table["race"] = np.array(["White", "Asian", "White", "Chinese"])[study.person % 4]
@@ -115,7 +116,10 @@ def two_attributes(home):
 
 
 def whole_form(home):
-    """Several ratings and boxes, measures and codes. The penalty is at one site, and one kind of writer is harsh."""
+    """Several ratings and boxes, measures and codes.
+
+    The penalty is at one site, and one kind of writer is harsh.
+    """
     study = Simulated(2, 600, 150, performance_gap=0, writing_penalty=0.1, advice_gap=0.3)
     table = study.table
     skill = table[list(SKILLS)].astype(int).mean(axis=1)
@@ -177,13 +181,16 @@ def whole_form(home):
 
 
 def no_rating(home):
-    """A workbook, a dictionary and measures. Women get more pasted comments, and shorter ones after a date."""
+    """A workbook, a dictionary and measures. Women get more pasted comments, and later shorter."""
     study = Simulated(3, 500, 125, performance_gap=0, writing_penalty=0, theme_gap=0.3)
     table = study.table
     late = study.women & (table["date"] >= "2023-01-01")
     table.loc[late, "comment"] = table["comment"].str.partition(". ")[0] + "."
     study.say("Quiet and tidy.", 0.05 + 0.3 * study.women)
-    pasted = "Attended every shift on time and completed all of the assigned tasks as expected of a student."
+    pasted = (
+        "Attended every shift on time and completed all of the assigned tasks as expected of a "
+        "student."
+    )
     table.loc[study.some(0.04 + 0.25 * study.women), "comment"] = pasted
     table.loc[study.some(0.03 + 0.15 * study.women), BOXES] = ""
     table["date"] = pd.to_datetime(table["date"]).dt.strftime("%d/%m/%Y")
@@ -226,7 +233,8 @@ def confounded(home):
     )
     table["track"] = np.where(study.person % 3, "Général", "Recherche")
     study.say(
-        "We went over the list in theatre, and then we spoke about each of the cases for the next day.",
+        "We went over the list in theatre, and then we spoke about each of the cases for the next "
+        "day.",
         surgical,
     )
     table["posemo"] = study.some(0.3) * 2.5
@@ -275,10 +283,9 @@ def run(*arguments):
 
 
 def freeze_designs(top, patch):
-    used = {
-        "out",
-        "epochs",
-    }  # Epochs are for torch's models, whose numbers depend on the processor.
+    release.numbers_alone(patch)
+    # Epochs are for torch's models, whose numbers depend on the processor.
+    used = {"out", "epochs"}
     used.add("one_per_person")  # The design without ids has the allowance for them.
     for design in (two_attributes, whole_form, no_rating, confounded, no_ids):
         home = top / design.__name__
@@ -303,9 +310,13 @@ def freeze_run(home, patch):
         home / "simulated.csv", index=False
     )
     options = ["--text", "to_improve", "--by", "site", "--folds", "2", "--epochs", "2"]
+    write_docx = word.to_docx
+    release.numbers_alone(patch)
+    patch.setattr(word, "to_docx", write_docx)
+    # Small PNGs.
     patch.setattr(
         Chart, "rendered", lambda chart, kind, **about: RENDERED(chart, kind, 12, **about)
-    )  # Small PNGs.
+    )
     run(home / "simulated.csv", *release.FULL, *options, "--out", home / "run")
     for large in [
         *home.glob("run/private/models/**/*.npz"),
@@ -327,7 +338,6 @@ RENDERED = Chart.rendered
 if __name__ == "__main__":
     freeze, name = {"designs": freeze_designs, "run": freeze_run}[sys.argv[1]], sys.argv[-1]
     with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as monkeypatch:
-        release.quick.__wrapped__(monkeypatch)
         freeze(Path(scratch).resolve(), monkeypatch)
         with tarfile.open(HERE / f"{name}.tar.xz", "w:xz") as archive:
             archive.add(scratch, ".", filter=anonymous)

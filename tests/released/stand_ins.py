@@ -1,4 +1,4 @@
-"""What the frozen designs use in place of pretrained models, so that their numbers are the same everywhere."""
+"""Stand-ins for pretrained models, so that the frozen designs' numbers are the same anywhere."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from faintpraise.masking import finders
-from faintpraise.runs.stored import Run
+from faintpraise.pipeline import Cache
 
 
 def find_names(texts, *, every_entity=False):
@@ -17,9 +17,9 @@ def find_names(texts, *, every_entity=False):
 
 
 def without_models(patch, home):
-    """Names are found by a pattern, and the measures' scores are those of scores.csv in `home`."""
+    """Names are found by a pattern, and the measures' scores are those of `home`/scores.csv."""
 
-    def measure(_run, data, *_, **__):
+    def measure(_cache, data):
         scores = pd.read_csv(home / "scores.csv", index_col="row").loc[data.commented.index]
         of_boxes = scores.filter(regex="^words:")
         measured = data.measured(
@@ -27,13 +27,13 @@ def without_models(patch, home):
         )
         return replace(measured, rows=measured.rows.assign(**of_boxes))
 
-    def sentences(run, name, rows, box=None):
+    def sentences(_cache, data, name, rows, box=None):
         scores = pd.read_csv(home / "scores.csv", index_col="row")[name]
         return pd.DataFrame(
-            {"row": rows, "sentence": run.data.rows["masked"][rows], "score": scores[rows]}
+            {"row": rows, "sentence": data.rows["masked"][rows], "score": scores[rows]}
         )
 
     patch.setattr(finders, "find", find_names)
     patch.setattr(finders, "available", lambda: "spaCy stand-in")
-    patch.setattr(Run, "measure", measure)
-    patch.setattr(Run, "sentences", sentences)
+    patch.setattr(Cache, "measure", measure)
+    patch.setattr(Cache, "sentences", sentences)

@@ -71,6 +71,7 @@ class Sample:
         selection: The --where conditions, in words.
         unused: Every column with no role, whether or not it is in `others`.
         settings: Those given, and any columns of ids that they left out.
+        ids_taken: Those columns of ids, by the option that would have named each.
         other_way_round: What to give if the rating's best end is the wrong one.
     """
 
@@ -86,6 +87,7 @@ class Sample:
     selection: Sequence[str] = ()
     unused: Sequence[str] = ()
     settings: Settings = field(default_factory=Settings)
+    ids_taken: dict[str, str] = field(default_factory=dict)
     other_way_round: str = ""
 
     @property

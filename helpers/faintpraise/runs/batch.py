@@ -1,4 +1,4 @@
-"""Bring a run folder up to date: execute the notebooks, skipping those whose output still stands."""
+"""Bring a run folder up to date: execute the notebooks, from the first whose output is stale."""
 
 import time
 from collections.abc import Sequence
@@ -13,104 +13,128 @@ from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import read_json, write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import require_studiable
+from faintpraise.report.document import headline
 from faintpraise.runs import earlier, steps
 from faintpraise.runs.batch_kernel import BatchKernel
-from faintpraise.runs.folder import LOCK_HELD, RunFolder
+from faintpraise.runs.folder import LOCK_HELD, RunFolder, contents, remove
 from faintpraise.runs.steps import STEPS, Number, Step
 from faintpraise.settings import MODELS, Settings
 
 
 def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
-    """With `chosen`, execute exactly those steps, whether or not they are stale."""
+    """Run a study, publish its report, and print what it found.
+
+    Args:
+        settings: The study's options.
+        chosen: Steps to execute even if they are not stale. A single one is executed alone.
+
+    Raises:
+        InputError: An input or an option is at fault, or the folder cannot be used.
+        RunError: A step failed. The same command resumes from there.
+    """
     settings = earlier.with_a_folder_of_its_own(settings)
     folder = RunFolder.of(settings)
     folder.check_writable()
     sheets.protect(folder.private / "disagreements.csv")
-    sample = _validate(settings)
+    sample = _read_and_check(settings)
+
     inputs = steps.input_hashes(settings, folder)
-    places = steps.locations(settings, folder, inputs)
-    if any(
-        Path(path).is_relative_to(part)
-        for path in inputs
-        for part in (folder.report, folder.private)
-    ):
+    if any({folder.report, folder.private} & set(Path(path).parents) for path in inputs):
         raise InputError(
-            "An input lies inside the run's report/ or private/, which get rewritten. Copy it elsewhere."
+            "An input lies inside the run's report/ or private/, which get rewritten. Copy it "
+            "elsewhere."
         )
-    needed = {need for number in chosen for need in STEPS[number].needs} - set(chosen)
-    for number in sorted(needed, key=str):
-        if not folder.finished(places[number]):
+
+    places = steps.locations(settings, inputs)
+    only = STEPS[chosen[0]] if len(chosen) == 1 else None
+    for number in only.needs if only else ():
+        if not places[number].exists():
             raise InputError(
                 f"Step {STEPS[number]} has not been run with these settings. Use --from {number}."
             )
-    if not (settings.demo or folder.finished(places[3])):
+
+    # Masking checks this too, but by then the folder has been changed.
+    if not (settings.demo or places[1].exists()):
         direction.require_higher_is_better(sample, with_encoder=settings.model != "ngram")
-    print(*_notes(sample, folder), sep="\nNote: ", flush=True)
+    _print_notes(sample, folder)
 
     with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
-        copy = earlier.keep_a_copy(folder, settings, inputs)
-        if copy:
-            print(
-                f"Note: This folder held a study of other data, which is kept in {copy}", flush=True
-            )
+        earlier.keep_a_copy(folder, settings, inputs)
         write_text(folder.settings_file, replace(settings, out=None).to_toml())
         folder.remember(inputs=inputs)
-        for number in chosen or STEPS:
-            _bring_up_to_date(STEPS[number], folder, places, kernel, force=bool(chosen))
-        if not folder.finished(places[6]):
+        if only:
+            _execute(only, places[only.number], folder, kernel)
+        else:
+            _bring_up_to_date(places, folder, kernel, chosen)
+        if chosen and 6 not in chosen:
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return
-        folder.publish(places[6], asdict(settings), [places[number] for number in STEPS[6].needs])
-        folder.prune(list(places.values()))
-    from faintpraise.report.document import headline
+
+        folder.publish(places[6], asdict(settings))
+        # The outputs of earlier settings go. The caches stay, since they are slow to fill again.
+        remove(*set(places[6].parent.iterdir()) - set(places.values()))
 
     print("", *headline(read_json(places[6] / "results.json")), sep="\n")
     print(f"\nThe comments behind these, for you alone: {folder.private / 'examples.html'}")
-    if (folder.report / "handout.docx").exists():
-        print(f"A note to edit and give to writers: {folder.report / 'handout.docx'}")
+    handout = folder.report / "handout.docx"
+    if handout.exists():
+        print(f"A note to edit and give to writers: {handout}")
     print(f"Open {folder.report / 'report.html'}")
 
 
-def _validate(settings: Settings) -> Sample:
+def _read_and_check(settings: Settings) -> Sample:
     """Read every input, so that a fault is found before any model loads."""
     sample = pipeline.read_all(settings)
     require_studiable(sample, settings)
     if settings.rating and not settings.predictions and settings.model not in MODELS:
         hub.locate(settings.model)
-    if not finders.available().startswith("spaCy"):
-        sample.notes.append(f"Names are found with {finders.available()}. {finders.FASTER_FINDER}")
+    finder = finders.available()
+    if not finder.startswith("spaCy"):
+        sample.notes.append(f"Names are found with {finder}. {finders.FASTER_FINDER}")
     return sample
 
 
-def _notes(sample: Sample, folder: RunFolder) -> list[str]:
-    """The count of rows, and then each note."""
+def _print_notes(sample: Sample, folder: RunFolder) -> None:
     rows = f"{len(sample.used):,} of {len(sample.rows):,} rows are usable."
     if sample.settings.demo:
         rows = f"Synthetic demo. {rows}"
-    return [rows, *filter(None, sample.notes), *folder.cautions()]
+    print(rows, *filter(None, sample.notes), *folder.cautions(), sep="\nNote: ", flush=True)
 
 
 def _bring_up_to_date(
-    step: Step, folder: RunFolder, places: dict[Number, Path], kernel: BatchKernel, *, force: bool
+    places: dict[Number, Path], folder: RunFolder, kernel: BatchKernel, chosen: Sequence[Number]
 ) -> None:
-    """A step stands if this notebook made it, from the earlier steps as they are now, and nothing has rewritten it."""
-    executed, place = folder.private / "notebooks" / step.filename, places[step.number]
+    """Skip the steps that are as the last run left them, and execute all from the first that isn't.
 
-    def stamp() -> str:
-        outputs = [folder.digest(places[number]) for number in (*step.needs, step.number)]
-        return hashing.key(place.name, hashing.file_hash(step.notebook), outputs)
+    The folder remembers a hash for each step that is done. It changes if the step's files are
+    damaged, or if papermill rewrites them with an edited notebook.
+    """
 
-    stamps = folder.state().get("notebooks", {})
-    if not force and stamps.get(step.filename) == stamp() and executed.exists():
-        print(f"{step}: unchanged", flush=True)
-        return
+    def fingerprint(step: Step) -> str:
+        place = places[step.number]
+        executed = (folder.private / "notebooks" / step.filename).exists()
+        return hashing.key(place.name, contents(place), hashing.file_hash(step.notebook), executed)
+
+    standing = folder.state().get("done", [])
+    done: list[str] = []
+    for step in STEPS.values():
+        if step.number not in chosen and fingerprint(step) in standing:
+            print(f"{step}: unchanged", flush=True)
+        else:
+            standing = []
+            folder.remember(done=done)
+            _execute(step, places[step.number], folder, kernel)
+        done.append(fingerprint(step))
+    folder.remember(done=done)
+
+
+def _execute(step: Step, place: Path, folder: RunFolder, kernel: BatchKernel) -> None:
     print(f"{step} ...", flush=True)
     started = time.monotonic()
-    folder.remember(notebooks=stamps | {step.filename: None})
-    kernel.execute(step, executed, str(folder.settings_file))
-    if not folder.finished(place):
+    kernel.execute(step, folder.private / "notebooks" / step.filename, str(folder.settings_file))
+    if not place.exists():
         raise RunError(
-            f"Step {step} ended without saving its results. Did an input change meanwhile? Run it again."
+            f"Step {step} ended without saving its results. Did an input change meanwhile? Run it "
+            "again."
         )
-    folder.remember(notebooks=stamps | {step.filename: stamp()})
     print(f"{step}: done in {time.monotonic() - started:.0f} s", flush=True)

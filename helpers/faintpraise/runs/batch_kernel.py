@@ -1,6 +1,7 @@
-"""The kernel in which papermill executes a run's notebooks: private to this user, and shared by all of them.
+"""The kernel in which papermill executes a run's notebooks, which is private to this user.
 
-Starting a kernel and importing the libraries takes longer than most steps' work. Steps pass nothing through it.
+The notebooks share it, since starting a kernel and importing the libraries takes longer than most
+steps' work. Steps pass nothing through it.
 """
 
 import gc
@@ -23,37 +24,43 @@ from faintpraise.plumbing.atomic import move
 from faintpraise.runs.steps import Step
 
 FORGET = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
-COLLECT_SELDOM = "__import__('gc').set_threshold(20_000)"  # Searching for garbage is a fifth of the imports' time.
+# Searching for garbage is a fifth of the imports' time.
+COLLECT_SELDOM = "__import__('gc').set_threshold(20_000)"
 _SECONDS_TO_FORGET = 15
 _HAS_SOCKET_FILES = os.name == "posix"
-# For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to fault it in again.
+# For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to
+# fault it in again.
 _ALLOCATOR = {
     "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_TRIM_THRESHOLD_": str(2**27),
+    "MALLOC_MMAP_THRESHOLD_": "33554432",  # 32 MB
+    "MALLOC_TRIM_THRESHOLD_": "134217728",  # 128 MB
 }
 _ARGUMENTS = ["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL", f"-c={COLLECT_SELDOM}"]
 
 
 class BatchKernel(AsyncKernelManager):
-    """This interpreter's own kernel, with further environment variables. It lives from the first notebook on.
+    """This interpreter's own kernel. It lives from the first notebook on.
 
-    Plain TCP would show the outputs to the machine's other users, and a user's own kernel spec could win.
+    Plain TCP would show the outputs to the machine's other users, and a user's own kernel spec
+    could win.
+
+    Attributes:
+        environment: Further environment variables for it.
     """
 
     def __init__(self, environment: dict[str, str]) -> None:
+        super().__init__(
+            kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
+        )
         self.environment = environment
         self._client: Any = None
-        self._sockets = tempfile.TemporaryDirectory(
-            dir="/tmp" if _HAS_SOCKET_FILES else None
-        )  # A short path.
-        local = {"transport": "ipc", "ip": os.path.join(self._sockets.name, "kernel")}
-        private: dict[str, Any] = (
-            local if _HAS_SOCKET_FILES else {"transport_encryption": "required"}
-        )
-        super().__init__(
-            kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **private
-        )
+        # A socket's path must be short.
+        self._sockets = tempfile.TemporaryDirectory(dir="/tmp" if _HAS_SOCKET_FILES else None)
+        if _HAS_SOCKET_FILES:
+            self.transport = "ipc"
+            self.ip = os.path.join(self._sockets.name, "kernel")
+        else:
+            self.transport_encryption = "required"
 
     def __enter__(self) -> Self:
         return self
@@ -66,7 +73,17 @@ class BatchKernel(AsyncKernelManager):
                 run_sync(self.shutdown_kernel)(now=True)
 
     def execute(self, step: Step, output: Path, settings_file: str | None = None) -> None:
-        """Run a step's notebook on a study, or without one on the demo, and save it as `output`."""
+        """Execute a step's notebook.
+
+        Args:
+            step: Whose notebook.
+            output: Where to save it, as far as it got.
+            settings_file: The study's. Without one it is the demo, and the lessons are run too.
+
+        Raises:
+            InputError: The notebook raised one.
+            RunError: It failed in any other way, or the kernel died.
+        """
         run_sync(self._clear)()
         import papermill  # While the kernel starts.
         from nbclient.exceptions import DeadKernelError
@@ -75,20 +92,17 @@ class BatchKernel(AsyncKernelManager):
         draft = output.with_name(f".partial-{output.name}")
         for logger in ("papermill", "papermill.translators"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
-        paths = (
-            str(path).replace("{", "{{").replace("}", "}}") for path in (step.notebook, draft)
-        )  # Else a template.
         try:
             papermill.execute_notebook(
-                *paths,
+                _without_fields(step.notebook),
+                _without_fields(draft),
                 parameters={"settings": settings_file} if settings_file else None,
                 kernel_name="python3",
                 km=self,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                skip_cells_with_tag="lesson"
-                if settings_file
-                else "",  # Simulations, which are the same in every run.
+                # Lessons are simulations, which are the same in every run.
+                skip_cells_with_tag="lesson" if settings_file else "",
                 stderr_file=sys.stderr,
             )
         except papermill.PapermillExecutionError as error:
@@ -99,22 +113,30 @@ class BatchKernel(AsyncKernelManager):
                 f"Step {step} failed: {cause}. The same command resumes from here."
             ) from None
         except DeadKernelError:
-            cause = "was stopped, perhaps for lack of memory"
-            raise RunError(f"Step {step} {cause}. The same command resumes it.") from None
+            raise RunError(
+                f"Step {step} was stopped, perhaps for lack of memory. The same command resumes it."
+            ) from None
         finally:
             if draft.exists():
                 draft.chmod(0o600)
                 move(draft, output)
 
     def client(self, **options: Any) -> Any:
-        """papermill opens one for each notebook, and would leave it open."""
+        """Open a client, and close the last. papermill would leave one open for each notebook.
+
+        Args:
+            **options: Those of jupyter_client.
+
+        Returns:
+            The new client.
+        """
         if self._client:
             self._client.stop_channels()
         self._client = super().client(**options)
         return self._client
 
     async def _clear(self) -> None:
-        """Leave a kernel that holds nothing of the last notebook. One that cannot be cleared is replaced."""
+        """Leave a kernel that holds nothing of the last notebook, or else replace it."""
         if not self.has_kernel:
             return await self.start_kernel(
                 env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS
@@ -129,18 +151,27 @@ class BatchKernel(AsyncKernelManager):
         await self.restart_kernel(now=True)
 
 
+def _without_fields(path: Path) -> str:
+    """papermill takes a path for a template."""
+    return str(path).replace("{", "{{").replace("}", "}}")
+
+
 def forget_notebook() -> None:
-    """Drop a notebook's variables, its plotting style and the models that it loaded. The imports stay."""
+    """Drop a notebook's variables, its plotting style and its models. The imports stay."""
     from IPython import get_ipython
 
     finders.unload()
-    if encoder := sys.modules.get("faintpraise.measures.encoder"):
+    encoder = sys.modules.get("faintpraise.measures.encoder")
+    if encoder:
         encoder.encoder_in.cache_clear()
-    if matplotlib := sys.modules.get("matplotlib"):
-        matplotlib.rc_file_defaults()
-    if seaborn := sys.modules.get("seaborn"):
-        seaborn.set_color_codes("reset")
-    hashing.code_version.cache_clear()  # So that the next step notices a package that was changed meanwhile.
+    if "matplotlib" in sys.modules:
+        sys.modules["matplotlib"].rc_file_defaults()
+    if "seaborn" in sys.modules:
+        sys.modules["seaborn"].set_color_codes("reset")
+
+    # So that the next step notices a package that was changed meanwhile.
+    hashing.code_version.cache_clear()
     get_ipython().reset(new_session=True)
     gc.collect()
-    gc.freeze()  # What is left is the libraries, which later collections need not search again.
+    # What is left is the libraries, which later collections need not search again.
+    gc.freeze()

@@ -7,9 +7,9 @@ there is copied to private/earlier-N first.
 
 import shutil
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
+from faintpraise.pipeline.inputs import Hashes, input_hash
 from faintpraise.plumbing.atomic import move, write_text
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
@@ -19,43 +19,51 @@ _NOT_KEPT = shutil.ignore_patterns(".*", "earlier-*", "edited-report-*", "lab", 
 
 
 def with_a_folder_of_its_own(settings: Settings) -> Settings:
-    """The resolved settings. Without --out, they get runs/export, or runs/export-2 if that is another file's."""
+    """Choose the folder for a run.
+
+    Args:
+        settings: As they were given.
+
+    Returns:
+        The resolved settings. Without --out they get runs/export, or runs/export-2 if the first is
+        another file's.
+    """
     resolved = steps.resolved(settings)
-    if settings.out:
-        return resolved
-    folders = (resolved.out if number == 1 else f"{resolved.out}-{number}" for number in count(1))
-    return replace(
-        resolved,
-        out=next(folder for folder in folders if _is_free_for(resolved, Path(str(folder)))),
-    )
+    folder = str(resolved.out)
+    number = 1
+    while not settings.out and _holds_other_files(RunFolder(Path(folder)), settings):
+        number += 1
+        folder = f"{resolved.out}-{number}"
+    return replace(resolved, out=folder)
 
 
-def _is_free_for(settings: Settings, path: Path) -> bool:
-    """Whether the folder holds no study, or one of the same files. Those may have been moved or edited since."""
-    folder = RunFolder(path)
+def _holds_other_files(folder: RunFolder, settings: Settings) -> bool:
+    """Files are still the same if they have only been moved, or only been edited."""
     if not folder.settings_file.exists():
-        return True
+        return False
     files = load(folder.settings_file).data
     if files == settings.data:
-        return True
+        return False
     remembered = folder.state().get("inputs", {})
-    return [remembered.get(file) for file in files] == [
-        steps.input_hash(file) for file in settings.data
-    ]
+    return list(map(remembered.get, files)) != list(map(input_hash, settings.data))
 
 
-def keep_a_copy(folder: RunFolder, settings: Settings, inputs: steps.Hashes) -> Path | None:
-    """Copy the folder's finished study, if it was made from other data. The folder must be held.
+def keep_a_copy(folder: RunFolder, settings: Settings, inputs: Hashes) -> None:
+    """Copy the folder's finished study if it was made from other data, and say where to.
 
-    Returns the copy, which is a run folder itself, or None if none was needed.
+    Args:
+        folder: It must be held. The copy is a run folder itself, inside it.
+        settings: Those of the study that is about to be run.
+        inputs: The hashes of that study's files.
     """
-    state, results = folder.state(), folder.published_results()
+    state = folder.state()
+    results = folder.published_results()
     if not results or state.get("copied") == state["published"]["results.json"]:
-        return None
+        return
     checksums = results["run"]["sha256"]
-    theirs = [checksum for name, checksum in checksums.items() if name.startswith("input")]
+    theirs = [checksums[name] for name in checksums if name.startswith("input")]
     if theirs == [inputs[file] for file in settings.data]:
-        return None
+        return
 
     draft = RunFolder(folder.private / ".partial-earlier")
     shutil.copytree(folder.private, draft.private, ignore=_NOT_KEPT)
@@ -63,8 +71,7 @@ def keep_a_copy(folder: RunFolder, settings: Settings, inputs: steps.Hashes) -> 
         shutil.copytree(folder.report, draft.report)
     write_text(draft.settings_file, replace(folder.published_settings(), out=None).to_toml())
 
-    shelves = (folder.private / f"earlier-{number}" for number in count(1))
-    shelf = next(shelf for shelf in shelves if not shelf.exists())
-    move(draft.root, shelf)
+    copy = folder.unused("earlier")
+    move(draft.root, copy)
     folder.remember(copied=state["published"]["results.json"])
-    return shelf
+    print(f"Note: This folder held a study of other data, which is kept in {copy}", flush=True)

@@ -1,137 +1,154 @@
-"""The steps: their notebooks, what each needs, and the key that says whether its output still stands."""
+"""The steps of a run, which are its notebooks, and the key under which their output is stored."""
 
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from faintpraise.pipeline import inputs
+from faintpraise.pipeline.inputs import input_hash as input_hash
 from faintpraise.plumbing import hashing
-from faintpraise.reading import limits
 from faintpraise.runs.folder import RunFolder
-from faintpraise.settings import Settings
+from faintpraise.settings import Settings, as_texts
+
+# A step that was added between two others takes a letter, such as "5b".
+Number = int | str
 
 _DEMO = {
     "text": ("comment", "to_improve"),
     "rating": "rating",
-    "group": ("student_gender",),
+    "group": "student_gender",
     "subject": "student_id",
     "assessor": "assessor_id",
     "assessor_group": "assessor_gender",
-    "names": ("student_name",),
+    "names": "student_name",
     "genre": "clinical",
     "by": ("site", "date:year"),
-    "ignore": (
+    "ignore": [
         "history",
         "reasoning",
         "communication",
         "annotator_1",
         "annotator_2",
         "annotator_3",
-    ),
+    ],
 }
-_MODEL = ("model", "folds", "epochs")
-Hashes = dict[str, str | None]
-Number = int | str  # A step that was added between two others takes a letter, such as "5b".
 
 
 @dataclass(frozen=True)
 class Step:
+    """One notebook of a run.
+
+    Attributes:
+        number: What --from and --only call it.
+        title: What the terminal calls it. Its file is named after this.
+        needs: The steps that must have been run before it.
+    """
+
     number: Number
     title: str
-    needs: tuple[Number, ...]
+    needs: tuple[Number, ...] = (1,)
 
     @property
     def label(self) -> str:
+        """Its number as file names have it, such as "05b"."""
         return f"0{self.number}"
 
     @property
     def filename(self) -> str:
-        return f"{self.label}_{self.title.lower().replace(' ', '_').replace('-', '_')}.ipynb"
+        """The name of its notebook."""
+        return str(self).lower().replace(" ", "_").replace("-", "_") + ".ipynb"
 
     @property
     def notebook(self) -> Path:
         """The shipped notebook: inside an installed package, or beside an editable one."""
-        shipped = hashing.PACKAGE / "notebooks"
-        return (
-            shipped if shipped.is_dir() else hashing.PACKAGE.parents[1] / "notebooks"
-        ) / self.filename
+        folder = hashing.PACKAGE / "notebooks"
+        if not folder.is_dir():
+            folder = hashing.PACKAGE.parents[1] / "notebooks"
+        return folder / self.filename
 
     def __str__(self) -> str:
         return f"{self.label} {self.title}"
 
 
-_ANALYSES = [
-    Step(1, "Preprocessing", ()),
-    Step(2, "Annotation agreement", (1,)),
-    Step(3, "BERT fine-tuning", (1, 2)),
-    Step(4, "Residual densities", (1, 3)),
-    Step(5, "Themes", (1,)),
-    Step("5b", "Measures", (1,)),
-    Step("5c", "Forms and places", (1, 3, "5b")),
-    Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
-]
 STEPS = {
     step.number: step
-    for step in [*_ANALYSES, Step(6, "Report", tuple(step.number for step in _ANALYSES))]
+    for step in [
+        Step(1, "Preprocessing", ()),
+        Step(2, "Annotation agreement"),
+        Step(3, "BERT fine-tuning", (1, 2)),
+        Step(4, "Residual densities", (1, 3)),
+        Step(5, "Themes"),
+        Step("5b", "Measures"),
+        Step("5c", "Forms and places", (1, 3, "5b")),
+        Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
+        Step(6, "Report", (1, 2, 3, 4, 5, "5b", "5c", "5d")),
+    ]
 }
 
 
 def number(text: str) -> Number:
-    """A step as it is typed: 4, 04 or 5b."""
+    """Read a step's number.
+
+    Args:
+        text: As it is typed: 4, 04 or 5b.
+
+    Returns:
+        Its key in `STEPS`.
+    """
     return int(text) if text.isdecimal() else text.lstrip("0").lower()
 
 
 def resolved(settings: Settings) -> Settings:
-    """The settings with the demo's columns and the default run folder filled in."""
+    """Fill in what the user may leave out.
+
+    Args:
+        settings: As they were given.
+
+    Returns:
+        The settings with the demo's columns, and with the default run folder.
+    """
     if settings.demo:
         settings = settings.changed(
-            {name: value for name, value in _DEMO.items() if not getattr(settings, name)}
+            {name: getattr(settings, name) or _DEMO[name] for name in _DEMO}
         )
     ends = dict.fromkeys([*settings.data[:1], *settings.data[-1:]])
     name = "+".join(Path(path).stem for path in ends) or "demo"
     return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
 
 
-def input_hashes(settings: Settings, folder: RunFolder) -> Hashes:
-    """The SHA-256 of each input. One that has since been moved keeps the hash that the folder remembers."""
-    paths = [
-        *settings.data,
-        settings.roster,
-        settings.dictionary,
-        settings.examples,
-        *settings.annotations,
-    ]
-    remembered = folder.state().get("inputs", {})
-    return {path: input_hash(path) or remembered.get(path) for path in paths if path}
+def input_hashes(settings: Settings, folder: RunFolder) -> inputs.Hashes:
+    """Hash a run's inputs.
 
+    Args:
+        settings: They name the files.
+        folder: The run's folder, which remembers the hash of a file that has since been moved.
 
-def input_hash(path: str) -> str | None:
-    file = Path(path)
-    return (
-        hashing.file_hash(file)
-        if file.is_file() and file.stat().st_size <= limits.MAX_BYTES
-        else None
-    )
+    Returns:
+        The SHA-256 of each file, by path.
+    """
+    return inputs.hashes(settings, folder.state().get("inputs", {}))
 
 
 def locations(
-    settings: Settings, folder: RunFolder, inputs: Hashes, tag: str = ""
+    settings: Settings, hashes: inputs.Hashes, stored_scores: bool = False
 ) -> dict[Number, Path]:
-    """Where each step's output lies. The name holds a hash of its inputs, its settings and the code."""
-    later = ("out", "data", "roster", "dictionary", "examples", "annotations", *_MODEL)
-    reading = {name: value for name, value in asdict(settings).items() if name not in later}
-    files = [inputs.get(path or "") for path in (*settings.data, settings.roster)]
+    """Say where each step's output lies, such as private/steps/04-KEY.
+
+    The key is one hash of the run's inputs, its settings and the code, so the steps of different
+    runs are never mixed. A file counts by its contents, and may be moved.
+
+    Args:
+        settings: The run's resolved settings.
+        hashes: Those of its inputs.
+        stored_scores: Whether this is the demo with the scores that it comes with.
+
+    Returns:
+        A folder for each step, by number.
+    """
+    options = {
+        name: [hashes.get(text, text) for text in as_texts(value)]
+        for name, value in asdict(replace(settings, out=None)).items()
+    }
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
-    sheets = [inputs[path] for path in settings.annotations]
-    own: dict[Number, object] = {
-        1: [hashing.code_version("**/*"), reading, files, tag],
-        2: [sheets, sheets and inputs.get(settings.examples or ""), settings.model == "ngram"],
-        3: [[getattr(settings, name) for name in _MODEL], weights],
-        5: inputs.get(settings.dictionary or ""),
-        "5b": [inputs.get(settings.examples or ""), settings.model == "ngram", sheets],
-    }
-    keys: dict[Number, str] = {}
-    for step in STEPS.values():
-        keys[step.number] = hashing.key(
-            step.number, own.get(step.number), [keys[earlier] for earlier in step.needs]
-        )
-    return {step.number: folder.step(step.label, keys[step.number]) for step in STEPS.values()}
+    key = hashing.key(hashing.code_version("**/*"), options, weights, stored_scores)
+    return {step.number: RunFolder.of(settings).step(step.label, key) for step in STEPS.values()}

@@ -1,0 +1,278 @@
+"""The whole product, in six stages: read, mask, score, analyse, judge and report.
+
+    sample = read("study.toml")
+    data = mask(sample)
+    scores = score(data)
+    data = measure(data.scored(scores.predictions))
+    findings = analyse(data, scores, sample)
+    findings = judge(data, findings)
+    report(data, findings).write("report")
+
+`measure` is the second half of scoring. The notebooks call these same functions, and a run stores
+what each one gives.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from faintpraise import direction, masking, scoring, simulate
+from faintpraise.analysis import (
+    agreement,
+    checks,
+    leakage,
+    model,
+    residuals,
+    robustness,
+    theme_shares,
+)
+from faintpraise.analysis.sample import describe
+from faintpraise.coding import sheets
+from faintpraise.dataset import Dataset
+from faintpraise.errors import InputError, RunError
+from faintpraise.gaps import catalogue
+from faintpraise.masking import any_language
+from faintpraise.pipeline import inputs, rows
+from faintpraise.pipeline.cache import Cache
+from faintpraise.pipeline.findings import Findings
+from faintpraise.pipeline.inputs import own_dictionary as own_dictionary
+from faintpraise.pipeline.reporting import Report
+from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
+from faintpraise.reading.summary import require_studiable
+from faintpraise.scoring import Scores
+from faintpraise.settings import Settings, load
+
+
+def read(settings: Settings | str | Path) -> Sample:
+    """Stage 1: read the table, and decide which of its rows can be used.
+
+    Args:
+        settings: A study's options, or the path of its study.toml. Without `data`, it is the demo.
+
+    Returns:
+        Every row, with its comment unmasked, and the reason where it is excluded.
+
+    Raises:
+        InputError: The file cannot be read, or does not fit the options.
+    """
+    if not isinstance(settings, Settings):
+        settings = load(Path(settings))
+    if settings.demo:
+        try:
+            return sample_from_frame(simulate.study(), settings)
+        except InputError as error:
+            raise InputError(f"No file was given, so this is the demo. {error}") from None
+
+    sample = load_sample(settings)
+    for role in ("subject", "assessor"):
+        taken = getattr(sample.settings, role)
+        if taken and not getattr(settings, role):
+            sample.ids_taken[role] = taken
+    return sample
+
+
+def mask(sample: Sample, cache: Cache | None = None) -> Dataset:
+    """Stage 2: hide names and gender in the comments of the usable rows.
+
+    Args:
+        sample: What `read` gave.
+        cache: A run's cache, in which masked comments are looked up and kept.
+
+    Returns:
+        The dataset that every analysis takes, with the codes of any coding sheets.
+
+    Raises:
+        InputError: There is too little to study, or the rating's scale runs the wrong way.
+    """
+    data = _masked(sample, cache)
+    direction.require_higher_is_better(sample, with_encoder=sample.settings.model != "ngram")
+    return replace(data, coding=sheets.read(sample, sample.settings))
+
+
+def score(data: Dataset, cache: Cache | None = None) -> Scores:
+    """Stage 3: predict each rating from its comment, with a model that never saw that person.
+
+    Args:
+        data: The masked rows. Give the result's `predictions` to `data.scored`.
+        cache: A run's cache. Nothing that the run has fitted is fitted again.
+
+    Returns:
+        A held-out prediction for each comment, and how the model was trained.
+    """
+    settings = data.settings
+    table = data.commented
+    cache = cache or Cache()
+    if not data.has_rating:
+        return Scores("none", np.full(len(table), np.nan), [])
+    if settings.predictions:
+        return Scores("predictions", table["prediction"].to_numpy(float), [])
+    if cache.scores and "prediction" in table:
+        return replace(cache.scores, predictions=table["prediction"].to_numpy())
+
+    with cache.for_fitting() as folder:
+        return scoring.score(
+            list(table["masked"]),
+            table["rating"].to_numpy(float),
+            table[data.groups],
+            table["subject"].to_numpy(),
+            cache=folder,
+            model=settings.model,
+            folds=settings.folds,
+            epochs=settings.epochs,
+            seed=settings.seed,
+        )
+
+
+def measure(data: Dataset, cache: Cache | None = None) -> Dataset:
+    """The rest of stage 3: score each comment for advice, criticism and the other measures.
+
+    Args:
+        data: The masked rows.
+        cache: A run's cache, in which the sentences' encodings are looked up and kept.
+
+    Returns:
+        The dataset with its `measures`. It has none under ngram, or if the text is not English.
+
+    Raises:
+        RunError: The default model's encoder could not be downloaded.
+    """
+    settings = data.settings
+    if len(data.measures.columns) or settings.model == "ngram" or not data.english:
+        return data
+    try:
+        return (cache or Cache()).measure(data)
+    except RunError:
+        # A machine that is offline may have been given another model alone.
+        if settings.model == "fast" and not settings.predictions:
+            raise
+        return data
+
+
+def analyse(
+    data: Dataset,
+    scores: Scores | None = None,
+    sample: Sample | None = None,
+    *,
+    but: Collection[str] = (),
+) -> Findings:
+    """Stage 4: estimate the gap in every outcome that `faintpraise.analysis` declares.
+
+    Args:
+        data: The scored rows.
+        scores: What `score` gave. With it come the other findings that a report needs: on the
+            sample, the masking, the annotators and the model, and the paper's tests.
+        sample: What `read` gave, against which any rating sheets are read.
+        but: The names of analyses of gaps to leave out.
+
+    Returns:
+        Each analysis's finding, by name.
+    """
+    findings = Findings.about(data)
+    findings.add(*catalogue.test_all(data, but))
+    if scores:
+        annotations = inputs.annotations(sample)
+        findings.add(
+            describe(data),
+            leakage.test(data),
+            agreement.test(data, annotations),
+            model.assess(data, scores, annotations),
+            checks.test(data),
+            residuals.test(data, beside=findings.get("mismatch")),
+            theme_shares.test(data, beside=findings.get("themes")),
+        )
+    return findings
+
+
+def judge(data: Dataset, findings: Findings) -> Findings:
+    """Stage 5: challenge every gap that differs with the table's other columns.
+
+    Args:
+        data: The rows that the findings rest on.
+        findings: What `analyse` gave, or a study's. If they hold no gaps, `data` is analysed first.
+
+    Returns:
+        The findings, with the challenges as "robustness". Their `gaps` now have the states that
+        the first page shows.
+    """
+    if findings.gaps.empty:
+        findings = analyse(data, but=["by"])
+    judged = Findings(findings.results, findings)
+    judged.add(robustness.test(data, judged.results))
+    return judged
+
+
+def report(data: Dataset, findings: Findings, cache: Cache | None = None) -> Report:
+    """Stage 6: lay the findings out for a committee, for a journal and for the study's owner.
+
+    Args:
+        data: The rows that the findings rest on.
+        findings: What `judge` gave, or a study's.
+        cache: A run's cache, which spares the examples a second reading of their sentences.
+
+    Returns:
+        The report, to show or to `write`.
+    """
+    return Report(data, findings, cache or Cache())
+
+
+# Parts of the first two stages, for the command and the form.
+
+
+def read_all(settings: Settings) -> Sample:
+    """Read the table and every other input, so that a fault is found before any model loads.
+
+    Args:
+        settings: A study's options.
+
+    Returns:
+        What `read` gives, with notes for the user on the other inputs.
+    """
+    sample = read(settings)
+    inputs.check(sample)
+    return sample
+
+
+def dataset(settings: Settings, cache: Cache | None = None) -> Dataset:
+    """Read and mask a table, without reading its sheets or checking which way its scale runs.
+
+    Args:
+        settings: A study's options.
+        cache: As in `mask`.
+
+    Returns:
+        The masked rows.
+    """
+    return _masked(read(settings), cache)
+
+
+def masked_boxes(sample: Sample, settings: Settings, cache: Cache | None = None) -> pd.DataFrame:
+    """Mask each box of every selected row. Excluded rows are among them, as they help find names.
+
+    Args:
+        sample: What `read` gave.
+        settings: The sample's options.
+        cache: As in `mask`.
+
+    Returns:
+        A column for each of several boxes, and the whole comment as `masked`.
+    """
+    texts = rows.filled_boxes(sample)
+    arguments, writers = rows.for_masking(sample, texts)
+    if sample.english:
+        masked = _mask(arguments | {"every_entity": settings.entities == "all"}, cache or Cache())
+    else:
+        masked = any_language.mask(**arguments, writers=writers)
+    return rows.by_row(sample, pd.Series(masked, texts.index))
+
+
+def _mask(arguments: dict[str, Any], cache: Cache) -> list[str]:
+    return cache.masked(masking.mask, arguments)
+
+
+def _masked(sample: Sample, cache: Cache | None) -> Dataset:
+    require_studiable(sample, sample.settings)
+    return rows.dataset(sample, masked_boxes(sample, sample.settings, cache))

@@ -1,0 +1,132 @@
+"""The slow work that a run keeps: masked comments, fitted folds and encoded sentences.
+
+Each file is named after a hash of what went into it, so a change of options redoes only the work
+that it touches. A file that is absent or damaged is made again.
+"""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from faintpraise.dataset import Dataset
+from faintpraise.measures import encoding
+from faintpraise.measures.boxes import box_scores, sentences_in
+from faintpraise.measures.heads import comment_scores
+from faintpraise.pipeline import inputs
+from faintpraise.plumbing import hashing
+from faintpraise.plumbing.atomic import replacing
+from faintpraise.scoring import Scores
+
+
+@dataclass(repr=False)
+class Cache:
+    """What the stages need not do again. Without arguments it holds nothing, and keeps nothing.
+
+    Attributes:
+        folder: A run's private folder.
+        lock: Keeps other runs out while the folder is written to. Without it, it is only read.
+        scores: How the model was trained whose predictions the run's rows hold.
+        hashes: The SHA-256 that each input had when the run last saw it, by path.
+    """
+
+    folder: Path = Path(os.devnull)
+    lock: Callable[[], AbstractContextManager[Any]] | None = None
+    scores: Scores | None = None
+    hashes: inputs.Hashes = field(default_factory=dict)
+    _encoded: encoding.Encoded | None = None
+
+    def masked(self, mask: Callable[..., list[str]], arguments: dict[str, Any]) -> list[str]:
+        """Mask some texts, unless that has been done before.
+
+        Args:
+            mask: The function that masks.
+            arguments: What it is given.
+
+        Returns:
+            The masked texts.
+        """
+        code = hashing.code_version("masking/*", "plumbing/*", "text/*")
+        file = self.folder / "masked" / f"masked-{hashing.key(arguments, code)}.parquet"
+        with suppress(OSError, ValueError):
+            return list(pd.read_parquet(file)["masked"])
+
+        masked = mask(**arguments)
+        if self.lock:
+            with self.lock(), replacing(file) as draft:
+                pd.DataFrame({"masked": masked}).to_parquet(draft)
+        return masked
+
+    @contextmanager
+    def for_fitting(self) -> Iterator[Path]:
+        """Yield the folder for a model's folds: the run's own, or else one that is not kept."""
+        if self.lock:
+            with self.lock():
+                yield self.folder / "models"
+            return
+
+        # Scratch files are as confidential as the run.
+        lab = self.folder / "lab"
+        with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as made:
+            yield Path(made)
+
+    def measure(self, data: Dataset, examples: Any = None) -> Dataset:
+        """Score each comment, and each of several boxes, on the measures.
+
+        Args:
+            data: The masked rows.
+            examples: Sentences that teach measures: a path or a DataFrame, or else the study's own.
+
+        Returns:
+            The dataset with the built-in measures and the taught ones.
+        """
+        examples = inputs.examples(data.settings, examples)
+        taught = [] if examples is None else examples["measure"].unique()
+        boxes = data.commented[data.boxes]
+        encoded = self._encode(boxes)
+
+        scores = encoded.sentence_scores(examples)
+        of_comments = comment_scores(scores, encoded.comments).set_axis(boxes.index)
+        of_boxes = box_scores(scores, boxes) if len(data.boxes) > 1 else None
+        return data.measured(of_comments, taught, of_boxes)
+
+    def sentences(
+        self,
+        data: Dataset,
+        measure: str,
+        rows: pd.Index,
+        box: str | None = None,
+        examples: Any = None,
+    ) -> pd.DataFrame:
+        """Score single sentences on a measure.
+
+        Args:
+            data: The masked rows.
+            measure: The measure's name.
+            rows: Whose comments to take.
+            box: One box to take, in place of the whole comment.
+            examples: As in `measure`.
+
+        Returns:
+            Each `sentence`, with its `row` and its `score`.
+        """
+        boxes = data.rows.loc[rows, [f"box:{box}"] if box else data.boxes]
+        scored = self._encode(boxes).sentences(measure, inputs.examples(data.settings, examples))
+        return scored.assign(row=rows[scored.pop("position")])
+
+    def _encode(self, boxes: pd.DataFrame) -> encoding.Encoded:
+        """The encoder runs only where what it read before lacks any of these sentences."""
+        file = encoding.file_in(self.folder / "models")
+        known = self._encoded or encoding.load(file)
+        self._encoded = encoding.read_sentences(sentences_in(boxes), known)
+
+        was_known = known and known.wording is self._encoded.wording
+        if self.lock and not was_known:
+            with self.lock():
+                encoding.save(self._encoded, file)
+        return self._encoded

@@ -1,0 +1,84 @@
+"""The lists in a run's private/ folder, which are for the study's owner alone."""
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.analysis import writer_spread
+from faintpraise.coding import votes
+from faintpraise.dataset import Dataset
+from faintpraise.reading.sample import Sample
+
+Lists = dict[str, pd.DataFrame]
+_OWN = [
+    "subject",
+    "assessor",
+    "rating",
+    "assessor_group",
+    "masked",
+    "length",
+    "prediction",
+    "residual",
+]
+_PREFIXES = ("adjust:", "theme:", "code:", "rating:", "by:")
+
+
+def exclusions(sample: Sample) -> Lists:
+    """List what was left out, and why.
+
+    Args:
+        sample: What `pipeline.read` gave.
+
+    Returns:
+        `excluded_rows` and `subjects_to_check`.
+    """
+    excluded = sample.rows.loc[sample.rows["reason"] != "", ["reason"]]
+    listed = [(reason, subject) for reason in sample.ids for subject in sample.ids[reason]]
+    return {
+        "excluded_rows": excluded.reset_index(names="row"),
+        "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"]),
+    }
+
+
+def disagreements(data: Dataset) -> Lists:
+    """List the comments on which coders differ.
+
+    Args:
+        data: The masked rows, with their `coding`.
+
+    Returns:
+        `disagreements`, if there are any.
+    """
+    disputed = votes.disagreements(data.coding, data.commented["masked"])
+    return {"disagreements": disputed} if len(disputed) else {}
+
+
+def predictions(data: Dataset) -> Lists:
+    """List each comment with its ids, groups and prediction.
+
+    Args:
+        data: The scored rows.
+
+    Returns:
+        `predictions`.
+    """
+    rows = data.commented
+    if not data.has_rating:
+        rows = rows.assign(prediction=np.nan, residual=np.nan)
+    listed = [
+        column
+        for column in rows
+        if column in [*_OWN, *data.references] or column.startswith(_PREFIXES)
+    ]
+    return {"predictions": rows[listed].reset_index()}
+
+
+def writers(data: Dataset) -> pd.DataFrame:
+    """List each writer's own gaps.
+
+    Args:
+        data: The scored rows.
+
+    Returns:
+        The table of writers.csv. A writer with too few comments has no gap.
+    """
+    return writer_spread.both(data)[1]
