@@ -1,4 +1,7 @@
-"""Simulated designs for the test of levels, the trend and the writer's gaps. Each takes a seed and returns flags."""
+"""Simulated designs for the test of levels, the trend and the writer's gaps.
+
+Each takes a seed and returns flags.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,7 +21,8 @@ from faintpraise.stats.levels import Levels
 
 SIZE: dict[str, Any] = {"rows": 1600, "subjects": 400, "assessors": 60}
 SHOWN = ["mismatch", "rating", "length", "empty_comment", "measure", "trend", "located", "writers"]
-YEARS, SITES = ["2021", "2022", "2023", "2024"], ["A", "B", "C"]
+YEARS = ["2021", "2022", "2023", "2024"]
+SITES = ["A", "B", "C"]
 
 
 def study(
@@ -31,17 +35,17 @@ def study(
     noise: Any = 0.0,
     **process: Any,
 ) -> pd.DataFrame:
-    """Rows with a `level`, which is drawn for each row, subject or assessor, or follows a subject's "cohort".
+    """Rows with a `level`, drawn for each row, subject or assessor, or following a "cohort".
 
-    The group performs `better` and has a writing `penalty`, and comments have more `noise`: each is a number, or one
-    for each level. The `measure` follows performance, and 3% of comments are empty.
+    The group performs `better` and has a writing `penalty`, and comments have more `noise`: each is
+    a number, or one for each level. The `measure` follows performance. 3% of comments are empty.
     """
-    table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
+    table = simulate.scores(seed, **(SIZE | process))
+    random = np.random.default_rng([seed, 5])
     at = random.integers(len(names), size=len(table))
     if of == "cohort":  # People stay for two levels, so that neighbouring years share them.
-        at = (random.integers(len(names) + 1, size=len(table))[table["subject"]] - at % 2).clip(
-            0, len(names) - 1
-        )
+        last = random.integers(len(names) + 1, size=len(table))[table["subject"]]
+        at = (last - at % 2).clip(0, len(names) - 1)
     elif of != "row":
         at = at[table[of]]
     better, penalty, noise = (
@@ -64,12 +68,12 @@ def by_level(
     table: pd.DataFrame, assessor: str | None, outcomes: bool
 ) -> dict[str, dict[str, Any]]:
     levels = Levels(PAIR.design(table, Columns("rating", "subject", assessor)), table["level"])
-    y, h = table[["rating", "prediction"]].to_numpy(float).T
-    found = {"mismatch": levels.mismatch(y, h)}
+    ratings, predictions = table[["rating", "prediction"]].to_numpy(float).T
+    found = {"mismatch": levels.mismatch(ratings, predictions)}
     if outcomes:
         names = ["length", "empty_comment", "measure"]
-        found |= dict(zip(names, levels.gaps(table[names].to_numpy(float), y), strict=True))
-        found["rating"] = levels.gaps(y[:, None])[0]
+        found |= dict(zip(names, levels.gaps(table[names].to_numpy(float), ratings), strict=True))
+        found["rating"] = levels.gaps(ratings[:, None])[0]
     return found
 
 
@@ -80,7 +84,7 @@ def _fires(test: dict[str, Any] | None) -> bool:
 def no_difference(
     seed: int, names: list[str], of: str = "row", assessor: str | None = None, **truth: Any
 ) -> Flags:
-    """Each test before Holm's correction. Where the gap in ratings does differ by level, it is left out."""
+    """Each test before Holm's correction. A gap in ratings that differs by level is left out."""
     found = by_level(study(seed, names, of, **truth), assessor, True)
     if np.ptp(truth.get("better", 0)):
         del found["rating"]
@@ -101,16 +105,18 @@ def planted(seed: int, names: list[str], of: str, place: tuple[str, bool], **tru
 
 
 def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any) -> Flags:
-    """Whether length, any of 15 themes or a measure is flagged. Assessors have habits, whatever their group.
+    """Whether length, any of 15 themes or a measure is flagged.
 
-    With `sorting`, one group of writers works at a site that writes more, and sees more of a better-rated group.
+    Assessors have habits, whatever their group. With `sorting`, one group of writers works at a
+    site that writes more, and sees more of a better-rated group.
     """
-    table, random = simulate.scores(seed, **(SIZE | process)), np.random.default_rng([seed, 5])
-    habit, draw = random.normal(0, 0.5, len(table)), random.random(len(table))
+    table = simulate.scores(seed, **(SIZE | process))
+    random = np.random.default_rng([seed, 5])
+    habit = random.normal(0, 0.5, len(table))
+    draw = random.random(len(table))
     if sorting:  # Under segregation, an assessor's number says which group they see.
-        table["assessor_group"] = (
-            habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting > 0.25
-        ) * 1
+        leaning = habit[::-1][table["assessor"]] + table["assessor"] % 2 * sorting
+        table["assessor_group"] = (leaning > 0.25).astype(int)
     table["site"] = draw[table["assessor"]] < 0.5 + sorting * (table["assessor_group"] - 0.5)
     table["length"] = np.round(
         table["length"] * (1 + 0.5 * table["site"]) * (1 + longer * table["assessor_group"])

@@ -53,10 +53,8 @@ def test_rising_numbers_are_the_users_word_but_labels_in_the_wrong_order_are_not
 
 
 def test_each_of_several_ratings_is_turned_round(one_is_best, save):
-    file, options = (
-        save(one_is_best.assign(skill=one_is_best["rating"])),
-        [*BASIC, "--rating", "skill"],
-    )
+    file = save(one_is_best.assign(skill=one_is_best["rating"]))
+    options = [*BASIC, "--rating", "skill"]
     assert (
         '--levels "rating:" 4 3 2 1 --levels "skill:" 4 3 2 1' in call("check", file, *options)[1]
     )

@@ -1,5 +1,7 @@
 """Forms with several ratings and boxes, --by, and what `check` suggests for them."""
 
+import tomllib
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,10 +38,17 @@ def two_ratings(save, first, second, **more):
     return load_sample(Settings().changed(roles | more))
 
 
-def test_one_rating_is_still_a_string_and_several_are_a_list(tmp_path):
-    for given, stored in (("x", "x"), (["x"], "x"), (["x", "y"], ("x", "y")), ([], None)):
-        (tmp_path / "study.toml").write_text(Settings().changed({"rating": given}).to_toml())
-        assert load(tmp_path / "study.toml").rating == stored
+def test_one_rating_is_stored_as_a_string_and_several_as_a_list(tmp_path):
+    for given, stored, loaded in [
+        ("x", "x", ("x",)),
+        (["x"], "x", ("x",)),
+        (["x", "y"], ["x", "y"], ("x", "y")),
+        ([], None, ()),
+    ]:
+        text = Settings().changed({"rating": given}).to_toml()
+        assert tomllib.loads(text).get("rating") == stored
+        (tmp_path / "study.toml").write_text(text)
+        assert load(tmp_path / "study.toml").rating == loaded
     assert options.command(Settings(rating=("x", "y"))).endswith("--rating=x --rating=y")
 
 
@@ -59,16 +68,8 @@ def test_blanks_that_alone_would_make_a_gap_in_the_mean_stop(save):
     table["history"], table["procedures"] = (5 - row // 2 % 7).clip(2), (4 - row // 2 % 7).clip(1)
     table.loc[:3, "procedures"] = 5
     table["history"] = table["history"].where(row % 8 > 3, 5)
-    options = [
-        "--text",
-        "comment",
-        "--group",
-        "gender",
-        "--rating",
-        "history",
-        "--rating",
-        "procedures",
-    ]
+    options = ["--text", "comment", "--group", "gender"]
+    options += ["--rating", "history", "--rating", "procedures"]
 
     def blank_in(rows):
         return save(table.assign(procedures=table["procedures"].mask(rows)))

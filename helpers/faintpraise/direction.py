@@ -2,91 +2,85 @@
 
 On a scale where 1 is best, every answer comes out backwards. So before any model is trained, each
 comment gets a rough tone: working alone counts for it, and criticism, needing help and advice count
-against it. A list of emotional words would not do, since clinical praise is full of pain and trauma.
+against it. A list of emotional words would not do, since clinical praise is full of pain and
+trauma.
 """
 
-import math
 from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise import measures
 from faintpraise.errors import InputError, RunError
 from faintpraise.measures.examples import written
 from faintpraise.measures.sentences import plain
+from faintpraise.reading.rating_levels import are_rising_numbers
 from faintpraise.reading.sample import Sample
-from faintpraise.settings import Settings
 
-_CLEAR = (
-    3  # Standard errors. Comments that say nothing of the rating go this far once in 700 studies.
-)
+# Standard errors. Comments that say nothing of the rating go this far once in 700 studies.
+_CLEAR = 3
 _LEAST_CORRELATION = 0.15
 _FEWEST_COMMENTS = 20
-_MOST_BY_WORDS, _MOST_BY_ENCODER = 2000, 400
+_MOST_BY_WORDS = 2000
+_MOST_BY_ENCODER = 400
 _LONGEST = 2000  # Characters. The opening of a letter is enough.
 
 
 def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
-    """Raise InputError if the comments get clearly worse as the rating rises.
+    """Stop if the comments get clearly worse as the rating rises.
 
-    A model of words is asked first, which takes a second. Where it cannot tell, the measures'
-    encoder reads a few hundred comments too, unless `with_encoder` is False.
+    A model of words is asked first, which takes a second. Nothing is asked if the user has listed
+    rising numbers with --levels, whatever the comments sound like.
+
+    Args:
+        sample: The study's rows. Only English comments with a rating can be judged.
+        with_encoder: Whether the measures' encoder may read a few hundred comments too, where the
+            words cannot tell. It may have to be downloaded.
+
+    Raises:
+        InputError: If the scale seems to run the other way.
     """
-    if not (sample.settings.rating and sample.english) or _stated_to_rise(sample.settings):
+    settings = sample.settings
+    if not settings.rating or not sample.english or are_rising_numbers(settings.levels):
         return
-    ratings = _rating_of_each_comment(sample.used)
+
+    # The mean rating of each different comment, so that one that is misread counts once.
+    ratings = sample.used["rating"].groupby(sample.used["comment"].str[:_LONGEST]).mean()
     if len(ratings) < _FEWEST_COMMENTS:
         return
+    ratings = ratings.sample(frac=1, random_state=0).head(_MOST_BY_WORDS)
 
-    tone = pd.Series(
-        _word_model().predict([plain(comment) for comment in ratings.index]), ratings.index
-    )
+    tone = _word_model().predict(map(plain, ratings.index))
     correlation, errors = _agreement(tone, ratings)
     if with_encoder and abs(errors) < _CLEAR:
-        with suppress(
-            RunError
-        ):  # A machine that is offline may have been given another model alone.
-            some = tone.head(_MOST_BY_ENCODER)
-            by_encoder = _tone(measures.measure(some.index)).set_axis(some.index)
-            both = _standardised(some) + _standardised(by_encoder)
-            correlation, errors = _agreement(both, ratings[some.index])
+        from sklearn.preprocessing import scale
+
+        # A machine that is offline may have been given another model alone.
+        with suppress(RunError):
+            some = ratings.head(_MOST_BY_ENCODER)
+            by_encoder = _tone(measures.measure(some.index))
+            both = scale(tone[:_MOST_BY_ENCODER]) + scale(by_encoder)
+            correlation, errors = _agreement(both, some)
 
     if errors <= -_CLEAR and correlation <= -_LEAST_CORRELATION:
         raise InputError(
-            f"The comments get worse as the rating rises (r = {correlation:.2f}), so the scale seems to run the "
-            f"other way, and every answer would be backwards. {sample.other_way_round}"
+            f"The comments get worse as the rating rises (r = {correlation:.2f}), so the scale "
+            "seems to run the other way, and every answer would be backwards. "
+            f"{sample.other_way_round}"
         )
 
 
-def _stated_to_rise(settings: Settings) -> bool:
-    """`--levels 1 2 3 4 5` is the user's word that 5 is best, whatever the comments sound like."""
-    scales: list[list[str]] = [[]]
-    for level in settings.levels:
-        if level.endswith(":"):  # Another rating's own levels begin.
-            scales.append([])
-        else:
-            scales[-1].append(level.replace(",", "."))
-    points = [pd.to_numeric(pd.Series(scale), errors="coerce") for scale in scales if scale]
-    return bool(points) and all(scale.is_monotonic_increasing for scale in points)
-
-
-def _rating_of_each_comment(rows: pd.DataFrame) -> pd.Series:
-    """The mean rating of each different comment, in a random order. One that is misread then counts once."""
-    means = rows["rating"].groupby(rows["comment"].str[:_LONGEST]).mean()
-    return means.sample(min(len(means), _MOST_BY_WORDS), random_state=0)
-
-
 def _tone(scores: pd.DataFrame) -> pd.Series:
-    return (
-        scores["independence"] - scores["criticism"] - scores["needed_help"] - scores["suggestion"]
-    )
+    against = scores["criticism"] + scores["needed_help"] + scores["suggestion"]
+    return scores["independence"] - against
 
 
 @cache
 def _word_model() -> Any:
-    """A ridge regression of that tone on the words of the measures' own examples. It needs no download."""
+    """A ridge regression of the tone on the words of the measures' examples, with no download."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import Ridge
     from sklearn.pipeline import make_pipeline
@@ -96,13 +90,9 @@ def _word_model() -> Any:
     return make_pipeline(words, Ridge()).fit(examples["sentence"], _tone(examples))
 
 
-def _standardised(values: pd.Series) -> pd.Series:
-    return (values - values.mean()) / (values.std() or 1)
-
-
-def _agreement(tone: pd.Series, ratings: pd.Series) -> tuple[float, float]:
-    """Their correlation, and how many standard errors it lies from zero, by Fisher's transformation."""
-    if tone.nunique() < 2 or ratings.nunique() < 2:
-        return 0.0, 0.0
-    correlation = min(max(tone.corr(ratings), -0.999), 0.999)
-    return correlation, math.atanh(correlation) * math.sqrt(len(tone) - 3)
+def _agreement(tone: np.ndarray, ratings: pd.Series) -> tuple[float, float]:
+    """Their correlation, and its distance from 0 in standard errors, by Fisher's transformation."""
+    if np.ptp(tone) == 0 or np.ptp(ratings) == 0:
+        return 0, 0
+    correlation = np.corrcoef(tone, ratings)[0, 1].clip(-0.999, 0.999)
+    return correlation, np.arctanh(correlation) * np.sqrt(len(tone) - 3)

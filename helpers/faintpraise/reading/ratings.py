@@ -1,7 +1,11 @@
-"""Turn a column of ratings into numbers, or stop where its meaning is not certain."""
+"""Turn a column of ratings into numbers, or stop where its meaning is not certain.
+
+The order comes from the first of these that there is: the user's --levels, a known scale such as
+"Poor" to "Excellent", or the numbers in the cells.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,6 +14,8 @@ from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import scales
 from faintpraise.reading.cells import Column
 from faintpraise.reading.dates import DATE
+from faintpraise.reading.rating_levels import as_numbers
+from faintpraise.reading.scales import Labels, Points, listed, parts
 from faintpraise.reading.values import (
     by_value,
     canonical,
@@ -20,272 +26,274 @@ from faintpraise.reading.values import (
     without_unit,
 )
 
-_POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
-_NUMBERED = [
-    re.compile(
-        rf"[(\[]?{_POINT}(?:\s*[-=:.)\](,–—]\s*|\s+)(?!percent|third)(?P<label>[^\W\d].*)",
-        re.DOTALL,
-    ),
-    re.compile(rf"(?P<label>[^\W\d].*?)\s*(?:[(\[=:]|\s[-–—])\s*{_POINT}[)\]]?", re.DOTALL),
-]
-_SECOND_POINT = re.compile(r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]")
-_ANCHOR = re.compile(
-    r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})"
-)
-_CODES = {8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999}
-_MAX_LABEL, _MAX_LABELS = 200, 20
+# In a column's title: "1 = best", or "5 being very poor".
+_ANCHOR = r"(\d+)\s*(?:=|[-–:] |is |being )\s*([^\W\d]+(?: (?!to\b|and\b)[^\W\d]+){0,2})"
+_TWO_NUMBERS = re.compile(r"\d{1,3},\d{1,3}")
+_LONGEST_LABEL = 200
+_MOST_LABELS = 20
 
 
 class Rating:
-    """A number per row in `values`, the reason where there is none, and the label of each point that has one.
+    """One column of ratings, read as numbers on which higher is better.
 
-    `levels` gives the point of each label that the user listed, and `flag` is how stops tell them to list it. The
-    `title` may explain the scale: "1 = best".
+    Args:
+        column: The cells to read.
+        levels: The point of each label that the user listed with --levels. It may be empty.
+        decimal: The decimal mark, if the user gave one.
+        title: The column's heading and question, which may explain the scale: "1 = best".
+        flag: How messages tell the user to list this column's scale.
+
+    Attributes:
+        values: A number for each row, or NaN.
+        reasons: Why a row has no number, as a key of `sample.REASONS`. Otherwise "".
+        labels: The label of each point that has one.
+        numbered: False where the file has only labels, and their numbers are ours.
+        notes: What was assumed, for the user to check.
+
+    Raises:
+        InputError: If a cell has no certain place on the scale, or lower seems to be better.
     """
 
     def __init__(
         self,
         column: Column,
-        levels: Mapping[str, float],
+        levels: Points,
         decimal: str | None = None,
         title: str = "",
         flag: str = "",
     ) -> None:
-        self.name, self.levels, self.flag = column.name, levels, flag
+        self.name = column.name
+        self.levels = levels
+        self.flag = flag
         self.notes: list[str] = []
-        listed = set(map(label_key, levels))
-        unlisted = such_that(column.text, lambda cell: label_key(cell) not in listed)
-        causes = {
-            "missing_code": column.coded,
-            "damaged_rating": column.damaged,
-            "missing_rating": column.text == "",
-            "not_rated": unlisted
-            & such_that(column.text, lambda cell: scales.is_not_rated(_parts(cell)[1] or cell)),
-        }
-        self.reasons = pd.Series(np.select(list(causes.values()), list(causes), ""), unlisted.index)
+
+        keys = by_value(column.text, label_key)
+        unlisted = ~keys.isin(map(label_key, levels))
+        self.reasons = pd.Series("", keys.index).case_when(
+            [
+                (column.coded, "missing_code"),
+                (column.damaged, "damaged_rating"),
+                (column.text == "", "missing_rating"),
+                (unlisted & such_that(column.text, scales.is_not_rated), "not_rated"),
+            ]
+        )
         rated = self.reasons == ""
         self._refuse_two_in_a_cell(column.text[rated & unlisted], decimal)
-        self._typed = column.text[rated]
-        self._points, self._wording = _points(column.at(rated), decimal)
-        self.numbered = (
-            self._points.notna().all()
-        )  # False where the file has only labels, and their numbers are ours.
 
-        keys = by_value(self._typed, label_key)
+        self._typed = column.text[rated]
+        points, wording = _points_and_wording(column.at(rated), decimal)
+        self.numbered = points.notna().all()
+        self.labels = _usual_wording(points, wording)
+
+        known = scales.known_scale(set(keys[rated]))
         if levels:
-            values, self.labels = self._by_levels(keys)
-        elif known := scales.known_scale(set(keys)):
-            values, self.labels = keys.map(known[0]).astype(float), known[1]
-        else:
-            values, self.labels = self._by_own_numbers(title)
-        self.values = values.reindex(rated.index)
+            points = self._place_by_levels(points, wording)
+        elif known:
+            point_of, self.labels = known
+            points = keys[rated].map(point_of)
+        elif rated.any():
+            self._check_own_numbers(points, wording, title)
+        self.values = points.reindex(keys.index)
 
     def span(self) -> str:
-        return " to ".join(
-            f"{end:g}" if self.numbered else self.labels[end]
-            for end in self.values.agg(["min", "max"])
-        )
+        """The lowest and highest ratings given, as in "1 to 5" or "Poor to Excellent"."""
+        low, high = self.values.agg(["min", "max"])
+        if self.numbered:
+            return f"{low:g} to {high:g}"
+        return f"{self.labels[low]} to {self.labels[high]}"
 
     def reversing(self) -> str:
-        """The option that would turn the order round."""
-        cells = self._typed.groupby(self.values).first()[::-1]
-        points = _as_numbers([_parts(cell)[0] or cell for cell in cells])
+        """The option that would turn the order round, as in "--levels 5 4 3 2 1"."""
+        best_first = self._typed.groupby(self.values).first()[::-1]
+        points = as_numbers([parts(cell).point for cell in best_first])
         if points.isna().any():
-            return f"{self.flag} {scales.listed(list(cells))}"
+            return f"{self.flag} {listed(best_first)}"
+
         scale = whole_scale(set(points))
-        flag = self.flag
-        if set(np.diff(scale)) != {
-            1
-        }:  # Under its own name a scale keeps its range. Half points would count as whole.
-            flag = f'--levels "{self.name}:"'
-        return f"{flag} {scales.listed(scale if points.is_monotonic_increasing else scale[::-1])}"
+        # Under its own name a scale keeps its range. Half points would count as whole.
+        flag = self.flag if set(np.diff(scale)) == {1} else f'--levels "{self.name}:"'
+        return f"{flag} {listed(scale if points.is_monotonic_increasing else scale[::-1])}"
 
-    def _by_levels(self, keys: pd.Series) -> tuple[pd.Series, dict[float, str]]:
+    def _place_by_levels(self, points: pd.Series, wording: pd.Series) -> pd.Series:
         """A level can be given as the whole cell, its wording or its number."""
-        own = dict(zip(self.levels, _as_numbers(list(self.levels)), strict=True))
-        by_key = {label_key(level): place for level, place in self.levels.items()}
-        by_number = {
-            own[level]: place for level, place in self.levels.items() if not np.isnan(own[level])
-        }
-        values = keys.map(by_key).astype(float)
-        values = values.fillna(
-            by_value(self._wording[self._wording != ""], label_key).map(by_key).astype(float)
+        places = pd.Series(self.levels)
+        number_of = as_numbers(places.index).set_axis(places.index)
+        by_key = places.rename(label_key)
+        by_number = places.groupby(number_of).last()
+
+        values = (
+            by_value(self._typed, label_key)
+            .map(by_key)
+            .fillna(by_value(wording, label_key).map(by_key))
+            .fillna(points.map(by_number))
         )
-        values = values.fillna(self._points.map(by_number).astype(float))
-        self._refuse_unplaced(values.isna())
-        labels = _labels(self._points, self._wording)
-        if own != self.levels:
-            labels = {
-                self.levels[name]: f"{name} - {labels[at]}" if at in labels else name
-                for name, at in own.items()
+        self._refuse_unplaced(values.isna(), points)
+
+        # Where the levels have moved the numbers, the user's own stay in the labels: "5 - Poor".
+        if not number_of.equals(places):
+            words = self.labels
+            self.labels = {
+                self.levels[level]: f"{level} - {words[number]}" if number in words else level
+                for level, number in number_of.items()
             }
-        if scales.best_first(labels):
+        if scales.best_first(self.labels):
             self.notes.append(
-                f"--levels seems to list '{self.name}' from best to worst. Its last level is taken as the best."
+                f"--levels seems to list '{self.name}' from best to worst. Its last level is taken "
+                "as the best."
             )
-        return values, labels
+        return values
 
-    def _by_own_numbers(self, title: str) -> tuple[pd.Series, dict[float, str]]:
-        points, worded = self._points, self._wording != ""
-        two_labels = by_value(self._wording[worded], label_key).groupby(points).nunique() > 1
-        self._refuse_unplaced(points.isna() | (worded & two_labels.any()))
-        if points.empty:
-            return points, {}
+    def _check_own_numbers(self, points: pd.Series, wording: pd.Series, title: str) -> None:
+        """The cells' numbers are the rating, unless they or their words cast doubt on that."""
+        unplaced = points.isna()
+        if by_value(wording, label_key).groupby(points).nunique().max() > 1:
+            unplaced[wording.index] = True  # One number has two labels.
+        self._refuse_unplaced(unplaced, points)
         _refuse_stray_codes(points, self.name)
-        labels = _labels(points, self._wording)
-        anchors = {float(point): label for point, label in _ANCHOR.findall(title)}
-        anchors |= dict(zip(points[worded], self._wording[worded], strict=True)) | labels
-        rises = scales.require_rising(
-            anchors, whole_scale({*points, *anchors}), self.name, self.flag
-        )
-        if not rises and len(labels) > 1:
-            self.notes.append(
-                f"In '{self.name}', '{labels[max(labels)]}' is taken to be better than '{labels[min(labels)]}'. If it "
-                f"is worse, list the numbers from worst to best with {self.flag}."
-            )
-        return points, labels
 
-    def _refuse_unplaced(self, unplaced: pd.Series) -> None:
+        labels = self.labels
+        anchors = {float(point): label for point, label in re.findall(_ANCHOR, title)}
+        anchors |= wording.groupby(points).last().to_dict() | labels
+        scale = whole_scale({*points, *anchors})
+        if not scales.require_rising(anchors, scale, self.name, self.flag) and len(labels) > 1:
+            self.notes.append(
+                f"In '{self.name}', '{labels[max(labels)]}' is taken to be better than "
+                f"'{labels[min(labels)]}'. If it is worse, list the numbers from worst to best "
+                f"with {self.flag}."
+            )
+
+    def _refuse_unplaced(self, unplaced: pd.Series, points: pd.Series) -> None:
+        """Stop at any cell that has no place on the scale. Only its first row is named."""
         if not unplaced.any():
             return
-        cells, subject = self._typed[unplaced], f"The rating column '{self.name}'"
-        first = ~by_value(cells, label_key).duplicated()
-        remarks = first & (
-            such_that(cells, re.compile(r"\n\s*\n").search) | (first.sum() > _MAX_LABELS)
+        cells = self._typed[unplaced]
+        first = cells[~by_value(cells, label_key).duplicated()]
+        refuse(
+            first.str.contains(r"\n\s*\n") | (len(first) > _MOST_LABELS),
+            f"The rating column '{self.name}' holds remarks or free text",
+            "Leave only the rating in each cell, and move remarks to a column of their own, for "
+            "--text.",
         )
-        remedy = "Leave only the rating in each cell, and move remarks to a column of their own, for --text."
-        refuse(remarks, f"{subject} holds remarks or free text", remedy)
-        among_numbers = self._points[~unplaced].count() > len(cells)
+
+        among_numbers = points[~unplaced].count() > len(cells)
         typo = " If it is a mistyped number, mend the cell." if among_numbers else ""
         raise InputError(
-            f"{subject} has {first.sum()} label(s) of unknown order, first seen in {rows_named(first.index[first])}. "
-            f"List every label from lowest to highest with {self.flag}, and any that mean 'not rated' with "
-            f"--missing.{typo}"
+            f"The rating column '{self.name}' has {len(first)} label(s) of unknown order, first "
+            f"seen in {rows_named(first.index)}. List every label from lowest to highest with "
+            f"{self.flag}, and any that mean 'not rated' with --missing.{typo}"
         )
 
     def _refuse_two_in_a_cell(self, cells: pd.Series, decimal: str | None) -> None:
-        """Among whole numbers, "3,4" can be a decimal or two ticked boxes. Half steps are the usual kind of decimal."""
-        if (dated := such_that(cells, DATE.fullmatch)).any():
-            raise InputError(
-                f"The rating column '{self.name}' holds a date in {rows_named(cells.index[dated])}. A spreadsheet "
-                "turns 1-2 or 3/4 into one: export again without opening the file, and give one rating per cell."
-            )
+        """Among whole numbers, "3,4" can be a decimal or two ticked boxes."""
+        refuse(
+            such_that(cells, DATE.fullmatch),
+            f"The rating column '{self.name}' holds a date",
+            "A spreadsheet turns 1-2 or 3/4 into one: export again without opening the file, and "
+            "give one rating per cell.",
+        )
+
         whole = [int(cell) for cell in cells.unique() if re.fullmatch(r"\d{1,3}", cell)]
-        pairs = [cell for cell in cells.unique() if re.fullmatch(r"\d{1,3},\d{1,3}", cell)]
-
-        def could_be_ticks(cell: str) -> bool:
-            first, second = cell.split(",")
-            on_scale = all(
-                min(whole) - 1 <= int(part) <= max(whole) + 1 for part in (first, second)
-            )
-            return on_scale and first != second and not second.startswith("0")
-
-        if decimal or not (whole and pairs and all(map(could_be_ticks, pairs))):
+        pairs = cells[such_that(cells, _TWO_NUMBERS.fullmatch)]
+        if decimal or pairs.empty or not whole:
             return
-        comma = f"In the rating column '{self.name}', the comma in {rows_named(cells.index[cells.isin(pairs)])}"
-        if not all(cell.endswith(",5") for cell in pairs):
+        boxes = range(min(whole) - 1, max(whole) + 2)
+        for pair in pairs.unique():
+            first, second = pair.split(",")
+            on_scale = int(first) in boxes and int(second) in boxes
+            if not on_scale or first == second or second.startswith("0"):
+                return  # This one can only be a decimal, so they all are.
+
+        # Half steps are the usual kind of decimal.
+        comma = f"In the rating column '{self.name}', the comma in {rows_named(pairs.index)}"
+        if not pairs.str.endswith(",5").all():
             raise InputError(
-                f"{comma} could be a decimal mark or separate two ticked boxes. Give --decimal , for decimals. "
-                "Otherwise mend those cells, or leave them out with --missing."
+                f"{comma} could be a decimal mark or separate two ticked boxes. Give --decimal , "
+                "for decimals. Otherwise mend those cells, or leave them out with --missing."
             )
         self.notes.append(
-            f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those cells."
+            f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those "
+            "cells."
         )
 
 
 def share_a_scale(ratings: Sequence[Rating]) -> bool:
-    """Labels without numbers must be the same. One range of numbers must hold the others: 1 to 4 fits in 1 to 5."""
+    """Judge whether ratings can be averaged.
+
+    Labels without numbers must be the same. One range of numbers must hold the others: 1 to 4 fits
+    in 1 to 5.
+
+    Args:
+        ratings: Two or more columns of one form.
+
+    Returns:
+        Whether they seem to have been given on one scale.
+    """
     if not all(rating.numbered for rating in ratings):
         return all(not rating.numbered and rating.labels == ratings[0].labels for rating in ratings)
-    lows = np.array([min([rating.values.min(), *rating.labels]) for rating in ratings])
-    highs = np.array([max([rating.values.max(), *rating.labels]) for rating in ratings])
-    span = highs.max() - lows.min()
-    return bool(
-        (highs - lows).max() >= 0.9 * span
-        and np.ptp(highs) <= span / 4
-        and np.ptp(lows) <= span / 2
-    )
+
+    lows = [min([rating.values.min(), *rating.labels]) for rating in ratings]
+    highs = [max([rating.values.max(), *rating.labels]) for rating in ratings]
+    span = np.ptp(lows + highs)
+    widest = np.subtract(highs, lows).max()
+    return widest >= 0.9 * span and np.ptp(highs) <= span / 4 and np.ptp(lows) <= span / 2
 
 
-def places(levels: Sequence[str], *, mirrored: bool = False) -> dict[str, float]:
-    """Labels count from 0, and rising numbers stay as they are. With `mirrored`, falling ones keep their range."""
-    if len(set(map(label_key, levels))) < max(2, len(levels)):
-        raise InputError(
-            "--levels needs two or more different labels, from lowest to highest, each in its own quotes."
-        )
-    points = _as_numbers(levels)
-    if mirrored and points.is_monotonic_decreasing:
-        points = points.min() + points.max() - points
-    return dict(
-        zip(
-            levels,
-            points if points.is_monotonic_increasing else map(float, range(len(levels))),
-            strict=True,
-        )
-    )
+def points_of(labels: Labels) -> Points:
+    """List the ways in which a scale's labels may be typed.
 
+    Args:
+        labels: The label of each point. "5 - Poor" can also be typed as 5 or as Poor.
 
-def uses_levels(column: Column, levels: Sequence[str]) -> bool:
-    """Whether any cell is one of the levels: whole, by its number or by its wording."""
-    cells = [*column.text.unique(), *column.codes.unique()]
-    seen = {label_key(part) for cell in cells for part in (cell, *_parts(cell)) if part}
-    seen |= {re.sub(r"[.,]0+$", "", key) for key in seen}
-    return not seen.isdisjoint(map(label_key, levels))
-
-
-def points_of(labels: Mapping[float, str]) -> dict[str, float]:
-    """The point that each canonical spelling stands for. The label "5 - Poor" can also be typed as 5 or Poor."""
-    parts = {
-        canonical(part): point for point, label in labels.items() for part in _parts(label) if part
-    }
-    return parts | {canonical(label): point for point, label in labels.items()}
-
-
-def _parts(cell: str) -> tuple[str, str]:
-    """The number and the label of "4 - Good" or "Good (4)". Any other cell has neither."""
-    for pattern in _NUMBERED:
-        if (parts := pattern.fullmatch(cell)) and not _SECOND_POINT.search(parts["label"]):
-            label = " ".join(parts["label"].split())
-            return parts["point"], label if "(" in label else label.removesuffix(")")
-    return "", ""
-
-
-def _points(column: Column, decimal: str | None) -> tuple[pd.Series, pd.Series]:
-    """Each cell's number and wording. The numbers that people saw come before the codes that SPSS or Stata stored."""
-    wording = by_value(column.text, lambda cell: _parts(cell)[1])
-    seen = numbers(without_unit(column.text), column.name, decimal)
-    seen = seen.fillna(by_value(column.text, lambda cell: _parts(cell)[0] or np.nan, float))
-    if seen.notna().all():
-        return seen, wording
-    stored = numbers(column.codes, column.name, decimal)
-    return stored.fillna(seen), wording.mask(seen.isna() & stored.notna(), column.text)
-
-
-def _labels(points: pd.Series, wording: pd.Series) -> dict[float, str]:
-    """The wording that most cells of each number bear."""
-    worded = points[wording != ""]
-    labels = {}
-    for point, own in wording[points.isin(worded)].groupby(points):
-        if (
-            2 * (own != "").sum() >= len(own)
-            and len(label := own[own != ""].mode()[0]) <= _MAX_LABEL
-        ):
-            labels[float(point)] = label
-    # Among bare numbers, words seen once are a remark typed after a rating, and may hold a name.
-    if len(worded) < len(points):
-        labels = {point: label for point, label in labels.items() if (wording == label).sum() > 1}
-    one_unit = len(set(labels.values())) < len(labels)  # "3 stars", "4 stars"
-    return {} if one_unit else labels
-
-
-def _as_numbers(levels: Sequence[str]) -> pd.Series:
-    return numbers(pd.Series(levels, dtype=object), "", ",")
+    Returns:
+        The point that each `canonical` spelling stands for. A whole label comes before a part.
+    """
+    halves = {canonical(half): point for point, label in labels.items() for half in parts(label)}
+    return halves | {canonical(label): point for point, label in labels.items()}
 
 
 def whole_scale(points: set[float]) -> list[float]:
-    """A point that nobody chose still keeps the others apart."""
-    whole = all(point % 1 == 0 for point in points) and max(points) - min(points) <= 100
-    return list(np.arange(min(points), max(points) + 1)) if whole else sorted(points)
+    """Fill the gaps in a scale, since a point that nobody chose still keeps the others apart.
+
+    Args:
+        points: The numbers that were seen.
+
+    Returns:
+        The scale, lowest first: 1, 2, 3, 4 for 1, 2 and 4. Fractions, and numbers that lie over
+        100 apart, are only sorted.
+    """
+    if any(point % 1 for point in points) or max(points) - min(points) > 100:
+        return sorted(points)
+    return list(np.arange(min(points), max(points) + 1))
+
+
+def _points_and_wording(column: Column, decimal: str | None) -> tuple[pd.Series, pd.Series]:
+    """Each cell's number or NaN, and the wording of those that have both a number and words."""
+    bare = by_value(without_unit(column.text), lambda cell: parts(cell).point)
+    points = numbers(bare, column.name, decimal)
+    wording = by_value(column.text, lambda cell: parts(cell).label)
+    is_worded = wording != column.text
+
+    # The numbers that people saw come before the codes that SPSS or Stata stored.
+    if points.isna().any():
+        stored = numbers(column.codes, column.name, decimal)
+        is_worded |= points.isna() & stored.notna()
+        points = stored.fillna(points)
+    return points, wording[is_worded]
+
+
+def _usual_wording(points: pd.Series, wording: pd.Series) -> Labels:
+    """The wording that most cells of each number bear."""
+    cells_at = points.value_counts()
+    labels = {}
+    for point, own in wording.groupby(points):
+        label = own.mode()[0]
+        # Among bare numbers, words seen once are a remark after a rating, and may hold a name.
+        is_remark = len(wording) < len(points) and (wording == label).sum() == 1
+        if 2 * len(own) >= cells_at[point] and len(label) <= _LONGEST_LABEL and not is_remark:
+            labels[point] = label
+
+    is_a_unit = len(set(labels.values())) < len(labels)  # "3 stars", "4 stars"
+    return {} if is_a_unit else labels
 
 
 def _refuse_stray_codes(values: pd.Series, column: str) -> None:
@@ -293,17 +301,20 @@ def _refuse_stray_codes(values: pd.Series, column: str) -> None:
     points = np.unique(values)
     jumps = np.diff(points)
     narrower_side = np.minimum(points[:-1] - points[0], points[-1] - points[1:])
-    for cut in np.flatnonzero(jumps >= narrower_side) + 1:
-        jump, below, above = jumps[cut - 1], points[:cut], points[cut:]
+
+    for cut in np.flatnonzero(jumps >= narrower_side):
+        jump = jumps[cut]
+        below, above = np.split(points, [cut + 1])
         for stray, scale in ((above, below), (below, above)):
-            span = np.ptp(scale)
-            code = set(np.abs(stray)) <= _CODES and jump >= max(4, span) and len(scale) > 1
-            negative = stray is below and list(stray) == [-1] and jump >= 2 and len(scale) > 2
-            if (code or negative or (len(scale) > 2 and jump >= 4 * span)) and values.isin(
-                stray
-            ).mean() < 0.5:
+            is_code = np.isin(abs(stray), scales.LISTS["codes"]).all()
+            is_far_code = is_code and jump >= max(4, np.ptp(scale)) and len(scale) > 1
+            is_minus_one = stray is below and list(stray) == [-1] and jump >= 2
+            is_far = len(scale) > 2 and (is_minus_one or jump >= 4 * np.ptp(scale))
+
+            rows = values.index[values.isin(stray)]
+            if (is_far_code or is_far) and len(rows) < len(values) / 2:
                 raise InputError(
-                    f"In the rating column '{column}', the value in {rows_named(values.index[values.isin(stray)])} "
-                    "lies far outside the others. If it means 'not rated', give it with --missing. If it is a real "
-                    "rating, list the whole scale with --levels."
+                    f"In the rating column '{column}', the value in {rows_named(rows)} lies far "
+                    "outside the others. If it means 'not rated', give it with --missing. If it is "
+                    "a real rating, list the whole scale with --levels."
                 )

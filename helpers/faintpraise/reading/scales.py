@@ -1,165 +1,224 @@
-"""What a rating scale's labels say: its order, and which of them are no rating."""
+"""What the labels of a rating scale say: their numbers, their order, and which are no rating."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import accumulate, zip_longest
+import tomllib
+from collections.abc import Collection, Iterable
+from itertools import combinations, count, pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 from faintpraise.errors import InputError
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
 from faintpraise.text.wordlists import valences
 
-# Scales whose order is certain. A bar separates spellings of one level, and the first is the one shown.
-_KNOWN_SCALES = [
-    [
-        "Lower third|Lower 1/3|Bottom third|Bottom 1/3|Lowest third",
-        "Middle third|Middle 1/3",
-        "Top third|Top 1/3|Upper third|Upper 1/3",
-        "Top 10%|Top 10 %|Top ten percent|Exceptional (top 10%)",
-    ],
-    [
-        "Strongly disagree",
-        "Disagree|Somewhat disagree",
-        "Neutral|Neither agree nor disagree",
-        "Agree|Somewhat agree",
-        "Strongly agree",
-    ],
-    ["Poor", "Fair", "Good", "Very good", "Excellent"],
-    [
-        "Below expectations|Does not meet expectations",
-        "Meets expectations",
-        "Exceeds expectations|Above expectations",
-    ],
-    ["Never", "Rarely", "Sometimes", "Often", "Always"],
-]
-# How good each word of a label is, from -2 to 2. VADER's lexicon stands in for other labels of a word or two.
-_GRADES = {
-    word: grade
-    for grade, words in {
-        -2: "poor poorly worst lowest bottom never unacceptable unsatisfactory inadequate deficient fail fails failing "
-        "novice unsafe",
-        -1: "below low lower weak worse marginal borderline rarely seldom disagree dissatisfied ineffective beginner "
-        "reject rejection concerns deficiencies improvement remediation unlikely",
-        -0.5: "fair developing",
-        0: "average middle neutral neither meets satisfactory acceptable adequate sometimes pass competent",
-        1: "good above high higher upper top strong better agree often usually satisfied effective proficient exceeds "
-        "likely independent ready accept",
-        2: "excellent outstanding exceptional exemplary superb superior best highest always expert honors honours "
-        "distinction master mastery aspirational",
-    }.items()
-    for word in words.split()
-}
+Labels = dict[float, str]  # The wording of each point of a scale that has any.
+Points = dict[str, float]  # The point that each label stands for.
+
+LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 MOST_LISTED = 21
-_STRONGER = {
-    "very",
-    "strong",
-    "strongly",
-    "far",
-    "well",
-    "highly",
-    "extremely",
-    "significantly",
-    "greatly",
-}
-_DENIALS = {"not", "no", "cannot", "unable", "doesn", "don", "less", "lacks", "without"}
-# A denial, then a way of seeing or judging, with no object but the item: "Unable to assess patients" is a rating.
-_NOT_RATED_PHRASE = re.compile(
-    r"(?:i )?(?:(?:did|do|can|could|am|was|have|had) )?(?:no|not|(?!does)\w+n't|cannot|unable|insufficient|too little) "
-    r"(?:(?:able|possible|to|be|been|yet|enough|sufficient|directly|personally|have|had|get|the|an?|in|for|position"
-    r"|opportunity|chance|basis|information|contact|exposure|data|evidence|time) )*"
-    r"(?:(?:observ|assess|evaluat|judg|witness|determin|grad|scor|comment|answer|applic|encounter)\w*"
-    r"|rated?|rating|seen?|say|tell|know|basis|opinion|opportunity|contact|exposure|interaction|information|data)"
+
+_POINT = r"(?P<point>-?\d+(?:\.\d+)?)"
+_POINT_FIRST = (
+    rf"(?s)[(\[]?{_POINT}(?:\s*[-=:.)\](,–—]\s*|\s+)(?!percent|third)(?P<label>[^\W\d].*)"
+)
+_POINT_LAST = rf"(?s)(?P<label>[^\W\d].*?)\s*(?:[(\[=:]|\s[-–—])\s*{_POINT}[)\]]?"
+# What is left of "3 or 4", or of "3 - Good, 4 - Very good", once the first number is taken.
+_SECOND_POINT = r"^(?:or|to|and) \d|[,;|]\s*\d+\s*[-=:–]\s*[^\W\d]|\(\d+\)\s*[,;|]"
+
+_BEFORE_A_REMARK = r"\s+[-–/]\s+|(?<=\w\w)/|(?<=.)[(,:;]"
+# A denial, then a way of seeing or judging, with no object but the item: "Unable to assess
+# patients" is a rating.
+_NOT_RATED_PHRASE = (
+    r"(?:i )?(?:(?:did|do|can|could|am|was|have|had) )?"
+    r"(?:no|not|(?!does)\w+n't|cannot|unable|insufficient|too little) "
+    r"(?:(?:able|possible|to|be|been|yet|enough|sufficient|directly|personally|have|had|get|the|an?"
+    r"|in|for|position|opportunity|chance|basis|information|contact|exposure|data|evidence|time) )*"
+    r"(?:(?:observ|assess|evaluat|judg|witness|determin|grad|scor|comment|answer|applic|encounter)"
+    r"\w*|rated?|rating|seen?|say|tell|know|basis|opinion|opportunity|contact|exposure|interaction"
+    r"|information|data)"
     r"(?: (?:this|it|here|today|yet|directly|by me|(?:in|on|during) (?:this|the|my))\b.*)?"
 )
 
 
-def is_not_rated(label: str) -> bool:
-    """Whether a rating's label says that none was given, perhaps with a remark: "N/A (not observed)"."""
+class Parts(NamedTuple):
+    """The two halves of a cell such as "4 - Good".
+
+    Attributes:
+        point: The number as it was typed, "4".
+        label: The words, "Good".
+    """
+
+    point: str
+    label: str
+
+
+def parts(cell: str) -> Parts:
+    """Take "4 - Good" or "Good (4)" apart.
+
+    Args:
+        cell: A rating as it was typed.
+
+    Returns:
+        Its number and its label. Any other cell, such as "4" or "Good", stands whole for both.
+    """
+    for pattern in (_POINT_FIRST, _POINT_LAST):
+        match = re.fullmatch(pattern, cell)
+        if match and not re.search(_SECOND_POINT, match["label"]):
+            label = " ".join(match["label"].split())
+            return Parts(match["point"], label if "(" in label else label.removesuffix(")"))
+    return Parts(cell, cell)
+
+
+def is_not_rated(cell: str) -> bool:
+    """Tell a way of declining to rate from a rating.
+
+    Args:
+        cell: A rating as it was typed.
+
+    Returns:
+        Whether it says that none was given, perhaps with a number or a remark: "9 - Not seen" or
+        "N/A (on leave)".
+    """
+    label = parts(cell).label
     if NUMBER.fullmatch(label):
         return False
-    first = canonical(re.split(r"\s+[-–/]\s+|(?<=\w\w)/|(?<=.)[(,:;]", label)[0])
-    if canonical(label) in NOT_RATED or re.search(r"\bn/a\b", label, re.IGNORECASE):
-        return True
-    return (first in NOT_RATED and first not in ("", "none")) or bool(
-        _NOT_RATED_PHRASE.fullmatch(first)
+
+    opening = canonical(re.split(_BEFORE_A_REMARK, label)[0])
+    return bool(
+        canonical(label) in NOT_RATED
+        or re.search(r"(?i)\bn/a\b", label)
+        or opening in NOT_RATED - {"", "none"}
+        or re.fullmatch(_NOT_RATED_PHRASE, opening)
     )
 
 
-def known_scale(seen: set[str]) -> tuple[dict[str, float], dict[float, str]] | None:
-    """The point of each label's key and the label of each point, if one known scale has all the keys seen."""
-    for scale in _KNOWN_SCALES:
-        points = {
-            label_key(label): float(place)
-            for place, level in enumerate(scale)
-            for label in level.split("|")
-        }
-        distinct = len({points.get(key) for key in seen}) == len(seen)
-        if seen and seen <= set(points) and (distinct or scale is _KNOWN_SCALES[0]):
-            return points, {float(place): level.split("|")[0] for place, level in enumerate(scale)}
+def known_scale(seen: set[str]) -> tuple[Points, Labels] | None:
+    """Look for a scale of scales.toml that has all of a column's labels.
+
+    Args:
+        seen: The `label_key` of each label in the column.
+
+    Returns:
+        The point of each key and the label of each point, or None if no scale fits.
+    """
+    for name, scale in LISTS["known"].items():
+        points: Points = {}
+        labels = {}
+        for point, spellings in zip(count(0.0), scale):
+            points |= dict.fromkeys(map(label_key, spellings), point)
+            labels[point] = spellings[0]
+
+        # A form that offers both "Agree" and "Somewhat agree" means two levels by them.
+        are_distinct = len(set(map(points.get, seen))) == len(seen)
+        if seen and seen <= set(points) and (are_distinct or name == "thirds"):
+            return points, labels
     return None
 
 
-def require_rising(
-    labels: Mapping[float, str], points: list[float], column: str, flag: str
-) -> bool:
-    """Stop if the labels say that higher is not better. Returns whether they say that it is."""
-    graded = {
-        point: grade for point in sorted(labels) if (grade := _grade(labels[point])) is not None
-    }
+def require_rising(labels: Labels, scale: list[float], column: str, flag: str) -> bool:
+    """Stop if the labels say that higher is not better.
+
+    Args:
+        labels: The wording of each point that has one.
+        scale: Every point, lowest first.
+        column: The rating's name, for the message.
+        flag: How the message tells the user to list the scale.
+
+    Returns:
+        Whether the labels say that higher is better. False if they do not say.
+
+    Raises:
+        InputError: If the labels get worse as the numbers rise, throughout or in part.
+    """
+    graded = _graded(dict(sorted(labels.items())))
     if not graded:
         return False
-    grades, first, last = list(graded.values()), min(graded), max(graded)
-    if len(grades) > 1:
-        backwards = grades[0] - grades[-1] >= 0.5
-    else:
-        backwards = (grades[0] >= 2 and first == points[0] <= 1) or (
-            grades[0] <= -2 and last == points[-1]
+    first, last = min(graded), max(graded)
+    grades = list(graded.values())
+    starts_at_best = graded[first] >= 2
+    ends_at_worst = graded[last] <= -2
+
+    backwards = graded[first] - graded[last] >= 0.5
+    if first == last:  # One label is enough only at an end of the scale: "1 = best".
+        backwards = (starts_at_best and first == scale[0] <= 1) or (
+            ends_at_worst and last == scale[-1]
         )
     if backwards and not _falls(grades[::-1]):
         raise InputError(
-            f"The labels of the rating column '{column}' say that a lower number is better. List the scale from "
-            f"worst to best with {flag} {listed(points[::-1])} (or, if higher is better, {flag} {listed(points)})."
+            f"The labels of the rating column '{column}' say that a lower number is better. List "
+            f"the scale from worst to best with {flag} {listed(scale[::-1])} (or, if higher is "
+            f"better, {flag} {listed(scale)})."
         )
-    # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to be no rating.
-    beyond_the_ends = (grades[-1] >= 2 and max(labels) > last) or (
-        grades[0] <= -2 and min(labels) < first
-    )
-    if _falls(grades) or beyond_the_ends:
+
+    # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to
+    # be no rating.
+    beyond_the_best = graded[last] >= 2 and max(labels) > last
+    beyond_the_worst = graded[first] <= -2 and min(labels) < first
+    if _falls(grades) or beyond_the_best or beyond_the_worst:
         raise InputError(
-            f"The labels of the rating column '{column}' may not get better as their numbers rise. List the numbers "
-            f"from worst to best, as in {flag} {listed(points)}, and give any that means 'not rated' with --missing."
+            f"The labels of the rating column '{column}' may not get better as their numbers rise. "
+            f"List the numbers from worst to best, as in {flag} {listed(scale)}, and give any that "
+            "means 'not rated' with --missing."
         )
-    return grades[-1] > grades[0] and last == max(labels)
+    return graded[last] > graded[first] and last == max(labels)
 
 
-def best_first(labels: Mapping[float, str]) -> bool:
-    """Whether a scale's labels begin with a better one than they end with."""
-    grades = [grade for grade in map(_grade, labels.values()) if grade is not None]
+def best_first(labels: Labels) -> bool:
+    """Judge the order in which a scale is listed.
+
+    Args:
+        labels: The wording of each point, in the order to judge.
+
+    Returns:
+        Whether they begin with a clearly better label than they end with.
+    """
+    grades = list(_graded(labels).values())
     return bool(grades) and grades[0] - grades[-1] >= 1
 
 
-def listed(levels: Sequence[float | str]) -> str:
-    """As they are typed after --levels."""
+def listed(levels: Iterable[float | str]) -> str:
+    """Write a scale as it is typed after --levels.
+
+    Args:
+        levels: Its numbers or labels, in order.
+
+    Returns:
+        Such as `1 2 3` or `"Tin" "Gold"`. The middle of a very long scale is "...".
+    """
     shown = [f'"{level}"' if isinstance(level, str) else f"{level:g}" for level in levels]
-    return " ".join(shown if len(shown) <= MOST_LISTED else [*shown[:2], "...", shown[-1]])
+    if len(shown) > MOST_LISTED:
+        shown[2:-1] = ["..."]
+    return " ".join(shown)
 
 
-def _falls(grades: list[float]) -> bool:
+def _falls(grades: Collection[float]) -> bool:
     """Whether any label is clearly worse than an earlier one."""
-    return any(
-        best - grade > 1 for best, grade in zip(accumulate(grades, max), grades, strict=True)
-    )
+    return any(earlier - later > 1 for earlier, later in combinations(grades, 2))
+
+
+def _graded(labels: Labels) -> dict[float, float]:
+    """How good each point's label is, where its words say."""
+    grades = {point: _grade(label) for point, label in labels.items()}
+    return {point: grade for point, grade in grades.items() if grade is not None}
 
 
 def _grade(label: str) -> float | None:
-    """The first graded word decides, as in "below average", unless it only strengthens the next: "strong reject"."""
+    """How good a label is. Its first graded word decides, as in "below average"."""
     words = re.findall(r"[^\W\d_]+", label.casefold())
-    grades: list[float | None] = [_GRADES.get(word) for word in words]
-    if len(words) <= 2 and all(grade is None for grade in grades):
-        grades = [valences()[word] / 2 if word in valences() else None for word in words]
-    for at, (grade, following) in enumerate(zip_longest(grades, grades[1:])):
-        if grade is not None and not (words[at] in _STRONGER and following):
-            before = set(words[:at])
-            if before & _DENIALS:
-                return -1 if grade >= 0 else 0
-            return 1.5 * grade if before & _STRONGER else grade
+    grades = LISTS["grades"]
+    if len(words) <= 2 and grades.keys().isdisjoint(words):  # VADER's lexicon stands in.
+        grades = {word: valences()[word] / 2 for word in words if word in valences()}
+
+    strength = 1.0
+    is_denied = False
+    for word, following in pairwise([*words, ""]):
+        is_stronger = word in LISTS["stronger"]
+        # In "strong reject", the first word only strengthens the next.
+        if word in grades and not (is_stronger and grades.get(following)):
+            if is_denied:
+                return -1 if grades[word] >= 0 else 0
+            return strength * grades[word]
+        if is_stronger:
+            strength = 1.5
+        is_denied |= word in LISTS["denials"]
     return None
