@@ -1,4 +1,7 @@
-"""A surname alone, a username or a name made of everyday words stays out of the report. All names are invented."""
+"""A surname alone, a username or a name made of everyday words stays out of the report.
+
+All names are invented.
+"""
 
 import json
 import re
@@ -27,9 +30,12 @@ NAMED = {
     "Cook's score": "[name]'s score",
     "OYELARAN": "[name]",
 }
-ORDINARY = """OSCE score|posemo|focuspast|emo_anx|Sixltr|studentid|overallrating|Evaluatee|eval_cmnt_strn|Final mark
-|Max score|Will you work with them again?|Mini-CEX|Profesionalism|Agentic|Standout|Grindstone|Likert|Geschlecht
-|Gesamtbewertung|Verbesserungsvorschläge|Calificación|Commentaire|Long Term Care|评语"""
+ORDINARY = (
+    "OSCE score|posemo|focuspast|emo_anx|Sixltr|studentid|overallrating|Evaluatee|eval_cmnt_strn"
+    "|Final mark|Max score|Will you work with them again?|Mini-CEX|Profesionalism|Agentic|Standout"
+    "|Grindstone|Likert|Geschlecht|Gesamtbewertung|Verbesserungsvorschläge|Calificación|Commentaire"
+    "|Long Term Care|评语"
+)
 
 
 def test_names_are_told_from_other_words():
