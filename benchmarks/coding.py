@@ -1,10 +1,10 @@
-"""Does the interval of a corrected gap cover the truth, and how much narrower is it than the coded comments' own?
+"""Does a corrected gap's interval cover the truth, and is it narrower than the coded comments' own?
 
     python benchmarks/coding.py [RUN] [--runs 400]
 
-Without RUN, comments and scores are simulated. RUN is a finished run of resident_feedback.csv, whose scores are kept:
-the study's own `suggestion` stands in for the coders, and the truth is the gap from all its labels. Coverage is
-counted over the runs that the product does not decline.
+Without RUN, comments and scores are simulated. RUN is a finished run of resident_feedback.csv,
+whose scores are kept: the study's own `suggestion` stands in for the coders, and the truth is the
+gap from all its labels. Coverage is counted over the runs that the product does not decline.
 """
 
 import argparse
@@ -24,9 +24,8 @@ from faintpraise.analysis.measures import MEASURE
 from faintpraise.simulate import coders
 from faintpraise.stats.outcomes import held_terms, linear_gaps
 
-Study = tuple[
-    Dataset, pd.Series, float
-]  # The scored rows, every comment's true code, and the true gap.
+# The scored rows, every comment's true code, and the true gap.
+Study = tuple[Dataset, pd.Series, float]
 DESIGNS: dict[str, dict[str, Any]] = {
     "One group's scores run high, independent rows": {"shift": 0.7},
     "The same with repeated people, and a true gap": {"shift": 0.7, "repeated": 1, "gap": -0.1},
@@ -68,11 +67,12 @@ def simulated(
     repeated: float = 0,
     group_share: float = 0.44,
 ) -> Study:
-    """A `separation` of 1.8 is an AUC of 0.9. People and assessors have habits in code and error."""
+    """A `separation` of 1.8 is an AUC of 0.9. People and writers have habits in code and error."""
     table = simulate.scores(
         seed, rows=rows, subjects=rows // 4 if repeated else rows, assessors=100, share=group_share
     )
-    random, group = np.random.default_rng([seed, 9]), table["group"]
+    random = np.random.default_rng([seed, 9])
+    group = table["group"]
 
     def noise() -> np.ndarray:
         habits = sum(random.normal(size=rows)[table[who]] for who in ("subject", "assessor"))
@@ -92,7 +92,10 @@ def simulated(
 
 
 def residents(folder: str) -> dict[str, Callable[[int], Study]]:
-    """As they are, and dealt into two groups that get advice equally often, where one has the longer comments."""
+    """The residents as they are, and dealt into two new groups.
+
+    Those get advice equally often, but one has the longer comments.
+    """
     data = faintpraise.open_run(folder).data
     data = data.measured(data.measures[["suggestion"]])
     labels = pd.read_csv(data.settings.data)["suggestion"]
@@ -131,7 +134,8 @@ def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
     data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
     entry: dict[str, Any] = {"measure": "suggestion", "text": None}
     add_corrections([entry], data, replace(MEASURE, at_performance=False))
-    if not (corrected := entry.get("corrected")):
+    corrected = entry.get("corrected")
+    if not corrected:
         return {"declined": 1}
     alone = plain_gap(data, drawn)
     widths = {

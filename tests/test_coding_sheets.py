@@ -18,13 +18,8 @@ def home(export, tmp_path_factory):
     """A folder with table.csv, and blank sheets of 200 of its comments."""
     home = tmp_path_factory.mktemp("coding")
     export.to_csv(home / "table.csv", index=False)
-    own = [
-        "--examples",
-        ROOT / "docs/examples/doubt_raisers.csv",
-        "--measures",
-        "suggestion",
-        "doubt",
-    ]
+    own = ["--examples", ROOT / "docs/examples/doubt_raisers.csv"]
+    own += ["--measures", "suggestion", "doubt"]
     status, out, err = call(
         "sheets", home / "table.csv", *OPTIONS, *own, "--size", 200, "--out", home / "sheets"
     )
@@ -73,11 +68,9 @@ def test_items_stay_the_same_from_release_to_release_and_every_comment_has_the_s
         37: "c1-0-2-e1199daf52b7",
     }
     times = pd.concat(sheets.draw(sample, seed, 10) for seed in range(200)).index.value_counts()
-    assert (len(times), times.min() > 30, times.max() < 70) == (
-        40,
-        True,
-        True,
-    )  # 50 each, with a spread of 6.
+    # 50 each, with a spread of 6.
+    assert len(times) == 40
+    assert 30 < times.min() <= times.max() < 70
 
 
 def test_a_sheet_may_be_sorted_typed_in_words_and_saved_as_a_workbook(
@@ -91,9 +84,8 @@ def test_a_sheet_may_be_sorted_typed_in_words_and_saved_as_a_workbook(
         for at, code in filled["suggestion"].items()
     ]
     typed = filled.assign(suggestion=words, remarks="hm").sort_values("comment")
-    typed.rename(columns={"item": "ï»¿item"}).to_excel(
-        tmp_path / "typed.xlsx", index=False
-    )  # As Calc can leave it.
+    typed = typed.rename(columns={"item": "ï»¿item"})  # As Calc can leave it.
+    typed.to_excel(tmp_path / "typed.xlsx", index=False)
     codes, notes = read(home / "table.csv", tmp_path / "typed.xlsx")
     assert codes.equals(plain)
     assert any("'remarks' is no measure" in note for note in notes)
@@ -108,17 +100,8 @@ def test_a_narrower_study_keeps_its_part_of_the_sample_and_a_wider_one_stops(
     whole, _ = read(home / "table.csv", save(filled, "all.csv"))
     part, _ = read(home / "table.csv", tmp_path / "all.csv", where="site=Site A")
     assert part.equals(whole[(export["site"] == "Site A")[whole.index - 2].to_numpy()])
-    options = [
-        *OPTIONS,
-        "--where",
-        "site=Site A",
-        "--measures",
-        "suggestion",
-        "--size",
-        60,
-        "--out",
-        tmp_path / "a",
-    ]
+    options = [*OPTIONS, "--where", "site=Site A", "--measures", "suggestion"]
+    options += ["--size", 60, "--out", tmp_path / "a"]
     assert call("sheets", home / "table.csv", *options)[0] == 0
     narrow = save(pd.read_csv(tmp_path / "a/annotator_1.csv").assign(suggestion=0))
     assert "is not in the sample" in refused(
@@ -162,10 +145,8 @@ def test_skips_are_counted_with_a_warning_when_one_group_has_them(home, filled, 
     _, notes = read(
         home / "table.csv", save(filled[:170].assign(suggestion=filled["suggestion"][10:]))
     )
-    assert (
-        "For suggestion, 160 comments are coded and 40 skipped." in notes,
-        votes.UNEVEN in notes,
-    ) == (True, False)
+    assert "For suggestion, 160 comments are coded and 40 skipped." in notes
+    assert votes.UNEVEN not in notes
     sample = pipeline.read(Settings().changed(ROLES | {"data": str(home / "table.csv")}))
     women = export["student_gender"][sheets.draw(sample, 0, 200).index - 2].to_numpy() == "F"
     assert votes.UNEVEN in read(home / "table.csv", save(filled.drop(filled.index[women][:20])))[1]

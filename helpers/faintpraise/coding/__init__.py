@@ -1,1 +1,8 @@
-"""People code a random sample of the comments, so that a measure can be checked and its gap corrected."""
+"""People read a random sample of the masked comments, so that the models can be checked.
+
+rating_sheets   they guess the rating, to compare with the scoring model
+sheets          they code measures, so that a measure can be checked and its gap corrected
+blind           what both kinds of sheet share: their folder, and the checks when they return
+plan            how many comments to code
+votes           one code from several coders
+"""

@@ -1,8 +1,9 @@
-"""Blind coding sheets, and reading them back.
+"""Blind sheets on which people code measures in a sample of the comments, and reading them back.
 
-Every comment has the same chance of being drawn, so a sheet says nothing of a score, and outlives any model. An item
-gives the seed, the sample's size, and a ticket: a hash of its comment. The lowest tickets are drawn, so the sample can
-be drawn again from the table and checked.
+Every comment has the same chance of being drawn, so a sheet says nothing of a score, and outlives
+any model. An item such as "c1-0-300-3757d34213d1" gives the seed, the sample's size, and a ticket:
+a hash of its comment. The lowest tickets are drawn, so the sample can be drawn again from the table
+and checked.
 """
 
 from collections.abc import Sequence
@@ -10,47 +11,49 @@ from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.coding import rating_sheets, votes
+from faintpraise.coding import votes
+from faintpraise.coding.blind import CODING_ITEM, check_items, hand_out, handed_in, how_masked
+from faintpraise.coding.votes import SETTLED
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures import VALIDITY, read_examples
 from faintpraise.plumbing import hashing
-from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.table import Table, naming, read_table
-from faintpraise.reading.values import NOT_RATED, canonical
+from faintpraise.reading.values import NOT_RATED, canonical, refuse
 from faintpraise.settings import Settings
 from faintpraise.simulate import coders
 
 SIZE = 300
-_ITEM = rf"^{rating_sheets.CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
-_YES, _NO = r"1([.,]0+)?|y|yes|true", r"0([.,]0+)?|n|no|false"
-_CODEBOOK = """\
-{banner}Open your own annotator file. In each column, type 1 (or yes) if any part of the comment fits, and 0 (or no)
-if none does. Judge what is written. {masking}
-
-{definitions}
-
-Work alone, from the top. A blank means that you skipped it, never "no". Leave the item and comment columns as they are,
-and save as CSV or xlsx.
-
-The comments are still confidential: masking can miss a name, and a story can identify someone.
-"""
+_SEED_AND_SIZE = rf"^{CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
 
 
 def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]:
-    """Of these measures, or else of all that can be coded. One of the user's own is defined by its first examples."""
+    """Word what the coders are to look for.
+
+    Args:
+        settings: The study's options. A measure of --examples is defined by its first examples.
+        names: The measures wanted. With none, all that can be coded.
+
+    Returns:
+        The definition of each measure.
+
+    Raises:
+        InputError: If a name is that of no measure.
+    """
     known = {name: about["definition"] for name, about in VALIDITY.items()}
     if settings.examples:
         for name, own in read_examples(settings.examples, settings.encoding).groupby("measure"):
-            lines = [
-                f"\n    {row.present}: {row.sentence}"
-                for row in own.groupby("present").head(4).itertuples()
-            ]
-            known.setdefault(name, "Says something like the examples marked 1." + "".join(lines))
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(
-            f"There is no measure '{unknown[0]}'. There are {', '.join(known)}; --examples adds others."
-        )
+            lines = ["Says something like the examples marked 1."]
+            for example in own.groupby("present").head(4).itertuples():
+                lines.append(f"    {example.present}: {example.sentence}")
+            known.setdefault(name, "\n".join(lines))
+
+    for name in names:
+        if name not in known:
+            raise InputError(
+                f"There is no measure '{name}'. There are {', '.join(known)}; --examples adds "
+                "others."
+            )
     return {name: known[name] for name in names or known}
 
 
@@ -63,127 +66,180 @@ def write(
     measures: dict[str, str],
     size: int,
 ) -> int:
-    """The same sheet for each coder, and a codebook with the `measures`' definitions. Returns the sample's size."""
-    sheet = (
-        draw(sample, settings.seed, size)
-        .to_frame()
-        .assign(comment=masked, **dict.fromkeys(measures, ""))
-    )
-    rating_sheets.write_copies(sheet, settings, out, people)
+    """Write the same sheet for each coder, and a codebook.
+
+    Args:
+        sample: The study's rows.
+        masked: The masked comment of each row that is used.
+        settings: The study's options, whose seed draws the sample.
+        out: The folder to write to.
+        people: How many coders there are.
+        measures: What `definitions` gives. Each gets a blank column.
+        size: How many comments to draw.
+
+    Returns:
+        How many were drawn, which is fewer than `size` in a small study.
+    """
+    sheet = draw(sample, settings.seed, size).to_frame().assign(comment=masked)
+    sheet[list(measures)] = ""
+
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
-    about = {"banner": rating_sheets.banner(settings), "masking": rating_sheets.how_masked(sample)}
-    write_text(out / "codebook.txt", _CODEBOOK.format(definitions=meanings, **about))
-    return len(sheet)
+    codebook = (
+        "Open your own annotator file. In each column, type 1 (or yes) if any part of the comment "
+        f"fits, and 0 (or no)\nif none does. Judge what is written. {how_masked(sample)}\n\n"
+        f"{meanings}\n\n"
+        'Work alone, from the top. A blank means that you skipped it, never "no". Leave the item '
+        "and comment columns as they are,\nand save as CSV or xlsx.\n"
+    )
+    return hand_out(out, sheet, people, settings, {"codebook.txt": codebook})
 
 
 def draw(sample: Sample, seed: int, size: int) -> pd.Series:
-    """The items of the sample, by the table's row."""
+    """Draw comments at random from those that the study uses.
+
+    Args:
+        sample: The study's rows.
+        seed: The same seed and comments give the same items in every release.
+        size: How many to draw.
+
+    Returns:
+        The items in the order of drawing, indexed by the table's row.
+    """
     items = _in_order_of_drawing(sample, seed, size)
     return items[items.index.isin(sample.used.index)].head(size)
 
 
 def read(sample: Sample, settings: Settings) -> pd.DataFrame:
-    """A table of codes, as `votes` describes it. The demo's coders are simulated. It adds to the sample's notes."""
+    """Read the coding sheets that --annotations lists. The demo's coders are simulated.
+
+    Args:
+        sample: The study's rows. Notes on what was coded, skipped or not read are added to it.
+        settings: The study's options.
+
+    Returns:
+        A table of codes, as `votes` describes it. It is empty without such sheets.
+
+    Raises:
+        InputError: If a sheet is not of this table, is given twice, or has no codes or unclear
+            ones.
+    """
     if settings.demo and not settings.annotations and settings.model != "ngram":
         items = draw(sample, settings.seed, coders.CODED)
         return coders.advice_codes(sample.used["comment"][items.index]).join(items, on="row")
-    paths = [path for path in map(Path, settings.annotations) if rating_sheets.is_for_coding(path)]
-    if len({path.with_suffix("") for path in paths}) < len(paths):
+
+    sheets = handed_in(settings, for_coding=True)
+    if not sheets:
+        return votes.NO_CODING
+    if len({path.with_suffix("") for path in sheets}) < len(sheets):
         raise InputError("--annotations lists one sheet in two formats. Give each coder's once.")
+
     parts = []
-    for number, path in enumerate(paths, 1):
+    for number, (path, sheet) in enumerate(sheets.items(), 1):
         with naming(path):
-            parts += _read_sheet(path, number, sample, list(definitions(settings)))
-    coding = pd.concat(parts, ignore_index=True) if parts else votes.NO_CODING
-    if paths and (coding["coder"] == votes.SETTLED).all():
+            measures = list(definitions(settings))
+            coder = SETTLED if sheet.has("disputed") else number
+            parts += _read_sheet(sheet, coder, sample, measures)
+            for name in sheet.besides(["item", "comment", "note", "disputed", *measures]):
+                sample.notes.append(
+                    f"{path.name}: the column '{name}' is no measure of this study, and was not "
+                    "read."
+                )
+    coding = pd.concat(parts).reset_index(names="row")
+    if (coding["coder"] == SETTLED).all():
         raise InputError(
             "Give the coders' own sheets to --annotations too, beside the settled disagreements."
         )
+
+    groups = [f"group:{name}" for name in sample.references]
     for name, code in votes.by_measure(coding).items():
         sample.notes.append(
             f"For {name}, {code.count():,} comments are coded and {code.isna().sum():,} skipped."
         )
-        if votes.skips_are_uneven(
-            code, sample.used, [f"group:{group}" for group in sample.references]
-        ):
+        if votes.skips_are_uneven(code, sample.used, groups):
             sample.notes.append(votes.UNEVEN)
     return coding
 
 
 def protect(disagreements: Path) -> None:
-    """A run writes this list afresh, which must not cost anyone the codes that they typed into it."""
-    if disagreements.exists() and read_table(disagreements, ["item"]).cells.iloc[:, 3:].any(
-        axis=None
-    ):
-        raise InputError(
-            f"'{disagreements}' holds codes. Move it beside the sheets, and add it to --annotations."
-        )
+    """Keep a run from writing its list of disagreements over codes that someone typed into it.
+
+    Args:
+        disagreements: Where the run will write the list.
+
+    Raises:
+        InputError: If a list is there with anything after its item, comment and dispute.
+    """
+    if disagreements.exists():
+        codes = read_table(disagreements, ["item"]).cells.iloc[:, 3:]
+        if codes.any(axis=None):
+            raise InputError(
+                f"'{disagreements}' holds codes. Move it beside the sheets, and add it to "
+                "--annotations."
+            )
 
 
-def _read_sheet(path: Path, coder: int, sample: Sample, measures: list[str]) -> list[pd.DataFrame]:
-    table = read_table(path, ["item", "comment"])
-    drawn, rows = _sample_of(table, sample)
-    coder = coder if table.find("disputed") is None else votes.SETTLED
+def _read_sheet(
+    sheet: Table, coder: int, sample: Sample, measures: list[str]
+) -> list[pd.DataFrame]:
+    """For each measure that has codes, a row for every drawn comment, whether coded or not."""
+    drawn, rows = _sample_of(sheet, sample)
+
     parts = []
-    for name in (name for name in measures if table.find(name) is not None):
-        typed = table.codes(name).str.casefold().str.lstrip("'")
-        yes, no = typed.str.fullmatch(_YES), typed.str.fullmatch(_NO)
-        if (odd := ~(yes | no | typed.map(canonical).isin(NOT_RATED - {"none"}))).any():
-            raise InputError(
-                f"'{name}' is not 1, 0, yes or no in {rows_named(typed.index[odd])}. Mend or clear it."
-            )
-        if yes.any() and not (yes.all() or no.any() or coder == votes.SETTLED):
-            raise InputError(
-                f"'{name}' is never 0, and is blank in {rows_named(typed.index[~yes])}. Type 0 for no."
-            )
-        if (yes | no).any():
-            own = drawn.to_frame().assign(
-                measure=name, coder=coder, code=(1.0 * yes).where(yes | no).set_axis(rows)
-            )
-            parts.append(own.reset_index(names="row"))
+    for name in filter(sheet.has, measures):
+        typed = sheet.codes(name).str.casefold().str.lstrip("'")
+        yes = typed.str.fullmatch(r"1([.,]0+)?|y|yes|true")
+        coded = yes | typed.str.fullmatch(r"0([.,]0+)?|n|no|false")
+        skipped = typed.map(canonical).isin(NOT_RATED - {"none"})
+        refuse(~(coded | skipped), f"'{name}' is not 1, 0, yes or no", "Mend or clear it.")
+        if not coded.any():
+            continue
+
+        # Someone who marks only the comments that fit would seem to have skipped the others.
+        if yes.equals(coded) and coder != SETTLED:
+            refuse(~coded, f"'{name}' is never 0, and is blank", "Type 0 for no.")
+        code = yes.astype(float).where(coded).set_axis(rows)
+        parts.append(drawn.to_frame().assign(measure=name, coder=coder, code=code))
+
     if not parts:
         raise InputError(
-            "It holds no codes. Give the sheet that was filled in, and --examples for your own measures."
-        )
-    known = {table.find(name) for name in ("item", "comment", "note", "disputed", *measures)}
-    for name in (name for place, name in enumerate(table.names) if name and place not in known):
-        sample.notes.append(
-            f"{path.name}: the column '{name}' is no measure of this study, and was not read."
+            "It holds no codes. Give the sheet that was filled in, and --examples for your own "
+            "measures."
         )
     return parts
 
 
-def _sample_of(table: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
-    """What was drawn of the rows that the study uses, and the table's row for each of the sheet's."""
-    items = table.codes("item")
-    seed, size = items.str.extract(_ITEM).fillna(0).astype(int).mode().iloc[0]
-    order, drawn = _in_order_of_drawing(sample, seed, size), draw(sample, seed, size)
+def _sample_of(sheet: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
+    """The items drawn from the rows that the study uses, and the table's row for each sheet row."""
+    items = sheet.codes("item")
+    seed, size = items.str.extract(_SEED_AND_SIZE).fillna(0).astype(int).mode().iloc[0]
+    order = _in_order_of_drawing(sample, seed, size)
+    drawn = draw(sample, seed, size)
+
     rows = items.map(pd.Series(order.index, order))
     used = rows.isin(sample.used.index)
-    if (foreign := rows.isna() | (used & ~rows.isin(drawn.index))).any():
+    foreign = rows.isna() | (used & ~items.isin(drawn))
+    if foreign.any():
         raise InputError(
-            f"The item in {rows_named(items.index[foreign])} is not in the sample that this table gives. Leave "
-            "items as they were, and give the table, the --text columns and the rows that the sheets were made from."
+            f"The item in {rows_named(items.index[foreign])} is not in the sample that this table "
+            "gives. Leave items as they were, and give the table, the --text columns and the rows "
+            "that the sheets were made from."
         )
-    rating_sheets.check_items(
-        table, rows, sample, "Copy it back from a fresh sheet, and sort only whole rows."
-    )
-    if (
-        not used.all()
-    ):  # The study has been narrowed since, and what is left of a random sample is one too.
+    check_items(sheet, rows, sample, "Copy it back from a fresh sheet, and sort only whole rows.")
+
+    # If the study has been narrowed since, what is left of a random sample is one too.
+    if not used.all():
         last = order[order.isin(items)].index[-1]
         drawn = drawn[drawn.isin(order.loc[:last])]
     return drawn, rows
 
 
 def _in_order_of_drawing(sample: Sample, seed: int, size: int) -> pd.Series:
-    """An item for every row of the table. Only letters count, so that a comment may be tidied differently later."""
+    """An item for every row of the table."""
+    # Only letters count, so that a comment may be tidied differently later.
     letters = sample.rows["comment"].str.replace(r"[\W\d]+", "", regex=True).str.casefold()
     repeats = letters.groupby(letters).cumcount().astype(str)
-    secret = hashing.key(
-        sorted(set(letters.str[:30]))[-8:]
-    )  # Else a ticket could confirm a guess at a masked name.
-    tickets = (f"{secret} {seed} " + repeats + " " + letters).map(hashing.key)
-    return f"{rating_sheets.CODING_ITEM}{seed}-{size}-" + tickets.sort_values().str[-12:].rename(
-        "item"
-    )
+    # Without a secret, a ticket could confirm a guess at a masked name.
+    secret = hashing.key(sorted(set(letters.str[:30]))[-8:])
+
+    tickets = (f"{secret} {seed} " + repeats + " " + letters).map(hashing.key).sort_values()
+    return f"{CODING_ITEM}{seed}-{size}-" + tickets.str[-12:].rename("item")

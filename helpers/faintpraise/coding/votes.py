@@ -1,59 +1,104 @@
-"""A table of codes has a row for each drawn comment, measure and coder. Its `code` is 1, 0, or NaN where skipped."""
+"""From several coders' codes to one for each comment.
+
+A table of codes has a row for each drawn comment, measure and coder. Its `code` is 1, 0, or NaN
+where the coder skipped the comment.
+"""
 
 import pandas as pd
 
 from faintpraise.small_cells import enough
 
 NO_CODING = pd.DataFrame(columns=["row", "item", "measure", "coder", "code"])
-SETTLED = 0  # The `coder` of a code that was agreed afterwards. It overrules the others, and is no part of alpha.
-UNEVEN = "The skipped comments fall mostly on one group, which can bias the corrected gap. Have them coded."
+# The `coder` of a code agreed afterwards. It overrules the others, and is no part of alpha.
+SETTLED = 0
+UNEVEN = (
+    "The skipped comments fall mostly on one group, which can bias the corrected gap. Have them "
+    "coded."
+)
 
 
 def by_coder(coding: pd.DataFrame, measure: str) -> pd.DataFrame:
-    """A column for each coder, with the codes as they were first given."""
+    """Lay one measure's codes side by side, as they were first given.
+
+    Args:
+        coding: A table of codes.
+        measure: The measure's name.
+
+    Returns:
+        A row for each drawn comment and a column for each coder, without the settled codes.
+    """
     own = coding[(coding["measure"] == measure) & (coding["coder"] != SETTLED)]
     return own.pivot(index="row", columns="coder", values="code")
 
 
 def by_measure(coding: pd.DataFrame | None) -> dict[str, pd.Series]:
-    """One code for each drawn comment: the settled one, or else the majority's. An even split counts half."""
+    """Give each drawn comment one code: the settled one, or else the majority's.
+
+    Args:
+        coding: A table of codes, or None if nothing was coded.
+
+    Returns:
+        Each measure's codes, by the table's row. An even split counts half, and a comment that
+        everyone skipped is NaN.
+    """
+    if coding is None:
+        return {}
+
     codes = {}
-    for measure, own in () if coding is None else coding.groupby("measure", sort=False):
+    for measure, own in coding.groupby("measure", sort=False):
         share = by_coder(own, measure).mean(axis=1)
+        majority = share.where(share == 0.5, share.round())
         settled = own[own["coder"] == SETTLED].groupby("row")["code"].last()
-        codes[measure] = settled.combine_first(share.where(share == 0.5, share.round()))
+        codes[measure] = settled.combine_first(majority)
     return codes
 
 
 def skips_are_uneven(code: pd.Series, rows: pd.DataFrame, groups: list[str]) -> bool:
-    """Whether some group's comments were skipped more often than the rest, beyond chance."""
+    """Test whether the coders skipped some group's comments more often than the rest.
+
+    Args:
+        code: One measure's codes, as `by_measure` gives them.
+        rows: The study's rows.
+        groups: The columns of `rows` that hold groups.
+
+    Returns:
+        Whether they did beyond chance, for a group in which enough people's comments were skipped
+        to say so.
+    """
     from scipy.stats import fisher_exact
 
-    drawn, skipped = rows.loc[code.index], code.isna()
-    sides = [
-        drawn[column] == level for column in groups for level in drawn[column].dropna().unique()
-    ]
-    tables = [pd.crosstab(side, skipped) for side in sides if enough(drawn[side & skipped])]
-    return any(
-        table.shape == (2, 2) and fisher_exact(table, "greater").pvalue < 0.05 / len(sides)
-        for table in tables
-    )
+    drawn = rows.loc[code.index]
+    skipped = code.isna()
+    members = pd.get_dummies(drawn[groups].astype(object))  # A column for each group.
+    for _, is_member in members.items():
+        counts = pd.crosstab(is_member, skipped)
+        can_be_tested = counts.shape == (2, 2) and enough(drawn[is_member & skipped])
+        if can_be_tested and fisher_exact(counts, "greater").pvalue < 0.05 / members.shape[1]:
+            return True
+    return False
 
 
 def disagreements(coding: pd.DataFrame, masked: pd.Series) -> pd.DataFrame:
-    """A sheet of the comments on which coders differ, with a blank column per measure in which to settle them."""
-    given = (
-        coding[coding["coder"] != SETTLED]
-        .groupby(["row", "item", "measure"])["code"]
-        .agg(["sum", "count"])
-    )
+    """Make a sheet on which to settle the comments where the coders differ.
+
+    Args:
+        coding: A table of codes.
+        masked: The masked comments, by the table's row.
+
+    Returns:
+        Each such comment's `item`, the `comment`, what is `disputed`, and a blank column for each
+        measure.
+    """
+    given = coding[coding["coder"] != SETTLED]
+    counts = given.groupby(["row", "item", "measure"])["code"].agg(yes="sum", coders="count")
+
     rows = []
-    for (row, item), split in given.query("0 < sum < count").groupby(["row", "item"]):
+    for (row, item), split in counts.query("0 < yes < coders").groupby(["row", "item"]):
         said = [
-            f"{measure}: {yes:.0f} of {coders} said yes"
-            for (*_, measure), yes, coders in split.itertuples()
+            f"{one.measure}: {one.yes:.0f} of {one.coders} said yes"
+            for one in split.reset_index().itertuples()
         ]
         rows.append([item, masked[row], "; ".join(said)])
-    return pd.DataFrame(rows, columns=["item", "comment", "disputed"]).assign(
-        **dict.fromkeys(coding["measure"], "")
-    )
+
+    sheet = pd.DataFrame(rows, columns=["item", "comment", "disputed"])
+    return sheet.assign(**dict.fromkeys(coding["measure"], ""))
