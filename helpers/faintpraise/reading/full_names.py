@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from faintpraise.masking import lexicon
-from faintpraise.masking.vocabulary import WORDS, Kind, kind
+from faintpraise.masking.lists import WORDS
+from faintpraise.masking.vocabulary import Kind, kind
 from faintpraise.reading.naming import LABEL_WORDS, is_listed
 
 ADDRESS = r"\w@\w+\.\w"

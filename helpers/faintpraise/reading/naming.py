@@ -12,7 +12,8 @@ from itertools import pairwise
 
 from faintpraise.masking import groups, lexicon
 from faintpraise.masking.lexicon import fold, world_names
-from faintpraise.masking.vocabulary import WORDS, Kind, is_misspelling, kind, looks_clinical
+from faintpraise.masking.lists import WORDS
+from faintpraise.masking.vocabulary import Kind, is_misspelling, kind, looks_clinical
 from faintpraise.text.wordlists import sections
 
 STAND_IN = "[name]"
