@@ -2,7 +2,8 @@
 
 python benchmarks/measures.py FOLDER [--store]
 
-The folder holds the files that docs/measures.md lists. --store rewrites the figures that reports quote.
+The folder holds the files that docs/measures.md lists. --store rewrites the figures that reports
+quote.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from sklearn.metrics import average_precision_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from faintpraise import mask, measure, tag
-from faintpraise.measures.validity import FIGURES
+from faintpraise.measures.validity import FIGURES, VALIDITY
 from faintpraise.text.strings import words
 
 # Each file's kind of text, and whose labels it holds.
@@ -55,10 +56,8 @@ def auc(labels: np.ndarray, scores: np.ndarray) -> float:
 
 def correlation(labels: np.ndarray, scores: np.ndarray, *held_equal: np.ndarray) -> float:
     """Pearson's r, partial where anything is held equal."""
-    pair, others = (
-        np.column_stack([labels, scores]),
-        np.column_stack([np.ones(len(labels)), *held_equal]),
-    )
+    pair = np.column_stack([labels, scores])
+    others = np.column_stack([np.ones(len(labels)), *held_equal])
     return float(np.corrcoef((pair - others @ np.linalg.lstsq(others, pair)[0]).T)[0, 1])
 
 
@@ -72,23 +71,24 @@ def with_interval(statistic: Callable[..., float], *columns: np.ndarray) -> dict
 
 
 def scored(folder: Path) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
-    """Each file's labels and masked comments, and their scores. The model's labels are for some of the first file."""
+    """Each file's labels and masked comments, and their scores."""
     *by_people, by_model = FILES
     found = {}
     for file in by_people:
         table = pd.read_csv(folder / file)
         table["comment"] = mask(table["comment"])
         found[file] = table, measure(table["comment"])
-    labels, (table, scores) = (
-        pd.read_csv(folder / by_model, index_col="position"),
-        found[by_people[0]],
-    )
+
+    # The model's labels are for some rows of the first file.
+    labels = pd.read_csv(folder / by_model, index_col="position")
+    table, scores = found[by_people[0]]
     return found | {by_model: (labels.join(table["comment"]), scores.loc[labels.index])}
 
 
 def check(name: str, table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
-    """One measure against one file's labels. Precision and recall count a score above 0.5 as present."""
-    labels, score = table[name].to_numpy(), scores[name].to_numpy()
+    """One measure against one file's labels. A score above 0.5 counts as present."""
+    labels = table[name].to_numpy()
+    score = scores[name].to_numpy()
     statistic: Callable[..., float] = correlation if name == "agency" else auc
     found: dict[str, Any] = {"n": len(labels), "statistic": "r" if name == "agency" else "AUC"}
     found |= with_interval(statistic, labels, score)
@@ -130,11 +130,9 @@ def against_tone(table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
     vader = SentimentIntensityAnalyzer()
     tone = [np.array([vader.polarity_scores(text)["compound"] for text in table["comment"]])]
     tone.append(scores["criticism"].to_numpy())
-    labels, agency, terms = (
-        table["agency"].to_numpy(),
-        scores["agency"].to_numpy(),
-        np.c_[np.ones(len(table)), *tone],
-    )
+    labels = table["agency"].to_numpy()
+    agency = scores["agency"].to_numpy()
+    terms = np.c_[np.ones(len(table)), *tone]
     return {
         "beyond_tone": with_interval(correlation, labels, agency, *tone),
         "tone_alone": correlation(labels, terms @ np.linalg.lstsq(terms, labels)[0]),
@@ -155,7 +153,10 @@ def main() -> None:
     options = parser.parse_args()
     found = rounded(agreement(scored(options.folder)))
     if options.store:
-        FIGURES.write_text(json.dumps(found, indent=2) + "\n", "utf-8")
+        stored = {
+            name: {"definition": VALIDITY[name]["definition"]} | found[name] for name in found
+        }
+        FIGURES.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
     checks = pd.DataFrame(
         [{"measure": name} | one for name, own in found.items() for one in own["checks"]]
     )

@@ -1,11 +1,13 @@
-"""Time the paper's recipe on a stock transformers Trainer beside faintpraise's models, on any table.
+"""Time the paper's recipe on a stock transformers Trainer beside faintpraise's models.
 
     python benchmarks/speed.py DATA --text COL --rating COL --group COL --subject COL
 
-Each measurement runs in its own process, one after another. The stock Trainer and `paper` are timed on the same few
-batches and scaled to three epochs, unless --whole trains them to the end, which also gives their held-out r.
+Each measurement runs in its own process, one after another. The stock Trainer and `paper` are
+timed on the same few batches and scaled to three epochs, unless --whole trains them to the end,
+which also gives their held-out r.
 
---against COMMIT times only the default run, in turn with that commit's or checkout's. --default times it alone.
+--against COMMIT times only the default run, in turn with that commit's or checkout's. --default
+times it alone.
 """
 
 import argparse
@@ -27,13 +29,13 @@ from faintpraise import compare, simulate
 from faintpraise.plumbing import hub
 from faintpraise.scoring import plan
 
-BATCH, EPOCHS = 32, 3
+BATCH = 32
+EPOCHS = 3
 
 
 def own_peak_gb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        2**30 if sys.platform == "darwin" else 2**20
-    )
+    per_gb = 2**30 if sys.platform == "darwin" else 2**20
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_gb
 
 
 def rows_of(work: Path, model: str = "ngram") -> pd.DataFrame:
@@ -66,11 +68,10 @@ def matrix_rates() -> dict[str, Any]:
 
     from faintpraise.scoring import hardware
 
-    x, layer = torch.randn(2048, 768), torch.nn.Linear(768, 3072)
-    half, small = (
-        (x.bfloat16(), layer.weight.bfloat16()),
-        (x.to(torch.int8), layer.weight.to(torch.int8).t()),
-    )
+    x = torch.randn(2048, 768)
+    layer = torch.nn.Linear(768, 3072)
+    half = x.bfloat16(), layer.weight.bfloat16()
+    small = x.to(torch.int8), layer.weight.to(torch.int8).t()
     products = {"float32": lambda: layer(x)}
     if hardware.processor_has("avx512_bf16"):
         products["bfloat16"] = lambda: torch.nn.functional.linear(*half)
@@ -101,7 +102,7 @@ def audit_time(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
-    """Seconds per step, leaving out the first, over the first batches of a shuffled training split."""
+    """Seconds per step, over the first batches of a shuffled training split but the very first."""
     table = rows_of(options.work)
     fold = paper_fold(table, options)
     rows = np.random.default_rng(0).permutation(fold.train)
@@ -116,9 +117,10 @@ def training(options: argparse.Namespace, stock: bool) -> dict[str, Any]:
 def paper_fold(table: pd.DataFrame, options: argparse.Namespace) -> Any:
     results = json.loads((options.work / "ngram" / "report" / "results.json").read_text("utf-8"))
     groups = list(results["sample"]["references"])[: len(results["data"]["groups"])]
-    return plan(table[groups], table["subject"].to_numpy(), "paper", None, results["run"]["seed"])[
-        0
-    ]
+    (fold,) = plan(
+        table[groups], table["subject"].to_numpy(), "paper", None, results["run"]["seed"]
+    )
+    return fold
 
 
 def _stock_steps(
@@ -171,29 +173,27 @@ def _stock_steps(
 def _our_steps(
     table: pd.DataFrame, rows: np.ndarray, test: np.ndarray, options: argparse.Namespace
 ) -> list[float]:
-    import torch
-
     from faintpraise.scoring import finetune, hardware
-    from faintpraise.scoring.blocks import tokenize
+    from faintpraise.scoring.batches import load, tokenize
 
-    tokenizer, encoder = hub.load(hub.locate(options.encoder))
-    model = finetune.Regressor(encoder, table["rating"].mean()).to(hardware.device()).train()
-    optimiser, scaler, ends = finetune.optimiser_for(model), hardware.loss_scaler(), []
-    for batch in (table.iloc[rows[start : start + BATCH]] for start in range(0, len(rows), BATCH)):
-        comments = tokenize(tokenizer, encoder, list(batch["masked"]), hardware.device())[0]
-        ratings = torch.tensor(
-            batch["rating"].to_numpy(), dtype=torch.float32, device=hardware.device()
-        )
-        optimiser.zero_grad()
-        finetune.accumulate(model, comments, ratings, ratings.new_zeros(len(batch), 0), scaler)
-        scaler.step(optimiser)
+    tokenizer, encoder = load(hub.locate(options.encoder))
+    model = finetune.Regressor(encoder, table["rating"].mean()).train()
+    scaler = hardware.loss_scaler()
+    ends = []
+    for start in range(0, len(rows), BATCH):
+        batch = table.iloc[rows[start : start + BATCH]]
+        comments = tokenize(tokenizer, list(batch["masked"]))
+        ratings = hardware.floats(batch["rating"].to_numpy())
+        model.zero_grad()
+        model.accumulate(comments, ratings, ratings.new_zeros(len(batch), 0), scaler)
+        scaler.step(model.optimiser)
         scaler.update()
         ends.append(time.perf_counter())
     return ends
 
 
 def accuracy(options: argparse.Namespace, model: str) -> list[str]:
-    """r on all held-out rows, among ratings of --top and above, and on the paper split's test rows."""
+    """r on all held-out rows, among ratings from --top up, and on the paper split's test rows."""
     table = rows_of(options.work, "ngram" if model == "stock" else model)
     test = paper_fold(table, options).test
     if model == "stock":
@@ -220,6 +220,30 @@ LABELS = {
     "rerun": "`fast`, unchanged rerun",
     "ngram": "`ngram`, whole run",
 }
+
+
+def print_table(options: argparse.Namespace, found: dict[str, Any]) -> None:
+    rows = len(rows_of(options.work))
+    print(f"{rows:,} rows, {os.cpu_count()} cores. GFLOP/s: {found['matrix']}\n")
+    scores = f"r | r, ratings {options.top:g}+ | r, paper's test rows"
+    print(f"| Measurement | s per step | Seconds | Times faster | Peak GB | {scores} |")
+    print("|---" * 8 + "|")
+
+    for name, label in LABELS.items():
+        if name not in found:
+            continue
+        one = found[name]
+        step = f"{one['step']:.1f}" if "step" in one else ""
+        ratio = f"{found['stock']['seconds'] / one['seconds']:.1f}" if options.steps else ""
+        cells = [label, step, f"{one['seconds']:.0f}", ratio, f"{one['peak']:.1f}"]
+        is_scored = name in ("paper", "fast", "ngram") or (name == "stock" and options.whole)
+        cells += accuracy(options, name) if is_scored else [""] * 3
+        print("|", " | ".join(cells), "|")
+
+    audit = found["audit"]
+    print(
+        f"\nThe audit, with {audit['assessors']:,} simulated assessors: {audit['seconds']:.2f} s."
+    )
 
 
 def main() -> None:
@@ -256,44 +280,19 @@ def main() -> None:
 
     for encoder in (hub.FAST, options.encoder):
         hub.locate(encoder)
+    skipped = [] if options.whole else ["paper"]
+    if not options.steps:
+        skipped += ["stock", "ours"]
+
     with tempfile.TemporaryDirectory() as scratch:
-        options.work, found = Path(scratch), {}
-        wanted = {"paper": options.whole, "stock": options.steps, "ours": options.steps}
-        for name in (name for name in MEASUREMENTS if wanted.get(name, True)):
-            command = [
-                sys.executable,
-                __file__,
-                *sys.argv[1:],
-                "--measure",
-                name,
-                "--work",
-                scratch,
-            ]
-            subprocess.run(command, check=True, stdout=sys.stderr)
-            found[name] = json.loads((options.work / "measured.json").read_text())
-        print(
-            f"{len(rows_of(options.work)):,} rows, {os.cpu_count()} cores. GFLOP/s: {found['matrix']}\n"
-        )
-        scores = f"r | r, ratings {options.top:g}+ | r, paper's test rows"
-        print(f"| Measurement | s per step | Seconds | Times faster | Peak GB | {scores} |")
-        print("|---" * 8 + "|")
-        for name, one in ((name, found[name]) for name in LABELS if name in found):
-            scored = name in ("paper", "fast", "ngram") or (name == "stock" and options.whole)
-            speed = [f"{one['step']:.1f}" if "step" in one else "", f"{one['seconds']:.0f}"]
-            ratio = f"{found['stock']['seconds'] / one['seconds']:.1f}" if options.steps else ""
-            speed += [ratio, f"{one['peak']:.1f}"]
-            print(
-                "|",
-                " | ".join(
-                    [LABELS[name], *speed, *(accuracy(options, name) if scored else [""] * 3)]
-                ),
-                "|",
-            )
-        print(
-            "\nThe audit, with {assessors:,} simulated assessors: {seconds:.2f} s.".format(
-                **found["audit"]
-            )
-        )
+        options.work = Path(scratch)
+        command = [sys.executable, __file__, *sys.argv[1:], "--work", scratch]
+        found = {}
+        for name in MEASUREMENTS:
+            if name not in skipped:
+                subprocess.run([*command, "--measure", name], check=True, stdout=sys.stderr)
+                found[name] = json.loads((options.work / "measured.json").read_text())
+        print_table(options, found)
 
 
 if __name__ == "__main__":

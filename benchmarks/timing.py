@@ -22,7 +22,9 @@ def timed(
     command: Sequence[str | Path], environment: dict[str, str] | None = None
 ) -> dict[str, float]:
     """A command's seconds, its CPU seconds, and the most GB that its processes held together."""
-    started, cpu_before, peak = time.perf_counter(), _cpu_of_children(), 0
+    started = time.perf_counter()
+    cpu_before = _cpu_of_children()
+    peak = 0
     with subprocess.Popen(
         command, stdout=sys.stderr, env=os.environ | (environment or {})
     ) as process:
@@ -52,7 +54,7 @@ def _memory(pid: int) -> int:
 
 
 def checkout(name: str, scratch: Path) -> Path:
-    """A folder that holds a checkout, or else this repository's commit of that name, unpacked under `scratch`."""
+    """A checkout's folder, or else this repository's commit of that name, unpacked in `scratch`."""
     if Path(name, "helpers", "faintpraise").is_dir():
         return Path(name).resolve()
     archive = scratch / "checkout.zip"
@@ -68,14 +70,14 @@ def run(home: Path, study: list[str], out: Path) -> dict[str, float]:
     """`faintpraise run` with the code and notebooks in `home`, and this interpreter's libraries."""
     command = [sys.executable, "-m", "faintpraise", "run", *study, "--out", str(out)]
     measured = timed(command, {"PYTHONPATH": str(home / "helpers")})
-    return measured | {
-        "r": json.loads((out / "report" / "results.json").read_text("utf-8"))["model"]["r"]
-    }
+    results = json.loads((out / "report" / "results.json").read_text("utf-8"))
+    return measured | {"r": results["model"]["r"]}
 
 
 def in_turn(homes: dict[str, Path], study: list[str], repeats: int, scratch: Path) -> pd.DataFrame:
-    """A row for each fresh run. The order is reversed every round, so that a drift in the machine favours neither."""
-    rows, order = [], list(homes)
+    """A row for each fresh run. Each round reverses the order, so that a drift favours neither."""
+    rows = []
+    order = list(homes)
     for _ in range(repeats):
         for name in order:
             rows.append({"code": name, **run(homes[name], study, scratch / "run")})

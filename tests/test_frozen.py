@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from faintpraise.plumbing import hub
 from faintpraise.scoring import frozen
-from faintpraise.scoring.blocks import blocks_of, tokenize
+from faintpraise.scoring.batches import load, tokenize
+from faintpraise.scoring.blocks import blocks_of
 
 
 @pytest.mark.parametrize("kept", [0, 1001, -256])
@@ -12,13 +12,11 @@ def test_a_truncated_activations_file_is_rebuilt_and_a_whole_one_is_kept(
     tiny, tmp_path, monkeypatch, kept
 ):
     monkeypatch.setattr(frozen, "_CHUNK", 2)
-    tokenizer, encoder = hub.load(tiny)
-    comments = tokenize(
-        tokenizer, encoder, ["good work", "a clear plan", "late again", "read more"], "cpu"
-    )[0]
+    tokenizer, encoder = load(tiny)
+    comments = tokenize(tokenizer, ["good work", "a clear plan", "late again", "read more"])
 
     def read():
-        return frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)
+        return frozen.Activations(encoder, blocks_of(encoder)[:1], comments, tmp_path)
 
     first = read()
     expected = first.batch(np.arange(4))[0]

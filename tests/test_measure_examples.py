@@ -76,9 +76,7 @@ def test_one_example_is_enough_to_extend_a_built_in_measure():
 
 def test_the_built_in_examples_label_every_measure_and_no_sentence_twice():
     examples = builtin_examples()
-    assert (list(examples), set(examples["measure"])) == (
-        ["measure", "sentence", "present"],
-        set(BUILTIN),
-    )
+    assert list(examples) == ["measure", "sentence", "present"]
+    assert set(examples["measure"]) == set(BUILTIN)
     assert set(examples.query("measure != 'agency'")["present"]) == {0, 0.25, 0.5, 0.75, 1}
     assert not examples.duplicated(["measure", "sentence"]).any()

@@ -14,8 +14,9 @@ from faintpraise.settings import Settings
 
 CASES = ROOT / "tests" / "cases"
 PROSE = (
-    "She is a thoughtful student who always comes prepared, and on her last night shift with Doctor Okonjo and me in "
-    "March I watched her calm a frightened child. Her notes are short and clear, and she reads around every case."
+    "She is a thoughtful student who always comes prepared, and on her last night shift with "
+    "Doctor Okonjo and me in March I watched her calm a frightened child. Her notes are short and "
+    "clear, and she reads around every case."
 )
 
 

@@ -21,9 +21,9 @@ FLOORS = {
 }
 SUGGESTION_TARGET = 0.90  # Against people's labels. It becomes the floor once an adapter meets it.
 ROUNDING = 0.0005  # The figures are stored to three places.
-# How far a stored figure may lie from a fresh one. Another processor, unrounded arithmetic or no name
-# finder moved `value` by up to 0.001, an interval's end by 0.004, average precision by 0.005,
-# and precision and recall by 0.014 or by one labelled comment.
+# How far a stored figure may lie from a fresh one. Another processor, unrounded arithmetic or no
+# name finder moved `value` by up to 0.001, an interval's end by 0.004, average precision by
+# 0.005, and precision and recall by 0.014 or by one labelled comment.
 TOLERANCES = {
     "low": 0.006,
     "high": 0.006,

@@ -143,7 +143,10 @@ def test_he_she_and_masked_versions_score_the_same():
     he = (
         "He is a nice man. His notes are late, and I told him so. The chairman should push himself."
     )
-    she = "She is a nice woman. Her notes are late, and I told her so. The chairwoman should push herself."
+    she = (
+        "She is a nice woman. Her notes are late, and I told her so. "
+        "The chairwoman should push herself."
+    )
     scores = faintpraise.measure([he, she, *mask([she])])
     assert (scores.max() - scores.min()).max() == 0
 

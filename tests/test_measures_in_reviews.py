@@ -1,4 +1,4 @@
-"""Students praise with "I wish" and "should", and advise each other. None of that is advice to the teacher."""
+"""Students praise with "I wish" and "should", and advise each other. That advises no teacher."""
 
 import re
 

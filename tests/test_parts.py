@@ -14,10 +14,8 @@ ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "
 
 @pytest.fixture(scope="module")
 def form():
-    frame, random = (
-        simulate.scores(0, rows=900, subjects=200, assessors=30),
-        np.random.default_rng(0),
-    )
+    frame = simulate.scores(0, rows=900, subjects=200, assessors=30)
+    random = np.random.default_rng(0)
     frame["skill"] = (frame["rating"] - 0.6 * frame["group"]).where(random.random(900) < 0.8)
     frame["good"] = ["fine work " * words + "today" for words in random.integers(1, 9, 900)]
     frame["improve"] = frame["good"].sample(frac=1, random_state=0).to_numpy()
@@ -83,8 +81,6 @@ def test_a_boxs_measures_stand_beside_the_joined_comments(form):
 @pytest.mark.parametrize("module", [ratings, boxes, writers, by])
 def test_an_analysis_that_does_not_apply_says_nothing(form, module):
     finding = module.test(Dataset.from_frame(form, text="good", **ROLES))
-    assert (finding.sentences(), finding.charts(), finding.gather(module.ANALYSIS.methods)) == (
-        [],
-        [],
-        [],
-    )
+    assert finding.sentences() == []
+    assert finding.charts() == []
+    assert finding.gather(module.ANALYSIS.methods) == []

@@ -18,7 +18,8 @@ from sklearn.linear_model import Ridge
 from faintpraise import InputError, mask
 from faintpraise.plumbing import hub
 from faintpraise.scoring import fast, finetune, frozen, group_terms, hardware, linear, plan, score
-from faintpraise.scoring.blocks import blocks_of, tokenize
+from faintpraise.scoring.batches import count_truncated, load, side_by_side, tokenize
+from faintpraise.scoring.blocks import blocks_of
 from faintpraise.scoring.linear import ridge
 from faintpraise.scoring.task import Fold, Task
 from faintpraise.simulate.comments import LEVELS
@@ -71,7 +72,7 @@ def test_ridge_agrees_with_scikit_learn():
 
 def test_gradients_equal_those_of_the_stock_model_on_a_padded_batch(data, tiny, monkeypatch):
     monkeypatch.setattr(finetune, "_TOKENS_AT_ONCE", 900)
-    tokenizer, encoder = hub.load(tiny)
+    tokenizer, encoder = load(tiny)
     ours = finetune.Regressor(encoder, 1.5).eval()
     stock = transformers.AutoModelForSequenceClassification.from_pretrained(
         tiny, num_labels=1
@@ -80,10 +81,10 @@ def test_gradients_equal_those_of_the_stock_model_on_a_padded_batch(data, tiny, 
     texts, y = data[0][:32], torch.tensor(data[1][:32], dtype=torch.float32)
     loss = stock(**tokenizer(texts, padding=True, return_tensors="pt"), labels=y).loss
     loss.backward()
-    comments = tokenize(tokenizer, encoder, texts, "cpu")[0]
-    assert finetune.accumulate(
-        ours, comments, y, torch.zeros(32, 0), hardware.loss_scaler()
-    ) == pytest.approx(loss.item(), rel=1e-5)
+    found = ours.accumulate(
+        tokenize(tokenizer, texts), y, torch.zeros(32, 0), hardware.loss_scaler()
+    )
+    assert found == pytest.approx(loss.item(), rel=1e-5)
     for (name, mine), theirs in zip(
         encoder.named_parameters(), stock.bert.parameters(), strict=True
     ):
@@ -116,10 +117,10 @@ def test_the_best_epoch_is_restored(data, tiny, tmp_path, monkeypatch):
     fold, seen = plan(*data[2:], "paper", None, 0)[0], []
 
     def scripted(self, model, _):
-        seen.append(self.predict(model, fold.test).tolist())
+        seen.append(self._predict(model, fold.test).tolist())
         return [0.9, 0.5, 0.7][len(seen) - 1]
 
-    monkeypatch.setattr(finetune.FineTuner, "validation_loss", scripted)
+    monkeypatch.setattr(finetune.FineTuner, "_validation_loss", scripted)
     fitted = finetune.FineTuner(Task(data[0], data[1], np.empty((400, 0)), 0), tiny, tmp_path)(fold)
     assert (fitted.best_epoch, len(fitted.curve)) == (2, 3)
     assert fitted.predictions == seen[1] != seen[2]
@@ -182,7 +183,7 @@ def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(
 
 def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monkeypatch):
     falling = iter(range(9, 0, -1))  # Only an epoch that improves is saved.
-    monkeypatch.setattr(finetune.FineTuner, "validation_loss", lambda *_: next(falling))
+    monkeypatch.setattr(finetune.FineTuner, "_validation_loss", lambda *_: next(falling))
     options = {"model": "paper", "epochs": 2}
     whole = score(*data, cache=tmp_path / "whole", **options)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
@@ -194,7 +195,7 @@ def test_a_full_disk_leaves_the_last_whole_checkpoint(data, tiny, tmp_path, monk
         "checkpoint-0.safetensors"
     ]
 
-    epochs = count_calls(monkeypatch, finetune.FineTuner, "train_epoch")
+    epochs = count_calls(monkeypatch, finetune.FineTuner, "_train_epoch")
     np.testing.assert_array_equal(
         score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions
     )
@@ -238,18 +239,16 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, mode
 def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(frozen, "_CHUNK", 16)
     monkeypatch.setattr(frozen, "_IN_MEMORY", 100_000)
-    tokenizer, encoder = hub.load(tiny)
-    comments, truncated = tokenize(
-        tokenizer, encoder, [*data[0][:40], "long " * 600, "long " * 510], "cpu"
-    )
-    assert truncated == 1
-    stored = frozen.Activations(encoder, [blocks_of(encoder)[0].eval()], comments, tmp_path)
+    tokenizer, encoder = load(tiny)
+    texts = [*data[0][:40], "long " * 600, "long " * 510]
+    comments = tokenize(tokenizer, texts)
+    assert count_truncated(tokenizer, texts, map(len, comments)) == 1
+    stored = frozen.Activations(encoder, blocks_of(encoder)[:1], comments, tmp_path)
     assert 0 < len(stored.held) < len(stored.files)
     states, real = stored.batch(np.array([3, 39]))
     for place, row in enumerate((3, 39)):
-        expected = hub.load(tiny)[1](comments[row][None], output_hidden_states=True).hidden_states[
-            1
-        ][0]
+        output = load(tiny)[1](comments[row][None], output_hidden_states=True)
+        expected = output.hidden_states[1][0]
         assert torch.cosine_similarity(states[place][real[place]].float(), expected).min() > 0.995
 
 
@@ -279,10 +278,8 @@ def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
 
 
 def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, monkeypatch):
-    found, here = (
-        [],
-        [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)],
-    )
+    found = []
+    here = [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)]
     for number, features in enumerate([[], ["avx512_bf16"], here[:1], ["avx512_bf16", *here]]):
         monkeypatch.setattr(hardware, "processor_has", features.__contains__)
         found.append(score(*data, cache=tmp_path / str(number), folds=2, epochs=1).predictions)
@@ -343,11 +340,15 @@ def test_the_private_torch_operations_compute_a_linear_layer():
 def test_int8_does_not_overflow_on_a_processor_without_vnni():
     if not hardware.processor_has("avx2"):
         pytest.skip("Without oneDNN and AVX2, int8 is never used")
-    code = (
-        "import torch; from faintpraise.scoring import hardware; hardware.processor_has = 'avx2'.__eq__;"
-        "layer = torch.nn.Linear(64, 32); torch.nn.init.ones_(layer.weight); torch.nn.init.zeros_(layer.bias);"
-        "print(hardware.Int8Linear(layer)(torch.tensor([[0.0] + [1.0] * 63] * 80)).min().item())"
-    )
+    code = """
+import torch
+from faintpraise.scoring import hardware
+hardware.processor_has = "avx2".__eq__
+layer = torch.nn.Linear(64, 32)
+torch.nn.init.ones_(layer.weight)
+torch.nn.init.zeros_(layer.bias)
+print(hardware.Int8Linear(layer)(torch.tensor([[0.0] + [1.0] * 63] * 80)).min().item())
+"""
     total = subprocess.check_output(
         [sys.executable, "-c", code], env=os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
     )
@@ -371,7 +372,7 @@ def test_work_side_by_side_overlaps_keeps_its_order_and_gives_the_threads_back(t
         return 1 / (20 - item), torch.get_num_threads()
 
     threads(2)
-    results = hardware.side_by_side(work, range(1000))
+    results = side_by_side(work, range(1000))
     assert [next(results) for _ in range(20)] == [(1 / (20 - item), 1) for item in range(20)]
     with pytest.raises(ZeroDivisionError):
         next(results)

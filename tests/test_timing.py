@@ -11,7 +11,7 @@ timing = pytest.importorskip("timing", reason="needs the resource module", exc_t
 
 
 def test_processes_that_are_alive_together_are_counted_together(tmp_path, monkeypatch):
-    """The child stays until it has been looked at. The benchmark's clock moves by one second at each look."""
+    """The child stays until it is looked at. The benchmark's clock moves a second at each look."""
     ready, seen, looks = tmp_path / "ready", tmp_path / "seen", []
     child = f"""
 import os, time
@@ -20,7 +20,11 @@ while time.process_time() < 0.3: pass
 open({str(ready)!r}, 'w')
 while not os.path.exists({str(seen)!r}): time.sleep(0.01)
 """
-    parent = f"import subprocess, sys; held = b'x' * 2**27; subprocess.run([sys.executable, '-c', {child!r}])"
+    parent = f"""
+import subprocess, sys
+held = b'x' * 2**27
+subprocess.run([sys.executable, '-c', {child!r}])
+"""
 
     def wait(_seconds):
         if any(looks):
@@ -44,7 +48,8 @@ def test_a_run_that_fails_is_not_timed():
 
 def test_each_checkout_runs_its_own_code_in_turn(tmp_path):
     program = (
-        "import pathlib, sys; report = pathlib.Path(sys.argv[-1], 'report'); report.mkdir(parents=True);"
+        "import pathlib, sys; report = pathlib.Path(sys.argv[-1], 'report');"
+        "report.mkdir(parents=True);"
         """(report / 'results.json').write_text('{"model": {"r": R}}')"""
     )
     for name in ("0.1", "0.2"):

@@ -1,4 +1,8 @@
-"""Measures taught by example: whether a comment advises, criticises, judges personality or describes autonomy."""
+"""Measures taught by example, such as whether a comment advises, criticises or judges personality.
+
+A comment is cut into `sentences`. The `encoder` reads each one alone, and `encoding` keeps what it
+read. `heads` turns that into scores, for the built-in measures and for a user's `examples`.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -13,13 +17,22 @@ __all__ = ["BUILTIN", "VALIDITY", "Encoded", "measure", "read", "read_examples"]
 
 
 def measure(texts: Iterable[Any], examples: Source | None = None) -> pd.DataFrame:
-    """One row per text and a score from 0 to 1 for each measure in `BUILTIN`.
+    """Score texts on each measure in `BUILTIN`, and on any that you teach.
 
-    `examples`, a path or a DataFrame with the columns measure, sentence and present, teaches further measures. A text
-    without words scores 0, and 0.5 for agency.
+    Args:
+        texts: The comments, raw or masked. A Series keeps its index.
+        examples: A path or a DataFrame with the columns measure, sentence and present, which
+            teaches further measures.
+
+    Returns:
+        A row for each text, and a score from 0 to 1 for each measure. A text without words scores
+        0, and 0.5 for agency.
+
+    Raises:
+        InputError: `texts` is one string, or the examples cannot be used.
     """
-    table = (
-        None if examples is None else read_examples(examples)
-    )  # Refuse a bad table before the slow part.
-    scores = read(texts).scores(table)
+    if examples is not None:
+        # Refuse a bad table before the slow part.
+        examples = read_examples(examples)
+    scores = read(texts).scores(examples)
     return scores.set_axis(texts.index) if isinstance(texts, pd.Series) else scores

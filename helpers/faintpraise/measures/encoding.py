@@ -1,6 +1,5 @@
-"""The slow part, which has each distinct sentence read once, and the quick part, which scores what was read."""
+"""The slow part, which reads each distinct sentence once, and the quick part, which scores it."""
 
-import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,7 +22,14 @@ from faintpraise.text.strings import as_texts
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Encoded:
-    """`comments` holds each comment's sentences. `logits` and `vectors` have a row for each entry of `wording`."""
+    """Comments that the encoder has read. They can be scored again and again at little cost.
+
+    Attributes:
+        comments: Each comment's sentences.
+        wording: The distinct sentences.
+        logits: For each of those, a logit for each built-in measure.
+        vectors: For each of those, a vector from which other measures can be taught.
+    """
 
     comments: list[list[str]]
     wording: list[str]
@@ -31,91 +37,148 @@ class Encoded:
     vectors: np.ndarray
 
     def scores(self, examples: Source | None = None) -> pd.DataFrame:
-        """A row per comment, by position, and a column per measure: the built-in ones, then the user's."""
+        """Score the comments.
+
+        Args:
+            examples: A path or a DataFrame that teaches further measures.
+
+        Returns:
+            A row for each comment, by position, and a column for each measure: the built-in ones,
+            then the user's.
+        """
         return heads.comment_scores(self.sentence_scores(examples), self.comments)
 
     def sentences(self, measure: str, examples: Source | None = None) -> pd.DataFrame:
-        """A row per sentence: its comment's `position`, the `sentence` and its `score`. Private, like the comments."""
+        """List what lies behind a measure's scores. The result is private, like the comments.
+
+        Args:
+            measure: The measure's name.
+            examples: A path or a DataFrame that teaches further measures.
+
+        Returns:
+            A row for each sentence: its comment's `position`, the `sentence` and its `score`.
+
+        Raises:
+            InputError: There is no such measure.
+        """
         scores = self.sentence_scores(examples)
         if measure not in scores:
             raise InputError(
-                f"There is no measure '{measure}'.{did_you_mean(measure, list(scores))} Give its examples, or choose "
-                f"from {', '.join(scores)}."
+                f"There is no measure '{measure}'.{did_you_mean(measure, list(scores))} "
+                f"Give its examples, or choose from {', '.join(scores)}."
             )
-        positions = [position for position, comment in enumerate(self.comments) for _ in comment]
-        wording = list(chain(*self.comments))
-        return pd.DataFrame(
-            {
-                "position": positions,
-                "sentence": wording,
-                "score": scores[measure][wording].to_numpy(),
-            }
-        )
+        sentences = pd.Series(self.comments).explode().dropna()
+        table = sentences.rename_axis("position").reset_index(name="sentence")
+        return table.assign(score=table["sentence"].map(scores[measure]))
 
     def sentence_scores(self, examples: Source | None = None) -> pd.DataFrame:
-        """A row per distinct sentence, with the sentence as its index, and a column per measure."""
+        """Score the distinct sentences.
+
+        Args:
+            examples: A path or a DataFrame that teaches further measures, or corrects others.
+
+        Returns:
+            A column for each measure, with the sentences as the index.
+
+        Raises:
+            InputError: The examples cannot be used.
+        """
         logits = pd.DataFrame(self.logits, self.wording, BUILTIN, dtype=float)
         if examples is None:
             return expit(logits)
-        table = read_examples(examples)
-        for name, rows in table.groupby("measure", sort=False):
-            own_logits, own = _encode(list(rows["sentence"].map(plain)))
+
+        for name, rows in read_examples(examples).groupby("measure", sort=False):
+            own_logits, own = _encode(map(plain, rows["sentence"]))
             before = own_logits[:, BUILTIN.index(name)] if name in BUILTIN else heads.ABSENT
-            change = heads.taught_change(
-                self.vectors, own, rows["present"].to_numpy(), before, _ordinary()
-            )
+            change = heads.taught_change(self.vectors, own, rows["present"], before, _ordinary())
             logits[name] = logits.get(name, heads.ABSENT) + change
         return expit(logits)
 
 
 def read(texts: Iterable[Any]) -> Encoded:
-    """Cut the texts into sentences, and have the encoder read each one alone."""
+    """Cut texts into sentences, and have the encoder read each one alone.
+
+    Args:
+        texts: The comments, raw or masked.
+
+    Returns:
+        What was read, ready to be scored.
+
+    Raises:
+        InputError: `texts` is one string.
+    """
     return read_sentences([split(text) for text in as_texts(texts)])
 
 
 def read_sentences(comments: list[list[str]], known: Encoded | None = None) -> Encoded:
-    """The same for comments that are cut already. Nothing is read where `known` holds all their sentences."""
+    """Have the encoder read comments that are cut already.
+
+    Args:
+        comments: Each comment's sentences.
+        known: An earlier reading. Nothing is read if it holds all these sentences.
+
+    Returns:
+        What was read, ready to be scored.
+    """
     wording = list(dict.fromkeys(chain(*comments)))
     if known and set(wording) <= set(known.wording):
         return replace(known, comments=comments)
     return Encoded(comments, wording, *_encode(wording))
 
 
-def _encode(sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
+def _encode(sentences: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     """It is the default model's encoder, whichever model predicts the ratings."""
     from faintpraise.measures.encoder import encoder_in
 
-    return encoder_in(hub.locate(hub.FAST)).read(sentences)
+    return encoder_in(hub.locate(hub.FAST)).read(list(sentences))
 
 
 @cache
 def _ordinary() -> np.ndarray:
-    """The vectors of built-in examples that stand for ordinary feedback when a measure is taught."""
-    return _encode(list(written()["sentence"].sample(300, random_state=0).map(plain)))[1]
+    """The vectors of built-in examples that stand for ordinary feedback in teaching a measure."""
+    sentences = written()["sentence"].sample(300, random_state=0)
+    return _encode(map(plain, sentences))[1]
 
 
 def file_in(folder: Path) -> Path:
-    """Where a reading is kept. Its name tells it from one that another encoder, adapter or release made."""
+    """Where a reading is kept.
+
+    Args:
+        folder: A private folder of the run.
+
+    Returns:
+        A path whose name tells it from one that another encoder, adapter or release made.
+    """
     code = hashing.code_version("measures/*", "scoring/*")
     return folder / f"sentences-{hashing.key(hub.REVISIONS[hub.FAST], code)}.npz"
 
 
 def save(reading: Encoded, file: Path) -> None:
+    """Store a reading's sentences and what the encoder made of them, without their comments.
+
+    Args:
+        reading: What was read.
+        file: From `file_in`.
+    """
     wording = np.frombuffer("\n".join(reading.wording).encode(), np.uint8)
     with replacing(file) as path:
         np.savez(path, wording=wording, logits=reading.logits, vectors=reading.vectors)
 
 
 def load(file: Path) -> Encoded | None:
-    """The sentences that were saved, or None if the file is missing or damaged."""
+    """Fetch what `save` stored.
+
+    Args:
+        file: From `file_in`.
+
+    Returns:
+        A reading without comments, or None if the file is missing or damaged.
+    """
     try:
-        with zipfile.ZipFile(file) as archive:  # Reading a member whole verifies its checksum.
-            parts = {
-                Path(name).stem: np.lib.format.read_array(archive.open(name))
-                for name in archive.namelist()
-            }
-        return Encoded(
-            [], parts["wording"].tobytes().decode().splitlines(), parts["logits"], parts["vectors"]
-        )
+        with file.open("rb") as stream:
+            # Reading each part verifies its checksum.
+            parts = np.load(stream)
+            wording = parts["wording"].tobytes().decode().splitlines()
+            return Encoded([], wording, parts["logits"], parts["vectors"])
     except Exception:  # zipfile and numpy's header parser raise many kinds.
         return None

@@ -14,100 +14,125 @@ from faintpraise.text.strings import as_texts
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 BUILTIN = ("suggestion", "criticism", "personality", "agency", "independence", "needed_help")
-COLUMNS = ("measure", "sentence", "present")
+COLUMNS = ["measure", "sentence", "present"]
 FEWEST = 5  # Different sentences of each kind, for a new measure.
+
 _LONGEST_NAME = 40
 _TAKEN = ("mismatch", "rating", "length", "empty_comment")
 _PRESENT = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
 
 
 def written() -> pd.DataFrame:
-    """The model-written examples: a `sentence`, and a column per measure that is blank where it was not labelled."""
-    paths = sorted(Path(__file__).with_name("written").glob("*.csv"))
-    return pd.concat(
-        [pd.read_csv(path, keep_default_na=False, na_values="") for path in paths],
-        ignore_index=True,
-    )
+    """The model-written examples: a `sentence`, and a column for each measure.
+
+    A measure is blank where it was not labelled.
+    """
+    paths = sorted(Path(__file__).parent.glob("written/*.csv"))
+    tables = [pd.read_csv(path, keep_default_na=False, na_values="") for path in paths]
+    return pd.concat(tables, ignore_index=True)
 
 
 def builtin_examples() -> pd.DataFrame:
-    """The same, with a row per label. `present` is 1 or 0, or a quarter between where it is arguable."""
-    labels = written().melt("sentence", list(BUILTIN), var_name="measure", value_name="present")
-    return labels.dropna().reset_index(drop=True)[list(COLUMNS)]
+    """The model-written examples with a row for each label, as a user's own table has.
+
+    `present` is 1 or 0, or a quarter between where it is arguable.
+    """
+    labels = written().melt("sentence", BUILTIN, var_name="measure", value_name="present")
+    return labels.dropna(ignore_index=True)[COLUMNS]
 
 
 def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
-    """The user's examples, checked, without repeats, as the columns measure, sentence and present (1 or 0).
+    """Read and check a user's examples.
 
-    Rows with a built-in measure's name correct it, so there may be any number of them, of either kind.
+    Rows with a built-in measure's name correct it, so there may be any number of them, of either
+    kind.
+
+    Args:
+        source: A path or a DataFrame, with the columns measure, sentence and present.
+        encoding: The file's, where it cannot be detected.
+
+    Returns:
+        Those three columns without repeats, with `present` as 1 or 0.
+
+    Raises:
+        InputError: The table cannot be read, a cell is empty or wrong, or a new measure has too
+            few examples. The message gives row numbers and measures' names, never a sentence:
+            users copy their examples from comments.
     """
     if isinstance(source, pd.DataFrame):
-        cells = pd.DataFrame(
-            {place: as_texts(column) for place, (_, column) in enumerate(source.items())},
-            dtype=object,
-        )
-        return _checked(
-            Table(cells.set_axis(cells.index + 1), list(map(str, source.columns)), "DataFrame")
-        )
+        columns = [as_texts(column) for _, column in source.items()]
+        rows = range(1, len(source) + 1)
+        cells = pd.DataFrame(dict(enumerate(columns)), rows, dtype=object)
+        return _checked(Table(cells, list(map(str, source)), "DataFrame"))
+
     if not isinstance(source, str | os.PathLike):
         raise InputError(
-            "`examples` must be a path or a DataFrame, with the columns measure, sentence and present."
+            "`examples` must be a path or a DataFrame, with the columns measure, sentence and "
+            "present."
         )
-    with naming(Path(source)):
-        return _checked(read_table(Path(source), COLUMNS, encoding=encoding))
+    path = Path(source)
+    with naming(path):
+        return _checked(read_table(path, COLUMNS, encoding=encoding))
 
 
 def _checked(table: Table) -> pd.DataFrame:
-    """Messages give row numbers and measures' names, never a sentence: users copy their examples from comments."""
-    if missing := [name for name in COLUMNS if table.find(name) is None]:
-        raise InputError(
-            f"The examples have no column '{missing[0]}'. They need measure, sentence and present."
-        )
+    for name in COLUMNS:
+        if table.find(name) is None:
+            raise InputError(
+                f"The examples have no column '{name}'. They need measure, sentence and present."
+            )
     if table.cells.empty:
         raise InputError("The examples have no rows. Add a row for each sentence.")
     names, sentences, marks = (table.codes(name).str.strip() for name in COLUMNS)
-    present, wording = marks.str.lower().map(_PRESENT), sentences.map(plain)
+
+    present = marks.str.lower().map(_PRESENT)
     _refuse(
         present.isna(),
         "`present` is not 1 or 0",
         "Give 1 where the sentence shows the measure, and 0 where not.",
     )
+    wording = sentences.map(plain)
     _refuse(~wording.map(has_words), "`sentence` holds no words", "Fill it in, or delete the row.")
     _refuse(
         ~names.str.len().between(1, _LONGEST_NAME),
         f"`measure` is empty or over {_LONGEST_NAME} characters",
         "Give a short name in every row.",
     )
-    spellings = {name.casefold(): name for name in [*names[::-1], *BUILTIN]}
-    names = names.str.casefold().map(spellings)
+
+    # "Doubt" and "doubt" are one measure. It keeps its built-in spelling, or else its first.
+    keys = names.str.casefold()
+    _refuse(keys.isin(_TAKEN), "`measure` is the name of another outcome", "Give it another name.")
+    names = keys.where(keys.isin(BUILTIN), names.groupby(keys).transform("first"))
+
+    repeats = present.groupby([names, wording])
     _refuse(
-        names.str.casefold().isin(_TAKEN),
-        "`measure` is the name of another outcome",
-        "Give it another name.",
-    )
-    _refuse(
-        present.groupby([names, wording]).transform("nunique") > 1,
+        repeats.transform("nunique") > 1,
         "One sentence is marked both 1 and 0 for the same measure",
         "Keep one of the marks.",
     )
-    examples = pd.DataFrame(
-        {"measure": names, "sentence": sentences, "present": present.astype(int)}
-    )
-    examples = examples[~examples.assign(sentence=wording).duplicated()]
-    for name, kinds in examples[~examples["measure"].isin(BUILTIN)].groupby("measure", sort=False)[
-        "present"
-    ]:
-        shown, absent = kinds.sum(), len(kinds) - kinds.sum()
-        if min(shown, absent) < FEWEST:
-            fault = "too few examples" if shown and absent else "only one kind of example"
-            called = f"'{name}'" if len(kinds) > 1 else f"in {rows_named(kinds.index)}"
-            raise InputError(
-                f"The measure {called} has {fault}: {shown} with `present` 1 and {absent} with 0. "
-                f"Give at least {FEWEST} different sentences of each kind; 15 to 25 work better."
-            )
+    examples = pd.concat([names, sentences, present.astype(int)], axis=1, keys=COLUMNS)
+    examples = examples[repeats.cumcount() == 0]
+
+    for name, rows in examples.groupby("measure", sort=False):
+        if name not in BUILTIN:
+            _require_both_kinds(name, rows["present"])
     return examples.reset_index(drop=True)
 
 
 def _refuse(faulty: pd.Series, fault: str, remedy: str) -> None:
     if faulty.any():
         raise InputError(f"{fault} in {rows_named(faulty.index[faulty])} of the examples. {remedy}")
+
+
+def _require_both_kinds(name: str, present: pd.Series) -> None:
+    shown = present.sum()
+    absent = len(present) - shown
+    if min(shown, absent) >= FEWEST:
+        return
+    fault = "too few examples" if shown and absent else "only one kind of example"
+    # A name that occurs only once may be a sentence in the wrong column.
+    called = f"'{name}'" if len(present) > 1 else f"in {rows_named(present.index)}"
+    raise InputError(
+        f"The measure {called} has {fault}: {shown} with `present` 1 and {absent} with 0. "
+        f"Give at least {FEWEST} different sentences of each kind; 15 to 25 work better."
+    )

@@ -2,12 +2,14 @@
 
 import re
 from itertools import pairwise
+from math import ceil
 
 from faintpraise.masking import tidy
 from faintpraise.masking.gender import neutralise
 from faintpraise.reading.values import is_placeholder
 
-# Masked text has no capitals, so none are relied on. Writers also leave out the space after a full stop.
+# Masked text has no capitals, so none are relied on. Writers also leave out the space after a full
+# stop.
 _END = re.compile(
     r"""(?<![.!?])[.!?]+["')]*(?:\s|(?=[a-z]{2}))
       | ;\s
@@ -16,9 +18,12 @@ _END = re.compile(
     re.VERBOSE,
 )
 _ABBREVIATION = re.compile(
-    r"""\b(?:dr|prof|st|vs|e\.g|i\.e|eg|ie|cf|figs?|approx|incl|no(?=\.\ ?\d))\.
-      | \b(?:(?:[a-z]|ph|ed)(?:\.(?:[a-z]|sc|ed|phil))+|et\ al|etc|pts?|dept|inc|jr|yrs?|hrs?|mins?)\b
-        (?:\.(?!\ ?(?:they|x|i|we|you|it|the|this|there|an?|good|great|very)\b))?  # Unless a sentence seems to begin.
+    r"""# These never end a sentence.
+        \b(?:dr|prof|st|vs|e\.g|i\.e|eg|ie|cf|figs?|approx|incl|no(?=\.\ ?\d))\.
+        # These do, where another seems to begin.
+      | \b(?:(?:[a-z]|ph|ed)(?:\.(?:[a-z]|sc|ed|phil))+
+            |et\ al|etc|pts?|dept|inc|jr|yrs?|hrs?|mins?)\b
+        (?:\.(?!\ ?(?:they|x|i|we|you|it|the|this|there|an?|good|great|very)\b))?
     """,
     re.VERBOSE,
 )
@@ -28,30 +33,60 @@ _LONGEST = 50  # Words and punctuation marks. A longer run is cut into equal par
 
 
 def plain(text: str) -> str:
-    """The text in lower case, with pronouns, titles and gendered nouns made neutral as masking makes them."""
+    """Bring a text into the form that the measures were taught on.
+
+    Args:
+        text: A comment or a sentence, raw or masked.
+
+    Returns:
+        It in lower case, with pronouns, titles and gendered nouns made neutral as masking does.
+    """
     return neutralise(tidy(text)).lower()
 
 
 def has_words(text: str) -> bool:
+    """Whether a text says anything, as "10/10" and ":)" do not.
+
+    Args:
+        text: Any text.
+
+    Returns:
+        True if it has two letters in a row.
+    """
     return bool(_WORD.search(text))
 
 
 def split(comment: str) -> list[str]:
-    """A comment's plain sentences. A stretch without words joins its neighbour, and "see above" is dropped."""
+    """Cut a comment into sentences.
+
+    Args:
+        comment: The comment, raw or masked.
+
+    Returns:
+        Its `plain` sentences. A stretch without words joins its neighbour, and "see above" is
+        dropped.
+    """
     text = plain(comment)
     undotted = _ABBREVIATION.sub(lambda found: found[0].replace(".", "_"), text)
-    ends = [0, *(found.end() for found in _END.finditer(undotted)), len(text)]
-    starts = [start for start, end in pairwise(ends) if has_words(text[start:end])]
+    ends = [found.end() for found in _END.finditer(undotted)]
+    stretches = pairwise([0, *ends, len(text)])
+    starts = [start for start, end in stretches if has_words(text[start:end])]
     if not starts:
         return []
-    whole = [text[start:end] for start, end in pairwise([0, *starts[1:], len(text)])]
-    return [
-        part for sentence in whole if not is_placeholder(sentence) for part in _shorten(sentence)
-    ]
+
+    sentences = []
+    for sentence in _cut(text, starts[1:]):
+        if not is_placeholder(sentence):
+            sentences += _shorten(sentence)
+    return sentences
 
 
 def _shorten(sentence: str) -> list[str]:
     pieces = [found.start() for found in _PIECE.finditer(sentence)]
-    parts = -(-len(pieces) // _LONGEST)
-    cuts = [pieces[len(pieces) * part // parts] for part in range(parts)]
-    return [sentence[start:end].strip() for start, end in pairwise([*cuts, len(sentence)])]
+    parts = ceil(len(pieces) / _LONGEST)
+    cuts = [pieces[len(pieces) * part // parts] for part in range(1, parts)]
+    return [part.strip() for part in _cut(sentence, cuts)]
+
+
+def _cut(text: str, places: list[int]) -> list[str]:
+    return [text[start:end] for start, end in pairwise([0, *places, None])]

@@ -1,7 +1,16 @@
-"""Predict each rating from its masked comment, with a model that never saw that subject."""
+"""Predict each rating from its masked comment, with a model that never saw that subject.
+
+`score` deals the subjects into `folds`, and gives each fold to one of three models:
+
+    linear      `ngram`: ridge regression on words and word pairs
+    fast        `fast`: an encoder's top block, on the stored outputs of its `frozen` blocks
+    finetune    `paper`, or a user's own encoder: every layer
+
+Only the last two import torch, which is slow to load.
+"""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +19,24 @@ import pandas as pd
 
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import read_json, write_json
-from faintpraise.scoring.folds import cross_folds, paper_split
+from faintpraise.scoring.folds import group_terms, plan
 from faintpraise.scoring.task import Fitted, Fold, Scorer, Task
 
 
 @dataclass(frozen=True)
 class Scores:
-    """One held-out prediction per row (NaN for rows never held out), and how the model got there."""
+    """A model's predictions, and how it got there.
+
+    Attributes:
+        name: The model, without any path.
+        predictions: One for each row, or NaN for a row that was never held out.
+        curves: The training and validation errors of each fold and epoch, and which was `kept`.
+        truncated: How many comments were too long for the encoder.
+        encoder: The pretrained model's name on the hub.
+        revision: Its commit there.
+        folds: How many folds were fitted.
+        workspace: The name of the folder in the cache that holds them.
+    """
 
     name: str
     predictions: np.ndarray
@@ -26,33 +46,6 @@ class Scores:
     revision: str | None = None
     folds: int = 0
     workspace: str | None = None
-
-
-def plan(
-    groups: pd.DataFrame, subjects: np.ndarray, model: str, folds: int | None, seed: int
-) -> list[Fold]:
-    """The folds for a model, balanced over every combination of the groups."""
-    levels = _levels(groups)
-    strata = levels.groupby(list(levels)).ngroup().to_numpy()
-    if model == "paper" and folds is None:
-        return paper_split(subjects, strata, seed)
-    return cross_folds(subjects, strata, folds or 5, seed)
-
-
-def group_terms(groups: pd.DataFrame) -> np.ndarray:
-    """A centred indicator for every level but one of each group column. Unknown is a level."""
-    terms = pd.get_dummies(_levels(groups).astype("category"), drop_first=True).to_numpy(float)
-    return terms - terms.mean(0)
-
-
-def _levels(groups: pd.DataFrame) -> pd.DataFrame:
-    """Each column's labels, numbered in alphabetical order, with unknown last however pandas spells it."""
-    numbered = {}
-    for place, (_, column) in enumerate(groups.items()):
-        labels = column.astype(object).map(str, na_action="ignore")
-        codes, known = pd.factorize(labels, sort=True)
-        numbered[place] = np.where(codes < 0, len(known), codes)
-    return pd.DataFrame(numbered)
 
 
 def score(
@@ -67,59 +60,83 @@ def score(
     epochs: int | None = None,
     seed: int = 0,
 ) -> Scores:
-    """Fit `model` in each fold and predict the fold's held-out rows.
+    """Fit a model in each fold, and predict the fold's held-out rows.
 
-    Except under `paper`, the groups enter training as additive terms and are left out of predictions, so a model
-    that can guess the group does not absorb its gap. Finished folds are kept under `cache`, and reused.
+    Except under `paper`, the groups enter training as additive terms and are left out of
+    predictions, so a model that can guess the group does not absorb its gap.
+
+    Args:
+        texts: The masked comments.
+        ratings: The rating that goes with each.
+        groups: A column for each attribute, such as gender.
+        subjects: Whom each comment is about.
+        cache: The folder in which finished folds are kept, and from which they are reused.
+        model: "fast", "ngram", "paper", or an encoder's hub name or folder.
+        folds: How many. The default is five, or the paper's single split for `paper`.
+        epochs: How many for `fast`, and the most for a whole encoder. Each has its own default.
+        seed: Decides the folds and the training.
+
+    Returns:
+        The held-out predictions, within the range of the ratings.
+
+    Raises:
+        InputError: The encoder cannot be found or used.
     """
     terms = np.empty((len(texts), 0)) if model == "paper" else group_terms(groups)
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
     parts = plan(groups, subjects, model, folds, seed)
-    encoder = None if model == "ngram" else hub.locate(hub.ENCODERS.get(model, model))
-    settings = [
-        model,
-        epochs,
-        identity(encoder),
-        hashing.code_version("scoring/*", "plumbing/hub.py"),
-    ]
-    workspace = cache / f"model-{hashing.key(vars(task), [vars(part) for part in parts], settings)}"
 
-    predictions, curves, scorer, truncated = np.full(len(texts), np.nan), [], None, 0
-    for part in parts:
-        saved = workspace / f"fold-{part.number}.json"
-        fitted = _stored(saved, part)
+    name = "local model" if Path(model).is_absolute() else model
+    encoder = source = revision = None
+    if model != "ngram":
+        encoder = hub.locate(hub.ENCODERS.get(model, model))
+        source = hub.ENCODERS.get(model, name)
+        revision = hub.revision(encoder)
+
+    code = hashing.code_version("scoring/*", "plumbing/hub.py")
+    weights = encoder and identity(encoder)
+    key = hashing.key(*map(vars, [task, *parts]), model, epochs, weights, code)
+    workspace = cache / f"model-{key}"
+
+    predictions = np.full(len(texts), np.nan)
+    curves = []
+    scorer = None  # It is slow to set up, so that waits until a fold is missing.
+    for fold in parts:
+        saved = workspace / f"fold-{fold.number}.json"
+        fitted = _stored(saved, fold)
         if fitted is None:
             scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts))
-            write_json(saved, asdict(scorer(part)))
+            write_json(saved, vars(scorer(fold)))
             fitted = Fitted(**read_json(saved))
-        (workspace / f"checkpoint-{part.number}.safetensors").unlink(missing_ok=True)
-        predictions[part.test], truncated = fitted.predictions, fitted.truncated
-        curves += [
-            {"fold": part.number + 1, **at, "kept": at["epoch"] == fitted.best_epoch}
-            for at in fitted.curve
-        ]
-    scorer = None  # Its activations are memory-mapped, and Windows cannot delete a mapped file.
+        (workspace / f"checkpoint-{fold.number}.safetensors").unlink(missing_ok=True)
+
+        predictions[fold.test] = fitted.predictions
+        truncated = fitted.truncated
+        for point in fitted.curve:
+            kept = point["epoch"] == fitted.best_epoch
+            curves.append({"fold": fold.number + 1, **point, "kept": kept})
+
     for scratch in workspace.glob("activations*"):
         scratch.unlink()
 
-    name = "local model" if Path(model).is_absolute() else model
-    source = None if encoder is None else hub.ENCODERS.get(model, name)
-    revision = None if encoder is None else hub.revision(encoder)
-    predictions = predictions.clip(
-        task.ratings.min(), task.ratings.max()
-    )  # A linear model can overshoot the scale.
+    # A linear model can overshoot the scale.
+    predictions = predictions.clip(task.ratings.min(), task.ratings.max())
     return Scores(
         name, predictions, curves, truncated, source, revision, len(parts), workspace.name
     )
 
 
-def identity(encoder: Path | None) -> list[str]:
-    """What tells one set of weights from another: the hub's commit, or the files' contents."""
-    if encoder is None:
-        return []
-    if revision := hub.revision(encoder):
-        return [revision]
-    return hashing.folder_hashes(encoder)
+def identity(encoder: Path) -> list[str]:
+    """What tells one set of weights from another.
+
+    Args:
+        encoder: A model's folder.
+
+    Returns:
+        Its commit on the hub, or else the hashes of its files.
+    """
+    revision = hub.revision(encoder)
+    return [revision] if revision else hashing.folder_hashes(encoder)
 
 
 def _stored(saved: Path, fold: Fold) -> Fitted | None:
@@ -142,6 +159,7 @@ def _scorer(
         from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
 
         return TopBlockTuner(task, encoder, workspace, epochs or EPOCHS, folds)
+
     from faintpraise.scoring.finetune import MAX_EPOCHS, FineTuner
 
     return FineTuner(task, encoder, workspace, epochs or MAX_EPOCHS)

@@ -11,22 +11,31 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.blocks import blocks_of, embed, pad, tokenize
+from faintpraise.scoring.batches import by_length, count_truncated, load, pad, tokenize
+from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.task import Fitted, Fold, Task
 
 BATCH = 32
-LEARNING_RATE, EPSILON, WEIGHT_DECAY = 5e-6, 1e-8, 1e-10
+LEARNING_RATE = 5e-6
+EPSILON = 1e-8
+WEIGHT_DECAY = 1e-10
 TERM_RATE = 1e-2  # The group terms start at 0 and must be free to reach a whole rating point.
 MAX_EPOCHS = 10
+
 _TOKENS_AT_ONCE = 4096
+_TOKENS_TO_PREDICT = 2048
 
 
 class Regressor(nn.Module):
-    """An encoder with a linear layer on its first position (after the pooler, where it has one)."""
+    """An encoder with a linear layer on its first position (after the pooler, where it has one).
+
+    Attributes:
+        terms: What each of the groups' columns adds to a prediction, in training only.
+        optimiser: Adam, for all of these weights.
+    """
 
     def __init__(self, encoder: Any, mean_rating: float, terms: int = 0) -> None:
         super().__init__()
@@ -36,55 +45,77 @@ class Regressor(nn.Module):
         nn.init.normal_(self.head.weight, std=0.02)
         nn.init.constant_(self.head.bias, mean_rating)
         self.terms = nn.Parameter(torch.zeros(terms))
+        self.to(hardware.device())
+
+        rates = [
+            {"params": [*encoder.parameters(), *self.head.parameters()]},
+            {"params": self.terms, "lr": TERM_RATE},
+        ]
+        self.optimiser = torch.optim.Adam(
+            rates, LEARNING_RATE, eps=EPSILON, weight_decay=WEIGHT_DECAY, fused=True
+        )
 
     def forward(self, comments: list[Tensor]) -> Tensor:
-        blocks = [block.train(self.training) for block in blocks_of(self.encoder)]
-        if blocks and hardware.device().type == "cpu":
-            lengths = [len(comment) for comment in comments]
-            tokens = embed(self.encoder, comments)
-            for block in blocks[:-1]:
-                tokens = block.packed(tokens, lengths)
-            first = blocks[-1].first(*pad(list(tokens.split(lengths))))
-            if getattr(self.encoder, "pooler", None) is not None:
-                first = self.encoder.pooler(first[:, None])
-        else:
-            ids, real = pad(comments, getattr(self.encoder.config, "pad_token_id", 0) or 0)
-            output = self.encoder(input_ids=ids, attention_mask=real)
-            pooled = getattr(output, "pooler_output", None)
-            first = output.last_hidden_state[:, 0] if pooled is None else pooled
-        with torch.autocast(first.device.type, enabled=False):
-            return self.head(self.dropout(first.float()))[:, 0]
+        """Predict from the comments alone, without the groups.
 
+        Args:
+            comments: The ids of each comment's tokens.
 
-def accumulate(
-    model: Regressor, comments: list[Tensor], ratings: Tensor, terms: Tensor, scaler: Any
-) -> float:
-    """Add one batch's gradient of the mean squared error. A batch of long comments goes through in pieces."""
-    total = 0.0
-    for piece in hardware.by_length([len(comment) for comment in comments], _TOKENS_AT_ONCE):
+        Returns:
+            A rating for each.
+        """
         with hardware.mixed_precision(on_cpu=False):
-            predicted = model([comments[i] for i in piece])
-        loss = (predicted + terms[piece] @ model.terms - ratings[piece]).square().sum() / len(
-            comments
-        )
-        scaler.scale(loss).backward()
-        total += loss.item()
-    return total
+            first = self._first_position(comments)
+        return self.head(self.dropout(first.float()))[:, 0]
 
+    def _first_position(self, comments: list[Tensor]) -> Tensor:
+        """For BERT on a processor, `blocks` gives the same result in about half the time."""
+        encoder = self.encoder
+        blocks = blocks_of(encoder)
+        if not blocks or hardware.device().type != "cpu":
+            ids, real = pad(comments, getattr(encoder.config, "pad_token_id", 0) or 0)
+            output = encoder(input_ids=ids, attention_mask=real)
+            return output.get("pooler_output", output.last_hidden_state[:, 0])
 
-def optimiser_for(model: Regressor) -> Any:
-    weights = [parameter for parameter in model.parameters() if parameter is not model.terms]
-    groups = [{"params": weights}, {"params": [model.terms], "lr": TERM_RATE}]
-    return torch.optim.Adam(
-        groups, lr=LEARNING_RATE, eps=EPSILON, weight_decay=WEIGHT_DECAY, fused=True
-    )
+        tokens, lengths = embed(encoder, comments)
+        for block in blocks[:-1]:
+            tokens = block.packed(tokens, lengths)
+        first = blocks[-1].first(*pad(tokens.split(lengths)))
+        return encoder.pooler(first[:, None])
+
+    def accumulate(
+        self, comments: list[Tensor], ratings: Tensor, terms: Tensor, scaler: Any
+    ) -> float:
+        """Add one batch's gradient. A batch of long comments goes through in pieces.
+
+        Args:
+            comments: The ids of each comment's tokens.
+            ratings: Their true ratings.
+            terms: Their groups, as centred columns.
+            scaler: From `hardware.loss_scaler`.
+
+        Returns:
+            The batch's mean squared error.
+        """
+        total = 0.0
+        for piece in by_length([len(comment) for comment in comments], _TOKENS_AT_ONCE):
+            predicted = self([comments[place] for place in piece]) + terms[piece] @ self.terms
+            loss = (predicted - ratings[piece]).square().sum() / len(comments)
+            scaler.scale(loss).backward()
+            total += loss.item()
+        return total
 
 
 @dataclass
 class FineTuner:
     """Trains until the validation loss first fails to fall, then restores the best epoch.
 
-    Each improving epoch is saved under `workspace`, and a later call resumes from it unless it is damaged.
+    Attributes:
+        task: The comments and their ratings.
+        folder: Where the pretrained encoder is.
+        workspace: Where each improving epoch is saved. A later call resumes from there, unless
+            the file is damaged.
+        max_epochs: When to stop in any case.
     """
 
     task: Task
@@ -93,100 +124,94 @@ class FineTuner:
     max_epochs: int = MAX_EPOCHS
 
     def __call__(self, fold: Fold) -> Fitted:
-        hardware.seed_everything(self.task.seed + fold.number)
-        tokenizer, encoder = hub.load(self.folder)
-        self.comments, truncated = tokenize(tokenizer, encoder, self.task.texts, hardware.device())
-        self.ratings = torch.tensor(
-            self.task.ratings, dtype=torch.float32, device=hardware.device()
-        )
-        self.terms = torch.tensor(self.task.terms, dtype=torch.float32, device=hardware.device())
-        model = Regressor(encoder, self.task.ratings[fold.train].mean(), self.terms.shape[1]).to(
-            hardware.device()
-        )
-        optimiser = optimiser_for(model)
-        checkpoint = self.workspace / f"checkpoint-{fold.number}.safetensors"
-        curve = _resume(checkpoint, model, optimiser) if _is_whole(checkpoint) else []
-        best = len(curve)
-        while len(curve) == best < self.max_epochs:
-            training = self.train_epoch(model, optimiser, fold, best + 1)
-            curve.append(
-                {
-                    "epoch": best + 1,
-                    "train": training,
-                    "validation": self.validation_loss(model, fold),
-                }
-            )
-            if best == 0 or curve[-1]["validation"] < curve[-2]["validation"]:
-                best += 1
-                _save(checkpoint, model, optimiser, curve)
-        _resume(checkpoint, model, optimiser)
-        with replacing(self.workspace / f"model-{fold.number}.safetensors") as path:
-            save_file(_weights(model), path)
-        return Fitted(self.predict(model, fold.test).tolist(), curve, truncated, best)
+        task = self.task
+        hardware.seed_everything(task.seed + fold.number)
+        tokenizer, encoder = load(self.folder)
+        self.comments = tokenize(tokenizer, task.texts)
+        self.ratings = hardware.floats(task.ratings)
+        self.terms = hardware.floats(task.terms)
+        model = Regressor(encoder, task.ratings[fold.train].mean(), task.terms.shape[1])
 
-    def train_epoch(self, model: Regressor, optimiser: Any, fold: Fold, epoch: int) -> float:
+        checkpoint = self.workspace / f"checkpoint-{fold.number}.safetensors"
+        curve = _resume(checkpoint, model)
+        for epoch in range(len(curve) + 1, self.max_epochs + 1):
+            train = self._train_epoch(model, fold, epoch)
+            validation = self._validation_loss(model, fold)
+            curve.append({"epoch": epoch, "train": train, "validation": validation})
+            has_improved = epoch == 1 or validation < curve[-2]["validation"]
+            if not has_improved:
+                break
+            _save(checkpoint, model.state_dict() | _moments(model), {"curve": json.dumps(curve)})
+
+        best_epoch = len(_resume(checkpoint, model))
+        _save(self.workspace / f"model-{fold.number}.safetensors", model.state_dict())
+        truncated = count_truncated(tokenizer, task.texts, map(len, self.comments))
+        return Fitted(self._predict(model, fold.test).tolist(), curve, truncated, best_epoch)
+
+    def _train_epoch(self, model: Regressor, fold: Fold, epoch: int) -> float:
+        """Each epoch has its own seed, so that a resumed run gives the same result."""
         random = np.random.default_rng([self.task.seed, fold.number, epoch])
         hardware.seed_everything(int(random.integers(2**31)))
-        order, total, scaler = random.permutation(fold.train), 0.0, hardware.loss_scaler()
+        order = random.permutation(fold.train)
+        batches = np.split(order, range(BATCH, len(order), BATCH))
+        scaler = hardware.loss_scaler()
+
+        total = 0.0
         model.train()
-        for start in progress(
-            range(0, len(order), BATCH), f"Fold {fold.number + 1}, epoch {epoch}"
-        ):
-            rows = order[start : start + BATCH]
-            optimiser.zero_grad()
-            batch = [self.comments[i] for i in rows]
-            total += len(rows) * accumulate(
-                model, batch, self.ratings[rows], self.terms[rows], scaler
-            )
-            scaler.step(optimiser)
+        for rows in progress(batches, f"Fold {fold.number + 1}, epoch {epoch}"):
+            comments = [self.comments[row] for row in rows]
+            model.zero_grad()
+            loss = model.accumulate(comments, self.ratings[rows], self.terms[rows], scaler)
+            scaler.step(model.optimiser)
             scaler.update()
+            total += len(rows) * loss
         return total / len(order)
 
-    def validation_loss(self, model: Regressor, fold: Fold) -> float:
+    def _validation_loss(self, model: Regressor, fold: Fold) -> float:
         rows = fold.validation
-        fitted = self.predict(model, rows) + self.terms[rows] @ model.terms.detach()
-        return float((fitted - self.ratings[rows]).square().mean())
+        fitted = self._predict(model, rows) + self.terms[rows] @ model.terms
+        return (fitted - self.ratings[rows]).square().mean().item()
 
-    def predict(self, model: Regressor, rows: np.ndarray) -> Tensor:
+    @torch.no_grad()
+    def _predict(self, model: Regressor, rows: np.ndarray) -> Tensor:
         model.eval()
-        predictions = torch.empty(len(rows), device=hardware.device())
-        with torch.no_grad(), hardware.mixed_precision(on_cpu=False):
-            for piece in hardware.by_length([len(self.comments[i]) for i in rows], 2048):
-                predictions[piece] = model([self.comments[i] for i in rows[piece]])
+        predictions = self.ratings.new_empty(len(rows))
+        for piece in by_length([len(self.comments[row]) for row in rows], _TOKENS_TO_PREDICT):
+            predictions[piece] = model([self.comments[row] for row in rows[piece]])
         return predictions
 
 
-def _weights(model: Regressor) -> dict[str, Tensor]:
-    return {name: tensor.contiguous().cpu() for name, tensor in model.state_dict().items()}
+def _save(file: Path, tensors: dict[str, Tensor], notes: dict[str, str] | None = None) -> None:
+    tensors = {name: tensor.contiguous().cpu() for name, tensor in tensors.items()}
+    with replacing(file) as path:
+        save_file(tensors, path, notes)
 
 
-def _save(checkpoint: Path, model: Regressor, optimiser: Any, curve: list[Any]) -> None:
-    moments = {
-        f"adam/{index}/{name}": tensor.contiguous().cpu()
-        for index, state in optimiser.state_dict()["state"].items()
-        for name, tensor in state.items()
-    }
-    with replacing(checkpoint) as path:
-        save_file(_weights(model) | moments, path, metadata={"curve": json.dumps(curve)})
+def _moments(model: Regressor) -> dict[str, Tensor]:
+    """What Adam remembers of each weight, under names such as "head.bias/exp_avg"."""
+    moments = {}
+    for name, weights in model.named_parameters():
+        for moment, tensor in model.optimiser.state[weights].items():
+            moments[f"{name}/{moment}"] = tensor
+    return moments
 
 
-def _is_whole(checkpoint: Path) -> bool:
+def _resume(checkpoint: Path, model: Regressor) -> list[Any]:
+    """Load a checkpoint, and return its curve. That is empty if the file is missing or damaged."""
     try:
-        with safe_open(checkpoint, "pt"):  # This checks the file's length against its header.
-            return True
+        # Opening checks the file's length against its header.
+        with safe_open(checkpoint, "pt") as saved:
+            curve = json.loads(saved.metadata()["curve"])
     except (FileNotFoundError, SafetensorError):
-        return False
+        return []
 
-
-def _resume(checkpoint: Path, model: Regressor, optimiser: Any) -> list[Any]:
-    tensors = load_file(checkpoint)
-    state: dict[int, dict[str, Tensor]] = {}
-    for key in [key for key in tensors if key.startswith("adam/")]:
-        _, index, name = key.split("/")
-        state.setdefault(int(index), {})[name] = tensors.pop(key).clone()
-    model.load_state_dict(tensors)
-    optimiser.load_state_dict(
-        {"state": state, "param_groups": optimiser.state_dict()["param_groups"]}
-    )
-    with safe_open(checkpoint, "pt") as saved:
-        return json.loads(saved.metadata()["curve"])
+    weights = {}
+    for key, tensor in load_file(checkpoint).items():
+        name, _, moment = key.partition("/")
+        if moment:
+            state = model.optimiser.state[model.get_parameter(name)]
+            state[moment] = tensor.to(hardware.device(), copy=True)
+        else:
+            weights[name] = tensor
+    model.load_state_dict(weights)
+    return curve

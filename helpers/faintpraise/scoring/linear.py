@@ -1,5 +1,6 @@
-"""Ridge regression on a comment's words or its embedding, with the groups as unpenalised additive terms."""
+"""The `ngram` model: ridge regression on a comment's words, with the groups as free terms."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,54 +11,56 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from faintpraise.scoring.task import Fitted, Fold, Task
 
 
-def ridge(
-    features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float
-) -> tuple[np.ndarray, float]:
-    """Weights and intercept of ratings ~ features + terms. Only the features' weights are penalised."""
-    free = np.column_stack([np.ones(len(ratings)), terms])
-    inverse = np.linalg.pinv(free)
-
-    def rest(values: np.ndarray) -> np.ndarray:
-        return values - free @ (inverse @ values)
-
-    operator = LinearOperator(
-        features.shape,
-        matvec=lambda weights: rest(features @ weights.astype(features.dtype)),
-        rmatvec=lambda values: features.T @ rest(values).astype(features.dtype),
-        dtype=float,
-    )
-    weights = lsqr(operator, rest(ratings), damp=penalty**0.5, atol=1e-7, btol=1e-7, iter_lim=500)[
-        0
-    ]
-    return weights, float((inverse @ (ratings - features @ weights.astype(features.dtype)))[0])
-
-
-def count_ngrams(texts: list[str]) -> Any:
-    """Counts of words and word pairs, with one empty column so that the matrix always exists."""
-    empty = sparse.csr_matrix((len(texts), 1))
-    try:
-        counts = CountVectorizer(
-            ngram_range=(1, 2), token_pattern=r"\w+|!", min_df=2
-        ).fit_transform(texts)
-    except ValueError:
-        return empty
-    return sparse.hstack([counts, empty], format="csr")
-
-
 class NgramScorer:
-    """TF-IDF of words and word pairs. The vocabulary and its weights come from the training rows."""
+    """TF-IDF of words and word pairs. The vocabulary and weights come from the training rows."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        self.counts = count_ngrams(task.texts)
+        # The last column is empty, so that there is a matrix even if no word occurs twice.
+        self.counts = sparse.csr_matrix((len(task.texts), 1))
+        counter = CountVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|!", min_df=2)
+        with suppress(ValueError):
+            self.counts = sparse.hstack([counter.fit_transform(task.texts), self.counts], "csr")
 
     def __call__(self, fold: Fold) -> Fitted:
         rows = fold.seen
-        used = np.asarray((self.counts[rows] > 0).sum(0)).ravel() >= 2
+        used = self.counts[rows].getnnz(axis=0) >= 2
         used[-1] = True
         counts = self.counts[:, used]
         features = TfidfTransformer(sublinear_tf=True).fit(counts[rows]).transform(counts)
-        weights, intercept = ridge(
-            features[rows], self.task.ratings[rows], self.task.terms[rows], penalty=1.0
-        )
+
+        weights, intercept = ridge(features[rows], self.task.ratings[rows], self.task.terms[rows])
         return Fitted((features[fold.test] @ weights + intercept).tolist())
+
+
+def ridge(
+    features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float = 1.0
+) -> tuple[np.ndarray, float]:
+    """Fit ratings ~ features + terms, with a penalty on the features' weights alone.
+
+    Args:
+        features: A matrix, which may be sparse, with a line for each rating.
+        ratings: What to predict.
+        terms: Columns that are fitted freely, as the intercept is.
+        penalty: Multiplies the sum of the squared weights.
+
+    Returns:
+        The features' weights, and the intercept.
+    """
+    free = np.column_stack([np.ones(len(ratings)), terms])
+    inverse = np.linalg.pinv(free)
+
+    def unexplained(values: np.ndarray) -> np.ndarray:
+        return values - free @ (inverse @ values)
+
+    # This stands for the features less what the free columns explain, which would not be sparse.
+    operator = LinearOperator(
+        features.shape,
+        matvec=lambda weights: unexplained(features @ weights),
+        rmatvec=lambda values: features.T @ unexplained(values),
+    )
+    weights, *_ = lsqr(
+        operator, unexplained(ratings), damp=penalty**0.5, atol=1e-7, btol=1e-7, iter_lim=500
+    )
+    intercept, *_ = inverse @ (ratings - features @ weights)
+    return weights, intercept

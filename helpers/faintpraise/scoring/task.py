@@ -1,14 +1,21 @@
 """What every scorer is given, and what it gives back for one fold."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 
 @dataclass(frozen=True)
 class Task:
-    """Masked comments and their ratings. `terms` are the groups as centred columns, added in training only."""
+    """What a model learns from.
+
+    Attributes:
+        texts: The masked comments.
+        ratings: The rating that goes with each.
+        terms: The groups as centred columns, which are added in training only.
+        seed: Decides all that is random in training.
+    """
 
     texts: list[str]
     ratings: np.ndarray
@@ -18,7 +25,14 @@ class Task:
 
 @dataclass(frozen=True)
 class Fold:
-    """Row indices. `validation` is for early stopping; scorers that do not stop early train on it too."""
+    """One split of the rows, by their positions.
+
+    Attributes:
+        number: Which fold this is, from 0.
+        train: The rows to learn from.
+        validation: The rows for early stopping.
+        test: The held-out rows, which are predicted.
+    """
 
     number: int
     train: np.ndarray
@@ -27,15 +41,23 @@ class Fold:
 
     @property
     def seen(self) -> np.ndarray:
-        return np.sort(np.concatenate([self.train, self.validation]))
+        """All but the held-out rows. A scorer that does not stop early trains on these."""
+        return np.union1d(self.train, self.validation)
 
 
 @dataclass
 class Fitted:
-    """Predictions for a fold's test rows, and its learning curve: one record per epoch."""
+    """The result of one fold.
+
+    Attributes:
+        predictions: One for each of its test rows.
+        curve: Each `epoch`, with its mean squared error in `train` and in `validation`.
+        truncated: How many of the task's comments were too long for the encoder.
+        best_epoch: The epoch that made the predictions.
+    """
 
     predictions: list[float]
-    curve: list[dict[str, float | None]] = field(default_factory=list)
+    curve: Sequence[dict[str, float]] = ()
     truncated: int = 0
     best_epoch: int | None = None
 
