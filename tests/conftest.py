@@ -23,8 +23,10 @@ from PIL import Image
 from faintpraise import simulate
 from faintpraise.analysis import sample, sizes
 from faintpraise.cli import main
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import merged
+from faintpraise import pipeline
+from faintpraise.analysis import catalogue
+from faintpraise.gaps.finding import joined
+from faintpraise.results import file
 from faintpraise.plumbing import hub
 from faintpraise.study import Study
 from shared_kernel import SharedKernel
@@ -131,13 +133,14 @@ def results_of(run):
 
 
 def analysed(data, *more):
-    """The results of every analysis of gaps, and of `more`, with no run folder."""
-    results = merged(
-        catalogue.every_result(data),
-        sample.describe(data).results,
-        *(one.test(data).to_dict() for one in more),
-    )
-    return merged(results, sizes.test(data, results).to_dict())
+    """results.json for every analysis of gaps, and for `more`, with no run folder."""
+    results = pipeline.analyse(data) | joined(one.test(data) for one in more)
+    return file.to_json(pipeline.judge(data, results).results)
+
+
+def judged(results):
+    """What the report makes of a results.json."""
+    return catalogue.judge(file.from_json(results))
 
 
 def page_text(run, *, first=False):

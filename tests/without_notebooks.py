@@ -11,6 +11,7 @@ from faintpraise.analysis import (
     model,
     outcomes,
     residuals,
+    robustness,
     sample,
     theme_shares,
     themes,
@@ -66,18 +67,18 @@ def measures_and_codes(study):
 
 def forms_and_places(study):
     earlier = ["mismatch", "outcomes", "themes", "words", "measures", "codes"]
-    for finding in pipeline.analyse(study.data, but=earlier).values():
-        study.add(finding)
+    study.add(pipeline.analyse(study.data, but=[*earlier, "robustness"]))
     return study.save()
 
 
 def challenges(study):
-    study.add(pipeline.judge(study.data, study.findings)["robustness"])
+    study.add(robustness.test(study.data, study.results))
     return study.save()
 
 
 def report(study):
-    return study.publish(pipeline.report(study.data, study.findings, study.cache))
+    judged = pipeline.judge(study.data, study.results)
+    return study.publish(pipeline.report(study.data, judged, study.cache))
 
 
 WORK = {

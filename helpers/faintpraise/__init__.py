@@ -11,7 +11,7 @@ from faintpraise.version import __version__
 
 if TYPE_CHECKING:
     from faintpraise.dataset import Dataset as Dataset
-    from faintpraise.gaps.catalogue import every_gap as every_gap
+    from faintpraise.analysis.catalogue import every_gap as every_gap
     from faintpraise.masking import mask as mask
     from faintpraise.measures import measure as measure
     from faintpraise.runs.stored import open_run as open_run
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Dataset": "dataset",
-    "every_gap": "gaps.catalogue",
+    "every_gap": "analysis.catalogue",
     "mask": "masking",
     "open_run": "runs.stored",
     "measure": "measures",

@@ -98,4 +98,4 @@ def show_tables(finding: Finding) -> None:
     Args:
         finding: What an analysis returned.
     """
-    show(finding.gather(finding.analysis.tables))
+    show(finding.tables())

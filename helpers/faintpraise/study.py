@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -19,9 +19,9 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text
 from faintpraise.errors import InputError
 from faintpraise.gaps.finding import Finding
-from faintpraise.pipeline import Findings, Report, inputs
+from faintpraise.pipeline import Report, inputs
+from faintpraise.results import Results, file
 from faintpraise.pipeline.lists import Lists
-from faintpraise.pipeline.reporting import draw
 from faintpraise.plumbing import hashing, kernel
 from faintpraise.plumbing.atomic import replacing, write_csv, write_json
 from faintpraise.reading.sample import Sample
@@ -30,6 +30,7 @@ from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.stored import Run, published
 from faintpraise.settings import Settings, load
 
+_Found = TypeVar("_Found", Finding, Results)
 _NOT_SAVED = Text(
     "Nothing was saved, and the run is as it was. `study.data.command()` prints the command that "
     "makes a run."
@@ -69,7 +70,7 @@ class Study:
         self._settings = steps.resolved(load(Path(settings)) if settings else _demo_settings())
         self.changes = dict(changes or {})
         self.lists: Lists = {}
-        self._added = Findings({})
+        self._added = Results()
         self._step = steps.STEPS[step]
         self._has_file = bool(settings)
         self._folder = RunFolder.of(self._settings)
@@ -151,23 +152,21 @@ class Study:
         return pipeline.read(settings)
 
     @property
-    def findings(self) -> Findings:
+    def results(self) -> Results:
         """What was added in this step, on top of what the earlier steps found in the same rows."""
-        if self.changes or "sample" not in self.run.results:
-            return Findings(Findings.about(self.data).results, self._added)
-        return Findings(self.run.results, self._added)
+        return self._added if self.changes else self.run.records | self._added
 
-    def add(self, finding: Finding) -> Finding:
-        """Put a finding in the report, with its table and charts.
+    def add(self, found: _Found) -> _Found:
+        """Put a finding in the report.
 
         Args:
-            finding: What an analysis returned.
+            found: What an analysis returned, or what `pipeline.analyse` did.
 
         Returns:
-            The same finding, for the notebook to show.
+            The same, for the notebook to show.
         """
-        self._added.add(finding)
-        return finding
+        self._added |= found if isinstance(found, Results) else found.own
+        return found
 
     def save(self, data: Dataset | None = None, **tables: pd.DataFrame) -> Text:
         """Store this step's findings and lists, all or nothing.
@@ -190,8 +189,7 @@ class Study:
                     table.to_parquet(path)
             for name, table in self.lists.items():
                 write_csv(draft / "lists" / f"{name}.csv", table)
-            draw(self._added, draft, self._settings.demo)
-            write_json(draft / "results.json", self._added.own)
+            file.write(self._added, draft / "results.json")
             self._folder.remember(inputs=self._inputs)
         return Text(f"Step {self._step} is saved.")
 
@@ -216,9 +214,6 @@ class Study:
         place = self._places[self._step.number]
         with self._folder.held():
             with self._folder.writing(place) as draft:
-                for step in self._earlier_steps():
-                    for part in filter(Path.exists, [step / "figures", step / "tables"]):
-                        shutil.copytree(part, draft / part.name, dirs_exist_ok=True)
                 report.write(draft)
                 report.write_private(draft / "lists")
             self._folder.publish(place, asdict(self._settings))

@@ -1,4 +1,4 @@
-"""With several boxes, is one left empty more often for a group, or filled in more briefly? Joining them hides that."""
+"""Is one box of the form left empty more often for a group, or filled in more briefly?"""
 
 from dataclasses import replace
 
@@ -6,13 +6,12 @@ from faintpraise.analysis.outcomes import EMPTY, LENGTH
 from faintpraise.gaps.finding import Analysis
 
 ANALYSIS = Analysis(
-    name="boxes",
+    "boxes",
     order=32,
     title="Single boxes",
     key="audit.boxes",
     outcomes=[replace(EMPTY, over="box"), replace(LENGTH, over="box")],
-    methods=[
-        "Each box was also compared by itself, on being left empty and on its length where it was not."
-    ],
+    method="Each box was also compared by itself, on being left empty and on its length where it "
+    "was not.",
 )
 test = ANALYSIS.test

@@ -1,10 +1,10 @@
 """Scores corrected by people's codes of a random sample (Angelopoulos et al. 2023).
 
-With m the score's estimate of a comment's code, and π the comment's chance of being coded, its corrected value is
-m + (code - m) / π where it was coded, and m elsewhere. On average that is its code, however wrong m is.
+Let m be the score's estimate of a comment's code, and π the comment's chance of being coded. Its
+corrected value is m + (code - m) / π where it was coded, and m elsewhere. On average that is its
+code, however wrong m is.
 """
 
-from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -14,70 +14,111 @@ from scipy import special
 from faintpraise.coding import votes
 from faintpraise.coding.plan import FEWEST_CODED
 from faintpraise.dataset import Dataset, once
-from faintpraise.gaps.estimate import correct, estimate
-from faintpraise.gaps.outcome import Outcome, Results
+from faintpraise.gaps.estimate import correct_together, estimate
+from faintpraise.gaps.outcome import Outcome
+from faintpraise.results.estimates import Estimate, Interval
 from faintpraise.small_cells import codes, enough
 from faintpraise.stats.clustered import NUMBERS, numbers
-from faintpraise.stats.presence import standing
 
 _FOLDS = 5
-_LEAST_EXPECTED = 10  # Coded comments in a cell, for it to have a chance of its own.
+# The coded comments that a cell must expect, for it to have a chance of its own.
+_LEAST_EXPECTED = 10
 _LEAST_ERRORS = 4
+_KEPT = [*NUMBERS, "p_holm", "at_performance", "standing"]
 
 
-def add_corrections(scored: list[Results], data: Dataset, outcome: Outcome) -> None:
-    """Give each of the outcome's entries that was coded its `corrected` numbers, or say why it is `not_corrected`."""
-    coded, usable = votes.by_measure(data.coding), []
-    whole_comments = [entry for entry in scored if not entry["text"]]
-    if not (originals := [entry for entry in whole_comments if entry["measure"] in coded]):
+def add_corrections(scored: list[Estimate], data: Dataset, outcome: Outcome) -> None:
+    """Give each gap in a coded measure its `corrected` numbers, or say why it is `not_corrected`.
+
+    Args:
+        scored: The gaps in the scores, which are changed.
+        data: The rows, with people's codes of a sample.
+        outcome: The measures' declaration.
+    """
+    for one in scored:
+        one.corrected = None
+    coded = votes.by_measure(data.coding)
+    whole_comments = [one for one in scored if not one.box]
+    originals = [one for one in whole_comments if one.outcome in coded]
+    if not originals:
         return
-    entries = estimate(data, [replace(outcome, values=corrected_scores)])
-    for original, entry in zip(originals, entries, strict=True):
-        if pd.isna(entry["p"]):
-            continue
-        code = coded[entry["measure"]].reindex(data.table.index).dropna()
-        rows = data.table.loc[code.index]
-        sides = [rows[rows[entry["column"]] == entry[side]] for side in ("group", "reference")]
-        compared = pd.concat(sides)
-        if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
-            original["not_corrected"] = (
-                f"each group needs {FEWEST_CODED} coded comments, about five people or more"
-            )
-        elif not all(enough(compared[code[compared.index] == value]) for value in (0, 1)):
-            original["not_corrected"] = "too few of the coded comments have it, or too few lack it"
-        else:
-            entry |= _no_surer_than_the_sample(
-                entry, list(map(len, sides)), len(rows) / len(data.table)
-            )
-            usable.append((original, entry, len(rows)))
-    # The measures that were not coded are tests of the same question, so Holm's correction counts them too.
-    family = [
-        *entries,
-        *(deepcopy(entry) for entry in whole_comments if entry["measure"] not in coded),
-    ]
-    correct(family)
-    correct(entry.get("at_performance") for entry in family)
-    for original, entry, size in usable:
-        kept = {key: entry.get(key) for key in (*NUMBERS, "p_holm", "at_performance")}
-        original["corrected"] = kept | {"standing": standing(entry), "coded": size}
+
+    family, usable = [], []
+    estimates = estimate(data, [replace(outcome, values=corrected_scores)])
+    for original, one in zip(originals, estimates, strict=True):
+        if one.p is not None:
+            code = coded[one.outcome].reindex(data.table.index).dropna()
+            rows = data.table.loc[code.index]
+            sides = [rows[rows[one.column] == level] for level in (one.group, one.reference)]
+            why_not = _why_too_few(sides, code)
+            if why_not:
+                original.not_corrected = why_not
+            else:
+                one = _no_surer_than_the_sample(one, sides, len(rows) / len(data.table))
+                usable.append((original, one, len(rows)))
+        family.append(one)
+
+    # The measures that were not coded are tests of the same question, so they are counted too.
+    family += [one.model_copy(deep=True) for one in whole_comments if one.outcome not in coded]
+    correct_together(family)
+    for original, one, size in usable:
+        kept = {key: getattr(one, key) for key in _KEPT}
+        original.corrected = Estimate.model_validate(kept | {"coded": size})
+
+
+def _why_too_few(sides: list[pd.DataFrame], code: pd.Series) -> str:
+    if not all(len(side) >= FEWEST_CODED and enough(side) for side in sides):
+        return f"each group needs {FEWEST_CODED} coded comments, about five people or more"
+    compared = pd.concat(sides)
+    if not all(enough(compared[code[compared.index] == value]) for value in (0, 1)):
+        return "too few of the coded comments have it, or too few lack it"
+    return ""
+
+
+def _no_surer_than_the_sample(one: Estimate, sides: list[pd.DataFrame], chance: float) -> Estimate:
+    """Widen an interval to that which four errors among each side's coded comments would give.
+
+    A good score's rare errors can all escape the sample. The jackknife then sees none, and is sure.
+    """
+    sizes = list(map(len, sides))
+    error = np.sqrt(_LEAST_ERRORS * (1 - chance) * sum(size**-2 for size in sizes))
+    least_sure = numbers(one.gap, error, min(sizes) - 1)
+    return one | Interval(**least_sure) if least_sure["high"] > one.high else one
 
 
 @once
 def corrected_scores(data: Dataset) -> pd.DataFrame:
-    """A column for each measure that people have coded."""
-    table, coded, values = data.table, votes.by_measure(data.coding), {}
+    """Correct every measure that people have coded.
+
+    Args:
+        data: Rows with scores, and codes of a sample.
+
+    Returns:
+        A column of corrected values for each such measure.
+    """
+    table = data.table
+    coded = votes.by_measure(data.coding)
     cells = table.groupby(data.groups, dropna=False).ngroup()
+    values = {}
     for name, score in data.measures.items():
         if name in coded:
             code = coded[name].reindex(table.index)
-            values[name] = corrected(
-                code, recalibrated(code, score, table, data.settings.seed), cells
-            )
+            expected = _recalibrated(code, score, table, data.settings.seed)
+            values[name] = corrected(code, expected, cells)
     return pd.DataFrame(values, table.index)
 
 
 def corrected(code: pd.Series, expected: pd.Series, cells: pd.Series) -> pd.Series:
-    """`code` is NaN where not coded. π is the share coded in each large cell, which allows for a group's skips."""
+    """Apply the correction.
+
+    Args:
+        code: People's code of each comment, or NaN.
+        expected: m.
+        cells: Each comment's group. π is the share coded in each large one, to allow for skips.
+
+    Returns:
+        Each comment's corrected value.
+    """
     coded = code.notna()
     in_cell = coded.groupby(cells)
     large = in_cell.transform("size") * coded.mean() >= _LEAST_EXPECTED
@@ -85,31 +126,25 @@ def corrected(code: pd.Series, expected: pd.Series, cells: pd.Series) -> pd.Seri
     return expected + ((code - expected) / chance).fillna(0)
 
 
-def recalibrated(code: pd.Series, score: pd.Series, rows: pd.DataFrame, seed: int) -> pd.Series:
-    """m: a logistic regression of the code on the score, length and rating, fitted without the row's subject."""
+def _recalibrated(code: pd.Series, score: pd.Series, rows: pd.DataFrame, seed: int) -> pd.Series:
+    """m: a logistic regression of the code on score, length and rating, without its own subject."""
     from sklearn.linear_model import LogisticRegression
 
-    logit, size = special.logit(score.clip(1e-4, 1 - 1e-4)), np.log(rows["length"].clip(lower=1))
-    x = np.column_stack([logit, size, rows["rating"].fillna(0)])
+    logit = special.logit(score.clip(1e-4, 1 - 1e-4))
+    size = np.log(rows["length"].clip(lower=1))
+    features = np.column_stack([logit, size, rows["rating"].fillna(0)])
     people = codes(rows["subject"])
     folds = np.random.default_rng(seed).permutation(people.max() + 1)[people] % _FOLDS
-    expected = score.to_numpy(float, copy=True)
+
+    expected = score.astype(float)
     for fold in np.unique(folds):
-        known = code.notna().to_numpy() & (folds != fold)
+        held_out = folds == fold
+        known = code.notna().to_numpy() & ~held_out
         if code[known].nunique() > 1:
-            # Each comment enters as a yes and as a no, so that a split vote can count half for each.
-            labels, weights = np.repeat([1, 0], known.sum()), np.r_[code[known], 1 - code[known]]
-            model = LogisticRegression(solver="newton-cholesky").fit(
-                np.tile(x[known], (2, 1)), labels, weights
-            )
-            expected[folds == fold] = model.predict_proba(x[folds == fold])[:, 1]
-    return pd.Series(expected, score.index)
-
-
-def _no_surer_than_the_sample(entry: Results, coded: list[int], chance: float) -> Results:
-    """The wider of a gap's interval and that which four errors among each side's `coded` comments would give.
-
-    A good score's rare errors can all escape the sample. The jackknife then sees none, and is sure.
-    """
-    error = np.sqrt(_LEAST_ERRORS * (1 - chance) * sum(size**-2 for size in coded))
-    return max(entry, numbers(entry["gap"], error, min(coded) - 1), key=lambda gap: gap["high"])
+            # Each comment enters as a yes and as a no, so that a split vote counts half for each.
+            twice = np.tile(features[known], (2, 1))
+            labels = np.repeat([1, 0], known.sum())
+            weights = np.r_[code[known], 1 - code[known]]
+            model = LogisticRegression(solver="newton-cholesky").fit(twice, labels, weights)
+            expected[held_out] = model.predict_proba(features[held_out])[:, 1]
+    return expected

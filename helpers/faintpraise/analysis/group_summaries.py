@@ -1,115 +1,128 @@
-"""What a manuscript's Table 1 needs besides the groups' sizes and means: spreads, totals, and who is where."""
+"""What a manuscript's Table 1 needs besides sizes and means: spreads, totals, and who is where."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset
-from faintpraise.gaps.finding import people
-from faintpraise.gaps.outcome import Results
+from faintpraise.gaps.people import people
 from faintpraise.privacy.open_ratings import Level, open_levels
 from faintpraise.reading.personal import may_be_listed
 from faintpraise.reading.values import as_text
+from faintpraise.results.record import Row
+from faintpraise.results.study import Sample
 from faintpraise.small_cells import enough, none_small
 from faintpraise.stats.contrasts import by_size
 
 _MOST_LEVELS = 12
-_UNKNOWN, _OTHER = "unknown", "other"
+_UNKNOWN = "unknown"
+_OTHER = "other"
 
 
-def describe(data: Dataset) -> Results:
-    """`spread` has each level that may be shown, `total` everyone, and `splits` the groups by each other column."""
-    about, table, spread = people(data), data.table, []
-    for level in about["levels"]:
-        rows = table[table[level["column"]] == level["level"]]
+def describe(data: Dataset) -> Sample:
+    """Summarise the groups.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        `spread` for each level that may be shown, `total` for everyone, and `splits` for the
+        groups by each covariate.
+    """
+    table = data.table
+    sample = people(data)
+    spread = []
+    for group in sample.levels:
+        rows = table[table[group.column] == group.level]
         if enough(rows):
             unknown = {name: rows[f"adjust:{name}"].isna().sum() for name in data.settings.adjust}
-            figures = _spread(data, rows, (level["column"], level["level"]))
-            spread.append(
-                {key: level[key] for key in ("column", "level")} | figures | {"unknown": unknown}
-            )
+            about = {"column": group.column, "level": group.level, "unknown": unknown}
+            spread.append(about | _spread(data, rows, (group.column, group.level)))
     if not enough(table):
-        return {"spread": spread, "total": None, "splits": []}
-    total = {key: about[key] for key in ("subjects", "assessors")} | _spread(data, table, None)
-    mean_rating = table["rating"].mean() if None in open_levels(data).means else None
-    total |= {
+        return Sample(spread=spread, total=None, splits=[])
+
+    total = {
+        "subjects": sample.subjects,
+        "assessors": sample.assessors,
+        **_spread(data, table, None),
         "comments": len(table),
-        "mean_rating": mean_rating,
+        "mean_rating": table["rating"].mean() if None in open_levels(data).means else None,
         "mean_words": table["length"].mean(),
     }
-    columns = {
-        name: table[f"adjust:{name}"]
-        for name in data.settings.adjust
-        if _holds_no_people(data, name)
-    }
-    if data.settings.assessor_group:
-        columns = {"Writer's group": table["assessor_group"]} | columns
+    columns = dict(_columns_to_split_by(data))
     splits = [
-        entry
+        {"column": group, "by": name} | row
         for group in data.groups
-        for name in columns
-        for entry in _split(table, group, name, columns[name])
+        for name, values in columns.items()
+        for row in _split(table, group, values)
     ]
-    return {"spread": spread, "total": total, "splits": splits}
+    return Sample(spread=spread, total=total, splits=splits)
 
 
-def _spread(data: Dataset, rows: pd.DataFrame, level: Level) -> Results:
-    q1, median, q3 = rows["length"].quantile([0.25, 0.5, 0.75])
-    figures = {
-        "q1_words": q1,
-        "median_words": median,
-        "q3_words": q3,
-        "sd_words": rows["length"].std(),
+def _spread(data: Dataset, rows: pd.DataFrame, level: Level) -> Row:
+    sd_rating = None
+    scale = people(data).rating_scale
+    if scale and level in open_levels(data).spreads:
+        tenth_of_a_grade = 1 - int(np.floor(np.log10(scale.step)))
+        sd_rating = round(rows["rating"].std(), tenth_of_a_grade)
+    words = rows["length"].describe()
+    return {
+        "q1_words": words["25%"],
+        "median_words": words["50%"],
+        "q3_words": words["75%"],
+        "sd_words": words["std"],
+        "sd_rating": sd_rating,
     }
-    if level not in open_levels(data).spreads:
-        return figures | {"sd_rating": None}
-    tenth_of_a_grade = 1 - int(np.floor(np.log10(people(data)["rating_scale"]["step"])))
-    return figures | {"sd_rating": round(rows["rating"].std(), tenth_of_a_grade)}
 
 
-def _holds_no_people(data: Dataset, name: str) -> bool:
-    values = data.table[f"adjust:{name}"]
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
-        return True
-    cells = as_text(values)
-    large = [
-        label for label, rows in data.table.groupby(cells) if enough(rows)
-    ]  # The others are pooled.
+def _columns_to_split_by(data: Dataset) -> Iterator[tuple[str, pd.Series]]:
+    """The writer's group, and each covariate whose labels are not people's names."""
+    table = data.table
+    if data.settings.assessor_group:
+        yield "Writer's group", table["assessor_group"]
+    for name in data.settings.adjust:
+        values = table[f"adjust:{name}"]
+        if _is_an_amount(values) or _may_be_listed(data, name, as_text(values)):
+            yield name, values
+
+
+def _is_an_amount(values: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(values) and values.nunique() > 2
+
+
+def _may_be_listed(data: Dataset, name: str, cells: pd.Series) -> bool:
+    """Only the large levels are looked at, since the others are pooled."""
+    large = [label for label, rows in data.table.groupby(cells) if enough(rows)]
     return may_be_listed(large, name, cells, data.table, data.settings)
 
 
-def _split(table: pd.DataFrame, group: str, name: str, values: pd.Series) -> list[Results]:
-    """For each level of `group` and for everyone (None): a number's mean and SD, or the comments in each category."""
-    sides = {level: rows.index for level, rows in table.groupby(group) if enough(rows)} | {
-        None: table.index
-    }
-    about = {"column": group, "by": name}
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
-        if not none_small(table[values.notna()], [group]):
-            return []
-        return [
-            about | {"level": level, "mean": values[rows].mean(), "sd": values[rows].std()}
-            for level, rows in sides.items()
-        ]
-    if (categories := _showable(table, group, values)) is None:
-        return []
-    order = sorted(by_size(categories), key=lambda category: category in (_OTHER, _UNKNOWN))
-    return [
-        about
-        | {"level": level, "category": category, "comments": (categories[rows] == category).sum()}
-        for category in order
-        for level, rows in sides.items()
-    ]
+def _split(table: pd.DataFrame, group: str, values: pd.Series) -> Iterator[Row]:
+    """For each level and for everyone (None): an amount's mean and SD, or each category's count."""
+    sides = {level: rows.index for level, rows in table.groupby(group) if enough(rows)}
+    sides[None] = table.index
+    if _is_an_amount(values):
+        if none_small(table[values.notna()], [group]):
+            for level, rows in sides.items():
+                yield {"level": level, "mean": values[rows].mean(), "sd": values[rows].std()}
+        return
+
+    categories = _pooled(table, group, values)
+    for category in sorted(by_size(categories), key=lambda name: name in (_OTHER, _UNKNOWN)):
+        for level, rows in sides.items():
+            comments = (categories[rows] == category).sum()
+            yield {"level": level, "category": category, "comments": comments}
 
 
-def _showable(table: pd.DataFrame, group: str, values: pd.Series) -> pd.Series | None:
-    """The categories, with the smallest pooled until no cell has fewer than five people."""
-    categories = values.map(
-        lambda value: f"{value:g}" if isinstance(value, float) else str(value), na_action="ignore"
-    )
-    categories = categories.astype(object).fillna(_UNKNOWN)
-    named = [
-        name for name in by_size(categories) if none_small(table[categories == name], [group])
-    ][:_MOST_LEVELS]
+def _pooled(table: pd.DataFrame, group: str, values: pd.Series) -> pd.Series:
+    """The categories, with the smallest pooled until each cell has five people. It may be empty."""
+    categories = values.map(_as_label, na_action="ignore").astype(object).fillna(_UNKNOWN)
+    large = [name for name in by_size(categories) if none_small(table[categories == name], [group])]
+    named = large[:_MOST_LEVELS]
     while named and not none_small(table[~categories.isin(named)], [group]):
         named.pop()
-    return categories.where(categories.isin(named), _OTHER) if named else None
+    return categories.where(categories.isin(named), _OTHER if named else None)
+
+
+def _as_label(value: object) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)

@@ -5,54 +5,61 @@ more" as advice. So agreement with labels on one genre says little of another.
 """
 
 from faintpraise.display.phrases import below
-from faintpraise.gaps.outcome import Doubt, Results
+from faintpraise.gaps.outcome import Doubt
 from faintpraise.measures import VALIDITY
+from faintpraise.results import Results
+from faintpraise.results.study import Measures
 
-# How the description of each genre's labelled text reads, in a measure's `validity`.
+# How the description of each genre's labelled text reads, in a measure's validity.
 _LABELLED_TEXT = {"clinical": "medical residents", "teaching": "reviews of teachers"}
-_LEAST_AGREEMENT = {
-    "AUC": 0.7,
-    "r": 0.4,
-}  # With the study's own codes, at the low end of its interval.
-_HAVE_IT_CODED = "Have people code a sample of the comments, on the sheets that faintpraise writes."
+# With the study's own codes, at the low end of its interval.
+_LEAST_AGREEMENT = {"AUC": 0.7, "r": 0.4}
+BUILT_IN = Measures.model_validate({"validity": VALIDITY})
+_MISREADS = Doubt(
+    cause="measure misreads",
+    reason="the software's scores did not match people's reading of these comments",
+    step="Go by the codes that people gave, and have more coded.",
+)
 
 
 def doubt(results: Results, measure: str) -> Doubt | None:
-    """Why a gap in this measure's scores is no finding yet. The study's own codes have the last word."""
-    for check in _own_checks(results, measure):
-        least = _LEAST_AGREEMENT[check["statistic"]]
-        errs_by_group = any(below(error["p_holm"]) for error in check.get("errors", ()))
-        if errs_by_group or check["high"] < least:
-            reason = "the software's scores did not match people's reading of these comments"
-            return Doubt(
-                "measure misreads", reason, "Go by the codes that people gave, and have more coded."
-            )
-        if check["low"] >= least:
+    """Why a gap in a measure's scores is no finding yet. The study's own codes have the last word.
+
+    Args:
+        results: Those that hold the gap.
+        measure: Its name.
+
+    Returns:
+        None if it agreed with this study's codes, or else with labels on text of this genre.
+    """
+    for check in results.audit.code_agreement:
+        if check.measure != measure or check.low is None or check.high is None:
+            continue
+        least = _LEAST_AGREEMENT[check.statistic]
+        errs_by_group = any(below(error.p_holm) for error in check.errors)
+        if errs_by_group or check.high < least:
+            return _MISREADS
+        if check.low >= least:
             return None
 
-    genre = results["sample"].get("genre", "other")
-    checked_on = genres_checked(results, measure)
+    genre = results.sample.genre
+    checked_on = _genres_checked(results, measure)
     if genre in checked_on:
         return None
-    step = _HAVE_IT_CODED
+    step = "Have people code a sample of the comments, on the sheets that faintpraise writes."
     if genre == "other" and checked_on:
-        kinds = " or ".join(checked_on)
-        step = f"If these are {kinds} evaluations, say so with --genre. If not, have people code a sample."
+        step = (
+            f"If these are {' or '.join(checked_on)} evaluations, say so with --genre. If not, "
+            "have people code a sample."
+        )
     return Doubt("measure not checked", "the software may misread comments of this kind", step)
 
 
-def genres_checked(results: Results, measure: str) -> list[str]:
-    """Those on whose real text it agreed with labels. One that the user taught or changed has none."""
-    validity = results.get("measures", {"validity": VALIDITY})["validity"].get(measure)
+def _genres_checked(results: Results, measure: str) -> list[str]:
+    """Those on whose real text it agreed with labels. One that the user taught has none."""
+    measures = results.measures if results.has("measures") else BUILT_IN
+    validity = measures.validity.get(measure)
     if not validity:
         return []
-    texts = [check["data"] for check in validity.get("checks", [validity])]
-    return [
-        genre for genre, words in _LABELLED_TEXT.items() if any(words in text for text in texts)
-    ]
-
-
-def _own_checks(results: Results, measure: str) -> list[Results]:
-    """Its agreement with coding sheets, or with a column of codes that has its name."""
-    checks = results.get("audit", {}).get("code_agreement", ())
-    return [check for check in checks if check["measure"] == measure and check["low"] is not None]
+    texts = " ".join(check.data for check in validity.checks)
+    return [genre for genre, words in _LABELLED_TEXT.items() if words in texts]

@@ -6,12 +6,12 @@ import pandas as pd
 
 from faintpraise.analysis.mismatch import MISMATCH
 from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import below, has_rating, listing
 from faintpraise.errors import InputError
+from faintpraise.findings.outcomes import OutcomesFinding
 from faintpraise.gaps.estimate import correct, estimate
-from faintpraise.gaps.finding import Analysis, Finding, Minor
-from faintpraise.gaps.outcome import OFTEN, POINTS, RATING_POINTS, SHARE, WORDS, Outcome, Results
-from faintpraise.gaps.stored import answer
+from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.gaps.outcome import OFTEN, POINTS, RATING_POINTS, SHARE, WORDS, Outcome
+from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.stats.clustered import NUMBERS
 from faintpraise.stats.outcomes import assessor_interactions
 
@@ -22,7 +22,8 @@ RATING = Outcome(
     RATING_POINTS,
     claim="is rated {way}",
     ways=("higher", "lower"),
-    advice="Compare with exams or another outside measure, since comments cannot say whether it is deserved.",
+    advice="Compare with exams or another outside measure, since comments cannot say whether it "
+    "is deserved.",
     held=(),
     of_comments=False,
 )
@@ -51,91 +52,74 @@ BY_WRITER = replace(
 
 
 def test(data: Dataset) -> Finding:
-    """Gaps in the rating, in length and empty comments at the same rating, and by the assessor's group."""
-    gaps = [entry | {"assessor_group": None} for entry in estimate(data, [RATING, LENGTH, EMPTY])]
-    interactions = []
-    for pair in data.pairs if data.settings.assessor_group and "prediction" in data.rows else ():
-        interactions += assessor_interactions(
-            data.table, pair, data.columns, "prediction", "assessor_group"
-        )
-    correct(interactions)
-    order = [(pair.column, pair.group) for pair in data.pairs]
-    entries = sorted(
-        [*gaps, *interactions], key=lambda entry: order.index((entry["column"], entry["group"]))
-    )
-    return ANALYSIS.found(data, {"audit": {"outcomes": entries}})
+    """Compare the groups' ratings, and their comments' length and absence at the same rating.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        Those gaps and, where writers have a group, how the mismatch depends on it.
+    """
+    estimates = estimate(data, [RATING, LENGTH, EMPTY])
+    for one in estimates:
+        one.assessor_group = None
+    if data.settings.assessor_group and "prediction" in data.rows:
+        estimates += _by_the_writers_group(data)
+    pairs = data.pairs
+    estimates.sort(key=lambda one: pairs.index(one.pair))
+    return ANALYSIS.found(data, Audit(outcomes=estimates))
+
+
+def _by_the_writers_group(data: Dataset) -> list[Estimate]:
+    estimates = []
+    for pair in data.pairs:
+        rows = assessor_interactions(data.table, pair, data.columns, "prediction", "assessor_group")
+        estimates += [Estimate(**row) for row in rows]
+    correct(estimates)
+    return estimates
 
 
 def gap(data: Dataset, values: "str | pd.Series", *, same_rating: bool = True) -> pd.DataFrame:
-    """The gap in any numbers, with the audit's adjustments and errors. Give a column of `data.rows`, or a Series."""
-    column = _numbers_in(data, values) if isinstance(values, str) else values
-    outcome = Outcome(
-        "value", lambda _: column, POINTS, held=("rating",) if same_rating else (), every_row=True
-    )
-    return pd.DataFrame(estimate(data, [outcome]))[
-        ["column", "group", "reference", *NUMBERS, "p_holm"]
-    ]
+    """Compare the groups on any numbers, with the audit's adjustments and errors.
+
+    Args:
+        data: The rows.
+        values: A column of `data.rows` or of the user's table, or a Series on the same index.
+        same_rating: Whether to hold the rating equal.
+
+    Returns:
+        A row for each comparison, with its gap, interval and p.
+
+    Raises:
+        InputError: If there is no such column, or it does not hold numbers.
+    """
+    numbers = _numbers_in(data, values) if isinstance(values, str) else values
+    held = ("rating",) if same_rating else ()
+    outcome = Outcome("value", lambda _: numbers, POINTS, held=held, every_row=True)
+    table = pd.DataFrame(one.row() for one in estimate(data, [outcome]))
+    figures = table[[*NUMBERS, "p_holm"]].astype(float)
+    return table[["column", "group", "reference"]].join(figures)
 
 
 def _numbers_in(data: Dataset, name: str) -> pd.Series:
-    """One of the dataset's own columns, or one of the table's under the name that an option would give it."""
-    column = (
-        data.publishable[name] if name in data.publishable else data.cells(name).replace("", None)
-    )
+    if name in data.publishable:
+        column = data.publishable[name]
+    else:
+        column = data.cells(name).replace("", None)
     numbers = pd.to_numeric(column, errors="coerce")
     if numbers.count() < column.count():
         raise InputError(
-            f"'{name}' does not hold numbers, so it has no gap. Give a Series of 0 and 1 for one value."
+            f"'{name}' does not hold numbers, so it has no gap. Give a Series of 0 and 1 for one "
+            "value."
         )
     return numbers
 
 
-def tested(results: Results, name: str) -> list[Results]:
-    return [
-        entry
-        for entry in results["audit"].get("outcomes", ())
-        if entry["outcome"] == name and entry["se"]
-    ]
-
-
-def cautions(results: Results) -> list[str]:
-    unshown = any(
-        best["verdict"] != "mismatch"
-        for best in map(answer, results["audit"].get("comparisons", ()))
-    )
-    if unshown and any(below(entry["p_holm"]) for entry in tested(results, "rating")):
-        return [Minor("The groups' ratings lie apart, which makes a mismatch harder to see.")]
-    return []
-
-
-def methods(results: Results) -> str:
-    names = {
-        "rating": "the rating",
-        "length": "length in words",
-        "empty_comment": "whether the comment was empty",
-    }
-    if not (compared := [text for name, text in names.items() if tested(results, name)]):
-        return ""
-    if not has_rating(results):
-        return f"In this way we compared {listing(compared)}."
-    text = (
-        f"We compared {listing(compared)} by linear regression with the same adjustments and errors, holding the "
-        "rating equal where it was not the outcome."
-    )
-    if tested(results, "assessor_interaction"):
-        text += (
-            " An interaction term tested whether the forward gap depended on the assessor's group."
-        )
-    return text
-
-
 ANALYSIS = Analysis(
-    name="outcomes",
+    "outcomes",
     order=30,
     title="Ratings, length and empty comments",
     key="audit.outcomes",
     outcomes=[RATING, LENGTH, EMPTY, BY_WRITER],
-    cautions=[cautions],
-    methods=[methods],
-    unrated={"title": "Length and empty comments"},
+    finding=OutcomesFinding,
 )

@@ -2,27 +2,33 @@
 
 from dataclasses import replace
 
+import pandas as pd
+
 from faintpraise.analysis.outcomes import RATING
+from faintpraise.dataset import Dataset
 from faintpraise.gaps.finding import Analysis
 from faintpraise.gaps.outcome import POINTS
 
+
+def _each_rating(data: Dataset) -> pd.DataFrame:
+    return data.table[data.ratings].rename(columns=lambda name: name.removeprefix("rating:"))
+
+
+# Each is on its own scale, so its unit is plain points.
 EACH_RATING = replace(
     RATING,
-    values=lambda data: data.table[data.ratings].rename(
-        columns=lambda name: name.removeprefix("rating:")
-    ),
-    unit=POINTS,  # Each on its own scale.
+    values=_each_rating,
+    unit=POINTS,
     label="rating of “{name}”",
     claim="is rated {way} on “{name}”",
     over="rating",
-    key="rating",
 )
 ANALYSIS = Analysis(
-    name="rating_gaps",  # "ratings" is the chart of the sample's ratings.
+    "rating_gaps",  # "ratings" is the chart of the sample's ratings.
     order=31,
     title="Single ratings",
     key="audit.ratings",
     outcomes=[EACH_RATING],
-    methods=["Each rating was also compared by itself, adjusted likewise."],
+    method="Each rating was also compared by itself, adjusted likewise.",
 )
 test = ANALYSIS.test

@@ -1,21 +1,22 @@
-"""Is it a few writers, or all of them? The report gets the answer, and only the owner gets each writer's gap."""
+"""Is it a few writers, or all of them? Only the owner gets each writer's own gap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import measure_checks
 from faintpraise.analysis.mismatch import comparisons_of
-from faintpraise.dataset import Dataset
-from faintpraise.display.phrases import capital, p_is
-from faintpraise.gaps import wording
-from faintpraise.gaps.estimate import correct, too_rare
+from faintpraise.dataset import Dataset, once
+from faintpraise.findings.writers import SpreadFinding, spread_statement
+from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.gap import FOUND, UNDETERMINED, Gap
-from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome, Results
+from faintpraise.gaps.outcome import RATING_POINTS, SCORE, WORDS, Outcome
 from faintpraise.gaps.scopes import Scope
+from faintpraise.results.estimates import Audit, Estimate
+from faintpraise.results.record import Row
 from faintpraise.small_cells import MIN_PEOPLE, is_known
 from faintpraise.stats.answer import bracket
 from faintpraise.stats.contrasts import Contrast, covariate_matrix
@@ -32,206 +33,155 @@ _COLUMNS = [
     "low",
     "high",
     "stands_out",
-    *_HABITS.values(),
+    "mean_words",
+    "mean_advice",
 ]
-_NUMBERS = ["writers", "gap", "low", "high", "p", "some_stand_out", "typical_share"]
-_MARKING_LEVELS = (
-    0.035,
-    0.005,
-    0.005,
-)  # The chance of marking an innocent writer, shared out among the outcomes.
-_A_FEW = 1.5  # If under a third of the writers made a whole gap, theirs would spread by this many times its size.
+_UNTESTED = dict.fromkeys(["writers", "gap", "low", "high", "p", "some_stand_out", "typical_share"])
+# The chance of marking an innocent writer, shared out among the outcomes.
+_MARKING_LEVELS = (0.035, 0.005, 0.005)
+
+
+class _Values(NamedTuple):
+    """An outcome in one comparison. The mismatch comes with the gap of its `answer`."""
+
+    name: str
+    values: pd.Series
+    answer: float | None = None
 
 
 def test(data: Dataset) -> Finding:
-    return ANALYSIS.found(data, {"audit": {"writer_spread": both(data)[0]}})
+    """Test whether single writers differ in their gaps.
+
+    Args:
+        data: The rows. Without ids for the writers, nothing is tested.
+
+    Returns:
+        The spread of their gaps in the mismatch, in length and in advice.
+    """
+    estimates, _ = _every_spread(data)
+    return ANALYSIS.found(data, Audit(writer_spread=estimates))
 
 
-def both(data: Dataset) -> tuple[list[Results], pd.DataFrame]:
-    """The entries of results.json, and private/writers.csv, in which a writer with too few comments has no gap."""
-    entries, lists = [], []
+def each_writer(data: Dataset) -> pd.DataFrame:
+    """Give each writer's own gaps, which are confidential.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        private/writers.csv. A writer with too few comments has no gap.
+    """
+    _, lists = _every_spread(data)
+    return pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(columns=_COLUMNS)
+
+
+@once
+def _every_spread(data: Dataset) -> tuple[list[Estimate], list[pd.DataFrame]]:
+    estimates, lists = [], []
     for pair in data.pairs if data.columns.assessor else ():
         rows = data.table[pair.select(data.table)]
-        habits = (
-            rows.reindex(columns=list(_HABITS))
-            .rename(columns=_HABITS)
-            .groupby(rows["assessor"])
-            .mean()
-        )
-        for level, (outcome, values, answer) in zip(
-            _MARKING_LEVELS, _outcomes(data, rows, pair), strict=False
-        ):
-            about = pair.labels() | {"outcome": outcome}
-            writers, numbers = _compared(
-                data, rows.loc[values.index], pair, values, answer, level / len(data.pairs)
-            )
-            named = {"name": f"spread of {outcome}", "where": "between writers"}
-            entries.append(about | named | dict.fromkeys(_NUMBERS) | numbers)
+        habits = rows.reindex(columns=list(_HABITS)).rename(columns=_HABITS)
+        habits = habits.groupby(rows["assessor"]).mean()
+        for level, outcome in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
+            writers, numbers = _compared(data, pair, outcome, level / len(data.pairs))
+            about = pair.labels() | {"outcome": outcome.name}
+            named = {"name": f"spread of {outcome.name}", "where": "between writers"}
+            estimates.append(Estimate(**(about | named | _UNTESTED | numbers)))
             lists.append(writers.join(habits).assign(**about).reset_index())
-    correct(entries)
-    return entries, pd.concat(lists or [pd.DataFrame()], ignore_index=True).reindex(
-        columns=_COLUMNS
-    )
+    correct(estimates)
+    return estimates, lists
 
 
-def _outcomes(
-    data: Dataset, rows: pd.DataFrame, pair: Contrast
-) -> Iterator[tuple[str, pd.Series, float | None]]:
-    """The mismatch comes on the answer's own scale, and with the answer's gap."""
-    if "prediction" in rows:
+def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[_Values]:
+    answer = comparisons_of(data)[pair].answer if "prediction" in rows else None
+    if answer and answer.gap is not None:
         scored = rows.dropna(subset="prediction")
-        answer = comparisons_of(data)[data.pairs.index(pair)].answer
-        if answer.gap is not None:
-            y, h = scored[["rating", "prediction"]].to_numpy(float).T
-            slopes = bracket(pair.design(scored, data.columns), y, h, answer.basis, None).slopes
-            yield "mismatch", -slopes.mean() * scored["prediction"], answer.gap
-    yield "length", rows["length"].astype(float), None
+        ratings, predictions = scored[["rating", "prediction"]].to_numpy(float).T
+        design = pair.design(scored, data.columns)
+        # This puts the predictions on the answer's own scale.
+        slope = bracket(design, ratings, predictions, answer.basis, None).slopes.mean()
+        yield _Values("mismatch", -slope * scored["prediction"], answer.gap)
+    yield _Values("length", rows["length"].astype(float))
     if "measure:suggestion" in rows:
-        yield "suggestion", rows["measure:suggestion"].dropna(), None
+        yield _Values("suggestion", rows["measure:suggestion"].dropna())
 
 
 def _compared(
-    data: Dataset,
-    rows: pd.DataFrame,
-    pair: Contrast,
-    values: pd.Series,
-    answer: float | None,
-    level: float,
-) -> tuple[pd.DataFrame, Results]:
+    data: Dataset, pair: Contrast, outcome: _Values, level: float
+) -> tuple[pd.DataFrame, Row]:
+    """A row for each writer, and the spread's numbers. A writer is marked at a p below `level`."""
+    values = outcome.values
+    rows = data.table.loc[values.index]
     writer = rows["assessor"].where(is_known(rows["assessor"]))
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
     design = pair.design(rows, data.columns)
-    if (
-        len(writers) < MIN_PEOPLE
-        or not design.testable
-        or too_rare(Scope(data, pair), values.to_frame()).any()
-    ):
+    too_rare = Scope(data, pair).too_rare(values.to_frame()).any()
+    if len(writers) < MIN_PEOPLE or not design.testable or too_rare:
         return writers, {}
-    rating, levels = rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:"))
-    shared, left = unshared(design, values, writer, rating, levels)
-    if not (tested := spread(left.join(rows["subject"]), data.settings.seed)):
+
+    held = (rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:")))
+    shared, left = unshared(design, values, writer, *held)
+    tested = spread(left.join(rows["subject"]), data.settings.seed)
+    if not tested:
         return writers, {}
     own, numbers = tested
-    if (
-        answer is None
-    ):  # One who writes twice as much may have twice the gap, so they must differ in proportion too.
+    whole = outcome.answer
+    if whole is None:
+        whole = shared.mean()
+        # One who writes twice as much may have twice the gap, so they must differ in ratio too.
         relative = (values / values.groupby(writer).transform("mean")).fillna(1)
-        left = unshared(design, relative, writer, rating, levels)[1]
+        _, left = unshared(design, relative, writer, *held)
         own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or tested
-        own["p"], numbers["p"] = (
-            np.fmax(own["p"], own_too["p"].reindex(own.index)),
-            max(numbers["p"], numbers_too["p"]),
-        )
-    whole = shared.mean() if answer is None else answer
+        own["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index))
+        numbers["p"] = max(numbers["p"], numbers_too["p"])
+
     gaps = own["gap"] + whole + (shared - shared.mean()).groupby(writer).mean()[own.index]
-    # One whose gap lies between the typical writer's and none is the fairer for it, and is never marked.
-    marked = (
-        (own["p"] <= level) & (gaps * (gaps - gaps.median()) > 0) & (gaps.abs() > own["margin"])
-    )
+    # One whose gap lies between the typical writer's and none is the fairer for it.
+    beyond_typical = gaps * (gaps - gaps.median()) > 0
+    marked = (own["p"] <= level) & beyond_typical & (gaps.abs() > own["margin"])
     writers.loc[own.index, "stands_out"] = marked.astype(int)
-    ends = pd.DataFrame({"gap": gaps, "low": gaps - own["margin"], "high": gaps + own["margin"]})
-    share = (
-        round(gaps.median() / whole, 1) if whole else 0
-    )  # Rounded, since the median is one writer's own gap.
+    writers = writers.assign(gap=gaps, low=gaps - own["margin"], high=gaps + own["margin"])
+
+    # It is rounded, since the median is one writer's own gap.
+    share = round(gaps.median() / whole, 1) if whole else 0
     told = {"writers": len(own), "some_stand_out": marked.any(), "typical_share": share}
-    return writers.join(ends), numbers | told
+    return writers, numbers | told
 
 
-def statement(gap: Gap, size: str) -> str:
-    apart = f"{gap.unit.amount(gap.gap or 0)} {gap.unit.name}"
-    who = "A few stand out." if gap.entry["some_stand_out"] else "No one stands out."
-    return f"Writers differ in their gap for {gap.pair.group}, typically by {apart} from the average. {who}"
-
-
-def few_or_all(gaps: Sequence[Gap], results: Results) -> list[str]:
-    """For the first finding in which writers could be compared."""
-    findings = {(gap.pair, gap.outcome): gap for gap in gaps if gap.state == FOUND and gap.is_main}
-    for gap in (gap for gap in gaps if gap.kind == "writer_spread" and gap.state != UNDETERMINED):
-        if whole := findings.get((gap.pair, gap.entry["outcome"])):
-            return [f"Is the {wording.gap_in(whole)} due to a few writers? {_whose(whole, gap)}"]
-    return []
-
-
-def _whose(whole: Gap, between: Gap) -> str:
-    """Most writers show a gap if the typical one shows half of it, and more than its margin of error."""
-    size, share = abs(whole.gap or 0), between.entry["typical_share"]
-    most = share >= 0.5 and share * size > size - min(abs(whole.low or 0), abs(whole.high or 0))
-    if between.state != FOUND:
-        alike = (between.high or 0) < _A_FEW * size
-        return (
-            "No: it is widespread, so guide them all."
-            if most and alike
-            else "These data cannot tell."
-        )
-    if most:
-        return "Not only: most show it, so guide them all."
-    return (
-        "Largely: the typical writer shows under half of it."
-        if share < 0.5
-        else "In part at least."
-    )
-
-
-def remarks(results: Results) -> list[str]:
-    return [
-        f"{capital(entry['outcome'])}, {entry['group']} vs {entry['reference']}: the true gaps of {entry['writers']} "
-        f"writers have a standard deviation of {entry['gap']:.2g} ({entry['low']:.2g} to {entry['high']:.2g}; "
-        f"{p_is(entry['p_holm'])})."
-        for entry in results["audit"]["writer_spread"]
-        if entry["writers"]
-    ]
-
-
-def skipped(results: Results) -> str | None:
-    entries = results["audit"]["writer_spread"]
-    return (
-        "each wrote too few comments"
-        if entries and not any(entry["writers"] for entry in entries)
-        else None
-    )
-
-
+# These have an estimator of their own, and no comment has a value of them.
 MISMATCH = Outcome(
     "mismatch",
-    lambda data: (
-        pd.DataFrame()
-    ),  # It has an estimator of its own, and no comment has a value of it.
+    lambda data: pd.DataFrame(),
     RATING_POINTS,
     label="mismatch, by writer",
     claim="vary in how they read",
     ways=("apart", "apart"),
-    advice="Have the study's owner read the private list of writers, and their comments, before any private word.",
+    advice="Have the study's owner read the private list of writers, and their comments, before "
+    "any private word.",
     main=False,
     over="each writer",
     question="writer spread",
-    key="name",
-    says=statement,
+    says=spread_statement,
+)
+LENGTH = replace(
+    MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"
+)
+ADVICE = replace(
+    MISMATCH,
+    name="suggestion",
+    unit=SCORE,
+    label="advice, by writer",
+    claim="vary in advice",
+    doubt=lambda results, name: measure_checks.doubt(results, "suggestion"),
 )
 ANALYSIS = Analysis(
-    name="writer_spread",
+    "writer_spread",
     order=57,
     title="Differences between single writers",
     key="audit.writer_spread",
-    outcomes=[
-        MISMATCH,
-        replace(
-            MISMATCH, name="length", unit=WORDS, label="length, by writer", claim="vary in length"
-        ),
-        replace(
-            MISMATCH,
-            name="suggestion",
-            unit=SCORE,
-            label="advice, by writer",
-            claim="vary in advice",
-            doubt=lambda results, name: measure_checks.doubt(results, "suggestion"),
-        ),
-    ],
-    sentences=[remarks],
-    draw_gaps=lambda *_: [],
-    skipped=skipped,
-    first_page=few_or_all,
-    methods=[
-        "Each writer with five subjects in each group got their own gap, which was set against the median writer's. "
-        "Whether writers differed was tested by permuting the groups among the subjects 1,000 times."
-    ],
+    outcomes=[MISMATCH, LENGTH, ADVICE],
+    finding=SpreadFinding,
+    method="Each writer with five subjects in each group got their own gap, which was set against "
+    "the median writer's. Whether writers differed was tested by permuting the groups among the "
+    "subjects 1,000 times.",
 )

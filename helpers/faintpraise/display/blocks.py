@@ -1,15 +1,14 @@
-"""The pieces that a report is made of. Each shows itself in a notebook, as escaped HTML and as plain text."""
+"""The pieces that a report is made of. Each shows itself in a notebook, as HTML and as text."""
 
 import base64
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 import jinja2
 
 from faintpraise.display.phrases import DASH
-from faintpraise.plumbing.atomic import read_json, replacing, write_json
 
 _MEDIA = {"png": "image/png", "svg": "image/svg+xml", "csv": "text/csv"}
 
@@ -25,13 +24,14 @@ TEMPLATES.filters["embedded"] = _embedded
 
 
 class Block:
-    macro: ClassVar[str]  # Its name in blocks.html.
+    """A piece of a report. blocks.html has a macro for each kind, under its name in lower case."""
 
     def html(self) -> str:
-        return str(getattr(TEMPLATES.get_template("display/blocks.html").module, self.macro)(self))
+        """Its markup, in which all text is escaped."""
+        macros = TEMPLATES.get_template("display/blocks.html").module
+        return str(getattr(macros, type(self).__name__.lower())(self))
 
-    def _repr_html_(self) -> str:
-        return self.html()
+    _repr_html_ = html
 
 
 class Link(NamedTuple):
@@ -43,7 +43,8 @@ class Link(NamedTuple):
 
 @dataclass(repr=False)
 class Heading(Block):
-    macro = "heading"
+    """A title, of which level 1 is the document's own. A link reaches it by its `anchor`."""
+
     text: str
     level: int = 2
     new_page: bool = False
@@ -55,12 +56,16 @@ class Heading(Block):
 
 @dataclass(repr=False)
 class Text(Block):
-    """A paragraph, which may open with a few words in bold. A `verdict` marks it as the answer to a question.
+    """A paragraph.
 
-    An answer can also have its `tag`, such as "Found.", and its `advice`.
+    Attributes:
+        lead: A few words in bold that open it.
+        verdict: Marks it as an answer: "answer", or the state of the gap that it tells of.
+        tag: That state in words, such as "Found."
+        advice: The next step.
+        link: Where to read more.
     """
 
-    macro = "text"
     text: str
     lead: str = ""
     verdict: str = ""
@@ -71,8 +76,9 @@ class Text(Block):
     def parts(self) -> list[tuple[str, str]]:
         """Each stretch of the paragraph but the link, and its HTML element, if any."""
         parts = [(self.tag, "mark"), (self.lead, "strong"), (self.text, "")]
-        parts += [("Next:", "em"), (self.advice, "")] if self.advice else []
-        return [part for part in parts if part[0]]
+        if self.advice:
+            parts += [("Next:", "em"), (self.advice, "")]
+        return [(text, element) for text, element in parts if text]
 
     def __repr__(self) -> str:
         return " ".join(text for text, _ in self.parts())
@@ -80,10 +86,12 @@ class Text(Block):
 
 @dataclass(repr=False)
 class Bullets(Block):
-    macro = "bullets"
+    """A list."""
+
     items: Sequence[str | Text]
 
     def texts(self) -> list[Text]:
+        """Each item as a paragraph."""
         return [Text(item) if isinstance(item, str) else item for item in self.items]
 
     def __repr__(self) -> str:
@@ -92,9 +100,8 @@ class Bullets(Block):
 
 @dataclass
 class Contents(Block):
-    """A link to each part, and to the sections in it. Whatever comes before it is the first page."""
+    """A link to each part and section. Whatever comes before it is the first page."""
 
-    macro = "contents"
     headings: list[Heading]
 
 
@@ -102,7 +109,6 @@ class Contents(Block):
 class Downloads(Block):
     """Files that the web page holds, by name, for its reader to save."""
 
-    macro = "downloads"
     files: dict[str, bytes] = field(repr=False)
 
     def __bool__(self) -> bool:
@@ -113,7 +119,6 @@ class Downloads(Block):
 class Table(Block):
     """Cells are already formatted."""
 
-    macro = "table"
     caption: str
     header: list[str]
     rows: list[list[str]]
@@ -121,12 +126,9 @@ class Table(Block):
     def __post_init__(self) -> None:
         """A column of nothing but dashes is left out."""
         if self.rows:
-            kept = [
-                at for at in range(len(self.header)) if any(row[at] != DASH for row in self.rows)
-            ]
-            self.header, *self.rows = (
-                [line[at] for at in kept] for line in [self.header, *self.rows]
-            )
+            filled = [set(cells) != {DASH} for cells in zip(*self.rows, strict=True)]
+            self.header = list(compress(self.header, filled))
+            self.rows = [list(compress(row, filled)) for row in self.rows]
 
     def __bool__(self) -> bool:
         return bool(self.rows)
@@ -145,45 +147,40 @@ class Table(Block):
 
 @dataclass(repr=False)
 class Picture(Block):
-    """A rendered figure, how to read it, and a description for those who cannot see it."""
+    """A rendered figure.
 
-    macro = "picture"
+    Attributes:
+        name: The stem of its files.
+        guide: How to read it.
+        alt: A description for those who cannot see it.
+        narrow: An SVG for a phone.
+        numbers: Its CSV file, by name.
+    """
+
     name: str
     title: str
     guide: str
     alt: str
     png: bytes
     svg: bytes
-    narrow: bytes  # An SVG for a phone.
-    numbers: dict[str, bytes] = field(default_factory=dict)  # Its CSV file, by name.
+    narrow: bytes
+    numbers: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def files(self) -> dict[str, bytes]:
+        """Its PNG, its SVG and its numbers, by name."""
         return {f"{self.name}.png": self.png, f"{self.name}.svg": self.svg} | self.numbers
 
     def __repr__(self) -> str:
         return f"{self.title}. {self.guide}"
 
-    def export(self, folder: Path, kinds: Sequence[str] = ("png", "svg")) -> None:
-        for kind in kinds:
-            with replacing(folder / f"{self.name}.{kind}") as path:
-                path.write_bytes(getattr(self, kind))
 
-    def save(self, folder: Path) -> None:
-        self.export(folder, ("png", "svg", "narrow"))
-        write_json(folder / f"{self.name}.json", [self.name, self.title, self.guide, self.alt])
+def show(*parts: Block | Iterable[Any]) -> None:
+    """Display blocks or charts in a notebook.
 
-    @classmethod
-    def load(cls, caption: Path) -> "Picture":
-        name, title, guide, alt = read_json(caption)
-        png, svg, narrow = (
-            caption.with_suffix(ending).read_bytes() for ending in (".png", ".svg", ".narrow")
-        )
-        return cls(name, title, guide, alt, png, svg, narrow)
-
-
-def show(*parts: Any) -> None:
-    """Display blocks, and lists of them, in a notebook."""
+    Args:
+        *parts: Each is one of them, or several.
+    """
     from IPython.display import display
 
     for part in parts:

@@ -1,100 +1,212 @@
-"""Numbers and names as they are written in sentences and tables. What is undefined or suppressed is a dash."""
+"""Numbers and names as they are written in sentences and tables.
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+What is undefined or withheld is written as a dash.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 DASH = "–"
 
+_Item = TypeVar("_Item")
+
 
 def number(value: float | None, digits: int = 2, sign: str = "") -> str:
+    """Write a number: '1,234.50'.
+
+    Args:
+        value: The number.
+        digits: Its decimal places.
+        sign: "+" to write the sign of a positive number too.
+
+    Returns:
+        The text with a true minus sign, or a dash for None or NaN.
+    """
     if value is None or value != value:
         return DASH
     return f"{value:{sign}z,.{digits}f}".replace("-", "−")
 
 
-def signed(value: float | None, digits: int = 2) -> str:
-    return number(value, digits, "+")
-
-
 def percent(share: float | None, digits: int = 0) -> str:
-    return DASH if share is None else f"{100 * share:.{digits}f}%"
+    """Write a share: '31%'.
+
+    Args:
+        share: From 0 to 1.
+        digits: The decimal places of the percentage.
+
+    Returns:
+        The text, or a dash for None.
+    """
+    return DASH if share is None else f"{share:.{digits}%}"
 
 
 def p_value(p: float | None) -> str:
-    return DASH if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+    """Write a p-value for a table.
+
+    Args:
+        p: The value.
+
+    Returns:
+        '0.032', '<0.001', or a dash for None.
+    """
+    if p is not None and p < 0.001:
+        return "<0.001"
+    return number(p, 3)
 
 
 def p_is(p: float | None) -> str:
-    return "p < 0.001" if p is not None and p < 0.001 else f"p = {p_value(p)}"
+    """Write a p-value for a sentence.
+
+    Args:
+        p: The value.
+
+    Returns:
+        'p = 0.032' or 'p < 0.001'.
+    """
+    return f"p = {p_value(p)}".replace("= <", "< ")
 
 
-def versus(entry: Mapping[str, Any], results: Mapping[str, Any]) -> str:
-    """'F vs M (gender)'. The column is left out where there is only one, and its labels are long enough to explain."""
-    pair = f"{entry['group']} vs {entry['reference']}"
-    return (
-        pair
-        if len(results["sample"]["references"]) == 1 and len(pair) > 13
-        else f"{pair} ({entry['column']})"
-    )
+def below(p: float | None) -> bool:
+    """Whether a test rejects at 5%.
+
+    Args:
+        p: Its p-value, or None if it was not made.
+
+    Returns:
+        False for a test that was not made.
+    """
+    return p is not None and p < 0.05
 
 
 def quoted(name: str) -> str:
-    """A user's own name for something, set off from the sentence around it."""
+    """Set a user's own name for something off from the sentence around it.
+
+    Args:
+        name: Such as a column's.
+
+    Returns:
+        The name in curly quotes.
+    """
     return f"“{name}”"
 
 
 def capital(text: str) -> str:
+    """Begin a sentence.
+
+    Args:
+        text: Its words.
+
+    Returns:
+        The same with a capital first letter, and the other letters as they were.
+    """
     return text[:1].upper() + text[1:]
 
 
 def uncapital(text: str) -> str:
+    """Fit a title into a sentence.
+
+    Args:
+        text: The title.
+
+    Returns:
+        The same with a small first letter, and the other letters as they were.
+    """
     return text[:1].lower() + text[1:]
 
 
 def column_name(option: str) -> str:
-    """What --adjust or --by was given, in words."""
+    """Put what --adjust or --by was given into words.
+
+    Args:
+        option: Such as "site", "date:year" or "date:2023-07-01".
+
+    Returns:
+        Such as: year (“date”).
+    """
     column, _, how = option.rpartition(":")
     if column and how.lower() == "year":
         return f"year ({quoted(column)})"
-    return (
-        f"{quoted(column)} (before and from {how})"
-        if column and how[:4].isdecimal()
-        else quoted(option)
-    )
+    if column and how[:4].isdecimal():
+        return f"{quoted(column)} (before and from {how})"
+    return quoted(option)
 
 
 def during(period: str) -> str:
-    """'in 2024', or 'before 2017-07-01'."""
+    """Say when.
+
+    Args:
+        period: A level of --by, such as "2024" or "Before 2017-07-01".
+
+    Returns:
+        'in 2024', or 'before 2017-07-01'.
+    """
     return period.lower() if period.startswith(("Before ", "From ")) else f"in {period}"
 
 
-def has_rating(results: Mapping[str, Any]) -> bool:
-    """Runs that were stored before a rating became optional all have one."""
-    return results["sample"].get("has_rating", True)
-
-
-def rating_digits(results: Mapping[str, Any]) -> int:
-    """Decimal places for a gap in ratings: two where a grade is about one point, and one on a scale to 100."""
-    step = (results.get("sample", {}).get("rating_scale") or {}).get("step", 1)
-    return 1 if step >= 10 else 3 if step < 0.5 else 2
-
-
-def rating_and(results: Mapping[str, Any], other: str) -> str:
-    """What was held equal: 'rating and length', or 'length' in a study without a rating."""
-    return f"rating and {other}" if has_rating(results) else other
-
-
 def listing(items: Sequence[str], most: int = 6) -> str:
-    """'a', 'a and b', or 'a, b, c and 4 more'."""
-    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    """Write a list in a sentence.
+
+    Args:
+        items: Its members. If any holds a comma, semicolons part them.
+        most: How many to name.
+
+    Returns:
+        'a', 'a and b', or 'a, b, c and 4 more'.
+    """
+    shown = list(items[:most])
+    if len(items) > most:
+        shown.append(f"{len(items) - most} more")
     if any(", " in item for item in shown):
         return "; ".join(shown)
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return with_and(shown)
+
+
+def with_and(items: Sequence[str]) -> str:
+    """Write a whole list with commas, and "and" before its last member.
+
+    Args:
+        items: Its members.
+
+    Returns:
+        'a, b and c', or nothing for none.
+    """
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def paragraph(sentences: Iterable[str]) -> str:
+    """Join sentences.
+
+    Args:
+        sentences: Some of which may be empty.
+
+    Returns:
+        The others, one space apart.
+    """
+    return " ".join(filter(None, sentences))
+
+
+def distinct(items: Iterable[_Item]) -> list[_Item]:
+    """Leave out repeats.
+
+    Args:
+        items: Such as the names of many gaps.
+
+    Returns:
+        Each once, in the order in which they first come.
+    """
+    return list(dict.fromkeys(items))
 
 
 def count(amount: int, noun: str) -> str:
+    """Count something.
+
+    Args:
+        amount: How many.
+        noun: In the singular. Its plural must end in s.
+
+    Returns:
+        '1 row', or '1,200 rows'.
+    """
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
-def below(p: float | None) -> bool:
-    return p is not None and p < 0.05

@@ -1,9 +1,10 @@
 """What every analysis shares. An outcome is declared once, and each step below serves them all.
 
-outcome     the declaration
-scopes      the rows that each comparison may use, with `subsets`
-estimate    from a declaration and rows to entries of results.json, under the small-cell rule
-stored      from those entries back to records, each a `gap.Gap`, which knows its state
-wording     a record in words; `tables` and `plots` likewise
-finding     what an analysis says about itself, and what it returns; `catalogue` finds the analyses
+outcome    the declaration, with its unit from `units`
+scopes     the rows that each comparison may use
+estimate   from a declaration and rows to estimates, under the small-cell rule
+collect    each estimate with its declaration, size and challenges: a `gap.Gap`
+judge      how a gap becomes "found", with `doubts`
+wording    a gap in words; `tables` and `plots` likewise
+finding    what an analysis says about itself, and what it returns, with `people`
 """

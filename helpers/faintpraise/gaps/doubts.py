@@ -10,7 +10,9 @@ import math
 from scipy import special
 
 from faintpraise.gaps.gap import Gap
-from faintpraise.gaps.outcome import Doubt, Results
+from faintpraise.gaps.outcome import Doubt
+from faintpraise.results import Results
+from faintpraise.results.estimates import Check
 from faintpraise.stats.answer import ALPHA
 
 # Without ids, a gap must hold with every variance this many times as large. That is what seven or
@@ -20,7 +22,8 @@ ALLOWANCE = 3
 PEOPLE_MAY_RECUR = Doubt(
     cause="no ids for people",
     reason="a few people with many comments each could cause that",
-    step="Export an id for each person evaluated. If each has one row, run again with --one-per-person.",
+    step="Export an id for each person evaluated. If each has one row, run again with "
+    "--one-per-person.",
 )
 WRITERS_MAY_RECUR = Doubt(
     cause="no ids for writers",
@@ -45,62 +48,63 @@ PLACEBO_FAILED = Doubt(
 
 
 def doubt_of(gap: Gap, results: Results, *, survives_allowance: bool) -> Doubt | None:
-    """The first thing that keeps a gap from being a finding, if anything does."""
-    sample = results.get("sample", {})
+    """What keeps a gap from being a finding.
+
+    Args:
+        gap: The gap, whatever its p.
+        results: Those that hold it.
+        survives_allowance: Whether it would still pass with the `ALLOWANCE` for unknown people.
+
+    Returns:
+        The first doubt that applies, or None.
+    """
     if gap.is_crude:
         return NOT_ADJUSTED
-    own = gap.declared.doubt(results, gap.outcome)
+    own = gap.declared.doubt(results, gap.outcome) if gap.declared.doubt else None
     if own:
         return own
-    if gap.by_scores and _skipped_unevenly(gap, results):
+    skipped = [check.measure for check in results.audit.code_agreement if check.uneven_skips]
+    if gap.by_scores and gap.outcome in skipped:
         return UNEVEN_SKIPS
-    compares_writers = gap.of_writers or gap.entry.get("assessor_group")
-    if compares_writers and not sample.get("assessors"):
+    if (gap.of_writers or gap.assessor_group) and not results.sample.assessors:
         return WRITERS_MAY_RECUR
-    if people_may_recur(results) and not survives_allowance:
+    if results.sample.people_may_recur and not survives_allowance:
         return PEOPLE_MAY_RECUR
-    if gap.is_answer and _failed_its_placebo(gap, results):
+    if gap.is_answer and any(check.pair == gap.pair for check in failed_placebos(results)):
         return PLACEBO_FAILED
     return None
 
 
-def people_may_recur(results: Results) -> bool:
-    """Whether the study has no ids for those evaluated, and nobody has said that each has one row."""
-    sample = results.get("sample", {})
-    return not (sample.get("subjects") or sample.get("one_per_person"))
-
-
 def with_allowance(gap: Gap) -> float:
-    """The p that a gap would have if its variance were `ALLOWANCE` times as large.
+    """Allow for people who recur unseen.
 
-    A test of levels has been multiplied by its number of comparisons, so that is undone first.
+    Args:
+        gap: One that was tested.
+
+    Returns:
+        The p that it would have if its variance were `ALLOWANCE` times as large.
     """
     assert gap.p is not None
-    levels = len(gap.entry.get("levels", ()))
-    comparisons = levels if levels > 2 else 1
+    # A test of levels has been multiplied by its number of comparisons, so that is undone first.
+    comparisons = len(gap.levels) if len(gap.levels) > 2 else 1
     errors_from_zero = -special.ndtri(gap.p / comparisons / 2)
     return min(1.0, comparisons * 2 * special.ndtr(-errors_from_zero / math.sqrt(ALLOWANCE)))
 
 
-def failed_placebos(results: Results) -> list[Results]:
-    """The comparisons in which random groups gave a mismatch more often than chance would."""
-    checks = results.get("audit", {}).get("checks", ())
-    tried = [check for check in checks if check["placebo_rate"] is not None]
+def failed_placebos(results: Results) -> list[Check]:
+    """Find where the test of the mismatch is unsound on this study's own rows.
+
+    Args:
+        results: With or without `audit.checks`.
+
+    Returns:
+        The checks in which random groups gave a mismatch more often than chance would.
+    """
+    tried = [check for check in results.audit.checks if check.placebo_rate is not None]
     failed = []
     for check in tried:
-        false_alarms = round(check["placebo_rate"] * check["trials"])
-        if false_alarms and special.bdtrc(false_alarms - 1, check["trials"], ALPHA) < 0.01 / len(
-            tried
-        ):
+        false_alarms = round((check.placebo_rate or 0) * check.trials)
+        chance_of_so_many = special.bdtrc(false_alarms - 1, check.trials, ALPHA)
+        if chance_of_so_many < 0.01 / len(tried):
             failed.append(check)
     return failed
-
-
-def _skipped_unevenly(gap: Gap, results: Results) -> bool:
-    checks = results["audit"].get("code_agreement", ())
-    return any(check["measure"] == gap.outcome and check.get("uneven_skips") for check in checks)
-
-
-def _failed_its_placebo(gap: Gap, results: Results) -> bool:
-    failed = [(check["column"], check["group"]) for check in failed_placebos(results)]
-    return (gap.pair.column, gap.pair.group) in failed

@@ -1,188 +1,115 @@
 """What an analysis says about itself, and what it returns."""
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import combinations
-from typing import Any
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from faintpraise import changes as options
-from faintpraise.dataset import Dataset, once
-from faintpraise.display.blocks import Text, show
-from faintpraise.display.charts import Chart
-from faintpraise.display.phrases import capital
-from faintpraise.gaps import page, plots, stored, wording
+from faintpraise.dataset import Dataset
+from faintpraise.display.blocks import Block, Text, show
+from faintpraise.display.charts import PALETTE, Chart
+from faintpraise.display.phrases import capital, distinct, listing
+from faintpraise.gaps import plots, wording
 from faintpraise.gaps.estimate import estimate
-from faintpraise.gaps.gap import UNDETERMINED, Gap
-from faintpraise.gaps.outcome import Outcome, Results
-from faintpraise.plumbing.atomic import plain
-from faintpraise.privacy.open_ratings import open_levels, withheld_levels
-from faintpraise.reading import main_rating
-from faintpraise.small_cells import enough, is_known
-from faintpraise.stats import scale
-from faintpraise.stats.contrasts import by_size
+from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.judge import judge
+from faintpraise.gaps.outcome import Outcome
+from faintpraise.gaps.people import people
+from faintpraise.results import Results, file
+from faintpraise.results.estimates import Audit
+from faintpraise.results.record import Compared
 
-Parts = Sequence[Callable[[Results], Any] | str]
+# Sentences or paragraphs. An empty one is left out.
+Prose = Iterable[str]
 
 
 class Grave(str):
-    """A caution that the answer itself may be wrong. The first page has room for three, and these come first."""
+    """A caution that the answer itself may be wrong. These come first on the first page."""
 
 
 class Minor(str):
     """A caution that comes after all others."""
 
 
-@dataclass(frozen=True)
-class Analysis:
-    """One part of results.json, and how to show it. The report finds these by itself: name yours `ANALYSIS`.
+class Finding:
+    """An analysis's result, which can word and draw itself.
 
-    With `outcomes`, their gaps are estimated, judged, worded and drawn for you. Each function takes the results and
-    returns one item or a list, so a stored run can be shown without its rows. A string in place of a function is said
-    where any of the gaps was tested.
+    This class serves any analysis of declared outcomes. One that has more to say has a subclass
+    in `faintpraise.findings`, which replaces some of the methods under "What it says and draws".
+
+    Attributes:
+        analysis: What made it.
+        results: Its own numbers, and whatever else was known.
+        gaps: Its own gaps, and `every_gap` all those that were judged with them.
+        data: The rows, for the few charts that need them. A stored run's findings have none.
+        basis: Which rows and options it rests on.
+        own: Its part of the results, if it has just been made.
+        chart_name: What its chart of gaps is called, if not after the analysis.
     """
 
-    name: str
-    order: int  # Its place in the report.
-    title: str
-    key: str  # Where its numbers lie in results.json, such as "audit.themes".
-    appendix: bool = False
-    sentences: Parts = ()
-    tables: Parts = ()
-    charts: Parts = ()
-    figures: tuple[str, ...] = ()  # How its charts' names begin, if not with its own.
-    cautions: Parts = ()
-    methods: Parts = ()
-    tidy: Callable[[Results], pd.DataFrame] | None = (
-        None  # The finding's table, if not the list at `key`.
-    )
-    unrated: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # Fields that differ in a study without a rating.
-    outcomes: Sequence[Outcome] = ()
-    draw_gaps: Callable[[Sequence[Gap], Results, str, str], list[Chart]] = plots.forest
-    skipped: Callable[[Results], str | None] = lambda results: None  # Why it could test nothing.
-    first_page: Callable[[Sequence[Gap], Results], list[str]] = (
-        lambda gaps, results: []
-    )  # Given all the page's gaps.
-    lab_charts: Parts = ()  # For `plot()`, and not for the report.
+    chart_name: ClassVar[str] = ""
+
+    def __init__(
+        self,
+        analysis: "Analysis",
+        results: Results,
+        every_gap: Sequence[Gap],
+        data: Dataset | None = None,
+    ) -> None:
+        self.analysis = analysis
+        self.results = results
+        self.sample = results.sample
+        self.audit = results.audit
+        self.every_gap = every_gap
+        self.data = data
+        self.basis = repr(data) if data else ""
+        self.own = Results()
+
+    # What users call.
 
     @property
-    def kind(self) -> str:
-        return self.key.removeprefix("audit.")
-
-    @property
-    def has_gaps(self) -> bool:
-        return bool(self.outcomes) or self.kind == "by"
-
-    def given(self, results: Results) -> "Analysis":
-        """As it applies to these results."""
-        return (
-            self
-            if results.get("sample", {}).get("has_rating", True)
-            else replace(self, **self.unrated)
-        )
-
-    def numbers(self, results: Results) -> Any:
-        """What lies at `key`. It raises KeyError where this analysis has not been run."""
-        for part in self.key.split("."):
-            results = results[part]
-        return results
-
-    def test(self, data: Dataset) -> "Finding":
-        """The gaps in its outcomes."""
-        return self.found(data, {"audit": {self.kind: estimate(data, self.outcomes)}})
-
-    def found(
-        self, data: Dataset, own: Results, beside: "Finding | None" = None, draw: Parts = ()
-    ) -> "Finding":
-        """`own` is the new part of results.json. `draw` makes charts that need the rows themselves."""
-        context = {"synthetic": data.settings.demo, "sample": people(data)}
-        results = merged(beside.own if beside else {}, context, own)
-        gaps = stored.varying(results, {self.kind: self.outcomes}) if self.outcomes else []
-        gaps = page.with_doubts(gaps, results)
-        basis = repr(data)
-        if self.key.startswith("paper.") and data.settings.adjust:
-            basis += " The paper's tests ignore the covariates."
-        return Finding(self.given(results), results, basis, merged(own), draw, gaps)
-
-
-@dataclass(frozen=True, repr=False)
-class Finding:
-    """An analysis's result. `basis` says which rows and options it rests on."""
-
-    analysis: Analysis
-    results: Results
-    basis: str = ""
-    own: Results = field(default_factory=dict)
-    draw: Parts = ()
-    gaps: Sequence[Gap] = ()
+    def gaps(self) -> list[Gap]:
+        """Its own gaps. What stands in the appendix has none."""
+        if self.analysis.appendix:
+            return []
+        return [gap for gap in self.every_gap if gap.kind == self.analysis.kind]
 
     @property
     def table(self) -> pd.DataFrame:
-        if self.analysis.tidy:
-            return pd.DataFrame(self.analysis.tidy(self.results))
-        numbers = self.analysis.numbers(self.results)
-        return flat(numbers) if self.analysis.outcomes else pd.DataFrame(numbers)
+        """Its numbers, with a second estimate in columns such as `at_performance.gap`."""
+        rows = self._numbers()
+        if not rows and self.analysis.outcomes:
+            return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
+        nested = ["at_performance", "at_length", "corrected", "crude"]
+        return pd.json_normalize(rows).drop(columns=nested, errors="ignore")
 
-    @property
-    def tested(self) -> list[Gap]:
-        return [gap for gap in self.gaps if gap.state != UNDETERMINED]
-
-    def to_dict(self) -> Results:
+    def to_dict(self) -> file.Json:
         """Its part of results.json."""
-        return copy.deepcopy(self.own)
-
-    def gather(self, parts: Parts) -> list[Any]:
-        """What these functions make of the results, as one list."""
-        items = []
-        for part in parts:
-            if callable(part):
-                made = part(self.results)
-                items += made if isinstance(made, list) else [made]
-            elif self.tested:
-                items.append(part)
-        return [item for item in items if item]
-
-    def remarks(self) -> list[Text]:
-        """What it says besides its gaps."""
-        said = [
-            Text(item) if isinstance(item, str) else item
-            for item in self.gather(self.analysis.sentences)
-        ]
-        why = self.analysis.skipped(self.results)
-        return (
-            [Text(f"{capital(self.analysis.title)}: not tested, since {why}."), *said]
-            if why
-            else said
-        )
+        if self.own.model_fields_set:
+            return file.to_json(self.own)
+        part = self._numbers()
+        for name in reversed(self.analysis.key.split(".")):
+            part = {name: part}
+        return part
 
     def sentences(self) -> list[Text]:
-        return [*wording.sentences(self.gaps, self.results), *self.remarks()]
-
-    def gap_charts(self) -> list[Chart]:
-        """The report draws these last, when every gap's state is known."""
-        analysis = self.analysis
-        return analysis.draw_gaps(
-            self.gaps, self.results, (*analysis.figures, analysis.name)[0], analysis.title
-        )
-
-    def own_charts(self) -> list[Chart]:
-        return self.gather([*self.analysis.charts, *self.draw])
+        """What it shows, in words."""
+        return [*map(Text, wording.sentences(self.gaps)), *self.paragraphs()]
 
     def charts(self) -> list[Chart]:
-        return [*self.gap_charts(), *self.own_charts(), *self.gather(self.analysis.lab_charts)]
+        """Every chart of it, as matplotlib Figures."""
+        return [*self.gap_charts(), *self.own_charts(), *self.lab_charts()]
 
     def plot(self) -> Chart:
-        """Its first chart, which is a matplotlib Figure."""
-        if charts := self.charts():
+        """Its first chart."""
+        charts = self.charts()
+        if charts:
             return charts[0]
         empty = Chart(self.analysis.name, 0.5, pd.DataFrame(), False)
         empty.suptitle("There is nothing to draw.", fontsize=9)
         return empty.captioned(
-            self.analysis.title, " ".join(map(repr, self.sentences())), "An empty figure."
+            self.title, " ".join(map(repr, self.sentences())), "An empty figure."
         )
 
     def __repr__(self) -> str:
@@ -191,73 +118,192 @@ class Finding:
     def _ipython_display_(self) -> None:
         show(self.sentences(), Text(self.basis, "Rests on"))
 
+    # What it says and draws.
 
-def flat(entries: list[Results]) -> pd.DataFrame:
-    """A table of numbers, with a second estimate in columns such as `at_performance.gap`."""
-    if not entries:
-        return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
-    return pd.json_normalize(entries).drop(
-        columns=["at_performance", "at_length", "corrected"], errors="ignore"
-    )
+    @property
+    def title(self) -> str:
+        """The heading of its section."""
+        return self.analysis.title
+
+    def skipped(self) -> str:
+        """Why it could test nothing, as a clause. It is empty if it could."""
+        return ""
+
+    def has_section(self) -> bool:
+        """Whether the report gives it a section. What was not tested is said on the first page."""
+        return not self.skipped() and bool(self.tested or self.paragraphs())
+
+    def remarks(self) -> Prose:
+        """What it says besides its gaps."""
+        return []
+
+    def tables(self) -> Iterable[Block]:
+        """What follows its figures in the report."""
+        return []
+
+    def cautions(self) -> Prose:
+        """What the first page's reader should keep in mind, as `Grave`, `Minor` or plain text."""
+        return []
+
+    def first_page(self) -> Prose:
+        """What it says on the first page besides its findings."""
+        return []
+
+    def methods(self) -> Prose:
+        """Its sentences in the manuscript's Methods."""
+        if self.tested:
+            outcomes = listing(distinct(gap.name for gap in self.gaps))
+            yield self.analysis.method or f"We compared {outcomes} likewise."
+
+    def gap_charts(self) -> Iterable[Chart]:
+        """Its gaps, each drawn by its state."""
+        if self.tested:
+            name = self.chart_name or self.analysis.name
+            yield plots.forest(self.tested, name, self.title, self.results.synthetic)
+
+    def own_charts(self) -> Iterable[Chart]:
+        """Its other charts in the report."""
+        return []
+
+    def lab_charts(self) -> Iterable[Chart]:
+        """The charts that only a notebook shows."""
+        return []
+
+    # What those methods share.
+
+    @property
+    def tested(self) -> list[Gap]:
+        """Those of its gaps that could be tested."""
+        return [gap for gap in self.gaps if gap.p is not None]
+
+    def paragraphs(self) -> list[Text]:
+        """Why it tested nothing, if so, and then its remarks."""
+        said = [Text(remark) for remark in self.remarks() if remark]
+        if self.skipped():
+            said.insert(0, Text(f"{capital(self.title)}: not tested, since {self.skipped()}."))
+        return said
+
+    def versus(self, one: Compared) -> str:
+        """Name a comparison: 'F vs M (gender)'.
+
+        Args:
+            one: Any record about it.
+
+        Returns:
+            Its name, without the column if there is only one and its labels explain themselves.
+        """
+        pair = f"{one.group} vs {one.reference}"
+        if len(self.sample.references) == 1 and len(pair) > 13:
+            return pair
+        return f"{pair} ({one.column})"
+
+    def colours(self, column: str, drawn: Container[str]) -> dict[str, str]:
+        """Give each group the colour that it has in every figure. The reference is blue.
+
+        Args:
+            column: The column of groups.
+            drawn: The levels that the figure shows.
+
+        Returns:
+            A colour for each of those.
+        """
+        levels = enumerate(self.sample.levels_of(column))
+        return {level: PALETTE[place % len(PALETTE)] for place, level in levels if level in drawn}
+
+    def _numbers(self) -> Any:
+        numbers = file.to_json(self.results)
+        for name in self.analysis.key.split("."):
+            numbers = numbers[name]
+        return numbers
 
 
-def merged(*parts: Results) -> Results:
-    """Parts of results.json as one, in JSON's own types. Later parts win."""
-    whole: Results = {}
-    for part in parts:
-        for key, value in part.items():
-            nested = isinstance(value, dict) and isinstance(whole.get(key), dict)
-            whole[key] = merged(whole[key], value) if nested else plain(value)
-    return whole
+@dataclass(frozen=True)
+class Analysis:
+    """One part of the results. Name yours `ANALYSIS` in a module of `faintpraise.analysis`.
+
+    With `outcomes`, their gaps are estimated, judged, worded and drawn for you.
+
+    Attributes:
+        name: The stem of its files, and its address in the report.
+        order: Its place in the report.
+        title: The heading of its section.
+        key: Where its numbers lie in results.json, such as "audit.themes".
+        outcomes: What it compares the groups on.
+        finding: The class that words and draws it.
+        method: Its sentence in the manuscript's Methods, if `finding` has none of its own.
+        appendix: Whether its section stands in the appendix.
+    """
+
+    name: str
+    order: int
+    title: str
+    key: str
+    outcomes: Sequence[Outcome] = ()
+    finding: type[Finding] = Finding
+    method: str = ""
+    appendix: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The name of its list in the audit."""
+        return self.key.removeprefix("audit.")
+
+    def test(self, data: Dataset) -> Finding:
+        """Compare the groups on its outcomes.
+
+        Args:
+            data: The rows.
+
+        Returns:
+            A finding with a gap for each outcome and comparison.
+        """
+        return self.found(data, Audit.model_validate({self.kind: estimate(data, self.outcomes)}))
+
+    def found(self, data: Dataset, own: Results | Audit, beside: Results | None = None) -> Finding:
+        """Wrap new numbers in a finding.
+
+        Args:
+            data: The rows that they came from.
+            own: The new part of the results, or of their audit.
+            beside: Earlier results that the finding speaks of.
+
+        Returns:
+            The finding, with its gaps judged by their own question alone.
+        """
+        if isinstance(own, Audit):
+            own = Results(audit=own)
+        results = about(data) | (beside or Results()) | own
+        gaps = judge(results, {self.kind: self.outcomes}, whole_page=False) if self.outcomes else []
+
+        finding = self.finding(self, results, gaps, data)
+        finding.own = own
+        if self.key.startswith("paper.") and data.settings.adjust:
+            finding.basis += " The paper's tests ignore the covariates."
+        return finding
 
 
-@once
-def people(data: Dataset) -> Results:
-    """The groups and their sizes, which every finding needs for its labels and colours."""
-    table, settings, levels = data.table, data.settings, []
-    for column, reference in data.references.items():
-        for level in dict.fromkeys([reference, *by_size(data.commented[column])]):
-            rows = table[table[column] == level]
-            figures = {
-                "comments": len(rows),
-                "subjects": rows["subject"].nunique(),
-                "assessors": rows["assessor"][is_known(rows["assessor"])].nunique()
-                if data.columns.assessor
-                else None,
-                "mean_rating": rows["rating"].mean()
-                if (column, level) in open_levels(data).means
-                else None,
-                "mean_words": rows["length"].mean(),
-                "masked_share": rows["masked"].str.count(r"\bx\b").sum()
-                / max(rows["length"].sum(), 1),
-            }
-            levels.append(
-                {"column": column, "level": level}
-                | (figures if enough(rows) else dict.fromkeys(figures))
-            )
-    crossed = combinations(data.groups, 2) if settings.intersections else ()
-    cells = sum(table.groupby(list(pair)).ngroups for pair in crossed)
-    return {
-        "levels": levels,
-        "crossed_withheld": cells - sum(level["column"] not in data.groups for level in levels),
-        "ratings_withheld": [
-            {"column": column, "level": level} for column, level in withheld_levels(data)
-        ],
-        "some_left_out": len(table) < len(data.commented),
-        "references": data.references,
-        "subjects": table["subject"].nunique() if settings.subject else None,
-        "assessors": table["assessor"][is_known(table["assessor"])].nunique()
-        if data.columns.assessor
-        else None,
-        "one_per_person": settings.one_per_person,
-        "genre": settings.genre or "other",
-        "covariates": settings.adjust,
-        "english": data.english,
-        "has_rating": data.has_rating,
-        "ratings": settings.rating,
-        "main_rating": main_rating.chosen(settings),
-        "selected_by": options.selected_by(settings),
-        "rating_scale": scale.describe(table["rating"], data.labels)
-        if data.has_rating and enough(table)
-        else None,
-    }
+def about(data: Dataset) -> Results:
+    """Begin the results of a dataset.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        What every gap needs to be judged and worded: who the groups are, and the rating's scale.
+    """
+    return Results(synthetic=data.settings.demo, sample=people(data))
+
+
+def joined(findings: Iterable[Finding]) -> Results:
+    """Put several findings' own numbers together.
+
+    Args:
+        findings: Of the same rows. Where two hold the same part, the later one's is kept.
+
+    Returns:
+        All that they hold.
+    """
+    results = Results()
+    for finding in findings:
+        results |= finding.own
+    return results

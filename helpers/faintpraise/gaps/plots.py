@@ -1,119 +1,156 @@
-"""Gaps as a figure that can stand alone: it names its groups, and writes its numbers beside their points."""
+"""Gaps as a figure that can stand alone: it names its groups, and writes out its numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from faintpraise.display.charts import GAP, GREY, PALETTE, Chart, Dot, Look, Panel, dot_plot
-from faintpraise.display.phrases import capital, listing
+from faintpraise.display.charts import GAP, GREY, PALETTE, Chart
+from faintpraise.display.dots import Dot, Look, Panel, dot_plot
+from faintpraise.display.phrases import capital, distinct, listing
 from faintpraise.gaps import tables, wording
-from faintpraise.gaps.gap import (
-    ENTANGLED,
-    EXPLAINED,
-    FOLLOWS,
-    FOUND,
-    LEAD,
-    NONE_SHOWN,
-    UNCONFIRMED,
-    UNDETERMINED,
-    Ends,
-    Gap,
-)
-from faintpraise.gaps.outcome import Results
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, UNCONFIRMED, Gap
+from faintpraise.results.estimates import Interval
 
-_MOST_DRAWN, _LONGEST_NAME = 24, 15
+# For an estimate that has no state of its own.
+PLAIN = Look(colour=GREY)
+
+_MOST_DRAWN = 24
+_LONGEST_NAME = 15
+# The colour and the marker.
 _LOOKS = {
-    FOUND: (PALETTE[1], "o", True),
-    UNCONFIRMED: (PALETTE[1], ">", False),
-    ENTANGLED: (PALETTE[6], "D", False),
-    EXPLAINED: (PALETTE[0], "s", False),
-    NONE_SHOWN: (GREY, "o", False),
-    FOLLOWS: (PALETTE[4], "P", False),
-    LEAD: (PALETTE[4], "^", False),
-    UNDETERMINED: (GREY, "o", False),
+    FOUND: (PALETTE[1], "o"),
+    UNCONFIRMED: (PALETTE[1], ">"),
+    ENTANGLED: (PALETTE[6], "D"),
+    EXPLAINED: (PALETTE[0], "s"),
+    FOLLOWS: (PALETTE[4], "P"),
+    LEAD: (PALETTE[4], "^"),
 }
 
 
 def look(gap: Gap) -> Look:
-    if gap.too_faint or gap.too_small:
-        return Look(wording.result(gap), GREY, "X" if gap.too_faint else "v", False)
-    if (
-        gap.state == LEAD and gap.p_page is None
-    ):  # It differs, and is not judged with the first page.
-        return Look(wording.result(gap), PALETTE[4], "o", True)
-    return Look(wording.result(gap), *_LOOKS[gap.state])
+    """Choose how a gap is drawn. Only one that is found, or differs unjudged, is filled.
+
+    Args:
+        gap: A judged gap.
+
+    Returns:
+        Its colour, marker and name in the key.
+    """
+    name = wording.result(gap)
+    if gap.too_faint:
+        return Look(name, GREY, "X", False)
+    if gap.too_small:
+        return Look(name, GREY, "v", False)
+    if gap.state == LEAD and gap.p_page is None:
+        return Look(name, PALETTE[4], "o", True)
+    colour, marker = _LOOKS.get(gap.state, (GREY, "o"))
+    return Look(name, colour, marker, gap.state == FOUND)
 
 
-def dot(gap: Gap, label: str, ends: Ends, look: Look) -> Dot:
-    """A row for any estimate in this gap's unit."""
-    point, low, high = map(gap.unit.on_scale, ends)
-    return Dot(label, point, low, high, gap.unit.estimate(*ends), look, gap.unit.scale)
+def dot(gap: Gap, label: str, estimate: Interval, drawn_as: Look = PLAIN) -> Dot:
+    """Make a row of a dot plot.
+
+    Args:
+        gap: The gap whose unit it is in.
+        label: The row's name.
+        estimate: The gap itself, or the same at one level or under a challenge.
+        drawn_as: Its look.
+
+    Returns:
+        The row, with its numbers written beside it.
+    """
+    unit = gap.unit
+    point, low, high = map(unit.on_scale, estimate.ends)
+    return Dot(label, point, low, high, unit.estimate(point, low, high), drawn_as, unit.scale)
 
 
 def comparisons(gaps: Sequence[Gap]) -> str:
-    """'F vs M (gender)'."""
-    named = (
-        gap.comparison if gap.of_writers else f"{gap.comparison} ({gap.pair.column})"
-        for gap in gaps
+    """Name what a figure compares.
+
+    Args:
+        gaps: Those that it draws.
+
+    Returns:
+        Such as "F vs M (gender)".
+    """
+    names = (
+        gap.comparison if gap.of_writers else f"{gap.comparison} ({gap.column})" for gap in gaps
     )
-    return listing(list(dict.fromkeys(named)), 3)
+    return listing(distinct(names), 3)
 
 
 def directions(gaps: Sequence[Gap], more: str = "more", less: str = "less") -> str:
-    """'← less for F   more for F →'."""
-    groups = {
-        f"{gap.pair.group} writers" if gap.of_writers else str(gap.pair.group) for gap in gaps
-    }
-    who = (
-        groups.pop()
-        if len(groups) == 1 and len(min(groups)) <= _LONGEST_NAME
-        else "the first group"
-    )
+    """Say what each side of an axis means.
+
+    Args:
+        gaps: Those that are drawn on it.
+        more: The word for a positive gap.
+        less: The word for a negative one.
+
+    Returns:
+        Such as "← less for F   more for F →".
+    """
+    who, *others = {f"{gap.group} writers" if gap.of_writers else gap.group for gap in gaps}
+    if others or len(who) > _LONGEST_NAME:
+        who = "the first group"
     return f"← {less} for {who}{GAP}{more} for {who} →"
 
 
 def axis(gaps: Sequence[Gap]) -> str:
-    """The unit, and what each direction means."""
-    ways = {gap.declared.ways for gap in gaps}
-    return f"Gap ({gaps[0].unit.name})\n{directions(gaps, *ways.pop()) if len(ways) == 1 else directions(gaps)}"
+    """Label an axis.
+
+    Args:
+        gaps: Those that are drawn on it, which share a unit.
+
+    Returns:
+        The unit, and what each direction means.
+    """
+    ways, *others = {gap.declared.ways for gap in gaps}
+    sides = directions(gaps) if others else directions(gaps, *ways)
+    return f"Gap ({gaps[0].unit.name})\n{sides}"
 
 
-def forest(gaps: Sequence[Gap], results: Results, name: str, title: str) -> list[Chart]:
-    """A panel for each unit. Of many gaps, those that differ are drawn first, and then the clearest others."""
-    tested = [gap for gap in gaps if gap.state != UNDETERMINED]
-    if not tested:
-        return []
-    ranked = sorted(tested, key=lambda gap: (not gap.passes, gap.p_for_order))
-    kept = ranked[: min(max(_MOST_DRAWN, sum(gap.passes for gap in tested)), 3 * _MOST_DRAWN)]
-    drawn = [gap for gap in tested if gap in kept]
-    labels, panels = dict(zip(drawn, wording.labels(drawn), strict=True)), []
-    for unit in dict.fromkeys(gap.unit.name for gap in drawn):
+def forest(gaps: Sequence[Gap], name: str, title: str, synthetic: bool) -> Chart:
+    """Draw gaps, with a panel for each unit.
+
+    Args:
+        gaps: Tested gaps. Of many, those that pass are drawn, and then the clearest others.
+        name: The stem of the chart's files.
+        title: Its caption's first words.
+        synthetic: Whether to mark it as simulated.
+
+    Returns:
+        The chart, whose numbers hold all the gaps.
+    """
+    passing = sum(gap.passes for gap in gaps)
+    room = min(max(_MOST_DRAWN, passing), 3 * _MOST_DRAWN)
+    clearest = sorted(gaps, key=lambda gap: (not gap.passes, gap.p_for_order))[:room]
+    drawn = [gap for gap in gaps if gap in clearest]
+    labels = wording.labels(drawn)
+
+    panels = []
+    for unit in distinct(gap.unit.name for gap in drawn):
         some = [gap for gap in drawn if gap.unit.name == unit]
-        panels.append(Panel([dot for gap in some for dot in _dots(gap, labels[gap])], axis(some)))
-    chart = dot_plot(
-        name,
-        f"{title}: {comparisons(drawn)}",
-        panels,
-        tables.as_shown(tested),
-        results["synthetic"],
-    )
+        panels.append(Panel([row for gap in some for row in _rows(gap, labels[gap])], axis(some)))
+    heading = f"{title}: {comparisons(drawn)}"
+    chart = dot_plot(name, heading, panels, tables.as_shown(gaps), synthetic)
+
     guide = "Lines are 95% intervals."
     if any(gap.means for gap in drawn):
         guide += " Both groups' adjusted values stand before each gap."
-    if len(drawn) < len(tested):
-        guide += f" The {len(drawn)} clearest of {len(tested)} are drawn, and the CSV has all."
+    if len(drawn) < len(gaps):
+        guide += f" The {len(drawn)} clearest of {len(gaps)} are drawn, and the CSV has all."
     differing = listing([labels[gap] for gap in drawn if gap.differs]) or "none"
-    return [
-        chart.captioned(
-            title, guide, f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}."
-        )
-    ]
+    alt = f"Dot plot of {len(drawn)} gaps. Those that differ: {differing}."
+    return chart.captioned(title, guide, alt)
 
 
-def _dots(gap: Gap, label: str) -> list[Dot]:
+def _rows(gap: Gap, label: str) -> Iterator[Dot]:
     """Under an explained gap comes what is left of it."""
-    label = f"{gap.declared.label}, {gap.where}" if gap.where else label
-    own = dot(gap, capital(label), gap.ends, look(gap))
+    if gap.where:
+        label = f"{gap.declared.label}, {gap.where}"
+    own = dot(gap, capital(label), gap, look(gap))
     if gap.means:
-        own = own._replace(note=f"{' vs '.join(map(gap.unit.value, gap.means))}: {own.note}")
-    if (cause := gap.cause) and cause.gap is not None:
-        return [own, dot(gap, f"… {cause.how}", (cause.gap, cause.low, cause.high), look(gap))]
-    return [own]
+        ours, theirs = map(gap.unit.value, gap.means)
+        own = own._replace(note=f"{ours} vs {theirs}: {own.note}")
+    yield own
+    if gap.cause and gap.state == EXPLAINED:
+        yield dot(gap, f"… {gap.cause.how}", gap.cause, look(gap))

@@ -1,74 +1,160 @@
-"""The rows on which an outcome is compared: in each comparison, each box, each rating, or between groups of writers."""
+"""The rows on which an outcome is compared: in each comparison, box or rating, or by writer."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
+from faintpraise.errors import NotStored
+from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Outcome
 from faintpraise.measures.boxes import column
 from faintpraise.privacy.decisions import decided
 from faintpraise.privacy.subsets import Subset, subsets
+from faintpraise.small_cells import MIN_PEOPLE, codes
 from faintpraise.stats.contrasts import Contrast, by_size
 
 
 @dataclass(frozen=True)
 class Scope:
-    """One comparison. `part` names its box or rating, and `subset` has the only rows that it may use."""
+    """One comparison, and the rows that it may use.
+
+    Attributes:
+        data: The dataset as this comparison sees it: one box alone, or a row for each person.
+        part: The name of its box, rating or decision.
+        subset: The only rows that it may use, where the small-cell rule limits them.
+        people: The columns of ids, each of which needs five people behind a figure.
+    """
 
     data: Dataset
     pair: Contrast
     part: str | None = None
     subset: Subset | None = None
-    people: list[str] = field(default_factory=lambda: ["subject"])  # The ids that each need five.
+    people: list[str] = field(default_factory=lambda: ["subject"])
 
     def values(self, outcome: Outcome) -> pd.DataFrame:
-        """A column for each of the outcome's names. Other groups' rows are not yet left out."""
+        """An outcome on these rows.
+
+        Args:
+            outcome: One that is declared `over` this kind of scope.
+
+        Returns:
+            A column for each of its names. Other groups' rows are not yet left out.
+        """
         values = values_of(self.data, outcome)
         if outcome.over == "rating":
             values = values[[self.part]]
-        return (
-            values.loc[self.subset.levels.index]
-            if self.subset and not outcome.every_row
-            else values
-        )
+        if self.subset and not outcome.every_row:
+            values = values.loc[self.subset.levels.index]
+        return values
 
     def held(self, outcome: Outcome) -> tuple[str, ...]:
-        """Writers are compared on what they write about the same kind of person."""
+        """What is held equal. Writers are compared on what they write about the same group.
+
+        Args:
+            outcome: One that is declared `over` this kind of scope.
+
+        Returns:
+            The columns, without the rating in a study that has none.
+        """
         held = [*self.data.groups, *outcome.held] if outcome.over == "writers" else outcome.held
         return tuple(name for name in held if name != "rating" or self.data.has_rating)
 
+    def too_rare(self, values: pd.DataFrame) -> pd.Series:
+        """Find the outcomes whose every mean would be about a few people.
+
+        Args:
+            values: A column for each outcome, on the rows that are compared.
+
+        Returns:
+            For each column, whether under five people alone depart from its commonest value.
+        """
+        ids = [codes(self.data.publishable.loc[values.index, name]) for name in self.people]
+        rare = {}
+        for name, own in values.items():
+            departs = (own != own.mode().min()).to_numpy()
+            fewest = min(len(np.unique(people[departs])) for people in ids)
+            rare[name] = 0 < fewest < MIN_PEOPLE
+        return pd.Series(rare, dtype=bool)
+
 
 def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
+    """An outcome on every row that it covers.
+
+    Args:
+        data: The rows.
+        outcome: The declaration.
+
+    Returns:
+        A column for each of its names.
+    """
     values = outcome.values(data)
-    values = values.to_frame(outcome.name) if isinstance(values, pd.Series) else values
-    index = (data.publishable if outcome.every_row else data.table).index
-    return (
-        values if values.index.equals(index) else values.reindex(index)
-    )  # Thousands of words are slow to copy.
+    if isinstance(values, pd.Series):
+        values = values.to_frame(outcome.name)
+    rows = data.publishable if outcome.every_row else data.table
+    # Thousands of words are slow to copy.
+    return values if values.index.equals(rows.index) else values.reindex(rows.index)
 
 
 @once
 def scopes(data: Dataset, over: str) -> list[Scope]:
+    """Every comparison of one kind.
+
+    Args:
+        data: The rows.
+        over: An outcome's `over`.
+
+    Returns:
+        A scope for each pair of groups, within each box, rating or decision if `over` names one.
+    """
     if not over:
         return [Scope(data, pair) for pair in data.pairs]
     if over == "decision":
         return [Scope(*parts) for parts in decided(data)] if data.settings.decision else []
     if over == "writers":
-        return [
-            scope for subset in subsets(data, "writers") for scope in _between_writers(data, subset)
-        ]
-    parts = []
+        return list(_between_writers(data))
+
+    found = []
     for prefixed in data.boxes if over == "box" else data.ratings:
         part = prefixed.partition(":")[2]
-        if own := [subset for subset in subsets(data, over) if subset.name == part]:
-            view = in_box(data, part) if over == "box" else data
-            parts += [Scope(view, subset.pair, part, subset) for subset in own if subset.pair]
-    return parts
+        own = [subset for subset in subsets(data, over) if subset.name == part]
+        view = in_box(data, part) if own and over == "box" else data
+        found += [Scope(view, subset.pair, part, subset) for subset in own if subset.pair]
+    return found
+
+
+def behind(gap: Gap, data: Dataset) -> tuple[Scope, pd.Series] | None:
+    """Find the rows that a gap was estimated on.
+
+    Args:
+        gap: A gap from any analysis.
+        data: The dataset that it came from.
+
+    Returns:
+        Its scope and each row's value, or None if the dataset lacks the columns that made it.
+    """
+    part = gap.outcome if gap.declared.over in ("rating", "decision") else gap.box
+    try:
+        for scope in scopes(data, gap.declared.over):
+            if scope.pair == gap.pair and scope.part == part:
+                return scope, scope.values(gap.declared)[gap.outcome].astype(float).dropna()
+    except (KeyError, NotStored):
+        pass
+    return None
 
 
 def in_box(data: Dataset, box: str) -> Dataset:
-    """The dataset as if this box were the whole comment. Measures that the box was not scored on are left out."""
+    """The dataset as if one box were the whole comment.
+
+    Args:
+        data: A dataset with several boxes.
+        box: The name of one.
+
+    Returns:
+        Its text, length and scores, without the measures that it was not scored on.
+    """
     rows = data.rows
     scores = {name: rows[column(box, name)] for name in data.measures if column(box, name) in rows}
     text = rows[f"box:{box}"]
@@ -78,11 +164,11 @@ def in_box(data: Dataset, box: str) -> Dataset:
     return replace(data, rows=rows).measured(pd.DataFrame(scores))
 
 
-def _between_writers(data: Dataset, subset: Subset) -> list[Scope]:
-    """The reference is the subjects' own, if writers have that level too, and otherwise the largest."""
-    levels = by_size(subset.levels)
-    if len(levels) < 2:
-        return []
-    reference = data.pairs[0].reference if data.pairs[0].reference in levels else levels[0]
-    pairs = [Contrast("assessor_group", level, reference) for level in levels if level != reference]
-    return [Scope(data, pair, None, subset, data.columns.people) for pair in pairs]
+def _between_writers(data: Dataset) -> Iterator[Scope]:
+    """The reference is the subjects' own, if writers have that level too, or else the largest."""
+    for subset in subsets(data, "writers"):
+        levels = by_size(subset.levels)
+        levels.sort(key=lambda level: level != data.pairs[0].reference)
+        for level in levels[1:]:
+            pair = Contrast("assessor_group", level, levels[0])
+            yield Scope(data, pair, None, subset, data.columns.people)

@@ -1,27 +1,25 @@
-"""Gaps as tables: those for programs, the same in the report's units, and one to read."""
+"""Gaps as tables: for programs, and in the report's own names and units."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from faintpraise.display.blocks import Table
-from faintpraise.display.phrases import DASH, capital, number, p_value, signed
 from faintpraise.gaps import wording
-from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, IDENTITY, UNCONFIRMED, Gap
-from faintpraise.gaps.outcome import Results
+from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, UNCONFIRMED, Gap
 
-_ENDS = ["gap", "low", "high"]
-_NUMBERS = [*_ENDS, "p", "p_question", "p_page"]
-_MEANS = ["mean_group", "mean_reference", "adjusted_group", "adjusted_reference"]
-_CRUDE, _IN_SD = ([f"{kind}_{key}" for key in _ENDS] for kind in ("crude", "standardised"))
-_WHO = ["column", "group", "reference"]
-# The columns of each CSV file. Their numbers are those of results.json: times `scale`, they are in `unit`.
-LONG = [
+ENDS = ["gap", "low", "high"]
+# docs/reference.md describes these columns, under "The table of gaps".
+_COLUMNS = [
     "kind",
     "outcome",
-    *_WHO,
+    "column",
+    "group",
+    "reference",
     "text",
-    *_ENDS,
+    "gap",
+    "low",
+    "high",
     "p",
     "state",
     "name",
@@ -29,38 +27,36 @@ LONG = [
     "where",
     "p_question",
     "p_page",
+    "cause",
+    "unit",
+    "scale",
 ]
-LONG += ["cause", "unit", "scale"]
-MAIN = [*IDENTITY, "reference", *_CRUDE, *_MEANS, *_ENDS, "p", "p_holm", "sd", *_IN_SD]
-MAIN += ["result", "explained_by", "name"]
-OVERVIEW = ["label", "result", *_WHO, *_ENDS, *_IN_SD]
 
 
-def tidy(gaps: Sequence[Gap], columns: list[str]) -> pd.DataFrame:
-    """A row per gap."""
-    rows = []
-    for gap in gaps:
-        cause = _cause(gap)
-        crude = gap.size.get("crude") or {}
-        row = (
-            gap.identity
-            | gap.pair.labels()
-            | {key: getattr(gap, key) for key in (*_NUMBERS, "state", "name")}
-        )
-        row |= {key: gap.entry.get(key) for key in ("by", "p_holm")}
-        row |= {key: gap.size.get(key) for key in (*_MEANS, "sd")}
-        row |= zip([*_CRUDE, *_IN_SD], [*map(crude.get, _ENDS), *gap.standardised], strict=True)
-        row |= {
-            "result": gap.state,
-            "cause": cause,
-            "explained_by": cause if gap.state == EXPLAINED else None,
+def gap_table(gaps: Sequence[Gap]) -> pd.DataFrame:
+    """The table of gaps, for programs.
+
+    Args:
+        gaps: Judged gaps.
+
+    Returns:
+        A row for each. Its numbers are those of results.json: times `scale`, they are in `unit`.
+    """
+    rows = [
+        dict(gap)
+        | {
+            "text": gap.box,
+            "by": gap.by or None,
+            "where": gap.where or None,
+            "p_question": gap.p_question,
+            "cause": _cause(gap),
+            "unit": gap.unit.name,
+            "scale": gap.unit.scale,
         }
-        rows.append(
-            row | {"where": gap.where or None, "unit": gap.unit.name, "scale": gap.unit.scale}
-        )
-    return pd.DataFrame(rows, columns=columns).astype(
-        {key: float for key in _NUMBERS if key in columns}
-    )
+        for gap in gaps
+    ]
+    numbers = dict.fromkeys([*ENDS, "p", "p_question", "p_page"], float)
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(numbers)
 
 
 def _cause(gap: Gap) -> str | None:
@@ -68,63 +64,43 @@ def _cause(gap: Gap) -> str | None:
     if gap.state == UNCONFIRMED and gap.doubt:
         return gap.doubt.cause
     if gap.cause:
-        return gap.cause.column or gap.cause.cause
+        return gap.cause.by or gap.cause.cause
     return None
 
 
 def as_shown(gaps: Sequence[Gap]) -> pd.DataFrame:
-    """The numbers that a figure's reader saves: in the figure's own names and units."""
+    """The numbers that a figure's reader saves.
+
+    Args:
+        gaps: Judged gaps.
+
+    Returns:
+        A row for each, in the figure's own names and units.
+    """
     rows = []
     for gap in gaps:
-        ours, theirs = gap.means or (None, None)
-        numbers = {
-            "group_value": ours,
-            "reference_value": theirs,
-            **dict(zip(_ENDS, gap.ends, strict=True)),
-        }
-        numbers["gap_after_challenge"] = gap.cause.gap if gap.cause else None
-        row: Results = {
-            "name": gap.name,
-            "comparison": f"{gap.comparison} {gap.where}".strip(),
-            "unit": gap.unit.name,
-        }
-        row |= {
-            key: None if value is None else value * gap.unit.scale for key, value in numbers.items()
-        }
-        rows.append(row | {"result": verdict(gap)})
-    return pd.DataFrame(rows)
-
-
-def table(gaps: Sequence[Gap], caption: str) -> Table:
-    """The columns of both groups' values take their names, where all the gaps compare the same two."""
-    sides = ["Group", "Reference"]
-    if len({gap.comparison for gap in gaps}) == 1:
-        sides = [str(gaps[0].pair.group), str(gaps[0].pair.reference)]
-    rows = []
-    for gap, label in zip(gaps, wording.labels(gaps), strict=True):
-        unit, crude = gap.unit, gap.size.get("crude")
-        rows.append(
-            [
-                f"{capital(label)}{f', {gap.where}' if gap.where else ''} ({unit.name})",
-                number(gap.size.get("rows"), 0),
-                *map(unit.value, gap.means or (None, None)),
-                unit.signed(crude["gap"]) if crude else DASH,
-                unit.estimate(*gap.ends),
-                signed(gap.standardised[0]),
-                p_value(gap.p_question),
-                verdict(gap),
-            ]
-        )
-    return Table(
-        caption,
-        ["Outcome", "n", *sides, "Crude gap", "Adjusted gap (95% CI)", "In SD", "p", "Result"],
-        rows,
-    )
+        means = gap.means or (None, None)
+        after = gap.cause.gap if gap.cause else None
+        numbers = gap.unit.scale * np.array([*means, *gap.ends, after], float)
+        comparison = f"{gap.comparison} {gap.where}".strip()
+        rows.append([gap.name, comparison, gap.unit.name, *numbers, verdict(gap)])
+    columns = "name comparison unit group_value reference_value gap low high gap_after_challenge"
+    return pd.DataFrame(rows, columns=[*columns.split(), "result"])
 
 
 def verdict(gap: Gap) -> str:
+    """Name a gap's state with its cause, for a table's last column.
+
+    Args:
+        gap: A judged gap.
+
+    Returns:
+        Such as: Explained by “site”.
+    """
+    result = wording.result(gap)
     if gap.state == UNCONFIRMED:
-        return f"{wording.result(gap)}: {_cause(gap)}"
-    if not gap.cause:
-        return wording.result(gap)
-    return f"{wording.result(gap)} {'with' if gap.state == ENTANGLED else 'by'} {gap.cause.cause}"
+        return f"{result}: {_cause(gap)}"
+    if gap.cause:
+        joining = {ENTANGLED: "with", EXPLAINED: "by"}[gap.state]
+        return f"{result} {joining} {gap.cause.cause}"
+    return result

@@ -4,9 +4,9 @@
     data = mask(sample)
     scores = score(data)
     data = measure(data.scored(scores.predictions))
-    findings = analyse(data, scores, sample)
-    findings = judge(data, findings)
-    report(data, findings).write("report")
+    results = analyse(data, scores, sample)
+    judged = judge(data, results)
+    report(data, judged).write("report")
 
 `measure` is the second half of scoring. The notebooks call these same functions, and a run stores
 what each one gives.
@@ -23,6 +23,8 @@ import pandas as pd
 from faintpraise import direction, masking, scoring, simulate
 from faintpraise.analysis import (
     agreement,
+    catalogue,
+    sizes,
     checks,
     leakage,
     model,
@@ -34,11 +36,12 @@ from faintpraise.analysis.sample import describe
 from faintpraise.coding import sheets
 from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, RunError
-from faintpraise.gaps import catalogue
+from faintpraise.findings.judged import Judged
+from faintpraise.gaps.finding import about, joined
+from faintpraise.results import Results
 from faintpraise.masking import any_language
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
-from faintpraise.pipeline.findings import Findings
 from faintpraise.pipeline.inputs import own_dictionary as own_dictionary
 from faintpraise.pipeline.reporting import Report
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
@@ -158,65 +161,65 @@ def analyse(
     sample: Sample | None = None,
     *,
     but: Collection[str] = (),
-) -> Findings:
-    """Stage 4: estimate the gap in every outcome that `faintpraise.analysis` declares.
+) -> Results:
+    """Stage 4: estimate the gap in every declared outcome, and challenge those that differ.
 
     Args:
         data: The scored rows.
-        scores: What `score` gave. With it come the other findings that a report needs: on the
-            sample, the masking, the annotators and the model, and the paper's tests.
+        scores: What `score` gave. With it comes all else that a report needs: on the masking, the
+            annotators and the model, and the paper's tests.
         sample: What `read` gave, against which any rating sheets are read.
-        but: The names of analyses of gaps to leave out.
+        but: The names of analyses to leave out. That of the challenges is "robustness".
 
     Returns:
-        Each analysis's finding, by name.
+        Plain numbers, with no rows behind them and no verdicts yet.
     """
-    findings = Findings.about(data)
-    findings.add(*catalogue.test_all(data, but))
+    findings = catalogue.test_all(data, but)
+    if "robustness" not in but:
+        findings.append(robustness.test(data, joined(findings)))
     if scores:
         annotations = inputs.annotations(sample)
-        findings.add(
-            describe(data),
+        findings += [
             leakage.test(data),
             agreement.test(data, annotations),
             model.assess(data, scores, annotations),
             checks.test(data),
-            residuals.test(data, beside=findings.get("mismatch")),
-            theme_shares.test(data, beside=findings.get("themes")),
-        )
-    return findings
+            residuals.test(data),
+            theme_shares.test(data),
+        ]
+    return joined(findings)
 
 
-def judge(data: Dataset, findings: Findings) -> Findings:
-    """Stage 5: challenge every gap that differs with the table's other columns.
+def judge(data: Dataset, results: Results) -> Judged:
+    """Stage 5: give every gap its size, and its state under one error rate for the whole page.
+
+    `gaps.judge.state_of` is the rule by which a gap is found.
 
     Args:
-        data: The rows that the findings rest on.
-        findings: What `analyse` gave, or a study's. If they hold no gaps, `data` is analysed first.
+        data: The rows that the results rest on.
+        results: What `analyse` gave, or a study's.
 
     Returns:
-        The findings, with the challenges as "robustness". Their `gaps` now have the states that
-        the first page shows.
+        The judged gaps, and a finding for each analysis.
     """
-    if findings.gaps.empty:
-        findings = analyse(data, but=["by"])
-    judged = Findings(findings.results, findings)
-    judged.add(robustness.test(data, judged.results))
-    return judged
+    if not results.has("data"):
+        results |= describe(data).own
+    results = about(data) | results | sizes.test(data, results).own
+    return catalogue.judge(results, data)
 
 
-def report(data: Dataset, findings: Findings, cache: Cache | None = None) -> Report:
+def report(data: Dataset, judged: Judged, cache: Cache | None = None) -> Report:
     """Stage 6: lay the findings out for a committee, for a journal and for the study's owner.
 
     Args:
         data: The rows that the findings rest on.
-        findings: What `judge` gave, or a study's.
+        judged: What `judge` gave.
         cache: A run's cache, which spares the examples a second reading of their sentences.
 
     Returns:
         The report, to show or to `write`.
     """
-    return Report(data, findings, cache or Cache())
+    return Report(data, judged, cache or Cache())
 
 
 # Parts of the first two stages, for the command and the form.

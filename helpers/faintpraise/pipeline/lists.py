@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from faintpraise.analysis import writer_spread
 from faintpraise.coding import votes
 from faintpraise.dataset import Dataset
 from faintpraise.reading.sample import Sample
@@ -70,15 +69,3 @@ def predictions(data: Dataset) -> Lists:
         if column in [*_OWN, *data.references] or column.startswith(_PREFIXES)
     ]
     return {"predictions": rows[listed].reset_index()}
-
-
-def writers(data: Dataset) -> pd.DataFrame:
-    """List each writer's own gaps.
-
-    Args:
-        data: The scored rows.
-
-    Returns:
-        The table of writers.csv. A writer with too few comments has no gap.
-    """
-    return writer_spread.both(data)[1]

@@ -1,11 +1,13 @@
-"""Lay out whichever findings the results hold: a committee's page, a manuscript, the evidence and an appendix."""
+"""The whole report: a committee's page, a manuscript, the evidence and an appendix."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
+from faintpraise.analysis.catalogue import judge
 from faintpraise.display.blocks import (
     TEMPLATES,
     Block,
@@ -16,144 +18,166 @@ from faintpraise.display.blocks import (
     Picture,
     Text,
 )
-from faintpraise.gaps import tables as gap_tables
+from faintpraise.display.charts import Chart
+from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import Finding
-from faintpraise.gaps.outcome import Results
-from faintpraise.plumbing.atomic import write_csv, write_json, write_text
-from faintpraise.report import first_page as committee
-from faintpraise.report import handout, main_table, manuscript, methods, overview, table_one, word
+from faintpraise.gaps.tables import as_shown
+from faintpraise.plumbing.atomic import replacing, write_csv, write_json, write_text
+from faintpraise.report import (
+    first_page,
+    handout,
+    main_table,
+    manuscript,
+    methods,
+    overview,
+    sections,
+    table_one,
+    word,
+)
 from faintpraise.report.answer import answer
-from faintpraise.report.first_page import SYNTHETIC, first_page, title
-from faintpraise.report.sections import Sections, left_out
+from faintpraise.results import file
 
 _APPENDIX = (
-    "This is for comparison with other studies. The paper is Liu et al. (2022), whose tests count every row as "
-    "independent and hold nothing equal. Where they disagree with the first page, act on the first page."
+    "This is for comparison with other studies. The paper is Liu et al. (2022), whose tests count "
+    "every row as independent and hold nothing equal. Where they disagree with the first page, "
+    "act on the first page."
 )
 
 
-def headline(results: Results) -> list[str]:
-    """What the terminal ends with: the first page's answer and findings."""
-    sections = Sections(results)
-    lines = [answer(sections.gaps, results), *map(repr, committee.findings(sections))]
-    return [SYNTHETIC, *lines] if results["synthetic"] else lines
+class Exhibits(NamedTuple):
+    """What a part of the report shows besides its words. One without pictures offers `numbers`."""
+
+    pictures: Sequence[Picture] = ()
+    numbers: Downloads = Downloads({})
 
 
-def blocks(
-    results: Results, pictures: list[Picture], tables: Mapping[str, bytes] | None = None
-) -> list[Block]:
-    """`tables` holds each CSV file by its stem."""
-    sections, files = Sections(results), tables or {}
+def headline(results: file.Json) -> list[str]:
+    """Sum a finished run up for the terminal.
 
-    def saved(*names: str) -> Downloads:
-        return Downloads({f"{name}.csv": files[name] for name in names if name in files})
+    Args:
+        results: Its results.json.
 
-    def figures(*prefixes: str) -> list[Picture]:
-        own = [
-            picture
-            for prefix in prefixes
-            for picture in pictures
-            if picture.name.startswith(prefix)
-        ]
-        numbers = [saved(f"{picture.name}_shown") or saved(picture.name) for picture in own]
-        return [
-            replace(picture, numbers=csv.files) for picture, csv in zip(own, numbers, strict=True)
-        ]
-
-    def section(finding: Finding) -> list[Block]:
-        analysis = finding.analysis
-        drawn = figures(*analysis.figures or [analysis.name])
-        return [
-            sections.heading(finding),
-            *finding.remarks(),
-            *drawn,
-            *left_out(finding.tested, results),
-            *finding.gather(analysis.tables),
-            *([] if drawn else [saved(analysis.name)]),
-        ]
-
-    paragraph, sensitivity = methods.paragraph(results), main_table.sensitivity(results)
-    body: list[Block] = [
-        Heading("For a manuscript", anchor="manuscript"),
-        Heading("Tables 1 and 2", 3, anchor="tables"),
-        *table_one.tables(results),
-        *main_table.tables(results),
-        saved("table_1", "main_table_shown", "gaps"),
-        *([Heading("Table 3", 3, anchor="table-3"), sensitivity] if sensitivity else []),
-        Heading("Results", 3, anchor="results"),
-        Text(manuscript.results_paragraph(results)),
-        Heading("Methods", 3, anchor="methods"),
-        Text(paragraph),
-        Heading("Limits", 3, anchor="limits"),
-        Bullets(
-            [*committee.cautions(sections)[committee.MOST_CAUTIONS :], *methods.limits(results)]
-        ),
-        Heading("References", 3, anchor="references"),
-        Bullets(methods.references(paragraph)),
-        Heading("The evidence", new_page=True, anchor="evidence"),
-        *(block for finding in sections.evidence for block in section(finding)),
-        Heading("Appendix", new_page=True, anchor="appendix"),
-        Text(_APPENDIX),
-        *(block for finding in sections.appendix for block in section(finding)),
-        Heading("Record of this run", 3, anchor="record"),
-        methods.record(results),
-    ]
-    contents = Contents(
-        [Heading("The answer", anchor="top"), *(part for part in body if isinstance(part, Heading))]
-    )
-    return [*first_page(results, *figures("overview")), contents, *filter(None, body)]
+    Returns:
+        The first page's answer and findings.
+    """
+    judged = judge(file.from_json(results))
+    lines = [answer(judged), *map(repr, first_page.findings(judged))]
+    return [first_page.SYNTHETIC, *lines] if judged.results.synthetic else lines
 
 
-def write_table(folder: Path, name: str, table: pd.DataFrame, synthetic: bool) -> None:
-    if len(table):
-        write_csv(
-            folder / "tables" / f"{name}.csv",
-            table.assign(note="synthetic") if synthetic else table,
-        )
+def write_files(judged: Judged, folder: Path) -> None:
+    """Write the report, with its figures, its tables and results.json.
 
-
-def write_files(results: Results, pictures: list[Picture], folder: Path) -> None:
-    """`folder` holds the earlier steps' tables and figures already. Gaps are drawn here, now that they are judged."""
-    sections = Sections(results)
-    charts = [
-        *overview.chart(results),
-        *(chart for finding in sections.evidence for chart in finding.gap_charts()),
-    ]
-    for name, table in (
-        _tables(sections, folder) | {f"{chart.name}_shown": chart.numbers for chart in charts}
-    ).items():
-        write_table(folder, name, table, results["synthetic"])
-    drawn = {chart.name: chart.picture() for chart in charts}
-    for picture in drawn.values():
-        picture.export(folder / "figures")
-
-    files = {path.stem: path.read_bytes() for path in folder.glob("tables/*.csv")}
-    content = blocks(
-        results, list(({picture.name: picture for picture in pictures} | drawn).values()), files
-    )
-    footer = "Synthetic demo" if results["synthetic"] else "faintpraise report"
-    write_json(folder / "results.json", results)
+    Args:
+        judged: The study, judged with its rows so that every chart can be drawn.
+        folder: Where they go.
+    """
+    content = blocks(judged, _write_exhibits(judged, folder))
+    title = first_page.title(judged)
+    footer = "Synthetic demo" if judged.results.synthetic else "faintpraise report"
     page = TEMPLATES.get_template("report/page.html")
-    write_text(
-        folder / "report.html", page.render(blocks=content, title=title(results), footer=footer)
-    )
-    word.to_docx(content, title(results), footer, folder / "report.docx")
-    if note := handout.blocks(results):
+    file.write(judged.results, folder / "results.json")
+    write_text(folder / "report.html", page.render(blocks=content, title=title, footer=footer))
+    word.to_docx(content, title, footer, folder / "report.docx")
+    note = handout.blocks(judged)
+    if note:
         word.to_docx(note, handout.TITLE, footer, folder / "handout.docx")
 
 
-def _tables(sections: Sections, folder: Path) -> dict[str, pd.DataFrame]:
-    """Each finding's numbers as results.json has them, and the manuscript's tables."""
-    results, findings = sections.results, sections.findings
-    tables = {
-        name: findings[name].table
-        for name in findings
-        if not (folder / f"tables/{name}.csv").exists()
+def _write_exhibits(judged: Judged, folder: Path) -> dict[str, Exhibits]:
+    def saved(name: str, table: pd.DataFrame) -> dict[str, bytes]:
+        if table.empty:
+            return {}
+        path = folder / "tables" / f"{name}.csv"
+        write_csv(path, table.assign(note="synthetic") if judged.results.synthetic else table)
+        return {path.name: path.read_bytes()}
+
+    def drawn(chart: Chart, ending: str = "") -> Picture:
+        picture = chart.picture()
+        for name, image in picture.files.items():
+            with replacing(folder / "figures" / name) as path:
+                path.write_bytes(image)
+        picture.numbers = saved(chart.name + ending, chart.numbers)
+        return picture
+
+    saved("main_table", main_table.tidy(judged))
+    manuscripts = (
+        saved("table_1", table_one.tidy(judged.results))
+        | saved("main_table_shown", as_shown(main_table.reported(judged)))
+        | saved("gaps", judged.table)
+    )
+    exhibits = {
+        "overview": Exhibits([drawn(chart, "_shown") for chart in overview.charts(judged)]),
+        "manuscript": Exhibits(numbers=Downloads(manuscripts)),
     }
-    return tables | {
-        "gaps": gap_tables.tidy(sections.gaps, gap_tables.LONG),
-        "overview": overview.tidy(results),
-        "table_1": table_one.tidy(results),
-        "main_table": main_table.tidy(results),
-        "main_table_shown": gap_tables.as_shown(main_table.reported(results)),
-    }
+    for name, finding in judged.findings.items():
+        numbers = Downloads(saved(name, finding.table))
+        if finding.has_section():
+            pictures = [drawn(chart, "_shown") for chart in finding.gap_charts()]
+            pictures += map(drawn, finding.own_charts())
+            exhibits[name] = Exhibits(pictures) if pictures else Exhibits(numbers=numbers)
+    return exhibits
+
+
+def blocks(judged: Judged, exhibits: Mapping[str, Exhibits]) -> list[Block]:
+    """Lay out whichever findings a study has.
+
+    Args:
+        judged: The study.
+        exhibits: The pictures or downloads of each section, by its analysis's name, and those of
+            the "overview" and the "manuscript".
+
+    Returns:
+        The first page, the contents, and all the rest.
+    """
+    exhibits = defaultdict(Exhibits, exhibits)
+    body = [
+        *_manuscript(judged, exhibits["manuscript"].numbers),
+        Heading("The evidence", new_page=True, anchor="evidence"),
+        *_sections(judged.evidence, exhibits),
+        Heading("Appendix", new_page=True, anchor="appendix"),
+        Text(_APPENDIX),
+        *_sections(judged.appendix, exhibits),
+        Heading("Record of this run", 3, anchor="record"),
+        methods.record(judged.results),
+    ]
+    headings = [block for block in body if isinstance(block, Heading)]
+    contents = Contents([Heading("The answer", anchor="top"), *headings])
+    page = first_page.first_page(judged, exhibits["overview"].pictures)
+    return [*page, contents, *filter(None, body)]
+
+
+def _manuscript(judged: Judged, numbers: Downloads) -> Iterator[Block]:
+    yield Heading("For a manuscript", anchor="manuscript")
+    yield Heading("Tables 1 and 2", 3, anchor="tables")
+    yield from table_one.tables(judged.results)
+    yield from main_table.tables(judged)
+    yield numbers
+    sensitivity = main_table.sensitivity(judged)
+    if sensitivity:
+        yield Heading("Table 3", 3, anchor="table-3")
+        yield sensitivity
+
+    yield Heading("Results", 3, anchor="results")
+    yield Text(manuscript.results_paragraph(judged))
+    how = methods.paragraph(judged)
+    yield Heading("Methods", 3, anchor="methods")
+    yield Text(how)
+    other_cautions = first_page.cautions(judged)[first_page.MOST_CAUTIONS :]
+    yield Heading("Limits", 3, anchor="limits")
+    yield Bullets([*other_cautions, *methods.limits(judged.results)])
+    yield Heading("References", 3, anchor="references")
+    yield Bullets(methods.references(how))
+
+
+def _sections(findings: Mapping[str, Finding], exhibits: Mapping[str, Exhibits]) -> Iterator[Block]:
+    for number, finding in findings.items():
+        name = finding.analysis.name
+        yield Heading(f"{number}. {finding.title}", 3, anchor=name)
+        yield from finding.paragraphs()
+        yield from exhibits[name].pictures
+        left_out = sections.left_out(finding.tested)
+        if left_out:
+            yield Text(left_out)
+        yield from finding.tables()
+        yield exhibits[name].numbers

@@ -1,156 +1,172 @@
-"""The committee's page: the answer, each finding with its next step, one picture, and the cautions that matter most."""
+"""The committee's page: the answer, each finding with its next step, a picture, and cautions."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
-from faintpraise.analysis import mismatch
-from faintpraise.analysis.sample import selection as chosen_rows
 from faintpraise.display.blocks import Block, Bullets, Heading, Link, Picture, Text
-from faintpraise.display.phrases import capital, column_name, count, has_rating, listing, uncapital
+from faintpraise.display.phrases import capital, column_name, count, listing, paragraph, uncapital
+from faintpraise.findings import by
+from faintpraise.findings.judged import Judged
 from faintpraise.gaps import wording
-from faintpraise.gaps.doubts import people_may_recur
 from faintpraise.gaps.finding import Grave, Minor
 from faintpraise.gaps.gap import ENTANGLED, FOUND, UNCONFIRMED, UNDETERMINED, Gap
-from faintpraise.gaps.outcome import Results
-from faintpraise.reading.values import NUMBER
-from faintpraise.report import selection
+from faintpraise.report import scope, sections, selection
 from faintpraise.report.answer import answer
-from faintpraise.report.sections import Sections, nothing_shown
 
-TITLE = "Are some groups written about differently for the same performance?"
-UNRATED_TITLE = "Are some groups written about differently?"
 SYNTHETIC = "Synthetic demo: everything here is simulated."
-MOST_CAUTIONS, _ALSO = 3, 3
-_UNSEEN = "Unfairness that lowers words and ratings alike leaves no trace here."
-_OWNER = "Whoever ran this study holds the comments behind each finding, in private/examples.html."
+MOST_CAUTIONS = 3
+_MOST_ALSO = 3
 
 
-def title(results: Results) -> str:
-    return TITLE if has_rating(results) else UNRATED_TITLE
+def title(judged: Judged) -> str:
+    """The question that the report answers.
+
+    Args:
+        judged: The study.
+
+    Returns:
+        It speaks of performance only where there is a rating.
+    """
+    if judged.results.sample.has_rating:
+        return "Are some groups written about differently for the same performance?"
+    return "Are some groups written about differently?"
 
 
-def first_page(results: Results, picture: Picture | None = None) -> list[Block]:
-    sections = Sections(results)
-    page: list[Block] = [Heading(title(results), 1, anchor="top")]
-    page.append(Text(answer(sections.gaps, results), verdict="answer"))
-    warning = SYNTHETIC if results["synthetic"] else ""
-    page.append(
-        Text(f"{rows(results)} {_compared(results)}", warning, link=sections.link("sample"))
-    )
-    page += [
-        *findings(sections),
-        *_own_lines(sections),
-        *([picture] if picture else []),
-        *_the_rest(sections),
+def first_page(judged: Judged, pictures: Iterable[Picture] = ()) -> list[Block]:
+    """Lay out the first page.
+
+    Args:
+        judged: The study.
+        pictures: Its overview, if that has been drawn.
+
+    Returns:
+        The page's blocks, from its title to its last line.
+    """
+    results = judged.results
+    rows = f"{scope.rows(results)} {scope.compared(results)}"
+    page = [
+        Heading(title(judged), 1, anchor="top"),
+        Text(answer(judged), verdict="answer"),
+        Text(rows, SYNTHETIC if results.synthetic else "", link=judged.link("sample")),
+        *findings(judged),
+        *_own_lines(judged),
+        *pictures,
+        *_the_rest(judged),
     ]
-    ranked = cautions(sections)
-    gravest, others = ranked[:MOST_CAUTIONS], ranked[MOST_CAUTIONS:]
-    page += [Heading("Keep in mind", 2), Bullets(gravest)] if gravest else []
-    limits = Link(
-        "limits", f"{count(len(others), 'more caution')}, and the limits" if others else "Limits"
+
+    ranked = cautions(judged)
+    if ranked:
+        page += [Heading("Keep in mind", 2), Bullets(ranked[:MOST_CAUTIONS])]
+    more = len(ranked) - MOST_CAUTIONS
+    limits = f"{count(more, 'more caution')}, and the limits" if more > 0 else "Limits"
+    last = (
+        "Whoever ran this study holds the comments behind each finding, in private/examples.html."
     )
-    return [*page, Text(f"{_UNSEEN} {_OWNER}" if has_rating(results) else _OWNER, link=limits)]
+    if results.sample.has_rating:
+        last = f"Unfairness that lowers words and ratings alike leaves no trace here. {last}"
+    return [*page, Text(last, link=Link("limits", limits))]
 
 
-def findings(sections: Sections) -> list[Text]:
-    """A paragraph for each statement, one for what they were all challenged with, and a line for the leads."""
-    told = selection.told(sections.gaps)
-    challenged = [some[0] for some in told if some[0].state == FOUND and some[0].tried]
+def findings(judged: Judged) -> Iterator[Text]:
+    """Tell what was found.
+
+    Args:
+        judged: The study.
+
+    Yields:
+        A paragraph for each statement, one for what they were all challenged with, and a line
+        for what is less sure.
+    """
+    gaps = judged.gaps
+    told = selection.told(gaps)
+    challenged = [first for first, *_ in told if first.state == FOUND and first.tried]
     tried = Counter(challenge.how for gap in challenged for challenge in gap.tried)
     common = [how for how, times in tried.items() if times == len(challenged) > 1]
-    said = [_statement(some, sections, common) for some in told]
+    for first, *others in told:
+        yield _statement(first, others, common, judged)
     if common:
-        which = (
-            "Each finding"
-            if all(some[0] in challenged for some in told)
-            else "Each finding that was challenged"
-        )
-        said.append(
-            Text(f"{which} mostly remains {listing(common, 4)}.", link=Link("table-3", "Table 3"))
-        )
-    if untold := len(selection.statements(sections.gaps)) - len(told):
-        no_room = f"There is no room here for {count(untold, 'more statement')}."
-        said.append(Text(no_room, link=Link("tables", "Table 2")))
-    doubted = [
-        wording.not_borne_out(gap)
-        for gap in sections.gaps
-        if gap.not_borne_out and gap.declared.on_first_page
-    ]
-    said += [
-        Text(text, tag="Not borne out.", verdict="lead", link=sections.link("codes"))
-        for text in doubted[:_ALSO]
-    ]
-    if leads := selection.leads(sections.gaps):
-        claims = "; ".join(wording.claim(gap, opening=False) for gap in leads)
-        said.append(
-            Text(
-                f"Perhaps {claims}.",
-                tag="Could be chance, so do not act on it yet.",
-                verdict="lead",
-            )
-        )
-    return said
+        which = "" if len(challenged) == len(told) else " that was challenged"
+        said = f"Each finding{which} mostly remains {listing(common, 4)}."
+        yield Text(said, link=Link("table-3", "Table 3"))
+
+    untold = len(selection.statements(gaps)) - len(told)
+    if untold:
+        said = f"There is no room here for {count(untold, 'more statement')}."
+        yield Text(said, link=Link("tables", "Table 2"))
+
+    doubted = [gap for gap in gaps if gap.not_borne_out and gap.declared.on_first_page]
+    for gap in doubted[:_MOST_ALSO]:
+        said = wording.not_borne_out(gap)
+        yield Text(said, tag="Not borne out.", verdict="lead", link=judged.link("codes"))
+
+    leads = "; ".join(wording.claim(gap, opening=False) for gap in selection.leads(gaps))
+    if leads:
+        tag = "Could be chance, so do not act on it yet."
+        yield Text(f"Perhaps {leads}.", tag=tag, verdict="lead")
 
 
-def _statement(some: list[Gap], sections: Sections, common: list[str]) -> Text:
-    gap, *others = some
-    said = [wording.statement(gap, sections.results)]
+def _statement(gap: Gap, others: list[Gap], common: list[str], judged: Judged) -> Text:
+    said = [wording.statement(gap)]
     if gap.state == FOUND:
-        said += [
-            _what_was_tried(gap, common),
-            wording.reservation(gap, sections.results),
-            _uneven(gap, sections),
-        ]
-    if named := [wording.claim(other, opening=False) for other in others if other.kind != "words"]:
-        said.append(f"Also, {listing(named, _ALSO)}.")
+        said += [_what_was_tried(gap, common), wording.reservation(gap), _uneven(gap, judged)]
+    named = [wording.claim(other, opening=False) for other in others if other.kind != "words"]
+    if named:
+        said.append(f"Also, {listing(named, _MOST_ALSO)}.")
     if len(named) < len(others):
         said.append("Table 2 lists words that differ too.")
-    text = " ".join(filter(None, said))
-    link = sections.link_to(gap)
+
+    section = next(name for name, finding in judged.findings.items() if gap in finding.gaps)
     return Text(
-        text, f"{capital(gap.name)}.", gap.state, f"{wording.result(gap)}.", _next_step(gap), link
+        paragraph(said),
+        lead=f"{capital(gap.name)}.",
+        verdict=gap.state,
+        tag=f"{wording.result(gap)}.",
+        advice=_next_step(gap),
+        link=judged.link(section),
     )
 
 
 def _what_was_tried(gap: Gap, common: list[str]) -> str:
-    """Those of its challenges that the other findings lack, and one that left it in doubt."""
+    """A challenge that left it in doubt, or else those that the other findings lack."""
     if not gap.tried:
         return "No other explanation was tried."
-    strongest, own = (
-        gap.tried[0],
-        [challenge.how for challenge in gap.tried if challenge.how not in common],
-    )
-    assert strongest.gap is not None and strongest.low is not None and strongest.high is not None
-    if strongest.gap / strongest.before <= 0.75 and strongest.low * strongest.high <= 0:
-        return f"{capital(strongest.how)} it falls to {gap.unit.amount(strongest.gap)}, and is no longer clear."
+    strongest = gap.tried[0]
+    if strongest.share_left <= 0.75 and not strongest.excludes_zero:
+        left = gap.unit.amount(strongest.gap)
+        return f"{capital(strongest.how)} it falls to {left}, and is no longer clear."
+    own = [challenge.how for challenge in gap.tried if challenge.how not in common]
     return f"Most of it remains {listing(own, 3)}." if own else ""
 
 
-def _uneven(gap: Gap, sections: Sections) -> str:
+def _uneven(gap: Gap, judged: Judged) -> str:
     """A gap over all rows can come from one place alone."""
-    same = (
-        other for other in sections.gaps if (other.pair, other.outcome) == (gap.pair, gap.outcome)
-    )
-    splits = [other.entry for other in same if other.kind == "by" and other.state == FOUND]
-    options = ["period" if entry.get("change") else column_name(entry["by"]) for entry in splits]
+    options = [
+        "period" if test.change else column_name(test.by)
+        for test in judged.gaps
+        if test.by and test.state == FOUND and by.splits(test, gap)
+    ]
     return f"It differs by {listing(options)}." if options and gap.is_main else ""
 
 
 def _next_step(gap: Gap) -> str:
     if gap.state == UNCONFIRMED and gap.doubt:
         return gap.doubt.step
-    if gap.kind == "by":
-        return (
-            "Find out what changed."
-            if gap.entry.get("change")
-            else "Find out what is done differently there."
-        )
+    if gap.change:
+        return "Find out what changed."
+    if gap.by:
+        return "Find out what is done differently there."
+
     uncoded = gap.kind == "measures" and not (gap.by_scores or gap.box)
     check = "Have people code a sample. " if uncoded else ""
-    if not (cause := gap.cause):
+    cause = gap.cause
+    if not cause:
         return check + gap.declared.advice
     if gap.state == ENTANGLED:
-        return f"If {cause.cause} only restates the group, run again with --ignore for it. If not, widen the sample."
-    if cause.column:
+        return (
+            f"If {cause.cause} only restates the group, run again with --ignore for it. If not, "
+            "widen the sample."
+        )
+    if cause.by:
         return (
             f"Ask why the groups differ in {cause.cause}. If that is itself unfair, so is this gap."
         )
@@ -159,93 +175,45 @@ def _next_step(gap: Gap) -> str:
     return "Review the busiest writer's comments."
 
 
-def _own_lines(sections: Sections) -> list[Block]:
-    """What analyses say on this page besides their findings, such as how a gap changed over time."""
-    blocks: list[Block] = []
-    for name, finding in sections.findings.items():
-        if lines := finding.analysis.first_page(sections.gaps, sections.results):
-            blocks.append(Text(" ".join(lines), link=sections.link(name)))
-    return blocks
+def _own_lines(judged: Judged) -> Iterator[Text]:
+    """What analyses say here besides their findings, such as how a gap changed over time."""
+    for name, finding in judged.findings.items():
+        said = paragraph(finding.first_page())
+        if said:
+            yield Text(said, link=judged.link(name))
 
 
-def _the_rest(sections: Sections) -> list[Text]:
-    """Analyses that have neither a row in the picture nor a line of their own, and whatever could not be tested."""
-    quiet = [
-        analysis
-        for analysis in sections.quiet()
-        if not analysis.first_page(sections.gaps, sections.results)
-    ]
-    said = [Text(nothing_shown(quiet, "is"))] if quiet else []
+def _the_rest(judged: Judged) -> Iterator[Text]:
+    """Analyses with neither a row in the picture nor a line of their own, and what is untested."""
+    quiet = [finding for finding in sections.quiet(judged) if not any(finding.first_page())]
+    if quiet:
+        yield Text(paragraph(sections.nothing_shown(quiet, "is")))
+
     untested = defaultdict(list)
-    for name, finding in sections.findings.items():
-        lacking = [gap for gap in finding.gaps if gap.state == UNDETERMINED and gap.is_answer]
-        too_few = finding.gaps and not finding.tested and not lacking and name != "copies"
-        if (why := finding.analysis.skipped(sections.results)) or too_few:
-            untested[why or "too few people"].append(uncapital(finding.analysis.title))
-        for gap in lacking:
-            untested[wording.why_untested(gap)].append(f"the mismatch for {gap.pair.group}")
-    parts = [f"{listing(names, 4)} ({why})" for why, names in untested.items()]
-    return [*said, Text(f"{'; '.join(parts)}.", "Not tested:")] if parts else said
+    for name, finding in judged.findings.items():
+        # The mismatch gives its own reasons, and most studies have too few pasted comments.
+        too_few = finding.gaps and not finding.tested and name not in ("mismatch", "copies")
+        if finding.skipped() or too_few:
+            untested[finding.skipped() or "too few people"].append(uncapital(finding.title))
+        for gap in finding.gaps:
+            if gap.is_answer and gap.state == UNDETERMINED:
+                untested[wording.why_untested(gap)].append(f"the mismatch for {gap.group}")
+    if untested:
+        said = "; ".join(f"{listing(names, 4)} ({why})" for why, names in untested.items())
+        yield Text(f"{said}.", "Not tested:")
 
 
-def cautions(sections: Sections) -> list[Text]:
-    """Every caution, the gravest first."""
-    ranked = []
-    for name, finding in sections.findings.items():
-        ranked += [
-            (caution, sections.link(name)) for caution in finding.gather(finding.analysis.cautions)
-        ]
-    ranked.sort(key=lambda pair: (not isinstance(pair[0], Grave), isinstance(pair[0], Minor)))
-    return [Text(str(caution), link=link) for caution, link in ranked]
+def cautions(judged: Judged) -> list[Text]:
+    """Gather what a reader should keep in mind.
 
+    Args:
+        judged: The study.
 
-def rows(results: Results) -> str:
-    """Which rows were used, and how they were chosen."""
-    sample, data = results["sample"], results["data"]
-    text = count(data["rows_used"], "comment")
-    text += f" about {sample['subjects']:,} people" if sample["subjects"] else ""
-    text += f" by {count(sample['assessors'], 'writer')}" if sample["assessors"] else ""
-    if sample.get("rating_scale"):
-        text += f", rated from {_scale(sample)}"
-    if chosen := chosen_rows(results):
-        text += f": only rows where {chosen}"
-    left_out = sum(amount for why, amount in data["excluded"].items() if why != "not_selected")
-    return text + (f". Another {count(left_out, 'row')} could not be used." if left_out else ".")
-
-
-def _scale(sample: Results) -> str:
-    """'1 to 5, where 5 is best'. A scale that was turned round keeps the numbers that its writers saw."""
-    labels = dict(map(tuple, sample.get("labels", ())))
-    ends = []
-    for point in (sample["rating_scale"]["low"], sample["rating_scale"]["high"]):
-        label = labels.get(point, "")
-        if NUMBER.fullmatch(label.partition(" - ")[0]):
-            ends.append(label)
-        elif label:
-            ends.append(f"{point:g} ({label})")
-        else:
-            ends.append(f"{point:.4g}")
-    worst, best = ends
-    return f"{worst} to {best}, where {best.split()[0]} is best"
-
-
-def _compared(results: Results) -> str:
-    sample, parts = results["sample"], []
-    for column in list(sample["references"])[: len(results["data"]["groups"])]:
-        reference = sample["references"][column]
-        others = [
-            row["level"]
-            for row in sample["levels"]
-            if row["column"] == column and row["level"] != reference
-        ]
-        parts.append(f"{listing(others, 8)} with {reference} ({column_name(column)})")
-    if len(sample["references"]) > len(parts):
-        parts.append("their combinations")
-    text = f"We compare {listing(parts)}"
-    if any(design["assessor_effects"] for design in mismatch.designs(results)):
-        text += ", writer by writer"
-    if sample["covariates"]:
-        text += f", holding {listing(list(map(column_name, sample['covariates'])), 20)} equal"
-    if people_may_recur(results):
-        return f"{text}. People have no ids, so a finding must hold even if the comments count a third as much."
-    return f"{text}."
+    Returns:
+        Every caution with a link to its section, the gravest first.
+    """
+    by_weight: dict[type, list[Text]] = {Grave: [], str: [], Minor: []}
+    for name, finding in judged.findings.items():
+        for caution in finding.cautions():
+            by_weight[type(caution)].append(Text(str(caution), link=judged.link(name)))
+    return [caution for alike in by_weight.values() for caution in alike]

@@ -1,111 +1,103 @@
-"""The evidence: which findings get a section, its number and address, which show nothing, and the rows left out."""
+"""What the report says around its sections: which show nothing, and which rows a gap leaves out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from faintpraise.display.blocks import Heading, Link, Text
-from faintpraise.display.phrases import column_name, count, listing, quoted, uncapital
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import Analysis, Finding
+from faintpraise.display.phrases import (
+    column_name,
+    count,
+    distinct,
+    listing,
+    paragraph,
+    quoted,
+    uncapital,
+)
+from faintpraise.findings.judged import Judged
+from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.gap import NONE_SHOWN, Gap
-from faintpraise.gaps.outcome import Results
 
+# Places and single writers may well differ: only their gaps are compared.
 _OF_GAPS = {"by": "by place or time", "writer_spread": "between single writers"}
-_THINNED = "Those numbers include a few people's rows, left out so that nobody's figures follow by subtraction."
 
 
-class Sections:
-    def __init__(self, results: Results) -> None:
-        self.results, self.findings, self.gaps = (
-            results,
-            catalogue.findings(results),
-            catalogue.gaps_in(results),
-        )
-        shown = [finding for finding in self.findings.values() if _has_content(finding)]
-        self.evidence = [finding for finding in shown if not finding.analysis.appendix]
-        self.appendix = [finding for finding in shown if finding.analysis.appendix]
-        self._numbers = {
-            finding.analysis.name: str(place) for place, finding in enumerate(self.evidence, 1)
-        }
-        self._numbers |= {
-            finding.analysis.name: f"A{place}" for place, finding in enumerate(self.appendix, 1)
-        }
+def quiet(judged: Judged) -> Iterator[Finding]:
+    """Find the analyses beyond the main outcomes that tested something, and show no gap.
 
-    def heading(self, finding: Finding) -> Heading:
-        name = finding.analysis.name
-        return Heading(f"{self._numbers[name]}. {finding.analysis.title}", 3, anchor=name)
+    Args:
+        judged: The study.
 
-    def link(self, name: str) -> Link | None:
-        return Link(name, f"§{self._numbers[name]}") if name in self._numbers else None
-
-    def link_to(self, gap: Gap) -> Link | None:
-        return self.link(
-            next(
-                name for name, finding in self.findings.items() if finding.analysis.kind == gap.kind
-            )
-        )
-
-    def quiet(self) -> list[Analysis]:
-        """The analyses beyond the main outcomes that tested something, and show no gap."""
-        quiet = []
-        for name, finding in self.findings.items():
-            gaps = [gap for gap in finding.gaps if gap.reportable]
-            tested = gaps or (
-                name == "words" and self.results["audit"].get("words_tested")
-            )  # Few are stored.
-            if tested and all(gap.state == NONE_SHOWN and not gap.is_main for gap in gaps):
-                quiet.append(finding.analysis)
-        return quiet
+    Yields:
+        Their findings.
+    """
+    for name, finding in judged.findings.items():
+        gaps = [gap for gap in finding.gaps if gap.reportable]
+        # Only the words that differ are stored.
+        tested = gaps or (name == "words" and finding.audit.words_tested)
+        if tested and all(gap.state == NONE_SHOWN and not gap.is_main for gap in gaps):
+            yield finding
 
 
-def nothing_shown(analyses: Sequence[Analysis], verb: str) -> str:
-    """`verb` is "is" or "was". Places and single writers may well differ: only their gaps are compared."""
-    compared = [uncapital(analysis.title) for analysis in analyses if analysis.name not in _OF_GAPS]
-    splits = [_OF_GAPS[analysis.name] for analysis in analyses if analysis.name in _OF_GAPS]
-    said = (
-        [f"We also compared {listing(compared, 10)}, and no gap {verb} shown."] if compared else []
+def nothing_shown(findings: list[Finding], verb: str) -> Iterator[str]:
+    """Say that some analyses show no gap.
+
+    Args:
+        findings: Those of `quiet`.
+        verb: "is" or "was".
+
+    Yields:
+        A sentence on outcomes, and one on places and writers.
+    """
+    compared = [uncapital(one.title) for one in findings if one.analysis.name not in _OF_GAPS]
+    splits = [_OF_GAPS[one.analysis.name] for one in findings if one.analysis.name in _OF_GAPS]
+    if compared:
+        yield f"We also compared {listing(compared, 10)}, and no gap {verb} shown."
+    if splits:
+        yield f"No gap {verb} shown to differ {', or '.join(splits)}."
+
+
+def left_out(gaps: list[Gap]) -> str:
+    """Say where an estimate rests on fewer comments than its groups have.
+
+    Args:
+        gaps: The tested gaps of one section.
+
+    Returns:
+        How many comments each lacks, and why. It is empty if none lacks any.
+    """
+    said = distinct(
+        f"{gap.comparison} leaves out {count(_lacking(gap), 'comment')} {_why(gap)}."
+        for gap in gaps
+        if _lacking(gap) > 0
     )
-    said += [f"No gap {verb} shown to differ {', or '.join(splits)}."] if splits else []
-    return " ".join(said)
+    if said and any(gap.thinned for gap in gaps):
+        said.append(
+            "Those numbers include a few people's rows, left out so that nobody's figures follow "
+            "by subtraction."
+        )
+    return paragraph(said)
 
 
-def _has_content(finding: Finding) -> bool:
-    """What was not tested is said on the first page, and the sizes are in Table 2."""
-    analysis = finding.analysis
-    if analysis.name == "sizes" or analysis.skipped(finding.results):
-        return False
-    if analysis.name in ("mismatch", "agreement") and not analysis.numbers(finding.results):
-        return False
-    return bool(finding.tested or finding.remarks())
-
-
-def left_out(gaps: Sequence[Gap], results: Results) -> list[Text]:
-    """Whenever an estimate rests on fewer comments than its groups have, say how many it lacks, and why."""
-    sample, said = results["sample"], []
-    for gap in gaps:
-        # A run that was stored without these counts lacks none.
-        if gap.size.get("rows") and sample.get("total") and not gap.declared.every_row:
-            sides = [(gap.pair.column, level) for level in (gap.pair.group, gap.pair.reference)]
-            compared = [
-                level for level in sample["levels"] if (level["column"], level["level"]) in sides
-            ]
-            comments = sum(
-                level["comments"] or 0
-                for level in ([sample["total"]] if gap.of_writers else compared)
-            )
-            if comments > gap.size["rows"]:
-                said.append(
-                    f"{gap.comparison} leaves out {count(comments - gap.size['rows'], 'comment')} {_why(gap)}."
-                )
-    if said and any(gap.entry.get("thinned") for gap in gaps):
-        said.append(_THINNED)
-    return [Text(" ".join(dict.fromkeys(said)))] if said else []
+def _lacking(gap: Gap) -> int:
+    """A run that was stored without these counts lacks none."""
+    total = gap.sample.total
+    if not (gap.size.rows and total) or gap.declared.every_row:
+        return 0
+    if gap.of_writers:
+        return total["comments"] - gap.size.rows
+    comments = sum(
+        group.comments or 0
+        for group in gap.sample.levels
+        if group.column == gap.column and group.level in (gap.group, gap.reference)
+    )
+    return comments - gap.size.rows
 
 
 def _why(gap: Gap) -> str:
-    if gap.kind == "by":
-        return f"whose {column_name(gap.entry['by'])} is unknown, or too rare to compare"
+    if gap.by:
+        return f"whose {column_name(gap.by)} is unknown, or too rare to compare"
     if gap.of_writers:
         return "whose writer's group is unknown, or neither of those"
     if gap.box:
         return f"in which {quoted(gap.box)} is empty"
-    return "that the model did not score" if gap.is_answer else f"that have no {gap.name}"
+    if gap.is_answer:
+        return "that the model did not score"
+    return f"that have no {gap.name}"

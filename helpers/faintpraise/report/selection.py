@@ -1,23 +1,72 @@
 """Which gaps the first page has room for, and which of them share a statement."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
-from faintpraise.analysis import by
-from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, UNDETERMINED, Gap
+from faintpraise.display.phrases import distinct
+from faintpraise.findings import by
+from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 
-_MOST_STATEMENTS, _MOST_LEADS = 5, 2
+_MOST_STATEMENTS = 5
+_MOST_LEADS = 2
 
 
 def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
-    """The gaps that pass the page's correction. Those with one comparison, state and next step are told together.
+    """Gather the gaps that pass the page's correction into statements.
 
-    Each list begins with the gap whose numbers are given.
+    Args:
+        gaps: All of a study's.
+
+    Returns:
+        Those that share a comparison, a state and a next step, with the most urgent first. Each
+        list begins with the gap whose numbers are given.
     """
-    passing = sorted((gap for gap in gaps if gap.passes and gap.differs), key=_urgency)
-    together: dict[object, list[Gap]] = {}
-    for gap in _news(passing):
-        together.setdefault((gap.pair, gap.state, _next_step(gap)), []).append(gap)
+    together = defaultdict(list)
+    for gap in _news(gap for gap in gaps if gap.passes and gap.differs):
+        together[gap.pair, gap.state, _next_step(gap)].append(gap)
     return list(together.values())
+
+
+def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
+    """The statements that there is room for. The picture of the periods takes the room of one.
+
+    Args:
+        gaps: All of a study's.
+
+    Returns:
+        The first few of `statements`.
+    """
+    return statements(gaps)[: _MOST_STATEMENTS - len(by.followed(gaps))]
+
+
+def leads(gaps: Sequence[Gap]) -> list[Gap]:
+    """Choose the gaps to mention that could be chance. The tables have the others.
+
+    Args:
+        gaps: All of a study's.
+
+    Returns:
+        The clearest, but no single word: among thousands, those mean least.
+    """
+    news = _news(gap for gap in gaps if gap.state in (FOUND, UNCONFIRMED, LEAD) and gap.reportable)
+    return [gap for gap in news if gap.state == LEAD and gap.kind != "words"][:_MOST_LEADS]
+
+
+def pictured(gaps: Sequence[Gap]) -> list[Gap]:
+    """Choose the gaps for the first page's picture.
+
+    Args:
+        gaps: All of a study's.
+
+    Returns:
+        The gap of each statement, then each other main outcome, in its clearest comparison.
+    """
+    chosen = [first for first, *_ in told(gaps)]
+    spoken_of = [gap for statement in statements(gaps) for gap in statement]
+    rest = [gap for gap in gaps if gap.is_main and gap.p is not None and gap not in spoken_of]
+    for name in distinct(gap.name for gap in rest):
+        chosen.append(min((gap for gap in rest if gap.name == name), key=_urgency))
+    return chosen
 
 
 def _next_step(gap: Gap) -> object:
@@ -25,51 +74,25 @@ def _next_step(gap: Gap) -> object:
         return gap.doubt
     if gap.cause:
         return gap.cause.cause
-    return gap.declared.advice, gap.entry.get("by")
-
-
-def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
-    """The picture of the periods takes the room of one."""
-    return statements(gaps)[: _MOST_STATEMENTS - len(by.followed(gaps))]
-
-
-def leads(gaps: Sequence[Gap]) -> list[Gap]:
-    """The clearest, but no single word: among thousands, those mean least. The tables have the others."""
-    standing = [
-        gap
-        for gap in gaps
-        if gap.state in (FOUND, UNCONFIRMED, LEAD) and gap.declared.on_first_page
-    ]
-    differing = sorted(standing, key=_urgency)
-    return [gap for gap in _news(differing) if gap.state == LEAD and gap.kind != "words"][
-        :_MOST_LEADS
-    ]
-
-
-def pictured(gaps: Sequence[Gap]) -> list[Gap]:
-    """The gap of each statement, and then each other main outcome: of several comparisons, its clearest."""
-    first = [some[0] for some in told(gaps)]
-    spoken_of = [gap for some in statements(gaps) for gap in some]
-    rest = [
-        gap for gap in gaps if gap.is_main and gap.state != UNDETERMINED and gap not in spoken_of
-    ]
-    names = dict.fromkeys(gap.name for gap in rest)
-    return [
-        *first,
-        *(min((gap for gap in rest if gap.name == name), key=_urgency) for name in names),
-    ]
+    return gap.declared.advice, gap.by
 
 
 def _urgency(gap: Gap) -> tuple[object, ...]:
-    """The mismatch, then findings, and gaps between those evaluated before any between writers, places or boxes."""
-    later = (
-        (gap.outcome != "mismatch", False) if gap.entry.get("change") else (True, True)
-    )  # Changes over time lead.
-    aside = gap.of_writers, bool(gap.where), not gap.is_main
-    return not gap.is_answer, gap.state != FOUND, later, aside, gap.p_for_order
+    """A key for sorting, in which False comes before True."""
+    return (
+        not gap.is_answer,
+        gap.state != FOUND,
+        not (gap.change and gap.outcome == "mismatch"),
+        not gap.change,
+        gap.of_writers,
+        bool(gap.where),
+        not gap.is_main,
+        gap.p_for_order,
+    )
 
 
-def _news(gaps: list[Gap]) -> list[Gap]:
-    """One box's share of a gap in the whole comment is no news."""
-    wholes = {gap.gist: gap.state for gap in gaps if not gap.box}
-    return [gap for gap in gaps if not gap.box or wholes.get(gap.gist) not in (FOUND, gap.state)]
+def _news(gaps: Iterable[Gap]) -> list[Gap]:
+    """The most urgent first. One box's share of a gap in the whole comment is no news."""
+    ranked = sorted(gaps, key=_urgency)
+    wholes = {gap.gist: gap.state for gap in ranked if not gap.box}
+    return [gap for gap in ranked if not gap.box or wholes.get(gap.gist) not in (FOUND, gap.state)]

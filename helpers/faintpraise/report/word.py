@@ -15,16 +15,30 @@ from docx.shared import Inches, Pt, RGBColor
 
 from faintpraise.display.blocks import Block, Bullets, Contents, Heading, Link, Picture, Table, Text
 
-_WIDTH, _MAX_HEIGHT = 7.1, 8.0  # Inches.
+# In inches.
+_WIDTH = 7.1
+_MAX_HEIGHT = 8.0
 _BLUE = "0B5394"
-_VERDICTS = {"found": ("9C3D00", "FDF2E9"), "explained": ("005A8C", "ECF4FA")}  # Ink and paper.
-_VERDICTS["entangled"], _QUIET = _VERDICTS["explained"], ("4A5057", "FFFFFF")
-_VERDICTS["unconfirmed"] = ("9C3D00", "FFFFFF")
+# The ink and the paper of a paragraph.
+_QUIET = ("4A5057", "FFFFFF")
+_VERDICTS = {
+    "found": ("9C3D00", "FDF2E9"),
+    "unconfirmed": ("9C3D00", "FFFFFF"),
+    "explained": ("005A8C", "ECF4FA"),
+    "entangled": ("005A8C", "ECF4FA"),
+}
 _SMALL = "First page"
 
 
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
-    """Whatever comes before a table of contents is set tightly."""
+    """Write a Word file.
+
+    Args:
+        blocks: Its content. Whatever comes before a table of contents is set tightly.
+        title: For the file's properties.
+        footer: What stands before each page's number.
+        target: Where it goes.
+    """
     document = _blank(title, footer)
     style = _SMALL if any(isinstance(block, Contents) for block in blocks) else "Normal"
     for place, block in enumerate(blocks):
@@ -49,35 +63,41 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
 
 def _blank(title: str, footer: str) -> Any:
     document = docx.Document()
-    document.core_properties.title, document.core_properties.author = title, "faintpraise"
-    document.core_properties.comments = document.core_properties.last_modified_by = ""
-    document.core_properties.created = document.core_properties.modified = datetime.now(UTC)
-    for setting in document.settings.element.xpath(
-        './/w:compatSetting[@w:name="compatibilityMode"]'
-    ):
-        setting.set(qn("w:val"), "15")  # The template asks for Word 2010's layout.
-    section, styles = document.sections[0], document.styles
-    section.left_margin = section.right_margin = Inches(0.7)
-    section.top_margin, section.bottom_margin, section.footer_distance = (
-        Inches(0.5),
-        Inches(0.6),
-        Inches(0.3),
-    )
-    foot = section.footer.paragraphs[0]
+    about = document.core_properties
+    about.title = title
+    about.author = "faintpraise"
+    about.comments = about.last_modified_by = ""
+    about.created = about.modified = datetime.now(UTC)
+    # The template asks for Word 2010's layout.
+    (mode,) = document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]')
+    mode.set(qn("w:val"), "15")
+
+    page = document.sections[0]
+    page.left_margin = page.right_margin = Inches(0.7)
+    page.top_margin = Inches(0.5)
+    page.bottom_margin = Inches(0.6)
+    page.footer_distance = Inches(0.3)
+    foot = page.footer.paragraphs[0]
     foot.text = f"{footer} · page "
     foot._p.append(_element("w:fldSimple", instr="PAGE"))
+
+    styles = document.styles
     styles["Footer"].font.size = Pt(8)
-    styles["Normal"].font.name, styles["Normal"].font.size = "Arial", Pt(10)
-    (
-        styles["Normal"].paragraph_format.space_after,
-        styles["Normal"].paragraph_format.line_spacing,
-    ) = Pt(5), 1.05
-    styles["Title"].font.size, styles["Title"].paragraph_format.space_after = Pt(14), Pt(4)
+    styles["Title"].font.size = Pt(14)
+    styles["Title"].paragraph_format.space_after = Pt(4)
+    styles["Normal"].font.name = "Arial"
+    styles["Normal"].font.size = Pt(10)
+    _space(styles["Normal"], after=5, lines=1.05)
     for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         small.base_style = styles[base]
-        small.paragraph_format.space_after, small.paragraph_format.line_spacing = Pt(2.5), 1.0
+        _space(small, after=2.5)
     return document
+
+
+def _space(style_or_paragraph: Any, after: float, lines: float = 1.0) -> None:
+    style_or_paragraph.paragraph_format.space_after = Pt(after)
+    style_or_paragraph.paragraph_format.line_spacing = lines
 
 
 def _element(tag: str, **attributes: str) -> Any:
@@ -109,18 +129,17 @@ def _contents(document: Any, block: Contents) -> None:
 
 
 def _link(paragraph: Any, link: Link) -> Any:
-    run, holder = paragraph.add_run(_legal(link.text)), _element("w:hyperlink", anchor=link.anchor)
+    run = paragraph.add_run(_legal(link.text))
     run.font.color.rgb = RGBColor.from_string(_BLUE)
+    holder = _element("w:hyperlink", anchor=link.anchor)
     paragraph._p.append(holder)
     holder.append(run._r)
     return run
 
 
 def _paragraph(document: Any, block: Text, style: str) -> Any:
-    paragraph, (ink, paper) = (
-        document.add_paragraph(style=style),
-        _VERDICTS.get(block.verdict, _QUIET),
-    )
+    paragraph = document.add_paragraph(style=style)
+    ink, paper = _VERDICTS.get(block.verdict, _QUIET)
     if block.verdict not in ("", "answer"):
         border = _element("w:pBdr")
         border.append(_element("w:left", val="single", sz="18", space="4", color=ink))
@@ -140,7 +159,8 @@ def _paragraph(document: Any, block: Text, style: str) -> Any:
 
 def _table(document: Any, block: Table) -> None:
     caption = document.add_paragraph(_legal(block.caption), "Caption").paragraph_format
-    caption.keep_with_next, caption.space_before = True, Pt(8)
+    caption.keep_with_next = True
+    caption.space_before = Pt(8)
     table = document.add_table(0, len(block.header), "Light List Accent 1")
     table.autofit = False
     lines = [block.header, *block.rows]
@@ -153,15 +173,17 @@ def _table(document: Any, block: Table) -> None:
         for cell, text, alignment in zip(row.cells, line, alignments, strict=True):
             paragraph = cell.paragraphs[0]
             run = paragraph.add_run(_legal(text))
-            run.font.size, run.bold = Pt(8), number == 0
+            run.font.size = Pt(8)
+            run.bold = number == 0
             paragraph.alignment = alignment
             paragraph.paragraph_format.space_after = Pt(1)
+            # A short table stays on one page.
             paragraph.paragraph_format.keep_with_next = number < len(lines) - 1 < 20
     document.add_paragraph().paragraph_format.space_after = Pt(0)
 
 
 def _widths(lines: list[list[str]]) -> list[float]:
-    """Inches for each column: room for its longest word, and the rest of the page to those with the longest cells."""
+    """Inches for each column: room for its longest word, and the rest by its longest cell."""
     least, more = [], []
     for cells in zip(*lines, strict=True):
         letters = min(20, max(map(len, " ".join(cells).split(" "))))
@@ -175,11 +197,10 @@ def _widths(lines: list[list[str]]) -> list[float]:
 def _picture(document: Any, block: Picture) -> None:
     shape = document.add_picture(io.BytesIO(block.png), Inches(_WIDTH))
     if shape.height > Inches(_MAX_HEIGHT):
-        shape.width, shape.height = (
-            int(shape.width * Inches(_MAX_HEIGHT) / shape.height),
-            Inches(_MAX_HEIGHT),
-        )
+        shape.width = int(shape.width * Inches(_MAX_HEIGHT) / shape.height)
+        shape.height = Inches(_MAX_HEIGHT)
     shape._inline.docPr.set("descr", _legal(block.alt))
-    holder = document.paragraphs[-1].paragraph_format
-    holder.keep_with_next, holder.space_after, holder.line_spacing = True, 0, 1.0
+    holder = document.paragraphs[-1]
+    holder.paragraph_format.keep_with_next = True
+    _space(holder, after=0)
     _paragraph(document, Text(block.guide, f"{block.title}."), _SMALL)

@@ -15,10 +15,11 @@ from faintpraise import changes as options
 from faintpraise import measures, pipeline
 from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, NotStored
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import Finding, Results, merged
+from faintpraise.analysis.catalogue import judge
+from faintpraise.gaps.finding import Finding
+from faintpraise.results import Results
+from faintpraise.results.file import Json, from_json, merged
 from faintpraise.pipeline import inputs
-from faintpraise.pipeline.findings import RESULTS_FORMAT
 from faintpraise.pipeline.rows import with_others
 from faintpraise.plumbing.atomic import read_csv, read_json, write_csv
 from faintpraise.runs import upgrade
@@ -71,17 +72,18 @@ class Run:
     Attributes:
         settings: The run's options, with any columns of ids that reading found by itself.
         folder: Where it lies.
-        results: Its results.json, or as much of that as these steps made.
+        results: Its results.json as it was stored, or as much of that as these steps made.
+        records: The same as typed records, in today's form.
         tables: The stored `rows`, `annotations` and `coding`, and the columns that steps added.
         cache: The slow work that the stages need not do again.
     """
 
     def __init__(
-        self, settings: Settings, steps: Iterable[Path], published: Results | None = None
+        self, settings: Settings, steps: Iterable[Path], published: Json | None = None
     ) -> None:
         """Read the folders of these steps. Given a report's results, only those that made it."""
         self.folder = RunFolder.of(settings)
-        self.results: Results = published or {"format": RESULTS_FORMAT, "synthetic": settings.demo}
+        self.results = published or {}
         self.tables: dict[str, pd.DataFrame] = {}
         for step in steps:
             try:
@@ -97,11 +99,12 @@ class Run:
                         "A stored step is damaged. `faintpraise run` makes it again."
                     ) from None
 
+        self.records = from_json(self.results)
         if published:
             if "rows" not in self.tables:
                 self._read_owners_list()
-            settings = upgrade.upgraded(settings, self.tables, published)
-        self.settings = settings.changed(self.results.get("sample", {}).get("ids_taken", {}))
+            settings = upgrade.upgraded(settings, self.tables, self.records)
+        self.settings = settings.changed(self.records.sample.ids_taken)
         self.cache = pipeline.Cache(self.folder.private, scores=training(self.results.get("model")))
 
     def __repr__(self) -> str:
@@ -119,17 +122,17 @@ class Run:
         for name, columns in self.tables.items():
             if name not in ("rows", "annotations", "coding"):
                 rows = rows.assign(**columns)
-        sample = self.results["sample"]
-        validity = self.results.get("measures", {}).get("validity", {})
+        sample = self.records.sample
+        validity = self.records.measures.validity
         has_dictionary = settings.dictionary and "dictionary" not in self.changed_files()
         data = Dataset(
             rows,
-            sample["references"],
+            sample.references,
             settings,
-            dict(sample["labels"]),
+            dict(sample.labels),
             known=self.results,
             dictionary=inputs.own_dictionary(settings) if has_dictionary else None,
-            english=sample.get("english", True),
+            english=sample.english,
             taught=tuple(name for name in validity if validity[name] is None),
             coding=self.tables.get("coding"),
         )
@@ -143,12 +146,12 @@ class Run:
     @property
     def findings(self) -> dict[str, Finding]:
         """Each analysis's finding, by name."""
-        return catalogue.findings(self.results, repr(self.data))
+        return judge(self.records, self.data).findings
 
     @property
     def gaps(self) -> pd.DataFrame:
         """A row per gap, judged as today's first page would judge it."""
-        return pipeline.Findings(self.results).gaps
+        return judge(self.records).table
 
     def change(self, **changes: Any) -> Dataset:
         """Apply other options. The stored rows are used wherever they suffice.
@@ -184,7 +187,7 @@ class Run:
         try:
             return data.change(**of_rows) if of_rows else data
         except NotStored as error:
-            if not upgrade.lacks_unused_columns(self.results):
+            if self.records.sample.other_columns_stored:
                 raise
             self.require_inputs(f"{error} This run was made before unused columns were stored")
         rows = with_others(data.rows, pipeline.read(self.settings).others)
@@ -272,20 +275,20 @@ class Run:
     def changed_files(self) -> list[str]:
         """The files that are not as a finished run read them, by their names in results.json."""
         paths = asdict(self.settings) | self.settings.inputs
-        checksums = self.results.get("run", {}).get("sha256", {})
+        checksums = self.records.run.sha256
         return [name for name in checksums if inputs.input_hash(paths[name]) != checksums[name]]
 
     def _read_owners_list(self) -> None:
         """private/steps may be deleted. predictions.csv has the same rows, but for empty ones."""
         with suppress(OSError, ValueError, KeyError):
             text = ["subject", "assessor", "assessor_group", "masked"]
-            text += self.results["sample"]["references"]
+            text += self.records.sample.references
             rows = read_csv(self.folder.private / "predictions.csv", text).set_index("row")
-            if len(rows) == self.results["data"]["rows_used"]:
+            if len(rows) == self.records.data.rows_used:
                 self.tables["rows"] = rows.assign(empty_comment=0)
 
 
-def training(model: Results | None) -> Scores | None:
+def training(model: Json | None) -> Scores | None:
     """Read how a stored model was trained.
 
     Args:

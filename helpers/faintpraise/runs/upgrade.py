@@ -1,7 +1,6 @@
 """What a run's settings and rows need at load, if an earlier release stored them."""
 
-from typing import Any
-
+from faintpraise.results import Results
 import pandas as pd
 
 from faintpraise.coding.votes import NO_CODING
@@ -9,19 +8,19 @@ from faintpraise.settings import Settings
 
 
 def upgraded(
-    settings: Settings, tables: dict[str, pd.DataFrame], results: dict[str, Any]
+    settings: Settings, tables: dict[str, pd.DataFrame], results: Results
 ) -> Settings:
     """Bring a published run to today's form. One that has that form already is left alone.
 
     Args:
         settings: Those that its folder holds.
         tables: What its steps stored, by name. They are changed in place.
-        results: Its results.json.
+        results: Its results, which `results.file` has upgraded already.
 
     Returns:
         The settings, with the groups and covariates that the report used.
     """
-    used = {"group": list(results["data"]["groups"]), "adjust": results["sample"]["covariates"]}
+    used = {"group": list(results.data.groups), "adjust": results.sample.covariates}
 
     # The first release stored no column without a role, and had no coding sheets.
     if "rows" in tables:
@@ -36,15 +35,3 @@ def upgraded(
     if "measures" in tables:
         tables["measures"] = tables["measures"].add_prefix("measure:")
     return settings.changed(used)
-
-
-def lacks_unused_columns(results: dict[str, Any]) -> bool:
-    """Tell a run of the first release, in which a new column needs the input file.
-
-    Args:
-        results: The run's results.json so far.
-
-    Returns:
-        Whether its rows were stored without the columns that had no role.
-    """
-    return "sample" in results and "other_columns_stored" not in results["sample"]

@@ -1,0 +1,128 @@
+"""Dot plots: rows of points with their intervals, which is how nearly every number is drawn."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.lines import Line2D
+
+from faintpraise.display.charts import INK, NOTE, ROWS, Chart, styled, wrap
+from faintpraise.display.phrases import distinct
+
+# In inches. The layout would squeeze a panel of one row to nothing.
+_LEAST_PANEL = 0.55
+
+
+class Look(NamedTuple):
+    """How a point is drawn, and its name in the key, if it has one."""
+
+    name: str = ""
+    colour: str = INK
+    marker: str = "o"
+    filled: bool = True
+
+    def for_matplotlib(self) -> dict[str, Any]:
+        """The properties of a line that draw it."""
+        face = self.colour if self.filled else "white"
+        return {"color": self.colour, "marker": self.marker, "mfc": face, "ms": 4.5}
+
+
+class Dot(NamedTuple):
+    """A row. Its numbers are drawn times `scale`, and its `note` stands on the right."""
+
+    label: str
+    point: float | None
+    low: float | None = None
+    high: float | None = None
+    note: str = ""
+    look: Look = Look()
+    scale: float = 1
+
+    def scaled(self) -> np.ndarray:
+        """Its point and its interval's ends, as they are drawn. What is unknown is NaN."""
+        return self.scale * np.array([self.point, self.low, self.high], float)
+
+
+class Panel(NamedTuple):
+    """Rows that share an `axis`, with its label, and a vertical `line` for no difference."""
+
+    dots: list[Dot]
+    axis: str
+    title: str = ""
+    line: float = 0
+
+
+@styled()
+def dot_plot(
+    name: str,
+    heading: str,
+    panels: Sequence[Panel],
+    numbers: pd.DataFrame,
+    synthetic: bool,
+    width: int = 38,
+) -> Chart:
+    """Draw panels, one below the other.
+
+    Args:
+        name: The stem of the chart's files.
+        heading: What stands above them all, if anything.
+        panels: The rows.
+        numbers: The same as a table, for a reader to save.
+        synthetic: Whether to mark it as simulated.
+        width: The letters in a line of a row's label.
+
+    Returns:
+        The chart, which still needs its caption.
+    """
+    dots = [dot for panel in panels for dot in panel.dots]
+    looks = distinct(dot.look for dot in dots if dot.look.name)
+    row = 0.3 if any(len(dot.label) > width for dot in dots) else 0.165
+    heights = [max(row * len(panel.dots) + 0.1, _LEAST_PANEL) for panel in panels]
+    height = sum(heights) + 0.3 * bool(heading) + 0.25 * bool(looks)
+    for panel in panels:
+        height += 0.45 + 0.14 * panel.axis.count("\n") + 0.2 * bool(panel.title)
+
+    chart = Chart(name, height, numbers, synthetic)
+    if heading:
+        chart.suptitle(wrap(heading, 85, 2), fontsize=9.5, fontweight="bold")
+    grid = chart.subplots(len(panels), squeeze=False, height_ratios=heights)
+    for axes, panel in zip(grid.flat, panels, strict=True):
+        _draw(axes, panel, width)
+    if looks:
+        marks = [Line2D([], [], **look.for_matplotlib()) for look in looks]
+        chart.key(marks, [look.name for look in looks], side="lower")
+    return chart
+
+
+def _draw(axes: Any, panel: Panel, width: int) -> None:
+    axes.axvline(panel.line, color=INK, linewidth=0.8)
+    at_row = axes.get_yaxis_transform()
+    for row, dot in enumerate(panel.dots):
+        point, *interval = dot.scaled()
+        axes.plot(interval, [row, row], color=dot.look.colour, linewidth=1.3)
+        axes.plot(point, row, **dot.look.for_matplotlib())
+        axes.annotate(dot.note, (1, row), (6, 0), at_row, "offset points", va="center", gid=NOTE)
+    label_rows(axes, [dot.label for dot in panel.dots], 2, width)
+    axes.set(xlabel=panel.axis, title=panel.title)
+    axes.locator_params(axis="x", nbins=5)
+    if "←" in panel.axis:
+        # The arrows point away from the middle, so zero must lie there.
+        reach = max(map(abs, axes.get_xlim()))
+        axes.set_xlim(-reach, reach)
+
+
+def label_rows(axes: Any, labels: Sequence[str], lines: int = 1, width: int = 34) -> None:
+    """Name the rows 0, 1, ... of a plot from the top down.
+
+    Args:
+        axes: The plot.
+        labels: A name for each row.
+        lines: The most lines in a name.
+        width: The letters in a line.
+    """
+    axes.set_yticks(range(len(labels)), [wrap(label, width, lines) for label in labels])
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.set_gid(ROWS)

@@ -1,0 +1,182 @@
+"""Gaps at each place and in each period: their figures, and what the first page says of time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from faintpraise.display.charts import Chart
+from faintpraise.display.dots import Dot, Panel, dot_plot
+from faintpraise.display.phrases import capital, column_name, distinct, during, listing, p_is
+from faintpraise.gaps import plots, wording
+from faintpraise.gaps.finding import Finding, Prose
+from faintpraise.gaps.gap import FOUND, NONE_SHOWN, Gap
+from faintpraise.gaps.tables import ENDS
+from faintpraise.stats.levels import OTHER, periods
+
+_MOST_FIGURES = 6
+_MOST_PANELS = 4
+_MOST_LEVELS = 60
+
+
+class ByFinding(Finding):
+    """The tests of whether a gap differs by place or time."""
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row per level. `p` and `p_holm` are those of the test of all the levels."""
+        rows = []
+        for test in self.audit.by:
+            about = test.pair.labels() | {"by": test.by, "outcome": test.outcome}
+            verdict = {"p": test.p, "p_holm": test.p_holm}
+            if test.trend:
+                verdict |= {f"trend.{key}": value for key, value in test.trend.row().items()}
+            rows += [about | level.row() | verdict for level in test.levels]
+        return pd.DataFrame(rows)
+
+    def gap_charts(self) -> Iterator[Chart]:
+        """A figure for each option and comparison, beginning with those where levels differ."""
+        by_option = defaultdict(list)
+        for gap in self.gaps:
+            if gap.reportable:
+                by_option[gap.by, gap.pair].append(gap)
+        differing = [some for some in by_option.values() if any(map(_differs, some))]
+        others = [some for some in by_option.values() if some not in differing]
+        room = max(_MOST_FIGURES, len(differing))
+        for place, some in enumerate([*differing, *others][:room], 1):
+            yield self._chart(f"by_{place}", some)
+
+    def _chart(self, name: str, gaps: list[Gap]) -> Chart:
+        """A panel for the first outcome, and for those that differ."""
+        first = gaps[0]
+        always = [first, *followed(self.gaps)]
+        drawn = [gap for gap in gaps if _differs(gap) or gap in always][:_MOST_PANELS]
+        panels = [Panel(_dots(gap), plots.axis([gap]), _panel_title(gap)) for gap in drawn]
+        heading = f"{plots.comparisons(gaps)}, by {column_name(first.by)}"
+        chart = dot_plot(name, heading, panels, _as_shown(gaps), self.results.synthetic)
+
+        guide = (
+            "Lines are 95% intervals. Only the test in a panel's title says whether its levels "
+            "differ."
+        )
+        if any(at.level == OTHER for at in first.levels):
+            guide += f" “{OTHER}” pools the levels that are too small to show."
+        quiet = [
+            f"the {wording.gap_in(gap)}" for gap in gaps if not (_differs(gap) or gap in drawn)
+        ]
+        if quiet:
+            guide += f" Levels are not shown to differ in {listing(quiet, 10)}."
+        titles = ". ".join(panel.title for panel in panels)
+        return chart.captioned(heading, guide, f"Dot plots. {titles}.")
+
+    def first_page(self) -> Prose:
+        """A change that passes the page's correction has a statement of its own."""
+        for gap in followed(self.every_gap):
+            if not gap.passes:
+                yield (
+                    f"Over time, the {wording.gap_in(gap)} for {gap.group} {wording.over_time(gap)}"
+                )
+
+    def methods(self) -> Prose:
+        """How levels were compared."""
+        tested = [test for test in self.audit.by if test.p is not None]
+        if not tested:
+            return
+        options = listing(distinct(column_name(test.by) for test in tested), 20)
+        trend = ", and for years by a linear trend" if any(test.trend for test in tested) else ""
+        yield (
+            f"Gaps were estimated again within each level of {options}, with no model retrained. "
+            "Whether they differed was tested by Bonferroni-corrected contrasts of each level "
+            f"with the rest{trend}."
+        )
+
+
+def followed(gaps: Sequence[Gap]) -> list[Gap]:
+    """Choose the gap that the first page follows over the periods.
+
+    Args:
+        gaps: All of the page's.
+
+    Returns:
+        At most one test of periods: the first that changed or whose gap was found, or the first.
+    """
+    dated = [gap for gap in gaps if gap.change and gap.reportable]
+    found = [gap for gap in gaps if gap.state == FOUND and gap.is_main]
+    telling = [gap for gap in dated if gap.passes or any(splits(gap, whole) for whole in found)]
+    return (telling or dated)[:1]
+
+
+def splits(test: Gap, whole: Gap) -> bool:
+    """Whether a test of levels is of this gap.
+
+    Args:
+        test: A test of places or periods.
+        whole: A gap over all rows.
+
+    Returns:
+        True if they have the same comparison, outcome and box.
+    """
+    return test.pair == whole.pair and test.outcome == whole.outcome and test.box == whole.box
+
+
+def since(whole: Gap, gaps: Sequence[Gap]) -> str:
+    """Qualify an answer that pools the periods, where the last one is found to differ.
+
+    Args:
+        whole: The gap that the answer names.
+        gaps: All of the page's.
+
+    Returns:
+        Such as "; the mismatch narrowed in 2024", or nothing.
+    """
+    for gap in followed(gaps):
+        if gap.change and gap.state == FOUND and gap.is_the_change and splits(gap, whole):
+            sizes = {at.level: abs(at.gap or 0) for at in gap.levels}
+            how = "narrowed" if sizes[gap.change.to] < sizes[gap.change.since] else "widened"
+            return f"; the {wording.gap_in(gap)} {how} {during(gap.change.to)}"
+    return ""
+
+
+def period_panel(gap: Gap) -> Panel:
+    """Draw the latest periods and the last change, for the first page's picture.
+
+    Args:
+        gap: The test of periods that the page follows.
+
+    Returns:
+        Its panel.
+    """
+    assert gap.change
+    levels = {at.level: at for at in gap.levels}
+    latest = periods(levels)[-wording.MOST_PERIODS :]
+    dots = [plots.dot(gap, period, levels[period]) for period in latest]
+    look = plots.look(gap) if gap.is_the_change else plots.PLAIN
+    dots.append(plots.dot(gap, "Last change", gap.change, look))
+    axis = f"{capital(gap.name)} ({gap.unit.name}; + is {gap.declared.ways[0]} for {gap.group})"
+    return Panel(dots, axis)
+
+
+def _differs(gap: Gap) -> bool:
+    return bool(gap.where) and gap.state != NONE_SHOWN
+
+
+def _panel_title(gap: Gap) -> str:
+    said = wording.result(gap).lower() if _differs(gap) else "the gap is not shown to differ"
+    return f"{capital(gap.name)}: {said} ({p_is(gap.p_question)})"
+
+
+def _dots(gap: Gap) -> list[Dot]:
+    """Each level, and then the difference that stands out."""
+    dots = [plots.dot(gap, at.level, at) for at in gap.levels[:_MOST_LEVELS]]
+    if gap.where:
+        dots.append(plots.dot(gap, f"Difference: {gap.where}", gap, plots.look(gap)))
+    return dots
+
+
+def _as_shown(gaps: list[Gap]) -> pd.DataFrame:
+    rows = [
+        [gap.name, gap.comparison, dot.label, gap.unit.name, *dot.scaled()]
+        for gap in gaps
+        for dot in _dots(gap)
+    ]
+    return pd.DataFrame(rows, columns=["name", "comparison", "level", "unit", *ENDS])

@@ -1,0 +1,140 @@
+"""What this study could have missed, and how often random groups gave a mismatch."""
+
+from collections.abc import Iterator
+from statistics import mean
+
+import pandas as pd
+
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import Chart
+from faintpraise.display.dots import Dot, Panel, dot_plot
+from faintpraise.display.phrases import count, listing, number, percent
+from faintpraise.gaps.doubts import failed_placebos
+from faintpraise.gaps.finding import Finding, Grave, Prose
+from faintpraise.results.estimates import Check
+
+
+class ChecksFinding(Finding):
+    """The checks of the mismatch on the study's own rows."""
+
+    @property
+    def _tried(self) -> list[Check]:
+        return [check for check in self.audit.checks if check.placebo_rate is not None]
+
+    @property
+    def _sized(self) -> list[Check]:
+        return [check for check in self.audit.checks if check.detectable is not None]
+
+    def remarks(self) -> Prose:
+        """The size that could be detected, and the rate of false alarms."""
+        if self.sample.has_rating:
+            yield self._detectable()
+            yield self._unsized()
+        if self._tried:
+            rate = mean(check.placebo_rate or 0 for check in self._tried)
+            trials = sum(check.trials for check in self._tried)
+            yield (
+                f"With the groups dealt out at random, {percent(rate, 1)} of {trials:,} trials "
+                "gave a mismatch. A sound test gives up to about 5%."
+            )
+
+    def power(self) -> Prose:
+        """Its sentences in the manuscript's Results."""
+        if self._sized:
+            yield f"The mismatch detectable with 80% power was {self._sizes()} rating points."
+            yield self._unsized()
+
+    def _smallest_first(self) -> list[Check]:
+        return sorted(self._sized, key=lambda check: check.detectable or 0)
+
+    def _sizes(self) -> str:
+        """The detectable size or, of several, the smallest and the largest."""
+        smallest, *others = self._smallest_first()
+        if len(self._tried) == 1:
+            return number(smallest.detectable)
+        ends = [smallest, *others[-1:]]
+        return " to ".join(f"{number(end.detectable)} ({self.versus(end)})" for end in ends)
+
+    def _unsized(self) -> str:
+        lacking = len(self._tried) - len(self._sized)
+        if not (self._sized and lacking):
+            return ""
+        return (
+            f"In the other {count(lacking, 'comparison')}, no planted mismatch was found that "
+            "reliably."
+        )
+
+    def _detectable(self) -> str:
+        if not self._sized:
+            return (
+                "No size of mismatch could be detected reliably, so any size may have been missed."
+            )
+        said = (
+            f"A study like this finds a mismatch of {self._sizes()} rating points four times in "
+            "five, and may miss a smaller one."
+        )
+        best, *others = self._smallest_first()
+        that = "the first size" if others else "that size"
+        if best.people_to_halve is None:
+            return (
+                f"{said} More people alone would not halve {that}, since the groups' ratings "
+                "differ."
+            )
+        who = "people" if self.sample.subjects else "comments"
+        return (
+            f"{said} About {best.people_to_halve:,} {who}, in place of {best.people:,}, would "
+            f"halve {that}."
+        )
+
+    def cautions(self) -> Prose:
+        """Where the test raised too many false alarms."""
+        failed = [
+            f"{self.versus(check)}, {percent(check.placebo_rate)}"
+            for check in failed_placebos(self.results)
+        ]
+        if failed:
+            yield Grave(
+                f"Random groups gave a mismatch too often ({listing(failed, 3)}), so distrust one "
+                "here."
+            )
+
+    def tables(self) -> Iterator[Table]:
+        """A row for each comparison, where there are several."""
+        rows = [
+            [
+                self.versus(check),
+                f"{percent(check.placebo_rate, 1)} of {check.trials}",
+                number(check.detectable),
+                number(check.people, 0),
+                number(check.people_to_halve, 0),
+            ]
+            for check in self._tried
+        ]
+        who = "People" if self.sample.subjects else "Comments"
+        header = ["Comparison", "Placebo mismatches", "Detectable size (points)"]
+        if len(rows) > 1:
+            caption = "Checks on this study's own rows. Neither refits the model."
+            yield Table(caption, [*header, who, f"{who} to halve it"], rows)
+
+    def lab_charts(self) -> Iterator[Chart]:
+        """The detectable sizes."""
+        dots = [Dot(self.versus(one), one.detectable, 0, one.detectable) for one in self._sized]
+        if dots:
+            panel = Panel(dots, "Mismatch (rating points)")
+            numbers = pd.DataFrame(check.row() for check in self._sized)
+            yield dot_plot("checks", "", [panel], numbers, self.results.synthetic).captioned(
+                "What this study could have missed",
+                "A mismatch beyond the end of its line is found at least four times in five. One "
+                "within it may be missed.",
+                f"Dot plot. {self._detectable()}",
+            )
+
+    def methods(self) -> Prose:
+        """How the checks were made."""
+        if self._tried:
+            among = "subjects" if self.sample.subjects else "rows"
+            yield (
+                f"We checked the false-positive rate by permuting the groups among {among}, and "
+                "estimated the size detectable with 80% power by planting penalties in the "
+                "group's predictions, without refitting the model."
+            )

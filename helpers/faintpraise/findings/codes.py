@@ -1,0 +1,123 @@
+"""What people coded, how well they agreed, and how the scores did against them."""
+
+from collections import defaultdict
+
+from faintpraise.coding import votes
+from faintpraise.display.phrases import below, count, listing, number, p_is, percent
+from faintpraise.findings.measures import label
+from faintpraise.gaps.finding import Finding, Grave, Prose
+from faintpraise.gaps.outcome import SCORE
+from faintpraise.results.estimates import CodeCheck
+
+# Krippendorff's least for tentative conclusions.
+LOW_ALPHA = 0.667
+
+
+class CodesFinding(Finding):
+    """The study's own codes: columns of its table, and coding sheets."""
+
+    @property
+    def _from_sheets(self) -> list[CodeCheck]:
+        return [check for check in self.audit.code_agreement if check.coders]
+
+    def remarks(self) -> Prose:
+        """The sheets, and then each column of codes that has a measure's name."""
+        yield from self.coded()
+        for check in self.audit.code_agreement:
+            if not check.coders:
+                yield (
+                    f"On the {check.coded:,} comments with the code {check.code}, "
+                    f"{_how_the_score_did(check)}"
+                )
+
+    def coded(self) -> Prose:
+        """For each measure on the sheets: what was coded and by whom, and how its score did."""
+        for check in self._from_sheets:
+            said = self._who_coded(check)
+            if check.value is not None:
+                said += f" On these, {_how_the_score_did(check)}"
+            yield said
+
+    def _who_coded(self, check: CodeCheck) -> str:
+        who = count(check.coders, "simulated coder" if self.results.synthetic else "coder")
+        agreed = "agreement could not be measured"
+        if check.alpha is not None:
+            agreed = (
+                f"Krippendorff's alpha {number(check.alpha)}, on {check.coded_twice:,} coded more "
+                "than once"
+            )
+        skipped = f", and {check.skipped:,} more were skipped" if check.skipped else ""
+        return (
+            f"For {label(check.measure)}, {check.coded:,} comments were coded by {who} ({agreed})"
+            f"{skipped}."
+        )
+
+    def cautions(self) -> Prose:
+        """Uneven skips, coders who disagree, and too few codes to correct a gap."""
+        checks = self._from_sheets
+        if any(check.uneven_skips for check in checks):
+            yield Grave(votes.UNEVEN)
+        unsure = [
+            label(check.measure)
+            for check in checks
+            if check.alpha is not None and check.alpha < LOW_ALPHA
+        ]
+        if unsure:
+            yield Grave(
+                f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv."
+            )
+
+        declined = defaultdict(list)
+        for one in self.audit.measures:
+            if one.not_corrected:
+                declined[one.not_corrected].append(f"{label(one.outcome)} for {one.group}")
+        for why, which in declined.items():
+            yield Grave(
+                f"The gap in {listing(which, 3)} is not corrected, since {why}. Have more coded."
+            )
+
+    def methods(self) -> Prose:
+        """How the sample was coded, and the scores corrected."""
+        if self._from_sheets:
+            yield (
+                "A simple random sample of masked comments was coded without sight of group, "
+                "rating or score."
+            )
+            yield from map(self._who_coded, self._from_sheets)
+            yield (
+                "A disagreement that was not settled afterwards took the majority's code, and a "
+                "tie counted half."
+            )
+        if any(one.corrected for one in self.audit.measures):
+            yield (
+                "Scores were recalibrated on these codes in five folds and corrected by their "
+                "weighted errors (Angelopoulos et al. 2023), which gives gaps in the share of "
+                "comments. Gaps within boxes or places, and between writers, remain those of the "
+                "scores."
+            )
+        if self.tested:
+            yield "Our own codes were tested alike, on the comments that were coded."
+
+
+def _how_the_score_did(check: CodeCheck) -> str:
+    said = (
+        f"the score agreed with the codes at {check.statistic} {number(check.value)} (95% "
+        f"interval {number(check.low)} to {number(check.high)}); length alone gave "
+        f"{number(check.length_alone)}."
+    )
+    if check.recall is not None:
+        said += (
+            f" Cut at 50, its precision was {percent(check.precision)} and recall "
+            f"{percent(check.recall)}."
+        )
+    differing = [error for error in check.errors if below(error.p_holm)]
+    for error in differing:
+        way = "higher" if (error.gap or 0) > 0 else "lower"
+        said += (
+            f" Its errors differed by group: at the same code, comments about {error.group} "
+            f"scored {SCORE.amount(error.gap)} points {way} than those about {error.reference} "
+            f"({p_is(error.p_holm)})."
+        )
+    if check.errors and not differing:
+        said += " Its errors were not shown to differ by group."
+    return said

@@ -1,0 +1,98 @@
+"""What the masking hid, and what it left."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import Chart
+from faintpraise.display.dots import Dot, Panel, dot_plot
+from faintpraise.display.phrases import listing, number, paragraph
+from faintpraise.gaps.finding import Finding, Grave, Minor, Prose
+
+LEAK_AUC = 0.7
+
+
+class LeakageFinding(Finding):
+    """The probe that tries to tell the group from the text."""
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each comparison."""
+        return pd.DataFrame(leak.row() for leak in self.results.leakage)
+
+    def remarks(self) -> Prose:
+        """The probe's best result."""
+        known = [leak.auc_after for leak in self.results.leakage if leak.auc_after is not None]
+        if known:
+            yield (
+                "After masking, a probe tells the group from the words with an AUC of at most "
+                f"{number(max(known))}."
+            )
+        else:
+            yield "The probe could not be tested."
+
+    def tables(self) -> Iterator[Table]:
+        """Before and after, for each comparison."""
+        rows = []
+        for leak in self.results.leakage:
+            none = "None found" if leak.words_tested else "Not tested"
+            words = listing(leak.words, 8) or none
+            rows.append([self.versus(leak), number(leak.auc_before), number(leak.auc_after), words])
+        yield Table(
+            "Can a probe tell the group from the text? An AUC of 0.5 is chance, and 1 is "
+            "certainty.",
+            ["Comparison", "AUC before masking", "AUC after", "Words that still reveal the group"],
+            rows,
+        )
+
+    def lab_charts(self) -> Iterator[Chart]:
+        """The same as a picture."""
+        dots = [
+            Dot(f"{self.versus(leak)}, {when} masking", auc)
+            for leak in self.results.leakage
+            for when, auc in (("before", leak.auc_before), ("after", leak.auc_after))
+            if auc is not None
+        ]
+        panel = Panel(dots or [Dot("Not tested", None)], "The probe's AUC", line=0.5)
+        chart = dot_plot("leakage", "", [panel], self.table, self.results.synthetic)
+        alt = f"Dot plot. {paragraph(self.remarks())}"
+        yield chart.captioned("What masking hid", "The line marks chance.", alt)
+
+    def cautions(self) -> Prose:
+        """Text that still gives the group away, and a missing list of names."""
+        masking = self.results.masking
+        leaky = [
+            self.versus(leak) for leak in self.results.leakage if (leak.auc_after or 0) >= LEAK_AUC
+        ]
+        if not masking.english_rules:
+            so = (
+                "Its gendered words were left as written, so a theme must list every form of a word"
+            )
+        elif self.sample.has_rating:
+            so = "The range is widened for it"
+        else:
+            so = "A gap in words may be a fault of the masking"
+        if leaky:
+            yield Grave(
+                f"The masked text still gives the group away, for {listing(leaky, 3)}. {so}."
+            )
+        if not masking.names_given:
+            yield Minor("No list of names was given, so the masking will have missed some.")
+
+    def methods(self) -> Prose:
+        """What was masked."""
+        masking = self.results.masking
+        how = f"(found by rules and {masking.finder}) and contact details were masked"
+        if not masking.english_rules:
+            yield (
+                "The comments were not in English, so only listed names and contact details were "
+                "masked. Gendered words and labels of groups were left as written."
+            )
+        elif masking.entities == "all":
+            yield f"All named entities {how}, and pronouns were made neutral."
+        else:
+            yield (
+                "Names, institutions, labels of race, nationality, religion, sexuality, age or "
+                f"disability, {how}, and pronouns, titles and gendered nouns were made neutral."
+            )

@@ -1,0 +1,153 @@
+"""What each measure is called, what it scores, and how far it can be trusted."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from faintpraise.display.blocks import Table
+from faintpraise.display.phrases import below, listing, number
+from faintpraise.errors import command_line
+from faintpraise.findings.outcomes import NOT_ENGLISH
+from faintpraise.gaps.finding import Finding, Grave, Prose
+from faintpraise.plumbing.hub import FAST
+from faintpraise.results.study import LabelCheck
+
+_AUTONOMY = "Check whether both groups get the same chances to work alone."
+# How each built-in measure departs from the declaration in `analysis.measures`.
+WORDING: dict[str, dict[str, Any]] = {
+    "suggestion": {
+        "label": "advice",
+        "claim": "give {way} advice",
+        "advice": "Ask writers for one specific next step in every comment.",
+    },
+    "criticism": {
+        "claim": "contain {way} criticism",
+        "advice": "Check that everyone is held to one standard.",
+    },
+    "personality": {
+        "label": "remarks on personality",
+        "claim": "say {way} about personality",
+        "advice": "Ask writers for what was done, and not for traits.",
+    },
+    "independence": {"claim": "say {way} about working independently", "advice": _AUTONOMY},
+    "needed_help": {
+        "label": "needing help",
+        "claim": "say {way} about needing help",
+        "advice": _AUTONOMY,
+    },
+    # It confuses tone with autonomy.
+    "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},
+}
+_CAPTIONS = {
+    "people": "How far each measure can be trusted: its agreement with people's labels on other "
+    "data. An AUC of 0.5 is chance. Precision is the share of comments scoring over 50 that have "
+    "the label, and recall the share of those with the label that score over 50.",
+    "model": "The same against a language model's labels. That is weaker evidence, since a model "
+    "of the same kind wrote the measures' examples.",
+}
+_WHOSE = {"people": "people's labels", "model": "a language model's labels"}
+
+
+def label(measure: str) -> str:
+    """Name a measure as the report does.
+
+    Args:
+        measure: Its name in the results, such as "suggestion".
+
+    Returns:
+        Such as "advice".
+    """
+    return WORDING.get(measure, {}).get("label", measure)
+
+
+class MeasuresFinding(Finding):
+    """Advice, criticism and the other measures."""
+
+    def skipped(self) -> str:
+        """They need the default model's encoder, and English."""
+        if not self.results.measures.not_tested:
+            return ""
+        return "their language model was not used" if self.sample.english else NOT_ENGLISH
+
+    def remarks(self) -> Prose:
+        """How to have a gap in the scores checked."""
+        names = self._unchecked()
+        if names:
+            words = ["faintpraise", "sheets", "--config", "private/study.toml", "--measures"]
+            yield (
+                "To check the scores, have people code a sample. In the run's folder: "
+                f"{command_line(words + names)}"
+            )
+
+    def tables(self) -> Iterator[Table]:
+        """What each measure scores, then its agreement with people's labels and with a model's."""
+        taught = "Taught by this study's own examples. Not validated."
+        meanings = [
+            [label(name), validity.definition if validity else taught]
+            for name, validity in self.results.measures.validity.items()
+        ]
+        yield Table("What each measure scores.", ["Measure", "The comment"], meanings)
+
+        header = ["Measure", "Checked on", "Agreement", "Length alone", "Precision", "Recall"]
+        for labels, caption in _CAPTIONS.items():
+            rows = []
+            for name, check in self._checks(labels):
+                interval = f"{number(check.low)} to {number(check.high)}"
+                agreement = f"{check.statistic} {number(check.value)} ({interval})"
+                figures = map(number, [check.length_alone, check.precision, check.recall])
+                rows.append([name, f"{check.n:,} {check.data}", agreement, *figures])
+            yield Table(caption, header, rows)
+
+    def cautions(self) -> Prose:
+        """Gaps that rest on scores alone."""
+        validity = self.results.measures.validity
+        unchecked = self._unchecked()
+        for name in unchecked:
+            if not validity[name]:
+                yield Grave(
+                    f"The measure “{name}” was taught by this study's own examples, and is not "
+                    "validated."
+                )
+        if any(validity[name] for name in unchecked):
+            yield (
+                "Scores out of 100 come from a model that was checked only on other data, and can "
+                "misread."
+            )
+
+    def methods(self) -> Prose:
+        """How comments were scored, and every check of the scores."""
+        validity = self.results.measures.validity
+        if not validity:
+            return
+        whose = "model-written" if all(validity.values()) else "model-written and our own"
+        yield (
+            f"Comments were scored from 0 to 100 on {listing(list(map(label, validity)), 20)} by "
+            f"classifiers built on {FAST} and trained on {whose} example sentences. Gaps were "
+            "adjusted likewise."
+        )
+        if any(one.box for one in self.audit.measures):
+            yield "Each box was also scored by itself."
+
+        for labels, whose in _WHOSE.items():
+            by_text = defaultdict(list)
+            for name, check in self._checks(labels):
+                said = f"{name}, {check.statistic} {number(check.value)}"
+                if check.precision is not None:
+                    said += f", precision {number(check.precision)}, recall {number(check.recall)}"
+                by_text[check.data].append(said)
+            for text, agreed in by_text.items():
+                yield f"On {text}, agreement with {whose} was: {'; '.join(agreed)}."
+
+    def _checks(self, labels: str) -> Iterator[tuple[str, LabelCheck]]:
+        for name, validity in self.results.measures.validity.items():
+            for check in validity.checks if validity else ():
+                if check.labels == labels:
+                    yield label(name), check
+
+    def _unchecked(self) -> list[str]:
+        """The measures whose scores differ, and that were not checked against people's codes."""
+        scored = self.audit.measures
+        by_writer = [one for one in self.audit.writers if one.kind == "measure"]
+        differing = {one.outcome for one in scored + by_writer if below(one.p_holm)}
+        checked = {one.outcome for one in scored if one.corrected or one.not_corrected}
+        return sorted(differing - checked - {"agency"})

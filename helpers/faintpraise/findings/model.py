@@ -1,0 +1,144 @@
+"""How well the model predicts the ratings, and how it learned."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from faintpraise.display.charts import GREY, INK, Chart, styled
+from faintpraise.display.phrases import count, number, paragraph, percent
+from faintpraise.gaps.finding import Finding, Grave, Prose
+from faintpraise.results.study import Model
+
+WEAK_R = 0.3
+
+
+class ModelFinding(Finding):
+    """The held-out predictions. A study without a rating has no model."""
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row of the model's figures."""
+        model = self.results.model
+        return pd.DataFrame([model.row()]).drop(columns="curves") if model else pd.DataFrame()
+
+    def remarks(self) -> Prose:
+        """Its accuracy, beside that of guessing and of people."""
+        if self.results.model:
+            yield paragraph(self._accuracy(self.results.model))
+        else:
+            yield "No model was fitted, since there is no rating to predict."
+
+    def _accuracy(self, model: Model) -> Prose:
+        yield (
+            f"On {model.rows_scored:,} held-out comments, predictions correlate with ratings at "
+            f"r = {number(model.r)}."
+        )
+        if model.rmse is not None:
+            yield (
+                f"Their typical error (RMSE) is {number(model.rmse)} rating points, against "
+                f"{number(model.baseline_rmse)} for always guessing the mean."
+            )
+        if model.concordance is not None:
+            yield (
+                "Of two comments with different ratings, the model picks the higher "
+                f"{percent(model.concordance)} of the time, where chance gives 50%."
+            )
+        if self.sample.at_ceiling:
+            yield (
+                "Many ratings are at the ceiling of the scale, where no model can tell good from "
+                "outstanding."
+            )
+        people = self.results.agreement
+        if people and people.annotators:
+            yield (
+                f"On the annotated sample, annotators were right {percent(people.human_accuracy)} "
+                f"of the time and the model {percent(people.model_accuracy)}."
+            )
+        if model.encoder:
+            cut = count(model.truncated, "comment") if model.truncated else "No comment"
+            yield f"{cut} had to be truncated."
+
+    def own_charts(self) -> Iterator[Chart]:
+        """The learning curves of a model that was fine-tuned."""
+        model = self.results.model
+        if model and model.curves and model.baseline_rmse:
+            yield self._learning_curves(pd.DataFrame(model.curves), model.baseline_rmse**2)
+
+    @styled()
+    def _learning_curves(self, curves: pd.DataFrame, guessing: float) -> Chart:
+        chart = Chart("learning_curves", 2.7, curves, self.results.synthetic)
+        axes = chart.subplots()
+        by_epoch = curves.pivot(index="epoch", columns="fold")
+        kept = curves[curves["kept"]]
+        training, *_ = axes.plot(by_epoch["train"], ".:", color=GREY)
+        unseen, *_ = axes.plot(by_epoch["validation"], ".-", color=INK, linewidth=1)
+        rings, *_ = axes.plot(kept["epoch"], kept["validation"], "o", color=INK, mfc="none", ms=8)
+        baseline = axes.axhline(guessing, color=GREY, linestyle="--", linewidth=1)
+        axes.set(
+            xlabel="Epoch", ylabel="Mean squared error\n(rating points squared)", ylim=(0, None)
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        chart.key(
+            [training, unseen, rings, baseline],
+            ["Training rows", "Unseen rows", "Epoch kept", "Guessing the mean"],
+        )
+        return chart.captioned(
+            "Learning curves",
+            "One pair of lines per fold. A model has learned something when its error on unseen "
+            "rows is below the dashed line, and is memorising when that error rises while the "
+            "training error falls.",
+            "Line chart of the error by epoch. On unseen rows it ends at "
+            f"{kept['validation'].mean():.2f}.",
+        )
+
+    def cautions(self) -> Prose:
+        """A weak model, one made elsewhere, and comments that it did not read whole."""
+        model = self.results.model
+        used = self.results.data.rows_used
+        if not model:
+            return
+        if model.r is None:
+            yield Grave("The model learned nothing: its predictions do not vary.")
+        elif model.r < WEAK_R:
+            yield Grave("The model predicts ratings poorly, so it could miss a large mismatch.")
+        if model.rows_scored < used:
+            yield (
+                f"Only {model.rows_scored:,} of {used:,} comments were scored by the model, and "
+                "enter the first answer."
+            )
+        if model.name == "predictions":
+            yield Grave(
+                "The predictions were made elsewhere. The answer holds only if no model saw whom "
+                "it predicts."
+            )
+        if model.truncated > 0.05 * used:
+            yield (
+                f"{percent(model.truncated / used)} of comments were too long for the model, and "
+                "were cut."
+            )
+
+    def methods(self) -> Prose:
+        """Which model it was, and how rows were held out."""
+        model = self.results.model
+        if not model:
+            return
+        if model.name == "predictions":
+            yield "Predictions of the ratings were supplied with the data."
+            return
+
+        if model.name == "ngram":
+            kind = "ridge regression on TF-IDF weights of words and word pairs"
+        elif model.name == "fast":
+            kind = (
+                f"the BERT-family encoder {model.encoder} (Devlin et al. 2019) with its top block "
+                "fine-tuned, blended with ridge regression on words and word pairs"
+            )
+        else:
+            kind = f"{model.encoder} (Devlin et al. 2019), fine-tuned whole with early stopping"
+        split = f"in {model.folds} folds" if model.folds > 1 else "in a 70/15/15 split"
+        if self.sample.subjects:
+            split += " by subject"
+        yield f"Ratings were predicted from the masked comments by {kind}, {split}."
+        if model.name != "paper":
+            yield "The group entered training as an additive term, and was left out of predictions."

@@ -1,0 +1,68 @@
+"""Where the themes came from, and the words behind them."""
+
+from collections.abc import Iterator
+
+from faintpraise.display.blocks import Block, Table, Text
+from faintpraise.display.phrases import count, listing, quoted
+from faintpraise.findings.outcomes import NOT_ENGLISH
+from faintpraise.gaps.finding import Finding, Prose
+from faintpraise.results import Results
+
+
+def such_as(results: Results, theme: str) -> str:
+    """Explain a theme's name by its two commonest words.
+
+    Args:
+        results: Those that hold the theme.
+        theme: Its name.
+
+    Returns:
+        Words to follow a claim, or nothing where none may be shown.
+    """
+    words = [quoted(hit["word"]) for hit in results.dictionary.words if hit["theme"] == theme]
+    return f", such as {listing(words[:2])}" if words else ""
+
+
+class ThemesFinding(Finding):
+    """The audit's test of themes."""
+
+    chart_name = "theme_gaps"
+
+    def skipped(self) -> str:
+        """The built-in themes are English."""
+        return "" if self.results.dictionary.themes else NOT_ENGLISH
+
+    def tables(self) -> Iterator[Block]:
+        """The themes' origin, and each one's commonest words."""
+        about = self.results.dictionary
+        if about.themes:
+            yield Text(f"Themes come from {about.origin}. {about.note or ''}")
+        rows = []
+        for theme in about.themes:
+            hits = [hit for hit in about.words if hit["theme"] == theme]
+            words = ", ".join(f"{hit['word']} ({hit['comments']:,})" for hit in hits[:4])
+            if words:
+                rows.append([theme, words])
+        if rows:
+            caption = "The commonest words behind each theme, with the comments that hold them"
+            yield Table(caption, ["Theme", "Words"], rows)
+
+    def methods(self) -> Prose:
+        """How themes were tested, and words with them."""
+        if not self.tested:
+            return
+        about = self.results.dictionary
+        held = "rating and length" if self.sample.has_rating else "length"
+        yield (
+            f"The {count(len(about.themes), 'theme')} came from {about.origin}. They were tested "
+            f"in linear probability models adjusted likewise and for {held}."
+        )
+        if any(gap.at_performance for gap in self.tested):
+            yield (
+                "A gap in a theme, word, measure or code also had to hold at the same "
+                "performance, with the subject's other ratings as the instrument for the rating."
+            )
+        yield (
+            "Where under five subjects on one side had a theme or word, it also had to pass "
+            "Fisher's test."
+        )

@@ -1,0 +1,64 @@
+"""How many words were tested, and those that lean most to either side."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from faintpraise.display.charts import Chart
+from faintpraise.display.dots import Dot, Panel, dot_plot
+from faintpraise.display.phrases import distinct
+from faintpraise.findings.outcomes import NOT_ENGLISH
+from faintpraise.gaps.finding import Finding, Prose
+
+_MOST_FIGURES = 3
+
+
+class WordsFinding(Finding):
+    """The test of every common word and phrase."""
+
+    chart_name = "word_gaps"
+
+    def skipped(self) -> str:
+        """Only English words can be told from names."""
+        if not self.sample.english:
+            return NOT_ENGLISH
+        return "" if self.audit.words_tested else "too few people share any"
+
+    def remarks(self) -> Prose:
+        """Only the words that differ are gaps, so this counts the rest."""
+        tested = f"{self.audit.words_tested:,} common words and phrases"
+        if self.audit.words:
+            yield f"{tested} were tested. Those that come together count once."
+        elif self.audit.words_tested:
+            yield f"No gap is shown in any of {tested}."
+
+    def own_charts(self) -> Iterator[Chart]:
+        """The words that lean most in the first comparisons. Some always do, so it is no test."""
+        leaning = self.audit.leaning_words
+        held = "rating and length" if self.sample.has_rating else "length"
+        guide = (
+            f"At the same {held}, with 95% intervals. They were picked from "
+            f"{self.audit.words_tested:,}, so some would lean this far by chance."
+        )
+        for place, pair in enumerate(distinct(word.pair for word in leaning)[:_MOST_FIGURES], 1):
+            words = [word for word in leaning if word.pair == pair]
+            words.sort(key=lambda word: word.gap or 0, reverse=True)
+            dots = [Dot(word.outcome, *word.ends, scale=100) for word in words]
+            axis = (
+                "Gap in comments with the word (percentage points)\n"
+                f"Right of the line: more about {pair.group}"
+            )
+            name = "leaning_words" if place == 1 else f"leaning_words_{place}"
+            title = f"Exploratory: the words that lean most, {self.versus(words[0])}"
+            numbers = pd.DataFrame(word.row() for word in words).rename(columns={"outcome": "word"})
+            chart = dot_plot(name, title, [Panel(dots, axis)], numbers, self.results.synthetic)
+            alt = f"Dot plot, from '{words[0].outcome}' to '{words[-1].outcome}'."
+            yield chart.captioned(title, guide, alt)
+
+    def methods(self) -> Prose:
+        """How many were tested, and how that was corrected for."""
+        if self.audit.words_tested:
+            yield (
+                f"We tested {self.audit.words_tested:,} words and two-word phrases alike, with "
+                "Benjamini and Hochberg's (1995) correction."
+            )

@@ -1,0 +1,152 @@
+"""Choose the masked comments that show a gap, by one rule for both groups, and mark them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from faintpraise.dataset import Dataset
+from faintpraise.display.phrases import number
+from faintpraise.errors import InputError, RunError
+from faintpraise.gaps.gap import Gap
+from faintpraise.gaps.outcome import SHARE
+from faintpraise.gaps.scopes import behind
+from faintpraise.text.strings import words
+
+# From a measure, some rows and a box or None, to each `row`, `sentence` and `score`.
+Sentences = Callable[[str, pd.Index, str | None], pd.DataFrame]
+_TYPICAL = 3
+_EXTREME = 2
+_WORTH_MARKING = 0.3
+
+
+class Excerpt(NamedTuple):
+    """One comment.
+
+    Attributes:
+        kind: Why it was chosen, such as "Typical".
+        row: Its row in the user's file.
+        about: Its rating, and its value of the outcome.
+        pieces: Its plain and its marked text, in turn.
+    """
+
+    kind: str
+    row: int
+    about: str
+    pieces: list[str]
+
+
+def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Excerpt]]:
+    """Choose both groups' comments for a gap.
+
+    Args:
+        data: The rows that the gap came from.
+        gap: One that was tested.
+        sentences: Scores each sentence on a measure, so that the telling one can be marked.
+
+    Returns:
+        A few comments for each group, or nothing if the dataset lacks what made the gap.
+    """
+    # Corrected values say nothing of a single comment.
+    gap = gap.by_scores or gap
+    found = behind(gap, data)
+    if not found:
+        return {}
+    scope, values = found
+    rows = scope.data.table.assign(value=values).dropna(subset="value")
+    if gap.level:
+        levels = rows[f"by:{gap.by}"].dropna()
+        standing_out = levels >= gap.level if gap.onwards else levels == gap.level
+        rows = rows.loc[levels.index[standing_out]]
+    # Ties are broken at random.
+    rows = rows[rows["masked"] != ""].sample(frac=1, random_state=data.settings.seed)
+
+    commonest = rows["rating"].mode().min()
+    sides = {}
+    for level in (gap.group, gap.reference):
+        kinds = _choose(data, gap, rows[rows[gap.column] == level], commonest)
+        chosen = pd.concat(some.assign(chosen_as=kind) for kind, some in kinds.items())
+        chosen = chosen[~chosen.index.duplicated()]
+        sides[level] = chosen
+
+    marks = _marks(data, gap, pd.concat(sides.values())["masked"], sentences)
+    return {
+        level: [
+            Excerpt(
+                row["chosen_as"],
+                at,
+                _about(data, gap, row),
+                _split(row["masked"], marks.get(at, ())),
+            )
+            for at, row in chosen.iterrows()
+        ]
+        for level, chosen in sides.items()
+    }
+
+
+def _choose(data: Dataset, gap: Gap, rows: pd.DataFrame, rating: float) -> dict[str, pd.DataFrame]:
+    """Of what a comment has or lacks, some that have it. Of a number, quartiles and both ends."""
+    outcome = gap.declared
+    if outcome.every_row:
+        return {"Typical": rows.head(_TYPICAL)}
+
+    if outcome.unit == SHARE:
+        having = rows[rows["value"] > 0]
+        rest = having.iloc[_TYPICAL:]
+        marks = outcome.marks(data, gap.outcome, rest["masked"]) if outcome.marks else None
+        counts = [len(list(own)) for own in marks] if marks else 0
+        density = counts / rest["length"]
+        densest = rest.loc[density.nlargest(_EXTREME).index]
+        return {"Typical": having.head(_TYPICAL), "Densest": densest}
+
+    alike = rows[rows["rating"] == rating]
+    usual = alike if "rating" in outcome.held and len(alike) >= 2 * _TYPICAL else rows
+    quartiles = [len(usual) * part // 4 for part in (1, 2, 3) if len(usual)]
+    more, less = outcome.ways
+    return {
+        "Typical": usual.sort_values("value", kind="stable").iloc[quartiles],
+        f"Extreme ({more})": rows.nlargest(_EXTREME, "value"),
+        f"Extreme ({less})": rows.nsmallest(_EXTREME, "value"),
+    }
+
+
+def _about(data: Dataset, gap: Gap, row: pd.Series) -> str:
+    rating = f"{row['rating']:.3g}"
+    if gap.outcome == "mismatch" or gap.assessor_group:
+        writer = f", writer {row['assessor_group']}" if gap.assessor_group else ""
+        return f"rated {rating}, reads like {number(row['prediction'], 1)}{writer}"
+    said = []
+    if data.has_rating:
+        said.append(f"rated {data.labels.get(row['rating'], rating)}")
+    if gap.declared.unit != SHARE and gap.outcome != "rating":
+        said.append(f"{gap.name}: {gap.unit.value(row['value'])} {gap.unit.name}")
+    return ", ".join(said)
+
+
+def _marks(
+    data: Dataset, gap: Gap, comments: pd.Series, sentences: Sentences
+) -> Mapping[int, Iterable[str]]:
+    """By row, the words or the sentence to mark."""
+    if gap.declared.marks:
+        marks = gap.declared.marks(data, gap.outcome, comments)
+        return dict(zip(comments.index, marks, strict=True))
+    if gap.declared.name != "measure":
+        return {}
+    try:
+        scored = sentences(gap.outcome, comments.index, gap.box)
+    except (InputError, RunError):
+        # The encoder is not on this machine, so the comments are shown unmarked.
+        return {}
+    telling = scored[scored["score"] >= _WORTH_MARKING]
+    best = telling.sort_values("score", ascending=False).drop_duplicates("row")
+    return {one.row: [one.sentence] for one in best.itertuples()}
+
+
+def _split(text: str, marks: Iterable[str]) -> list[str]:
+    """Marks are matched word by word, whatever punctuation lies between."""
+    longest_first = filter(None, map(words, sorted(marks, key=len, reverse=True)))
+    pattern = "|".join(r"[\W_]+".join(map(re.escape, mark)) for mark in longest_first)
+    if not pattern:
+        return [text]
+    return re.split(rf"(?<![^\W_])({pattern})(?![^\W_])", text, flags=re.IGNORECASE)
