@@ -20,14 +20,12 @@ from filelock import FileLock
 from hypothesis import settings
 from PIL import Image
 
-from faintpraise import simulate
-from faintpraise.analysis import sample, sizes
-from faintpraise.cli import main
-from faintpraise import pipeline
+from faintpraise import pipeline, simulate
 from faintpraise.analysis import catalogue
+from faintpraise.cli import main
 from faintpraise.gaps.finding import joined
-from faintpraise.results import file
 from faintpraise.plumbing import hub
+from faintpraise.results import file
 from faintpraise.study import Study
 from shared_kernel import SharedKernel
 from without_notebooks import WORK

@@ -10,8 +10,8 @@ from faintpraise.errors import InputError
 from faintpraise.version import __version__
 
 if TYPE_CHECKING:
-    from faintpraise.dataset import Dataset as Dataset
     from faintpraise.analysis.catalogue import every_gap as every_gap
+    from faintpraise.dataset import Dataset as Dataset
     from faintpraise.masking import mask as mask
     from faintpraise.measures import measure as measure
     from faintpraise.runs.stored import open_run as open_run

@@ -4,7 +4,6 @@ Under `faintpraise run` or papermill a step is saved. In the lab nothing is ever
 """
 
 import os
-import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -20,11 +19,11 @@ from faintpraise.display.blocks import Text
 from faintpraise.errors import InputError
 from faintpraise.gaps.finding import Finding
 from faintpraise.pipeline import Report, inputs
-from faintpraise.results import Results, file
 from faintpraise.pipeline.lists import Lists
 from faintpraise.plumbing import hashing, kernel
-from faintpraise.plumbing.atomic import replacing, write_csv, write_json
+from faintpraise.plumbing.atomic import replacing, write_csv
 from faintpraise.reading.sample import Sample
+from faintpraise.results import Results, file
 from faintpraise.runs import demo, steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.runs.stored import Run, published

@@ -24,12 +24,12 @@ from faintpraise import direction, masking, scoring, simulate
 from faintpraise.analysis import (
     agreement,
     catalogue,
-    sizes,
     checks,
     leakage,
     model,
     residuals,
     robustness,
+    sizes,
     theme_shares,
 )
 from faintpraise.analysis.sample import describe
@@ -38,7 +38,6 @@ from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, RunError
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import about, joined
-from faintpraise.results import Results
 from faintpraise.masking import any_language
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
@@ -46,6 +45,7 @@ from faintpraise.pipeline.inputs import own_dictionary as own_dictionary
 from faintpraise.pipeline.reporting import Report
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.reading.summary import require_studiable
+from faintpraise.results import Results
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
 

@@ -22,7 +22,7 @@ from faintpraise.display.charts import Chart
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.tables import as_shown
-from faintpraise.plumbing.atomic import replacing, write_csv, write_json, write_text
+from faintpraise.plumbing.atomic import replacing, write_csv, write_text
 from faintpraise.report import (
     first_page,
     handout,

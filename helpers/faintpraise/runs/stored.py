@@ -13,15 +13,14 @@ import pandas as pd
 
 from faintpraise import changes as options
 from faintpraise import measures, pipeline
+from faintpraise.analysis.catalogue import judge
 from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, NotStored
-from faintpraise.analysis.catalogue import judge
 from faintpraise.gaps.finding import Finding
-from faintpraise.results import Results
-from faintpraise.results.file import Json, from_json, merged
 from faintpraise.pipeline import inputs
 from faintpraise.pipeline.rows import with_others
 from faintpraise.plumbing.atomic import read_csv, read_json, write_csv
+from faintpraise.results.file import Json, from_json, merged
 from faintpraise.runs import upgrade
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores

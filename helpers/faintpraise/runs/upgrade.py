@@ -1,15 +1,13 @@
 """What a run's settings and rows need at load, if an earlier release stored them."""
 
-from faintpraise.results import Results
 import pandas as pd
 
 from faintpraise.coding.votes import NO_CODING
+from faintpraise.results import Results
 from faintpraise.settings import Settings
 
 
-def upgraded(
-    settings: Settings, tables: dict[str, pd.DataFrame], results: Results
-) -> Settings:
+def upgraded(settings: Settings, tables: dict[str, pd.DataFrame], results: Results) -> Settings:
     """Bring a published run to today's form. One that has that form already is left alone.
 
     Args:
