@@ -35,6 +35,21 @@ def fold(word: str) -> str:
     return "".join(filterfalse(unicodedata.combining, decomposed)).casefold()
 
 
+@cache
+def dictionary(language: str) -> Mapping[str, str]:
+    """Load simplemma's words of one language.
+
+    Args:
+        language: Its code, such as "en" or "de".
+
+    Returns:
+        The dictionary form of each word, in the letter case in which the language writes it.
+    """
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    return DefaultDictionaryFactory().get_dictionary(language)
+
+
 def lemma(word: str) -> str | None:
     """Look a word up in the dictionary.
 
@@ -44,7 +59,7 @@ def lemma(word: str) -> str | None:
     Returns:
         Its dictionary form, "teach", or None if the dictionary lacks it in this letter case.
     """
-    return _dictionary().get(word)
+    return dictionary("en").get(word)
 
 
 def tag(word: str) -> str:
@@ -107,13 +122,6 @@ def _names(locales: list[str], lists: list[str]) -> set[str]:
         if isinstance(names, Iterable):
             parts.update(" ".join(names).replace("-", " ").split())
     return {fold(part) for part in parts if len(part) > 2 and part[0] < "\u0250"}
-
-
-@cache
-def _dictionary() -> Mapping[str, str]:
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary("en")
 
 
 @cache
