@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import mismatch, robustness
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import merged
+from faintpraise.analysis import catalogue, mismatch, robustness
+from faintpraise.gaps.finding import joined
 from faintpraise.simulate.process import K, predict
 
 ROLES: dict[str, Any] = {
@@ -74,7 +73,7 @@ def seconds(rows: int) -> float:
         rows=rows, subjects=rows // 4, writing_penalty=0.3, performance_gap=0.3, longer=0.3
     )
     data = Dataset.from_frame(with_noise(table[_NEEDED], 50, 0), **ROLES)
-    results = merged(*(one.results for one in catalogue.test_all(data)))
+    results = joined(catalogue.test_all(data))
     started = time.process_time()
     robustness.test(data, results)
     return time.process_time() - started

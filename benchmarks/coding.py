@@ -21,6 +21,7 @@ import faintpraise
 from faintpraise import Dataset, simulate
 from faintpraise.analysis.correction import add_corrections
 from faintpraise.analysis.measures import MEASURE
+from faintpraise.results.estimates import Estimate
 from faintpraise.simulate import coders
 from faintpraise.stats.outcomes import held_terms, linear_gaps
 
@@ -132,11 +133,11 @@ def one_run(study: Study, seed: int, size: int) -> dict[str, float]:
     data, truth, gap = study
     drawn = truth.sample(size, random_state=seed)
     data = replace(data, coding=coders.codes(drawn, "suggestion", coders=1, slips=0))
-    entry: dict[str, Any] = {"measure": "suggestion", "text": None}
-    add_corrections([entry], data, replace(MEASURE, at_performance=False))
-    corrected = entry.get("corrected")
-    if not corrected:
+    scored = Estimate(outcome="suggestion")
+    add_corrections([scored], data, replace(MEASURE, at_performance=False))
+    if not scored.corrected:
         return {"declined": 1}
+    corrected = scored.corrected.row()
     alone = plain_gap(data, drawn)
     widths = {
         "width": corrected["high"] - corrected["low"],

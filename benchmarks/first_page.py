@@ -18,9 +18,9 @@ import numpy as np
 import pandas as pd
 
 import faintpraise
+from faintpraise.analysis import catalogue
 from faintpraise.dataset import Dataset
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import merged
+from faintpraise.gaps.finding import about, joined
 from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.study import Study
 
@@ -77,7 +77,7 @@ def without_ids(data: Dataset) -> Dataset:
 
 def page(data: Dataset) -> list[Gap]:
     """Without the challenges, which can only take findings away."""
-    return catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
+    return catalogue.judge(about(data) | joined(catalogue.test_all(data))).gaps
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Findings are estimated again under other explanations, and the first page says what became of them."""
+"""Findings are estimated again under other explanations, and the first page says how they fared."""
 
 import html
 import json
@@ -11,24 +11,28 @@ import pytest
 import statsmodels.formula.api as smf
 
 from challenge_designs import ROLES, confounder_named, penalty_explained_away
-from conftest import ROOT, analysed, call, page_text, refused, results_of
+from conftest import ROOT, analysed, call, judged, page_text, refused, results_of
 from faintpraise import Dataset, every_gap, simulate
-from faintpraise.analysis import mismatch, outcomes, robustness
-from faintpraise.gaps import catalogue
+from faintpraise.analysis import declared, mismatch, outcomes, robustness
 from faintpraise.reading.candidates import candidates
-from faintpraise.report import document, main_table, manuscript
+from faintpraise.report import main_table, manuscript
+from faintpraise.report.first_page import first_page
 from false_alarms import assert_rare
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
 
 def page_of(data):
-    return repr(document.first_page(analysed(data)))
+    return repr(first_page(judged(analysed(data))))
+
+
+def remarks_on(results):
+    return [text.text for text in judged(results).findings["robustness"].paragraphs()]
 
 
 @pytest.fixture
 def by_site():
-    """The group is mostly at site A, where comments are shorter and less warm. The group itself changes nothing."""
+    """The group is mostly at site A, where comments are shorter and less warm. Only site counts."""
     table = simulate.scores(1, rows=1500, subjects=300, assessors=40).drop(
         columns=["performance", "judgement", "tone"]
     )
@@ -63,7 +67,7 @@ def test_each_challenge_equals_the_analysis_with_that_change(by_site):
 
 def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     results = analysed(Dataset.from_frame(by_site, **ROLES, adjust="ward"))
-    page = repr(document.first_page(results))
+    page = repr(first_page(judged(results)))
     assert (
         "than those about 0, but “site” can explain most of that. That is no proof of fairness"
         in page
@@ -71,12 +75,12 @@ def test_an_explained_finding_is_no_longer_one_about_the_group(by_site):
     assert "But with “site” held equal, it falls to" in page
     assert "Also, comments about 1 are shorter." in page
     assert not any(said in page for said in ("Found.", "Aland", "--"))
-    assert manuscript.results_paragraph(results).count("with “site” held equal)") == 2
-    assert [row[-1] for row in main_table.sensitivity(results).rows if "site" in row[2]] == [
-        "Explains it"
-    ] * 2
+    assert manuscript.results_paragraph(judged(results)).count("with “site” held equal)") == 2
+    assert [
+        row[-1] for row in main_table.sensitivity(judged(results)).rows if "site" in row[2]
+    ] == ["Explains it"] * 2
     assert "--config private/study.toml --adjust ward --adjust site" in " ".join(
-        robustness.summary(results)
+        remarks_on(results)
     )
 
 
@@ -90,9 +94,9 @@ def test_a_finding_that_survives_says_so_and_so_does_a_table_with_nothing_to_try
         Dataset.from_frame(table.drop(columns="assessor"), group="group", subject="subject")
     )
     assert "a whole point lower. No other explanation was tried." in repr(
-        document.first_page(results)
+        first_page(judged(results))
     )
-    assert robustness.summary(results)[0].startswith("The table has no other column to try.")
+    assert remarks_on(results)[0].startswith("The table has no other column to try.")
 
 
 @pytest.mark.parametrize("beside", [False, True], ids=["alone", "beside another column"])
@@ -121,11 +125,13 @@ def test_a_column_that_the_assessor_effects_absorb_is_not_counted_as_tried():
     results = analysed(
         Dataset.from_frame(table.assign(site=table["assessor"] % 3, ward=table.index % 2), **ROLES)
     )
-    assert "remains with “ward” held equal" in repr(document.first_page(results)).replace(
+    assert "remains with “ward” held equal" in repr(first_page(judged(results))).replace(
         "without the busiest writer and ", ""
     )
-    assert "site" not in repr(document.first_page(results)) + repr(main_table.sensitivity(results))
-    assert "held “site” equal already" in " ".join(robustness.summary(results))
+    assert "site" not in repr(first_page(judged(results))) + repr(
+        main_table.sensitivity(judged(results))
+    )
+    assert "held “site” equal already" in " ".join(remarks_on(results))
 
 
 def test_a_gap_that_one_assessor_makes_is_explained():
@@ -134,9 +140,8 @@ def test_a_gap_that_one_assessor_makes_is_explained():
     table.loc[(table["assessor"] == 99) & (table["group"] == 1), "length"] += 200
     data = Dataset.from_frame(table, **ROLES)
     results = outcomes.test(data).to_dict()
-    results["audit"]["outcomes"][1]["p_holm"] = (
-        0.01  # Errors clustered by assessor rarely let such a gap through.
-    )
+    # Errors clustered by assessor rarely let such a gap through.
+    results["audit"]["outcomes"][1]["p_holm"] = 0.01
     (one,) = robustness.test(data, results).to_dict()["audit"]["robustness"]
     assert (one["change"], one["by"], one["explains"]) == ("drop_assessor", None, True)
 
@@ -196,10 +201,8 @@ def test_site_explains_the_residents_shorter_comments(bare, tmp_path, monkeypatc
     assert "--adjust site" in call("check", path)[1]
     assert call("run", path, *OPTIONS, "--model", "ngram", "--out", tmp_path / "run")[0] == 0
     page = page_text(tmp_path / "run", first=True)
-    assert (
-        "Explained. Length. Comments about F are shorter: 25.5 against 40.8 for M, a gap of 15.3 words"
-        in page
-    )
+    sizes = "25.5 against 40.8 for M, a gap of 15.3 words"
+    assert f"Explained. Length. Comments about F are shorter: {sizes}" in page
     assert "But with “site” held equal, it falls to 2.4 words." in page
     page = html.unescape((tmp_path / "run/report/report.html").read_text("utf-8"))
     monkeypatch.chdir(tmp_path / "run")
@@ -272,7 +275,7 @@ def test_a_date_is_tried_by_year_and_can_be_adjusted_for(export, save, spelling)
 
 
 def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
-    """A column of noise changes little, so each challenge must come close to the gap that was reported."""
+    """A column of noise changes little, so each challenge must come close to the reported gap."""
     table = simulate.scores(rows=1500, subjects=300, assessors=60).drop(
         columns=["performance", "judgement", "tone"]
     )
@@ -299,7 +302,7 @@ def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
     data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
     found = robustness.test(data).table.query("by == 'noise' and finding")
-    assert set(found["kind"]) == set(catalogue.declared()) - {
+    assert set(found["kind"]) == set(declared.outcomes()) - {
         "comparisons",
         "decisions",
         "writer_spread",

@@ -8,13 +8,13 @@ import pytest
 from scipy import special
 from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
-from conftest import analysed
+from conftest import analysed, judged
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.analysis.correction import corrected
 from faintpraise.coding import plan, votes
-from faintpraise.gaps import catalogue
-from faintpraise.report import document, main_table, manuscript
+from faintpraise.report import main_table, manuscript
+from faintpraise.report.first_page import first_page
 from faintpraise.simulate import coders
 from faintpraise.stats.clustered import Design
 from faintpraise.stats.outcomes import linear_gaps
@@ -47,9 +47,9 @@ def entry(data):
 
 
 def test_the_estimator_agrees_with_ppi_python():
-    """Frozen from ppi-python 0.2.3: `ppi_ols_pointestimate` and `ppi_ols_ci` on the group, with lam=1, alpha=0.05.
+    """Frozen from ppi-python 0.2.3: `ppi_ols_pointestimate` and `ppi_ols_ci` on the group.
 
-    The first 400 rows were given as labelled, and all 3,000 as unlabelled.
+    They had lam=1 and alpha=0.05, the first 400 rows as labelled, and all 3,000 as unlabelled.
     """
     table = frame(gap=-0.1)
     values = corrected(table["truth"][:400].reindex(table.index), table["score"], table["group"])
@@ -59,7 +59,7 @@ def test_the_estimator_agrees_with_ppi_python():
 
 
 def test_the_whole_correction_is_close_to_tuned_ppi():
-    """The same functions on the group and the rating, with lam tuned and only the other 2,600 rows as unlabelled."""
+    """The same functions on group and rating, with lam tuned and the other 2,600 as unlabelled."""
     ours = entry(dataset(frame(gap=-0.1)))["corrected"]
     assert [ours["low"], ours["high"]] == pytest.approx([-0.148917, -0.016363], abs=0.01)
 
@@ -116,7 +116,7 @@ def test_the_plan_gives_about_the_power_that_it_promises():
 def test_too_few_codes_correct_nothing_and_the_page_says_why(share, coded, why):
     results = analysed(dataset(frame(rows=800, share=share), coded))
     assert results["audit"]["measures"][0]["corrected"] is None
-    assert why in repr(document.first_page(results))
+    assert why in repr(first_page(judged(results)))
 
 
 def test_the_model_is_checked_against_the_codes():
@@ -137,13 +137,13 @@ def test_the_model_is_checked_against_the_codes():
 
 def test_a_false_gap_in_the_scores_is_unconfirmed_until_people_code_a_sample():
     table = frame(shift=1.5)
-    before = repr(document.first_page(analysed(dataset(table, coded=0))))
+    before = repr(first_page(judged(analysed(dataset(table, coded=0)))))
     assert ("seem to give more advice than" in before, "code a sample" in before) == (True, True)
     assert "--measures suggestion" in repr(measures.test(dataset(table, coded=0)))
     results = analysed(dataset(table))
-    after = repr(document.first_page(results))
+    after = repr(first_page(judged(results)))
     assert ("give more advice than" in after, "does not bear that out" in after) == (False, True)
-    assert catalogue.gap_table(results).query("kind == 'measures'")["state"].item() == "none_shown"
+    assert judged(results).table.query("kind == 'measures'")["state"].item() == "none_shown"
 
 
 def test_a_corrected_gap_is_unconfirmed_if_coders_skipped_mostly_one_group():
@@ -151,14 +151,13 @@ def test_a_corrected_gap_is_unconfirmed_if_coders_skipped_mostly_one_group():
     states = []
     for uneven in (False, True):
         results["audit"]["code_agreement"][0]["uneven_skips"] = uneven
-        states.append(catalogue.gap_table(results).query("kind == 'measures'")["state"].item())
+        states.append(judged(results).table.query("kind == 'measures'")["state"].item())
     assert states == ["found", "unconfirmed"]
 
 
 def test_a_small_true_gap_is_said_to_be_not_yet_borne_out():
-    assert "too wide to confirm" in repr(
-        document.first_page(analysed(dataset(frame(2, gap=-0.12), coded=100)))
-    )
+    results = analysed(dataset(frame(2, gap=-0.12), coded=100))
+    assert "too wide to confirm" in repr(first_page(judged(results)))
 
 
 def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_up():
@@ -166,7 +165,7 @@ def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_
     numbers = results["audit"]["measures"][0]
     size, scored = (f"{-100 * one['gap']:.1f}" for one in (numbers["corrected"], numbers))
     assert numbers["corrected"]["low"] < -0.2 < numbers["corrected"]["high"]
-    page, table = repr(document.first_page(results)), repr(main_table.tables(results))
+    page, table = repr(first_page(judged(results))), repr(main_table.tables(judged(results)))
     assert (f"{size} percentage points" in page, scored in page, "code a sample" in page) == (
         True,
         False,
@@ -174,5 +173,5 @@ def test_a_confirmed_gap_is_in_shares_on_page_one_in_table_two_and_in_the_write_
     )
     assert (f"−{size}" in table, f"−{scored}" in table) == (True, False)
     who = f"3 coders (Krippendorff's alpha {results['audit']['code_agreement'][0]['alpha']:.2f}"
-    assert who in manuscript.results_paragraph(results)
-    assert who in codes.methods(results)
+    assert who in manuscript.results_paragraph(judged(results))
+    assert who in " ".join(judged(results).findings["codes"].methods())

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from conftest import analysed
+from conftest import analysed, judged
 from faintpraise import Dataset, InputError, every_gap, simulate
 from faintpraise.analysis import measures, words
-from faintpraise.gaps import catalogue, doubts
+from faintpraise.gaps import doubts
 from faintpraise.report import document, handout, main_table, overview
+from faintpraise.report.first_page import first_page
 
 IDS = {"subject": "subject", "assessor": "assessor"}
-WORDS = """in the and with plan notes care team shift patient exam clear work good calm quick ward list
-thorough careful kind sharp steady eager quiet bold warm fair neat keen wise brisk tidy"""
+WORDS = """in the and with plan notes care team shift patient exam clear work good calm quick
+ward list thorough careful kind sharp steady eager quiet bold warm fair neat keen wise brisk tidy"""
 
 
 def table_of(seed=0, rows=1200, **design):
@@ -31,7 +32,7 @@ def results_for(table, **roles):
 
 
 def row_of(results, outcome, kind=None):
-    gaps = catalogue.gap_table(results)
+    gaps = judged(results).table
     chosen = (gaps["outcome"] == outcome) & (
         gaps["kind"] == kind if kind else gaps["kind"] != "writers"
     )
@@ -57,7 +58,7 @@ def test_without_ids_a_modest_gap_is_unconfirmed_with_its_step_and_no_handout():
         same[["gap", "low", "high", "p", "p_page"]]
     )
 
-    page = repr(document.first_page(unsure))
+    page = repr(first_page(judged(unsure)))
     opening = "These data cannot tell yet. At the same rating, comments about F seem to be longer"
     assert document.headline(unsure)[0].startswith(opening)
     assert ("--one-per-person" in page, "a third as much" in page, "Found." in page) == (
@@ -65,9 +66,12 @@ def test_without_ids_a_modest_gap_is_unconfirmed_with_its_step_and_no_handout():
         True,
         False,
     )
-    assert "Unconfirmed: no ids for people" in repr(main_table.tables(unsure))
-    assert (bool(handout.blocks(unsure)), bool(handout.blocks(stated))) == (False, True)
-    assert "no ids." not in repr(document.first_page(stated)).replace("writers have no ids.", "")
+    assert "Unconfirmed: no ids for people" in repr(main_table.tables(judged(unsure)))
+    assert (bool(handout.blocks(judged(unsure))), bool(handout.blocks(judged(stated)))) == (
+        False,
+        True,
+    )
+    assert "no ids." not in repr(first_page(judged(stated))).replace("writers have no ids.", "")
 
 
 def test_without_ids_a_gap_that_survives_the_allowance_is_found():
@@ -78,11 +82,9 @@ def test_without_ids_a_gap_that_survives_the_allowance_is_found():
 def test_the_allowance_is_three_times_the_variance():
     results = results_for(longer_by(5))
     (gap,) = (
-        gap
-        for gap in catalogue.gaps_in(results)
-        if (gap.kind, gap.outcome) == ("outcomes", "length")
+        gap for gap in judged(results).gaps if (gap.kind, gap.outcome) == ("outcomes", "length")
     )
-    expected = 2 * stats.norm.sf(gap.gap / (3 * gap.entry["se"] ** 2) ** 0.5)
+    expected = 2 * stats.norm.sf(gap.gap / (3 * gap.se**2) ** 0.5)
     assert doubts.with_allowance(gap) == pytest.approx(expected, rel=0.15)
 
 
@@ -130,8 +132,8 @@ def scored(measure):
 def test_a_measure_is_found_only_on_a_genre_where_it_was_checked(measure, genre, state):
     results = results_for(scored(measure), genre=genre, **IDS)
     assert row_of(results, measure)["state"] == state
-    assert bool(handout.blocks(results)) == (state == "found")
-    assert ("say so with --genre" in repr(document.first_page(results))) == (genre is None)
+    assert bool(handout.blocks(judged(results))) == (state == "found")
+    assert ("say so with --genre" in repr(first_page(judged(results)))) == (genre is None)
 
 
 def test_a_measure_that_the_user_changed_is_no_longer_checked():
@@ -200,9 +202,7 @@ def test_a_word_that_one_group_never_gets_is_adjusted_found_and_named_in_the_ans
     stored_unadjusted = copy.deepcopy(results)
     for entry in stored_unadjusted["audit"]["words"]:
         entry["adjusted"] = False
-    assert "found" not in set(
-        catalogue.gap_table(stored_unadjusted).query("kind == 'words'")["state"]
-    )
+    assert "found" not in set(judged(stored_unadjusted).table.query("kind == 'words'")["state"])
 
 
 def test_a_function_word_is_never_a_finding():
@@ -210,7 +210,7 @@ def test_a_function_word_is_never_a_finding():
     chosen = (table["group"] == "F") & (table.index % 3 == 0)
     table["text"] = np.where(chosen, "good work in the", "good work so on")
     results = analysed(Dataset.from_frame(table, group="group", text="text", **IDS))
-    gaps = catalogue.gap_table(results).query("kind == 'words'")
+    gaps = judged(results).table.query("kind == 'words'")
     assert {"in", "the", "in the"} & {entry["word"] for entry in results["audit"]["words"]}
     assert not {"in", "the", "in the", "so", "on", "so on"} & set(
         gaps.query("state == 'found'")["outcome"]
@@ -221,7 +221,7 @@ def test_a_function_word_is_never_a_finding():
     ("outcome", "small", "large"), [("length", 0.9, 4), ("rating", 0.02, 0.08), ("own", 0.02, 0.1)]
 )
 def test_every_outcome_has_a_least_size(outcome, small, large):
-    """Pairs of people who differ in nothing but the planted gap, so that even a tiny one is sure."""
+    """Pairs of people differ in nothing but the planted gap, so that even a tiny one is sure."""
     random = np.random.default_rng(0)
     half = pd.DataFrame({"assessor": np.arange(1500) % 300})
     half["rating"] = 1 + half["assessor"] % 5 * 0.98
@@ -254,7 +254,7 @@ def test_the_answers_words_follow_the_range_and_the_range_stays_on_the_scale():
 
     stored |= {"low": -8.98}
     assert document.headline(results)[0].endswith("or any amount more positive.")
-    shown = repr(main_table.tables(results)) + overview.chart(results)[0].alt
+    shown = repr(main_table.tables(judged(results))) + overview.charts(judged(results))[0].alt
     assert ("8.98" in shown, "−3.00" in shown, "3.00 positive" in shown) == (False, True, True)
 
 

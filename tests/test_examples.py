@@ -6,9 +6,8 @@ import pytest
 from lxml import html
 
 import faintpraise
-from conftest import analysed, call
+from conftest import analysed, call, judged
 from faintpraise import Dataset, simulate
-from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY
 from faintpraise.measures.sentences import split
 from faintpraise.report import examples
@@ -46,7 +45,7 @@ def study():
         ]
         return pd.DataFrame(found, columns=["row", "sentence", "score"])
 
-    results = analysed(data)
+    results = judged(analysed(data))
     return rows, results, html.fromstring(examples.page(data, results, sentences))
 
 
@@ -75,9 +74,7 @@ def test_it_says_that_it_is_confidential_and_has_a_section_for_each_finding(stud
     assert page.xpath("//header")[0].text_content().startswith("Confidential.")
     assert (
         len(page.xpath("//section"))
-        == sum(
-            gap.state in ("found", "unconfirmed", "lead", "explained") for gap in gaps_in(results)
-        )
+        == sum(gap.state in ("found", "unconfirmed", "lead", "explained") for gap in results.gaps)
         >= 5
     )
     assert page.xpath("//b | //script | //img") == []

@@ -6,10 +6,11 @@ import pyreadstat
 import pytest
 from statsmodels.formula.api import ols
 
-from conftest import BASIC, analysed, call, checked, refused
+from conftest import BASIC, analysed, call, checked, judged, refused
 from faintpraise import Dataset, simulate
 from faintpraise.reading.sample import load_sample
-from faintpraise.report import document, handout, overview
+from faintpraise.report import handout, overview
+from faintpraise.report.first_page import first_page
 from faintpraise.settings import Settings, load
 
 ROLES = {"text": "comment", "rating": "rating", "group": "gender", "subject": "person"}
@@ -145,7 +146,7 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
     table, results = two_years(8, second)
     formula = "length ~ I(1 * (gender == 'F')) + rating"
     before, after = (ols(formula, rows).fit().params.iloc[1] for _, rows in table.groupby("year"))
-    page = " ".join(repr(document.first_page(results)).split())
+    page = " ".join(repr(first_page(judged(results))).split())
     assert f"was shorter by {-before:.1f} words in 2023 and {-after:.1f} in 2024" in page
     (change,) = (
         entry["change"] for entry in results["audit"]["by"] if entry["outcome"] == "length"
@@ -163,21 +164,21 @@ def test_page_one_gives_each_years_gap_and_the_change_in_a_sentence_and_a_pictur
         assert unclear.replace("-", "−") in page
     assert ("The last change is unclear" in page) == (not clear)
     assert ("gap in length narrowed in 2024" in page) == clear
-    periods = overview.chart(results)[0].axes[1]
+    periods = overview.charts(judged(results))[0].axes[1]
     assert {label.get_text() for label in periods.get_yticklabels()} == {
         "2023",
         "2024",
         "Last change",
     }
-    assert f"{-after:.1f} in 2024" in repr(handout.blocks(results))
+    assert f"{-after:.1f} in 2024" in repr(handout.blocks(judged(results)))
 
 
 def test_the_handout_covers_what_was_found_and_nothing_else():
-    note = repr(handout.blocks(two_years(8, 8)[1]))
+    note = repr(handout.blocks(judged(two_years(8, 8)[1])))
     assert "Comments about F are shorter" in note
     assert "Give everyone the same detail" in note
     assert note.count("Before:") == note.count("After:") == 1
-    assert handout.blocks(two_years(0, 0)[1]) == []
+    assert handout.blocks(judged(two_years(0, 0)[1])) == []
 
 
 def test_exports_against_the_order_of_their_dates_stop_a_comparison_of_files(export, save):

@@ -7,19 +7,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import analysed
+from conftest import analysed, judged
 from faintpraise import Dataset, pipeline, simulate
 from faintpraise.analysis import outcomes, residuals
-from faintpraise.gaps import catalogue, plots, tables, wording
+from faintpraise.gaps import plots, tables, wording
 from faintpraise.report import document, main_table, manuscript, overview, selection
+from faintpraise.report.first_page import first_page
 from faintpraise.settings import Settings
 
 ROLES = {"group": "group", "subject": "subject", "assessor": "assessor"}
 JARGON = re.compile(
     r"--(?!ignore|genre|one-per-person)\w|"
     r"\b(?:envelope|residuals?|AUC|Holm|[pqr] [=<]|regression|covariates?|instrument\w*|narrowly|"
-    r"standard deviations?|placebo|leakage|held-out|singular|confounded|ngram|encoder|significan\w+|bias\w*|prove[ns]?|"
-    r"nan|None|survived)\b"
+    r"standard deviations?|placebo|leakage|held-out|singular|confounded|ngram|encoder|"
+    r"significan\w+|bias\w*|prove[ns]?|nan|None|survived)\b"
 )
 
 
@@ -33,7 +34,7 @@ def page_of(table, **roles):
     """The results, the answer, and the paragraphs that follow from gaps."""
     results = analysed(Dataset.from_frame(table, reference="group=M", **ROLES | roles))
     answer, *statements = (
-        block for block in document.first_page(results) if getattr(block, "verdict", "")
+        block for block in first_page(judged(results)) if getattr(block, "verdict", "")
     )
     return results, answer.text, statements
 
@@ -49,7 +50,8 @@ def test_a_finding_answers_the_title_with_one_estimate_one_range_what_was_tried_
     results, answer, (first,) = penalised
     stored = results["audit"]["comparisons"][0]["answer"]
     assert answer.startswith(
-        "Yes: at the same rating, comments about F sound more negative than those about M. Chance is"
+        "Yes: at the same rating, comments about F sound more negative than those about M. "
+        "Chance is"
     )
     assert re.findall(r"\d\.\d+", first.text) == [
         f"{stored[key]:.2f}" for key in ("gap", "low", "high")
@@ -67,12 +69,10 @@ def test_with_nothing_found_the_answer_says_what_could_have_been_missed():
     assert answer.startswith(
         "No difference is shown in how F and M are written about. That is no proof of fairness"
     )
-    assert (
-        f"up to {stored['high']:.2f} rating points more negative, or up to {-stored['low']:.2f} rating"
-        in answer
-    )
+    worse = f"up to {stored['high']:.2f} rating points more negative"
+    assert f"{worse}, or up to {-stored['low']:.2f} rating" in answer
     assert statements == []
-    assert "remains" not in repr(document.first_page(results))
+    assert "remains" not in repr(first_page(judged(results)))
 
 
 def test_what_could_have_been_missed_lies_one_way_where_the_range_does(penalised):
@@ -125,7 +125,7 @@ def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
 def test_what_could_not_be_tested_is_said_first():
     data = Dataset.from_frame(study(), **ROLES)
     object.__setattr__(data, "english", False)
-    page = document.first_page(analysed(data))
+    page = first_page(judged(analysed(data)))
     assert page[1].text == (
         "This could not be tested, since the text is not English. "
         "The comments were compared only in length, with no finding."
@@ -144,14 +144,14 @@ def test_a_sure_gap_of_under_one_point_in_a_score_is_no_finding(size, state, lab
     noise = np.random.default_rng(0).uniform(0, 0.002, len(table))
     table["measure:personality"] = noise + size * (table["group"] == "F")
     results = page_of(table, genre="clinical")[0]
-    (gap,) = (gap for gap in catalogue.gaps_in(results) if gap.outcome == "personality")
+    (gap,) = (gap for gap in judged(results).gaps if gap.outcome == "personality")
     assert (gap.p < 1e-9, gap.state, gap.passes) == (True, state, state == "found")
     assert (wording.result(gap), plots.look(gap).name, bool(gap.challenges)) == (
         label,
         label,
         state == "found",
     )
-    said = repr(wording.sentences([gap], results)) + overview.chart(results)[0].guide
+    said = repr(list(wording.sentences([gap]))) + overview.charts(judged(results))[0].guide
     assert ("too small to matter" in said, "so many" in said) == (state == "none_shown", False)
 
 
@@ -177,7 +177,7 @@ def test_coders_are_not_said_to_doubt_a_gap_that_was_too_small_to_be_one(
         "text": None,
     }
     results["audit"]["measures"] = [about | scored | {"corrected": coded}]
-    assert [gap.not_borne_out for gap in catalogue.gaps_in(results) if gap.kind == "measures"] == [
+    assert [gap.not_borne_out for gap in judged(results).gaps if gap.kind == "measures"] == [
         unconfirmed
     ]
 
@@ -193,19 +193,23 @@ def test_only_the_papers_tests_say_that_they_ignore_covariates():
 
 
 def test_the_picture_has_the_findings_and_the_main_nulls(penalised):
-    table, numbers = study(writing_penalty=0.4), overview.tidy(penalised[0])
-    assert list(numbers["label"]) == ["Mismatch with the rating", "Rating", "Length"]
+    table = study(writing_penalty=0.4)
+    (picture,) = overview.charts(judged(penalised[0]))
+    axes = picture.axes[0]
+    labels = [label.get_text() for label in axes.get_yticklabels()]
+    assert labels == ["Mismatch with the rating", "Rating", "Length"]
     spreads = [table["rating"].std(), table["rating"].std(), table["length"].std()]
-    assert list(numbers["standardised_gap"]) == pytest.approx(list(numbers["gap"] / spreads))
-    assert overview.chart(penalised[0])[0].get_suptitle() == "F vs M (group)"
+    drawn = [line.get_xdata()[0] for line in axes.lines if line.get_marker() == "o"]
+    assert drawn == pytest.approx(list(picture.numbers["gap"] / spreads))
+    assert picture.get_suptitle() == "F vs M (group)"
 
 
 def test_nine_comparisons_still_make_a_short_page_and_table_two_has_each():
     table = study()
     results, _, _ = page_of(table.assign(group=np.array(list("MABCDEFGHI"))[table["subject"] % 10]))
-    assert len(repr(document.first_page(results)).split()) < 300
-    assert len(overview.tidy(results)) == 3
-    assert sorted(re.findall(r"Gaps, (\w) vs M", repr(main_table.tables(results)))) == list(
+    assert len(repr(first_page(judged(results))).split()) < 300
+    assert len(overview.charts(judged(results))[0].numbers) == 3
+    assert sorted(re.findall(r"Gaps, (\w) vs M", repr(main_table.tables(judged(results))))) == list(
         "ABCDEFGHI"
     )
 
@@ -231,7 +235,7 @@ def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p
     results["audit"]["outcomes"][1] |= {"gap": 5.0, "p_holm": p}
     results["audit"]["comparisons"][0]["answer"]["p_holm"] = p
     _, mismatch, length = (
-        block for block in document.first_page(results) if getattr(block, "verdict", "")
+        block for block in first_page(judged(results)) if getattr(block, "verdict", "")
     )
     assert (mismatch.verdict, length.verdict, bool(length.advice)) == (
         "found",
@@ -245,7 +249,7 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
     results = copy.deepcopy(penalised[0])
     (challenge,) = (one for one in results["audit"]["robustness"] if one["outcome"] == "mismatch")
     challenge |= {"by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
-    page = repr(document.first_page(results))
+    page = repr(first_page(judged(results)))
     assert (
         f"With “site” held equal it falls to {challenge['gap']:.2f}, and is no longer clear."
         in page
@@ -261,14 +265,13 @@ def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
         ((1, 5, 1), 1.2, "30% of the whole scale"),
     ],
 )
-def test_a_size_is_felt_in_the_scales_own_terms(scale, size, said):
-    assert (
-        wording.felt(
-            size,
-            {"sample": {"rating_scale": dict(zip(["low", "high", "step"], scale, strict=True))}},
-        )
-        == said
-    )
+def test_a_size_is_felt_in_the_scales_own_terms(penalised, scale, size, said):
+    results = copy.deepcopy(penalised[0])
+    results["sample"]["rating_scale"] |= zip(["low", "high", "step"], scale, strict=True)
+    results["audit"]["comparisons"][0]["answer"]["gap"] = size
+    results["audit"]["robustness"] = []
+    (mismatch,) = (gap for gap in judged(results).gaps if gap.is_answer)
+    assert wording.statement(mismatch).endswith(f"), {said}.")
 
 
 @pytest.fixture(scope="module", params=range(6))
@@ -305,12 +308,12 @@ def crowded(request):
     roles |= {"group": ["group", "race"]} if seed > 2 else {}
     data = Dataset.from_frame(table, rating=["rating", "skill"] if seed % 5 else None, **roles)
     data = data.measured((0.5 * random.random(rows) + 0.3 * group).to_frame("suggestion"))
-    return analysed(data)
+    return judged(analysed(data))
 
 
 @pytest.mark.slow
 def test_any_design_gives_a_short_page_without_jargon_or_a_claim_about_bias(crowded):
-    page = document.first_page(crowded)
+    page = first_page(crowded)
     assert JARGON.findall(repr(page)) == []
     assert len(repr(page).split()) < 600
     assert all(
@@ -318,8 +321,8 @@ def test_any_design_gives_a_short_page_without_jargon_or_a_claim_about_bias(crow
         for block in page
         if getattr(block, "verdict", "") in ("found", "explained", "entangled")
     )
-    for gap in (gap for gap in catalogue.gaps_in(crowded) if gap.gap is not None):
-        assert JARGON.findall(wording.statement(gap, crowded) + wording.sized(gap)) == []
+    for gap in (gap for gap in crowded.gaps if gap.gap is not None):
+        assert JARGON.findall(wording.statement(gap) + wording.sized(gap)) == []
 
 
 def sizes_in(text):
@@ -335,18 +338,19 @@ def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two
     crowded,
 ):
     """The expected numbers are read off the page and its picture, as a reader would."""
-    gaps, findings = catalogue.gaps_in(crowded), catalogue.findings(crowded).values()
-    statements = [block for block in document.first_page(crowded) if getattr(block, "advice", "")]
-    (picture,) = overview.chart(crowded)
+    findings = crowded.findings.values()
+    statements = [block for block in first_page(crowded) if getattr(block, "advice", "")]
+    (picture,) = overview.charts(crowded)
     notes = [text.get_text() for text in picture.axes[0].texts]
-    pictured, paragraph = selection.pictured(gaps), manuscript.results_paragraph(crowded)
+    pictured = selection.pictured(crowded.gaps)
+    paragraph = manuscript.results_paragraph(crowded)
     assert len(notes) == len(pictured) >= len(statements)
     table_two = [row for part in main_table.tables(crowded)[:-1] for row in part.rows]
     for place, (gap, note) in enumerate(zip(pictured, notes, strict=True)):
         size, *ends = sizes_in(note)
-        ends = (
-            ends[::-1] if ends and gap.high < 0 else ends
-        )  # In words, the nearer end comes first.
+        # In words, the nearer end comes first.
+        if ends and gap.high < 0:
+            ends.reverse()
         if place < len(statements):
             assert statements[place].lead.lower() == f"{gap.name}.".lower()
             assert holds_in_order(statements[place].text, sizes_in(note))
@@ -389,7 +393,7 @@ def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypat
     data = pipeline.dataset(
         Settings().changed(roles | {"where": ["site=Site B", "site=Site A", "date>=2021-06-01"]})
     )
-    page = repr(document.first_page(analysed(data)))
+    page = repr(first_page(judged(analysed(data))))
     assert f"{len(data.table)} comments about {data.table['subject'].nunique()} people by " in page
     assert "rated from 0 (Lower third) to 3 (Top 10%), where 3 is best" in page
     assert "only rows where site is Site B or Site A, and date is 2021-06-01 or later" in page

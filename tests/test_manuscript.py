@@ -8,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from conftest import analysed, page_text, results_of
+from conftest import analysed, judged, page_text, results_of
 from faintpraise import Dataset, pipeline, simulate
 from faintpraise.analysis import (
     group_summaries,
@@ -19,7 +19,6 @@ from faintpraise.analysis import (
     theme_shares,
     themes,
 )
-from faintpraise.gaps import catalogue
 from faintpraise.gaps.outcome import Unit
 from faintpraise.report import main_table, manuscript, methods, table_one
 from faintpraise.scoring import Scores, score
@@ -29,7 +28,7 @@ from faintpraise.stats import scale
 
 @pytest.fixture(scope="module")
 def table():
-    """The group is mostly at the site where ratings are higher and comments longer, so crude gaps mislead."""
+    """Crude gaps mislead: the group is mostly at the site with higher ratings and more words."""
     rows = simulate.scores(2, rows=1500, subjects=300, assessors=40)[
         ["subject", "group", "rating", "prediction"]
     ]
@@ -62,7 +61,7 @@ def results(table):
 
 @pytest.mark.parametrize(("outcome", "held"), [("rating", ""), ("length", "+ rating")])
 def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
-    row = main_table.tidy(results).set_index("outcome").loc[outcome]
+    row = main_table.tidy(judged(results)).set_index("outcome").loc[outcome]
     crude = smf.ols(f"{outcome} ~ group", table).fit(
         cov_type="cluster", cov_kwds={"groups": table["subject"]}
     )
@@ -79,10 +78,7 @@ def test_the_main_table_agrees_with_statsmodels(table, results, outcome, held):
 
 def test_shares_beside_an_adjusted_gap_are_adjusted(results):
     saved = (
-        catalogue.findings(results)["themes"]
-        .plot()
-        .numbers.set_index("name")
-        .loc["theme “Ability”"]
+        judged(results).findings["themes"].plot().numbers.set_index("name").loc["theme “Ability”"]
     )
     entry = next(one for one in results["audit"]["themes"] if one["theme"] == "Ability")
     assert entry["share_group"] - entry["share_reference"] > 0.15
@@ -170,11 +166,11 @@ def test_a_groups_sd_does_not_give_away_a_rating_that_few_people_have():
         [(name, one) for name, some in ratings.items() for one in some], columns=["group", "rating"]
     )
     described = group_summaries.describe(Dataset.from_frame(rows, group="group"))
-    assert {one["level"]: one["sd_rating"] for one in described["spread"]} == {
+    assert {one["level"]: one["sd_rating"] for one in described.spread} == {
         "few": None,
         "even": 0.8,
     }
-    assert described["total"]["sd_rating"] is None
+    assert described.total["sd_rating"] is None
 
 
 def test_withheld_bars_do_not_follow_from_a_groups_size_mean_and_spread():
@@ -199,7 +195,7 @@ def test_an_intervals_end_keeps_its_sign():
 
 def test_the_results_paragraph_quotes_the_results(results):
     paragraph, answer = (
-        manuscript.results_paragraph(results),
+        manuscript.results_paragraph(judged(results)),
         results["audit"]["comparisons"][0]["answer"],
     )
     ends = [f"{answer[key]:+.2f}".replace("-", "−") for key in ("gap", "low", "high")]
@@ -217,7 +213,7 @@ def test_a_run_has_the_manuscripts_files_and_cites_what_it_used(marked):
         0
     ] == pytest.approx(length["gap"])
     assert list(pd.read_csv(tables / "table_1.csv")["comments"].isna()) == [False, False, True]
-    cited = methods.references(methods.paragraph(results_of(marked[0])))
+    cited = methods.references(methods.paragraph(judged(results_of(marked[0]))))
     assert [one.split()[0] for one in cited] == ["Liu", "Holm", "Benjamini", "Hutto"]
     before, _, appendix = page.rpartition("Appendix")
     for appended in ("Envelope", "Reverse", "Tukey", "Fisher's exact test", "90% intervals"):
@@ -307,7 +303,8 @@ def test_a_test_that_never_ran_says_so_and_no_legend_names_what_is_not_drawn():
         rows.assign(text=[f"q{one} z{one % 100}" for one in rows.index]), group="group", text="text"
     )
     found = leakage.test(data)
-    assert leakage.by_comparison(found.results).rows[0][-1] == "Not tested"
+    (by_comparison,) = found.tables()
+    assert by_comparison.rows[0][-1] == "Not tested"
     assert [label.get_text()[-13:] for label in found.plot().axes[0].get_yticklabels()] == [
         "after masking"
     ]

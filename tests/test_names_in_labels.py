@@ -146,8 +146,8 @@ def test_the_lab_and_table_one_follow_the_same_rule():
     assert set(data.change(places="attending").change(by="attending").rows["by:attending"]) == set(
         SURNAMES
     )
-    assert group_summaries.describe(data.change(adjust="attending"))["splits"] == []
-    listed = group_summaries.describe(data.change(adjust="attending", places="attending"))["splits"]
+    assert group_summaries.describe(data.change(adjust="attending")).splits == []
+    listed = group_summaries.describe(data.change(adjust="attending", places="attending")).splits
     assert {entry["category"] for entry in listed} == set(SURNAMES)
 
 

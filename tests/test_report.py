@@ -10,18 +10,17 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from conftest import page_text, results_of
+from conftest import judged, page_text, results_of
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import outcomes, residuals
-from faintpraise.gaps.catalogue import findings
+from faintpraise.analysis import outcomes
 from faintpraise.report import main_table
-from faintpraise.report.document import blocks, first_page
+from faintpraise.report.document import blocks
 from faintpraise.report.first_page import cautions as every_caution
-from faintpraise.report.sections import Sections
+from faintpraise.report.first_page import first_page
 
 
 def cautions(results):
-    return [caution.text for caution in every_caution(Sections(results))]
+    return [caution.text for caution in every_caution(judged(results))]
 
 
 def test_the_terminal_ends_with_the_answers_and_the_path(marked):
@@ -108,9 +107,9 @@ def test_an_answer_is_worded_in_its_direction(results, answer, said):
     results["audit"]["comparisons"][0]["answer"] |= zip(
         ["gap", "low", "high", "p", "p_holm"], answer, strict=True
     )
-    assert said in findings(results)["mismatch"].sentences()[0].text
+    assert said in judged(results).findings["mismatch"].sentences()[0].text
     faint = "Among so many" in said
-    assert ("Too faint to trust" in repr(main_table.tables(results)[0].rows[0])) == faint
+    assert ("Too faint to trust" in repr(main_table.tables(judged(results))[0].rows[0])) == faint
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ def test_an_answer_is_worded_in_its_direction(results, answer, said):
 )
 def test_the_report_says_what_the_answer_rests_on(results, basis, said):
     results["audit"]["comparisons"][0]["answer"]["basis"] = basis
-    assert said in repr(blocks(results, []))
+    assert said in repr(blocks(judged(results), {}))
     assert ("only a fairly large mismatch" in " ".join(cautions(results))) == (basis == "rows")
 
 
@@ -139,10 +138,10 @@ def test_a_theme_is_a_finding_only_at_the_same_performance_too(results, second, 
         "standing": "finding" if second else "at_rating",
     }
     results["audit"]["themes"] = [results["audit"]["themes"][0] | changed]
-    assert [gap.state for gap in findings(results)["themes"].gaps] == [said]
-    assert ("It may follow performance" in repr(findings(results)["themes"].sentences())) == (
-        second is None
-    )
+    assert [gap.state for gap in judged(results).findings["themes"].gaps] == [said]
+    assert (
+        "It may follow performance" in repr(judged(results).findings["themes"].sentences())
+    ) == (second is None)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +162,7 @@ def test_disagreement_with_the_paper_is_explained(results, verdict, reverse, p, 
         "reason": None,
     }
     results["paper"]["residual"] = {"difference": 0.1, "p": p}
-    assert said in residuals.against_audit(results)
+    assert said in " ".join(judged(results).findings["residuals"].remarks())
 
 
 def test_leakage_and_a_poor_model_are_warned_of(results):
@@ -174,12 +173,12 @@ def test_leakage_and_a_poor_model_are_warned_of(results):
 
 
 def test_the_page_keeps_the_three_gravest_cautions_and_the_limits_have_the_rest(results):
-    results["leakage"][0]["auc_after"], results["model"]["r"], results["masking"]["names_given"] = (
-        0.8,
-        0.1,
-        False,
-    )
-    every, page, whole = cautions(results), repr(first_page(results)), repr(blocks(results, []))
+    results["leakage"][0]["auc_after"] = 0.8
+    results["model"]["r"] = 0.1
+    results["masking"]["names_given"] = False
+    every = cautions(results)
+    page = repr(first_page(judged(results)))
+    whole = repr(blocks(judged(results), {}))
     assert [caution in page for caution in every] == [True] * 3 + [False] * (len(every) - 3)
     assert ("gives the group away" in page, "No list of names" in page) == (True, False)
     assert [whole.count(caution) for caution in every] == [1] * len(every)
@@ -195,7 +194,7 @@ def test_the_docx_is_dated_today_and_is_not_in_compatibility_mode(marked):
 
 def test_a_forest_of_hundreds_of_comparisons_can_be_saved(results):
     results["audit"]["comparisons"] *= 600
-    chart = findings(results)["mismatch"].plot()
+    chart = judged(results).findings["mismatch"].plot()
     assert chart.get_figheight() * 300 < 2**16
     assert len(chart.numbers) == 600
     assert Image.open(io.BytesIO(chart.rendered("png", 20))).size[0] == 140
