@@ -70,10 +70,10 @@ def tables(judged: Judged) -> list[Block]:
     for pair in distinct(gap.pair for gap in gaps):
         own = [gap for gap in gaps if gap.pair == pair]
         continued = " (continued)" if parts else ""
-        header = ["Outcome", "n", pair.group, pair.reference, "Crude gap", "Adjusted gap (95% CI)"]
+        sides = [str(pair.group), str(pair.reference)]
         table = Table(
             f"Table 2{continued}. Gaps, {plots.comparisons(own)}.",
-            [*header, "In SD", "p", "Result"],
+            ["Outcome", "n", *sides, "Crude gap", "Adjusted gap (95% CI)", "In SD", "p", "Result"],
             list(map(_row, own)),
         )
         parts.append(table)

@@ -53,8 +53,9 @@ class Compared(Record):
     """
 
     column: str = ""
-    group: str = ""
-    reference: str = ""
+    # The writers' groups of a DataFrame keep their type, and may be numbers.
+    group: Any = ""
+    reference: Any = ""
 
     @property
     def pair(self) -> Contrast:
