@@ -93,7 +93,7 @@ def test_one_groups_mismatch_is_not_laid_to_another(penalised):
     results = copy.deepcopy(penalised[0])
     audit = results["audit"]
     (challenge,) = (one for one in audit["robustness"] if one["outcome"] == "mismatch")
-    challenge |= {"by": "site", "gap": 0.0}
+    challenge |= {"change": "adjust", "by": "site", "gap": 0.0}
     audit["outcomes"][1] |= {"gap": 5.0, "p_holm": 1e-9}
     assert "They also sound more negative overall, but “site”" in document.headline(results)[0]
     audit["outcomes"][1]["group"] = "X"
@@ -248,7 +248,7 @@ def test_what_passes_only_its_own_question_is_a_lead_with_no_action(penalised, p
 def test_a_finding_that_a_challenge_leaves_unclear_says_so(penalised):
     results = copy.deepcopy(penalised[0])
     (challenge,) = (one for one in results["audit"]["robustness"] if one["outcome"] == "mismatch")
-    challenge |= {"by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
+    challenge |= {"change": "adjust", "by": "site", "gap": 0.6 * challenge["before"], "low": -0.01}
     page = repr(first_page(judged(results)))
     assert (
         f"With “site” held equal it falls to {challenge['gap']:.2f}, and is no longer clear."
