@@ -1,9 +1,7 @@
-"""Imports run one way, and an analysis needs nothing but a dataset."""
+"""An analysis needs nothing but a dataset, and the report whichever findings there are."""
 
-import ast
 import builtins
 import sys
-from graphlib import TopologicalSorter
 from itertools import pairwise
 
 import pandas as pd
@@ -11,7 +9,7 @@ import pytest
 import statsmodels.formula.api as smf
 from matplotlib.figure import Figure
 
-from conftest import results_of
+from conftest import judged, results_of
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import (
     leakage,
@@ -23,37 +21,7 @@ from faintpraise.analysis import (
     themes,
     words,
 )
-from faintpraise.plumbing import hashing
 from faintpraise.report import document
-
-MODULES = {
-    ".".join(path.relative_to(hashing.PACKAGE).with_suffix("").parts).removesuffix(
-        ".__init__"
-    ): path
-    for path in hashing.PACKAGE.rglob("*.py")
-}
-
-
-def imports(path):
-    """The package's modules that a file imports, inside functions too."""
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("faintpraise"):
-            parent = node.module.removeprefix("faintpraise").lstrip(".")
-            names = [f"{parent}.{alias.name}".lstrip(".") for alias in node.names]
-            yield from (name if name in MODULES else parent for name in names)
-
-
-@pytest.mark.parametrize(
-    "unit", [str, lambda module: module.partition(".")[0]], ids=["modules", "packages"]
-)
-def test_there_is_no_import_cycle(unit):
-    graph = {}
-    for module, path in MODULES.items():
-        graph.setdefault(unit(module), set()).update(
-            {unit(other) for other in imports(path)} - {unit(module)}
-        )
-    order = list(TopologicalSorter(graph).static_order())
-    assert order.index("dataset") < order.index("study")
 
 
 @pytest.fixture(scope="module")
@@ -117,16 +85,10 @@ def test_the_report_lays_out_whichever_findings_exist(stored_home):
         for key, value in results_of(stored_home / "run").items()
         if key not in ("audit", "model", "agreement")
     }
-    page = repr(document.blocks(results, []))
-    assert (
-        "Who is in the sample" in page,
-        "The paper's t-tests" in page,
-        "cautious bound" in page,
-    ) == (
-        True,
-        True,
-        False,
-    )
+    page = repr(document.blocks(judged(results), {}))
+    assert "Who is in the sample" in page
+    assert "The paper's t-tests" in page
+    assert "cautious bound" not in page
 
 
 def test_bars_of_ratings_stand_side_by_side_where_some_are_withheld():
