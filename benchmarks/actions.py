@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import decisions, mismatch, writer_spread
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import merged
+from faintpraise.analysis import catalogue, decisions, mismatch, writer_spread
+from faintpraise.display.phrases import below
+from faintpraise.gaps.finding import about, joined
 from faintpraise.gaps.gap import FOUND
 
 Flags = Mapping[str, float]
@@ -83,14 +83,16 @@ def written(seed: int, each: int, lower: float = 0, by: float = 0, harsh: int = 
 
 def judge_writers(draw: partial[Dataset], seed: int) -> Flags:
     data = draw(seed)
-    entries, writers = writer_spread.both(data)
+    spread = writer_spread.test(data)
+    entries = spread.audit.writer_spread
+    writers = writer_spread.each_writer(data)
     some_harsh = draw.keywords.get("by") and "harsh" not in draw.keywords
     guilty = (writers["assessor"] < _HARSH) & (writers["outcome"] == "mismatch") & bool(some_harsh)
-    results = merged(mismatch.test(data).results, {"audit": {"writer_spread": entries}})
-    said = "".join(writer_spread.few_or_all(catalogue.gaps_in(results), results))
+    judged = catalogue.judge(mismatch.test(data).results | spread.own)
+    said = "".join(judged.findings["writer_spread"].first_page())
     return {
-        "tested": entries[0]["p"] is not None,
-        "writers differ": any(entry["p_holm"] < 0.05 for entry in entries),
+        "tested": entries[0].p is not None,
+        "writers differ": any(below(entry.p_holm) for entry in entries),
         "innocent marked": writers["stands_out"][~guilty].any(),
         "harsh found": writers["stands_out"][guilty].mean(),
         "told all": "guide them all" in said,
@@ -108,7 +110,7 @@ def judge_page(seed: int) -> Flags:
     data = Dataset.from_frame(
         table, assessor="assessor", by="year", decision=["honours", "rating>=2"], **_ROLES
     )
-    gaps = catalogue.gaps_in(merged(*(finding.results for finding in catalogue.test_all(data))))
+    gaps = catalogue.judge(about(data) | joined(catalogue.test_all(data))).gaps
     kinds = {gap.kind for gap in gaps if gap.state == FOUND}
     return {"any finding": bool(kinds)} | {
         kind: kind in kinds for kind in ("decisions", "writer_spread", "by")

@@ -274,7 +274,7 @@ def themes(seed: int, follows: str | None = None, planted: float = 0.0, **proces
     )
     present = random_themes(table, seed, boost=boost)
     gaps = estimate(Dataset.from_frame(table, **ROLES), [replace(THEME, values=lambda _: present)])
-    standing = pd.DataFrame(gaps)["standing"]
+    standing = pd.Series([gap.standing for gap in gaps])
     return {
         "paper": (paper.theme_tests(table, present, PAIR, [])["p_holm"] < 0.05).any(),
         "same rating": (standing != "none_shown").any(),

@@ -14,6 +14,7 @@ import pandas as pd
 from designs import PAIR, ROLES, Flags, random_themes
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import writers as by_writer
+from faintpraise.display.phrases import below
 from faintpraise.gaps.estimate import estimate
 from faintpraise.simulate.process import CUTS, K, predict
 from faintpraise.stats.contrasts import Columns
@@ -131,7 +132,7 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
         data.measured(score.to_frame("measure")),
         [length, replace(theme, values=lambda _: themes), measure],
     )
-    return {"writers": any(one["p_holm"] < 0.05 for one in found)}
+    return {"writers": any(below(one.p_holm) for one in found)}
 
 
 RISING = [-0.3, 0.0, 0.3, 0.6]

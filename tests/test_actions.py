@@ -12,10 +12,11 @@ from scipy import stats
 from statsmodels.formula.api import ols
 
 import actions
-from conftest import FULL, analysed, call, page_text, refused, results_of
+from conftest import FULL, analysed, call, judged, page_text, refused, results_of
 from faintpraise import Dataset, every_gap
 from faintpraise.analysis import decisions, writer_spread
-from faintpraise.report import document, examples
+from faintpraise.report import examples
+from faintpraise.report.first_page import first_page
 from false_alarms import assert_rare
 
 FLAGS = ["--text", "comment", "--rating", "rating", "--group", "gender", "--subject", "person"]
@@ -54,11 +55,9 @@ def test_a_decision_is_compared_by_person_at_a_spline_of_the_mean_rating():
     shares = people.groupby("second")["got"].agg(["mean", "sum", "size"])
     assert [entry["share_reference"], entry["share_group"]] == pytest.approx(list(shares["mean"]))
     assert entry["standing"] == "finding"
-    page = repr(document.first_page(analysed(data)))
-    assert (
-        f"“honours” went to {shares['mean'][1]:.0%} of 1 ({shares['sum'][1]:.0f} of {shares['size'][1]})"
-        in page
-    )
+    page = repr(first_page(judged(analysed(data))))
+    share, got, size = shares.loc[1]
+    assert f"“honours” went to {share:.0%} of 1 ({got:.0f} of {size:.0f})" in page
     assert f"about {-entry['gap'] * shares['size'][1]:.0f} fewer people" in page
 
 
@@ -157,12 +156,12 @@ def test_no_withheld_bar_follows_from_a_cut_off_on_single_ratings_and_page_one_s
         pytest.approx(40 / 102),
         None,
     ]
-    assert "“rating>=4” is not compared for F" in repr(document.first_page(results))
+    assert "“rating>=4” is not compared for F" in repr(first_page(judged(results)))
 
 
 def test_a_writers_gap_and_interval_are_those_of_their_own_regression():
     data = actions.written(0, each=60)
-    writers = writer_spread.both(data)[1].query("outcome == 'length'").set_index("assessor")
+    writers = writer_spread.each_writer(data).query("outcome == 'length'").set_index("assessor")
     rows = data.rows.assign(second=data.rows[data.groups[0]].astype(int))
     fits = {
         writer: ols("length ~ second + rating", own).fit()
@@ -181,12 +180,12 @@ def test_a_writers_gap_and_interval_are_those_of_their_own_regression():
 )
 def test_a_few_harsh_writers_are_told_from_all(harsh, by, marked, told):
     data = actions.written(3, each=60, by=by, harsh=harsh)
-    writers, results = writer_spread.both(data)[1], analysed(data)
+    writers, results = writer_spread.each_writer(data), analysed(data)
     assert set(writers.query("stands_out == 1")["assessor"]) == marked
-    page = repr(document.first_page(results))
+    page = repr(first_page(judged(results)))
     assert told in page
     assert ("Writers differ" in page) == bool(marked)
-    private = examples.page(data, results | {"audit": {}}, None, writers)
+    private = examples.page(data, judged(results | {"audit": {}}), None, writers)
     assert private.count("STANDS OUT") == len(marked)
     assert "no proof of bias" in private
 

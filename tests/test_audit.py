@@ -126,7 +126,7 @@ def others(table, name):
 def theme_gaps(table, themes, **roles):
     data = Dataset.from_frame(table, **ROLES | roles)
     gaps = estimate(data, [replace(THEME, values=lambda _: themes)])
-    return pd.DataFrame(gaps).set_index("theme")
+    return pd.DataFrame(gap.row() for gap in gaps).set_index("outcome")
 
 
 def test_a_theme_at_the_same_performance_agrees_with_statsmodels(table):

@@ -11,13 +11,14 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 
 import faintpraise
-from conftest import ROOT, analysed
+from conftest import ROOT, analysed, judged
 from faintpraise import Dataset, analysis, simulate
-from faintpraise.analysis import by, codes, theme_shares, writers
-from faintpraise.gaps import catalogue
-from faintpraise.gaps.finding import merged
-from faintpraise.report import document, examples, main_table, manuscript
+from faintpraise.analysis import by, catalogue, codes, theme_shares, writers
+from faintpraise.gaps.finding import joined
+from faintpraise.report import examples, main_table, manuscript
+from faintpraise.report.first_page import first_page
 from faintpraise.report.sections import left_out
+from faintpraise.results.file import merged, to_json
 
 ROLES = {"group": "group", "reference": "0", "subject": "subject", "assessor": "assessor"}
 NEEDED = ["subject", "assessor", "group", "rating", "prediction", "length"]
@@ -33,7 +34,7 @@ def guides_module(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("guides_module")
-def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_challenges_and_in_the_examples():
+def test_the_guides_outcome_is_on_page_one_and_in_the_table_levels_challenges_and_examples():
     table, random = (
         simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED],
         np.random.default_rng(0),
@@ -46,17 +47,18 @@ def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_ch
     table["text"] = [" ".join(["why so?"] * count + ["it was."] * (9 - count)) for count in asked]
     data = Dataset.from_frame(table, **ROLES, text="text", by="site")
     results = analysed(data)
+    study = judged(results)
     expected = (
         smf.ols("asked ~ group + rating + C(assessor)", table.assign(asked=asked))
         .fit()
         .params["group"]
     )
 
-    assert f"a gap of {expected:.2f} question marks" in repr(document.first_page(results))
-    assert "Comments about 1 ask more questions" in repr(document.first_page(results))
+    assert f"a gap of {expected:.2f} question marks" in repr(first_page(study))
+    assert "Comments about 1 ask more questions" in repr(first_page(study))
     assert any(
         row[0].startswith("Questions") and row[-1] == "Found"
-        for row in main_table.tables(results)[0].rows
+        for row in main_table.tables(study)[0].rows
     )
     (split,) = (entry for entry in results["audit"]["by"] if entry["outcome"] == "questions")
     assert {level["level"]: round(level["gap"]) for level in split["levels"]} == {"A": 0, "B": 2}
@@ -64,10 +66,10 @@ def test_the_readmes_outcome_is_on_page_one_in_the_main_table_by_level_in_the_ch
         entry for entry in results["audit"]["robustness"] if entry["outcome"] == "questions"
     ]
     assert {entry["by"] for entry in challenges} == {"site", "shift", None}
-    page = examples.page(data, results, None)
+    page = examples.page(data, study, None)
     assert "Questions: 1 vs 0" in page
     assert "why so? why so?" in page
-    assert f"questions (+{expected:.2f} question marks" in manuscript.results_paragraph(results)
+    assert f"questions (+{expected:.2f} question marks" in manuscript.results_paragraph(study)
 
 
 def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(stored_home):
@@ -109,7 +111,7 @@ def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
     )
     gaps = [
         gap
-        for gap in catalogue.gaps_in(catalogue.every_result(data))
+        for gap in catalogue.judge(catalogue.every_result(data)).gaps
         if gap.p is not None and not gap.is_answer
     ]
     smallest = (
@@ -134,7 +136,8 @@ def test_a_frames_own_predictions_and_measures_are_analysed_and_length_challenge
         "found",
         "lead",
     ]
-    assert "agency" not in repr(document.first_page(analysed(Dataset.from_frame(table, **ROLES))))
+    of_no_genre = judged(analysed(Dataset.from_frame(table, **ROLES)))
+    assert "agency" not in repr(first_page(of_no_genre))
 
 
 @pytest.mark.slow
@@ -160,11 +163,12 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
         table, rating=["rating", "skill"], main_rating="rating", **ROLES, **roles
     )
     results = merged(analysed(data), theme_shares.test(data).to_dict())
-    gaps = catalogue.gap_table(results).query(
+    gaps = judged(results).table.query(
         "kind != 'comparisons' and outcome not in ['rating', 'mismatch', 'spread of mismatch']"
     )
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
-    # Not "ratings": five people in all are under five in a group, whose count at that rating would follow.
+    # Not "ratings": five people in all are under five in a group, whose count at that rating would
+    # follow.
     kinds = {"outcomes", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
     kinds.add("writer_spread")
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
@@ -185,18 +189,15 @@ def test_rows_that_an_estimate_lacks_are_counted_with_their_reason():
     data = Dataset.from_frame(
         table, **ROLES, by="site", code="own", assessor_group="assessor_group"
     )
-    findings = catalogue.findings(analysed(data))
+    findings = judged(analysed(data)).findings
     said = {
-        module: repr(left_out(findings[module.ANALYSIS.name].tested, findings["by"].results))
-        for module in (by, codes, writers)
+        module: left_out(findings[module.ANALYSIS.name].tested) for module in (by, codes, writers)
     }
     assert "leaves out 200 comments whose “site” is unknown" in said[by]
     assert "leaves out 600 comments that have no code “own”" in said[codes]
-    assert (
-        f"leaves out {table['assessor_group'].isna().sum()} comments whose writer's group is unknown"
-        in said[writers]
-    )
-    assert left_out(findings["outcomes"].tested[:2], findings["by"].results) == []
+    unknown = table["assessor_group"].isna().sum()
+    assert f"leaves out {unknown} comments whose writer's group is unknown" in said[writers]
+    assert left_out(findings["outcomes"].tested[:2]) == ""
 
 
 def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explained_gap():
@@ -204,15 +205,10 @@ def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explain
     at_a = np.random.default_rng(0).random(300)[table["subject"]] < 0.2 + 0.6 * table["group"]
     table = table.assign(length=table["length"] + 15 * ~at_a, site=np.where(at_a, "A", "B"))
     data = Dataset.from_frame(table, **ROLES)
-    chart = catalogue.findings(analysed(data))["outcomes"].plot()
+    chart = judged(analysed(data)).findings["outcomes"].plot()
     length = chart.axes[1]
-    assert (
-        chart.get_suptitle().endswith("1 vs 0 (group)"),
-        length.get_xlabel().startswith("Gap (words)"),
-    ) == (
-        True,
-        True,
-    )
+    assert chart.get_suptitle().endswith("1 vs 0 (group)")
+    assert length.get_xlabel().startswith("Gap (words)")
     assert [label.get_text() for label in length.get_yticklabels()] == [
         "Length",
         "… with “site” held equal",
@@ -230,7 +226,10 @@ def test_a_saved_figure_names_its_groups_its_unit_and_what_is_left_of_an_explain
 
 @pytest.fixture(scope="module")
 def wordy():
-    """Comments about group 1, by group 1 or at site B are longer, with no more praise. Other long ones have more."""
+    """Comments about group 1, by group 1 or at site B are longer, with no more praise.
+
+    Other long ones have more.
+    """
     table, random = simulate.scores(rows=900, subjects=300, assessors=40), np.random.default_rng(0)
     table = table[["subject", "assessor", "group", "rating", "assessor_group"]]
     table = table.assign(site=np.where(table["subject"] % 2, "A", "B"))
@@ -247,7 +246,8 @@ def wordy():
 
 
 def test_a_gap_that_only_equal_length_brings_out_says_so(wordy):
-    page, paragraph = repr(document.first_page(wordy)), manuscript.results_paragraph(wordy)
+    page = repr(first_page(judged(wordy)))
+    paragraph = manuscript.results_paragraph(judged(wordy))
     claims = re.findall(r"use “Ability” words less often(.{17})", page)
     assert set(claims) == {" for their length"}
     assert "are longer for their length" not in page
@@ -263,22 +263,29 @@ def test_a_processors_rounding_does_not_choose_between_a_theme_and_a_word_in_the
     other = copy.deepcopy(wordy)
     for word in other["audit"]["words"]:
         word["p"] *= 1 + error
-    assert "Wording “brilliant”." not in repr(document.first_page(other))
-    assert manuscript.results_paragraph(other) == manuscript.results_paragraph(wordy)
+    assert "Wording “brilliant”." not in repr(first_page(judged(other)))
+    paragraph = manuscript.results_paragraph(judged(wordy))
+    assert manuscript.results_paragraph(judged(other)) == paragraph
 
 
 def test_sites_are_not_said_to_be_alike_where_only_their_gaps_are(wordy):
-    assert "No gap is shown to differ by place or time" in repr(document.first_page(wordy))
-    assert "No gap was shown to differ by place or time" in manuscript.results_paragraph(wordy)
+    assert "No gap is shown to differ by place or time" in repr(first_page(judged(wordy)))
+    paragraph = manuscript.results_paragraph(judged(wordy))
+    assert "No gap was shown to differ by place or time" in paragraph
+
+
+def test_a_stored_finding_hands_on_its_own_numbers_as_a_new_one_does(wordy):
+    themes = judged(wordy).findings["themes"]
+    assert themes.to_dict() == {"audit": {"themes": wordy["audit"]["themes"]}}
+    assert to_json(joined([themes])) == themes.to_dict()
 
 
 def test_a_figure_of_writers_gaps_says_so_on_its_axis(wordy):
-    assert (
-        "longer for 0 writers →" in catalogue.findings(wordy)["writers"].plot().axes[0].get_xlabel()
-    )
+    chart = judged(wordy).findings["writers"].plot()
+    assert "longer for 0 writers →" in chart.axes[0].get_xlabel()
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_figure_with_nothing_to_draw_is_saved_without_a_warning(wordy):
-    chart = catalogue.findings(wordy)["codes"].plot()
+    chart = judged(wordy).findings["codes"].plot()
     assert (chart.axes, chart.rendered("png", 20)[1:4]) == ([], b"PNG")

@@ -48,7 +48,7 @@ def test_a_site_with_its_own_people_gets_the_answer_that_it_would_get_alone():
     frame = study(0, SITES, "subject", better=0.3, rows=3000)
     found = entries(by.test(Dataset.from_frame(frame, **ROLES, by="level")))["mismatch"]
     only_b = Dataset.from_frame(frame.query("level == 'B'"), **ROLES)
-    alone = mismatch.comparisons_of(only_b)[0].answer
+    alone = mismatch.comparisons_of(only_b)[only_b.pairs[0]].answer
     (site,) = (one for one in found["levels"] if one["level"] == "B")
     assert alone.basis == "people"
     assert (site["gap"], site["low"], site["high"]) == pytest.approx(

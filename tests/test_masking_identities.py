@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from conftest import call
+from conftest import call, judged
 from faintpraise import mask, pipeline, simulate
 from faintpraise.analysis import leakage, themes, words
 from faintpraise.masking import any_language
@@ -125,8 +125,9 @@ def test_a_theme_in_another_language_is_counted_as_it_was_written(spanish, entit
     results = themes.test(data).to_dict() | leakage.test(data).to_dict() | data.known
     assert (results["dictionary"]["note"], results["dictionary"]["words"]) == (None, [])
     assert results["leakage"][0]["words"] == []
-    assert "left as written" in leakage.methods(results)
-    assert "neutral" not in leakage.methods(results)
+    methods = " ".join(judged(results).findings["leakage"].methods())
+    assert "left as written" in methods
+    assert "neutral" not in methods
     assert "buena" not in json.dumps(results, default=str)
 
 

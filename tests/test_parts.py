@@ -83,4 +83,4 @@ def test_an_analysis_that_does_not_apply_says_nothing(form, module):
     finding = module.test(Dataset.from_frame(form, text="good", **ROLES))
     assert finding.sentences() == []
     assert finding.charts() == []
-    assert finding.gather(module.ANALYSIS.methods) == []
+    assert not any(finding.methods())

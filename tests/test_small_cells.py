@@ -10,7 +10,7 @@ import pytest
 from conftest import FULL, call, results_of
 from faintpraise import Dataset, small_cells
 from faintpraise.analysis import decisions, mismatch, outcomes, residuals, sample
-from faintpraise.gaps.finding import merged
+from faintpraise.results.file import merged
 
 
 def random_study(seed):

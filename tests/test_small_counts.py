@@ -24,7 +24,8 @@ from faintpraise.analysis import (
     sample,
     sizes,
 )
-from faintpraise.gaps.finding import merged
+from faintpraise.gaps.finding import joined
+from faintpraise.results.file import to_json
 from faintpraise.scoring import Scores
 from faintpraise.small_cells.counts import Reader
 
@@ -55,8 +56,8 @@ def published(table, **roles):
         outcomes.test(data),
         decisions.test(data),
     ]
-    results = merged(*(finding.to_dict() for finding in findings))
-    results = merged(results, sizes.test(data, results).to_dict())
+    results = joined(findings)
+    results = to_json(results | sizes.test(data, results).own)
     charts = {
         chart.name: chart.numbers for finding in (who, paper) for chart in finding.own_charts()
     }

@@ -5,6 +5,7 @@ import pandas as pd
 
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import words
+from faintpraise.gaps.scopes import behind
 from faintpraise.stats import presence
 
 FILLER = [
@@ -24,11 +25,9 @@ FILLER = [
 
 
 def dataset(*planted, seed=0):
-    """Each planted sentence ends a third of the group's comments, and a twentieth of the others'."""
-    rows, random = (
-        simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]],
-        np.random.default_rng(seed),
-    )
+    """Each planted sentence ends a third of the group's comments, and 1 in 20 of the others'."""
+    rows = simulate.scores(seed, rows=1500, subjects=1500)[["group", "rating"]]
+    random = np.random.default_rng(seed)
     text = pd.Series(
         [", ".join(random.choice(FILLER, random.integers(2, 40))) + "." for _ in rows.index]
     )
@@ -46,7 +45,7 @@ def study(*planted):
 def test_a_finding_has_its_own_words_values_and_no_table_of_all_words_is_made():
     data = dataset("arrived early")
     (gap,) = (gap for gap in words.test(data).gaps if gap.gap > 0)
-    scope, values = gap.behind(data)
+    scope, values = behind(gap, data)
     assert list(values) == list(data.table["masked"].str.contains("arrived early"))
     assert list(scope.values(gap.declared)) == ["arrived early"]
 
@@ -85,7 +84,7 @@ def test_what_masking_writes_is_never_a_finding():
     found = study("they is a great x", "mx x's notes")
     listed = {
         word
-        for one in [*found.table["word"], *words.leaning(found.results)[0].numbers["word"]]
+        for one in [*found.table["word"], *found.charts()[-1].numbers["word"]]
         for word in one.split()
     }
     assert "great" in listed

@@ -3,9 +3,9 @@
 import pkgutil
 from collections.abc import Collection
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
 
+from faintpraise import analysis as package
 from faintpraise.dataset import Dataset
 from faintpraise.gaps.collect import Declared
 from faintpraise.gaps.finding import Finding
@@ -16,7 +16,7 @@ _LATER = {"declared", "by", "robustness", "sizes", "catalogue"}
 
 def modules() -> list[ModuleType]:
     """Each module of this folder that has an `ANALYSIS` of its own rows, in the report's order."""
-    names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    names = [module.name for module in pkgutil.iter_modules(package.__path__)]
     imported = [import_module(f"{__package__}.{name}") for name in names if name not in _LATER]
     analyses = [module for module in imported if hasattr(module, "ANALYSIS")]
     return sorted(analyses, key=lambda module: module.ANALYSIS.order)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -44,7 +45,6 @@ class Finding:
         gaps: Its own gaps, and `every_gap` all those that were judged with them.
         data: The rows, for the few charts that need them. A stored run's findings have none.
         basis: Which rows and options it rests on.
-        own: Its part of the results, if it has just been made.
         chart_name: What its chart of gaps is called, if not after the analysis.
     """
 
@@ -64,7 +64,6 @@ class Finding:
         self.every_gap = every_gap
         self.data = data
         self.basis = repr(data) if data else ""
-        self.own = Results()
 
     # What users call.
 
@@ -84,14 +83,17 @@ class Finding:
         nested = ["at_performance", "at_length", "corrected", "crude"]
         return pd.json_normalize(rows).drop(columns=nested, errors="ignore")
 
-    def to_dict(self) -> file.Json:
-        """Its part of results.json."""
-        if self.own.model_fields_set:
-            return file.to_json(self.own)
+    @cached_property
+    def own(self) -> Results:
+        """Its part of the results. One that has just been made is given all that it added."""
         part = self._numbers()
         for name in reversed(self.analysis.key.split(".")):
             part = {name: part}
-        return part
+        return file.from_json(part)
+
+    def to_dict(self) -> file.Json:
+        """Its part of results.json."""
+        return file.to_json(self.own)
 
     def sentences(self) -> list[Text]:
         """What it shows, in words."""

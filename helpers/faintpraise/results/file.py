@@ -108,7 +108,7 @@ def _upgrade(document: Json) -> None:
     for validity in document.get("measures", {}).get("validity", {}).values():
         if validity:
             validity.setdefault("checks", [dict(validity)])
-    if "run" in document:
+    if "run" in document and "sample" in document:
         document["sample"].setdefault("selected_by", document["run"]["selected_by"])
         document["sample"].setdefault("other_columns_stored", False)
 
