@@ -1,13 +1,14 @@
 """What the form makes of answers, without a browser. test_start.py uses it in one."""
 
 import os
+import pickle
 from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from conftest import ROOT, call
-from faintpraise.errors import command_line
+from faintpraise.errors import Advice, InputError
 from faintpraise.form import desk
 from faintpraise.form.offers import Offer
 from faintpraise.form.preview import examine
@@ -54,8 +55,8 @@ def test_a_file_is_read_as_check_reads_it_and_no_flag_is_shown(path):
     assert bool(preview.facts) == (status == 0)
     assert status or f'"rows_used": {preview.facts["data"]["rows_used"]},' in said
     for message in filter(None, [preview.stop, *preview.notes]):
-        assert "--" not in message.text
-        assert "`" not in message.text
+        assert "--" not in translated(message)
+        assert "`" not in translated(message)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,8 @@ def test_a_file_is_read_as_check_reads_it_and_no_flag_is_shown(path):
     ],
 )
 def test_a_stop_lies_beside_the_answer_that_settles_it(export, save, answers, place):
-    assert examine({"data": [str(save(export))], **COLUMNS, **answers}).stop.options[0] == place
+    preview = examine({"data": [str(save(export))], **COLUMNS, **answers})
+    assert preview.behind_the_stop[0] == place
 
 
 def test_a_stop_that_a_change_caused_lies_beside_that_change(export, save):
@@ -85,25 +87,47 @@ def test_a_stop_that_a_change_caused_lies_beside_that_change(export, save):
     assert stopped == ["rating"]
 
 
+def test_the_command_and_the_form_each_word_a_remedy(monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    remedy = {"adjust": ["the site", "year"]}
+    said = str(pickle.loads(pickle.dumps(InputError("a.csv: ", Advice("So add: ", remedy)))))
+    assert said == "a.csv: So add: --adjust 'the site' --adjust year"
+    assert (translated(said), said.remedies) == ("a.csv: So add: ", [remedy])
+
+    said = Advice("Give ", {"levels": ["Tin", "2"]}, ", and see --missing.")
+    assert said == 'Give --levels "Tin" 2, and see --missing.'
+    assert translated(said) == "Give “Scale: Tin, 2”, and see “Missing codes”."
+
+
 def test_only_whole_proposals_become_buttons():
-    offers = {
-        "adjust": [Offer("", "it's site"), Offer("", "year")],
-        "decimal": [Offer("", "."), Offer("", ",")],
-    }
-    values = ["it's site", "year", "withheld column 1"]
-    covariates = translated(
-        "So add: " + command_line(word for one in values for word in ("--adjust", one)), offers
-    )
-    assert (covariates.text, covariates.remedies) == ("So add: ", [{"adjust": values}])
-    assert translated("Give --decimal , or --decimal .", offers).remedies == [
-        {"decimal": [","]},
-        {"decimal": ["."]},
-    ]
-    assert translated("As in --levels 5 4 3 (or --levels 3 4 5).", {}).remedies[1] == {
-        "levels": ["3", "4", "5"]
-    }
-    assert not translated("As in --levels 100 99 ... 0.", {}).remedies
-    assert translated("--missing matches nothing.", {}).text == "“Missing codes” matches nothing."
+    assert not Advice("As in ", {"levels": ["100", "99", "...", "0"]}, ".").remedies
+    assert not Advice("The date does not fit --date-order dmy.").remedies
+
+
+@pytest.mark.parametrize(
+    ("columns", "answers", "remedies"),
+    [
+        ({"rating": ["1,500", "2,250"]}, {}, [{"decimal": [","]}, {"decimal": ["."]}]),
+        (
+            {"rating": ["1 - Excellent", "2 - Good", "3 - Fair", "4 - Poor"]},
+            {},
+            [{"levels": list("4321")}, {"levels": list("1234")}],
+        ),
+        (
+            {"date": ["01/02/2023", "03/04/2023"]},
+            {"where": ["date>=2023-03-01"]},
+            [{"date_order": ["dmy"]}, {"date_order": ["mdy"]}],
+        ),
+        ({}, {"group": ["assessor_gender"]}, [{"assessor_group": ["assessor_gender"]}]),
+    ],
+)
+@pytest.mark.parametrize("files", [1, 2])
+def test_readings_stops_reach_the_form_with_their_remedies(
+    export, save, columns, answers, remedies, files
+):
+    table = export.assign(**{name: cells * (400 // len(cells)) for name, cells in columns.items()})
+    paths = [str(save(table[:200], "a.csv")), str(save(table[200:], "b.csv"))]
+    assert examine({"data": paths[:files], **COLUMNS, **answers}).stop.remedies == remedies
 
 
 def test_bare_numbers_can_be_reversed(export, save):
@@ -116,6 +140,18 @@ def test_bare_numbers_can_be_reversed(export, save):
     assert mean == pytest.approx(5 - used["rating"].mean(), abs=0.05)
     assert form.preview.settings.levels == ("5", "4", "3", "2", "1")
     assert form.preview.notes[0].remedies == [{"levels": ["1", "2", "3", "4", "5"]}]
+
+
+def test_half_points_are_reversed_at_their_size_and_back(export, save):
+    def reverse(form):
+        form.propose(form.preview.notes[0].remedies[0])
+
+    def mean(form):
+        return form.preview.facts["data"]["groups"]["student_gender"]["F"]["mean_rating"]
+
+    before = mean(filled_in(giving(save(export.assign(rating=export.index % 9 / 2 + 1)))))
+    assert mean(filled_in(lambda _: None, reverse)) == pytest.approx(6 - before)
+    assert mean(filled_in(lambda _: None, reverse)) == pytest.approx(before)
 
 
 def test_a_roster_gives_the_group_and_a_second_export_keeps_the_answers(export, save):

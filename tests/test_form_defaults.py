@@ -2,11 +2,13 @@
 
 import asyncio
 import io
+import os
 import threading
 import tomllib
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -14,11 +16,10 @@ import pytest
 from conftest import call
 from faintpraise import pipeline
 from faintpraise.coding import sheets
-from faintpraise.errors import InputError
+from faintpraise.errors import STOP_AS_JSON, Advice, InputError
 from faintpraise.form import desk, published
 from faintpraise.form.questionnaire import joined
 from faintpraise.form.sheets import Sheets
-from faintpraise.form.wording import translated
 from faintpraise.plumbing.atomic import read_json, write_json, write_text
 from faintpraise.reading import formats
 from faintpraise.runs import steps
@@ -289,6 +290,15 @@ def as_if_started(settings, *printed):
     write_text(desk.FOLDER / "run.log", "\n".join(printed))
 
 
+def printed_stop(said):
+    """What `faintpraise run` prints for the form, when it stops with this message."""
+    with (
+        mock.patch.dict(os.environ, {STOP_AS_JSON: "1"}),
+        mock.patch("faintpraise.runs.batch.run", side_effect=InputError(said)),
+    ):
+        return call("run")[2]
+
+
 def finishing(form):
     as_if_started(form.to_run, "Open report.html")
 
@@ -462,29 +472,18 @@ def test_whether_people_recur_is_asked_only_without_a_person_column(export, save
 # Remedies
 
 REMEDIES = [
-    ("If 1 is best, give --levels 5 4 3 2 1.", "Scale: 5, 4, 3, 2, 1", "levels", tuple("54321")),
-    ("Give --subject student_id; or else say so.", "Person: student_id", "subject", "student_id"),
-    (
-        "Give --assessor 'Written by', or --ignore 'Written by'.",
-        "Writer: Written by",
-        "assessor",
-        "Written by",
-    ),
-    (
-        "Give --assessor 'Written by', or --ignore 'Written by'.",
-        "Ignore: Written by",
-        "ignore",
-        ("Written by",),
-    ),
-    ("Give --subject student_id or --one-per-person.", "One row each: yes", "one_per_person", True),
-    ("If they are places, add: --places=site", "Places: site", "places", ("site",)),
+    ({"levels": list("54321")}, "Scale: 5, 4, 3, 2, 1", "levels", tuple("54321")),
+    ({"subject": ["student_id"]}, "Person: student_id", "subject", "student_id"),
+    ({"assessor": ["Written by"]}, "Writer: Written by", "assessor", "Written by"),
+    ({"ignore": ["Written by"]}, "Ignore: Written by", "ignore", ("Written by",)),
+    ({"places": ["site"]}, "Places: site", "places", ("site",)),
 ]
 
 
 @pytest.mark.parametrize("source", ["preview", "run"])
-@pytest.mark.parametrize(("said", "label", "option", "value"), REMEDIES)
+@pytest.mark.parametrize(("remedy", "label", "option", "value"), REMEDIES)
 def test_what_a_stop_proposes_is_a_button(
-    export, save, monkeypatch, source, said, label, option, value
+    export, save, monkeypatch, source, remedy, label, option, value
 ):
     table = save(
         export.assign(rating=export.index % 5 + 1).rename(columns={"assessor_id": "Written by"})
@@ -493,21 +492,18 @@ def test_what_a_stop_proposes_is_a_button(
         {"data": table, "text": "comment", "rating": "rating", "group": "student_gender"}
     )
 
+    said = Advice("It stopped. Give ", remedy, ", or else ", {"seed": ["1"]}, ".")
+
     def stopping(_):
         raise InputError(said)
 
     def run(form):
         if source == "run":
-            as_if_started(
-                steps.resolved(settings),
-                "01 Preprocessing ...",
-                "faintpraise: Step 01: It stopped.",
-                said,
-            )
+            as_if_started(steps.resolved(settings), "01 Preprocessing ...", printed_stop(said))
 
     def press(form):
         assert "--" not in text_of(form.running) + text_of(form.questions[option])
-        assert (said.split()[0] in text_of(form.running)) == (source == "run")
+        assert ("It stopped" in text_of(form.running)) == (source == "run")
         (stop,) = [
             box for one in [form.running, *form.questions.values()] for box in one.stop.children
         ]
@@ -517,11 +513,11 @@ def test_what_a_stop_proposes_is_a_button(
         monkeypatch.setattr(pipeline, "read_all", stopping)
     form = filled_in(lambda form: form.begin(settings), run, press)
     assert getattr(form.preview.settings, option) == value
-    assert "It stopped" not in text_of(form)
+    assert "It stopped" not in text_of(form.running)
 
 
 def test_a_runs_stop_is_shown_though_the_run_found_ids_by_itself(export, save, monkeypatch):
-    said = "faintpraise: It runs the other way. Give --levels 5 4 3 2 1."
+    said = printed_stop("It runs the other way.")
     monkeypatch.setattr(desk, "start", lambda settings: as_if_started(settings, said))
     form = filled_in(giving(save(export)), picking("assessor", "(none)"), pressing("Run the study"))
     assert form.preview.facts["settings"].assessor == "assessor_id"
@@ -546,8 +542,7 @@ def test_a_column_that_is_given_to_the_writers_leaves_the_groups(export, save):
     assert (settings.group, settings.assessor_group) == (("student_gender",), "assessor_gender")
 
 
-def test_a_switch_can_be_turned_off_and_a_remedy_taken_twice():
-    assert translated("Give --no-intersections.", {}).remedies == [{"intersections": ["no"]}]
+def test_a_remedy_can_be_taken_twice():
     assert joined("ignore", ["a", "b"], ["b"]) == ["a", "b"]
     scales = ["x:", "1", "2", "y:", "1", "2"]
     assert joined("levels", scales, ["x:", "2", "1"]) == ["y:", "1", "2", "x:", "2", "1"]

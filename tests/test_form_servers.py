@@ -129,6 +129,15 @@ def test_cancel_works_after_the_clock_is_stepped(run, monkeypatch):
     assert desk.running() is None
 
 
+@pytest.mark.slow
+def test_a_runs_stop_comes_back_with_its_remedies(export, save):
+    columns = {"text": "comment", "rating": "rating", "group": "assessor_gender"}
+    desk.start(Settings().changed({"data": save(export), **columns}))
+    while desk.running():
+        time.sleep(0.1)
+    assert desk.stop_in(desk.printed()).remedies == [{"assessor_group": ["assessor_gender"]}]
+
+
 def test_another_process_with_the_runs_id_is_not_taken_for_it():
     write_json(desk.create() / "process.json", [os.getpid()])
     assert desk.running() is None

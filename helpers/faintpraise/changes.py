@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from faintpraise.errors import InputError, command_line
+from faintpraise.errors import InputError, command_line, flag
 from faintpraise.reading import where
 from faintpraise.reading.levels import called
 from faintpraise.reading.roles import recodable
 from faintpraise.reading.values import header_key
-from faintpraise.settings import OPTIONS, Settings, as_texts, flag, load
+from faintpraise.settings import OPTIONS, Settings, as_texts, load
 
 LAB_START = "FAINTPRAISE_LAB_START"  # The folder in which `faintpraise lab` was started.
 # The options that can be changed without the file, and those that need a new model.

@@ -7,6 +7,7 @@ is called, so that `--help` and a mistyped option are answered at once.
 import argparse
 import io
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -15,12 +16,21 @@ from pathlib import Path
 from typing import NoReturn, TextIO
 
 from faintpraise import __version__
-from faintpraise.errors import InputError, RunError, command_line, did_you_mean
+from faintpraise.errors import (
+    STOP_AS_JSON,
+    Advice,
+    InputError,
+    RunError,
+    as_flags,
+    command_line,
+    did_you_mean,
+    flag,
+)
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import plain, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.steps import STEPS, number, resolved
-from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, flag, load
+from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, load
 
 _FLAGS = {flag(name): option for name, option in OPTIONS.items() if name != "data"}
 
@@ -56,6 +66,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         said = str(error)
     except Exception as error:
         said = f"{safe_message(error)}. Finished steps are kept for the next run."
+
+    if STOP_AS_JSON in os.environ:
+        said = json.dumps(Advice(said).parts)
     print(f"faintpraise: {said}", file=sys.stderr)
     return status
 
@@ -225,14 +238,11 @@ def _suggest(settings: Settings, stream: TextIO) -> Settings:
     from faintpraise.reading.suggest import suggest
 
     settings, columns, further = suggest(settings)
-    words = []
-    for name in GUESSED:
-        for value in as_texts(getattr(settings, name)):
-            words += [flag(name), value]
+    guesses = {name: as_texts(getattr(settings, name)) for name in GUESSED}
     print(
         f"Columns: {', '.join(columns)}\n\n"
         "Suggested options; check them, since they are guesses:\n"
-        f"  {command_line(words)}\n"
+        f"  {as_flags(guesses)}\n"
         "Add --write-config to save them as study.toml.\n",
         file=stream,
     )

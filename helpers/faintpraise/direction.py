@@ -68,8 +68,8 @@ def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
     if errors <= -_CLEAR and correlation <= -_LEAST_CORRELATION:
         raise InputError(
             f"The comments get worse as the rating rises (r = {correlation:.2f}), so the scale "
-            "seems to run the other way, and every answer would be backwards. "
-            f"{sample.other_way_round}"
+            "seems to run the other way, and every answer would be backwards. ",
+            sample.other_way_round,
         )
 
 

@@ -8,12 +8,55 @@ import shlex
 import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+from typing import Self
 
 ROWS_PER_FILE = 10_000_000  # Of several exports, row 17 of the second is numbered 20000017.
+# With this in its environment, the command prints a stop's parts as JSON, for the form to read.
+STOP_AS_JSON = "FAINTPRAISE_STOP_AS_JSON"
+
+Remedy = dict[str, list[str]]  # The values to give, by option: {"ignore": ["site"]}.
+
+
+class Advice(str):
+    """A message that carries its remedies as data.
+
+    As a string, it is what the command prints. The form words the same parts in its own way, and
+    makes a button of each remedy.
+
+    >>> Advice("If it is a place, give ", {"places": ["Ward name"]}, ".")
+    "If it is a place, give --places 'Ward name'."
+
+    Attributes:
+        parts: Pieces of text and remedies, in order. Advice among them gives its own parts.
+    """
+
+    parts: list
+
+    def __new__(cls, *pieces: str | Remedy) -> Self:
+        parts: list = []
+        for piece in pieces:
+            parts += getattr(piece, "parts", [piece])
+        texts = [part if isinstance(part, str) else as_flags(part) for part in parts]
+        advice = super().__new__(cls, "".join(texts))
+        advice.parts = parts
+        return advice
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """Those that can be taken as they stand. A very long scale has "..." for its middle."""
+        remedies = [part for part in self.parts if isinstance(part, dict)]
+        return [remedy for remedy in remedies if "..." not in remedy.get("levels", ())]
 
 
 class InputError(ValueError):
-    """The input or the options are at fault. The message names the cause and the remedy."""
+    """The input or the options are at fault. The message names the cause and the remedy.
+
+    It takes the same arguments as `Advice`, and `str(error)` is that advice.
+    """
+
+    def __str__(self) -> Advice:
+        return Advice(*self.args)
 
     def _render_traceback_(self) -> list[str]:
         """What a notebook shows in place of a traceback."""
@@ -26,6 +69,45 @@ class NotStored(InputError):
 
 class RunError(RuntimeError):
     """A run stopped for a reason other than its input. The message is safe to show."""
+
+
+def flag(name: str) -> str:
+    """An option as it is typed.
+
+    Args:
+        name: A field of the settings, such as "date_order".
+
+    Returns:
+        For example "--date-order".
+    """
+    return "--" + name.replace("_", "-")
+
+
+def as_flags(remedy: Remedy) -> str:
+    """A remedy in the command's words.
+
+    Args:
+        remedy: Values for options that are not switches. "data" and "levels" each stand alone.
+
+    Returns:
+        Such as `--by site --by year` or `--levels "Tin" "Gold"`. Exports go by their names.
+    """
+    if "data" in remedy:
+        return ", ".join(Path(path).name for path in remedy["data"])
+
+    words: list[str] = []
+    if "levels" in remedy:
+        for label in remedy["levels"]:
+            # A rating's name, with a colon, begins its own scale.
+            if not words or label.endswith(":"):
+                words.append("--levels")
+            words.append(label if re.fullmatch(r"[-\d.]+", label) else f'"{label}"')
+        return " ".join(words)
+
+    for name, values in remedy.items():
+        for value in values:
+            words += [flag(name), value]
+    return command_line(words)
 
 
 def command_line(words: Iterable[str]) -> str:

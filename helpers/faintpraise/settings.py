@@ -14,7 +14,7 @@ from typing import Any
 
 import tomli_w
 
-from faintpraise.errors import InputError, did_you_mean
+from faintpraise.errors import InputError, did_you_mean, flag
 
 FORMAT = 1
 MODELS = ("fast", "paper", "ngram")
@@ -176,18 +176,6 @@ class Option:
 
 _ENTRIES = tomllib.loads(Path(__file__).with_name("options.toml").read_text("utf-8"))
 OPTIONS = {name: Option(getattr(Settings, name), **entry) for name, entry in _ENTRIES.items()}
-
-
-def flag(name: str) -> str:
-    """An option as it is typed.
-
-    Args:
-        name: A field of the settings, such as "date_order".
-
-    Returns:
-        For example "--date-order".
-    """
-    return "--" + name.replace("_", "-")
 
 
 def as_texts(value: Any) -> list[str]:

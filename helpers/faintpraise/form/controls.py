@@ -8,8 +8,9 @@ from typing import Any
 import jinja2
 from ipywidgets import HTML, Box, Button, Dropdown, Text, ToggleButton, VBox, Widget
 
+from faintpraise.errors import Advice
 from faintpraise.form.offers import Offer
-from faintpraise.form.wording import Message, described
+from faintpraise.form.wording import described, translated
 from faintpraise.settings import OPTIONS, as_texts
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("faintpraise", "form"), autoescape=True)
@@ -67,19 +68,19 @@ def message(text: str, *buttons: Button, kind: str = "stop") -> Box:
     return box(kind, HTML(PARTS.message(text, kind)), box("row", *buttons))
 
 
-def with_remedies(said: Message, propose: Callable, kind: str = "stop") -> Box:
-    """Draw one of the command's messages.
+def with_remedies(said: str, propose: Callable, kind: str = "stop") -> Box:
+    """Draw one of the command's messages, in the form's words.
 
     Args:
-        said: The message, in the form's words.
+        said: A stop or a note, which may be `Advice`.
         propose: Takes the answers of the remedy that is chosen.
         kind: "stop" or "note".
 
     Returns:
         The message, with a button for each remedy.
     """
-    buttons = [button(described(remedy), propose, remedy) for remedy in said.remedies]
-    return message(said.text, *buttons, kind=kind)
+    buttons = [button(described(remedy), propose, remedy) for remedy in Advice(said).remedies]
+    return message(translated(said), *buttons, kind=kind)
 
 
 def show(widget: Widget, visible: object) -> None:

@@ -1,6 +1,8 @@
 """What the form keeps between visits: uploads, the latest choices, and the run that it started."""
 
 import hashlib
+import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -8,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from faintpraise.errors import InputError
+from faintpraise.errors import STOP_AS_JSON, Advice, InputError
 from faintpraise.plumbing.atomic import read_json, replacing, write_json, write_text
 from faintpraise.settings import Settings, load
 
@@ -81,7 +83,9 @@ def start(settings: Settings) -> None:
     """
     write_text(STARTED, settings.to_toml())
     words = [*_DETACH, str(_LOG), *COMMAND, *_arguments()]
-    number = subprocess.check_output(words, stdin=subprocess.DEVNULL)
+    number = subprocess.check_output(
+        words, stdin=subprocess.DEVNULL, env=os.environ | {STOP_AS_JSON: "1"}
+    )
     write_json(_PROCESS, [int(number)])
 
 
@@ -112,6 +116,22 @@ def printed() -> list[str]:
     if not _LOG.exists():
         return []
     return [line for line in _LOG.read_text("utf-8", "replace").splitlines() if line.strip()]
+
+
+def stop_in(lines: list[str]) -> str:
+    """The error with which a run ended.
+
+    Args:
+        lines: What it printed.
+
+    Returns:
+        The message with its remedies, or nothing if there was none.
+    """
+    for line in lines:
+        if line.startswith('faintpraise: ["'):
+            with suppress(ValueError):  # The run was killed as it wrote this.
+                return Advice(*json.loads(line.removeprefix("faintpraise: ")))
+    return ""
 
 
 def _arguments() -> list[str]:

@@ -16,7 +16,7 @@ from faintpraise.form.preview import Preview, examine
 from faintpraise.form.questionnaire import Questionnaire
 from faintpraise.form.running import Running
 from faintpraise.form.sheets import Sheets
-from faintpraise.form.wording import Answers, translated
+from faintpraise.form.wording import Answers
 from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading import formats
 from faintpraise.runs import steps
@@ -46,7 +46,7 @@ class Form(VBox):
         self.checked = asyncio.Event()
         self.questions = Questionnaire(self._check_again)
         self.sheets = Sheets(self.ready)
-        self.running = Running(self.ready, self.propose, self._stop_of_the_run)
+        self.running = Running(self.ready, self.propose)
         super().__init__(self._laid_out())
         self.add_class("fp-form")
 
@@ -216,7 +216,7 @@ class Form(VBox):
         place = ""
         if preview.stop:
             # A stop lies beside the latest answer, if it names that.
-            named = preview.stop.options
+            named = preview.behind_the_stop
             place = self.latest if self.latest in named else named[0]
             questions[place].stop.children = [with_remedies(preview.stop, self.propose)]
             self._unfold(place, named[0])
@@ -227,9 +227,6 @@ class Form(VBox):
         self.notes.children = [with_remedies(note, self.propose, "note") for note in preview.notes]
         self.details.value = PARTS.details(preview.facts.get("details"))
         self.busy.value = ""
-
-    def _stop_of_the_run(self, said: str) -> Box:
-        return with_remedies(translated(said, self.preview.offers), self.propose)
 
 
 def _step(number: int, title: str, *children: Widget) -> Box:

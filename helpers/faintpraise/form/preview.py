@@ -11,20 +11,28 @@ from typing import Any
 import pandas as pd
 
 from faintpraise import pipeline, simulate
-from faintpraise.errors import InputError
+from faintpraise.errors import Advice, InputError
 from faintpraise.form import desk
 from faintpraise.form.offers import Offer, offers
-from faintpraise.form.wording import Answers, Message, as_answers, as_settings, shown, translated
+from faintpraise.form.wording import (
+    Answers,
+    as_answers,
+    as_settings,
+    options_behind,
+    shown,
+    translated,
+)
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, order, summary
-from faintpraise.reading.limits import MAX_LEVELS
-from faintpraise.reading.ratings import whole_scale
 from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings, Texts
+
+_FEWEST_SHARED = 10
+_MOST_SHARED = 0.7
 
 
 class Preview:
@@ -35,15 +43,17 @@ class Preview:
         offers: The entries of each question's menus.
         facts: What step 3 shows of the rows, once they have been read.
         notes: What is worth knowing or trying.
-        stop: Why the study cannot be run, if it cannot.
+        stop: Why the study cannot be run, if it cannot. Like a note, it is in the command's words.
+        behind_the_stop: The options that could settle it, the likeliest first.
     """
 
     def __init__(self) -> None:
         self.settings: Settings | None = None
         self.offers = offers({}, Settings())
         self.facts: dict[str, Any] = {}
-        self.notes: list[Message] = []
-        self.stop: Message | None = None
+        self.notes: list[str] = []
+        self.stop: str | None = None
+        self.behind_the_stop: list[str] = []
 
 
 def examine(answers: Answers, to_guess: Collection[str] = ()) -> Preview:
@@ -63,22 +73,9 @@ def examine(answers: Answers, to_guess: Collection[str] = ()) -> Preview:
         if settings.data or settings.text:
             _read(preview, settings, to_guess)
     except Exception as error:
-        said = safe_message(error)
-        preview.stop = translated(said, preview.offers)
-        preview.stop.options += _options_behind(said, answers)
+        preview.stop = safe_message(error)
+        preview.behind_the_stop = options_behind(preview.stop, answers)
     return preview
-
-
-def _options_behind(said: str, answers: Answers) -> list[str]:
-    """Where a stop belongs if it names no flag: with what it quotes, or else with its file."""
-    quoted = []
-    files = []
-    for name, texts in answers.items():
-        if any(f"'{text}'" in said for text in [name, *texts]):
-            quoted.append(name)
-        if any(f"{Path(path).name}:" in said for path in texts):
-            files.append(name)
-    return [*quoted, *files, "data"]
 
 
 def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> None:
@@ -92,28 +89,26 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
         settings = _with_guesses(settings, roster.guessed, set(to_guess) & {"group", "names"})
 
     timeline = order.timeline(table.dated, settings)
-    if timeline and "data" in to_guess:
-        settings = replace(settings, data=timeline.oldest_first(settings.data))
+    by_date = timeline.oldest_first(settings.data) if timeline else settings.data
+    if "data" in to_guess:
+        settings = replace(settings, data=by_date)
     preview.settings = settings
     preview.offers = offers(columns, settings)
     if timeline:
         preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.data]
-        _check_order(preview, settings, timeline)
-    preview.stop = _two_versions(table.comments, settings) or preview.stop
-    if preview.stop:
-        return
+        # With --by file, reading stops at such an order.
+        if by_date != settings.data and "file" not in map(str.casefold, settings.by):
+            said = f"By the column '{timeline.column}', the exports are not listed oldest first."
+            preview.notes.append(Advice(said, " To put them in order: ", {"data": list(by_date)}))
+    if table.twins and settings.duplicates == "auto":
+        _refuse_twins(table.twins[0], settings.data)
 
     sample = pipeline.read_all(steps.resolved(settings))
     settings = sample.settings
     folder = RunFolder.of(settings)
     preview.facts = _facts(sample)
-    preview.notes += _reversal(sample)
-    for note in [*folder.cautions(), *sample.notes]:
-        preview.notes.append(translated(note, preview.offers))
-    for said in table.further:
-        idea = translated(said, preview.offers)
-        if any(_is_new(remedy, settings) for remedy in idea.remedies):
-            preview.notes.append(idea)
+    preview.notes += [*_reversal(sample), *folder.cautions(), *sample.notes]
+    preview.notes += [idea for idea in table.further if _is_new(idea, settings)]
 
     summary.require_studiable(sample, settings)
     folder.check_writable()
@@ -130,67 +125,55 @@ def _facts(sample: Sample) -> dict[str, Any]:
     details = summary.in_words(sample, settings).partition("\nNote: ")[0]
     return {
         "data": summary.describe(sample),
-        "reasons": {reason: translated(text, {}).text for reason, text in REASONS.items()},
+        "reasons": {reason: translated(text) for reason, text in REASONS.items()},
         "scale": settings.rating and summary.scale_in_words(sample.used["rating"], sample.labels),
         "settings": settings,
         "exports": shown("data", settings.data),
-        "details": translated(details, {}).text,
+        "details": translated(details),
     }
 
 
-def _check_order(preview: Preview, settings: Settings, timeline: order.Timeline) -> None:
-    """An order against the dates is a stop where the report would compare export with export."""
-    by_date = timeline.oldest_first(settings.data)
-    if by_date == settings.data:
-        return
-    said = f"By the column '{timeline.column}', the exports are not listed oldest first."
-    reorder = {"data": list(by_date)}
-    if "file" in map(str.casefold, settings.by):
-        said += (
-            " A gap that narrowed would be said to have widened. Put them in order, or ignore "
-            "that column if it does not say when the comments were written:"
-        )
-        preview.stop = Message(said, ["data"], [reorder, {"ignore": [timeline.column]}])
-    else:
-        preview.notes.append(Message(f"{said} To put them in order:", remedies=[reorder]))
+def _refuse_twins(twins: Texts, paths: Texts) -> None:
+    """Stop at two exports that hold nearly the same comments, whatever the files are called.
 
-
-def _two_versions(comments: dict[str, set[str]], settings: Settings) -> Message | None:
-    """A stop where two exports hold nearly the same comments, whatever the files are called.
-
-    Reading drops the rows that are equal, but a corrected one would count in both its versions.
+    The command stops only where it is sure of a corrected copy. On the form, a file that was meant
+    to replace another is easily added to it, so a likeness is enough.
     """
-    if settings.duplicates != "auto":
-        return None
-    for (one, these), (other, those) in combinations(comments.items(), 2):
-        if len(these & those) >= max(10, 0.7 * len(these | those)):
-            said = (
-                f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row "
-                "that was corrected in one would count twice. Choose which to use, or keep both "
-                "and drop only the rows that are equal:"
-            )
-            without = [
-                {"data": [path for path in settings.data if path != left]} for left in (one, other)
-            ]
-            return Message(said, ["data"], [*without, {"duplicates": ["drop"]}])
-    return None
+    names = " and ".join(Path(path).name for path in twins)
+    one, other = ({"data": [path for path in paths if path != twin]} for twin in twins)
+    raise InputError(
+        f"{names} hold nearly the same comments, so a row that was corrected in one would count "
+        "twice. Choose ",
+        one,
+        " or ",
+        other,
+        ", or keep both and drop only the rows that are equal: ",
+        {"duplicates": ["drop"]},
+    )
 
 
-def _is_new(remedy: Answers, settings: Settings) -> bool:
+def _is_new(idea: str, settings: Settings) -> bool:
+    """Whether it proposes something of which nothing has been taken yet."""
     given = as_answers(settings)
-    return all(set(values).isdisjoint(given[name]) for name, values in remedy.items())
+    for remedy in Advice(idea).remedies:
+        if all(set(values).isdisjoint(given[name]) for name, values in remedy.items()):
+            return True
+    return False
 
 
-def _reversal(sample: Sample) -> list[Message]:
+def _reversal(sample: Sample) -> list[str]:
     """Nothing says which end of bare numbers is better, or checks a scale that the user listed."""
     settings = sample.settings
-    if len(settings.rating) != 1 or sample.used.empty or (sample.labels and not settings.levels):
+    reversing = Advice(sample.other_way_round).remedies
+    if len(settings.rating) != 1 or not reversing or (sample.labels and not settings.levels):
         return []
-    rising = settings.levels or [f"{point:g}" for point in whole_scale(set(sample.used["rating"]))]
-    if len(rising) > MAX_LEVELS:
-        return []
-    said = f"The best rating is taken to be {rising[-1]}. If it is {rising[0]}, reverse the scale:"
-    return [Message(said, remedies=[{"levels": list(rising[::-1])}])]
+
+    # The rating's name may come before its scale.
+    labels = settings.levels[::-1] or reversing[0]["levels"]
+    heading = [label for label in labels if label.endswith(":")]
+    scale = [label for label in labels if label not in heading]
+    said = f"The best rating is taken to be {scale[0]}. If it is {scale[-1]}, reverse the scale: "
+    return [Advice(said, {"levels": heading + scale})]
 
 
 class _Look:
@@ -201,14 +184,14 @@ class _Look:
         guessed: The suggested settings.
         further: Other options to try.
         dated: The whole columns by which several exports can be ordered.
-        comments: The long texts in each of several exports.
+        twins: Each two exports that share most of their long texts.
     """
 
     def __init__(self, source: Settings) -> None:
         self.guessed = source
         self.further: list[str] = []
         self.dated = {}
-        self.comments = {}
+        self.twins = []
         if source.demo:
             columns = dict(simulate.study().astype(str))
         else:
@@ -227,7 +210,7 @@ class _Look:
         }
         if len(source.data) > 1:
             self.dated = order.dated_columns(columns)
-            self.comments = _long_texts(table.cells, source.data)
+            self.twins = _twins(table.cells, source.data)
 
 
 def _look(data: Texts, sheet: str | None, encoding: str | None) -> _Look:
@@ -241,9 +224,14 @@ def _look_as_of(source: Settings, *_stamps: object) -> _Look:
     return _Look(source)
 
 
-def _long_texts(cells: pd.DataFrame, paths: Texts) -> dict[str, set[str]]:
-    files, texts = exports.file_of(cells), {}
-    for number, path in enumerate(paths, 1):
-        distinct = set(cells[files == number].to_numpy().ravel())
-        texts[path] = {text for text in distinct if text.count(" ") >= SPACES_IN_A_LONG_COMMENT}
-    return texts
+def _twins(cells: pd.DataFrame, paths: Texts) -> list[Texts]:
+    texts = {}
+    for number, rows in cells.groupby(exports.file_of(cells)):
+        distinct = set(rows.to_numpy().ravel())
+        long = {text for text in distinct if text.count(" ") >= SPACES_IN_A_LONG_COMMENT}
+        texts[paths[number - 1]] = long
+    return [
+        (one, other)
+        for (one, these), (other, those) in combinations(texts.items(), 2)
+        if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those))
+    ]

@@ -10,7 +10,7 @@ from ipywidgets import HTML, VBox
 
 from faintpraise.changes import unused_folder
 from faintpraise.form import desk, published
-from faintpraise.form.controls import PARTS, box, button, message, show
+from faintpraise.form.controls import PARTS, box, button, message, show, with_remedies
 from faintpraise.form.published import Published
 from faintpraise.form.wording import translated
 from faintpraise.plumbing.kernel import safe_message
@@ -19,7 +19,6 @@ from faintpraise.runs.steps import STEPS
 from faintpraise.settings import Settings, load
 
 UNSETTLED = "First settle the stop above."
-_STOP = "faintpraise: "  # How the command begins an error.
 
 
 class Running(VBox):
@@ -36,10 +35,9 @@ class Running(VBox):
         results: The headline, and the links to the files.
     """
 
-    def __init__(self, ready: Callable, propose: Callable, with_remedies: Callable) -> None:
+    def __init__(self, ready: Callable, propose: Callable) -> None:
         self.ready = ready
         self.propose = propose
-        self.with_remedies = with_remedies
         self.settings: Settings | None = None
         self.stopped_by = ""
 
@@ -72,7 +70,7 @@ class Running(VBox):
             if self.settings:
                 await self._draw_report(self.settings)
         except Exception as error:  # A damaged run must not stop the watch.
-            self._withdraw_report(PARTS.message(translated(safe_message(error), {}).text))
+            self._withdraw_report(PARTS.message(translated(safe_message(error))))
         self._draw_progress(running)
 
     def _withdraw_report(self, instead: str) -> None:
@@ -109,12 +107,12 @@ class Running(VBox):
         latest = log[-1] if log else ""
         endings = tuple(f"{step}: " for step in STEPS.values())
         done = sum(line.startswith(endings) for line in log)
-        stop = "" if running else _stop_in(log)
+        stop = "" if running else desk.stop_in(log)
 
         if running:
             latest = re.sub(r"%\|.*\|", "%,", latest)  # Without a terminal's bar.
             other = "" if ours else Path(str(started.out)).name
-            progress = PARTS.progress(done, len(STEPS), translated(latest, {}).text, other)
+            progress = PARTS.progress(done, len(STEPS), translated(latest), other)
         elif stop:
             progress = ""
         elif log and not latest.startswith("Open "):
@@ -127,7 +125,7 @@ class Running(VBox):
 
         if stop != self.stopped_by:
             self.stopped_by = stop
-            self.stop.children = [self.with_remedies(stop)] if stop else []
+            self.stop.children = [with_remedies(stop, self.propose)] if stop else []
 
     async def _start(self, replacing: str | None = None) -> None:
         """`replacing` is the folder whose run the user has agreed to lose."""
@@ -169,14 +167,6 @@ def _holds_another_run(settings: Settings) -> bool:
     if folder.report.exists():
         return True
     return folder.settings_file.exists() and load(folder.settings_file) != settings
-
-
-def _stop_in(log: list[str]) -> str:
-    """The error with which a run ended, if any. It can take several lines."""
-    for place, line in enumerate(log):
-        if line.startswith(_STOP):
-            return " ".join(map(str.strip, log[place:])).removeprefix(_STOP)
-    return ""
 
 
 def _results(report: Published | None) -> str:

@@ -83,7 +83,7 @@ class Sheets(VBox):
             done = subprocess.run(words, cwd=scratch, capture_output=True, encoding="utf-8")
             if done.returncode:
                 stop = done.stderr.rpartition("faintpraise: ")[2]
-                return PARTS.message(translated(stop, {}).text)
+                return PARTS.message(translated(stop))
             archive = shutil.make_archive(f"{scratch}/packed", "zip", f"{scratch}/sheets.zip")
             link = address(Path(archive).read_bytes())
-        return PARTS.sheets(translated(done.stdout, {}).text, link)
+        return PARTS.sheets(translated(done.stdout), link)

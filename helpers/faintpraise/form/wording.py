@@ -1,38 +1,19 @@
 """Settings as answers, and the command's messages in the form's words."""
 
 import re
-import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from faintpraise.form.offers import Offer
-from faintpraise.reading.personal import WITHHELD
+from faintpraise.errors import Advice, flag
 from faintpraise.settings import OPTIONS, Settings, as_texts
 
 Answers = dict[str, list[str]]  # The texts that were typed or picked, by option.
 FILE_OPTIONS = [name for name, option in OPTIONS.items() if option.takes in ("DATA", "FILE")]
 
-_FLAG = re.compile("--(no-)?(" + "|".join(OPTIONS).replace("_", "-") + r")(?![\w-])")
-# A value in quotes, or a bare one.
-_WORD = re.compile(r"""[ =](?:((?:"[^"]*"|'[^']*')+)|(\.\.\.|\S+?)(?=[.,;:?)]*(?:\s|$)))""")
+_NAMES = {flag(name): name for name in OPTIONS}
+_FLAG = re.compile(rf"({'|'.join(_NAMES)})(?![\w-])")
 _OF_THE_TERMINAL = r" [^.]*`faintpraise check[^.]*\."
-
-
-@dataclass
-class Message:
-    """A stop or a note.
-
-    Attributes:
-        text: What the page says.
-        options: The options that it is about, the likeliest first.
-        remedies: The answers that each of its buttons gives.
-    """
-
-    text: str = ""
-    options: list[str] = field(default_factory=list)
-    remedies: list[Answers] = field(default_factory=list)
 
 
 def as_answers(settings: Settings) -> Answers:
@@ -96,55 +77,49 @@ def described(answers: Answers) -> str:
         For example "Rating: history, reasoning; Main rating: overall".
     """
     return "; ".join(
-        f"{OPTIONS[name].label}: {shown(name, values)}".removesuffix(": ")
-        for name, values in answers.items()
+        f"{OPTIONS[name].label}: {shown(name, values)}" for name, values in answers.items()
     )
 
 
-def translated(said: str, offers: Mapping[str, Sequence[Offer]]) -> Message:
+def translated(said: str) -> str:
     """Put one of the command's messages in the form's words.
 
     Args:
-        said: A stop or a note.
-        offers: The answers that each question offers.
+        said: A stop or a note, which may be `Advice`.
 
     Returns:
-        Flags become their questions' labels, and those that come with values become remedies.
+        Its text, with the questions' labels in place of flags.
     """
-    message = Message()
-    rest = re.sub(_OF_THE_TERMINAL, "", said).replace("The same command", "Running again")
-    while flag := _FLAG.search(rest):
-        message.text += rest[: flag.start()]
-        answers, rest = _proposed(rest[flag.start() :], offers)
-        message.options += answers
-        whole = all(
-            values and "..." not in values and not values[-1].endswith(":")
-            for values in answers.values()
-        )
-        if whole:
-            message.remedies.append(answers)
-        # Else its button ends the sentence.
-        if rest or not whole or not message.text.endswith(": "):
-            message.text += f"“{described(answers)}”"
-    message.text += rest
-    return message
+    parts = Advice(said).parts
+    text = ""
+    for part in parts:
+        if isinstance(part, str):
+            text += _FLAG.sub(lambda found: f"“{OPTIONS[_NAMES[found[0]]].label}”", part)
+        elif not (part is parts[-1] and text.endswith(": ")):  # Else its button ends the sentence.
+            text += f"“{described(part)}”"
+    return re.sub(_OF_THE_TERMINAL, "", text).replace("The same command", "Running again")
 
 
-def _proposed(text: str, offers: Mapping[str, Sequence[Offer]]) -> tuple[Answers, str]:
-    """The flags that a text begins with, and what is left. Only an offer is a flag's value."""
-    answers: Answers = {}
-    while flag := _FLAG.match(text.lstrip()):
-        option, text = flag[2].replace("-", "_"), text.lstrip()[flag.end() :]
-        if OPTIONS[option].kind is bool:  # A switch is its own value.
-            answers[option] = ["no" if flag[1] else "yes"]
-            continue
-        offered = {offer.value for offer in offers.get(option, ())}
-        answers.setdefault(option, [])
-        while word := _WORD.match(text):
-            value = word[2] or shlex.split(word[1])[0]
-            point = option == "levels" and re.fullmatch(r"-?[\d.]+", value)
-            if not (value in offered or point or value.startswith(WITHHELD)):
-                break
-            answers[option].append(value)
-            text = text[word.end() :]
-    return answers, text
+def options_behind(stop: str, answers: Answers) -> list[str]:
+    """The questions beside which a stop could be shown.
+
+    Args:
+        stop: The message, which may be `Advice`.
+        answers: The answers that led to it.
+
+    Returns:
+        The options that it names, then those whose answers it quotes, and then its file's.
+    """
+    named: list[str] = []
+    for part in Advice(stop).parts:
+        if isinstance(part, str):
+            part = [_NAMES[found] for found in _FLAG.findall(part)]
+        named += part
+
+    files = []
+    for name, texts in answers.items():
+        if any(f"'{text}'" in stop for text in [name, *texts]):
+            named.append(name)
+        if any(f"{Path(path).name}:" in stop for path in texts):
+            files.append(name)
+    return [*named, *files, "data"]

@@ -68,7 +68,7 @@ def read(settings: Settings | str | Path) -> Sample:
         try:
             return sample_from_frame(simulate.study(), settings)
         except InputError as error:
-            raise InputError(f"No file was given, so this is the demo. {error}") from None
+            raise InputError("No file was given, so this is the demo. ", *error.args) from None
 
     sample = load_sample(settings)
     for role in ("subject", "assessor"):

@@ -78,7 +78,9 @@ def read_by(
         levels = later.map({False: f"Before {cut}", True: f"From {cut}"})
     elif levels.nunique() > 12 and dates.looks_like_dates(levels):
         raise InputError(
-            f"The column '{name}' holds dates. Give --by {name}:year, or a day: {name}:2017-07-01."
+            f"The column '{name}' holds dates. Give ",
+            {"by": [f"{name}:year"]},
+            f", or a day: {name}:2017-07-01.",
         )
 
     if levels[rows].isna().all():

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import pandas as pd
 from pandas.api.types import is_float_dtype
 
-from faintpraise.errors import InputError
+from faintpraise.errors import Advice, InputError
 from faintpraise.reading import dates, decisions, personal
 from faintpraise.reading.levels import called, read_covariate
 from faintpraise.reading.roles import named
 from faintpraise.reading.sample import Sample
-from faintpraise.reading.suggest import repeated
 from faintpraise.settings import Settings
 from faintpraise.small_cells import MIN_PEOPLE
 
@@ -82,12 +81,12 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
         A note for each column that looks like a decision, and for each group column whose groups
         differ much in an unused column.
     """
-    notes = []
+    notes: list[str] = []
     for name, cells in sample.others.items():
         option = decisions.suggested(name, cells)
         if option and not called(name, decisions.columns(settings)):
-            flags = repeated("--decision", [option])
-            notes.append(f"'{name}' looks like a decision. To compare who got it, add: {flags}")
+            note = f"'{name}' looks like a decision. To compare who got it, add: "
+            notes.append(Advice(note, {"decision": [option]}))
 
     used = sample.used.sample(frac=1, random_state=0).head(_ENOUGH_ROWS)
     given = named(settings, "adjust", "decision")
@@ -95,11 +94,11 @@ def advice(sample: Sample, settings: Settings) -> list[str]:
     for group in sample.references:
         names = _uneven(columns, used[f"group:{group}"].dropna(), used["subject"])
         if names:
-            notes.append(
+            note = (
                 f"The groups of '{group}' differ much in {', '.join(names)}, which could explain "
                 "a gap between them. Unless that is itself a result of how they are judged, add: "
-                f"{repeated('--adjust', names)}"
             )
+            notes.append(Advice(note, {"adjust": names}))
     return notes
 
 

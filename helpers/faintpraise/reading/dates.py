@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import Advice, InputError, rows_named
 from faintpraise.reading.values import (
     NOT_RATED,
     SPELLINGS,
@@ -269,10 +269,11 @@ def _order(days: pd.DataFrame, column: str) -> str:
     first = days[fitting[0]]
     if "ymd" in fitting[1:] and days["ymd"].dt.year.nunique() >= first.dt.year.nunique():
         fitting.remove("ymd")
+    others = [Advice(" or ", {"date_order": [order]}) for order in fitting[1:]]
     refuse(
         days[fitting].ne(first, axis="index").any(axis="columns"),
         f"In '{column}', nothing shows which number is the day",
-        f"Give --date-order {' or --date-order '.join(fitting)} (d is the day, m the month).",
+        Advice("Give ", {"date_order": fitting[:1]}, *others, " (d is the day, m the month)."),
     )
     return fitting[0]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.errors import ROWS_PER_FILE, InputError, rows_named
+from faintpraise.errors import ROWS_PER_FILE, Advice, InputError, rows_named
 from faintpraise.reading import limits
 from faintpraise.reading.levels import level_key
 from faintpraise.reading.table import Table, naming, read_table
@@ -48,8 +48,13 @@ def opened(settings: Settings, wanted: Sequence[str] = ()) -> Iterator[Table]:
     try:
         yield _stacked(tables, wanted, settings)
     except InputError as error:
-        message, named = re.subn(r"File \d+", lambda file: names.get(file[0], file[0]), str(error))
-        raise InputError(message if named else f"{', '.join(names.values())}: {message}") from None
+        parts = Advice(*error.args).parts
+        for place, part in enumerate(parts):
+            if isinstance(part, str):
+                parts[place] = re.sub(r"File \d+", lambda file: names.get(file[0], file[0]), part)
+        if not any(name in Advice(*parts) for name in names.values()):
+            parts.insert(0, f"{', '.join(names.values())}: ")
+        raise InputError(*parts) from None
 
 
 def file_of(rows: pd.DataFrame | pd.Series) -> pd.Series:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from faintpraise.errors import InputError, command_line
+from faintpraise.errors import Advice, InputError
 from faintpraise.reading import personal
 from faintpraise.reading.cells import id_key, ids_in, read_column
 from faintpraise.reading.dates import looks_like_dates
@@ -34,7 +34,7 @@ _OF_A_PERSON = (
 )
 _BARE_ID = r"\w{0,3} ?id"  # Such as "ID" or "sid". It takes the values to say whose.
 
-_MEANINGS = {"--subject": "who was evaluated", "--assessor": "who wrote the comment"}
+_MEANINGS = {"subject": "who was evaluated", "assessor": "who wrote the comment"}
 _FEWEST_IDS = 5  # Fewer values are kinds of people, such as "Faculty" and "Nurse".
 _CLEARLY_IDS = 10
 # Rows without a person's id are left out, so more than this share needs the user's say.
@@ -117,7 +117,8 @@ def require_groups_of_people(settings: Settings) -> None:
         if name == settings.assessor_group or writers_in(name) - evaluated:
             raise InputError(
                 f"'{name}' describes the writers, and --group must describe the people who were "
-                f"evaluated. To compare writers, give: {command_line(['--assessor-group', name])}"
+                "evaluated. To compare writers, give: ",
+                {"assessor_group": [name]},
             )
 
 
@@ -129,22 +130,22 @@ def _subject(columns: list[_Recurring], table: Table, settings: Settings) -> str
     if person:
         blank = 1 - len(person.ids) / len(table.cells)
         if not person.many or blank > _MOST_BLANK or settings.one_per_person:
-            raise _in_doubt(person.name, "--subject")
+            raise _in_doubt(person.name, "subject")
         return _taken(person.name, "who was evaluated", table)
 
     if not telling:
         return None
     name = telling[0].name
     if _says(name, _OF_A_WRITER):
-        raise _in_doubt(name, "--subject", "--assessor")
-    raise _in_doubt(name, "--subject")
+        raise _in_doubt(name, "subject", "assessor")
+    raise _in_doubt(name, "subject")
 
 
 def _assessor(columns: list[_Recurring], table: Table, settings: Settings) -> str | None:
     writer = _best(columns, _OF_A_WRITER)
     if writer:
         if not writer.many:
-            raise _in_doubt(writer.name, "--assessor")
+            raise _in_doubt(writer.name, "assessor")
         return _taken(writer.name, "who wrote each comment", table)
 
     # Students write about teachers, and teachers about students, so a person's heading can be a
@@ -152,10 +153,10 @@ def _assessor(columns: list[_Recurring], table: Table, settings: Settings) -> st
     for column in columns:
         if column.many and _says(column.name, _OF_A_PERSON):
             if not settings.subject:
-                raise _in_doubt(column.name, "--subject", "--assessor")
+                raise _in_doubt(column.name, "subject", "assessor")
             values = column.ids.groupby(_ids(table, settings.subject, settings)).nunique()
             if values.empty or (values <= 1).mean() < _NEARLY_ALL:
-                raise _in_doubt(column.name, "--assessor")
+                raise _in_doubt(column.name, "assessor")
     return None
 
 
@@ -169,23 +170,24 @@ def _best(columns: list[_Recurring], heading: str) -> _Recurring | None:
 
 
 def _taken(name: str, meaning: str, table: Table) -> str:
-    table.notes.append(
-        f"'{name}' is taken to say {meaning}, since its ids recur. If it does not, give: "
-        f"{command_line(['--ignore', name])}"
-    )
+    note = f"'{name}' is taken to say {meaning}, since its ids recur. If it does not, give: "
+    table.notes.append(Advice(note, {"ignore": [name]}))
     return name
 
 
-def _in_doubt(name: str, *flags: str) -> InputError:
+def _in_doubt(name: str, *roles: str) -> InputError:
     if personal.holds_a_full_name(name):
         name = personal.in_initials(name)
-    remedies = " ".join(
-        f"If it says {_MEANINGS[flag]}, give {command_line([flag, name])}." for flag in flags
-    )
+    remedies = [
+        Advice(f"If it says {_MEANINGS[role]}, give ", {role: [name]}, ". ") for role in roles
+    ]
     return InputError(
         f"The column '{name}' looks like ids of people who have several rows each. Left unused, "
-        f"it would make chance look like a finding. {remedies} If not, give "
-        f"{command_line(['--ignore', name])}."
+        "it would make chance look like a finding. ",
+        *remedies,
+        "If not, give ",
+        {"ignore": [name]},
+        ".",
     )
 
 

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from faintpraise.errors import InputError, did_you_mean
+from faintpraise.errors import Advice, InputError, did_you_mean
 from faintpraise.reading import exports, rating_levels, suggest
 from faintpraise.reading.cells import Column, read_column
 from faintpraise.reading.ratings import Rating, share_a_scale, whole_scale
@@ -20,6 +20,7 @@ from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings
 from faintpraise.small_cells import MIN_PEOPLE
 
+_MEAN = {"main_rating": ["mean"]}
 _LEAST_SHIFT = 0.01  # Of the scale. A smaller gap is never a finding.
 
 
@@ -111,8 +112,8 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
 def _rating(source: Source, column: Column, levels: Points) -> Rating:
     table = source.table
     title = " ".join(table.titles()[table.codes(column.name).name])
-    flag = f'--levels "{column.name}:"' if len(source.settings.rating) > 1 else "--levels"
-    return Rating(column, levels, source.settings.decimal, title, flag)
+    heading = f"{column.name}:" if len(source.settings.rating) > 1 else ""
+    return Rating(column, levels, source.settings.decimal, title, heading)
 
 
 def _other_way_round(ratings: Sequence[Rating]) -> str:
@@ -123,13 +124,15 @@ def _other_way_round(ratings: Sequence[Rating]) -> str:
     if not all(points):
         return ""
 
-    remedy = f"List it from worst to best with {' '.join(map(Rating.reversing, ratings))}"
+    falling = [label for rating in ratings for label in rating.reversing()["levels"]]
+    remedy = Advice("List it from worst to best with ", {"levels": falling})
     if any(rating.levels or not rating.numbered for rating in ratings):
-        return f"{remedy}."
-    rising = " ".join(
-        f"{rating.flag} {listed(whole_scale(set(rating.values.dropna())))}" for rating in ratings
-    )
-    return f"{remedy} (or, if higher really is better, {rising})."
+        return Advice(remedy, ".")
+
+    rising = []
+    for rating in ratings:
+        rising += listed(rating.heading, whole_scale(set(rating.values.dropna())))["levels"]
+    return Advice(remedy, " (or, if higher really is better, ", {"levels": rising}, ").")
 
 
 def _require_one_direction(source: Source, ratings: Sequence[Rating]) -> None:
@@ -158,15 +161,16 @@ def _require_one_direction(source: Source, ratings: Sequence[Rating]) -> None:
         return
 
     first, second = opposed[min(opposed)]
-    warning = (
+    warning = Advice(
         f"As '{first.name}' rises, '{second.name}' falls, so higher may not be better in both. "
-        f"Check the form, and reverse the one in which lower is better: {first.reversing()} or "
-        f"{second.reversing()}."
+        "Check the form, and reverse the one in which lower is better: ",
+        first.reversing(),
+        " or ",
+        second.reversing(),
+        ".",
     )
     if not source.settings.main_rating:
-        raise InputError(
-            f"{warning} If both are right, give --main-rating COL or --main-rating mean."
-        )
+        raise InputError(warning, " If both are right, give --main-rating COL or ", _MEAN, ".")
     source.notes.append(warning)
 
 
@@ -202,8 +206,9 @@ def _require_one_scale(source: Source, ratings: Sequence[Rating]) -> None:
     spans = "; ".join(f"'{rating.name}' runs from {rating.span()}" for rating in ratings)
     raise InputError(
         f"The ratings may not share a scale ({spans}), so their mean could mislead. Say which "
-        "stands for performance with --main-rating COL or, if they do share one, give "
-        "--main-rating mean."
+        "stands for performance with --main-rating COL or, if they do share one, give ",
+        _MEAN,
+        ".",
     )
 
 
@@ -228,5 +233,7 @@ def _require_even_blanks(source: Source, values: pd.DataFrame) -> None:
             raise InputError(
                 f"The groups of '{name}' lack different ratings, and that alone would make their "
                 "means differ. Say which stands for performance with --main-rating COL or, to use "
-                "the mean anyway, --main-rating mean."
+                "the mean anyway, ",
+                _MEAN,
+                ".",
             )

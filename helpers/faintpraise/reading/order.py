@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 
 import pandas as pd
 
-from faintpraise.errors import InputError, command_line
+from faintpraise.errors import InputError
 from faintpraise.reading import dates
 from faintpraise.reading.exports import file_of
 from faintpraise.reading.table import Table
@@ -96,12 +96,13 @@ def require_oldest_first(table: Table, settings: Settings) -> None:
     columns = {name: table.column(name) for name in table.besides([])}
     found = timeline(dated_columns(columns), settings)
     if found and found.oldest_first(paths) != paths:
-        files = [f"File {paths.index(path) + 1}" for path in found.oldest_first(paths)]
         raise InputError(
             f"By the column '{found.column}', the exports are not listed oldest first, so a gap "
-            "that narrowed would be said to have widened. Give them in this order: "
-            f"{', '.join(files)}. If that column does not say when the comments were written, give "
-            f"{command_line(['--ignore', found.column])}."
+            "that narrowed would be said to have widened. Give them in this order: ",
+            {"data": list(found.oldest_first(paths))},
+            ". If that column does not say when the comments were written, give ",
+            {"ignore": [found.column]},
+            ".",
         )
 
 

@@ -13,7 +13,7 @@ from statistics import fmean, median
 
 import pandas as pd
 
-from faintpraise.errors import InputError, command_line, rows_named
+from faintpraise.errors import InputError, rows_named
 from faintpraise.reading.full_names import (
     ADDRESS,
     has_title,
@@ -168,8 +168,8 @@ def require_labels(
         raise InputError(
             f"{what} looks like names, in {rows_named(levels.index[doubtful])}, and its labels "
             "would appear in the report. If they are people, choose another column, or give them "
-            "other labels with --recode. If they are places or things, add: "
-            f"{command_line(['--places', column])}"
+            "other labels with --recode. If they are places or things, add: ",
+            {"places": [column]},
         )
 
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from faintpraise.errors import InputError, rows_named
+from faintpraise.errors import InputError, Remedy, rows_named
 from faintpraise.reading import scales
 from faintpraise.reading.cells import Column
 from faintpraise.reading.dates import DATE
@@ -41,7 +41,8 @@ class Rating:
         levels: The point of each label that the user listed with --levels. It may be empty.
         decimal: The decimal mark, if the user gave one.
         title: The column's heading and question, which may explain the scale: "1 = best".
-        flag: How messages tell the user to list this column's scale.
+        heading: What begins this column's scale in --levels: its name and a colon, if there are
+            several ratings.
 
     Attributes:
         values: A number for each row, or NaN.
@@ -60,11 +61,12 @@ class Rating:
         levels: Points,
         decimal: str | None = None,
         title: str = "",
-        flag: str = "",
+        heading: str = "",
     ) -> None:
         self.name = column.name
         self.levels = levels
-        self.flag = flag
+        self.heading = heading
+        self.flag = f'--levels "{heading}"' if heading else "--levels"
         self.notes: list[str] = []
 
         keys = by_value(column.text, label_key)
@@ -102,17 +104,17 @@ class Rating:
             return f"{low:g} to {high:g}"
         return f"{self.labels[low]} to {self.labels[high]}"
 
-    def reversing(self) -> str:
-        """The option that would turn the order round, as in "--levels 5 4 3 2 1"."""
+    def reversing(self) -> Remedy:
+        """The --levels that would turn the order round, such as 5 4 3 2 1."""
         best_first = self._typed.groupby(self.values).first()[::-1]
         points = as_numbers([parts(cell).point for cell in best_first])
         if points.isna().any():
-            return f"{self.flag} {listed(best_first)}"
+            return listed(self.heading, best_first)
 
         scale = whole_scale(set(points))
         # Under its own name a scale keeps its range. Half points would count as whole.
-        flag = self.flag if set(np.diff(scale)) == {1} else f'--levels "{self.name}:"'
-        return f"{flag} {listed(scale if points.is_monotonic_increasing else scale[::-1])}"
+        heading = self.heading if set(np.diff(scale)) == {1} else f"{self.name}:"
+        return listed(heading, scale if points.is_monotonic_increasing else scale[::-1])
 
     def _place_by_levels(self, points: pd.Series, wording: pd.Series) -> pd.Series:
         """A level can be given as the whole cell, its wording or its number."""
@@ -155,7 +157,7 @@ class Rating:
         anchors = {float(point): label for point, label in re.findall(_ANCHOR, title)}
         anchors |= wording.groupby(points).last().to_dict() | labels
         scale = whole_scale({*points, *anchors})
-        if not scales.require_rising(anchors, scale, self.name, self.flag) and len(labels) > 1:
+        if not scales.require_rising(anchors, scale, self.name, self.heading) and len(labels) > 1:
             self.notes.append(
                 f"In '{self.name}', '{labels[max(labels)]}' is taken to be better than "
                 f"'{labels[min(labels)]}'. If it is worse, list the numbers from worst to best "
@@ -207,8 +209,9 @@ class Rating:
         comma = f"In the rating column '{self.name}', the comma in {rows_named(pairs.index)}"
         if not pairs.str.endswith(",5").all():
             raise InputError(
-                f"{comma} could be a decimal mark or separate two ticked boxes. Give --decimal , "
-                "for decimals. Otherwise mend those cells, or leave them out with --missing."
+                f"{comma} could be a decimal mark or separate two ticked boxes. Give ",
+                {"decimal": [","]},
+                " for decimals. Otherwise mend those cells, or leave them out with --missing.",
             )
         self.notes.append(
             f"{comma} is read as a decimal mark. If it separates two ticked boxes, mend those "

@@ -6,12 +6,13 @@ from itertools import combinations
 
 import pandas as pd
 
-from faintpraise.errors import InputError
+from faintpraise.errors import Advice, InputError
 from faintpraise.reading import dates
 from faintpraise.reading.exports import file_of
 from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, by_value
 
+_DROP = {"duplicates": ["drop"]}
 SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
 _QUESTION = (
     r"question|competenc|criteri|dimension|domain|milestone|variable|attribute|aspect"
@@ -56,10 +57,11 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
         other = "other "
         why = " The comment is short enough to be given twice, unlike a copy's."
     if kept:
-        source.notes.append(
+        note = (
             f"{kept:,} {other}{'row equals' if kept == 1 else 'rows equal'} an earlier one, and "
-            f"counted as a separate evaluation.{why} --duplicates drop drops such rows."
+            f"counted as a separate evaluation.{why} "
         )
+        source.notes.append(Advice(note, _DROP, " drops such rows."))
 
 
 def _drop_overlap(source: Source, long: pd.Series, certain: bool) -> None:
@@ -99,7 +101,9 @@ def _refuse_corrected_copy(long: pd.Series, with_rows_of_their_own: set[int]) ->
             raise InputError(
                 f"File {second} seems to be a corrected copy of File {first}, so a row that was "
                 "corrected would count twice. Give one of them or, to keep both and drop only the "
-                "rows that are equal, --duplicates drop."
+                "rows that are equal, ",
+                _DROP,
+                ".",
             )
 
 
@@ -191,9 +195,11 @@ def _evaluations(source: Source, identity: pd.DataFrame) -> tuple[pd.Series, str
         if question in places["unclear"] and source.settings.duplicates != "drop":
             raise InputError(
                 f"Most comments are repeated for each value of '{name}'. If those rows are "
-                "separate evaluations, give --duplicates keep. If they are the questions of one "
-                "evaluation, give --duplicates drop to use the mean of its ratings, or "
-                f'--where "{name}=VALUE" to use one.'
+                "separate evaluations, give ",
+                {"duplicates": ["keep"]},
+                ". If they are the questions of one evaluation, give ",
+                _DROP,
+                f' to use the mean of its ratings, or --where "{name}=VALUE" to use one.',
             )
         # Where a set has a question twice, the second begins another evaluation.
         turn = sets.groupby([sets, cells[question]]).cumcount()

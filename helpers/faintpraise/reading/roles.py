@@ -9,12 +9,12 @@ from itertools import product
 
 import pandas as pd
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, flag
 from faintpraise.reading import by, decisions, personal
 from faintpraise.reading.levels import called, option_key, read_code, read_covariate
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import header_key
-from faintpraise.settings import Settings, as_texts, flag
+from faintpraise.settings import Settings, as_texts
 
 # Each of these options needs columns of its own. --by and --where may share theirs.
 _ROLES = (

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, flag
 from faintpraise.reading import (
     comments,
     exports,
@@ -27,7 +27,7 @@ from faintpraise.reading.roster import read_roster
 from faintpraise.reading.source import Source
 from faintpraise.reading.table import Table
 from faintpraise.reading.where import conditions
-from faintpraise.settings import Settings, flag
+from faintpraise.settings import Settings
 
 # Why a row can be left out, in the order in which the steps ask.
 REASONS = {

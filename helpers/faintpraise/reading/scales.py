@@ -7,7 +7,7 @@ from itertools import combinations, count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, Remedy
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
 from faintpraise.text.wordlists import valences
 
@@ -115,14 +115,14 @@ def known_scale(seen: set[str]) -> tuple[Points, Labels] | None:
     return None
 
 
-def require_rising(labels: Labels, scale: list[float], column: str, flag: str) -> bool:
+def require_rising(labels: Labels, scale: list[float], column: str, heading: str) -> bool:
     """Stop if the labels say that higher is not better.
 
     Args:
         labels: The wording of each point that has one.
         scale: Every point, lowest first.
         column: The rating's name, for the message.
-        flag: How the message tells the user to list the scale.
+        heading: What begins its scale in --levels, if anything.
 
     Returns:
         Whether the labels say that higher is better. False if they do not say.
@@ -146,8 +146,11 @@ def require_rising(labels: Labels, scale: list[float], column: str, flag: str) -
     if backwards and not _falls(grades[::-1]):
         raise InputError(
             f"The labels of the rating column '{column}' say that a lower number is better. List "
-            f"the scale from worst to best with {flag} {listed(scale[::-1])} (or, if higher is "
-            f"better, {flag} {listed(scale)})."
+            "the scale from worst to best with ",
+            listed(heading, scale[::-1]),
+            " (or, if higher is better, ",
+            listed(heading, scale),
+            ").",
         )
 
     # Nothing is better than "Excellent" or worse than "Poor", so a label beyond them is likely to
@@ -157,8 +160,9 @@ def require_rising(labels: Labels, scale: list[float], column: str, flag: str) -
     if _falls(grades) or beyond_the_best or beyond_the_worst:
         raise InputError(
             f"The labels of the rating column '{column}' may not get better as their numbers rise. "
-            f"List the numbers from worst to best, as in {flag} {listed(scale)}, and give any that "
-            "means 'not rated' with --missing."
+            "List the numbers from worst to best, as in ",
+            listed(heading, scale),
+            ", and give any that means 'not rated' with --missing.",
         )
     return graded[last] > graded[first] and last == max(labels)
 
@@ -176,19 +180,20 @@ def best_first(labels: Labels) -> bool:
     return bool(grades) and grades[0] - grades[-1] >= 1
 
 
-def listed(levels: Iterable[float | str]) -> str:
-    """Write a scale as it is typed after --levels.
+def listed(heading: str, levels: Iterable[float | str]) -> Remedy:
+    """Propose a scale for --levels.
 
     Args:
+        heading: The rating's name and a colon, or nothing if it need not be named.
         levels: Its numbers or labels, in order.
 
     Returns:
-        Such as `1 2 3` or `"Tin" "Gold"`. The middle of a very long scale is "...".
+        The remedy. The middle of a very long scale is "...".
     """
-    shown = [f'"{level}"' if isinstance(level, str) else f"{level:g}" for level in levels]
+    shown = [level if isinstance(level, str) else f"{level:g}" for level in levels]
     if len(shown) > MOST_LISTED:
         shown[2:-1] = ["..."]
-    return " ".join(shown)
+    return {"levels": [heading, *shown] if heading else shown}
 
 
 def _falls(grades: Collection[float]) -> bool:

@@ -5,11 +5,11 @@ at the top of the table.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from faintpraise.errors import InputError, command_line
+from faintpraise.errors import Advice, InputError, as_flags
 from faintpraise.reading import exports
 from faintpraise.reading.cells import read_column
 from faintpraise.reading.dates import DATE, looks_like_dates
@@ -98,19 +98,6 @@ def forgotten_rating(table: Table, settings: Settings) -> list[str]:
         "held equal and a mismatch is tested."
     )
     return [note] if names else []
-
-
-def repeated(flag: str, values: Iterable[str]) -> str:
-    """Write an option once for each of its values.
-
-    Args:
-        flag: Such as "--by".
-        values: Such as two column names.
-
-    Returns:
-        "--by site --by year", quoted so that it can be pasted into a shell.
-    """
-    return " ".join(command_line([flag, value]) for value in values)
 
 
 class _Columns:
@@ -228,8 +215,10 @@ def _further(columns: _Columns, settings: Settings) -> Iterator[str]:
             "performance equal."
         )
     elif more:
-        main = f" {repeated('--main-rating', settings.rating)}" if len(settings.rating) == 1 else ""
-        yield f"If these are ratings too, for a gap in each: {repeated('--rating', more)}{main}"
+        remedy = {"rating": more}
+        if len(settings.rating) == 1:
+            remedy["main_rating"] = list(settings.rating)
+        yield Advice("If these are ratings too, for a gap in each: ", remedy)
 
     boxes = [
         name
@@ -239,7 +228,7 @@ def _further(columns: _Columns, settings: Settings) -> Iterator[str]:
         and cells[name].str.contains(r"[^\W\d]+ [^\W\d]").any()  # Two words.
     ]
     if boxes:
-        yield f"If these are comment boxes too: {repeated('--text', boxes)}"
+        yield Advice("If these are comment boxes too: ", {"text": boxes})
 
     dates = [name for name in columns.called("", unless="birth|dob") if name in columns.dates]
     splits = [
@@ -250,11 +239,14 @@ def _further(columns: _Columns, settings: Settings) -> Iterator[str]:
     if dates:
         splits.append(f"{dates[0]}:year")
     if splits:
-        yield f"To ask where or when the gap differs: {repeated('--by', splits)}"
+        yield Advice("To ask where or when the gap differs: ", {"by": splits})
     if len(settings.data) > 1 and not settings.by:
-        yield "To ask whether the gap changed from one export to the next: --by file"
+        yield Advice(
+            "To ask whether the gap changed from one export to the next: ", {"by": ["file"]}
+        )
     if dates:
-        yield f"To compare before and from a day: {repeated('--by', [f'{dates[0]}:YYYY-MM-DD'])}"
+        # This is no remedy, since the day is still to be typed.
+        yield "To compare before and from a day: " + as_flags({"by": [f"{dates[0]}:YYYY-MM-DD"]})
 
 
 def _require_header(table: Table) -> None:

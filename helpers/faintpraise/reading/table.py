@@ -185,7 +185,7 @@ def naming(path: Path | str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{Path(path).name}: {error}") from None
+        raise InputError(f"{Path(path).name}: ", *error.args) from None
 
 
 def read_table(

@@ -191,7 +191,8 @@ def refuse(odd: pd.Series, fault: str, remedy: str = "") -> None:
         InputError: Some row is odd. The message names the rows, and quotes no cell.
     """
     if odd.any():
-        raise InputError(f"{fault} in {rows_named(odd.index[odd])}. {remedy}".strip())
+        space = " " if remedy else ""
+        raise InputError(f"{fault} in {rows_named(odd.index[odd])}.{space}", remedy)
 
 
 def without_unit(cells: pd.Series) -> pd.Series:
@@ -250,7 +251,10 @@ def _decimal_mark(cells: pd.Series, column: str) -> str:
         raise InputError(
             f"In the column '{column}', the comma in "
             f"{rows_named(cells.index[cells.isin(with_comma)])} could mark decimals or thousands. "
-            "Give --decimal , or --decimal ."
+            "Give ",
+            {"decimal": [","]},
+            " or ",
+            {"decimal": ["."]},
         )
     return "."
 
