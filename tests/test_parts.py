@@ -29,6 +29,7 @@ def test_each_rating_has_its_own_gap_from_the_rows_that_have_it(form):
         assert one["gap"] == pytest.approx(
             smf.ols(f"{one['rating']} ~ group + C(assessor)", form).fit().params["group"]
         )
+    assert list(finding.table)[:4] == ["column", "group", "reference", "rating"]
     assert "1 is rated lower on “skill” than" in repr(finding)
     assert "No gap is shown in rating of “rating”." in repr(finding)
 

@@ -60,7 +60,7 @@ class Change(Interval):
     to: str
 
 
-class OfOutcome(Compared, Interval):
+class _Named(Compared):
     """A record about one outcome in one comparison.
 
     Attributes:
@@ -86,6 +86,10 @@ class OfOutcome(Compared, Interval):
             "outcome": self.outcome,
             "text": self.box,
         }
+
+
+class OfOutcome(Interval, _Named):
+    """The same with a gap. This order of the bases puts a table's names before its numbers."""
 
 
 class Estimate(OfOutcome):
