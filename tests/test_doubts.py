@@ -105,6 +105,7 @@ def test_a_gap_between_groups_of_writers_needs_their_ids():
 def test_a_mismatch_is_unconfirmed_where_random_groups_show_one_too():
     results = results_for(table_of(writing_penalty=0.4), **IDS)
     check = {"column": "group", "group": "F", "reference": "M", "trials": 200}
+    check |= dict.fromkeys(["detectable", "people", "people_to_halve"])
     for rate, state in ((0.05, "found"), (0.2, "unconfirmed")):
         results["audit"]["checks"] = [check | {"placebo_rate": rate}]
         assert row_of(results, "mismatch")["state"] == state

@@ -46,6 +46,12 @@ def test_a_figures_checksum_sees_a_flipped_sign_and_swapped_rows():
     assert len(seen) == 3
 
 
+def test_a_table_names_each_row_before_its_numbers():
+    data = Dataset.from_frame(simulate.scores(), group="group", subject="subject")
+    columns = list(outcomes.test(data).table)
+    assert columns[:6] == ["column", "group", "reference", "outcome", "text", "gap"]
+
+
 def test_the_docx_says_what_the_page_says(marked):
     page = (marked[0] / "report/report.html").read_text("utf-8").partition("<main>")[2]
     page = re.sub('<p class="downloads">.*?</p>', "", page)

@@ -31,7 +31,7 @@ class ByFinding(Finding):
             verdict = {"p": test.p, "p_holm": test.p_holm}
             if test.trend:
                 verdict |= {f"trend.{key}": value for key, value in test.trend.row().items()}
-            rows += [about | level.row() | verdict for level in test.levels]
+            rows += [about | {"level": at.level} | at.row() | verdict for at in test.levels]
         return pd.DataFrame(rows)
 
     def gap_charts(self) -> Iterator[Chart]:

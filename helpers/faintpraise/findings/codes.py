@@ -88,7 +88,7 @@ class CodesFinding(Finding):
                 "A disagreement that was not settled afterwards took the majority's code, and a "
                 "tie counted half."
             )
-        if any(one.corrected for one in self.audit.measures):
+        if self._from_sheets and any(one.corrected for one in self.audit.measures):
             yield (
                 "Scores were recalibrated on these codes in five folds and corrected by their "
                 "weighted errors (Angelopoulos et al. 2023), which gives gaps in the share of "

@@ -13,6 +13,7 @@ from faintpraise.display.phrases import below, listing, number, p_value, paragra
 from faintpraise.gaps.finding import Finding, Prose
 from faintpraise.results.record import Compared
 from faintpraise.results.study import ThemeShare
+from faintpraise.stats.presence import standing
 
 _MOST_THEMES = 24
 
@@ -66,7 +67,8 @@ class ThemeSharesFinding(Finding):
         adjusted = [
             one.outcome
             for one in self.audit.themes
-            if one.pair == self.results.paper.pair and one.standing in ("finding", "at_rating")
+            if one.pair == self.results.paper.pair
+            and standing(one.row()) in ("finding", "at_rating")
         ]
         only_plain = listing([theme for theme in plain if theme not in adjusted])
         only_adjusted = listing([theme for theme in adjusted if theme not in plain])

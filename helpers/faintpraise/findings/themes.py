@@ -49,7 +49,9 @@ class ThemesFinding(Finding):
 
     def methods(self) -> Prose:
         """How themes were tested, and words with them."""
-        if not self.tested:
+        # A theme that never varies was tested too, though it is no gap.
+        tested = [theme for theme in self.audit.themes if theme.p is not None]
+        if not tested:
             return
         about = self.results.dictionary
         held = "rating and length" if self.sample.has_rating else "length"
@@ -57,7 +59,7 @@ class ThemesFinding(Finding):
             f"The {count(len(about.themes), 'theme')} came from {about.origin}. They were tested "
             f"in linear probability models adjusted likewise and for {held}."
         )
-        if any(gap.at_performance for gap in self.tested):
+        if any(theme.at_performance for theme in tested):
             yield (
                 "A gap in a theme, word, measure or code also had to hold at the same "
                 "performance, with the subject's other ratings as the instrument for the rating."

@@ -10,6 +10,7 @@ from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import SHARE, Outcome
 from faintpraise.results import Results
 from faintpraise.results.estimates import AtLevel, Challenge, Estimate, Interval, Size
+from faintpraise.stats.presence import standing
 
 # For each list of the audit, the outcomes that it holds.
 Declared = Mapping[str, Sequence[Outcome]]
@@ -68,6 +69,9 @@ def _gap(kind: str, outcome: Outcome, estimate: Estimate, results: Results) -> G
     gap.kind = kind
     gap.outcome = name
     gap.name = gap.full_name()
+    # The verdict follows from the numbers, whatever a run stored beside them.
+    if estimate.at_performance:
+        gap.standing = standing(estimate.row())
     if estimate.assessor_group:
         ours, _, theirs = estimate.assessor_group.partition(" minus ")
         gap.where = f"from {ours} writers than from {theirs} writers"

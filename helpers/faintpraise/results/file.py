@@ -8,7 +8,6 @@ from typing import Any
 
 from faintpraise.plumbing.atomic import plain, write_json
 from faintpraise.results import Results
-from faintpraise.stats.presence import standing
 
 Json = dict[str, Any]
 
@@ -101,8 +100,6 @@ def _upgrade(document: Json) -> None:
     for comparison in audit.get("comparisons", ()):
         if "answer" not in comparison:
             comparison["answer"] = _envelope_as_answer(comparison)
-    for theme in audit.get("themes", ()):
-        theme.setdefault("standing", standing(theme))
     for leak in document.get("leakage", ()):
         leak.setdefault("words_tested", int(leak["auc_after"] is not None))
     for validity in document.get("measures", {}).get("validity", {}).values():
