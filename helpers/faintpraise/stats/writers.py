@@ -67,7 +67,7 @@ def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float
     """
     # A cell is all that one writer said of one person.
     cells = rows.groupby(["assessor", "subject"], as_index=False)[["group", "value"]].mean()
-    cells = cells.groupby("assessor").filter(_can_be_compared)
+    cells = cells[_can_be_compared(cells)]
     writer, names = cells["assessor"].factorize()
     person, _ = cells["subject"].factorize()
     if len(names) < MIN_PEOPLE:
@@ -109,10 +109,13 @@ def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float
     return pd.DataFrame(writers, names), _true_spread(gaps, errors) | {"p": p}
 
 
-def _can_be_compared(cells: pd.DataFrame) -> bool:
-    """Whether one writer has five people in each group, and did not say the same of them all."""
-    in_group = cells["group"].sum()
-    return min(in_group, len(cells) - in_group) >= MIN_PEOPLE and cells["value"].std() > 1e-9
+def _can_be_compared(cells: pd.DataFrame) -> pd.Series:
+    """Whether each cell's writer has five people in each group, and did not say the same of all."""
+    by_writer = cells.groupby("assessor")
+    in_group = by_writer["group"].transform("sum")
+    in_reference = by_writer["group"].transform("size") - in_group
+    varies = by_writer["value"].transform("std") > 1e-9
+    return (in_group >= MIN_PEOPLE) & (in_reference >= MIN_PEOPLE) & varies
 
 
 def _share_beyond(observed: Vector, by_chance: Vector) -> float:
