@@ -101,17 +101,9 @@ def test_jupyterlab_runs_a_notebook_and_reopening_keeps_edits(browser, stored_ru
     run = stored_run
     notebook = lab.prepare(run) / "04_residual_densities.ipynb"
     edited = nbformat.read(notebook, 4)
-    wanted = ("settings =", "Study(", "explore.largest", "study.save")
-    kept = [
-        cell.source
-        for cell in edited.cells
-        if cell.cell_type == "code" and any(map(cell.source.count, wanted))
-    ]
-    imports = "from faintpraise import explore; from faintpraise.study import Study"
-    sources = [imports, *kept, 'data.change(adjust="rase")']
-    edited.cells = [
-        nbformat.v4.new_code_cell(source.replace("count=0", "count=3")) for source in sources
-    ]
+    for cell in edited.cells:
+        cell.source = cell.source.replace("count=0", "count=3")
+    edited.cells.append(nbformat.v4.new_code_cell('data.change(adjust="rase")'))
     nbformat.write(edited, notebook)
     before = snapshot(run)
     homes = {name: str(tmp_path / name) for name in ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR")}

@@ -81,7 +81,9 @@ class Study:
 
     def _open_earlier_steps(self) -> Run:
         self._inputs = steps.input_hashes(self._settings, self._folder)
-        self._places = steps.locations(self._settings, self._inputs, not self._has_file)
+        self._places = steps.locations(
+            self._settings, self._inputs, stored_scores=not self._has_file
+        )
         if self.exploring:
             return Run(self._settings, self._earlier_steps())
 

@@ -1,7 +1,6 @@
 """From a sample as it was read to a dataset: what masking is given, and the columns it yields."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -10,6 +9,7 @@ from faintpraise.dataset import Dataset, word_counts
 from faintpraise.masking import finders
 from faintpraise.pipeline.inputs import own_dictionary
 from faintpraise.reading import summary
+from faintpraise.reading.comments import join_boxes
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
 from faintpraise.reading.values import cell_text
@@ -68,7 +68,7 @@ def by_row(sample: Sample, masked: pd.Series) -> pd.DataFrame:
     boxes = _boxes(sample)
     table = masked.unstack().reindex(index=sample.rows.index, columns=boxes or ["comment"])
     table = table.fillna("")
-    return table[boxes].assign(masked=list(map(_join_boxes, table.to_numpy())))
+    return table[boxes].assign(masked=list(map(join_boxes, table.to_numpy())))
 
 
 def dataset(sample: Sample, masked: pd.DataFrame) -> Dataset:
@@ -125,11 +125,6 @@ def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
 
 def _boxes(sample: Sample) -> list[str]:
     return list(sample.rows.filter(regex="^box:"))
-
-
-def _join_boxes(boxes: Iterable[str]) -> str:
-    """One comment from several boxes. Text that was pasted into two of them counts once."""
-    return " ".join(dict.fromkeys(filter(None, boxes)))
 
 
 def _known(sample: Sample) -> dict[str, Any]:

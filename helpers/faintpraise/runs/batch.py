@@ -66,7 +66,7 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
             _execute(only, places[only.number], folder, kernel)
         else:
             _bring_up_to_date(places, folder, kernel, chosen)
-        if chosen and 6 not in chosen:
+        if only and only.number != 6:
             print("\nThe report was not rebuilt. Run the same command without --only to finish.")
             return
 
