@@ -10,7 +10,7 @@ import pytest
 
 from conftest import call, results_of, snapshot
 from faintpraise import InputError, explore, open_run, pipeline
-from faintpraise.analysis import mismatch, outcomes, themes
+from faintpraise.analysis import mismatch, outcomes, robustness, themes
 from faintpraise.changes import LAB_START
 from faintpraise.runs import lab
 from faintpraise.runs.folder import RunFolder
@@ -39,7 +39,7 @@ def test_dropping_rows_and_running_on_to_the_report_leaves_the_run_alone(run):
     WORK[6](opened(run, 6))
     tried, stored = (
         gaps.query("kind == 'comparisons'")["gap"].item()
-        for gaps in (study.findings.gaps, open_run(run).gaps)
+        for gaps in (pipeline.judge(study.data, study.results).table, open_run(run).gaps)
     )
     assert tried != stored
     assert snapshot(run) == before
@@ -194,7 +194,7 @@ def test_listed_comments_have_their_words_marked(run):
 
 def test_the_challenges_find_their_own_findings_under_changes(run):
     study = opened(run, "5d", adjust=["age"])
-    table = pipeline.judge(study.data, study.findings)["robustness"].table
+    table = robustness.test(study.data, study.results).table
     unused = {"race", "shift", "history", "reasoning", "communication", "date:year"}
     assert set(table.query("outcome == 'mismatch'")["by"].dropna()) == unused
 

@@ -22,7 +22,8 @@ class _Listing(Table):
     """Words between ⟦ and ⟧ are highlighted."""
 
     def html(self) -> str:
-        return super().html().replace("⟦", "<mark>").replace("⟧", "</mark>")
+        table = Table(self.caption, self.header, self.rows)
+        return table.html().replace("⟦", "<mark>").replace("⟧", "</mark>")
 
 
 def largest_residuals(study: Any, count: int = 10) -> Block:
