@@ -26,7 +26,7 @@ from faintpraise.measures.sentences import plain
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.batches import load
+from faintpraise.scoring.batches import Comments, lengths_of, load
 from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.fast import warm_up_and_decay
 from faintpraise.scoring.frozen import LowerBlocks
@@ -93,7 +93,7 @@ class Model(nn.Module):
         self.head = nn.Linear(self.encoder.config.hidden_size, len(BUILTIN))
         nn.init.zeros_(self.head.weight)
 
-    def forward(self, ids: list[Tensor]) -> Tensor:
+    def forward(self, ids: Comments) -> Tensor:
         """Read a batch of sentences.
 
         Args:
@@ -102,8 +102,8 @@ class Model(nn.Module):
         Returns:
             A logit for each sentence and measure.
         """
-        order = np.argsort([len(one) for one in ids], kind="stable")
-        states, lengths = embed(self.encoder, [ids[place] for place in order])
+        order = np.argsort(lengths_of(ids), kind="stable")
+        states, lengths = embed(self.encoder, ids[order])
         for block in self.blocks:
             states = block.packed(states, lengths)
         means = torch.stack([sentence.mean(0) for sentence in states.split(lengths)])
@@ -206,7 +206,9 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
         texts, wanted = zip(*(_varied(row, sentences, labels, random) for row in rows), strict=True)
         targets = hardware.floats(np.array(wanted))
         ids = tokens(model.tokenizer, list(texts))
-        logits = model([_with_strays(one, vocabulary, random) for one in ids])
+        for place, one in enumerate(ids):
+            ids[place] = _with_strays(one, vocabulary, random)
+        logits = model(ids)
         losses = functional.binary_cross_entropy_with_logits(
             logits, targets.nan_to_num(), reduction="none"
         )

@@ -1,7 +1,6 @@
 import pytest
 
 from faintpraise.plumbing import hashing
-from faintpraise.scoring import identity
 
 LITTER = [
     ".DS_Store",
@@ -24,7 +23,7 @@ def test_a_users_file_is_not_litter(name):
 @pytest.mark.parametrize("name", LITTER)
 def test_litter_changes_no_key(tmp_path, monkeypatch, name):
     def keys():
-        return hashing.code_version.__wrapped__("**/*"), identity(tmp_path)
+        return hashing.code_version.__wrapped__("**/*"), hashing.folder_hashes(tmp_path)
 
     monkeypatch.setattr(hashing, "PACKAGE", tmp_path)
     (tmp_path / "a.py").write_text("1")

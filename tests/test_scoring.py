@@ -63,8 +63,8 @@ def test_folds_hold_whole_subjects_out_once_and_balance_groups(data):
 def test_ridge_agrees_with_scikit_learn():
     random = np.random.default_rng(0)
     x, y, terms = random.normal(size=(80, 20)), random.normal(size=80), random.normal(size=(80, 1))
-    weights, intercept = ridge(x, y, terms, 3)
-    expected = Ridge(3).fit(np.column_stack([x, 1e4 * terms]), y)
+    weights, intercept = ridge(x, y, terms)
+    expected = Ridge(1).fit(np.column_stack([x, 1e4 * terms]), y)
     assert [*weights, intercept] == pytest.approx(
         [*expected.coef_[:-1], expected.intercept_], abs=1e-5
     )
@@ -271,7 +271,7 @@ def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
 @pytest.mark.parametrize("ratings", [[1, 2, 2, 5], [0.1 * i**2 for i in range(50)], [3, 3]])
 def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
     y = torch.tensor(ratings, dtype=torch.float32)
-    model = fast.TopModel(blocks_of(hub.load(tiny)[1])[-1], y, 0)
+    model = fast.TopModel(blocks_of(hub.load(tiny)[1])[-1], y, terms=0, seed=0)
     assert len(model.rises) <= 10
     torch.testing.assert_close(model.expected(model.climbed(y).logit()), y)
     assert model.expected(model.head.bias).item() == pytest.approx(y.mean().item(), rel=1e-3)

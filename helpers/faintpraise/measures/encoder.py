@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file
-from torch import Tensor
 
 from faintpraise.plumbing.progress import progress
-from faintpraise.scoring.batches import load, tokenize
+from faintpraise.scoring.batches import Comments, load, tokenize
 from faintpraise.scoring.blocks import blocks_of
 from faintpraise.scoring.frozen import LowerBlocks
 
@@ -76,7 +75,7 @@ class Encoder:
 encoder_in = lru_cache(maxsize=1)(Encoder)
 
 
-def tokens(tokenizer: Any, sentences: list[str]) -> list[Tensor]:
+def tokens(tokenizer: Any, sentences: list[str]) -> Comments:
     """Cut sentences into tokens, without their bullets and full stops.
 
     Many writers type none, at the end or in "PhD".

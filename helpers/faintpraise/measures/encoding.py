@@ -160,7 +160,7 @@ def save(reading: Encoded, file: Path) -> None:
         reading: What was read.
         file: From `file_in`.
     """
-    wording = np.frombuffer("\n".join(reading.wording).encode(), np.uint8)
+    wording = "\n".join(reading.wording).encode()
     with replacing(file) as path:
         np.savez(path, wording=wording, logits=reading.logits, vectors=reading.vectors)
 
@@ -178,7 +178,7 @@ def load(file: Path) -> Encoded | None:
         with file.open("rb") as stream:
             # Reading each part verifies its checksum.
             parts = np.load(stream)
-            wording = parts["wording"].tobytes().decode().splitlines()
+            wording = parts["wording"].item().decode().splitlines()
             return Encoded([], wording, parts["logits"], parts["vectors"])
     except Exception:  # zipfile and numpy's header parser raise many kinds.
         return None

@@ -60,9 +60,8 @@ def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
             users copy their examples from comments.
     """
     if isinstance(source, pd.DataFrame):
-        columns = [as_texts(column) for _, column in source.items()]
-        rows = range(1, len(source) + 1)
-        cells = pd.DataFrame(dict(enumerate(columns)), rows, dtype=object)
+        rows = map(as_texts, source.to_numpy(object))
+        cells = pd.DataFrame(rows, range(1, len(source) + 1), dtype=object)
         return _checked(Table(cells, list(map(str, source)), "DataFrame"))
 
     if not isinstance(source, str | os.PathLike):

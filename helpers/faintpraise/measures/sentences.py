@@ -11,21 +11,21 @@ from faintpraise.reading.values import is_placeholder
 # Masked text has no capitals, so none are relied on. Writers also leave out the space after a full
 # stop.
 _END = re.compile(
-    r"""(?<![.!?])[.!?]+["')]*(?:\s|(?=[a-z]{2}))
+    r"""(?x)
+        (?<![.!?])[.!?]+["')]*(?:\s|(?=[a-z]{2}))
       | ;\s
       | \s(?=[-•*]\s?[a-z])   # before a bullet
-    """,
-    re.VERBOSE,
+    """
 )
 _ABBREVIATION = re.compile(
-    r"""# These never end a sentence.
+    r"""(?x)
+        # These never end a sentence.
         \b(?:dr|prof|st|vs|e\.g|i\.e|eg|ie|cf|figs?|approx|incl|no(?=\.\ ?\d))\.
         # These do, where another seems to begin.
       | \b(?:(?:[a-z]|ph|ed)(?:\.(?:[a-z]|sc|ed|phil))+
             |et\ al|etc|pts?|dept|inc|jr|yrs?|hrs?|mins?)\b
         (?:\.(?!\ ?(?:they|x|i|we|you|it|the|this|there|an?|good|great|very)\b))?
-    """,
-    re.VERBOSE,
+    """
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PIECE = re.compile(r"\w+(?:'\w+)*|\S")

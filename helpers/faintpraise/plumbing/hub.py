@@ -82,7 +82,8 @@ def load(folder: Path, kind: str = "AutoModel") -> tuple[Any, Any]:
         model, info = getattr(transformers, kind).from_pretrained(
             folder, use_safetensors=True, output_loading_info=True, **safe
         )
-        model.float()(input_ids=tokenizer("They did well.", return_tensors="pt").input_ids)
+        model.float()
+        model(input_ids=tokenizer("They did well.", return_tensors="pt").input_ids)
     except MemoryError:
         raise
     except Exception as error:  # tokenizers and safetensors raise no narrower kind that they share.

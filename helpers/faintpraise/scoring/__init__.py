@@ -87,14 +87,15 @@ def score(
     parts = plan(groups, subjects, model, folds, seed)
 
     name = "local model" if Path(model).is_absolute() else model
-    encoder = source = revision = None
+    encoder = source = revision = weights = None
     if model != "ngram":
         encoder = hub.locate(hub.ENCODERS.get(model, model))
         source = hub.ENCODERS.get(model, name)
         revision = hub.revision(encoder)
+        # A user's own folder has no commit to tell its weights from others.
+        weights = revision or hashing.folder_hashes(encoder)
 
     code = hashing.code_version("scoring/*", "plumbing/hub.py")
-    weights = encoder and identity(encoder)
     key = hashing.key(*map(vars, [task, *parts]), model, epochs, weights, code)
     workspace = cache / f"model-{key}"
 
@@ -103,18 +104,24 @@ def score(
     scorer = None  # It is slow to set up, so that waits until a fold is missing.
     for fold in parts:
         saved = workspace / f"fold-{fold.number}.json"
-        fitted = _stored(saved, fold)
-        if fitted is None:
+        if not _is_stored(saved, fold):
             scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts))
             write_json(saved, vars(scorer(fold)))
-            fitted = Fitted(**read_json(saved))
         (workspace / f"checkpoint-{fold.number}.safetensors").unlink(missing_ok=True)
 
+        fitted = Fitted(**read_json(saved))
         predictions[fold.test] = fitted.predictions
         truncated = fitted.truncated
-        for point in fitted.curve:
-            kept = point["epoch"] == fitted.best_epoch
-            curves.append({"fold": fold.number + 1, **point, "kept": kept})
+        for epoch, (train, validation) in enumerate(fitted.curve, 1):
+            curves.append(
+                {
+                    "fold": fold.number + 1,
+                    "epoch": epoch,
+                    "train": train,
+                    "validation": validation,
+                    "kept": epoch == fitted.best_epoch,
+                }
+            )
 
     for scratch in workspace.glob("activations*"):
         scratch.unlink()
@@ -126,26 +133,12 @@ def score(
     )
 
 
-def identity(encoder: Path) -> list[str]:
-    """What tells one set of weights from another.
-
-    Args:
-        encoder: A model's folder.
-
-    Returns:
-        Its commit on the hub, or else the hashes of its files.
-    """
-    revision = hub.revision(encoder)
-    return [revision] if revision else hashing.folder_hashes(encoder)
-
-
-def _stored(saved: Path, fold: Fold) -> Fitted | None:
-    """A fold that was fitted before, unless its file is missing or damaged."""
+def _is_stored(saved: Path, fold: Fold) -> bool:
+    """Whether a fold was fitted before, and its file is whole."""
     try:
-        fitted = Fitted(**read_json(saved))
-        return fitted if len(fitted.predictions) == len(fold.test) else None
+        return len(Fitted(**read_json(saved)).predictions) == len(fold.test)
     except (FileNotFoundError, ValueError, TypeError):
-        return None
+        return False
 
 
 def _scorer(

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -16,6 +17,9 @@ from faintpraise.scoring import hardware
 _LONGEST = 512  # Tokens.
 _TEXTS_AT_ONCE = 2000  # The tokenizer's own records take far more memory than the ids.
 _MOST_WORKERS = 8  # More would wait for the interpreter's lock.
+
+# An array that holds a tensor of token ids for each text, so that `comments[rows]` picks a batch.
+Comments: TypeAlias = np.ndarray
 
 
 def load(folder: Path) -> tuple[Any, Any]:
@@ -36,7 +40,7 @@ def load(folder: Path) -> tuple[Any, Any]:
     return tokenizer, encoder.to(hardware.device())
 
 
-def tokenize(tokenizer: Any, texts: Sequence[str]) -> list[Tensor]:
+def tokenize(tokenizer: Any, texts: Sequence[str]) -> Comments:
     """Cut texts into tokens.
 
     Args:
@@ -50,7 +54,19 @@ def tokenize(tokenizer: Any, texts: Sequence[str]) -> list[Tensor]:
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
         coded = tokenizer(list(texts[start : start + _TEXTS_AT_ONCE]), truncation=True)
         ids += map(torch.tensor, coded["input_ids"])
-    return ids
+    return np.fromiter(ids, object)
+
+
+def lengths_of(rows: Iterable[Tensor]) -> list[int]:
+    """Count tokens.
+
+    Args:
+        rows: Each comment's token ids, or their states.
+
+    Returns:
+        How many tokens each comment has.
+    """
+    return list(map(len, rows))
 
 
 def count_truncated(tokenizer: Any, texts: list[str], lengths: Iterable[int]) -> int:
@@ -87,7 +103,7 @@ def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
     return batches
 
 
-def pad(rows: Sequence[Tensor], fill: int = 0) -> tuple[Tensor, Tensor]:
+def pad(rows: Comments, fill: int = 0) -> tuple[Tensor, Tensor]:
     """Make one tensor on the device from rows of unequal length.
 
     Args:
@@ -98,7 +114,7 @@ def pad(rows: Sequence[Tensor], fill: int = 0) -> tuple[Tensor, Tensor]:
         The tensor, and a mask that is True for its real positions.
     """
     padded = pad_sequence(list(rows), batch_first=True, padding_value=fill)
-    return padded.to(hardware.device()), real_positions([len(row) for row in rows])
+    return padded.to(hardware.device()), real_positions(lengths_of(rows))
 
 
 def real_positions(lengths: Any) -> Tensor:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from faintpraise.scoring.batches import pad
+from faintpraise.scoring.batches import Comments, lengths_of, pad
 
 
 class Block(nn.Module):
@@ -129,7 +129,7 @@ def blocks_of(model: Any) -> list[Block]:
     return [Block(layer, config) for layer in model.encoder.layer] if is_standard else []
 
 
-def embed(model: Any, comments: list[Tensor]) -> tuple[Tensor, list[int]]:
+def embed(model: Any, comments: Comments) -> tuple[Tensor, list[int]]:
     """Make the input of the first block.
 
     Args:
@@ -140,4 +140,4 @@ def embed(model: Any, comments: list[Tensor]) -> tuple[Tensor, list[int]]:
         The comments' embeddings laid end to end, and their lengths, as `Block.packed` takes them.
     """
     ids, real = pad(comments)
-    return model.embeddings(ids)[real], [len(comment) for comment in comments]
+    return model.embeddings(ids)[real], lengths_of(comments)

@@ -52,7 +52,7 @@ class TopModel(nn.Module):
         terms: What each of the groups' columns adds in training: to the rating, then to each logit.
     """
 
-    def __init__(self, block: Block, ratings: Tensor, terms: int, seed: int = 0) -> None:
+    def __init__(self, block: Block, ratings: Tensor, terms: int, seed: int) -> None:
         super().__init__()
         self.block = copy.deepcopy(block)
         self.block.random = torch.Generator(ratings.device).manual_seed(seed)
@@ -180,10 +180,8 @@ class TopBlockTuner:
         train = np.mean(errors, axis=0) * spread**2
         predictions = np.mean(held_out, axis=0) * spread + centre
         validation = np.mean((predictions - ratings[fold.test]) ** 2, axis=1)
-        curve = [
-            {"epoch": epoch + 1, "train": train[epoch], "validation": validation[epoch]}
-            for epoch in range(self.epochs)
-        ]
+        curve = np.column_stack([train, validation]).tolist()
+
         by_ngrams = np.array(self.ngram(fold).predictions)
         blend = (1 - NGRAM_SHARE) * predictions[-1] + NGRAM_SHARE * by_ngrams
         return Fitted(blend.tolist(), curve, self.truncated, self.epochs)

@@ -1,20 +1,27 @@
 """Fine-tune every layer of an encoder, with the optimiser settings of Liu et al. (2022)."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.batches import by_length, count_truncated, load, pad, tokenize
+from faintpraise.scoring.batches import (
+    Comments,
+    by_length,
+    count_truncated,
+    lengths_of,
+    load,
+    pad,
+    tokenize,
+)
 from faintpraise.scoring.blocks import blocks_of, embed
 from faintpraise.scoring.task import Fitted, Fold, Task
 
@@ -55,7 +62,7 @@ class Regressor(nn.Module):
             rates, LEARNING_RATE, eps=EPSILON, weight_decay=WEIGHT_DECAY, fused=True
         )
 
-    def forward(self, comments: list[Tensor]) -> Tensor:
+    def forward(self, comments: Comments) -> Tensor:
         """Predict from the comments alone, without the groups.
 
         Args:
@@ -68,7 +75,7 @@ class Regressor(nn.Module):
             first = self._first_position(comments)
         return self.head(self.dropout(first.float()))[:, 0]
 
-    def _first_position(self, comments: list[Tensor]) -> Tensor:
+    def _first_position(self, comments: Comments) -> Tensor:
         """For BERT on a processor, `blocks` gives the same result in about half the time."""
         encoder = self.encoder
         blocks = blocks_of(encoder)
@@ -83,9 +90,7 @@ class Regressor(nn.Module):
         first = blocks[-1].first(*pad(tokens.split(lengths)))
         return encoder.pooler(first[:, None])
 
-    def accumulate(
-        self, comments: list[Tensor], ratings: Tensor, terms: Tensor, scaler: Any
-    ) -> float:
+    def accumulate(self, comments: Comments, ratings: Tensor, terms: Tensor, scaler: Any) -> float:
         """Add one batch's gradient. A batch of long comments goes through in pieces.
 
         Args:
@@ -98,8 +103,8 @@ class Regressor(nn.Module):
             The batch's mean squared error.
         """
         total = 0.0
-        for piece in by_length([len(comment) for comment in comments], _TOKENS_AT_ONCE):
-            predicted = self([comments[place] for place in piece]) + terms[piece] @ self.terms
+        for piece in by_length(lengths_of(comments), _TOKENS_AT_ONCE):
+            predicted = self(comments[piece]) + terms[piece] @ self.terms
             loss = (predicted - ratings[piece]).square().sum() / len(comments)
             scaler.scale(loss).backward()
             total += loss.item()
@@ -137,15 +142,15 @@ class FineTuner:
         for epoch in range(len(curve) + 1, self.max_epochs + 1):
             train = self._train_epoch(model, fold, epoch)
             validation = self._validation_loss(model, fold)
-            curve.append({"epoch": epoch, "train": train, "validation": validation})
-            has_improved = epoch == 1 or validation < curve[-2]["validation"]
+            has_improved = not curve or validation < curve[-1][1]
+            curve.append([train, validation])
             if not has_improved:
                 break
-            _save(checkpoint, model.state_dict() | _moments(model), {"curve": json.dumps(curve)})
+            _save(checkpoint, _training_state(model, curve))
 
         best_epoch = len(_resume(checkpoint, model))
         _save(self.workspace / f"model-{fold.number}.safetensors", model.state_dict())
-        truncated = count_truncated(tokenizer, task.texts, map(len, self.comments))
+        truncated = count_truncated(tokenizer, task.texts, lengths_of(self.comments))
         return Fitted(self._predict(model, fold.test).tolist(), curve, truncated, best_epoch)
 
     def _train_epoch(self, model: Regressor, fold: Fold, epoch: int) -> float:
@@ -159,9 +164,10 @@ class FineTuner:
         total = 0.0
         model.train()
         for rows in progress(batches, f"Fold {fold.number + 1}, epoch {epoch}"):
-            comments = [self.comments[row] for row in rows]
             model.zero_grad()
-            loss = model.accumulate(comments, self.ratings[rows], self.terms[rows], scaler)
+            loss = model.accumulate(
+                self.comments[rows], self.ratings[rows], self.terms[rows], scaler
+            )
             scaler.step(model.optimiser)
             scaler.update()
             total += len(rows) * loss
@@ -176,42 +182,39 @@ class FineTuner:
     def _predict(self, model: Regressor, rows: np.ndarray) -> Tensor:
         model.eval()
         predictions = self.ratings.new_empty(len(rows))
-        for piece in by_length([len(self.comments[row]) for row in rows], _TOKENS_TO_PREDICT):
-            predictions[piece] = model([self.comments[row] for row in rows[piece]])
+        for piece in by_length(lengths_of(self.comments[rows]), _TOKENS_TO_PREDICT):
+            predictions[piece] = model(self.comments[rows[piece]])
         return predictions
 
 
-def _save(file: Path, tensors: dict[str, Tensor], notes: dict[str, str] | None = None) -> None:
+def _save(file: Path, tensors: dict[str, Tensor]) -> None:
     tensors = {name: tensor.contiguous().cpu() for name, tensor in tensors.items()}
     with replacing(file) as path:
-        save_file(tensors, path, notes)
+        save_file(tensors, path)
 
 
-def _moments(model: Regressor) -> dict[str, Tensor]:
-    """What Adam remembers of each weight, under names such as "head.bias/exp_avg"."""
-    moments = {}
+def _training_state(model: Regressor, curve: list) -> dict[str, Tensor]:
+    """The weights, the curve, and what Adam remembers, under names such as "head.bias/exp_avg"."""
+    state = model.state_dict()
+    state["curve"] = torch.tensor(curve, dtype=torch.float64)
     for name, weights in model.named_parameters():
         for moment, tensor in model.optimiser.state[weights].items():
-            moments[f"{name}/{moment}"] = tensor
-    return moments
+            state[f"{name}/{moment}"] = tensor
+    return state
 
 
-def _resume(checkpoint: Path, model: Regressor) -> list[Any]:
+def _resume(checkpoint: Path, model: Regressor) -> list:
     """Load a checkpoint, and return its curve. That is empty if the file is missing or damaged."""
     try:
-        # Opening checks the file's length against its header.
-        with safe_open(checkpoint, "pt") as saved:
-            curve = json.loads(saved.metadata()["curve"])
+        # Loading checks the file's length against its header.
+        state = load_file(checkpoint)
     except (FileNotFoundError, SafetensorError):
         return []
 
-    weights = {}
-    for key, tensor in load_file(checkpoint).items():
+    model.load_state_dict(state, strict=False)
+    for key, tensor in state.items():
         name, _, moment = key.partition("/")
         if moment:
-            state = model.optimiser.state[model.get_parameter(name)]
-            state[moment] = tensor.to(hardware.device(), copy=True)
-        else:
-            weights[name] = tensor
-    model.load_state_dict(weights)
-    return curve
+            moments = model.optimiser.state[model.get_parameter(name)]
+            moments[moment] = tensor.to(hardware.device(), copy=True)
+    return state["curve"].tolist()

@@ -11,7 +11,7 @@ from torch import Tensor
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.batches import real_positions, side_by_side
+from faintpraise.scoring.batches import Comments, lengths_of, real_positions, side_by_side
 from faintpraise.scoring.blocks import Block, embed
 
 _TOKENS_AT_ONCE = 1024
@@ -36,7 +36,7 @@ class LowerBlocks:
                 self.kind = hardware.half_type()
                 block.to(self.kind)
 
-    def read(self, comments: list[Tensor], wanted: Iterable[int]) -> Iterator[tuple[int, Tensor]]:
+    def read(self, comments: Comments, wanted: Iterable[int]) -> Iterator[tuple[int, Tensor]]:
         """Send comments through the blocks.
 
         Args:
@@ -50,7 +50,7 @@ class LowerBlocks:
 
         @torch.no_grad()
         def through(places: list[int]) -> Iterable[tuple[int, Tensor]]:
-            states, lengths = embed(self.encoder, [comments[place] for place in places])
+            states, lengths = embed(self.encoder, comments[places])
             outputs = []
             for block in self.blocks:
                 states = block.packed(states.to(self.kind), lengths)
@@ -62,7 +62,7 @@ class LowerBlocks:
             yield from batch
 
 
-def _full_batches(comments: list[Tensor]) -> list[list[int]]:
+def _full_batches(comments: Comments) -> list[list[int]]:
     """The comments' positions, from the shortest up, in batches that are as full as they can be.
 
     These blocks need no padding. With `by_length`, measuring 400 reviews took a sixth longer.
@@ -81,22 +81,23 @@ def _full_batches(comments: list[Tensor]) -> list[list[int]]:
 class Activations:
     """The input to the top block for each comment.
 
-    numpy has no bfloat16, so it holds each number's two bytes as an integer.
+    numpy has no bfloat16, so it holds their bytes.
 
     Attributes:
+        width: The bytes that one token takes.
         lengths: Each comment's number of tokens.
         files: One for each `_CHUNK` of comments, which lie end to end in it.
-        starts: For each file, how many numbers come before each of its comments.
+        starts: For each file, how many bytes come before each of its comments.
         held: The contents of the first files. The rest are read from disk as needed.
     """
 
     def __init__(
-        self, encoder: Any, lower: list[Block], comments: list[Tensor], workspace: Path
+        self, encoder: Any, lower: list[Block], comments: Comments, workspace: Path
     ) -> None:
-        self.width = encoder.config.hidden_size
+        self.width = 2 * encoder.config.hidden_size
         # Training's own type, since a cast is slow.
         self.kind = hardware.half_type() or torch.float16
-        self.lengths = np.array([len(comment) for comment in comments])
+        self.lengths = np.array(lengths_of(comments))
         self.files = []
         self.starts = []
         self.held = []
@@ -110,17 +111,17 @@ class Activations:
                 self.files.append(file)
                 self.starts.append(starts)
 
-                if file.exists() and file.stat().st_size == 2 * starts[-1]:
+                if file.exists() and file.stat().st_size == starts[-1]:
                     bar.update(self.lengths[chunk].sum())
                 else:
                     with replacing(file) as path, path.open("wb") as stream:
                         for place, states in blocks.read(comments[chunk], [-1]):
-                            stream.seek(2 * starts[place])
-                            stream.write(states.to(self.kind).view(torch.int16).numpy())
+                            stream.seek(starts[place])
+                            stream.write(states.to(self.kind).view(torch.uint8).numpy())
                             bar.update(len(states))
 
-                if 2 * self.width * self.lengths[: chunk.stop].sum() <= _IN_MEMORY:
-                    self.held.append(np.fromfile(file, np.int16))
+                if self.width * self.lengths[: chunk.stop].sum() <= _IN_MEMORY:
+                    self.held.append(np.fromfile(file, np.uint8))
 
     def batch(self, comments: np.ndarray) -> tuple[Tensor, Tensor]:
         """Gather some comments' activations. numpy pads them several times faster than torch.
@@ -132,7 +133,7 @@ class Activations:
             Their activations as (comments, positions, width), and the mask of real positions.
         """
         lengths = self.lengths[comments]
-        bits = np.zeros((len(comments), lengths.max() * self.width), np.int16)
+        bits = np.zeros((len(comments), lengths.max() * self.width), np.uint8)
         for row, comment in zip(bits, comments, strict=True):
             number, place = divmod(comment, _CHUNK)
             start, end = self.starts[number][place : place + 2]
@@ -140,7 +141,7 @@ class Activations:
             if number < len(self.held):
                 row[:count] = self.held[number][start:end]
             else:
-                row[:count] = np.fromfile(self.files[number], np.int16, count, offset=2 * start)
+                row[:count] = np.fromfile(self.files[number], np.uint8, count, offset=start)
 
-        states = torch.from_numpy(bits).view(self.kind).unflatten(1, (-1, self.width))
+        states = torch.from_numpy(bits).unflatten(1, (-1, self.width)).view(self.kind)
         return states.to(hardware.device()), real_positions(lengths)

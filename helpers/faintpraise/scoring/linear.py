@@ -33,16 +33,13 @@ class NgramScorer:
         return Fitted((features[fold.test] @ weights + intercept).tolist())
 
 
-def ridge(
-    features: Any, ratings: np.ndarray, terms: np.ndarray, penalty: float = 1.0
-) -> tuple[np.ndarray, float]:
-    """Fit ratings ~ features + terms, with a penalty on the features' weights alone.
+def ridge(features: Any, ratings: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, float]:
+    """Fit ratings ~ features + terms, with a penalty of 1 on the features' squared weights alone.
 
     Args:
         features: A matrix, which may be sparse, with a line for each rating.
         ratings: What to predict.
         terms: Columns that are fitted freely, as the intercept is.
-        penalty: Multiplies the sum of the squared weights.
 
     Returns:
         The features' weights, and the intercept.
@@ -59,8 +56,6 @@ def ridge(
         matvec=lambda weights: unexplained(features @ weights),
         rmatvec=lambda values: features.T @ unexplained(values),
     )
-    weights, *_ = lsqr(
-        operator, unexplained(ratings), damp=penalty**0.5, atol=1e-7, btol=1e-7, iter_lim=500
-    )
+    weights, *_ = lsqr(operator, unexplained(ratings), damp=1, atol=1e-7, btol=1e-7, iter_lim=500)
     intercept, *_ = inverse @ (ratings - features @ weights)
     return weights, intercept

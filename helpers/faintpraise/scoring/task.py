@@ -51,13 +51,13 @@ class Fitted:
 
     Attributes:
         predictions: One for each of its test rows.
-        curve: Each `epoch`, with its mean squared error in `train` and in `validation`.
+        curve: For each epoch, the mean squared error in training and then in validation.
         truncated: How many of the task's comments were too long for the encoder.
         best_epoch: The epoch that made the predictions.
     """
 
     predictions: list[float]
-    curve: Sequence[dict[str, float]] = ()
+    curve: Sequence[list[float]] = ()
     truncated: int = 0
     best_epoch: int | None = None
 
