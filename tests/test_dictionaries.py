@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from faintpraise import InputError, tag
 from faintpraise.settings import Settings
-from faintpraise.themes import load, read_dictionary, skipped_note
+from faintpraise.themes import builtin, load, skipped_note
 
 DIC = (
     "%\n1\tEffort\n2\tKind words\n%\ntireless*\t1\nhard working\t1\nkind\t2\ngoes abov* and\t1\t2\n"
@@ -92,7 +92,7 @@ def test_a_damaged_entry_is_named_and_costs_no_other_entry(tmp_path, source, sta
     damaged = "tireless"[:start] + "<" + junk + "tireless*"[start + length :]
     (tmp_path / "a").write_text(source.replace("tireless*", damaged))
     try:
-        dictionary = read_dictionary(tmp_path / "a")
+        dictionary = load(tmp_path / "a")
     except InputError as error:
         assert str(error).startswith(f"a: Line {number} ")
     else:
@@ -110,19 +110,17 @@ def test_a_file_cut_short_is_refused_by_name_or_keeps_its_whole_entries(tmp_path
     for end in range(source.index("tireless*")):
         (tmp_path / "a").write_text(source[:end])
         with pytest.raises(InputError, match=r"^a: "):
-            read_dictionary(tmp_path / "a")
+            load(tmp_path / "a")
     for end in range(first_entry_ends, source.index("hard")):
         (tmp_path / "a").write_text(source[:end].removesuffix('"'))
-        assert list(read_dictionary(tmp_path / "a").matches("tirelessly kind")) == [
-            ("Effort", "tirelessly")
-        ]
+        assert list(load(tmp_path / "a").matches("tirelessly kind")) == [("Effort", "tirelessly")]
 
 
 @pytest.fixture
 def written(tmp_path):
     def write(text):
         (tmp_path / "a").write_text(text, "utf-8")
-        return read_dictionary(tmp_path / "a")
+        return load(tmp_path / "a")
 
     return write
 
@@ -277,7 +275,7 @@ def test_entries_that_masking_replaces_are_reported(written, tmp_path, recwarn):
     assert "masking replaces: lines 4, 5." in skipped_note(dictionary, Settings(keep=("Mother",)))
     assert "masking replaces: line 5." in skipped_note(dictionary, Settings(entities="all"))
     assert skipped_note(written(DIC), Settings()) is None
-    assert skipped_note(load(None), Settings()) is None
+    assert skipped_note(builtin(), Settings()) is None
 
     written("theme,word\nKin,mother\n")
     assert tag(["my mother"], tmp_path / "a")["Kin"].tolist() == [1]

@@ -134,6 +134,14 @@ def test_users_can_keep_and_mask_words():
     assert found == ["saw jessica on the x with they mother."]
 
 
+def test_a_kept_word_may_have_accents():
+    assert mask(["The fiancée met a protégée."], keep=["Fiancée"]) == ["the fiancée met a protege."]
+
+
+def test_a_phrase_to_mask_that_is_only_markup_masks_nothing():
+    assert mask(["Good, and on time."], hide=["<b>", "late"]) == ["good, and on time."]
+
+
 def test_every_entity_is_the_papers_masking(finder):
     texts = [
         "Her mother met Mr. Tavrenko at the Emergency Department of Ottawa.",

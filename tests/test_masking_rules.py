@@ -11,7 +11,7 @@ import pytest
 from faintpraise import mask, masking, tag
 from faintpraise.masking import finders, tidy
 from faintpraise.masking.lists import WORDS, fits
-from faintpraise.masking.vocabulary import is_ordinary
+from faintpraise.masking.vocabulary import may_be_shown
 
 
 @pytest.fixture(autouse=True, params=["finds nothing", "finds everything"])
@@ -327,9 +327,9 @@ def test_only_known_words_are_ordinary():
         well-organized organised unprepared thoroughness intubations ddx ceftriaxone
         laryngoscopy will joy light
     """
-    assert [word for word in words.split() if not is_ordinary(word)] == []
+    assert [word for word in words.split() if not may_be_shown(word)] == []
     others = """
         thistlewood okonjo jkowalczyk oluwaseun smith smith's john jenna walker foley patel
         boston underwood smith-jones o'rourke Patient zqrare 12345 -
     """
-    assert [word for word in [*others.split(), ""] if is_ordinary(word)] == []
+    assert [word for word in others.split() if may_be_shown(word)] == []

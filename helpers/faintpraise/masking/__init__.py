@@ -16,7 +16,7 @@ from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.grammar import after_title
-from faintpraise.masking.lexicon import fold
+from faintpraise.masking.lexicon import kept_keys
 from faintpraise.masking.lists import WORDS
 from faintpraise.masking.names import hide_names
 from faintpraise.text.strings import as_texts
@@ -73,14 +73,11 @@ def mask(
     originals = as_texts(texts)
     subjects = _per_text(subjects, originals, "subjects")
     names = _per_text(names, originals, "names")
-    kept = frozenset(fold(" ".join(keep)).split())
-    unwanted = contacts.phrase_pattern(hide)
+    kept = kept_keys(keep)
 
     # 1. Rewrite what can be told from the text alone, and split it into words.
     rewritten = []
-    for typed in originals:
-        text = tidy(typed)
-        text = contacts.hide(text, unwanted)
+    for text in contacts.hide(map(tidy, originals), map(tidy, hide)):
         text = institutions.hide(text, kept)
         text = neutralise(text, nouns=not every_entity, keep=kept)
         if not every_entity:

@@ -116,7 +116,7 @@ def _is_patient(word: Word) -> bool:
 def _is_of_a_patient(phrase: list[Word]) -> bool:
     """As in "a deaf patient", "a child with autism" and "the patient's hearing aid"."""
     word = phrase[0]
-    noun = _noun_after(phrase[-1]) or phrase[-1]
+    noun = _noun_after(phrase) or phrase[-1]
     if _is_patient(noun) or (noun.key == "x" and _introduces_a_case(word, noun)):
         return True
 
@@ -142,9 +142,9 @@ def _introduces_a_case(word: Word, noun: Word) -> bool:
     return word.follows("(IN|TO|VB).*") or (has_a_complaint and not noun.precedes("who"))
 
 
-def _noun_after(word: Word) -> Word | None:
-    """The person that a word describes: "student" in "a young, eager medical student"."""
-    for later in word.next.run(_NEARBY):
+def _noun_after(phrase: list[Word]) -> Word | None:
+    """The person that a phrase describes: "student" in "a young, eager medical student"."""
+    for later in phrase[-1].next.run(_NEARBY):
         if later.gap not in (" ", "-", ", "):
             break
         # In "a young x patient", the x is an adjective.
@@ -158,7 +158,7 @@ def _noun_after(word: Word) -> Word | None:
 
 def _describes_a_person(phrase: list[Word]) -> bool:
     """As in "an older student", "they is blind" and "Is young for the year"."""
-    noun = _noun_after(phrase[-1])
+    noun = _noun_after(phrase)
     if noun:
         return not noun.next.matches("rays?")
     return _follows_their_verb(phrase, _IS)
@@ -208,7 +208,7 @@ def _lead_in(phrase: list[Word]) -> list[Word]:
     if word.matches("in|on|with") and word.follows("{being}|diagnosed"):
         word = word.before
     # "Is a deaf student" needs its verb.
-    elif not word.matches("{being}|{having}") or _noun_after(phrase[-1]):
+    elif not word.matches("{being}|{having}") or _noun_after(phrase):
         return []
     if word.key == "diagnosed" and word.follows("{being}"):
         word = word.before

@@ -8,6 +8,7 @@ few people's comments hold it to make a gap.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from faintpraise.masking import contacts, lexicon
 from faintpraise.masking.cleaning import tidy
@@ -17,6 +18,8 @@ from faintpraise.masking.lists import WORDS
 _TITLES = WORDS["titles in any language"]
 # No gap rests on fewer people than this.
 _COMMON = 5
+
+_tidy = partial(tidy, english=False)
 
 
 def mask(
@@ -43,12 +46,11 @@ def mask(
     Returns:
         The masked comments, in lower case.
     """
-    unwanted = contacts.phrase_pattern(hide, english=False)
-    tidied = [contacts.hide(tidy(text, english=False), unwanted) for text in texts]
-    comments = comments_of(tidied, texts)
+    tidied = contacts.hide(map(_tidy, texts), map(_tidy, hide))
+    comments = comments_of(list(tidied), texts)
     own_names = list(map(_parts, names, writers))
     listed = set().union(*own_names, *map(_parts, roster))
-    kept = set(lexicon.fold(" ".join(keep)).split())
+    kept = lexicon.kept_keys(keep)
 
     # The people whose comments hold each word, where it is not their own name.
     in_any_case = defaultdict(set)
@@ -77,7 +79,7 @@ def mask(
 
 
 def _parts(*names: str) -> set[str]:
-    keys = keys_of(tidy(" ".join(names), english=False))
+    keys = keys_of(_tidy(" ".join(names)))
     return {key for key in keys if len(key) > 1 and not key.isdigit()} - _TITLES
 
 

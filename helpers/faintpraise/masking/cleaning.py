@@ -4,8 +4,9 @@ import html
 import re
 import unicodedata
 
-from faintpraise.plumbing.decoding import mend
-from faintpraise.text.lines import lines_of, one_line, tags_as_breaks
+import ftfy
+
+from faintpraise.text.lines import one_line, tags_as_breaks
 
 _TAG = r"(?i)</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>"
 _ENTITY = r"&(?:amp;)*([a-z]{2,8};|#\d{1,6};|#x[\da-f]{1,5};)"
@@ -52,19 +53,6 @@ def tidy(text: str, *, english: bool = True) -> str:
     return " ".join(text.split())
 
 
-def later_lines(text: str) -> list[str]:
-    """Find where a signature could stand.
-
-    Args:
-        text: The comment as it was exported.
-
-    Returns:
-        The lines that follow a line break, each tidied, and none empty.
-    """
-    lines = lines_of(tags_as_breaks(text))
-    return list(filter(None, map(tidy, lines[1:])))
-
-
 def _mend_encoding(text: str) -> str:
     """Decode again the UTF-8 that was read in a one-byte encoding: "ZoÃ«" is "Zoë"."""
     # Each character has become two or more, none of them ASCII.
@@ -72,7 +60,7 @@ def _mend_encoding(text: str) -> str:
         return text
 
     # This closing quote has lost its last byte, and ftfy would make a dagger of it and the space.
-    text = mend(text.replace("â€ ", "” "))
+    text = ftfy.fix_encoding(text.replace("â€ ", "” "))
     # A file that was opened and saved twice is damaged twice.
     for _ in range(2):
         text = re.sub(_GARBLED, lambda match: _LEFT_BY_FTFY[match[0]], text)

@@ -25,10 +25,10 @@ _LISTED = _PRONOUNS | _NOUNS | _CONTRACTIONS
 NEUTRAL_WORDS = frozenset(_LISTED.values())
 
 _WORD = re.compile(
-    r"""(?i: (?<!')\bs/he\b | \(s\)he\b | \bma'am\b )
+    r"""(?x)
+        (?i: (?<!')\bs/he\b | \(s\)he\b | \bma'am\b )
       | (?<![^\W_]) (?!HER-2) [^\W\d_]+ (?![^\W_])    # HER-2 is a receptor.
-    """,
-    re.VERBOSE,
+    """
 )
 _SUSPECT_ENDINGS = ("man", "men", "girl", "girls", "boy", "boys", "miss")
 # Superman, businesswomen, cowgirl.
@@ -55,7 +55,7 @@ def neutralise(text: str, *, nouns: bool = True, keep: frozenset[str] = frozense
     Args:
         text: A tidied comment.
         nouns: Whether to replace titles and nouns too, or pronouns alone.
-        keep: Lower-case words that are never replaced.
+        keep: Words that are never replaced, without capitals or accents.
 
     Returns:
         The text, in which each neutral word has the letter case of the word that it replaces.
@@ -64,9 +64,9 @@ def neutralise(text: str, *, nouns: bool = True, keep: frozenset[str] = frozense
     def replace(match: re.Match[str]) -> str:
         word = match[0]
         key = word.lower()
-        if key in keep or not (key in _LISTED or key.endswith(_SUSPECT_ENDINGS)):
+        if not (key in _LISTED or key.endswith(_SUSPECT_ENDINGS)) or lexicon.fold(key) in keep:
             return word
-        neutral = _pronoun(key, match) or (nouns and _noun(key, match))
+        neutral = _neutral(key, match, nouns)
         return _in_case_of(word, neutral) if neutral else word
 
     text = _WORD.sub(replace, text)
@@ -82,13 +82,13 @@ def neutralise(text: str, *, nouns: bool = True, keep: frozenset[str] = frozense
     return text
 
 
-def _pronoun(key: str, match: re.Match[str]) -> str | None:
+def _neutral(key: str, match: re.Match[str], nouns: bool) -> str | None:
+    """The word that replaces this one, if it is gendered here."""
     if key in _CONTRACTIONS and _lost_its_apostrophe(key, match):
         return _CONTRACTIONS[key]
-    return _PRONOUNS.get(key)
+    if key in _PRONOUNS or not nouns:
+        return _PRONOUNS.get(key)
 
-
-def _noun(key: str, match: re.Match[str]) -> str | None:
     text = match.string
     if key == "miss" and _MISS.match(text, match.start()):
         return "Mx"

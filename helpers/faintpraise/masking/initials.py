@@ -38,7 +38,12 @@ def hide_alone(word: Word, own: set[str]) -> None:
     size = len(word.key)
     if size > _LONGEST or not (size == 1 or word.key in own or word.text.isupper()):
         return
-    run = _dotted_run(word)
+
+    # The first of several letters that full stops join takes the others with it.
+    run = [word]
+    if size == 1 and not (word.previous.length == 1 and word.gap in (".", "'")):
+        run += takewhile(_is_dotted_on, word.next.run(_LONGEST))
+
     is_name = _are_initials(run, own) if len(run) > 1 else _is_monogram(word, own)
     if is_name:
         for part in run:
@@ -106,13 +111,6 @@ def _is_particle(word: Word) -> bool:
         return word.next.gap == "'" and not word.next.matches("s|clock")
     is_joined = word.next.gap in JOINERS or (word.key == "st" and word.next.gap == ". ")
     return is_joined and word.matches("{particles}")
-
-
-def _dotted_run(word: Word) -> list[Word]:
-    """This word and, if it is the first of several letters that full stops join, the others."""
-    if word.length > 1 or (word.previous.length == 1 and word.gap in (".", "'")):
-        return [word]
-    return [word, *takewhile(_is_dotted_on, word.next.run(_LONGEST))]
 
 
 def _is_dotted_on(letter: Word) -> bool:

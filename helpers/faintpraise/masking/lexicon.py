@@ -35,6 +35,18 @@ def fold(word: str) -> str:
     return "".join(filterfalse(unicodedata.combining, decomposed)).casefold()
 
 
+def kept_keys(keep: Iterable[str]) -> frozenset[str]:
+    """Prepare the words that a user keeps, so that every rule knows them in any spelling.
+
+    Args:
+        keep: Words or phrases, as they were given to --keep.
+
+    Returns:
+        The key of each of their words.
+    """
+    return frozenset(fold(" ".join(keep)).split())
+
+
 @cache
 def dictionary(language: str) -> Mapping[str, str]:
     """Load simplemma's words of one language.

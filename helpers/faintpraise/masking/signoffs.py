@@ -8,7 +8,7 @@ import re
 from itertools import filterfalse, takewhile
 
 from faintpraise.masking import lexicon
-from faintpraise.masking.cleaning import later_lines
+from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import NOTHING, WORD, Comment, Word, keys_of
 from faintpraise.masking.grammar import TITLES, may_be_noun
 from faintpraise.masking.initials import is_letter
@@ -21,6 +21,7 @@ from faintpraise.masking.vocabulary import (
     looks_clinical,
     looks_like_name,
 )
+from faintpraise.text.lines import lines_of, tags_as_breaks
 
 _CLOSING_WORDS = set(" ".join(WORDS["closings"]).split())
 _SIGNING_MARK = re.compile(r"--|[—~]|[.!? ]/")
@@ -50,21 +51,19 @@ def find(comment: Comment) -> list[Word]:
         elif _BREAK.search(word.gap):
             signed += _last_words(word, last)
 
-    lines = later_lines(comment.typed)
+    # A signature may have a line of its own, but never the first.
+    typed = lines_of(tags_as_breaks(comment.typed))
+    lines = list(filter(None, map(tidy, typed[1:])))
     if last.previous.key and looks_like_name(last.key) and _is_set_apart(last, lines, comment):
         signed.append(last)
+
+    # Names that fill a line, or start it before a comma, as they do above a department.
     for line in lines:
-        signed += _heading(line, comment)
+        head = line.partition(",")[0]
+        keys = [key for key in keys_of(head) if len(key) > 1]
+        if keys and all(map(looks_like_name, keys)):
+            signed += [word for word in comment.words if word.key in keys]
     return signed
-
-
-def _heading(line: str, comment: Comment) -> list[Word]:
-    """Names that fill a line, or start it before a comma, as they do above a department."""
-    head = line.partition(",")[0]
-    keys = [key for key in keys_of(head) if len(key) > 1]
-    if not keys or not all(map(looks_like_name, keys)):
-        return []
-    return [word for word in comment.words if word.key in keys]
 
 
 def _is_set_apart(last: Word, lines: list[str], comment: Comment) -> bool:

@@ -26,12 +26,12 @@ from faintpraise.masking.vocabulary import (
 )
 
 _ABBREVIATION = re.compile(
-    r"""[A-Z]{2,6}s?                  # CTAS, ECGs
+    r"""(?x)
+        [A-Z]{2,6}s?                  # CTAS, ECGs
       | [A-Za-z]{1,4}[A-Z]{2,4}\d?    # EtCO2
       | [A-Z]{2,4}[a-z]{1,2}          # PMHx
       | [A-Za-z]{1,4}\d\w{0,3}        # HbA1c
-    """,
-    re.VERBOSE,
+    """
 )
 _SHOUTED_GRAMMAR = {word.upper() for word in FUNCTION_WORDS if len(word) > 2} | {"IS", "TO", "OF"}
 

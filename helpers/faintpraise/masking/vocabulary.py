@@ -19,6 +19,7 @@ LISTED_WORDS = _PLAIN | _SHARED
 
 _CLINICAL_BEGINNING = "({clinical beginnings}).*"
 _CLINICAL_ENDING = ".*({clinical endings})"
+_CONTRACTED = r"(?:n't|'(?:s|d|ll|m|re|ve)|(?<=s)')$"
 # Below this many letters, the dictionary's obscure words collide with too many names.
 _SHORT = 5
 _LONG = 9
@@ -71,29 +72,17 @@ def may_be_shown(phrase: str) -> bool:
     """Masking can miss a name, so the report holds only words that are known to be ordinary.
 
     Args:
-        phrase: One or more words of a masked comment.
+        phrase: One or more words of a masked comment, with any hyphens and apostrophes.
 
     Returns:
-        Whether all of them are ordinary.
+        Whether each is in lower case, is known English or clinical, and is not mainly a name.
+        "patient's" and "well-organized" may be shown, and "smith's" and "okonjo" may not.
     """
-    return all(map(is_ordinary, phrase.split()))
-
-
-def is_ordinary(word: str) -> bool:
-    """Tell "patient's" and "well-organized" from "smith's" and "okonjo".
-
-    Args:
-        word: One word, with any hyphens and apostrophes.
-
-    Returns:
-        Whether it is in lower case, is known English or clinical, and is not mainly a name.
-    """
-    word = word.replace("’", "'")
-    if word in WORDS["irregular contractions"]:
-        return True
-    uncontracted = re.sub(r"(?:n't|'(?:s|d|ll|m|re|ve)|(?<=s)')$", "", word)
-    keys = map(fold, uncontracted.split("-"))
-    return word == word.lower() and all(map(_is_ordinary_key, keys))
+    keys: list[str] = []
+    for word in phrase.replace("’", "'").split():
+        if word not in WORDS["irregular contractions"]:
+            keys += re.sub(_CONTRACTED, "", word).split("-")
+    return phrase == phrase.lower() and all(_is_ordinary(fold(key)) for key in keys)
 
 
 def looks_clinical(key: str) -> bool:
@@ -151,7 +140,7 @@ def is_misspelling(key: str) -> bool:
     )
 
 
-def _is_ordinary_key(key: str) -> bool:
+def _is_ordinary(key: str) -> bool:
     if not key[:1].isalpha():
         return False
     # Light has criteria, and "light" is a word all the same.

@@ -1,7 +1,6 @@
-"""Turn bytes into text, and mend text that another program decoded wrongly."""
+"""Turn bytes into text."""
 
 import chardet
-import ftfy
 
 from faintpraise.errors import InputError
 
@@ -43,18 +42,3 @@ def decode(raw: bytes, encoding: str | None = None, *, mac: bool = True) -> tupl
         raise InputError(
             f"It is not valid {encoding} text. Save it again as UTF-8, or give --encoding."
         ) from None
-
-
-def mend(text: str) -> str:
-    """Undo a reading of UTF-8 in a Windows or Mac code page: "ZoÃ«" becomes "Zoë".
-
-    ftfy leaves alone what could be meant, so a short name can stay garbled. It misses "KÃ¥re"
-    and "Iv√°n", and about one accented name in seven that was read as Mac Roman.
-
-    Args:
-        text: Text that may have been garbled before it was saved.
-
-    Returns:
-        The mended text, which equals `text` if nothing in it looks garbled.
-    """
-    return ftfy.fix_encoding(text)

@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,13 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.masking.gender import neutralise
+from faintpraise.masking.lexicon import kept_keys
 from faintpraise.settings import Settings
 from faintpraise.text.lines import one_line, tags_as_breaks
 from faintpraise.text.strings import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
-from faintpraise.themes.files import read_dictionary
+from faintpraise.themes.files import load
 
 
 def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) -> pd.DataFrame:
@@ -32,29 +32,13 @@ def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) 
     Raises:
         InputError: If `texts` is not a list, or the dictionary cannot be read.
     """
-    loaded = load(dictionary)
+    loaded = builtin() if dictionary is None else load(dictionary)
     if loaded.skipped:
         warnings.warn(_unusable(loaded), stacklevel=2)
 
     comments = [one_line(tags_as_breaks(text)) for text in as_texts(texts)]
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
-
-
-def load(path: str | os.PathLike[str] | None, encoding: str | None = None) -> Dictionary:
-    """Open the user's dictionary, or the built-in one.
-
-    Args:
-        path: A .dic, a .dicx or a table of themes and words. None gives the built-in dictionary.
-        encoding: That of a text file. By default it is detected.
-
-    Returns:
-        The dictionary, ready to match.
-
-    Raises:
-        InputError: If the file cannot be read, is damaged, or holds no usable entry.
-    """
-    return builtin() if path is None else read_dictionary(Path(path), encoding)
 
 
 def hits(texts: Iterable[str], dictionary: Dictionary) -> pd.DataFrame:
@@ -101,7 +85,7 @@ def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = 
     Returns:
         The note, or None if there is nothing to say.
     """
-    kept = frozenset(" ".join(settings.keep).lower().split())
+    kept = kept_keys(settings.keep)
     gendered = {
         number
         for number, entry in dictionary.listed

@@ -24,7 +24,7 @@ class Dictionary:
         idioms: A regular expression for the phrases within which no entry matches, or "".
         listed: The line and the text of each entry that came from a file.
         skipped: The lines of that file that could not be used.
-        withheld: Whether any theme has lost its name, because it may be a person's.
+        withheld: What is shown in place of each theme's name that may be a person's.
     """
 
     def __init__(
@@ -36,7 +36,7 @@ class Dictionary:
         self.idioms = idioms
         self.listed: list[tuple[int, str]] = []
         self.skipped: list[int] = []
-        self.withheld = False
+        self.withheld: dict[str, str] = {}
         self._themes_of: dict[Pattern, set[str]] = defaultdict(set)
         self._by_first_word: dict[str, set[Pattern]] = defaultdict(set)
         self._longest_word = 0
@@ -70,11 +70,9 @@ class Dictionary:
         Args:
             names: The themes whose names may be people's, in the order to number them.
         """
-        shown = {name: f"withheld theme {number}" for number, name in enumerate(names, 1)}
-        self.withheld = bool(names)
-        self.themes = [shown.get(name, name) for name in self.themes]
-        for pattern, themes in self._themes_of.items():
-            self._themes_of[pattern] = {shown.get(name, name) for name in themes}
+        for number, name in enumerate(names, 1):
+            self.withheld[name] = f"withheld theme {number}"
+        self.themes = [self.withheld.get(name, name) for name in self.themes]
 
     def matches(self, text: str) -> Iterator[tuple[str, str]]:
         """Look for the entries in a text. A hyphen is a space, and a possessive matches its noun.
@@ -97,7 +95,7 @@ class Dictionary:
                 words = tokens[at:end]
                 if taken_until <= at and end <= len(tokens) and all(map(_same, pattern, words)):
                     for theme in self._themes_of[pattern]:
-                        yield theme, " ".join(words)
+                        yield self.withheld.get(theme, theme), " ".join(words)
                     if self.exclusive:
                         taken_until = end
 

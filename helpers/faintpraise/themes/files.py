@@ -1,5 +1,6 @@
 """Read a user's dictionary: LIWC's .dic and .dicx, or a table of themes and words."""
 
+import os
 import re
 from pathlib import Path
 
@@ -14,10 +15,14 @@ from faintpraise.themes.dictionary import Dictionary
 _MAX_BYTES = 20 * 2**20
 _ORIGIN = "the user's own dictionary"
 _CELLS = sections("themes/files.txt")
-# The clearest gap in a line of a .dic ends its entry.
-_DIC_ENTRY = r"""(?x) .*? (?=\t)            # a tab,
-                    | .*? (?=\s\s)          # or several spaces,
-                    | .*? (?=\s\d+(?!\S))   # or a space before a number"""
+_HEADINGS = {heading: role for role in ("theme", "word") for heading in _CELLS[role]}
+# The clearest gap ends an entry. It is of no use where anything but numbers follows, as a condition
+# does.
+_DIC_LINE = r"""(?x)
+    (?P<entry> (?> .*? (?=\t)               # up to a tab,
+                 | .*? (?=\s\s)             # or several spaces,
+                 | .*? (?=\s\d+(?!\S)) ))   # or a space before a number
+    (?P<codes> (?:\s+\d{1,9})* )"""
 # The comma in 1,000 parts nothing.
 _BETWEEN_ENTRIES = r"[;\r\n]|(?<!\d),|,(?!\d)"
 
@@ -25,7 +30,7 @@ _BETWEEN_ENTRIES = r"[;\r\n]|(?<!\d),|,(?!\d)"
 Rows = dict[int, list[str]]
 
 
-def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
+def load(path: str | os.PathLike[str], encoding: str | None = None) -> Dictionary:
     """Read a dictionary, and tell its form from what it holds.
 
     Args:
@@ -39,6 +44,7 @@ def read_dictionary(path: Path, encoding: str | None = None) -> Dictionary:
     Raises:
         InputError: If the file cannot be read, is damaged, or holds no usable entry.
     """
+    path = Path(path)
     with naming(path):
         limits.check_file(path, _MAX_BYTES)
         try:
@@ -84,17 +90,16 @@ def _dic(text: str) -> Dictionary:
 
     dictionary = Dictionary(categories.values(), _ORIGIN, exclusive=True)
     for number, line in enumerate(lines[end + 1 :], end + 2):
-        # An entry is of no use where anything but numbers follows it, as a condition does.
-        entry = re.match(_DIC_ENTRY, line)
-        if entry and re.fullmatch(r"(\s+\d{1,9})*", line[entry.end() :]):
+        parts = re.fullmatch(_DIC_LINE, line)
+        if parts:
             try:
-                themes = [categories[int(code)] for code in line[entry.end() :].split()]
+                themes = [categories[int(code)] for code in parts["codes"].split()]
             except KeyError:
                 raise InputError(
                     f"Line {number} uses a category number that is not declared between the % "
                     "lines."
                 ) from None
-            _add_line(dictionary, number, [entry[0]], themes)
+            _add_line(dictionary, number, [parts["entry"]], themes)
         elif line:
             dictionary.skipped.append(number)
     return dictionary
@@ -106,8 +111,8 @@ def _table(path: Path, encoding: str | None) -> Dictionary:
         rows = [list(map(str.strip, row)) for row in grid.rows]
 
     header = max(rows[: limits.HEADER_WITHIN], key=_known_headings, default=[])
-    word = _column(header, "word")
-    if word is None or len(header) < 2:
+    roles = [_HEADINGS.get(header_key(name)) for name in header]
+    if "word" not in roles or len(header) < 2:
         raise InputError(
             "It is not a dictionary. Give a LIWC .dic or .dicx, or a table with the columns "
             "'theme' and 'word'."
@@ -117,21 +122,14 @@ def _table(path: Path, encoding: str | None) -> Dictionary:
     padding = [""] * len(header)
     body = {number: row + padding for number, row in enumerate(rows[start:], start + 1) if any(row)}
 
-    theme = _column(header, "theme")
-    if theme is None:
-        return _column_per_theme(header, body, word)
-    return _row_per_theme(header, body, word, theme)
+    word = roles.index("word")
+    if "theme" in roles:
+        return _row_per_theme(header, body, word, roles.index("theme"))
+    return _column_per_theme(header, body, word)
 
 
 def _known_headings(row: list[str]) -> int:
-    return len(set(map(header_key, row)).intersection(_CELLS["theme"] + _CELLS["word"]))
-
-
-def _column(header: list[str], holding: str) -> int | None:
-    for place, name in enumerate(header):
-        if header_key(name) in _CELLS[holding]:
-            return place
-    return None
+    return len(set(map(header_key, row)).intersection(_HEADINGS))
 
 
 def _column_per_theme(header: list[str], body: Rows, word: int) -> Dictionary:
