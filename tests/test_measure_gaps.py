@@ -13,10 +13,9 @@ from conftest import FULL, ROOT, call, refused, results_of, snapshot
 from faintpraise import Dataset, explore, measure, open_run, pipeline, simulate
 from faintpraise.analysis import codes, measures
 from faintpraise.errors import RunError
-from faintpraise.gaps.catalogue import gaps_in
 from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
-from faintpraise.report.examples import excerpts
+from faintpraise.report.excerpts import excerpts
 from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 from faintpraise.study import Study
@@ -180,14 +179,14 @@ def test_a_gap_in_advice_is_recovered_only_where_it_is_planted(planted):
 def test_peoples_labels_are_reported_apart_from_a_models():
     frame = simulate.scores(rows=300, subjects=100)
     score = np.random.default_rng(0).random(300)
-    results = measures.test(scored(frame, criticism=score, independence=score, own=score)).results
-    by_people, by_model = measures.trust(results)
+    finding = measures.test(scored(frame, criticism=score, independence=score, own=score))
+    *_, by_people, by_model = finding.tables()
     assert [row[0] for row in by_people.rows] == ["criticism"]
     assert [row[0] for row in by_model.rows] == ["criticism", "independence"]
     (check,) = VALIDITY["independence"]["checks"]
     precision, recall = f"{check['precision']:.2f}", f"{check['recall']:.2f}"
     assert by_model.rows[1][-2:] == [precision, recall]
-    before, after = measures.methods(results).split("a language model's labels")
+    before, after = " ".join(finding.methods()).split("a language model's labels")
     assert f"precision {precision}, recall {recall}" in after
     assert "independence, AUC" not in before
 
@@ -204,7 +203,7 @@ def test_an_example_from_a_box_has_that_boxs_score_and_marks_its_own_sentence(tm
     run = Run(Settings(out=str(tmp_path)), [])
     run.data = Dataset.from_frame(frame, rating=None, text=["good", "improve"], group="group")
     data = run.measure(run.data)
-    gaps = gaps_in(measures.test(data).results)
+    gaps = measures.test(data).gaps
     (gap,) = (gap for gap in gaps if (gap.outcome, gap.box) == ("suggestion", "improve"))
     shown = [excerpt for side in excerpts(data, gap, run.sentences).values() for excerpt in side]
     assert {tuple(excerpt.pieces[1::2]) for excerpt in shown} == {

@@ -3,6 +3,7 @@
 import errno
 import json
 import shutil
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,9 @@ import pytest
 from conftest import BASIC, FULL, call, page_text, refused, results_of, snapshot
 from faintpraise import InputError, open_run, pipeline, scoring, simulate
 from faintpraise.analysis import mismatch, outcomes, themes, words
-from faintpraise.display.blocks import Picture
-from faintpraise.gaps.finding import merged
 from faintpraise.plumbing import hashing
 from faintpraise.plumbing.atomic import read_json
+from faintpraise.results.file import merged
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder, contents
 from faintpraise.runs.steps import STEPS
@@ -70,9 +70,8 @@ def test_nothing_is_reported_when_nothing_is_planted(save):
     }
     data = pipeline.dataset(Settings().changed(roles | {"data": save(table), "model": "ngram"}))
     data = data.scored(pipeline.score(data).predictions)
-    audit = merged(
-        *(analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words))
-    )["audit"]
+    parts = [analysis.test(data).to_dict() for analysis in (mismatch, outcomes, themes, words)]
+    audit = reduce(merged, parts)["audit"]
     (comparison,) = audit["comparisons"]
     assert (comparison["verdict"], comparison["answer"]["verdict"], audit["words"]) == (
         "none_shown",
@@ -270,9 +269,8 @@ def test_sheets_go_out_blind_and_come_back(bare, export, save, tmp_path):
             "--out",
             tmp_path / "run",
         )
-    agreement = merged(*map(read_json, sorted(tmp_path.glob("run/private/steps/*/results.json"))))[
-        "agreement"
-    ]
+    stored = sorted(tmp_path.glob("run/private/steps/*/results.json"))
+    agreement = reduce(merged, map(read_json, stored))["agreement"]
     assert (agreement["alpha"]["ordinal"], agreement["human_accuracy"], agreement["units"]) == (
         1,
         1,
@@ -353,7 +351,7 @@ def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(
 
     first, before = results_of(stored_run), snapshot(stored_run)
     with monkeypatch.context() as patch:
-        patch.setattr(Picture, "save", full)
+        patch.setattr("faintpraise.results.file.write", full)
         status, _, err = call(*again, "--from", "4")
     assert (status, "No space left" in err) == (1, True)
     changed = {path.name for path, _ in before.items() ^ snapshot(stored_run).items()}

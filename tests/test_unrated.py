@@ -12,7 +12,7 @@ from matplotlib.text import Text
 import faintpraise
 from conftest import call, page_text, refused, results_of
 from faintpraise import Dataset, pipeline
-from faintpraise.analysis import measures, outcomes, themes
+from faintpraise.analysis import measures, themes
 from faintpraise.measures.sentences import split
 from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
@@ -74,7 +74,8 @@ def test_a_study_without_a_rating_runs_and_claims_nothing_about_one(
     )
     # Each assessor works at one site.
     expected = smf.ols("length ~ woman + assessor_id", rows).fit().params["woman[T.True]"]
-    assert outcomes.tested(results, "length")[0]["gap"] == pytest.approx(expected)
+    (length,) = (one for one in results["audit"]["outcomes"] if one["outcome"] == "length")
+    assert length["gap"] == pytest.approx(expected)
 
     monkeypatch.chdir(lab.prepare(run))
     for number in STEPS:
