@@ -40,7 +40,7 @@ def read(table, *paths, **changes):
         ROLES | {"data": str(table), "annotations": list(map(str, paths))} | changes
     )
     sample = pipeline.read(settings)
-    return votes.by_measure(sheets.read(sample, settings))["suggestion"].sort_index(), sample.notes
+    return votes.by_measure(sheets.read(sample))["suggestion"].sort_index(), sample.notes
 
 
 def test_sheets_are_blind_come_with_a_codebook_and_are_never_overwritten(home, export):

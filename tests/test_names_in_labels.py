@@ -12,7 +12,7 @@ from conftest import call, refused
 from faintpraise import Dataset, InputError, pipeline, simulate
 from faintpraise.analysis import group_summaries
 from faintpraise.reading import naming
-from faintpraise.reading.personal import published
+from faintpraise.reading.personal import withheld_headings
 from faintpraise.settings import Settings
 from test_cases import OPTIONS, read, stop, table
 
@@ -171,7 +171,7 @@ def test_a_stand_in_that_fits_two_headings_stops(save):
 
 
 def test_newly_withheld_headings_take_no_stored_number():
-    shown = published(["Seen by Young", "Notes on Vexmoor"])
+    shown = withheld_headings(["Seen by Young", "Notes on Vexmoor"])
     assert shown == {"Notes on Vexmoor": "withheld column 1", "Seen by Young": "withheld column 2"}
 
 

@@ -103,7 +103,7 @@ def test_a_column_of_people_stops_as_labels_and_is_withheld_as_a_filter(file, fl
 def test_the_values_decide(values, held):
     cells = pd.Series(values.split("|") * 10)
     assert personal.held_in(cells, pd.DataFrame({"subject": cells.index})) == held
-    assert held or not any(personal.is_private(value, ()) for value in cells)
+    assert held or not any(personal.is_private(value) for value in cells)
 
 
 def test_a_heading_of_abbreviations_or_in_another_language_may_have_a_role(export, save):
@@ -158,6 +158,19 @@ def test_a_withheld_heading_is_tried_and_can_be_adjusted_for(export, save):
         assert list(data.change(adjust=name).rows[f"adjust:{name}"]) == ["0", "1"] * 100
 
 
+def test_a_heading_that_ends_like_a_renamed_group_keeps_its_name():
+    frame = simulate.scores(rows=200, subjects=40).assign(**{"shift (group)": np.arange(200) % 2})
+    data = Dataset.from_frame(frame, group="group", subject="subject")
+    changed = data.change(adjust="shift (group)")
+    assert list(changed.rows["adjust:shift (group)"]) == ["0", "1"] * 100
+
+
+def test_a_filter_may_be_longer_than_the_name_of_a_file():
+    frame = simulate.scores(rows=200, subjects=40).assign(week=np.arange(200) % 50)
+    data = Dataset.from_frame(frame, group="group", subject="subject")
+    assert len(data.change(where=[f"week={week}" for week in range(40)]).rows) == 160
+
+
 def planted(export, seed):
     """A table with names in unused columns and their headings, and options that could show them."""
     draw = random.Random(seed)
@@ -192,7 +205,7 @@ def planted(export, seed):
 @pytest.mark.slow
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
     # No name is in the comments.
-    monkeypatch.setattr(pipeline, "_mask", lambda arguments, cache: arguments["texts"])
+    monkeypatch.setattr(pipeline.Cache, "masked", lambda cache, mask, arguments: arguments["texts"])
     table, options, harmless = planted(
         export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed
     )

@@ -51,7 +51,7 @@ def combined(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         InputError: A change is not valid, or leaves no group.
     """
     folder = os.environ.get(LAB_START, "")
-    if any(Path(str(value)).is_file() for value in changes.values()):
+    if any(os.path.isfile(str(value)) for value in changes.values()):
         folder = ""
     new = settings.changed(changes, Path(folder))
     if not new.group:

@@ -220,7 +220,7 @@ def _check(options: Namespace) -> None:
         )
     else:
         sample = pipeline.read_all(settings)
-        print(summary.in_words(sample, sample.settings))
+        print(summary.in_words(sample))
         try:
             # By words alone, so that `check` needs no download.
             direction.require_higher_is_better(sample, with_encoder=False)
@@ -257,6 +257,7 @@ def _sheets(options: Namespace) -> None:
     """
     from faintpraise import pipeline
     from faintpraise.coding import plan, rating_sheets, sheets
+    from faintpraise.pipeline.rows import masked_boxes
     from faintpraise.reading.comments import LESS_MASKED
     from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
@@ -270,11 +271,10 @@ def _sheets(options: Namespace) -> None:
     if not options.measures:
         require_rating(settings, "`faintpraise sheets` without --measures")
     sample = pipeline.read(settings)
-    settings = sample.settings
 
     write = rating_sheets.write_sheets
     if options.measures:
-        require_studiable(sample, settings)
+        require_studiable(sample)
         measures = sheets.definitions(settings, options.measures)
         size = options.size or sheets.SIZE
         print(plan.in_words(sample, len(measures), size))
@@ -292,8 +292,8 @@ def _sheets(options: Namespace) -> None:
             "Give --out a new or empty folder."
         )
 
-    masked = pipeline.masked_boxes(sample, settings)["masked"]
-    count = write(sample, masked, settings, out, options.annotators)
+    masked = masked_boxes(sample)["masked"]
+    count = write(sample, masked, out, options.annotators)
     kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
     if not sample.english:

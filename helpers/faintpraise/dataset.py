@@ -206,13 +206,15 @@ class Dataset(StoredRows):
         Raises:
             InputError: A column has fewer than two levels, or lacks its reference.
         """
+        # Intersections come after the groups, and are made afresh.
         rows = self.rows.drop(columns=list(self.references)[len(references) :])
         counted = rows["empty_comment"] == 0
         rows["exposed"] = left_out(rows, list(references), counted)
         chosen = {pair.column: pair.reference for pair in contrasts(self.commented, references)}
 
         safe = ~rows["exposed"]
-        for first, second in combinations(references, 2) if self.settings.intersections else ():
+        to_cross = references if self.settings.intersections else ()
+        for first, second in combinations(to_cross, 2):
             name = first + CROSS + second
             cells = open_cells(rows[counted & safe], first, second)
             is_open = pd.MultiIndex.from_frame(rows[[first, second]]).isin(cells) & safe
@@ -398,16 +400,20 @@ def once(function: Callable[..., _Result]) -> Callable[..., _Result]:
     return remembered
 
 
-def word_counts(texts: pd.Series) -> pd.Series:
-    """Count the words of texts that have been tidied.
+def lengths(whole: pd.Series, boxes: pd.DataFrame) -> dict[str, pd.Series]:
+    """Count the words of texts that have been tidied, so that they are one space apart.
 
     Args:
-        texts: Their words are one space apart.
+        whole: Each row's comment.
+        boxes: The same rows, with any columns named `box:NAME`.
 
     Returns:
-        Each one's length, which is 0 where it is empty.
+        The columns `length` and `empty_comment`, and `words:NAME`, which is 0 for an empty box.
     """
-    return texts.str.count(" ") + (texts != "")
+    columns = {"length": whole.str.count(" ") + 1, "empty_comment": (whole == "").astype(int)}
+    for box, texts in boxes.filter(regex="^box:").items():
+        columns[box.replace("box:", "words:", 1)] = texts.str.count(" ") + (texts != "")
+    return columns
 
 
 def _with_comments(rows: pd.DataFrame) -> pd.DataFrame:
@@ -440,10 +446,7 @@ def _own_columns(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         rows = rows.join(frame[named(settings, role)].add_prefix(f"{role}:"))
 
     if settings.text:
-        boxes = frame[list(settings.text)].fillna("").apply(comments.tidied)
+        boxes = frame[list(settings.text)].fillna("").apply(comments.tidied).add_prefix("box:")
         masked = boxes.agg(comments.join_boxes, axis=1)
-        rows = rows.assign(
-            masked=masked, length=masked.str.count(" ") + 1, empty_comment=(masked == "") * 1
-        )
-        rows = rows.join([boxes.add_prefix("box:"), boxes.apply(word_counts).add_prefix("words:")])
+        rows = rows.join(boxes).assign(masked=masked, **lengths(masked, boxes))
     return rows.dropna(subset="rating") if settings.rating else rows

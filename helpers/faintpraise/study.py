@@ -14,11 +14,12 @@ import pandas as pd
 
 from faintpraise import pipeline
 from faintpraise.coding import sheets, votes
+from faintpraise.coding.rating_sheets import read_annotations
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text
 from faintpraise.errors import InputError
 from faintpraise.gaps.finding import Finding
-from faintpraise.pipeline import Report, inputs
+from faintpraise.pipeline import Report
 from faintpraise.pipeline.lists import Lists
 from faintpraise.plumbing import hashing, kernel
 from faintpraise.plumbing.atomic import replacing, write_csv
@@ -134,7 +135,7 @@ class Study:
         data = self.run.change(**self.changes) if self.changes else self.run.data
         if data.coding is None or "annotations" in self.changes:
             sample = self._sample_for_sheets(data.settings)
-            coding = sheets.read(sample, data.settings) if sample else votes.NO_CODING
+            coding = sheets.read(sample) if sample else votes.NO_CODING
             data = replace(data, coding=coding)
         return data
 
@@ -143,7 +144,7 @@ class Study:
         """The rating sheets: a column of ratings for each annotator."""
         if "annotations" in self.run.tables and "annotations" not in self.changes:
             return self.run.tables["annotations"]
-        return inputs.annotations(self._sample_for_sheets(self.data.settings))
+        return read_annotations(self._sample_for_sheets(self.data.settings))
 
     def _sample_for_sheets(self, settings: Settings) -> Sample | None:
         """The table that the study's sheets were drawn from, or None if it has no sheets."""

@@ -15,7 +15,6 @@ from faintpraise.reading.sample import Sample, require_rating
 from faintpraise.reading.summary import scale_in_words
 from faintpraise.reading.table import Table, naming
 from faintpraise.reading.values import NOT_RATED, canonical, numbers
-from faintpraise.settings import Settings
 from faintpraise.simulate.comments import ANNOTATORS, LEVELS, study
 from faintpraise.stats.agreement import agreement
 
@@ -26,15 +25,12 @@ _MODULUS = 99_999_989
 _BLIND_SHARE = 0.2
 
 
-def write_sheets(
-    sample: Sample, masked: pd.Series, settings: Settings, out: Path, annotators: int
-) -> int:
+def write_sheets(sample: Sample, masked: pd.Series, out: Path, annotators: int) -> int:
     """Write a blind 20% of the comments for each annotator, and the other 80% as a labelled guide.
 
     Args:
-        sample: The study's rows.
+        sample: The study's rows. The seed in its settings draws the 20%.
         masked: The masked comment of each row that is used.
-        settings: The study's options, whose seed draws the sample.
         out: The folder to write to.
         annotators: How many copies to write.
 
@@ -42,7 +38,7 @@ def write_sheets(
         How many comments each annotator is to rate.
     """
     ratings = sample.used["rating"]
-    order = np.random.default_rng(settings.seed).permutation(ratings.index)
+    order = np.random.default_rng(sample.settings.seed).permutation(ratings.index)
     blind, labelled = np.split(order, [max(1, round(_BLIND_SHARE * len(order)))])
 
     items = [f"v1-{row * _MULTIPLIER % _MODULUS:08}" for row in blind.tolist()]
@@ -61,15 +57,14 @@ Each comment was written together with a rating. {how_masked(sample)}
 3. Work alone. Leave a rating blank to skip it, and do not change the item or comment columns.
 """
     beside = {"guide.csv": guide, "instructions.txt": instructions}
-    return hand_out(out, sheet, annotators, settings, beside)
+    return hand_out(out, sheet, annotators, sample.settings, beside)
 
 
-def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
+def read_annotations(sample: Sample | None) -> pd.DataFrame:
     """Read the rating sheets that --annotations lists. The demo's annotators are simulated.
 
     Args:
-        sample: The study's rows.
-        settings: The study's options.
+        sample: The table that they were drawn from, or None for a study without any.
 
     Returns:
         A column of ratings for each annotator, indexed by the table's row. It is empty without
@@ -78,6 +73,10 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
     Raises:
         InputError: If a sheet is not of this table, is blank, or has a rating off the scale.
     """
+    if not sample:
+        return pd.DataFrame()
+
+    settings = sample.settings
     columns = []
     if settings.demo and not settings.annotations:
         export = study().set_axis(sample.rows.index)
@@ -85,7 +84,7 @@ def read_annotations(sample: Sample, settings: Settings) -> pd.DataFrame:
         columns = [export[name].map(points) for name in ANNOTATORS]
     for path, sheet in handed_in(settings, for_coding=False).items():
         with naming(path):
-            columns.append(_read_sheet(sheet, sample, settings))
+            columns.append(_read_sheet(sheet, sample))
 
     table = pd.DataFrame({f"Annotator {number}": one for number, one in enumerate(columns, 1)})
     return table[table.index.isin(sample.used.index)].dropna(how="all").sort_index()
@@ -114,9 +113,9 @@ def summarise(annotations: pd.DataFrame, ratings: pd.Series, seed: int) -> dict[
     return vars(agreement(annotations, seed)) | {"annotators": each, "human_accuracy": right.mean()}
 
 
-def _read_sheet(sheet: Table, sample: Sample, settings: Settings) -> pd.Series:
+def _read_sheet(sheet: Table, sample: Sample) -> pd.Series:
     """One annotator's ratings, by the table's row."""
-    require_rating(settings, "A sheet that is not for coding")
+    require_rating(sample.settings, "A sheet that is not for coding")
     rows = sheet.codes("item").map(_row_of)
     typed = sheet.codes("rating")
     check_items(
@@ -128,7 +127,7 @@ def _read_sheet(sheet: Table, sample: Sample, settings: Settings) -> pd.Series:
 
     keys = typed.map(canonical)
     values = keys.map(points_of(sample.labels)).astype(float)
-    values = values.fillna(numbers(typed, "rating", settings.decimal))
+    values = values.fillna(numbers(typed, "rating", sample.settings.decimal))
 
     ratings = sample.used["rating"]
     points = [*sample.labels, *ratings]

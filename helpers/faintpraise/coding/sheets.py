@@ -58,20 +58,13 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
 
 
 def write(
-    sample: Sample,
-    masked: pd.Series,
-    settings: Settings,
-    out: Path,
-    people: int,
-    measures: dict[str, str],
-    size: int,
+    sample: Sample, masked: pd.Series, out: Path, people: int, measures: dict[str, str], size: int
 ) -> int:
     """Write the same sheet for each coder, and a codebook.
 
     Args:
-        sample: The study's rows.
+        sample: The study's rows. The seed in its settings draws the comments.
         masked: The masked comment of each row that is used.
-        settings: The study's options, whose seed draws the sample.
         out: The folder to write to.
         people: How many coders there are.
         measures: What `definitions` gives. Each gets a blank column.
@@ -80,7 +73,7 @@ def write(
     Returns:
         How many were drawn, which is fewer than `size` in a small study.
     """
-    sheet = draw(sample, settings.seed, size).to_frame().assign(comment=masked)
+    sheet = draw(sample, sample.settings.seed, size).to_frame().assign(comment=masked)
     sheet[list(measures)] = ""
 
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
@@ -91,7 +84,7 @@ def write(
         'Work alone, from the top. A blank means that you skipped it, never "no". Leave the item '
         "and comment columns as they are,\nand save as CSV or xlsx.\n"
     )
-    return hand_out(out, sheet, people, settings, {"codebook.txt": codebook})
+    return hand_out(out, sheet, people, sample.settings, {"codebook.txt": codebook})
 
 
 def draw(sample: Sample, seed: int, size: int) -> pd.Series:
@@ -109,12 +102,11 @@ def draw(sample: Sample, seed: int, size: int) -> pd.Series:
     return items[items.index.isin(sample.used.index)].head(size)
 
 
-def read(sample: Sample, settings: Settings) -> pd.DataFrame:
+def read(sample: Sample) -> pd.DataFrame:
     """Read the coding sheets that --annotations lists. The demo's coders are simulated.
 
     Args:
         sample: The study's rows. Notes on what was coded, skipped or not read are added to it.
-        settings: The study's options.
 
     Returns:
         A table of codes, as `votes` describes it. It is empty without such sheets.
@@ -123,6 +115,7 @@ def read(sample: Sample, settings: Settings) -> pd.DataFrame:
         InputError: If a sheet is not of this table, is given twice, or has no codes or unclear
             ones.
     """
+    settings = sample.settings
     if settings.demo and not settings.annotations and settings.model != "ngram":
         items = draw(sample, settings.seed, coders.CODED)
         return coders.advice_codes(sample.used["comment"][items.index]).join(items, on="row")
@@ -133,10 +126,10 @@ def read(sample: Sample, settings: Settings) -> pd.DataFrame:
     if len({path.with_suffix("") for path in sheets}) < len(sheets):
         raise InputError("--annotations lists one sheet in two formats. Give each coder's once.")
 
+    measures = list(definitions(settings))
     parts = []
     for number, (path, sheet) in enumerate(sheets.items(), 1):
         with naming(path):
-            measures = list(definitions(settings))
             coder = SETTLED if sheet.has("disputed") else number
             parts += _read_sheet(sheet, coder, sample, measures)
             for name in sheet.besides(["item", "comment", "note", "disputed", *measures]):

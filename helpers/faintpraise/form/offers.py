@@ -7,7 +7,7 @@ import pandas as pd
 
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.limits import MAX_BY_LEVELS
-from faintpraise.reading.source import recodable
+from faintpraise.reading.roles import recodable
 from faintpraise.settings import MODELS, OPTIONS, Settings
 
 _SIGNS = {"=": "is", "!=": "is not", ">=": "is at least", "<=": "is at most"}

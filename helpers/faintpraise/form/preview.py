@@ -110,7 +110,7 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
     preview.notes += [*_reversal(sample), *folder.cautions(), *sample.notes]
     preview.notes += [idea for idea in table.further if _is_new(idea, settings)]
 
-    summary.require_studiable(sample, settings)
+    summary.require_studiable(sample)
     folder.check_writable()
 
 
@@ -122,7 +122,7 @@ def _with_guesses(settings: Settings, guessed: Settings, names: set[str]) -> Set
 def _facts(sample: Sample) -> dict[str, Any]:
     """What `summary` in parts.html shows."""
     settings = sample.settings
-    details = summary.in_words(sample, settings).partition("\nNote: ")[0]
+    details = summary.in_words(sample).partition("\nNote: ")[0]
     return {
         "data": summary.describe(sample),
         "reasons": {reason: translated(text) for reason, text in REASONS.items()},

@@ -15,12 +15,10 @@ what each one gives.
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from faintpraise import direction, masking, scoring, simulate
+from faintpraise import direction, scoring, simulate
 from faintpraise.analysis import (
     agreement,
     catalogue,
@@ -34,17 +32,16 @@ from faintpraise.analysis import (
 )
 from faintpraise.analysis.sample import describe
 from faintpraise.coding import sheets
+from faintpraise.coding.rating_sheets import read_annotations
 from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, RunError
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import about, joined
-from faintpraise.masking import any_language
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.inputs import own_dictionary as own_dictionary
 from faintpraise.pipeline.reporting import Report
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
-from faintpraise.reading.summary import require_studiable
 from faintpraise.results import Results
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings, load
@@ -91,9 +88,9 @@ def mask(sample: Sample, cache: Cache | None = None) -> Dataset:
     Raises:
         InputError: There is too little to study, or the rating's scale runs the wrong way.
     """
-    data = _masked(sample, cache)
+    data = rows.dataset(sample, cache)
     direction.require_higher_is_better(sample, with_encoder=sample.settings.model != "ngram")
-    return replace(data, coding=sheets.read(sample, sample.settings))
+    return replace(data, coding=sheets.read(sample))
 
 
 def score(data: Dataset, cache: Cache | None = None) -> Scores:
@@ -178,7 +175,7 @@ def analyse(
     if "robustness" not in but:
         findings.append(robustness.test(data, joined(findings)))
     if scores:
-        annotations = inputs.annotations(sample)
+        annotations = read_annotations(sample)
         findings += [
             leakage.test(data),
             agreement.test(data, annotations),
@@ -249,33 +246,4 @@ def dataset(settings: Settings, cache: Cache | None = None) -> Dataset:
     Returns:
         The masked rows.
     """
-    return _masked(read(settings), cache)
-
-
-def masked_boxes(sample: Sample, settings: Settings, cache: Cache | None = None) -> pd.DataFrame:
-    """Mask each box of every selected row. Excluded rows are among them, as they help find names.
-
-    Args:
-        sample: What `read` gave.
-        settings: The sample's options.
-        cache: As in `mask`.
-
-    Returns:
-        A column for each of several boxes, and the whole comment as `masked`.
-    """
-    texts = rows.filled_boxes(sample)
-    arguments, writers = rows.for_masking(sample, texts)
-    if sample.english:
-        masked = _mask(arguments | {"every_entity": settings.entities == "all"}, cache or Cache())
-    else:
-        masked = any_language.mask(**arguments, writers=writers)
-    return rows.by_row(sample, pd.Series(masked, texts.index))
-
-
-def _mask(arguments: dict[str, Any], cache: Cache) -> list[str]:
-    return cache.masked(masking.mask, arguments)
-
-
-def _masked(sample: Sample, cache: Cache | None) -> Dataset:
-    require_studiable(sample, sample.settings)
-    return rows.dataset(sample, masked_boxes(sample, sample.settings, cache))
+    return rows.dataset(read(settings), cache)

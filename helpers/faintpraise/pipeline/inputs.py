@@ -25,28 +25,16 @@ def check(sample: Sample) -> None:
     """
     settings = sample.settings
     if settings.annotations:
-        annotations(sample)
-        sheets.read(sample, settings)
+        read_annotations(sample)
+        sheets.read(sample)
     if examples(settings) is not None and settings.model == "ngram":
         sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
-    sample.notes += candidates.advice(sample, settings)
+    sample.notes += candidates.advice(sample)
 
     dictionary = own_dictionary(settings) or themes.builtin()
     skipped = themes.skipped_note(dictionary, settings, english=sample.english)
     if skipped:
         sample.notes.append(skipped)
-
-
-def annotations(sample: Sample | None) -> pd.DataFrame:
-    """Read the rating sheets.
-
-    Args:
-        sample: The table that they were drawn from, or None for a study without any.
-
-    Returns:
-        A column of ratings for each annotator.
-    """
-    return read_annotations(sample, sample.settings) if sample else pd.DataFrame()
 
 
 def own_dictionary(settings: Settings) -> themes.Dictionary | None:

@@ -1,86 +1,36 @@
-"""From a sample as it was read to a dataset: what masking is given, and the columns it yields."""
+"""From a sample as it was read to a dataset: its comments masked, and its columns renamed."""
 
 from collections import Counter
 from typing import Any
 
 import pandas as pd
 
-from faintpraise.dataset import Dataset, word_counts
-from faintpraise.masking import finders
+from faintpraise import masking
+from faintpraise.dataset import Dataset, lengths
+from faintpraise.masking import any_language, finders
+from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.inputs import own_dictionary
 from faintpraise.reading import summary
 from faintpraise.reading.comments import join_boxes
 from faintpraise.reading.sample import Sample
-from faintpraise.reading.stored import OWN_COLUMNS, OWN_PREFIXES
-from faintpraise.reading.values import cell_text
+from faintpraise.reading.stored import OWN_COLUMNS, with_others
 from faintpraise.text.strings import words
 
 
-def filled_boxes(sample: Sample) -> pd.Series:
-    """List the texts to be masked.
-
-    Args:
-        sample: The rows as they were read.
-
-    Returns:
-        Each box that is not empty, by row and box. Rows that --where leaves out give none.
-    """
-    selected = sample.rows["reason"] != "not_selected"
-    texts = sample.rows.loc[selected, _boxes(sample) or ["comment"]].stack()
-    return texts[texts != ""]
-
-
-def for_masking(sample: Sample, texts: pd.Series) -> tuple[dict[str, Any], list[str]]:
-    """Gather what is known of the people whom the texts may name.
-
-    Args:
-        sample: The rows as they were read.
-        texts: What `filled_boxes` gave.
-
-    Returns:
-        The arguments that masking takes in any language, and each text's writer.
-    """
-    settings = sample.settings
-    rows = sample.rows.loc[texts.index.get_level_values(0)]
-    subjects = _as_names(rows["subject"]) if settings.subject else ""
-    writers = _as_names(sample.rows["assessor"])
-    arguments = {
-        "texts": list(texts),
-        "subjects": list(rows["subject"]),
-        "names": list(rows["names"] + " " + subjects),
-        "roster": sorted({*sample.roster_names, *sample.rows["names"], *writers}),
-        "keep": settings.keep,
-        "hide": settings.mask,
-    }
-    return arguments, list(writers[rows.index])
-
-
-def by_row(sample: Sample, masked: pd.Series) -> pd.DataFrame:
-    """Put masked texts back in their rows.
-
-    Args:
-        sample: The rows as they were read.
-        masked: The texts of `filled_boxes`, masked.
-
-    Returns:
-        A column for each of several boxes, and the whole comment as `masked`.
-    """
-    boxes = _boxes(sample)
-    table = masked.unstack().reindex(index=sample.rows.index, columns=boxes or ["comment"])
-    table = table.fillna("")
-    return table[boxes].assign(masked=list(map(join_boxes, table.to_numpy())))
-
-
-def dataset(sample: Sample, masked: pd.DataFrame) -> Dataset:
+def dataset(sample: Sample, cache: Cache | None = None) -> Dataset:
     """Make the dataset of the rated rows. Those with empty comments are included.
 
     Args:
         sample: The rows as they were read.
-        masked: What `by_row` gave.
+        cache: A run's cache, in which masked comments are looked up and kept.
 
     Returns:
-        The rows, with their groups and with what was learnt in reading them.
+        The masked rows, with their groups and with what was learnt in reading them.
+
+    Raises:
+        InputError: There is too little to study.
     """
+    summary.require_studiable(sample)
     rows = sample.rated.drop(columns=["names", "reason"]).rename_axis("row")
 
     references = {}
@@ -89,59 +39,70 @@ def dataset(sample: Sample, masked: pd.DataFrame) -> Dataset:
         rows = rows.rename(columns={f"group:{group}": column})
         references[column] = reference
 
-    for box in _boxes(sample):
-        rows[box.replace("box:", "words:", 1)] = word_counts(rows[box])
-    rows = rows.assign(**masked)
-    rows["length"] = rows["comment"].str.count(" ") + 1
-    rows["empty_comment"] = (rows["comment"] == "").astype(int)
+    # The boxes are stored masked, but their words are counted as they were typed.
+    rows = rows.assign(**masked_boxes(sample, cache), **lengths(rows["comment"], rows))
+    rows = with_others(rows, sample.others)
 
     settings = sample.settings
-    rows = with_others(rows, sample.others)
     data = Dataset(
         rows, {}, settings, sample.labels, _known(sample), own_dictionary(settings), sample.english
     )
     return data.grouped(references)
 
 
-def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
-    """Add the table's columns that have no role.
+def masked_boxes(sample: Sample, cache: Cache | None = None) -> pd.DataFrame:
+    """Mask each box of every row that --where chose. Excluded ones help to find names.
 
     Args:
-        rows: A dataset's rows.
-        others: Those columns, as text.
+        sample: The rows as they were read.
+        cache: As in `dataset`.
 
     Returns:
-        The rows with each column: as numbers where that loses nothing, under its own name if free.
+        A column for each of several boxes, and the whole comment as `masked`.
     """
-    for name, cells in others.items():
-        values = pd.to_numeric(cells, errors="coerce")
-        if list(values.map(cell_text)) != list(cells):
-            values = cells.where(cells != "", None)
-        if name in OWN_COLUMNS or name.startswith(OWN_PREFIXES):
-            name = f"(column) {name}"
-        rows = rows.assign(**{name: values})
-    return rows
+    boxes = list(sample.rows.filter(regex="^box:"))
+    typed = sample.rows[boxes or ["comment"]]
+    texts = typed[sample.rows["reason"] != "not_selected"].stack()
+    texts = texts[texts != ""]
+
+    masked = pd.Series(_mask(texts, sample, cache or Cache()), texts.index)
+    table = masked.unstack().reindex_like(typed).fillna("")
+    return table[boxes].assign(masked=list(map(join_boxes, table.to_numpy())))
 
 
-def _boxes(sample: Sample) -> list[str]:
-    return list(sample.rows.filter(regex="^box:"))
+def _mask(texts: pd.Series, sample: Sample, cache: Cache) -> list[str]:
+    """Mask texts that are indexed by row and box, with what is known of the people in them."""
+    settings = sample.settings
+    rows = sample.rows.loc[texts.index.get_level_values(0)]
+    subjects = _as_names(rows["subject"]) if settings.subject else ""
+    writers = _as_names(sample.rows["assessor"])
+    arguments: dict = {
+        "texts": list(texts),
+        "subjects": list(rows["subject"]),
+        "names": list(rows["names"] + " " + subjects),
+        "roster": sorted({*sample.roster_names, *sample.rows["names"], *writers}),
+        "keep": settings.keep,
+        "hide": settings.mask,
+    }
+    if sample.english:
+        return cache.masked(masking.mask, arguments | {"every_entity": settings.entities == "all"})
+    return any_language.mask(**arguments, writers=list(writers[rows.index]))
 
 
 def _known(sample: Sample) -> dict[str, Any]:
     """The parts of results.json that only the reading and masking can tell."""
-    settings = sample.settings
     return {
         "data": summary.describe(sample, hide_counts=True),
         "sample": {
-            "notes": summary.published_notes(sample, settings),
+            "notes": summary.published_notes(sample),
             "selection": sample.selection,
             "other_columns_stored": True,
             "ids_taken": sample.ids_taken,
         },
         "masking": {
             "finder": finders.available(),
-            "names_given": bool(settings.names),
-            "entities": settings.entities,
+            "names_given": bool(sample.settings.names),
+            "entities": sample.settings.entities,
             "english_rules": sample.english,
         },
     }

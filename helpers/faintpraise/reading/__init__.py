@@ -6,10 +6,12 @@ Start at `sample.py`, which lists the steps.
                       within limits
     Grid to table     table, with layout to find the header and headers to name the columns;
                       exports stacks several, and order checks them by their dates
-    Table to columns  source gives each by name, with cells and surveys
-    Columns to rows   ids, selection, comments, repeats, people, main_rating: the steps
-    What they use     values, dates, levels, ratings and scales; where, by and decisions for those
-                      options; personal for what may be published
+    Table to columns  source gives each by name, with cells, surveys and the roster; roles says
+                      what part the options give it
+    Columns to rows   ids, selection, comments, repeats, people, main_rating, extras: the steps
+    What they use     values, dates, levels, ratings, rating_levels and scales; where, by and
+                      decisions for those options; personal for what may be published, with naming
+                      and full_names
     Afterwards        summary, suggest and candidates say what was understood, and stored reads a
                       run's rows again
 """

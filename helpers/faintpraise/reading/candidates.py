@@ -10,7 +10,6 @@ from faintpraise.reading import dates, decisions, personal
 from faintpraise.reading.levels import called, read_covariate
 from faintpraise.reading.roles import named
 from faintpraise.reading.sample import Sample
-from faintpraise.settings import Settings
 from faintpraise.small_cells import MIN_PEOPLE
 
 _ENOUGH_ROWS = 5000  # To see a large difference.
@@ -42,8 +41,9 @@ def candidates(
     if why_not is None:
         why_not = {}
     tried = {}
-    for name, heading in personal.published(others.columns).items():
-        cells = others[name]
+    withheld = personal.withheld_headings(others.columns)
+    for name, cells in others.items():
+        heading = withheld.get(name, name)
         dated = dates.looks_like_dates(cells)
         option = f"{heading}:year" if dated else heading
         if any(called(given, [name, f"{name}:year", heading, option]) for given in leave_out):
@@ -70,17 +70,17 @@ def candidates(
     return tried
 
 
-def advice(sample: Sample, settings: Settings) -> list[str]:
+def advice(sample: Sample) -> list[str]:
     """Suggest options for the columns that have no role.
 
     Args:
         sample: What was read.
-        settings: The options that it was read with.
 
     Returns:
         A note for each column that looks like a decision, and for each group column whose groups
         differ much in an unused column.
     """
+    settings = sample.settings
     notes: list[str] = []
     for name, cells in sample.others.items():
         option = decisions.suggested(name, cells)

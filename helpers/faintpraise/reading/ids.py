@@ -14,6 +14,7 @@ from faintpraise.errors import Advice, InputError
 from faintpraise.reading import personal
 from faintpraise.reading.cells import id_key, ids_in, read_column
 from faintpraise.reading.dates import looks_like_dates
+from faintpraise.reading.full_names import holds_a_full_name
 from faintpraise.reading.levels import level_key
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.table import Table
@@ -176,7 +177,7 @@ def _taken(name: str, meaning: str, table: Table) -> str:
 
 
 def _in_doubt(name: str, *roles: str) -> InputError:
-    if personal.holds_a_full_name(name):
+    if holds_a_full_name(name):
         name = personal.in_initials(name)
     remedies = [
         Advice(f"If it says {_MEANINGS[role]}, give ", {role: [name]}, ". ") for role in roles

@@ -8,6 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.reading.dates import looks_like_dates
+from faintpraise.reading.scales import LISTS
 from faintpraise.reading.values import UNKNOWN, by_value, canonical, header_key, numbers, refuse
 from faintpraise.text.wordlists import sections
 
@@ -16,7 +17,6 @@ Recode = Mapping[str, str]  # From the key of a level to its new name.
 _SPELLINGS = sections("reading/levels.txt")
 _SAME = {spelling: key for key in _SPELLINGS for spelling in _SPELLINGS[key]}
 YES_OR_NO = {"yes": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "false": 0.0, "0": 0.0}
-_USUAL_MISSING_CODES = (8, 9, 77, 88, 98, 99, 777, 888, 998, 999, 9999)
 _MAX_LABEL = 100
 _MAX_CATEGORIES = 100
 _FEW_NUMBERS = 20
@@ -181,7 +181,7 @@ def read_code(cells: pd.Series, column: str, decimal: str | None) -> pd.Series:
         )
 
     sizes = values.abs()
-    may_mean_missing = sizes.isin(_USUAL_MISSING_CODES)
+    may_mean_missing = sizes.isin(LISTS["not_coded"])
     refuse(
         may_mean_missing & (sizes > 5 * sizes[~may_mean_missing].max()),
         f"The code '{column}' lies far outside its other values",

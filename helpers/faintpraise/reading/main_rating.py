@@ -13,6 +13,7 @@ import pandas as pd
 from faintpraise.errors import Advice, InputError, did_you_mean
 from faintpraise.reading import exports, rating_levels, suggest
 from faintpraise.reading.cells import Column, read_column
+from faintpraise.reading.levels import called
 from faintpraise.reading.ratings import Rating, share_a_scale, whole_scale
 from faintpraise.reading.scales import MOST_LISTED, Labels, Points, best_first, listed
 from faintpraise.reading.source import Source
@@ -39,11 +40,9 @@ def chosen(settings: Settings) -> str | None:
     if settings.main_rating is None:
         return None
 
-    wanted = header_key(settings.main_rating)
-    for name in settings.rating:
-        if header_key(name) == wanted:
-            return name
-    if wanted != "mean" or not settings.rating:
+    for name in called(settings.main_rating, settings.rating):
+        return name
+    if header_key(settings.main_rating) != "mean" or not settings.rating:
         raise InputError(
             "--main-rating must be one of the columns given with --rating, or mean."
             f"{did_you_mean(settings.main_rating, settings.rating)}"
@@ -94,7 +93,7 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
 
     rated = rows["rating"].notna()
     if rated.sum() < len(values):
-        source.notes.append(
+        source.note(
             f"{len(values) - rated.sum():,} rows lack the main rating, '{main.name}', and were "
             "left out with their other ratings."
         )
@@ -143,6 +142,7 @@ def _require_one_direction(source: Source, ratings: Sequence[Rating]) -> None:
                 f"The rating column '{rating.name}' holds no rating in any usable row. Leave it "
                 "out."
             )
+        # The labels of every rating to which --levels gave this same scale.
         listed_alike = [other.labels for other in ratings if other.levels == rating.levels != {}]
         if best_first(rating.labels) and not all(map(best_first, listed_alike)):
             raise InputError(
@@ -171,7 +171,7 @@ def _require_one_direction(source: Source, ratings: Sequence[Rating]) -> None:
     )
     if not source.settings.main_rating:
         raise InputError(warning, " If both are right, give --main-rating COL or ", _MEAN, ".")
-    source.notes.append(warning)
+    source.note(warning)
 
 
 def _mean(source: Source, ratings: Sequence[Rating], values: pd.DataFrame) -> pd.Series:
@@ -183,9 +183,7 @@ def _mean(source: Source, ratings: Sequence[Rating], values: pd.DataFrame) -> pd
             _require_even_blanks(source, values)
 
     if partial:
-        source.notes.append(
-            f"{partial:,} rows lack some of the ratings, and have the mean of the others."
-        )
+        source.note(f"{partial:,} rows lack some of the ratings, and have the mean of the others.")
     return values.mean(axis=1).round(12)
 
 

@@ -6,12 +6,11 @@ explained. The word lists are in naming.txt.
 """
 
 import re
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 from faintpraise.masking import groups, lexicon
-from faintpraise.masking.lexicon import fold, world_names
+from faintpraise.masking.lexicon import dictionary, fold, world_names
 from faintpraise.masking.lists import WORDS
 from faintpraise.masking.vocabulary import Kind, is_misspelling, kind, looks_clinical
 from faintpraise.text.wordlists import sections
@@ -151,14 +150,7 @@ def _is_a_word(key: str) -> bool:
 
 def _is_foreign(word: str) -> bool:
     """Whether it is a word of another language."""
-    if any(word.lower() in _dictionary(language) for language in _LISTS["languages"]):
+    if any(word.lower() in dictionary(language) for language in _LISTS["languages"]):
         return True
     # German writes its nouns with a capital, as it does its names.
-    return not lexicon.is_proper(fold(word)) and word.capitalize() in _dictionary("de")
-
-
-@cache
-def _dictionary(language: str) -> Mapping[str, str]:
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    return DefaultDictionaryFactory().get_dictionary(language)
+    return not lexicon.is_proper(fold(word)) and word.capitalize() in dictionary("de")

@@ -33,7 +33,7 @@ def read_people(source: Source) -> None:
     rows["assessor"] = ids_in(source.field(settings.assessor)) if settings.assessor else ""
     for role in ("subject", "assessor"):
         for name in named(settings, role):
-            source.use(name)
+            source.use(name)  # For its notes on odd cells.
             ids = rows[role][source.open]
             _refuse_rounded(ids, name)
             rows.loc[source.open, role] = _in_one_spelling(source, ids, name)
@@ -42,6 +42,7 @@ def read_people(source: Source) -> None:
         _note_writers(source)
 
     names = [_names(source, name) for name in settings.names]
+    # One text for each row, which is empty in a study without --names.
     rows["names"] = list(map(" ".join, zip(*names, strict=True))) or ""
     if settings.roster:
         _check_roster(source)

@@ -210,20 +210,17 @@ def _surely_held_in(cells: pd.Series, people: pd.DataFrame) -> str:
 # Labels
 
 
-def is_private(label: str, private: Collection[str] = ()) -> bool:
+def is_private(label: str) -> bool:
     """Judge one label by itself.
 
     Args:
         label: One value of a column.
-        private: The study's comments, names and ids, where they are known.
 
     Returns:
-        Whether it is a comment, a full name or an id.
+        Whether it reads as a comment, an e-mail address or a full name.
     """
     return (
-        _is_a_comment_or_id(label, private)
-        or has_title(label)
-        or holds_a_full_name(without_places(label))
+        len(label) > _MOST_LETTERS or has_title(label) or holds_a_full_name(without_places(label))
     )
 
 
@@ -316,26 +313,23 @@ def _could_be_a_person(label: str) -> bool:
 # Headings
 
 
-def published(headings: Collection[str]) -> dict[str, str]:
-    """Decide what the report calls each unused column.
+def withheld_headings(headings: Collection[str]) -> dict[str, str]:
+    """Decide what the report calls the unused columns whose headings may hold a name.
 
     Args:
         headings: Those of all the unused columns, in order.
 
     Returns:
-        For each heading, itself or, if it may hold a name, one such as "withheld column 2".
+        For each such heading, one like "withheld column 2".
     """
     # Stored options may hold these numbers, so the headings that the first rule withholds keep
     # theirs.
-    withheld = dict.fromkeys([*filter(may_hold_a_name, headings), *filter(names_in, headings)])
-    shown = {heading: heading for heading in headings}
-    for number, heading in enumerate(withheld, 1):
-        shown[heading] = f"{WITHHELD} {number}"
-    return shown
+    doubtful = dict.fromkeys([*filter(may_hold_a_name, headings), *filter(names_in, headings)])
+    return {heading: f"{WITHHELD} {number}" for number, heading in enumerate(doubtful, 1)}
 
 
 def heading_behind(shown: str, headings: Collection[str]) -> str | None:
-    """Find a column by what the report calls it.
+    """Find a withheld column by what the report calls it.
 
     Args:
         shown: Such as "withheld column 2".
@@ -344,10 +338,8 @@ def heading_behind(shown: str, headings: Collection[str]) -> str | None:
     Returns:
         Its heading in the file, or None if the report calls no column so.
     """
-    for heading, name in published(headings).items():
-        if name == shown:
-            return heading
-    return None
+    behind = {name: heading for heading, name in withheld_headings(headings).items()}
+    return behind.get(shown)
 
 
 def in_initials(heading: str) -> str:

@@ -11,8 +11,9 @@ import pandas as pd
 
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.reading.cells import Column
+from faintpraise.reading.levels import called
 from faintpraise.reading.scales import Points, parts
-from faintpraise.reading.values import header_key, label_key, numbers
+from faintpraise.reading.values import label_key, numbers
 
 
 def of_each_rating(columns: Sequence[Column], given: Sequence[str]) -> dict[str, Points]:
@@ -28,15 +29,16 @@ def of_each_rating(columns: Sequence[Column], given: Sequence[str]) -> dict[str,
     Raises:
         InputError: If a heading names no rating, or a scale lacks two different levels.
     """
-    names = {header_key(column.name): column.name for column in columns}
+    names = [column.name for column in columns]
     (_, common), *headed = _scales(given)
 
     levels = {}
     for heading, scale in headed:
-        if header_key(heading) not in names:
-            hint = did_you_mean(heading, names.values())
+        meant = called(heading, names)
+        if not meant:
+            hint = did_you_mean(heading, names)
             raise InputError(f"In --levels, '{heading}' names no --rating.{hint}")
-        levels[names[header_key(heading)]] = _points(scale, keep_range=True)
+        levels[meant[-1]] = _points(scale, keep_range=True)
 
     if common:
         others = [column for column in columns if column.name not in levels]

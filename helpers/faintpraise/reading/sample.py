@@ -29,24 +29,7 @@ from faintpraise.reading.table import Table
 from faintpraise.reading.where import conditions
 from faintpraise.settings import Settings
 
-# Why a row can be left out, in the order in which the steps ask.
-REASONS = {
-    "not_selected": "left out by --where",
-    "survey_preview": "a survey preview, test or spam",
-    "duplicate": "a copy of an earlier row",
-    "missing_subject": "no subject id",
-    "not_on_roster": "subject not on the roster",
-    "conflicting_group": "subject listed in two groups",
-    "missing_group": "group unknown",
-    "repeated_evaluation": "another question of the same evaluation",
-    "missing_rating": "rating blank",
-    "missing_code": "rating given as a code for missing",
-    "not_rated": "rating such as 'N/A' or 'Not observed'",
-    "damaged_rating": "rating replaced by a spreadsheet's error",
-    "damaged_comment": "comment replaced by a spreadsheet's error",
-    "empty_comment": "comment empty or a placeholder",
-    "not_english": "comment not in English",
-}
+REASONS = selection.WORDING["reasons"]  # Why a row can be left out.
 
 
 @dataclass

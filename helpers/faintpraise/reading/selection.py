@@ -1,26 +1,22 @@
 """The first step: choose rows by --where, and note each option that may not do what was meant."""
 
 import re
+import tomllib
+from pathlib import Path
 
 import pandas as pd
 
 from faintpraise.reading import personal, surveys
 from faintpraise.reading.cells import matching_codes
 from faintpraise.reading.dates import YEAR, is_date, looks_like_dates
+from faintpraise.reading.full_names import may_hold_a_name, without_places
 from faintpraise.reading.levels import called, matches
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import NUMBER
 from faintpraise.reading.where import Condition, conditions, meets, selected
 
-# Each sign in words: for numbers and levels, and for dates.
-_SIGNS = {
-    "!=": ("is not {}", "is not {}"),
-    ">=": ("is at least {}", "is {} or later"),
-    ">": ("is above {}", "is after {}"),
-    "<": ("is below {}", "is before {}"),
-    "<=": ("is at most {}", "is up to {}"),
-}
+WORDING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 def choose_rows(source: Source) -> None:
@@ -117,6 +113,7 @@ def _clause(source: Source, name: str, tests: list[Condition]) -> str:
     if not tests or not _may_be_named(source, name, [test.value for test in tests]):
         return withheld(name)
 
+    signs = WORDING["signs for dates" if looks_like_dates(cells) else "signs"]
     parts = []
     alternatives = []
     for _, sign, value in tests:
@@ -124,8 +121,7 @@ def _clause(source: Source, name: str, tests: list[Condition]) -> str:
         if sign == "=":
             alternatives.append(value)
         else:
-            usual, of_dates = _SIGNS[sign]
-            parts.append((of_dates if looks_like_dates(cells) else usual).format(value))
+            parts.append(signs[sign].format(value))
     if alternatives:
         parts.insert(0, f"is {' or '.join(alternatives)}")
     return f"{name} {' and '.join(parts)}"
@@ -141,10 +137,10 @@ def _may_be_named(source: Source, name: str, values: list[str]) -> bool:
         return True
 
     words = [value for value in values if not (NUMBER.fullmatch(value) or is_date(value))]
+    is_vouched_for = personal.are_places(name, settings)
     for word in words:
         if len(word) > 3 and word in source.private:
             return False
-        may_be_a_name = personal.may_hold_a_name(personal.without_places(word))
-        if may_be_a_name and not personal.are_places(name, settings):
+        if may_hold_a_name(without_places(word)) and not is_vouched_for:
             return False
     return personal.may_be_listed(words, name, cells, source.rows, settings)

@@ -10,7 +10,6 @@ from faintpraise.reading import dates, personal, surveys
 from faintpraise.reading.cells import Column, id_key, ids_in, read_column
 from faintpraise.reading.levels import is_data, level_key, option_key
 from faintpraise.reading.roles import named, recodes, require_own_columns, with_roles
-from faintpraise.reading.roles import recodable as recodable
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import REDCAP_CODES, by_value
 from faintpraise.reading.where import conditions
@@ -163,10 +162,8 @@ class Source:
 
     @cached_property
     def private(self) -> set[str]:
-        """The comments, names and ids, once they are read. No published label may equal one."""
-        columns = ["comment", "names", "assessor"]
-        if self.settings.subject:
-            columns.append("subject")
+        """The comments, names and ids, once they are read. No published word may equal one."""
+        columns = ["comment", "names", "subject", "assessor"]
         return {*self.roster_names, *self.rows[columns].to_numpy().flat}
 
     @cached_property

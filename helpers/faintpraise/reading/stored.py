@@ -32,8 +32,8 @@ OWN_COLUMNS = {
     "reason",
     "exposed",
 }
-OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
-_RENAMED = r"(?:rating:|code:|theme:|\(column\) )(.*)|(.*) \(group\)"
+_OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
+_RENAMED = rf"(?:rating:|code:|theme:|\(column\) )(.*)|({'|'.join(OWN_COLUMNS)}) \(group\)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,7 +109,7 @@ class StoredRows:
     def _column(self, name: str) -> str:
         """The dataset's name for the column that an option calls `name`."""
         names = self._names
-        derived = [column for column in map(str, self.rows) if column.startswith(OWN_PREFIXES)]
+        derived = [column for column in map(str, self.rows) if column.startswith(_OWN_PREFIXES)]
         for match in called(name, [*names, *derived]):
             return names.get(match, match)
 
@@ -199,8 +199,7 @@ class StoredRows:
             return options
 
         kept = where.selected(by_number, lambda _: as_text(self.rows["rating"]), settings)
-        if by_label:
-            kept &= where.selected(by_label, self.cells, settings)
+        kept &= where.selected(by_label, self.cells, settings)
         (name,) = settings.rating
         labels = sorted(set(self.cells(name)[kept])) or [""]
         return others + [f"{name}={label}" for label in labels]
@@ -235,5 +234,24 @@ def given_names(settings: Settings) -> dict[str, str]:
     return {column: name for column, name in names.items() if name}
 
 
+def with_others(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """Add the table's columns that have no role.
+
+    Args:
+        rows: A dataset's rows.
+        others: Those columns, as text.
+
+    Returns:
+        The rows with each column: as numbers where that loses nothing, under its own name if free.
+    """
+    for name, cells in others.items():
+        values = pd.to_numeric(cells, errors="coerce")
+        if list(as_text(values)) != list(cells):
+            values = cells.where(cells != "", None)
+        column = f"(column) {name}" if _is_own(name) else name
+        rows = rows.assign(**{column: values})
+    return rows
+
+
 def _is_own(column: str) -> bool:
-    return column in OWN_COLUMNS or column.startswith(OWN_PREFIXES)
+    return column in OWN_COLUMNS or column.startswith(_OWN_PREFIXES)

@@ -17,7 +17,7 @@ from faintpraise.reading.headers import JOINT
 from faintpraise.reading.limits import MAX_BY_LEVELS, MAX_LEVELS
 from faintpraise.reading.personal import are_categories
 from faintpraise.reading.ratings import Rating, share_a_scale
-from faintpraise.reading.source import with_roles
+from faintpraise.reading.roles import with_roles
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical
 from faintpraise.settings import Settings

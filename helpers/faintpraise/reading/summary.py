@@ -1,6 +1,7 @@
 """What was understood of a file: the `data` object of results.json, and the same in words."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,6 @@ from faintpraise.reading import main_rating, naming, personal
 from faintpraise.reading.candidates import candidates
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.sample import REASONS, Sample
-from faintpraise.settings import Settings
 from faintpraise.small_cells import MIN_PEOPLE
 
 _QUOTED = r"""(?<!\w)(['"])(.+?)\1(?!\w)"""
@@ -69,26 +69,25 @@ def _mean(values: pd.Series) -> float:
 
 
 def _reasons(rows: pd.DataFrame) -> dict[str, int]:
-    counts = rows["reason"].value_counts()
-    return {reason: int(counts[reason]) for reason in REASONS if reason in counts}
+    counts = Counter(rows["reason"])
+    return {reason: counts[reason] for reason in REASONS if reason in counts}
 
 
-def require_studiable(sample: Sample, settings: Settings) -> None:
+def require_studiable(sample: Sample) -> None:
     """Stop if a file that reads well still cannot be studied.
 
     Args:
         sample: What was read.
-        settings: The run's options.
 
     Raises:
         InputError: There is one group, one rating, or too few people for the model's folds.
     """
-    obstacle = next(_obstacles(sample, settings), None)
-    if obstacle:
+    for obstacle in _obstacles(sample):
         raise InputError(f"{obstacle} Check the options with `faintpraise check`, or add rows.")
 
 
-def _obstacles(sample: Sample, settings: Settings) -> Iterator[str]:
+def _obstacles(sample: Sample) -> Iterator[str]:
+    settings = sample.settings
     distinct = sample.used.filter(regex="^(group:|rating$|subject$)").nunique()
     for column in sample.references:
         if distinct[f"group:{column}"] < 2:
@@ -107,27 +106,25 @@ def _obstacles(sample: Sample, settings: Settings) -> Iterator[str]:
         )
 
 
-def published_notes(sample: Sample, settings: Settings) -> list[str]:
+def published_notes(sample: Sample) -> list[str]:
     """The notes that the report may show.
 
     Args:
         sample: What was read.
-        settings: The options that it was read with.
 
     Returns:
         The notes without any withheld heading, or any value that the user typed and that may be a
         name.
     """
-    shown = with_roles(settings, "ignore") + named(settings, "places")
-    shown += list(sample.used.filter(regex="^(group:|assessor_group$)").stack().unique())
+    levels = sample.used.filter(regex="^(group:|assessor_group$)").stack()
+    shown = {*with_roles(sample.settings, "ignore"), *sample.settings.places, *levels}
 
     def without_names(quoted: re.Match[str]) -> str:
         return quoted[0] if quoted[2] in shown else naming.without_names(quoted[0])
 
     notes = [note for note in sample.notes if "matches nothing for '" not in note]
-    for name, heading in personal.published(sample.others.columns).items():
-        if name != heading:
-            notes = [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes]
+    for name, heading in personal.withheld_headings(sample.others.columns).items():
+        notes = [re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", heading, note) for note in notes]
     return [re.sub(_QUOTED, without_names, note) for note in notes]
 
 
@@ -148,28 +145,28 @@ def scale_in_words(ratings: pd.Series, labels: dict[float, str]) -> str:
     return points if ratings.between(min(labels), max(labels)).all() else f"{span} ({points})"
 
 
-def in_words(sample: Sample, settings: Settings) -> str:
+def in_words(sample: Sample) -> str:
     """What `faintpraise check` prints.
 
     Args:
         sample: What was read.
-        settings: The options that it was read with.
 
     Returns:
         Lines on the columns, the rows and what would be published, and then the notes.
     """
     data = describe(sample)
     lines = [
-        *_columns(sample, settings, data["mean_words"]),
+        *_columns(sample, data["mean_words"]),
         *_rows(data),
-        *_published(sample, settings),
+        *_published(sample),
         *(f"Note: {note}" for note in sample.notes),
-        *(f"This cannot be run yet. {reason}" for reason in _obstacles(sample, settings)),
+        *(f"This cannot be run yet. {reason}" for reason in _obstacles(sample)),
     ]
     return "\n".join(lines)
 
 
-def _columns(sample: Sample, settings: Settings, mean_words: float) -> Iterator[str]:
+def _columns(sample: Sample, mean_words: float) -> Iterator[str]:
+    settings = sample.settings
     used = sample.used
     for number, path in enumerate(settings.data, 1):
         yield f"File {number if len(settings.data) > 1 else '':<8}{path}"
@@ -235,8 +232,9 @@ def _rows(data: dict[str, Any]) -> Iterator[str]:
             yield f"{line}; {left_out:,} excluded"
 
 
-def _published(sample: Sample, settings: Settings) -> Iterator[str]:
+def _published(sample: Sample) -> Iterator[str]:
     """Every other heading and label that the report can show, and the columns it will not try."""
+    settings = sample.settings
     rows = sample.rated
     others = sample.others.reindex(rows.index)
     given = named(settings, "adjust", "decision")
@@ -255,8 +253,8 @@ def _published(sample: Sample, settings: Settings) -> Iterator[str]:
     if tried:
         yield f"  Tried      {', '.join(tried)}"
 
-    for name, heading in personal.published(others.columns).items():
-        if heading != name and name not in why_not:
+    for name, heading in personal.withheld_headings(others.columns).items():
+        if name not in why_not:
             initials = personal.in_initials(name)
             yield f"  Withheld   {initials} may hold a name, and is shown as '{heading}'"
     for name, why in why_not.items():

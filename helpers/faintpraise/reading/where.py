@@ -93,12 +93,12 @@ def selected(
     column are alternatives. Every other condition must hold, and an unknown cell fails it.
 
     Args:
-        where: One option or more.
+        where: The options.
         cells_of: Gives the column that an option names, as text.
         settings: They say how dates and numbers are written.
 
     Returns:
-        True for each chosen row.
+        True for each chosen row. Without any option, a plain True stands for them all.
 
     Raises:
         InputError: A condition does not suit its column.

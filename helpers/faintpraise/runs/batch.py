@@ -85,7 +85,7 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
 def _read_and_check(settings: Settings) -> Sample:
     """Read every input, so that a fault is found before any model loads."""
     sample = pipeline.read_all(settings)
-    require_studiable(sample, settings)
+    require_studiable(sample)
     if settings.rating and not settings.predictions and settings.model not in MODELS:
         hub.locate(settings.model)
     finder = finders.available()

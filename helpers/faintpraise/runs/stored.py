@@ -18,8 +18,8 @@ from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, NotStored
 from faintpraise.gaps.finding import Finding
 from faintpraise.pipeline import inputs
-from faintpraise.pipeline.rows import with_others
 from faintpraise.plumbing.atomic import read_csv, read_json, write_csv
+from faintpraise.reading.stored import with_others
 from faintpraise.results.file import Json, from_json, merged
 from faintpraise.runs import upgrade
 from faintpraise.runs.folder import RunFolder
