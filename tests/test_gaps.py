@@ -34,6 +34,16 @@ def guides_module(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("guides_module")
+def test_the_guides_own_trial_finds_its_outcome():
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    variables = {}
+    exec(guide.split("```python")[2].partition("```")[0], variables)
+    gaps = variables["every_gap"](variables["data"]).set_index("name")
+    assert gaps["state"]["questions"] == "found"
+    assert gaps["gap"]["questions"] == pytest.approx(0.5, abs=0.1)
+
+
+@pytest.mark.usefixtures("guides_module")
 def test_the_guides_outcome_is_on_page_one_and_in_the_table_levels_challenges_and_examples():
     table, random = (
         simulate.scores(rows=1200, subjects=300, assessors=30)[NEEDED],
