@@ -183,7 +183,7 @@ def test_listed_comments_have_their_words_marked(run):
     )
     assert (
         explore.comments_with(data, theme="Standout", word="superb", count=2)
-        .html()
+        ._repr_html_()
         .count("<mark>superb<")
         >= 2
     )

@@ -31,7 +31,8 @@ class Block:
         macros = TEMPLATES.get_template("display/blocks.html").module
         return str(getattr(macros, type(self).__name__.lower())(self))
 
-    _repr_html_ = html
+    def _repr_html_(self) -> str:
+        return self.html()
 
 
 class Link(NamedTuple):

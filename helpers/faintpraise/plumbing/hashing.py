@@ -12,6 +12,7 @@ from typing import Any
 PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = """
     numpy pandas scipy scikit-learn torch transformers spacy en_core_web_md faker simplemma textblob
+    ftfy
 """
 _LITTER = r"""(?xi)
       (\.ds_store | thumbs\.db | desktop\.ini) $
