@@ -23,7 +23,7 @@ from faintpraise.analysis.correction import add_corrections
 from faintpraise.analysis.measures import MEASURE
 from faintpraise.results.estimates import Estimate
 from faintpraise.simulate import coders
-from faintpraise.stats.outcomes import held_terms, linear_gaps
+from faintpraise.stats.outcomes import holding_equal, linear_gaps
 
 # The scored rows, every comment's true code, and the true gap.
 Study = tuple[Dataset, pd.Series, float]
@@ -119,13 +119,9 @@ def residents(folder: str) -> dict[str, Callable[[int], Study]]:
 
 def plain_gap(data: Dataset, codes: pd.Series) -> pd.Series:
     """The audit's model on the rows that have a code."""
-    rows = data.table.loc[codes.index]
-    design = data.pairs[0].design(rows, data.columns)
-    return linear_gaps(
-        design,
-        codes.to_numpy(float)[:, None],
-        held_terms(rows, ["rating"] if data.has_rating else []),
-    ).iloc[0]
+    design = data.pairs[0].design(data.table.loc[codes.index], data.columns)
+    design = holding_equal(design, ["rating"] if data.has_rating else [])
+    return linear_gaps(design, codes.to_numpy(float)[:, None]).iloc[0]
 
 
 def one_run(study: Study, seed: int, size: int) -> dict[str, float]:

@@ -19,7 +19,7 @@ from faintpraise.simulate.process import CUTS, K, predict
 from faintpraise.stats import paper
 from faintpraise.stats.clustered import p_value
 from faintpraise.stats.contrasts import Columns, Contrast
-from faintpraise.stats.outcomes import assessor_interactions, held_terms, linear_gaps
+from faintpraise.stats.outcomes import assessor_interactions, holding_equal, linear_gaps
 
 Flags = dict[str, bool]
 SMALL: dict[str, Any] = {"rows": 200, "subjects": 20, "assessors": 15}
@@ -36,8 +36,8 @@ ROLES: dict[str, Any] = {
 def outcome_gap(
     table: pd.DataFrame, pair: Contrast, columns: Columns, name: str, *, same_rating: bool
 ) -> pd.Series:
-    controls = held_terms(table, ["rating"] if same_rating else [])
-    return linear_gaps(pair.design(table, columns), table[[name]].to_numpy(float), controls).iloc[0]
+    design = holding_equal(pair.design(table, columns), ["rating"] if same_rating else [])
+    return linear_gaps(design, design.numbers(name)[:, None]).iloc[0]
 
 
 def verdicts(table: pd.DataFrame, **options: Any) -> Flags:
@@ -116,7 +116,7 @@ def interaction(seed: int, size: float = 0.0, **process: Any) -> Flags:
         rows["rating"] - rows["prediction"]
         for _, rows in table.groupby(["group", "assessor_group"])
     ]
-    found = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
+    found = assessor_interactions(table, PAIR, COLUMNS)
     return {
         "paper": stats.f_oneway(*cells).pvalue < 0.05,
         "mismatch": any(one.get("p", 1) < 0.05 for one in found),

@@ -17,6 +17,7 @@ from faintpraise.analysis import writers as by_writer
 from faintpraise.display.phrases import below
 from faintpraise.gaps.estimate import estimate
 from faintpraise.simulate.process import CUTS, K, predict
+from faintpraise.stats.answer import Scored
 from faintpraise.stats.contrasts import Columns
 from faintpraise.stats.levels import Levels
 
@@ -68,9 +69,10 @@ def study(
 def by_level(
     table: pd.DataFrame, assessor: str | None, outcomes: bool
 ) -> dict[str, dict[str, Any]]:
-    levels = Levels(PAIR.design(table, Columns("rating", "subject", assessor)), table["level"])
-    ratings, predictions = table[["rating", "prediction"]].to_numpy(float).T
-    found = {"mismatch": levels.mismatch(ratings, predictions)}
+    scored = Scored.of(table, PAIR, Columns("rating", "subject", assessor), None)
+    levels = Levels(scored.design, table["level"])
+    ratings = scored.y
+    found = {"mismatch": levels.mismatch(scored)}
     if outcomes:
         names = ["length", "empty_comment", "measure"]
         found |= dict(zip(names, levels.gaps(table[names].to_numpy(float), ratings), strict=True))

@@ -12,8 +12,9 @@ from scipy import special
 
 from designs import Flags, verdicts
 from faintpraise import compare
+from faintpraise.stats.answer import Scored
 from faintpraise.stats.checks import Checks, a_step_lower, check
-from faintpraise.stats.clustered import Design
+from faintpraise.stats.design import Design
 
 ROWS = 3200
 
@@ -86,9 +87,8 @@ def designs(table: pd.DataFrame) -> dict[str, Callable[[int], Flags]]:
 def checks_of(rows: pd.DataFrame, trials: int = 200, assessor: str | None = None) -> Checks:
     writers = rows[assessor].to_numpy() if assessor else None
     design = Design(rows["group"].to_numpy(), rows["subject"].to_numpy(), writers)
-    return check(
-        design, rows["rating"].to_numpy(float), rows["prediction"].to_numpy(), None, trials, 0
-    )
+    scored = Scored(design, rows["rating"].to_numpy(float), rows["prediction"].to_numpy())
+    return check(scored, trials, 0)
 
 
 def found_when_planted(

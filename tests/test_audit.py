@@ -15,8 +15,9 @@ from faintpraise import Dataset, InputError, compare, simulate
 from faintpraise.analysis.themes import THEME
 from faintpraise.gaps.estimate import estimate
 from faintpraise.stats.answer import Bracket
-from faintpraise.stats.clustered import Design, Model
-from faintpraise.stats.contrasts import Columns, Contrast, adjust
+from faintpraise.stats.clustered import Model
+from faintpraise.stats.contrasts import Columns, Contrast, holm
+from faintpraise.stats.design import Design
 from faintpraise.stats.outcomes import assessor_interactions
 from faintpraise.stats.presence import presence_gaps
 
@@ -222,10 +223,9 @@ def test_bad_arguments_raise_input_error(table, bad):
         compare(table, **NAMES | bad)
 
 
-@pytest.mark.parametrize(("ours", "theirs"), [("holm", "holm"), ("bh", "fdr_bh")])
-def test_corrections_agree_with_statsmodels(ours, theirs):
+def test_holms_correction_agrees_with_statsmodels():
     p = np.random.default_rng(0).random(40) ** 3
-    assert adjust([*p, np.nan], ours)[:-1] == pytest.approx(multipletests(p, method=theirs)[1])
+    assert holm([*p, np.nan])[:-1] == pytest.approx(multipletests(p, method="holm")[1])
 
 
 def test_other_gaps_agree_with_statsmodels(table):
@@ -237,7 +237,7 @@ def test_other_gaps_agree_with_statsmodels(table):
     length = outcome_gap(table, PAIR, COLUMNS, "length", same_rating=True)
     assert length["gap"] == ols("length ~ group + rating")
     table["assessor_group"] = (table["assessor"] < 9).astype(int)
-    (crossed,) = assessor_interactions(table, PAIR, COLUMNS, "prediction", "assessor_group")
+    (crossed,) = assessor_interactions(table, PAIR, COLUMNS)
     assert crossed["gap"] == ols(
         "rating ~ prediction + group + group:assessor_group", "group:assessor_group"
     )
@@ -250,19 +250,19 @@ def test_other_gaps_agree_with_statsmodels(table):
 
 def test_odds_ratio_is_the_plain_one_when_nothing_is_adjusted():
     group, present = np.repeat([1, 0], [40, 60]), np.repeat([1, 0, 1, 0], [20, 20, 12, 48])
-    found = presence_gaps(Design(group), sparse.csr_matrix(present[:, None]), []).iloc[0]
+    found = presence_gaps(Design(group), sparse.csr_matrix(present[:, None])).iloc[0]
     assert (found["gap"], found["odds_ratio"]) == pytest.approx((0.3, 4))
 
 
 def test_a_rare_theme_must_pass_fishers_test_on_subjects_too():
     subject = np.repeat(range(40), 5)
     present = sparse.csr_matrix(np.isin(subject, [0, 1, 2, 3, 4, 5, 39])[:, None])
-    found = presence_gaps(Design(subject < 15, subject), present, []).iloc[0]
+    found = presence_gaps(Design(subject < 15, subject), present).iloc[0]
     by_the_model = 2 * stats.t.sf(found["gap"] / found["se"], 14)
     assert found["p"] == pytest.approx(
         max(by_the_model, stats.fisher_exact([[6, 9], [1, 24]]).pvalue)
     )
 
     four_of_twenty = sparse.csr_matrix((subject < 4)[:, None])
-    found = presence_gaps(Design(subject < 20, subject), four_of_twenty, []).iloc[0]
+    found = presence_gaps(Design(subject < 20, subject), four_of_twenty).iloc[0]
     assert found["p"] == pytest.approx(stats.fisher_exact([[4, 16], [0, 20]]).pvalue)

@@ -16,7 +16,7 @@ from faintpraise.coding import plan, votes
 from faintpraise.report import main_table, manuscript
 from faintpraise.report.first_page import first_page
 from faintpraise.simulate import coders
-from faintpraise.stats.clustered import Design
+from faintpraise.stats.design import Design
 from faintpraise.stats.outcomes import linear_gaps
 
 
@@ -53,7 +53,7 @@ def test_the_estimator_agrees_with_ppi_python():
     """
     table = frame(gap=-0.1)
     values = corrected(table["truth"][:400].reindex(table.index), table["score"], table["group"])
-    ours = linear_gaps(Design(table["group"]), values.to_numpy()[:, None], []).iloc[0]
+    ours = linear_gaps(Design(table["group"]), values.to_numpy()[:, None]).iloc[0]
     assert ours["gap"] == pytest.approx(-0.0872742987796, abs=1e-9)
     assert [ours["low"], ours["high"]] == pytest.approx([-0.154913, -0.019635], abs=0.002)
 

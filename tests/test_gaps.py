@@ -12,8 +12,8 @@ from statsmodels.stats.multitest import multipletests
 
 import faintpraise
 from conftest import ROOT, analysed, judged
-from faintpraise import Dataset, analysis, simulate
-from faintpraise.analysis import by, catalogue, codes, theme_shares, writers
+from faintpraise import Dataset, analysis, pipeline, simulate
+from faintpraise.analysis import by, codes, theme_shares, writers
 from faintpraise.gaps.finding import joined
 from faintpraise.report import examples, main_table, manuscript
 from faintpraise.report.first_page import first_page
@@ -121,7 +121,7 @@ def test_the_pages_correction_is_holms_across_each_questions_smallest_p():
     )
     gaps = [
         gap
-        for gap in catalogue.judge(catalogue.every_result(data)).gaps
+        for gap in pipeline.judge(data, pipeline.analyse(data)).gaps
         if gap.p is not None and not gap.is_answer
     ]
     smallest = (

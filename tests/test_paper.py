@@ -51,7 +51,7 @@ def test_t_test_anova_and_tukey_agree_with_statsmodels():
     assert paper.t_test(table, "rating", pair, ["subject"]) == pytest.approx(
         {"difference": sides[0].mean() - sides[1].mean(), "p": ttest_ind(*sides)[1]}
     )
-    found = paper.cell_tests(table, "rating", pair, "assessor_group", [])
+    found = paper.cell_tests(table, "rating", pair, [])
     cell = 2 * table["group"] + table["assessor_group"]
     assert found["anova_p"] == pytest.approx(
         anova_oneway(table["rating"], cell, use_var="equal").pvalue

@@ -13,8 +13,9 @@ from designs import UNKNOWN_WRITERS, reviews_360
 from faintpraise import Dataset, compare, simulate
 from faintpraise.analysis import by, sample
 from faintpraise.small_cells import enough
+from faintpraise.stats.answer import Scored
 from faintpraise.stats.checks import _placebos
-from faintpraise.stats.clustered import Design
+from faintpraise.stats.design import Design
 from false_alarms import assert_rare
 
 ROLES = {"rating": "rating", "group": "group", "subject": "subject"}
@@ -73,9 +74,8 @@ def test_one_known_writer_of_most_of_a_group_still_gives_no_verdict(table):
 
 def test_the_placebo_keeps_them_unknown(table):
     design = Design(table["group"], table["subject"], table["assessor"].where(table.index % 5 == 0))
-    (dealt,) = _placebos(
-        design, table["rating"].to_numpy(), table["prediction"].to_numpy(), "rows", 1, 0
-    )
+    scored = Scored(design, table["rating"].to_numpy(), table["prediction"].to_numpy())
+    (dealt,) = _placebos(scored, "rows", 1, 0)
     assert dealt.df == design.df > 25
 
 

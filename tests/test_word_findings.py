@@ -2,11 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pytest
+from statsmodels.stats.multitest import multipletests
 
 from faintpraise import Dataset, simulate
 from faintpraise.analysis import words
 from faintpraise.gaps.scopes import behind
-from faintpraise.stats import presence
+from faintpraise.gaps.terms import common_terms, term_gaps
+from faintpraise.stats.presence import presence_gaps
 
 FILLER = [
     "calm",
@@ -64,20 +67,23 @@ def test_a_phrase_is_one_finding_and_two_phrases_are_two():
 
 
 def test_a_processors_rounding_does_not_choose_among_words_that_mark_the_same_comments(monkeypatch):
-    data, exact, random = (
-        dataset("arrived early every morning"),
-        presence.presence_gaps,
-        np.random.default_rng(0),
-    )
+    data = dataset("arrived early every morning")
+    random = np.random.default_rng(0)
     listed = words.test(data).table[["word", "part_of"]]
 
     def rounded_otherwise(*arguments):
-        gaps = exact(*arguments)
+        gaps = presence_gaps(*arguments)
         return gaps.assign(p=gaps["p"] * random.normal(1, 1e-14, len(gaps)))
 
-    monkeypatch.setattr(presence, "presence_gaps", rounded_otherwise)
+    monkeypatch.setattr("faintpraise.gaps.terms.presence_gaps", rounded_otherwise)
     assert len(listed) >= 7
     pd.testing.assert_frame_equal(words.test(data).table[["word", "part_of"]], listed)
+
+
+def test_words_are_corrected_by_benjamini_and_hochbergs_method():
+    data = dataset("arrived early every morning")
+    gaps = term_gaps(data, *common_terms(data, phrases=True))
+    assert list(gaps["q"]) == pytest.approx(multipletests(gaps["p"], method="fdr_bh")[1])
 
 
 def test_what_masking_writes_is_never_a_finding():

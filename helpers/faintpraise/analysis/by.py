@@ -1,12 +1,12 @@
 """Does a gap differ by site, specialty or year? No level is judged by its own interval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import pandas as pd
 
 from faintpraise.analysis import declared
-from faintpraise.analysis.mismatch import comparisons_of
+from faintpraise.analysis.mismatch import answered
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import below
 from faintpraise.findings.by import ByFinding
@@ -14,14 +14,13 @@ from faintpraise.gaps.estimate import correct
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.judge import judge
 from faintpraise.gaps.outcome import Outcome
-from faintpraise.gaps.scopes import Scope, values_of
+from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy.open_ratings import open_places
 from faintpraise.privacy.subsets import subsets, with_empty_comments
 from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.results.record import Row
-from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.levels import Levels
-from faintpraise.stats.outcomes import held_terms
+from faintpraise.stats.outcomes import holding_equal
 
 
 def test(data: Dataset) -> Finding:
@@ -57,48 +56,34 @@ def _every_test(data: Dataset) -> Iterator[Estimate]:
     for subset, with_empty in zip(chosen, with_empty_comments(data, chosen), strict=True):
         pair = subset.pair
         assert pair
-        rows = list(_of_the_mismatch(data, pair, subset.levels))
+        about = pair.labels() | {"by": subset.name, "thinned": subset.thinned}
+        scored = answered(data, pair)
+        if scored:
+            numbers = Levels(scored.design, subset.levels).mismatch(scored)
+            yield Estimate(**about, outcome="mismatch", kind="mismatch", **numbers)
         for outcome in split:
             labels = with_empty if outcome.every_row else subset.levels
-            rows += _of_an_outcome(data, pair, outcome, subset.name, labels)
-        for row in rows:
-            yield Estimate(**pair.labels(), by=subset.name, **row, thinned=subset.thinned)
-
-
-def _of_the_mismatch(data: Dataset, pair: Contrast, labels: pd.Series) -> Iterator[Row]:
-    if not (data.has_rating and "prediction" in data.rows):
-        return
-    whole = comparisons_of(data)[pair]
-    if whole.answer.gap is not None:
-        rows = data.table[pair.select(data.table)].dropna(subset="prediction")
-        levels = Levels(pair.design(rows, data.columns), labels.reindex(rows.index))
-        ratings, predictions = rows[["rating", "prediction"]].to_numpy(float).T
-        numbers = levels.mismatch(ratings, predictions, whole.probe_auc)
-        yield {"outcome": "mismatch", "kind": "mismatch"} | numbers
+            for name, numbers in _of_an_outcome(Scope(data, pair), outcome, subset.name, labels):
+                yield Estimate(**about, outcome=name, kind=outcome.name, **numbers)
 
 
 def _of_an_outcome(
-    data: Dataset, pair: Contrast, outcome: Outcome, option: str, labels: pd.Series
-) -> Iterator[Row]:
+    scope: Scope, outcome: Outcome, option: str, labels: pd.Series
+) -> Iterable[tuple[str, Row]]:
+    """Each of the outcome's names, with its test."""
     # An outcome that some comments lack is not split: its levels' rows would be in no ledger.
-    values = values_of(data, outcome).dropna(axis=1)
+    values = scope.values(outcome).dropna(axis=1)
     if values.empty:
-        return
-    rows = data.publishable.loc[values.index]
-    rows = rows[pair.select(rows)]
-    values = values.loc[rows.index].astype(float)
+        return []
+    design = scope.design(values.index)
+    values = values.loc[design.rows.index].astype(float)
     # What never varies is not compared.
-    values.loc[:, Scope(data, pair).too_rare(values)] = 0
+    values.loc[:, scope.too_rare(values)] = 0
 
-    controls = held_terms(rows, [name for name in outcome.held if name != "rating"])
-    design = pair.design(rows, data.columns).holding(*controls)
-    levels = Levels(design, labels.reindex(rows.index))
-    if outcome.name == "rating":
-        levels.test_only(open_places(data)[0][option, pair])
-    at_rating = data.has_rating and "rating" in outcome.held
-    ratings = rows["rating"].to_numpy(float) if at_rating else None
-    for name, numbers in zip(values, levels.gaps(values.to_numpy(), ratings), strict=True):
-        yield {"outcome": name, "kind": outcome.name} | numbers
+    only = open_places(scope.data).levels[option, scope.pair] if outcome.name == "rating" else None
+    levels = Levels(holding_equal(design, outcome.held, with_rating=False), labels, only)
+    ratings = design.numbers("rating") if "rating" in scope.held(outcome) else None
+    return zip(values, levels.gaps(values.to_numpy(), ratings), strict=True)
 
 
 ANALYSIS = Analysis(

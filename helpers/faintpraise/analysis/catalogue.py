@@ -21,19 +21,8 @@ def every_gap(data: Dataset) -> pd.DataFrame:
     Returns:
         The table of gaps: a row for each, challenged and corrected.
     """
-    return judge(every_result(data)).table
-
-
-def every_result(data: Dataset) -> Results:
-    """Run every analysis of gaps, and challenge what they find.
-
-    Args:
-        data: The rows.
-
-    Returns:
-        Their numbers.
-    """
-    return robustness.test(data, joined(test_all(data))).results
+    challenged = robustness.test(data, joined(test_all(data)))
+    return judge(challenged.results).table
 
 
 def test_all(data: Dataset, but: Collection[str] = ()) -> list[Finding]:

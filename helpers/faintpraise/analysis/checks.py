@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from faintpraise.analysis.mismatch import comparisons_of
+from faintpraise.analysis.mismatch import answered, comparisons_of
 from faintpraise.dataset import Dataset
 from faintpraise.findings.checks import ChecksFinding
 from faintpraise.gaps.finding import Analysis, Finding
@@ -22,26 +22,17 @@ def test(data: Dataset) -> Finding:
     Raises:
         NotStored: If the rows have a rating and no predictions.
     """
-    answers = comparisons_of(data) if data.has_rating else {}
-    tested = {
-        pair: data.table[pair.select(data.table)].dropna(subset="prediction")
-        for pair, answer in answers.items()
-        if answer.p is not None
-    }
-    trials = trials_for(sum(map(len, tested.values())))
+    pairs = comparisons_of(data) if data.has_rating else {}
+    compared = {pair: answered(data, pair) for pair in pairs}
+    sizes = [scored.design.n for scored in compared.values() if scored]
 
     checks = []
-    for pair, answer in answers.items():
-        outcome, people = Checks(), None
-        if pair in tested:
-            rows = tested[pair]
-            design = pair.design(rows, data.columns)
-            ratings, predictions = rows[["rating", "prediction"]].to_numpy(float).T
-            seed = data.settings.seed
-            outcome = check(
-                design, ratings, predictions, answer.probe_auc, trials, seed, len(tested)
-            )
-            people = rows["subject"].nunique()
+    for pair, scored in compared.items():
+        outcome = Checks()
+        people = None
+        if scored:
+            outcome = check(scored, trials_for(sum(sizes)), data.settings.seed, len(sizes))
+            people = scored.design.rows["subject"].nunique()
         checks.append(Check(**pair.labels(), **asdict(outcome), people=people))
     return ANALYSIS.found(data, Audit(checks=checks))
 

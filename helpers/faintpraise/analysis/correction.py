@@ -43,13 +43,14 @@ def add_corrections(scored: list[Estimate], data: Dataset, outcome: Outcome) -> 
     if not originals:
         return
 
-    family, usable = [], []
+    family = []
+    usable = []
     estimates = estimate(data, [replace(outcome, values=corrected_scores)])
     for original, one in zip(originals, estimates, strict=True):
         if one.p is not None:
             code = coded[one.outcome].reindex(data.table.index).dropna()
             rows = data.table.loc[code.index]
-            sides = [rows[rows[one.column] == level] for level in (one.group, one.reference)]
+            sides = [rows[side] for side in one.pair.sides(rows)]
             why_not = _why_too_few(sides, code)
             if why_not:
                 original.not_corrected = why_not

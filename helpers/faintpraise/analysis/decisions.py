@@ -11,9 +11,10 @@ from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
 from faintpraise.gaps.scopes import Scope, scopes
 from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.results.record import Row
-from faintpraise.stats.clustered import NUMBERS, Design, numbers
+from faintpraise.stats.clustered import NUMBERS, numbers
 from faintpraise.stats.decisions import curve, error_of_shrinking
-from faintpraise.stats.outcomes import linear_gaps
+from faintpraise.stats.design import Design
+from faintpraise.stats.outcomes import holding_equal, linear_gaps
 
 _COUNTS = ["share_group", "share_reference", "people_group", "people_reference"]
 _UNTESTED: Row = dict.fromkeys([*_COUNTS, *NUMBERS, "at_performance"])
@@ -46,24 +47,24 @@ def _compared(scope: Scope) -> Row:
     people = scope.data.rows
     if people["decided"].nunique() < 2:
         return {"reason": "a count of fewer than five people would follow"}
-    design = scope.pair.design(people, scope.data.columns)
+    design = scope.design(people.index)
     decided = people[["decided"]].to_numpy()
-    at_rating = linear_gaps(design, decided, [curve(people["mean_rating"].to_numpy())]).iloc[0]
+    at_rating = linear_gaps(holding_equal(design, DECISION.held), decided).iloc[0]
     if at_rating.hasnans:
         return {"reason": "the groups are too small, or their ratings too far apart"}
 
-    shares = [decided[design.g == side].mean() for side in (1, 0)]
+    shares = [decided[side].mean() for side in design.sides]
     counts = dict(zip(_COUNTS, [*shares, *design.subjects], strict=True))
-    at_performance = _at_performance(people, design) if scope.data.has_rating else None
+    at_performance = _at_performance(design) if scope.data.has_rating else None
     return counts | at_rating.to_dict() | {"at_performance": at_performance}
 
 
-def _at_performance(people: pd.DataFrame, design: Design) -> Row | None:
-    columns = people[["decided", "mean_rating", "expected_performance"]]
-    decided, means, expected = columns.to_numpy(float).T
+def _at_performance(design: Design) -> Row | None:
+    columns = ["decided", "mean_rating", "expected_performance"]
+    decided, means, expected = map(design.numbers, columns)
     # With a bend for each of a few means, a curve would follow the group.
     knots = (len(np.unique(means)) - 1) // 2
-    fit = linear_gaps(design, decided[:, None], [curve(expected, knots)]).iloc[0]
+    fit = linear_gaps(design.holding(curve(expected, knots)), decided[:, None]).iloc[0]
     if np.isnan(fit["se"]):
         return None
     error = np.hypot(fit["se"], error_of_shrinking(decided, means, expected, design.g))

@@ -3,12 +3,12 @@
 from faintpraise.dataset import Dataset, once
 from faintpraise.findings.leakage import LeakageFinding
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.masking.vocabulary import may_be_shown
+from faintpraise.gaps.terms import common_terms, of_pair, term_gaps
 from faintpraise.results import Results
 from faintpraise.results.record import Number
 from faintpraise.results.study import Leak
+from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.presence import common_terms, term_gaps
 
 _MOST_WORDS = 15
 
@@ -23,21 +23,15 @@ def test(data: Dataset) -> Finding:
         For each comparison, a probe's AUC before and after masking, and the words that still
         reveal the group.
     """
-
-    def wanted(word: str) -> bool:
-        """Only English words can be told from names."""
-        return data.english and may_be_shown(word)
-
-    present, terms = common_terms(data.table, "masked", data.columns, phrases=False, wanted=wanted)
-    words = term_gaps(data.table, present, terms, data.pairs, data.columns, held=())
+    words = term_gaps(data, *common_terms(data, phrases=False))
     leaks = []
     for pair in data.pairs:
-        own = words[(words["column"] == pair.column) & (words["group"] == pair.group)]
+        own = of_pair(words, pair)
         leak = Leak(
             **pair.labels(),
             auc_before=aucs(data, "before")[pair],
             auc_after=aucs(data, "after")[pair],
-            words=list(own["word"][own["q"] < 0.05])[:_MOST_WORDS],
+            words=list(own["outcome"][own["q"] < ALPHA])[:_MOST_WORDS],
             words_tested=len(own),
         )
         leaks.append(leak)

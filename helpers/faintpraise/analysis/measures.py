@@ -10,7 +10,6 @@ from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import SCORE, Outcome
 from faintpraise.measures import VALIDITY
-from faintpraise.measures.boxes import column
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.study import Measures
@@ -48,20 +47,6 @@ def test(data: Dataset) -> Finding:
     estimates = estimate(data, ANALYSIS.outcomes)
     add_corrections(estimates, data, MEASURE)
     return ANALYSIS.found(data, Results(measures=about, audit=Audit(measures=estimates)))
-
-
-def box_columns(data: Dataset) -> list[str]:
-    """Find the scores of single boxes.
-
-    Args:
-        data: Rows that have been measured.
-
-    Returns:
-        The columns of `data.rows` that hold a measure's scores for one box.
-    """
-    boxes = [box.removeprefix("box:") for box in data.boxes]
-    names = [column(box, measure) for box in boxes for measure in data.measures]
-    return [name for name in names if name in data.rows]
 
 
 def _why_not(data: Dataset) -> str:

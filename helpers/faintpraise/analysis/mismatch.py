@@ -10,6 +10,7 @@ from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome
 from faintpraise.privacy.open_ratings import WHY_WITHHELD, is_withheld
 from faintpraise.results.estimates import Audit, Mismatch, Within
+from faintpraise.stats.answer import Scored
 from faintpraise.stats.audit import Comparison, audit
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.overlap import meaning
@@ -37,7 +38,7 @@ def test(data: Dataset) -> Finding:
         return ANALYSIS.found(data, Audit(comparisons=mismatches))
     designs = []
     for pair in data.pairs:
-        design = pair.design(data.table[pair.select(data.table)], data.columns)
+        design = pair.design(data.table, data.columns)
         if design.testable:
             designs.append(Within(**pair.labels(), assessor_effects=design.assessor_effects))
     return ANALYSIS.found(data, Audit(comparisons=[], designs=designs))
@@ -59,13 +60,27 @@ def comparisons_of(data: Dataset) -> dict[Contrast, Comparison]:
         return {pair: Comparison(**pair.labels(), reason=_NOT_ENGLISH) for pair in data.pairs}
 
     # The gap in ratings and their spread can be worked back from the forward and reverse estimates.
-    pairs = [pair for pair in data.pairs if not is_withheld(data, pair)]
     aucs = leakage.aucs(data, "after")
-    tested = audit(
-        data.predicted, pairs, data.columns, "prediction", [aucs[pair] for pair in pairs]
-    )
+    may_be_tested = {pair: aucs[pair] for pair in data.pairs if not is_withheld(data, pair)}
     withheld = {pair: Comparison(**pair.labels(), reason=WHY_WITHHELD) for pair in data.pairs}
-    return withheld | dict(zip(pairs, tested, strict=True))
+    return withheld | audit(data.predicted, data.columns, may_be_tested)
+
+
+def answered(data: Dataset, pair: Contrast) -> Scored | None:
+    """Find the rows behind a comparison's answer, for the analyses that look further into it.
+
+    Args:
+        data: The rows.
+        pair: The comparison.
+
+    Returns:
+        Its rows, or None if there are no predictions or it has no answer.
+    """
+    if data.has_rating and "prediction" in data.rows:
+        comparison = comparisons_of(data)[pair]
+        if comparison.p is not None:
+            return Scored.of(data.table, pair, data.columns, comparison.probe_auc)
+    return None
 
 
 def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[str]]:

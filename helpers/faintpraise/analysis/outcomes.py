@@ -60,23 +60,20 @@ def test(data: Dataset) -> Finding:
     Returns:
         Those gaps and, where writers have a group, how the mismatch depends on it.
     """
+    pairs = data.pairs
     estimates = estimate(data, [RATING, LENGTH, EMPTY])
     for one in estimates:
         one.assessor_group = None
     if data.settings.assessor_group and "prediction" in data.rows:
-        estimates += _by_the_writers_group(data)
-    pairs = data.pairs
+        crossed = [
+            Estimate(**row)
+            for pair in pairs
+            for row in assessor_interactions(data.table, pair, data.columns)
+        ]
+        correct(crossed)
+        estimates += crossed
     estimates.sort(key=lambda one: pairs.index(one.pair))
     return ANALYSIS.found(data, Audit(outcomes=estimates))
-
-
-def _by_the_writers_group(data: Dataset) -> list[Estimate]:
-    estimates = []
-    for pair in data.pairs:
-        rows = assessor_interactions(data.table, pair, data.columns, "prediction", "assessor_group")
-        estimates += [Estimate(**row) for row in rows]
-    correct(estimates)
-    return estimates
 
 
 def gap(data: Dataset, values: "str | pd.Series", *, same_rating: bool = True) -> pd.DataFrame:

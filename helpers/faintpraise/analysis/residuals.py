@@ -26,8 +26,8 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
     tests: Row = dict.fromkeys([*TESTED, "cells"])
     if data.has_rating:
         tests |= {name: _t_test(data, name) for name in TESTED}
-    if data.has_rating and data.settings.assessor_group:
-        tests["cells"] = _cell_tests(data)
+        if data.settings.assessor_group:
+            tests["cells"] = _cell_tests(data)
     own = Results(paper=Paper(**data.pairs[0].labels(), **tests))
     return ANALYSIS.found(data, own, beside.own if beside else None)
 
@@ -40,9 +40,8 @@ def _t_test(data: Dataset, column: str) -> Row:
 
 
 def _cell_tests(data: Dataset) -> Row:
-    pair, ids = data.pairs[0], data.columns.people
     cells = {
-        column: paper.cell_tests(data.table, column, pair, "assessor_group", ids)
+        column: paper.cell_tests(data.table, column, data.pairs[0], data.columns.people)
         for column in ("rating", "residual")
     }
     if cells["rating"]["pairs"] and not open_details(data).papers_cells:

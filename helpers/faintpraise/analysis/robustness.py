@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import declared
@@ -21,11 +20,12 @@ from faintpraise.reading.candidates import candidates
 from faintpraise.results import Results, file
 from faintpraise.results.estimates import Audit, Challenge
 from faintpraise.results.record import Row
-from faintpraise.stats.answer import bracket
+from faintpraise.stats.answer import Scored
 from faintpraise.stats.challenges import changes
-from faintpraise.stats.clustered import Design, Singular
+from faintpraise.stats.clustered import Singular
 from faintpraise.stats.contrasts import Contrast
-from faintpraise.stats.outcomes import held_terms, linear_gaps
+from faintpraise.stats.design import Design
+from faintpraise.stats.outcomes import holding_equal, linear_gaps
 
 _UNITS = {SHARE: "share", WORDS: "words"}
 
@@ -64,9 +64,8 @@ def test(data: Dataset, results: Results | file.Json | None = None) -> Finding:
         tried = changes(
             model.data.publishable, outcomes.index, model.pair, model.data.columns, columns
         )
-        for change, rows, design in tried:
-            numbers = outcomes.loc[rows.index].to_numpy(float)
-            after = _estimated(gaps[0], design, rows, numbers, model.held)
+        for change, design in tried:
+            after = _estimated(gaps[0], design, outcomes, model.held)
             challenges += [_challenge(*both, change) for both in zip(gaps, after, strict=True)]
 
     own = Audit(robustness=challenges, candidates=list(columns))
@@ -94,18 +93,19 @@ def _by_model(data: Dataset, gaps: list[Gap]) -> dict[_Model, dict[Gap, pd.Serie
 
 
 def _estimated(
-    gap: Gap, design: Design | None, rows: pd.DataFrame, values: np.ndarray, held: tuple[str, ...]
+    gap: Gap, design: Design | None, outcomes: pd.DataFrame, held: tuple[str, ...]
 ) -> list[Row]:
     """Each column's gap, low and high, by the same model as `gap`. They are None if that fails."""
-    failed = [dict.fromkeys(ENDS)] * values.shape[1]
+    failed = [dict.fromkeys(ENDS)] * outcomes.shape[1]
     if not design:
         return failed
+    values = outcomes.loc[design.rows.index].to_numpy(float)
     if not gap.is_answer:
-        ends = linear_gaps(design, values, held_terms(rows, held))[ENDS]
+        ends = linear_gaps(holding_equal(design, held), values)[ENDS]
         return failed if ends.isna().any(axis=None) else ends.to_dict("records")
     try:
-        ratings = rows["rating"].to_numpy(float)
-        answer = bracket(design, ratings, values[:, 0], str(gap.basis), gap.probe_auc)
+        scored = Scored(design, design.numbers("rating"), values[:, 0], gap.probe_auc)
+        answer = scored.bracket(gap.basis)
     except Singular:
         return failed
     return [dict(zip(ENDS, [answer.gap, *answer.interval()], strict=True))]

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import declared
@@ -17,8 +16,8 @@ from faintpraise.privacy.open_ratings import open_levels
 from faintpraise.results import Results, file
 from faintpraise.results.estimates import Audit, Size
 from faintpraise.results.record import Number, Row
-from faintpraise.stats.clustered import Design
 from faintpraise.stats.contrasts import Contrast
+from faintpraise.stats.design import Design
 from faintpraise.stats.outcomes import linear_gaps
 
 _NO_FIGURES: Row = dict.fromkeys(
@@ -66,12 +65,12 @@ def _figures(scope: Scope, gap: Gap, values: pd.Series) -> Row:
     unguarded = not scope.subset and len(values) < len(data.table) and len(data.references) > 1
     if unguarded or gap.where:
         return {}
-    compared, design = _crude_design(data, gap.pair, tuple(values.index))
-    numbers = values.to_numpy()[compared]
-    crude = linear_gaps(design, numbers[:, None], []).iloc[0]
+    design = _crude_design(data, gap.pair, tuple(values.index))
+    numbers = values[design.rows.index].to_numpy()
+    crude = linear_gaps(design, numbers[:, None]).iloc[0]
     if crude.hasnans:
         return {}
-    figures = {"crude": crude[ENDS].to_dict(), "rows": len(numbers)}
+    figures = {"crude": crude[ENDS].to_dict(), "rows": design.n}
     if gap.is_answer:
         return figures
 
@@ -86,14 +85,11 @@ def _figures(scope: Scope, gap: Gap, values: pd.Series) -> Row:
 
 
 @once
-def _crude_design(
-    data: Dataset, pair: Contrast, index: tuple[int, ...]
-) -> tuple[np.ndarray, Design]:
-    """Which of these rows the comparison has, and their design. Most gaps share one."""
-    rows = data.publishable.loc[list(index)]
-    compared = pair.select(rows)
+def _crude_design(data: Dataset, pair: Contrast, index: tuple[int, ...]) -> Design:
+    """The comparison on these rows, with nothing held equal. Most gaps share one."""
     nothing_held = replace(data.columns, adjust=())
-    return compared, pair.design(rows[compared], nothing_held, within_assessors=False)
+    rows = data.publishable.loc[list(index), [pair.column, *nothing_held.people]]
+    return pair.design(rows, nothing_held, within_assessors=False)
 
 
 ANALYSIS = Analysis(

@@ -38,7 +38,7 @@ def _groups_of_writers(data: Dataset) -> Contrast | None:
     table = data.table
     if not data.settings.assessor_group or table["assessor_group"].nunique() < 2:
         return None
-    if not none_small(table, [paper.main_two(table["assessor_group"])], data.columns.people):
+    if not none_small(table, [paper.main_two(table)], data.columns.people):
         return None
     writers = contrasts(table, {"assessor_group": None})[0]
     subjects = data.pairs[0]
@@ -52,9 +52,10 @@ def _tests(scope: Scope) -> list[ThemeShare]:
     table = scope.data.table
     present = presence(scope.data)
     shown = present.loc[:, ~scope.too_rare(present[scope.pair.select(table)])]
-    tests = paper.theme_tests(table, shown, scope.pair, scope.people).set_index("theme")
-    rows = tests.reindex(present.columns).reset_index(names="theme").to_dict("records")
-    return [ThemeShare(**row) for row in rows]
+    tests = paper.theme_tests(table, shown, scope.pair, scope.people)
+    return [
+        ThemeShare(theme=theme, **row) for theme, row in tests.reindex(present.columns).iterrows()
+    ]
 
 
 ANALYSIS = Analysis(

@@ -11,12 +11,12 @@ from faintpraise.findings.themes import ThemesFinding, such_as
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
-from faintpraise.masking.vocabulary import may_be_shown
+from faintpraise.gaps.terms import shareable
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.record import Row
 from faintpraise.results.study import Themes
-from faintpraise.stats.presence import presence_gaps, shareable
+from faintpraise.stats.presence import presence_gaps
 
 _WORDS_PER_THEME = 12
 
@@ -94,18 +94,15 @@ def _hits(data: Dataset) -> pd.DataFrame:
 
 
 def _commonest_words(data: Dataset) -> list[Row]:
-    """Each theme's commonest matching words, among those that enough people stand behind.
-
-    Only English words can be told from names, so another language has none.
-    """
+    """Each theme's commonest matching words, among those that may be published."""
     hits = _hits(data)
-    if hits.empty or not data.english:
+    if hits.empty:
         return []
     by_word = hits.groupby(["theme", "word"])
     cells = (hits["position"], by_word.ngroup())
     present = sparse.csr_matrix((np.ones(len(hits)), cells), (len(data.table), len(by_word)))
     counts = by_word.size().reset_index(name="comments")
-    counts = counts[shareable(present, data.table, data.columns) & counts["word"].map(may_be_shown)]
+    counts = counts[shareable(data, present, counts["word"])]
     counts = counts.sort_values("comments", ascending=False, kind="stable")
     return counts.groupby("theme").head(_WORDS_PER_THEME).to_dict("records")
 

@@ -1,7 +1,7 @@
 """Which words and two-word phrases differ between groups, at the same rating and length?"""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,11 +13,11 @@ from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.gap import FOLLOWS
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
 from faintpraise.gaps.scopes import Scope
-from faintpraise.masking.vocabulary import may_be_shown
+from faintpraise.gaps.terms import common_terms, of_pair, term_gaps
 from faintpraise.results.estimates import Audit
+from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.overlap import meaning, phrases
-from faintpraise.stats.presence import common_terms, term_gaps
 
 # What masking writes for a name, a title and a pronoun.
 STAND_INS = {"x", "mx", "they", "themself"}
@@ -61,14 +61,14 @@ def test(data: Dataset) -> Finding:
         the comments. A word that differs as a part of another has that one as its `part_of`, and
         is no finding by itself.
     """
-    present, terms = _common_terms(data)
     held = Scope(data, data.pairs[0]).held(WORD)
-    gaps = term_gaps(data.table, present, list(terms), data.pairs, data.columns, held)
-    gaps = gaps.rename(columns={"word": "outcome"}).assign(part_of=None)
+    gaps = term_gaps(data, *_common_terms(data), held).assign(part_of=None)
 
     leaning = []
-    for pair, side in _sides(data, gaps):
-        differing = side[side["q"] < 0.05]
+    # For each comparison, the terms that lean to the group, and then those that lean away.
+    for pair, sign in product(data.pairs, (1, -1)):
+        side = of_pair(gaps[sign * gaps["gap"] > 0], pair)
+        differing = side[side["q"] < ALPHA]
         # A term that follows performance must not stand for one that does not.
         for _, alike in differing.groupby(differing["standing"] == FOLLOWS)["outcome"]:
             for first, *rest in _gathered(data, pair, alike):
@@ -76,19 +76,11 @@ def test(data: Dataset) -> Finding:
         leaning += _leaning_most(data, pair, side)[_LEANING_FIELDS].to_dict("records")
 
     audit = Audit(
-        words=gaps[gaps["q"] < 0.05].to_dict("records"),
+        words=gaps[gaps["q"] < ALPHA].to_dict("records"),
         words_tested=gaps["outcome"].nunique(),
         leaning_words=leaning,
     )
     return ANALYSIS.found(data, audit)
-
-
-def _sides(data: Dataset, gaps: pd.DataFrame) -> Iterator[tuple[Contrast, pd.DataFrame]]:
-    """For each comparison, the terms that lean to the group, and then those that lean away."""
-    for pair in data.pairs:
-        own = gaps[(gaps["column"] == pair.column) & (gaps["group"] == pair.group)]
-        yield pair, own[own["gap"] > 0]
-        yield pair, own[own["gap"] < 0]
 
 
 def _leaning_most(data: Dataset, pair: Contrast, side: pd.DataFrame) -> pd.DataFrame:
@@ -102,26 +94,20 @@ def _gathered(data: Dataset, pair: Contrast, terms: pd.Series) -> list[list[str]
     """The terms that come together in the same comments, each list led by the one to name."""
     compared = pair.select(data.table)
     holds = {term: _holding(data, term)[compared] for term in terms}
-    in_group = (data.table[pair.column] == pair.group).to_numpy()
+    in_group, _ = pair.sides(data.table)
     return phrases(list(holds), holds, in_group[compared])
 
 
 @once
-def _common_terms(data: Dataset) -> tuple[sparse.csc_matrix, dict[str, int]]:
-    """Which comments hold each term, and each term's column."""
-
-    def testable(term: str) -> bool:
-        """Ordinary English words that the assessors wrote themselves."""
-        parts = term.replace("'", " ").split()
-        return data.english and may_be_shown(term) and STAND_INS.isdisjoint(parts)
-
-    present, terms = common_terms(data.table, "masked", data.columns, phrases=True, wanted=testable)
-    return present.tocsc(), {term: place for place, term in enumerate(terms)}
+def _common_terms(data: Dataset) -> tuple[sparse.csc_matrix, pd.Index]:
+    """Which comments hold each term that the assessors wrote themselves, and the terms."""
+    present, terms = common_terms(data, phrases=True, without=STAND_INS)
+    return present.tocsc(), pd.Index(terms)
 
 
 def _holding(data: Dataset, term: str) -> np.ndarray:
     present, terms = _common_terms(data)
-    return present[:, terms[term]].toarray().ravel() > 0
+    return present[:, terms.get_loc(term)].toarray().ravel() > 0
 
 
 # Thousands are tested at once, by an estimator of their own.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import measure_checks
-from faintpraise.analysis.mismatch import comparisons_of
+from faintpraise.analysis.mismatch import answered, comparisons_of
 from faintpraise.dataset import Dataset, once
 from faintpraise.findings.writers import SpreadFinding, spread_statement
 from faintpraise.gaps.estimate import correct
@@ -18,8 +18,7 @@ from faintpraise.gaps.scopes import Scope
 from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.results.record import Row
 from faintpraise.small_cells import MIN_PEOPLE, is_known
-from faintpraise.stats.answer import bracket
-from faintpraise.stats.contrasts import Contrast, covariate_matrix
+from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.writers import spread, unshared
 
 _HABITS = {"length": "mean_words", "measure:suggestion": "mean_advice"}
@@ -77,13 +76,14 @@ def each_writer(data: Dataset) -> pd.DataFrame:
 
 @once
 def _every_spread(data: Dataset) -> tuple[list[Estimate], list[pd.DataFrame]]:
-    estimates, lists = [], []
+    estimates = []
+    lists = []
     for pair in data.pairs if data.columns.assessor else ():
         rows = data.table[pair.select(data.table)]
         habits = rows.reindex(columns=list(_HABITS)).rename(columns=_HABITS)
         habits = habits.groupby(rows["assessor"]).mean()
         for level, outcome in zip(_MARKING_LEVELS, _outcomes(data, rows, pair), strict=False):
-            writers, numbers = _compared(data, pair, outcome, level / len(data.pairs))
+            writers, numbers = _compared(Scope(data, pair), outcome, level / len(data.pairs))
             about = pair.labels() | {"outcome": outcome.name}
             named = {"name": f"spread of {outcome.name}", "where": "between writers"}
             estimates.append(Estimate(**(about | named | _UNTESTED | numbers)))
@@ -93,35 +93,30 @@ def _every_spread(data: Dataset) -> tuple[list[Estimate], list[pd.DataFrame]]:
 
 
 def _outcomes(data: Dataset, rows: pd.DataFrame, pair: Contrast) -> Iterator[_Values]:
-    answer = comparisons_of(data)[pair].answer if "prediction" in rows else None
-    if answer and answer.gap is not None:
-        scored = rows.dropna(subset="prediction")
-        ratings, predictions = scored[["rating", "prediction"]].to_numpy(float).T
-        design = pair.design(scored, data.columns)
+    scored = answered(data, pair)
+    if scored:
+        answer = comparisons_of(data)[pair].answer
         # This puts the predictions on the answer's own scale.
-        slope = bracket(design, ratings, predictions, answer.basis, None).slopes.mean()
-        yield _Values("mismatch", -slope * scored["prediction"], answer.gap)
+        slope = scored.bracket(answer.basis).slopes.mean()
+        yield _Values("mismatch", -slope * scored.design.rows["prediction"], answer.gap)
     yield _Values("length", rows["length"].astype(float))
     if "measure:suggestion" in rows:
         yield _Values("suggestion", rows["measure:suggestion"].dropna())
 
 
-def _compared(
-    data: Dataset, pair: Contrast, outcome: _Values, level: float
-) -> tuple[pd.DataFrame, Row]:
+def _compared(scope: Scope, outcome: _Values, level: float) -> tuple[pd.DataFrame, Row]:
     """A row for each writer, and the spread's numbers. A writer is marked at a p below `level`."""
     values = outcome.values
-    rows = data.table.loc[values.index]
-    writer = rows["assessor"].where(is_known(rows["assessor"]))
+    seed = scope.data.settings.seed
+    design = scope.design(values.index)
+    writer = design.rows["assessor"].where(is_known)
     writers = values.groupby(writer).size().to_frame("comments").assign(stands_out=0)
-    design = pair.design(rows, data.columns)
-    too_rare = Scope(data, pair).too_rare(values.to_frame()).any()
+    too_rare = scope.too_rare(values.to_frame()).any()
     if len(writers) < MIN_PEOPLE or not design.testable or too_rare:
         return writers, {}
 
-    held = (rows["rating"].fillna(0), covariate_matrix(rows.filter(regex="^by:")))
-    shared, left = unshared(design, values, writer, *held)
-    tested = spread(left.join(rows["subject"]), data.settings.seed)
+    shared, left = unshared(design, values, writer)
+    tested = spread(left, seed)
     if not tested:
         return writers, {}
     own, numbers = tested
@@ -130,8 +125,8 @@ def _compared(
         whole = shared.mean()
         # One who writes twice as much may have twice the gap, so they must differ in ratio too.
         relative = (values / values.groupby(writer).transform("mean")).fillna(1)
-        _, left = unshared(design, relative, writer, *held)
-        own_too, numbers_too = spread(left.join(rows["subject"]), data.settings.seed) or tested
+        _, left = unshared(design, relative, writer)
+        own_too, numbers_too = spread(left, seed) or tested
         own["p"] = np.fmax(own["p"], own_too["p"].reindex(own.index))
         numbers["p"] = max(numbers["p"], numbers_too["p"])
 

@@ -14,10 +14,9 @@ from faintpraise.privacy.open_ratings import open_levels, open_single_ratings
 from faintpraise.results.estimates import Estimate, Interval
 from faintpraise.results.record import Row
 from faintpraise.small_cells import enough
-from faintpraise.stats.answer import from_others
-from faintpraise.stats.contrasts import adjust
-from faintpraise.stats.outcomes import held_terms, linear_gaps
-from faintpraise.stats.presence import performance_gaps, standing
+from faintpraise.stats.contrasts import holm
+from faintpraise.stats.outcomes import holding_equal, linear_gaps, performance_gaps
+from faintpraise.stats.presence import standing
 
 
 def estimate(data: Dataset, outcomes: Sequence[Outcome]) -> list[Estimate]:
@@ -66,7 +65,7 @@ def correct(family: Iterable[Interval | None]) -> None:
         family: The tests, which are changed. None is passed over.
     """
     tests = [test for test in family if test]
-    corrected = adjust([test.p for test in tests], "holm")
+    corrected = holm([test.p for test in tests])
     for test, p_holm in zip(tests, corrected.tolist(), strict=True):
         test.p_holm = None if test.p is None else p_holm
 
@@ -95,14 +94,13 @@ def _in_scope(data: Dataset, scope: Scope, outcome: Outcome) -> list[Estimate]:
 
 def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame) -> pd.DataFrame:
     """A row of numbers for each column of `values`."""
-    rows = scope.data.publishable.loc[values.index]
-    design = scope.pair.design(rows, data.columns)
+    design = scope.design(values.index)
     held = scope.held(outcome)
     numbers = values.to_numpy()
-    table = outcome.fit(design, numbers, held_terms(rows, held)).set_axis(values.columns)
+    table = outcome.fit(holding_equal(design, held), numbers).set_axis(values.columns)
     table["sd"] = values.std()
 
-    large = all(enough(rows.loc[design.g == side, scope.people], scope.people) for side in (0, 1))
+    large = all(enough(design.rows.loc[side, scope.people], scope.people) for side in design.sides)
     tested = table["p"].notna() & ~scope.too_rare(values)
     tested &= large and _may_compare(data, scope, outcome)
     table.loc[~tested, table.select_dtypes("number").columns] = np.nan
@@ -110,16 +108,11 @@ def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame)
         return table
 
     if "length" not in held:
-        at_length = linear_gaps(design, numbers, held_terms(rows, (*held, "length")))
+        at_length = linear_gaps(holding_equal(design, [*held, "length"]), numbers)
         table["at_length"] = _where_tested(at_length, tested)
-        table["coded"] = pd.Series(len(rows), table.index, object).where(tested | (not scope.part))
-    table["at_performance"] = None
-    if "rating" in held:
-        ratings = rows["rating"].to_numpy(float)
-        others = _other_ratings(data, scope)[rows.index].to_numpy()
-        rest = held_terms(rows, [name for name in held if name != "rating"])
-        at_performance = performance_gaps(design, numbers, ratings, others, rest)
-        table["at_performance"] = _where_tested(at_performance, tested)
+        table["coded"] = pd.Series(design.n, table.index, object).where(tested | (not scope.part))
+    whole = scope.pair.design(data.table, data.columns)
+    table["at_performance"] = _where_tested(performance_gaps(design, numbers, held, whole), tested)
     return table
 
 
@@ -134,12 +127,5 @@ def _may_compare(data: Dataset, scope: Scope, outcome: Outcome) -> bool:
     if outcome.name != "rating":
         return True
     if outcome.over == "rating":
-        return (scope.part, scope.pair) in open_single_ratings(data)[0]
+        return (scope.part, scope.pair) in open_single_ratings(data).tested
     return open_levels(data).compares(scope.pair)
-
-
-def _other_ratings(data: Dataset, scope: Scope) -> pd.Series:
-    """Every comment about a person says how they perform, also those that lack this outcome."""
-    rows = data.table[scope.pair.select(data.table)]
-    design = scope.pair.design(rows, data.columns)
-    return pd.Series(from_others(design, rows["rating"].to_numpy(float)), rows.index)

@@ -18,7 +18,7 @@ from faintpraise.gaps.gap import (
     Gap,
 )
 from faintpraise.results import Results
-from faintpraise.stats.contrasts import adjust
+from faintpraise.stats.contrasts import holm
 
 # What is left of 5% by the mismatch, which keeps its own test and errs in about 2% of studies.
 PAGE_LEVEL = 0.03
@@ -97,7 +97,7 @@ def _across_questions(p_own: Mapping[Gap, float], results: Results) -> dict[Gap,
         smallest[gap.question] = min(p, smallest.get(gap.question, 1.0))
 
     ranked = sorted(smallest, key=lambda question: smallest[question])
-    corrected = adjust(sorted(smallest.values()), "holm")
+    corrected = holm(sorted(smallest.values()))
     p_page = {}
     for gap, p in p_own.items():
         place = ranked.index(gap.question)

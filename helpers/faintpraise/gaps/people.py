@@ -76,4 +76,4 @@ def _group(data: Dataset, column: str, level: str) -> Group:
 def _writers(data: Dataset, rows: pd.DataFrame) -> int | None:
     if not data.columns.assessor:
         return None
-    return rows["assessor"][is_known(rows["assessor"])].nunique()
+    return rows["assessor"].loc[is_known].nunique()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
@@ -13,8 +12,9 @@ from faintpraise.gaps.outcome import Outcome
 from faintpraise.measures.boxes import column
 from faintpraise.privacy.decisions import decided
 from faintpraise.privacy.subsets import Subset, subsets
-from faintpraise.small_cells import MIN_PEOPLE, codes
+from faintpraise.small_cells import enough
 from faintpraise.stats.contrasts import Contrast, by_size
+from faintpraise.stats.design import Design
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,27 @@ class Scope:
         Returns:
             A column for each of its names. Other groups' rows are not yet left out.
         """
-        values = values_of(self.data, outcome)
+        values = outcome.values(self.data)
+        if isinstance(values, pd.Series):
+            values = values.to_frame(outcome.name)
+        rows = self.data.publishable if outcome.every_row else self.data.table
+        values = values.reindex(rows.index)
         if outcome.over == "rating":
             values = values[[self.part]]
         if self.subset and not outcome.every_row:
             values = values.loc[self.subset.levels.index]
         return values
+
+    def design(self, among: pd.Index) -> Design:
+        """Describe rows for a linear model.
+
+        Args:
+            among: The rows that have an outcome. Those of other groups are left out.
+
+        Returns:
+            The comparison's design on them.
+        """
+        return self.pair.design(self.data.publishable.loc[among], self.data.columns)
 
     def held(self, outcome: Outcome) -> tuple[str, ...]:
         """What is held equal. Writers are compared on what they write about the same group.
@@ -71,31 +86,12 @@ class Scope:
         Returns:
             For each column, whether under five people alone depart from its commonest value.
         """
-        ids = [codes(self.data.publishable.loc[values.index, name]) for name in self.people]
+        ids = self.data.publishable.loc[values.index, self.people]
         rare = {}
         for name, own in values.items():
-            departs = (own != own.mode().min()).to_numpy()
-            fewest = min(len(np.unique(people[departs])) for people in ids)
-            rare[name] = 0 < fewest < MIN_PEOPLE
+            departing = ids[own != own.mode().min()]
+            rare[name] = not (departing.empty or enough(departing, self.people))
         return pd.Series(rare, dtype=bool)
-
-
-def values_of(data: Dataset, outcome: Outcome) -> pd.DataFrame:
-    """An outcome on every row that it covers.
-
-    Args:
-        data: The rows.
-        outcome: The declaration.
-
-    Returns:
-        A column for each of its names.
-    """
-    values = outcome.values(data)
-    if isinstance(values, pd.Series):
-        values = values.to_frame(outcome.name)
-    rows = data.publishable if outcome.every_row else data.table
-    # Thousands of words are slow to copy.
-    return values if values.index.equals(rows.index) else values.reindex(rows.index)
 
 
 @once

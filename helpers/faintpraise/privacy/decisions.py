@@ -7,6 +7,7 @@ with the chart's bars and the other figures about that rating.
 
 import operator
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,16 +17,14 @@ import pandas as pd
 
 from faintpraise.dataset import Dataset
 from faintpraise.privacy.open_ratings import (
-    Offers,
     open_details,
     open_places,
     open_single_ratings,
 )
-from faintpraise.privacy.subsets import sides
 from faintpraise.reading import main_rating
 from faintpraise.reading.decisions import Decision
 from faintpraise.small_cells import MIN_PEOPLE, shown
-from faintpraise.small_cells.counts import MOST_POINTS
+from faintpraise.small_cells.counts import MOST_POINTS, Reader
 from faintpraise.small_cells.ledger import Ledger
 from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.decisions import expected_performance
@@ -157,27 +156,27 @@ class _Guard:
         Where most of a side have one rating, that number is all but a count of rows.
         """
         column = self._column(cut_off.column)
-        offers = self._offers.get(column)
-        # Without offers, no figure about this rating is published.
-        if not offers or offers.reader.long_scale:
+        reader = self._readers.get(column)
+        # Without a reader, no figure about this rating is published.
+        if not reader or reader.long_scale:
             return True
 
         rows = self.data.table.dropna(subset=column)
-        reaching = _reaches(offers.reader.points, cut_off)
+        reaching = _reaches(reader.points, cut_off)
         facts = []
-        for side in sides(rows, pair):
+        for side in pair.sides(rows):
             has_one = rows["subject"][side].value_counts() == 1
             if has_one.mean() > 0.5:
-                facts.append(offers.reader.total(side, reaching))
-        return offers.accept(facts)
+                facts.append(reader.total(side, reaching))
+        return reader.accept(facts)
 
     @cached_property
-    def _offers(self) -> dict[str, Offers]:
+    def _readers(self) -> dict[str, Reader]:
         """The reader of each column of ratings, who has seen every other figure."""
-        offers = {"rating": Offers(open_places(self.data)[1])}
-        for name, reader in open_single_ratings(self.data)[1].items():
-            offers[self._column(name)] = Offers(reader)
-        return offers
+        readers = {"rating": copy(open_places(self.data).reader)}
+        for name, reader in open_single_ratings(self.data).readers.items():
+            readers[self._column(name)] = copy(reader)
+        return readers
 
     def _column(self, name: str) -> str:
         own = f"rating:{name}"

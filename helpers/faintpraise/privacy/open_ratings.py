@@ -5,24 +5,26 @@ counts, and is published. With their standard deviation it would fit only one, s
 
 The figures are offered to one reader in a fixed order, the most useful first, and each is
 published unless it would give a count away. So every step of a run comes to the same answer by
-itself. The order is `open_levels`, `open_details`, `open_places` and `open_single_ratings`.
+itself. The order is `open_levels`, `open_details`, `open_places` and `open_single_ratings`. Each
+goes on with a copy of the reader before it, whose own result is remembered and must not change.
 """
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
-from faintpraise.privacy.subsets import papers_cells, sides, subsets
+from faintpraise.privacy.subsets import papers_cells, subsets
 from faintpraise.reading import main_rating
 from faintpraise.small_cells import enough
 from faintpraise.small_cells.bars import open_bars
 from faintpraise.small_cells.counts import MOST_POINTS, Reader
 from faintpraise.small_cells.levels import first_reader, level_rows
-from faintpraise.small_cells.search import Fact, Rows
+from faintpraise.small_cells.search import Rows
 from faintpraise.stats import scale
 from faintpraise.stats.contrasts import Contrast, by_size
 
@@ -34,58 +36,6 @@ WHY_WITHHELD = (
     "the ratings' figures would show how many people got a rating that fewer than five did"
 )
 _MOST_TRIES = 3
-
-
-@dataclass
-class Offers:
-    """A reader who is told only what is safe.
-
-    Attributes:
-        reader: One who knows all that has been accepted so far.
-    """
-
-    reader: Reader
-
-    def accept(self, facts: list[Fact], groups: Iterable[Rows] = ()) -> bool:
-        """Tell the reader some facts, unless a small count would then follow.
-
-        Args:
-            facts: What the figures would tell.
-            groups: More sets of rows that the figures would make known.
-
-        Returns:
-            Whether the figures may be published.
-        """
-        told = self.reader.told(facts, groups)
-        if not told.is_safe():
-            return False
-        self.reader = told
-        return True
-
-    def accept_tests(self, tested: list[Rows], rest: Iterable[Rows] = ()) -> bool:
-        """Offer the means and spreads of new sets of rows, all or none.
-
-        Args:
-            tested: The sets of rows.
-            rest: Those that would follow by subtraction, which are protected too.
-
-        Returns:
-            Whether the sets may be tested.
-        """
-        return self.accept(self.reader.spread(*tested), [*tested, *rest])
-
-    def accept_each(self, offers: dict[Any, list[Fact]]) -> set:
-        """Offer several figures in turn. Most studies can have all at once, so that is tried first.
-
-        Args:
-            offers: What each figure would tell, the most useful first.
-
-        Returns:
-            The keys of those that may be published.
-        """
-        if self.accept([fact for facts in offers.values() for fact in facts]):
-            return set(offers)
-        return {key for key, facts in offers.items() if self.accept(facts)}
 
 
 @dataclass(frozen=True)
@@ -133,6 +83,30 @@ class OpenDetails:
     reader: Reader
 
 
+class OpenPlaces(NamedTuple):
+    """Where the gap in ratings may be given.
+
+    Attributes:
+        levels: For each --by option and comparison, those whose ratings may be compared.
+        reader: One who knows those gaps too.
+    """
+
+    levels: dict[tuple[str, Contrast], list[str]]
+    reader: Reader
+
+
+class OpenRatings(NamedTuple):
+    """Which of several ratings may have a gap of their own.
+
+    Attributes:
+        tested: Each rating and comparison that may.
+        readers: For each rating, one who knows its figures.
+    """
+
+    tested: set[tuple[str, Contrast]]
+    readers: dict[str, Reader]
+
+
 def bands(data: Dataset) -> pd.Series:
     """Say which bar of the chart of ratings each row is in.
 
@@ -172,12 +146,11 @@ def open_levels(data: Dataset) -> OpenLevels:
     for level, rows in levels.items():
         wanted["mean", level] = [reader.total(rows, reader.steps)]
         wanted["spread", level] = reader.spread(rows)
-    offers = Offers(reader)
-    accepted = offers.accept_each(wanted)
+    accepted = reader.accept_each(wanted)
 
     means = {level for figure, level in accepted if figure == "mean"}
     spreads = {level for figure, level in accepted if figure == "spread"}
-    return OpenLevels(means, spreads, offers.reader)
+    return OpenLevels(means, spreads, reader)
 
 
 def withheld_levels(data: Dataset) -> list[tuple[str, str]]:
@@ -219,35 +192,34 @@ def open_details(data: Dataset) -> OpenDetails:
         Which of them may be published.
     """
     table = data.table.assign(band=bands(data))
-    offers = Offers(open_levels(data).reader or first_reader(table, data.groups))
-    has_cells = _accept_papers_cells(data, offers)
-    bars = _accept_bars(table, data.groups, offers)
-    curves = _accept_curves(table, bars, offers)
-    has_commonest = _accept_commonest(offers)
-    return OpenDetails(has_cells, bars, curves, has_commonest, offers.reader)
+    reader = copy(open_levels(data).reader) or first_reader(table, data.groups)
+    has_cells = _accept_papers_cells(data, reader)
+    bars = _accept_bars(table, data.groups, reader)
+    curves = _accept_curves(table, bars, reader)
+    has_commonest = _accept_commonest(reader)
+    return OpenDetails(has_cells, bars, curves, has_commonest, reader)
 
 
 @once
-def open_places(data: Dataset) -> tuple[dict[tuple[str, Contrast], list[str]], Reader]:
+def open_places(data: Dataset) -> OpenPlaces:
     """Offer the gaps in ratings at each site, year or other level of --by.
 
     Args:
         data: A study with ratings.
 
     Returns:
-        The levels whose ratings may be compared, for each --by option and comparison, and a reader
-        who knows those gaps too.
+        The levels at which they may be given.
     """
-    offers = Offers(open_details(data).reader)
+    reader = copy(open_details(data).reader)
     levels = {}
     for subset in subsets(data, "by"):
         assert subset.pair
-        levels[subset.name, subset.pair] = _accept_places(data, subset.pair, subset.levels, offers)
-    return levels, offers.reader
+        levels[subset.name, subset.pair] = _accept_places(data, subset.pair, subset.levels, reader)
+    return OpenPlaces(levels, reader)
 
 
 @once
-def open_single_ratings(data: Dataset) -> tuple[set[tuple[str, Contrast]], dict[str, Reader]]:
+def open_single_ratings(data: Dataset) -> OpenRatings:
     """Offer the gaps in each of several ratings.
 
     The mean of all the ratings, less those that are shown, is the one that is not. So where the
@@ -257,10 +229,10 @@ def open_single_ratings(data: Dataset) -> tuple[set[tuple[str, Contrast]], dict[
         data: The study.
 
     Returns:
-        Each rating and comparison that may be tested, and each rating's own reader.
+        The ratings that may be tested.
     """
     main = main_rating.chosen(data.settings)
-    offers: dict[str, Offers] = {}
+    readers: dict[str, Reader] = {}
     accepted = set()
     for pair in data.pairs:
         safe = []
@@ -270,13 +242,13 @@ def open_single_ratings(data: Dataset) -> tuple[set[tuple[str, Contrast]], dict[
                 continue
             name = subset.name
             rows = data.table.dropna(subset=f"rating:{name}")
-            if name == main and name not in offers:
-                offers[name] = Offers(open_places(data)[1])
-            elif name not in offers:
+            if name == main and name not in readers:
+                readers[name] = copy(open_places(data).reader)
+            elif name not in readers:
                 groups = level_rows(rows, list(data.references)).values()
-                offers[name] = Offers(Reader.of(rows[f"rating:{name}"], rows["subject"], groups))
+                readers[name] = Reader.of(rows[f"rating:{name}"], rows["subject"], groups)
 
-            if offers[name].accept_tests(sides(rows, pair, rows.index.isin(subset.levels.index))):
+            if readers[name].accept_tests(pair.sides(rows, rows.index.isin(subset.levels.index))):
                 safe.append((name, pair))
             else:
                 withheld += 1
@@ -284,7 +256,7 @@ def open_single_ratings(data: Dataset) -> tuple[set[tuple[str, Contrast]], dict[
         if withheld == 1 and not main:
             safe = safe[:-1]
         accepted.update(safe)
-    return accepted, {name: offered.reader for name, offered in offers.items()}
+    return OpenRatings(accepted, readers)
 
 
 def _levels_of(pair: Contrast) -> set[Level]:
@@ -302,7 +274,7 @@ def _shown_levels(table: pd.DataFrame, columns: Iterable[str]) -> dict[Any, Rows
     return levels
 
 
-def _accept_papers_cells(data: Dataset, offers: Offers) -> bool:
+def _accept_papers_cells(data: Dataset, reader: Reader) -> bool:
     """Each group's rows by writers of neither kind follow by subtraction, and are protected too."""
     table = data.table
     pair = data.pairs[0]
@@ -311,24 +283,23 @@ def _accept_papers_cells(data: Dataset, offers: Offers) -> bool:
         return False
     labels = tables[0].reindex(table.index)
     cells = [(labels == cell).to_numpy() for cell in labels.dropna().unique()]
-    return offers.accept_tests(cells, rest=sides(table, pair, labels.isna()))
+    return reader.accept_tests(cells, rest=pair.sides(table, labels.isna()))
 
 
-def _accept_bars(table: pd.DataFrame, groups: list[str], offers: Offers) -> Charts:
+def _accept_bars(table: pd.DataFrame, groups: list[str], reader: Reader) -> Charts:
     """`open_bars` proposes each level's bars, and a level gets all of those or none."""
-    reader = offers.reader
     proposed = open_bars(table, groups)
     wanted = {}
     for (column, level), rows in _shown_levels(table, groups).items():
         drawn = rows & table.index.isin(proposed[column].index)
         wanted[column, level] = [reader.total(rows, point) for point in reader.points_of(drawn)]
 
-    for column, level in wanted.keys() - offers.accept_each(wanted):
+    for column, level in wanted.keys() - reader.accept_each(wanted):
         proposed[column] = proposed[column][proposed[column][column] != level]
     return proposed
 
 
-def _accept_curves(table: pd.DataFrame, bars: Charts, offers: Offers) -> Charts:
+def _accept_curves(table: pd.DataFrame, bars: Charts, reader: Reader) -> Charts:
     """A curve without its bar tells the reader only which of the withheld bars are large."""
     curves = {}
     for column, drawn in bars.items():
@@ -337,18 +308,16 @@ def _accept_curves(table: pd.DataFrame, bars: Charts, offers: Offers) -> Charts:
     if all(rows.empty for rows in curves.values()):
         return curves
 
-    reader = offers.reader
     facts = [
         reader.whether(rows, point, ROWS_FOR_A_CURVE)
         for rows in _shown_levels(table, bars).values()
         for point in reader.points_of(reader.everyone)
     ]
-    return curves if offers.accept(facts) else dict.fromkeys(curves, table.iloc[:0])
+    return curves if reader.accept(facts) else dict.fromkeys(curves, table.iloc[:0])
 
 
-def _accept_commonest(offers: Offers) -> bool:
+def _accept_commonest(reader: Reader) -> bool:
     """Its share tells its own count, and that no other rating has more."""
-    reader = offers.reader
     everyone = reader.everyone
     counts = np.bincount(reader.place)
     commonest = counts.argmax()
@@ -359,23 +328,23 @@ def _accept_commonest(offers: Offers) -> bool:
     for point in reader.points_of(everyone):
         if not point[commonest]:
             facts.append(reader.whether(everyone, point, counts.max() + 1))
-    return offers.accept(facts)
+    return reader.accept(facts)
 
 
-def _accept_places(data: Dataset, pair: Contrast, places: pd.Series, offers: Offers) -> list[str]:
+def _accept_places(data: Dataset, pair: Contrast, places: pd.Series, reader: Reader) -> list[str]:
     """The levels that are safe by themselves, less the smallest while the rest would follow."""
     if not open_levels(data).compares(pair):
         return []
     table = data.table
     places = places.reindex(table.index)
-    cells = {level: sides(table, pair, places == level) for level in by_size(places)}
-    levels = [level for level in cells if all(map(offers.reader.is_safe_alone, cells[level]))]
+    cells = {level: pair.sides(table, places == level) for level in by_size(places)}
+    levels = [level for level in cells if all(map(reader.is_safe_alone, cells[level]))]
 
     for _ in range(_MOST_TRIES):
         if len(levels) < 2:
             break
         tested = [side for level in levels for side in cells[level]]
-        if offers.accept_tests(tested, rest=sides(table, pair, ~places.isin(levels))):
+        if reader.accept_tests(tested, rest=pair.sides(table, ~places.isin(levels))):
             return levels
         levels.pop()
     return []

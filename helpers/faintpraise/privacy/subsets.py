@@ -9,9 +9,7 @@ are run.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
@@ -94,25 +92,10 @@ def papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:
         return []
     pair = data.pairs[0]
     compared = rows[pair.select(rows)]
-    by = [pair.column, main_two(rows["assessor_group"])]
+    by = [pair.column, main_two(rows)]
     if not none_small(compared, by, data.columns.people):
         return []
     return [compared.groupby(by).ngroup()]
-
-
-def sides(rows: pd.DataFrame, pair: Contrast, among: Any = True) -> list[np.ndarray]:
-    """Split rows between the two sides of a comparison.
-
-    Args:
-        rows: The rows.
-        pair: The comparison.
-        among: True for each row that may be on either side. By default, all may.
-
-    Returns:
-        True for the group's rows, and True for the reference's.
-    """
-    levels = pair.group, pair.reference
-    return [(rows[pair.column].isin([level]) & among).to_numpy(bool) for level in levels]
 
 
 def _names(data: Dataset, kind: str) -> list[str]:
@@ -179,7 +162,7 @@ def _parts(
 
     too_rare = set()
     owed = []
-    for side in sides(rows, pair):
+    for side in pair.sides(rows):
         people = {name: rows["subject"][has[name] & side].nunique() for name in names}
         rare = {name for name in names if people[name] < MIN_PEOPLE}
         too_rare |= rare
@@ -205,7 +188,7 @@ def _pooled(rows: pd.DataFrame, levels: pd.Series, pair: Contrast, people: list[
 
     def can_show(among: pd.Series) -> bool:
         some = rows[among]
-        return enough(some, people) and all(enough(some[side]) for side in sides(some, pair))
+        return enough(some, people) and all(enough(some[side]) for side in pair.sides(some))
 
     named = [level for level in by_size(levels) if level != OTHER and can_show(levels == level)]
     if levels.dropna().isin(named).all():

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import lcm
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from faintpraise.small_cells.search import Fact, Rows, Search
 MOST_POINTS = 11  # On a longer scale, a mean and a spread leave too many tables to search.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reader:
     """What someone who has read every figure so far knows about one column of ratings.
 
@@ -130,6 +131,48 @@ class Reader:
             A new reader. This one is unchanged.
         """
         return replace(self, facts=(*self.facts, *facts), groups=(*self.groups, *groups))
+
+    def accept(self, facts: list[Fact], groups: Iterable[Rows] = ()) -> bool:
+        """Tell the reader some facts, unless a small count would then follow.
+
+        Args:
+            facts: What the figures would tell.
+            groups: More sets of rows that the figures would make known.
+
+        Returns:
+            Whether the figures may be published.
+        """
+        told = self.told(facts, groups)
+        if not told.is_safe():
+            return False
+        self.facts = told.facts
+        self.groups = told.groups
+        return True
+
+    def accept_tests(self, tested: list[Rows], rest: Iterable[Rows] = ()) -> bool:
+        """Offer the means and spreads of new sets of rows, all or none.
+
+        Args:
+            tested: The sets of rows.
+            rest: Those that would follow by subtraction, which are protected too.
+
+        Returns:
+            Whether the sets may be tested.
+        """
+        return self.accept(self.spread(*tested), [*tested, *rest])
+
+    def accept_each(self, offers: dict[Any, list[Fact]]) -> set:
+        """Offer several figures in turn. Most studies can have all at once, so that is tried first.
+
+        Args:
+            offers: What each figure would tell, the most useful first.
+
+        Returns:
+            The keys of those that may be published.
+        """
+        if self.accept([fact for facts in offers.values() for fact in facts]):
+            return set(offers)
+        return {key for key, facts in offers.items() if self.accept(facts)}
 
     def is_safe(self) -> bool:
         """Whether no small count follows from the facts."""

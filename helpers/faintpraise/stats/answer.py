@@ -11,11 +11,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.linalg import lstsq
 from scipy import special
 
 from faintpraise.stats import Matrix, Vector
 from faintpraise.stats.clustered import Fit, Model, Singular, margin, p_value
+from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.design import Design, cluster_sizes, totals
 
 ALPHA = 0.05
@@ -90,96 +92,108 @@ class Bracket:
         return float(p_value(clearances, self.errors, self.df).max())
 
 
-def bracket(
-    design: Design,
-    y: Vector,
-    h: Vector,
-    basis: str,
-    auc: float | None,
-    others: Sequence[Vector] = (),
-) -> Bracket:
-    """Estimate the mismatch in both ways.
+@dataclass(frozen=True)
+class Scored:
+    """The rows of one comparison, with all that their mismatch is estimated from.
 
-    Args:
-        design: The rows of one comparison.
+    Attributes:
+        design: The rows.
         y: Their ratings.
         h: Their predictions.
-        basis: "people" takes each person's other evaluations as the instruments. "rows" takes the
-            row's own prediction and rating, which gives the forward and reverse estimates.
         auc: How well the text still reveals the group, if that is known.
-        others: The result of `other_evaluations`, where people have some outside these rows too.
-
-    Returns:
-        The estimate through predictions, and then the one through ratings.
-
-    Raises:
-        Singular: The model cannot be fitted.
+        others: The `instruments`, where people have evaluations outside these rows too.
     """
-    if basis == "rows":
-        return two_stage(design, y, h, [h, y], auc)
-    both = two_stage(design, y, h, others or other_evaluations(design, y, h), auc)
-    both.allowance = CURVE_ALLOWANCE * abs(float(plain_gap(design, y)))
-    return both
 
+    design: Design
+    y: Vector
+    h: Vector
+    auc: float | None = None
+    others: Sequence[Vector] = ()
 
-def two_stage(
-    design: Design, y: Vector, h: Vector, instruments: Sequence[Vector], auc: float | None
-) -> Bracket:
-    """Fit y ~ g + h once with each instrument for h.
+    @classmethod
+    def of(cls, table: pd.DataFrame, pair: Contrast, columns: Columns, auc: float | None) -> Self:
+        """Take one comparison out of a table.
 
-    Where the text reveals the group, each variance grows by step 5 of the procedure:
-    (slope * forward error)^2 * var(g) * 2 * probit(AUC)^2.
+        Args:
+            table: Rows with ratings. Those without a prediction are left out.
+            pair: The groups to compare.
+            columns: The names of the table's columns.
+            auc: How well the text still reveals the group, if that is known.
 
-    Args:
-        design: The rows of one comparison.
-        y: Their ratings.
-        h: Their predictions.
-        instruments: One for each way.
-        auc: How well the text still reveals the group, if that is known.
+        Returns:
+            The rows of those two groups.
+        """
+        design = pair.design(table.dropna(subset=columns.prediction), columns)
+        y, h = design.rows[[columns.rating, columns.prediction]].to_numpy(float).T
+        return cls(design, y, h, auc)
 
-    Returns:
-        The gap by each way, with no allowance.
+    def instruments(self) -> Sequence[Vector]:
+        """The answer's two: `from_others` of the predictions, and then of the ratings."""
+        return self.others or [from_others(self.design, values) for values in (self.h, self.y)]
 
-    Raises:
-        Singular: The model cannot be fitted.
-    """
-    fits = [Model(design, design.g, h, instrument=z).fit(y) for z in instruments]
-    ways = Bracket.of(fits, design.df)
-    if auc and auc > 0.5:
-        forward = Model(design, design.g, h).fit(y)
-        leak = forward.error * (2 * design.g.var()) ** 0.5 * special.ndtri(min(auc, 0.999))
-        ways.errors = np.hypot(ways.errors, ways.slopes * leak)
-    return ways
+    def basis(self) -> str:
+        """What the answer can rest on: "people" if both instruments are strong, or else "rows"."""
+        strong = all(is_strong(self.design, self.h, z) for z in self.instruments())
+        return "people" if strong else "rows"
 
+    def bracket(self, basis: str | None) -> Bracket:
+        """Estimate the mismatch in both ways.
 
-def basis_of(design: Design, y: Vector, h: Vector, others: Sequence[Vector] = ()) -> str:
-    """Whether a person's other evaluations say enough about this one to be its instruments.
+        Args:
+            basis: "people" takes each person's other evaluations as the instruments. "rows" takes
+                the row's own prediction and rating, which gives the forward and reverse estimates.
 
-    Args:
-        design: The rows of one comparison.
-        y: Their ratings.
-        h: Their predictions.
-        others: The result of `other_evaluations`, where people have some outside these rows too.
+        Returns:
+            The estimate through predictions, and then the one through ratings.
 
-    Returns:
-        "people" if both instruments are strong, and otherwise "rows".
-    """
-    instruments = others or other_evaluations(design, y, h)
-    return "people" if all(is_strong(design, h, z) for z in instruments) else "rows"
+        Raises:
+            Singular: The model cannot be fitted.
+        """
+        if basis == "rows":
+            return self.two_stage(self.h, self.y)
+        both = self.two_stage(*self.instruments())
+        both.allowance = CURVE_ALLOWANCE * abs(float(plain_gap(self.design, self.y)))
+        return both
 
+    def two_stage(self, *instruments: Vector) -> Bracket:
+        """Fit y ~ g + h once with each instrument for h.
 
-def other_evaluations(design: Design, y: Vector, h: Vector) -> list[Vector]:
-    """The answer's two instruments.
+        Where the text reveals the group, each variance grows by step 5 of the procedure:
+        (slope * forward error)^2 * var(g) * 2 * probit(AUC)^2.
 
-    Args:
-        design: The rows of one comparison.
-        y: Their ratings.
-        h: Their predictions.
+        Args:
+            *instruments: One for each way.
 
-    Returns:
-        `from_others` of the predictions, and then of the ratings.
-    """
-    return [from_others(design, h), from_others(design, y)]
+        Returns:
+            The gap by each way, with no allowance.
+
+        Raises:
+            Singular: The model cannot be fitted.
+        """
+        design = self.design
+        fits = [Model(design, design.g, self.h, instrument=z).fit(self.y) for z in instruments]
+        ways = Bracket.of(fits, design.df)
+        if self.auc and self.auc > 0.5:
+            forward = Model(design, design.g, self.h).fit(self.y)
+            leak = forward.error * (2 * design.g.var()) ** 0.5 * special.ndtri(min(self.auc, 0.999))
+            ways.errors = np.hypot(ways.errors, ways.slopes * leak)
+        return ways
+
+    def check_predictions(self) -> None:
+        """Check that the predictions follow the ratings, and do not merely copy them.
+
+        Raises:
+            Singular: They do not, or the model cannot be fitted.
+        """
+        fit = Model(self.design, self.h, self.design.g).fit(self.y)
+        if not fit.coefficient > margin(fit.error, self.design.df):
+            raise Singular(
+                "the predictions do not track the ratings, so the model learned too little"
+            )
+        if fit.error * np.ptp(self.h) <= 1e-9 * np.ptp(self.y):
+            raise Singular(
+                "singular fit: the predictions reproduce the ratings, so they are not held out"
+            )
 
 
 def from_others(design: Design, values: Vector, *, shrink: bool = True) -> Vector:
@@ -250,23 +264,3 @@ def plain_gap(design: Design, y: Matrix) -> Vector:
     """
     x = design.centre(np.column_stack([design.g, design.covariates]))
     return lstsq(x, design.centre(y))[0][0]
-
-
-def check_predictions(design: Design, y: Vector, h: Vector) -> None:
-    """Check that the predictions follow the ratings, and do not merely copy them.
-
-    Args:
-        design: The rows of one comparison.
-        y: Their ratings.
-        h: Their predictions.
-
-    Raises:
-        Singular: They do not, or the model cannot be fitted.
-    """
-    fit = Model(design, h, design.g).fit(y)
-    if not fit.coefficient > margin(fit.error, design.df):
-        raise Singular("the predictions do not track the ratings, so the model learned too little")
-    if fit.error * np.ptp(h) <= 1e-9 * np.ptp(y):
-        raise Singular(
-            "singular fit: the predictions reproduce the ratings, so they are not held out"
-        )

@@ -18,21 +18,16 @@ import pandas as pd
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.plumbing.atomic import plain
 from faintpraise.small_cells import MIN_PEOPLE
-from faintpraise.stats import Vector
 from faintpraise.stats.answer import (
     ALPHA,
     MIN_FIRST_STAGE_F,
     Bracket,
-    basis_of,
-    bracket,
-    check_predictions,
+    Scored,
     first_stage,
     from_others,
-    two_stage,
 )
 from faintpraise.stats.clustered import Singular
-from faintpraise.stats.contrasts import CROSS, Columns, Contrast, adjust, by_size, contrasts
-from faintpraise.stats.design import Design
+from faintpraise.stats.contrasts import CROSS, Columns, Contrast, by_size, contrasts, holm
 
 _SINGULAR = "singular fit: the group cannot be told apart from the assessors or covariates"
 
@@ -176,8 +171,8 @@ def compare(
     pairs = contrasts(table, {column: reference.get(column) for column in groups})
     if intersections:
         pairs += _add_intersections(table, {pair.column: pair.reference for pair in pairs})
-    columns = Columns(rating, subject, assessor, covariates)
-    return audit(table, pairs, columns, prediction, [probe_auc] * len(pairs))
+    columns = Columns(rating, subject, assessor, covariates, prediction)
+    return list(audit(table, columns, dict.fromkeys(pairs, probe_auc)).values())
 
 
 def _as_list(names: str | Sequence[str]) -> list[str]:
@@ -221,69 +216,60 @@ def _add_intersections(table: pd.DataFrame, references: dict[str, Any]) -> list[
 
 
 def audit(
-    table: pd.DataFrame,
-    pairs: list[Contrast],
-    columns: Columns,
-    prediction: str,
-    aucs: Sequence[float | None],
-) -> list[Comparison]:
+    table: pd.DataFrame, columns: Columns, aucs: Mapping[Contrast, float | None]
+) -> dict[Contrast, Comparison]:
     """Estimate and judge the mismatch in a table that is already checked.
 
     Args:
         table: Rows with ratings. Those without a prediction are left out.
-        pairs: Which groups to compare.
-        columns: The names of the table's rating, people and covariates.
-        prediction: The column of held-out predictions.
-        aucs: For each pair, how well the text still reveals the group.
+        columns: The names of the table's columns.
+        aucs: The pairs of groups to compare, and how well the text still reveals each one's group.
 
     Returns:
-        A comparison for each pair. Holm's correction covers them all.
+        Each pair's comparison. Holm's correction covers them all.
     """
-    table = table.dropna(subset=prediction)
-    entries = []
-    for pair, auc in zip(pairs, aucs, strict=True):
-        rows = table[pair.select(table)]
-        design = pair.design(rows, columns)
-        y, h = rows[[columns.rating, prediction]].to_numpy(float).T
-        entry = pair.labels() | {"probe_auc": auc}
-        entries.append(entry)
-        if min(design.subjects) < MIN_PEOPLE:
+    entries = {}
+    for pair, auc in aucs.items():
+        scored = Scored.of(table, pair, columns, auc)
+        entries[pair] = entry = pair.labels() | {"probe_auc": auc}
+        if min(scored.design.subjects) < MIN_PEOPLE:
             entry["reason"] = f"too small to test: fewer than {MIN_PEOPLE} subjects on one side"
             continue
-        entry["assessor_effects"] = design.assessor_effects
+        entry["assessor_effects"] = scored.design.assessor_effects
         try:
-            entry |= _estimate(design, y, h, auc)
+            entry |= _estimate(scored)
         except Singular as problem:
             entry["reason"] = str(problem) or _SINGULAR
 
     # The envelopes, the corrected estimates and the answers are each a family of tests.
-    tested = [entry for entry in entries if "p" in entry]
+    tested = [entry for entry in entries.values() if "p" in entry]
     families = zip(*(entry.pop("p_values") for entry in tested), strict=True)
-    corrected = [adjust(family, "holm").tolist() for family in families]
+    corrected = [holm(family).tolist() for family in families]
     for entry, *p_values in zip(tested, *corrected, strict=True):
         _judge(entry, *p_values)
-    return [Comparison(**entry) for entry in entries]
+    return {pair: Comparison(**entry) for pair, entry in entries.items()}
 
 
-def _estimate(design: Design, y: Vector, h: Vector, auc: float | None) -> dict[str, Any]:
+def _estimate(scored: Scored) -> dict[str, Any]:
     """The fields of a `Comparison` that need no other comparison, and the `p_values` to correct."""
-    if np.ptp(h) <= 1e-9 * max(1, abs(h).max()):
+    design = scored.design
+    if np.ptp(scored.h) <= 1e-9 * max(1, abs(scored.h).max()):
         raise Singular("the model learned nothing: every prediction is the same")
     if design.df < 1:
         raise Singular(
             "one assessor wrote all of one side's comments, so style and group are confounded"
         )
-    check_predictions(design, y, h)
+    scored.check_predictions()
 
-    best = envelope = bracket(design, y, h, "rows", auc)
-    other_ratings = from_others(design, y, shrink=False)
-    strength = first_stage(design, h, other_ratings)
+    best = envelope = scored.bracket("rows")
+    other_ratings = from_others(design, scored.y, shrink=False)
+    strength = first_stage(design, scored.h, other_ratings)
     corrected = None
     with suppress(Singular):
         if strength and strength >= MIN_FIRST_STAGE_F:
-            corrected = two_stage(design, y, h, [other_ratings], auc)
-        if basis_of(design, y, h) == "people":
-            best = bracket(design, y, h, "people", auc)
+            corrected = scored.two_stage(other_ratings)
+        if scored.basis() == "people":
+            best = scored.bracket("people")
 
     basis = "rows" if best is envelope else "people"
     return {

@@ -25,7 +25,7 @@ def changes(
     pair: Contrast,
     columns: Columns,
     candidates: dict[str, pd.Series],
-) -> Iterator[tuple[dict[str, object], pd.DataFrame, Design | None]]:
+) -> Iterator[tuple[dict[str, object], Design | None]]:
     """Make each change to the model of one comparison.
 
     Args:
@@ -36,18 +36,17 @@ def changes(
         candidates: The columns to try holding equal, by name.
 
     Yields:
-        The change, its rows, and their design, or None where no gap can be estimated. The change
-        says what it is `by`, and whether the model had `absorbed` that column already.
+        The change, and its design, or None where no gap can be estimated. The change says
+        what it is `by`, and whether the model had `absorbed` that column already.
     """
-    rows = table.loc[among]
-    rows = rows[pair.select(rows)]
-    design = pair.design(rows, columns)
+    design = pair.design(table.loc[among], columns)
+    rows = design.rows
     already = design.absorbing()
     for name, values in candidates.items():
         terms = covariate_matrix(values[rows.index].to_frame())
         absorbed = bool(abs(already.centre(terms)).max() <= 1e-8 * abs(terms).max())
         change = {"change": "adjust", "by": name, "absorbed": absorbed}
-        yield change, rows, _usable(design.holding(terms))
+        yield change, _usable(design.holding(terms))
 
     if columns.assessor:
         assessors = table[columns.assessor]
@@ -56,9 +55,8 @@ def changes(
         # The difference is that assessor's part, so it must not rest on a few people.
         sides = [rows[theirs & side] for side in design.sides]
         if theirs.any() and all(side.empty or enough(side) for side in sides):
-            rest = rows[~theirs]
             change = {"change": "drop_assessor", "by": None, "absorbed": False}
-            yield change, rest, _usable(pair.design(rest, columns))
+            yield change, _usable(pair.design(rows[~theirs], columns))
 
 
 def explains(before: float, after: float) -> bool:

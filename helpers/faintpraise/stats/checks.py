@@ -14,7 +14,7 @@ from numpy.random import Generator, default_rng
 from scipy import special
 
 from faintpraise.stats import Ids, Vector
-from faintpraise.stats.answer import ALPHA, CURVE_ALLOWANCE, Bracket, basis_of, bracket
+from faintpraise.stats.answer import ALPHA, CURVE_ALLOWANCE, Bracket, Scored
 from faintpraise.stats.clustered import Model, Singular
 from faintpraise.stats.design import Design
 
@@ -55,22 +55,11 @@ def trials_for(rows: int) -> int:
     return int(np.clip(_ROWS_IN_ALL // max(rows, 1), _FEWEST, _MOST))
 
 
-def check(
-    design: Design,
-    y: Vector,
-    h: Vector,
-    auc: float | None,
-    trials: int,
-    seed: int,
-    comparisons: int = 1,
-) -> Checks:
+def check(scored: Scored, trials: int, seed: int, comparisons: int = 1) -> Checks:
     """Run both checks on one comparison.
 
     Args:
-        design: Its rows.
-        y: Their ratings.
-        h: Their predictions.
-        auc: How well the text still reveals the group, if that is known.
+        scored: Its rows.
         trials: How many random groupings to try.
         seed: For the groupings and the plantings.
         comparisons: How many the study has. A penalty counts as found only at the strictest level
@@ -79,20 +68,21 @@ def check(
     Returns:
         The results, which are blank if fewer than twenty groupings could be fitted.
     """
-    basis = basis_of(design, y, h)
-    false_alarms = [placebo.p < ALPHA for placebo in _placebos(design, y, h, basis, trials, seed)]
+    design = scored.design
+    basis = scored.basis()
+    false_alarms = [placebo.p < ALPHA for placebo in _placebos(scored, basis, trials, seed)]
     if len(false_alarms) < _FEWEST / 2:
         return Checks()
 
     size = people = None
     with suppress(Singular):
-        size = _detectable(design, y, h, basis, auc, 1 - ALPHA / comparisons, seed)
+        size = _detectable(scored, basis, 1 - ALPHA / comparisons, seed)
     if size:
         # A gap in ratings, beyond what chance gives, parts the two estimates. No number of people
         # brings them together, so that much of the size stays.
-        slopes = bracket(design, y, h, basis, None).slopes
+        slopes = scored.bracket(basis).slopes
         per_point = np.ptp(slopes) / abs(slopes.sum()) + CURVE_ALLOWANCE * (basis == "people")
-        ratings = Model(design, design.g).fit(y)
+        ratings = Model(design, design.g).fit(scored.y)
         floor = per_point * max(0, abs(ratings.coefficient) - 2 * ratings.error)
         if floor <= size / 3:
             # The rest falls with the square root of the people.
@@ -101,25 +91,22 @@ def check(
     return Checks(len(false_alarms), fmean(false_alarms), size, people)
 
 
-def _placebos(
-    design: Design, y: Vector, h: Vector, basis: str, trials: int, seed: int
-) -> Iterator[Bracket]:
+def _placebos(scored: Scored, basis: str, trials: int, seed: int) -> Iterator[Bracket]:
     """The answer with the two groups dealt out among the people at random."""
+    design = scored.design
     # The covariates are taken out once, and not in each trial.
     covariates = design.centre(design.covariates)
-    y, h = (values - covariates @ lstsq(covariates, values)[0] for values in (y, h))
+    y, h = (values - covariates @ lstsq(covariates, values)[0] for values in (scored.y, scored.h))
 
     random = default_rng(seed)
     _, first_rows = np.unique(design.subject, return_index=True)
     for _ in range(trials):
         dealt = random.permutation(design.g[first_rows])[design.subject]
         with suppress(Singular):
-            yield bracket(Design(dealt, design.subject, design.assessor), y, h, basis, None)
+            yield Scored(Design(dealt, design.subject, design.assessor), y, h).bracket(basis)
 
 
-def _detectable(
-    design: Design, y: Vector, h: Vector, basis: str, auc: float | None, level: float, seed: int
-) -> float | None:
+def _detectable(scored: Scored, basis: str, level: float, seed: int) -> float | None:
     """Take the observed mismatch out, plant one of about the right size, and see where it shows.
 
     It is planted in the real group, so the gap in ratings, the assessors, the covariates and any
@@ -128,14 +115,15 @@ def _detectable(
 
     def gap_and_clearance(predictions: Vector) -> tuple[float, float]:
         """The estimate, and what its interval's low end exceeds in four such studies of five."""
-        both = bracket(design, y, predictions, basis, auc)
+        both = replace(scored, h=predictions).bracket(basis)
         unlucky = replace(both, gaps=both.gaps - special.ndtri(_POWER) * both.errors)
         return both.gap, unlucky.interval(level)[0]
 
     random = default_rng(seed)
-    in_group = design.g == 1
-    observed = bracket(design, y, h, basis, auc)
-    fair = h + in_group * observed.gap / observed.slopes.mean()
+    y = scored.y
+    in_group, _ = scored.design.sides
+    observed = scored.bracket(basis)
+    fair = scored.h + in_group * observed.gap / observed.slopes.mean()
     _, before = gap_and_clearance(fair)
 
     # How far the gap would rise if all the group's predictions were swapped for lower ones.

@@ -25,12 +25,14 @@ class Columns:
         subject: Whom a row is about.
         assessor: Who wrote it.
         adjust: The covariates to hold equal.
+        prediction: The rating that a model predicted from the comment, once one has.
     """
 
     rating: str | None = "rating"
     subject: str | None = None
     assessor: str | None = None
     adjust: Sequence[str] = ()
+    prediction: str = "prediction"
 
     @property
     def people(self) -> list[str]:
@@ -63,26 +65,42 @@ class Contrast:
         """
         return table[self.column].isin([self.group, self.reference]).to_numpy()
 
-    def design(
-        self, rows: pd.DataFrame, columns: Columns, *, within_assessors: bool = True
-    ) -> Design:
-        """Describe rows for a linear model.
+    def sides(self, table: pd.DataFrame, among: Any = True) -> list[Mask]:
+        """Split rows between the two sides.
 
         Args:
-            rows: Those that `select` chose.
+            table: Rows with this contrast's column.
+            among: True for each row that may be on either side. By default, all may.
+
+        Returns:
+            True for the group's rows, and True for the reference's.
+        """
+        levels = self.group, self.reference
+        return [(table[self.column].isin([level]) & among).to_numpy(bool) for level in levels]
+
+    def design(
+        self, table: pd.DataFrame, columns: Columns, *, within_assessors: bool = True
+    ) -> Design:
+        """Describe the compared rows for a linear model.
+
+        Args:
+            table: Rows with this contrast's column. Those of other groups are left out.
             columns: The names of their people and covariates.
             within_assessors: False leaves the assessors' effects out.
 
         Returns:
-            The design of this comparison.
+            The design of this comparison, with its `rows`.
         """
-        return Design(
+        rows = table[self.select(table)]
+        design = Design(
             rows[self.column] == self.group,
             rows[columns.subject] if columns.subject else None,
             rows[columns.assessor] if columns.assessor else None,
             covariate_matrix(rows[list(columns.adjust)]) if columns.adjust else None,
             within_assessors=within_assessors,
         )
+        design.rows = rows
+        return design
 
     def labels(self) -> dict[str, Any]:
         """The keys that say which comparison an entry of results.json is about."""
@@ -165,15 +183,14 @@ def rounded_p(p: float) -> float:
     return float(f"{p:.9e}")
 
 
-def adjust(p_values: Sequence[float | None] | Vector, method: str) -> Vector:
-    """Correct p-values for their number.
+def holm(p_values: Sequence[float | None] | Vector) -> Vector:
+    """Correct p-values for their number, by Holm's method.
 
-    statsmodels gives the same, but collects garbage in each call of Holm's, which took a quarter
-    of a small run's time.
+    statsmodels gives the same, but collects garbage in each call, which took a quarter of a small
+    run's time.
 
     Args:
         p_values: One for each test. None and NaN are not counted.
-        method: "holm" for Holm's correction, or "bh" for Benjamini and Hochberg's.
 
     Returns:
         The corrected values in the same order, with NaN where there was none.
@@ -181,10 +198,5 @@ def adjust(p_values: Sequence[float | None] | Vector, method: str) -> Vector:
     p = np.array(p_values, float)
     count = np.isfinite(p).sum()
     smallest_first = np.argsort(p)[:count]
-    countdown = np.arange(count, 0, -1)
-    if method == "holm":
-        p[smallest_first] = np.maximum.accumulate(p[smallest_first] * countdown)
-    else:
-        largest_first = smallest_first[::-1]
-        p[largest_first] = np.minimum.accumulate(p[largest_first] * count / countdown)
+    p[smallest_first] = np.maximum.accumulate(p[smallest_first] * np.arange(count, 0, -1))
     return np.minimum(p, 1)

@@ -9,6 +9,7 @@ from math import ceil
 from typing import Self
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from faintpraise.small_cells import MIN_PEOPLE, codes, is_known
@@ -51,7 +52,10 @@ class Design:
         df: Degrees of freedom: one less than the fewest subjects on a side, or assessors.
         inflation: c = (n - 1) / (n - A), where A means are subtracted.
         absorbed: An orthonormal basis of the covariates that `absorbing` took out.
+        rows: The rows themselves, in a design that `Contrast.design` made of a table.
     """
+
+    rows: pd.DataFrame
 
     def __init__(
         self,
@@ -120,6 +124,17 @@ class Design:
     def testable(self) -> bool:
         """Whether each side has five people, and there is a degree of freedom."""
         return min(self.subjects) >= MIN_PEOPLE and self.df >= 1
+
+    def numbers(self, column: str) -> Vector:
+        """Read a column of `rows`.
+
+        Args:
+            column: One that holds numbers.
+
+        Returns:
+            Its values, as a model takes them.
+        """
+        return self.rows[column].to_numpy(float)
 
     def centre(self, values: Matrix) -> Matrix:
         """Subtract the assessors' means, or the overall mean, and whatever is absorbed.

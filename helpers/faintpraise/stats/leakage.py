@@ -36,13 +36,12 @@ def probe(
     )
 
     def auc(pair: Contrast) -> float | None:
-        chosen = pair.select(table)
-        design = pair.design(table[chosen], Columns(subject=columns.subject))
+        design = pair.design(table, Columns(subject=columns.subject))
         if not design.testable:
             return None
         folds = PredefinedSplit(deal(design.subject, design.g, [0.2] * 5, seed))
         scores = cross_val_predict(
-            model, words[chosen], design.g, cv=folds, method="decision_function"
+            model, words[pair.select(table)], design.g, cv=folds, method="decision_function"
         )
         return float(roc_auc_score(design.g, scores))
 

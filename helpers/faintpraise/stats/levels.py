@@ -16,16 +16,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.stats import Matrix, Vector
-from faintpraise.stats.answer import (
-    Bracket,
-    basis_of,
-    bracket,
-    check_predictions,
-    from_others,
-    is_strong,
-    other_evaluations,
-    plain_gap,
-)
+from faintpraise.stats.answer import Bracket, Scored, from_others, is_strong, plain_gap
 from faintpraise.stats.clustered import Fit, Model, Singular, is_rare
 from faintpraise.stats.contrasts import by_size
 from faintpraise.stats.decisions import RELIABILITY
@@ -94,56 +85,51 @@ class Levels:
 
     Args:
         design: All the rows.
-        labels: The level of each. Rows without one serve only as people's other evaluations.
+        labels: The level of each, by its index. Rows without one serve only as people's other
+            evaluations.
+        only: The levels that may be tested. By default, all may.
 
     Attributes:
         whole: The design of all the rows.
         rows: The positions of each level's rows.
-        designs: The design of each level that is tested.
+        designs: The design of each level that is tested. The others are listed with no figures.
     """
 
-    def __init__(self, design: Design, labels: pd.Series) -> None:
+    def __init__(
+        self, design: Design, labels: pd.Series, only: Collection[str] | None = None
+    ) -> None:
         self.whole = design
+        labels = labels.reindex(design.rows.index)
         self.rows = {name: np.flatnonzero(labels == name) for name in _in_order(labels)}
         self.designs = {}
         for name, rows in self.rows.items():
             covariates = design.covariates[rows]
             varying = covariates[:, np.ptp(covariates, axis=0) > 0]
             part = Design(design.g[rows], design.subject[rows], design.assessor[rows], varying)
-            if part.testable:
+            if part.testable and (only is None or name in only):
                 self.designs[name] = part
 
-    def test_only(self, names: Collection[str]) -> None:
-        """Leave some levels out of the tests. They are still listed, with no figures.
-
-        Args:
-            names: The levels to keep.
-        """
-        self.designs = {name: design for name, design in self.designs.items() if name in names}
-
-    def mismatch(self, y: Vector, h: Vector, auc: float | None = None) -> Entry:
+    def mismatch(self, scored: Scored) -> Entry:
         """Test whether the answer differs between the levels.
 
         Each level's answer rests on people's other evaluations, from any level, or else on the
         forward and reverse estimates.
 
         Args:
-            y: The ratings of all the rows.
-            h: Their predictions.
-            auc: How well the text still reveals the group, if that is known.
+            scored: All the rows.
 
         Returns:
             The test. Each gap in it is the mean of the two ways.
         """
-        instruments = other_evaluations(self.whole, y, h)
+        instruments = scored.instruments()
         brackets = {}
         for name, design in self.designs.items():
             rows = self.rows[name]
-            own = design, y[rows], h[rows]
             others = [z[rows] for z in instruments]
+            own = Scored(design, scored.y[rows], scored.h[rows], scored.auc, others)
             with suppress(Singular):
-                check_predictions(*own)
-                brackets[name] = bracket(*own, basis_of(*own, others), auc, others)
+                own.check_predictions()
+                brackets[name] = own.bracket(own.basis())
         return self._test(brackets, ways_shown=2)
 
     def gaps(self, values: Matrix, rating: Vector | None = None) -> list[Entry]:

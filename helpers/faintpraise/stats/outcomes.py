@@ -5,7 +5,7 @@ be estimated again with the person's other ratings as the instrument for this on
 8 to 10 of "The procedure" in docs/method.md.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -16,48 +16,48 @@ from scipy import sparse
 
 from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats import Matrix, Vector
-from faintpraise.stats.answer import is_strong
+from faintpraise.stats.answer import Scored, from_others, is_strong
 from faintpraise.stats.clustered import NUMBERS, Model, Singular, numbers
 from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_matrix
 from faintpraise.stats.decisions import curve
 from faintpraise.stats.design import Design, distinct
 
 
-def held_terms(rows: pd.DataFrame, held: Iterable[str]) -> list[Matrix]:
-    """Make the terms that hold some columns equal in a model.
-
-    Args:
-        rows: The rows of one comparison.
-        held: The columns. "length" enters as its logarithm and the square of that, and
-            "mean_rating" as a curve.
-
-    Returns:
-        The terms, to pass on as `controls`.
-    """
-    terms = []
-    for name in held if len(rows) else ():
-        if name == "length":
-            size = np.log(rows[name].to_numpy(float).clip(1))
-            terms += [size, size**2]
-        elif name == "mean_rating":
-            terms.append(curve(rows[name].to_numpy(float)))
-        else:
-            terms.append(covariate_matrix(rows[name].to_frame()))
-    return terms
-
-
-def linear_gaps(design: Design, outcomes: Matrix, controls: Sequence[Matrix]) -> pd.DataFrame:
-    """Estimate the group's gap in each outcome, by least squares.
+def holding_equal(design: Design, held: Collection[str], *, with_rating: bool = True) -> Design:
+    """Hold some of a design's columns equal, besides its covariates.
 
     Args:
         design: The rows of one comparison.
+        held: The columns. "length" enters as its logarithm and the square of that, and
+            "mean_rating" as a curve.
+        with_rating: False leaves "rating" out, for a model that takes care of that itself.
+
+    Returns:
+        A copy of the design that has their terms too.
+    """
+    terms = []
+    for name in held if design.n else ():
+        if name == "length":
+            size = np.log(design.numbers(name).clip(1))
+            terms += [size, size**2]
+        elif name == "mean_rating":
+            terms.append(curve(design.numbers(name)))
+        elif with_rating or name != "rating":
+            terms.append(covariate_matrix(design.rows[[name]]))
+    return design.holding(*terms)
+
+
+def linear_gaps(design: Design, outcomes: Matrix) -> pd.DataFrame:
+    """Estimate the group's gap in each outcome, by least squares.
+
+    Args:
+        design: The rows of one comparison, and what is held equal.
         outcomes: A column for each.
-        controls: What to hold equal, besides the design's covariates.
 
     Returns:
         A row of `NUMBERS` for each outcome. They are NaN where the groups cannot be compared.
     """
-    gaps = group_gaps(design.holding(*controls), outcomes)
+    gaps = group_gaps(design, outcomes)
     if design.testable:
         for constant in np.flatnonzero(np.ptp(outcomes, axis=0) == 0):
             gaps.loc[constant] = [0, 0, 0, 0, 1]
@@ -65,24 +65,28 @@ def linear_gaps(design: Design, outcomes: Matrix, controls: Sequence[Matrix]) ->
 
 
 def performance_gaps(
-    design: Design, outcomes: Any, rating: Vector, others: Vector, controls: Sequence[Matrix]
+    design: Design, outcomes: Any, held: Collection[str], whole: Design
 ) -> pd.DataFrame:
     """Estimate the group's gap in each outcome at the same performance.
 
     Args:
         design: The rows of one comparison.
         outcomes: A column for each. They may be sparse.
-        rating: The rows' own ratings.
-        others: `from_others` of the ratings, which is the instrument.
-        controls: What to hold equal, besides the rating and the design's covariates.
+        held: The columns to hold equal. Performance takes the place of "rating".
+        whole: All the comparison's rows, whose ratings give the instrument. Every comment about a
+            person says how they perform, also one that lacks these outcomes.
 
     Returns:
-        A row of `NUMBERS` for each outcome. They are NaN where the groups cannot be compared, or
-        the other ratings say too little about this one.
+        A row of `NUMBERS` for each outcome. They are NaN where the groups cannot be compared, the
+        rating is not among `held`, or the other ratings say too little about this one.
     """
-    design = design.holding(*controls)
-    if design.testable and is_strong(design, rating, others):
-        return group_gaps(design, outcomes, rating, instrument=others)
+    if "rating" in held and design.testable:
+        rating = design.numbers("rating")
+        by_row = pd.Series(from_others(whole, whole.numbers("rating")), whole.rows.index)
+        others = by_row[design.rows.index].to_numpy()
+        design = holding_equal(design, held, with_rating=False)
+        if is_strong(design, rating, others):
+            return group_gaps(design, outcomes, rating, instrument=others)
     return pd.DataFrame(np.nan, range(outcomes.shape[1]), NUMBERS)
 
 
@@ -120,37 +124,35 @@ def group_gaps(
 
 
 def assessor_interactions(
-    table: pd.DataFrame, pair: Contrast, columns: Columns, prediction: str, assessor_group: str
+    table: pd.DataFrame, pair: Contrast, columns: Columns
 ) -> list[dict[str, Any]]:
     """How much larger the forward gap is with each group of assessors than with the largest one.
 
     Args:
-        table: Rows with ratings. Those without a prediction are left out.
+        table: Rows with ratings and an `assessor_group`. Those without a prediction are left out.
         pair: The subjects' groups that are compared.
-        columns: The names of the table's rating, people and covariates.
-        prediction: The column of held-out predictions.
-        assessor_group: The column of the assessors' groups.
+        columns: The names of the table's columns.
 
     Returns:
         An entry of `audit.outcomes` for each group of assessors but the largest. Its `NUMBERS` are
         NaN unless all four cells have five subjects and five assessors.
     """
-    levels = by_size(table[assessor_group])
-    compared = table[pair.select(table)].dropna(subset=prediction)
+    writers = table["assessor_group"]
+    levels = by_size(writers)
     entries = []
     for level in levels[1:]:
-        rows = compared[compared[assessor_group].isin([level, levels[0]])]
-        design = pair.design(rows, columns)
-        theirs = (rows[assessor_group] == level).to_numpy(bool)
+        scored = Scored.of(table[writers.isin([level, levels[0]])], pair, columns, None)
+        design = scored.design
+        theirs = (design.rows["assessor_group"] == level).to_numpy(bool)
         cells = product([theirs, ~theirs], design.sides, [design.writer, design.subject])
         fewest = min(distinct(people[by_them & side]) for by_them, side, people in cells)
 
         gap = dict.fromkeys(NUMBERS, np.nan)
         if fewest >= MIN_PEOPLE:
-            y, h = rows[[columns.rating, prediction]].to_numpy(float).T
             df = min(distinct(design.writer[theirs]), distinct(design.writer[~theirs])) - 1
             with suppress(Singular):
-                fit = Model(design.holding(h, design.g, theirs), design.g * theirs).fit(y)
+                model = Model(design.holding(scored.h, design.g, theirs), design.g * theirs)
+                fit = model.fit(scored.y)
                 gap = numbers(fit.coefficient, fit.error, df)
         about = {"outcome": "assessor_interaction", "assessor_group": f"{level} minus {levels[0]}"}
         entries.append(pair.labels() | about | gap)

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import stats
 
 from faintpraise.small_cells import enough, none_small
-from faintpraise.stats.contrasts import Contrast, adjust, by_size
+from faintpraise.stats.contrasts import Contrast, by_size, holm
 
 
 def t_test(
@@ -30,7 +30,7 @@ def t_test(
         The `difference`, group minus reference, and its `p`. Both are NaN with too few people.
     """
     rows = table.dropna(subset=outcome)
-    sides = [rows[rows[pair.column] == level] for level in (pair.group, pair.reference)]
+    sides = [rows[side] for side in pair.sides(rows)]
     if not all(enough(side, people) for side in sides):
         return {"difference": np.nan, "p": np.nan}
     group, reference = (side[outcome].to_numpy(float) for side in sides)
@@ -40,15 +40,14 @@ def t_test(
 
 
 def cell_tests(
-    table: pd.DataFrame, outcome: str, pair: Contrast, assessor_group: str, people: list[str]
+    table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]
 ) -> dict[str, Any]:
     """One-way ANOVA and Tukey's pairs, over two groups of assessors by two of subjects.
 
     Args:
-        table: A row for each evaluation.
+        table: A row for each evaluation. The two largest levels of its `assessor_group` are used.
         outcome: The column to compare. Rows without it are left out.
         pair: The subjects' groups.
-        assessor_group: The column of the assessors' groups, of which the two largest are used.
         people: The id columns that need five people in each cell.
 
     Returns:
@@ -57,16 +56,17 @@ def cell_tests(
     """
     rows = table.dropna(subset=outcome)
     cells = {}
-    for writer in by_size(table[assessor_group])[:2]:
-        theirs = rows[rows[assessor_group] == writer]
+    for writer in by_size(table["assessor_group"])[:2]:
+        theirs = rows[rows["assessor_group"] == writer]
         for level in (pair.reference, pair.group):
-            cells[f"assessor {writer}, subject {level}"] = theirs[theirs[pair.column] == level]
-    by = [pair.column, main_two(table[assessor_group])]
-    if not none_small(rows[pair.select(rows)], by, people):
+            values = theirs[outcome][theirs[pair.column] == level]
+            cells[f"assessor {writer}, subject {level}"] = values.to_numpy(float)
+    if not none_small(rows[pair.select(rows)], [pair.column, main_two(table)], people):
         return _untested(list(cells))
 
-    names = [name for name in cells if enough(cells[name], people)]
-    samples = [cells[name][outcome].to_numpy(float) for name in names]
+    # Each cell now has five people, or nobody.
+    names = [name for name in cells if cells[name].size]
+    samples = [cells[name] for name in names]
     tests = _untested([name for name in cells if name not in names])
     if len(names) < 2 or max(map(np.ptp, samples)) < 1e-9:
         return tests
@@ -93,15 +93,16 @@ def withheld(tests: dict[str, Any]) -> dict[str, Any]:
     return _untested([*cells, *tests["too_small"]])
 
 
-def main_two(levels: pd.Series) -> pd.Series:
-    """Keep a column's two largest levels.
+def main_two(table: pd.DataFrame) -> pd.Series:
+    """Keep the two largest groups of assessors.
 
     Args:
-        levels: The column.
+        table: Rows with an `assessor_group`.
 
     Returns:
-        It, with the other levels as unknown.
+        That column, with the other levels as unknown.
     """
+    levels = table["assessor_group"]
     return levels.where(levels.isin(by_size(levels)[:2]))
 
 
@@ -117,22 +118,18 @@ def theme_tests(
         people: The id columns that need five people on each side.
 
     Returns:
-        A row for each `theme`, with each side's percentage, the group's odds over the reference's,
+        A row for each theme, with each side's percentage, the group's odds over the reference's,
         `p` and `p_holm`. All are NaN with too few people.
     """
-    sides = [(table[pair.column] == level).to_numpy() for level in (pair.group, pair.reference)]
-    may_show = all(enough(table.loc[side, people], people) for side in sides)
-    rows = []
-    for theme, present in zip(themes, themes.to_numpy().T, strict=True):
-        figures = [np.nan] * 4
-        if may_show:
+    columns = ["percent_group", "percent_reference", "odds_ratio", "p"]
+    tests = pd.DataFrame(np.nan, themes.columns, columns)
+    sides = pair.sides(table)
+    if all(enough(table[side], people) for side in sides):
+        for theme, present in themes.items():
             counts = [np.bincount(present[side] == 0, minlength=2) for side in sides]
-            percentages = [100 * having / (having + lacking) for having, lacking in counts]
-            figures = [*percentages, *stats.fisher_exact(counts)]
-        rows.append([theme, *figures])
-    columns = ["theme", "percent_group", "percent_reference", "odds_ratio", "p"]
-    tests = pd.DataFrame(rows, columns=columns)
-    return tests.assign(p_holm=adjust(tests["p"], "holm"))
+            percentages = [100 * present[side].mean() for side in sides]
+            tests.loc[theme] = [*percentages, *stats.fisher_exact(counts)]
+    return tests.assign(p_holm=holm(tests["p"]))
 
 
 def _untested(too_small: list[str]) -> dict[str, Any]:

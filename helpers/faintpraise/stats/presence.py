@@ -4,143 +4,37 @@
 column for each term.
 """
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
-from itertools import pairwise
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from faintpraise.small_cells import MIN_PEOPLE, codes
-from faintpraise.stats import Ids, Mask, Matrix, Vector
-from faintpraise.stats.answer import ALPHA, from_others
-from faintpraise.stats.contrasts import Columns, Contrast, adjust, rounded_p
+from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.stats import Ids, Vector
+from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.design import Design, membership
-from faintpraise.stats.outcomes import group_gaps, held_terms, performance_gaps
-from faintpraise.text.strings import words
+from faintpraise.stats.outcomes import group_gaps
 
-_MOST_TERMS = 3000
 _SHARES = ["share_group", "share_reference"]
 # Each odds ratio, and the gap that it follows from.
 _ODDS = {"odds_ratio": "gap", "odds_low": "low", "odds_high": "high"}
 _COLUMNS = [*_SHARES, "gap", "se", "low", "high", *_ODDS, "p"]
 
 
-def common_terms(
-    table: pd.DataFrame,
-    text: str,
-    columns: Columns,
-    *,
-    phrases: bool,
-    wanted: Callable[[str], bool] = bool,
-) -> tuple[Any, list[str]]:
-    """Find the 3,000 commonest terms. Each needs ten comments, five subjects and five assessors.
-
-    Args:
-        table: A row for each comment.
-        text: The column of comments.
-        columns: The names of the table's people.
-        phrases: Whether two-word phrases are terms, as well as words.
-        wanted: Says whether a term may be used.
-
-    Returns:
-        `present`, and the terms of its columns, the commonest first.
-    """
-    from sklearn.feature_extraction.text import CountVectorizer
-
-    counter = CountVectorizer(analyzer=partial(_terms, phrases=phrases), binary=True, min_df=10)
-    try:
-        present = counter.fit_transform(table[text])
-    except ValueError:
-        # No term is common enough.
-        return sparse.csr_matrix((len(table), 0)), []
-    terms = counter.get_feature_names_out()
-    allowed = np.flatnonzero(shareable(present, table, columns) & list(map(wanted, terms)))
-    comments = np.ravel(present.sum(0))[allowed]
-    chosen = allowed[np.argsort(-comments, kind="stable")[:_MOST_TERMS]]
-    return present[:, chosen], terms[chosen].tolist()
-
-
-def _terms(comment: str, phrases: bool) -> list[str]:
-    """A comment's words and, within each clause, its two-word phrases."""
-    terms = []
-    for clause in map(words, re.split(r"[.,;:!?()]", comment)):
-        terms += clause
-        if phrases:
-            terms += map(" ".join, pairwise(clause))
-    return terms
-
-
-def shareable(present: Any, table: pd.DataFrame, columns: Columns) -> Mask:
-    """Apply the small-cell rule to terms.
+def people_with(present: Any, ids: Ids) -> Vector:
+    """Count the people behind each term.
 
     Args:
         present: Which comments hold each term.
-        table: The same comments' rows.
-        columns: The names of the table's people.
+        ids: Whose each comment is.
 
     Returns:
-        For each term, whether it rests on five comments, five subjects and five assessors.
+        For each term, the number of people who have it in any of their comments.
     """
-    people = [np.arange(len(table)), *(codes(table[name]) for name in columns.people)]
-    return np.all([_people_with(present, ids) >= MIN_PEOPLE for ids in people], axis=0)
-
-
-def _people_with(present: Any, ids: Ids) -> Vector:
-    """For each term, the number of people who have it in any of their comments."""
     return (membership(ids) @ present > 0).sum(0)
-
-
-def term_gaps(
-    table: pd.DataFrame,
-    present: Any,
-    terms: list[str],
-    pairs: list[Contrast],
-    columns: Columns,
-    held: Sequence[str],
-) -> pd.DataFrame:
-    """Test every term in every comparison, with one correction over them all.
-
-    Args:
-        table: A row for each comment.
-        present: Which comments hold each term.
-        terms: The terms, as `common_terms` gives them.
-        pairs: Which groups to compare.
-        columns: The names of the table's people and covariates.
-        held: The columns to hold equal. With "rating", performance is held equal in a second test.
-
-    Returns:
-        A row for each comparison and `word` that could be tested, the clearest first. It has the
-        columns of `presence_gaps`, Benjamini and Hochberg's `q`, `at_performance` and `standing`.
-    """
-    at_rating = []
-    at_performance = []
-    for pair in pairs:
-        chosen = pair.select(table)
-        rows = table[chosen]
-        design = pair.design(rows, columns)
-        gaps = presence_gaps(design, present[chosen], held_terms(rows, held))
-        at_rating.append(pd.DataFrame(pair.labels() | {"word": terms}).join(gaps))
-        if "rating" in held:
-            rating = rows["rating"].to_numpy(float)
-            others = from_others(design, rating)
-            controls = held_terms(rows, [name for name in held if name != "rating"])
-            at_performance.append(
-                performance_gaps(design, present[chosen], rating, others, controls)
-            )
-
-    gaps = pd.concat(at_rating, ignore_index=True).dropna(subset="p")
-    gaps["p"] = gaps["p"].map(rounded_p)
-    gaps = gaps.assign(q=adjust(gaps["p"], "bh"), at_performance=None)
-    if at_performance:
-        second = pd.concat(at_performance, ignore_index=True).loc[gaps.index].dropna(subset="p")
-        second = second.assign(p_holm=adjust(second["p"], "holm"), q=adjust(second["p"], "bh"))
-        gaps["at_performance"] = list(map(second.to_dict("index").get, gaps.index))
-    gaps["standing"] = list(map(standing, gaps[["gap", "q", "at_performance"]].to_dict("records")))
-    return gaps.sort_values(["q", "p", "word"], ignore_index=True)
 
 
 def standing(entry: Mapping[str, Any]) -> str:
@@ -166,20 +60,19 @@ def standing(entry: Mapping[str, Any]) -> str:
     return "follows_performance"
 
 
-def presence_gaps(design: Design, present: Any, controls: Sequence[Matrix]) -> pd.DataFrame:
+def presence_gaps(design: Design, present: Any) -> pd.DataFrame:
     """Fit a linear probability model to each term.
 
     Args:
-        design: The rows of one comparison.
+        design: The rows of one comparison, and what is held equal.
         present: Which of them hold each term.
-        controls: What to hold equal, besides the design's covariates.
 
     Returns:
         A row for each term, with each side's crude share, the gap's `NUMBERS`, and the odds ratio
         with its interval. Gaps are shares: 0.05 is five percentage points. If the model cannot be
         fitted, all are NaN and `adjusted` is False.
     """
-    gaps = group_gaps(design.holding(*controls), present)
+    gaps = group_gaps(design, present)
     if gaps["p"].isna().all():
         return pd.DataFrame(np.nan, gaps.index, _COLUMNS).assign(adjusted=False)
     present = sparse.csr_array(present)
@@ -187,7 +80,7 @@ def presence_gaps(design: Design, present: Any, controls: Sequence[Matrix]) -> p
 
     # Where fewer than five subjects on a side have the term, the model's p is too rough to stand
     # alone. It is then the larger of that and Fisher's on subjects.
-    having = np.array([_people_with(present[side], design.subject[side]) for side in design.sides])
+    having = np.array([people_with(present[side], design.subject[side]) for side in design.sides])
     few = having.min(0) < MIN_PEOPLE
     exact = [_fisher(*counts, *design.subjects) for counts in having.T[few].tolist()]
     gaps.loc[few, "p"] = np.maximum(gaps["p"][few], exact)

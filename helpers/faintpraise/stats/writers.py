@@ -14,6 +14,7 @@ from scipy import sparse, special
 from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats import Matrix, Vector
 from faintpraise.stats.clustered import margin
+from faintpraise.stats.contrasts import covariate_matrix
 from faintpraise.stats.design import Design, sum_of_squares
 
 _DEALS = 1000
@@ -23,21 +24,22 @@ _FEWEST_BEYOND = 10
 
 
 def unshared(
-    design: Design, values: pd.Series, writer: pd.Series, rating: pd.Series, levels: Matrix
+    design: Design, values: pd.Series, writer: pd.Series
 ) -> tuple[pd.Series, pd.DataFrame]:
     """Take out of an outcome the gap that all writers share.
 
     Args:
-        design: The rows of one comparison.
+        design: The rows of one comparison. The shared gap may differ between their --by levels.
         values: The outcome.
         writer: Who wrote each row, or NaN if unknown.
-        rating: The rows' ratings.
-        levels: Indicators of the --by levels, between which the shared gap may differ.
 
     Returns:
-        The shared gap at each row. Then each row's `assessor`, `group` and `value`, which is the
-        outcome without that gap, the covariates, and the writer's own slope on the rating.
+        The shared gap at each row. Then each row's `subject`, `assessor`, `group` and `value`,
+        which is the outcome without that gap, the covariates, and the writer's own slope on the
+        rating.
     """
+    rating = design.rows["rating"].fillna(0)
+    levels = covariate_matrix(design.rows.filter(regex="^by:"))
     gap_terms = np.column_stack([np.ones(design.n), levels])
     terms = np.column_stack([design.g[:, None] * gap_terms, levels, design.covariates, rating])
     x = design.centre(terms)
@@ -50,14 +52,14 @@ def unshared(
     products = (rating * residuals).groupby(writer).transform("sum")
     squares = (rating**2).groupby(writer).transform("sum")
     left = residuals - rating * products / (squares + 1e-9)
-    return shared, pd.DataFrame({"assessor": writer, "group": design.g, "value": left})
+    return shared, design.rows[["subject"]].assign(assessor=writer, group=design.g, value=left)
 
 
 def spread(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, dict[str, float]] | None:
     """Compare the writers who have five people in each group, by a permutation test.
 
     Args:
-        rows: The table that `unshared` gives, with each row's `subject`.
+        rows: The table that `unshared` gives.
         seed: For the deals.
 
     Returns:
