@@ -91,6 +91,11 @@ def test_settings_in_another_encoding_are_refused_with_the_cause(tmp_path, encod
     assert "'study.toml' is not in UTF-8" in refused("check", "--config", tmp_path / "study.toml")
 
 
+@pytest.mark.parametrize("port", [0, 65536])
+def test_an_impossible_port_is_refused_in_one_short_line(port):
+    assert refused("start", "--port", port) == "faintpraise: --port must be between 1 and 65535.\n"
+
+
 def test_the_manuals_recipe_for_360_degree_reviews_runs(export, save, started):
     role = np.array(["Self", "Manager", "Peer", "Peer"])[export.index % 4]
     table = export.assign(

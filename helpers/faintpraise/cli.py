@@ -1,7 +1,8 @@
 """The faintpraise command.
 
 Each subcommand is a function below, whose docstring is its help. It imports what it needs when it
-is called, so that `--help` and a mistyped option are answered at once.
+is called, so that `--help` and a mistyped option are answered at once. options.toml describes a
+study's options, and commands.toml those that belong to one subcommand.
 """
 
 import argparse
@@ -31,8 +32,10 @@ from faintpraise.plumbing.atomic import plain, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.steps import STEPS, number, resolved
 from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, load
+from faintpraise.text.wordlists import tables
 
 _FLAGS = {flag(name): option for name, option in OPTIONS.items() if name != "data"}
+_OWN_OPTIONS = tables("commands.toml")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -92,48 +95,17 @@ def _parser() -> _Parser:
         summary = action.__doc__
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.set_defaults(command=action)
-        if name in ("run", "check", "sheets"):
+        command.register("type", "number", int)
+        command.register("type", "path", Path)
+        if action in (_run, _check, _sheets):
             _add_settings(command)
-    start, run, check, sheets, lab, download = commands.choices.values()
+        for word, keywords in _OWN_OPTIONS.get(name, {}).items():
+            command.add_argument(word, **keywords)
 
-    start.add_argument("--no-browser", action="store_true", help="only print the link")
-    start.add_argument(
-        "--port", type=int, choices=range(1, 2**16), default=8866, metavar="N", help="default 8866"
-    )
-
-    add_step = partial(
-        run.add_mutually_exclusive_group().add_argument, type=number, choices=STEPS, metavar="STEP"
-    )
+    steps = commands.choices["run"].add_mutually_exclusive_group()
+    add_step = partial(steps.add_argument, type=number, choices=STEPS, metavar="STEP")
     add_step("--from", dest="first", help="the first step, 1 to 6")
     add_step("--only", help="run one step")
-
-    check.add_argument("--json", action="store_true", help="print the data object of results.json")
-    check.add_argument(
-        "--write-config",
-        nargs="?",
-        const="study.toml",
-        metavar="FILE",
-        help="save the options as TOML",
-    )
-
-    sheets.add_argument(
-        "--annotators", type=int, choices=range(1, 21), default=3, metavar="N", help="default 3"
-    )
-    sheets.add_argument(
-        "--measures",
-        action="extend",
-        nargs="+",
-        metavar="NAME",
-        help="code these, and not the rating",
-    )
-    sheets.add_argument(
-        "--size", type=int, metavar="N", help="how many comments to code (default 300)"
-    )
-
-    lab.add_argument("directory", nargs="?", type=Path, metavar="DIR", help="a run folder")
-    download.add_argument(
-        "--model", action="append", metavar="M", help="fast (default), paper, or a hub name"
-    )
     return parser
 
 
@@ -178,6 +150,8 @@ def _start(options: Namespace) -> None:
     """Run a study from the browser: serve a form to this machine, and print its link."""
     from faintpraise.form.server import serve
 
+    if not 0 < options.port < 2**16:
+        raise InputError("--port must be between 1 and 65535.")
     serve(options.port, browser=not options.no_browser)
 
 
@@ -201,7 +175,7 @@ def _check(options: Namespace) -> None:
     config = options.write_config
     if settings.demo:
         raise InputError("Give the file to check: faintpraise check DATA.")
-    if config and Path(config).exists():
+    if config and config.exists():
         raise InputError(f"'{config}' exists already. Give --write-config another name.")
 
     guessed = not (settings.text or settings.rating or settings.group)
@@ -228,8 +202,8 @@ def _check(options: Namespace) -> None:
             print(f"This cannot be run yet. {error}")
 
     if config:
-        write_text(Path(config), settings.to_toml(Path(config).parent))
-        command = f"faintpraise run --config {command_line([config])}"
+        write_text(config, settings.to_toml(config.parent))
+        command = f"faintpraise run --config {command_line([str(config)])}"
         print(f"Wrote {config}. Run it with: {command}", file=sys.stderr)
 
 

@@ -15,6 +15,7 @@ from typing import Any
 import tomli_w
 
 from faintpraise.errors import InputError, did_you_mean, flag
+from faintpraise.text.wordlists import tables
 
 FORMAT = 1
 MODELS = ("fast", "paper", "ngram")
@@ -174,8 +175,9 @@ class Option:
         return self.takes in ("DATA", "FILE", "DIR")
 
 
-_ENTRIES = tomllib.loads(Path(__file__).with_name("options.toml").read_text("utf-8"))
-OPTIONS = {name: Option(getattr(Settings, name), **entry) for name, entry in _ENTRIES.items()}
+OPTIONS = {
+    name: Option(getattr(Settings, name), **entry) for name, entry in tables("options.toml").items()
+}
 
 
 def as_texts(value: Any) -> list[str]:

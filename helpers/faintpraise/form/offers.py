@@ -46,16 +46,14 @@ def offers(columns: Mapping[str, pd.Series], settings: Settings) -> dict[str, li
     menus["main_rating"] = _plain([*settings.rating, "mean"])
     menus["model"] = [*_plain(MODELS), _typed("another model")]
 
-    dates = [name for name, values in columns.items() if looks_like_dates(values.head(200))]
-    years = [Offer(f"{name}, by year", f"{name}:year") for name in dates]
-    days = [_typed(f"{name}, before and from a day (2024-07-01)", f"{name}:") for name in dates]
-    menus["adjust"] += years
-    menus["by"] += years + days
-
     menus["decision"].append(_typed("mean rating is at least", "rating>="))
-    for name in columns:
+    for name, values in columns.items():
         menus["decision"].append(_typed(f"{name} is", f"{name}="))
         menus["where"] += [_typed(f"{name} {word}", name + sign) for sign, word in _SIGNS.items()]
+        if looks_like_dates(values.head(200)):
+            year = Offer(f"{name}, by year", f"{name}:year")
+            menus["adjust"].append(year)
+            menus["by"] += [year, _typed(f"{name}, before and from a day (2024-07-01)", f"{name}:")]
 
     def levels(name: str) -> list[str]:
         values = columns.get(name, [])

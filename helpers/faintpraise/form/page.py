@@ -41,7 +41,6 @@ class Form(VBox):
         desk.create()
         formats.remember_workbooks()
 
-        self.preview = Preview()
         self.stale = asyncio.Event()
         self.checked = asyncio.Event()
         self.questions = Questionnaire(self._check_again)
@@ -134,15 +133,14 @@ class Form(VBox):
             button("Start afresh", self._leave_for, Settings()),
             button("Try the demo", self._leave_for, steps.resolved(Settings())),
         ]
-        folders = [path.parents[1] for path in sorted(Path("runs").glob("*/private/study.toml"))]
-        if folders:
-            runs = {folder.name: RunFolder(folder) for folder in folders}
+        studies = sorted(Path("runs").glob("*/private/study.toml"))
+        if studies:
+            runs = {path.parts[1]: RunFolder(path.parents[1]) for path in studies}
             menu = Dropdown(options=runs, description="Earlier run")
-
-            def open_it() -> None:
-                self._leave_for(published.choices_of(menu.value))
-
-            ways += [menu, button("Open this earlier run", open_it)]
+            opening = button(
+                "Open this earlier run", lambda: self._leave_for(published.choices_of(menu.value))
+            )
+            ways += [menu, opening]
         self.ways.children = ways
 
     def _leave_for(self, settings: Settings) -> None:
@@ -202,7 +200,7 @@ class Form(VBox):
                 self.checked.set()
 
     def _draw(self, preview: Preview) -> None:
-        self.preview = preview
+        self.preview: Preview = preview
         questions = self.questions
         settings = preview.settings
         if settings:

@@ -80,11 +80,11 @@ def examine(answers: Answers, to_guess: Collection[str] = ()) -> Preview:
 
 def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> None:
     """Fill the preview in, as far as the first error."""
-    table = _look(settings.data, settings.sheet, settings.encoding)
+    table = _Look(settings.data, settings.sheet, settings.encoding, *map(desk.stamp, settings.data))
     columns = table.columns
     settings = _with_guesses(settings, table.guessed, set(to_guess) - {"data"})
     if settings.roster:
-        roster = _look((settings.roster,), None, settings.encoding)
+        roster = _Look((settings.roster,), None, settings.encoding, desk.stamp(settings.roster))
         columns = roster.columns | columns
         settings = _with_guesses(settings, roster.guessed, set(to_guess) & {"group", "names"})
 
@@ -100,8 +100,8 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
         if by_date != settings.data and "file" not in map(str.casefold, settings.by):
             said = f"By the column '{timeline.column}', the exports are not listed oldest first."
             preview.notes.append(Advice(said, " To put them in order: ", {"data": list(by_date)}))
-    if table.twins and settings.duplicates == "auto":
-        _refuse_twins(table.twins[0], settings.data)
+    if table.likeness and settings.duplicates == "auto":
+        raise InputError(table.likeness)
 
     sample = pipeline.read_all(steps.resolved(settings))
     settings = sample.settings
@@ -133,25 +133,6 @@ def _facts(sample: Sample) -> dict[str, Any]:
     }
 
 
-def _refuse_twins(twins: Texts, paths: Texts) -> None:
-    """Stop at two exports that hold nearly the same comments, whatever the files are called.
-
-    The command stops only where it is sure of a corrected copy. On the form, a file that was meant
-    to replace another is easily added to it, so a likeness is enough.
-    """
-    names = " and ".join(Path(path).name for path in twins)
-    one, other = ({"data": [path for path in paths if path != twin]} for twin in twins)
-    raise InputError(
-        f"{names} hold nearly the same comments, so a row that was corrected in one would count "
-        "twice. Choose ",
-        one,
-        " or ",
-        other,
-        ", or keep both and drop only the rows that are equal: ",
-        {"duplicates": ["drop"]},
-    )
-
-
 def _is_new(idea: str, settings: Settings) -> bool:
     """Whether it proposes something of which nothing has been taken yet."""
     given = as_answers(settings)
@@ -176,22 +157,28 @@ def _reversal(sample: Sample) -> list[str]:
     return [Advice(said, {"levels": heading + scale})]
 
 
+@lru_cache(4)
 class _Look:
     """What files show before any question is answered.
+
+    The latest few are remembered. The files' stamps are given so that an edited one is read again.
 
     Attributes:
         columns: The distinct values of each column.
         guessed: The suggested settings.
         further: Other options to try.
         dated: The whole columns by which several exports can be ordered.
-        twins: Each two exports that share most of their long texts.
+        likeness: The stop, if two exports share most of their long texts.
     """
 
-    def __init__(self, source: Settings) -> None:
+    def __init__(
+        self, data: Texts, sheet: str | None, encoding: str | None, *_stamps: object
+    ) -> None:
+        source = Settings(data=data, sheet=sheet, encoding=encoding)
         self.guessed = source
         self.further: list[str] = []
         self.dated = {}
-        self.twins = []
+        self.likeness = ""
         if source.demo:
             columns = dict(simulate.study().astype(str))
         else:
@@ -208,30 +195,32 @@ class _Look:
         self.columns = {
             name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()
         }
-        if len(source.data) > 1:
-            self.dated = order.dated_columns(columns)
-            self.twins = _twins(table.cells, source.data)
+        if len(data) > 1:
+            self.dated = order.dated_columns(table)
+            self.likeness = _likeness(table.cells, data)
 
 
-def _look(data: Texts, sheet: str | None, encoding: str | None) -> _Look:
-    source = Settings(data=data, sheet=sheet, encoding=encoding)
-    return _look_as_of(source, *map(desk.stamp, data))
+def _likeness(cells: pd.DataFrame, paths: Texts) -> str:
+    """The stop at two exports that hold nearly the same comments, whatever the files are called.
 
-
-@lru_cache(4)
-def _look_as_of(source: Settings, *_stamps: object) -> _Look:
-    """The stamps are there for the cache, so that a file is read again once it is edited."""
-    return _Look(source)
-
-
-def _twins(cells: pd.DataFrame, paths: Texts) -> list[Texts]:
+    The command stops only where it is sure of a corrected copy. On the form, a file that was meant
+    to replace another is easily added to it, so a likeness is enough.
+    """
     texts = {}
     for number, rows in cells.groupby(exports.file_of(cells)):
-        distinct = set(rows.to_numpy().ravel())
-        long = {text for text in distinct if text.count(" ") >= SPACES_IN_A_LONG_COMMENT}
-        texts[paths[number - 1]] = long
-    return [
-        (one, other)
-        for (one, these), (other, those) in combinations(texts.items(), 2)
-        if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those))
-    ]
+        texts[paths[number - 1]] = {
+            text for text in rows.to_numpy().flat if text.count(" ") >= SPACES_IN_A_LONG_COMMENT
+        }
+
+    for (one, these), (other, those) in combinations(texts.items(), 2):
+        if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those)):
+            return Advice(
+                f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row "
+                "that was corrected in one would count twice. Choose ",
+                {"data": [path for path in paths if path != one]},
+                " or ",
+                {"data": [path for path in paths if path != other]},
+                ", or keep both and drop only the rows that are equal: ",
+                {"duplicates": ["drop"]},
+            )
+    return ""

@@ -82,7 +82,7 @@ class Published:
                     remark = " (another version)"
             elif now == then:
                 continue
-            rows.append((OPTIONS[name].label, _answer(name, then), _answer(name, now) + remark))
+            rows.append((OPTIONS[name].label, shown(name, then), shown(name, now) + remark))
         return rows
 
     def _lists(self) -> Path | None:
@@ -122,10 +122,6 @@ def choices_of(folder: RunFolder) -> Settings:
     recorded = folder.state().get("settings")
     settings = Settings().changed(recorded) if recorded else load(folder.settings_file)
     return settings.changed({"out": folder.root})
-
-
-def _answer(option: str, texts: list[str]) -> str:
-    return shown(option, texts) or "(none)"
 
 
 @lru_cache(64)

@@ -3,7 +3,6 @@
 import os
 import secrets
 import sys
-import tomllib
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -16,9 +15,9 @@ from faintpraise.form import desk
 from faintpraise.plumbing.atomic import write_text
 from faintpraise.reading.limits import MAX_BYTES
 from faintpraise.runs import lab, steps
+from faintpraise.text.wordlists import tables
 
 NOTEBOOK = steps.STEPS[1].notebook.with_name("00_start.ipynb")
-_HERE = Path(__file__).parent
 
 
 class _Server(Voila):
@@ -55,9 +54,9 @@ def serve(port: int, *, browser: bool) -> None:
     """
     # A venv that borrows its base's packages needs the base's templates too.
     shares = [Path(prefix, "share", "jupyter") for prefix in (sys.prefix, sys.base_prefix)]
-    os.environ.update(lab.environment(desk.create(), _HERE, *shares))
+    os.environ.update(lab.environment(desk.create(), Path(__file__).parent, *shares))
 
-    config = Config(tomllib.loads((_HERE / "voila/server.toml").read_text("utf-8")))
+    config = Config(tables("form/voila/server.toml"))
     config.Voila.update(port=port, token=secrets.token_hex(24))
     # An upload is one message.
     config.Voila.tornado_settings["websocket_max_message_size"] = MAX_BYTES

@@ -72,9 +72,9 @@ class Sheets(VBox):
     def _written(self, settings: Settings) -> str:
         """Run the command in a scratch folder. Returns the link to its sheets, or its stop."""
         measures = [tick.description for tick in self.measures if tick.value]
-        measures += [name.strip() for name in self.own.value.split(",") if name.strip()]
-        words = [*desk.COMMAND, "sheets", "--config=study.toml", "--out=sheets.zip"]
-        words.append(f"--annotators={self.people.value}")
+        measures += filter(None, map(str.strip, self.own.value.split(",")))
+        people = f"--annotators={self.people.value}"
+        words = [*desk.COMMAND, "sheets", "--config=study.toml", "--out=sheets.zip", people]
         if measures:
             words += [f"--size={self.size.value}", *(f"--measures={name}" for name in measures)]
 

@@ -62,9 +62,11 @@ def shown(option: str, values: Sequence[str]) -> str:
         values: Its texts.
 
     Returns:
-        The texts with commas between. A file goes by its name alone.
+        The texts with commas between, or "(none)". A file goes by its name alone.
     """
-    return ", ".join(Path(value).name if option in FILE_OPTIONS else value for value in values)
+    if option in FILE_OPTIONS:
+        values = [Path(path).name for path in values]
+    return ", ".join(values) or "(none)"
 
 
 def described(answers: Answers) -> str:

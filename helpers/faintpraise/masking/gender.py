@@ -5,13 +5,12 @@ differently either. The words are in gender.toml.
 """
 
 import re
-import tomllib
-from pathlib import Path
 
 from faintpraise.masking import lexicon
 from faintpraise.masking.lists import WORDS, fits
+from faintpraise.text.wordlists import tables
 
-_TABLES = tomllib.loads(Path(__file__).with_name("gender.toml").read_text("utf-8"))
+_TABLES = tables("masking/gender.toml")
 
 
 def _neutral_of(table: str) -> dict[str, str]:

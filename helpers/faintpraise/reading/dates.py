@@ -39,22 +39,6 @@ _TIME = (
 _FILLER = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|de)\b"
 
 _ORDERS = ["dmy", "mdy", "ymd"]
-# A cell's shape has Y for four digits, n for one or two, and M for a month's name: "1 Feb 2024" is
-# nMY. Beside each shape is how to read it under each of the three orders.
-_LAYOUTS = {
-    "nnn": "dmy mdy ymd",
-    "nnY": "dmy mdy",
-    "nMn": "dmy dmy ymd",
-    "nMY": "dmy dmy dmy",
-    "Mnn": "mdy mdy mdy",
-    "MnY": "mdy mdy mdy",
-    "Ynn": "ymd ymd ymd",
-    "YMn": "ymd ymd ymd",
-    "Yn": "ym ym ym",
-    "YM": "ym ym ym",
-    "nY": "my my my",
-    "MY": "my my my",
-}
 
 
 def read_dates(cells: pd.Series, column: str, order: str | None = None) -> pd.Series:
@@ -210,7 +194,10 @@ def _parts(cell: str) -> list[str]:
 
 @lru_cache(4096)
 def _written(cell: str) -> dict[str, date]:
-    """The day that a cell stands for, under each order in which it is a date."""
+    """The day that a cell stands for, under each order in which it is a date.
+
+    spellings.toml lists the shapes that a date can have, and how each is read.
+    """
     parts = _parts(cell)
     if list(map(len, parts)) == [8]:  # 20240201
         parts = re.findall("^....|..", parts[0])
@@ -219,10 +206,12 @@ def _written(cell: str) -> dict[str, date]:
         return {}
 
     days = {}
-    for order, layout in zip(_ORDERS, _LAYOUTS.get(shape, "").split(), strict=False):
+    for order, layout in SPELLINGS["date_layouts"].get(shape, {}).items():
         with suppress(ValueError):
-            days[order] = _day(parts, layout)
-    return {order: day for order, day in days.items() if 1900 <= day.year < 2100}
+            day = _day(**dict(zip(layout, parts, strict=True)))
+            if 1900 <= day.year < 2100:
+                days[order] = day
+    return days
 
 
 def _shape(part: str) -> str:
@@ -231,13 +220,12 @@ def _shape(part: str) -> str:
     return {1: "n", 2: "n", 4: "Y"}.get(len(part), "?")
 
 
-def _day(parts: list[str], layout: str) -> date:
-    typed = dict(zip(layout, parts, strict=True))
-    year = int(typed["y"])
-    if len(typed["y"]) == 2:
+def _day(y: str, m: str, d: str = "1") -> date:
+    """The arguments are the letters of a layout: the year, the month and the day, as typed."""
+    year = int(y)
+    if len(y) == 2:
         year += 2000 if year < 69 else 1900
-    month = _MONTHS.get(typed["m"], typed["m"])
-    return date(year, int(month), int(typed.get("d", 1)))
+    return date(year, int(_MONTHS.get(m, m)), int(d))
 
 
 def _serial(cell: str) -> dict[str, date]:
@@ -280,9 +268,10 @@ def _order(days: pd.DataFrame, column: str) -> str:
 
 def _refuse_half_converted(days: pd.DataFrame, column: str) -> None:
     """A spreadsheet that expects the other order swaps what it can, and leaves the rest as text."""
-    is_converted = (days["dmy"] == days["mdy"]) & (days["dmy"] == days["ymd"])
-    is_left = days["dmy"].isna() != days["mdy"].isna()
-    converted = days["dmy"][is_converted].dt
+    dmy, mdy, ymd = map(days.get, _ORDERS)
+    is_converted = (dmy == mdy) & (dmy == ymd)
+    is_left = dmy.isna() != mdy.isna()
+    converted = dmy[is_converted].dt
     swappable = all(converted.day <= 12) and sum(converted.day != converted.month) >= 3
     if swappable and sum(is_left) >= 3 and all(is_converted | is_left):
         raise InputError(

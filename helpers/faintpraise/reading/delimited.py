@@ -60,7 +60,8 @@ def split(text: str, separator: str) -> list[Row]:
     Raises:
         InputError: A quotation mark is not closed or not doubled, or there are too many rows.
     """
-    # Each row that is read uses up a number, so the next is that of the row that failed.
+    # `compress` lets every row through, and uses up a number for each. So the next number is that
+    # of the row that failed.
     numbers = count(1)
     try:
         rows = collect(compress(_reader(text, separator, strict=True), numbers))

@@ -74,7 +74,7 @@ def _read(path: Path, wanted: Sequence[str], settings: Settings) -> Table:
     with naming(path):
         table = read_table(path, wanted, sheet=settings.sheet, encoding=settings.encoding)
         needed = [*(settings.rating or settings.text), *settings.group]
-        last = max([1, *filter(None, map(table.find, needed))])
+        last = max(filter(None, map(table.find, needed)), default=1)
         short = [row for row, width in table.short_rows.items() if width <= last]
         if wanted and short:
             raise InputError(
@@ -94,9 +94,9 @@ def _stacked(tables: list[Table], wanted: Sequence[str], settings: Settings) -> 
     whole = Table(None, [], "; ".join(dict.fromkeys(table.kind for table in tables)))
     parts = []
     for number, table in enumerate(tables, 1):
+        table.cells.index += number * ROWS_PER_FILE
         with naming(f"File {number}"):
-            cells = _in_place(table, whole, needed)
-        parts.append(cells.set_axis(cells.index + number * ROWS_PER_FILE))
+            parts.append(_in_place(table, whole, needed))
         whole.notes += [f"In File {number}: {note}" for note in table.notes]
     whole.cells = pd.concat(parts).sort_index(axis="columns").fillna("").astype(object)
     limits.check_size(len(whole.cells), whole.cells.size, spare=0)
@@ -188,7 +188,8 @@ def require_one_scale(ratings: pd.Series, name: str) -> None:
             other end.
     """
     middle = (ratings.min() + ratings.max()) / 2
-    for (first, these), (second, those) in _pairs_of_exports(ratings.dropna()):
+    for pair in _pairs_of_exports(ratings.dropna()):
+        these, those = dict(pair).values()
         rows = min(len(these), len(those))
 
         # So many that the other export would have had eight by chance, on the same scale.
@@ -201,6 +202,6 @@ def require_one_scale(ratings: pd.Series, name: str) -> None:
         if is_wider or is_turned:
             spans = ", but ".join(
                 f"from {own.min():g} to {own.max():g} in File {file} (mean {own.mean():.1f})"
-                for file, own in sorted([(first, these), (second, those)])
+                for file, own in sorted(pair)
             )
             raise InputError(f"The rating '{name}' runs {spans}, {_CHANGED}")

@@ -71,8 +71,9 @@ def further_headers(header: Row, rows: list[Row]) -> int:
     Returns:
         How many are a survey tool's, a row of units, or the lower half of merged names.
     """
-    if _survey_rows(rows) or len(rows) < 2:
-        return _survey_rows(rows)
+    of_a_survey = _survey_rows(rows)
+    if of_a_survey or len(rows) < 2:
+        return of_a_survey
 
     first, *others = rows
     repeated_names = sum(name == cell != "" for name, cell in zip_longest(header, first))

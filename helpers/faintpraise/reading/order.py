@@ -93,8 +93,7 @@ def require_oldest_first(table: Table, settings: Settings) -> None:
     if not table.column("file").str.fullmatch(r"File \d+").all():
         return
 
-    columns = {name: table.column(name) for name in table.besides([])}
-    found = timeline(dated_columns(columns), settings)
+    found = timeline(dated_columns(table), settings)
     if found and found.oldest_first(paths) != paths:
         raise InputError(
             f"By the column '{found.column}', the exports are not listed oldest first, so a gap "
@@ -106,19 +105,19 @@ def require_oldest_first(table: Table, settings: Settings) -> None:
         )
 
 
-def dated_columns(columns: dict[str, pd.Series]) -> dict[str, pd.Series]:
+def dated_columns(table: Table) -> dict[str, pd.Series]:
     """Pick the columns that may say when an evaluation was written.
 
     Args:
-        columns: Every column, by name.
+        table: The stacked exports.
 
     Returns:
         Those of dates, and then those of years.
     """
-    names = [name for name in columns if not re.search(_NOT_OF_THE_EVALUATION, name)]
-    of_days = [name for name in names if dates.looks_like_dates(columns[name])]
+    names = [name for name in table.besides([]) if not re.search(_NOT_OF_THE_EVALUATION, name)]
+    of_days = [name for name in names if dates.looks_like_dates(table.column(name))]
     of_years = [name for name in names if re.search(_OF_YEARS, name)]
-    return {name: columns[name] for name in of_days + of_years}
+    return {name: table.column(name) for name in of_days + of_years}
 
 
 def timeline(dated: dict[str, pd.Series], settings: Settings) -> Timeline | None:

@@ -1,20 +1,18 @@
 """What the labels of a rating scale say: their numbers, their order, and which are no rating."""
 
 import re
-import tomllib
 from collections.abc import Collection, Iterable
 from itertools import combinations, count, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from faintpraise.errors import InputError, Remedy
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
-from faintpraise.text.wordlists import valences
+from faintpraise.text.wordlists import tables, valences
 
 Labels = dict[float, str]  # The wording of each point of a scale that has any.
 Points = dict[str, float]  # The point that each label stands for.
 
-LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+LISTS = tables("reading/scales.toml")
 MOST_LISTED = 21
 
 _POINT = r"(?P<point>-?\d+(?:\.\d+)?)"

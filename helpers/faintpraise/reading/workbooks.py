@@ -18,10 +18,8 @@ from faintpraise.reading.grids import Grid, Row, collect
 _MERGED = rb"""<(?:\w+:)?mergeCell\s[^>]*ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)"""
 _HIDDEN_ROW = rb"""<(?:\w+:)?row\b(?=[^>]*\shidden=["'](?:1|true))[^>]*\sr=["'](\d+)"""
 _FORMULA = rb"<(?:\w+:)?f[ >]"
-_STRICT_NAMESPACES = {
-    b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
-    b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
-}
+_STRICT_NAMESPACE = rb"purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/"
+_USUAL_NAMESPACE = rb"schemas.openxmlformats.org/\1/2006/"
 _LINE_BREAK = "\ue000"  # A stand-in, since pandas joins a cell's lines.
 
 
@@ -58,14 +56,13 @@ def read_xlsx(path: Path) -> list[Grid]:
             else:
                 rows = collect(map(_shown, row) for row in _cells(sheet))
 
-            grid = Grid(rows, "Excel workbook", sheet.title)
             for letters, top, bottom in re.findall(_MERGED, xml):
                 place = column_index_from_string(letters.decode()) - 1
                 _fill_down(rows[int(top) - 1 : int(bottom)], place)
-            _note_hidden(grid, map(int, re.findall(_HIDDEN_ROW, xml)))
             if book.epoch.year == 1904:
                 _refuse_counts_of_days(rows)
-            grids.append(grid)
+            hidden = map(int, re.findall(_HIDDEN_ROW, xml))
+            grids.append(Grid(rows, "Excel workbook", sheet.title, _notes(rows, hidden)))
     return grids
 
 
@@ -101,13 +98,12 @@ def read_xls(path: Path, encoding: str | None) -> list[Grid]:
         if sheet.visibility:  # It is 0 for a sheet that can be seen.
             continue
         rows = collect(map(shown, row) for row in sheet.get_rows())
-        grid = Grid(rows, "Excel 97 workbook", sheet.name)
         for top, bottom, place, _ in sheet.merged_cells:
             _fill_down(rows[top:bottom], place)
-        _note_hidden(grid, [at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden])
-        if book.datemode == 1:
+        if book.datemode:
             _refuse_counts_of_days(rows)
-        grids.append(grid)
+        hidden = [at + 1 for at, row in sheet.rowinfo_map.items() if row.hidden]
+        grids.append(Grid(rows, "Excel 97 workbook", sheet.name, _notes(rows, hidden)))
     return grids
 
 
@@ -153,14 +149,14 @@ def _fill_down(rows: list[Row], place: int) -> None:
             row[place] = rows[0][place]
 
 
-def _note_hidden(grid: Grid, numbers: Iterable[int]) -> None:
-    filled = {number for number, row in enumerate(grid.rows, 1) if row}
-    hidden = filled.intersection(numbers)
-    if hidden:
-        grid.notes.append(
-            "Rows that the worksheet hides or filters out were read too: "
-            f"{rows_named(sorted(hidden))}. To leave them out, give --where or delete them."
-        )
+def _notes(rows: list[Row], hidden: Iterable[int]) -> list[str]:
+    """Tell of the hidden rows, given by number, unless they are all blank."""
+    filled = [number for number in hidden if any(rows[number - 1 : number])]
+    note = (
+        "Rows that the worksheet hides or filters out were read too: "
+        f"{rows_named(sorted(filled))}. To leave them out, give --where or delete them."
+    )
+    return [note] if filled else []
 
 
 def _refuse_counts_of_days(rows: list[Row]) -> None:
@@ -201,10 +197,7 @@ def _as_transitional(archive: ZipFile) -> IO | None:
     copy = io.BytesIO()
     with ZipFile(copy, "w") as target:
         for name in names:
-            content = archive.read(name)
-            for strict, usual in _STRICT_NAMESPACES.items():
-                content = content.replace(strict, usual)
-            target.writestr(name, content)
+            target.writestr(name, re.sub(_STRICT_NAMESPACE, _USUAL_NAMESPACE, archive.read(name)))
     return copy
 
 

@@ -1,8 +1,5 @@
 """report/handout.docx: one editable page for the writers, on what was found and nothing else."""
 
-import tomllib
-from pathlib import Path
-
 from faintpraise.display.blocks import Block, Bullets, Heading, Text
 from faintpraise.display.phrases import paragraph
 from faintpraise.findings import by
@@ -11,10 +8,11 @@ from faintpraise.gaps import wording
 from faintpraise.gaps.gap import FOUND, Gap
 from faintpraise.report import selection
 from faintpraise.report.first_page import SYNTHETIC
+from faintpraise.text.wordlists import tables
 
 TITLE = "A note for those who write evaluations"
 _MOST_TOPICS = 4
-_TEXTS = tomllib.loads(Path(__file__).with_name("handout.toml").read_text("utf-8"))
+_TEXTS = tables("report/handout.toml")
 # The topic that covers each outcome, measure or theme.
 _TOPIC_OF = {
     covered: name

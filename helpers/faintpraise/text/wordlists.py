@@ -1,8 +1,10 @@
-"""Read the word lists that ship with the package."""
+"""Read the word lists and tables that ship with the package."""
 
 import re
+import tomllib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 
 @cache
@@ -23,6 +25,18 @@ def sections(resource: str) -> dict[str, list[str]]:
         elif line and not line.startswith("#"):
             entries += filter(None, map(str.strip, line.split(",")))
     return lists
+
+
+def tables(resource: str) -> dict[str, Any]:
+    """Read one of the package's TOML files.
+
+    Args:
+        resource: Its path within the package, such as "reading/spellings.toml".
+
+    Returns:
+        Its tables and lists, by name.
+    """
+    return tomllib.loads(files("faintpraise").joinpath(resource).read_text("utf-8"))
 
 
 @cache
