@@ -24,6 +24,7 @@ from faintpraise.report import main_table, manuscript, methods, table_one
 from faintpraise.scoring import Scores, score
 from faintpraise.settings import Settings
 from faintpraise.stats import scale
+from faintpraise.stats.scores import concordance
 
 
 @pytest.fixture(scope="module")
@@ -243,9 +244,9 @@ def test_concordance_counts_the_pairs_in_order():
     predictions = (ratings + random.normal(size=80)).round(1)
     pairs = [(a, b) for a, b in itertools.permutations(range(80), 2) if ratings[a] > ratings[b]]
     expected = np.mean([(np.sign(predictions[a] - predictions[b]) + 1) / 2 for a, b in pairs])
-    assert model.concordance(ratings, predictions) == pytest.approx(expected)
+    assert concordance(ratings, predictions) == pytest.approx(expected)
     assert expected == pytest.approx((1 + stats.somersd(ratings, predictions).statistic) / 2)
-    assert model.concordance(ratings, 0 * predictions) == 0.5
+    assert concordance(ratings, 0 * predictions) == 0.5
 
 
 def test_at_a_ceiling_predictions_stay_on_the_scale_and_the_fit_is_told_fairly(tmp_path):

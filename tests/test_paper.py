@@ -48,7 +48,7 @@ def test_the_built_in_themes_hold_the_papers_example_words():
 def test_t_test_anova_and_tukey_agree_with_statsmodels():
     table, pair = simulate.scores(2, rows=500, subjects=100, assessors=30), Contrast("group", 1, 0)
     sides = [table["rating"][table["group"] == side] for side in (1, 0)]
-    assert paper.t_test(table, "rating", pair, ["subject"]) == pytest.approx(
+    assert paper.t_test(table, "rating", pair) == pytest.approx(
         {"difference": sides[0].mean() - sides[1].mean(), "p": ttest_ind(*sides)[1]}
     )
     found = paper.cell_tests(table, "rating", pair, [])

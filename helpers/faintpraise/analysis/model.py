@@ -10,6 +10,7 @@ from faintpraise.privacy.open_ratings import open_details, open_levels
 from faintpraise.results import Results
 from faintpraise.results.study import Agreement, Model
 from faintpraise.scoring import Scores
+from faintpraise.stats.scores import concordance, correlation
 
 
 def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = None) -> Finding:
@@ -33,11 +34,10 @@ def assess(data: Dataset, scores: Scores, annotations: pd.DataFrame | None = Non
     nearest = points[np.searchsorted((points[1:] + points[:-1]) / 2, predictions)]
     right = nearest == ratings
 
-    both_vary = min(np.ptp(ratings), np.ptp(predictions)) > 1e-9
     model = Model(
         name=scores.name,
         rows_scored=len(scored),
-        r=ratings.corr(predictions) if both_vary else None,
+        r=correlation(ratings, predictions),
         rmse=np.sqrt(np.mean((ratings - predictions) ** 2)),
         accuracy=right.mean(),
         majority_accuracy=ratings.value_counts(normalize=True).max(),
@@ -75,30 +75,6 @@ def _withhold(model: Model, data: Dataset, *, names_one_rating: bool) -> None:
     if model.concordance and details.reader.has_small_counts() and not details.reader.long_scale:
         # The exact fraction's denominator is the number of such pairs, which the counts decide.
         model.concordance = round(model.concordance, 2)
-
-
-def concordance(ratings: pd.Series, predictions: pd.Series) -> float | None:
-    """How often the predictions put two comments with different ratings in order.
-
-    Args:
-        ratings: One for each comment.
-        predictions: The same.
-
-    Returns:
-        The share of such pairs, in which ties count half. It is None if all ratings are alike.
-    """
-    from scipy.stats import kendalltau
-
-    def untied_pairs(values: pd.Series) -> float:
-        return (len(values) ** 2 - values.value_counts().pow(2).sum()) / 2
-
-    if not untied_pairs(ratings):
-        return None
-    if not untied_pairs(predictions):
-        return 0.5
-    tau = kendalltau(ratings, predictions).statistic
-    somers_d = tau * np.sqrt(untied_pairs(predictions) / untied_pairs(ratings))
-    return (1 + somers_d) / 2
 
 
 ANALYSIS = Analysis(

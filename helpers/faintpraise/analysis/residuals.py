@@ -35,7 +35,7 @@ def test(data: Dataset, beside: Finding | None = None) -> Finding:
 def _t_test(data: Dataset, column: str) -> Row:
     """If the rating's test is withheld, so are the other two, which add up to it."""
     pair = data.pairs[0]
-    test = paper.t_test(data.predicted, column, pair, ["subject"])
+    test = paper.t_test(data.predicted, column, pair)
     return test if open_levels(data).compares(pair) else {"difference": None, "p": None}
 
 

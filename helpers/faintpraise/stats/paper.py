@@ -15,23 +15,20 @@ from faintpraise.small_cells import enough, none_small
 from faintpraise.stats.contrasts import Contrast, by_size, holm
 
 
-def t_test(
-    table: pd.DataFrame, outcome: str, pair: Contrast, people: list[str]
-) -> dict[str, float]:
+def t_test(table: pd.DataFrame, outcome: str, pair: Contrast) -> dict[str, float]:
     """Student's t-test.
 
     Args:
         table: A row for each evaluation.
         outcome: The column to compare. Rows without it are left out.
         pair: The groups to compare.
-        people: The id columns that need five people on each side.
 
     Returns:
         The `difference`, group minus reference, and its `p`. Both are NaN with too few people.
     """
     rows = table.dropna(subset=outcome)
     sides = [rows[side] for side in pair.sides(rows)]
-    if not all(enough(side, people) for side in sides):
+    if not all(map(enough, sides)):
         return {"difference": np.nan, "p": np.nan}
     group, reference = (side[outcome].to_numpy(float) for side in sides)
     varies = max(np.ptp(group), np.ptp(reference)) > 1e-9

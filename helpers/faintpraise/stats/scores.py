@@ -1,8 +1,8 @@
-"""How well a measure's score agrees with the code that people gave."""
+"""How well software's scores agree with the codes or the ratings that people gave."""
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+from scipy.stats import kendalltau
 
 from faintpraise.small_cells import codes
 from faintpraise.stats import Ids, Vector
@@ -26,7 +26,7 @@ def agreement(
         The name of the `statistic`, its `value`, the `low` and `high` of its 95% interval, and
         the value that `length_alone` would get.
     """
-    name, statistic = ("AUC", _auc) if code.nunique() == 2 else ("r", _pearson)
+    name, statistic = ("AUC", concordance) if code.nunique() == 2 else ("r", correlation)
     coded = code.to_numpy(float)
     scored = score.to_numpy(float)
     person = codes(rows["subject"])
@@ -45,13 +45,42 @@ def agreement(
     }
 
 
-def _auc(code: Vector, score: Vector) -> float:
-    """From the ranks of the scores with the higher code. roc_auc_score is too slow to resample."""
-    if not np.ptp(code):
+def concordance(truth: Vector, score: Vector) -> float:
+    """How often scores put two comments in the order that people did.
+
+    For a code with two values, this is the AUC.
+
+    Args:
+        truth: The rating or code that each comment was given.
+        score: What software made of it.
+
+    Returns:
+        The share of the pairs that differ in `truth`, in which tied scores count half. It is NaN
+        if there are no such pairs.
+    """
+
+    def untied_pairs(values: Vector) -> float:
+        _, counts = np.unique(values, return_counts=True)
+        return (len(values) ** 2 - counts @ counts) / 2
+
+    if not untied_pairs(truth):
         return np.nan
-    ranks = rankdata(score)[code == code.max()]
-    return (ranks.mean() - (len(ranks) + 1) / 2) / (len(code) - len(ranks))
+    if not untied_pairs(score):
+        return 0.5
+    tau = kendalltau(truth, score).statistic
+    somers_d = tau * np.sqrt(untied_pairs(score) / untied_pairs(truth))
+    return float(1 + somers_d) / 2
 
 
-def _pearson(code: Vector, score: Vector) -> float:
-    return np.corrcoef(score, code)[0, 1] if np.ptp(code) and np.ptp(score) else np.nan
+def correlation(truth: Vector, score: Vector) -> float:
+    """How closely scores follow what people said.
+
+    Args:
+        truth: The rating or code that each comment was given.
+        score: What software made of it.
+
+    Returns:
+        Pearson's r, or NaN if either is constant but for rounding.
+    """
+    both_vary = min(np.ptp(truth), np.ptp(score)) > 1e-9
+    return np.corrcoef(truth, score)[0, 1] if both_vary else np.nan
