@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 from matplotlib.figure import Figure
 
 from conftest import judged, results_of
-from faintpraise import Dataset, simulate
+from faintpraise import Dataset, InputError, simulate
 from faintpraise.analysis import (
     leakage,
     mismatch,
@@ -77,6 +77,11 @@ def test_a_dataset_carries_several_ratings_and_boxes(data):
     assert outcomes.gap(data, "rating:skill", same_rating=False)["gap"][0] == pytest.approx(
         expected
     )
+
+
+def test_a_dataframe_whose_ratings_are_labels_is_told_so(export):
+    with pytest.raises(InputError, match="must be numbers"):
+        Dataset.from_frame(export, group="student_gender")
 
 
 def test_the_report_lays_out_whichever_findings_exist(stored_home):

@@ -71,8 +71,8 @@ class Dataset(StoredRows):
         """Make a dataset of a clean table, such as a simulated one.
 
         Args:
-            frame: A row per evaluation. Any text must be masked already. Columns named
-                `prediction` and `measure:NAME` are used as they are.
+            frame: A row per evaluation. Ratings must be numbers, and any text masked already.
+                Columns named `prediction` and `measure:NAME` are used as they are.
             synthetic: Whether to mark every figure as made of invented data.
             **roles: The columns, named as options are: `group`, `text`, `subject` and so on.
                 `rating` is the column "rating" by default, and None means that there is none.
@@ -424,8 +424,14 @@ def _own_columns(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
     """A clean table's rated rows, with the columns that a dataset has of its own."""
     ratings = frame[list(settings.rating)]
     main = main_rating.chosen(settings)
+    try:
+        rating = (frame[[main]] if main else ratings).astype(float).mean(axis=1)
+    except ValueError:
+        raise InputError(
+            "The ratings of a DataFrame must be numbers. Map their labels to numbers first."
+        ) from None
     rows = frame.assign(
-        rating=(frame[[main]] if main else ratings).astype(float).mean(axis=1),
+        rating=rating,
         subject=frame.index,
         masked="",
         empty_comment=0,
