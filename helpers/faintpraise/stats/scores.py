@@ -61,7 +61,7 @@ def concordance(truth: Vector, score: Vector) -> float:
 
     def untied_pairs(values: Vector) -> float:
         _, counts = np.unique(values, return_counts=True)
-        return (len(values) ** 2 - counts @ counts) / 2
+        return (len(values) ** 2 - int(counts @ counts)) / 2
 
     if not untied_pairs(truth):
         return np.nan
@@ -69,7 +69,7 @@ def concordance(truth: Vector, score: Vector) -> float:
         return 0.5
     tau = kendalltau(truth, score).statistic
     somers_d = tau * np.sqrt(untied_pairs(score) / untied_pairs(truth))
-    return float(1 + somers_d) / 2
+    return (1 + somers_d) / 2
 
 
 def correlation(truth: Vector, score: Vector) -> float:
@@ -83,4 +83,4 @@ def correlation(truth: Vector, score: Vector) -> float:
         Pearson's r, or NaN if either is constant but for rounding.
     """
     both_vary = min(np.ptp(truth), np.ptp(score)) > 1e-9
-    return np.corrcoef(truth, score)[0, 1] if both_vary else np.nan
+    return float(np.corrcoef(truth, score)[0, 1]) if both_vary else np.nan
