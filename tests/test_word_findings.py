@@ -6,7 +6,7 @@ import pytest
 from statsmodels.stats.multitest import multipletests
 
 from faintpraise import Dataset, simulate
-from faintpraise.analysis import words
+from faintpraise.analysis import themes, words
 from faintpraise.gaps.scopes import behind
 from faintpraise.gaps.terms import common_terms, term_gaps
 from faintpraise.stats.presence import presence_gaps
@@ -107,3 +107,12 @@ def test_with_no_significant_word_the_leaning_ones_are_drawn_as_exploratory():
     numbers = chart.numbers
     assert set(np.sign(numbers["gap"])) == {-1, 1}
     assert ((numbers["low"] < numbers["gap"]) & (numbers["gap"] < numbers["high"])).all()
+
+
+@pytest.mark.parametrize("rows", range(200, 208))
+def test_a_theme_that_every_comment_has_gets_no_odds_ratio(rows):
+    table = simulate.scores(rows=rows, subjects=50).assign(text="A brilliant student.")
+    data = Dataset.from_frame(table, text="text", group="group", subject="subject")
+    ability = themes.test(data).table.set_index("theme").loc["Ability"]
+    assert ability["share_group"] == pytest.approx(1)
+    assert ability[["odds_ratio", "odds_low", "odds_high"]].isna().all()

@@ -27,6 +27,11 @@ PAGE_LEVEL = 0.03
 def state_of(gap: Gap) -> str:
     """What a gap amounts to. It is found only if it gets past every other state, in this order.
 
+    A gap's `p` is corrected twice. `p_question` allows for the other tests of its question, and
+    must be below 0.05. `p_own` is the same, but 1 for a gap under its least size (see `units`).
+    `p_page` allows for the page's other questions too, and must be below `PAGE_LEVEL`, except for
+    the mismatch, which keeps its own test.
+
     Args:
         gap: One whose `passes` and `doubt` are known.
 

@@ -88,7 +88,7 @@ def presence_gaps(design: Design, present: Any) -> pd.DataFrame:
     # The odds ratio compares two adjusted shares: they differ by the gap, and average to the
     # overall share.
     weight = design.g.mean()
-    overall = present.mean(0)
+    overall = present.sum(0) / present.shape[0]  # `mean` can fall just short of 1.
     for name, gap in _ODDS.items():
         group = (overall + (1 - weight) * gaps[gap]).clip(0, 1)
         reference = (overall - weight * gaps[gap]).clip(0, 1)
