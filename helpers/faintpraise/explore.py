@@ -1,6 +1,5 @@
 """List masked comments, on request and only in an interactive session."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.masking.gender import neutralise
 from faintpraise.plumbing import kernel
+from faintpraise.report.excerpts import marking
 
 _NONE = Text("No comments were asked for.")
 _NOT_IN_BATCH = Text("Comments are listed only in an interactive session, never in a batch run.")
@@ -148,8 +148,4 @@ def _marked(text: str, searches: list[tuple[themes.Dictionary, str]]) -> str:
     matched = set()
     for dictionary, wanted in searches:
         matched |= {words for theme, words in dictionary.matches(text) if theme == wanted}
-    if not matched:
-        return text
-    longest_first = sorted(matched, key=len, reverse=True)
-    patterns = "|".join(r"\W+".join(map(re.escape, words.split())) for words in longest_first)
-    return re.sub(rf"(?<!\w)(?:{patterns})(?!\w)", r"⟦\g<0>⟧", text)
+    return marking(matched).sub(r"⟦\1⟧", text)

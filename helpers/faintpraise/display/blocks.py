@@ -151,26 +151,19 @@ class Picture(Block):
     """A rendered figure.
 
     Attributes:
-        name: The stem of its files.
         guide: How to read it.
         alt: A description for those who cannot see it.
         narrow: An SVG for a phone.
-        numbers: Its CSV file, by name.
+        files: What a reader can save, by name: its PNG, its SVG and any numbers.
     """
 
-    name: str
     title: str
     guide: str
     alt: str
     png: bytes
     svg: bytes
     narrow: bytes
-    numbers: dict[str, bytes] = field(default_factory=dict)
-
-    @property
-    def files(self) -> dict[str, bytes]:
-        """Its PNG, its SVG and its numbers, by name."""
-        return {f"{self.name}.png": self.png, f"{self.name}.svg": self.svg} | self.numbers
+    files: dict[str, bytes]
 
     def __repr__(self) -> str:
         return f"{self.title}. {self.guide}"

@@ -149,7 +149,8 @@ class Chart(Figure):
         svg = self.rendered("svg", Date=None, Title=self.title)
         self._narrow()
         narrow = self.rendered("svg", Date=None, Title=self.title)
-        return Picture(self.name, self.title, self.guide, self.alt, png, svg, narrow)
+        files = {f"{self.name}.png": png, f"{self.name}.svg": svg}
+        return Picture(self.title, self.guide, self.alt, png, svg, narrow, files)
 
     @styled()
     def _narrow(self) -> None:

@@ -1,6 +1,6 @@
 """Dot plots: rows of points with their intervals, which is how nearly every number is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,19 +29,17 @@ class Look(NamedTuple):
 
 
 class Dot(NamedTuple):
-    """A row. Its numbers are drawn times `scale`, and its `note` stands on the right."""
+    """A row.
+
+    Attributes:
+        ends: Its point, and then the two ends of any interval. What is unknown is None or NaN.
+        note: What stands on its right.
+    """
 
     label: str
-    point: float | None
-    low: float | None = None
-    high: float | None = None
+    ends: Iterable[float | None]
     note: str = ""
     look: Look = Look()
-    scale: float = 1
-
-    def scaled(self) -> np.ndarray:
-        """Its point and its interval's ends, as they are drawn. What is unknown is NaN."""
-        return self.scale * np.array([self.point, self.low, self.high], float)
 
 
 class Panel(NamedTuple):
@@ -99,8 +97,8 @@ def _draw(axes: Any, panel: Panel, width: int) -> None:
     axes.axvline(panel.line, color=INK, linewidth=0.8)
     at_row = axes.get_yaxis_transform()
     for row, dot in enumerate(panel.dots):
-        point, *interval = dot.scaled()
-        axes.plot(interval, [row, row], color=dot.look.colour, linewidth=1.3)
+        point, *interval = np.array(dot.ends, float)
+        axes.plot(interval, [row] * len(interval), color=dot.look.colour, linewidth=1.3)
         axes.plot(point, row, **dot.look.for_matplotlib())
         axes.annotate(dot.note, (1, row), (6, 0), at_row, "offset points", va="center", gid=NOTE)
     label_rows(axes, [dot.label for dot in panel.dots], 2, width)

@@ -3,8 +3,10 @@
 What is undefined or withheld is written as a dash.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
 
 DASH = "–"
 
@@ -197,6 +199,23 @@ def distinct(items: Iterable[_Item]) -> list[_Item]:
         Each once, in the order in which they first come.
     """
     return list(dict.fromkeys(items))
+
+
+def grouped(items: Iterable[_Item], *attributes: str) -> defaultdict[Any, list[_Item]]:
+    """Gather things that are alike, as in `grouped(gaps, "state")[FOUND]`.
+
+    Args:
+        items: Such as gaps.
+        *attributes: What they must share. Of several, the key is a tuple.
+
+    Returns:
+        A list for each value, in the order in which they first come. Any other value has none.
+    """
+    key = attrgetter(*attributes)
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return groups
 
 
 def count(amount: int, noun: str) -> str:

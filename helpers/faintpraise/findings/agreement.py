@@ -63,7 +63,7 @@ class AgreementFinding(Finding):
     def lab_charts(self) -> Iterator[Chart]:
         """The alphas with their intervals."""
         numbers = self.table.dropna()
-        dots = [Dot(*row) for row in numbers.to_numpy()]
+        dots = [Dot(level, ends) for level, *ends in numbers.to_numpy()]
         if dots:
             panel = Panel(dots, "Krippendorff's alpha")
             yield dot_plot("agreement", "", [panel], numbers, self.results.synthetic).captioned(

@@ -1,13 +1,20 @@
 """Gaps at each place and in each period: their figures, and what the first page says of time."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from faintpraise.display.charts import Chart
 from faintpraise.display.dots import Dot, Panel, dot_plot
-from faintpraise.display.phrases import capital, column_name, distinct, during, listing, p_is
+from faintpraise.display.phrases import (
+    capital,
+    column_name,
+    distinct,
+    during,
+    grouped,
+    listing,
+    p_is,
+)
 from faintpraise.gaps import plots, wording
 from faintpraise.gaps.finding import Finding, Prose
 from faintpraise.gaps.gap import FOUND, NONE_SHOWN, Gap
@@ -36,15 +43,11 @@ class ByFinding(Finding):
 
     def gap_charts(self) -> Iterator[Chart]:
         """A figure for each option and comparison, beginning with those where levels differ."""
-        by_option = defaultdict(list)
-        for gap in self.gaps:
-            if gap.reportable:
-                by_option[gap.by, gap.pair].append(gap)
-        differing = [some for some in by_option.values() if any(map(_differs, some))]
-        others = [some for some in by_option.values() if some not in differing]
-        room = max(_MOST_FIGURES, len(differing))
-        for place, some in enumerate([*differing, *others][:room], 1):
-            yield self._chart(f"by_{place}", some)
+        figures = grouped((gap for gap in self.gaps if gap.reportable), "by", "pair").values()
+        differing_first = sorted(figures, key=lambda some: not any(map(_differs, some)))
+        for place, some in enumerate(differing_first, 1):
+            if place <= _MOST_FIGURES or any(map(_differs, some)):
+                yield self._chart(f"by_{place}", some)
 
     def _chart(self, name: str, gaps: list[Gap]) -> Chart:
         """A panel for the first outcome, and for those that differ."""
@@ -175,7 +178,7 @@ def _dots(gap: Gap) -> list[Dot]:
 
 def _as_shown(gaps: list[Gap]) -> pd.DataFrame:
     rows = [
-        [gap.name, gap.comparison, dot.label, gap.unit.name, *dot.scaled()]
+        [gap.name, gap.comparison, dot.label, gap.unit.name, *dot.ends]
         for gap in gaps
         for dot in _dots(gap)
     ]

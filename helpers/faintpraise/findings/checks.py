@@ -1,6 +1,7 @@
 """What this study could have missed, and how often random groups gave a mismatch."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from statistics import mean
 
 import pandas as pd
@@ -12,6 +13,8 @@ from faintpraise.display.phrases import count, listing, number, percent
 from faintpraise.gaps.doubts import failed_placebos
 from faintpraise.gaps.finding import Finding, Grave, Prose
 from faintpraise.results.estimates import Check
+
+_DETECTABLE = attrgetter("detectable")
 
 
 class ChecksFinding(Finding):
@@ -44,12 +47,9 @@ class ChecksFinding(Finding):
             yield f"The mismatch detectable with 80% power was {self._sizes()} rating points."
             yield self._unsized()
 
-    def _smallest_first(self) -> list[Check]:
-        return sorted(self._sized, key=lambda check: check.detectable or 0)
-
     def _sizes(self) -> str:
         """The detectable size or, of several, the smallest and the largest."""
-        smallest, *others = self._smallest_first()
+        smallest, *others = sorted(self._sized, key=_DETECTABLE)
         if len(self._tried) == 1:
             return number(smallest.detectable)
         ends = [smallest, *others[-1:]]
@@ -73,8 +73,8 @@ class ChecksFinding(Finding):
             f"A study like this finds a mismatch of {self._sizes()} rating points four times in "
             "five, and may miss a smaller one."
         )
-        best, *others = self._smallest_first()
-        that = "the first size" if others else "that size"
+        best = min(self._sized, key=_DETECTABLE)
+        that = "the first size" if len(self._sized) > 1 else "that size"
         if best.people_to_halve is None:
             return (
                 f"{said} More people alone would not halve {that}, since the groups' ratings "
@@ -118,7 +118,7 @@ class ChecksFinding(Finding):
 
     def lab_charts(self) -> Iterator[Chart]:
         """The detectable sizes."""
-        dots = [Dot(self.versus(one), one.detectable, 0, one.detectable) for one in self._sized]
+        dots = [Dot(self.versus(one), [one.detectable, 0, one.detectable]) for one in self._sized]
         if dots:
             panel = Panel(dots, "Mismatch (rating points)")
             numbers = pd.DataFrame(check.row() for check in self._sized)

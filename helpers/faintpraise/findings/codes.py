@@ -1,9 +1,7 @@
 """What people coded, how well they agreed, and how the scores did against them."""
 
-from collections import defaultdict
-
 from faintpraise.coding import votes
-from faintpraise.display.phrases import below, count, listing, number, p_is, percent
+from faintpraise.display.phrases import below, count, grouped, listing, number, p_is, percent
 from faintpraise.findings.measures import label
 from faintpraise.gaps.finding import Finding, Grave, Prose
 from faintpraise.gaps.outcome import SCORE
@@ -67,14 +65,10 @@ class CodesFinding(Finding):
                 f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv."
             )
 
-        declined = defaultdict(list)
-        for one in self.audit.measures:
-            if one.not_corrected:
-                declined[one.not_corrected].append(f"{label(one.outcome)} for {one.group}")
-        for why, which in declined.items():
-            yield Grave(
-                f"The gap in {listing(which, 3)} is not corrected, since {why}. Have more coded."
-            )
+        for why, alike in grouped(self.audit.measures, "not_corrected").items():
+            if why:
+                which = listing([f"{label(one.outcome)} for {one.group}" for one in alike], 3)
+                yield Grave(f"The gap in {which} is not corrected, since {why}. Have more coded.")
 
     def methods(self) -> Prose:
         """How the sample was coded, and the scores corrected."""
@@ -88,13 +82,13 @@ class CodesFinding(Finding):
                 "A disagreement that was not settled afterwards took the majority's code, and a "
                 "tie counted half."
             )
-        if self._from_sheets and any(one.corrected for one in self.audit.measures):
-            yield (
-                "Scores were recalibrated on these codes in five folds and corrected by their "
-                "weighted errors (Angelopoulos et al. 2023), which gives gaps in the share of "
-                "comments. Gaps within boxes or places, and between writers, remain those of the "
-                "scores."
-            )
+            if any(one.corrected for one in self.audit.measures):
+                yield (
+                    "Scores were recalibrated on these codes in five folds and corrected by their "
+                    "weighted errors (Angelopoulos et al. 2023), which gives gaps in the share of "
+                    "comments. Gaps within boxes or places, and between writers, remain those of "
+                    "the scores."
+                )
         if self.tested:
             yield "Our own codes were tested alike, on the comments that were coded."
 

@@ -1,5 +1,6 @@
 """A study whose gaps have been judged. The whole report is made from one of these."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,14 +31,16 @@ class Judged:
         return gap_table(self.gaps)
 
     @cached_property
-    def evidence(self) -> dict[str, Finding]:
-        """The findings that have a section before the appendix, by its number."""
-        return self._sections(appendix=False)
-
-    @cached_property
-    def appendix(self) -> dict[str, Finding]:
-        """Those that have one in the appendix."""
-        return self._sections(appendix=True)
+    def numbers(self) -> dict[str, str]:
+        """The number of each finding that has a section: "3", or in the appendix "A1"."""
+        numbers = {}
+        used: Counter[str] = Counter()
+        for name, finding in self.findings.items():
+            if finding.has_section():
+                letter = "A" if finding.analysis.appendix else ""
+                used[letter] += 1
+                numbers[name] = f"{letter}{used[letter]}"
+        return numbers
 
     def link(self, name: str) -> Link | None:
         """Point to a section.
@@ -48,16 +51,4 @@ class Judged:
         Returns:
             Such as "§3", or None if the analysis has no section.
         """
-        for number, finding in (self.evidence | self.appendix).items():
-            if finding.analysis.name == name:
-                return Link(name, f"§{number}")
-        return None
-
-    def _sections(self, *, appendix: bool) -> dict[str, Finding]:
-        shown = [
-            finding
-            for finding in self.findings.values()
-            if finding.analysis.appendix == appendix and finding.has_section()
-        ]
-        letter = "A" if appendix else ""
-        return {f"{letter}{place}": finding for place, finding in enumerate(shown, 1)}
+        return Link(name, f"§{self.numbers[name]}") if name in self.numbers else None

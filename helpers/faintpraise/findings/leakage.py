@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart
 from faintpraise.display.dots import Dot, Panel, dot_plot
@@ -15,11 +13,6 @@ LEAK_AUC = 0.7
 
 class LeakageFinding(Finding):
     """The probe that tries to tell the group from the text."""
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """A row for each comparison."""
-        return pd.DataFrame(leak.row() for leak in self.results.leakage)
 
     def remarks(self) -> Prose:
         """The probe's best result."""
@@ -49,12 +42,12 @@ class LeakageFinding(Finding):
     def lab_charts(self) -> Iterator[Chart]:
         """The same as a picture."""
         dots = [
-            Dot(f"{self.versus(leak)}, {when} masking", auc)
+            Dot(f"{self.versus(leak)}, {when} masking", [auc])
             for leak in self.results.leakage
             for when, auc in (("before", leak.auc_before), ("after", leak.auc_after))
             if auc is not None
         ]
-        panel = Panel(dots or [Dot("Not tested", None)], "The probe's AUC", line=0.5)
+        panel = Panel(dots or [Dot("Not tested", [None])], "The probe's AUC", line=0.5)
         chart = dot_plot("leakage", "", [panel], self.table, self.results.synthetic)
         alt = f"Dot plot. {paragraph(self.remarks())}"
         yield chart.captioned("What masking hid", "The line marks chance.", alt)

@@ -1,8 +1,9 @@
 """What each measure is called, what it scores, and how far it can be trusted."""
 
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
 
 from faintpraise.display.blocks import Table
 from faintpraise.display.phrases import below, listing, number
@@ -12,32 +13,7 @@ from faintpraise.gaps.finding import Finding, Grave, Prose
 from faintpraise.plumbing.hub import FAST
 from faintpraise.results.study import LabelCheck
 
-_AUTONOMY = "Check whether both groups get the same chances to work alone."
-# How each built-in measure departs from the declaration in `analysis.measures`.
-WORDING: dict[str, dict[str, Any]] = {
-    "suggestion": {
-        "label": "advice",
-        "claim": "give {way} advice",
-        "advice": "Ask writers for one specific next step in every comment.",
-    },
-    "criticism": {
-        "claim": "contain {way} criticism",
-        "advice": "Check that everyone is held to one standard.",
-    },
-    "personality": {
-        "label": "remarks on personality",
-        "claim": "say {way} about personality",
-        "advice": "Ask writers for what was done, and not for traits.",
-    },
-    "independence": {"claim": "say {way} about working independently", "advice": _AUTONOMY},
-    "needed_help": {
-        "label": "needing help",
-        "claim": "say {way} about needing help",
-        "advice": _AUTONOMY,
-    },
-    # It confuses tone with autonomy.
-    "agency": {"claim": "show {way} agency", "on_first_page": False, "main": False},
-}
+WORDING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _CAPTIONS = {
     "people": "How far each measure can be trusted: its agreement with people's labels on other "
     "data. An AUC of 0.5 is chance. Precision is the share of comments scoring over 50 that have "

@@ -1,7 +1,5 @@
 """How well the model predicts the ratings, and how it learned."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
@@ -59,14 +57,13 @@ class ModelFinding(Finding):
             cut = count(model.truncated, "comment") if model.truncated else "No comment"
             yield f"{cut} had to be truncated."
 
-    def own_charts(self) -> Iterator[Chart]:
+    @styled()
+    def own_charts(self) -> list[Chart]:
         """The learning curves of a model that was fine-tuned."""
         model = self.results.model
-        if model and model.curves and model.baseline_rmse:
-            yield self._learning_curves(pd.DataFrame(model.curves), model.baseline_rmse**2)
-
-    @styled()
-    def _learning_curves(self, curves: pd.DataFrame, guessing: float) -> Chart:
+        if not (model and model.curves and model.baseline_rmse):
+            return []
+        curves = pd.DataFrame(model.curves)
         chart = Chart("learning_curves", 2.7, curves, self.results.synthetic)
         axes = chart.subplots()
         by_epoch = curves.pivot(index="epoch", columns="fold")
@@ -74,7 +71,7 @@ class ModelFinding(Finding):
         training, *_ = axes.plot(by_epoch["train"], ".:", color=GREY)
         unseen, *_ = axes.plot(by_epoch["validation"], ".-", color=INK, linewidth=1)
         rings, *_ = axes.plot(kept["epoch"], kept["validation"], "o", color=INK, mfc="none", ms=8)
-        baseline = axes.axhline(guessing, color=GREY, linestyle="--", linewidth=1)
+        baseline = axes.axhline(model.baseline_rmse**2, color=GREY, linestyle="--", linewidth=1)
         axes.set(
             xlabel="Epoch", ylabel="Mean squared error\n(rating points squared)", ylim=(0, None)
         )
@@ -83,7 +80,7 @@ class ModelFinding(Finding):
             [training, unseen, rings, baseline],
             ["Training rows", "Unseen rows", "Epoch kept", "Guessing the mean"],
         )
-        return chart.captioned(
+        chart.captioned(
             "Learning curves",
             "One pair of lines per fold. A model has learned something when its error on unseen "
             "rows is below the dashed line, and is memorising when that error rises while the "
@@ -91,6 +88,7 @@ class ModelFinding(Finding):
             "Line chart of the error by epoch. On unseen rows it ends at "
             f"{kept['validation'].mean():.2f}.",
         )
+        return [chart]
 
     def cautions(self) -> Prose:
         """A weak model, one made elsewhere, and comments that it did not read whole."""

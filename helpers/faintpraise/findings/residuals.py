@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
+from scipy.stats import norm
 
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.charts import GREY, Chart, styled, wrap
@@ -169,8 +170,7 @@ def _curves(rows: pd.DataFrame, column: str, without_a_bar: pd.Index) -> pd.Data
         if values.index[0] in without_a_bar:
             values = values.quantile(_QUANTILES)
         width = max(values.std(ddof=0) * len(values) ** -0.2, 1.5 * step)
-        distances = np.subtract.outer(grid, values.to_numpy()) / width
-        height = np.exp(-0.5 * distances**2).mean(1)
+        height = norm.pdf(grid[:, None], values, width).mean(1)
         density = height / np.trapezoid(height, grid)
         curves.append(
             pd.DataFrame({"rating": band, "group": level, "residual": grid, "density": density})

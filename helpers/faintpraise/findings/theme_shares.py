@@ -1,7 +1,7 @@
 """The paper's Table 2, beside the audit's test of the same themes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,44 +9,30 @@ import pandas as pd
 from faintpraise.display.blocks import Table
 from faintpraise.display.charts import GREY, INK, PALE, Chart, styled, wrap
 from faintpraise.display.dots import label_rows
-from faintpraise.display.phrases import below, listing, number, p_value, paragraph
+from faintpraise.display.phrases import listing, number, p_value, paragraph
 from faintpraise.gaps.finding import Finding, Prose
 from faintpraise.results.record import Compared
-from faintpraise.results.study import ThemeShare
 from faintpraise.stats.presence import standing
 
 _MOST_THEMES = 24
 
 
-class _Shares(NamedTuple):
-    """The themes in two groups of subjects, or of assessors."""
-
-    groups: Compared
-    themes: list[ThemeShare]
-
-    def flagged(self) -> list[str]:
-        return [share.theme for share in self.themes if below(share.p_holm)]
-
-    def frame(self) -> pd.DataFrame:
-        table = pd.DataFrame(share.row() for share in self.themes)
-        return table.set_index("theme").astype(float).reset_index()
-
-
 class ThemeSharesFinding(Finding):
     """Plain shares of each theme, by the subject's group and by the assessor's."""
 
-    @property
-    def _by_whose_group(self) -> dict[str, _Shares]:
-        """Those in which any theme was tested."""
+    @cached_property
+    def _by_whose_group(self) -> dict[str, tuple[Compared, pd.DataFrame]]:
+        """The two groups of subjects and of assessors, each with a row per theme, if tested."""
         paper = self.results.paper
-        both = {"subject": _Shares(paper, paper.themes)}
-        if paper.assessor_groups and paper.assessor_themes:
-            both["assessor"] = _Shares(paper.assessor_groups, paper.assessor_themes)
-        return {
-            who: shares
-            for who, shares in both.items()
-            if any(share.p is not None for share in shares.themes)
-        }
+        tested = {}
+        for who, groups, themes in [
+            ("subject", paper, paper.themes),
+            ("assessor", paper.assessor_groups, paper.assessor_themes or []),
+        ]:
+            if groups and any(share.p is not None for share in themes):
+                shares = pd.DataFrame(share.row() for share in themes).set_index("theme")
+                tested[who] = groups, shares.astype(float).reset_index()
+        return tested
 
     def remarks(self) -> Prose:
         """Which themes the paper's test flags, and how the audit differs."""
@@ -54,7 +40,9 @@ class ThemeSharesFinding(Finding):
         if not tested:
             yield "The paper's themes were not tested."
             return
-        flagged = {who: shares.flagged() for who, shares in tested.items()}
+        flagged = {
+            who: list(shares.query("p_holm < 0.05")["theme"]) for who, (_, shares) in tested.items()
+        }
         by_subject = flagged.pop("subject", [])
         if self.results.has("audit.themes"):
             yield self._against_the_audit(by_subject)
@@ -91,7 +79,7 @@ class ThemeSharesFinding(Finding):
 
     def tables(self) -> Iterator[Table]:
         """One for the subjects' groups, and one for the assessors'."""
-        for who, (groups, themes) in self._by_whose_group.items():
+        for who, (groups, shares) in self._by_whose_group.items():
             rows = [
                 [
                     share.theme,
@@ -100,7 +88,7 @@ class ThemeSharesFinding(Finding):
                     number(share.odds_ratio),
                     p_value(share.p_holm),
                 ]
-                for share in themes
+                for share in shares.itertuples()
             ]
             yield Table(
                 f"The paper's Table 2, by the {who}'s group: Fisher's exact test",
@@ -114,40 +102,38 @@ class ThemeSharesFinding(Finding):
                 rows,
             )
 
-    def own_charts(self) -> Iterator[Chart]:
-        """The same as dots, for the clearest themes."""
-        if self._by_whose_group:
-            yield self._chart(self._by_whose_group)
-
     @styled()
-    def _chart(self, tested: dict[str, _Shares]) -> Chart:
-        frames = [shares.frame().assign(by=f"By {who}") for who, shares in tested.items()]
+    def own_charts(self) -> list[Chart]:
+        """The same as dots, for the clearest themes."""
+        tested = self._by_whose_group
+        if not tested:
+            return []
+        frames = [shares.assign(by=f"By {who}") for who, (_, shares) in tested.items()]
         drawn = frames[0].nsmallest(_MOST_THEMES, "p").index.sort_values()
         height = 1.5 + 0.18 * len(drawn)
         chart = Chart("theme_shares", height, pd.concat(frames), self.results.synthetic)
         panels = chart.subplots(1, len(frames), sharey=True, squeeze=False)[0]
         places = np.arange(len(drawn))
 
-        for axes, frame, (groups, _) in zip(panels, frames, tested.values(), strict=True):
-            rows = frame.loc[drawn]
+        for axes, (who, (groups, shares)) in zip(panels, tested.items(), strict=True):
+            rows = shares.loc[drawn]
             axes.hlines(places, 0, 100, color=PALE, linewidth=0.6)
-            marks, labels = [], []
             for side, marker, spare in (("reference", "o", INK), ("group", "D", GREY)):
                 level = getattr(groups, side)
                 colour = self.colours(self.results.paper.column, [level]).get(level, spare)
-                shares = rows[f"percent_{side}"]
-                marks += axes.plot(shares, places, marker, color=colour, ms=4.5, alpha=0.85)
-                labels.append(wrap(level, 40, 1))
+                look = {"color": colour, "ms": 4.5, "alpha": 0.85, "label": wrap(level, 40, 1)}
+                axes.plot(rows[f"percent_{side}"], places, marker, **look)
             for place in places[rows["p_holm"] < 0.05]:
                 axes.text(103, place + 0.2, "*", va="center", fontsize=12)
             label_rows(axes, list(rows["theme"]))
             axes.set(xlim=(-2, 108), xlabel="Comments with the theme (%)")
             axes.legend(
-                marks, labels, title=frame["by"][0], loc="lower center", bbox_to_anchor=(0.5, 1)
+                handles=axes.lines, title=f"By {who}", loc="lower center", bbox_to_anchor=(0.5, 1)
             )
-        return chart.captioned(
+        chart.captioned(
             "Themes as in the paper's Table 2",
             "Plain shares, with nothing held equal. A star marks Fisher's test below 0.05 after "
             "Holm's correction.",
             f"Dot plot of how often each of {len(drawn)} themes appears in two groups' comments.",
         )
+        return [chart]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.display.charts import Chart
 from faintpraise.display.dots import Dot, Panel, dot_plot
-from faintpraise.display.phrases import distinct
+from faintpraise.display.phrases import grouped
 from faintpraise.findings.outcomes import NOT_ENGLISH
 from faintpraise.gaps.finding import Finding, Prose
 
@@ -34,19 +35,18 @@ class WordsFinding(Finding):
 
     def own_charts(self) -> Iterator[Chart]:
         """The words that lean most in the first comparisons. Some always do, so it is no test."""
-        leaning = self.audit.leaning_words
+        leaning = grouped(self.audit.leaning_words, "pair").values()
         held = "rating and length" if self.sample.has_rating else "length"
         guide = (
             f"At the same {held}, with 95% intervals. They were picked from "
             f"{self.audit.words_tested:,}, so some would lean this far by chance."
         )
-        for place, pair in enumerate(distinct(word.pair for word in leaning)[:_MOST_FIGURES], 1):
-            words = [word for word in leaning if word.pair == pair]
+        for place, words in enumerate(list(leaning)[:_MOST_FIGURES], 1):
             words.sort(key=lambda word: word.gap or 0, reverse=True)
-            dots = [Dot(word.outcome, *word.ends, scale=100) for word in words]
+            dots = [Dot(word.outcome, 100 * np.array(word.ends, float)) for word in words]
             axis = (
                 "Gap in comments with the word (percentage points)\n"
-                f"Right of the line: more about {pair.group}"
+                f"Right of the line: more about {words[0].group}"
             )
             name = "leaning_words" if place == 1 else f"leaning_words_{place}"
             title = f"Exploratory: the words that lean most, {self.versus(words[0])}"

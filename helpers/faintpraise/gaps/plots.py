@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from faintpraise.display.charts import GAP, GREY, PALETTE, Chart
 from faintpraise.display.dots import Dot, Look, Panel, dot_plot
-from faintpraise.display.phrases import capital, distinct, listing
+from faintpraise.display.phrases import capital, distinct, grouped, listing
 from faintpraise.gaps import tables, wording
 from faintpraise.gaps.gap import ENTANGLED, EXPLAINED, FOLLOWS, FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.results.estimates import Interval
@@ -58,8 +60,8 @@ def dot(gap: Gap, label: str, estimate: Interval, drawn_as: Look = PLAIN) -> Dot
         The row, with its numbers written beside it.
     """
     unit = gap.unit
-    point, low, high = map(unit.on_scale, estimate.ends)
-    return Dot(label, point, low, high, unit.estimate(point, low, high), drawn_as, unit.scale)
+    ends = [unit.on_scale(end) for end in estimate.ends]
+    return Dot(label, unit.scale * np.array(ends, float), unit.estimate(*ends), drawn_as)
 
 
 def comparisons(gaps: Sequence[Gap]) -> str:
@@ -126,10 +128,10 @@ def forest(gaps: Sequence[Gap], name: str, title: str, synthetic: bool) -> Chart
     drawn = [gap for gap in gaps if gap in clearest]
     labels = wording.labels(drawn)
 
-    panels = []
-    for unit in distinct(gap.unit.name for gap in drawn):
-        some = [gap for gap in drawn if gap.unit.name == unit]
-        panels.append(Panel([row for gap in some for row in _rows(gap, labels[gap])], axis(some)))
+    panels = [
+        Panel([row for gap in alike for row in _rows(gap, labels[gap])], axis(alike))
+        for alike in grouped(drawn, "unit.name").values()
+    ]
     heading = f"{title}: {comparisons(drawn)}"
     chart = dot_plot(name, heading, panels, tables.as_shown(gaps), synthetic)
 

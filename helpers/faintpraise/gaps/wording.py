@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from faintpraise.display.phrases import below, capital, count, during, listing, percent
+from faintpraise.display.phrases import below, capital, count, during, grouped, listing, percent
 from faintpraise.gaps.gap import (
     ENTANGLED,
     EXPLAINED,
@@ -220,11 +220,11 @@ def over_time(gap: Gap) -> str:
         finding, which has a statement of its own.
     """
     values = {at.level: at.gap for at in gap.levels if at.gap is not None}
-    each: list[str] = []
+    each = []
     last_way = ""
     for period in periods(values)[-MOST_PERIODS:]:
         size = gap.unit.amount(values[period])
-        if not each:
+        if not last_way:
             size += f" {gap.unit.name}"
         its_way = way(gap, values[period])
         if its_way != last_way:
@@ -325,21 +325,21 @@ def sentences(gaps: Sequence[Gap]) -> Iterator[str]:
     if len(differing) > _MOST_SPELT_OUT:
         yield f"The table has {count(len(differing) - _MOST_SPELT_OUT, 'more difference')}."
 
-    following = listing([names[gap] for gap in gaps if gap.state == FOLLOWS])
+    by_state = grouped(gaps, "state")
+    following = listing([names[gap] for gap in by_state[FOLLOWS]])
     if following:
         yield f"A gap in {following} is not clear at the same performance, so it is no finding."
     yield from (not_borne_out(gap) for gap in gaps if gap.not_borne_out)
 
-    quiet = [gap for gap in gaps if gap.state == NONE_SHOWN and not gap.not_borne_out]
+    quiet = [gap for gap in by_state[NONE_SHOWN] if not gap.not_borne_out]
     if len(quiet) <= 2 and all(gap.gap is not None for gap in quiet):
         yield from (_not_shown(gap, names[gap]) for gap in quiet)
     else:
         yield f"No gap is shown in {listing([names[gap] for gap in quiet])}."
 
     untested = defaultdict(list)
-    for gap in gaps:
-        if gap.state == UNDETERMINED:
-            untested[why_untested(gap)].append(names[gap])
+    for gap in by_state[UNDETERMINED]:
+        untested[why_untested(gap)].append(names[gap])
     for reason, which in untested.items():
         yield f"Not tested: {listing(which)} ({reason})."
 

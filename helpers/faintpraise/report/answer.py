@@ -2,7 +2,7 @@
 
 import re
 
-from faintpraise.display.phrases import capital, distinct, listing
+from faintpraise.display.phrases import capital, distinct, grouped, listing
 from faintpraise.findings import by
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps import wording
@@ -25,9 +25,10 @@ def answer(judged: Judged) -> str:
         Two sentences. They name only gaps that the statements under them name, in that order.
     """
     told = _told_of_comments(judged.gaps)
-    found = [gap for gap in told if gap.state == FOUND]
-    unconfirmed = [gap for gap in told if gap.state == UNCONFIRMED]
-    entangled = [gap for gap in told if gap.state == ENTANGLED]
+    by_state = grouped(told, "state")
+    found = by_state[FOUND]
+    unconfirmed = by_state[UNCONFIRMED]
+    entangled = by_state[ENTANGLED]
 
     why_untested = _why_untested(judged)
     if why_untested:
@@ -121,7 +122,7 @@ def _found(gaps: list[Gap], verb: str = "") -> str:
     With the `verb` "seem to ": 'comments about F seem to be shorter'.
     """
     first = gaps[0]
-    named = [gap for gap in gaps if gap.pair == first.pair]
+    named, *others = grouped(gaps, "pair").values()
     opening = ""
     if first.at_the_same_rating:
         opening = "at the same rating, "
@@ -134,17 +135,15 @@ def _found(gaps: list[Gap], verb: str = "") -> str:
         f"{opening}{wording.subject(first)} {verb}{listing(predicates)} than those about "
         f"{first.reference}"
     )
-    others = distinct(gap.group for gap in gaps if gap.pair != first.pair)
     if others:
-        said += f"; those about {listing(others, _MOST_NAMED)} {verb}differ too"
+        groups = distinct(alike[0].group for alike in others)
+        said += f"; those about {listing(groups, _MOST_NAMED)} {verb}differ too"
     return said
 
 
 def _doubted(unconfirmed: list[Gap]) -> str:
     """The gaps that share the first one's doubt, and that doubt."""
-    doubt = unconfirmed[0].doubt
-    assert doubt
-    alike = [gap for gap in unconfirmed if gap.doubt == doubt]
+    (doubt, alike), *_ = grouped(unconfirmed, "doubt").items()
     return f"{_found(alike, 'seem to ')}, but {doubt.reason}"
 
 

@@ -20,7 +20,6 @@ from faintpraise.display.blocks import (
 )
 from faintpraise.display.charts import Chart
 from faintpraise.findings.judged import Judged
-from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.tables import as_shown
 from faintpraise.plumbing.atomic import replacing, write_csv, write_text
 from faintpraise.report import (
@@ -97,7 +96,7 @@ def _write_exhibits(judged: Judged, folder: Path) -> dict[str, Exhibits]:
         for name, image in picture.files.items():
             with replacing(folder / "figures" / name) as path:
                 path.write_bytes(image)
-        picture.numbers = saved(chart.name + ending, chart.numbers)
+        picture.files |= saved(chart.name + ending, chart.numbers)
         return picture
 
     saved("main_table", main_table.tidy(judged))
@@ -132,12 +131,13 @@ def blocks(judged: Judged, exhibits: Mapping[str, Exhibits]) -> list[Block]:
     """
     exhibits = defaultdict(Exhibits, exhibits)
     body = [
+        Heading("For a manuscript", anchor="manuscript"),
         *_manuscript(judged, exhibits["manuscript"].numbers),
         Heading("The evidence", new_page=True, anchor="evidence"),
-        *_sections(judged.evidence, exhibits),
+        *_sections(judged, exhibits, appendix=False),
         Heading("Appendix", new_page=True, anchor="appendix"),
         Text(_APPENDIX),
-        *_sections(judged.appendix, exhibits),
+        *_sections(judged, exhibits, appendix=True),
         Heading("Record of this run", 3, anchor="record"),
         methods.record(judged.results),
     ]
@@ -148,7 +148,6 @@ def blocks(judged: Judged, exhibits: Mapping[str, Exhibits]) -> list[Block]:
 
 
 def _manuscript(judged: Judged, numbers: Downloads) -> Iterator[Block]:
-    yield Heading("For a manuscript", anchor="manuscript")
     yield Heading("Tables 1 and 2", 3, anchor="tables")
     yield from table_one.tables(judged.results)
     yield from main_table.tables(judged)
@@ -170,9 +169,11 @@ def _manuscript(judged: Judged, numbers: Downloads) -> Iterator[Block]:
     yield Bullets(methods.references(how))
 
 
-def _sections(findings: Mapping[str, Finding], exhibits: Mapping[str, Exhibits]) -> Iterator[Block]:
-    for number, finding in findings.items():
-        name = finding.analysis.name
+def _sections(judged: Judged, exhibits: Mapping[str, Exhibits], appendix: bool) -> Iterator[Block]:
+    for name, number in judged.numbers.items():
+        finding = judged.findings[name]
+        if finding.analysis.appendix != appendix:
+            continue
         yield Heading(f"{number}. {finding.title}", 3, anchor=name)
         yield from finding.paragraphs()
         yield from exhibits[name].pictures

@@ -19,6 +19,7 @@ Sentences = Callable[[str, pd.Index, str | None], pd.DataFrame]
 _TYPICAL = 3
 _EXTREME = 2
 _WORTH_MARKING = 0.3
+_NEVER = "(?!)"
 
 
 class Excerpt(NamedTuple):
@@ -63,26 +64,19 @@ def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Ex
     rows = rows[rows["masked"] != ""].sample(frac=1, random_state=data.settings.seed)
 
     commonest = rows["rating"].mode().min()
-    sides = {}
-    for level in (gap.group, gap.reference):
-        kinds = _choose(data, gap, rows[rows[gap.column] == level], commonest)
-        chosen = pd.concat(some.assign(chosen_as=kind) for kind, some in kinds.items())
-        chosen = chosen[~chosen.index.duplicated()]
-        sides[level] = chosen
+    sides: dict[str, list[Excerpt]] = {gap.group: [], gap.reference: []}
+    chosen = pd.concat(
+        some.assign(chosen_as=kind)
+        for level in sides
+        for kind, some in _choose(data, gap, rows[rows[gap.column] == level], commonest).items()
+    )
+    chosen = chosen[~chosen.index.duplicated()]
 
-    marks = _marks(data, gap, pd.concat(sides.values())["masked"], sentences)
-    return {
-        level: [
-            Excerpt(
-                row["chosen_as"],
-                at,
-                _about(data, gap, row),
-                _split(row["masked"], marks.get(at, ())),
-            )
-            for at, row in chosen.iterrows()
-        ]
-        for level, chosen in sides.items()
-    }
+    marks = _marks(data, gap, chosen["masked"], sentences)
+    for at, row in chosen.iterrows():
+        pieces = marking(marks.get(at, ())).split(row["masked"])
+        sides[row[gap.column]].append(Excerpt(row["chosen_as"], at, _about(data, gap, row), pieces))
+    return sides
 
 
 def _choose(data: Dataset, gap: Gap, rows: pd.DataFrame, rating: float) -> dict[str, pd.DataFrame]:
@@ -143,10 +137,15 @@ def _marks(
     return {one.row: [one.sentence] for one in best.itertuples()}
 
 
-def _split(text: str, marks: Iterable[str]) -> list[str]:
-    """Marks are matched word by word, whatever punctuation lies between."""
-    longest_first = filter(None, map(words, sorted(marks, key=len, reverse=True)))
-    pattern = "|".join(r"[\W_]+".join(map(re.escape, mark)) for mark in longest_first)
-    if not pattern:
-        return [text]
-    return re.split(rf"(?<![^\W_])({pattern})(?![^\W_])", text, flags=re.IGNORECASE)
+def marking(phrases: Iterable[str]) -> re.Pattern[str]:
+    """Make the pattern that finds some phrases in a comment.
+
+    Args:
+        phrases: They are matched word by word, whatever punctuation lies between.
+
+    Returns:
+        A pattern whose one group is the longest phrase at each place. Of none, it finds nothing.
+    """
+    longest_first = filter(None, map(words, sorted(phrases, key=len, reverse=True)))
+    pattern = "|".join(r"[\W_]+".join(map(re.escape, phrase)) for phrase in longest_first)
+    return re.compile(rf"(?<![^\W_])({pattern or _NEVER})(?![^\W_])", re.IGNORECASE)

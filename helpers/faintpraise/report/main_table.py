@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from faintpraise.display.blocks import Block, Table, Text
-from faintpraise.display.phrases import DASH, capital, distinct, number, p_value
+from faintpraise.display.phrases import DASH, capital, grouped, number, p_value
 from faintpraise.findings import by
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps import plots, wording
@@ -65,16 +65,14 @@ def tables(judged: Judged) -> list[Block]:
     Returns:
         A part for each comparison that could be tested, and a note on them all.
     """
-    gaps = reported(judged)
     parts: list[Block] = []
-    for pair in distinct(gap.pair for gap in gaps):
-        own = [gap for gap in gaps if gap.pair == pair]
+    for pair, gaps in grouped(reported(judged), "pair").items():
         continued = " (continued)" if parts else ""
         sides = [str(pair.group), str(pair.reference)]
         table = Table(
-            f"Table 2{continued}. Gaps, {plots.comparisons(own)}.",
+            f"Table 2{continued}. Gaps, {plots.comparisons(gaps)}.",
             ["Outcome", "n", *sides, "Crude gap", "Adjusted gap (95% CI)", "In SD", "p", "Result"],
-            list(map(_row, own)),
+            list(map(_row, gaps)),
         )
         parts.append(table)
     return [*parts, Text(_note(judged))] if parts else []

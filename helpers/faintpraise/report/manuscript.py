@@ -1,9 +1,8 @@
 """A manuscript's Results paragraph."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from faintpraise.display.phrases import distinct, number, p_is, paragraph, with_and
+from faintpraise.display.phrases import grouped, number, p_is, paragraph, with_and
 from faintpraise.findings import by
 from faintpraise.findings.checks import ChecksFinding
 from faintpraise.findings.codes import CodesFinding
@@ -59,8 +58,8 @@ def _sentences(judged: Judged) -> Iterator[str]:
     quoted = [
         gap for gap in gaps if gap.is_answer or gap in on_page_one or (gap.passes and gap.differs)
     ]
-    for pair in distinct(gap.pair for gap in quoted):
-        yield from _comparison([gap for gap in quoted if gap.pair == pair])
+    for compared in grouped(quoted, "pair").values():
+        yield from _comparison(compared)
     yield from sections.nothing_shown(list(sections.quiet(judged)), "was")
 
     codes = judged.findings.get("codes")
@@ -79,27 +78,23 @@ def _sentences(judged: Judged) -> Iterator[str]:
 
 def _comparison(gaps: list[Gap]) -> Iterator[str]:
     first = gaps[0]
-    if all(gap.state == UNDETERMINED for gap in gaps):
+    by_state = grouped(gaps, "state")
+    if by_state[UNDETERMINED] == gaps:
         yield f"{first.comparison} could not be tested."
         return
     who = " writers" if first.of_writers else ""
     yield f"The following are adjusted gaps, {first.group} minus {first.reference}{who} (Table 2)."
     for state, opening in _OPENINGS.items():
-        alike = [gap for gap in gaps if gap.state == state]
-        if alike:
-            yield f"{opening} {_named(alike)}."
-    if any(gap.is_answer and gap.state == UNDETERMINED for gap in gaps):
+        if by_state[state]:
+            yield f"{opening} {_named(by_state[state])}."
+    if any(gap.is_answer for gap in by_state[UNDETERMINED]):
         yield "The mismatch could not be tested."
 
 
 def _named(gaps: list[Gap]) -> str:
     """The clearest of each list are named, in their own order."""
-    seen: Counter[str] = Counter()
-    kept = set()
-    for gap in sorted(gaps, key=lambda gap: gap.p_for_order):
-        seen[gap.kind] += 1
-        if seen[gap.kind] <= _MOST_OF_A_KIND:
-            kept.add(gap)
+    by_kind = grouped(sorted(gaps, key=lambda gap: gap.p_for_order), "kind")
+    kept = [gap for alike in by_kind.values() for gap in alike[:_MOST_OF_A_KIND]]
     parts = [f"{gap.name} ({_numbers(gap)})" for gap in gaps if gap in kept]
     if len(kept) < len(gaps):
         parts.append(f"{len(gaps) - len(kept)} more")

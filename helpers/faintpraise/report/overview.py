@@ -35,7 +35,7 @@ def charts(judged: Judged) -> list[Chart]:
     gaps_by_label = _by_label(gaps)
     gaps = list(gaps_by_label.values())
     dots = [
-        Dot(label, *gap.standardised, wording.sized(gap), plots.look(gap))
+        Dot(label, gap.standardised, wording.sized(gap), plots.look(gap))
         for label, gap in gaps_by_label.items()
     ]
     panels = [Panel(dots, plots.directions(gaps)), *map(by.period_panel, followed)]

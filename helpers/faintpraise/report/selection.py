@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from faintpraise.display.phrases import distinct
+from faintpraise.display.phrases import grouped
 from faintpraise.findings import by
 from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 
@@ -64,9 +64,7 @@ def pictured(gaps: Sequence[Gap]) -> list[Gap]:
     chosen = [first for first, *_ in told(gaps)]
     spoken_of = [gap for statement in statements(gaps) for gap in statement]
     rest = [gap for gap in gaps if gap.is_main and gap.p is not None and gap not in spoken_of]
-    for name in distinct(gap.name for gap in rest):
-        chosen.append(min((gap for gap in rest if gap.name == name), key=_urgency))
-    return chosen
+    return chosen + [min(alike, key=_urgency) for alike in grouped(rest, "name").values()]
 
 
 def _next_step(gap: Gap) -> object:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from faintpraise.display.blocks import Table
-from faintpraise.display.phrases import DASH, column_name, distinct, number, percent
+from faintpraise.display.phrases import DASH, column_name, number, percent
 from faintpraise.results import Results
 from faintpraise.results.record import Row
 from faintpraise.results.study import Sample
@@ -61,10 +61,8 @@ def tables(results: Results) -> list[Table]:
     """
     parts: list[Table] = []
     for column, groups in _groups_across(results):
-        cells = [dict(_cells(group, results.sample)) for group in groups]
-        names = distinct(name for own in cells for name in own)
-        rows = [[name, *(own.get(name, DASH) for own in cells)] for name in names]
-        rows = [row for row in rows if set(row[1:]) - {DASH, "0"}]
+        cells = pd.DataFrame(dict(_cells(group, results.sample)) for group in groups).fillna(DASH)
+        rows = [[name, *row] for name, row in cells.items() if set(row) - {DASH, "0"}]
 
         continued = " (continued)" if parts else ""
         caption = f"Table 1{continued}. The sample by {column_name(column)}, unadjusted."

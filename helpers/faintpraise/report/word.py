@@ -28,6 +28,8 @@ _VERDICTS = {
     "entangled": ("005A8C", "ECF4FA"),
 }
 _SMALL = "First page"
+# The style of a list among paragraphs of each style.
+_BULLETS = {"Normal": "List Bullet", _SMALL: "First page bullet"}
 
 
 def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
@@ -42,22 +44,24 @@ def to_docx(blocks: list[Block], title: str, footer: str, target: Path) -> None:
     document = _blank(title, footer)
     style = _SMALL if any(isinstance(block, Contents) for block in blocks) else "Normal"
     for place, block in enumerate(blocks):
-        if isinstance(block, Contents):
-            style = "Normal"
-            _contents(document, block)
-        elif isinstance(block, Heading) and style == _SMALL and block.level > 1:
-            _paragraph(document, Text("", block.text), style).paragraph_format.keep_with_next = True
-        elif isinstance(block, Heading):
-            _heading(document, block, place)
-        elif isinstance(block, Text):
-            _paragraph(document, block, style)
-        elif isinstance(block, Bullets):
-            for item in block.texts():
-                _paragraph(document, item, f"{_SMALL} bullet" if style == _SMALL else "List Bullet")
-        elif isinstance(block, Table):
-            _table(document, block)
-        elif isinstance(block, Picture):
-            _picture(document, block)
+        match block:
+            case Contents():
+                style = "Normal"
+                _contents(document, block)
+            case Heading() if style == _SMALL and block.level > 1:
+                lead = _paragraph(document, Text("", block.text), style)
+                lead.paragraph_format.keep_with_next = True
+            case Heading():
+                _heading(document, block, place)
+            case Text():
+                _paragraph(document, block, style)
+            case Bullets():
+                for item in block.texts():
+                    _paragraph(document, item, _BULLETS[style])
+            case Table():
+                _table(document, block)
+            case Picture():
+                _picture(document, block)
     document.save(str(target))
 
 
@@ -88,7 +92,7 @@ def _blank(title: str, footer: str) -> Any:
     styles["Normal"].font.name = "Arial"
     styles["Normal"].font.size = Pt(10)
     _space(styles["Normal"], after=5, lines=1.05)
-    for name, base in ((_SMALL, "Normal"), (f"{_SMALL} bullet", "List Bullet")):
+    for name, base in ((_SMALL, "Normal"), (_BULLETS[_SMALL], "List Bullet")):
         small = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         small.base_style = styles[base]
         _space(small, after=2.5)
