@@ -382,7 +382,7 @@ def test_every_gap_on_page_one_has_the_same_numbers_in_its_download_in_table_two
 
 
 def test_the_page_names_its_rows_and_what_was_held_equal(export, save, monkeypatch):
-    monkeypatch.setattr(pipeline.Cache, "masked", lambda cache, mask, arguments: arguments["texts"])
+    monkeypatch.setattr(pipeline.Cache, "mask", lambda cache, texts, **_: texts)
     roles = {
         "data": save(export),
         "text": "comment",

@@ -32,7 +32,7 @@ def in_use(monkeypatch):
 
 
 def publish(folder, text):
-    step = folder.step("06", text)
+    step = folder.private / "steps" / f"06-{text}"
     with folder.held():
         with folder.writing(step) as draft:
             atomic.write_text(draft / "report.docx", text)

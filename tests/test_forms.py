@@ -126,9 +126,7 @@ def test_a_row_per_question_averages_each_rating(save):
 def test_a_whole_form_reaches_the_dataset_and_the_report_says_what_the_rating_is(
     save, export, monkeypatch
 ):
-    monkeypatch.setattr(
-        pipeline.Cache, "masked", lambda cache, mask, arguments: ["x"] * len(arguments["texts"])
-    )
+    monkeypatch.setattr(pipeline.Cache, "mask", lambda cache, texts, **_: ["x"] * len(texts))
     table = export.assign(date=pd.to_datetime(export["date"]).dt.strftime("%d %B %Y"))
     more = {
         "text": ["comment", "to_improve"],

@@ -103,7 +103,7 @@ def test_table_one_has_counts_spread_and_missing_values(table, save):
     }
     path = save(rows.assign(number=rows.index))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pipeline.Cache, "masked", lambda cache, mask, arguments: arguments["texts"])
+        patch.setattr(pipeline.Cache, "mask", lambda cache, texts, **_: texts)
         found = sample.describe(
             pipeline.dataset(Settings().changed(roles | {"data": path}))
         ).results

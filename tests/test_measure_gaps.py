@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -205,7 +206,8 @@ def test_an_example_from_a_box_has_that_boxs_score_and_marks_its_own_sentence(tm
     data = run.measure(run.data)
     gaps = measures.test(data).gaps
     (gap,) = (gap for gap in gaps if (gap.outcome, gap.box) == ("suggestion", "improve"))
-    shown = [excerpt for side in excerpts(data, gap, run.sentences).values() for excerpt in side]
+    sentences = partial(run.cache.sentences, data)
+    shown = [excerpt for side in excerpts(data, gap, sentences).values() for excerpt in side]
     assert {tuple(excerpt.pieces[1::2]) for excerpt in shown} == {
         (),
         ("Try to call the lab sooner",),

@@ -1,5 +1,6 @@
 import itertools
 import re
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -234,11 +235,11 @@ def test_each_box_scores_as_it_does_alone_and_a_sentence_is_read_once(tmp_path, 
             np.testing.assert_allclose(data.rows[column(box, name)][: len(texts)], alone, atol=1e-4)
     assert np.isnan(data.rows[column("improve", "suggestion")].iloc[1])
     first = data.rows.index[:1]
-    assert list(run.sentences("suggestion", first)["sentence"]) == [
+    assert list(run.cache.sentences(data, "suggestion", first)["sentence"]) == [
         "saw six patients",
         "you should read more",
     ]
-    (advice,) = run.sentences("suggestion", first, "improve")["score"]
+    (advice,) = run.cache.sentences(data, "suggestion", first, "improve")["score"]
     assert advice == pytest.approx(data.rows[column("improve", "suggestion")].iloc[0])
 
 
@@ -247,12 +248,13 @@ def test_each_box_scores_as_it_does_alone_and_a_sentence_is_read_once(tmp_path, 
 )
 def test_a_runs_reading_is_reused_unless_it_is_damaged(tmp_path, encoded, damage):
     first, second = run_on(tmp_path, comment=ORDINARY), run_on(tmp_path, comment=ORDINARY)
-    scores = first.measure(first.data, keep=True).measures
+    first.cache.lock = second.cache.lock = nullcontext
+    scores = first.measure(first.data).measures
     file = encoding.file_in(tmp_path / "private" / "models")
     if damage:
         file.write_bytes(damage(file.read_bytes()))
     encoded.clear()
-    pd.testing.assert_frame_equal(second.measure(second.data, keep=True).measures, scores)
+    pd.testing.assert_frame_equal(second.measure(second.data).measures, scores)
     assert len(encoded) == (len(ORDINARY) if damage else 0)
     assert len(encoding.load(file).wording) == len(ORDINARY)
 

@@ -233,4 +233,4 @@ def test_no_name_is_in_any_file_of_the_report(export, save, bare, tmp_path):
     }
     assert "As good as [name] (3)" in text
     vouched = Settings().changed({"dictionary": themes, "places": "Thistlewood words"})
-    assert pipeline.own_dictionary(vouched).themes == ["Thistlewood words", "Effort"]
+    assert pipeline.inputs.own_dictionary(vouched).themes == ["Thistlewood words", "Effort"]

@@ -205,7 +205,7 @@ def planted(export, seed):
 @pytest.mark.slow
 def test_planted_names_stop_the_run_or_are_not_published(export, save, monkeypatch, seed):
     # No name is in the comments.
-    monkeypatch.setattr(pipeline.Cache, "masked", lambda cache, mask, arguments: arguments["texts"])
+    monkeypatch.setattr(pipeline.Cache, "mask", lambda cache, texts, **_: texts)
     table, options, harmless = planted(
         export.assign(comment=[f"Saw {row} cases." for row in export.index]), seed
     )

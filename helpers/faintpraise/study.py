@@ -82,19 +82,16 @@ class Study:
 
     def _open_earlier_steps(self) -> Run:
         self._inputs = steps.input_hashes(self._settings, self._folder)
-        self._places = steps.locations(
-            self._settings, self._inputs, stored_scores=not self._has_file
-        )
+        places = steps.locations(self._settings, self._inputs, stored_scores=not self._has_file)
+        self._place = places[self._step.number]
+        needs = self._step.needs
+        earlier = [places[need] for need in needs if places[need].exists()]
         if self.exploring:
-            return Run(self._settings, self._earlier_steps())
+            return Run(self._settings, earlier)
 
         # Steps with a letter are optional under papermill: 1 to 6 give the paper's analysis.
-        missing = [
-            need
-            for need in self._step.needs
-            if isinstance(need, int) and not self._places[need].exists()
-        ]
-        stuck = missing if self._step.needs else not all(map(os.path.exists, self._inputs))
+        missing = [need for need in needs if isinstance(need, int) and places[need] not in earlier]
+        stuck = missing if needs else not all(map(os.path.exists, self._inputs))
 
         # Steps of two releases are never mixed, but the older run can still be read.
         is_older = self._folder.state().get("code") != hashing.code_version("**/*")
@@ -109,13 +106,10 @@ class Study:
                 f"Run {steps.STEPS[missing[0]].filename} first: it has not been run with these "
                 "settings, these files and this version. `faintpraise run` runs every step."
             )
-        run = Run(self._settings, self._earlier_steps())
+        run = Run(self._settings, earlier)
         run.cache.lock = self._folder.held
         run.cache.hashes = self._inputs
         return run
-
-    def _earlier_steps(self) -> list[Path]:
-        return [self._places[need] for need in self._step.needs if self._places[need].exists()]
 
     def __repr__(self) -> str:
         exploring = " Exploring: the run is not changed." if self.exploring else ""
@@ -185,7 +179,7 @@ class Study:
         if data is not None:
             tables |= self._new_in(data)
 
-        with self._folder.held(), self._folder.writing(self._places[self._step.number]) as draft:
+        with self._folder.held(), self._folder.writing(self._place) as draft:
             for name, table in tables.items():
                 with replacing(draft / f"{name}.parquet") as path:
                     table.to_parquet(path)
@@ -213,12 +207,11 @@ class Study:
         """
         if self.exploring:
             return _NOT_SAVED
-        place = self._places[self._step.number]
         with self._folder.held():
-            with self._folder.writing(place) as draft:
+            with self._folder.writing(self._place) as draft:
                 report.write(draft)
                 report.write_private(draft / "lists")
-            self._folder.publish(place, asdict(self._settings))
+            self._folder.publish(self._place, asdict(self._settings))
         return Text(
             "The run's report folder holds report.html, report.docx, results.json, the figures and "
             "the tables."

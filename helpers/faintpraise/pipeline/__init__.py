@@ -39,7 +39,6 @@ from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import about, joined
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
-from faintpraise.pipeline.inputs import own_dictionary as own_dictionary
 from faintpraise.pipeline.reporting import Report
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.results import Results

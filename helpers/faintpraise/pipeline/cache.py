@@ -14,6 +14,7 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise import masking
 from faintpraise.dataset import Dataset
 from faintpraise.measures import encoding
 from faintpraise.measures.boxes import box_scores, sentences_in
@@ -41,12 +42,11 @@ class Cache:
     hashes: inputs.Hashes = field(default_factory=dict)
     _encoded: encoding.Encoded | None = None
 
-    def masked(self, mask: Callable[..., list[str]], arguments: dict[str, Any]) -> list[str]:
+    def mask(self, **arguments: Any) -> list[str]:
         """Mask some texts, unless that has been done before.
 
         Args:
-            mask: The function that masks.
-            arguments: What it is given.
+            **arguments: Those of `masking.mask`.
 
         Returns:
             The masked texts.
@@ -56,7 +56,7 @@ class Cache:
         with suppress(OSError, ValueError):
             return list(pd.read_parquet(file)["masked"])
 
-        masked = mask(**arguments)
+        masked = masking.mask(**arguments)
         if self.lock:
             with self.lock(), replacing(file) as draft:
                 pd.DataFrame({"masked": masked}).to_parquet(draft)

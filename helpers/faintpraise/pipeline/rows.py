@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from faintpraise import masking
 from faintpraise.dataset import Dataset, lengths
 from faintpraise.masking import any_language, finders
 from faintpraise.pipeline.cache import Cache
@@ -85,7 +84,7 @@ def _mask(texts: pd.Series, sample: Sample, cache: Cache) -> list[str]:
         "hide": settings.mask,
     }
     if sample.english:
-        return cache.masked(masking.mask, arguments | {"every_entity": settings.entities == "all"})
+        return cache.mask(**arguments, every_entity=settings.entities == "all")
     return any_language.mask(**arguments, writers=list(writers[rows.index]))
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from faintpraise import direction, pipeline
@@ -10,7 +10,7 @@ from faintpraise.coding import sheets
 from faintpraise.errors import InputError, RunError
 from faintpraise.masking import finders
 from faintpraise.plumbing import hashing, hub
-from faintpraise.plumbing.atomic import read_json, write_text
+from faintpraise.plumbing.atomic import read_json
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.summary import require_studiable
 from faintpraise.report.document import headline
@@ -60,7 +60,7 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
 
     with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
         earlier.keep_a_copy(folder, settings, inputs)
-        write_text(folder.settings_file, replace(settings, out=None).to_toml())
+        folder.write_settings(settings)
         folder.remember(inputs=inputs)
         if only:
             _execute(only, places[only.number], folder, kernel)

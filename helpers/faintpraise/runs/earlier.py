@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from faintpraise.pipeline.inputs import Hashes, input_hash
-from faintpraise.plumbing.atomic import move, write_text
+from faintpraise.plumbing.atomic import move
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings, load
@@ -69,7 +69,7 @@ def keep_a_copy(folder: RunFolder, settings: Settings, inputs: Hashes) -> None:
     shutil.copytree(folder.private, draft.private, ignore=_NOT_KEPT)
     if folder.report.exists():
         shutil.copytree(folder.report, draft.report)
-    write_text(draft.settings_file, replace(folder.published_settings(), out=None).to_toml())
+    draft.write_settings(folder.published_settings())
 
     copy = folder.unused("earlier")
     move(draft.root, copy)

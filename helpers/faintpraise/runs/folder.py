@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -90,6 +90,14 @@ class RunFolder:
         """
         write_json(self._state_file, self.state() | values)
 
+    def write_settings(self, settings: Settings) -> None:
+        """Write study.toml. It does not name the folder, which may be moved.
+
+        Args:
+            settings: The study's.
+        """
+        write_text(self.settings_file, replace(settings, out=None).to_toml())
+
     def published_settings(self) -> Settings:
         """Those that made the report. A rerun that was cut short may have left others."""
         return load(self.settings_file).changed(self.state().get("settings", {}))
@@ -167,18 +175,6 @@ class RunFolder:
             write_text(self.root / ".gitignore", "*\n")
             remove(self.root / ".partial-report", *self.private.rglob(".partial-*"))
             yield
-
-    def step(self, label: str, key: str) -> Path:
-        """Name a step's folder. It appears whole or not at all, so one that exists is finished.
-
-        Args:
-            label: The step's, such as "05b".
-            key: The run's.
-
-        Returns:
-            Its path.
-        """
-        return self.private / "steps" / f"{label}-{key}"
 
     @contextmanager
     def writing(self, step: Path) -> Iterator[Path]:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -48,7 +47,7 @@ def prepare(directory: Path | None) -> Path:
                 "nothing for the demo."
             )
         with folder.held():
-            write_text(folder.settings_file, replace(demo, out=None).to_toml())
+            folder.write_settings(demo)
 
     workspace = _workspace(folder.private / "lab")
     settings_file = Path(os.path.relpath(folder.settings_file, workspace)).as_posix()

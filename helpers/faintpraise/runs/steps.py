@@ -1,5 +1,6 @@
 """The steps of a run, which are its notebooks, and the key under which their output is stored."""
 
+import tomllib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -12,25 +13,7 @@ from faintpraise.settings import Settings, as_texts
 # A step that was added between two others takes a letter, such as "5b".
 Number = int | str
 
-_DEMO = {
-    "text": ("comment", "to_improve"),
-    "rating": "rating",
-    "group": "student_gender",
-    "subject": "student_id",
-    "assessor": "assessor_id",
-    "assessor_group": "assessor_gender",
-    "names": "student_name",
-    "genre": "clinical",
-    "by": ("site", "date:year"),
-    "ignore": [
-        "history",
-        "reasoning",
-        "communication",
-        "annotator_1",
-        "annotator_2",
-        "annotator_3",
-    ],
-}
+_DEMO = tomllib.loads(Path(__file__).with_name("demo.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -134,7 +117,8 @@ def locations(
     """Say where each step's output lies, such as private/steps/04-KEY.
 
     The key is one hash of the run's inputs, its settings and the code, so the steps of different
-    runs are never mixed. A file counts by its contents, and may be moved.
+    runs are never mixed. A file counts by its contents, and may be moved. A step's folder appears
+    whole or not at all, so one that exists is finished.
 
     Args:
         settings: The run's resolved settings.
@@ -151,4 +135,5 @@ def locations(
     model = Path(settings.model)
     weights = hashing.folder_hashes(model) if model.is_absolute() else []
     key = hashing.key(hashing.code_version("**/*"), options, weights, stored_scores)
-    return {step.number: RunFolder.of(settings).step(step.label, key) for step in STEPS.values()}
+    folder = RunFolder.of(settings).private / "steps"
+    return {number: folder / f"{step.label}-{key}" for number, step in STEPS.items()}

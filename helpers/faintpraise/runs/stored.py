@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -204,32 +204,17 @@ class Run:
         """
         return pipeline.score(data, self.cache)
 
-    def measure(self, data: Dataset, examples: Any = None, *, keep: bool = False) -> Dataset:
+    def measure(self, data: Dataset, examples: Any = None) -> Dataset:
         """Score the comments on the built-in measures, and on new ones.
 
         Args:
             data: The run's dataset, or one that `change` gave.
             examples: Sentences that teach measures: a path or a DataFrame, or else the run's own.
-            keep: Whether to store the sentences' encodings in the run.
 
         Returns:
             The dataset with those measures.
         """
-        cache = replace(self.cache, lock=nullcontext) if keep else self.cache
-        return cache.measure(data, examples)
-
-    def sentences(self, measure: str, rows: pd.Index, box: str | None = None) -> pd.DataFrame:
-        """Score single sentences of the run's comments.
-
-        Args:
-            measure: The measure's name.
-            rows: Whose comments to take.
-            box: One box to take, in place of the whole comment.
-
-        Returns:
-            Each `sentence`, with its `row` and its `score`.
-        """
-        return self.cache.sentences(self.data, measure, rows, box)
+        return self.cache.measure(data, examples)
 
     def keep_examples(self, examples: pd.DataFrame) -> Path:
         """Save examples in a new file beside the run's folder. No file is overwritten.
