@@ -441,3 +441,15 @@ def test_a_filters_value_is_named_unless_it_could_be_a_person(export, save, wher
         named,
         not named,
     )
+
+
+def test_two_columns_with_the_same_levels_each_keep_their_row_in_the_picture():
+    table = simulate.scores(rows=1200, subjects=300)[["subject", "rating", "length"]]
+    columns = {"abroad": table["subject"] % 3 == 0, "carer": table["subject"] % 4 == 0}
+    for name, is_one in columns.items():
+        table[name] = np.where(is_one, "Yes", "No")
+        table["length"] += 30 * is_one
+    data = Dataset.from_frame(table, group=list(columns), subject="subject", intersections=False)
+    (picture,) = overview.charts(judged(analysed(data)))
+    assert "Length: Yes vs No (abroad)" in picture.alt
+    assert "Length: Yes vs No (carer)" in picture.alt

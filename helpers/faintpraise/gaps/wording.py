@@ -303,10 +303,15 @@ def labels(gaps: Sequence[Gap]) -> dict[Gap, str]:
         gaps: Those of one table, figure or paragraph.
 
     Returns:
-        Each one's name, with its comparison where there are several.
+        Each one's name, with its comparison where there are several. Where two columns have the
+        same levels, such as Yes and No, the column is named too.
     """
-    several = len({gap.comparison for gap in gaps}) > 1
-    return {gap: f"{gap.name}: {gap.comparison}" if several else gap.name for gap in gaps}
+    pairs = len({gap.pair for gap in gaps})
+    if pairs < 2:
+        return {gap: gap.name for gap in gaps}
+    if len({gap.comparison for gap in gaps}) < pairs:
+        return {gap: f"{gap.name}: {gap.comparison} ({gap.column})" for gap in gaps}
+    return {gap: f"{gap.name}: {gap.comparison}" for gap in gaps}
 
 
 def sentences(gaps: Sequence[Gap]) -> Iterator[str]:

@@ -77,6 +77,9 @@ def read(settings: Settings | str | Path) -> Sample:
 def mask(sample: Sample, cache: Cache | None = None) -> Dataset:
     """Stage 2: hide names and gender in the comments of the usable rows.
 
+    The rules are in `masking.mask`. `rows.dataset` hands it each box of each comment, through the
+    cache, and joins what comes back into the column `masked`.
+
     Args:
         sample: What `read` gave.
         cache: A run's cache, in which masked comments are looked up and kept.

@@ -6,7 +6,6 @@ from faintpraise.display.phrases import capital
 from faintpraise.findings import by
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps import plots, tables, wording
-from faintpraise.gaps.gap import Gap
 from faintpraise.report import selection
 
 # Cohen's conventions, in standard deviations.
@@ -32,11 +31,11 @@ def charts(judged: Judged) -> list[Chart]:
     ]
     if not gaps:
         return []
-    gaps_by_label = _by_label(gaps)
-    gaps = list(gaps_by_label.values())
+    labels = wording.labels([gap for gap in gaps if not gap.of_writers])
+    labels |= {gap: f"{gap.name}: {gap.comparison}" for gap in gaps if gap.of_writers}
     dots = [
-        Dot(label, gap.standardised, wording.sized(gap), plots.look(gap))
-        for label, gap in gaps_by_label.items()
+        Dot(capital(labels[gap]), gap.standardised, wording.sized(gap), plots.look(gap))
+        for gap in gaps
     ]
     panels = [Panel(dots, plots.directions(gaps)), *map(by.period_panel, followed)]
     heading = plots.comparisons(gaps)
@@ -58,11 +57,3 @@ def charts(judged: Judged) -> list[Chart]:
         guide += " Where no gap is shown, the comparison that comes nearest to one is drawn."
     rows = ". ".join(f"{dot.label}: {dot.note}, {dot.look.name.lower()}" for dot in dots)
     return [chart.captioned("The gaps at a glance", guide, f"Dot plot. {rows}.")]
-
-
-def _by_label(gaps: list[Gap]) -> dict[str, Gap]:
-    several = len({gap.pair for gap in gaps if not gap.of_writers}) > 1
-    return {
-        capital(f"{gap.name}: {gap.comparison}" if several or gap.of_writers else gap.name): gap
-        for gap in gaps
-    }
