@@ -10,8 +10,9 @@ from matplotlib.lines import Line2D
 from faintpraise.display.charts import INK, NOTE, ROWS, Chart, styled, wrap
 from faintpraise.display.phrases import distinct
 
-# In inches. The layout would squeeze a panel of one row to nothing.
+# In inches. The layout would squeeze a panel of one row to nothing, and a few rows together.
 _LEAST_PANEL = 0.55
+_LEAST_IN_ALL = 0.85
 
 
 class Look(NamedTuple):
@@ -77,7 +78,7 @@ def dot_plot(
     looks = distinct(dot.look for dot in dots if dot.look.name)
     row = 0.3 if any(len(dot.label) > width for dot in dots) else 0.165
     heights = [max(row * len(panel.dots) + 0.1, _LEAST_PANEL) for panel in panels]
-    height = sum(heights) + 0.3 * bool(heading) + 0.25 * bool(looks)
+    height = max(sum(heights), _LEAST_IN_ALL) + 0.3 * bool(heading) + 0.25 * bool(looks)
     for panel in panels:
         height += 0.45 + 0.14 * panel.axis.count("\n") + 0.2 * bool(panel.title)
 

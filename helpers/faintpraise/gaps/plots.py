@@ -42,7 +42,7 @@ def look(gap: Gap) -> Look:
     if gap.too_small:
         return Look(name, GREY, "v", False)
     if gap.state == LEAD and gap.p_page is None:
-        return Look(name, PALETTE[4], "o", True)
+        return Look(f"{name}, but is never a finding", PALETTE[4], "o", True)
     colour, marker = _LOOKS.get(gap.state, (GREY, "o"))
     return Look(name, colour, marker, gap.state == FOUND)
 
