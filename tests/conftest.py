@@ -39,6 +39,20 @@ REFERENCE = ROOT / "tests" / "reference"
 BASIC = ["--text", "comment", "--rating", "rating", "--group", "student_gender"]
 FULL = [*BASIC, "--subject", "student_id", "--assessor", "assessor_id"]
 FULL += ["--assessor-group", "assessor_gender", "--names", "student_name"]
+# The documented columns with which the table of gaps begins.
+GAP_COLUMNS = [
+    "kind",
+    "outcome",
+    "column",
+    "group",
+    "reference",
+    "text",
+    "gap",
+    "low",
+    "high",
+    "p",
+    "state",
+]
 SLOW_FILES = {"test_notebooks.py", "test_measure_validity.py", "test_batch_kernel.py"}
 SLOW_FILES |= {"test_error_rates.py", "test_error_rates_other.py"}
 SLOW_FIXTURES = {"marked", "browser", "quick", "bare", "reviews", "kernel"}

@@ -11,7 +11,7 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.multitest import multipletests
 
 import faintpraise
-from conftest import ROOT, analysed, judged
+from conftest import GAP_COLUMNS, ROOT, analysed, judged
 from faintpraise import Dataset, analysis, pipeline, simulate
 from faintpraise.analysis import by, codes, theme_shares, writers
 from faintpraise.gaps.finding import joined
@@ -85,20 +85,7 @@ def test_the_guides_outcome_is_on_page_one_and_in_the_table_levels_challenges_an
 def test_the_long_table_is_the_same_from_a_dataset_a_stored_run_and_its_csv(stored_home):
     run = faintpraise.open_run(stored_home / "run")
     saved = pd.read_csv(stored_home / "run/report/tables/gaps.csv")
-    wanted = [
-        "kind",
-        "outcome",
-        "column",
-        "group",
-        "reference",
-        "text",
-        "gap",
-        "low",
-        "high",
-        "p",
-        "state",
-    ]
-    assert list(run.gaps)[:11] == list(saved)[:11] == wanted
+    assert list(run.gaps)[:11] == list(saved)[:11] == GAP_COLUMNS
     pd.testing.assert_frame_equal(faintpraise.every_gap(run.data), run.gaps)
     pd.testing.assert_frame_equal(saved[["gap", "p"]], run.gaps[["gap", "p"]])
     assert list(saved["state"]) == list(run.gaps["state"])

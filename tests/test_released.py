@@ -9,24 +9,11 @@ import pandas as pd
 import pytest
 
 import faintpraise
-from conftest import call, results_of, snapshot, unpacked
+from conftest import GAP_COLUMNS, call, results_of, snapshot, unpacked
 from faintpraise.analysis import boxes, copies, measures, mismatch, outcomes, writers
 from faintpraise.runs import lab
 from faintpraise.runs.steps import STEPS
 
-GAP_COLUMNS = [
-    "kind",
-    "outcome",
-    "column",
-    "group",
-    "reference",
-    "text",
-    "gap",
-    "low",
-    "high",
-    "p",
-    "state",
-]
 STATES = {"found", "unconfirmed", "lead", "explained", "entangled", "follows_performance"}
 STATES |= {"none_shown", "undetermined"}
 

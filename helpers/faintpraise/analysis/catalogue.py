@@ -9,6 +9,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps import judge as rules
 from faintpraise.gaps.finding import Finding, joined
+from faintpraise.gaps.tables import gap_table
 from faintpraise.results import Results
 
 
@@ -22,7 +23,7 @@ def every_gap(data: Dataset) -> pd.DataFrame:
         The table of gaps: a row for each, challenged and corrected.
     """
     challenged = robustness.test(data, joined(test_all(data)))
-    return judge(challenged.results).table
+    return gap_table(challenged.every_gap)
 
 
 def test_all(data: Dataset, but: Collection[str] = ()) -> list[Finding]:

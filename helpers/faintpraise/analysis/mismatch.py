@@ -5,6 +5,7 @@ import pandas as pd
 from faintpraise.analysis import leakage
 from faintpraise.analysis.words import STAND_INS
 from faintpraise.dataset import Dataset, once
+from faintpraise.display.phrases import distinct
 from faintpraise.findings.mismatch import BoundsFinding, MismatchFinding
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome
@@ -99,7 +100,7 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
 
     marks = []
     for row, comment in comments.items():
-        own = weights.reindex(list(dict.fromkeys(words(comment)))).dropna()
+        own = weights.reindex(distinct(words(comment))).dropna()
         pulls = -own if rows["residual"][row] > 0 else own
         marks.append(list(pulls[pulls > 0.4 * weights.std()].nlargest(_WORDS_MARKED).index))
     return marks

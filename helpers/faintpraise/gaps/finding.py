@@ -43,7 +43,7 @@ class Finding:
         analysis: What made it.
         results: Its own numbers, and whatever else was known.
         gaps: Its own gaps, and `every_gap` all those that were judged with them.
-        data: The rows, for the few charts that need them. A stored run's findings have none.
+        data: The rows, for the few charts that need them. Without them, those are left out.
         basis: Which rows and options it rests on.
         chart_name: What its chart of gaps is called, if not after the analysis.
     """

@@ -5,6 +5,7 @@ import re
 from faintpraise.display.phrases import capital, distinct, grouped, listing
 from faintpraise.findings import by
 from faintpraise.findings.judged import Judged
+from faintpraise.findings.outcomes import NOT_ENGLISH
 from faintpraise.gaps import wording
 from faintpraise.gaps.gap import ENTANGLED, FOUND, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
 from faintpraise.report import selection
@@ -68,7 +69,7 @@ def _why_untested(judged: Judged) -> str:
     if any(gap.state != UNDETERMINED for gap in mismatches):
         return ""
     if not judged.results.sample.english:
-        return "the text is not English"
+        return NOT_ENGLISH
     if mismatches:
         return wording.why_untested(mismatches[0]).replace(":", ", and")
     if not judged.gaps:
