@@ -293,7 +293,8 @@ def _download(options: Namespace) -> None:
 
     names = [hub.ENCODERS.get(name, name) for name in options.model or ["fast"] if name != "ngram"]
     if names:
-        names.append(hub.FAST)  # The measures use it with every model but ngram.
+        # The measures and the topics use these with every model but ngram.
+        names += [hub.FAST, hub.MEANING]
     if finders.available() == hub.NAME_FINDER:
         names.append(hub.NAME_FINDER)
     for name in dict.fromkeys(names):

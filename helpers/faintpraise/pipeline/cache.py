@@ -4,14 +4,16 @@ Each file is named after a hash of what went into it, so a change of options red
 that it touches. A file that is absent or damaged is made again.
 """
 
+import json
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from faintpraise import masking
@@ -20,9 +22,9 @@ from faintpraise.measures import encoding
 from faintpraise.measures.boxes import box_scores, sentences_in
 from faintpraise.measures.heads import comment_scores
 from faintpraise.pipeline import inputs
-from faintpraise.plumbing import hashing
+from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
-from faintpraise.scoring import Scores
+from faintpraise.scoring import Scores, meaning
 
 
 @dataclass(repr=False)
@@ -41,6 +43,7 @@ class Cache:
     scores: Scores | None = None
     hashes: inputs.Hashes = field(default_factory=dict)
     _encoded: encoding.Encoded | None = None
+    _meanings: dict[Path, tuple[pd.Index, np.ndarray]] = field(default_factory=dict)
 
     def mask(self, **arguments: Any) -> list[str]:
         """Mask some texts, unless that has been done before.
@@ -119,6 +122,32 @@ class Cache:
         scored = self._encode(boxes).sentences(measure, inputs.examples(data.settings, examples))
         return scored.assign(row=rows[scored.pop("position")])
 
+    def meanings(self, sentences: Sequence[str], encoder: str = hub.MEANING) -> np.ndarray:
+        """Give what `meaning.meanings` gives. Only sentences that are new to the run are read.
+
+        Args:
+            sentences: The comments' sentences, in any order. They may repeat.
+            encoder: The name of the encoder.
+
+        Returns:
+            A vector of length one for each sentence, in half precision.
+        """
+        key = hashing.key(encoder, hashing.code_version("scoring/*", "plumbing/hub.py"))
+        file = self.folder / "models" / f"meanings-{key}.npz"
+        known, vectors = self._meanings.get(file) or _stored_meanings(file)
+
+        new = pd.Index(sentences, object).unique().difference(known, sort=False)
+        if len(new) or not len(known):
+            more = meaning.meanings(list(new), encoder)
+            vectors = np.vstack([vectors, more]) if len(known) else more
+            known = known.append(new)
+            if self.lock:
+                with self.lock(), replacing(file) as draft:
+                    np.savez(draft, wording=json.dumps(list(known)).encode(), vectors=vectors)
+
+        self._meanings[file] = known, vectors
+        return vectors[known.get_indexer(sentences)]
+
     def _encode(self, boxes: pd.DataFrame) -> encoding.Encoded:
         """The encoder runs only where what it read before lacks any of these sentences."""
         file = encoding.file_in(self.folder / "models")
@@ -130,3 +159,12 @@ class Cache:
             with self.lock():
                 encoding.save(self._encoded, file)
         return self._encoded
+
+
+def _stored_meanings(file: Path) -> tuple[pd.Index, np.ndarray]:
+    try:
+        with file.open("rb") as stream:
+            parts = np.load(stream)
+            return pd.Index(json.loads(parts["wording"].item()), object), parts["vectors"]
+    except Exception:  # zipfile and numpy's header parser raise many kinds.
+        return pd.Index([], object), np.empty(0)

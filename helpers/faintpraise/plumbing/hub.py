@@ -15,11 +15,15 @@ from faintpraise.errors import InputError, RunError
 FAST = "intfloat/e5-small-v2"
 PAPER = "google-bert/bert-base-uncased"
 NAME_FINDER = "dslim/bert-base-NER"
+MEANING = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENCODERS = {"fast": FAST, "paper": PAPER}
 REVISIONS = {
     FAST: "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     PAPER: "86b5e0934494bd15c9632b12f734a8a67f723594",
     NAME_FINDER: "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+    MEANING: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 _FILES = ["*.json", "model*.safetensors", "*.txt", "*.model"]
 _SECONDS_TO_ANSWER = 15
