@@ -94,6 +94,16 @@ class Encoded:
             logits[name] = logits.get(name, heads.ABSENT) + change
         return expit(logits)
 
+    def tones(self) -> pd.DataFrame:
+        """Score the tone of the distinct sentences. One may have both tones, or neither.
+
+        Returns:
+            The columns `praise` and `blame`, from 0 to 1, with the sentences as the index. Blame is
+            the measure `criticism`.
+        """
+        blame = self.sentence_scores()["criticism"]
+        return pd.DataFrame({"praise": 1 - blame, "blame": blame})
+
 
 def read(texts: Iterable[Any]) -> Encoded:
     """Cut texts into sentences, and have the encoder read each one alone.
