@@ -35,6 +35,7 @@ dependencies:
   - xlrd
   - lxml
   - pyreadstat
+  - anyascii>=0.3
   - chardet>=7.4,<7.8
   - faker
   - filelock
