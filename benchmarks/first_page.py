@@ -69,7 +69,7 @@ def dealt(data: Dataset, seed: int) -> Dataset:
 def without_ids(data: Dataset) -> Dataset:
     """Each row as a person of its own."""
     rows = data.rows.assign(subject=data.rows.index)
-    settings = replace(data.settings, subject=None)
+    settings = replace(data.settings, subject=())
     anonymous = replace(data, rows=rows, settings=settings)
     anonymous.memo.update(data.memo)
     return anonymous

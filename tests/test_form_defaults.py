@@ -218,7 +218,7 @@ ANSWERING = [proposing(adjust=["site"], where=["site!=nowhere"]), picking("asses
 
 def has_the_answers(settings):
     answers = (settings.adjust, settings.where, settings.assessor)
-    return answers == (("site",), ("site!=nowhere",), None)
+    return answers == (("site",), ("site!=nowhere",), ())
 
 
 def test_an_export_is_replaced_by_its_corrected_copy_and_the_answers_stay(export, save):
@@ -254,7 +254,7 @@ def test_answers_outlive_their_export_until_the_user_says_whether_they_hold(expo
     settings = filled_in(uploading(save(export, "a.csv")), *ANSWERING, *replacing, answer).to_run
     assert (names(settings.data), settings.group) == (["b.csv"], ("student_gender",))
     assert has_the_answers(settings) == keep
-    assert settings.assessor == (None if keep else "assessor_id")
+    assert settings.assessor == (() if keep else ("assessor_id",))
 
 
 def test_mere_guesses_make_way_for_another_table_unasked(export, save):
@@ -473,8 +473,8 @@ def test_whether_people_recur_is_asked_only_without_a_person_column(export, save
 
 REMEDIES = [
     ({"levels": list("54321")}, "Scale: 5, 4, 3, 2, 1", "levels", tuple("54321")),
-    ({"subject": ["student_id"]}, "Person: student_id", "subject", "student_id"),
-    ({"assessor": ["Written by"]}, "Writer: Written by", "assessor", "Written by"),
+    ({"subject": ["student_id"]}, "Person: student_id", "subject", ("student_id",)),
+    ({"assessor": ["Written by"]}, "Writer: Written by", "assessor", ("Written by",)),
     ({"ignore": ["Written by"]}, "Ignore: Written by", "ignore", ("Written by",)),
     ({"places": ["site"]}, "Places: site", "places", ("site",)),
 ]

@@ -114,7 +114,7 @@ def load(path):
             text=("comment",),
             rating=("rating",),
             group=("gender",),
-            subject="id",
+            subject=("id",),
         )
     )
 

@@ -29,7 +29,7 @@ def table(export):
 
 def ids_of(file, **options):
     settings = pipeline.read(Settings().changed(ROLES | {"data": file} | options)).settings
-    return settings.subject, settings.assessor
+    return " + ".join(settings.subject) or None, " + ".join(settings.assessor) or None
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_run_gives_what_it_would_with_the_columns_named(table, save, tmp_path,
         assert call("run", file, *BASIC, *options, "--model", "ngram", "--out", out)[0] == 0
     assert results_of(tmp_path / "guessed")["audit"] == results_of(tmp_path / "named")["audit"]
     reopened = faintpraise.open_run(tmp_path / "guessed").change(where="site=Site A")
-    assert (reopened.settings.subject, reopened.columns.assessor) == ("student_id", "assessor")
+    assert (reopened.settings.subject, reopened.columns.assessor) == (("student_id",), "assessor")
 
 
 def test_a_column_that_behaves_like_ids_under_another_heading_stops(table, save):

@@ -441,7 +441,10 @@ def _own_columns(frame: pd.DataFrame, settings: Settings) -> pd.DataFrame:
         rows = rows.join(ratings.add_prefix("rating:"))
 
     for column, name in given_names(settings).items():
-        rows[column] = frame[name]
+        if column in ("subject", "assessor") and name not in frame:  # It is in several columns.
+            rows[column] = frame.groupby(named(settings, column), sort=False).ngroup()
+        else:
+            rows[column] = frame[name]
     if settings.assessor:
         rows["assessor"] = rows["assessor"].where(is_known(rows["assessor"]))
     for name in settings.group:

@@ -9,9 +9,12 @@ import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
-ROWS_PER_FILE = 10_000_000  # Of several exports, row 17 of the second is numbered 20000017.
+# Of several exports, row 17 of the second is numbered 20000017. Of stacked worksheets, row 17 of
+# the third is numbered 30000000017. A row can have both.
+ROWS_PER_FILE = 10_000_000
+ROWS_PER_SHEET = 1000 * ROWS_PER_FILE
 # With this in its environment, the command prints a stop's parts as JSON, for the form to read.
 STOP_AS_JSON = "FAINTPRAISE_STOP_AS_JSON"
 
@@ -149,6 +152,41 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     return f" Did you mean '{folded[close[0]]}'?" if close else ""
 
 
+class Place(NamedTuple):
+    """Where a row stands in the user's own files.
+
+    Attributes:
+        file: Which export, from 1. It is 0 if there is only one.
+        sheet: Which of the workbook's visible worksheets, from 1. It is 0 unless they are stacked.
+        row: The row's number there.
+    """
+
+    file: int
+    sheet: int
+    row: int
+
+    @property
+    def part(self) -> str:
+        """Such as "File 2" or "worksheet 3 of File 2". It is empty in a study of one table."""
+        sheet = [f"worksheet {self.sheet}"] if self.sheet else []
+        file = [f"File {self.file}"] if self.file else []
+        return " of ".join(sheet + file)
+
+
+def place_of(number: int) -> Place:
+    """Take a row's number apart.
+
+    Args:
+        number: The row, as the table's index numbers it.
+
+    Returns:
+        Its file, its worksheet and its number there.
+    """
+    sheet, rest = divmod(number, ROWS_PER_SHEET)
+    file, row = divmod(rest, ROWS_PER_FILE)
+    return Place(file, sheet, row)
+
+
 def rows_named(numbers: Iterable[int]) -> str:
     """Name rows in a message.
 
@@ -158,8 +196,7 @@ def rows_named(numbers: Iterable[int]) -> str:
     Returns:
         'row 4' or 'rows 4, 9, 12, 13, 20 and 31 more'. Of several exports, 'row 4 of File 2'.
     """
-    places = (divmod(number, ROWS_PER_FILE) for number in numbers)
-    rows = [f"{row} of File {file}" if file else str(row) for file, row in places]
+    rows = [f"{place.row} of {place.part}".removesuffix(" of ") for place in map(place_of, numbers)]
     noun = "row" if len(rows) == 1 else "rows"
     more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
     return f"{noun} {', '.join(rows[:5])}{more}"

@@ -22,6 +22,8 @@ MODELS = ("fast", "paper", "ngram")
 # The options that can be guessed from the table alone.
 GUESSED = ("text", "rating", "group", "subject", "assessor", "assessor_group", "names")
 
+# These can have several values, but study.toml shows a single one without brackets.
+_USUALLY_ONE = ("data", "rating", "subject", "assessor", "sheet")
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false"}
 
 Texts = tuple[str, ...]
@@ -43,14 +45,14 @@ class Settings:
     reference: Texts = ()
     intersections: bool = True
     recode: Texts = ()
-    subject: str | None = None
-    assessor: str | None = None
+    subject: Texts = ()
+    assessor: Texts = ()
     assessor_group: str | None = None
     adjust: Texts = ()
     where: Texts = ()
     duplicates: str = "auto"
     roster: str | None = None
-    sheet: str | None = None
+    sheet: Texts = ()
     encoding: str | None = None
     decimal: str | None = None
     names: Texts = ()
@@ -136,8 +138,7 @@ class Settings:
             if base and (OPTIONS[name].is_path or name == "model"):
                 paths = [_relative(path, base.resolve()) for path in as_texts(value)]
                 value = paths if OPTIONS[name].many else paths[0]
-            # Most studies have one export and one rating.
-            if name in ("data", "rating") and len(value) == 1:
+            if name in _USUALLY_ONE and len(value) == 1:
                 value = value[0]
             stored[name] = value
         return tomli_w.dumps(stored)

@@ -84,7 +84,7 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
     columns = table.columns
     settings = _with_guesses(settings, table.guessed, set(to_guess) - {"data"})
     if settings.roster:
-        roster = _Look((settings.roster,), None, settings.encoding, desk.stamp(settings.roster))
+        roster = _Look((settings.roster,), (), settings.encoding, desk.stamp(settings.roster))
         columns = roster.columns | columns
         settings = _with_guesses(settings, roster.guessed, set(to_guess) & {"group", "names"})
 
@@ -171,9 +171,7 @@ class _Look:
         likeness: The stop, if two exports share most of their long texts.
     """
 
-    def __init__(
-        self, data: Texts, sheet: str | None, encoding: str | None, *_stamps: object
-    ) -> None:
+    def __init__(self, data: Texts, sheet: Texts, encoding: str | None, *_stamps: object) -> None:
         source = Settings(data=data, sheet=sheet, encoding=encoding)
         self.guessed = source
         self.further: list[str] = []

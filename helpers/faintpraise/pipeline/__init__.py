@@ -70,7 +70,7 @@ def read(settings: Settings | str | Path) -> Sample:
     for role in ("subject", "assessor"):
         taken = getattr(sample.settings, role)
         if taken and not getattr(settings, role):
-            sample.ids_taken[role] = taken
+            sample.ids_taken[role] = taken[0] if len(taken) == 1 else list(taken)
     return sample
 
 

@@ -47,7 +47,7 @@ def decided(data: Dataset) -> Iterator[tuple[Dataset, Contrast, str]]:
     guard = _Guard(data, people)
     for option in dict.fromkeys(data.settings.decision):
         decision = Decision.parse(option, data.settings)
-        settings = replace(data.settings, assessor=None, decision=(option,))
+        settings = replace(data.settings, assessor=(), decision=(option,))
         if decision.sign:
             # A cut-off's share is crude: nothing is held equal.
             settings = replace(settings, rating=(), adjust=())

@@ -137,6 +137,35 @@ def ids_in(column: Column) -> pd.Series:
     return column.text.where(known, "")
 
 
+def ids_of(table: Table, names: Sequence[str], missing: Sequence[str] = ()) -> pd.Series:
+    """Read the ids that stand in one column, or in several, as a last and a first name do.
+
+    Args:
+        table: The table.
+        names: The columns, as the user calls them.
+        missing: The --missing codes.
+
+    Returns:
+        Each row's id, as `joined_ids` gives it.
+    """
+    return joined_ids([read_column(table, name, missing, is_label=True) for name in names])
+
+
+def joined_ids(columns: Sequence[Column]) -> pd.Series:
+    """Make one id of several columns.
+
+    Args:
+        columns: One or more.
+
+    Returns:
+        Such as "Arkwell, Alma". It is empty where every part is missing.
+    """
+    ids, *others = map(ids_in, columns)
+    for part in others:
+        ids = (ids + ", " + part).where((ids != "") & (part != ""), ids + part)
+    return ids
+
+
 def _is_id(cell: str) -> bool:
     """NA can be someone's initials, and Nan their name."""
     return cell == "Nan" or not (canonical(cell) in NO_ID or cell == "<NA>" or names_nobody(cell))

@@ -1,6 +1,6 @@
-"""Several exports as one table.
+"""The study's one table, from one export or several, each of one worksheet or several.
 
-The report calls them File 1, File 2 and so on, since a file's name can be anything.
+The report calls exports File 1, File 2 and so on, since a file's name can be anything.
 """
 
 import re
@@ -11,10 +11,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.errors import ROWS_PER_FILE, Advice, InputError, rows_named
+from faintpraise.errors import (
+    ROWS_PER_FILE,
+    ROWS_PER_SHEET,
+    Advice,
+    InputError,
+    place_of,
+    rows_named,
+)
 from faintpraise.reading import limits
 from faintpraise.reading.levels import level_key
-from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.reading.sheets import read_sheets
+from faintpraise.reading.table import Book, Table, naming
 from faintpraise.reading.values import by_value
 from faintpraise.settings import Settings
 
@@ -22,6 +30,9 @@ _CHANGED = (
     "so its scale seems to have changed. Study the exports apart, or convert one. If the scale is "
     "the same, list all of it with --levels."
 )
+
+# The tables to stack, each with its worksheet's name, by what is added to its rows' numbers.
+_Parts = dict[int, tuple[Table, str]]
 
 
 @contextmanager
@@ -33,28 +44,19 @@ def opened(settings: Settings, wanted: Sequence[str] = ()) -> Iterator[Table]:
         wanted: The columns that the options name.
 
     Yields:
-        One table. Several exports are stacked, and gain a column "file".
+        One table. Several exports are stacked, and gain a column "file". Stacked worksheets gain
+        a column "sheet".
 
     Raises:
         InputError: A file cannot be read, the exports do not fit together, or the block stopped.
     """
-    tables = [_read(Path(path), wanted, settings) for path in settings.data]
-    if len(tables) == 1:
-        with naming(settings.data[0]):
-            yield tables[0]
-        return
+    parts: _Parts = {}
+    for number, path in enumerate(settings.data, 1):
+        file = number if len(settings.data) > 1 else 0
+        parts |= _parts_of(Path(path), file, wanted, settings)
 
-    names = {f"File {number}": Path(path).name for number, path in enumerate(settings.data, 1)}
-    try:
-        yield _stacked(tables, wanted, settings)
-    except InputError as error:
-        parts = Advice(*error.args).parts
-        for place, part in enumerate(parts):
-            if isinstance(part, str):
-                parts[place] = re.sub(r"File \d+", lambda file: names.get(file[0], file[0]), part)
-        if not any(name in Advice(*parts) for name in names.values()):
-            parts.insert(0, f"{', '.join(names.values())}: ")
-        raise InputError(*parts) from None
+    with _naming_the_files(settings.data):
+        yield _stacked(parts, wanted, settings)
 
 
 def file_of(rows: pd.DataFrame | pd.Series) -> pd.Series:
@@ -66,25 +68,68 @@ def file_of(rows: pd.DataFrame | pd.Series) -> pd.Series:
     Returns:
         1, 2, ... for the rows of several exports, and 0 for those of one.
     """
-    return rows.index.to_series() // ROWS_PER_FILE
+    return rows.index.to_series() % ROWS_PER_SHEET // ROWS_PER_FILE
 
 
-def _read(path: Path, wanted: Sequence[str], settings: Settings) -> Table:
-    """A row may lack its last cells, if they come after the rating and the groups."""
+def part_of(rows: pd.DataFrame | pd.Series) -> pd.Series:
+    """Say which of the stacked tables each row came from, be they exports or worksheets.
+
+    Args:
+        rows: Anything that is indexed by the table's row numbers.
+
+    Returns:
+        Such as "File 2" or "worksheet 3", or "" in a study of one table.
+    """
+    starts = rows.index.to_series() // ROWS_PER_FILE * ROWS_PER_FILE
+    return starts.map({start: place_of(start).part for start in starts.unique()})
+
+
+@contextmanager
+def _naming_the_files(paths: Sequence[str]) -> Iterator[None]:
+    """In the block's errors, "File 2" becomes that file's name. Any other error names them all."""
+    names = {f"File {number}": Path(path).name for number, path in enumerate(paths, 1)}
+    try:
+        yield
+    except InputError as error:
+        parts = Advice(*error.args).parts
+        for place, part in enumerate(parts):
+            if isinstance(part, str):
+                parts[place] = re.sub(r"File \d+", lambda file: names.get(file[0], file[0]), part)
+        if len(paths) == 1 or not any(name in Advice(*parts) for name in names.values()):
+            parts.insert(0, f"{', '.join(names.values())}: ")
+        raise InputError(*parts) from None
+
+
+def _parts_of(path: Path, file: int, wanted: Sequence[str], settings: Settings) -> _Parts:
     with naming(path):
-        table = read_table(path, wanted, sheet=settings.sheet, encoding=settings.encoding)
-        needed = [*(settings.rating or settings.text), *settings.group]
-        last = max(filter(None, map(table.find, needed)), default=1)
-        short = [row for row, width in table.short_rows.items() if width <= last]
-        if wanted and short:
-            raise InputError(
-                f"There are too few cells in {rows_named(short)}. The file is cut short, or a "
-                "comment with a line break lacks quotation marks: mend it, or export as xlsx."
-            )
-    return table
+        book = Book(path, wanted, settings.encoding)
+        tables = read_sheets(book, wanted, settings)
+        parts = {}
+        for number, table in tables.items():
+            if wanted:
+                _require_whole_rows(table, settings)
+            sheet = number if len(tables) > 1 else 0
+            parts[sheet * ROWS_PER_SHEET + file * ROWS_PER_FILE] = table, book.names[number]
+    return parts
 
 
-def _stacked(tables: list[Table], wanted: Sequence[str], settings: Settings) -> Table:
+def _require_whole_rows(table: Table, settings: Settings) -> None:
+    """A row may lack its last cells, if they come after the rating and the groups."""
+    needed = [*(settings.rating or settings.text), *settings.group]
+    last = max(filter(None, map(table.find, needed)), default=1)
+    short = [row for row, width in table.short_rows.items() if width <= last]
+    if short:
+        raise InputError(
+            f"There are too few cells in {rows_named(short)}. The file is cut short, or a "
+            "comment with a line break lacks quotation marks: mend it, or export as xlsx."
+        )
+
+
+def _stacked(parts: _Parts, wanted: Sequence[str], settings: Settings) -> Table:
+    tables = [table for table, _ in parts.values()]
+    if len(tables) == 1:
+        return tables[0]
+
     def any_has(name: str) -> bool:
         return any(table.has(name) for table in tables)
 
@@ -92,30 +137,40 @@ def _stacked(tables: list[Table], wanted: Sequence[str], settings: Settings) -> 
     needed = [name for name in wanted if name not in settings.ignore and any_has(name)]
 
     whole = Table(None, [], "; ".join(dict.fromkeys(table.kind for table in tables)))
-    parts = []
-    for number, table in enumerate(tables, 1):
-        table.cells.index += number * ROWS_PER_FILE
-        with naming(f"File {number}"):
-            parts.append(_in_place(table, whole, needed))
-        whole.notes += [f"In File {number}: {note}" for note in table.notes]
-    whole.cells = pd.concat(parts).sort_index(axis="columns").fillna("").astype(object)
+    placed = []
+    sheets = []
+    for start, (table, sheet) in parts.items():
+        part = place_of(start).part
+        table.cells.index += start
+        with naming(part):
+            placed.append(_in_place(table, whole, needed))
+        sheets += [sheet] * len(table.cells)
+        whole.notes += [f"In {part}: {note}" for note in table.notes]
+    whole.cells = pd.concat(placed).sort_index(axis="columns").fillna("").astype(object)
     limits.check_size(len(whole.cells), whole.cells.size, spare=0)
 
-    for name in (settings.subject, settings.assessor):
-        if name and whole.has(name):
-            _restore_zeros(whole, name)
-    for name in settings.rating:
-        if not settings.levels and whole.has(name):
+    for name in filter(whole.has, settings.subject + settings.assessor):
+        _restore_zeros(whole, name)
+    for name in filter(whole.has, settings.rating):
+        if not settings.levels:
             _require_same_labels(whole.codes(name), name)
 
-    if not any_has("file"):
-        whole.cells[len(whole.names)] = file_of(whole.cells).map("File {}".format)
-        whole.names.append("file")
-    elif "file" in map(str.lower, settings.by):
-        whole.notes.append(
-            "--by file compares the table's own column of that name, and not the exports."
-        )
+    if len(tables) > len(settings.data):
+        _add_column(whole, "sheet", pd.Series(sheets, whole.cells.index, object), settings)
+    if len(settings.data) > 1:
+        _add_column(whole, "file", file_of(whole.cells).map("File {}".format), settings)
     return whole
+
+
+def _add_column(whole: Table, name: str, cells: pd.Series, settings: Settings) -> None:
+    """Say where each row came from, unless the table has a column of that name."""
+    if not whole.has(name):
+        whole.cells[len(whole.names)] = cells
+        whole.names.append(name)
+    elif name in map(str.lower, settings.by):
+        whole.notes.append(
+            f"--by {name} compares the table's own column of that name, and not the exports."
+        )
 
 
 def _in_place(table: Table, whole: Table, needed: list[str]) -> pd.DataFrame:
@@ -153,7 +208,7 @@ def _restore_zeros(whole: Table, name: str) -> None:
     ids = whole.codes(name)
     ids = ids[ids.str.isdecimal()]
     bare = ids.str.lstrip("0")
-    if ids.nunique() > bare.nunique() and ids.groupby([bare, file_of(ids)]).nunique().max() == 1:
+    if ids.nunique() > bare.nunique() and ids.groupby([bare, part_of(ids)]).nunique().max() == 1:
         whole.cells.loc[ids.index, ids.name] = ids.groupby(bare).transform("min")
         whole.notes.append(
             f"In '{name}', ids that lost their leading zeros in one export were given them back."
@@ -161,8 +216,8 @@ def _restore_zeros(whole: Table, name: str) -> None:
 
 
 def _pairs_of_exports(values: pd.Series) -> Iterable:
-    """Every two exports, both ways round. Each is its number and its values."""
-    return permutations(values.groupby(file_of(values)), 2)
+    """Every two exports, both ways round. Each is its name and its values."""
+    return permutations(values.groupby(part_of(values)), 2)
 
 
 def _require_same_labels(cells: pd.Series, name: str) -> None:
@@ -171,8 +226,7 @@ def _require_same_labels(cells: pd.Series, name: str) -> None:
     for (first, these), (second, those) in _pairs_of_exports(labels[labels != ""]):
         if these.isin(those).mean() < 0.25:
             raise InputError(
-                f"The rating '{name}' has other labels in File {first} than in File {second}, "
-                f"{_CHANGED}"
+                f"The rating '{name}' has other labels in {first} than in {second}, {_CHANGED}"
             )
 
 
@@ -201,7 +255,7 @@ def require_one_scale(ratings: pd.Series, name: str) -> None:
 
         if is_wider or is_turned:
             spans = ", but ".join(
-                f"from {own.min():g} to {own.max():g} in File {file} (mean {own.mean():.1f})"
+                f"from {own.min():g} to {own.max():g} in {file} (mean {own.mean():.1f})"
                 for file, own in sorted(pair)
             )
             raise InputError(f"The rating '{name}' runs {spans}, {_CHANGED}")

@@ -12,7 +12,7 @@ import pandas as pd
 
 from faintpraise.errors import Advice, InputError
 from faintpraise.reading import personal
-from faintpraise.reading.cells import id_key, ids_in, read_column
+from faintpraise.reading.cells import id_key, ids_in, ids_of, read_column
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.full_names import holds_a_full_name
 from faintpraise.reading.levels import level_key
@@ -91,10 +91,10 @@ def with_ids(table: Table, settings: Settings) -> Settings:
     columns = _recurring_columns(table, settings)
 
     if not settings.subject:
-        settings = replace(settings, subject=_subject(columns, table, settings))
+        settings = replace(settings, subject=_one(_subject(columns, table, settings)))
     if not settings.assessor:
-        columns = [column for column in columns if column.name != settings.subject]
-        settings = replace(settings, assessor=_assessor(columns, table, settings))
+        columns = [column for column in columns if column.name not in settings.subject]
+        settings = replace(settings, assessor=_one(_assessor(columns, table, settings)))
     return settings
 
 
@@ -113,7 +113,7 @@ def require_groups_of_people(settings: Settings) -> None:
     def writers_in(heading: str) -> set[str]:
         return set(re.findall(rf"\b(?:{_ALWAYS_WRITERS})", _in_words(heading)))
 
-    evaluated = writers_in(settings.subject or "")  # Reviewers can be reviewed too.
+    evaluated = writers_in(" ".join(settings.subject))  # Reviewers can be reviewed too.
     for name in settings.group:
         if name == settings.assessor_group or writers_in(name) - evaluated:
             raise InputError(
@@ -121,6 +121,10 @@ def require_groups_of_people(settings: Settings) -> None:
                 "evaluated. To compare writers, give: ",
                 {"assessor_group": [name]},
             )
+
+
+def _one(name: str | None) -> tuple[str, ...]:
+    return (name,) if name else ()
 
 
 def _subject(columns: list[_Recurring], table: Table, settings: Settings) -> str | None:
@@ -155,7 +159,7 @@ def _assessor(columns: list[_Recurring], table: Table, settings: Settings) -> st
         if column.many and _says(column.name, _OF_A_PERSON):
             if not settings.subject:
                 raise _in_doubt(column.name, "subject", "assessor")
-            values = column.ids.groupby(_ids(table, settings.subject, settings)).nunique()
+            values = column.ids.groupby(ids_of(table, settings.subject)).nunique()
             if values.empty or (values <= 1).mean() < _NEARLY_ALL:
                 raise _in_doubt(column.name, "assessor")
     return None

@@ -75,7 +75,7 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
     levels = rating_levels.of_each_rating(columns, settings.levels)
     ratings = [_rating(source, column, levels.get(column.name, {})) for column in columns]
     for rating in ratings:
-        if len(settings.data) > 1 and not settings.levels:
+        if not settings.levels:
             exports.require_one_scale(rating.values, rating.name)
         source.notes += rating.notes
 

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
-from faintpraise.reading.cells import id_key, ids_in
+from faintpraise.reading.cells import id_key, joined_ids
 from faintpraise.reading.levels import level_key, option_key, or_none, read_levels
 from faintpraise.reading.personal import require_labels
 from faintpraise.reading.roles import named
@@ -30,13 +30,16 @@ def read_people(source: Source) -> None:
     rows = source.rows
 
     rows["subject"] = source.subjects
-    rows["assessor"] = ids_in(source.field(settings.assessor)) if settings.assessor else ""
+    rows["assessor"] = ""
+    if settings.assessor:
+        rows["assessor"] = joined_ids([source.field(name) for name in settings.assessor])
     for role in ("subject", "assessor"):
-        for name in named(settings, role):
-            source.use(name)  # For its notes on odd cells.
+        columns = named(settings, role)
+        for name in columns:
+            _refuse_rounded(source.use(name)[source.open], name)
+        if columns:
             ids = rows[role][source.open]
-            _refuse_rounded(ids, name)
-            rows.loc[source.open, role] = _in_one_spelling(source, ids, name)
+            rows.loc[source.open, role] = _in_one_spelling(source, ids, "' and '".join(columns))
     source.exclude(rows["subject"] == "", "missing_subject")
     if settings.assessor:
         _note_writers(source)

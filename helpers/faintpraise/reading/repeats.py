@@ -8,7 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import Advice, InputError
 from faintpraise.reading import dates
-from faintpraise.reading.exports import file_of
+from faintpraise.reading.exports import part_of
 from faintpraise.reading.source import Source, with_roles
 from faintpraise.reading.values import NUMBER, by_value
 
@@ -43,7 +43,7 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
     long = comments.str.count(" ") >= SPACES_IN_A_LONG_COMMENT
     may_drop = settings.duplicates != "keep"
     certain = bool(settings.subject) or settings.duplicates == "drop"
-    if len(settings.data) > 1 and may_drop:
+    if may_drop and part_of(comments).nunique() > 1:
         _drop_overlap(source, long, certain)
 
     equal = source.table.cells[source.open & ~damaged].duplicated()
@@ -68,17 +68,18 @@ def _drop_overlap(source: Source, long: pd.Series, certain: bool) -> None:
     """Exclude the rows that an earlier export has too, in every column that all of them fill."""
     comments = source.rows["comment"][source.open]
     long = long[source.open]
-    files = file_of(comments)
+    files = _in_order(part_of(comments))
     shared = [comments]
-    for _, cells in source.table.cells[source.open].items():
+    for place, cells in source.table.cells[source.open].items():
         all_fill_it = (cells != "").groupby(files).any().all()
-        if all_fill_it and not cells.str.fullmatch(r"File \d+").all():
+        is_added = source.table.names[place] in ("file", "sheet")
+        if all_fill_it and not is_added:
             shared.append(_plainly(source.table.labelled(cells), source.settings.date_order))
     alike = files.groupby(shared)
 
     if source.settings.duplicates == "auto":
         unmatched = files[alike.transform("nunique") == 1]
-        _refuse_corrected_copy(comments[long], set(unmatched))
+        _refuse_corrected_copy(comments[long], files, set(unmatched))
 
     none_recurs_in_a_file = all(alike.size() == alike.nunique())
     overlap = (files > alike.transform("min")) & (long | certain | none_recurs_in_a_file)
@@ -89,17 +90,25 @@ def _drop_overlap(source: Source, long: pd.Series, certain: bool) -> None:
         )
 
 
-def _refuse_corrected_copy(long: pd.Series, with_rows_of_their_own: set[int]) -> None:
+def _in_order(parts: pd.Series) -> pd.Series:
+    """A number for each export or worksheet, which rises in the order in which they were given."""
+    return pd.Series(parts.factorize()[0], parts.index)
+
+
+def _refuse_corrected_copy(
+    long: pd.Series, files: pd.Series, with_rows_of_their_own: set[int]
+) -> None:
     """Stop at an export and its corrected copy, where a corrected row would count in both versions.
 
     Nearly all their long comments are the same. An export that only adds rows to an earlier one
     leaves that one no row of its own, and is let through.
     """
-    for (first, these), (second, those) in combinations(long.groupby(file_of(long)), 2):
+    for (first, these), (_, those) in combinations(long.groupby(files), 2):
         are_telling = these.nunique() >= max(10, 0.9 * len(these))
         if are_telling and these.isin(those).mean() >= 0.9 and first in with_rows_of_their_own:
+            earlier, later = (part_of(rows).iloc[0] for rows in (these, those))
             raise InputError(
-                f"File {second} seems to be a corrected copy of File {first}, so a row that was "
+                f"{later} seems to be a corrected copy of {earlier}, so a row that was "
                 "corrected would count twice. Give one of them or, to keep both and drop only the "
                 "rows that are equal, ",
                 _DROP,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError
 from faintpraise.reading import where
-from faintpraise.reading.cells import id_key, ids_in, read_column
+from faintpraise.reading.cells import id_key, ids_of, read_column
 from faintpraise.reading.roles import named
 from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import by_value
@@ -33,7 +33,7 @@ def read_roster(settings: Settings) -> Table:
     """
     if settings.roster is None:
         return Table(pd.DataFrame(), [], "")
-    if settings.subject is None:
+    if not settings.subject:
         raise InputError("--roster needs --subject, the column that both files share.")
 
     def cells_of(name: str) -> pd.Series:
@@ -52,7 +52,7 @@ def read_roster(settings: Settings) -> Table:
             )
 
         # A roster may list a person once a year, say. Then --where chooses among their rows.
-        keys = by_value(ids_in(read_column(roster, settings.subject)), id_key)
+        keys = by_value(ids_of(roster, settings.subject), id_key)
         own = [option for option in settings.where if roster.has(where.parse(option).column)]
         if own:
             chosen = where.selected(own, cells_of, settings)

@@ -70,7 +70,7 @@ class Sample:
     selection: Sequence[str] = ()
     unused: Sequence[str] = ()
     settings: Settings = field(default_factory=Settings)
-    ids_taken: dict[str, str] = field(default_factory=dict)
+    ids_taken: dict[str, str | list[str]] = field(default_factory=dict)
     other_way_round: str = ""
 
     @property

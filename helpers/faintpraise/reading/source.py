@@ -7,7 +7,7 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.reading import dates, personal, surveys
-from faintpraise.reading.cells import Column, id_key, ids_in, read_column
+from faintpraise.reading.cells import Column, id_key, joined_ids, read_column
 from faintpraise.reading.levels import is_data, level_key, option_key
 from faintpraise.reading.roles import named, recodes, require_own_columns, with_roles
 from faintpraise.reading.table import Table
@@ -137,14 +137,15 @@ class Source:
     @cached_property
     def subjects(self) -> pd.Series:
         """Each row's subject as typed. Without ids, each row is its own."""
-        name = self.settings.subject
-        if not name:
+        names = self.settings.subject
+        if not names:
             return self.rows.index.to_series().astype(str)
 
-        self.table.codes(name)  # It stops unless the table itself has the column, for the join.
-        ids = ids_in(self.field(name))
+        for name in names:
+            self.table.codes(name)  # It stops unless the table itself has the column, for the join.
+        ids = joined_ids([self.field(name) for name in names])
         # Codes may be student numbers, labelled with names. The roster shows which is the id.
-        codes = self.field(name).codes.where(ids != "", "")
+        codes = self.field(names[0]).codes.where(ids != "", "")
         if self.enrolled & set(codes) and self.enrolled.isdisjoint(map(id_key, ids.unique())):
             return codes
         return ids

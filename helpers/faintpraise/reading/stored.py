@@ -226,8 +226,8 @@ def given_names(settings: Settings) -> dict[str, str]:
         From the dataset's name to the user's, for those that were given.
     """
     names = {
-        "subject": settings.subject,
-        "assessor": settings.assessor,
+        "subject": " + ".join(settings.subject),
+        "assessor": " + ".join(settings.assessor),
         "assessor_group": settings.assessor_group,
         "prediction": settings.predictions,
     }

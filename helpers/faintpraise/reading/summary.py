@@ -189,11 +189,12 @@ def _columns(sample: Sample, mean_words: float) -> Iterator[str]:
         yield f"  Rating     {name.removeprefix('rating:')}: {scale}"
 
     if settings.subject:
-        yield f"Subjects     {used['subject'].nunique():,} ({settings.subject})"
+        yield f"Subjects     {used['subject'].nunique():,} ({' + '.join(settings.subject)})"
     else:
         yield "Subjects     no ids: one per row"
     if settings.assessor:
-        yield f"Assessors    {len(set(used['assessor']) - {''}):,} ({settings.assessor})"
+        writers = len(set(used["assessor"]) - {""})
+        yield f"Assessors    {writers:,} ({' + '.join(settings.assessor)})"
     else:
         yield "Assessors    no ids"
 

@@ -1,6 +1,7 @@
 """What Qualtrics and REDCap add to an export."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -113,7 +114,7 @@ def redcap_codes(table: Table, name: str, *, of_ids: bool = False) -> list[str]:
     return sorted(usual) if is_redcap or len(usual) > 1 or values & _UNMISTAKABLE_CODES else []
 
 
-def spread(table: Table, name: str, subject: str | None) -> Table:
+def spread(table: Table, name: str, subject: Sequence[str]) -> Table:
     """Copy a REDCap field, which is stored on its own form's row, to the record's other forms.
 
     A blank on the field's own form is an unanswered question, and stays blank.
@@ -121,7 +122,7 @@ def spread(table: Table, name: str, subject: str | None) -> Table:
     Args:
         table: Any table.
         name: The field's column.
-        subject: The column of people's ids, if there is one.
+        subject: The columns of people's ids, if there are any.
 
     Returns:
         A table with that one column filled in. Any other program's table comes back as it is.
@@ -145,9 +146,9 @@ def spread(table: Table, name: str, subject: str | None) -> Table:
     return replace(table, cells=cells.to_frame())
 
 
-def _record_ids(table: Table, subject: str | None) -> pd.Series:
+def _record_ids(table: Table, subject: Sequence[str]) -> pd.Series:
     """A record's id is never blank. REDCap puts it in the first column, whatever its name."""
-    for name in ("record_id", subject):
-        if name and table.has(name) and all(table.codes(name)):
+    for name in ("record_id", *subject[:1]):
+        if table.has(name) and all(table.codes(name)):
             return table.codes(name)
     return table.codes(next(filter(None, table.names)))

@@ -188,20 +188,91 @@ def naming(path: Path | str) -> Iterator[None]:
         raise InputError(f"{Path(path).name}: ", *error.args) from None
 
 
+class Book:
+    """A file's worksheets. Most formats have only one.
+
+    Args:
+        path: The file.
+        wanted: Names of columns. They pick out the separator and each sheet's header.
+        encoding: What the user gave as --encoding.
+        mac: Whether text could be in Mac Roman. See `decode`.
+
+    Attributes:
+        names: The name of each visible sheet that is not blank, by its number from 1.
+
+    Raises:
+        InputError: The file cannot be read, or is blank.
+    """
+
+    def __init__(
+        self, path: Path, wanted: Sequence[str] = (), encoding: str | None = None, mac: bool = True
+    ) -> None:
+        self._keys = set(map(header_key, wanted))
+        grids = [grid for grid in read_grids(path, encoding, self._known, mac) if any(grid.rows)]
+        if not grids:
+            raise InputError("It holds no rows. Export it again.")
+        self._grids = dict(enumerate(grids, 1))
+        self.names = {number: grid.name for number, grid in self._grids.items()}
+
+    def table(self, number: int) -> Table:
+        """Read one sheet.
+
+        Args:
+            number: A key of `names`.
+
+        Returns:
+            Its table, without titles, rules and footers.
+
+        Raises:
+            InputError: It has no data, or a row has too many cells.
+        """
+        return _table_in(self._grids[number], self._known)
+
+    def number_of(self, sheet: str) -> int:
+        """Find the sheet that an option names.
+
+        Args:
+            sheet: Its name, or its number from 1.
+
+        Returns:
+            Its number.
+
+        Raises:
+            InputError: There is no such sheet.
+        """
+        by_number = {str(number): number for number in self.names}
+        by_name = {name.casefold(): number for number, name in self.names.items()}
+        number = (by_number | by_name).get(sheet.casefold())
+        if not number:
+            raise InputError(
+                "It has no such visible worksheet. Give --sheet a name, or a number up to "
+                f"{len(self.names)}."
+            )
+        return number
+
+    def likeliest(self) -> list[int]:
+        """The sheets with most of the wanted names or, if none has any, the longest one."""
+        matches = {
+            number: max(map(self._known, grid.rows[: limits.HEADER_WITHIN]))
+            for number, grid in self._grids.items()
+        }
+        most = max(matches.values())
+        if not most:
+            return [max(self._grids, key=lambda number: len(self._grids[number].rows))]
+        return [number for number, count in matches.items() if count == most]
+
+    def _known(self, row: Row) -> int:
+        return len(self._keys & {header_key(cell) for cell in row if len(cell) < 1000})
+
+
 def read_table(
-    path: Path,
-    wanted: Sequence[str] = (),
-    *,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    mac: bool = True,
+    path: Path, wanted: Sequence[str] = (), *, encoding: str | None = None, mac: bool = True
 ) -> Table:
-    """Read the table in a file of any format.
+    """Read the one table in a file of any format, such as a list of examples or a coder's sheet.
 
     Args:
         path: The file.
         wanted: Names of columns. They pick out the separator, the worksheet and the header.
-        sheet: A worksheet's name, or its number from 1.
         encoding: What the user gave as --encoding.
         mac: Whether text could be in Mac Roman. See `decode`.
 
@@ -209,52 +280,15 @@ def read_table(
         The table, without titles, rules and footers.
 
     Raises:
-        InputError: It cannot be read or has no data, a row has too many cells, or the worksheet
-            is not clear.
+        InputError: It cannot be read or has no data, or several worksheets would fit.
     """
-    keys = set(map(header_key, wanted))
-
-    def known(row: Row) -> int:
-        return len(keys & {header_key(cell) for cell in row if len(cell) < 1000})
-
-    grids = [grid for grid in read_grids(path, encoding, known, mac) if any(grid.rows)]
-    if not grids:
-        raise InputError("It holds no rows. Export it again.")
-    if sheet is None:
-        return _table_in(_likeliest(grids, known), known)
-    if len(grids) > 1 or grids[0].name:
-        return _table_in(_worksheet(grids, sheet), known)
-
-    table = _table_in(grids[0], known)
-    table.notes.append("--sheet matches nothing, since the file has no worksheets.")
-    return table
-
-
-def _worksheet(grids: list[Grid], sheet: str) -> Grid:
-    by_number = {str(number): grid for number, grid in enumerate(grids, 1)}
-    by_name = {grid.name.casefold(): grid for grid in grids}
-    chosen = (by_number | by_name).get(sheet.casefold())
-    if not chosen:
+    book = Book(path, wanted, encoding, mac)
+    first, *others = book.likeliest()
+    if others:
         raise InputError(
-            "It has no such visible worksheet. Give --sheet a name, or a number up to "
-            f"{len(grids)}."
+            f"Worksheets {first} and {others[0]} have the same columns. Leave only one in the file."
         )
-    return chosen
-
-
-def _likeliest(grids: list[Grid], known: Known) -> Grid:
-    """The worksheet with most of the wanted names or, if none has any, the longest."""
-    matches = [max(map(known, grid.rows[: limits.HEADER_WITHIN])) for grid in grids]
-    if not any(matches):
-        return max(grids, key=lambda grid: len(grid.rows))
-
-    best = [number for number, count in enumerate(matches, 1) if count == max(matches)]
-    if len(best) > 1:
-        raise InputError(
-            f"Worksheets {' and '.join(map(str, best))} have the same columns. Choose one with "
-            "--sheet."
-        )
-    return grids[best[0] - 1]
+    return book.table(first)
 
 
 def _table_in(grid: Grid, known: Known) -> Table:

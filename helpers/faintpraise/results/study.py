@@ -82,7 +82,7 @@ class Sample(Record):
     selected_by: list[str] = []
     selection: list[str] = []
     notes: list[str] = []
-    ids_taken: dict[str, str] = {}
+    ids_taken: dict[str, str | list[str]] = {}
     other_columns_stored: bool = True
     ratings_withheld: list[Group] = []
     crossed_withheld: int = 0
