@@ -26,6 +26,8 @@ from faintpraise.themes import Dictionary
 
 _Result = TypeVar("_Result")
 _FILTERED = "A filter that no option can repeat"
+# Where the median comment has this many words, nearly every comment has most themes.
+LONG_TEXT = 150
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,6 +132,11 @@ class Dataset(StoredRows):
     def has_rating(self) -> bool:
         """Whether performance can be held equal."""
         return bool(self.settings.rating)
+
+    @property
+    def long(self) -> bool:
+        """Whether the comments are so long that themes and topics are tested as rates."""
+        return bool(self.commented["length"].median() >= LONG_TEXT)
 
     @property
     def ratings(self) -> list[str]:

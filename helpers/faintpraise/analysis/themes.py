@@ -10,13 +10,13 @@ from faintpraise.errors import NotStored
 from faintpraise.findings.themes import ThemesFinding, such_as
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
+from faintpraise.gaps.outcome import OFTEN, SHARE, WORDS_IN_100, Outcome
 from faintpraise.gaps.terms import shareable
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.record import Row
 from faintpraise.results.study import Themes
-from faintpraise.stats.presence import presence_gaps
+from faintpraise.stats.presence import presence_gaps, rate_gaps
 
 _WORDS_PER_THEME = 12
 
@@ -28,7 +28,8 @@ def test(data: Dataset) -> Finding:
         data: The rows, with the user's dictionary or columns of themes if there are any.
 
     Returns:
-        A gap for each theme, and the commonest words behind it.
+        A gap for each theme, and the commonest words behind it. In long text, the gap that is
+        judged is in the theme's words in 100.
 
     Raises:
         NotStored: If a stored run's dictionary has been moved or edited.
@@ -62,6 +63,28 @@ def presence(data: Dataset) -> pd.DataFrame:
     for name in data.settings.theme_columns:
         present[name] = (table[f"theme:{name}"] > 0).astype(int)
     return present
+
+
+@once
+def rates(data: Dataset) -> pd.DataFrame:
+    """Count each theme's words in 100 words of each comment.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        A column per theme for `data.table`. A LIWC output column is such a rate already. One of
+        only 0 and 1 is no rate, and is left out.
+    """
+    table = data.table
+    dictionary = dictionary_of(data)
+    counts = pd.DataFrame(map(dictionary.counts, table["masked"]), table.index, dictionary.themes)
+    in_100 = 100 * counts.astype(float).fillna(0).div(table["length"], axis=0)
+    for name in data.settings.theme_columns:
+        given = table[f"theme:{name}"].fillna(0)
+        if not given.isin([0, 1]).all():
+            in_100[name] = given
+    return in_100
 
 
 def dictionary_of(data: Dataset) -> themes.Dictionary:
@@ -128,6 +151,12 @@ THEME = Outcome(
     by_level=False,
     main=False,
     fit=presence_gaps,
+    in_long_text={
+        "values": rates,
+        "unit": WORDS_IN_100,
+        "meaning": "The theme's words are counted, and divided by the comment's length.",
+        "fit": rate_gaps,
+    },
 )
 ANALYSIS = Analysis(
     "themes", order=40, title="Themes", key="audit.themes", outcomes=[THEME], finding=ThemesFinding

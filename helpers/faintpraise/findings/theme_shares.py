@@ -56,7 +56,7 @@ class ThemeSharesFinding(Finding):
             one.outcome
             for one in self.audit.themes
             if one.pair == self.results.paper.pair
-            and standing(one.row()) in ("finding", "at_rating")
+            and standing((one.rate or one).row()) in ("finding", "at_rating")
         ]
         only_plain = listing([theme for theme in plain if theme not in adjusted])
         only_adjusted = listing([theme for theme in adjusted if theme not in plain])
@@ -67,10 +67,9 @@ class ThemeSharesFinding(Finding):
                 "length."
             )
         if only_adjusted:
-            said.append(
-                f"Only the audit flags {only_adjusted}: unlike the paper's test, it compares like "
-                "with like."
-            )
+            as_rates = any(one.rate for one in self.audit.themes)
+            how = "counts every word" if as_rates else "compares like with like"
+            said.append(f"Only the audit flags {only_adjusted}: unlike the paper's test, it {how}.")
         alike = "the same themes" if plain else "no theme"
         return (
             paragraph(said)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from faintpraise.dataset import LONG_TEXT
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.display.phrases import count, listing, quoted
 from faintpraise.findings.outcomes import NOT_ENGLISH
@@ -32,6 +33,18 @@ class ThemesFinding(Finding):
         """The built-in themes are English."""
         return "" if self.results.dictionary.themes else NOT_ENGLISH
 
+    @property
+    def _as_rates(self) -> bool:
+        return any(theme.rate for theme in self.audit.themes)
+
+    def remarks(self) -> Prose:
+        """How long text is measured."""
+        if self._as_rates:
+            yield (
+                "Comments this long hold most themes somewhere, so each theme is measured by its "
+                "words in every 100."
+            )
+
     def tables(self) -> Iterator[Block]:
         """The themes' origin, and each one's commonest words."""
         about = self.results.dictionary
@@ -50,15 +63,20 @@ class ThemesFinding(Finding):
     def methods(self) -> Prose:
         """How themes were tested, and words with them."""
         # A theme that never varies was tested too, though it is no gap.
-        tested = [theme for theme in self.audit.themes if theme.p is not None]
+        tested = [theme for theme in self.audit.themes if (theme.rate or theme).p is not None]
         if not tested:
             return
         about = self.results.dictionary
         held = "rating and length" if self.sample.has_rating else "length"
-        yield (
-            f"The {count(len(about.themes), 'theme')} came from {about.origin}. They were tested "
-            f"in linear probability models adjusted likewise and for {held}."
-        )
+        yield f"The {count(len(about.themes), 'theme')} came from {about.origin}."
+        if self._as_rates:
+            yield (
+                f"Since the median comment had {LONG_TEXT} words or more, they were tested as "
+                f"words in 100, in linear models adjusted likewise and for {held}. A gap under 5% "
+                "of a rate's mean did not count."
+            )
+        else:
+            yield f"They were tested in linear probability models adjusted likewise and for {held}."
         if any(theme.at_performance for theme in tested):
             yield (
                 "A gap in a theme, word, measure or code also had to hold at the same "

@@ -38,7 +38,11 @@ def collect(results: Results, declared: Declared) -> list[Gap]:
         for estimate in audit.estimates(kind):
             if estimate.part_of:
                 continue
-            gap = _gap(kind, _outcome_of(estimate, outcomes), estimate, results)
+            outcome = _outcome_of(estimate, outcomes)
+            if estimate.rate:
+                gap = _gap(kind, outcome.as_rate(), estimate.rate, results)
+            else:
+                gap = _gap(kind, outcome, estimate, results)
             if estimate.corrected and gap.declared.corrected:
                 gap = _as_coded(gap, estimate | estimate.corrected, results)
             gap.size = sizes[gap.identity]

@@ -28,7 +28,7 @@ def estimate(data: Dataset, outcomes: Sequence[Outcome]) -> list[Estimate]:
 
     Returns:
         An estimate for each comparison and name, with Holm's correction within each question.
-        One that too few people stand behind has no numbers.
+        One that too few people stand behind has no numbers. In long text, some have a `rate`.
     """
     estimates = []
     by_question: dict[object, list[Estimate]] = defaultdict(list)
@@ -37,11 +37,21 @@ def estimate(data: Dataset, outcomes: Sequence[Outcome]) -> list[Estimate]:
         for scope in scopes(data, over):
             for outcome in together:
                 own = _in_scope(data, scope, outcome)
+                if outcome.in_long_text and data.long:
+                    _add_rates(own, _in_scope(data, scope, outcome.as_rate()))
                 estimates += own
                 by_question[outcome.question or (over, outcome.name)] += own
     for family in by_question.values():
         correct_together(family)
+        if data.long:
+            correct_together([one.rate or one for one in family])
     return estimates
+
+
+def _add_rates(estimates: list[Estimate], rates: list[Estimate]) -> None:
+    rate_of = {rate.outcome: rate for rate in rates}
+    for one in estimates:
+        one.rate = rate_of.get(one.outcome)
 
 
 def correct_together(family: Sequence[Estimate]) -> None:

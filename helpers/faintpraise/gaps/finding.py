@@ -80,7 +80,7 @@ class Finding:
         rows = self._numbers()
         if not rows and self.analysis.outcomes:
             return pd.DataFrame(columns=["gap", "low", "high", "p", "p_holm"])
-        nested = ["at_performance", "at_length", "corrected", "crude"]
+        nested = ["at_performance", "at_length", "corrected", "crude", "rate"]
         return pd.json_normalize(rows).drop(columns=nested, errors="ignore")
 
     @cached_property

@@ -110,6 +110,7 @@ POINTS = Unit("points")
 WORDS = Unit("words", 1)
 SHARE = Unit("percentage points", 1, 100, "%")
 SCORE = Unit("points out of 100", 1, 100)
+WORDS_IN_100 = Unit("words in 100", 2, suffix=" in 100")
 OFTEN = ("more often", "less often")
 
 
@@ -151,6 +152,7 @@ class Outcome:
         Few outcomes need any of the rest.
 
         named: The fields that differ for some of its names.
+        in_long_text: The fields that make it a rate, for text in which presence says nothing.
         over: "box", "rating", "writers" or "decision", to estimate it within each of those.
         question: Outcomes that share one are corrected together. By default each has its own.
         every_row: Whether rows without a comment count too.
@@ -179,6 +181,7 @@ class Outcome:
     main: bool = True
 
     named: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    in_long_text: Mapping[str, Any] = field(default_factory=dict)
     over: str = ""
     question: str = ""
     every_row: bool = False
@@ -201,3 +204,7 @@ class Outcome:
             It, with whatever `named` changes for that name.
         """
         return replace(self, **self.named.get(name, {}))
+
+    def as_rate(self) -> "Outcome":
+        """The outcome for long text, which is the same unless it has fields `in_long_text`."""
+        return replace(self, **self.in_long_text, in_long_text={})

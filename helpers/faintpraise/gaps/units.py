@@ -13,6 +13,7 @@ from faintpraise.results.estimates import Estimate
 # For ratings, shares and scores.
 LEAST_OF_A_SCALE = 0.01
 LEAST_OF_THE_LENGTH = 0.05
+LEAST_OF_A_RATE = 0.05  # Of its mean, and never under its last decimal place.
 # Of the standard deviation, for numbers whose scale we do not know.
 LEAST_OF_THE_SPREAD = 0.05
 
@@ -38,6 +39,8 @@ def in_this_study(unit: Unit, estimate: Estimate, results: Results) -> Unit:
         return _with_a_scale(unit, sample.rating_scale.span, estimate)
     if unit == WORDS:
         return replace(unit, least=LEAST_OF_THE_LENGTH * _usual_length(estimate, results))
+    if estimate.mean is not None:
+        return replace(unit, least=max(LEAST_OF_A_RATE * estimate.mean, 0.1 ** (unit.digits or 0)))
 
     spread = estimate.sd or 0
     if unit.digits is None:

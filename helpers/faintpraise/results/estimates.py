@@ -106,6 +106,8 @@ class Estimate(OfOutcome):
         standing: What it and `at_performance` amount to. See `stats.presence.standing`.
         corrected: The numbers that replace these once people's codes have corrected the scores.
         not_corrected: Why the codes could not correct them.
+        rate: In long text, the gap in the outcome's rate, which is judged in place of this one.
+        mean: A rate's mean over both groups.
         part_of: The word or phrase that stands for this one.
         assessor_group: "F minus M", for the difference between two kinds of writer's gaps.
         basis: What the mismatch rests on: "people" or "rows".
@@ -129,6 +131,8 @@ class Estimate(OfOutcome):
     standing: str = ""
     corrected: "Estimate | None" = None
     not_corrected: str = ""
+    rate: "Estimate | None" = None
+    mean: Number = None
     part_of: str | None = None
     assessor_group: str | None = None
     basis: str | None = None

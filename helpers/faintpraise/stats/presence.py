@@ -13,10 +13,10 @@ import pandas as pd
 from scipy import sparse
 
 from faintpraise.small_cells import MIN_PEOPLE
-from faintpraise.stats import Ids, Vector
+from faintpraise.stats import Ids, Matrix, Vector
 from faintpraise.stats.answer import ALPHA
 from faintpraise.stats.design import Design, membership
-from faintpraise.stats.outcomes import group_gaps
+from faintpraise.stats.outcomes import group_gaps, linear_gaps
 
 _SHARES = ["share_group", "share_reference"]
 # Each odds ratio, and the gap that it follows from.
@@ -77,13 +77,7 @@ def presence_gaps(design: Design, present: Any) -> pd.DataFrame:
         return pd.DataFrame(np.nan, gaps.index, _COLUMNS).assign(adjusted=False)
     present = sparse.csr_array(present)
     gaps[_SHARES] = np.transpose([present[side].mean(0) for side in design.sides])
-
-    # Where fewer than five subjects on a side have the term, the model's p is too rough to stand
-    # alone. It is then the larger of that and Fisher's on subjects.
-    having = np.array([people_with(present[side], design.subject[side]) for side in design.sides])
-    few = having.min(0) < MIN_PEOPLE
-    exact = [_fisher(*counts, *design.subjects) for counts in having.T[few].tolist()]
-    gaps.loc[few, "p"] = np.maximum(gaps["p"][few], exact)
+    gaps["p"] = _cautious_p(gaps["p"], design, present)
 
     # The odds ratio compares two adjusted shares: they differ by the gap, and average to the
     # overall share.
@@ -94,6 +88,35 @@ def presence_gaps(design: Design, present: Any) -> pd.DataFrame:
         reference = (overall - weight * gaps[gap]).clip(0, 1)
         gaps[name] = group * (1 - reference) / ((1 - group) * reference)
     return gaps[_COLUMNS].assign(adjusted=True)
+
+
+def rate_gaps(design: Design, rates: Matrix) -> pd.DataFrame:
+    """Fit a linear model to each rate, such as a theme's words in 100.
+
+    Args:
+        design: The rows of one comparison, and what is held equal.
+        rates: A column for each.
+
+    Returns:
+        A row for each rate, with the gap's `NUMBERS` and the `mean` over both sides.
+    """
+    gaps = linear_gaps(design, rates)
+    if gaps["p"].isna().all():
+        return gaps
+    p = _cautious_p(gaps["p"], design, sparse.csr_array(1.0 * (rates > 0)))
+    return gaps.assign(p=p, mean=rates.mean(0))
+
+
+def _cautious_p(p: pd.Series, design: Design, present: Any) -> pd.Series:
+    """Where under five subjects on a side have a term, the model's p is too rough to stand alone.
+
+    It is then the larger of that and Fisher's on subjects.
+    """
+    having = np.array([people_with(present[side], design.subject[side]) for side in design.sides])
+    few = having.min(0) < MIN_PEOPLE
+    exact = np.zeros(len(p))
+    exact[few] = [_fisher(*counts, *design.subjects) for counts in having.T[few].tolist()]
+    return np.maximum(p, exact)
 
 
 @lru_cache(maxsize=10_000)

@@ -15,7 +15,15 @@ _IDIOMS = r"""(?x)\b(?:
     of_course | (?:clinical|hospital|time)_course | kind_of | on_top_of | go_ahead | ahead_of_time
   | family_(?:doc|doctors?|physicians?|md|medicine|practice|history|hx)
   | (?:lead|leads|leading|led)_to | (?:heart|liver|renal|kidney|respiratory|organ)_failure
-  | evidence_of | trouble_shoot\w* | in_person
+  | evidence_of | trouble_shoot\w* | in_person | grand_rounds | (?:first|world)_class
+    # A fault that is denied.
+  | (?:no|never|without|beyond|not_(?:have|had)_an?y?)
+    (?:_(?:a|an|any|all|the_slightest|shadow_of_a|real|serious|once))*
+    _(?:doubt\w*|hesita\w+|fail(?:s|ed)?|weakness\w*|worr\w+|difficult(?:y|ies)|trouble|regrets?)
+  | little_doubt | not_doubt
+    # The formulas of a letter.
+  | (?:letter_of|in)_support | (?:best|kind|warm)_(?:regards|wishes) | yours_sincerely
+  | sincerely(?=,) | thank_you_for_(?:considering|your_consideration)
 )\b""".replace("_", r"(?:\s+|-)")
 
 

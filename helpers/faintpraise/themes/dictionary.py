@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
@@ -83,6 +83,28 @@ class Dictionary:
         Yields:
             A theme and the words that matched it, in the order of the text.
         """
+        for theme, words, _ in self._placed(text):
+            yield theme, " ".join(words)
+
+    def counts(self, text: str) -> Counter[str]:
+        """Count each theme's matches. Those that overlap, as in "hard work ethic", count once.
+
+        Args:
+            text: One comment, masked or not.
+
+        Returns:
+            The number for each theme.
+        """
+        counts: Counter[str] = Counter()
+        counted_until: dict[str, int] = {}
+        for theme, words, at in self._placed(text):
+            if at >= counted_until.get(theme, 0):
+                counts[theme] += 1
+                counted_until[theme] = at + len(words)
+        return counts
+
+    def _placed(self, text: str) -> Iterator[tuple[str, list[str], int]]:
+        """Each match's theme, its words, and the place of the first."""
         if self.idioms:
             text = re.sub(self.idioms, "x", text.lower())
         # A punctuation mark is a token too, so no phrase runs across one.
@@ -95,7 +117,7 @@ class Dictionary:
                 words = tokens[at:end]
                 if taken_until <= at and end <= len(tokens) and all(map(_same, pattern, words)):
                     for theme in self._themes_of[pattern]:
-                        yield self.withheld.get(theme, theme), " ".join(words)
+                        yield self.withheld.get(theme, theme), words, at
                     if self.exclusive:
                         taken_until = end
 
