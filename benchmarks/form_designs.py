@@ -10,19 +10,25 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from designs import PAIR, ROLES, Flags, random_themes
 from faintpraise import Dataset, simulate
+from faintpraise.analysis import by
 from faintpraise.analysis import writers as by_writer
+from faintpraise.analysis.codes import CODE
+from faintpraise.analysis.themes import THEME
 from faintpraise.display.phrases import below
 from faintpraise.gaps.estimate import estimate
+from faintpraise.gaps.outcome import SCORE
 from faintpraise.simulate.process import CUTS, K, predict
 from faintpraise.stats.answer import Scored
 from faintpraise.stats.contrasts import Columns
 from faintpraise.stats.levels import Levels
 
 SIZE: dict[str, Any] = {"rows": 1600, "subjects": 400, "assessors": 60}
-SHOWN = ["mismatch", "rating", "length", "empty_comment", "measure", "trend", "located", "writers"]
+SHOWN = ["mismatch", "rating", "length", "empty_comment", "measure", "trend", "located"]
+SHOWN += ["content", "code", "writers"]
 YEARS = ["2021", "2022", "2023", "2024"]
 SITES = ["A", "B", "C"]
 
@@ -137,6 +143,32 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
     return {"writers": any(below(one.p_holm) for one in found)}
 
 
+def content(seed: int, names: list[str], of: str = "row", boost: Any = 0.0, **truth: Any) -> Flags:
+    """Whether any of 15 themes and 15 topics is flagged, and whether a code of half the rows is.
+
+    Their log rates follow performance, and are higher by `boost` in the group: a number, or one for
+    each level. As real ones do, a topic's scores crowd near 0 without reaching it.
+    """
+    table = study(seed, names, of, **truth).assign(empty_comment=0)
+    random = np.random.default_rng([seed, 6])
+    boosts = dict(zip(names, np.broadcast_to(boost, len(names)), strict=True))
+    rates = 0.3 * table["performance"] + table["level"].map(boosts) * table["group"]
+
+    themes = random_themes(table, seed, boost=rates)
+    spoken_of = random_themes(table, seed + 10_000, boost=rates)
+    scores = expit(6 * spoken_of - 4.5 + random.normal(size=spoken_of.shape)).add_prefix("as ")
+    table["code"] = spoken_of["theme 11"].where(random.random(len(table)) < 0.5)
+
+    data = Dataset.from_frame(table, **(ROLES | {"assessor": None}), by="level", code="code")
+    theme = replace(THEME, values=lambda _: themes)
+    topic = replace(theme, name="topic", values=lambda _: scores, unit=SCORE)
+    flags = {"content": False, "code": False}
+    for one in by.split(data, [theme, topic, CODE]):
+        if below(one.p_holm) or (one.trend and below(one.trend.p_holm)):
+            flags["code" if one.kind == "code" else "content"] = True
+    return flags
+
+
 RISING = [-0.3, 0.0, 0.3, 0.6]
 DESIGNS: dict[str, Callable[[int], Flags]] = {
     "Four years, the same penalty in each": partial(
@@ -158,6 +190,15 @@ DESIGNS: dict[str, Callable[[int], Flags]] = {
     ),
     "Penalty 0.5 in one site": partial(
         planted, names=SITES, of="assessor", place=("B", False), penalty=[0, 0.5, 0]
+    ),
+    "Themes, topics and a code: four years, performance gap from −0.3 to 0.6": partial(
+        content, names=YEARS, better=RISING
+    ),
+    "The same in 8 specialties of about 25 people, more in the group in each": partial(
+        content, names=[f"S{n}" for n in range(8)], of="subject", boost=0.7, rows=600, subjects=200
+    ),
+    "The same, twice as often in the group in one of three sites": partial(
+        content, names=SITES, of="assessor", boost=[0, 0.7, 0]
     ),
     "Writers, nothing there": writers,
     "Writers sorted by site and subject, performance gap 0.3": partial(

@@ -1,24 +1,28 @@
 """Does a gap differ by site, specialty or year? No level is judged by its own interval."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, product
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import declared
-from faintpraise.analysis.mismatch import answered
+from faintpraise.analysis.mismatch import MISMATCH, answered
 from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import below
 from faintpraise.findings.by import ByFinding
-from faintpraise.gaps.estimate import correct
+from faintpraise.gaps.collect import question_of_levels
+from faintpraise.gaps.estimate import correct, with_the_same_rows
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.judge import judge
 from faintpraise.gaps.outcome import Outcome
 from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy.open_ratings import open_places
-from faintpraise.privacy.subsets import subsets, with_empty_comments
+from faintpraise.privacy.subsets import Subset, on_other_rows, subsets
 from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.results.record import Row
+from faintpraise.stats.contrasts import by_size
 from faintpraise.stats.levels import Levels
 from faintpraise.stats.outcomes import holding_equal
 
@@ -33,57 +37,110 @@ def test(data: Dataset) -> Finding:
         For each comparison, option and outcome: the gap at each level, and one test of whether
         those differ.
     """
-    tests = list(_every_test(data))
-    # The mismatches are one family, and all else another. Tests of levels and trends share theirs.
-    for of_the_mismatch in (True, False):
-        family = [one for one in tests if (one.kind == "mismatch") == of_the_mismatch]
-        correct([*family, *(one.trend for one in family)])
-    for one in tests:
-        if not below(one.p_holm):
-            one.stands_out = []
-
+    outcomes = chain.from_iterable(declared.outcomes().values())
+    tests = split(data, [outcome for outcome in outcomes if not outcome.over])
     finding = ANALYSIS.found(data, Audit(by=tests))
     finding.every_gap = judge(finding.results, declared.outcomes(), whole_page=False)
     return finding
 
 
-def _every_test(data: Dataset) -> Iterator[Estimate]:
-    chosen = subsets(data, "by")
-    if not chosen:
+def split(data: Dataset, outcomes: Sequence[Outcome]) -> list[Estimate]:
+    """Test whether the gaps in some outcomes differ between the levels of each --by option.
+
+    Args:
+        data: The rows.
+        outcomes: The declarations.
+
+    Returns:
+        A test for each comparison, option and name, with Holm's correction within each question.
+    """
+    tests = []
+    families = defaultdict(list)
+    for subset, outcome in product(subsets(data, "by"), outcomes):
+        estimator = _of_the_mismatch if outcome is MISMATCH else _of_an_outcome
+        for one in estimator(data, outcome, subset):
+            # Most of a large dictionary's themes are too rare, and would only fill the tables.
+            if outcome.main or one.p is not None:
+                tests.append(one)
+                families[question_of_levels(outcome)] += [one, one.trend]
+
+    for family in families.values():
+        correct(family)
+    for one in tests:
+        if not below(one.p_holm):
+            one.stands_out = []
+    return tests
+
+
+def _of_the_mismatch(data: Dataset, outcome: Outcome, subset: Subset) -> Iterator[Estimate]:
+    assert subset.pair
+    scored = answered(data, subset.pair)
+    if scored:
+        numbers = Levels(scored.design, subset.levels).mismatch(scored)
+        yield _estimate(subset, outcome, outcome.name, numbers)
+
+
+def _of_an_outcome(data: Dataset, outcome: Outcome, subset: Subset) -> Iterator[Estimate]:
+    """A test for each of the outcome's names."""
+    assert subset.pair
+    if not outcome.by_level:
         return
-    outcomes = chain.from_iterable(declared.outcomes().values())
-    split = [outcome for outcome in outcomes if outcome.by_level and not outcome.over]
-    for subset, with_empty in zip(chosen, with_empty_comments(data, chosen), strict=True):
-        pair = subset.pair
-        assert pair
-        about = pair.labels() | {"by": subset.name, "thinned": subset.thinned}
-        scored = answered(data, pair)
-        if scored:
-            numbers = Levels(scored.design, subset.levels).mismatch(scored)
-            yield Estimate(**about, outcome="mismatch", kind="mismatch", **numbers)
-        for outcome in split:
-            labels = with_empty if outcome.every_row else subset.levels
-            for name, numbers in _of_an_outcome(Scope(data, pair), outcome, subset.name, labels):
-                yield Estimate(**about, outcome=name, kind=outcome.name, **numbers)
+    scope = Scope(data, subset.pair)
+    is_rate = bool(outcome.in_long_text) and data.long
+    if is_rate:
+        outcome = outcome.as_rate()
+
+    for values in with_the_same_rows(scope.values(outcome)):
+        own = subset
+        if outcome.every_row or len(values) < len(data.table):
+            own = on_other_rows(data, subset, values.index)
+
+        design = scope.design(values.index)
+        if not design.n:
+            continue
+        values = values.loc[design.rows.index].astype(float)
+        levels = Levels(holding_equal(design, outcome.held, with_rating=False), own.levels)
+        only: list[Collection[str]]
+        if outcome.name == "rating":
+            only = [open_places(data).levels[subset.name, scope.pair]]
+        else:
+            is_plain = not (scope.held(outcome) or data.columns.adjust or design.assessor_effects)
+            only = _common_enough(scope, values, own.levels, is_plain=is_plain)
+        for place in np.flatnonzero(scope.too_rare(values)):
+            only[place] = ()
+
+        ratings = design.numbers("rating") if "rating" in scope.held(outcome) else None
+        tests = levels.gaps(values.to_numpy(), ratings, only)
+        for name, numbers in zip(values, tests, strict=True):
+            if is_rate and numbers["p"] is not None:
+                numbers["mean"] = values[name].mean()
+            yield _estimate(own, outcome, name, numbers)
 
 
-def _of_an_outcome(
-    scope: Scope, outcome: Outcome, option: str, labels: pd.Series
-) -> Iterable[tuple[str, Row]]:
-    """Each of the outcome's names, with its test."""
-    # An outcome that some comments lack is not split: its levels' rows would be in no ledger.
-    values = scope.values(outcome).dropna(axis=1)
-    if values.empty:
-        return []
-    design = scope.design(values.index)
-    values = values.loc[design.rows.index].astype(float)
-    # What never varies is not compared.
-    values.loc[:, scope.too_rare(values)] = 0
+def _common_enough(
+    scope: Scope, values: pd.DataFrame, labels: pd.Series, *, is_plain: bool
+) -> list[Collection[str]]:
+    """For each column, the levels whose gap would not be about one to four people who have it.
 
-    only = open_places(scope.data).levels[option, scope.pair] if outcome.name == "rating" else None
-    levels = Levels(holding_equal(design, outcome.held, with_rating=False), labels, only)
-    ratings = design.numbers("rating") if "rating" in scope.held(outcome) else None
-    return zip(values, levels.gaps(values.to_numpy(), ratings), strict=True)
+    With nothing held equal, a gap is a plain difference of shares. The whole, less the levels that
+    are shown, then gives the cases in the other rows. So the smallest levels go too, until those
+    are none or enough.
+    """
+    labels = labels.reindex(values.index)
+    rare = {level: scope.too_rare(values[labels == level]) for level in by_size(labels)}
+    chosen: list[Collection[str]] = []
+    for name in values:
+        shown = [level for level in rare if not rare[level][name]]
+        while is_plain and shown and scope.too_rare(values.loc[~labels.isin(shown), [name]]).item():
+            shown.pop()
+        chosen.append(shown)
+    return chosen
+
+
+def _estimate(subset: Subset, outcome: Outcome, name: str, numbers: Row) -> Estimate:
+    assert subset.pair
+    about = subset.pair.labels() | {"by": subset.name, "thinned": subset.thinned}
+    return Estimate(**about, outcome=name, kind=outcome.name, **numbers)
 
 
 ANALYSIS = Analysis(

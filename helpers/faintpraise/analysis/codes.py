@@ -107,7 +107,6 @@ CODE = Outcome(
     claim="score {way} on “{name}”",
     ways=("higher", "lower"),
     at_performance=True,
-    by_level=False,
 )
 ANALYSIS = Analysis(
     "codes",

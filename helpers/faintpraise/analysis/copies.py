@@ -97,7 +97,6 @@ COPIED = Outcome(
     f"{_PASSAGE}, recurs.",
     marks=_shared_pieces,
     held=(),
-    by_level=False,
     main=False,
 )
 BOILERPLATE = replace(

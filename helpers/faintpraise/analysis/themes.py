@@ -148,7 +148,6 @@ THEME = Outcome(
     gloss=such_as,
     held=("rating", "length"),
     at_performance=True,
-    by_level=False,
     main=False,
     fit=presence_gaps,
     in_long_text={

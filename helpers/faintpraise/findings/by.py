@@ -35,7 +35,7 @@ class ByFinding(Finding):
         rows = []
         for test in self.audit.by:
             about = test.pair.labels() | {"by": test.by, "outcome": test.outcome}
-            verdict = {"p": test.p, "p_holm": test.p_holm}
+            verdict = {"p": test.p, "p_holm": test.p_holm, "kind": test.kind}
             if test.trend:
                 verdict |= {f"trend.{key}": value for key, value in test.trend.row().items()}
             rows += [about | {"level": at.level} | at.row() | verdict for at in test.levels]
@@ -50,10 +50,12 @@ class ByFinding(Finding):
                 yield self._chart(f"by_{place}", some)
 
     def _chart(self, name: str, gaps: list[Gap]) -> Chart:
-        """A panel for the first outcome, and for those that differ."""
+        """A panel for the first outcome, and for those that differ most clearly."""
         first = gaps[0]
         always = [first, *followed(self.gaps)]
-        drawn = [gap for gap in gaps if _differs(gap) or gap in always][:_MOST_PANELS]
+        differing = sorted(filter(_differs, gaps), key=lambda gap: gap.p_for_order)
+        wanted = distinct(gap for gap in [*always, *differing] if gap in gaps)[:_MOST_PANELS]
+        drawn = [gap for gap in gaps if gap in wanted]
         panels = [Panel(_dots(gap), plots.axis([gap]), _panel_title(gap)) for gap in drawn]
         heading = f"{plots.comparisons(gaps)}, by {column_name(first.by)}"
         chart = dot_plot(name, heading, panels, _as_shown(gaps), self.results.synthetic)
@@ -64,11 +66,14 @@ class ByFinding(Finding):
         )
         if any(at.level == OTHER for at in first.levels):
             guide += f" “{OTHER}” pools the levels that are too small to show."
-        quiet = [
-            f"the {wording.gap_in(gap)}" for gap in gaps if not (_differs(gap) or gap in drawn)
-        ]
+        if any(at.gap is None for gap in drawn for at in gap.levels):
+            guide += " A level without a dot rests on too few people."
+        quiet = [gap for gap in gaps if not (_differs(gap) or gap in drawn)]
         if quiet:
-            guide += f" Levels are not shown to differ in {listing(quiet, 10)}."
+            guide += f" Levels are not shown to differ in {_briefly(quiet)}."
+        undrawn = [f"the {wording.gap_in(gap)}" for gap in differing if gap not in drawn]
+        if undrawn:
+            guide += f" Table 2 has what else differs: {listing(undrawn, 3)}."
         titles = ". ".join(panel.title for panel in panels)
         return chart.captioned(heading, guide, f"Dot plots. {titles}.")
 
@@ -119,7 +124,9 @@ def splits(test: Gap, whole: Gap) -> bool:
     Returns:
         True if they have the same comparison, outcome and box.
     """
-    return test.pair == whole.pair and test.outcome == whole.outcome and test.box == whole.box
+    # A code or a topic may be named as a measure is.
+    same_outcome = test.declared.name == whole.declared.name and test.outcome == whole.outcome
+    return same_outcome and test.pair == whole.pair and test.box == whole.box
 
 
 def since(whole: Gap, gaps: Sequence[Gap]) -> str:
@@ -161,6 +168,15 @@ def period_panel(gap: Gap) -> Panel:
 
 def _differs(gap: Gap) -> bool:
     return bool(gap.where) and gap.state != NONE_SHOWN
+
+
+def _briefly(gaps: list[Gap]) -> str:
+    """The main outcomes by name. Themes and topics are only counted."""
+    main = [f"the {wording.gap_in(gap)}" for gap in gaps if gap.declared.main]
+    others = len(gaps) - len(main)
+    if others:
+        main.append(f"any of {others} other gaps" if others > 1 else "one other gap")
+    return listing(main, 14)
 
 
 def _panel_title(gap: Gap) -> str:

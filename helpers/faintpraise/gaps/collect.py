@@ -109,20 +109,40 @@ def _keep_doubted_boxes_off_the_page(gaps: list[Gap]) -> None:
 def _between_levels(results: Results, wholes: list[Gap], declared: Declared) -> Iterator[Gap]:
     """Each test of places or periods, as its clearest difference."""
     outcomes = {one.name: one for some in declared.values() for one in some if not one.over}
-    spreads = {
-        (gap.declared.name, gap.pair, gap.outcome): gap.size.sd
-        for gap in wholes
-        if not gap.declared.over
+    overall = {
+        (gap.declared.name, gap.pair, gap.outcome): gap for gap in wholes if not gap.declared.over
     }
     for estimate in results.audit.by:
         if estimate.kind not in outcomes:
             continue
+        outcome = outcomes[estimate.kind]
+        if estimate.mean is not None:
+            outcome = outcome.as_rate()
+        whole = overall.get((estimate.kind, estimate.pair, estimate.outcome))
         difference, where = _clearest_difference(estimate)
-        gap = _gap("by", outcomes[estimate.kind], estimate | difference, results)
+        # A code's decimal places and least size follow from its spread.
+        spread = Estimate.model_construct(sd=whole.sd if whole else None)
+        gap = _gap("by", outcome, estimate | difference | spread, results)
         gap.where = where
-        gap.question = "by mismatch" if estimate.kind == "mismatch" else "by"
-        gap.size = Size(sd=spreads.get((estimate.kind, gap.pair, gap.outcome)), rows=gap.rows)
+        gap.question = question_of_levels(outcome)
+        gap.size = Size(sd=whole.size.sd if whole else None, rows=gap.rows)
         yield gap
+
+
+def question_of_levels(outcome: Outcome) -> str:
+    """Name the family that an outcome's tests of places and periods are corrected with.
+
+    Themes and topics are many. In a family of their own, they do not drown the main outcomes.
+
+    Args:
+        outcome: As it is declared, whichever of its names is tested.
+
+    Returns:
+        One of three questions.
+    """
+    if outcome.name == "mismatch":
+        return "by mismatch"
+    return "by" if outcome.main else "by content"
 
 
 def _clearest_difference(estimate: Estimate) -> tuple[Interval, str]:

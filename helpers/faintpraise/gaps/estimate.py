@@ -80,18 +80,29 @@ def correct(family: Iterable[Interval | None]) -> None:
         test.p_holm = None if test.p is None else p_holm
 
 
+def with_the_same_rows(values: pd.DataFrame) -> list[pd.DataFrame]:
+    """Gather the columns that can share one model.
+
+    Args:
+        values: A column for each of an outcome's names, with NaN where a row lacks it.
+
+    Returns:
+        A table without NaN for each set of columns that have the same rows.
+    """
+    by_rows = defaultdict(list)
+    for name, column in values.items():
+        by_rows[column.isna().to_numpy().tobytes()].append(name)
+    return [values[names].dropna() for names in by_rows.values()]
+
+
 def _in_scope(data: Dataset, scope: Scope, outcome: Outcome) -> list[Estimate]:
     values = scope.values(outcome)
     compared = scope.pair.select(scope.data.publishable.loc[values.index])
     values = values[compared].astype(float)
 
-    # Columns that have the same rows share one model.
-    by_rows = defaultdict(list)
-    for name, column in values.items():
-        by_rows[column.isna().to_numpy().tobytes()].append(name)
     numbers: dict[str, Row] = {}
-    for names in by_rows.values():
-        numbers |= _fitted(data, scope, outcome, values[names].dropna()).to_dict("index")
+    for some in with_the_same_rows(values):
+        numbers |= _fitted(data, scope, outcome, some).to_dict("index")
 
     about = scope.pair.labels() | {
         "text": scope.part if outcome.over == "box" else None,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
 from faintpraise.dataset import Dataset, once
@@ -12,7 +13,7 @@ from faintpraise.gaps.outcome import Outcome
 from faintpraise.measures.boxes import column
 from faintpraise.privacy.decisions import decided
 from faintpraise.privacy.subsets import Subset, subsets
-from faintpraise.small_cells import enough
+from faintpraise.small_cells import MIN_PEOPLE, codes
 from faintpraise.stats.contrasts import Contrast, by_size
 from faintpraise.stats.design import Design
 
@@ -87,11 +88,13 @@ class Scope:
             For each column, whether under five people alone depart from its commonest value.
         """
         ids = self.data.publishable.loc[values.index, self.people]
-        rare = {}
-        for name, own in values.items():
-            departing = ids[own != own.mode().min()]
-            rare[name] = not (departing.empty or enough(departing, self.people))
-        return pd.Series(rare, dtype=bool)
+        people = [codes(ids[column]) for column in self.people]
+        rare = []
+        for own in values.to_numpy().T:
+            seen, counts = np.unique(own, return_counts=True)
+            departing = own != seen[counts.argmax()] if len(own) else []
+            rare.append(any(0 < len(np.unique(some[departing])) < MIN_PEOPLE for some in people))
+        return pd.Series(rare, values.columns, bool)
 
 
 @once

@@ -8,7 +8,7 @@ are run.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -54,28 +54,37 @@ def subsets(data: Dataset, kind: str) -> list[Subset]:
     return [subset for subset in _plan(data) if subset.kind == kind]
 
 
-def with_empty_comments(data: Dataset, by: list[Subset]) -> list[pd.Series]:
-    """Extend the levels of --by to the rows whose comment is empty.
+def on_other_rows(data: Dataset, by: Subset, rows: pd.Index) -> Subset:
+    """Carry the levels of --by over to an outcome that has rows of its own.
 
-    Only the share of empty comments rests on these rows, so they have a ledger of their own.
+    The share of empty comments rests on more rows than the other outcomes, and a code that only a
+    sample has on fewer. No other figure rests on just those rows, so they have their own ledger.
 
     Args:
         data: The study.
-        by: Its subsets of the kind "by".
+        by: One of its subsets of the kind "by".
+        rows: Those of `data.publishable` that have the outcome, in any group.
 
     Returns:
-        For each subset, the level of every row of `data.publishable` that may be used.
+        The subset, with the level of each of those rows that may be used.
     """
-    rows = data.publishable
+    return _plan_for(data, tuple(rows))[by.name, by.pair]
+
+
+@once
+def _plan_for(data: Dataset, index: tuple[int, ...]) -> dict[tuple[str, Contrast | None], Subset]:
+    rows = data.publishable.loc[list(index)]
     ledgers = _Ledgers(data, rows)
-    admitted = []
-    for subset in by:
+    plan = {}
+    for subset in subsets(data, "by"):
         assert subset.pair
-        levels = rows[f"by:{subset.name}"][subset.pair.select(rows)]
+        wanted = rows[f"by:{subset.name}"][subset.pair.select(rows)]
         named = set(subset.levels)
-        levels = levels.where(levels.isin(named), OTHER if OTHER in named else None)
-        admitted.append(ledgers.admit(levels, rows[subset.pair.column]))
-    return admitted
+        wanted = wanted.where(wanted.isin(named), OTHER if OTHER in named else None)
+        levels = ledgers.admit(wanted, rows[subset.pair.column])
+        thinned = subset.thinned or len(levels) < wanted.count()
+        plan[subset.name, subset.pair] = replace(subset, levels=levels, thinned=bool(thinned))
+    return plan
 
 
 def papers_cells(data: Dataset, rows: pd.DataFrame) -> list[pd.Series]:

@@ -6,6 +6,7 @@ from faintpraise.display.phrases import (
     column_name,
     count,
     distinct,
+    grouped,
     listing,
     paragraph,
     quoted,
@@ -63,6 +64,9 @@ def left_out(gaps: list[Gap]) -> str:
     Returns:
         How many comments each lacks, and why. It is empty if none lacks any.
     """
+    # A rare theme or a coded sample has fewer rows than its --by option leaves.
+    fullest = [max(some, key=_rows) for some in grouped(gaps, "by", "pair").values()]
+    gaps = [gap for gap in gaps if not gap.by or gap in fullest]
     said = distinct(
         f"{gap.comparison} leaves out {count(_lacking(gap), 'comment')} {_why(gap)}."
         for gap in gaps
@@ -74,6 +78,11 @@ def left_out(gaps: list[Gap]) -> str:
             "by subtraction."
         )
     return paragraph(said)
+
+
+def _rows(gap: Gap) -> int:
+    """The comments that it rests on."""
+    return 0 if gap.declared.every_row else gap.size.rows or 0
 
 
 def _lacking(gap: Gap) -> int:

@@ -8,7 +8,7 @@ ways, which such a gap pushes apart, and a comparison must hold in both.
 """
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -87,7 +87,6 @@ class Levels:
         design: All the rows.
         labels: The level of each, by its index. Rows without one serve only as people's other
             evaluations.
-        only: The levels that may be tested. By default, all may.
 
     Attributes:
         whole: The design of all the rows.
@@ -95,9 +94,7 @@ class Levels:
         designs: The design of each level that is tested. The others are listed with no figures.
     """
 
-    def __init__(
-        self, design: Design, labels: pd.Series, only: Collection[str] | None = None
-    ) -> None:
+    def __init__(self, design: Design, labels: pd.Series) -> None:
         self.whole = design
         labels = labels.reindex(design.rows.index)
         self.rows = {name: np.flatnonzero(labels == name) for name in _in_order(labels)}
@@ -106,7 +103,7 @@ class Levels:
             covariates = design.covariates[rows]
             varying = covariates[:, np.ptp(covariates, axis=0) > 0]
             part = Design(design.g[rows], design.subject[rows], design.assessor[rows], varying)
-            if part.testable and (only is None or name in only):
+            if part.testable:
                 self.designs[name] = part
 
     def mismatch(self, scored: Scored) -> Entry:
@@ -132,12 +129,15 @@ class Levels:
                 brackets[name] = own.bracket(own.basis())
         return self._test(brackets, ways_shown=2)
 
-    def gaps(self, values: Matrix, rating: Vector | None = None) -> list[Entry]:
+    def gaps(
+        self, values: Matrix, rating: Vector | None = None, only: Sequence[Collection[str]] = ()
+    ) -> list[Entry]:
         """Test whether the gap in each outcome differs between the levels.
 
         Args:
             values: A column for each outcome, over all the rows.
             rating: The ratings, if they are to be held equal.
+            only: For each outcome, the levels that may be tested. By default, all may.
 
         Returns:
             A test for each outcome. The gaps in it are those at the same rating.
@@ -159,7 +159,8 @@ class Levels:
                 ways = Bracket.of(fits, design.df)
                 ways.errors = ways.errors.clip(least_error)
                 for outcome in np.flatnonzero(spread):
-                    by_outcome[outcome][name] = ways[:, outcome]
+                    if not only or name in only[outcome]:
+                        by_outcome[outcome][name] = ways[:, outcome]
         return [self._test(brackets, ways_shown=1) for brackets in by_outcome]
 
     def _test(self, brackets: dict[str, Bracket], ways_shown: int) -> Entry:
