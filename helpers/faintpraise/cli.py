@@ -28,7 +28,7 @@ from faintpraise.errors import (
     flag,
 )
 from faintpraise.plumbing import hub
-from faintpraise.plumbing.atomic import plain, write_text
+from faintpraise.plumbing.atomic import plain, write_csv, write_text
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.runs.steps import STEPS, number, resolved
 from faintpraise.settings import GUESSED, OPTIONS, Settings, as_texts, load
@@ -177,10 +177,17 @@ def _check(options: Namespace) -> None:
         raise InputError("Give the file to check: faintpraise check DATA.")
     if config and config.exists():
         raise InputError(f"'{config}' exists already. Give --write-config another name.")
+    if options.write_matches and options.write_matches.exists():
+        raise InputError(
+            f"'{options.write_matches}' exists already. Give it to --matches, and --write-matches "
+            "another name: the new table keeps its answers."
+        )
 
     guessed = not (settings.text or settings.rating or settings.group)
     if guessed:
         settings = _suggest(settings, sys.stderr if options.json else sys.stdout)
+    if options.write_matches:
+        settings = _write_matches(settings, options.write_matches)
 
     if options.json:
         sample = pipeline.read_all(settings)
@@ -205,6 +212,24 @@ def _check(options: Namespace) -> None:
         write_text(config, settings.to_toml(config.parent))
         command = f"faintpraise run --config {command_line([str(config)])}"
         print(f"Wrote {config}. Run it with: {command}", file=sys.stderr)
+
+
+def _write_matches(settings: Settings, file: Path) -> Settings:
+    """Write the table of --matches, and return the settings with it. No name is printed."""
+    from faintpraise.reading.sample import load_unsettled
+
+    unsettled = load_unsettled(settings)
+    if not unsettled.nearest:
+        print(f"Nobody is left to match to a roster, so {file} was not written.", file=sys.stderr)
+        return settings
+    write_csv(file, unsettled.table())
+    print(
+        f"Wrote {file}, which holds names: keep it private. For each of its "
+        f"{len(unsettled.nearest):,} blank matches, copy in a candidate or another person of the "
+        f"roster, or write 'nobody'. Then give {as_flags({'matches': [str(file)]})}.",
+        file=sys.stderr,
+    )
+    return settings.changed({"matches": file})
 
 
 def _suggest(settings: Settings, stream: TextIO) -> Settings:

@@ -78,6 +78,9 @@ class Settings:
     genre: str | None = None
     one_per_person: bool = False
     places: Texts = ()
+    roster_key: Texts = ()
+    roster_sheet: Texts = ()
+    matches: str | None = None
 
     @property
     def inputs(self) -> dict[str, str]:

@@ -12,6 +12,7 @@ from ipywidgets import HTML, Box, Dropdown, VBox, Widget
 from faintpraise.changes import LAB_START
 from faintpraise.form import desk, published
 from faintpraise.form.controls import PARTS, Fold, box, button, message, show, with_remedies
+from faintpraise.form.matches import Matching
 from faintpraise.form.preview import Preview, examine
 from faintpraise.form.questionnaire import Questionnaire
 from faintpraise.form.running import Running
@@ -104,14 +105,14 @@ class Form(VBox):
         self.busy = HTML()
         self.summary = HTML()
         self.notes = box("column")
+        self.matching = Matching(lambda paths: self.questions.take({"matches": paths}))
         self.details = HTML()
 
         files = box("pair", *asked("files"))
         first = _step(1, "Choose your data", files, self.questions.asked, self.ways, self.leaving)
         columns = _step(2, "Say what the columns are", *asked("columns"), values, more)
-        seen = _step(
-            3, "See what will be analysed", self.busy, self.summary, self.notes, self.details
-        )
+        found = [self.busy, self.summary, self.matching, self.notes, self.details]
+        seen = _step(3, "See what will be analysed", *found)
         self.later = box(
             "column",
             box("pair", columns, seen.add_class("fp-seen")),
@@ -222,6 +223,7 @@ class Form(VBox):
         show(questions["one_per_person"], not has_ids or place == "one_per_person")
 
         self.summary.value = PARTS.summary(preview.facts, OPTIONS.get(place))
+        self.matching.ask(preview.unsettled)
         self.notes.children = [with_remedies(note, self.propose, "note") for note in preview.notes]
         self.details.value = PARTS.details(preview.facts.get("details"))
         self.busy.value = ""

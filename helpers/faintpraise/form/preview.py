@@ -24,8 +24,9 @@ from faintpraise.form.wording import (
 )
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import exports, order, summary
+from faintpraise.reading.answers import Unsettled
 from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
-from faintpraise.reading.sample import REASONS, Sample
+from faintpraise.reading.sample import REASONS, Sample, load_unsettled
 from faintpraise.reading.suggest import suggest
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
@@ -43,6 +44,7 @@ class Preview:
         offers: The entries of each question's menus.
         facts: What step 3 shows of the rows, once they have been read.
         notes: What is worth knowing or trying.
+        unsettled: The people who are not surely on the roster.
         stop: Why the study cannot be run, if it cannot. Like a note, it is in the command's words.
         behind_the_stop: The options that could settle it, the likeliest first.
     """
@@ -52,6 +54,7 @@ class Preview:
         self.offers = offers({}, Settings())
         self.facts: dict[str, Any] = {}
         self.notes: list[str] = []
+        self.unsettled = Unsettled()
         self.stop: str | None = None
         self.behind_the_stop: list[str] = []
 
@@ -103,7 +106,7 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
     if table.likeness and settings.duplicates == "auto":
         raise InputError(table.likeness)
 
-    sample = pipeline.read_all(steps.resolved(settings))
+    sample = _sample(preview, steps.resolved(settings))
     settings = sample.settings
     folder = RunFolder.of(settings)
     preview.facts = _facts(sample)
@@ -112,6 +115,19 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
 
     summary.require_studiable(sample)
     folder.check_writable()
+
+
+def _sample(preview: Preview, settings: Settings) -> Sample:
+    """Read the study. Who is who is asked even at a stop, since the answers may lift it."""
+    try:
+        sample = pipeline.read_all(settings)
+    except InputError:
+        if settings.roster or settings.roster_sheet:
+            with suppress(InputError):
+                preview.unsettled = load_unsettled(settings)
+        raise
+    preview.unsettled = sample.unsettled
+    return sample
 
 
 def _with_guesses(settings: Settings, guessed: Settings, names: set[str]) -> Settings:

@@ -91,7 +91,7 @@ def hashes(settings: Settings, remembered: Hashes) -> Hashes:
     Returns:
         The SHA-256 of each file, by path.
     """
-    others = [settings.roster, settings.dictionary, settings.examples]
+    others = [settings.roster, settings.matches, settings.dictionary, settings.examples]
     paths = filter(None, [*settings.data, *others, *settings.annotations])
     return {path: input_hash(path) or remembered.get(path) for path in paths}
 

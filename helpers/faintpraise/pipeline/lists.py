@@ -28,13 +28,14 @@ def exclusions(sample: Sample) -> Lists:
         sample: What `pipeline.read` gave.
 
     Returns:
-        `excluded_rows` and `subjects_to_check`.
+        `excluded_rows`, `subjects_to_check` and `unmatched`, which is a table for --matches.
     """
     excluded = sample.rows.loc[sample.rows["reason"] != "", ["reason"]]
     listed = [(reason, subject) for reason in sample.ids for subject in sample.ids[reason]]
     return {
         "excluded_rows": excluded.reset_index(names="row"),
         "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"]),
+        "unmatched": sample.unsettled.table(),
     }
 
 

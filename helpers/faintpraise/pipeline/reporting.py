@@ -92,6 +92,7 @@ def _provenance(settings: Settings, cache: Cache) -> Provenance:
     files = {
         **settings.inputs,
         "roster": settings.roster,
+        "matches": settings.matches,
         "dictionary": settings.dictionary,
         "examples": settings.examples,
     }

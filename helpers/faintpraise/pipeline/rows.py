@@ -100,7 +100,7 @@ def _known(sample: Sample) -> dict[str, Any]:
         },
         "masking": {
             "finder": finders.available(),
-            "names_given": bool(sample.settings.names),
+            "names_given": bool(sample.settings.names or sample.roster_names),
             "entities": sample.settings.entities,
             "english_rules": sample.english,
         },

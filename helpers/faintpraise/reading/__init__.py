@@ -8,6 +8,8 @@ Start at `sample.py`, which lists the steps.
                       exports stacks several, and order checks them by their dates
     Table to columns  source gives each by name, with cells, surveys and the roster; roles says
                       what part the options give it
+    The roster        roster opens it and finds its key, and enrolment joins it: by matching, with
+                      name_parts and name_fit, and by the user's own answers
     Columns to rows   ids, selection, comments, repeats, people, main_rating, extras: the steps
     What they use     values, dates, levels, ratings, rating_levels and scales; where, by and
                       decisions for those options; personal for what may be published, with naming

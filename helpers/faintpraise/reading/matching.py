@@ -5,6 +5,7 @@ A name is matched when it fits one listed person, and nobody else on either side
 with its nearest candidates, for the user to settle.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -53,6 +54,18 @@ class Matches:
             nearest[typed] = candidates[: max(MOST_CANDIDATES, len(fitting))]
         return nearest
 
+    def settle(self, typed: str, person: str) -> None:
+        """Take the user's word for who somebody is, before `nearest` is asked for.
+
+        Args:
+            typed: One of the typed people, matched or not.
+            person: A listed one, or "" for nobody.
+        """
+        self.unmatched.pop(typed, None)
+        self.sure.pop(typed, None)
+        if person:
+            self.sure[typed] = person
+
 
 def match(typed: Iterable[str], listed: Iterable[str]) -> Matches:
     """Find each typed person among the listed ones.
@@ -100,6 +113,19 @@ def loosely(typed: str) -> str:
         "7" for both, though they can still be two people.
     """
     return typed.casefold().lstrip("'0").removesuffix(".0")
+
+
+def words_of(cell: str) -> set[str]:
+    """Give the words by which two cells could be about one person.
+
+    Args:
+        cell: A name, a part of one, an id or a heading.
+
+    Returns:
+        Its words and numbers, without case or accents. Initials are left out.
+    """
+    words = re.findall(r"[a-z0-9]+", anyascii(cell).lower().replace("'", ""))
+    return {word for word in words if not is_initial(word)} or set(words)
 
 
 class _Comparison:

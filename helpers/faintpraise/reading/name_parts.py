@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -68,6 +68,7 @@ class Name:
         return self.readings[0].words
 
 
+@lru_cache(100_000)
 def parse(cell: str) -> Name | None:
     """Read a cell as a person's name.
 
@@ -114,7 +115,7 @@ def is_initial(word: str) -> bool:
     return len(word) == 1 and word.upper() != word
 
 
-@cache
+@lru_cache(100_000)
 def spellings(word: str) -> tuple[str, str]:
     """Write a word as a keyboard without accents would.
 

@@ -7,6 +7,7 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading.cells import id_key, joined_ids
 from faintpraise.reading.levels import level_key, option_key, or_none, read_levels
+from faintpraise.reading.matching import loosely
 from faintpraise.reading.personal import require_labels
 from faintpraise.reading.roles import named
 from faintpraise.reading.source import Source
@@ -39,15 +40,19 @@ def read_people(source: Source) -> None:
             _refuse_rounded(source.use(name)[source.open], name)
         if columns:
             ids = rows[role][source.open]
-            rows.loc[source.open, role] = _in_one_spelling(source, ids, "' and '".join(columns))
+            keys = source.subject_keys[source.open] if role == "subject" else by_value(ids, id_key)
+            name = "' and '".join(columns)
+            rows.loc[source.open, role] = _in_one_spelling(source, ids, keys, name)
     source.exclude(rows["subject"] == "", "missing_subject")
     if settings.assessor:
         _note_writers(source)
 
     names = [_names(source, name) for name in settings.names]
-    # One text for each row, which is empty in a study without --names.
+    if source.enrolment.names:
+        names.append(_matched_names(source))
+    # One text for each row, which is empty in a study without names.
     rows["names"] = list(map(" ".join, zip(*names, strict=True))) or ""
-    if settings.roster:
+    if source.enrolment.key:
         _check_roster(source)
 
 
@@ -68,10 +73,16 @@ def _refuse_rounded(ids: pd.Series, name: str) -> None:
         )
 
 
-def _in_one_spelling(source: Source, ids: pd.Series, name: str) -> pd.Series:
+def _in_one_spelling(source: Source, ids: pd.Series, keys: pd.Series, name: str) -> pd.Series:
     """Each id in the first of its spellings, with notes on those merged or in doubt."""
-    merged = ids.groupby(by_value(ids, id_key)).transform("first")
-    respelt = merged[merged != ids].nunique()
+    merged = ids.groupby(keys).transform("first")
+    renamed = merged[by_value(merged, id_key) != by_value(ids, id_key)].nunique()
+    if renamed:
+        source.note(
+            f"In '{name}', {renamed:,} people are written in several ways, which the roster shows "
+            "to be one person each, and were merged."
+        )
+    respelt = merged[merged != ids].nunique() - renamed
     if respelt:
         source.note(
             f"In '{name}', {respelt:,} ids are spelt in several letter cases or spacings, and "
@@ -79,7 +90,7 @@ def _in_one_spelling(source: Source, ids: pd.Series, name: str) -> pd.Series:
         )
 
     distinct = set(merged) - {""}
-    alike = len(distinct) - len(set(map(_loosely, distinct)))
+    alike = len(distinct) - len(set(map(loosely, distinct)))
     if alike:
         source.note(
             f"In '{name}', {alike:,} ids differ from another only in zeros or letter case, and "
@@ -94,11 +105,6 @@ def _in_one_spelling(source: Source, ids: pd.Series, name: str) -> pd.Series:
             "is not one, give it with --missing."
         )
     return merged
-
-
-def _loosely(typed: str) -> str:
-    """An id without what a spreadsheet may add or take away. 007 and 7 can still be two people."""
-    return typed.casefold().lstrip("'0").removesuffix(".0")
 
 
 def _note_writers(source: Source) -> None:
@@ -126,22 +132,38 @@ def _names(source: Source, column: str) -> pd.Series:
     return source.subject_keys.map(names).astype(object).fillna("")
 
 
+def _matched_names(source: Source) -> pd.Series:
+    """The names that a roster is matched by, as the export and the roster each spell them."""
+    listed = source.subject_keys.map(source.enrolment.names).astype(object).fillna("")
+    return (source.subjects + " " + listed).str.strip()
+
+
 def _check_roster(source: Source) -> None:
-    absent = source.open & ~source.subject_keys.isin(source.enrolled)
+    matches = source.enrolment.matches
+    absent = source.open & ~source.subjects.isin(matches.sure.keys())
+    source.unsettled = source.enrolment.unsettled(source.subjects[absent])
     subjects = sorted(set(source.rows["subject"][absent]))
     if subjects:
         source.to_check["not_on_roster"] = subjects
-        note = f"{len(subjects):,} subjects are not on the roster."
-        enrolled = set(map(_loosely, source.enrolled))
-        near = sum(_loosely(subject) in enrolled for subject in subjects)
-        if near:
-            note += (
-                f" {near} of them differ from a roster id only in letter case or zeros: make the "
-                "files agree."
-            )
-        source.note(note)
+        source.note(f"{len(subjects):,} subjects are not on the roster.{_near_misses(source)}")
     if not any(map(source.table.has, source.settings.group)):
         source.exclude(absent, "not_on_roster")
+
+
+def _near_misses(source: Source) -> str:
+    nearest = source.unsettled.nearest
+    near = [subject for subject in nearest if nearest[subject]]
+    if not near:
+        return ""
+    if all(loosely(subject) == loosely(nearest[subject][0]) for subject in near):
+        return (
+            f" {len(near)} of them differ from a roster id only in letter case or zeros: make the "
+            "files agree."
+        )
+    return (
+        f" {len(near):,} of them may be on it under another spelling, or share a name. To settle "
+        "who is who, fill in the table that `faintpraise check --write-matches` writes."
+    )
 
 
 def read_groups(source: Source) -> None:

@@ -3,7 +3,8 @@
 `load_sample` opens the file, and `_read_rows` lists the steps.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -21,9 +22,10 @@ from faintpraise.reading import (
     repeats,
     selection,
 )
+from faintpraise.reading.answers import Unsettled
 from faintpraise.reading.levels import read_references
 from faintpraise.reading.roles import named, with_roles
-from faintpraise.reading.roster import read_roster
+from faintpraise.reading.roster import no_roster, open_roster, roster_beside
 from faintpraise.reading.source import Source
 from faintpraise.reading.table import Table
 from faintpraise.reading.where import conditions
@@ -49,6 +51,7 @@ class Sample:
         roster_names: Every name on the roster.
         notes: What the user should know about how the file was read.
         ids: The subjects whom the user should look at, by reason.
+        unsettled: Those who are not surely on the roster, with their candidates.
         others: The categories, numbers and dates that have no role.
         english: Whether most comments are in English.
         selection: The --where conditions, in words.
@@ -72,6 +75,7 @@ class Sample:
     settings: Settings = field(default_factory=Settings)
     ids_taken: dict[str, str | list[str]] = field(default_factory=dict)
     other_way_round: str = ""
+    unsettled: Unsettled = field(default_factory=Unsettled)
 
     @property
     def used(self) -> pd.DataFrame:
@@ -96,12 +100,41 @@ def load_sample(settings: Settings) -> Sample:
     Raises:
         InputError: The file cannot be read, does not fit the options, or has no usable row.
     """
+    with _opened(settings) as source:
+        return _read_rows(source)
+
+
+def load_unsettled(settings: Settings) -> Unsettled:
+    """List the subjects who are not surely on the roster, even if that leaves no row to use.
+
+    Args:
+        settings: As for `load_sample`.
+
+    Returns:
+        Those among the rows that --where chooses, with their candidates.
+    """
+    with _opened(settings) as source:
+        selection.choose_rows(source)
+        return source.enrolment.unsettled(source.subjects[source.open])
+
+
+@contextmanager
+def _opened(settings: Settings) -> Iterator[Source]:
+    """The table with its roster, for a block whose errors should name the files."""
     _check_options(settings)
-    roster = read_roster(settings)
+    roster = _given_roster(settings)
     with exports.opened(settings, with_roles(settings) + named(settings, "by")) as table:
         order.require_oldest_first(table, settings)
         settings = ids.with_ids(table, settings)
-        return _read_rows(Source(table, roster, settings))
+        yield Source(table, roster or roster_beside(table, settings), settings)
+
+
+def _given_roster(settings: Settings) -> Table | None:
+    if not (settings.roster or settings.roster_sheet):
+        return None
+    if not settings.subject:
+        raise InputError("--roster needs --subject, the column that says who was evaluated.")
+    return open_roster(settings)
 
 
 def _read_rows(source: Source) -> Sample:
@@ -133,6 +166,7 @@ def _read_rows(source: Source) -> Sample:
         roster_names=source.roster_names,
         notes=source.notes,
         ids=source.to_check,
+        unsettled=source.unsettled,
         selection=selection.in_words(source),
         others=source.others,
         unused=source.unused,
@@ -154,7 +188,7 @@ def sample_from_frame(frame: pd.DataFrame, settings: Settings) -> Sample:
     """
     cells = pd.DataFrame(frame.to_numpy(object), range(2, len(frame) + 2), dtype=object)
     table = Table(cells, list(frame), "synthetic table")
-    return _read_rows(Source(table, read_roster(settings), settings))
+    return _read_rows(Source(table, _given_roster(settings) or no_roster(), settings))
 
 
 def require_rating(settings: Settings, what: str) -> None:

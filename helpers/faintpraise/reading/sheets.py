@@ -164,7 +164,7 @@ def _is_needed(
         return True
     # A list of people with whom some rows do not match is better read as a roster.
     is_ids = any(one.scale for one in profiles(side).values() if one.says("rating"))
-    if settings.roster or (partners.hasnans and not is_ids):
+    if settings.roster or settings.roster_sheet or (partners.hasnans and not is_ids):
         return False
     return gives(wanted or side.besides([]))
 

@@ -7,7 +7,9 @@ import pandas as pd
 
 from faintpraise.errors import rows_named
 from faintpraise.reading import dates, personal, surveys
-from faintpraise.reading.cells import Column, id_key, joined_ids, read_column
+from faintpraise.reading.answers import Unsettled
+from faintpraise.reading.cells import Column, joined_ids, read_column
+from faintpraise.reading.enrolment import Enrolment, enrol
 from faintpraise.reading.levels import is_data, level_key, option_key
 from faintpraise.reading.roles import named, recodes, require_own_columns, with_roles
 from faintpraise.reading.table import Table
@@ -24,14 +26,16 @@ class Source:
 
     Attributes:
         table: The export, as text.
-        roster: The roster, indexed by the keys of its ids.
+        roster: The roster, indexed by the keys of its people.
+        enrolment: Who on the roster each subject is.
+        subjects: Each row's subject as typed. Without ids, each row is its own.
         settings: The options.
         recodes: What --recode renames in each column.
-        enrolled: The keys of the ids on the roster.
         rows: What the steps have read so far, with the `reason` for which a row is excluded.
         open: True for the rows that are not excluded yet.
         notes: What the user should know about how the file was read.
         to_check: The subjects whom the user should look at, by reason.
+        unsettled: Those who are not surely on the roster, with their candidates.
     """
 
     def __init__(self, table: Table, roster: Table, settings: Settings) -> None:
@@ -39,14 +43,19 @@ class Source:
         self.roster = roster
         self.settings = settings
         self.recodes = recodes(settings)
-        self.enrolled = set(roster.cells.index) - {""}
         self.rows = pd.DataFrame({"reason": ""}, table.cells.index, dtype=object)
         self.open = self.rows["reason"] == ""
         self.notes = table.notes + [f"In the roster: {note}" for note in roster.notes]
         self.to_check: dict[str, list[str]] = {}
+        self.unsettled = Unsettled()
         self._fields: dict[str, Column] = {}
         self._noted: set[str] = set()
         require_own_columns(table, settings)
+
+        self.enrolment = self._enrol()
+        self.roster = self.enrolment.roster
+        self.subjects = self.enrolment.subjects
+        self.notes += self.enrolment.notes
 
     def note(self, text: str) -> None:
         """Tell the user something about how the file was read.
@@ -135,31 +144,15 @@ class Source:
         return self._read(self.roster, name).text.drop("", errors="ignore")
 
     @cached_property
-    def subjects(self) -> pd.Series:
-        """Each row's subject as typed. Without ids, each row is its own."""
-        names = self.settings.subject
-        if not names:
-            return self.rows.index.to_series().astype(str)
-
-        for name in names:
-            self.table.codes(name)  # It stops unless the table itself has the column, for the join.
-        ids = joined_ids([self.field(name) for name in names])
-        # Codes may be student numbers, labelled with names. The roster shows which is the id.
-        codes = self.field(names[0]).codes.where(ids != "", "")
-        if self.enrolled & set(codes) and self.enrolled.isdisjoint(map(id_key, ids.unique())):
-            return codes
-        return ids
-
-    @cached_property
     def subject_keys(self) -> pd.Series:
         """What each row is joined to the roster by."""
-        return by_value(self.subjects, id_key)
+        return by_value(self.subjects, self.enrolment.key_of)
 
     @cached_property
     def roster_names(self) -> list[str]:
         """Every name on the roster, whether or not that person was evaluated."""
         columns = filter(self.roster.has, self.settings.names)
-        return sorted(set().union(*map(self.roster.column, columns)))
+        return sorted(set(self.enrolment.names.values()).union(*map(self.roster.column, columns)))
 
     @cached_property
     def private(self) -> set[str]:
@@ -173,7 +166,8 @@ class Source:
         for name in self.settings.ignore:
             self.field(name)  # A misspelt one is refused.
         taken = with_roles(self.settings, "adjust", "decision")
-        return list(dict.fromkeys(self.roster.besides(taken) + self.table.besides(taken)))
+        listed = self.roster.besides([*taken, *self.enrolment.key])
+        return list(dict.fromkeys(listed + self.table.besides(taken)))
 
     @cached_property
     def others(self) -> pd.DataFrame:
@@ -181,6 +175,18 @@ class Source:
         return pd.DataFrame(
             {name: self.cells(name) for name in self.unused if is_data(self.cells(name))}
         )
+
+    def _enrol(self) -> Enrolment:
+        names = self.settings.subject
+        if not names:
+            ids = self.rows.index.to_series().astype(str)
+            return enrol(self.roster, ids, ids, self.settings)
+
+        for name in names:
+            self.table.codes(name)  # It stops unless the table itself has the column, for the join.
+        ids = joined_ids([self.field(name) for name in names])
+        codes = self.field(names[0]).codes.where(ids != "", "")
+        return enrol(self.roster, ids, codes, self.settings)
 
     def _find(self, name: str) -> Column:
         settings = self.settings

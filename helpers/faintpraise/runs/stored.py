@@ -251,7 +251,7 @@ class Run:
         """
         for name in self.changed_files():
             option = "data" if name.startswith("input") else name
-            if option in ("data", "roster") and option not in but:
+            if option in ("data", "roster", "matches") and option not in but:
                 raise NotStored(
                     f"{why}, and the {name} file has been moved or edited. Run the study again."
                 )
