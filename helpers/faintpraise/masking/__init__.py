@@ -1,7 +1,8 @@
 """Hide who a comment is about, and their gender, while keeping what it says.
 
 `mask` lists the steps. Each has a module of its own, and the words that they look for are in the
-text files beside them, which `lists.py` reads.
+text files beside them, which `lists.py` reads. Those are for English. `by_language.py` and
+`inflection.py` do the same for a language that has a file in languages/.
 """
 
 import gc
@@ -10,12 +11,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from faintpraise import languages
 from faintpraise.errors import InputError
-from faintpraise.masking import age_and_disability, contacts, groups, institutions
+from faintpraise.masking import age_and_disability, by_language, contacts, groups, institutions
 from faintpraise.masking.cleaning import tidy
 from faintpraise.masking.comment import Comment, comments_of
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.grammar import after_title
+from faintpraise.masking.inflection import neutral
 from faintpraise.masking.lexicon import kept_keys
 from faintpraise.masking.lists import WORDS
 from faintpraise.masking.names import hide_names
@@ -48,6 +51,8 @@ def mask(
     keep: Iterable[str] = (),
     hide: Iterable[str] = (),
     every_entity: bool = False,
+    language: str = languages.ENGLISH,
+    keep_grammar: bool = False,
 ) -> list[str]:
     """Replace names, contact details and group labels with "x", and make gendered words neutral.
 
@@ -63,17 +68,29 @@ def mask(
         hide: Words or phrases that always become "x".
         every_entity: Whether to mask as Liu et al. (2022) did: all that the name finder tags,
             dates and numbers included, with titles, gendered nouns and group labels left to it.
+            It is for English alone.
+        language: The comments' language: "en", "es" or "de".
+        keep_grammar: In a language besides English, whether to leave the capitals and the
+            grammatical gender as they were written.
 
     Returns:
         The masked comments, in lower case. A missing text gives "".
 
     Raises:
-        InputError: If `texts` is not a list, or `subjects` or `names` has not one entry per text.
+        InputError: If `texts` is not a list, `subjects` or `names` has not one entry per text, or
+            there are no rules for the language.
     """
     originals = as_texts(texts)
     subjects = _per_text(subjects, originals, "subjects")
     names = _per_text(names, originals, "names")
     kept = kept_keys(keep)
+
+    if language != languages.ENGLISH:
+        rules = languages.load(language)
+        unnamed = by_language.hide_people(
+            originals, subjects, names, rules, roster=roster, kept=kept, phrases=hide
+        )
+        return unnamed if keep_grammar else [neutral(text, rules, kept) for text in unnamed]
 
     # 1. Rewrite what can be told from the text alone, and split it into words.
     rewritten = []

@@ -273,8 +273,12 @@ class Comment:
 
     def render(self) -> str:
         """The comment in lower case, with an "x" for each hidden word."""
+        return self.as_typed().lower()
+
+    def as_typed(self) -> str:
+        """The same with its capitals."""
         written = [_as_x(word) if word.hidden else word.text + word.tail for word in self.words]
-        return (self.opening + "".join(written)).lower()
+        return self.opening + "".join(written)
 
 
 def comments_of(texts: list[str], typed: Iterable[str]) -> list[Comment]:

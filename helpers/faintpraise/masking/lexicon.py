@@ -104,7 +104,7 @@ def is_proper(word: str) -> bool:
 @cache
 def common_names() -> set[str]:
     """Given names from several countries, and common US surnames."""
-    return _names(_MAIN_LOCALES, ["first_names"]) | _names(["en_US"], ["last_names"])
+    return names(_MAIN_LOCALES, ["first_names"]) | names(["en_US"], ["last_names"])
 
 
 @cache
@@ -112,7 +112,7 @@ def world_names() -> set[str]:
     """Given names and surnames from every country that Faker covers."""
     from faker.providers import person
 
-    return _names([locale.name for locale in iter_modules(person.__path__)], _NAME_LISTS)
+    return names([locale.name for locale in iter_modules(person.__path__)], _NAME_LISTS)
 
 
 @cache
@@ -126,13 +126,37 @@ def places() -> set[str]:
     return set(map(fold, [*Provider.countries, *Provider.states, *cities, *capitals]))
 
 
-def _names(locales: list[str], lists: list[str]) -> set[str]:
-    """The words of three or more Latin letters in some of Faker's lists of names."""
+def local_places(locales: Iterable[str]) -> set[str]:
+    """Look up the places that one language names.
+
+    Args:
+        locales: Faker's, such as "de_AT".
+
+    Returns:
+        The keys of its cities and countries.
+    """
+    found = set()
+    for locale, name in product(locales, ["cities", "countries"]):
+        provider = import_module(f"faker.providers.address.{locale}").Provider
+        found.update(map(fold, getattr(provider, name, ())))
+    return found
+
+
+def names(locales: Iterable[str], lists: list[str]) -> set[str]:
+    """Read some of Faker's lists of names.
+
+    Args:
+        locales: Such as "es_MX".
+        lists: Such as "first_names".
+
+    Returns:
+        The keys of their words of three or more Latin letters.
+    """
     parts = set()
     for locale, name in product(locales, lists):
-        names = getattr(import_module(f"faker.providers.person.{locale}").Provider, name, None)
-        if isinstance(names, Iterable):
-            parts.update(" ".join(names).replace("-", " ").split())
+        listed = getattr(import_module(f"faker.providers.person.{locale}").Provider, name, None)
+        if isinstance(listed, Iterable):
+            parts.update(" ".join(listed).replace("-", " ").split())
     return {fold(part) for part in parts if len(part) > 2 and part[0] < "\u0250"}
 
 

@@ -136,7 +136,7 @@ def is_misspelling(key: str) -> bool:
     is_known = lemma if len(key) >= _LONG else tag
     return any(
         (is_known(near) or near in CLINICAL) and kind(near) is Kind.WORD
-        for near in _one_slip_from(key)
+        for near in one_slip_from(key)
     )
 
 
@@ -192,8 +192,15 @@ def _lost_its_space(key: str) -> bool:
     return False
 
 
-def _one_slip_from(key: str) -> Iterator[str]:
-    """The word with a letter dropped, swapped, added or changed. Its first letter stays."""
+def one_slip_from(key: str) -> Iterator[str]:
+    """List what a misspelling could have been meant for.
+
+    Args:
+        key: A word in lower case.
+
+    Yields:
+        The word with a letter dropped, swapped, added or changed. Its first letter stays.
+    """
     for at in range(1, len(key) + 1):
         head = key[:at]
         tail = key[at:]
