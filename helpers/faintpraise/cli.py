@@ -256,10 +256,12 @@ def _sheets(options: Namespace) -> None:
     """
     from faintpraise import pipeline
     from faintpraise.coding import plan, rating_sheets, sheets
+    from faintpraise.pipeline.doubts import scored_sentences
     from faintpraise.pipeline.rows import masked_boxes
     from faintpraise.reading.comments import LESS_MASKED
     from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
+    from faintpraise.runs.folder import RunFolder
 
     settings = resolved(_settings(options))
     fewest = 2 * plan.FEWEST_CODED
@@ -272,15 +274,22 @@ def _sheets(options: Namespace) -> None:
     sample = pipeline.read(settings)
 
     write = rating_sheets.write_sheets
+    kind = "synthetic comments" if settings.demo else "comments"
     if options.measures:
         require_studiable(sample)
         measures = sheets.definitions(settings, options.measures)
         size = options.size or sheets.SIZE
-        print(plan.in_words(sample, len(measures), size))
+        write = partial(sheets.write, measures=measures, size=size)
+        if sheets.in_passages(sample, options.measures):
+            print(plan.for_passages(sample, size))
+            kind = "passages"
+            doubts = partial(scored_sentences, sample, RunFolder.of(settings).private)
+            write = partial(write, doubts=doubts)
+        else:
+            print(plan.in_words(sample, len(measures), size))
         if not options.out:
             print("To write the sheets, add --out DIR.")
             return
-        write = partial(sheets.write, measures=measures, size=size)
 
     if not options.out:
         raise InputError("Say where to write the sheets, with --out DIR.")
@@ -293,7 +302,6 @@ def _sheets(options: Namespace) -> None:
 
     masked = masked_boxes(sample)["masked"]
     count = write(sample, masked, out, options.annotators)
-    kind = "synthetic comments" if settings.demo else "comments"
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
     if not sample.english:
         print(LESS_MASKED)

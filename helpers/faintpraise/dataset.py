@@ -10,13 +10,14 @@ import pandas as pd
 
 from faintpraise.changes import ON_STORED_ROWS, combined, command, selected_by
 from faintpraise.errors import InputError, NotStored
+from faintpraise.measures.doubt import DOUBT
 from faintpraise.plumbing import kernel
 from faintpraise.reading import comments, main_rating
 from faintpraise.reading.ids import require_groups_of_people
 from faintpraise.reading.levels import called, read_references
 from faintpraise.reading.roles import give_roles, named
 from faintpraise.reading.stored import StoredRows, given_names
-from faintpraise.reading.values import as_text, cell_text
+from faintpraise.reading.values import as_text, cell_text, header_key
 from faintpraise.reading.where import selected
 from faintpraise.settings import Settings
 from faintpraise.small_cells import is_known, open_cells
@@ -265,8 +266,14 @@ class Dataset(StoredRows):
             boxes: Each box's own scores, under the names that they are stored by.
 
         Returns:
-            The dataset with these measures in place of any others.
+            The dataset with these measures in place of any others. Doubt is made for letters, so
+            other studies keep it only if they teach it or code it.
         """
+        coded = [] if self.coding is None else self.coding["measure"]
+        asked_for = {*taught, *coded, *map(header_key, self.settings.code)}
+        if self.settings.genre != "letters" and DOUBT not in asked_for:
+            scores = scores.drop(columns=DOUBT, errors="ignore")
+
         rows = self.rows.drop(columns=self._prefixed("measure:"))
         rows = rows.join(scores.add_prefix("measure:"))
         if boxes is not None:

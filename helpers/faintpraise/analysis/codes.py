@@ -44,7 +44,13 @@ def test(data: Dataset) -> Finding:
     for name, code in votes.by_measure(data.coding).items():
         code = code[code.index.isin(data.table.index)]
         if enough(data.table.loc[code.dropna().index]):
-            agreed = _UNCHECKED | _between_coders(data, name, code) | _on_sheets(data, name, code)
+            agreed = _UNCHECKED | _between_coders(data, name, code)
+            whole = votes.read_whole(data.coding, name)
+            if whole is None:
+                agreed |= _on_sheets(data, name, code)
+            else:
+                whole = whole[whole.index.isin(data.table.index)]
+                agreed |= _on_sheets(data, name, whole) | {"read_whole": len(whole)}
             checks.append(CodeCheck(code=name, measure=name, coded=code.count(), **agreed))
     return ANALYSIS.found(data, Audit(codes=estimate(data, [CODE]), code_agreement=checks))
 
@@ -61,8 +67,9 @@ def _against_the_score(data: Dataset, code: pd.Series, measure: str) -> Row:
 
 def _between_coders(data: Dataset, name: str, code: pd.Series) -> Row:
     """No count is given by group."""
-    coders = votes.by_coder(data.coding, name).reindex(code.index)
-    twice = data.table.loc[code.index][coders.count(axis=1) > 1]
+    coders = votes.by_coder(data.coding, name)
+    coders = coders[coders.index.isin(code.index, level="row")]
+    twice = data.table.loc[coders.index.get_level_values("row")[coders.count(axis=1) > 1]]
     return {
         "coders": coders.shape[1],
         "alpha": alpha(coders, "nominal") if enough(twice) else None,
@@ -91,11 +98,11 @@ def _on_sheets(data: Dataset, name: str, code: pd.Series) -> Row:
 
 def _every_code(data: Dataset) -> pd.DataFrame:
     """A coded measure that has no scores to correct, as under ngram, is one more code."""
-    unscored = {
-        name: code
-        for name, code in votes.by_measure(data.coding).items()
-        if name not in data.measures and name not in data.codes
-    }
+    unscored = {}
+    for name, code in votes.by_measure(data.coding).items():
+        if name not in data.measures and name not in data.codes:
+            whole = votes.read_whole(data.coding, name)
+            unscored[name] = code if whole is None else whole
     return data.codes.assign(**unscored)
 
 

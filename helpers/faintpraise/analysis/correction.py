@@ -3,6 +3,9 @@
 Let m be the score's estimate of a comment's code, and π the comment's chance of being coded. Its
 corrected value is m + (code - m) / π where it was coded, and m elsewhere. On average that is its
 code, however wrong m is.
+
+Where passages were coded, that code is of a letter's likeliest passages. What the other passages
+add to it is known of the letters that were read whole, and is added in the same way, with m = 0.
 """
 
 from dataclasses import replace
@@ -12,13 +15,15 @@ import pandas as pd
 from scipy import special
 
 from faintpraise.coding import votes
-from faintpraise.coding.plan import FEWEST_CODED
+from faintpraise.coding.plan import FEWEST_CODED, FEWEST_WHOLE
 from faintpraise.dataset import Dataset, once
+from faintpraise.display.phrases import distinct
 from faintpraise.gaps.estimate import correct_together, estimate
 from faintpraise.gaps.outcome import Outcome
 from faintpraise.results.estimates import Estimate, Interval
 from faintpraise.small_cells import codes, enough
 from faintpraise.stats.clustered import NUMBERS, numbers
+from faintpraise.stats.outcomes import linear_gaps
 
 _FOLDS = 5
 # The coded comments that a cell must expect, for it to have a chance of its own.
@@ -45,18 +50,22 @@ def add_corrections(scored: list[Estimate], data: Dataset, outcome: Outcome) -> 
 
     family = []
     usable = []
-    estimates = estimate(data, [replace(outcome, values=corrected_scores)])
+    values = corrected_scores(data)[distinct(one.outcome for one in originals)]
+    estimates = estimate(data, [replace(outcome, values=lambda _: values, fit=linear_gaps)])
     for original, one in zip(originals, estimates, strict=True):
         if one.p is not None:
             code = coded[one.outcome].reindex(data.table.index).dropna()
-            rows = data.table.loc[code.index]
-            sides = [rows[side] for side in one.pair.sides(rows)]
-            why_not = _why_too_few(sides, code)
+            whole = votes.read_whole(data.coding, one.outcome)
+            in_full = data.table.index.intersection((code if whole is None else whole).index)
+            why_not = _why_too_few(_sides(data, one, code.index), code)
+            if not why_not and min(map(len, _sides(data, one, in_full))) < FEWEST_WHOLE:
+                why_not = f"each group needs {FEWEST_WHOLE} letters that were coded whole"
             if why_not:
                 original.not_corrected = why_not
             else:
-                one = _no_surer_than_the_sample(one, sides, len(rows) / len(data.table))
-                usable.append((original, one, len(rows)))
+                chance = len(in_full) / len(data.table)
+                one = _no_surer_than_the_sample(one, _sides(data, one, in_full), chance)
+                usable.append((original, one, len(code)))
         family.append(one)
 
     # The measures that were not coded are tests of the same question, so they are counted too.
@@ -65,6 +74,11 @@ def add_corrections(scored: list[Estimate], data: Dataset, outcome: Outcome) -> 
     for original, one, size in usable:
         kept = {key: getattr(one, key) for key in _KEPT}
         original.corrected = Estimate.model_validate(kept | {"coded": size})
+
+
+def _sides(data: Dataset, one: Estimate, among: pd.Index) -> list[pd.DataFrame]:
+    rows = data.table.loc[among]
+    return [rows[side] for side in one.pair.sides(rows)]
 
 
 def _why_too_few(sides: list[pd.DataFrame], code: pd.Series) -> str:
@@ -106,6 +120,9 @@ def corrected_scores(data: Dataset) -> pd.DataFrame:
             code = coded[name].reindex(table.index)
             expected = _recalibrated(code, score, table, data.settings.seed)
             values[name] = corrected(code, expected, cells)
+            whole = votes.read_whole(data.coding, name)
+            if whole is not None:
+                values[name] += corrected(whole.reindex(table.index) - code, 0 * score, cells)
     return pd.DataFrame(values, table.index)
 
 

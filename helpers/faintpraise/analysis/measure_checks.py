@@ -15,6 +15,7 @@ _LABELLED_TEXT = {"clinical": "medical residents", "teaching": "reviews of teach
 # With the study's own codes, at the low end of its interval.
 _LEAST_AGREEMENT = {"AUC": 0.7, "r": 0.4}
 BUILT_IN = Measures.model_validate({"validity": VALIDITY})
+NOT_CHECKED = "measure not checked"
 _MISREADS = Doubt(
     cause="measure misreads",
     reason="the software's scores did not match people's reading of these comments",
@@ -52,7 +53,7 @@ def doubt(results: Results, measure: str) -> Doubt | None:
             f"If these are {' or '.join(checked_on)} evaluations, say so with --genre. If not, "
             "have people code a sample."
         )
-    return Doubt("measure not checked", "the software may misread comments of this kind", step)
+    return Doubt(NOT_CHECKED, "the software may misread comments of this kind", step)
 
 
 def _genres_checked(results: Results, measure: str) -> list[str]:

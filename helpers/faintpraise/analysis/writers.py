@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from faintpraise.analysis.measures import MEASURE
+from faintpraise.analysis.measures import DOUBT_SHARE, MEASURE
 from faintpraise.analysis.outcomes import GUIDE_WRITERS, LENGTH
 from faintpraise.analysis.themes import THEME, presence
 from faintpraise.dataset import Dataset
@@ -60,6 +60,7 @@ ANALYSIS = Analysis(
         _between_writers(LENGTH, "rating"),
         _between_writers(replace(THEME, values=_themes_in_use), "rating", "length"),
         _between_writers(MEASURE, "rating", "length"),
+        _between_writers(DOUBT_SHARE, "rating", "length"),
     ],
     finding=WritersFinding,
 )

@@ -96,7 +96,9 @@ def handed_in(settings: Settings, *, for_coding: bool) -> dict[Path, Table]:
     return sheets
 
 
-def check_items(table: Table, rows: pd.Series, sample: Sample, remedy: str) -> None:
+def check_items(
+    table: Table, rows: pd.Series, sample: Sample, remedy: str, passage: pd.Series | None = None
+) -> None:
     """Stop unless each item of a sheet comes once, beside its own comment.
 
     Args:
@@ -104,6 +106,7 @@ def check_items(table: Table, rows: pd.Series, sample: Sample, remedy: str) -> N
         rows: The row of the study's table that each item stands for.
         sample: The study's rows.
         remedy: What to tell the user if a comment does not match.
+        passage: Which passage of its comment each item is, where it is not the whole.
 
     Raises:
         InputError: If a comment is not that of its item, or an item is repeated.
@@ -114,7 +117,8 @@ def check_items(table: Table, rows: pd.Series, sample: Sample, remedy: str) -> N
         raise InputError(
             f"The comment in {rows_named(rows.index[foreign])} does not match the table. {remedy}"
         )
-    refuse(rows.duplicated(), "An item is repeated", "Keep one.")
+    repeated = rows.to_frame().assign(passage=passage).duplicated()
+    refuse(repeated, "An item is repeated", "Keep one.")
 
 
 def _differs(masked: str, source: str) -> bool:

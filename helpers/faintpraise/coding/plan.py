@@ -8,15 +8,18 @@ import math
 
 import pandas as pd
 
+from faintpraise.coding.passages import WHOLE_IN
 from faintpraise.reading.sample import Sample
 
 FEWEST_CODED = 30  # In each group. With fewer, no gap is corrected.
+FEWEST_WHOLE = 15  # The same, of the letters that are read whole where passages are coded.
 _VARIANCE = 0.3 * 0.7
 _R_SQUARED = 0.4
 # The standard errors that a gap must span for 80% power, at p < 0.05 and at p < 0.001.
 _ERRORS = {"to see it": 2.80, "to make it a finding": 4.13}
 _WORDS_A_SECOND = 3
 _SECONDS_A_CODE = 5
+_WORDS_A_PASSAGE = 40
 
 
 def comments_needed(gap: float, sizes: pd.Series, errors: float) -> int | None:
@@ -69,3 +72,32 @@ def in_words(sample: Sample, measures: int, size: int) -> str:
         "has an AUC near 0.9, and rows are independent. A sample of this --size is "
         f"{work(min(size, len(sample.used)))}."
     )
+
+
+def for_passages(sample: Sample, size: int) -> str:
+    """Set out the work of coding doubt in passages.
+
+    Args:
+        sample: The study's rows.
+        size: The sample that the user has in mind.
+
+    Returns:
+        What each coder must read, and about how long that takes, for the terminal.
+    """
+    letters = min(size, len(sample.used))
+    whole = min(size // WHOLE_IN, letters)
+    in_a_letter = max(1, (sample.used["comment"].str.count(" ").mean() + 1) / _WORDS_A_PASSAGE)
+    passages = letters - whole + whole * in_a_letter
+    hours = passages * (_WORDS_A_PASSAGE / _WORDS_A_SECOND + _SECONDS_A_CODE) / 3600
+    said = (
+        f"Each coder reads the likeliest passage or two of {letters:,} letters, and all passages "
+        f"of {whole:,} of them: about {round(passages, -1):,.0f} passages and {hours:.1f} hours."
+    )
+
+    column = next(iter(sample.references))
+    smaller = sample.used[f"group:{column}"].value_counts(normalize=True).head(2).min()
+    # Half as many again, since the draw can fall short.
+    advised = math.ceil(1.5 * FEWEST_WHOLE * WHOLE_IN / smaller)
+    if size < advised:
+        said += f" Each group needs {FEWEST_WHOLE} whole letters, so give --size {advised} or more."
+    return said

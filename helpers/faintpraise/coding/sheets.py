@@ -3,19 +3,20 @@
 Every comment has the same chance of being drawn, so a sheet says nothing of a score, and outlives
 any model. An item such as "c1-0-300-3757d34213d1" gives the seed, the sample's size, and a ticket:
 a hash of its comment. The lowest tickets are drawn, so the sample can be drawn again from the table
-and checked.
+and checked. `passages` describes the sheets on which doubt is coded in letters.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from faintpraise.coding import votes
+from faintpraise.coding import passages, votes
 from faintpraise.coding.blind import CODING_ITEM, check_items, hand_out, handed_in, how_masked
 from faintpraise.coding.votes import SETTLED
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures import VALIDITY, read_examples
+from faintpraise.measures.doubt import DOUBT
 from faintpraise.plumbing import hashing
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.table import Table, naming, read_table
@@ -57,8 +58,29 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
     return {name: known[name] for name in names or known}
 
 
+def in_passages(sample: Sample, measures: Sequence[str]) -> bool:
+    """Whether coders can be spared most of the text.
+
+    Args:
+        sample: The study's rows.
+        measures: The names of those that are to be coded.
+
+    Returns:
+        True for doubt alone, in letters that the default model can score.
+    """
+    settings = sample.settings
+    can_be_scored = sample.english and settings.model != "ngram"
+    return settings.genre == "letters" and list(measures) == [DOUBT] and can_be_scored
+
+
 def write(
-    sample: Sample, masked: pd.Series, out: Path, people: int, measures: dict[str, str], size: int
+    sample: Sample,
+    masked: pd.Series,
+    out: Path,
+    people: int,
+    measures: dict[str, str],
+    size: int,
+    doubts: Callable[[pd.Index], pd.DataFrame] | None = None,
 ) -> int:
     """Write the same sheet for each coder, and a codebook.
 
@@ -69,14 +91,21 @@ def write(
         people: How many coders there are.
         measures: What `definitions` gives. Each gets a blank column.
         size: How many comments to draw.
+        doubts: From some rows to their scored sentences, for a sheet of `passages`.
 
     Returns:
-        How many were drawn, which is fewer than `size` in a small study.
+        How many comments or passages the sheet has. A small study has fewer than `size` comments.
     """
-    sheet = draw(sample, sample.settings.seed, size).to_frame().assign(comment=masked)
+    items = draw(sample, sample.settings.seed, size)
+    if doubts:
+        sheet = passages.sheet(items, doubts(items.index), size)
+    else:
+        sheet = items.to_frame().assign(comment=masked)
     sheet[list(measures)] = ""
 
     meanings = "\n\n".join(f"{name}: {definition}" for name, definition in measures.items())
+    if doubts:
+        meanings += f"\n\n{passages.INSTRUCTIONS}"
     codebook = (
         "Open your own annotator file. In each column, type 1 (or yes) if any part of the comment "
         f"fits, and 0 (or no)\nif none does. Judge what is written. {how_masked(sample)}\n\n"
@@ -142,6 +171,11 @@ def read(sample: Sample) -> pd.DataFrame:
         raise InputError(
             "Give the coders' own sheets to --annotations too, beside the settled disagreements."
         )
+    if "passage" in coding and coding.loc[coding["measure"] == DOUBT, "passage"].hasnans:
+        raise InputError(
+            "Doubt is coded on passages in one sheet and on whole letters in another. Give "
+            "--annotations the sheets of one kind."
+        )
 
     groups = [f"group:{name}" for name in sample.references]
     for name, code in votes.by_measure(coding).items():
@@ -175,7 +209,9 @@ def _read_sheet(
     sheet: Table, coder: int, sample: Sample, measures: list[str]
 ) -> list[pd.DataFrame]:
     """For each measure that has codes, a row for every drawn comment, whether coded or not."""
-    drawn, rows = _sample_of(sheet, sample)
+    items, numbers = passages.parts_of(sheet.codes("item"))
+    drawn, rows = _sample_of(sheet, sample, items, numbers["passage"])
+    is_passage = numbers["passage"].notna()
 
     parts = []
     for name in filter(sheet.has, measures):
@@ -190,8 +226,15 @@ def _read_sheet(
         # Someone who marks only the comments that fit would seem to have skipped the others.
         if yes.equals(coded) and coder != SETTLED:
             refuse(~coded, f"'{name}' is never 0, and is blank", "Type 0 for no.")
-        code = yes.astype(float).where(coded).set_axis(rows)
-        parts.append(drawn.to_frame().assign(measure=name, coder=coder, code=code))
+        code = yes.astype(float).where(coded)
+        if is_passage[coded].any():
+            refuse(coded & ~is_passage, "The item has lost its end", "Copy it from a fresh sheet.")
+            refuse(coded & (name != DOUBT), f"'{name}' cannot be coded on a passage", "Clear it.")
+            own = numbers.assign(item=sheet.codes("item"), text=sheet.codes("comment"), code=code)
+            part = _with_passages(drawn, own.set_axis(rows)[is_passage.to_numpy()])
+        else:
+            part = drawn.to_frame().assign(code=code.set_axis(rows)[~is_passage.to_numpy()])
+        parts.append(part.assign(measure=name, coder=coder))
 
     if not parts:
         raise InputError(
@@ -201,9 +244,17 @@ def _read_sheet(
     return parts
 
 
-def _sample_of(sheet: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
+def _with_passages(drawn: pd.Series, coded: pd.DataFrame) -> pd.DataFrame:
+    """The passages of the drawn letters. One whose rows were all deleted keeps a blank row."""
+    absent = drawn[~drawn.index.isin(coded.index)].to_frame()
+    absent[passages.NUMBERS] = 0.0
+    return pd.concat([coded[coded.index.isin(drawn.index)], absent])
+
+
+def _sample_of(
+    sheet: Table, sample: Sample, items: pd.Series, passage: pd.Series
+) -> tuple[pd.Series, pd.Series]:
     """The items drawn from the rows that the study uses, and the table's row for each sheet row."""
-    items = sheet.codes("item")
     seed, size = items.str.extract(_SEED_AND_SIZE).fillna(0).astype(int).mode().iloc[0]
     order = _in_order_of_drawing(sample, seed, size)
     drawn = draw(sample, seed, size)
@@ -217,7 +268,8 @@ def _sample_of(sheet: Table, sample: Sample) -> tuple[pd.Series, pd.Series]:
             "gives. Leave items as they were, and give the table, the --text columns and the rows "
             "that the sheets were made from."
         )
-    check_items(sheet, rows, sample, "Copy it back from a fresh sheet, and sort only whole rows.")
+    remedy = "Copy it back from a fresh sheet, and sort only whole rows."
+    check_items(sheet, rows, sample, remedy, passage)
 
     # If the study has been narrowed since, what is left of a random sample is one too.
     if not used.all():

@@ -1,11 +1,13 @@
 """From several coders' codes to one for each comment.
 
 A table of codes has a row for each drawn comment, measure and coder. Its `code` is 1, 0, or NaN
-where the coder skipped the comment.
+where the coder skipped the comment. Where passages were coded, it has a row for each of those, with
+its `text` and its `passages.NUMBERS`.
 """
 
 import pandas as pd
 
+from faintpraise.coding import passages
 from faintpraise.small_cells import enough
 
 NO_CODING = pd.DataFrame(columns=["row", "item", "measure", "coder", "code"])
@@ -25,10 +27,11 @@ def by_coder(coding: pd.DataFrame, measure: str) -> pd.DataFrame:
         measure: The measure's name.
 
     Returns:
-        A row for each drawn comment and a column for each coder, without the settled codes.
+        A row for each drawn comment, or by row and passage for each of those, and a column for each
+        coder. The settled codes are left out.
     """
     own = coding[(coding["measure"] == measure) & (coding["coder"] != SETTLED)]
-    return own.pivot(index="row", columns="coder", values="code")
+    return own.pivot(index=_coded_by(own), columns="coder", values="code")
 
 
 def by_measure(coding: pd.DataFrame | None) -> dict[str, pd.Series]:
@@ -39,18 +42,50 @@ def by_measure(coding: pd.DataFrame | None) -> dict[str, pd.Series]:
 
     Returns:
         Each measure's codes, by the table's row. An even split counts half, and a comment that
-        everyone skipped is NaN.
+        everyone skipped is NaN. Of a letter coded in passages, it is that of the likeliest ones.
     """
     if coding is None:
         return {}
 
     codes = {}
     for measure, own in coding.groupby("measure", sort=False):
-        share = by_coder(own, measure).mean(axis=1)
-        majority = share.where(share == 0.5, share.round())
-        settled = own[own["coder"] == SETTLED].groupby("row")["code"].last()
-        codes[measure] = settled.combine_first(majority)
+        codes[measure] = _of_letters(own)["likeliest"] if _in_passages(own) else _agreed(own)
     return codes
+
+
+def read_whole(coding: pd.DataFrame | None, measure: str) -> pd.Series | None:
+    """Give the codes of the letters of which every passage was coded.
+
+    Args:
+        coding: A table of codes, or None.
+        measure: The measure's name.
+
+    Returns:
+        Their codes by the table's row, or None unless the measure was coded in passages.
+    """
+    own = NO_CODING if coding is None else coding[coding["measure"] == measure]
+    return _of_letters(own).dropna()["whole"] if _in_passages(own) else None
+
+
+def _in_passages(own: pd.DataFrame) -> bool:
+    return "passage" in own and bool(own["passage"].notna().any())
+
+
+def _coded_by(own: pd.DataFrame) -> list[str]:
+    return ["row", "passage"] if _in_passages(own) else ["row"]
+
+
+def _agreed(own: pd.DataFrame) -> pd.Series:
+    """One code for each comment or passage, from the rows of one measure."""
+    share = by_coder(own, own["measure"].iloc[0]).mean(axis=1)
+    majority = share.where(share == 0.5, share.round())
+    settled = own[own["coder"] == SETTLED].groupby(_coded_by(own))["code"].last()
+    return settled.combine_first(majority)
+
+
+def _of_letters(own: pd.DataFrame) -> pd.DataFrame:
+    numbers = own.groupby(["row", "passage"])[["likeliest", "passages"]].max()
+    return passages.by_letter(numbers.assign(code=_agreed(own)).reset_index())
 
 
 def skips_are_uneven(code: pd.Series, rows: pd.DataFrame, groups: list[str]) -> bool:
@@ -92,13 +127,14 @@ def disagreements(coding: pd.DataFrame, masked: pd.Series) -> pd.DataFrame:
     given = coding[coding["coder"] != SETTLED]
     counts = given.groupby(["row", "item", "measure"])["code"].agg(yes="sum", coders="count")
 
+    passage_of = given.set_index("item")["text"].dropna().to_dict() if "text" in given else {}
     rows = []
     for (row, item), split in counts.query("0 < yes < coders").groupby(["row", "item"]):
         said = [
             f"{one.measure}: {one.yes:.0f} of {one.coders} said yes"
             for one in split.reset_index().itertuples()
         ]
-        rows.append([item, masked[row], "; ".join(said)])
+        rows.append([item, passage_of.get(item, masked[row]), "; ".join(said)])
 
     sheet = pd.DataFrame(rows, columns=["item", "comment", "disputed"])
     return sheet.assign(**dict.fromkeys(coding["measure"], ""))

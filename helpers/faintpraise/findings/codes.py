@@ -33,22 +33,22 @@ class CodesFinding(Finding):
         for check in self._from_sheets:
             said = self._who_coded(check)
             if check.value is not None:
-                said += f" On these, {_how_the_score_did(check)}"
+                which = "these" if check.read_whole is None else "those that were coded whole"
+                said += f" On {which}, {_how_the_score_did(check)}"
             yield said
 
     def _who_coded(self, check: CodeCheck) -> str:
         who = count(check.coders, "simulated coder" if self.results.synthetic else "coder")
         agreed = "agreement could not be measured"
+        what = f"{check.coded:,} comments"
+        twice = f"{check.coded_twice:,}"
+        if check.read_whole is not None:
+            what = f"the likeliest passages of {what}, and all passages of {check.read_whole:,},"
+            twice += " passages"
         if check.alpha is not None:
-            agreed = (
-                f"Krippendorff's alpha {number(check.alpha)}, on {check.coded_twice:,} coded more "
-                "than once"
-            )
+            agreed = f"Krippendorff's alpha {number(check.alpha)}, on {twice} coded more than once"
         skipped = f", and {check.skipped:,} more were skipped" if check.skipped else ""
-        return (
-            f"For {label(check.measure)}, {check.coded:,} comments were coded by {who} ({agreed})"
-            f"{skipped}."
-        )
+        return f"For {label(check.measure)}, {what} were coded by {who} ({agreed}){skipped}."
 
     def cautions(self) -> Prose:
         """Uneven skips, coders who disagree, and too few codes to correct a gap."""
@@ -82,6 +82,12 @@ class CodesFinding(Finding):
                 "A disagreement that was not settled afterwards took the majority's code, and a "
                 "tie counted half."
             )
+            if any(check.read_whole for check in self._from_sheets):
+                yield (
+                    "The likeliest passages were those that the model flagged, and the one that "
+                    "it scored highest. Doubts outside them were estimated from the random part of "
+                    "the sample that was coded whole, weighted by each group's chance of that."
+                )
             if any(one.corrected for one in self.audit.measures):
                 yield (
                     "Scores were recalibrated on these codes in five folds and corrected by their "

@@ -10,7 +10,9 @@ from faintpraise.display.phrases import below, listing, number
 from faintpraise.errors import command_line
 from faintpraise.findings.outcomes import NOT_ENGLISH
 from faintpraise.gaps.finding import Finding, Grave, Prose
+from faintpraise.measures.doubt import DOUBT, RAISED
 from faintpraise.plumbing.hub import FAST
+from faintpraise.results.estimates import Estimate
 from faintpraise.results.study import LabelCheck
 
 WORDING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -48,12 +50,28 @@ class MeasuresFinding(Finding):
     def remarks(self) -> Prose:
         """How to have a gap in the scores checked."""
         names = self._unchecked()
+        words = ["faintpraise", "sheets", "--config", "private/study.toml", "--measures"]
+        if self._doubt_shares and DOUBT in names:
+            names.remove(DOUBT)
+            yield (
+                "To check the doubts, have people code short passages. In the run's folder: "
+                f"{command_line([*words, DOUBT])}"
+            )
         if names:
-            words = ["faintpraise", "sheets", "--config", "private/study.toml", "--measures"]
             yield (
                 "To check the scores, have people code a sample. In the run's folder: "
                 f"{command_line(words + names)}"
             )
+
+    def first_page(self) -> Prose:
+        """Doubt is what a study of letters asks first, so its absence is said."""
+        compared = [gap for gap in self.tested if gap.outcome == DOUBT]
+        if self._doubt_shares and self.tested and not compared:
+            yield "Doubts were not compared: software found them in too few letters, or nearly all."
+
+    @property
+    def _doubt_shares(self) -> list[Estimate]:
+        return [one for one in self.audit.measures if one.kind == "doubt_share"]
 
     def tables(self) -> Iterator[Table]:
         """What each measure scores, then its agreement with people's labels and with a model's."""
@@ -103,6 +121,13 @@ class MeasuresFinding(Finding):
         )
         if any(one.box for one in self.audit.measures):
             yield "Each box was also scored by itself."
+        if self._doubt_shares:
+            yield (
+                f"A letter raised a doubt if any sentence scored {100 * RAISED:.0f} or more for a "
+                "hedge, faint praise or praise taken back. The shares of such letters were "
+                "compared in a linear probability model that also held length equal, and corrected "
+                "as a family of their own."
+            )
 
         for labels, whose in _WHOSE.items():
             by_text = defaultdict(list)
@@ -123,7 +148,7 @@ class MeasuresFinding(Finding):
     def _unchecked(self) -> list[str]:
         """The measures whose scores differ, and that were not checked against people's codes."""
         scored = self.audit.measures
-        by_writer = [one for one in self.audit.writers if one.kind == "measure"]
+        by_writer = [one for one in self.audit.writers if one.kind in ("measure", "doubt_share")]
         differing = {one.outcome for one in scored + by_writer if below(one.p_holm)}
         checked = {one.outcome for one in scored if one.corrected or one.not_corrected}
         return sorted(differing - checked - {"agency"})

@@ -5,6 +5,8 @@ from math import comb
 import numpy as np
 import pandas as pd
 
+from faintpraise.measures.doubt import DOUBT
+
 DRAWN = 5  # Sentences. A longer comment is scored as a typical five of its sentences.
 
 # The logits that examples are taught.
@@ -70,7 +72,7 @@ def comment_scores(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> 
     """
     columns = {}
     for name, scores in sentence_scores.to_dict().items():
-        combine = _average if name == _SCALE else _any_of_a_few
+        combine = {_SCALE: _average, DOUBT: _highest}.get(name, _any_of_a_few)
         columns[name] = [combine([scores[one] for one in comment]) for comment in comments]
     return pd.DataFrame(columns, dtype=float).clip(0, 1)
 
@@ -78,6 +80,11 @@ def comment_scores(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> 
 def _average(scores: list[float]) -> float:
     """On a scale, sentences can cancel, and saying nothing is the middle."""
     return sum(scores) / len(scores) if scores else 0.5
+
+
+def _highest(scores: list[float]) -> float:
+    """One doubt is enough. This grows with length, so its gap is estimated at equal length."""
+    return max(scores, default=0.0)
 
 
 def _any_of_a_few(scores: list[float]) -> float:

@@ -13,7 +13,7 @@ from faintpraise.findings.judged import Judged
 from faintpraise.gaps import wording
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.outcome import Unit
-from faintpraise.report.excerpts import Sentences, excerpts
+from faintpraise.report.excerpts import BY_SENTENCE, Sentences, excerpts
 
 _BY_SENTENCE = (
     "The marked sentence is the one that counted most. Where none is marked, none counted for much."
@@ -56,7 +56,7 @@ def page(
 
 
 def _section(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, Any]:
-    how_marked = _BY_SENTENCE if gap.declared.name == "measure" else ""
+    how_marked = _BY_SENTENCE if gap.declared.name in BY_SENTENCE else ""
     return {
         "heading": f"{capital(gap.name)}: {gap.comparison}",
         "tag": f"{wording.result(gap)}.",

@@ -16,6 +16,7 @@ from faintpraise.text.strings import words
 
 # From a measure, some rows and a box or None, to each `row`, `sentence` and `score`.
 Sentences = Callable[[str, pd.Index, str | None], pd.DataFrame]
+BY_SENTENCE = ("measure", "doubt_share")
 _TYPICAL = 3
 _EXTREME = 2
 _WORTH_MARKING = 0.3
@@ -125,7 +126,7 @@ def _marks(
     if gap.declared.marks:
         marks = gap.declared.marks(data, gap.outcome, comments)
         return dict(zip(comments.index, marks, strict=True))
-    if gap.declared.name != "measure":
+    if gap.declared.name not in BY_SENTENCE:
         return {}
     try:
         scored = sentences(gap.outcome, comments.index, gap.box)

@@ -279,6 +279,8 @@ class CodeCheck(ScoreCheck):
     Attributes:
         coded: The comments that have a code.
         coders: How many filled in coding sheets. It is 0 for a column of codes.
+        read_whole: Where passages were coded, the letters of which every passage was. The score is
+            checked on those alone, and `coded_twice` counts passages.
         errors: The gaps in the score between comments that people coded alike.
     """
 
@@ -288,6 +290,7 @@ class CodeCheck(ScoreCheck):
     coders: int = 0
     alpha: Number = None
     coded_twice: int = 0
+    read_whole: Count = None
     skipped: int = 0
     uneven_skips: bool = False
     errors: list[Estimate] = []
