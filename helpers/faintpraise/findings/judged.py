@@ -3,14 +3,18 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import pandas as pd
 
 from faintpraise.display.blocks import Link
+from faintpraise.display.letters import as_letters
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.tables import gap_table
 from faintpraise.results import Results
+
+_Said = TypeVar("_Said")
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +45,25 @@ class Judged:
                 used[letter] += 1
                 numbers[name] = f"{letter}{used[letter]}"
         return numbers
+
+    def worded(self, said: _Said) -> _Said:
+        """Speak of letters, where the comments are letters.
+
+        Args:
+            said: A text, a block, a chart or a list of those, which quotes no comment.
+
+        Returns:
+            The same, reworded if the genre is letters. The user's labels stay as they are.
+        """
+        sample = self.results.sample
+        if sample.genre != "letters":
+            return said
+        labels = [*sample.references, *sample.selection, *(label for _, label in sample.labels)]
+        labels += [split.get(key, "") for split in sample.splits for key in ("by", "category")]
+        labels += [group.level for group in sample.levels]
+        for gap in self.gaps:
+            labels += [gap.group, gap.reference, *(at.level for at in gap.levels)]
+        return as_letters(said, set(map(str, labels)))
 
     def link(self, name: str) -> Link | None:
         """Point to a section.

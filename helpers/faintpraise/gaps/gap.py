@@ -2,6 +2,7 @@
 
 from pydantic import InstanceOf
 
+from faintpraise.display.letters import as_letters
 from faintpraise.display.phrases import below, column_name, quoted
 from faintpraise.gaps.outcome import Doubt, Outcome, Unit
 from faintpraise.results.estimates import AtLevel, Challenge, Ends, Estimate, Size
@@ -65,7 +66,10 @@ class Gap(Estimate, AtLevel):
     @property
     def label(self) -> str:
         """Its outcome in words, such as "advice"."""
-        return self.declared.label.format(name=self.outcome)
+        label = self.declared.label
+        if self.sample.genre == "letters":
+            label = as_letters(label)
+        return label.format(name=self.outcome)
 
     def full_name(self) -> str:
         """Its label, with the box or the split that it is in."""

@@ -71,9 +71,10 @@ def subject(gap: Gap) -> str:
     """
     if not gap.declared.of_comments:
         return gap.group
+    texts = "letters" if gap.sample.genre == "letters" else "comments"
     if gap.of_writers:
-        return f"comments whose writers are {gap.group}"
-    return f"comments about {gap.group}"
+        return f"{texts} whose writers are {gap.group}"
+    return f"{texts} about {gap.group}"
 
 
 def way(gap: Gap, value: Number) -> str:

@@ -60,7 +60,7 @@ def headline(results: file.Json) -> list[str]:
         The first page's answer and findings.
     """
     judged = judge(file.from_json(results))
-    lines = [answer(judged), *map(repr, first_page.findings(judged))]
+    lines = judged.worded([answer(judged), *map(repr, first_page.findings(judged))])
     return [first_page.SYNTHETIC, *lines] if judged.results.synthetic else lines
 
 
@@ -92,7 +92,7 @@ def _write_exhibits(judged: Judged, folder: Path) -> dict[str, Exhibits]:
         return {path.name: path.read_bytes()}
 
     def drawn(chart: Chart, ending: str = "") -> Picture:
-        picture = chart.picture()
+        picture = judged.worded(chart).picture()
         for name, image in picture.files.items():
             with replacing(folder / "figures" / name) as path:
                 path.write_bytes(image)
@@ -144,7 +144,7 @@ def blocks(judged: Judged, exhibits: Mapping[str, Exhibits]) -> list[Block]:
     headings = [block for block in body if isinstance(block, Heading)]
     contents = Contents([Heading("The answer", anchor="top"), *headings])
     page = first_page.first_page(judged, exhibits["overview"].pictures)
-    return [*page, contents, *filter(None, body)]
+    return judged.worded([*page, contents, *filter(None, body)])
 
 
 def _manuscript(judged: Judged, numbers: Downloads) -> Iterator[Block]:

@@ -20,6 +20,8 @@ BY_SENTENCE = ("measure", "doubt_share")
 _TYPICAL = 3
 _EXTREME = 2
 _WORTH_MARKING = 0.3
+# In long text, the words that are shown on either side of a mark.
+_CONTEXT = 12
 _NEVER = "(?!)"
 
 
@@ -76,8 +78,23 @@ def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Ex
     marks = _marks(data, gap, chosen["masked"], sentences)
     for at, row in chosen.iterrows():
         pieces = marking(marks.get(at, ())).split(row["masked"])
+        if data.long:
+            pieces = _shortened(pieces)
         sides[row[gap.column]].append(Excerpt(row["chosen_as"], at, _about(data, gap, row), pieces))
     return sides
+
+
+def _shortened(pieces: list[str]) -> list[str]:
+    """A long text with marks is cut down to them, and the words around them."""
+    shortened = list(pieces)
+    last = len(pieces) - 1
+    for place in range(0, last + 1, 2) if last else ():
+        unmarked = pieces[place].split(" ")
+        after_a_mark = unmarked[:_CONTEXT] if place else []
+        before_a_mark = unmarked[-_CONTEXT:] if place < last else []
+        if len(unmarked) > len(after_a_mark) + len(before_a_mark) + 1:
+            shortened[place] = " ".join([*after_a_mark, "…", *before_a_mark])
+    return shortened
 
 
 def _choose(data: Dataset, gap: Gap, rows: pd.DataFrame, rating: float) -> dict[str, pd.DataFrame]:
@@ -88,9 +105,10 @@ def _choose(data: Dataset, gap: Gap, rows: pd.DataFrame, rating: float) -> dict[
 
     if outcome.unit == SHARE:
         having = rows[rows["value"] > 0]
+        if not outcome.marks:
+            return {"Typical": having.head(_TYPICAL + _EXTREME)}
         rest = having.iloc[_TYPICAL:]
-        marks = outcome.marks(data, gap.outcome, rest["masked"]) if outcome.marks else None
-        counts = [len(list(own)) for own in marks] if marks else 0
+        counts = [len(list(own)) for own in outcome.marks(data, gap.outcome, rest["masked"])]
         density = counts / rest["length"]
         densest = rest.loc[density.nlargest(_EXTREME).index]
         return {"Typical": having.head(_TYPICAL), "Densest": densest}

@@ -64,7 +64,7 @@ def first_page(judged: Judged, pictures: Iterable[Picture] = ()) -> list[Block]:
     )
     if results.sample.has_rating:
         last = f"Unfairness that lowers words and ratings alike leaves no trace here. {last}"
-    return [*page, Text(last, link=Link("limits", limits))]
+    return judged.worded([*page, Text(last, link=Link("limits", limits))])
 
 
 def findings(judged: Judged) -> Iterator[Text]:

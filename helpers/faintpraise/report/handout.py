@@ -55,7 +55,7 @@ def blocks(judged: Judged) -> list[Block]:
             Text(topic["do"], "What to do."),
             Bullets([Text(f"“{topic[when]}”", f"{when.title()}:") for when in ("before", "after")]),
         ]
-    return [*page, Heading("Before you submit", 2), Text(_TEXTS["closing"])]
+    return judged.worded([*page, Heading("Before you submit", 2), Text(_TEXTS["closing"])])
 
 
 def _topic(gap: Gap) -> str:
