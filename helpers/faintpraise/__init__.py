@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from faintpraise.stats.audit import Comparison as Comparison
     from faintpraise.stats.audit import compare as compare
     from faintpraise.themes import tag as tag
+    from faintpraise.topics.texts import topic_scores as topic_scores
 
 _HOMES = {
     "Dataset": "dataset",
@@ -27,6 +28,7 @@ _HOMES = {
     "open_run": "runs.stored",
     "measure": "measures",
     "tag": "themes",
+    "topic_scores": "topics.texts",
     "alpha": "stats.agreement",
     "compare": "stats.audit",
     "Comparison": "stats.audit",

@@ -46,6 +46,7 @@ class Dataset(StoredRows):
         rating:NAME                each of several ratings
         box:NAME, words:NAME       each of several boxes, and its length
         measure:NAME, code:NAME    scores
+        topic:NAME                 the score of each topic, and of its tones
         by:OPTION                  the levels of each --by option
 
     Groups and the table's other columns keep their names. `StoredRows` describes `references`,
@@ -75,7 +76,7 @@ class Dataset(StoredRows):
 
         Args:
             frame: A row per evaluation. Ratings must be numbers, and any text masked already.
-                Columns named `prediction` and `measure:NAME` are used as they are.
+                Columns named `prediction`, `measure:NAME` and `topic:NAME` are used as they are.
             synthetic: Whether to mark every figure as made of invented data.
             **roles: The columns, named as options are: `group`, `text`, `subject` and so on.
                 `rating` is the column "rating" by default, and None means that there is none.
@@ -153,6 +154,16 @@ class Dataset(StoredRows):
     def measures(self) -> pd.DataFrame:
         """The scores of the `table`, with a column for each measure."""
         return self._scores("measure:")
+
+    @property
+    def topics(self) -> pd.DataFrame:
+        """The same for each topic, and for its tones, such as "warmth: praise"."""
+        return self._scores("topic:")
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The measures and the topics together. No two have the same name."""
+        return self.measures.join(self.topics, rsuffix=" topic")
 
     @property
     def codes(self) -> pd.DataFrame:
@@ -279,6 +290,18 @@ class Dataset(StoredRows):
         if boxes is not None:
             rows = rows.assign(**boxes)
         return replace(self, rows=rows, taught=tuple(taught))
+
+    def with_topics(self, scores: pd.DataFrame) -> "Dataset":
+        """Add the topics' scores.
+
+        Args:
+            scores: A column for each topic, and for any of its tones, indexed as the rows are.
+
+        Returns:
+            The dataset with these topics in place of any others.
+        """
+        rows = self.rows.drop(columns=self._prefixed("topic:"))
+        return replace(self, rows=rows.join(scores.add_prefix("topic:")))
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """Narrow the rows in a way that no option can.

@@ -70,6 +70,7 @@ class Settings:
     out: str | None = None
     ignore: Texts = ()
     examples: str | None = None
+    topics: str | None = None
     code: Texts = ()
     by: Texts = ()
     main_rating: str | None = None

@@ -103,7 +103,7 @@ def _no_surer_than_the_sample(one: Estimate, sides: list[pd.DataFrame], chance: 
 
 @once
 def corrected_scores(data: Dataset) -> pd.DataFrame:
-    """Correct every measure that people have coded.
+    """Correct every measure and topic that people have coded.
 
     Args:
         data: Rows with scores, and codes of a sample.
@@ -115,7 +115,7 @@ def corrected_scores(data: Dataset) -> pd.DataFrame:
     coded = votes.by_measure(data.coding)
     cells = table.groupby(data.groups, dropna=False).ngroup()
     values = {}
-    for name, score in data.measures.items():
+    for name, score in data.scores.items():
         if name in coded:
             code = coded[name].reindex(table.index)
             expected = _recalibrated(code, score, table, data.settings.seed)

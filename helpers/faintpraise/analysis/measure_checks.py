@@ -4,11 +4,13 @@ Students write "I wish she taught more classes!" as praise, and supervisors writ
 more" as advice. So agreement with labels on one genre says little of another.
 """
 
+from collections.abc import Sequence
+
 from faintpraise.display.phrases import below
 from faintpraise.gaps.outcome import Doubt
 from faintpraise.measures import VALIDITY
 from faintpraise.results import Results
-from faintpraise.results.study import Measures
+from faintpraise.results.study import LabelCheck, Measures
 
 # How the description of each genre's labelled text reads, in a measure's validity.
 _LABELLED_TEXT = {"clinical": "medical residents", "teaching": "reviews of teachers"}
@@ -23,12 +25,13 @@ _MISREADS = Doubt(
 )
 
 
-def doubt(results: Results, measure: str) -> Doubt | None:
+def doubt(results: Results, measure: str, checked_on: Sequence[str] | None = None) -> Doubt | None:
     """Why a gap in a measure's scores is no finding yet. The study's own codes have the last word.
 
     Args:
         results: Those that hold the gap.
         measure: Its name.
+        checked_on: The genres on which it agreed with labels, if it is none of the measures.
 
     Returns:
         None if it agreed with this study's codes, or else with labels on text of this genre.
@@ -44,7 +47,8 @@ def doubt(results: Results, measure: str) -> Doubt | None:
             return None
 
     genre = results.sample.genre
-    checked_on = _genres_checked(results, measure)
+    if checked_on is None:
+        checked_on = _genres_checked(results, measure)
     if genre in checked_on:
         return None
     step = "Have people code a sample of the comments, on the sheets that faintpraise writes."
@@ -60,7 +64,17 @@ def _genres_checked(results: Results, measure: str) -> list[str]:
     """Those on whose real text it agreed with labels. One that the user taught has none."""
     measures = results.measures if results.has("measures") else BUILT_IN
     validity = measures.validity.get(measure)
-    if not validity:
-        return []
-    texts = " ".join(check.data for check in validity.checks)
+    return genres_of(validity.checks) if validity else []
+
+
+def genres_of(checks: Sequence[LabelCheck]) -> list[str]:
+    """Say what kinds of real text a score was checked on.
+
+    Args:
+        checks: Its agreement with labels.
+
+    Returns:
+        The genres of the labelled texts.
+    """
+    texts = " ".join(check.data for check in checks)
     return [genre for genre, words in _LABELLED_TEXT.items() if words in texts]

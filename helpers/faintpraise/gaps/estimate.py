@@ -119,6 +119,9 @@ def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame)
     held = scope.held(outcome)
     numbers = values.to_numpy()
     table = outcome.fit(holding_equal(design, held), numbers).set_axis(values.columns)
+    if outcome.at_any_length:
+        free = holding_equal(design, [name for name in held if name != "length"])
+        table = _allowing_for(table, linear_gaps(free, numbers).set_axis(values.columns))
     table["sd"] = values.std()
 
     large = all(enough(design.rows.loc[side, scope.people], scope.people) for side in design.sides)
@@ -135,6 +138,16 @@ def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame)
     whole = scope.pair.design(data.table, data.columns)
     table["at_performance"] = _where_tested(performance_gaps(design, numbers, held, whole), tested)
     return table
+
+
+def _allowing_for(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Widen each interval to hold a second estimate's too. So a gap shows only if both show it."""
+    agree = first["gap"] * second["gap"] > 0
+    return first.assign(
+        low=np.minimum(first["low"], second["low"]),
+        high=np.maximum(first["high"], second["high"]),
+        p=np.maximum(first["p"], second["p"].where(agree, 1)),
+    )
 
 
 def _where_tested(second: pd.DataFrame, tested: pd.Series) -> pd.Series:

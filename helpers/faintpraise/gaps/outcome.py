@@ -158,6 +158,7 @@ class Outcome:
         every_row: Whether rows without a comment count too.
         of_comments: If not, `claim` goes on from the group's own name.
         at_length: Whether a gap that goes at equal length is explained by length.
+        at_any_length: Whether a gap at equal length must show with length left free too.
         corrected: Gives the values behind an estimate's `corrected` numbers.
         on_first_page: Whether the first page and the manuscript may speak of it.
         gloss: From the results and the name to what follows the claim, if a name says too little.
@@ -187,6 +188,7 @@ class Outcome:
     every_row: bool = False
     of_comments: bool = True
     at_length: bool = False
+    at_any_length: bool = False
     corrected: Callable[[Dataset], pd.DataFrame] | None = None
     on_first_page: bool = True
     gloss: Callable[[Results, str], str] | None = None

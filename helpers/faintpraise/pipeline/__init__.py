@@ -130,23 +130,26 @@ def score(data: Dataset, cache: Cache | None = None) -> Scores:
 
 
 def measure(data: Dataset, cache: Cache | None = None) -> Dataset:
-    """The rest of stage 3: score each comment for advice, criticism and the other measures.
+    """The rest of stage 3: score each comment on the measures, such as advice, and on topics.
 
     Args:
         data: The masked rows.
         cache: A run's cache, in which the sentences' encodings are looked up and kept.
 
     Returns:
-        The dataset with its `measures`. It has none under ngram, or if the text is not English.
+        The dataset with its `measures` and `topics`. It has neither under ngram, or if the text is
+        not English.
 
     Raises:
         RunError: The default model's encoder could not be downloaded.
     """
     settings = data.settings
-    if len(data.measures.columns) or settings.model == "ngram" or not data.english:
+    if len(data.scores.columns) or settings.model == "ngram" or not data.english:
         return data
+    cache = cache or Cache()
     try:
-        return (cache or Cache()).measure(data)
+        data = cache.measure(data)
+        return cache.score_topics(data)
     except RunError:
         # A machine that is offline may have been given another model alone.
         if settings.model == "fast" and not settings.predictions:

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from faintpraise.pipeline import inputs
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
 from faintpraise.scoring import Scores, meaning
+from faintpraise.topics import matching, sets
 
 
 @dataclass(repr=False)
@@ -91,12 +93,40 @@ class Cache:
         examples = inputs.examples(data.settings, examples)
         taught = [] if examples is None else examples["measure"].unique()
         boxes = data.commented[data.boxes]
-        encoded = self._encode(boxes)
+        encoded = self._encode(sentences_in(boxes))
 
         scores = encoded.sentence_scores(examples)
         of_comments = comment_scores(scores, encoded.comments).set_axis(boxes.index)
         of_boxes = box_scores(scores, boxes) if len(data.boxes) > 1 else None
         return data.measured(of_comments, taught, of_boxes)
+
+    def score_topics(self, data: Dataset) -> Dataset:
+        """Score each comment on the study's topics, and in English on their tones.
+
+        Args:
+            data: The masked rows.
+
+        Returns:
+            The dataset with its `topics`.
+        """
+        comments = sentences_in(data.commented[data.boxes])
+        scores = matching.comment_scores(self.topic_sentences(data, comments), comments)
+        return data.with_topics(scores.set_axis(data.commented.index))
+
+    def topic_sentences(self, data: Dataset, comments: list[list[str]]) -> pd.DataFrame:
+        """Score single sentences on the study's topics, and in English on their tones.
+
+        Args:
+            data: The study, whose settings choose the topics.
+            comments: The sentences of some of its comments, from `sentences_in`.
+
+        Returns:
+            A column for each, with the distinct sentences as the index.
+        """
+        sentences = list(dict.fromkeys(chain(*comments)))
+        topics = sets.of_study(data.settings)
+        scores = matching.sentence_scores(sentences, self.meanings(sentences), topics)
+        return matching.with_tones(scores, self._encode(comments)) if data.english else scores
 
     def sentences(
         self,
@@ -106,11 +136,11 @@ class Cache:
         box: str | None = None,
         examples: Any = None,
     ) -> pd.DataFrame:
-        """Score single sentences on a measure.
+        """Score single sentences on a measure or a topic.
 
         Args:
             data: The masked rows.
-            measure: The measure's name.
+            measure: Its name.
             rows: Whose comments to take.
             box: One box to take, in place of the whole comment.
             examples: As in `measure`.
@@ -119,7 +149,12 @@ class Cache:
             Each `sentence`, with its `row` and its `score`.
         """
         boxes = data.rows.loc[rows, [f"box:{box}"] if box else data.boxes]
-        scored = self._encode(boxes).sentences(measure, inputs.examples(data.settings, examples))
+        comments = sentences_in(boxes)
+        if measure in data.topics and examples is None:
+            scored = matching.listed(self.topic_sentences(data, comments)[measure], comments)
+        else:
+            examples = inputs.examples(data.settings, examples)
+            scored = self._encode(comments).sentences(measure, examples)
         return scored.assign(row=rows[scored.pop("position")])
 
     def meanings(self, sentences: Sequence[str], encoder: str = hub.MEANING) -> np.ndarray:
@@ -148,11 +183,11 @@ class Cache:
         self._meanings[file] = known, vectors
         return vectors[known.get_indexer(sentences)]
 
-    def _encode(self, boxes: pd.DataFrame) -> encoding.Encoded:
+    def _encode(self, comments: list[list[str]]) -> encoding.Encoded:
         """The encoder runs only where what it read before lacks any of these sentences."""
         file = encoding.file_in(self.folder / "models")
         known = self._encoded or encoding.load(file)
-        self._encoded = encoding.read_sentences(sentences_in(boxes), known)
+        self._encoded = encoding.read_sentences(comments, known)
 
         was_known = known and known.wording is self._encoded.wording
         if self.lock and not was_known:

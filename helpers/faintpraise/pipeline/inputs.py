@@ -1,4 +1,4 @@
-"""A study's files besides its table: sheets, themes and examples. And the hashes of them all."""
+"""A study's files besides its table: sheets, themes, topics and examples. And their hashes."""
 
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from faintpraise.reading import candidates, limits, personal
 from faintpraise.reading.naming import names_in
 from faintpraise.reading.sample import Sample
 from faintpraise.settings import Settings
+from faintpraise.topics import sets
 
 Hashes = dict[str, str | None]
 
@@ -29,6 +30,7 @@ def check(sample: Sample) -> None:
         sheets.read(sample)
     if examples(settings) is not None and settings.model == "ngram":
         sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
+    sample.notes += sets.notes(settings)
     sample.notes += candidates.advice(sample)
 
     dictionary = own_dictionary(settings) or themes.builtin()
@@ -92,6 +94,7 @@ def hashes(settings: Settings, remembered: Hashes) -> Hashes:
         The SHA-256 of each file, by path.
     """
     others = [settings.roster, settings.matches, settings.dictionary, settings.examples]
+    others.append(settings.topics)
     paths = filter(None, [*settings.data, *others, *settings.annotations])
     return {path: input_hash(path) or remembered.get(path) for path in paths}
 

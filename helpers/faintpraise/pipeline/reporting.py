@@ -95,6 +95,7 @@ def _provenance(settings: Settings, cache: Cache) -> Provenance:
         "matches": settings.matches,
         "dictionary": settings.dictionary,
         "examples": settings.examples,
+        "topics": settings.topics,
     }
     ours = {"faintpraise": __version__, "python": platform.python_version()}
     return Provenance(

@@ -32,7 +32,10 @@ OWN_COLUMNS = {
     "reason",
     "exposed",
 }
-_OWN_PREFIXES = ("rating:", "box:", "words:", "by:", "adjust:", "theme:", "code:", "measure:")
+_OWN_PREFIXES = tuple(
+    f"{kind}:"
+    for kind in ("rating", "box", "words", "by", "adjust", "theme", "code", "measure", "topic")
+)
 _RENAMED = rf"(?:rating:|code:|theme:|\(column\) )(.*)|({'|'.join(OWN_COLUMNS)}) \(group\)"
 
 

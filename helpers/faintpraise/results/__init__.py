@@ -21,6 +21,7 @@ from faintpraise.results.study import (
     RowCounts,
     Sample,
     Themes,
+    Topics,
 )
 
 
@@ -41,6 +42,7 @@ class Results(Record):
     paper: Paper = Paper()
     dictionary: Themes = Themes()
     measures: Measures = Measures()
+    topics: Topics = Topics()
     run: Provenance = Provenance()
 
     def has(self, key: str) -> bool:

@@ -108,6 +108,8 @@ class Estimate(OfOutcome):
         not_corrected: Why the codes could not correct them.
         rate: In long text, the gap in the outcome's rate, which is judged in place of this one.
         mean: A rate's mean over both groups.
+        topic: The topic that the outcome is of, and `tone` None, "praise" or "blame".
+        mean_group: With `mean_reference`, each side's mean score with nothing held equal.
         part_of: The word or phrase that stands for this one.
         assessor_group: "F minus M", for the difference between two kinds of writer's gaps.
         basis: What the mismatch rests on: "people" or "rows".
@@ -133,6 +135,10 @@ class Estimate(OfOutcome):
     not_corrected: str = ""
     rate: "Estimate | None" = None
     mean: Number = None
+    topic: str = ""
+    tone: str | None = None
+    mean_group: Number = None
+    mean_reference: Number = None
     part_of: str | None = None
     assessor_group: str | None = None
     basis: str | None = None
@@ -309,6 +315,7 @@ class Audit(Record):
     copies: list[Estimate] = []
     decisions: list[Estimate] = []
     measures: list[Estimate] = []
+    topics: list[Estimate] = []
     codes: list[Estimate] = []
     code_agreement: list[CodeCheck] = []
     themes: list[Estimate] = []

@@ -248,6 +248,21 @@ class Measures(Record):
     not_tested: str | None = None
 
 
+class Topics(Record):
+    """Which topics were scored, or why none was.
+
+    Attributes:
+        own: Whether they are the user's, whose phrases are never published.
+        meanings: What each one covers. It is None for the user's own.
+        checks: How well a "topic", each tone and criticism of personality agree with labels.
+    """
+
+    own: bool = False
+    meanings: dict[str, str | None] = {}
+    checks: dict[str, list[LabelCheck]] = {}
+    not_tested: str | None = None
+
+
 class Provenance(Record):
     """What would repeat the run: the seed, the software, and the inputs' checksums."""
 

@@ -26,7 +26,7 @@ from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings
 
-_WITHOUT_READING = {*options.OF_THE_MODEL, "dictionary", "examples", "annotations"}
+_WITHOUT_READING = {*options.OF_THE_MODEL, "dictionary", "examples", "topics", "annotations"}
 
 
 def open_run(folder: str | os.PathLike[str]) -> "Run":
@@ -179,6 +179,8 @@ class Run:
             data = replace(data, dictionary=inputs.own_dictionary(settings))
         if "examples" in changes:
             data = self.measure(data)
+        if "topics" in changes:
+            data = self.cache.score_topics(data)
         if options.OF_THE_MODEL & set(changes) and not settings.predictions:
             rows = data.rows.drop(columns=["prediction", "residual"], errors="ignore")
             data = replace(data, rows=rows, known={})
