@@ -170,6 +170,12 @@ def test_a_name_that_stands_twice_is_in_doubt_unless_most_do(save):
     assert genders(read(data, save(yearly.assign(No=range(40)), "roster.csv"))) == RIGHT
 
 
+def test_an_exact_name_that_could_be_another_persons_is_used_and_listed(save):
+    roster = pd.concat([ROSTER, pd.DataFrame({"Name": ["Anton Brandvik Jr."], "Gender": "Male"})])
+    sample = read(save(evaluations(PEOPLE["Name"])), save(roster, "roster.csv"))
+    assert (len(sample.used), sample.ids) == (40, {"like_another_on_roster": ["Anton Brandvik"]})
+
+
 def test_both_files_spellings_are_masked_without_names(save):
     rows = evaluations([TYPED[0], "Dr. Brandvik, Tiggy", *TYPED[2:]])
     rows.loc[0, "Comments"] = "we all saw that ashgrove and arkwell helped quillon"

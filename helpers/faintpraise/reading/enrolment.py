@@ -66,11 +66,10 @@ class Enrolment:
         """
         spellings = {id_key(subject): subject for subject in sorted(set(among), reverse=True)}
         waiting = sorted(self.matches.unmatched.keys() & set(spellings.values()))
-        taken = set(self.matches.sure.values())
         return answers.Unsettled(
             nearest={subject: self.matches.nearest[subject] for subject in waiting},
             answered=self.answered,
-            spare=sorted(set(self.matches.listed) - taken),
+            spare=self.matches.spare(),
         )
 
 
@@ -194,15 +193,12 @@ def _with_namesakes_apart(
     twice = on_one_sheet if are_few else set()
     in_doubt = twice - set(map(id_key, typed))
 
-    people = listed.copy()
+    ids = [cells[repeated.index].to_dict() for cells in of_ids]
+    others = [cells[repeated.index].to_dict() for cells in columns.values()]
+    tags = {}
     for key, rows in repeated.groupby(repeated).groups.items():
-        others = list(columns.values()) if key in in_doubt else []
-        telling = [cells[rows] for cells in of_ids + others]
-        telling = [cells for cells in telling if cells[cells != ""].map(id_key).nunique() > 1]
-        if telling or key in in_doubt:
-            telling.sort(key=lambda cells: -cells.nunique())
-            tags = telling[0] if telling else pd.Series("", rows)
-            people[rows] = [f"{listed[row]} ({tags[row] or rows_named([row])})" for row in rows]
+        tags |= _tags(list(rows), ids + others if key in in_doubt else ids, key in in_doubt)
+    people = listed + pd.Series(tags, dtype=object).reindex(listed.index, fill_value="")
 
     as_one = people.index[by_value(people, id_key).isin(twice)]
     if len(as_one):
@@ -211,6 +207,15 @@ def _with_namesakes_apart(
             f"{rows_named(as_one)}. If they are two, tell them apart in both files."
         )
     return people
+
+
+def _tags(rows: list[int], columns: list[dict[int, str]], are_several: bool) -> dict[int, str]:
+    """What to add to a name: its cells in the column that differs most, or else its rows."""
+    counts = [len({id_key(cells[row]) for row in rows} - {""}) for cells in columns]
+    if max(counts, default=0) > 1:
+        cells = columns[counts.index(max(counts))]
+        return {row: f" ({cells[row] or rows_named([row])})" for row in rows}
+    return {row: f" ({rows_named([row])})" for row in rows if are_several}
 
 
 def _tells_people_apart(cells: pd.Series, keys: pd.Series) -> bool:

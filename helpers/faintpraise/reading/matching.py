@@ -16,7 +16,7 @@ import numpy as np
 from anyascii import anyascii
 
 from faintpraise.reading.cells import id_key
-from faintpraise.reading.name_fit import Fit, fits, pieces, without_accents
+from faintpraise.reading.name_fit import Fit, fits, may_be_shortened, pieces
 from faintpraise.reading.name_parts import Name, is_initial, parse, spellings
 
 MOST_CANDIDATES = 3
@@ -53,6 +53,26 @@ class Matches:
             candidates = list(dict.fromkeys(fitting + alike[typed]))
             nearest[typed] = candidates[: max(MOST_CANDIDATES, len(fitting))]
         return nearest
+
+    def contested(self) -> list[str]:
+        """Those that match letter for letter, and so are sure, but could be somebody else too.
+
+        "John Smith" is one, where the list also has a Dr. John Smith, or a John Smith Jr. whom
+        nobody matches.
+        """
+        exact = [cell for cell, person in self.sure.items() if id_key(cell) == id_key(person)]
+        spare = set(self.spare())
+        contested = []
+        for cell, people in _fitting(_parsed(exact), _parsed(self.listed)):
+            people.pop(self.sure[cell], None)
+            rivals = {person: orders[False] for person, orders in people.items() if False in orders}
+            if any(person in spare or fit == Fit.SAME for person, fit in rivals.items()):
+                contested.append(cell)
+        return contested
+
+    def spare(self) -> list[str]:
+        """The listed people whom nobody matches, in alphabetical order."""
+        return sorted(set(self.listed) - set(self.sure.values()))
 
     def settle(self, typed: str, person: str) -> None:
         """Take the user's word for who somebody is, before `nearest` is asked for.
@@ -219,31 +239,36 @@ def _fitting(
     typed: dict[str, Name], listed: dict[str, Name]
 ) -> Iterator[tuple[str, dict[str, dict[bool, Fit]]]]:
     """Each typed name's fits. Only names that share a key are compared, which keeps it quick."""
-    index = defaultdict(set)
+    by_letters, by_words = defaultdict(set), defaultdict(set)
     for person, name in listed.items():
-        for key in _keys(name, is_listed=True):
-            index[key].add(person)
+        for key in _letters(name):
+            by_letters[key].add(person)
+        for key in _pairs_of_words(name, "listed", "typed"):
+            by_words[key].add(person)
 
     for cell, name in typed.items():
-        people = set().union(*(index.get(key, ()) for key in _keys(name, is_listed=False)))
+        keys = _pairs_of_words(name, "typed", "listed")
+        sharing = set().union(*(by_words.get(key, ()) for key in keys))
+        people = {person for person in sharing if may_be_shortened(name, listed[person])}
+        people.update(*(by_letters.get(key, ()) for key in _letters(name)))
         found = {person: fits(name, listed[person]) for person in people}
         yield cell, {person: orders for person, orders in found.items() if orders}
 
 
-def _keys(name: Name, is_listed: bool) -> Iterator[str]:
-    """All of a name's letters, and its given name or initial with each later word."""
-    own, others = ("listed", "typed") if is_listed else ("typed", "listed")
-    for reading in name.readings:
-        for plain in without_accents(reading):
-            given, *rest = plain.words
-            yield "".join(pieces(plain.words))
-            # An initial on one side meets every name with that letter on the other.
-            firsts = {given.replace("-", ""), *given.split("-"), f"{given[0]} {others}"}
-            if is_initial(given):
-                firsts.add(f"{given} {own}")
-            for word in pieces(tuple(rest)):
-                if not is_initial(word):
-                    yield from (f"{first} {word}" for first in firsts)
+def _letters(name: Name) -> Iterator[str]:
+    return ("".join(pieces(reading.words)) for reading in name.plain)
+
+
+def _pairs_of_words(name: Name, side: str, other_side: str) -> Iterator[str]:
+    """The given name with each later word. An initial meets every name with that letter."""
+    for reading in name.plain:
+        given = reading.words[0]
+        firsts = {given.replace("-", ""), *given.split("-"), f"{given[0]} {other_side}"}
+        if is_initial(given):
+            firsts.add(f"{given} {side}")
+        for word in pieces(reading.words[1:]):
+            if not is_initial(word):
+                yield from (f"{first} {word}" for first in firsts)
 
 
 def _habits(found: Iterable[dict[str, dict[bool, Fit]]]) -> list[bool]:

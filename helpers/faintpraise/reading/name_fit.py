@@ -1,7 +1,6 @@
 """How well two names fit each other, whoever else there may be. `matching.py` weighs the others."""
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate, product
 
@@ -56,17 +55,19 @@ def pieces(words: Words) -> list[str]:
     return [piece for word in words for piece in word.split("-") if piece]
 
 
-def without_accents(reading: Reading) -> Iterator[Reading]:
-    """Respell a name without accents.
+def may_be_shortened(one: Name, other: Name) -> bool:
+    """Rule out quickly most pairs that `fits` would, where thousands share the same few words.
 
     Args:
-        reading: The name.
+        one: A name.
+        other: Another.
 
-    Yields:
-        It with its accents dropped and then, if that differs, with them written out.
+    Returns:
+        False if each has a word that the other lacks, and no initial or hyphen could explain it.
     """
-    for words in dict.fromkeys(zip(*map(spellings, reading.words), strict=True)):
-        yield Reading(words, reading.surnames, reading.turned)
+    if not (one.word_sets and other.word_sets):
+        return True
+    return any(own <= full or full <= own for own in one.word_sets for full in other.word_sets)
 
 
 def _fit(one: Reading, other: Reading) -> Fit | None:
@@ -78,7 +79,7 @@ def _fit(one: Reading, other: Reading) -> Fit | None:
         return _plain_fit(one, other)
     if _accents_differ(one.words, other.words):
         return None
-    found = [_plain_fit(*pair) for pair in product(without_accents(one), without_accents(other))]
+    found = [_plain_fit(*pair) for pair in product(one.plain, other.plain)]
     return min((fit for fit in found if fit is not None), default=None)
 
 

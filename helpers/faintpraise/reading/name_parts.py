@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from anyascii import anyascii
 
@@ -48,6 +48,12 @@ class Reading:
     surnames: int
     turned: bool = False
 
+    @cached_property
+    def plain(self) -> list["Reading"]:
+        """It with its accents dropped and then, if that differs, with them written out."""
+        respelt = dict.fromkeys(zip(*map(spellings, self.words), strict=True))
+        return [Reading(words, self.surnames, self.turned) for words in respelt]
+
 
 @dataclass(frozen=True)
 class Name:
@@ -66,6 +72,18 @@ class Name:
     def words(self) -> Words:
         """The words of its usual reading."""
         return self.readings[0].words
+
+    @cached_property
+    def plain(self) -> list[Reading]:
+        """Every reading, without accents."""
+        return [plain for reading in self.readings for plain in reading.plain]
+
+    @cached_property
+    def word_sets(self) -> list[set[str]]:
+        """Its words in each spelling without accents. With an initial or a hyphen, it has none."""
+        if any(is_initial(word) or "-" in word for word in self.words):
+            return []
+        return [set(reading.words) for reading in self.readings[0].plain]
 
 
 @lru_cache(100_000)

@@ -54,6 +54,8 @@ def read_people(source: Source) -> None:
     rows["names"] = list(map(" ".join, zip(*names, strict=True))) or ""
     if source.enrolment.key:
         _check_roster(source)
+    if source.enrolment.names:
+        _note_contested(source)
 
 
 def _refuse_rounded(ids: pd.Series, name: str) -> None:
@@ -148,6 +150,20 @@ def _check_roster(source: Source) -> None:
         source.note(f"{len(subjects):,} subjects are not on the roster.{_near_misses(source)}")
     if not any(map(source.table.has, source.settings.group)):
         source.exclude(absent, "not_on_roster")
+
+
+def _note_contested(source: Source) -> None:
+    enrolment = source.enrolment
+    answered = set(map(id_key, enrolment.answered))
+    contested = [name for name in enrolment.matches.contested() if id_key(name) not in answered]
+    subjects = sorted(set(source.rows["subject"][source.open & source.subjects.isin(contested)]))
+    if subjects:
+        source.to_check["like_another_on_roster"] = subjects
+        source.note(
+            f"{len(subjects):,} subjects are on the roster letter for letter, and so is somebody "
+            "else with nearly the same name. A run lists them in private/subjects_to_check.csv: "
+            "correct any with --matches."
+        )
 
 
 def _near_misses(source: Source) -> str:
