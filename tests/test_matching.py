@@ -144,6 +144,7 @@ def test_several_spellings_are_one_person_but_a_longer_name_may_be_another():
 def test_a_file_may_put_every_surname_first_without_a_comma():
     turned = {typed.replace(",", ""): person for typed, person in CROWD.items()}
     turned |= {"Kim Lee": "Lee Kim", "Lee Kim": "Kim Lee", "Arkwell Alma J": "Alma Arkwell"}
+    turned["Hugo Pellerby"] = "Hugo Pellerby"
     assert match(turned, turned.values()).sure == turned
 
 

@@ -110,6 +110,12 @@ def test_a_key_that_is_not_plain_is_asked_for(save):
     assert "Perhaps --roster-key No" in refused("check", data, *FLAGS, "--roster", numbered)
 
 
+def test_a_rosters_first_person_is_not_taken_for_a_heading(save):
+    ROSTER.to_csv("roster.csv", header=False, index=False)
+    stop = refused("check", save(evaluations()), *FLAGS, "--roster", "roster.csv")
+    assert stop.endswith("The roster has no row of column names. Add one.\n")
+
+
 # Worksheets
 
 
@@ -202,7 +208,7 @@ def test_the_unmatched_are_listed_privately_and_settled_in_a_file(save):
     words = ["check", data, *FLAGS, "--roster", save(ROSTER, "roster.csv")]
     status, out, err = call(*words, "--write-matches", "--write-config")
     assert status == 0
-    assert "3 subjects are not on the roster. 2 of them may be" in out
+    assert "3 subjects are not on the roster. 2 may be" in out
     assert not any(name in out + err for name in ["Arkwel", "Brandvik", "Tony", "Visitor"])
     assert tomllib.loads(Path("study.toml").read_text("utf-8"))["matches"] == "matches.csv"
     assert "exists already" in refused(*words, "--write-matches")
@@ -236,7 +242,6 @@ def test_an_answer_overrules_a_match_and_can_join_two_spellings(save):
 @pytest.mark.parametrize(
     ("answers", "said"),
     [
-        ({"name": MISSPELT[:1], "match": ["Alma Arkwel"]}, "row 2 of --matches is not one person"),
         ({"name": MISSPELT[:1] * 2, "match": ["Alma Arkwell", "nobody"]}, "rows 2, 3"),
         ({"who": MISSPELT[:1], "is": ["Alma Arkwell"]}, "'name' and 'match'"),
     ],
@@ -246,6 +251,14 @@ def test_an_answer_that_cannot_be_followed_stops(save, answers, said):
     stop = refused(*words, "--matches", save(answers, "matches.csv"))
     assert said in stop
     assert "Arkwel" not in stop
+
+
+def test_an_answer_that_is_not_on_the_roster_is_asked_for_again(save):
+    answers = save({"name": TYPED[:1], "match": ["Alma Arkwel"]}, "matches.csv")
+    sample = read(save(evaluations()), save(ROSTER, "roster.csv"), matches=answers)
+    assert (len(sample.used), sample.unsettled.answered) == (38, {})
+    assert sample.unsettled.nearest[TYPED[0]][0] == "Alma Arkwell"
+    assert any("row 2 of --matches is not one person" in note for note in sample.notes)
 
 
 def test_a_table_is_written_even_if_nobody_matches(save):
@@ -282,6 +295,7 @@ def rows_used(form):
 def test_the_form_settles_each_person_with_a_click_and_remembers(save):
     form = filled_in(beginning(save, [*MISSPELT, "Visitor, Jo", "<b>Zed</b> Li", "R7"]))
     assert "no sure match for 4 people" in text_of(form)
+    assert "Elise Brandvik (matched already)" in text_of(form)
     assert "<b>Zed</b> Li is" in text_of(form)
     assert not any("--" in translated(note) for note in form.preview.notes)
     assert rows_used(form) == 36

@@ -62,7 +62,11 @@ class Matching(VBox):
 
     def _question(self, name: str) -> Box:
         candidates = self.unsettled.nearest[name]
-        choices = [button(person, self._settle, name, person) for person in candidates]
+        choices = []
+        for person in candidates:
+            # To choose somebody who is taken is to say that two names are one person.
+            label = person if person in self.unsettled.spare else f"{person} (matched already)"
+            choices.append(button(label, self._settle, name, person))
         choices.append(button(NOBODY, self._settle, name, ""))
 
         others = [person for person in self.unsettled.spare if person not in candidates]

@@ -48,20 +48,21 @@ class Unsettled:
 
 def read_answers(
     settings: Settings, typed: list[str], listed: list[str], notes: list[str]
-) -> dict[str, str]:
+) -> dict[str, str | None]:
     """Read the file that --matches names, if any.
 
     Args:
         settings: The options.
         typed: The export's subjects.
         listed: The roster's people. An answer may spell one in any way that leaves no doubt.
-        notes: Gains a note on answers about people whom the export does not have.
+        notes: Gains a note on the answers that cannot be followed.
 
     Returns:
-        A listed person, or "" for nobody, for each name that has an answer.
+        A listed person, or "" for nobody, for each name that has an answer. It is None where the
+        answer is not on the roster, so that they are asked about again.
 
     Raises:
-        InputError: The file cannot be read, an answer is not on the roster, or two disagree.
+        InputError: The file cannot be read, or two answers disagree.
     """
     if not settings.matches:
         return {}
@@ -72,27 +73,26 @@ def read_answers(
         names = table.column("name").replace(_INERT, "", regex=True)
         said = table.column("match").replace(_INERT, "", regex=True)
         keys = names[(names != "") & (said != "")].map(id_key)
-        people = _people(said[keys.index], listed)
+        people = pd.Series(_people(said[keys.index], listed), keys.index, object)
 
-        disagree = people.groupby(keys).transform("nunique") > 1
+        disagree = people.groupby(keys).transform("nunique", dropna=False) > 1
         if disagree.any():
             where = rows_named(people.index[disagree])
             raise InputError(f"One name has different answers in {where} of --matches. Keep one.")
 
+    if people.isna().any():
+        notes.append(
+            f"The match in {rows_named(people.index[people.isna()])} of --matches is not one "
+            "person of the roster, and is still to be settled."
+        )
     unused = keys.index[~keys.isin(set(map(id_key, typed)))]
     if len(unused):
         notes.append(f"The export has nobody by the name in {rows_named(unused)} of --matches.")
     return dict(zip(names[keys.index], people, strict=True))
 
 
-def _people(said: pd.Series, listed: list[str]) -> pd.Series:
+def _people(said: pd.Series, listed: list[str]) -> list[str | None]:
     """The listed person whom each answer names."""
     exact = {id_key(person): person for person in listed} | {NOBODY: ""}
     respelt = match([cell for cell in said if id_key(cell) not in exact], listed).sure
-    people = said.map(lambda cell: exact.get(id_key(cell), respelt.get(cell)))
-    if people.isna().any():
-        raise InputError(
-            f"The match in {rows_named(people.index[people.isna()])} of --matches is not one "
-            f"person of the roster. Copy a candidate, or write '{NOBODY}'."
-        )
-    return people
+    return [exact.get(id_key(cell), respelt.get(cell)) for cell in said]

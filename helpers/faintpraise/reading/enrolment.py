@@ -86,7 +86,7 @@ def enrol(roster: Table, ids: pd.Series, codes: pd.Series, settings: Settings) -
         The join. Without a roster, it joins nobody.
 
     Raises:
-        InputError: The roster's key is not plain, or an answer in --matches cannot be followed.
+        InputError: The roster's key is not plain, or the file of --matches is faulty.
     """
     if not roster.names:
         for option in ("roster_key", "matches"):
@@ -105,8 +105,9 @@ def enrol(roster: Table, ids: pd.Series, codes: pd.Series, settings: Settings) -
     keys = by_value(people, id_key)
     matches = match(typed, people[~keys.duplicated()])
 
-    answered = answers.read_answers(settings, typed, matches.listed, notes)
-    by_key = {id_key(name): person for name, person in answered.items()}
+    said = answers.read_answers(settings, typed, matches.listed, notes)
+    by_key = {id_key(name): person for name, person in said.items()}
+    answered = {name: person for name, person in said.items() if person is not None}
     for subject in typed:
         if id_key(subject) in by_key:
             matches.settle(subject, by_key[id_key(subject)])
@@ -195,7 +196,7 @@ def _with_namesakes_apart(
 
     ids = [cells[repeated.index].to_dict() for cells in of_ids]
     others = [cells[repeated.index].to_dict() for cells in columns.values()]
-    tags = {}
+    tags: dict[int, str] = {}
     for key, rows in repeated.groupby(repeated).groups.items():
         tags |= _tags(list(rows), ids + others if key in in_doubt else ids, key in in_doubt)
     people = listed + pd.Series(tags, dtype=object).reindex(listed.index, fill_value="")

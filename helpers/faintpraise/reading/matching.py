@@ -74,16 +74,18 @@ class Matches:
         """The listed people whom nobody matches, in alphabetical order."""
         return sorted(set(self.listed) - set(self.sure.values()))
 
-    def settle(self, typed: str, person: str) -> None:
+    def settle(self, typed: str, person: str | None) -> None:
         """Take the user's word for who somebody is, before `nearest` is asked for.
 
         Args:
             typed: One of the typed people, matched or not.
-            person: A listed one, or "" for nobody.
+            person: A listed one, or "" for nobody. None leaves them to be settled.
         """
-        self.unmatched.pop(typed, None)
+        candidates = self.unmatched.pop(typed, [])
         self.sure.pop(typed, None)
-        if person:
+        if person is None:
+            self.unmatched[typed] = candidates
+        elif person:
             self.sure[typed] = person
 
 
@@ -113,9 +115,8 @@ def match(typed: Iterable[str], listed: Iterable[str]) -> Matches:
     names = _Comparison(_parsed(cells), _parsed(people))
     matches = Matches(listed=people)
     for cell in cells:
-        # Where one file turns its names round, its "Kim Lee" may be the other's "Lee Kim".
-        is_plain = cell not in names.typed or True not in names.habits
-        person = exact[cell] if cell in exact and is_plain else names.person(cell)
+        is_exact = cell in exact and not names.may_be_turned(cell, exact[cell])
+        person = exact[cell] if is_exact else names.person(cell)
         if person is None or person in namesakes:
             matches.unmatched[cell] = list(names.found.get(cell, ()))
         else:
@@ -187,6 +188,11 @@ class _Comparison:
             if fit > Fit.RESPELT or found[rival] == fit or not has_own_spelling:
                 return None
         return person if self._is_alone(cell, person) else None
+
+    def may_be_turned(self, cell: str, person: str) -> bool:
+        """Where a file turns its names round, its "Kim Lee" may be the other's "Lee Kim"."""
+        has_rivals = len(self.found.get(cell, ())) > 1 or len(self.claims[person]) > 1
+        return has_rivals and True in self.habits
 
     def _best(self, orders: dict[bool, Fit]) -> Fit:
         return min(orders.get(turned, Fit.DOUBTFUL) for turned in self.habits)

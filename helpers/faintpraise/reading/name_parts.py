@@ -104,7 +104,8 @@ def parse(cell: str) -> Name | None:
     tags = [aside[1:-1] for aside in _ASIDE.findall(text)]
     text = _DOTTED.sub(_undotted, _ASIDE.sub(" ", text))
 
-    parts, numbers = [], []
+    parts = []
+    numbers: list[str] = []
     for part in text.split(","):
         words = [word.strip("-") for word in re.split(r"[\s./]+", part) if word.strip("-")]
         numbers += filter(_is_number, words)

@@ -147,7 +147,8 @@ def _check_roster(source: Source) -> None:
     subjects = sorted(set(source.rows["subject"][absent]))
     if subjects:
         source.to_check["not_on_roster"] = subjects
-        source.note(f"{len(subjects):,} subjects are not on the roster.{_near_misses(source)}")
+        who = "1 subject is" if len(subjects) == 1 else f"{len(subjects):,} subjects are"
+        source.note(f"{who} not on the roster.{_near_misses(source)}")
     if not any(map(source.table.has, source.settings.group)):
         source.exclude(absent, "not_on_roster")
 
@@ -177,7 +178,7 @@ def _near_misses(source: Source) -> str:
             "files agree."
         )
     return (
-        f" {len(near):,} of them may be on it under another spelling, or share a name. To settle "
+        f" {len(near):,} may be on it under another spelling, or share a name. To settle "
         "who is who, fill in the table that `faintpraise check --write-matches` writes."
     )
 

@@ -206,6 +206,9 @@ def choose_key(roster: Table, ids: Iterable[str], settings: Settings) -> Texts:
 
     found = _keys(roster, typed)
     ranked = sorted(found, key=lambda key: -len(found[key]))
+    # Its first row is then a person, who must not be printed as a heading.
+    if ranked and match([", ".join(ranked[0][:2])], typed).sure:
+        raise InputError("The roster has no row of column names. Add one.")
     if ranked and _is_plain(ranked[0], found, roster, typed, settings):
         return ranked[0]
     if same:
@@ -229,7 +232,9 @@ def _keys(roster: Table, typed: set[str]) -> dict[Texts, dict[str, int]]:
     likely = sorted(filter(cover.get, cover), key=lambda name: -cover[name])[:_MOST_TRIED]
     likely = [name for name in likely if 2 * cover[name] >= cover[likely[0]]]
 
-    found = {(name,): _matched(roster, (name,), typed) for name in likely}
+    found: dict[Texts, dict[str, int]] = {
+        (name,): _matched(roster, (name,), typed) for name in likely
+    }
     # A column that matches people by itself is no half of a name.
     halves = [name for name in likely if 2 * len(found[name,]) < cover[name]]
     for key in _whole_names(roster, halves):
