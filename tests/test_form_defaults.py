@@ -520,7 +520,7 @@ def test_a_runs_stop_is_shown_though_the_run_found_ids_by_itself(export, save, m
     said = printed_stop("It runs the other way.")
     monkeypatch.setattr(desk, "start", lambda settings: as_if_started(settings, said))
     form = filled_in(giving(save(export)), picking("assessor", "(none)"), pressing("Run the study"))
-    assert form.preview.facts["settings"].assessor == "assessor_id"
+    assert form.preview.facts["settings"].assessor == ("assessor_id",)
     assert "It runs the other way" in text_of(form.running)
 
 

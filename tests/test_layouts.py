@@ -200,8 +200,7 @@ def test_the_hints_for_dates_can_be_followed():
     [
         ("letter_paths.csv", ["--text", "comment", "--group", "gender"], "names of files"),
         ("openreview_v2.csv", OPTIONS, "records such as"),
-        ("long_answers.csv", [*OPTIONS, "--subject", "sid"], "on separate rows"),
-        ("long_answers.csv", [], "on separate rows"),
+        ("long_answers.csv", [*OPTIONS, "--duplicates", "keep"], "on separate rows"),
         ("wide_raters.csv", [], "columns for each rater"),
         ("oscore_remarks.csv", OPTIONS, "remarks or free text in rows 2, 6"),
         ("evals.numbers", OPTIONS, "Numbers"),

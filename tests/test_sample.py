@@ -7,6 +7,7 @@ from conftest import BASIC, FULL, call, checked, refused
 from faintpraise import pipeline
 from faintpraise.reading.sample import load_sample
 from faintpraise.settings import Settings, load
+from faintpraise.simulate.comments import LEVELS
 
 OPTIONS = ["--text", "comment", "--rating", "rating", "--group", "gender"]
 
@@ -94,7 +95,10 @@ def test_one_row_per_question_counts_once(export, save):
     long = export.merge(pd.DataFrame({"question": ["History", "Plan", "Overall"]}), how="cross")
     long.loc[long["question"] != "Overall", "rating"] = "Top third"
     found = checked(save(long), *FULL)
-    assert (found["rows_used"], found["excluded"]) == (400, {"repeated_evaluation": 800})
+    assert (found["rows_used"], found["excluded"]) == (400, {})
+    mean = (export["rating"].map(LEVELS.index) + 2 + 2) / 3
+    for gender, expected in mean.groupby(export["student_gender"]).mean().items():
+        assert found["groups"]["student_gender"][gender]["mean_rating"] == pytest.approx(expected)
     one_question = checked(save(long), *FULL, "--where", "question=overall")
     assert one_question["groups"] == checked(save(export), *FULL)["groups"]
 

@@ -14,7 +14,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 from faintpraise import __version__
 from faintpraise.errors import (
@@ -79,6 +79,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 # The options
 
 
+class _Once(argparse.Action):
+    """Stores an option's one value. argparse would let a second replace the first, unsaid."""
+
+    def __call__(self, parser: Any, options: Namespace, value: Any, word: Any = None) -> None:
+        given = vars(options).setdefault("given", {})
+        if given.setdefault(self.dest, value) != value:
+            parser.error(f"{word} is given twice, and takes only one value")
+        setattr(options, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
@@ -95,6 +105,8 @@ def _parser() -> _Parser:
         summary = action.__doc__
         command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         command.set_defaults(command=action)
+        for default_action in (None, "store"):
+            command.register("action", default_action, _Once)
         command.register("type", "number", int)
         command.register("type", "path", Path)
         if action in (_run, _check, _sheets):
@@ -234,19 +246,21 @@ def _write_matches(settings: Settings, file: Path) -> Settings:
 
 def _suggest(settings: Settings, stream: TextIO) -> Settings:
     """Guess the columns' roles, print the guesses, and return the settings with them."""
-    from faintpraise.reading.suggest import suggest
+    from faintpraise.guessing.suggest import suggest
 
-    settings, columns, further = suggest(settings)
+    suggestion = suggest(settings)
+    settings = suggestion.settings
     guesses = {name: as_texts(getattr(settings, name)) for name in GUESSED}
     print(
-        f"Columns: {', '.join(columns)}\n\n"
+        f"Columns: {', '.join(suggestion.columns)}\n\n"
         "Suggested options; check them, since they are guesses:\n"
         f"  {as_flags(guesses)}\n"
         "Add --write-config to save them as study.toml.\n",
         file=stream,
     )
-    if further:
-        print(*further, "", sep="\n", file=stream)
+    for sentences in (suggestion.doubts, suggestion.further):
+        if sentences:
+            print(*sentences, "", sep="\n", file=stream)
     return settings
 
 

@@ -1,22 +1,17 @@
 """Which end of the rating scale is best? The comments can tell.
 
 On a scale where 1 is best, every answer comes out backwards. So before any model is trained, each
-comment gets a rough tone: working alone counts for it, and criticism, needing help and advice count
-against it. A list of emotional words would not do, since clinical praise is full of pain and
-trauma.
+comment gets a rough tone, which should rise with the rating.
 """
 
 from contextlib import suppress
-from functools import cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from faintpraise import measures
 from faintpraise.errors import InputError, RunError
-from faintpraise.measures.examples import written
-from faintpraise.measures.sentences import plain
+from faintpraise.measures.tone import rough_tone, tone_of
 from faintpraise.reading.rating_levels import are_rising_numbers
 from faintpraise.reading.sample import Sample
 
@@ -53,7 +48,7 @@ def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
         return
     ratings = ratings.sample(frac=1, random_state=0).head(_MOST_BY_WORDS)
 
-    tone = _word_model().predict(map(plain, ratings.index))
+    tone = rough_tone(ratings.index)
     correlation, errors = _agreement(tone, ratings)
     if with_encoder and abs(errors) < _CLEAR:
         from sklearn.preprocessing import scale
@@ -61,7 +56,7 @@ def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
         # A machine that is offline may have been given another model alone.
         with suppress(RunError):
             some = ratings.head(_MOST_BY_ENCODER)
-            by_encoder = _tone(measures.measure(some.index))
+            by_encoder = tone_of(measures.measure(some.index))
             both = scale(tone[:_MOST_BY_ENCODER]) + scale(by_encoder)
             correlation, errors = _agreement(both, some)
 
@@ -71,23 +66,6 @@ def require_higher_is_better(sample: Sample, *, with_encoder: bool) -> None:
             "seems to run the other way, and every answer would be backwards. ",
             sample.other_way_round,
         )
-
-
-def _tone(scores: pd.DataFrame) -> pd.Series:
-    against = scores["criticism"] + scores["needed_help"] + scores["suggestion"]
-    return scores["independence"] - against
-
-
-@cache
-def _word_model() -> Any:
-    """A ridge regression of the tone on the words of the measures' examples, with no download."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import Ridge
-    from sklearn.pipeline import make_pipeline
-
-    examples = written().dropna(subset=["criticism", "suggestion"], how="all").fillna(0)
-    words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, binary=True)
-    return make_pipeline(words, Ridge()).fit(examples["sentence"], _tone(examples))
 
 
 def _agreement(tone: np.ndarray, ratings: pd.Series) -> tuple[float, float]:

@@ -78,6 +78,7 @@ class Settings:
     decision: Texts = ()
     genre: str | None = None
     one_per_person: bool = False
+    question: str | None = None
     places: Texts = ()
     roster_key: Texts = ()
     roster_sheet: Texts = ()

@@ -286,6 +286,8 @@ def freeze_designs(top, patch):
     release.numbers_alone(patch)
     # Epochs are for torch's models, whose numbers depend on the processor.
     used = {"out", "epochs"}
+    used.add("question")  # tests/test_questions.py compares a long file's run with a wide one's.
+    used |= {"roster_key", "roster_sheet", "matches"}  # They change who is matched, and no more.
     used.add("one_per_person")  # The design without ids has the allowance for them.
     for design in (two_attributes, whole_form, no_rating, confounded, no_ids):
         home = top / design.__name__

@@ -103,6 +103,7 @@ class Form(VBox):
         self.ways = box("row")
         self.leaving = box("column")
         self.busy = HTML()
+        self.table = HTML()
         self.summary = HTML()
         self.notes = box("column")
         self.matching = Matching(lambda paths: self.questions.take({"matches": paths}))
@@ -115,6 +116,7 @@ class Form(VBox):
         seen = _step(3, "See what will be analysed", *found)
         self.later = box(
             "column",
+            self.table,
             box("pair", columns, seen.add_class("fp-seen")),
             _step(4, "Run", self.running),
             _step(5, "Open the results", self.running.outdated, self.running.results, sheets),
@@ -222,6 +224,7 @@ class Form(VBox):
         has_ids = questions["subject"].texts
         show(questions["one_per_person"], not has_ids or place == "one_per_person")
 
+        self.table.value = PARTS.table(preview.table)
         self.summary.value = PARTS.summary(preview.facts, OPTIONS.get(place))
         self.matching.ask(preview.unsettled)
         self.notes.children = [with_remedies(note, self.propose, "note") for note in preview.notes]

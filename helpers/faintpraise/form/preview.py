@@ -3,16 +3,12 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
-from itertools import combinations
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from faintpraise import pipeline, simulate
+from faintpraise import pipeline
 from faintpraise.errors import Advice, InputError
-from faintpraise.form import desk
+from faintpraise.form.first_rows import first_rows
+from faintpraise.form.look import look_at, sheets_of
 from faintpraise.form.offers import Offer, offers
 from faintpraise.form.wording import (
     Answers,
@@ -23,17 +19,12 @@ from faintpraise.form.wording import (
     translated,
 )
 from faintpraise.plumbing.kernel import safe_message
-from faintpraise.reading import exports, order, summary
+from faintpraise.reading import order, summary
 from faintpraise.reading.answers import Unsettled
-from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
 from faintpraise.reading.sample import REASONS, Sample, load_unsettled
-from faintpraise.reading.suggest import suggest
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
-from faintpraise.settings import Settings, Texts
-
-_FEWEST_SHARED = 10
-_MOST_SHARED = 0.7
+from faintpraise.settings import Settings
 
 
 class Preview:
@@ -42,6 +33,7 @@ class Preview:
     Attributes:
         settings: The answers with any guesses, or None if they are not valid settings.
         offers: The entries of each question's menus.
+        table: The first rows of the table, as it was understood.
         facts: What step 3 shows of the rows, once they have been read.
         notes: What is worth knowing or trying.
         unsettled: The people who are not surely on the roster.
@@ -52,6 +44,7 @@ class Preview:
     def __init__(self) -> None:
         self.settings: Settings | None = None
         self.offers = offers({}, Settings())
+        self.table: dict[str, Any] = {}
         self.facts: dict[str, Any] = {}
         self.notes: list[str] = []
         self.unsettled = Unsettled()
@@ -83,35 +76,38 @@ def examine(answers: Answers, to_guess: Collection[str] = ()) -> Preview:
 
 def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> None:
     """Fill the preview in, as far as the first error."""
-    table = _Look(settings.data, settings.sheet, settings.encoding, *map(desk.stamp, settings.data))
-    columns = table.columns
-    settings = _with_guesses(settings, table.guessed, set(to_guess) - {"data"})
-    if settings.roster:
-        roster = _Look((settings.roster,), (), settings.encoding, desk.stamp(settings.roster))
-        columns = roster.columns | columns
-        settings = _with_guesses(settings, roster.guessed, set(to_guess) & {"group", "names"})
+    preview.offers |= _sheet_offers(settings)
+    look = look_at(settings)
+    suggestion = look.suggestion
+    settings = _with_guesses(settings, suggestion.settings, set(to_guess) - {"data"})
+    preview.table = first_rows(look, settings)
 
-    timeline = order.timeline(table.dated, settings)
+    timeline = order.timeline(look.dated, settings)
     by_date = timeline.oldest_first(settings.data) if timeline else settings.data
     if "data" in to_guess:
         settings = replace(settings, data=by_date)
     preview.settings = settings
-    preview.offers = offers(columns, settings)
+    preview.offers = offers(look.columns, settings) | _sheet_offers(settings)
+    if look.top.answers:
+        questions = look.top.answers.question.name
+        preview.offers["question"] = [Offer(questions, questions)]
+    preview.notes += [doubt for doubt in suggestion.doubts if _is_open(doubt, settings)]
     if timeline:
         preview.offers["data"] = [Offer(timeline.span(path), path) for path in settings.data]
         # With --by file, reading stops at such an order.
         if by_date != settings.data and "file" not in map(str.casefold, settings.by):
             said = f"By the column '{timeline.column}', the exports are not listed oldest first."
             preview.notes.append(Advice(said, " To put them in order: ", {"data": list(by_date)}))
-    if table.likeness and settings.duplicates == "auto":
-        raise InputError(table.likeness)
+    if look.likeness and settings.duplicates == "auto":
+        raise InputError(look.likeness)
 
     sample = _sample(preview, steps.resolved(settings))
     settings = sample.settings
     folder = RunFolder.of(settings)
+    preview.table = first_rows(look, settings, sample)
     preview.facts = _facts(sample)
     preview.notes += [*_reversal(sample), *folder.cautions(), *sample.notes]
-    preview.notes += [idea for idea in table.further if _is_new(idea, settings)]
+    preview.notes += [idea for idea in suggestion.further if _is_new(idea, settings)]
 
     summary.require_studiable(sample)
     folder.check_writable()
@@ -128,6 +124,18 @@ def _sample(preview: Preview, settings: Settings) -> Sample:
         raise
     preview.unsettled = sample.unsettled
     return sample
+
+
+def _sheet_offers(settings: Settings) -> dict[str, list[Offer]]:
+    rosters = (settings.roster,) if settings.roster else settings.data
+    names = {"sheet": sheets_of(settings.data), "roster_sheet": sheets_of(rosters)}
+    return {option: [Offer(name, name) for name in names[option]] for option in names}
+
+
+def _is_open(doubt: str, settings: Settings) -> bool:
+    """Whether the question that it is about has no answer yet."""
+    given = as_answers(settings)
+    return not any(given[name] for remedy in Advice(doubt).remedies for name in remedy)
 
 
 def _with_guesses(settings: Settings, guessed: Settings, names: set[str]) -> Settings:
@@ -171,70 +179,3 @@ def _reversal(sample: Sample) -> list[str]:
     scale = [label for label in labels if label not in heading]
     said = f"The best rating is taken to be {scale[0]}. If it is {scale[-1]}, reverse the scale: "
     return [Advice(said, {"levels": heading + scale})]
-
-
-@lru_cache(4)
-class _Look:
-    """What files show before any question is answered.
-
-    The latest few are remembered. The files' stamps are given so that an edited one is read again.
-
-    Attributes:
-        columns: The distinct values of each column.
-        guessed: The suggested settings.
-        further: Other options to try.
-        dated: The whole columns by which several exports can be ordered.
-        likeness: The stop, if two exports share most of their long texts.
-    """
-
-    def __init__(self, data: Texts, sheet: Texts, encoding: str | None, *_stamps: object) -> None:
-        source = Settings(data=data, sheet=sheet, encoding=encoding)
-        self.guessed = source
-        self.further: list[str] = []
-        self.dated = {}
-        self.likeness = ""
-        if source.demo:
-            columns = dict(simulate.study().astype(str))
-        else:
-            with exports.opened(source) as table:
-                columns = {
-                    name: table.labelled(table.cells[place])
-                    for place, name in enumerate(table.names)
-                    if name
-                }
-            # Nothing is suggested under unusual headings, but the columns can still be chosen.
-            with suppress(InputError):
-                self.guessed, _, self.further = suggest(source)
-
-        self.columns = {
-            name: cells[cells != ""].drop_duplicates() for name, cells in columns.items()
-        }
-        if len(data) > 1:
-            self.dated = order.dated_columns(table)
-            self.likeness = _likeness(table.cells, data)
-
-
-def _likeness(cells: pd.DataFrame, paths: Texts) -> str:
-    """The stop at two exports that hold nearly the same comments, whatever the files are called.
-
-    The command stops only where it is sure of a corrected copy. On the form, a file that was meant
-    to replace another is easily added to it, so a likeness is enough.
-    """
-    texts = {}
-    for number, rows in cells.groupby(exports.file_of(cells)):
-        texts[paths[number - 1]] = {
-            text for text in rows.to_numpy().flat if text.count(" ") >= SPACES_IN_A_LONG_COMMENT
-        }
-
-    for (one, these), (other, those) in combinations(texts.items(), 2):
-        if len(these & those) >= max(_FEWEST_SHARED, _MOST_SHARED * len(these | those)):
-            return Advice(
-                f"{Path(one).name} and {Path(other).name} hold nearly the same comments, so a row "
-                "that was corrected in one would count twice. Choose ",
-                {"data": [path for path in paths if path != one]},
-                " or ",
-                {"data": [path for path in paths if path != other]},
-                ", or keep both and drop only the rows that are equal: ",
-                {"duplicates": ["drop"]},
-            )
-    return ""

@@ -9,6 +9,7 @@ from typing import Any
 
 from faintpraise.form.controls import Menus, box, button, message
 from faintpraise.form.files import Exports, Files, ReturnedSheets
+from faintpraise.form.look import LAYOUT
 from faintpraise.form.offers import offers
 from faintpraise.form.wording import FILE_OPTIONS, Answers, as_answers, shown
 from faintpraise.runs import steps
@@ -29,6 +30,7 @@ class Questionnaire(dict[str, Any]):
         exports: The files that the answers were given for, even once those have been removed.
         settled: The options that the user answered, or left blank on purpose. "data" among them
             stands for the exports' order.
+        guessed: The options whose present answers are guesses.
         to_guess: The options that the next check may fill in, where they are blank.
     """
 
@@ -52,6 +54,8 @@ class Questionnaire(dict[str, Any]):
         """
         untouched = settings == steps.resolved(Settings()) or not (settings.data or settings.text)
         self.settled = set() if untouched else set(_MEANT)
+        self.guessed: set[str] = set()
+        self.to_guess: set[str] = set()
         self.asked.children = []
         for question in self.files:
             question.drop_waiting()
@@ -65,9 +69,11 @@ class Questionnaire(dict[str, Any]):
             menus: What each question offers, by option.
         """
         for name, texts in as_answers(settings).items():
+            if name in self.to_guess and texts and not self[name].texts:
+                self.guessed.add(name)
             self[name].answer(texts, menus[name])
         self.exports = self["data"].texts
-        self.to_guess: set[str] = set()
+        self.to_guess = set()
 
     def take(self, remedy: Answers) -> None:
         """Answer as a stop or a note proposes, as if the user had done it.
@@ -88,10 +94,13 @@ class Questionnaire(dict[str, Any]):
         elif name != "roster":
             self.settled.add(name)
             self.to_guess.discard(name)
+            self.guessed.discard(name)
 
         if name == "subject" and self["subject"].texts:
             self._reset(["one_per_person"])  # The ids say it now.
-        if name in ("data", "roster", "sheet"):
+        if name in LAYOUT:
+            if name != "data":  # Other columns may fit now.
+                self._reset(self.guessed)
             self.to_guess = {"data", *GUESSED} - self.settled
         self.changed(name)
 

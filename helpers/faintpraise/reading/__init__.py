@@ -5,7 +5,11 @@ Start at `sample.py`, which lists the steps.
     File to grids     formats tells which of delimited, workbooks and records reads it,
                       within limits
     Grid to table     table, with layout to find the header and headers to name the columns;
-                      exports stacks several, and order checks them by their dates
+                      outlines fills in a name that is written once
+    Tables to one     sheets joins worksheets, exports stacks them and files, order checks their
+                      dates, and by_question/ makes a row for each evaluation
+    Before options    profiles says what each column seems to hold, and id_columns which
+                      could be people
     Table to columns  source gives each by name, with cells, surveys and the roster; roles says
                       what part the options give it
     The roster        roster opens it and finds its key, and enrolment joins it: by matching, with
@@ -14,6 +18,6 @@ Start at `sample.py`, which lists the steps.
     What they use     values, dates, levels, ratings, rating_levels and scales; where, by and
                       decisions for those options; personal for what may be published, with naming
                       and full_names
-    Afterwards        summary, suggest and candidates say what was understood, and stored reads a
-                      run's rows again
+    Afterwards        summary and candidates say what was understood, and stored reads a run's
+                      rows again
 """

@@ -79,7 +79,7 @@ def read_boxes(source: Source) -> pd.Series:
     boxes = pd.DataFrame()
     damaged = False
     for name in names:
-        column = source.answers(name)
+        column = source.comments(name)
         _require_comments(source, column.text[source.open & (column.text != "")], name)
         # Only an excluded row can still be too long.
         cells = column.text.mask(column.text.str.len() > MAX_COMMENT, "")
@@ -111,8 +111,8 @@ def _require_comments(source: Source, written: pd.Series, name: str) -> None:
     if scores.nunique() > 1 and len(scores) > len(written) / 2:
         raise InputError(
             f"The column '{name}' holds numbers, not comments, in {len(scores):,} of its "
-            f"{len(written):,} filled cells. Give --text the column of comments. If ratings and "
-            "comments share this one, put each in its own."
+            f"{len(written):,} filled cells. Give --text the column of comments. If there is a "
+            "row for each question, say which column names them, with --question."
         )
     if len(numbers):
         source.note(

@@ -20,6 +20,7 @@ from faintpraise.errors import (
     rows_named,
 )
 from faintpraise.reading import limits
+from faintpraise.reading.by_question import by_evaluation
 from faintpraise.reading.levels import level_key
 from faintpraise.reading.sheets import read_sheets
 from faintpraise.reading.table import Book, Table, naming
@@ -44,8 +45,8 @@ def opened(settings: Settings, wanted: Sequence[str] = ()) -> Iterator[Table]:
         wanted: The columns that the options name.
 
     Yields:
-        One table. Several exports are stacked, and gain a column "file". Stacked worksheets gain
-        a column "sheet".
+        One table, with a row for each evaluation. Several exports are stacked, and gain a column
+        "file". Stacked worksheets gain a column "sheet".
 
     Raises:
         InputError: A file cannot be read, the exports do not fit together, or the block stopped.
@@ -56,7 +57,20 @@ def opened(settings: Settings, wanted: Sequence[str] = ()) -> Iterator[Table]:
         parts |= _parts_of(Path(path), file, wanted, settings)
 
     with _naming_the_files(settings.data):
-        yield _stacked(parts, wanted, settings)
+        yield by_evaluation(_stacked(parts, wanted, settings), settings)
+
+
+def whole_table(settings: Settings) -> Table:
+    """Open the study's table before any column is named.
+
+    Args:
+        settings: As for `opened`.
+
+    Returns:
+        What that yields.
+    """
+    with opened(settings) as table:
+        return table
 
 
 def file_of(rows: pd.DataFrame | pd.Series) -> pd.Series:

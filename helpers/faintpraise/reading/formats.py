@@ -89,6 +89,15 @@ def _without_library_errors() -> Iterator[None]:
 
 def _from_text(text: str, encoding: str, known: Known) -> list[Grid]:
     opening = text[:4096].lstrip()
+    if (
+        opening.startswith("<")
+        and "urn:schemas-microsoft-com:office:spreadsheet" in opening
+        and ("<html" not in opening.lower())
+    ):
+        raise InputError(
+            "It is a workbook in Excel 2003's XML format, which is not read. Open it in a "
+            "spreadsheet program, and save it as xlsx."
+        )
     if re.match(_WEB_PAGE, opening):
         return workbooks.read_html(text)
     if re.match(_JSON, opening):

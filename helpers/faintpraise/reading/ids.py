@@ -5,72 +5,25 @@ Ten comments about one student are not ten students. If the table says who is wh
 heading and its values agree, and stops the run where they leave a doubt.
 """
 
-import re
 from dataclasses import replace
 
 import pandas as pd
 
 from faintpraise.errors import Advice, InputError
 from faintpraise.reading import personal
-from faintpraise.reading.cells import id_key, ids_in, ids_of, read_column
-from faintpraise.reading.dates import looks_like_dates
+from faintpraise.reading.cells import ids_of
 from faintpraise.reading.full_names import holds_a_full_name
+from faintpraise.reading.id_columns import WRITERS, Ids, id_columns, ids_named
 from faintpraise.reading.levels import level_key
+from faintpraise.reading.profiles import in_words, pattern
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import by_value
-from faintpraise.settings import Settings
-
-# Patterns for headings, as `_in_words` gives them.
-_ALWAYS_WRITERS = "assessor|evaluator|rater|reviewer|writer|referee|examiner|observer"
-_ID = "(?:(?:full |last )?name|id|identifier|no|number|code|e ?mail|login|username|initials)"
-_OF_A_WRITER = (
-    f"(?:{_ALWAYS_WRITERS}|supervisor|attending|preceptor|manager|author|mentor"
-    f"|(?:written|completed|signed) by)(?: ?{_ID})?"
-)
-_OF_A_PERSON = (
-    "(?:subject|student|resident|trainee|learner|fellow|employee|person|evaluatee|reviewee"
-    f"|candidate|applicant|teacher|instructor|professor|lecturer|participant)(?: ?{_ID})?"
-    "|(?:full )?name|record id"
-)
-_BARE_ID = r"\w{0,3} ?id"  # Such as "ID" or "sid". It takes the values to say whose.
+from faintpraise.settings import Settings, Texts
 
 _MEANINGS = {"subject": "who was evaluated", "assessor": "who wrote the comment"}
-_FEWEST_IDS = 5  # Fewer values are kinds of people, such as "Faculty" and "Nurse".
-_CLEARLY_IDS = 10
 # Rows without a person's id are left out, so more than this share needs the user's say.
 _MOST_BLANK = 0.2
-_NEARLY_ALL = 0.95
-# Ids that would have two groups, if the groups were dealt out among the rows.
-_LEAST_CHANCE_OF_MIXING = 10
-
-
-class _Recurring:
-    """An unused column in which values recur, as ids do.
-
-    Attributes:
-        name: Its heading.
-        ids: Its cells, without the blank ones.
-        many: Whether they are single people. Under "Evaluator", six values may be roles; under
-            "Evaluator ID", not.
-        keeps_the_group: Whether no value has rows in two groups, or hardly any.
-        beyond_chance: Whether there are rows enough for that to mean something.
-    """
-
-    def __init__(self, name: str, ids: pd.Series, groups: pd.Series) -> None:
-        self.name = name
-        self.ids = ids
-        self.many = ids.nunique() >= _CLEARLY_IDS or _says(name, f".*{_ID}")
-
-        # How many ids have rows in two groups, and how many would by chance.
-        groups = groups[groups.index.isin(ids.index)]
-        by_id = groups.groupby(ids)
-        rows = by_id.size()
-        all_alike = sum((share**rows).sum() for share in groups.value_counts(normalize=True))
-        by_chance = len(rows) - all_alike
-        mixed = (by_id.nunique() > 1).sum()
-        self.keeps_the_group = mixed <= (1 - _NEARLY_ALL) * max(by_chance, 20)
-        self.beyond_chance = by_chance >= _LEAST_CHANCE_OF_MIXING
 
 
 def with_ids(table: Table, settings: Settings) -> Settings:
@@ -86,15 +39,19 @@ def with_ids(table: Table, settings: Settings) -> Settings:
     Raises:
         InputError: A column may hold ids, and only the user can say whose.
     """
+    for role in _MEANINGS:
+        _require_whole_name(table, settings, role)
     if settings.subject and settings.assessor:
         return settings
-    columns = _recurring_columns(table, settings)
 
+    # A column of names to mask has a role, but can be the only ids that there are.
+    free = table.besides(with_roles(settings, "names") + named(settings, "by", "places"))
+    columns = [one for one in id_columns(table, free, settings.missing) if one.recur]
     if not settings.subject:
-        settings = replace(settings, subject=_one(_subject(columns, table, settings)))
+        settings = replace(settings, subject=_subject(columns, table, settings))
     if not settings.assessor:
-        columns = [column for column in columns if column.name not in settings.subject]
-        settings = replace(settings, assessor=_one(_assessor(columns, table, settings)))
+        columns = [column for column in columns if column.names != settings.subject]
+        settings = replace(settings, assessor=_assessor(columns, table, settings))
     return settings
 
 
@@ -111,7 +68,7 @@ def require_groups_of_people(settings: Settings) -> None:
     """
 
     def writers_in(heading: str) -> set[str]:
-        return set(re.findall(rf"\b(?:{_ALWAYS_WRITERS})", _in_words(heading)))
+        return set(pattern("always_writer").findall(in_words(heading)))
 
     evaluated = writers_in(" ".join(settings.subject))  # Reviewers can be reviewed too.
     for name in settings.group:
@@ -123,106 +80,86 @@ def require_groups_of_people(settings: Settings) -> None:
             )
 
 
-def _one(name: str | None) -> tuple[str, ...]:
-    return (name,) if name else ()
+def _require_whole_name(table: Table, settings: Settings, role: str) -> None:
+    """Stop if half of a name was given, and the other half shows that it merges people."""
+    given = [name for name in getattr(settings, role) if table.has(name)]
+    if len(given) != 1:
+        return
+    half = table.names[table.codes(given[0]).name]
+    names = [name for name in table.besides(settings.ignore) if "name" in in_words(name)]
+    for whole in id_columns(table, names, settings.missing) if half in names else ():
+        merged = whole.count - ids_of(table, [half]).replace("", None).nunique()
+        if len(whole.names) > 1 and half in whole.names and merged > 0:
+            raise InputError(
+                f"'{half}' is only half of a name, and people who share it would count as one. "
+                "Give both halves: ",
+                {role: list(whole.names)},
+            )
 
 
-def _subject(columns: list[_Recurring], table: Table, settings: Settings) -> str | None:
-    fitting = [column for column in columns if column.keeps_the_group]
-    telling = [column for column in fitting if column.beyond_chance]
+def _subject(columns: list[Ids], table: Table, settings: Settings) -> Texts:
+    groups = _first_groups(table, settings)
+    fitting = [column for column in columns if column.keep(groups)]
+    telling = [column for column in fitting if column.surely_keep(groups)]
 
-    person = _best(fitting, _OF_A_PERSON) or _best(telling, _BARE_ID)
+    called = [column for column in fitting if column.are_called("person")]
+    person = _best(called or [column for column in telling if column.are_called_ids])
     if person:
-        blank = 1 - len(person.ids) / len(table.cells)
-        if not person.many or blank > _MOST_BLANK or settings.one_per_person:
-            raise _in_doubt(person.name, "subject")
-        return _taken(person.name, "who was evaluated", table)
+        if not person.are_many or person.blank > _MOST_BLANK or settings.one_per_person:
+            raise _in_doubt(person, "subject")
+        return _taken(person, "who was evaluated", table)
 
     if not telling:
-        return None
-    name = telling[0].name
-    if _says(name, _OF_A_WRITER):
-        raise _in_doubt(name, "subject", "assessor")
-    raise _in_doubt(name, "subject")
+        return ()
+    if telling[0].are_called(*WRITERS):
+        raise _in_doubt(telling[0], "subject", "assessor")
+    raise _in_doubt(telling[0], "subject")
 
 
-def _assessor(columns: list[_Recurring], table: Table, settings: Settings) -> str | None:
-    writer = _best(columns, _OF_A_WRITER)
+def _assessor(columns: list[Ids], table: Table, settings: Settings) -> Texts:
+    writer = _best([column for column in columns if column.are_called(*WRITERS)])
     if writer:
-        if not writer.many:
-            raise _in_doubt(writer.name, "assessor")
-        return _taken(writer.name, "who wrote each comment", table)
+        if not writer.are_many:
+            raise _in_doubt(writer, "assessor")
+        return _taken(writer, "who wrote each comment", table)
 
     # Students write about teachers, and teachers about students, so a person's heading can be a
     # writer's too. It is not if each subject has one value of it, as they have one name.
+    subjects = ids_named(table, settings.subject, settings.missing)
     for column in columns:
-        if column.many and _says(column.name, _OF_A_PERSON):
+        if column.are_many and column.are_called("person"):
             if not settings.subject:
-                raise _in_doubt(column.name, "subject", "assessor")
-            values = column.ids.groupby(ids_of(table, settings.subject)).nunique()
-            if values.empty or (values <= 1).mean() < _NEARLY_ALL:
-                raise _in_doubt(column.name, "assessor")
-    return None
+                raise _in_doubt(column, "subject", "assessor")
+            if subjects and column.cross(subjects):
+                raise _in_doubt(column, "assessor")
+    return ()
 
 
-def _best(columns: list[_Recurring], heading: str) -> _Recurring | None:
-    """Of the columns with such a heading, ids come before names, which two people can share."""
-    return max(
-        (column for column in columns if _says(column.name, heading)),
-        key=lambda column: ("name" not in column.name.lower(), column.ids.nunique()),
-        default=None,
-    )
+def _best(columns: list[Ids]) -> Ids | None:
+    """Ids come before names, which two people can share."""
+    return max(columns, key=lambda one: (not one.profile.says("name"), one.count), default=None)
 
 
-def _taken(name: str, meaning: str, table: Table) -> str:
+def _taken(column: Ids, meaning: str, table: Table) -> Texts:
+    name = "' with '".join(column.names)
     note = f"'{name}' is taken to say {meaning}, since its ids recur. If it does not, give: "
-    table.notes.append(Advice(note, {"ignore": [name]}))
-    return name
+    table.notes.append(Advice(note, {"ignore": list(column.names)}))
+    return column.names
 
 
-def _in_doubt(name: str, *roles: str) -> InputError:
-    if holds_a_full_name(name):
-        name = personal.in_initials(name)
+def _in_doubt(column: Ids, *roles: str) -> InputError:
+    names = [personal.in_initials(one) if holds_a_full_name(one) else one for one in column.names]
     remedies = [
-        Advice(f"If it says {_MEANINGS[role]}, give ", {role: [name]}, ". ") for role in roles
+        Advice(f"If it says {_MEANINGS[role]}, give ", {role: names}, ". ") for role in roles
     ]
     return InputError(
-        f"The column '{name}' looks like ids of people who have several rows each. Left unused, "
-        "it would make chance look like a finding. ",
+        f"The column '{names[0]}' looks like ids of people who have several rows each. Left "
+        "unused, it would make chance look like a finding. ",
         *remedies,
         "If not, give ",
-        {"ignore": [name]},
+        {"ignore": names},
         ".",
     )
-
-
-def _recurring_columns(table: Table, settings: Settings) -> list[_Recurring]:
-    # A column of names to mask has a role, but can be the only ids that there are.
-    taken = with_roles(settings, "names") + named(settings, "by", "places")
-    groups = _first_groups(table, settings)
-    columns = []
-    for name in table.besides(taken):
-        if not settings.subject or _says(name, f"{_OF_A_PERSON}|{_OF_A_WRITER}"):
-            ids = _ids(table, name, settings)
-            if _could_be_ids(ids):
-                columns.append(_Recurring(name, ids, groups))
-    return columns
-
-
-def _ids(table: Table, name: str, settings: Settings) -> pd.Series:
-    """The keys of a column's cells, without the blank ones."""
-    keys = by_value(ids_in(read_column(table, name, settings.missing, is_label=True)), id_key)
-    return keys[keys != ""]
-
-
-def _could_be_ids(ids: pd.Series) -> bool:
-    """Short values, of which a tenth or more are repeats. Dates and measurements are no ids."""
-    distinct = ids.drop_duplicates()
-    if not _FEWEST_IDS <= len(distinct) <= 0.9 * len(ids):
-        return False
-    is_prose = distinct.str.count(" ").mean() > 3
-    is_measured = distinct.str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*").any()
-    return not (is_prose or is_measured or looks_like_dates(distinct))
 
 
 def _first_groups(table: Table, settings: Settings) -> pd.Series:
@@ -231,13 +168,3 @@ def _first_groups(table: Table, settings: Settings) -> pd.Series:
         levels = by_value(table.column(name), level_key)
         return levels[levels != ""]
     return pd.Series(dtype=object)
-
-
-def _says(heading: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, _in_words(heading)))
-
-
-def _in_words(heading: str) -> str:
-    """'StudentID' and 'student_id' are both 'student id'."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))

@@ -10,6 +10,7 @@ The rows here are never blank, and their cells have no spaces around them.
 """
 
 import re
+from bisect import bisect_left
 from itertools import chain, pairwise, zip_longest
 from statistics import median_high
 
@@ -22,6 +23,8 @@ from faintpraise.reading.values import NOT_RATED, NUMBER, SPELLINGS, canonical, 
 QUALTRICS = {"responseid", "startdate", "enddate", "recordeddate"}
 # Nothing, "-", "[text]" or "(1-5)".
 _UNIT = re.compile(r"-?|[(\[][^\d]{1,20}[)\]]|[(\[]\d+ ?(?:-|–|to) ?\d+[)\]]")
+# "Total evaluations: 480", or "480 records".
+_COUNT = r"(?i)(?:total|count|number)\b[^.]{0,30}\d|\d[\d,]* (?:rows|records|results|evaluations)"
 _REMARK = r"(?i)```|exported|generated|printed|downloaded|page \d|source:|confidential"
 
 
@@ -100,11 +103,50 @@ def is_footer(row: Row, header: Row, ragged: bool) -> bool:
         Whether the row is no data.
     """
     first, *others = filter(None, row)
-    if canonical(first) in SPELLINGS["totals"]:
+    # "Total", or "Total: 480 evaluations".
+    if canonical(re.sub(r"[:=]?\s*\d[\d,.]*(?: \w+)?$", "", first)) in SPELLINGS["totals"] or (
+        not others and re.fullmatch(_COUNT, first)
+    ):
         return _filled(row) < _filled(header) and all(map(NUMBER.fullmatch, others))
     if others or len(header) <= 2 or (ragged and not row[0]):
         return False
     return bool(re.match(_REMARK, first))
+
+
+def second_table(rows: dict[int, Row], top: int) -> int | None:
+    """Look for another table under the first, as when each question has a table of its own.
+
+    A report that repeats its title and header on every page is still one table.
+
+    Args:
+        rows: The rows that are not blank, by their numbers.
+        top: The header's number.
+
+    Returns:
+        The number of the second table's first row, if there is one.
+    """
+    header = list(filter(None, rows[top]))
+    titles = {_without_numbers(rows[number]) for number in rows if number < top}
+    after_a_blank = [number for above, number in pairwise(rows) if above + 1 < number > top]
+    numbers = list(rows)
+    if len(after_a_blank) > len(rows) / 5:  # Some programs leave a blank line after every row.
+        return None
+
+    for start in after_a_blank:
+        at = bisect_left(numbers, start)
+        block = [rows[number] for number in numbers[at : at + 4]]
+        first, *below = [list(filter(None, row)) for row in block]
+        is_other_header = first != header and 2 * len(set(first) & set(header)) > len(first) > 2
+        is_wider = len(below) == 3 and all(len(row) > len(rows[top]) + 1 for row in below)
+        is_new_title = titles and _without_numbers(block[0]) not in titles and len(first) <= 2
+        has_own_title = is_new_title and below[:1] == [header] and not re.match(_REMARK, first[0])
+        if is_other_header or is_wider or has_own_title:
+            return start
+    return None
+
+
+def _without_numbers(row: Row) -> str:
+    return re.sub(r"\d", "", "".join(row))
 
 
 def _filled(row: Row) -> int:

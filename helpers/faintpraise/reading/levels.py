@@ -208,7 +208,10 @@ def is_data(cells: pd.Series) -> bool:
 
 
 def read_references(
-    options: Sequence[str], rows: pd.DataFrame, columns: Mapping[str, str]
+    options: Sequence[str],
+    rows: pd.DataFrame,
+    columns: Mapping[str, str],
+    notes: list[str] | None = None,
 ) -> dict[str, str | None]:
     """Find the levels that --reference names.
 
@@ -216,6 +219,7 @@ def read_references(
         options: Each is LEVEL, for every group column that has it, or COL=LEVEL.
         rows: The rows whose levels can be chosen.
         columns: For each group column's name in the options, its name in `rows`.
+        notes: If it is given, it gains a note wherever one option overrules another.
 
     Returns:
         For each name in the options, its reference level, or None if none was named.
@@ -242,5 +246,8 @@ def read_references(
             raise InputError(
                 f"--reference '{option}' is not a level of a group column. The levels are: {known}."
             )
+        for name in fitting:
+            if notes is not None and references[name] not in (None, fitting[name]):
+                notes.append(f"--reference gives two levels of '{name}'. The last one counts.")
         references |= fitting
     return references

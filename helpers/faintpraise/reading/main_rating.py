@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import Advice, InputError, did_you_mean
-from faintpraise.reading import exports, rating_levels, suggest
-from faintpraise.reading.cells import Column, read_column
+from faintpraise.reading import exports, rating_levels
+from faintpraise.reading.by_question import pooled
+from faintpraise.reading.cells import Column
 from faintpraise.reading.levels import called
 from faintpraise.reading.ratings import Rating, share_a_scale, whole_scale
 from faintpraise.reading.scales import MOST_LISTED, Labels, Points, best_first, listed
@@ -68,10 +69,9 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
     rows = source.rows
     if not settings.rating:
         rows["rating"] = np.nan
-        source.notes += suggest.forgotten_rating(source.table, settings)
         return {}, "", ""
 
-    columns = [source.answers(name).at(source.open) for name in settings.rating]
+    columns = [source.ratings(name, source.open) for name in settings.rating]
     levels = rating_levels.of_each_rating(columns, settings.levels)
     ratings = [_rating(source, column, levels.get(column.name, {})) for column in columns]
     for rating in ratings:
@@ -79,7 +79,9 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
             exports.require_one_scale(rating.values, rating.name)
         source.notes += rating.notes
 
-    values = pd.DataFrame({f"rating:{rating.name}": rating.values for rating in ratings})
+    values = pd.DataFrame(
+        {f"rating:{rating.name}": _by_evaluation(source, rating) for rating in ratings}
+    )
     values = values.dropna(how="all")
     if len(ratings) > 1:
         _require_one_direction(source, ratings)
@@ -87,7 +89,9 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
     # The ratings that count towards performance: the chosen one, or else all.
     counted = [rating for rating in ratings if chosen(settings) in (None, rating.name)]
     main = counted[0]
-    rows["rating"] = _mean(source, ratings, values) if len(counted) > 1 else main.values
+    rows["rating"] = (
+        _mean(source, ratings, values) if len(counted) > 1 else values[f"rating:{main.name}"]
+    )
     if len(ratings) > 1:
         rows[list(values)] = values
 
@@ -100,16 +104,44 @@ def read(source: Source) -> tuple[Labels, pd.Series | str, str]:
     commented = source.open & (rows["comment"] != "")
     if rated.any() and commented.any() and not (rated & commented).any():
         raise InputError(
-            "Its ratings and comments are on separate rows. Pivot it, so that each evaluation is "
-            "one row."
+            "Its ratings and comments are on separate rows. If there is a row for each question, "
+            "say which column names them, with --question."
         )
 
     labels_agree = all(rating.labels == main.labels for rating in counted)
-    return main.labels if labels_agree else {}, main.reasons, _other_way_round(counted)
+    why_not = _why_unrated(source, main)
+    return main.labels if labels_agree else {}, why_not, _other_way_round(counted)
+
+
+def _by_evaluation(source: Source, rating: Rating) -> pd.Series:
+    """A rating's values. A column that held several questions gives each evaluation's mean."""
+    answers = source.table.answers
+    if not (answers and source.table.made_of(rating.name)):
+        return rating.values
+
+    questions = pooled.by_question(rating.values, answers, rating.name)
+    if not source.settings.main_rating and questions.isna().any(axis=None):
+        _require_even_blanks(source, questions)
+    source.note(
+        f"The rating '{rating.name}' is the mean over {len(questions.columns)} questions. To use "
+        "one of them, give --rating that question."
+    )
+    return questions.mean(axis="columns").round(12)
+
+
+def _why_unrated(source: Source, rating: Rating) -> pd.Series:
+    """Each row's reason, should it lack the rating. Of several answers, the first one's counts."""
+    answers = source.table.answers
+    if not (answers and source.table.made_of(rating.name)):
+        return rating.reasons
+    reasons = rating.reasons.groupby(answers.evaluation).first()
+    return reasons.reindex(source.rows.index, fill_value="missing_rating")
 
 
 def _rating(source: Source, column: Column, levels: Points) -> Rating:
     table = source.table
+    if table.answers and table.made_of(column.name):
+        table = table.answers.table
     title = " ".join(table.titles()[table.codes(column.name).name])
     heading = f"{column.name}:" if len(source.settings.rating) > 1 else ""
     return Rating(column, levels, source.settings.decimal, title, heading)
@@ -196,7 +228,7 @@ def _require_one_scale(source: Source, ratings: Sequence[Rating]) -> None:
     with suppress(InputError):
         uncut = []
         for rating in ratings:
-            column = read_column(source.table, rating.name, source.settings.missing)
+            column = source.ratings(rating.name, pd.Series(True, source.rows.index))
             uncut.append(_rating(source, column, rating.levels))
         if share_a_scale(uncut):
             return

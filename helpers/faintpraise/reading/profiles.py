@@ -38,6 +38,7 @@ class Profile:
     def __init__(self, name: str, cells: pd.Series, question: str = "") -> None:
         self.name = name
         self.cells = cells
+        self.question = question
         self.words = in_words(f"{name} {question}")
 
     def says(self, *kinds: str) -> bool:
@@ -50,6 +51,21 @@ class Profile:
             Whether it has a word from any of them.
         """
         return bool(pattern(*kinds).search(self.words))
+
+    def is_called(self, *kinds: str) -> bool:
+        """Apply a stricter test than `says`: "Student ID" is called a person, "Student level" not.
+
+        Args:
+            *kinds: Lists of headings.toml.
+
+        Returns:
+            Whether the heading is one of their words, apart from such as "name" and "number".
+        """
+        for words in (in_words(self.name), in_words(self.question)):
+            bare = pattern("id", "name", "beside_an_id", "first_name", "last_name").sub("", words)
+            if pattern(*kinds).fullmatch(" ".join(bare.split())):
+                return True
+        return False
 
     @cached_property
     def codes(self) -> np.ndarray:
@@ -82,6 +98,18 @@ class Profile:
         written = self.sample[~such_that(self.sample, is_placeholder)]
         is_varied = written.nunique() > min(_MOST_LABELS, len(written) / 2)
         return is_varied and written.str.count(" ").mean() >= 4 and not self.is_dates
+
+    @cached_property
+    def has_prose(self) -> bool:
+        """Whether some of its cells are sentences, whatever the others are."""
+        long = self.sample[self.sample.str.count(" ") >= 4]
+        return self.is_prose or (long.nunique() > _MOST_LABELS and not self.is_dates)
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        """The short values that recur often, as those of a menu do."""
+        counts = self.sample[~self.sample.str.endswith((".", "!"))].value_counts()
+        return counts.index[counts > max(1, len(self.sample) / 200)]
 
     @cached_property
     def is_names(self) -> bool:

@@ -171,6 +171,11 @@ class Rating:
         cells = self._typed[unplaced]
         first = cells[~by_value(cells, label_key).duplicated()]
         refuse(
+            first.str.contains(r"\d\s*\n.*\d\s*$"),
+            f"The rating column '{self.name}' holds several ratings in one cell",
+            "Give each a column of its own.",
+        )
+        refuse(
             first.str.contains(r"\n\s*\n") | (len(first) > _MOST_LABELS),
             f"The rating column '{self.name}' holds remarks or free text",
             "Leave only the rating in each cell, and move remarks to a column of their own, for "

@@ -20,6 +20,7 @@ from faintpraise.reading.values import cell_text
 _STATES_ITS_ENCODING = rb"\$FL|<stata_dta><header><release>(?:11[89]|12)"
 # What Stata counts from 1960, by the letter after %t in a column's format.
 _STATA_UNITS: dict = {"d": "D", "m": "M", "c": "ms", "C": "ms"}
+_STATA_PERIODS = {"h": 2, "q": 4, "w": 52}  # In a year.
 
 
 def read_json(text: str) -> Grid:
@@ -87,6 +88,14 @@ def read_parquet(path: Path, encoding: str | None) -> Grid:
     return Grid(rows, "Parquet", has_header=True)
 
 
+def _period(count: float, unit: str) -> str:
+    """Stata's count of quarters, halves or weeks, as Stata shows it: 240 quarters are 2020q1."""
+    if pd.isna(count):
+        return ""
+    years, period = divmod(int(count), _STATA_PERIODS[unit])
+    return f"{1960 + years}{unit}{period + 1}"
+
+
 def read_labelled(path: Path, encoding: str | None, start: bytes) -> Grid:
     """Read an SPSS or Stata file.
 
@@ -132,6 +141,8 @@ def read_labelled(path: Path, encoding: str | None, start: bytes) -> Grid:
             frame[name] = [
                 "" if pd.isna(count) else str(epoch + int(count)) for count in frame[name]
             ]
+        if re.match(r"%-?t[qhw]", style):
+            frame[name] = [_period(count, style.lstrip("%-t")[0]) for count in frame[name]]
 
     rows = collect(map(text, row) for row in [frame.columns, *frame.itertuples(index=False)])
     grid = Grid(rows, kind, has_header=True, questions=list(map(text, about.column_labels)))

@@ -130,11 +130,12 @@ def recodable(settings: Settings) -> list[str]:
     return named(settings, "group", "adjust", "assessor_group", "by")
 
 
-def recodes(settings: Settings) -> dict[str, dict[str, str]]:
+def recodes(settings: Settings, notes: list[str] | None = None) -> dict[str, dict[str, str]]:
     """Parse each --recode COL:OLD=NEW.
 
     Args:
         settings: The options.
+        notes: If it is given, it gains a note wherever one option overrules another.
 
     Returns:
         For every column that can be recoded, its new names by the keys of the old ones.
@@ -153,12 +154,20 @@ def recodes(settings: Settings) -> dict[str, dict[str, str]]:
                 "column."
             )
         for column in columns:
+            if (
+                notes is not None
+                and renames[column].get(option_key(old), new.strip()) != new.strip()
+            ):
+                notes.append(f"--recode gives a level of '{name}' two names. The last one counts.")
             renames[column][option_key(old)] = new.strip()
     return renames
 
 
 def require_own_columns(table: Table, settings: Settings) -> None:
-    """Stop if a column has two roles. Ids may be names to mask too, and any column may be ignored.
+    """Stop if a column has two roles.
+
+    Ids may be names to mask too, one column may hold the answers to both kinds of question, and any
+    column may be ignored.
 
     Args:
         table: The study's table, in which two spellings may find one column.
@@ -174,7 +183,8 @@ def require_own_columns(table: Table, settings: Settings) -> None:
             key = header_key(name) if column is None else column
             earlier = seen.get(key)
             ids_are_names = role == "names" and earlier in ("subject", "assessor")
-            if earlier and role != "ignore" and not ids_are_names:
+            is_both = role == "rating" and earlier == "text" and table.made_of(name)
+            if earlier and role != "ignore" and not (ids_are_names or is_both):
                 raise InputError(
                     f"The column '{name}' is given twice, for {flag(earlier)} and {flag(role)}. "
                     "Each needs its own column."

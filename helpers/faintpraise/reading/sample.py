@@ -145,7 +145,6 @@ def _read_rows(source: Source) -> Sample:
     people.read_people(source)
     people.read_groups(source)
     labels, why_unrated, other_way_round = main_rating.read(source)
-    repeats.join_questions(source, damaged)
 
     source.exclude(source.rows["rating"].isna(), why_unrated)
     source.exclude(damaged, "damaged_comment")
@@ -162,7 +161,9 @@ def _read_rows(source: Source) -> Sample:
         source.rows,
         source.table.kind,
         labels=personal.shown_labels(labels, settings),
-        references=read_references(settings.reference, source.rows[source.open], groups),
+        references=read_references(
+            settings.reference, source.rows[source.open], groups, source.notes
+        ),
         roster_names=source.roster_names,
         notes=source.notes,
         ids=source.to_check,

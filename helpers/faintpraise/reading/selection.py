@@ -31,11 +31,12 @@ def choose_rows(source: Source) -> None:
         InputError: A condition does not suit its column.
     """
     settings = source.settings
-    if settings.where:
-        source.exclude(~selected(settings.where, source.cells, settings), "not_selected")
+    filters = _on_evaluations(source)
+    if filters:
+        source.exclude(~selected(filters, source.cells, settings), "not_selected")
     source.exclude(surveys.previews(source.table), "survey_preview")
 
-    for name, tests in conditions(settings.where).items():
+    for name, tests in conditions(filters).items():
         _note_conditions(source, name, tests)
 
     for name, recode in source.recodes.items():
@@ -48,10 +49,17 @@ def choose_rows(source: Source) -> None:
             source.note(f"--missing matches nothing for '{code}'.")
 
 
+def _on_evaluations(source: Source) -> list[str]:
+    """The --where conditions, but for those that have chosen among a form's questions already."""
+    applied = source.table.answers.applied if source.table.answers else ()
+    return [option for option in source.settings.where if option not in applied]
+
+
 def _occurs(source: Source, code: str) -> bool:
     """Whether any column that an option names holds this code, as a value or as a label."""
     names = with_roles(source.settings) + named(source.settings, "by")
-    for table in (source.roster, source.table):
+    answers = [source.table.answers.table] if source.table.answers else []
+    for table in (source.roster, source.table, *answers):
         for name in filter(table.has, names):
             if matching_codes(pd.concat([table.codes(name), table.column(name)]), [code]):
                 return True
@@ -89,7 +97,11 @@ def in_words(source: Source) -> list[str]:
     Returns:
         A clause for each column, such as "site is A or B". Values that may be people are withheld.
     """
-    return [_clause(source, *column) for column in conditions(source.settings.where).items()]
+    own = conditions(_on_evaluations(source))
+    return [
+        _clause(source, name, own[name]) if name in own else withheld(name)
+        for name in conditions(source.settings.where)
+    ]
 
 
 def withheld(column: str) -> str:

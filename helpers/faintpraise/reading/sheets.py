@@ -95,10 +95,9 @@ def _unasked(book: Book, wanted: Sequence[str], settings: Settings) -> dict[int,
         return {1: book.table(book.likeliest()[0])}  # It says what is wrong.
 
     # The comments say which sheet has a row for each evaluation.
-    with_comments = {
-        number: table for number, table in tables.items() if any(map(table.has, settings.text))
-    }
-    fitting = {number: fitting[number] for number in fitting if number in with_comments} or fitting
+    with_comments = {n: one for n, one in tables.items() if any(map(one.has, settings.text))}
+    if with_comments:
+        fitting = {n: one for n, one in with_comments.items() if n in fitting} or with_comments
     first = _main(fitting)
     main = tables.pop(first)
     _require_no_twin(first, main, fitting, book, wanted)

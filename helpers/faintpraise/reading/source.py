@@ -8,9 +8,10 @@ import pandas as pd
 from faintpraise.errors import rows_named
 from faintpraise.reading import dates, personal, surveys
 from faintpraise.reading.answers import Unsettled
+from faintpraise.reading.by_question import pooled
 from faintpraise.reading.cells import Column, joined_ids, read_column
 from faintpraise.reading.enrolment import Enrolment, enrol
-from faintpraise.reading.levels import is_data, level_key, option_key
+from faintpraise.reading.levels import called, is_data, level_key, option_key
 from faintpraise.reading.roles import named, recodes, require_own_columns, with_roles
 from faintpraise.reading.table import Table
 from faintpraise.reading.values import REDCAP_CODES, by_value
@@ -42,10 +43,10 @@ class Source:
         self.table = table
         self.roster = roster
         self.settings = settings
-        self.recodes = recodes(settings)
         self.rows = pd.DataFrame({"reason": ""}, table.cells.index, dtype=object)
         self.open = self.rows["reason"] == ""
         self.notes = table.notes + [f"In the roster: {note}" for note in roster.notes]
+        self.recodes = recodes(settings, self.notes)
         self.to_check: dict[str, list[str]] = {}
         self.unsettled = Unsettled()
         self._fields: dict[str, Column] = {}
@@ -77,18 +78,48 @@ class Source:
             self.rows.loc[newly, "reason"] = reason
             self.open = self.rows["reason"] == ""
 
-    def answers(self, name: str) -> Column:
-        """Read a comment or a rating, with notes on cells that are not what they seem.
+    def comments(self, name: str) -> Column:
+        """Read a box, with notes on cells that are not what they seem.
 
         Args:
-            name: A column of the table itself, since an answer belongs to its own row.
+            name: A column of the table itself, since an answer belongs to its own row. It may be
+                one that held the answers to several questions.
 
         Returns:
             The column. Every --missing code in it is missing.
         """
-        column = read_column(self.table, name, self.settings.missing)
+        answers = self.table.answers
+        if answers and self.table.made_of(name):
+            mixed = bool(called(name, self.settings.rating))
+            column = pooled.comments(answers, name, self.settings.missing, mixed=mixed)
+            if not self.settings.rating and pooled.has_ratings(answers, name):
+                self.note(
+                    f"No --rating was given, but '{name}' holds ratings too. Give it that column, "
+                    "or one question, and performance is held equal."
+                )
+        else:
+            column = read_column(self.table, name, self.settings.missing)
         self._note_odd_cells(column)
         return column
+
+    def ratings(self, name: str, rows: pd.Series) -> Column:
+        """Read a rating's cells, likewise.
+
+        Args:
+            name: As for `comments`.
+            rows: True for the evaluations that are wanted.
+
+        Returns:
+            A cell for each or, if the column held several questions, for each of their answers.
+        """
+        answers = self.table.answers
+        if answers and self.table.made_of(name):
+            mixed = bool(called(name, self.settings.text))
+            column = pooled.ratings(answers, name, self.settings.missing, mixed=mixed)
+            return column.at(answers.evaluation[column.text.index].map(rows))
+        column = read_column(self.table, name, self.settings.missing)
+        self._note_odd_cells(column)
+        return column.at(rows)
 
     def field(self, name: str) -> Column:
         """Read any other column, once.
@@ -164,7 +195,8 @@ class Source:
     def unused(self) -> list[str]:
         """The columns with no role. Covariates and decisions count, being stored as they are."""
         for name in self.settings.ignore:
-            self.field(name)  # A misspelt one is refused.
+            if not self.table.made_of(name):
+                self.field(name)  # A misspelt one is refused.
         taken = with_roles(self.settings, "adjust", "decision")
         listed = self.roster.besides([*taken, *self.enrolment.key])
         return list(dict.fromkeys(listed + self.table.besides(taken)))

@@ -21,6 +21,25 @@ _RULE = re.compile(r"[-=_:]*")
 
 
 @dataclass
+class Answers:
+    """What is kept of a table that had a row for each question.
+
+    Attributes:
+        table: Its columns of answers, with all their rows.
+        evaluation: The new number of each of those rows: that of its evaluation's first.
+        question: Each row's question, as categories in the form's order, under its heading.
+        became: For each column of answers, the names of the columns that were made of it.
+        applied: The --where conditions that chose among the questions or answers.
+    """
+
+    table: "Table"
+    evaluation: pd.Series
+    question: pd.Series
+    became: list[list[str]]
+    applied: list[str]
+
+
+@dataclass
 class Table:
     """The rows of data under a header.
 
@@ -33,6 +52,7 @@ class Table:
         notes: What the user should know about the way it was read.
         shared: The questions that stand above several columns, and so name none of them.
         short_rows: The number of cells in each row of delimited text that has too few.
+        answers: If the file had a row for each question, its answers as they stood there.
     """
 
     cells: pd.DataFrame
@@ -43,6 +63,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     shared: Sequence[str] = ()
     short_rows: dict[int, int] = field(default_factory=dict)
+    answers: Answers | None = None
 
     def titles(self) -> list[tuple[str, str]]:
         """Each column's name and question."""
@@ -99,6 +120,19 @@ class Table:
         """
         return self.find(name) is not None
 
+    def made_of(self, name: str) -> list[str]:
+        """Find what became of a column that held the answers to several questions.
+
+        Args:
+            name: What the user calls it, such as "Response".
+
+        Returns:
+            The questions' own columns. There are none for any other name.
+        """
+        if self.answers and self.answers.table.has(name):
+            return self.answers.became[self.answers.table.codes(name).name]
+        return []
+
     def besides(self, taken: Sequence[str]) -> list[str]:
         """List the columns that are still free.
 
@@ -109,6 +143,8 @@ class Table:
             The names of the others, where they have a name of their own.
         """
         places = set(map(self.find, taken))
+        for name in taken:
+            places.update(map(self.find, self.made_of(name)))
         return [
             name
             for place, name in enumerate(self.names)
@@ -129,6 +165,12 @@ class Table:
         """
         if self.has(name):
             return self.cells[self.find(name)]
+
+        if self.made_of(name):
+            raise InputError(
+                f"'{name}' holds an answer for each question, so only --text and --rating can "
+                "name it as a whole. Name one question: `faintpraise check FILE` lists them."
+            )
 
         hint = did_you_mean(name, [heading for heading in self.names if len(heading) < 40])
         dated = name.rpartition(":")[0]
@@ -300,6 +342,14 @@ def _table_in(grid: Grid, known: Known) -> Table:
     table = Table(None, header, grid.kind, list(grid.questions), grid.labels, list(grid.notes))
     if at:
         table.notes.insert(0, f"The header is in row {top}; the rows above it were set aside.")
+
+    second = None if grid.has_header else layout.second_table(rows, top)
+    if second:
+        raise InputError(
+            f"It holds several tables, one under another: the second begins in row {second}. Save "
+            "one table, with a row for each evaluation or for each question. Or put each on a "
+            "worksheet of its own, and give them all to --sheet."
+        )
 
     # From here on, a row is known by its number.
     body = [

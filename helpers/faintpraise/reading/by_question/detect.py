@@ -1,0 +1,248 @@
+"""Whether a table has a row for each question, and which column names them.
+
+A form's questions and a year's rotations look alike: each person has one row for each. So the
+pattern of the rows is never enough. The column's heading, its values or the kinds of answer under
+them must also speak of questions.
+"""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from faintpraise.errors import InputError
+from faintpraise.reading.by_question.evaluations import Evaluations, LongRows
+from faintpraise.reading.dates import DATE
+from faintpraise.reading.naming import STAND_IN, without_names
+from faintpraise.reading.profiles import Profile, combined, count
+from faintpraise.reading.roles import named, with_roles
+from faintpraise.reading.surveys import redcap_forms
+from faintpraise.reading.table import Table
+from faintpraise.reading.values import such_that
+from faintpraise.settings import Settings
+
+MOST_QUESTIONS = 500
+_LIKE_A_QUESTION = re.compile(r"(?i)[?:]$|^overall\b|^q\d+\b")
+_MOST_ROWS = 0.6
+_NEARLY_ALL = 0.9
+_KEEP = {"duplicates": ["keep"]}
+
+
+def questions_in(table: Table, settings: Settings) -> Evaluations | None:
+    """Find the column of questions, and with it the evaluations.
+
+    Args:
+        table: The study's table.
+        settings: The options.
+
+    Returns:
+        Each row's evaluation and question, or None if every row is an evaluation already. That is
+        also so if --where leaves only one question.
+
+    Raises:
+        InputError: Two evaluations cannot be told apart, or only the user can say whether the rows
+            are questions.
+    """
+    if not settings.question and (settings.duplicates == "keep" or redcap_forms(table)):
+        return None
+    rows = LongRows(table, settings)
+    if settings.question:
+        return _as_given(rows, table.codes(settings.question).name)
+
+    signs = _Signs(rows)
+    doubtful = None
+    for place, column in _candidates(rows):
+        is_sure = column.is_called("question") or signs.answers_differ_in_kind(column)
+        is_likely = column.is_called("maybe_question") or _reads_as_questions(column)
+        if not (is_sure or is_likely or signs.rows_share_an_occasion):
+            continue
+        if column.cells[rows.chosen].nunique() < 2:
+            return None
+
+        found = Evaluations(rows, place)
+        if found.together < _MOST_ROWS:
+            continue
+        if is_sure:
+            return _checked(found)
+        if not found.clashing.any() and found.fullness >= 0.5:
+            if is_likely or settings.duplicates == "drop":
+                return _checked(found)
+            doubtful = doubtful or column
+
+    if doubtful:
+        name = without_names(doubtful.name)
+        raise InputError(
+            f"Most rows have the same people, and the same comment or day, as others that differ "
+            f"in '{name}'. If those are the questions of one evaluation, give ",
+            {"question": [name]},
+            ". If they are separate evaluations, give ",
+            _KEEP,
+            ".",
+        )
+    return None
+
+
+def _as_given(rows: LongRows, place: int) -> Evaluations | None:
+    column = rows.columns[place] = _impersonal(rows.columns[place], rows)
+    if not 2 <= column.distinct <= MOST_QUESTIONS:
+        raise InputError(
+            f"The --question column '{column.name}' has {column.distinct:,} different values. It "
+            f"should name the form's questions, of which there can be 2 to {MOST_QUESTIONS}."
+        )
+    if column.cells[rows.chosen].nunique() < 2:
+        return None
+
+    found = Evaluations(rows, place)
+    if not found.together:
+        raise InputError(
+            f"No two rows are about the same people and differ in '{column.name}', so each row is "
+            "an evaluation already. Leave out --question."
+        )
+    return _checked(found)
+
+
+def _checked(found: Evaluations) -> Evaluations:
+    """Stop if the rows cannot be reshaped after all."""
+    settings = found.rows.settings
+    others = with_roles(settings, "ignore") + named(settings, "by")
+    if found.place in map(found.rows.table.find, others):
+        raise InputError(
+            f"'{found.name}' names the questions of each evaluation. Each question becomes a "
+            "column, so choose among those instead. If every row is an evaluation, give ",
+            _KEEP,
+            ".",
+        )
+    found.require_told_apart()
+    return found
+
+
+def _candidates(rows: LongRows) -> list[tuple[int, Profile]]:
+    """The columns whose few values recur. A question's words come before its number or type."""
+    settings = rows.settings
+    taken = set(map(rows.table.find, with_roles(settings, "adjust")))
+    groups = [one.codes for one in rows.columns.values() if one.says("group") and one.distinct > 1]
+
+    found = []
+    for place, column in rows.columns.items():
+        is_called_so = column.is_called("question", "maybe_question")
+        if place in taken or len(column.filled) < _NEARLY_ALL * len(column.cells):
+            continue
+        if column.is_called("question"):
+            column = rows.columns[place] = _impersonal(column, rows)
+        if not 2 <= column.distinct <= min(MOST_QUESTIONS, len(column.cells) / 2):
+            continue
+        if not is_called_so and _is_something_else(column, place, rows):
+            continue
+        # A question has no gender, so an "item" that has one is what is reviewed.
+        has_a_group = any(count(column.codes, group) == count(column.codes) for group in groups)
+        if column.is_called("question") or not has_a_group:
+            found.append((place, column))
+
+    def rank(entry: tuple[int, Profile]) -> tuple[bool, bool, int]:
+        column = entry[1]
+        return column.is_called("question"), not column.is_graded, column.distinct
+
+    return sorted(found, key=rank, reverse=True)
+
+
+def _is_something_else(column: Profile, place: int, rows: LongRows) -> bool:
+    if column.says("person", "always_writer", "usually_writer", "group", "occasion", "setting"):
+        return True
+    if column.says("answer", "rating", "comment"):
+        return True
+    if such_that(column.sample, DATE.fullmatch).all():  # Months count too.
+        return True
+    return place in rows.people or column.name in ("file", "sheet")
+
+
+def _reads_as_questions(column: Profile) -> bool:
+    return such_that(column.sample, _LIKE_A_QUESTION.search).any()
+
+
+def _impersonal(questions: Profile, rows: LongRows) -> Profile:
+    """Make one question of "What are Alma's strengths?" and "What are Anton's strengths?"."""
+    cells = questions.cells
+    for people in (rows.columns[place] for place in rows.people):
+        asked_of = people.cells.groupby(cells).transform("nunique")
+        is_personal = asked_of <= people.distinct / 10
+        if people.is_names and is_personal.any():
+            pairs = list(zip(cells[is_personal], people.cells[is_personal], strict=True))
+            plain = {pair: _without_name(*pair) for pair in set(pairs)}
+            cells = cells.copy()
+            cells[is_personal] = [plain[pair] for pair in pairs]
+    return questions if cells is questions.cells else Profile(questions.name, cells)
+
+
+def _without_name(question: str, name: str) -> str:
+    words = "|".join(re.findall(r"[^\W\d_]{2,}", name))
+    if not words:
+        return question
+    return re.sub(rf"\b(?:{words})(?:[-, ]+(?:{words}))*\b", STAND_IN, question)
+
+
+class _Signs:
+    """What a whole table shows of being long. Each sign is worked out once, and only if needed."""
+
+    def __init__(self, rows: LongRows) -> None:
+        self.rows = rows
+
+    def answers_differ_in_kind(self, column: Profile) -> bool:
+        """Whether some of a column's values have only ratings, and some only words."""
+        sizes = np.bincount(column.codes)
+
+        def share(rows: np.ndarray) -> np.ndarray:
+            return np.bincount(column.codes, rows) / sizes
+
+        for box, is_written in self._written.items():
+            if box is column:
+                continue
+            # The ratings stand in the same column as the words, or in one of their own.
+            in_same_column = (box.cells != "").to_numpy() & ~is_written
+            for is_rated in [in_same_column, *self._rated]:
+                rated = share(is_rated)
+                written = share(is_written)
+                only_rated = sizes[(rated > 0.5) & (written < 0.02)].sum()
+                only_written = sizes[(written > 0.2) & (rated < 0.02)].sum()
+                if min(only_rated, only_written) * 50 > sizes.sum() and np.median(sizes) >= 5:
+                    return not column.is_graded
+        return False
+
+    @cached_property
+    def _written(self) -> dict[Profile, np.ndarray]:
+        """For each column in which some rows hold a comment, and some do not: those that do."""
+        written = {}
+        for one in self.rows.columns.values():
+            if one.has_prose:
+                is_written = such_that(one.cells, lambda cell: cell.count(" ") > 1)
+                is_written &= ~one.cells.isin(one.labels)
+                if is_written.mean() < _NEARLY_ALL:
+                    written[one] = is_written.to_numpy()
+        return written
+
+    @cached_property
+    def _rated(self) -> list[np.ndarray]:
+        """For the first few columns of ratings that some rows lack: the rows that have one."""
+        columns = [one for one in self.rows.columns.values() if one.is_graded]
+        filled = [(one.cells != "").to_numpy() for one in columns]
+        return [rows for rows in filled if rows.mean() < 0.98][:3]
+
+    @cached_property
+    def rows_share_an_occasion(self) -> bool:
+        """Whether most rows repeat another's people and comment, or its two people and its day."""
+        rows = self.rows
+        columns = rows.columns
+        people = [columns[place].codes for place in rows.people]
+
+        def is_repeated(*codes: np.ndarray) -> pd.Series:
+            return pd.Series(combined(*people, *codes)).duplicated(keep=False)
+
+        for place, column in columns.items():
+            if place in rows.texts or column.is_prose:
+                is_written = (column.cells != "").to_numpy()
+                if (is_repeated(column.codes) & is_written).mean() >= _MOST_ROWS:
+                    return True
+
+        has_two_people = people and count(*people) > 1.1 * max(map(count, people))
+        days = rows.days.values() if has_two_people else ()
+        return any(is_repeated(day).mean() >= _MOST_ROWS for day in days)

@@ -1,0 +1,141 @@
+"""Columns are guessed by their values, and not at all where two would do."""
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from conftest import ROOT, call, checked, refused
+from faintpraise.guessing.suggest import suggest
+from faintpraise.reading import exports
+from faintpraise.settings import Settings
+from layouts import BOXES, OVERALL, study
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Its headings say nothing: a is the person, b their gender and c the writer."""
+    rows = study(5, 150)
+    return pd.DataFrame(
+        {
+            "c": rows["writer_first"] + " " + rows["writer_last"],
+            "a": rows["first"] + " " + rows["last"],
+            "b": rows["gender"],
+            "shifts": np.random.default_rng(0).integers(1, 9, len(rows)),
+            "r": rows[OVERALL],
+            "t": rows[BOXES[0]],
+        }
+    )
+
+
+@pytest.fixture
+def guess(save):
+    def guess(table, **options):
+        return suggest(Settings().changed({"data": save(table)} | options))
+
+    return guess
+
+
+def roles(suggestion):
+    settings = suggestion.settings
+    return [
+        *settings.subject,
+        *settings.group,
+        *settings.assessor,
+        *settings.rating,
+        *settings.text,
+    ]
+
+
+def test_values_alone_are_enough(table, guess):
+    assert roles(guess(table)) == ["a", "b", "c", "r", "t"]
+
+
+def test_values_come_before_headings(table, guess):
+    misleading = table.rename(columns={"a": "Instructor", "c": "Student", "shifts": "Grade level"})
+    misleading["Grade level"] += 20
+    assert roles(guess(misleading)) == ["Instructor", "b", "Student", "r", "t"]
+
+
+def test_a_number_that_does_not_move_with_the_tone_is_no_rating(table, guess):
+    found = guess(table.drop(columns="r"))
+    assert not found.settings.rating
+    assert "If this is the rating after all: --rating shifts" in found.further
+
+
+def test_a_gender_that_only_the_writers_keep_is_theirs(table, guess):
+    theirs = np.where(table["c"].factorize()[0] % 2, "F", "M")
+    settings = guess(
+        table.assign(b=theirs).rename(columns={"a": "Resident", "c": "Rater"})
+    ).settings
+    assert (settings.subject, settings.group, settings.assessor_group) == (("Resident",), (), "b")
+
+
+def test_of_two_columns_that_would_do_neither_is_guessed(table, guess):
+    found = guess(table.assign(d=np.where(table["c"].factorize()[0] % 2, "F", "M")))
+    assert not found.settings.subject
+    assert found.doubts[0] == "It is not plain who was evaluated. Give --subject a or --subject c."
+
+
+def test_the_roster_says_who_is_evaluated_and_gives_the_group(table, guess, save):
+    roster = save(table[["a", "b"]].drop_duplicates().set_axis(["x", "y"], axis=1), "roster.csv")
+    assert roles(guess(table.drop(columns="b"), roster=roster)) == ["a", "y", "c", "r", "t"]
+
+
+def test_a_roster_on_another_sheet_is_found(table, tmp_path):
+    people = table[["a", "b"]].drop_duplicates()
+    people["a"] = people["a"].str.replace(r"(\w+) (\w+)", r"\2, \1", regex=True)
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        table.drop(columns="b").to_excel(book, sheet_name="Reviews", index=False)
+        people.set_axis(["Name", "Sex"], axis=1).to_excel(book, sheet_name="Staff", index=False)
+    groups = checked(tmp_path / "book.xlsx")["groups"]["Sex"]
+    assert [(one["rows"], one["subjects"]) for one in groups.values()] == [(75, 25), (75, 25)]
+
+
+def test_half_of_a_name_is_never_the_id(table, save):
+    halves = table.drop(columns="a").assign(
+        **{"Student last name": "Ames", "Student first name": table["a"].str.replace(" ", "")}
+    )
+    halves.loc[halves["b"] == "Male", "Student last name"] = "Okonjo"
+    options = ["--text", "t", "--group", "b"]
+    whole = "--subject 'Student last name' --subject 'Student first name'"
+    assert whole in refused("check", save(halves), *options, "--subject", "Student last name")
+    assert checked(save(halves), *options)["groups"]["b"]["Male"]["subjects"] == 25
+
+
+def test_low_moderate_and_high_are_a_rating(table, save):
+    words = table["r"].map(
+        dict(zip("12345", ["Low", "Low", "Moderate", "High", "High"], strict=True))
+    )
+    assert "r: 0 = Low, 1 = Moderate, 2 = High" in call("check", save(table.assign(r=words)))[1]
+
+
+@pytest.mark.parametrize(
+    "footer", ["Total: 150 evaluations", "150 records", "Total evaluations: 150"]
+)
+def test_a_count_under_the_table_is_no_row(table, save, footer):
+    path = save(table)
+    path.write_text(path.read_text("utf-8") + f"{footer},,,,,\n", "utf-8")
+    assert checked(path)["rows_read"] == 150
+
+
+def test_statas_quarters_are_shown_as_stata_shows_them(tmp_path):
+    frame = pd.DataFrame({"quarter": [240.0, 243.0], "half": [121.0, np.nan]})
+    formats = {"quarter": "%tq", "half": "%th"}
+    pyreadstat.write_dta(frame, str(tmp_path / "a.dta"), variable_format=formats)
+    cells = exports.whole_table(Settings().changed({"data": tmp_path / "a.dta"})).cells
+    assert cells.to_numpy().tolist() == [["2020q1", "2020h2"], ["2020q4", ""]]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("teaching_reviews.csv", ["person_id", "gender", "rating", "comment"]),
+        ("resident_feedback.csv", ["gender", "rating", "comment"]),
+    ],
+)
+def test_real_files_are_guessed_without_their_headings(reviews, guess, name, expected):
+    real = pd.read_csv(ROOT.parent / "shared/data" / name, dtype=str)
+    real = real.drop(columns=["assessor_gender", "name"], errors="ignore")
+    hidden = {column: f"v{number}x" for number, column in enumerate(real)}
+    assert roles(guess(real.rename(columns=hidden))) == [hidden[column] for column in expected]

@@ -1,0 +1,216 @@
+"""A row for each question: which rows are one evaluation, and when nobody can tell."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import faintpraise
+from conftest import call, checked, refused, results_of
+from faintpraise.errors import InputError
+from faintpraise.guessing.suggest import suggest
+from faintpraise.reading.sample import load_sample
+from faintpraise.settings import Settings
+from layouts import BOXES, OVERALL, SKILLS, study
+
+QUESTIONS = [*SKILLS[:3], OVERALL, *BOXES]
+
+
+@pytest.fixture(scope="module")
+def wide():
+    table = study(3)
+    table["Resident"] = table["first"] + " " + table["last"]
+    table["Evaluator"] = table["writer_first"] + " " + table["writer_last"]
+    assert table.duplicated(["Resident", "Evaluator"]).sum() > 5
+    return table.rename(columns={"gender": "Gender", "date": "Date", "id": "ID"})
+
+
+def long(wide, *more):
+    """Its rows stand evaluation by evaluation, under that evaluation's number."""
+    about = ["Resident", "Gender", "Evaluator", *more]
+    rows = wide.melt(about, QUESTIONS, "Question", "Response", ignore_index=False)
+    return rows.sort_index(kind="stable")
+
+
+@pytest.fixture
+def read(save):
+    def read(table, **options):
+        settings = Settings().changed({"data": save(table)} | options)
+        return load_sample(settings if "text" in options else suggest(settings).settings)
+
+    return read
+
+
+def pairs(sample):
+    return sorted(zip(sample.used["rating"], sample.used["comment"], strict=True))
+
+
+def truth(wide):
+    comments = wide[BOXES[0]] + " " + wide[BOXES[1]]
+    return sorted(zip(wide[OVERALL].astype(float), comments, strict=True))
+
+
+def noted(sample, words):
+    return any(words in note for note in sample.notes)
+
+
+# Telling evaluations apart
+
+
+def test_the_order_of_the_rows_tells_two_evaluations_by_the_same_people_apart(wide, read):
+    by_pair = long(wide).sort_values(["Resident", "Evaluator"], kind="stable")
+    sample = read(by_pair)
+    assert pairs(sample) == truth(wide)
+    assert noted(sample, "only by the order of the rows")
+
+
+@pytest.mark.parametrize(
+    "order", [["Question"], ["Resident", "Evaluator", "Question"], ["Response"]]
+)
+def test_where_nothing_tells_them_apart_the_stop_says_what_would(wide, save, order):
+    said = refused("check", save(long(wide).sort_values(order, kind="stable")))
+    assert "cannot be told apart" in said
+    assert "id, date or writer" in said
+    assert wide["last"][0] not in said
+
+
+def test_people_who_rate_every_question_alike_are_not_told_apart_by_the_rating(wide, save):
+    alike = wide.assign(**dict.fromkeys(SKILLS[:3], wide[OVERALL]))
+    alike.loc[::9, "Teamwork"] = "3"
+    rows = long(alike).query("Question not in @BOXES").assign(Comment="Did well on the ward.")
+    assert "cannot be told apart" in refused("check", save(rows.sort_values("Question")))
+
+
+def test_each_answers_own_id_and_time_do_not_part_an_evaluation(wide, read):
+    rows = long(wide, "Date")
+    rows["Date"] += [f" 10:{place // 60 % 60:02}:{place % 60:02}" for place in range(len(rows))]
+    rows.insert(0, "Row", [f"a{number}" for number in range(len(rows))])
+    assert pairs(
+        read(rows.sort_values("Question", key=lambda one: one.map(QUESTIONS.index)))
+    ) == truth(wide)
+
+
+def test_with_an_id_the_answers_may_take_two_days(wide, read):
+    rows = long(wide, "ID", "Date")
+    rows["Date"] = rows["Date"].mask(
+        (rows["Question"] == BOXES[1]) & (rows.index % 9 == 0), "12/30/2024"
+    )
+    assert pairs(read(rows)) == truth(wide)
+
+
+def test_two_forms_by_the_same_people_stay_two_evaluations(wide, read):
+    rows = long(wide, "Date")
+    rows["Question"] += np.where(rows.index // 30 % 2, " (clinic)", " (ward)")
+    sample = read(rows, text="Response", rating="Response", group="Gender")
+    assert sorted(sample.used["comment"]) == sorted(comment for _, comment in truth(wide))
+
+
+def test_a_row_that_was_exported_twice_counts_once(wide, read):
+    rows = long(wide, "ID")
+    sample = read(pd.concat([rows, rows.iloc[[4, 50]]]))
+    assert pairs(sample) == truth(wide)
+    assert noted(sample, "2 rows equal an earlier one")
+
+
+def test_exports_that_overlap_count_each_evaluation_once(wide, save):
+    rows = long(wide, "ID")
+    data = checked(save(rows.loc[:59], "a.csv"), save(rows.loc[50:], "b.csv"))
+    assert (data["rows_used"], data["excluded"]) == (90, {"duplicate": 10})
+
+
+def test_the_people_may_be_written_only_in_each_evaluations_first_row(wide, read):
+    rows = long(wide, "Date")
+    rows.loc[rows.index.duplicated(), ["Resident", "Gender", "Evaluator", "Date"]] = ""
+    assert pairs(read(rows)) == truth(wide)
+
+
+# The questions
+
+
+def test_a_question_that_is_asked_twice_keeps_both_answers(wide, read):
+    rows = long(wide, "ID").replace({"Question": dict.fromkeys(BOXES, "Comments")})
+    assert pairs(read(rows)) == truth(wide)
+
+
+def test_sections_that_each_ask_the_same_are_one_evaluation(wide, read):
+    rows = long(wide, "Date")
+    rows = rows[rows["Question"].isin([*BOXES, *SKILLS[:2]])]
+    rows["Competency"] = np.where(rows["Question"].isin([SKILLS[0], BOXES[0]]), "Care", "Team")
+    rows["Question"] = np.where(rows["Question"].isin(BOXES), "Remarks", "Level")
+    sample = read(rows, text="Response", rating="Team - Level", group="Gender")
+    assert pairs(sample) == truth(wide.assign(**{OVERALL: wide["Teamwork"]}))
+
+
+def test_a_name_in_a_question_neither_splits_it_nor_reaches_a_heading(wide, read):
+    rows = long(wide, "ID", "first")
+    personal = "What did " + rows.pop("first") + " do well?"
+    rows["Question"] = rows["Question"].mask(rows["Question"] == BOXES[0], personal)
+    sample = read(rows)
+    assert pairs(sample) == truth(wide)
+    assert sample.settings.text == ("What did [name] do well?", BOXES[1])
+
+
+def test_questions_that_nothing_marks_as_such_are_asked_about(wide, save, read):
+    rows = long(wide, "Date").query("Question in @SKILLS").rename(columns={"Question": "Punkt"})
+    rows["Comment"] = wide[BOXES[0]]
+    said = refused("check", save(rows))
+    assert "--question Punkt" in said
+    assert "--duplicates keep" in said
+    assert len(read(rows, question="Punkt").used) == 90
+    assert len(read(rows, duplicates="keep").used) == 270
+
+
+@pytest.mark.parametrize("heading", ["Rotation", "Stage", "Category", "EPA", "Competency"])
+def test_a_table_of_evaluations_is_left_as_it_is(wide, read, heading):
+    kinds = np.random.default_rng(0).choice(["Alpha", "Beta", "Gamma"], len(wide))
+    table = wide[["Resident", "Gender", OVERALL, *BOXES]].assign(**{heading: kinds})
+    assert pairs(read(table)) == truth(wide)
+
+
+def test_a_question_column_that_cannot_be_one_is_refused(wide, read):
+    with pytest.raises(InputError, match="each row is an evaluation already"):
+        read(wide[["Date", "Resident", "Gender", "Teamwork", *BOXES]], question="Teamwork")
+    with pytest.raises(InputError, match="no column 'Frage'"):
+        read(long(wide), question="Frage")
+
+
+# Options that name the file's own columns
+
+WHOLE = {"text": "Response", "rating": "Response", "group": "Gender"}
+
+
+def test_a_column_of_answers_gives_the_mean_of_its_ratings(wide, read):
+    sample = read(long(wide, "ID"), **WHOLE)
+    assert list(sample.used["rating"]) == list(wide[QUESTIONS[:4]].astype(int).mean(axis=1))
+    assert list(sample.used.index) == list(range(2, 2 + 6 * 90, 6))
+    assert not set(QUESTIONS) & set(sample.unused)
+
+
+def test_where_chooses_among_the_questions(wide, read):
+    sample = read(long(wide, "ID"), **WHOLE, where=[f"Question!={one}" for one in SKILLS[:3]])
+    assert pairs(sample) == truth(wide)
+    assert sample.selection == ["Question has chosen values (not shown here)"]
+
+
+def test_answers_on_different_scales_are_not_averaged(wide, read):
+    shifts = wide.assign(Teamwork=(wide.index % 20).astype(str))
+    with pytest.raises(InputError, match="mean could mislead"):
+        read(long(shifts, "ID"), **WHOLE)
+
+
+def test_the_questions_cannot_be_a_split_or_their_answers_a_covariate(wide, read):
+    with pytest.raises(InputError, match="Each question becomes a column"):
+        read(long(wide, "ID"), **WHOLE, by="Question")
+    with pytest.raises(InputError, match="Name one question"):
+        read(long(wide, "ID"), text=BOXES, group="Gender", adjust="Response")
+
+
+def test_a_run_gives_what_the_same_evaluations_do_in_a_row_each(wide, save, tmp_path, bare):
+    files = {
+        "wide": save(wide[["Resident", "Gender", "Evaluator", *QUESTIONS]], "wide.csv"),
+        "long": save(long(wide), "long.csv"),
+    }
+    options = ["--text", BOXES[0], "--text", BOXES[1], "--rating", OVERALL, "--group", "Gender"]
+    for name, file in files.items():
+        assert call("run", file, *options, "--model", "ngram", "--out", tmp_path / name)[0] == 0
+    assert results_of(tmp_path / "long")["audit"] == results_of(tmp_path / "wide")["audit"]
+    assert len(faintpraise.open_run(tmp_path / "long").change(where="Teamwork>=2").rows) < 90
