@@ -5,6 +5,7 @@ Real comments are given invented groups, and synthetic ones leak their group.
 
 import copy
 import tempfile
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,12 @@ from scipy import special
 
 from designs import Flags, verdicts
 from faintpraise import compare, mask, simulate
+from faintpraise.measures.encoding import encode
+from faintpraise.measures.sentences import split
 from faintpraise.plumbing import hub
 from faintpraise.scoring import group_terms, plan, score
 from faintpraise.scoring.linear import NgramScorer
-from faintpraise.scoring.task import Scorer, Task
+from faintpraise.scoring.task import Reading, Scorer, Task
 from faintpraise.simulate.comments import LEVELS
 from faintpraise.stats.contrasts import Columns, Contrast
 from faintpraise.stats.leakage import probe
@@ -59,8 +62,9 @@ class RealText:
         else:
             with tempfile.TemporaryDirectory() as cache:
                 arguments = table["text"], y, table[["group"]], table["subject"].to_numpy()
+                reading = _reading(table) if model == "fast" else None
                 table["prediction"] = score(
-                    *arguments, cache=Path(cache), model=model, seed=seed
+                    *arguments, cache=Path(cache), model=model, reading=reading, seed=seed
                 ).predictions
         auc = probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
         return verdicts(table, assessor=None, probe_auc=auc)
@@ -72,7 +76,8 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
     A phrase leaks the group. It is in 85% of the group's comments and 5% of the others, which gives
     a probe an AUC near 0.9.
     """
-    from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
+    from faintpraise.scoring.fast import EPOCHS, FastScorer
+    from faintpraise.scoring.states import States
 
     export = simulate.study(
         seed, performance_gap=performance_gap, writing_penalty=writing_penalty, theme_gap=0
@@ -91,8 +96,8 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
     found: dict[str, Any] = {
         "auc": probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
     }
-    with tempfile.TemporaryDirectory() as cache:
-        tuner = TopBlockTuner(task, hub.locate(hub.FAST), Path(cache), EPOCHS, 5)
+    with tempfile.TemporaryDirectory() as cache, closing(States(Path(cache))) as states:
+        tuner = FastScorer(task, _reading(table), states, EPOCHS, 5)
         for label, terms in (("with term", task.terms), ("without", task.terms[:, :0])):
             tuner.task = tuner.ngram.task = replace(task, terms=terms)
             table["prediction"] = _cross_fit(tuner, table, seed)
@@ -104,6 +109,10 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
                 f"{one['forward']['gap']:+.3f}, {one['reverse']['gap']:+.3f}: {one['answer']}"
             )
     return found
+
+
+def _reading(table: pd.DataFrame) -> Reading:
+    return Reading(hub.FAST, list(map(split, table["text"])), encode)
 
 
 def _cross_fit(scorer: Scorer, table: pd.DataFrame, seed: int) -> np.ndarray:

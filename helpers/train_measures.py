@@ -131,8 +131,8 @@ def guessed_agency(examples: pd.DataFrame, folder: Path) -> pd.Series:
     tokenizer, encoder = load(folder)
     frozen = LowerBlocks(encoder, blocks_of(encoder)[:-1])
     vectors = np.empty((len(examples), 2 * encoder.config.hidden_size), np.float32)
-    for place, states in frozen.read(tokens(tokenizer, list(examples["sentence"])), [5, -1]):
-        vectors[place] = states.float().mean(0).numpy()
+    for places, means in frozen.read(tokens(tokenizer, list(examples["sentence"])), [5, -1]):
+        vectors[places] = means.numpy()
     vectors /= vectors.std(0)
 
     known = examples["agency"].notna().to_numpy()

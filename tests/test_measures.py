@@ -55,7 +55,9 @@ def encoded(monkeypatch):
     """The sentences that go through the encoder from now on."""
     seen, original = [], encoder.Encoder.read
     monkeypatch.setattr(
-        encoder.Encoder, "read", lambda self, some: seen.extend(some) or original(self, some)
+        encoder.Encoder,
+        "read",
+        lambda self, some, states: seen.extend(some) or original(self, some, states),
     )
     return seen
 

@@ -15,13 +15,14 @@ import transformers
 from safetensors.torch import load_file
 from sklearn.linear_model import Ridge
 
-from faintpraise import InputError, mask
+from faintpraise import InputError, mask, scoring
+from faintpraise.measures.sentences import split
 from faintpraise.plumbing import hub
-from faintpraise.scoring import fast, finetune, frozen, group_terms, hardware, linear, plan, score
+from faintpraise.scoring import fast, finetune, group_terms, hardware, linear, plan
 from faintpraise.scoring.batches import count_truncated, load, side_by_side, tokenize
-from faintpraise.scoring.blocks import blocks_of
 from faintpraise.scoring.linear import ridge
-from faintpraise.scoring.task import Fold, Task
+from faintpraise.scoring.meaning import encoder_in, meanings
+from faintpraise.scoring.task import Fold, Reading, Task
 from faintpraise.simulate.comments import LEVELS
 
 FIRST_TWO_FOLDS = ["fold-0.json", "fold-1.json"]
@@ -31,6 +32,16 @@ CHOOSE_DEVICE = hardware.device.__wrapped__
 @pytest.fixture(autouse=True)
 def on_the_processor(monkeypatch):
     monkeypatch.setattr(hardware, "device", lambda: torch.device("cpu"))
+
+
+def score(texts, *rest, model="fast", **options):
+    """`fast` reads with its encoder as it is, which is the tiny one where a test says so."""
+    if model == "fast":
+        encoder = hub.ENCODERS["fast"]
+        options["reading"] = Reading(
+            encoder, list(map(split, texts)), lambda some, states: meanings(some, encoder, states)
+        )
+    return scoring.score(texts, *rest, model=model, **options)
 
 
 def arguments(export):
@@ -164,16 +175,13 @@ def test_a_stopped_write_leaves_the_finished_folds_and_nothing_else(
         stop_write(patch, "fold-2.json", 1, error)
         score(*data, cache=tmp_path / "cut", **options)
     left = tmp_path / "cut" / whole.workspace
-    assert (
-        sorted(path.name for path in left.iterdir() if not path.name.startswith("activations"))
-        == FIRST_TWO_FOLDS
-    )
+    assert sorted(path.name for path in left.iterdir()) == FIRST_TWO_FOLDS
     for name in FIRST_TWO_FOLDS:
         assert (left / name).read_bytes() == (
             tmp_path / "whole" / whole.workspace / name
         ).read_bytes()
 
-    fits = count_calls(monkeypatch, fast.TopBlockTuner, "__call__")
+    fits = count_calls(monkeypatch, fast.FastScorer, "__call__")
     np.testing.assert_array_equal(
         score(*data, cache=tmp_path / "cut", **options).predictions, whole.predictions
     )
@@ -218,7 +226,7 @@ def test_a_held_out_rating_cannot_move_its_own_prediction(data, tiny, tmp_path, 
 
 
 @pytest.mark.parametrize("model", ["ngram", "fast"])
-def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, model):
+def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tmp_path, model):
     random = np.random.default_rng(0)
     group, praised = random.random((2, 1200)) < 0.5
     leaks = random.random(1200) < 0.1 + 0.8 * group
@@ -236,20 +244,23 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tiny, tmp_path, mode
     assert credit_for_the_leak(group) == pytest.approx(0, abs=0.1)
 
 
-def test_stored_activations_match_the_encoder(data, tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(frozen, "_CHUNK", 16)
-    monkeypatch.setattr(frozen, "_IN_MEMORY", 100_000)
-    tokenizer, encoder = load(tiny)
-    texts = [*data[0][:40], "long " * 600, "long " * 510]
-    comments = tokenize(tokenizer, texts)
-    assert count_truncated(tokenizer, texts, map(len, comments)) == 1
-    stored = frozen.Activations(encoder, blocks_of(encoder)[:1], comments, tmp_path)
-    assert 0 < len(stored.held) < len(stored.files)
-    states, real = stored.batch(np.array([3, 39]))
-    for place, row in enumerate((3, 39)):
-        output = load(tiny)[1](comments[row][None], output_hidden_states=True)
-        expected = output.hidden_states[1][0]
-        assert torch.cosine_similarity(states[place][real[place]].float(), expected).min() > 0.995
+def test_a_whole_encoder_counts_the_comments_that_it_cuts(tiny):
+    tokenizer, _ = load(tiny)
+    texts = ["good", "long " * 600, "long " * 510]
+    assert count_truncated(tokenizer, texts, map(len, tokenize(tokenizer, texts))) == 1
+
+
+def test_the_default_model_reads_the_end_of_a_long_text(tmp_path):
+    ratings = np.arange(120) % 2.0
+    ends = ["they did superb work. " if one else "they did poor work. " for one in ratings]
+    texts = ["they came to the shift. " * 110 + end * 10 for end in ends]
+    texts[0] = "10/10"
+    rows = texts, ratings, pd.DataFrame({"group": np.zeros(120)}), np.arange(120)
+    found = score(*rows, cache=tmp_path, folds=2, epochs=6)
+    assert found.truncated == 0
+    assert np.corrcoef(found.predictions, ratings)[0, 1] > 0.9
+    # These errors are the network's own, before it is blended with `ngram`. Guessing gives 0.25.
+    assert max(curve["validation"] for curve in found.curves if curve["kept"]) < 0.05
 
 
 def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
@@ -269,9 +280,9 @@ def test_pickles_and_remote_code_are_refused(tiny, tmp_path):
 
 
 @pytest.mark.parametrize("ratings", [[1, 2, 2, 5], [0.1 * i**2 for i in range(50)], [3, 3]])
-def test_the_steps_of_any_scale_add_up_to_the_rating(tiny, ratings):
+def test_the_steps_of_any_scale_add_up_to_the_rating(ratings):
     y = torch.tensor(ratings, dtype=torch.float32)
-    model = fast.TopModel(blocks_of(hub.load(tiny)[1])[-1], y, terms=0, seed=0)
+    model = fast.TopModel(32, y, terms=0, seed=0)
     assert len(model.rises) <= 10
     torch.testing.assert_close(model.expected(model.climbed(y).logit()), y)
     assert model.expected(model.head.bias).item() == pytest.approx(y.mean().item(), rel=1e-3)
@@ -282,7 +293,9 @@ def test_int8_and_bfloat16_give_much_the_same_predictions(data, tiny, tmp_path, 
     here = [feature for feature in ("avx2", "avx512_vnni") if hardware.processor_has(feature)]
     for number, features in enumerate([[], ["avx512_bf16"], here[:1], ["avx512_bf16", *here]]):
         monkeypatch.setattr(hardware, "processor_has", features.__contains__)
+        encoder_in.cache_clear()
         found.append(score(*data, cache=tmp_path / str(number), folds=2, epochs=1).predictions)
+    encoder_in.cache_clear()
     assert 0.98 < np.corrcoef(found)[0, 1:].min() < 1 - 1e-9
 
 

@@ -10,20 +10,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 from safetensors.torch import load_file
 
-from faintpraise.plumbing.progress import progress
 from faintpraise.scoring.batches import Comments, load, tokenize
 from faintpraise.scoring.blocks import blocks_of
 from faintpraise.scoring.frozen import LowerBlocks
+from faintpraise.scoring.states import States
 
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 LINEAR_LAYERS = ("query", "key", "value", "mix", "up", "down")  # Of each block.
 
 # Later blocks keep less of what the built-in measures ignore, which a user's measure may need.
 _TOPIC_BLOCK = 1
-_AT_ONCE = 20_000  # Sentences whose tokens are held in memory together.
 
 
 class Encoder:
@@ -45,11 +43,14 @@ class Encoder:
             blocks.append(block)
         self.lower = LowerBlocks(model, blocks)
 
-    def read(self, sentences: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    def read(
+        self, sentences: list[str], states: States | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Read each sentence alone.
 
         Args:
             sentences: Sentences as `sentences.plain` gives them.
+            states: Those of the rating model, if that shares this pass.
 
         Returns:
             Their logits for the built-in measures, and vectors from which others can be taught.
@@ -58,16 +59,10 @@ class Encoder:
         measures, width = self.slopes.shape
         logits = np.empty((len(sentences), measures), np.float32)
         vectors = np.empty((len(sentences), 2 * width), np.float16)
-        with progress(None, "Reading sentences", len(sentences)) as bar:
-            for start in range(0, len(sentences), _AT_ONCE):
-                rows = slice(start, start + _AT_ONCE)
-                ids = tokens(self.tokenizer, sentences[rows])
-                means = torch.empty(len(ids), 2 * width)
-                for place, states in self.lower.read(ids, [_TOPIC_BLOCK, -1]):
-                    means[place] = states.float().mean(0)
-                    bar.update()
-                logits[rows] = (means[:, width:] @ self.slopes.T + self.intercepts).numpy()
-                vectors[rows] = means.numpy()
+        ids = tokens(self.tokenizer, sentences)
+        for places, means in self.lower.read(ids, [_TOPIC_BLOCK, -1], states):
+            logits[places] = (means[:, width:] @ self.slopes.T + self.intercepts).numpy()
+            vectors[places] = means.numpy()
         return logits, vectors
 
 

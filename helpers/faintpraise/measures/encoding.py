@@ -88,7 +88,7 @@ class Encoded:
             return expit(logits)
 
         for name, rows in read_examples(examples).groupby("measure", sort=False):
-            own_logits, own = _encode(map(plain, rows["sentence"]))
+            own_logits, own = encode(map(plain, rows["sentence"]))
             before = own_logits[:, BUILTIN.index(name)] if name in BUILTIN else heads.ABSENT
             change = heads.taught_change(self.vectors, own, rows["present"], before, _ordinary())
             logits[name] = logits.get(name, heads.ABSENT) + change
@@ -133,21 +133,29 @@ def read_sentences(comments: list[list[str]], known: Encoded | None = None) -> E
     wording = list(dict.fromkeys(chain(*comments)))
     if known and set(wording) <= set(known.wording):
         return replace(known, comments=comments)
-    return Encoded(comments, wording, *_encode(wording))
+    return Encoded(comments, wording, *encode(wording))
 
 
-def _encode(sentences: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-    """It is the default model's encoder, whichever model predicts the ratings."""
+def encode(sentences: Iterable[str], states: Any = None) -> tuple[np.ndarray, np.ndarray]:
+    """Have the default model's encoder read sentences, whichever model predicts the ratings.
+
+    Args:
+        sentences: As `sentences.plain` gives them.
+        states: The `States` of the rating model, if that shares this pass.
+
+    Returns:
+        The `logits` and the `vectors` of `Encoded`.
+    """
     from faintpraise.measures.encoder import encoder_in
 
-    return encoder_in(hub.locate(hub.FAST)).read(list(sentences))
+    return encoder_in(hub.locate(hub.FAST)).read(list(sentences), states)
 
 
 @cache
 def _ordinary() -> np.ndarray:
     """The vectors of built-in examples that stand for ordinary feedback in teaching a measure."""
     sentences = written()["sentence"].sample(300, random_state=0)
-    return _encode(map(plain, sentences))[1]
+    return encode(map(plain, sentences))[1]
 
 
 def file_in(folder: Path) -> Path:

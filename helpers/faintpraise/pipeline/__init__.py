@@ -40,6 +40,7 @@ from faintpraise.gaps.finding import about, joined
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.reporting import Report
+from faintpraise.plumbing import hub
 from faintpraise.reading.sample import Sample, load_sample, sample_from_frame
 from faintpraise.results import Results
 from faintpraise.scoring import Scores
@@ -115,6 +116,7 @@ def score(data: Dataset, cache: Cache | None = None) -> Scores:
     if cache.scores and "prediction" in table:
         return replace(cache.scores, predictions=table["prediction"].to_numpy())
 
+    reading = cache.reading(data, hub.ENCODERS["fast"]) if settings.model == "fast" else None
     with cache.for_fitting() as folder:
         return scoring.score(
             list(table["masked"]),
@@ -123,6 +125,7 @@ def score(data: Dataset, cache: Cache | None = None) -> Scores:
             table["subject"].to_numpy(),
             cache=folder,
             model=settings.model,
+            reading=reading,
             folds=settings.folds,
             epochs=settings.epochs,
             seed=settings.seed,

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ from faintpraise.measures.heads import comment_scores
 from faintpraise.pipeline import inputs
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
-from faintpraise.scoring import Scores, meaning
+from faintpraise.scoring import Reading, Scores, meaning
 from faintpraise.topics import matching, sets
 
 
@@ -79,6 +80,35 @@ class Cache:
         lab = self.folder / "lab"
         with tempfile.TemporaryDirectory(prefix=".fit-", dir=lab if lab.is_dir() else None) as made:
             yield Path(made)
+
+    def reading(self, data: Dataset, encoder: str) -> Reading:
+        """Say how `fast` reads the comments. What else its pass gives is kept for later stages.
+
+        Args:
+            data: The masked rows.
+            encoder: `hub.FAST` reads with the measures' adapter, and gives the measures too. Any
+                other reads as it is, and gives the sentences' `meanings` too.
+
+        Returns:
+            What `scoring.score` takes, within `for_fitting`, which holds the lock for it.
+        """
+        comments = sentences_in(data.commented[data.boxes])
+        if encoder != hub.FAST:
+            return Reading(encoder, comments, partial(self._read_with_meanings, encoder))
+        version = hashing.code_version("measures/*")
+        return Reading(encoder, comments, self._read_with_measures, version)
+
+    def _read_with_measures(self, sentences: list[str], states: Any) -> None:
+        self._encoded = encoding.Encoded([], sentences, *encoding.encode(sentences, states))
+        if self.lock:
+            encoding.save(self._encoded, encoding.file_in(self.folder / "models"))
+
+    def _read_with_meanings(self, encoder: str, sentences: list[str], states: Any) -> None:
+        file = self._meanings_file(encoder)
+        vectors = meaning.meanings(sentences, encoder, states)
+        self._meanings[file] = pd.Index(sentences, object), vectors
+        if self.lock:
+            _store_meanings(file, sentences, vectors)
 
     def measure(self, data: Dataset, examples: Any = None) -> Dataset:
         """Score each comment, and each of several boxes, on the measures.
@@ -167,8 +197,7 @@ class Cache:
         Returns:
             A vector of length one for each sentence, in half precision.
         """
-        key = hashing.key(encoder, hashing.code_version("scoring/*", "plumbing/hub.py"))
-        file = self.folder / "models" / f"meanings-{key}.npz"
+        file = self._meanings_file(encoder)
         known, vectors = self._meanings.get(file) or _stored_meanings(file)
 
         new = pd.Index(sentences, object).unique().difference(known, sort=False)
@@ -177,11 +206,15 @@ class Cache:
             vectors = np.vstack([vectors, more]) if len(known) else more
             known = known.append(new)
             if self.lock:
-                with self.lock(), replacing(file) as draft:
-                    np.savez(draft, wording=json.dumps(list(known)).encode(), vectors=vectors)
+                with self.lock():
+                    _store_meanings(file, list(known), vectors)
 
         self._meanings[file] = known, vectors
         return vectors[known.get_indexer(sentences)]
+
+    def _meanings_file(self, encoder: str) -> Path:
+        key = hashing.key(encoder, hashing.code_version("scoring/*", "plumbing/hub.py"))
+        return self.folder / "models" / f"meanings-{key}.npz"
 
     def _encode(self, comments: list[list[str]]) -> encoding.Encoded:
         """The encoder runs only where what it read before lacks any of these sentences."""
@@ -194,6 +227,11 @@ class Cache:
             with self.lock():
                 encoding.save(self._encoded, file)
         return self._encoded
+
+
+def _store_meanings(file: Path, sentences: list[str], vectors: np.ndarray) -> None:
+    with replacing(file) as draft:
+        np.savez(draft, wording=json.dumps(sentences).encode(), vectors=vectors)
 
 
 def _stored_meanings(file: Path) -> tuple[pd.Index, np.ndarray]:

@@ -161,9 +161,9 @@ def forget_notebook() -> None:
     from IPython import get_ipython
 
     finders.unload()
-    encoder = sys.modules.get("faintpraise.measures.encoder")
-    if encoder:
-        encoder.encoder_in.cache_clear()
+    for name in ("faintpraise.measures.encoder", "faintpraise.scoring.meaning"):
+        if name in sys.modules:
+            sys.modules[name].encoder_in.cache_clear()
     if "matplotlib" in sys.modules:
         sys.modules["matplotlib"].rc_file_defaults()
     if "seaborn" in sys.modules:

@@ -3,13 +3,14 @@
 `score` deals the subjects into `folds`, and gives each fold to one of three models:
 
     linear      `ngram`: ridge regression on words and word pairs
-    fast        `fast`: an encoder's top block, on the stored outputs of its `frozen` blocks
+    fast        `fast`: an attention layer, on the `states` that an encoder's `frozen` blocks give
     finetune    `paper`, or a user's own encoder: every layer
 
 Only the last two import torch, which is slow to load.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ import pandas as pd
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import read_json, write_json
 from faintpraise.scoring.folds import group_terms, plan
-from faintpraise.scoring.task import Fitted, Fold, Scorer, Task
+from faintpraise.scoring.task import Fitted, Fold, Reading, Scorer, Task
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def score(
     subjects: np.ndarray,
     *,
     cache: Path,
-    model: str = "fast",
+    model: str,
+    reading: Reading | None = None,
     folds: int | None = None,
     epochs: int | None = None,
     seed: int = 0,
@@ -72,6 +74,7 @@ def score(
         subjects: Whom each comment is about.
         cache: The folder in which finished folds are kept, and from which they are reused.
         model: "fast", "ngram", "paper", or an encoder's hub name or folder.
+        reading: For `fast`, which needs it, and for no other model. `Cache.reading` gives one.
         folds: How many. The default is five, or the paper's single split for `paper`.
         epochs: How many for `fast`, and the most for a whole encoder. Each has its own default.
         seed: Decides the folds and the training.
@@ -81,7 +84,10 @@ def score(
 
     Raises:
         InputError: The encoder cannot be found or used.
+        ValueError: `fast` has no reading, or another model has one.
     """
+    if (model == "fast") != bool(reading):
+        raise ValueError("The model `fast` takes a reading, and no other does.")
     terms = np.empty((len(texts), 0)) if model == "paper" else group_terms(groups)
     task = Task(list(texts), np.asarray(ratings, float), terms, seed)
     parts = plan(groups, subjects, model, folds, seed)
@@ -89,27 +95,30 @@ def score(
     name = "local model" if Path(model).is_absolute() else model
     encoder = source = revision = weights = None
     if model != "ngram":
-        encoder = hub.locate(hub.ENCODERS.get(model, model))
-        source = hub.ENCODERS.get(model, name)
+        chosen = reading.encoder if reading else hub.ENCODERS.get(model, model)
+        encoder = hub.locate(chosen)
+        source = chosen if model in hub.ENCODERS else name
         revision = hub.revision(encoder)
         # A user's own folder has no commit to tell its weights from others.
         weights = revision or hashing.folder_hashes(encoder)
 
     code = hashing.code_version("scoring/*", "plumbing/hub.py")
-    key = hashing.key(*map(vars, [task, *parts]), model, epochs, weights, code)
+    read = reading and (reading.comments, reading.version)
+    key = hashing.key(*map(vars, [task, *parts]), model, epochs, weights, code, read)
     workspace = cache / f"model-{key}"
+
+    # A scorer is slow to set up, so there is none unless a fold is missing.
+    missing = [fold for fold in parts if not _is_stored(workspace, fold)]
+    if missing:
+        with _scorer(task, reading, encoder, workspace, epochs, len(parts)) as scorer:
+            for fold in missing:
+                write_json(_file_of(workspace, fold), vars(scorer(fold)))
+                (workspace / f"checkpoint-{fold.number}.safetensors").unlink(missing_ok=True)
 
     predictions = np.full(len(texts), np.nan)
     curves = []
-    scorer = None  # It is slow to set up, so that waits until a fold is missing.
     for fold in parts:
-        saved = workspace / f"fold-{fold.number}.json"
-        if not _is_stored(saved, fold):
-            scorer = scorer or _scorer(task, model, encoder, workspace, epochs, len(parts))
-            write_json(saved, vars(scorer(fold)))
-        (workspace / f"checkpoint-{fold.number}.safetensors").unlink(missing_ok=True)
-
-        fitted = Fitted(**read_json(saved))
+        fitted = Fitted(**read_json(_file_of(workspace, fold)))
         predictions[fold.test] = fitted.predictions
         truncated = fitted.truncated
         for epoch, (train, validation) in enumerate(fitted.curve, 1):
@@ -123,9 +132,6 @@ def score(
                 }
             )
 
-    for scratch in workspace.glob("activations*"):
-        scratch.unlink()
-
     # A linear model can overshoot the scale.
     predictions = predictions.clip(task.ratings.min(), task.ratings.max())
     return Scores(
@@ -133,26 +139,38 @@ def score(
     )
 
 
-def _is_stored(saved: Path, fold: Fold) -> bool:
+def _file_of(workspace: Path, fold: Fold) -> Path:
+    return workspace / f"fold-{fold.number}.json"
+
+
+def _is_stored(workspace: Path, fold: Fold) -> bool:
     """Whether a fold was fitted before, and its file is whole."""
     try:
-        return len(Fitted(**read_json(saved)).predictions) == len(fold.test)
+        return len(Fitted(**read_json(_file_of(workspace, fold))).predictions) == len(fold.test)
     except (FileNotFoundError, ValueError, TypeError):
         return False
 
 
+@contextmanager
 def _scorer(
-    task: Task, model: str, encoder: Path | None, workspace: Path, epochs: int | None, folds: int
-) -> Scorer:
+    task: Task,
+    reading: Reading | None,
+    encoder: Path | None,
+    workspace: Path,
+    epochs: int | None,
+    folds: int,
+) -> Iterator[Scorer]:
     if encoder is None:
         from faintpraise.scoring.linear import NgramScorer
 
-        return NgramScorer(task)
-    if model == "fast":
-        from faintpraise.scoring.fast import EPOCHS, TopBlockTuner
+        yield NgramScorer(task)
+    elif reading:
+        from faintpraise.scoring.fast import EPOCHS, FastScorer
+        from faintpraise.scoring.states import States
 
-        return TopBlockTuner(task, encoder, workspace, epochs or EPOCHS, folds)
+        with closing(States(workspace)) as states:
+            yield FastScorer(task, reading, states, epochs or EPOCHS, folds)
+    else:
+        from faintpraise.scoring.finetune import MAX_EPOCHS, FineTuner
 
-    from faintpraise.scoring.finetune import MAX_EPOCHS, FineTuner
-
-    return FineTuner(task, encoder, workspace, epochs or MAX_EPOCHS)
+        yield FineTuner(task, encoder, workspace, epochs or MAX_EPOCHS)

@@ -14,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from faintpraise.plumbing import hub
 from faintpraise.scoring import hardware
 
-_LONGEST = 512  # Tokens.
+LONGEST = 512  # Tokens.
 _TEXTS_AT_ONCE = 2000  # The tokenizer's own records take far more memory than the ids.
 _MOST_WORKERS = 8  # More would wait for the interpreter's lock.
 
@@ -35,8 +35,8 @@ def load(folder: Path) -> tuple[Any, Any]:
         InputError: The model is damaged, or needs its own code.
     """
     tokenizer, encoder = hub.load(folder)
-    positions = getattr(encoder.config, "max_position_embeddings", _LONGEST)
-    tokenizer.model_max_length = min(tokenizer.model_max_length, positions, _LONGEST)
+    positions = getattr(encoder.config, "max_position_embeddings", LONGEST)
+    tokenizer.model_max_length = min(tokenizer.model_max_length, positions, LONGEST)
     return tokenizer, encoder.to(hardware.device())
 
 

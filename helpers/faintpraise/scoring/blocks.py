@@ -17,11 +17,8 @@ class Block(nn.Module):
     """One encoder layer of a BERT model. The weights are shared with it, not copied.
 
     Attributes:
-        random: A generator for the dropout of `first`, where several blocks are trained at once.
         fused: Query, key and value as one layer, where the block is frozen.
     """
-
-    random: Any = None
 
     def __init__(self, layer: Any, config: Any) -> None:
         super().__init__()
@@ -104,10 +101,7 @@ class Block(nn.Module):
         return self.norm2(tokens + self._drop(change, self.drop_hidden))
 
     def _drop(self, values: Tensor, share: float) -> Tensor:
-        if self.random is None or not self.training:
-            return functional.dropout(values, share, self.training)
-        kept = torch.rand(values.shape, generator=self.random, device=values.device) >= share
-        return values * kept / (1 - share)
+        return functional.dropout(values, share, self.training)
 
 
 def blocks_of(model: Any) -> list[Block]:

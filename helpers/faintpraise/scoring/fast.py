@@ -1,47 +1,98 @@
-"""The default model: fine-tune an encoder's top block in each fold, and blend it with `ngram`.
+"""The default model: train an attention layer on the encoder's states, and blend it with `ngram`.
 
 docs/speed.md says how the settings were chosen. Nothing is tuned on a user's table, and the number
 of epochs is fixed, so held-out rows never steer training.
 """
 
-import copy
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from math import ceil
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from faintpraise.plumbing.progress import progress
 from faintpraise.scoring import hardware
-from faintpraise.scoring.batches import by_length, count_truncated, load, side_by_side, tokenize
-from faintpraise.scoring.blocks import Block, blocks_of
-from faintpraise.scoring.frozen import Activations
+from faintpraise.scoring.batches import LONGEST, by_length, side_by_side
 from faintpraise.scoring.linear import NgramScorer
-from faintpraise.scoring.task import Fitted, Fold, Task
+from faintpraise.scoring.states import States
+from faintpraise.scoring.task import Fitted, Fold, Reading, Task
 
-EPOCHS = 5
+EPOCHS = 3
 BATCH = 64
-BLOCK_RATE = 1e-3
+MODELS = 2  # Their average is steadier, and two cores fit them side by side.
+QUESTIONS = 16
+ANSWER_WIDTH = 16
+QUESTION_RATE = 1e-2
+LAYER_RATE = 2e-3
 HEAD_RATE = 3e-3
 TERM_RATE = 1e-1
 NGRAM_SHARE = 0.2
+DROPOUT = 0.1
 TOKEN_DROPOUT = 0.2
 STEP_WEIGHT = 3
 PRAISE_WEIGHT = 4
 
-_MIN_STEPS = 30  # Per epoch: a small table gets smaller batches, down to eight rows.
+_MIN_STEPS = 40  # Per epoch: a small table gets smaller batches, down to eight rows.
 _MAX_POINTS = 11  # A finer scale is cut at its deciles.
-_TWO_MODELS_BELOW = 8000  # Training rows. Averaging two fits steadies a small table's predictions.
-_TOKENS_AT_ONCE = 8192
+_TOKENS_AT_ONCE = 16_384
+
+
+class Summary(nn.Module):
+    """Sums a comment up: it asks the same few questions of every token, and combines the answers.
+
+    It is a transformer block whose queries are learned outright. So its cost grows with a comment's
+    length, and not with the square of that.
+    """
+
+    def __init__(self, width: int, seed: int) -> None:
+        super().__init__()
+        inner = QUESTIONS * ANSWER_WIDTH
+        self.questions = nn.Parameter(0.02 * torch.randn(QUESTIONS, width))
+        self.values = nn.Parameter(0.02 * torch.randn(QUESTIONS, width, ANSWER_WIDTH))
+        self.mix = nn.Linear(inner, width)
+        self.norm1 = nn.LayerNorm(width)
+        self.up = nn.Linear(width, inner)
+        self.down = nn.Linear(inner, width)
+        self.norm2 = nn.LayerNorm(width)
+        # Its own, since several are trained at once.
+        self.random = torch.Generator(hardware.device()).manual_seed(seed)
+
+    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+        """Read a batch of comments.
+
+        Args:
+            states: The encoder's, as (comments, positions, width). The first position is empty.
+            real: False for that position, and for padding.
+
+        Returns:
+            A vector for each comment.
+        """
+        # The mean token takes the first position, so a comment without words has one too.
+        shares = real / real.sum(1, keepdim=True).clamp_min(1)
+        states[:, :1] = shares.to(states)[:, None] @ states
+        real[:, 0] = True
+
+        scores = functional.linear(states, self.questions).mT
+        weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(-1)
+        answers = torch.einsum("bqw,qwa->bqa", weights @ states, self.values)
+        summary = self.norm1(states[:, 0] + self._drop(self.mix(answers.flatten(1))))
+        change = self.down(functional.gelu(self.up(summary)))
+        return self.norm2(summary + self._drop(change))
+
+    def _drop(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        kept = torch.rand(values.shape, generator=self.random, device=values.device) >= DROPOUT
+        return values * kept / (1 - DROPOUT)
 
 
 class TopModel(nn.Module):
-    """The top block, asked one question by the comment's mean token, and a head on its answer.
+    """A `Summary` of the comment, and a head on that.
 
     The head has a logit for each step up the rating scale, and the prediction is the expected
     rating. That lets "good" against "exceptional" rest on other words than "poor" against "good".
@@ -52,10 +103,9 @@ class TopModel(nn.Module):
         terms: What each of the groups' columns adds in training: to the rating, then to each logit.
     """
 
-    def __init__(self, block: Block, ratings: Tensor, terms: int, seed: int) -> None:
+    def __init__(self, width: int, ratings: Tensor, terms: int, seed: int) -> None:
         super().__init__()
-        self.block = copy.deepcopy(block)
-        self.block.random = torch.Generator(ratings.device).manual_seed(seed)
+        self.summary = Summary(width, seed)
 
         points = ratings.unique()
         if len(points) > _MAX_POINTS:
@@ -68,32 +118,23 @@ class TopModel(nn.Module):
             self.rises = torch.full_like(points, 1e-6)
 
         # It begins by predicting the mean for every comment.
-        self.head = nn.Linear(block.mix.out_features, len(self.rises))
+        self.head = nn.Linear(width, len(self.rises))
         nn.init.zeros_(self.head.weight)
         self.head.bias.data = self.climbed(ratings).mean(0).logit(1e-3)
         self.terms = nn.Parameter(torch.zeros(terms, 1 + len(self.rises)))
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
-        """Read a batch of comments. In training, some of their tokens are hidden.
+        """Read a batch of comments.
 
         Args:
-            states: The outputs of the lower blocks, as (comments, positions, width).
-            real: False for the positions that are padding.
+            states: As `States.batch` gives them.
+            real: The mask that it gives.
 
         Returns:
             A logit for each comment and step.
         """
-        states = states.to(hardware.half_type() or torch.float32)
-        if self.training:
-            words = real[:, 1:]
-            chances = torch.rand(words.shape, generator=self.block.random, device=real.device)
-            words &= chances > TOKEN_DROPOUT
-
-        # The mean token takes the first position.
-        shares = real / real.sum(1, keepdim=True)
-        states[:, :1] = shares.to(states)[:, None] @ states
         with hardware.mixed_precision(on_cpu=True):
-            summary = self.block.first(states, real)
+            summary = self.summary(states.to(hardware.half_type() or torch.float32), real)
         return self.head(summary.float())
 
     def climbed(self, ratings: Tensor) -> Tensor:
@@ -143,38 +184,47 @@ class TopModel(nn.Module):
         return (errors * weights).mean() + STEP_WEIGHT * steps, errors
 
 
-class TopBlockTuner:
-    """Reads each distinct comment once with the lower blocks, and then fits any fold.
+class FastScorer:
+    """Has each distinct sentence read once, and then fits any fold.
 
     Attributes:
-        comment: For each of the task's rows, the position of its text among the distinct ones.
+        tokens: For each of the task's rows, the lines of `states` that hold its sentences.
     """
 
-    def __init__(self, task: Task, folder: Path, workspace: Path, epochs: int, folds: int) -> None:
+    def __init__(
+        self, task: Task, reading: Reading, states: States, epochs: int, folds: int
+    ) -> None:
         self.task = task
+        self.states = states
         self.epochs = epochs
         self.folds = folds
-
-        tokenizer, encoder = load(folder)
-        *lower, self.top = blocks_of(encoder)
-        self.comment, distinct = pd.factorize(np.array(task.texts, object))
-        self.activations = Activations(encoder, lower, tokenize(tokenizer, distinct), workspace)
-        self.lengths = self.activations.lengths[self.comment]
-        self.truncated = count_truncated(tokenizer, task.texts, self.lengths)
         self.ngram = NgramScorer(task)
+
+        # The last is there so that the file has a line, even if no comment has a word.
+        wording = list(dict.fromkeys(chain(*reading.comments))) or ["x"]
+        reading.read(wording, states)
+        lines = {sentence: states.lines[place] for place, sentence in enumerate(wording)}
+        comments = [[lines[sentence] for sentence in comment] for comment in reading.comments]
+        self.tokens = [np.fromiter(chain(*comment), np.int32) for comment in comments]
+        # Only a script without spaces makes a sentence that fills the encoder, with its two marks.
+        self.truncated = sum(LONGEST - 2 in map(len, comment) for comment in comments)
 
     def __call__(self, fold: Fold) -> Fitted:
         ratings = self.task.ratings
         seen = ratings[fold.seen]
         centre = seen.mean()
         spread = seen.std() or 1.0
+        standardised = hardware.floats((ratings - centre) / spread)
+
+        # Starting weights come from torch's one generator, so they are drawn before the threads.
+        randoms = [np.random.default_rng([self.task.seed, fold.number, n]) for n in range(MODELS)]
+        starts = [(self._untrained(standardised[fold.seen], one), one) for one in randoms]
 
         steps = max(ceil(len(seen) / BATCH), min(_MIN_STEPS, ceil(len(seen) / 8)))
-        models = 2 if len(seen) < _TWO_MODELS_BELOW else 1
         label = f"Fold {fold.number + 1} of {self.folds}"
-        with progress(None, label, models * steps * self.epochs) as bar:
-            fit = partial(self._fit, fold, hardware.floats((ratings - centre) / spread), steps, bar)
-            errors, held_out = zip(*side_by_side(fit, range(models)), strict=True)
+        with progress(None, label, MODELS * steps * self.epochs) as bar:
+            fit = partial(self._fit, fold, standardised, steps, bar)
+            errors, held_out = zip(*side_by_side(fit, starts), strict=True)
 
         # Average the models, and return to the ratings' own scale.
         train = np.mean(errors, axis=0) * spread**2
@@ -186,19 +236,28 @@ class TopBlockTuner:
         blend = (1 - NGRAM_SHARE) * predictions[-1] + NGRAM_SHARE * by_ngrams
         return Fitted(blend.tolist(), curve, self.truncated, self.epochs)
 
-    def _fit(
-        self, fold: Fold, ratings: Tensor, steps: int, bar: Any, number: int
-    ) -> tuple[list[float], list[Any]]:
-        """Train one model. Returns each epoch's training error and held-out predictions."""
-        rows = fold.seen
-        random = np.random.default_rng([self.task.seed, fold.number, number])
+    def _untrained(self, ratings: Tensor, random: np.random.Generator) -> TopModel:
         seed = int(random.integers(2**31))
         hardware.seed_everything(seed)
+        model = TopModel(self.states.width, ratings, self.task.terms.shape[1], seed)
+        return model.to(hardware.device())
 
+    def _fit(
+        self,
+        fold: Fold,
+        ratings: Tensor,
+        steps: int,
+        bar: Any,
+        start: tuple[TopModel, np.random.Generator],
+    ) -> tuple[list[float], list[Any]]:
+        """Train one model. Returns each epoch's training error and held-out predictions."""
+        model, random = start
+        rows = fold.seen
         terms = hardware.floats(self.task.terms)
-        model = TopModel(self.top, ratings[rows], terms.shape[1], seed).to(hardware.device())
+        questions, *layers = model.summary.parameters()
         rates = [
-            {"params": model.block.parameters(), "lr": BLOCK_RATE},
+            {"params": questions, "lr": QUESTION_RATE},
+            {"params": layers, "lr": LAYER_RATE},
             {"params": model.head.parameters(), "lr": HEAD_RATE},
             {"params": model.terms, "lr": TERM_RATE},
         ]
@@ -212,7 +271,9 @@ class TopBlockTuner:
             model.train()
             for batch in np.array_split(random.permutation(rows), steps):
                 optimiser.zero_grad()
-                loss, squares = model.loss(self._logits(model, batch), ratings[batch], terms[batch])
+                comments = [_thinned(self.tokens[row], random) for row in batch]
+                logits = self._logits(model, comments)
+                loss, squares = model.loss(logits, ratings[batch], terms[batch])
                 scaler.scale(loss).backward()
                 scaler.step(optimiser)
                 scaler.update()
@@ -221,14 +282,20 @@ class TopBlockTuner:
                 bar.update()
 
             with torch.no_grad():
-                held_out.append(model.expected(self._logits(model.eval(), fold.test)).tolist())
+                logits = self._logits(model.eval(), [self.tokens[row] for row in fold.test])
+                held_out.append(model.expected(logits).tolist())
         return errors, held_out
 
-    def _logits(self, model: TopModel, rows: np.ndarray) -> Tensor:
-        logits = model.rises.new_empty(len(rows), len(model.rises))
-        for piece in by_length(self.lengths[rows], _TOKENS_AT_ONCE):
-            logits[piece] = model(*self.activations.batch(self.comment[rows[piece]]))
+    def _logits(self, model: TopModel, comments: Sequence[np.ndarray]) -> Tensor:
+        logits = model.rises.new_empty(len(comments), len(model.rises))
+        for piece in by_length([1 + len(one) for one in comments], _TOKENS_AT_ONCE):
+            logits[piece] = model(*self.states.batch([comments[place] for place in piece]))
         return logits
+
+
+def _thinned(tokens: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Training sees only most of a comment, so that it leans on no single word."""
+    return tokens[random.random(len(tokens)) > TOKEN_DROPOUT]
 
 
 def warm_up_and_decay(optimiser: Any, steps: int) -> Any:

@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from faintpraise.plumbing import hub
-from faintpraise.plumbing.progress import progress
-
-_AT_ONCE = 20_000  # Sentences whose tokens are held in memory together.
 
 
-def meanings(sentences: Sequence[str], encoder: str = hub.MEANING) -> np.ndarray:
+def meanings(
+    sentences: Sequence[str], encoder: str = hub.MEANING, states: Any = None
+) -> np.ndarray:
     """Read each sentence alone, and average its tokens as sentence-transformers does.
 
     Args:
         sentences: Sentences or phrases.
         encoder: The name of a BERT encoder that was trained to compare sentences.
+        states: The `States` of the rating model, if that shares this pass.
 
     Returns:
         A vector of length one for each sentence, in half precision. It does not depend on the
@@ -26,24 +26,21 @@ def meanings(sentences: Sequence[str], encoder: str = hub.MEANING) -> np.ndarray
     """
     from faintpraise.scoring.batches import tokenize
 
-    tokenizer, blocks = _frozen(hub.locate(encoder))
+    tokenizer, blocks = encoder_in(hub.locate(encoder))
     vectors = np.empty((len(sentences), blocks.encoder.config.hidden_size), np.float16)
-    with progress(None, "Reading meanings", len(sentences)) as bar:
-        for start in range(0, len(sentences), _AT_ONCE):
-            ids = tokenize(tokenizer, sentences[start : start + _AT_ONCE])
-            for place, states in blocks.read(ids, [-1]):
-                mean = states.float().mean(0)
-                vectors[start + place] = (mean / mean.norm()).numpy()
-                bar.update()
+    for places, means in blocks.read(tokenize(tokenizer, sentences), [-1], states):
+        vectors[places] = (means / means.norm(dim=1, keepdim=True)).numpy()
     return vectors
 
 
-@lru_cache(maxsize=1)
-def _frozen(folder: Path) -> tuple[Any, Any]:
-    """Loading takes seconds, so the last one is kept."""
+def _loaded(folder: Path) -> tuple[Any, Any]:
     from faintpraise.scoring.batches import load
     from faintpraise.scoring.blocks import blocks_of
     from faintpraise.scoring.frozen import LowerBlocks
 
     tokenizer, model = load(folder)
     return tokenizer, LowerBlocks(model, blocks_of(model))
+
+
+# Loading takes seconds, so the last one is kept.
+encoder_in = lru_cache(maxsize=1)(_loaded)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,23 @@ class Task:
     ratings: np.ndarray
     terms: np.ndarray
     seed: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How `fast` has its comments read. The caller reads, since it needs the same pass.
+
+    Attributes:
+        encoder: The encoder's name.
+        comments: Each comment's sentences.
+        read: Sends the distinct sentences through the encoder, and fills the `States` given to it.
+        version: A key that changes with anything else that the states depend on.
+    """
+
+    encoder: str
+    comments: list[list[str]]
+    read: Callable[[list[str], Any], object]
+    version: str = ""
 
 
 @dataclass(frozen=True)
