@@ -14,7 +14,9 @@ from faintpraise.privacy.open_ratings import open_levels, open_single_ratings
 from faintpraise.results.estimates import Estimate, Interval
 from faintpraise.results.record import Row
 from faintpraise.small_cells import enough
+from faintpraise.stats import Matrix
 from faintpraise.stats.contrasts import holm
+from faintpraise.stats.design import Design
 from faintpraise.stats.outcomes import holding_equal, linear_gaps, performance_gaps
 from faintpraise.stats.presence import standing
 
@@ -121,7 +123,7 @@ def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame)
     table = outcome.fit(holding_equal(design, held), numbers).set_axis(values.columns)
     if outcome.at_any_length:
         free = holding_equal(design, [name for name in held if name != "length"])
-        table = _allowing_for(table, linear_gaps(free, numbers).set_axis(values.columns))
+        table = _at_any_length(table, free, numbers)
     table["sd"] = values.std()
 
     large = all(enough(design.rows.loc[side, scope.people], scope.people) for side in design.sides)
@@ -140,14 +142,25 @@ def _fitted(data: Dataset, scope: Scope, outcome: Outcome, values: pd.DataFrame)
     return table
 
 
-def _allowing_for(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """Widen each interval to hold a second estimate's too. So a gap shows only if both show it."""
-    agree = first["gap"] * second["gap"] > 0
-    return first.assign(
-        low=np.minimum(first["low"], second["low"]),
-        high=np.maximum(first["high"], second["high"]),
-        p=np.maximum(first["p"], second["p"].where(agree, 1)),
-    )
+def _at_any_length(gaps: pd.DataFrame, design: Design, numbers: Matrix) -> pd.DataFrame:
+    """Widen each interval, so that a gap shows only if it does both per comment and per word.
+
+    A longer group's further words may add nothing to an outcome, or add to it in proportion. How
+    it grows with length within each group cannot tell which.
+    """
+    if not design.testable:
+        return gaps
+    length = design.numbers("length")
+    in_proportion = np.outer(length / length.mean(), numbers.mean(axis=0))
+    for outcomes in (numbers, numbers - in_proportion):
+        bound = linear_gaps(design, outcomes).set_axis(gaps.index)
+        same_way = gaps["gap"] * bound["gap"] > 0
+        gaps = gaps.assign(
+            low=np.minimum(gaps["low"], bound["low"]),
+            high=np.maximum(gaps["high"], bound["high"]),
+            p=np.maximum(gaps["p"], bound["p"].where(same_way, 1)),
+        )
+    return gaps
 
 
 def _where_tested(second: pd.DataFrame, tested: pd.Series) -> pd.Series:

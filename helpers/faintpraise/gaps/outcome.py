@@ -158,7 +158,7 @@ class Outcome:
         every_row: Whether rows without a comment count too.
         of_comments: If not, `claim` goes on from the group's own name.
         at_length: Whether a gap that goes at equal length is explained by length.
-        at_any_length: Whether a gap at equal length must show with length left free too.
+        at_any_length: Whether a gap at equal length must show per comment and per word too.
         corrected: Gives the values behind an estimate's `corrected` numbers.
         on_first_page: Whether the first page and the manuscript may speak of it.
         gloss: From the results and the name to what follows the claim, if a name says too little.
