@@ -1,7 +1,7 @@
 """Rewrite the stored demo scores, the committed notebooks' outputs and figures/.
 
 `run_all.py refresh` runs this. With --keep-scores the model is not trained again. With --measures
-only the stored scores of the measures are rewritten, and with --start only the picture of the form.
+only the stored measures and topics are rewritten, and with --start only the picture of the form.
 """
 
 import json
@@ -25,18 +25,23 @@ from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.demo import STORED_SCORES
 from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.scoring.meaning import meanings
 from faintpraise.settings import Settings
+from faintpraise.topics import matching, sets
 
 FIGURES = Path(__file__).resolve().parents[1] / "figures"
 
 
 def store(model: dict[str, object], data: Dataset) -> None:
-    """Write the model's scores, with the measures of the joined comments and of each box."""
+    """Write the model's scores, with each comment's measures and topics, and each box's."""
     boxes = data.commented[data.boxes]
     reading = read_sentences(sentences_in(boxes))
+    vectors = meanings(reading.wording)
+    topics = matching.sentence_scores(reading.wording, vectors, sets.of_study(data.settings))
     scores = {
         "measures": reading.scores(),
         "box_measures": box_scores(reading.sentence_scores(), boxes),
+        "topics": matching.comment_scores(matching.with_tones(topics, reading), reading.comments),
     }
     rounded = {key: table.astype(float).round(3).to_dict("list") for key, table in scores.items()}
     STORED_SCORES.write_text(json.dumps(plain(model | rounded)) + "\n")

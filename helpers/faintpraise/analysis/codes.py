@@ -34,7 +34,7 @@ def test(data: Dataset) -> Finding:
         A gap for each code, on its own scale and on the comments that were coded.
     """
     checks = []
-    measures = {header_key(name): name for name in data.measures}
+    measures = {header_key(name): name for name in data.scores}
     for name, code in data.codes.items():
         measure = measures.get(header_key(name))
         agreed = _against_the_score(data, code.dropna(), measure) if measure else None
@@ -62,7 +62,7 @@ def _against_the_score(data: Dataset, code: pd.Series, measure: str) -> Row:
     may_be_told = none_small(rows, [code]) if values == 2 else values > 2 and enough(rows)
     if not may_be_told:
         return {}
-    return agreement(code, data.measures[measure][code.index], rows, data.settings.seed)
+    return agreement(code, data.scores[measure][code.index], rows, data.settings.seed)
 
 
 def _between_coders(data: Dataset, name: str, code: pd.Series) -> Row:
@@ -82,10 +82,10 @@ def _between_coders(data: Dataset, name: str, code: pd.Series) -> Row:
 def _on_sheets(data: Dataset, name: str, code: pd.Series) -> Row:
     """How the score did on the comments whose coders have a majority."""
     code = code[code.isin([0, 1])]
-    agreed = _against_the_score(data, code, name) if name in data.measures else {}
+    agreed = _against_the_score(data, code, name) if name in data.scores else {}
     if not agreed:
         return {}
-    score = data.measures[name][code.index]
+    score = data.scores[name][code.index]
     flagged = score >= 0.5
     if enough(data.table.loc[code.index][flagged]):
         agreed |= {"precision": code[flagged].mean(), "recall": flagged[code == 1].mean()}
@@ -100,7 +100,7 @@ def _every_code(data: Dataset) -> pd.DataFrame:
     """A coded measure that has no scores to correct, as under ngram, is one more code."""
     unscored = {}
     for name, code in votes.by_measure(data.coding).items():
-        if name not in data.measures and name not in data.codes:
+        if name not in data.scores and name not in data.codes:
             whole = votes.read_whole(data.coding, name)
             unscored[name] = code if whole is None else whole
     return data.codes.assign(**unscored)

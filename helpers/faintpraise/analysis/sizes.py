@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from faintpraise.analysis import declared
+from faintpraise.analysis import declared, differences
 from faintpraise.dataset import Dataset, once
 from faintpraise.findings.robustness import SizesFinding
 from faintpraise.gaps.collect import collect
@@ -33,14 +33,16 @@ def test(data: Dataset, results: Results | file.Json) -> Finding:
         results: Those that hold the gaps, such as `run.results` or a finding's `to_dict()`.
 
     Returns:
-        A size for each gap that was tested.
+        A size for each gap that was tested, with the number of the difference that it shows.
     """
+    gaps = collect(about(data) | file.from_json(results), declared.outcomes())
+    numbers = differences.numbered(data, gaps)
     sizes = []
-    for gap in collect(about(data) | file.from_json(results), declared.outcomes()):
+    for gap in gaps:
         found = behind(gap, data) if gap.p is not None and not gap.by else None
         if found:
             scope, values = found
-            figures = _NO_FIGURES | _figures(scope, gap, values)
+            figures = _NO_FIGURES | _figures(scope, gap, values) | {"difference": numbers.get(gap)}
             sizes.append(Size(**gap.named(), sd=_spread(data, gap, values), **figures))
     return ANALYSIS.found(data, Audit(sizes=sizes))
 

@@ -12,6 +12,7 @@ from faintpraise.findings.topics import TopicsFinding, worded
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import SCORE, Doubt, Outcome
+from faintpraise.plumbing import hub
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.study import Topics
@@ -58,7 +59,8 @@ def _about(data: Dataset) -> Topics:
         return Topics(not_tested=_why_not(data))
     is_own = bool(data.settings.topics)
     meanings = {name: None if is_own else sets.meaning(name) for name in names}
-    return Topics(own=is_own, meanings=meanings, checks=CHECKS if data.english else {})
+    checks = CHECKS if data.english else {}
+    return Topics(own=is_own, encoder=hub.MEANING, meanings=meanings, checks=checks)
 
 
 def _why_not(data: Dataset) -> str:
@@ -94,12 +96,13 @@ def _gaps_and_means(design: Design, scores: Matrix) -> pd.DataFrame:
 
 
 def _doubt(results: Results, name: str) -> Doubt | None:
-    """A tone is a measure. A topic by itself is doubted only if the study's own codes differ."""
-    tone = topic_and_tone(name)[1]
-    if not tone:
-        return measure_checks.doubt(results, name, checked_on=sets.GENRES)
-    checks = results.topics.checks.get(name if name == PERSONALITY_BLAME else tone, [])
-    return measure_checks.doubt(results, name, checked_on=measure_checks.genres_of(checks))
+    """A tone is a measure. A topic by itself is doubted only where it is known to misread."""
+    topic, tone = topic_and_tone(name)
+    genres = sets.GENRES if results.topics.own else sets.reads_well(topic)
+    if tone:
+        checks = results.topics.checks.get(name if name == PERSONALITY_BLAME else tone, [])
+        genres = [genre for genre in measure_checks.genres_of(checks) if genre in genres]
+    return measure_checks.doubt(results, name, checked_on=genres)
 
 
 TOPIC = _Named(
@@ -107,7 +110,7 @@ TOPIC = _Named(
     lambda data: _spoken_of(data, False),
     SCORE,
     ways=("more", "less"),
-    held=("rating", "length"),
+    held=("rating", "rating_curve", "length"),
     at_any_length=True,
     at_performance=True,
     main=False,

@@ -23,6 +23,8 @@ from faintpraise.reading.table import Table, naming, read_table
 from faintpraise.reading.values import NOT_RATED, canonical, refuse
 from faintpraise.settings import Settings
 from faintpraise.simulate import coders
+from faintpraise.topics import sets
+from faintpraise.topics.names import topic_and_tone
 
 SIZE = 300
 _SEED_AND_SIZE = rf"^{CODING_ITEM}(\d{{1,10}})-(\d{{1,7}})-"
@@ -33,7 +35,7 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
 
     Args:
         settings: The study's options. A measure of --examples is defined by its first examples.
-        names: The measures wanted. With none, all that can be coded.
+        names: The measures or topics wanted. With none, all that can be coded.
 
     Returns:
         The definition of each measure.
@@ -48,12 +50,14 @@ def definitions(settings: Settings, names: Sequence[str] = ()) -> dict[str, str]
             for example in own.groupby("present").head(4).itertuples():
                 lines.append(f"    {example.present}: {example.sentence}")
             known.setdefault(name, "\n".join(lines))
+    known |= sets.definitions(settings)
 
     for name in names:
         if name not in known:
+            toneless = [other for other in known if not topic_and_tone(other)[1]]
             raise InputError(
-                f"There is no measure '{name}'. There are {', '.join(known)}; --examples adds "
-                "others."
+                f"There is no measure '{name}'. There are {', '.join(toneless)}; --examples and "
+                f"--topics add others. A topic can have a tone, as in '{toneless[-1]}: blame'."
             )
     return {name: known[name] for name in names or known}
 

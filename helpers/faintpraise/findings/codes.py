@@ -5,7 +5,7 @@ from faintpraise.display.phrases import below, count, grouped, listing, number, 
 from faintpraise.findings.measures import label
 from faintpraise.gaps.finding import Finding, Grave, Prose
 from faintpraise.gaps.outcome import SCORE
-from faintpraise.results.estimates import CodeCheck
+from faintpraise.results.estimates import CodeCheck, Estimate
 
 # Krippendorff's least for tentative conclusions.
 LOW_ALPHA = 0.667
@@ -17,6 +17,10 @@ class CodesFinding(Finding):
     @property
     def _from_sheets(self) -> list[CodeCheck]:
         return [check for check in self.audit.code_agreement if check.coders]
+
+    @property
+    def _scored(self) -> list[Estimate]:
+        return [*self.audit.measures, *self.audit.topics]
 
     def remarks(self) -> Prose:
         """The sheets, and then each column of codes that has a measure's name."""
@@ -65,7 +69,7 @@ class CodesFinding(Finding):
                 f"Coders often disagreed on {listing(unsure)}: see private/disagreements.csv."
             )
 
-        for why, alike in grouped(self.audit.measures, "not_corrected").items():
+        for why, alike in grouped(self._scored, "not_corrected").items():
             if why:
                 which = listing([f"{label(one.outcome)} for {one.group}" for one in alike], 3)
                 yield Grave(f"The gap in {which} is not corrected, since {why}. Have more coded.")
@@ -88,7 +92,7 @@ class CodesFinding(Finding):
                     "it scored highest. Doubts outside them were estimated from the random part of "
                     "the sample that was coded whole, weighted by each group's chance of that."
                 )
-            if any(one.corrected for one in self.audit.measures):
+            if any(one.corrected for one in self._scored):
                 yield (
                     "Scores were recalibrated on these codes in five folds and corrected by their "
                     "weighted errors (Angelopoulos et al. 2023), which gives gaps in the share of "

@@ -1,6 +1,17 @@
 """What each topic is called, how far its scores can be trusted, and the picture of them all."""
 
-from faintpraise.gaps.finding import Finding
+from collections.abc import Iterator
+
+import pandas as pd
+
+from faintpraise.display.blocks import Table
+from faintpraise.display.charts import Chart
+from faintpraise.display.phrases import capital, count, grouped, listing, number, quoted
+from faintpraise.findings import topic_picture
+from faintpraise.gaps import plots
+from faintpraise.gaps.finding import Finding, Prose
+from faintpraise.gaps.gap import FOUND
+from faintpraise.stats.contrasts import CROSS
 from faintpraise.topics.names import PERSONALITY_BLAME, topic_and_tone
 
 # For each tone: the label, and the claim.
@@ -9,6 +20,14 @@ _WORDS = {
     "praise": ("praise for “{topic}”", "give {way} praise for “{topic}”"),
     "blame": ("blame for “{topic}”", "find {way} fault with “{topic}”"),
 }
+_CHECKED = {
+    "topic": "topics",
+    "praise": "praise",
+    "blame": "blame",
+    PERSONALITY_BLAME: "criticism of personality",
+}
+_WHOSE = {"people": "people", "model": "a language model"}
+_MOST_NAMED = 3
 
 
 def worded(name: str) -> dict[str, str]:
@@ -37,8 +56,118 @@ def worded(name: str) -> dict[str, str]:
 class TopicsFinding(Finding):
     """What the comments talk about, and in what tone."""
 
-    chart_name = "topic_gaps"
-
     def skipped(self) -> str:
         """They need an encoder."""
         return "their language model was not used" if self.results.topics.not_tested else ""
+
+    def remarks(self) -> Prose:
+        """What is spoken of most, and what too seldom to test."""
+        if self.skipped():
+            return
+        tested = [one for one in self.audit.topics if one.p is not None]
+        for tone, verb in {None: "speak most of", "blame": "find most fault with"}.items():
+            own = [one for one in tested if one.tone == tone and one.pair == tested[0].pair]
+            own.sort(key=lambda one: -(one.mean_group or 0) - (one.mean_reference or 0))
+            if len(own) > _MOST_NAMED:
+                most = [quoted(one.topic) for one in own[:_MOST_NAMED]]
+                yield f"The comments {verb} {listing(most)}."
+
+        spoken_of = {one.topic for one in tested}
+        rare = [quoted(name) for name in self.results.topics.meanings if name not in spoken_of]
+        if rare:
+            yield f"Too few people's comments clearly speak of {listing(rare, 20)} for a test."
+        if not self._has_tones:
+            yield "Praise and blame can be told apart only in English."
+
+    def gap_charts(self) -> Iterator[Chart]:
+        """The picture for each column of groups, and then any gaps that differ."""
+        found = {(gap.column, gap.outcome) for gap in self.gaps if gap.state == FOUND}
+        for place, (column, means) in enumerate(self._means().items(), 1):
+            name = "topics" if place == 1 else f"topics_{place}"
+            colours = self.colours(column, set(means["level"]))
+            differs = [(column, outcome) in found for outcome in means["outcome"]]
+            means = means.assign(differs=differs)
+            yield topic_picture.draw(name, column, means, colours, self.results.synthetic)
+
+        differing = [gap for gap in self.tested if gap.differs]
+        if differing:
+            title = "The topics that differ"
+            yield plots.forest(differing, "topic_gaps", title, self.results.synthetic)
+
+    def tables(self) -> Iterator[Table]:
+        """What each shipped topic covers, and how well the scores agreed with labels."""
+        about = self.results.topics
+        rows = [[capital(name), meaning] for name, meaning in about.meanings.items() if meaning]
+        yield Table("What each topic covers.", ["Topic", "A sentence speaks of"], rows)
+
+        rows = [
+            [capital(_CHECKED[name]), check.data, _WHOSE[check.labels], number(check.value)]
+            for name, checks in about.checks.items()
+            for check in checks
+        ]
+        caption = (
+            "How far the method can be trusted: its agreement with labels on other data, with "
+            "other topics than these. An AUC of 0.5 is chance."
+        )
+        yield Table(caption, ["Score", "Checked on", "Labelled by", "AUC"], rows)
+
+    def cautions(self) -> Prose:
+        """Gaps that rest on scores alone."""
+        if any(gap.passes and gap.differs and not gap.by_scores for gap in self.gaps):
+            yield (
+                "Software matched sentences to topics, and can mistake one subject for another. "
+                "Read the examples before acting."
+            )
+
+    def methods(self) -> Prose:
+        """How comments were scored and compared, and every check of the method."""
+        if not self.tested:
+            return
+        about = self.results.topics
+        whose = "our own" if about.own else "model-written"
+        yield (
+            f"Each sentence was scored from 0 to 100 on {count(len(about.meanings), 'topic')} "
+            f"({listing(list(about.meanings), 40)}) by its nearness to {whose} phrases under "
+            f"{about.encoder}, and a comment took its highest sentence."
+        )
+        if self._has_tones:
+            yield (
+                "For a topic's praise and its blame, and for criticism of personality, a "
+                "sentence's score was first multiplied by that of its tone. These were a second "
+                "family of tests."
+            )
+        held = "length and a spline of the rating" if self.sample.has_rating else "length"
+        yield (
+            f"Gaps were adjusted likewise and for {held}, and each interval was widened to hold "
+            "those of the gap per comment and per word. A topic that under five people's comments "
+            "clearly had was not tested."
+        )
+        agreed = [
+            f"{number(check.value)} for {_CHECKED[name]}"
+            for name, checks in about.checks.items()
+            for check in checks
+            if check.labels == "people"
+        ]
+        if agreed:
+            yield (
+                "These topics were not validated. With other topics, on reviews of teachers and "
+                f"courses that people labelled, the method's AUC was {listing(agreed)}."
+            )
+
+    @property
+    def _has_tones(self) -> bool:
+        return any(one.tone for one in self.audit.topics)
+
+    def _means(self) -> dict[str, pd.DataFrame]:
+        """By column of groups, the plain means of each side of a gap that could be tested."""
+        shown = [one for one in self.audit.topics if one.p is not None and CROSS not in one.column]
+        tables = {}
+        for column, estimates in grouped(shown, "column").items():
+            rows = []
+            for one in estimates:
+                what = [one.outcome, one.topic, one.tone or ""]
+                rows.append([*what, one.reference, one.mean_reference])
+                rows.append([*what, one.group, one.mean_group])
+            table = pd.DataFrame(rows, columns=["outcome", "topic", "tone", "level", "mean"])
+            tables[column] = table.drop_duplicates(["outcome", "level"])
+        return tables

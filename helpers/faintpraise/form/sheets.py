@@ -36,7 +36,7 @@ class Sheets(VBox):
 
         self.measures = [Checkbox(description=name, indent=False) for name in BUILTIN]
         self.own = Text(
-            description="Your own measures", placeholder="your own measures, with commas"
+            description="Your own measures", placeholder="topics or your own measures, with commas"
         )
         self.people = BoundedIntText(3, min=1, max=20, description="People")
         self.size = IntText(SIZE, description="Comments to code")

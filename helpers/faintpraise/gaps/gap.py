@@ -104,6 +104,17 @@ class Gap(Estimate, AtLevel):
         return self.declared.main and not (self.box or self.of_writers or self.by)
 
     @property
+    def is_of_content(self) -> bool:
+        """Whether it is a gap in what whole comments say, which several outcomes can show."""
+        return self.kind in ("topics", "measures", "themes", "words") and not self.box
+
+    @property
+    def telling_order(self) -> tuple[object, ...]:
+        """A key that sorts first the gap that best stands for its difference."""
+        is_doubt = self.declared.name == "doubt_share"
+        return not is_doubt, self.kind == "words", self.kind == "themes", self.p_for_order
+
+    @property
     def gist(self) -> tuple[object, ...]:
         """What it shares with the same gap in one box, or in the whole comment."""
         return self.pair, self.outcome, (self.gap or 0) > 0, self.where

@@ -76,7 +76,8 @@ class Scope:
             The columns, without the rating in a study that has none.
         """
         held = [*self.data.groups, *outcome.held] if outcome.over == "writers" else outcome.held
-        return tuple(name for name in held if name != "rating" or self.data.has_rating)
+        lacking = () if self.data.has_rating else ("rating", "rating_curve")
+        return tuple(name for name in held if name not in lacking)
 
     def too_rare(self, values: pd.DataFrame) -> pd.Series:
         """Find the outcomes whose every mean would be about a few people.

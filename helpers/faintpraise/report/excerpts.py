@@ -10,13 +10,14 @@ from faintpraise.dataset import Dataset
 from faintpraise.display.phrases import number
 from faintpraise.errors import InputError, RunError
 from faintpraise.gaps.gap import Gap
-from faintpraise.gaps.outcome import SHARE
+from faintpraise.gaps.outcome import SCORE, SHARE
 from faintpraise.gaps.scopes import behind
 from faintpraise.text.strings import words
+from faintpraise.topics.matching import CLEAR
 
 # From a measure, some rows and a box or None, to each `row`, `sentence` and `score`.
 Sentences = Callable[[str, pd.Index, str | None], pd.DataFrame]
-BY_SENTENCE = ("measure", "doubt_share")
+BY_SENTENCE = ("measure", "doubt_share", "topic", "tone")
 _TYPICAL = 3
 _EXTREME = 2
 _WORTH_MARKING = 0.3
@@ -112,6 +113,10 @@ def _choose(data: Dataset, gap: Gap, rows: pd.DataFrame, rating: float) -> dict[
         density = counts / rest["length"]
         densest = rest.loc[density.nlargest(_EXTREME).index]
         return {"Typical": having.head(_TYPICAL), "Densest": densest}
+
+    if outcome.name in ("topic", "tone") and outcome.unit == SCORE:
+        having = rows[rows["value"] >= CLEAR]
+        return {"Typical": having.head(_TYPICAL), "Clearest": having.nlargest(_EXTREME, "value")}
 
     alike = rows[rows["rating"] == rating]
     usual = alike if "rating" in outcome.held and len(alike) >= 2 * _TYPICAL else rows

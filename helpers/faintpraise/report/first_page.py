@@ -109,10 +109,12 @@ def _statement(gap: Gap, others: list[Gap], common: list[str], judged: Judged) -
     said = [wording.statement(gap)]
     if gap.state == FOUND:
         said += [_what_was_tried(gap, common), wording.reservation(gap), _uneven(gap, judged)]
+    echoes = selection.echoes(gap, judged.gaps)
+    said.append(_seen_another_way(gap, echoes))
     named = [wording.claim(other, opening=False) for other in others if other.kind != "words"]
     if named:
         said.append(f"Also, {listing(named, _MOST_ALSO)}.")
-    if len(named) < len(others):
+    if any(other.kind == "words" for other in [*others, *echoes]):
         said.append("Table 2 lists words that differ too.")
 
     section = next(name for name, finding in judged.findings.items() if gap in finding.gaps)
@@ -124,6 +126,17 @@ def _statement(gap: Gap, others: list[Gap], common: list[str], judged: Judged) -
         advice=_next_step(gap),
         link=judged.link(section),
     )
+
+
+def _seen_another_way(gap: Gap, echoes: list[Gap]) -> str:
+    """The other outcomes that show its difference. One that is less sure is said to be so."""
+    named = [echo for echo in echoes if echo.kind != "words"]
+    alike = [wording.predicate(echo) for echo in named if echo.state == gap.state]
+    doubted = [wording.predicate(echo) for echo in named if echo.state != gap.state]
+    ways = [listing(alike, _MOST_ALSO)] if alike else []
+    if doubted:
+        ways.append(f"perhaps {listing(doubted, _MOST_ALSO)}")
+    return f"Seen another way, they {'; and they '.join(ways)}." if ways else ""
 
 
 def _what_was_tried(gap: Gap, common: list[str]) -> str:

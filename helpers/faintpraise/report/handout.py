@@ -9,6 +9,7 @@ from faintpraise.gaps.gap import FOUND, Gap
 from faintpraise.report import selection
 from faintpraise.report.first_page import SYNTHETIC
 from faintpraise.text.wordlists import tables
+from faintpraise.topics.names import topic_and_tone
 
 TITLE = "A note for those who write evaluations"
 _MOST_TOPICS = 4
@@ -59,6 +60,9 @@ def blocks(judged: Judged) -> list[Block]:
 
 
 def _topic(gap: Gap) -> str:
+    if gap.kind == "topics":
+        topic, tone = topic_and_tone(gap.outcome)
+        return _TOPIC_OF.get(f"topic {topic}") or _TOPIC_OF[tone or "theme"]
     if gap.kind in ("measures", "themes") and gap.outcome in _TOPIC_OF:
         return _TOPIC_OF[gap.outcome]
     return _TOPIC_OF.get(gap.declared.name, "other")

@@ -98,9 +98,9 @@ def _note(judged: Judged) -> str:
         "n is the comments compared, or the people for a decision. The groups' values are "
         "adjusted, and gaps are the first group minus the second. In SD is the adjusted gap in "
         "standard deviations of the outcome. p is corrected within its family of tests; a gap that "
-        "fails the correction across families could be chance. Themes, words, boxes, pasted "
-        "comments, writers and places are listed only where they differ. Themes, words and "
-        "writers' measures are at equal length."
+        "fails the correction across families could be chance. Topics, themes, words, boxes, "
+        "pasted comments, writers and places are listed only where they differ. Topics, themes, "
+        "words and writers' measures are at equal length."
     )
     if any(gap.by_scores for gap in judged.gaps):
         said += (

@@ -19,12 +19,26 @@ def statements(gaps: Sequence[Gap]) -> list[list[Gap]]:
 
     Returns:
         Those that share a comparison, a state and a next step, with the most urgent first. Each
-        list begins with the gap whose numbers are given.
+        list begins with the gap whose numbers are given. No gap's `echoes` are among them.
     """
     together = defaultdict(list)
     for gap in _news(gap for gap in gaps if gap.passes and gap.differs):
         together[gap.pair, gap.state, _next_step(gap)].append(gap)
     return list(together.values())
+
+
+def echoes(gap: Gap, gaps: Sequence[Gap]) -> list[Gap]:
+    """Find the other outcomes that show the same difference as a statement's gap.
+
+    Args:
+        gap: One of a statement.
+        gaps: All of a study's.
+
+    Returns:
+        Those that pass the page's correction, the most telling first.
+    """
+    passing = [other for other in gaps if other.passes and other.differs]
+    return [other for other, first in _echoes(passing).items() if first is gap]
 
 
 def told(gaps: Sequence[Gap]) -> list[list[Gap]]:
@@ -90,7 +104,23 @@ def _urgency(gap: Gap) -> tuple[object, ...]:
 
 
 def _news(gaps: Iterable[Gap]) -> list[Gap]:
-    """The most urgent first. One box's share of a gap in the whole comment is no news."""
+    """The most urgent first. An echo is no news, nor is one box's share of a whole's gap."""
     ranked = sorted(gaps, key=_urgency)
     wholes = {gap.gist: gap.state for gap in ranked if not gap.box}
+    echoed = _echoes(ranked)
+    ranked = [gap for gap in ranked if gap not in echoed]
     return [gap for gap in ranked if not gap.box or wholes.get(gap.gist) not in (FOUND, gap.state)]
+
+
+def _echoes(gaps: Iterable[Gap]) -> dict[Gap, Gap]:
+    """Each gap that only repeats a surer or more telling one, with that one."""
+    firsts: dict[object, Gap] = {}
+    echoed = {}
+    numbered = [gap for gap in gaps if gap.size.difference]
+    numbered.sort(key=lambda gap: (gap.state != FOUND, gap.state == LEAD, gap.telling_order))
+    for gap in numbered:
+        # What a challenge explains is never told as a part of what it leaves standing.
+        first = firsts.setdefault((gap.size.difference, gap.cause and gap.cause.cause), gap)
+        if first is not gap and gap.declared.name != "doubt_share":
+            echoed[gap] = first
+    return echoed

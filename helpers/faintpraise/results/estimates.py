@@ -172,6 +172,7 @@ class Size(OfOutcome):
         sd: The spread that the gap is measured against.
         crude: The gap with nothing held equal.
         rows: How many rows were compared.
+        difference: A number that it shares with the other gaps that show the same difference.
     """
 
     sd: Number = None
@@ -181,6 +182,7 @@ class Size(OfOutcome):
     adjusted_group: Number = None
     adjusted_reference: Number = None
     rows: Count = None
+    difference: Count = None
 
 
 class Challenge(OfOutcome):

@@ -253,11 +253,13 @@ class Topics(Record):
 
     Attributes:
         own: Whether they are the user's, whose phrases are never published.
+        encoder: The one that matched sentences to them.
         meanings: What each one covers. It is None for the user's own.
         checks: How well a "topic", each tone and criticism of personality agree with labels.
     """
 
     own: bool = False
+    encoder: str | None = None
     meanings: dict[str, str | None] = {}
     checks: dict[str, list[LabelCheck]] = {}
     not_tested: str | None = None

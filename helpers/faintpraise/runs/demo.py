@@ -14,7 +14,7 @@ STORED_SCORES = PACKAGE / "simulate" / "demo_scores.json"
 
 
 def lend_scores(run: Run) -> None:
-    """Give the demo its stored predictions and measures.
+    """Give the demo its stored predictions, measures and topics.
 
     Args:
         run: It is left alone unless it is the demo, with its usual options and no model yet.
@@ -24,5 +24,7 @@ def lend_scores(run: Run) -> None:
     stored = read_json(STORED_SCORES)
     of_comments = pd.DataFrame(stored["measures"], run.data.commented.index, dtype=float)
     of_boxes = pd.DataFrame(stored["box_measures"], run.data.commented.index, dtype=float)
-    run.data = run.data.measured(of_comments, boxes=of_boxes).scored(stored["predictions"])
+    topics = pd.DataFrame(stored["topics"], run.data.commented.index, dtype=float)
+    measured = run.data.measured(of_comments, boxes=of_boxes).with_topics(topics)
+    run.data = measured.scored(stored["predictions"])
     run.cache.scores = training(stored)

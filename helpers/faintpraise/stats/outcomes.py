@@ -22,6 +22,8 @@ from faintpraise.stats.contrasts import Columns, Contrast, by_size, covariate_ma
 from faintpraise.stats.decisions import curve
 from faintpraise.stats.design import Design, distinct
 
+_RATING_KNOTS = 5
+
 
 def holding_equal(design: Design, held: Collection[str], *, with_rating: bool = True) -> Design:
     """Hold some of a design's columns equal, besides its covariates.
@@ -29,8 +31,8 @@ def holding_equal(design: Design, held: Collection[str], *, with_rating: bool = 
     Args:
         design: The rows of one comparison.
         held: The columns. "length" enters as its logarithm and the square of that, and
-            "mean_rating" as a curve.
-        with_rating: False leaves "rating" out, for a model that takes care of that itself.
+            "mean_rating" as a curve. "rating_curve" lets the rating's line bend.
+        with_rating: False leaves the rating out, for a model that takes care of that itself.
 
     Returns:
         A copy of the design that has their terms too.
@@ -42,6 +44,8 @@ def holding_equal(design: Design, held: Collection[str], *, with_rating: bool = 
             terms += [size, size**2]
         elif name == "mean_rating":
             terms.append(curve(design.numbers(name)))
+        elif name == "rating_curve":
+            terms += [curve(design.numbers("rating"), _RATING_KNOTS)] if with_rating else []
         elif with_rating or name != "rating":
             terms.append(covariate_matrix(design.rows[[name]]))
     return design.holding(*terms)

@@ -16,7 +16,7 @@ from faintpraise.reading.values import header_key
 from faintpraise.settings import OPTIONS, Settings
 from faintpraise.text.strings import as_texts
 from faintpraise.text.wordlists import tables
-from faintpraise.topics.names import topic_and_tone
+from faintpraise.topics.names import PERSONALITY_BLAME, in_tone, topic_and_tone
 
 COLUMNS = ["topic", "phrase"]
 GENRES = OPTIONS["genre"].choices
@@ -24,7 +24,8 @@ MOST_TOPICS = 40
 MOST_PHRASES = 2000
 
 _PRESENT = {"": 1, "1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0, "no": 0}
-_ADVISED = 3
+_ADVISED = 3  # Phrases for a topic.
+_SHOWN = 6  # Phrases in a codebook.
 _WITHHELD = "withheld topic"
 _LONGEST_NAME = 40
 _LONGEST_PHRASE = 300
@@ -63,6 +64,19 @@ def meaning(name: str) -> str | None:
         Words that go on from "Speaks of", or None if no such topic ships.
     """
     return _SHIPPED["topics"].get(name.removesuffix(_SET_APART), {}).get("meaning")
+
+
+def reads_well(name: str) -> list[str]:
+    """Say where a shipped topic's scores may be taken as they are.
+
+    Args:
+        name: The topic's.
+
+    Returns:
+        Every genre but those that it is known to misread.
+    """
+    misread = _SHIPPED["topics"].get(name, {}).get("misreads", ())
+    return [genre for genre in GENRES if genre not in misread]
 
 
 def chosen(topics: Source | None) -> pd.DataFrame:
@@ -113,6 +127,26 @@ def of_study(settings: Settings) -> pd.DataFrame:
         elif header_key(name) in map(header_key, taken):
             shown[name] = name + _SET_APART
     return topics.replace({"topic": shown})
+
+
+def definitions(settings: Settings) -> dict[str, str]:
+    """Word a study's topics for coders. The user's own are defined by their phrases.
+
+    Args:
+        settings: The study's options.
+
+    Returns:
+        What a comment must do to have each topic, each of its tones, and criticism of personality.
+    """
+    defined = {PERSONALITY_BLAME: "Finds fault with the person's character, manner or attitude."}
+    for name, rows in of_study(settings).query("present == 1").groupby("topic", sort=False):
+        about = meaning(name)
+        if settings.topics:
+            about = f"something like {listing(list(map(quoted, rows['phrase'].head(_SHOWN))))}"
+        defined[name] = f"Speaks of {about}, in any tone."
+        defined[in_tone(name, "praise")] = f"Speaks of {about}, with praise."
+        defined[in_tone(name, "blame")] = f"Speaks of {about}, with blame."
+    return defined
 
 
 def notes(settings: Settings) -> list[str]:
