@@ -12,10 +12,11 @@ from faintpraise.findings.topics import TopicsFinding, worded
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import SCORE, Doubt, Outcome
+from faintpraise.measures import VALIDITY
 from faintpraise.plumbing import hub
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
-from faintpraise.results.study import Topics
+from faintpraise.results.study import Topics, Validity
 from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats import Matrix
 from faintpraise.stats.design import Design
@@ -23,8 +24,10 @@ from faintpraise.stats.outcomes import linear_gaps
 from faintpraise.stats.presence import people_with
 from faintpraise.topics import sets
 from faintpraise.topics.matching import CLEAR
-from faintpraise.topics.names import PERSONALITY_BLAME, topic_and_tone
+from faintpraise.topics.names import topic_and_tone
 from faintpraise.topics.validity import CHECKS
+
+_CRITICISM = Validity.model_validate(VALIDITY["criticism"])
 
 
 class _Named(Outcome):
@@ -100,7 +103,9 @@ def _doubt(results: Results, name: str) -> Doubt | None:
     topic, tone = topic_and_tone(name)
     genres = sets.GENRES if results.topics.own else sets.reads_well(topic)
     if tone:
-        checks = results.topics.checks.get(name if name == PERSONALITY_BLAME else tone, [])
+        checks = results.topics.checks.get(tone, [])
+        if tone == "blame":  # It is the measure `criticism`, which has checks of its own.
+            checks = [*checks, *_CRITICISM.checks]
         genres = [genre for genre in measure_checks.genres_of(checks) if genre in genres]
     return measure_checks.doubt(results, name, checked_on=genres)
 

@@ -50,7 +50,9 @@ def draw(
         _panel(axes, bars[bars["tone"] == tone], topics, colours)
         axes.set_xticks(MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(0, reach.max()))
         axes.set(title=_PANELS[tone], xlim=(0, reach[tone]))
-    label_rows(panels[0], list(map(capital, topics)), 2, 24)
+    label_rows(panels[0], list(map(capital, topics)), 2, 18)
+    # On a phone, the names stay beside their rows. Above them, they would hide a bar.
+    panels[0].set_gid(None)
     chart.supxlabel("Mean score out of 100", fontsize=8.5)
     chart.key([Patch(color=colour) for colour in colours.values()], list(colours), column)
 

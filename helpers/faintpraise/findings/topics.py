@@ -26,7 +26,6 @@ _CHECKED = {
     "blame": "blame",
     PERSONALITY_BLAME: "criticism of personality",
 }
-_WHOSE = {"people": "people", "model": "a language model"}
 _MOST_NAMED = 3
 
 
@@ -65,12 +64,11 @@ class TopicsFinding(Finding):
         if self.skipped():
             return
         tested = [one for one in self.audit.topics if one.p is not None]
-        for tone, verb in {None: "speak most of", "blame": "find most fault with"}.items():
-            own = [one for one in tested if one.tone == tone and one.pair == tested[0].pair]
-            own.sort(key=lambda one: -(one.mean_group or 0) - (one.mean_reference or 0))
-            if len(own) > _MOST_NAMED:
-                most = [quoted(one.topic) for one in own[:_MOST_NAMED]]
-                yield f"The comments {verb} {listing(most)}."
+        commonest = [one for one in tested if not one.tone and one.pair == tested[0].pair]
+        commonest.sort(key=lambda one: -(one.mean_group or 0) - (one.mean_reference or 0))
+        if len(commonest) > _MOST_NAMED:
+            most = [quoted(one.topic) for one in commonest[:_MOST_NAMED]]
+            yield f"By these scores, the comments speak most of {listing(most)}."
 
         spoken_of = {one.topic for one in tested}
         rare = [quoted(name) for name in self.results.topics.meanings if name not in spoken_of]
@@ -101,15 +99,15 @@ class TopicsFinding(Finding):
         yield Table("What each topic covers.", ["Topic", "A sentence speaks of"], rows)
 
         rows = [
-            [capital(_CHECKED[name]), check.data, _WHOSE[check.labels], number(check.value)]
+            [capital(_CHECKED[name]), f"{check.n:,} {check.data}", number(check.value)]
             for name, checks in about.checks.items()
             for check in checks
         ]
         caption = (
-            "How far the method can be trusted: its agreement with labels on other data, with "
-            "other topics than these. An AUC of 0.5 is chance."
+            "How far the method can be trusted: its agreement with people's labels on other data, "
+            "with other topics than these. An AUC of 0.5 is chance."
         )
-        yield Table(caption, ["Score", "Checked on", "Labelled by", "AUC"], rows)
+        yield Table(caption, ["Score", "Checked on", "AUC"], rows)
 
     def cautions(self) -> Prose:
         """Gaps that rest on scores alone."""
@@ -146,7 +144,6 @@ class TopicsFinding(Finding):
             f"{number(check.value)} for {_CHECKED[name]}"
             for name, checks in about.checks.items()
             for check in checks
-            if check.labels == "people"
         ]
         if agreed:
             yield (

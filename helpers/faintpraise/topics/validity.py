@@ -8,13 +8,5 @@ import json
 from pathlib import Path
 from typing import Any
 
-from faintpraise.measures import VALIDITY
-
 FIGURES = Path(__file__).with_name("validity.json")
 CHECKS: dict[str, list[dict[str, Any]]] = json.loads(FIGURES.read_bytes())
-
-# Blame is the measure `criticism`. Where only a model has labelled a genre, that check stands in.
-for name in ("blame", "personality: blame"):
-    CHECKS[name] += [
-        check for check in VALIDITY["criticism"]["checks"] if check["labels"] == "model"
-    ]
