@@ -23,7 +23,7 @@ from faintpraise.pipeline import lists
 def preprocessing(study):
     as_read = pipeline.read(study.run.settings)
     data = pipeline.mask(as_read, study.cache)
-    study.lists |= lists.exclusions(as_read)
+    study.lists |= lists.exclusions(as_read) | lists.letters(as_read, data)
     study.add(sample.describe(data))
     study.add(leakage.test(data))
     return study.save(data)

@@ -10,7 +10,10 @@ from ipywidgets import HTML, Button, FileUpload, Text
 
 from faintpraise.form import desk
 from faintpraise.form.controls import PARTS, Question, box, button, message
+from faintpraise.reading.letters.files import DOCUMENTS
 from faintpraise.settings import OPTIONS
+
+_FEWEST_TEXTS = 10
 
 
 class Files(Question):
@@ -133,6 +136,24 @@ class Exports(Files):
                 parts.append(button("Move up", self._move_up, place))
             lines.append(box("row", *parts))
         self.rows.children = [self.upload, self.path, box("exports", *lines)]
+
+    def _uploaded(self, change: Any) -> None:
+        """Letters are listed as one folder, which later uploads add to."""
+        earlier = next(filter(desk.uploaded_letters, self.texts), None)
+        endings = [Path(file.name).suffix.lower() for file in change.new]
+        # An export can be a .txt too, but few studies have many of those.
+        are_texts = endings.count(".txt") >= (1 if earlier else _FEWEST_TEXTS)
+        if not (are_texts or set(endings) & set(DOCUMENTS)):
+            super()._uploaded(change)
+            return
+
+        self.upload.value = ()
+        letters = desk.keep_letters({file.name: file.content for file in change.new}, earlier)
+        if earlier:
+            self.versions[letters] = earlier
+            self._list([letters if path == earlier else path for path in self.texts])
+        else:
+            self._add([letters])
 
     def _move_up(self, place: int) -> None:
         paths = list(self.texts)

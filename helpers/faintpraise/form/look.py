@@ -13,6 +13,7 @@ from faintpraise.errors import Advice, InputError
 from faintpraise.form import desk
 from faintpraise.guessing import suggest
 from faintpraise.reading import exports, order
+from faintpraise.reading.letters import folder
 from faintpraise.reading.repeats import SPACES_IN_A_LONG_COMMENT
 from faintpraise.reading.table import Book, Table
 from faintpraise.settings import Settings, Texts
@@ -43,6 +44,7 @@ class Look:
     """
 
     def __init__(self, settings: Settings) -> None:
+        settings = folder.with_guesses(settings)
         self.suggestion = suggest.Suggestion(settings, [], [], [])
         self.dated = {}
         self.likeness = ""

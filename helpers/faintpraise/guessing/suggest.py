@@ -1,13 +1,15 @@
 """The guesses as options, with sentences on what is unsure and on what else to try."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from faintpraise.errors import Advice, InputError, as_flags
 from faintpraise.guessing import answers
 from faintpraise.guessing.persons import Persons, group_columns, guess_persons
 from faintpraise.reading import exports
 from faintpraise.reading.dates import DATE
+from faintpraise.reading.letters import folder
+from faintpraise.reading.letters.files import are_file_names
 from faintpraise.reading.levels import called
 from faintpraise.reading.limits import MAX_BY_LEVELS
 from faintpraise.reading.personal import are_categories
@@ -49,6 +51,7 @@ def suggest(settings: Settings) -> Suggestion:
     Raises:
         InputError: A file cannot be read, or its first row may be data.
     """
+    settings = folder.with_guesses(settings)
     table = exports.whole_table(settings)
     return suggest_for(table, roster_for(table, settings), settings)
 
@@ -82,8 +85,14 @@ def suggest_for(table: Table, roster: Table, settings: Settings) -> Suggestion:
     Raises:
         InputError: The table's first row may be data.
     """
+    headings = list(dict.fromkeys(table.besides([]) + roster.besides([])))
+    if folder.are_folders(settings):
+        groups = [one.name for one in group_columns(roster)]
+        return Suggestion(_filled_in(settings, {"group": groups}), headings, [], [])
+
     with naming(settings.data[0]):
         _require_header(table)
+    table, settings = _with_files_as_text(table, settings)
     persons = guess_persons(table, roster, settings)
     people = {
         "subject": persons.subject and persons.subject.names,
@@ -105,8 +114,7 @@ def suggest_for(table: Table, roster: Table, settings: Settings) -> Suggestion:
         *_further_answers([one for one in columns if one.name in spare], persons, settings),
         *_further_splits([one for one in profiles(table).values() if one.name in spare], settings),
     ]
-    headings = dict.fromkeys(table.besides([]) + roster.besides([]))
-    return Suggestion(settings, list(headings), persons.doubts, further)
+    return Suggestion(settings, headings, persons.doubts, further)
 
 
 def forgotten_rating(sample: Sample) -> list[str]:
@@ -128,6 +136,17 @@ def forgotten_rating(sample: Sample) -> list[str]:
         "held equal and a mismatch is tested."
     )
     return [note] if names else []
+
+
+def _with_files_as_text(table: Table, settings: Settings) -> tuple[Table, Settings]:
+    """A column that names letters' files is the text, if no other is, and plays no other part."""
+    columns = profiles(table).values()
+    of_files = [one.name for one in columns if are_file_names(one.sample)]
+    has_comments = any(one.is_prose and one.name not in of_files for one in columns)
+    if of_files and not has_comments:
+        settings = _filled_in(settings, {"text": of_files[:1]})
+        table = replace(table, names=["" if name in of_files else name for name in table.names])
+    return table, settings
 
 
 def _filled_in(settings: Settings, guesses: dict) -> Settings:

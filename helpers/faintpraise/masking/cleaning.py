@@ -6,6 +6,7 @@ import unicodedata
 
 import ftfy
 
+from faintpraise.masking.repairs import mended, neutral_emoji
 from faintpraise.text.lines import one_line, tags_as_breaks
 
 _TAG = r"(?i)</?(?:br|p|div|span|b|i|u|em|strong|li|ul)\b[^<>]{0,200}>"
@@ -40,10 +41,10 @@ def tidy(text: str, *, english: bool = True) -> str:
     """
     text = re.sub(_TAG, " ", tags_as_breaks(text))
     text = re.sub(_ENTITY, lambda match: html.unescape("&" + match[1]), text)
-    text = one_line(_mend_encoding(text))
+    text = mended(one_line(_mend_encoding(text)))
 
     if not text.isascii():
-        text = re.sub(_INVISIBLE, "", text)
+        text = re.sub(_INVISIBLE, "", neutral_emoji(text))
         text = re.sub("[‘’ʼ`´′]", "'", text)
         if english:
             text = re.sub(_LOST_APOSTROPHE, "'", text)

@@ -8,8 +8,8 @@ import pandas as pd
 from faintpraise import measures, themes
 from faintpraise.coding import sheets
 from faintpraise.coding.rating_sheets import read_annotations
-from faintpraise.plumbing import hashing
 from faintpraise.reading import candidates, limits, personal
+from faintpraise.reading.letters.files import hash_with_letters
 from faintpraise.reading.naming import names_in
 from faintpraise.reading.sample import Sample
 from faintpraise.settings import Settings
@@ -106,9 +106,10 @@ def input_hash(path: str) -> str | None:
         path: Where it should be.
 
     Returns:
-        Its SHA-256, or None if it is absent or too large to be read.
+        Its SHA-256, or None if it is absent or too large to be read. That of a folder or an index
+        table covers its letters.
     """
     file = Path(path)
-    if file.is_file() and file.stat().st_size <= limits.MAX_BYTES:
-        return hashing.file_hash(file)
+    if file.is_dir() or (file.is_file() and file.stat().st_size <= limits.MAX_BYTES):
+        return hash_with_letters(file)
     return None

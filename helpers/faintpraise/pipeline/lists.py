@@ -5,7 +5,7 @@ import pandas as pd
 
 from faintpraise.coding import votes
 from faintpraise.dataset import Dataset
-from faintpraise.reading.sample import Sample
+from faintpraise.reading.sample import REASONS, Sample
 
 Lists = dict[str, pd.DataFrame]
 _OWN = [
@@ -37,6 +37,25 @@ def exclusions(sample: Sample) -> Lists:
         "subjects_to_check": pd.DataFrame(listed, columns=["reason", "subject"]),
         "unmatched": sample.unsettled.table(),
     }
+
+
+def letters(sample: Sample, data: Dataset) -> Lists:
+    """List what was kept of each letter, and why any was left out.
+
+    Args:
+        sample: What `pipeline.read` gave.
+        data: What `pipeline.mask` made of it. No letter is ever stored unmasked.
+
+    Returns:
+        `letters`, if the study has any.
+    """
+    if sample.letters.empty:
+        return {}
+    rows = sample.rows.reindex(sample.letters.index)
+    listed = sample.letters.drop(columns="names").assign(kept=data.rows["masked"])
+    listed.insert(1, "subject", rows["subject"])
+    listed.insert(2, "left_out", rows["reason"].map(REASONS))
+    return {"letters": listed.reset_index(names="row")}
 
 
 def disagreements(data: Dataset) -> Lists:

@@ -18,6 +18,7 @@ Start at `sample.py`, which lists the steps.
     What they use     values, dates, levels, ratings, rating_levels and scales; where, by and
                       decisions for those options; personal for what may be published, with naming
                       and full_names
+    Letters           letters/ makes a table of a folder, and keeps each letter's body
     Afterwards        summary and candidates say what was understood, and stored reads a run's
                       rows again
 """

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
+from faintpraise.masking.repairs import mended
 from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import by_value, is_bare_number, is_placeholder, refuse, such_that
@@ -39,9 +40,9 @@ def tidied(cells: pd.Series) -> pd.Series:
         cells: The box's column, as text.
 
     Returns:
-        Each text on one line with single spaces, or "" for a placeholder such as "N/A".
+        Each text mended and on one line, or "" for a placeholder such as "N/A".
     """
-    return by_value(cells, lambda cell: "" if is_placeholder(cell) else one_line(cell))
+    return by_value(cells, lambda cell: "" if is_placeholder(cell) else mended(one_line(cell)))
 
 
 def join_boxes(boxes: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 The report calls exports File 1, File 2 and so on, since a file's name can be anything.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from faintpraise.errors import (
 )
 from faintpraise.reading import limits
 from faintpraise.reading.by_question import by_evaluation
+from faintpraise.reading.letters import folder
 from faintpraise.reading.levels import level_key
 from faintpraise.reading.sheets import read_sheets
 from faintpraise.reading.table import Book, Table, naming
@@ -116,6 +118,8 @@ def _naming_the_files(paths: Sequence[str]) -> Iterator[None]:
 
 def _parts_of(path: Path, file: int, wanted: Sequence[str], settings: Settings) -> _Parts:
     with naming(path):
+        if os.path.isdir(path):
+            return {file * ROWS_PER_FILE: (folder.table_of(path, settings), "")}
         book = Book(path, wanted, settings.encoding)
         tables = read_sheets(book, wanted, settings)
         parts = {}
@@ -159,6 +163,7 @@ def _stacked(parts: _Parts, wanted: Sequence[str], settings: Settings) -> Table:
         with naming(part):
             placed.append(_in_place(table, whole, needed))
         sheets += [sheet] * len(table.cells)
+        whole.likely |= table.likely
         whole.notes += [f"In {part}: {note}" for note in table.notes]
     whole.cells = pd.concat(placed).sort_index(axis="columns").fillna("").astype(object)
     limits.check_size(len(whole.cells), whole.cells.size, spare=0)

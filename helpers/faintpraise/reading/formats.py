@@ -53,7 +53,7 @@ def read_grids(path: Path, encoding: str | None, known: Known, mac: bool = True)
         if re.match(_COMPRESSED, start):
             raise InputError("It is compressed. Unzip it, and give the table that is inside.")
         if re.match(_DOCUMENT, start):
-            raise InputError("It is a document, not a table. Export the table as CSV or xlsx.")
+            raise InputError(limits.A_DOCUMENT)
 
         text, used = decode(path.read_bytes(), encoding, mac=mac)
         grids = _from_text(text, used, known)

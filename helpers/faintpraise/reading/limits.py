@@ -12,6 +12,11 @@ MAX_LEVELS = 30
 MAX_BY_LEVELS = 100
 HEADER_WITHIN = 50
 
+A_DOCUMENT = (
+    "It is a document, not a table. For letters, give the folder that holds them. Export a table "
+    "as CSV or xlsx."
+)
+
 
 def check_file(path: Path, limit: int = MAX_BYTES) -> None:
     """Stop unless a path is a file that is worth opening.

@@ -23,6 +23,8 @@ from faintpraise.reading import (
     selection,
 )
 from faintpraise.reading.answers import Unsettled
+from faintpraise.reading.letters import folder
+from faintpraise.reading.letters.step import add_people, offer_candidates, read_letters
 from faintpraise.reading.levels import read_references
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.roster import no_roster, open_roster, roster_beside
@@ -52,6 +54,7 @@ class Sample:
         notes: What the user should know about how the file was read.
         ids: The subjects whom the user should look at, by reason.
         unsettled: Those who are not surely on the roster, with their candidates.
+        letters: What was cut from each letter, and its file's name. Most studies have none.
         others: The categories, numbers and dates that have no role.
         english: Whether most comments are in English.
         selection: The --where conditions, in words.
@@ -76,6 +79,7 @@ class Sample:
     ids_taken: dict[str, str | list[str]] = field(default_factory=dict)
     other_way_round: str = ""
     unsettled: Unsettled = field(default_factory=Unsettled)
+    letters: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def used(self) -> pd.DataFrame:
@@ -121,12 +125,16 @@ def load_unsettled(settings: Settings) -> Unsettled:
 @contextmanager
 def _opened(settings: Settings) -> Iterator[Source]:
     """The table with its roster, for a block whose errors should name the files."""
+    settings = folder.with_defaults(settings)
+    folder.require_roster(settings)
     _check_options(settings)
     roster = _given_roster(settings)
     with exports.opened(settings, with_roles(settings) + named(settings, "by")) as table:
         order.require_oldest_first(table, settings)
         settings = ids.with_ids(table, settings)
-        yield Source(table, roster or roster_beside(table, settings), settings)
+        source = Source(table, roster or roster_beside(table, settings), settings)
+        offer_candidates(source)
+        yield source
 
 
 def _given_roster(settings: Settings) -> Table | None:
@@ -140,9 +148,11 @@ def _given_roster(settings: Settings) -> Table | None:
 def _read_rows(source: Source) -> Sample:
     """The steps. Each adds columns to `source.rows`, or excludes some rows, or both."""
     selection.choose_rows(source)
+    letters = read_letters(source)
     damaged = comments.read_boxes(source)
     repeats.drop_copies(source, damaged)
     people.read_people(source)
+    add_people(source, letters)
     people.read_groups(source)
     labels, why_unrated, other_way_round = main_rating.read(source)
 
@@ -168,6 +178,7 @@ def _read_rows(source: Source) -> Sample:
         notes=source.notes,
         ids=source.to_check,
         unsettled=source.unsettled,
+        letters=letters,
         selection=selection.in_words(source),
         others=source.others,
         unused=source.unused,

@@ -15,6 +15,7 @@ from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.sample import REASONS, Sample
 from faintpraise.small_cells import MIN_PEOPLE
 
+_MOST_FILES = 20
 _QUOTED = r"""(?<!\w)(['"])(.+?)\1(?!\w)"""
 
 
@@ -158,6 +159,7 @@ def in_words(sample: Sample) -> str:
     lines = [
         *_columns(sample, data["mean_words"]),
         *_rows(data),
+        *_letters_left_out(sample),
         *_published(sample),
         *(f"Note: {note}" for note in sample.notes),
         *(f"This cannot be run yet. {reason}" for reason in _obstacles(sample)),
@@ -231,6 +233,17 @@ def _rows(data: dict[str, Any]) -> Iterator[str]:
                 line += f", mean rating {size['mean_rating']:.2f}"
             left_out = sum(data["excluded_by_group"][column][level].values())
             yield f"{line}; {left_out:,} excluded"
+
+
+def _letters_left_out(sample: Sample) -> Iterator[str]:
+    """The files' own names. Unlike a note, these lines are for the owner alone."""
+    files = sample.letters.get("file", pd.Series(dtype=object))
+    reasons = sample.rows["reason"][files.index]
+    for reason, own in files[(files != "") & (reasons != "")].groupby(reasons):
+        yield f"Left out     {REASONS[reason]}:"
+        yield from (f"               {file}" for file in own[:_MOST_FILES])
+        if len(own) > _MOST_FILES:
+            yield f"               and {len(own) - _MOST_FILES:,} more"
 
 
 def _published(sample: Sample) -> Iterator[str]:

@@ -53,6 +53,7 @@ class Table:
         shared: The questions that stand above several columns, and so name none of them.
         short_rows: The number of cells in each row of delimited text that has too few.
         answers: If the file had a row for each question, its answers as they stood there.
+        likely: Whom each of a folder's unmatched files may be about.
     """
 
     cells: pd.DataFrame
@@ -64,6 +65,7 @@ class Table:
     shared: Sequence[str] = ()
     short_rows: dict[int, int] = field(default_factory=dict)
     answers: Answers | None = None
+    likely: dict[str, list[str]] = field(default_factory=dict)
 
     def titles(self) -> list[tuple[str, str]]:
         """Each column's name and question."""

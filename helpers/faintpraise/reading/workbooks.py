@@ -180,6 +180,8 @@ def _require_workbook(archive: ZipFile) -> None:
     names = set(archive.namelist())
     if any(re.match(r"xl/worksheets/.*\.xml$", name) for name in names):
         return
+    if "word/document.xml" in names:
+        raise InputError(limits.A_DOCUMENT)
     if names & {"[Content_Types].xml", "mimetype", "Index/Document.iwa", "Index.zip"}:
         raise InputError(
             "It is another program's document, such as Numbers'. Export the table as CSV or xlsx."

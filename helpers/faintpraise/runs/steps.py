@@ -7,6 +7,7 @@ from pathlib import Path
 from faintpraise.pipeline import inputs
 from faintpraise.pipeline.inputs import input_hash as input_hash
 from faintpraise.plumbing import hashing
+from faintpraise.reading.letters.folder import with_defaults
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings, as_texts
 
@@ -87,12 +88,13 @@ def resolved(settings: Settings) -> Settings:
         settings: As they were given.
 
     Returns:
-        The settings with the demo's columns, and with the default run folder.
+        The settings with the demo's columns or a folder's genre, and with the default run folder.
     """
     if settings.demo:
         settings = settings.changed(
             {name: getattr(settings, name) or _DEMO[name] for name in _DEMO}
         )
+    settings = with_defaults(settings)
     ends = dict.fromkeys([*settings.data[:1], *settings.data[-1:]])
     name = "+".join(Path(path).stem for path in ends) or "demo"
     return replace(settings, out=settings.out or str(Path("runs", name).resolve()))
