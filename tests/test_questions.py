@@ -104,6 +104,37 @@ def test_two_forms_by_the_same_people_stay_two_evaluations(wide, read):
     assert sorted(sample.used["comment"]) == sorted(comment for _, comment in truth(wide))
 
 
+def test_with_several_forms_the_whole_column_is_guessed(wide, read):
+    rows = long(wide, "Date")
+    rows["Question"] += np.where(rows.index // 30 % 2, " (clinic)", " (ward)")
+    sample = read(rows)
+    assert sample.settings.rating == ("Response",)
+    assert list(sample.used["rating"]) == list(wide[QUESTIONS[:4]].astype(int).mean(axis=1))
+
+
+def test_a_report_of_comments_may_give_most_evaluations_only_one_row(wide, read):
+    rows = long(wide, "Date").query("Question in @BOXES")
+    sample = read(rows[(rows["Question"] == BOXES[0]) | (rows.index % 5 == 0)])
+    assert len(sample.rows) == 90
+    assert sample.rows["comment"].str.count(r"\.").sum() == 90 + 18
+
+
+def test_with_an_id_the_writer_may_be_blank_beside_the_comments(wide, read):
+    rows = long(wide, "ID").sample(frac=1, random_state=0)
+    rows["Evaluator"] = rows["Evaluator"].mask(rows["Question"].isin(BOXES), "")
+    sample = read(rows)
+    assert sorted(sample.used["assessor"]) == sorted(wide["Evaluator"])
+
+
+def test_the_managers_rating_is_taken_and_not_the_employees_own(wide, read):
+    rows = long(wide, "ID")
+    is_box = rows["Question"].isin(BOXES)
+    rows["Employee rating"] = np.where(is_box, "", (np.arange(len(rows)) % 5 + 1).astype(str))
+    rows["Manager rating"] = rows["Response"].mask(is_box, "")
+    rows["Manager comment"] = rows.pop("Response").where(is_box, "")
+    assert pairs(read(rows)) == truth(wide)
+
+
 def test_a_row_that_was_exported_twice_counts_once(wide, read):
     rows = long(wide, "ID")
     sample = read(pd.concat([rows, rows.iloc[[4, 50]]]))

@@ -64,16 +64,24 @@ def guess_comments(columns: list[Profile], subject: Ids | None) -> list[Profile]
 
 def _is_of_the_person(column: Profile, subject: Ids | None, prose: list[Profile]) -> bool:
     """Whether it is the same in all of a person's rows, or is what they wrote themselves."""
-    heading = in_words(column.name.partition(":")[0])
-    if len(heading.split()) <= 3 and pattern("not_a_comment").search(heading):
-        return not re.search(r"\d", heading) and "awareness" not in heading
-
-    # "Employee text" is the employee's own beside a "Manager text".
-    has_writers = any(pattern(*WRITERS).match(other.words) for other in prose)
-    if has_writers and pattern("person").match(column.words):
+    words = _own_words(column)
+    is_plain = len(words.split()) <= 3 and not re.search(r"\d", words)
+    if (is_plain and pattern("not_a_comment").search(words)) or _is_their_own(column, prose):
         return True
-    is_one_each = bool(subject) and subject.recur and subject.surely_keep(column.filled)
-    return is_one_each and not column.says("comment")
+    is_one_each = subject and subject.recur and subject.surely_keep(column.filled)
+    return bool(is_one_each) and not column.says("comment")
+
+
+def _is_their_own(column: Profile, alike: list[Profile]) -> bool:
+    """Whether it is a self-assessment, as "Employee text" is beside "Manager text"."""
+    words = _own_words(column)
+    has_writers = any(pattern(*WRITERS).match(_own_words(other)) for other in alike)
+    return bool(pattern("self").match(words) or (has_writers and pattern("person").match(words)))
+
+
+def _own_words(column: Profile) -> str:
+    """A heading without its question, which may stand before a dash or after a colon."""
+    return in_words(column.name.rpartition(JOINT)[2].partition(":")[0])
 
 
 def _begins_with_a_rating(column: Profile) -> bool:
@@ -98,6 +106,7 @@ def possible_ratings(columns: list[Profile], subject: Ids | None) -> list[Profil
         Those that are called a rating, and then others that no heading or pattern rules out.
     """
     scales = [one for one in columns if one.scale]
+    scales = [one for one in scales if not _is_their_own(one, scales)]
     called = [one for one in scales if _is_called_a_rating(one)]
     others = []
     for one in scales:
@@ -169,8 +178,12 @@ def _is_called_a_rating(column: Profile) -> bool:
 
 def _is_overall(column: Profile) -> bool:
     """In "Overall rating - Punctuality", a matrix's question does not speak for its rows."""
-    own = column.name.rpartition(JOINT)[2] if JOINT in column.name else column.words
-    return bool(pattern("overall").search(in_words(own))) or in_words(column.name) == "rating"
+    own = _own_words(column)
+    # In "Overall - Manager rating", though, the second part only says which answer it is.
+    names_an_item = JOINT in column.name and not pattern("rating", "answer").search(own)
+    return bool(pattern("overall").search(own if names_an_item else column.words)) or (
+        column.words == "rating"
+    )
 
 
 def _are_alike(columns: list[Profile]) -> bool:

@@ -21,6 +21,9 @@ from faintpraise.reading.table import Table, naming
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical
 from faintpraise.settings import Settings
 
+_MOST_BOXES = 8
+_MOST_ROWS = 0.75
+
 
 @dataclass
 class Suggestion:
@@ -107,6 +110,8 @@ def suggest_for(table: Table, roster: Table, settings: Settings) -> Suggestion:
     comments = answers.guess_comments(columns, persons.subject)
     ratings = answers.guess_ratings(columns, persons.subject, comments)
     guesses = {"text": [one.name for one in comments], "rating": [one.name for one in ratings]}
+    if table.answers:
+        guesses |= _whole_columns(table, comments, ratings)
     settings = _filled_in(settings, guesses)
 
     spare = set(table.besides(with_roles(settings)))
@@ -147,6 +152,23 @@ def _with_files_as_text(table: Table, settings: Settings) -> tuple[Table, Settin
         settings = _filled_in(settings, {"text": of_files[:1]})
         table = replace(table, names=["" if name in of_files else name for name in table.names])
     return table, settings
+
+
+def _whole_columns(table: Table, comments: list[Profile], ratings: list[Profile]) -> dict:
+    """Where an export holds several forms, no one question stands for all of its evaluations."""
+    headings = table.answers.table.names if table.answers else []
+    came_from = {name: heading for heading in headings for name in table.made_of(heading)}
+
+    def whole(columns: list[Profile]) -> list[str]:
+        return list(dict.fromkeys(came_from.get(one.name, one.name) for one in columns))
+
+    guesses = {}
+    if len(comments) > _MOST_BOXES:
+        guesses["text"] = whole(comments)
+    rated = set().union(*(one.filled.index for one in ratings))
+    if ratings and len(rated) < _MOST_ROWS * len(table.cells):
+        guesses["rating"] = whole(ratings)
+    return guesses
 
 
 def _filled_in(settings: Settings, guesses: dict) -> Settings:

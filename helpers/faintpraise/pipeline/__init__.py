@@ -37,6 +37,7 @@ from faintpraise.dataset import Dataset
 from faintpraise.errors import InputError, RunError
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import about, joined
+from faintpraise.guessing.suggest import forgotten_rating
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.reporting import Report
@@ -68,6 +69,8 @@ def read(settings: Settings | str | Path) -> Sample:
             raise InputError("No file was given, so this is the demo. ", *error.args) from None
 
     sample = load_sample(settings)
+    if not settings.rating:
+        sample.notes += forgotten_rating(sample)
     for role in ("subject", "assessor"):
         taken = getattr(sample.settings, role)
         if taken and not getattr(settings, role):

@@ -224,8 +224,12 @@ def _check_options(settings: Settings) -> None:
     """What can be refused before the file is opened."""
     absent = ", ".join(flag(name) for name in ("text", "group") if not getattr(settings, name))
     if absent:
+        elsewhere = (
+            "" if settings.group else " If the groups are in a list of people, give --roster."
+        )
         raise InputError(
-            f"Say which columns to use with {absent}. `faintpraise check FILE` suggests them."
+            f"Say which columns to use with {absent}.{elsewhere} `faintpraise check FILE` "
+            "suggests them."
         )
     for name in ("predictions", "levels", "main_rating"):
         if getattr(settings, name):

@@ -22,8 +22,9 @@ from faintpraise.reading.table import Table
 from faintpraise.reading.values import such_that
 from faintpraise.settings import Settings
 
-MOST_QUESTIONS = 500
+MOST_QUESTIONS = 1000
 _LIKE_A_QUESTION = re.compile(r"(?i)[?:]$|^overall\b|^q\d+\b")
+_SOME_ROWS = 0.05
 _MOST_ROWS = 0.6
 _NEARLY_ALL = 0.9
 _KEEP = {"duplicates": ["keep"]}
@@ -61,7 +62,8 @@ def questions_in(table: Table, settings: Settings) -> Evaluations | None:
             return None
 
         found = Evaluations(rows, place)
-        if found.together < _MOST_ROWS:
+        # A report of comments alone leaves out the empty boxes, so many evaluations have one row.
+        if found.together < (_SOME_ROWS if column.is_called("question") else _MOST_ROWS):
             continue
         if is_sure:
             return _checked(found)
@@ -85,11 +87,7 @@ def questions_in(table: Table, settings: Settings) -> Evaluations | None:
 
 def _as_given(rows: LongRows, place: int) -> Evaluations | None:
     column = rows.columns[place] = _impersonal(rows.columns[place], rows)
-    if not 2 <= column.distinct <= MOST_QUESTIONS:
-        raise InputError(
-            f"The --question column '{column.name}' has {column.distinct:,} different values. It "
-            f"should name the form's questions, of which there can be 2 to {MOST_QUESTIONS}."
-        )
+    _require_few_enough(column)
     if column.cells[rows.chosen].nunique() < 2:
         return None
 
@@ -100,6 +98,16 @@ def _as_given(rows: LongRows, place: int) -> Evaluations | None:
             "an evaluation already. Leave out --question."
         )
     return _checked(found)
+
+
+def _require_few_enough(questions: Profile) -> None:
+    if questions.distinct > MOST_QUESTIONS:
+        raise InputError(
+            f"'{questions.name}' names {questions.distinct:,} different questions, and the limit "
+            f"is {MOST_QUESTIONS:,}. Export fewer forms or, if every row is an evaluation, give ",
+            _KEEP,
+            ".",
+        )
 
 
 def _checked(found: Evaluations) -> Evaluations:
@@ -126,10 +134,13 @@ def _candidates(rows: LongRows) -> list[tuple[int, Profile]]:
     found = []
     for place, column in rows.columns.items():
         is_called_so = column.is_called("question", "maybe_question")
-        if place in taken or len(column.filled) < _NEARLY_ALL * len(column.cells):
+        least_filled = 0.5 if is_called_so else _NEARLY_ALL
+        if place in taken or len(column.filled) < least_filled * len(column.cells):
             continue
         if column.is_called("question"):
             column = rows.columns[place] = _impersonal(column, rows)
+            if column.distinct <= len(column.cells) / 2:
+                _require_few_enough(column)
         if not 2 <= column.distinct <= min(MOST_QUESTIONS, len(column.cells) / 2):
             continue
         if not is_called_so and _is_something_else(column, place, rows):

@@ -20,7 +20,7 @@ from faintpraise.reading.table import Table
 from faintpraise.reading.values import by_value, canonical
 from faintpraise.settings import Settings
 
-_MOST_ROWS = 0.6
+_SOME_ROWS = 0.3
 _FEW = 12  # Values, as a scale has.
 # Of the pieces that a split makes, the share that may be parts of what looked like one evaluation.
 # Some are, since two evaluations that skipped different questions look like one.
@@ -102,6 +102,13 @@ def _is_people(column: Profile) -> bool:
     return column.is_called("person", "always_writer", "usually_writer") or (
         column.is_names and not column.has_prose and not column.says("question")
     )
+
+
+def _named_throughout(people: Profile, evaluations: np.ndarray) -> np.ndarray:
+    """The column's codes, where a blank stands for whoever the evaluation's other rows name."""
+    named = people.cells.where(people.cells != "")
+    named = named.fillna(named.groupby(evaluations).transform("first"))
+    return named.factorize(use_na_sentinel=False)[0]
 
 
 class Evaluations:
@@ -213,23 +220,28 @@ class Evaluations:
     # The evaluations
 
     def _by_people_and_occasion(self) -> np.ndarray:
-        """Split by the columns that cannot be answers, unless they differ from row to row."""
+        """Split by the columns that cannot be answers, and by nothing else if one is an id."""
         rows = self.rows
-        people = [rows.columns[place].codes for place in rows.people]
-        numbers = combined(np.zeros(len(self.asked), int), *people)
-
+        people = [rows.columns[place] for place in rows.people]
         marks = [place for place in self._others if self._marks_an_occasion(place)]
-        marks.sort(key=lambda place: (place in rows.days, -rows.columns[place].distinct))
+
         for place in marks:
-            codes = rows.days.get(place, rows.columns[place].codes)
-            split = combined(numbers, codes)
-            if self._together(split) < _MOST_ROWS <= self._together(numbers) and self._is_stamp(
-                place
-            ):
-                continue
-            numbers = split
+            codes = rows.columns[place].codes
             if place not in rows.days and count(codes, self.asked) == len(codes):
-                break  # It is the evaluation's own id, and so the answers may take two days.
+                # The answers may take two days, and a comment's writer may be left blank.
+                named = [_named_throughout(column, codes) for column in people]
+                numbers = combined(codes, *named)
+                if self._together(numbers) >= _SOME_ROWS:
+                    return numbers
+
+        numbers = combined(np.zeros(len(self.asked), int), *(column.codes for column in people))
+        for place in marks:
+            column = rows.columns[place]
+            split = combined(numbers, rows.days.get(place, column.codes))
+            # A column that parts nearly all rows is each answer's own id, unless it is a date.
+            is_an_occasion = column.is_dates or column.says("occasion", "setting")
+            if is_an_occasion or self._together(split) >= _SOME_ROWS:
+                numbers = split
         return numbers
 
     def _marks_an_occasion(self, place: int) -> bool:
@@ -242,11 +254,6 @@ class Evaluations:
         return column.distinct > _FEW and not (
             column.has_prose or is_score or column.says("comment")
         )
-
-    def _is_stamp(self, place: int) -> bool:
-        """Whether a column that parts the rows could be each answer's own id, and no occasion."""
-        column = self.rows.columns[place]
-        return not (column.is_dates or column.says("occasion", "setting"))
 
     def _split_by_the_rest(self) -> None:
         """Try the columns that could be answers, such as a repeated comment or the form's name."""
@@ -262,7 +269,8 @@ class Evaluations:
             # Many people give every question the same rating, which then looks like an occasion.
             may_be_a_rating = place in self.rows.ratings or column.says("answer", "rating")
             may_be_a_rating |= column.is_graded and column.distinct <= _FEW
-            if parted <= (0 if may_be_a_rating else _TOLERATED * pieces):
+            is_cheap = parted <= (0 if may_be_a_rating else _TOLERATED * pieces)
+            if is_cheap and self._together(split) >= _SOME_ROWS:
                 self.numbers = split
 
     @property

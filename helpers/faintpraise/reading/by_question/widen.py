@@ -152,8 +152,10 @@ def _named(label: str, own: pd.DataFrame, long: Table) -> Iterator[tuple[int, st
         is_number = one.sample.str.match(r"-?\d").mean() > 0.5
         return not one.says("counted"), one.is_graded and is_number, not one.has_prose
 
-    main = max(answers, key=rank)
+    # Of two ratings, such as the employee's and the manager's, neither stands for the question.
+    best = max(map(rank, answers))
+    main = [place for place in answers if rank(place) == best]
     is_taken = header_key(label) in map(header_key, long.names)
     for place, one in answers.items():
-        name = label if place == main and not is_taken else f"{label}{JOINT}{one.name}"
+        name = label if main == [place] and not is_taken else f"{label}{JOINT}{one.name}"
         yield place, name, one.filled
