@@ -131,6 +131,16 @@ def test_a_roster_is_found_on_other_worksheets():
     assert "Give --roster-sheet a name" in refused("check", path, *FLAGS, "--roster-sheet", "x")
 
 
+def test_a_roster_is_found_beside_a_row_for_each_question():
+    rows = evaluations().assign(Evaluation=range(501, 541))
+    later = rows.assign(Comments=rows["Comments"].str.replace("Took", "Should take"))
+    questions = {"What went well?": rows, "What should change?": later}
+    long = pd.concat([part.assign(Question=text) for text, part in questions.items()])
+    path = workbook("a.xlsx", First=ROSTER[:8], Rows=long, Second=ROSTER[8:])
+    assert genders(read(path, text=list(questions), names="Name")) == RIGHT
+    assert checked(path)["rows_used"] == 40
+
+
 def test_a_rosters_own_worksheets_are_stacked_and_an_unneeded_one_is_left_alone(save):
     roster = workbook("roster.xlsx", First=ROSTER[:8], Second=ROSTER[8:][["Gender", "Name"]])
     assert genders(read(save(evaluations()), roster)) == RIGHT

@@ -16,8 +16,8 @@ from faintpraise.reading import where
 from faintpraise.reading.cells import id_key, ids_of
 from faintpraise.reading.formats import XLS, XLSX
 from faintpraise.reading.matching import match, words_of
-from faintpraise.reading.profiles import profiles
-from faintpraise.reading.roles import named
+from faintpraise.reading.roles import named, with_roles
+from faintpraise.reading.sheets import read_sheets
 from faintpraise.reading.table import Book, Table, naming
 from faintpraise.reading.values import header_key
 from faintpraise.settings import Settings, Texts
@@ -101,30 +101,34 @@ def _sheets(book: Book, is_export: bool, settings: Settings) -> dict[int, Table]
         except InputError as error:
             raise InputError(str(error).replace("--sheet", "--roster-sheet")) from None
         tables = {number: book.table(number) for number in numbers}
-        if is_export and any(_holds_comments(table, settings) for table in tables.values()):
+        if is_export and tables.keys() & _own_sheets(book, tables, settings):
             raise InputError("--roster-sheet names the evaluations' own worksheet. Give another.")
         return tables
 
     if settings.roster and (len(book.names) == 1 or (settings.group and not is_export)):
         return {number: book.table(number) for number in book.likeliest()}
 
+    if len(book.names) == 1:
+        return {}
     tables = {}
     for number in book.names:
         with suppress(InputError):  # A cover page, or a chart.
             tables[number] = book.table(number)
     if is_export:
-        own = list(map(book.number_of, settings.sheet))
-        own += [number for number in tables if _holds_comments(tables[number], settings)]
-        tables = {number: tables[number] for number in tables if own and number not in own}
+        own = _own_sheets(book, tables, settings)
+        tables = {number: tables[number] for number in tables if number not in own}
     return tables
 
 
-def _holds_comments(table: Table, settings: Settings) -> bool:
-    """Until the comments are named, any column that is mostly prose may be them."""
-    if settings.text:
-        return any(map(table.has, settings.text))
-    written = [len(one.filled) for one in profiles(table).values() if one.is_prose]
-    return max(written, default=0) > len(table.cells) / 2
+def _own_sheets(book: Book, tables: dict[int, Table], settings: Settings) -> set[int]:
+    """Those that the evaluations are read from, and any like them, such as another year's."""
+    read = read_sheets(book, with_roles(settings), settings)
+    headings = [set(book.table(number).names) for number in read]
+    own = {*read, *map(book.number_of, settings.sheet)}
+    for number, table in tables.items():
+        if set(table.names) in headings or any(map(table.has, settings.text)):
+            own.add(number)
+    return own
 
 
 def _refuse_garbled(table: Table, settings: Settings) -> None:

@@ -96,6 +96,9 @@ def _unasked(book: Book, wanted: Sequence[str], settings: Settings) -> dict[int,
 
     # The comments say which sheet has a row for each evaluation.
     with_comments = {n: one for n, one in tables.items() if any(map(one.has, settings.text))}
+    if not with_comments and settings.text:  # They are questions, which are no columns yet.
+        main = tables[_main(tables)]
+        with_comments = {n: one for n, one in tables.items() if _headings(one) == _headings(main)}
     if with_comments:
         fitting = {n: one for n, one in with_comments.items() if n in fitting} or with_comments
     first = _main(fitting)
