@@ -19,6 +19,7 @@ from sklearn.metrics import average_precision_score
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from faintpraise import mask, measure, tag
+from faintpraise.measures import read
 from faintpraise.measures.validity import FIGURES, VALIDITY
 from faintpraise.text.strings import words
 
@@ -122,6 +123,7 @@ def agreement(files: dict[str, tuple[pd.DataFrame, pd.DataFrame]]) -> dict[str, 
         best = max(themes, key=themes.__getitem__)
         found[name] = checks[0] | {"theme": best, "theme_alone": themes[best], "checks": checks}
     found["agency"] |= against_tone(*files["agency_sentences.csv"])
+    found["doubt"] = {"checks": []}  # No real letters are labelled.
     return found
 
 
@@ -138,6 +140,20 @@ def against_tone(table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
         "tone_alone": correlation(labels, terms @ np.linalg.lstsq(terms, labels)[0]),
         "score_with_tone": correlation(agency, terms @ np.linalg.lstsq(terms, agency)[0]),
     }
+
+
+def praise_against_no_criticism(folder: Path) -> dict[str, Any]:
+    """Two ways to find the reviews in which people marked any praise, by the highest sentence."""
+    table = pd.read_csv(folder / "labelled_topics.csv")
+    praised = table.filter(like="_praise").max(axis=1).to_numpy()
+    reading = read(mask(table["comment"]))
+    tones = reading.tones()
+    ways = {"praise": tones["praise"], "not criticism": 1 - tones["blame"]}
+    found = {}
+    for way, scores in ways.items():
+        highest = [max(scores[sentences], default=0) for sentences in reading.comments]
+        found[way] = with_interval(auc, praised, np.array(highest))
+    return found
 
 
 def rounded(figures: Any) -> Any:
@@ -166,6 +182,7 @@ def main() -> None:
         .to_string(index=False)
     )
     print({key: found["agency"][key] for key in ("tone_alone", "score_with_tone", "beyond_tone")})
+    print(rounded(praise_against_no_criticism(options.folder)))
 
 
 if __name__ == "__main__":

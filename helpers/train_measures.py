@@ -21,7 +21,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from faintpraise.measures.encoder import ADAPTER, LINEAR_LAYERS, Encoder, tokens
-from faintpraise.measures.examples import BUILTIN, written
+from faintpraise.measures.examples import LABELS, written
 from faintpraise.measures.sentences import plain
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.progress import progress
@@ -48,8 +48,10 @@ STRAY = 0.04
 _JOINS = [", ", " and ", " ", ", and ", " - "]
 _NAMES = ["you", "you", "they", "the resident", "resident", "the trainee", "the learner"]
 _NAMES += ["dr. x", "mx x"]
-_AGENCY = BUILTIN.index("agency")
-_AGENCY_WEIGHT = 2  # Its labels lie nearer to 0.5, so its errors are smaller.
+_AGENCY = LABELS.index("agency")
+# In the loss. Agency's labels lie nearer to 0.5, so its errors are smaller. Few examples show
+# doubt. Many show praise, which should not crowd out the measures.
+_WEIGHTS = {"agency": 3, "doubt": 2, "praise": 0.5}
 
 
 class Adapted(nn.Module):
@@ -70,14 +72,12 @@ class Adapted(nn.Module):
         Returns:
             The sum of both, in single precision.
         """
-        # oneDNN compiles each new shape, so the number of tokens is rounded up.
-        padded = functional.pad(states, (0, 0, 0, -len(states) % 64))
-        frozen = self.layer(padded.to(self.layer.weight.dtype))[: len(states)]
-        return torch.addmm(frozen.float(), states @ self.a.T, self.b.T)
+        states, a, b = (part.to(self.layer.weight.dtype) for part in (states, self.a, self.b))
+        return self.layer(states).addmm_(states @ a.T, b.T).float()
 
 
 class Model(nn.Module):
-    """The encoder's first blocks, with every linear layer adapted, and a logit for each measure."""
+    """The encoder's first blocks, with every linear layer adapted, and a logit for each label."""
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
@@ -90,7 +90,7 @@ class Model(nn.Module):
                 setattr(block, name, Adapted(getattr(block, name)))
 
         # A random head would pull the encoder about before it had learnt anything.
-        self.head = nn.Linear(self.encoder.config.hidden_size, len(BUILTIN))
+        self.head = nn.Linear(self.encoder.config.hidden_size, len(LABELS))
         nn.init.zeros_(self.head.weight)
 
     def forward(self, ids: Comments) -> Tensor:
@@ -100,13 +100,16 @@ class Model(nn.Module):
             ids: The ids of each sentence's tokens.
 
         Returns:
-            A logit for each sentence and measure.
+            A logit for each sentence and label.
         """
         order = np.argsort(lengths_of(ids), kind="stable")
         states, lengths = embed(self.encoder, ids[order])
+        # oneDNN compiles each new shape, so a blank sentence rounds up the number of tokens.
+        lengths = [*lengths, 32 - len(states) % 32]
+        states = functional.pad(states, (0, 0, 0, lengths[-1]))
         for block in self.blocks:
             states = block.packed(states, lengths)
-        means = torch.stack([sentence.mean(0) for sentence in states.split(lengths)])
+        means = torch.stack([sentence.mean(0) for sentence in states.split(lengths)[:-1]])
         return self.head(means)[np.argsort(order)]
 
     def adapter(self) -> dict[str, Tensor]:
@@ -182,7 +185,7 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     """Fit one adapter.
 
     Args:
-        examples: A `sentence`, and a column for each measure that is blank where it is unknown.
+        examples: A `sentence`, and a column for each label that is blank where it is unknown.
         folder: The pretrained encoder's.
         seed: Decides the order, the variations and the starting weights.
 
@@ -192,11 +195,12 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
     hardware.seed_everything(seed)
     random = np.random.default_rng(seed)
     sentences = list(examples["sentence"])
-    labels = examples[list(BUILTIN)].to_numpy(float)
+    labels = examples[list(LABELS)].to_numpy(float)
 
     model = Model(folder).to(hardware.device()).train()
     vocabulary = len(model.tokenizer)
-    trained = [weights for weights in model.parameters() if weights.requires_grad]
+    weights = hardware.floats(np.array([_WEIGHTS.get(name, 1) for name in LABELS]))
+    trained = [part for part in model.parameters() if part.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=RATE, fused=True)
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(EPOCHS)])
     steps = len(order) // BATCH
@@ -212,7 +216,7 @@ def train(examples: pd.DataFrame, folder: Path, seed: int) -> Model:
         losses = functional.binary_cross_entropy_with_logits(
             logits, targets.nan_to_num(), reduction="none"
         )
-        losses[:, _AGENCY] *= _AGENCY_WEIGHT
+        losses = losses * weights
 
         optimiser.zero_grad()
         (losses[~targets.isnan()].sum() / BATCH).backward()
@@ -246,9 +250,24 @@ def averaged(adapters: list[dict[str, Tensor]]) -> dict[str, Tensor]:
 
 
 def _agreement(examples: pd.DataFrame, folder: Path) -> pd.Series:
-    """The correlation of each measure's labels with the saved adapter's scores."""
+    """The correlation of each kind of label with the saved adapter's scores."""
     logits, _ = Encoder(folder).read(list(examples["sentence"]))
-    return pd.DataFrame(expit(logits), examples.index, BUILTIN).corrwith(examples[list(BUILTIN)])
+    return pd.DataFrame(expit(logits), examples.index, LABELS).corrwith(examples[list(LABELS)])
+
+
+def split_examples(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Hold out a tenth of the examples, by their wording alone.
+
+    Args:
+        folder: The pretrained encoder's.
+
+    Returns:
+        The examples to train on, with agency filled in, and those that are held out.
+    """
+    examples = written()
+    examples["sentence"] = examples["sentence"].map(plain)
+    held = examples["sentence"].map(lambda sentence: zlib.crc32(sentence.encode()) % 10 == 0)
+    return examples[~held].assign(agency=guessed_agency(examples[~held], folder)), examples[held]
 
 
 def main() -> None:
@@ -259,15 +278,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     folder = hub.locate(hub.FAST)
-
-    examples = written()
-    examples["sentence"] = examples["sentence"].map(plain)
-    held = examples["sentence"].map(lambda sentence: zlib.crc32(sentence.encode()) % 10 == 0)
-    training = examples[~held].assign(agency=guessed_agency(examples[~held], folder))
+    training, held = split_examples(folder)
 
     seeds = range(options.seed, options.seed + FITS)
     save_file(averaged([train(training, folder, seed).adapter() for seed in seeds]), ADAPTER)
-    print(_agreement(examples[held], folder).round(3).to_string())
+    print(_agreement(held, folder).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ def home(export, tmp_path_factory):
     """A folder with table.csv, and blank sheets of 200 of its comments."""
     home = tmp_path_factory.mktemp("coding")
     export.to_csv(home / "table.csv", index=False)
-    own = ["--examples", ROOT / "docs/examples/doubt_raisers.csv"]
-    own += ["--measures", "suggestion", "doubt"]
+    own = ["--examples", ROOT / "docs/examples/comparisons.csv"]
+    own += ["--measures", "suggestion", "comparison"]
     status, out, err = call(
         "sheets", home / "table.csv", *OPTIONS, *own, "--size", 200, "--out", home / "sheets"
     )
@@ -29,7 +29,7 @@ def home(export, tmp_path_factory):
 
 @pytest.fixture
 def filled(home):
-    sheet = pd.read_csv(home / "sheets/annotator_1.csv").drop(columns="doubt")
+    sheet = pd.read_csv(home / "sheets/annotator_1.csv").drop(columns="comparison")
     return sheet.assign(
         suggestion=sheet["comment"].str.contains(ADVICE, case=False).astype(int).astype(object)
     )
@@ -45,12 +45,12 @@ def read(table, *paths, **changes):
 
 def test_sheets_are_blind_come_with_a_codebook_and_are_never_overwritten(home, export):
     sheet = pd.read_csv(home / "sheets/annotator_3.csv")
-    assert list(sheet) == ["item", "comment", "suggestion", "doubt"]
-    assert sheet[["suggestion", "doubt"]].isna().all(axis=None)
+    assert list(sheet) == ["item", "comment", "suggestion", "comparison"]
+    assert sheet[["suggestion", "comparison"]].isna().all(axis=None)
     names = {word.lower() for name in export["student_name"] for word in name.split()}
     assert not (names | {"she", "his"}) & set(" ".join(sheet["comment"]).lower().split())
     codebook = (home / "sheets/codebook.txt").read_text("utf-8")
-    assert ("suggestion: Advises" in codebook, "might do well" in codebook) == (True, True)
+    assert ("suggestion: Advises" in codebook, "top five percent" in codebook) == (True, True)
     again = ["sheets", home / "table.csv", *OPTIONS, "--measures"]
     assert "not empty" in refused(*again, "criticism", "--out", home / "sheets")
     assert "There are suggestion, criticism" in refused(*again, "advice")

@@ -7,7 +7,7 @@ from faintpraise.measures.examples import builtin_examples
 
 GOOD = pd.DataFrame(
     {
-        "measure": "doubt",
+        "measure": "hedge",
         "sentence": [f"Zqtext café {i}." for i in range(10)],
         "present": [1, 0] * 5,
     }
@@ -22,7 +22,7 @@ def changed(column, value):
 
 def test_files_and_frames_give_the_same_table(save, tmp_path):
     loose = GOOD.assign(
-        measure=["doubt", *[" Doubt"] * 9],
+        measure=["hedge", *[" Hedge"] * 9],
         present=["Yes", "no", True, False, 1.0, 0.0, 1, 0, "1", 0],
     )
     loose = pd.concat([loose, loose[:2]]).assign(note="ours").rename(columns=str.title)
@@ -43,7 +43,7 @@ def test_files_and_frames_give_the_same_table(save, tmp_path):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        (GOOD[:9], "'doubt' has too few examples: 5 with `present` 1 and 4 with 0"),
+        (GOOD[:9], "'hedge' has too few examples: 5 with `present` 1 and 4 with 0"),
         (pd.concat([GOOD[:2]] * 5), "too few examples: 1 with"),
         (GOOD.assign(present=1), "only one kind"),
         (changed("present", 2), "`present` is not 1 or 0 in row {row} "),
@@ -67,7 +67,7 @@ def test_a_missing_file_and_a_list_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"none\.csv"):
         read_examples(tmp_path / "none.csv")
     with pytest.raises(InputError, match="path or a DataFrame"):
-        read_examples([("doubt", "Maybe.", 1)])
+        read_examples([("hedge", "Maybe.", 1)])
 
 
 def test_one_example_is_enough_to_extend_a_built_in_measure():

@@ -142,23 +142,24 @@ def test_examples_teach_a_measure_without_refitting_and_the_lab_tries_others(
     assert snapshot(tmp_path / "run") == before
 
     edits = {
-        "\nno_doubt = [": '\ndoubt.append("He could perhaps cope.")\nno_doubt = [',
+        "\nabsent = [": '\nshown.append("He beats them all.")\nabsent = [',
         "settled = False": "settled = True",
         "keep = False": "keep = True",
         "count=0": "count=2",
     }
     shown = kernel.notebook("5b", tmp_path / "run/private/study.toml", edits).splitlines()
     assert list(kernel.value("mine")["present"]) == [1] * 6 + [0] * 5
-    assert "Sentences by their score for doubt (confidential)" in shown
+    assert "Sentences by their score for comparison (confidential)" in shown
     (command,) = (line for line in shown if "--examples" in line and line.startswith("faintpraise"))
-    assert any(re.search(r"doubt.* \d+\.\d+ points out of 100", line) for line in shown)
+    assert any(re.search(r"comparison.* \d+\.\d+ points out of 100", line) for line in shown)
     assert call(*shlex.split(command)[1:])[0] == 0
-    assert results_of(tmp_path / "run")["measures"]["validity"]["doubt"] is None
+    validity = results_of(tmp_path / "run")["measures"]["validity"]
+    assert (validity["doubt"], validity["comparison"]) == (None, None)
 
 
 def test_too_few_examples_are_refused_before_any_model_loads(export, save):
     examples = save(
-        {"measure": "doubt", "sentence": ["Might do.", "Will do."], "present": [1, 0]},
+        {"measure": "hedge", "sentence": ["Might do.", "Will do."], "present": [1, 0]},
         "examples.csv",
     )
     assert "too few examples" in refused("run", save(export), *FULL, "--examples", examples)

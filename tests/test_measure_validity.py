@@ -18,6 +18,7 @@ FLOORS = {
     "agency": [0.78],
     "independence": [0.94],
     "needed_help": [0.90],
+    "doubt": [],
 }
 SUGGESTION_TARGET = 0.90  # Against people's labels. It becomes the floor once an adapter meets it.
 ROUNDING = 0.0005  # The figures are stored to three places.

@@ -19,7 +19,7 @@ from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 
 CASES = ROOT / "tests" / "cases"
-DOUBT = ROOT / "docs" / "examples" / "doubt_raisers.csv"
+COMPARISONS = ROOT / "docs" / "examples" / "comparisons.csv"
 # Model-written, and none is among the examples.
 SHOWN = {
     "suggestion": "Next shift, try to call the lab sooner.",
@@ -28,6 +28,7 @@ SHOWN = {
     "agency": "He fought for years and achieved his ambition.",
     "independence": "She placed the drain without any help.",
     "needed_help": "I had to guide him through the consent.",
+    "doubt": "He might, I suppose, make an acceptable colleague.",
 }
 PASSIVE = "She gave up and waited for others to act."
 ORDINARY = [
@@ -81,7 +82,7 @@ def test_each_measure_finds_its_own_sentence(stored):
     for row, name in enumerate(SHOWN):
         assert scores[name][: len(SHOWN)].idxmax() == row
         assert scores[name][row] > 0.7
-    assert scores["agency"][6] < 0.3
+    assert scores["agency"][len(SHOWN)] < 0.3
 
 
 def test_a_negation_or_another_person_moves_a_sentence_across_the_middle():
@@ -130,16 +131,16 @@ def test_a_series_keeps_its_index_and_empty_texts_say_nothing():
         pd.Series([None, "", " ?! ", np.nan, SHOWN["criticism"]], index=[9, 9, 3, 1, 0])
     )
     assert list(scores.index) == [9, 9, 3, 1, 0]
-    assert scores.iloc[:4].to_numpy().tolist() == [[0, 0, 0, 0.5, 0, 0]] * 4
+    assert scores.iloc[:4].to_numpy().tolist() == [[0, 0, 0, 0.5, 0, 0, 0]] * 4
     assert scores["criticism"][0] > 0.7
-    assert faintpraise.measure([]).shape == (0, 6)
+    assert faintpraise.measure([]).shape == (0, 7)
     with pytest.raises(InputError, match="brackets"):
         faintpraise.measure("One comment.")
 
 
 def test_a_score_does_not_depend_on_the_other_comments(stored):
-    alone = pd.concat([faintpraise.measure([text]) for text in (TEXTS[0], TEXTS[8])])
-    np.testing.assert_allclose(alone, stored.scores().iloc[[0, 8]], atol=1e-4)
+    alone = pd.concat([faintpraise.measure([text]) for text in (TEXTS[0], TEXTS[-1])])
+    np.testing.assert_allclose(alone, stored.scores().iloc[[0, -1]], atol=1e-4)
 
 
 def test_he_she_and_masked_versions_score_the_same():
@@ -186,17 +187,14 @@ def test_junk_of_any_length_is_scored():
 
 
 def test_the_worked_example_teaches_a_measure_and_leaves_the_others_alone():
-    texts = [
-        "He could possibly become an acceptable colleague, although I am unsure.",
-        "He is a superb colleague.",
-    ]
-    reading = measures.read([*texts, " ".join(ORDINARY)])
-    scores = reading.scores(DOUBT)
-    assert scores["doubt"][0] > 0.5 > 0.25 > scores["doubt"][1:].max()
-    pd.testing.assert_frame_equal(scores.drop(columns="doubt"), reading.scores())
-    np.testing.assert_allclose(reading.scores(pd.read_csv(DOUBT)[::-1]), scores, atol=1e-5)
-    with pytest.raises(InputError, match="Did you mean 'doubt'"):
-        reading.sentences("doubts", DOUBT)
+    texts = ["He is stronger than most of the other trainees.", "He is a superb colleague."]
+    reading = measures.read([*texts, " ".join(ORDINARY[:5])])
+    scores = reading.scores(COMPARISONS)
+    assert scores["comparison"][0] > 0.5 > 0.25 > scores["comparison"][1:].max()
+    pd.testing.assert_frame_equal(scores.drop(columns="comparison"), reading.scores())
+    np.testing.assert_allclose(reading.scores(pd.read_csv(COMPARISONS)[::-1]), scores, atol=1e-5)
+    with pytest.raises(InputError, match="Did you mean 'comparison'"):
+        reading.sentences("comparisons", COMPARISONS)
 
 
 def test_five_examples_of_each_kind_give_scores_that_use_the_scale():

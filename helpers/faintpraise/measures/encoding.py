@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from faintpraise.errors import InputError, did_you_mean
 from faintpraise.measures import heads
-from faintpraise.measures.examples import BUILTIN, Source, read_examples, written
+from faintpraise.measures.examples import BUILTIN, LABELS, Source, read_examples, written
 from faintpraise.measures.sentences import plain, split
 from faintpraise.plumbing import hashing, hub
 from faintpraise.plumbing.atomic import replacing
@@ -27,7 +27,7 @@ class Encoded:
     Attributes:
         comments: Each comment's sentences.
         wording: The distinct sentences.
-        logits: For each of those, a logit for each built-in measure.
+        logits: For each of those, a logit for each built-in measure, and one for praise.
         vectors: For each of those, a vector from which other measures can be taught.
     """
 
@@ -83,7 +83,7 @@ class Encoded:
         Raises:
             InputError: The examples cannot be used.
         """
-        logits = pd.DataFrame(self.logits, self.wording, BUILTIN, dtype=float)
+        logits = pd.DataFrame(self.logits, self.wording, LABELS, dtype=float).filter(BUILTIN)
         if examples is None:
             return expit(logits)
 
@@ -101,8 +101,8 @@ class Encoded:
             The columns `praise` and `blame`, from 0 to 1, with the sentences as the index. Blame is
             the measure `criticism`.
         """
-        blame = self.sentence_scores()["criticism"]
-        return pd.DataFrame({"praise": 1 - blame, "blame": blame})
+        scores = expit(pd.DataFrame(self.logits, self.wording, LABELS, dtype=float))
+        return pd.DataFrame({"praise": scores["praise"], "blame": scores["criticism"]})
 
 
 def read(texts: Iterable[Any]) -> Encoded:

@@ -13,7 +13,17 @@ from faintpraise.text.strings import as_texts
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
-BUILTIN = ("suggestion", "criticism", "personality", "agency", "independence", "needed_help")
+BUILTIN = (
+    "suggestion",
+    "criticism",
+    "personality",
+    "agency",
+    "independence",
+    "needed_help",
+    "doubt",
+)
+# What the adapter has a logit for. Praise is a sentence's tone, and never an outcome by itself.
+LABELS = (*BUILTIN, "praise")
 COLUMNS = ["measure", "sentence", "present"]
 FEWEST = 5  # Different sentences of each kind, for a new measure.
 
@@ -23,9 +33,9 @@ _PRESENT = {"1": 1, "1.0": 1, "true": 1, "yes": 1, "0": 0, "0.0": 0, "false": 0,
 
 
 def written() -> pd.DataFrame:
-    """The model-written examples: a `sentence`, and a column for each measure.
+    """The model-written examples: a `sentence`, and a column for each of `LABELS`.
 
-    A measure is blank where it was not labelled.
+    A cell is blank where the sentence was not labelled.
     """
     paths = sorted(Path(__file__).parent.glob("written/*.csv"))
     tables = [pd.read_csv(path, keep_default_na=False, na_values="") for path in paths]
