@@ -36,6 +36,7 @@ dependencies:
   - lxml
   - pyreadstat
   - anyascii>=0.3
+  - babel>=2.10
   - chardet>=7.4,<7.8
   - faker
   - filelock

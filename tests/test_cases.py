@@ -752,9 +752,9 @@ def test_a_copied_folder_reads_its_own_export(save, tmp_path):
 
 
 def test_text_that_is_not_english_is_named():
-    assert not read("german.csv").english
-    assert "not in English" in call("check", CASES / "german.csv", *OPTIONS)[1]
-    assert "not in English" in call("check", CASES / "german.csv", *OPTIONS, "--json")[2]
+    assert read("german.csv").language == "de"
+    assert "studied in German" in call("check", CASES / "german.csv", *OPTIONS)[1]
+    assert "studied in German" in call("check", CASES / "german.csv", *OPTIONS, "--json")[2]
 
 
 def test_short_comments_and_mixed_languages(save):
@@ -765,7 +765,7 @@ def test_short_comments_and_mixed_languages(save):
         "Excelente con los pacientes",
     ]
     terse = ["Solid histories", "Reliable on shift", "Plans are incomplete", "Meets expectations"]
-    assert not read(save(table(40, comment=spanish))).english
+    assert read(save(table(40, comment=spanish))).language == "es"
     assert read(save(table(40, comment=terse))).english
     english = "A careful resident who explains every plan to patients"
     mixed = read(save(table(60, comment=[english, english, " y ".join(spanish)])))

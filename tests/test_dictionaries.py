@@ -271,7 +271,7 @@ def test_entries_that_masking_replaces_are_reported(written, tmp_path, recwarn):
         "theme,word\nKin,parent\nKin,mother\nKin,Sister*\nKin,his family\nKin,manager\n"
     )
     assert "masking replaces: lines 3, 4, 5." in skipped_note(dictionary, Settings())
-    assert skipped_note(dictionary, Settings(), english=False) is None
+    assert skipped_note(dictionary, Settings(), language="other") is None
     assert "masking replaces: lines 4, 5." in skipped_note(dictionary, Settings(keep=("Mother",)))
     assert "masking replaces: line 5." in skipped_note(dictionary, Settings(entities="all"))
     assert skipped_note(written(DIC), Settings()) is None

@@ -124,10 +124,10 @@ def test_a_gap_in_length_alone_is_the_answer(roles, opening, doubt):
 
 def test_what_could_not_be_tested_is_said_first():
     data = Dataset.from_frame(study(), **ROLES)
-    object.__setattr__(data, "english", False)
+    object.__setattr__(data, "language", "other")
     page = first_page(judged(analysed(data)))
     assert page[1].text == (
-        "This could not be tested, since the text is not English. "
+        "This could not be tested, since faintpraise lacks this language. "
         "The comments were compared only in length, with no finding."
     )
     assert "pasted comments" in repr(page).partition("Not tested:")[2]

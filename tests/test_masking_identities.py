@@ -110,6 +110,7 @@ def spanish(save):
         "group": "gender",
         "subject": "id",
         "names": "name",
+        "language": "other",
     }
     return table, options | {"data": save(table), "dictionary": entries}
 
@@ -122,7 +123,8 @@ def test_a_theme_in_another_language_is_counted_as_it_was_written(spanish, entit
         table["comment"].str.contains(r"(?i)\bbuen[oa]?\b")
     )
     assert not data.table["masked"].str.contains("ximena|ulloa").any()
-    results = themes.test(data).to_dict() | leakage.test(data).to_dict() | data.known
+    results = themes.test(data).to_dict() | leakage.test(data).to_dict()
+    results["masking"] = data.known["masking"]
     assert (results["dictionary"]["note"], results["dictionary"]["words"]) == (None, [])
     assert results["leakage"][0]["words"] == []
     methods = " ".join(judged(results).findings["leakage"].methods())

@@ -385,12 +385,14 @@ def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(stored_run,
         assert path.read_bytes() == before[path.relative_to(home)]
 
 
-def test_text_that_is_not_english_gets_no_verdict(run_with_lessons, tmp_path):
+def test_a_language_that_we_lack_gets_no_verdict(run_with_lessons, tmp_path):
     options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
-    found = run_with_lessons(Path(__file__).parent / "cases/german.csv", *options)
+    found = run_with_lessons(
+        Path(__file__).parent / "cases/german.csv", *options, "--language=other"
+    )
     first_page = page_text(tmp_path / "run", first=True)
     assert [one["answer"]["verdict"] for one in found["audit"]["comparisons"]] == ["undetermined"]
     assert (found["audit"]["themes"], found["audit"]["words"]) == ([], [])
-    assert "This could not be tested, since the text is not English." in first_page
+    assert "This could not be tested, since faintpraise lacks this language." in first_page
     for analysis in ("themes", "words", "other measures", "pasted comments"):
         assert analysis in first_page.partition("Not tested:")[2].partition("Keep in mind")[0]

@@ -27,6 +27,7 @@ from faintpraise.errors import (
     did_you_mean,
     flag,
 )
+from faintpraise.languages import ENGLISH, OTHER, WITH_A_FILE
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import plain, write_csv, write_text
 from faintpraise.plumbing.kernel import safe_message
@@ -272,7 +273,7 @@ def _sheets(options: Namespace) -> None:
     from faintpraise.coding import plan, rating_sheets, sheets
     from faintpraise.pipeline.doubts import scored_sentences
     from faintpraise.pipeline.rows import masked_boxes
-    from faintpraise.reading.comments import LESS_MASKED
+    from faintpraise.reading.main_language import LESS_MASKED
     from faintpraise.reading.sample import require_rating
     from faintpraise.reading.summary import require_studiable
     from faintpraise.runs.folder import RunFolder
@@ -317,7 +318,7 @@ def _sheets(options: Namespace) -> None:
     masked = masked_boxes(sample)["masked"]
     count = write(sample, masked, out, options.annotators)
     print(f"Wrote {options.annotators} sheets of {count:,} {kind}, with instructions, to {out}.")
-    if not sample.english:
+    if sample.language == OTHER:
         print(LESS_MASKED)
     print(
         "Masking can miss a name: read the sheets before passing them on. "
@@ -338,11 +339,15 @@ def _download(options: Namespace) -> None:
     """Fetch the models ahead of time, for a machine that will be offline."""
     from faintpraise.masking import finders
 
-    names = [hub.ENCODERS.get(name, name) for name in options.model or ["fast"] if name != "ngram"]
-    if names:
-        # The measures and the topics use these with every model but ngram.
-        names += [hub.FAST, hub.MEANING]
-    if finders.available() == hub.NAME_FINDER:
-        names.append(hub.NAME_FINDER)
+    models = [name for name in options.model or ["fast"] if name != "ngram"]
+    names = [hub.ENCODERS.get(name, name) for name in models if name != "fast"]
+    # The default model, the measures and the topics use these with every model but ngram.
+    for language in options.language or [ENGLISH]:
+        if language not in (ENGLISH, *WITH_A_FILE):
+            raise InputError(f"--language must be one of: {' '.join([ENGLISH, *WITH_A_FILE])}")
+        if models:
+            names += [hub.FAST, hub.MEANING] if language == ENGLISH else [hub.MULTILINGUAL]
+        if language == ENGLISH and finders.available() == hub.NAME_FINDER:
+            names.append(hub.NAME_FINDER)
     for name in dict.fromkeys(names):
         print(f"{name} is in {hub.locate(name)}")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from faintpraise.changes import ON_STORED_ROWS, combined, command, selected_by
 from faintpraise.errors import InputError, NotStored
+from faintpraise.languages import ENGLISH
 from faintpraise.measures.doubt import DOUBT
 from faintpraise.plumbing import kernel
 from faintpraise.reading import comments, main_rating
@@ -40,6 +41,7 @@ class Dataset(StoredRows):
         subject, assessor          the ids
         rating                     all NaN in a study without one
         masked, length             the comment, and its number of words
+        as_written                 besides English, the comment with only its names masked
         empty_comment              1 or 0
         prediction, residual       once a model has scored it
         adjust:NAME                each covariate
@@ -55,7 +57,7 @@ class Dataset(StoredRows):
     Attributes:
         known: What was learnt of these very rows when they were read.
         dictionary: The user's own themes.
-        english: Whether the comments are in English.
+        language: That of the comments, one of `languages.CHOICES`.
         taught: The measures that the user's examples taught or changed.
         remarks: How these rows differ from what a run with these settings would use.
         coding: People's codes of a random sample, as `coding.votes` describes them.
@@ -64,7 +66,7 @@ class Dataset(StoredRows):
 
     known: dict[str, Any] = field(default_factory=dict)
     dictionary: Dictionary | None = None
-    english: bool = True
+    language: str = ENGLISH
     taught: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     coding: pd.DataFrame | None = None
@@ -98,8 +100,14 @@ class Dataset(StoredRows):
 
         groups = {name: name for name in settings.group}
         references = read_references(settings.reference, rows, groups)
-        data = cls(rows.assign(**by_levels), {}, settings).grouped(references)
+        data = cls(rows.assign(**by_levels), {}, settings, language=settings.language or ENGLISH)
+        data = data.grouped(references)
         return data.scored(rows["prediction"]) if "prediction" in rows else data
+
+    @property
+    def english(self) -> bool:
+        """Whether the comments are in English, which the measures and the built-in themes need."""
+        return self.language == ENGLISH
 
     @cached_property
     def commented(self) -> pd.DataFrame:

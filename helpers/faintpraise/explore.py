@@ -10,9 +10,11 @@ from faintpraise.analysis.themes import dictionary_of, presence
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Block, Table, Text
 from faintpraise.errors import InputError, did_you_mean
+from faintpraise.languages import OTHER
 from faintpraise.masking.gender import neutralise
 from faintpraise.plumbing import kernel
 from faintpraise.report.excerpts import marking
+from faintpraise.themes.masked_entries import masked_entries
 
 _NONE = Text("No comments were asked for.")
 _NOT_IN_BATCH = Text("Comments are listed only in an interactive session, never in a batch run.")
@@ -78,9 +80,7 @@ def comments_with(
 
     if word:
         typed = word if isinstance(word, str) else ", ".join(word)
-        settings = data.settings
-        masked = neutralise(typed, nouns=settings.entities != "all", keep=frozenset(settings.keep))
-        masked = masked.lower()
+        masked = _as_masked(typed, data)
         if masked != typed.lower():
             remark = f'. Masking turned "{typed}" into "{masked}"'
         wanted = _as_theme(masked)
@@ -130,6 +130,20 @@ def _listing(data: Dataset, rows: pd.DataFrame, caption: str, *numbers: str) -> 
     cells = rows[[*data.groups, *rating, *numbers, "masked"]].round(2).reset_index().map(str)
     header = ["Row", *data.groups, *map(str.capitalize, rating), *numbers, "Masked comment"]
     return _Listing(f"{caption} (confidential)", header, cells.to_numpy().tolist())
+
+
+def _as_masked(entries: str, data: Dataset) -> str:
+    """Words to look for, with commas between, as masking has written them."""
+    settings = data.settings
+    if data.english:
+        kept = frozenset(settings.keep)
+        return neutralise(entries, nouns=settings.entities != "all", keep=kept).lower()
+    if data.language == OTHER:
+        return entries.lower()
+    masked = []
+    for entry in entries.split(","):
+        masked += masked_entries(entry.strip(), data.language, settings.keep)
+    return ", ".join(masked)
 
 
 def _as_theme(entries: str) -> themes.Dictionary:

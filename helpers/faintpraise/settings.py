@@ -14,6 +14,7 @@ from typing import Any
 
 import tomli_w
 
+from faintpraise import languages
 from faintpraise.errors import InputError, did_you_mean, flag
 from faintpraise.text.wordlists import tables
 
@@ -80,6 +81,7 @@ class Settings:
     one_per_person: bool = False
     question: str | None = None
     places: Texts = ()
+    language: str | None = None
     roster_key: Texts = ()
     roster_sheet: Texts = ()
     matches: str | None = None
@@ -184,6 +186,12 @@ class Option:
 OPTIONS = {
     name: Option(getattr(Settings, name), **entry) for name, entry in tables("options.toml").items()
 }
+# The languages are those that have a file.
+OPTIONS["language"] = replace(
+    OPTIONS["language"],
+    choices=languages.CHOICES,
+    menu={code: languages.name_of(code) for code in languages.CHOICES},
+)
 
 
 def as_texts(value: Any) -> list[str]:

@@ -10,6 +10,7 @@ from faintpraise.findings.outcomes import CopiesFinding
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
+from faintpraise.languages import OTHER
 from faintpraise.results.estimates import Audit
 from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.text.strings import words
@@ -23,12 +24,12 @@ def test(data: Dataset) -> Finding:
     """Compare how often each group's comments share their text with another.
 
     Args:
-        data: The rows. Only English text is tested.
+        data: The rows. A language that has no file is not tested.
 
     Returns:
         Gaps in pasted comments and in boilerplate, with both groups' plain shares.
     """
-    estimates = estimate(data, ANALYSIS.outcomes) if data.english else []
+    estimates = [] if data.language == OTHER else estimate(data, ANALYSIS.outcomes)
     for one in estimates:
         shares = {}
         if one.p is not None:

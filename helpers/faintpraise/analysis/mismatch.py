@@ -3,12 +3,13 @@
 import pandas as pd
 
 from faintpraise.analysis import leakage
-from faintpraise.analysis.words import STAND_INS
+from faintpraise.analysis.words import not_the_writers
 from faintpraise.dataset import Dataset, once
 from faintpraise.display.phrases import distinct
 from faintpraise.findings.mismatch import BoundsFinding, MismatchFinding
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import RATING_POINTS, Outcome
+from faintpraise.languages import OTHER
 from faintpraise.privacy.open_ratings import WHY_WITHHELD, is_withheld
 from faintpraise.results.estimates import Audit, Mismatch, Within
 from faintpraise.stats.answer import Scored
@@ -18,7 +19,7 @@ from faintpraise.stats.overlap import meaning
 from faintpraise.text.strings import words
 
 _WORDS_MARKED = 3
-_NOT_ENGLISH = "this was not tested, since the masking and the built-in models are made for English"
+_LACKING = "this was not tested, since the masking and the built-in models lack this language"
 
 
 def test(data: Dataset) -> Finding:
@@ -55,10 +56,10 @@ def comparisons_of(data: Dataset) -> dict[Contrast, Comparison]:
     Returns:
         Each comparison's result, or the reason why it has none.
     """
-    # Our own models would be reading wrongly masked text in another language.
+    # Our own models would be reading text whose gender is not masked.
     own_model = data.settings.predictions or data.settings.model not in ("fast", "paper", "ngram")
-    if not (data.english or own_model):
-        return {pair: Comparison(**pair.labels(), reason=_NOT_ENGLISH) for pair in data.pairs}
+    if data.language == OTHER and not own_model:
+        return {pair: Comparison(**pair.labels(), reason=_LACKING) for pair in data.pairs}
 
     # The gap in ratings and their spread can be worked back from the forward and reverse estimates.
     aucs = leakage.aucs(data, "after")
@@ -93,8 +94,9 @@ def _pulling_words(data: Dataset, name: str, comments: pd.Series) -> list[list[s
     counter = TfidfVectorizer(analyzer=words, binary=True)
     imitation = Ridge().fit(counter.fit_transform(rows["masked"]), rows["prediction"])
     weights = pd.Series(imitation.coef_ * counter.idf_, counter.get_feature_names_out())
+    unmarked = not_the_writers(data)
     telling = [
-        word for word in weights.index if len(word) > 2 and meaning(word) and word not in STAND_INS
+        word for word in weights.index if len(word) > 2 and meaning(word) and word not in unmarked
     ]
     weights = weights[telling]
 

@@ -1,5 +1,7 @@
 """Which themes differ between groups, at the same rating and length?"""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -12,11 +14,13 @@ from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import OFTEN, SHARE, WORDS_IN_100, Outcome
 from faintpraise.gaps.terms import shareable
+from faintpraise.languages import WITH_A_FILE
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.record import Row
 from faintpraise.results.study import Themes
 from faintpraise.stats.presence import presence_gaps, rate_gaps
+from faintpraise.themes.masked_entries import masked_entries
 
 _WORDS_PER_THEME = 12
 
@@ -40,7 +44,7 @@ def test(data: Dataset) -> Finding:
     about = Themes(
         origin=" and ".join(filter(None, origins)),
         themes=list(presence(data)),
-        note=themes.skipped_note(dictionary, data.settings, english=data.english),
+        note=themes.skipped_note(dictionary, data.settings, language=data.language),
         words=_commonest_words(data),
     )
     audit = Audit(themes=estimate(data, [THEME]))
@@ -87,6 +91,7 @@ def rates(data: Dataset) -> pd.DataFrame:
     return in_100
 
 
+@once
 def dictionary_of(data: Dataset) -> themes.Dictionary:
     """Choose the dictionary for a study.
 
@@ -100,6 +105,9 @@ def dictionary_of(data: Dataset) -> themes.Dictionary:
     Raises:
         NotStored: If a stored run's dictionary has been moved or edited.
     """
+    if data.dictionary and data.language in WITH_A_FILE:
+        as_masked = partial(masked_entries, language=data.language, keep=data.settings.keep)
+        return data.dictionary.reworded(as_masked)
     if data.dictionary:
         return data.dictionary
     if data.settings.dictionary:

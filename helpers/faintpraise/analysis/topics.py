@@ -8,15 +8,17 @@ import pandas as pd
 from faintpraise.analysis import measure_checks
 from faintpraise.analysis.correction import add_corrections, corrected_scores
 from faintpraise.dataset import Dataset, once
+from faintpraise.findings.outcomes import LANGUAGE_LACKING
 from faintpraise.findings.topics import TopicsFinding, worded
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
 from faintpraise.gaps.outcome import SCORE, Doubt, Outcome
+from faintpraise.languages import OTHER
 from faintpraise.measures import VALIDITY
-from faintpraise.plumbing import hub
 from faintpraise.results import Results
 from faintpraise.results.estimates import Audit
 from faintpraise.results.study import Topics, Validity
+from faintpraise.scoring.meaning import encoder_for
 from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats import Matrix
 from faintpraise.stats.design import Design
@@ -63,10 +65,12 @@ def _about(data: Dataset) -> Topics:
     is_own = bool(data.settings.topics)
     meanings = {name: None if is_own else sets.meaning(name) for name in names}
     checks = CHECKS if data.english else {}
-    return Topics(own=is_own, encoder=hub.MEANING, meanings=meanings, checks=checks)
+    return Topics(own=is_own, encoder=encoder_for(data.language), meanings=meanings, checks=checks)
 
 
 def _why_not(data: Dataset) -> str:
+    if data.language == OTHER:
+        return LANGUAGE_LACKING
     if data.settings.model == "ngram":
         return "they need an encoder, which ngram does without"
     return "these comments have not been read by the topics' encoder"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from faintpraise import languages
 from faintpraise.dataset import Dataset, once
 from faintpraise.findings.words import WordsFinding
 from faintpraise.gaps.finding import Analysis, Finding
@@ -20,7 +21,7 @@ from faintpraise.stats.contrasts import Contrast
 from faintpraise.stats.overlap import meaning, phrases
 
 # What masking writes for a name, a title and a pronoun.
-STAND_INS = {"x", "mx", "they", "themself"}
+_STAND_INS = {"x", "mx", "they", "themself"}
 # How many words are listed as leaning to each side, and what is stored of each.
 _LEANING = 8
 _LEANING_FIELDS = [
@@ -54,7 +55,7 @@ def test(data: Dataset) -> Finding:
     """Compare how often each group's comments hold each common word and phrase.
 
     Args:
-        data: The rows. Only English text is tested.
+        data: The rows. A language that has no file is not tested.
 
     Returns:
         Only the words that differ, and a few that lean most, so that the results are no index of
@@ -83,6 +84,21 @@ def test(data: Dataset) -> Finding:
     return ANALYSIS.found(data, audit)
 
 
+def not_the_writers(data: Dataset) -> set[str]:
+    """List the words that say more of masking or of grammar than of what a writer chose to say.
+
+    Args:
+        data: The rows.
+
+    Returns:
+        Masking's stand-ins. Where gender runs through a language's grammar, its articles, pronouns
+        and other such words too.
+    """
+    if data.language in languages.WITH_A_FILE:
+        return {"x", *languages.load(data.language).grammar}
+    return _STAND_INS
+
+
 def _leaning_most(data: Dataset, pair: Contrast, side: pd.DataFrame) -> pd.DataFrame:
     meaningful = side.loc[[bool(meaning(term)) for term in side["outcome"]]]
     clearest = meaningful.sort_values("p", kind="stable").head(8 * _LEANING)
@@ -101,7 +117,7 @@ def _gathered(data: Dataset, pair: Contrast, terms: pd.Series) -> list[list[str]
 @once
 def _common_terms(data: Dataset) -> tuple[sparse.csc_matrix, pd.Index]:
     """Which comments hold each term that the assessors wrote themselves, and the terms."""
-    present, terms = common_terms(data, phrases=True, without=STAND_INS)
+    present, terms = common_terms(data, phrases=True, without=not_the_writers(data))
     return present.tocsc(), pd.Index(terms)
 
 

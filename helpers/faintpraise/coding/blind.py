@@ -4,13 +4,16 @@ A sheet has an `item` that stands for a row of the study's table, that row's mas
 blank columns to fill in. It says nothing of who the comment is about.
 """
 
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from faintpraise import languages
 from faintpraise.errors import InputError, rows_named
 from faintpraise.masking import tidy
 from faintpraise.masking.gender import NEUTRAL_WORDS
+from faintpraise.masking.inflection import neutral
 from faintpraise.plumbing.atomic import write_csv, write_text
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.table import Table, naming, read_table
@@ -32,14 +35,18 @@ def how_masked(sample: Sample) -> str:
         sample: The study's rows.
 
     Returns:
-        A sentence or two for the instructions. Less is masked in other languages than English.
+        A few sentences for the instructions. Where masking bends the grammar, they say how, in
+        that language too.
     """
-    if sample.english:
+    if sample.language == languages.ENGLISH:
         return 'Names are shown as "x", and pronouns as "they".'
-    return (
-        'Known names are shown as "x". The text is not English, so other names and all gendered '
-        "words remain."
-    )
+    if sample.language == languages.OTHER:
+        return (
+            'Known names are shown as "x". faintpraise lacks this language, so other names and all '
+            "gendered words remain."
+        )
+    rules = languages.load(sample.language)
+    return f'Names and titles are shown as "x". {rules.legend_in_english}\n\n{rules.legend}\n\n'
 
 
 def hand_out(
@@ -112,6 +119,10 @@ def check_items(
         InputError: If a comment is not that of its item, or an item is repeated.
     """
     sources = sample.rows["comment"].reindex(rows, fill_value="")
+    if sample.language in languages.WITH_A_FILE:
+        # A sheet holds the bent forms or, if an earlier release wrote it, those that were typed.
+        bent = sources.map(partial(neutral, language=languages.load(sample.language)))
+        sources = (sources + " " + bent).str.strip()
     foreign = list(map(_differs, table.codes("comment"), sources))
     if any(foreign):
         raise InputError(

@@ -7,6 +7,7 @@ from faintpraise.display.charts import Chart
 from faintpraise.display.dots import Dot, Panel, dot_plot
 from faintpraise.display.phrases import listing, number, paragraph
 from faintpraise.gaps.finding import Finding, Grave, Minor, Prose
+from faintpraise.languages import OTHER, name_of
 
 LEAK_AUC = 0.7
 
@@ -58,7 +59,7 @@ class LeakageFinding(Finding):
         leaky = [
             self.versus(leak) for leak in self.results.leakage if (leak.auc_after or 0) >= LEAK_AUC
         ]
-        if not masking.english_rules:
+        if self.sample.language == OTHER:
             so = (
                 "Its gendered words were left as written, so a theme must list every form of a word"
             )
@@ -77,10 +78,18 @@ class LeakageFinding(Finding):
         """What was masked."""
         masking = self.results.masking
         how = f"(found by rules and {masking.finder}) and contact details were masked"
-        if not masking.english_rules:
+        if self.sample.language == OTHER:
             yield (
-                "The comments were not in English, so only listed names and contact details were "
-                "masked. Gendered words and labels of groups were left as written."
+                "The comments were in a language that faintpraise lacks, so only listed names and "
+                "contact details were masked. Gendered words and labels of groups were left as "
+                "written."
+            )
+        elif not self.sample.english:
+            yield (
+                f"The comments were in {name_of(self.sample.language)}. Names, titles, contact "
+                "details and listed labels of groups were masked by rules, and both genders' forms "
+                "of each word were made one, also in any dictionary of themes. Length was counted "
+                "after that, and articles, pronouns and other grammatical words were not tested."
             )
         elif masking.entities == "all":
             yield f"All named entities {how}, and pronouns were made neutral."

@@ -2,8 +2,10 @@
 
 from faintpraise.display.phrases import below, listing
 from faintpraise.gaps.finding import Finding, Minor, Prose
+from faintpraise.languages import OTHER
 
-NOT_ENGLISH = "the text is not English"
+NOT_ENGLISH = "they are made for English"
+LANGUAGE_LACKING = "faintpraise lacks this language"
 _IN_METHODS = {
     "rating": "the rating",
     "length": "length in words",
@@ -47,8 +49,8 @@ class CopiesFinding(Finding):
     """Pasted comments."""
 
     def skipped(self) -> str:
-        """Other languages are masked unevenly, which would fake a gap."""
-        return "" if self.sample.english else NOT_ENGLISH
+        """A language that has no file is masked unevenly, which would fake a gap."""
+        return LANGUAGE_LACKING if self.sample.language == OTHER else ""
 
     def remarks(self) -> Prose:
         """What counts as pasted."""

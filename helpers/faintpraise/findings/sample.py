@@ -10,12 +10,14 @@ from faintpraise.display.blocks import Block, Bullets, Table
 from faintpraise.display.charts import Chart, styled, wrap
 from faintpraise.display.phrases import count, listing, number, paragraph
 from faintpraise.gaps.finding import Finding, Grave, Minor, Prose
+from faintpraise.languages import name_of
 from faintpraise.privacy.open_ratings import bands, open_details
 from faintpraise.reading.sample import REASONS
 from faintpraise.reading.selection import withheld
 from faintpraise.results.study import Sample
 
 FEW_PEOPLE = 30
+_OF_LANGUAGE = ["not_english", "other_language"]
 # Rows that are left out for these reasons take nothing from the study.
 _NO_LOSS = ["not_selected", "repeated_evaluation"]
 
@@ -45,8 +47,8 @@ class SampleFinding(Finding):
         said += self.methods()
         if not self.sample.english:
             said.append(
-                "The text is not English, and the analyses that are made for English were not "
-                "tested."
+                f"The text is in {name_of(self.sample.language)}, so the analyses that are made "
+                "for English were not tested."
             )
         yield paragraph(said)
 
@@ -155,7 +157,10 @@ class SampleFinding(Finding):
             )
 
     def _uneven_exclusions(self) -> Prose:
-        """Reasons that take twice the share of one group's rows as of the others, beyond chance."""
+        """Reasons that take twice the share of one group's rows as of the others, beyond chance.
+
+        For another language, any larger share counts: its writers are other people.
+        """
         from scipy.stats import fisher_exact
 
         for column, levels in self.results.data.groups.items():
@@ -166,12 +171,13 @@ class SampleFinding(Finding):
                 read = counts[level].sum()
                 their_lost = losses.loc[reason].sum() - lost
                 their_read = counts.to_numpy().sum() - read
-                if lost < 10 or not their_read or lost / read < 2 * their_lost / their_read:
+                times, how = (1, "unevenly") if reason in _OF_LANGUAGE else (2, "mostly")
+                if lost < 10 or not their_read or lost / read < times * their_lost / their_read:
                     continue
                 cells = [[lost, read - lost], [their_lost, their_read - their_lost]]
                 if fisher_exact(cells).pvalue < 0.01:
                     yield Grave(
-                        f"Exclusions fall mostly on {level} ({column}): {lost:,} of its {read:,} "
+                        f"Exclusions fall {how} on {level} ({column}): {lost:,} of its {read:,} "
                         f"rows, against {their_lost:,} of the others' {their_read:,}, were left "
                         f"out ({REASONS[reason]})."
                     )

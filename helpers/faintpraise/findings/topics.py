@@ -8,9 +8,11 @@ from faintpraise.display.blocks import Table
 from faintpraise.display.charts import Chart
 from faintpraise.display.phrases import capital, count, grouped, listing, number, quoted
 from faintpraise.findings import topic_picture
+from faintpraise.findings.outcomes import LANGUAGE_LACKING
 from faintpraise.gaps import plots
 from faintpraise.gaps.finding import Finding, Prose
 from faintpraise.gaps.gap import FOUND
+from faintpraise.languages import OTHER, name_of
 from faintpraise.stats.contrasts import CROSS
 from faintpraise.topics.names import PERSONALITY_BLAME, topic_and_tone
 
@@ -56,7 +58,9 @@ class TopicsFinding(Finding):
     """What the comments talk about, and in what tone."""
 
     def skipped(self) -> str:
-        """They need an encoder."""
+        """They need an encoder, and text whose gender is masked."""
+        if self.sample.language == OTHER:
+            return LANGUAGE_LACKING
         return "their language model was not used" if self.results.topics.not_tested else ""
 
     def remarks(self) -> Prose:
@@ -145,7 +149,10 @@ class TopicsFinding(Finding):
             for name, checks in about.checks.items()
             for check in checks
         ]
-        if agreed:
+        if not self.sample.english:
+            language = name_of(self.sample.language)
+            yield f"Neither these topics nor the method were validated in {language}."
+        elif agreed:
             yield (
                 "These topics were not validated. With other topics, on reviews of teachers and "
                 f"courses that people labelled, the method's AUC was {listing(agreed)}."

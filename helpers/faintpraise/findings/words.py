@@ -8,8 +8,9 @@ import pandas as pd
 from faintpraise.display.charts import Chart
 from faintpraise.display.dots import Dot, Panel, dot_plot
 from faintpraise.display.phrases import grouped
-from faintpraise.findings.outcomes import NOT_ENGLISH
+from faintpraise.findings.outcomes import LANGUAGE_LACKING
 from faintpraise.gaps.finding import Finding, Prose
+from faintpraise.languages import OTHER
 
 _MOST_FIGURES = 3
 
@@ -20,9 +21,9 @@ class WordsFinding(Finding):
     chart_name = "word_gaps"
 
     def skipped(self) -> str:
-        """Only English words can be told from names."""
-        if not self.sample.english:
-            return NOT_ENGLISH
+        """Only words of a public list can be told from names."""
+        if self.sample.language == OTHER:
+            return LANGUAGE_LACKING
         return "" if self.audit.words_tested else "too few people share any"
 
     def remarks(self) -> Prose:
@@ -32,6 +33,8 @@ class WordsFinding(Finding):
             yield f"{tested} were tested. Those that come together count once."
         elif self.audit.words_tested:
             yield f"No gap is shown in any of {tested}."
+        if self.audit.words_tested and not self.sample.english:
+            yield "Each word is shown in the one form that stands for both genders."
 
     def own_charts(self) -> Iterator[Chart]:
         """The words that lean most in the first comparisons. Some always do, so it is no test."""

@@ -49,6 +49,7 @@ def people(data: Dataset) -> Sample:
         genre=settings.genre or "other",
         covariates=list(settings.adjust),
         english=data.english,
+        language=data.language,
         has_rating=data.has_rating,
         ratings=list(settings.rating),
         main_rating=main_rating.chosen(settings),

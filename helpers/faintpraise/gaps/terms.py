@@ -15,7 +15,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.stats import false_discovery_control
 
+from faintpraise import languages
 from faintpraise.dataset import Dataset
+from faintpraise.masking import by_language
 from faintpraise.masking.vocabulary import may_be_shown
 from faintpraise.small_cells import MIN_PEOPLE, codes
 from faintpraise.stats import Mask
@@ -67,7 +69,7 @@ def _terms(comment: str, phrases: bool) -> list[str]:
 
 
 def shareable(data: Dataset, present: Any, terms: Collection[str]) -> Mask:
-    """Find the terms that may be published. Only English words can be told from names.
+    """Find the terms that may be published. Only words of a public list can be told from names.
 
     Args:
         data: The rows.
@@ -75,13 +77,19 @@ def shareable(data: Dataset, present: Any, terms: Collection[str]) -> Mask:
         terms: The terms of its columns.
 
     Returns:
-        For each term, whether it is ordinary English, and rests on five comments, five subjects
+        For each term, whether its words are ordinary, and rests on five comments, five subjects
         and five assessors.
     """
     table = data.table
     people = [np.arange(len(table)), *(codes(table[name]) for name in data.columns.people)]
     fewest = np.min([people_with(present, ids) for ids in people], axis=0)
-    return (fewest >= MIN_PEOPLE) & [data.english and may_be_shown(term) for term in terms]
+    return (fewest >= MIN_PEOPLE) & [_is_ordinary(term, data.language) for term in terms]
+
+
+def _is_ordinary(term: str, language: str) -> bool:
+    if language in languages.WITH_A_FILE:
+        return by_language.may_be_shown(term, languages.load(language))
+    return language == languages.ENGLISH and may_be_shown(term)
 
 
 def term_gaps(

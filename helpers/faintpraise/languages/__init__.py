@@ -74,7 +74,7 @@ class Language:
         nothing: Ways of writing "nothing", under the names that reading/spellings.toml uses.
         levels: Spellings of one group, as in reading/levels.txt.
         scales: With `grades` and `stronger`, the labels of ratings, as in reading/scales.toml.
-        headings: Words in the headings of columns, by the part that the column plays.
+        headings: Words in the headings of columns, under the names that reading/headings.toml uses.
     """
 
     code: str
@@ -166,7 +166,7 @@ def name_of(code: str) -> str:
     """
     if code in WITH_A_FILE:
         return load(code).name
-    return "English" if code == ENGLISH else "a language that faintpraise lacks"
+    return "English" if code == ENGLISH else "another language"
 
 
 def _words(listed: str) -> Words:

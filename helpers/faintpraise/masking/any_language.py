@@ -1,4 +1,4 @@
-"""Mask text that is not English, by rules that know no language.
+"""Mask text in a language that has no file, by rules that know no language.
 
 English rules take Spanish "buena" for a name and leave "bueno", and so invent a gap between women
 and men. Here, a word is hidden only if the user listed it, or if it is written as a name and too

@@ -192,8 +192,9 @@ class _Judge:
         return word.key in self.listed or not keys.isdisjoint(_local_names(self.language))
 
     def _after_title(self, word: Word) -> bool:
-        gaps = (" ", ".", ". ", ".-") if word.previous.key in self.abbreviations else (" ",)
-        return word.previous.key in self.titles and word.gap in gaps
+        if word.previous.key in self.abbreviations:
+            return not word.gap.strip(" .-")
+        return word.before.key in self.titles
 
     def _after_role(self, word: Word) -> bool:
         return self._form(word.before) in self.language.roles
@@ -201,9 +202,14 @@ class _Judge:
     def _is_used_as_thing(self, word: Word) -> bool:
         if self._after_title(word) or self._after_role(word):
             return False
-        if self.language.capital_nouns and word.before.key in self.language.articles:
-            return True
-        return not word.capital
+        return not word.capital or self._is_common_noun(word)
+
+    def _is_common_noun(self, word: Word) -> bool:
+        """As in "der Koch" and "ein guter Koch", where the capital says nothing."""
+        before = word.before
+        if before.key not in self.language.articles and not before.capital:
+            before = before.before
+        return self.language.capital_nouns and before.key in self.language.articles
 
     def _is_name(self, word: Word) -> bool:
         """Judge one word by itself, and by the word before it."""
@@ -225,11 +231,13 @@ class _Judge:
             return False
         if is_addressed:
             return True
+        if self._is_common_noun(word):
+            return False
         if word.titled:
             return not (word.everyday_uses and word.opens_sentence)
         # Among many people's comments, a mere word would be in more than one's.
         is_personal = self.people >= _MANY_PEOPLE and word.everyday_uses <= 1
-        return is_personal and word.before.key not in self.language.articles
+        return is_personal and (word.capital or word.before.key not in self.language.articles)
 
     def _stands_for_person(self, word: Word) -> bool:
         """As in "la maestra Clara" and "con Linda", where no common noun has a capital."""

@@ -34,7 +34,7 @@ def neutral(text: str, language: Language, kept: frozenset[str] = frozenset()) -
     """
 
     def untitled(match: re.Match[str]) -> str:
-        if lexicon.fold(match[0].rstrip(".")) in kept:
+        if lexicon.fold(match[0].rstrip(". ")) in kept:
             return match[0]
         # "Dr.Roth" has no space of its own.
         return "x " if text[match.end() : match.end() + 1].isalpha() else "x"
@@ -130,7 +130,8 @@ def _without_ending(word: str, language: Language) -> str:
     for rule in language.endings:
         for stem in _stems(word, rule):
             last = stem[len(head) :]
-            if (rule.also_unlisted and is_unlisted) or is_proved(last, rule, language):
+            is_proof = any(is_proved(part, rule, language) for part in {stem, last})
+            if is_proof or (rule.also_unlisted and is_unlisted):
                 endings = [end for end in rule.becomes if _is_headword(last + end, language)]
                 return stem + (endings[0] if endings else rule.becomes[-1])
     return word
@@ -206,5 +207,5 @@ def _same(language: Language) -> dict[str, str]:
 def _titles(language: Language) -> str:
     """A pattern for any title. An abbreviation takes its dot with it, if it was given one."""
     titles = [re.escape(title.rstrip(".")) + r"\b" for title in language.titles]
-    dots = [r"\.?" if title.endswith(".") else "" for title in language.titles]
+    dots = [r"(?: ?\.+)?" if title.endswith(".") else "" for title in language.titles]
     return r"\b(?:" + ("|".join(map(str.__add__, titles, dots)) or "(?!)") + ")"

@@ -22,18 +22,19 @@ def column(box: str, measure: str) -> str:
     return f"words:{box}:{measure}"
 
 
-def sentences_in(boxes: pd.DataFrame) -> list[list[str]]:
+def sentences_in(boxes: pd.DataFrame, *, english: bool = True) -> list[list[str]]:
     """Cut each row's boxes into sentences.
 
     Args:
         boxes: A column of text for each box.
+        english: Whether they are in English.
 
     Returns:
         Each row's sentences. None runs on into the next box, and two boxes that say the same count
         once.
     """
     return [
-        [sentence for text in dict.fromkeys(row) for sentence in split(text)]
+        [sentence for text in dict.fromkeys(row) for sentence in split(text, english=english)]
         for row in boxes.to_numpy()
     ]
 

@@ -32,16 +32,18 @@ _PIECE = re.compile(r"\w+(?:'\w+)*|\S")
 _LONGEST = 50  # Words and punctuation marks. A longer run is cut into equal parts.
 
 
-def plain(text: str) -> str:
+def plain(text: str, *, english: bool = True) -> str:
     """Bring a text into the form that the measures were taught on.
 
     Args:
         text: A comment or a sentence, raw or masked.
+        english: If not, it is only tidied: Spanish "son" and German "man" are no gendered nouns.
 
     Returns:
         It in lower case, with pronouns, titles and gendered nouns made neutral as masking does.
     """
-    return neutralise(tidy(text)).lower()
+    text = tidy(text, english=english)
+    return (neutralise(text) if english else text).lower()
 
 
 def has_words(text: str) -> bool:
@@ -56,17 +58,18 @@ def has_words(text: str) -> bool:
     return bool(_WORD.search(text))
 
 
-def split(comment: str) -> list[str]:
+def split(comment: str, *, english: bool = True) -> list[str]:
     """Cut a comment into sentences.
 
     Args:
         comment: The comment, raw or masked.
+        english: As in `plain`.
 
     Returns:
         Its `plain` sentences. A stretch without words joins its neighbour, and "see above" is
         dropped.
     """
-    text = plain(comment)
+    text = plain(comment, english=english)
     undotted = _ABBREVIATION.sub(lambda found: found[0].replace(".", "_"), text)
     ends = [found.end() for found in _END.finditer(undotted)]
     stretches = pairwise([0, *ends, len(text)])

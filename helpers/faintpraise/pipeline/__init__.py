@@ -38,6 +38,7 @@ from faintpraise.errors import InputError, RunError
 from faintpraise.findings.judged import Judged
 from faintpraise.gaps.finding import about, joined
 from faintpraise.guessing.suggest import forgotten_rating
+from faintpraise.languages import OTHER
 from faintpraise.pipeline import inputs, rows
 from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.reporting import Report
@@ -119,7 +120,8 @@ def score(data: Dataset, cache: Cache | None = None) -> Scores:
     if cache.scores and "prediction" in table:
         return replace(cache.scores, predictions=table["prediction"].to_numpy())
 
-    reading = cache.reading(data, hub.ENCODERS["fast"]) if settings.model == "fast" else None
+    encoder = hub.ENCODERS["fast"] if data.english else hub.MULTILINGUAL
+    reading = cache.reading(data, encoder) if settings.model == "fast" else None
     with cache.for_fitting() as folder:
         return scoring.score(
             list(table["masked"]),
@@ -143,18 +145,19 @@ def measure(data: Dataset, cache: Cache | None = None) -> Dataset:
         cache: A run's cache, in which the sentences' encodings are looked up and kept.
 
     Returns:
-        The dataset with its `measures` and `topics`. It has neither under ngram, or if the text is
-        not English.
+        The dataset with its `measures` and `topics`. It has neither under ngram, or in a language
+        that faintpraise lacks. Only English has measures.
 
     Raises:
         RunError: The default model's encoder could not be downloaded.
     """
     settings = data.settings
-    if len(data.scores.columns) or settings.model == "ngram" or not data.english:
+    if len(data.scores.columns) or settings.model == "ngram" or data.language == OTHER:
         return data
     cache = cache or Cache()
     try:
-        data = cache.measure(data)
+        if data.english:
+            data = cache.measure(data)
         return cache.score_topics(data)
     except RunError:
         # A machine that is offline may have been given another model alone.

@@ -57,7 +57,7 @@ class Cache:
         Returns:
             The masked texts.
         """
-        code = hashing.code_version("masking/*", "plumbing/*", "text/*")
+        code = hashing.code_version("masking/*", "languages/*", "plumbing/*", "text/*")
         file = self.folder / "masked" / f"masked-{hashing.key(arguments, code)}.parquet"
         with suppress(OSError, ValueError):
             return list(pd.read_parquet(file)["masked"])
@@ -92,7 +92,7 @@ class Cache:
         Returns:
             What `scoring.score` takes, within `for_fitting`, which holds the lock for it.
         """
-        comments = sentences_in(data.commented[data.boxes])
+        comments = sentences_in(data.commented[data.boxes], english=data.english)
         if encoder != hub.FAST:
             return Reading(encoder, comments, partial(self._read_with_meanings, encoder))
         version = hashing.code_version("measures/*")
@@ -139,7 +139,7 @@ class Cache:
         Returns:
             The dataset with its `topics`.
         """
-        comments = sentences_in(data.commented[data.boxes])
+        comments = sentences_in(data.commented[data.boxes], english=data.english)
         scores = matching.comment_scores(self.topic_sentences(data, comments), comments)
         return data.with_topics(scores.set_axis(data.commented.index))
 
@@ -155,7 +155,9 @@ class Cache:
         """
         sentences = list(dict.fromkeys(chain(*comments)))
         topics = sets.of_study(data.settings)
-        scores = matching.sentence_scores(sentences, self.meanings(sentences), topics)
+        encoder = meaning.encoder_for(data.language)
+        vectors = self.meanings(sentences, encoder)
+        scores = matching.sentence_scores(sentences, vectors, topics, encoder)
         return matching.with_tones(scores, self._encode(comments)) if data.english else scores
 
     def sentences(
@@ -179,7 +181,7 @@ class Cache:
             Each `sentence`, with its `row` and its `score`.
         """
         boxes = data.rows.loc[rows, [f"box:{box}"] if box else data.boxes]
-        comments = sentences_in(boxes)
+        comments = sentences_in(boxes, english=data.english)
         if measure in data.topics and examples is None:
             scored = matching.listed(self.topic_sentences(data, comments)[measure], comments)
         else:

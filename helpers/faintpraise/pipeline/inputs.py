@@ -33,8 +33,8 @@ def check(sample: Sample) -> None:
     sample.notes += sets.notes(settings)
     sample.notes += candidates.advice(sample)
 
-    dictionary = own_dictionary(settings) or themes.builtin()
-    skipped = themes.skipped_note(dictionary, settings, english=sample.english)
+    dictionary = own_dictionary(settings)
+    skipped = dictionary and themes.skipped_note(dictionary, settings, language=sample.language)
     if skipped:
         sample.notes.append(skipped)
 

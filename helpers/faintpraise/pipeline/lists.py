@@ -14,6 +14,7 @@ _OWN = [
     "rating",
     "assessor_group",
     "masked",
+    "as_written",
     "length",
     "prediction",
     "residual",

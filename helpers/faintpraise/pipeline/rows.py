@@ -5,8 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise import languages
 from faintpraise.dataset import Dataset, lengths
 from faintpraise.masking import any_language, finders
+from faintpraise.masking.inflection import neutral
+from faintpraise.masking.lexicon import kept_keys
 from faintpraise.pipeline.cache import Cache
 from faintpraise.pipeline.inputs import own_dictionary
 from faintpraise.reading import summary
@@ -38,13 +41,18 @@ def dataset(sample: Sample, cache: Cache | None = None) -> Dataset:
         rows = rows.rename(columns={f"group:{group}": column})
         references[column] = reference
 
-    # The boxes are stored masked, but their words are counted as they were typed.
-    rows = rows.assign(**masked_boxes(sample, cache), **lengths(rows["comment"], rows))
+    masked = masked_boxes(sample, cache).loc[rows.index]
+    if sample.language in languages.WITH_A_FILE:
+        # Grammar alone makes "Frau Dr. Roth" and "de la profesora" longer than their counterparts.
+        counted = lengths(masked["masked"], masked)
+    else:
+        counted = lengths(rows["comment"], rows)
+    rows = rows.assign(**masked, **counted)
     rows = with_others(rows, sample.others)
 
     settings = sample.settings
     data = Dataset(
-        rows, {}, settings, sample.labels, _known(sample), own_dictionary(settings), sample.english
+        rows, {}, settings, sample.labels, _known(sample), own_dictionary(settings), sample.language
     )
     return data.grouped(references)
 
@@ -57,7 +65,8 @@ def masked_boxes(sample: Sample, cache: Cache | None = None) -> pd.DataFrame:
         cache: As in `dataset`.
 
     Returns:
-        A column for each of several boxes, and the whole comment as `masked`.
+        A column for each of several boxes, and the whole comment as `masked`. In a language that
+        has a file, `as_written` is the comment before its grammar was bent.
     """
     boxes = list(sample.rows.filter(regex="^box:"))
     typed = sample.rows[boxes or ["comment"]]
@@ -66,7 +75,14 @@ def masked_boxes(sample: Sample, cache: Cache | None = None) -> pd.DataFrame:
 
     masked = pd.Series(_mask(texts, sample, cache or Cache()), texts.index)
     table = masked.unstack().reindex_like(typed).fillna("")
-    return table[boxes].assign(masked=list(map(join_boxes, table.to_numpy())))
+
+    whole = {}
+    if sample.language in languages.WITH_A_FILE:
+        whole["as_written"] = list(map(join_boxes, table.to_numpy()))
+        rules = languages.load(sample.language)
+        table = table.map(neutral, language=rules, kept=kept_keys(sample.settings.keep))
+    whole["masked"] = list(map(join_boxes, table.to_numpy()))
+    return table[boxes].assign(**whole)
 
 
 def _mask(texts: pd.Series, sample: Sample, cache: Cache) -> list[str]:
@@ -83,9 +99,11 @@ def _mask(texts: pd.Series, sample: Sample, cache: Cache) -> list[str]:
         "keep": settings.keep,
         "hide": settings.mask,
     }
-    if sample.english:
+    if sample.language == languages.ENGLISH:
         return cache.mask(**arguments, every_entity=settings.entities == "all")
-    return any_language.mask(**arguments, writers=list(writers[rows.index]))
+    if sample.language == languages.OTHER:
+        return any_language.mask(**arguments, writers=list(writers[rows.index]))
+    return cache.mask(**arguments, language=sample.language, keep_grammar=True)
 
 
 def _known(sample: Sample) -> dict[str, Any]:
@@ -102,7 +120,7 @@ def _known(sample: Sample) -> dict[str, Any]:
             "finder": finders.available(),
             "names_given": bool(sample.settings.names or sample.roster_names),
             "entities": sample.settings.entities,
-            "english_rules": sample.english,
+            "english_rules": sample.language == languages.ENGLISH,
         },
     }
 

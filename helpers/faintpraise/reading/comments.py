@@ -1,4 +1,4 @@
-"""The comments: tidied, joined from their boxes, and checked for their language."""
+"""The comments: tidied, and joined from their boxes."""
 
 import re
 from collections.abc import Iterable
@@ -10,13 +10,8 @@ from faintpraise.masking.repairs import mended
 from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import by_value, is_bare_number, is_placeholder, refuse, such_that
-from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.text.lines import one_line
 
-LESS_MASKED = (
-    "In text that is not English, only listed names and contact details are masked. Other names, "
-    "places and gendered words stay: give every name that you know with --names or --mask."
-)
 _NOT_TEXT = {
     "names of files or links": r"(?i)https?://\S+|.*\w\.(?:pdf|docx?|odt|rtf|txt)",
     "records such as {'value': ...}": r"""(?s)\[?\{\s*["'].*\}\]?""",
@@ -25,12 +20,6 @@ _NO_ANSWER_CODE = r"'?(?:[-−]\d+|9{2,}|9+8)(?:\.0+)?"
 _NUMBERED_WRITER = (
     r"(?i)(?:reviewer|rater|assessor|evaluator|referee|reader|interviewer)[\W_]*(\d+)"
 )
-# A comment with one of these words is English. They spare most files the identifier, which takes
-# a second to load.
-_ENGLISH = r"\b(?:the|and|with|this|that|very|she|his|they|their|you|should|needs|good)\b"
-# How far another language must lead, in log likelihood. Jargon and lists of adjectives look a
-# little like Latin.
-_CLEAR_LEAD = 15
 
 
 def tidied(cells: pd.Series) -> pd.Series:
@@ -120,52 +109,3 @@ def _require_comments(source: Source, written: pd.Series, name: str) -> None:
             f"In '{name}', a cell that is only a number counts as an empty comment "
             f"({len(numbers):,} in all)."
         )
-
-
-def keep_english(source: Source) -> bool:
-    """In an English study, leave out the comments that are in other languages.
-
-    Args:
-        source: The study so far.
-
-    Returns:
-        Whether the study is in English, as masking, the themes and the models assume.
-    """
-    languages = by_value(source.rows["comment"][source.open], _language)
-    # Misread comments scatter over many languages, and so few can make no finding.
-    is_common = languages.map(languages.value_counts()) >= MIN_PEOPLE
-    foreign = is_common & ~languages.isin(["en", ""])
-
-    reason = "Masking, the built-in themes and the default models are made for English"
-    if foreign.sum() > (languages == "en").sum():
-        source.note(
-            f"The comments are not in English. {reason}, so translate them first. {LESS_MASKED}"
-        )
-        return False
-    if foreign.any():
-        source.exclude(foreign, "not_english")
-        source.note(
-            f"{foreign.sum():,} comments ({foreign.mean():.0%}) are not in English, and their "
-            f"rows were left out. {reason}: translate them to use them."
-        )
-    return True
-
-
-def _language(comment: str) -> str:
-    """A language's code, or "" where too little tells."""
-    text = comment[:1000].lower()
-    if re.search(_ENGLISH, text):
-        return "en"
-
-    import py3langid
-
-    from faintpraise.masking.lexicon import tag
-
-    words = re.findall(r"[^\W\d_]{2,}", text)
-    english_words = list(filter(tag, words))
-    if len(english_words) >= 0.75 * len(words):
-        return "en" if len(words) > 2 else ""
-
-    ranks = py3langid.rank(text)
-    best, score = ranks[0]
-    return best if best == "en" or score - dict(ranks)["en"] > _CLEAR_LEAD else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
+from faintpraise import languages
 from faintpraise.errors import InputError
 from faintpraise.reading.dates import looks_like_dates
 from faintpraise.reading.scales import LISTS
@@ -14,8 +15,11 @@ from faintpraise.text.wordlists import sections
 
 Recode = Mapping[str, str]  # From the key of a level to its new name.
 
-_SPELLINGS = sections("reading/levels.txt")
-_SAME = {spelling: key for key in _SPELLINGS for spelling in _SPELLINGS[key]}
+_SPELLINGS: list[Mapping[str, Iterable[str]]] = [
+    sections("reading/levels.txt"),
+    *(language.levels for language in languages.every()),
+]
+_SAME = {spelling: key for table in _SPELLINGS for key in table for spelling in table[key]}
 YES_OR_NO = {"yes": 1.0, "true": 1.0, "1": 1.0, "no": 0.0, "false": 0.0, "0": 0.0}
 _MAX_LABEL = 100
 _MAX_CATEGORIES = 100

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from faintpraise.errors import InputError
+from faintpraise.languages import pooled
 from faintpraise.reading import scales
 from faintpraise.reading.cells import read_column
 from faintpraise.reading.dates import looks_like_dates
@@ -45,7 +46,7 @@ class Profile:
         """Look for words in the heading.
 
         Args:
-            *kinds: Lists of headings.toml.
+            *kinds: Lists of headings.toml. Every language's file may add to them.
 
         Returns:
             Whether it has a word from any of them.
@@ -179,12 +180,13 @@ def pattern(*kinds: str) -> re.Pattern[str]:
     """Make a pattern of lists of words.
 
     Args:
-        *kinds: Lists of headings.toml.
+        *kinds: Lists of headings.toml. Every language's file may add to them.
 
     Returns:
         A pattern that finds any of their words in what `in_words` gives.
     """
-    words = [word.replace("*", r"\w*") for kind in kinds for word in _WORDS[kind]]
+    listed = [word for kind in kinds for word in (*_WORDS[kind], *pooled("headings", kind))]
+    words = [word.replace("*", r"\w*") for word in listed]
     return re.compile(rf"\b(?:{'|'.join(words)})\b")
 
 

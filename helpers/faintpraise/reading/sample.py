@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from faintpraise.errors import InputError, flag
+from faintpraise.languages import ENGLISH
 from faintpraise.reading import (
     comments,
     exports,
     extras,
     ids,
+    main_language,
     main_rating,
     order,
     people,
@@ -56,7 +58,7 @@ class Sample:
         unsettled: Those who are not surely on the roster, with their candidates.
         letters: What was cut from each letter, and its file's name. Most studies have none.
         others: The categories, numbers and dates that have no role.
-        english: Whether most comments are in English.
+        language: That of the study, one of `languages.CHOICES`.
         selection: The --where conditions, in words.
         unused: Every column with no role, whether or not it is in `others`.
         settings: Those given, and any columns of ids that they left out.
@@ -72,7 +74,7 @@ class Sample:
     notes: list[str] = field(default_factory=list)
     ids: dict[str, list[str]] = field(default_factory=dict)
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
-    english: bool = True
+    language: str = ENGLISH
     selection: Sequence[str] = ()
     unused: Sequence[str] = ()
     settings: Settings = field(default_factory=Settings)
@@ -80,6 +82,11 @@ class Sample:
     other_way_round: str = ""
     unsettled: Unsettled = field(default_factory=Unsettled)
     letters: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    @property
+    def english(self) -> bool:
+        """Whether the study is in English, which the measures need."""
+        return self.language == ENGLISH
 
     @property
     def used(self) -> pd.DataFrame:
@@ -159,7 +166,7 @@ def _read_rows(source: Source) -> Sample:
     source.exclude(source.rows["rating"].isna(), why_unrated)
     source.exclude(damaged, "damaged_comment")
     source.exclude(source.rows["comment"] == "", "empty_comment")
-    english = comments.keep_english(source)
+    language = main_language.keep(source)
     _require_a_row(source)
 
     extras.read(source)
@@ -182,7 +189,7 @@ def _read_rows(source: Source) -> Sample:
         selection=selection.in_words(source),
         others=source.others,
         unused=source.unused,
-        english=english,
+        language=language,
         settings=settings,
         other_way_round=other_way_round,
     )

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 from itertools import combinations, count, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from faintpraise import languages
 from faintpraise.errors import InputError, Remedy
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical, label_key
 from faintpraise.text.wordlists import tables, valences
@@ -12,7 +13,19 @@ from faintpraise.text.wordlists import tables, valences
 Labels = dict[float, str]  # The wording of each point of a scale that has any.
 Points = dict[str, float]  # The point that each label stands for.
 
-LISTS = tables("reading/scales.toml")
+
+def _lists() -> dict[str, Any]:
+    """The English lists, with every other language's. A form need not be in its comments' own."""
+    lists = tables("reading/scales.toml")
+    for language in languages.every():
+        lists["known"] |= {f"{language.code} {name}": one for name, one in language.scales.items()}
+        lists["grades"] = language.grades | lists["grades"]
+        lists["stronger"] += language.stronger
+        lists["denials"] += language.denials
+    return lists
+
+
+LISTS = _lists()
 MOST_LISTED = 21
 
 _POINT = r"(?P<point>-?\d+(?:\.\d+)?)"

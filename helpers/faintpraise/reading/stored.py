@@ -26,6 +26,7 @@ OWN_COLUMNS = {
     "residual",
     "comment",
     "masked",
+    "as_written",
     "length",
     "empty_comment",
     "names",

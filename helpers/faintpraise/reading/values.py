@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from faintpraise import languages
 from faintpraise.errors import InputError, rows_named
 from faintpraise.text.wordlists import tables
 
@@ -103,7 +104,7 @@ def header_key(name: str) -> str:
 
 
 def _listed(kind: str) -> set[str]:
-    return set(map(canonical, SPELLINGS[kind]))
+    return set(map(canonical, [*SPELLINGS[kind], *languages.pooled("nothing", kind)]))
 
 
 # The canonical ways of writing "nothing". spellings.toml says where each applies.

@@ -5,9 +5,10 @@ import re
 from faintpraise.display.phrases import capital, distinct, grouped, listing
 from faintpraise.findings import by
 from faintpraise.findings.judged import Judged
-from faintpraise.findings.outcomes import NOT_ENGLISH
+from faintpraise.findings.outcomes import LANGUAGE_LACKING
 from faintpraise.gaps import wording
 from faintpraise.gaps.gap import ENTANGLED, FOUND, NONE_SHOWN, UNCONFIRMED, UNDETERMINED, Gap
+from faintpraise.languages import OTHER
 from faintpraise.report import selection
 
 _MOST_NAMED = 3
@@ -68,8 +69,8 @@ def _why_untested(judged: Judged) -> str:
     mismatches = [gap for gap in judged.gaps if gap.is_answer]
     if any(gap.state != UNDETERMINED for gap in mismatches):
         return ""
-    if not judged.results.sample.english:
-        return NOT_ENGLISH
+    if judged.results.sample.language == OTHER:
+        return LANGUAGE_LACKING
     if mismatches:
         return wording.why_untested(mismatches[0]).replace(":", ", and")
     if not judged.gaps:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from faintpraise import languages
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import TEMPLATES, Table
 from faintpraise.display.phrases import capital, number
@@ -49,6 +50,7 @@ def page(
         synthetic=judged.results.synthetic,
         rated=data.has_rating,
         english=data.english,
+        language=languages.load(data.language) if data.language in languages.WITH_A_FILE else None,
         rows_named=rows_named,
         sections=[_section(data, gap, sentences) for gap in gaps],
         writers=[] if writers is None else list(_writers(data, writers)),

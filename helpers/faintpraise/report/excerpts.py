@@ -34,12 +34,14 @@ class Excerpt(NamedTuple):
         row: Its row in the user's file.
         about: Its rating, and its value of the outcome.
         pieces: Its plain and its marked text, in turn.
+        as_written: Where masking has bent its grammar, the comment with only its names masked.
     """
 
     kind: str
     row: int
     about: str
     pieces: list[str]
+    as_written: str = ""
 
 
 def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Excerpt]]:
@@ -81,7 +83,9 @@ def excerpts(data: Dataset, gap: Gap, sentences: Sentences) -> dict[str, list[Ex
         pieces = marking(marks.get(at, ())).split(row["masked"])
         if data.long:
             pieces = _shortened(pieces)
-        sides[row[gap.column]].append(Excerpt(row["chosen_as"], at, _about(data, gap, row), pieces))
+        as_written = row.get("as_written", "")
+        excerpt = Excerpt(row["chosen_as"], at, _about(data, gap, row), pieces, as_written)
+        sides[row[gap.column]].append(excerpt)
     return sides
 
 

@@ -2,6 +2,7 @@
 
 from faintpraise.display.phrases import column_name, count, listing
 from faintpraise.findings.sample import selection
+from faintpraise.languages import name_of
 from faintpraise.reading.values import NUMBER
 from faintpraise.results import Results
 
@@ -17,6 +18,8 @@ def rows(results: Results) -> str:
     """
     sample = results.sample
     said = count(results.data.rows_used, "comment")
+    if not sample.english:
+        said += f" in {name_of(sample.language)}"
     if sample.subjects:
         said += f" about {sample.subjects:,} people"
     if sample.assessors:

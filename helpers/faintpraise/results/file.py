@@ -105,6 +105,8 @@ def _upgrade(document: Json) -> None:
     for validity in document.get("measures", {}).get("validity", {}).values():
         if validity:
             validity.setdefault("checks", [dict(validity)])
+    if document.get("sample", {}).get("english") is False:
+        document["sample"].setdefault("language", "other")
     if "run" in document and "sample" in document:
         document["sample"].setdefault("selected_by", document["run"]["selected_by"])
         document["sample"].setdefault("other_columns_stored", False)

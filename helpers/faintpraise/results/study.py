@@ -73,6 +73,7 @@ class Sample(Record):
     genre: str = "other"
     covariates: list[str] = []
     english: bool = True
+    language: str = "en"
     has_rating: bool = True
     ratings: list[str] = []
     main_rating: str | None = None

@@ -131,7 +131,7 @@ class Run:
             dict(sample.labels),
             known=self.results,
             dictionary=inputs.own_dictionary(settings) if has_dictionary else None,
-            english=sample.english,
+            language=sample.language,
             taught=tuple(name for name in validity if validity[name] is None),
             coding=self.tables.get("coding"),
         )

@@ -7,7 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from faintpraise.languages import ENGLISH
 from faintpraise.plumbing import hub
+
+
+def encoder_for(language: str) -> str:
+    """Choose the encoder that gives the meaning of a study's sentences.
+
+    Args:
+        language: The study's.
+
+    Returns:
+        Its name. The multilingual one is five times the size, so English does without it.
+    """
+    return hub.MEANING if language == ENGLISH else hub.MULTILINGUAL
 
 
 def meanings(

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from faintpraise.errors import rows_named
+from faintpraise.errors import InputError, rows_named
+from faintpraise.languages import ENGLISH, WITH_A_FILE
+from faintpraise.masking import mask
 from faintpraise.masking.gender import neutralise
 from faintpraise.masking.lexicon import kept_keys
 from faintpraise.settings import Settings
@@ -17,26 +19,36 @@ from faintpraise.text.strings import as_texts
 from faintpraise.themes.builtin import builtin
 from faintpraise.themes.dictionary import Dictionary
 from faintpraise.themes.files import load
+from faintpraise.themes.masked_entries import masked_entries
 
 
-def tag(texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None) -> pd.DataFrame:
+def tag(
+    texts: Iterable[Any], dictionary: str | os.PathLike[str] | None = None, language: str = ENGLISH
+) -> pd.DataFrame:
     """Find which themes each comment touches. It warns of any entries that it had to skip.
 
     Args:
         texts: The comments, masked or not.
-        dictionary: The path of a dictionary. The default is the built-in one.
+        dictionary: The path of a dictionary. The default is the built-in one, which is English.
+        language: "en", "es" or "de". Besides English, both the comments and the dictionary are
+            masked first, so that an entry matches its word in either gender.
 
     Returns:
         A row for each text, and a column of 0 and 1 for each theme. A Series keeps its index.
 
     Raises:
-        InputError: If `texts` is not a list, or the dictionary cannot be read.
+        InputError: If `texts` is not a list, or the dictionary is missing or cannot be read.
     """
+    if dictionary is None and language != ENGLISH:
+        raise InputError("The built-in themes are English. Give a `dictionary` in this language.")
     loaded = builtin() if dictionary is None else load(dictionary)
     if loaded.skipped:
         warnings.warn(_unusable(loaded), stacklevel=2)
 
     comments = [one_line(tags_as_breaks(text)) for text in as_texts(texts)]
+    if language != ENGLISH:
+        comments = mask(comments, language=language)
+        loaded = loaded.reworded(lambda entry: masked_entries(entry, language))
     present = presence(hits(comments, loaded), len(comments), loaded.themes)
     return present.set_axis(texts.index) if isinstance(texts, pd.Series) else present
 
@@ -74,31 +86,35 @@ def presence(matched: pd.DataFrame, count: int, themes: list[str]) -> pd.DataFra
     return pd.DataFrame(present, columns=themes)
 
 
-def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = True) -> str | None:
+def skipped_note(
+    dictionary: Dictionary, settings: Settings, *, language: str = ENGLISH
+) -> str | None:
     """Tell the user which lines of their dictionary cannot match, and which names are withheld.
 
     Args:
         dictionary: The study's dictionary.
         settings: They say which gendered words masking replaces.
-        english: Whether the comments are English. In no other language are those words replaced.
+        language: That of the comments.
 
     Returns:
         The note, or None if there is nothing to say.
     """
-    kept = kept_keys(settings.keep)
-    gendered = {
-        number
-        for number, entry in dictionary.listed
-        if neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
-    }
-
     notes = []
     if dictionary.skipped:
         notes.append(_unusable(dictionary))
-    if english and gendered:
+
+    replaced = {
+        number for number, entry in dictionary.listed if _is_lost(entry, settings, language)
+    }
+    if replaced and language == ENGLISH:
         notes.append(
             "Dictionary entries cannot match the gendered words that masking replaces: "
-            f'{_lines(gendered)}. List the neutral word, such as "parent" for "mother".'
+            f'{_lines(replaced)}. List the neutral word, such as "parent" for "mother".'
+        )
+    elif replaced:
+        notes.append(
+            "Dictionary entries cannot match the titles and words of identity that masking hides: "
+            f"{_lines(replaced)}. Give such a word to --keep if it must count."
         )
     if dictionary.withheld:
         notes.append(
@@ -106,6 +122,16 @@ def skipped_note(dictionary: Dictionary, settings: Settings, *, english: bool = 
             "dictionary's order. If it is not, give its name to --places."
         )
     return " ".join(notes) or None
+
+
+def _is_lost(entry: str, settings: Settings, language: str) -> bool:
+    """Whether masking leaves nothing that an entry could match."""
+    if language == ENGLISH:
+        kept = kept_keys(settings.keep)
+        return (
+            neutralise(entry, nouns=settings.entities != "all", keep=kept).lower() != entry.lower()
+        )
+    return language in WITH_A_FILE and not masked_entries(entry, language, settings.keep)
 
 
 def _unusable(dictionary: Dictionary) -> str:

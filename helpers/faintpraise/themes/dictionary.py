@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
 # An entry's words, such as ("hard", "work*").
@@ -63,6 +63,22 @@ class Dictionary:
         self._longest_word = max(self._longest_word, len(pattern[0]))
         self._starts.clear()
         return True
+
+    def reworded(self, spellings: Callable[[str], list[str]]) -> "Dictionary":
+        """Write each entry in other ways.
+
+        Args:
+            spellings: From an entry to those that take its place, which may be none.
+
+        Returns:
+            A new dictionary of the same themes.
+        """
+        new = Dictionary(self.themes, self.origin, self.exclusive, self.idioms)
+        new.listed, new.skipped, new.withheld = self.listed, self.skipped, self.withheld
+        for pattern, themes in self._themes_of.items():
+            for entry in spellings(" ".join(pattern)):
+                new.add(entry, themes)
+        return new
 
     def withhold(self, names: list[str]) -> None:
         """Call some themes "withheld theme 1", and so on.

@@ -47,7 +47,9 @@ def sentence_scores(
     Returns:
         A score from 0 to 1 for each topic, with the sentences as the index.
     """
-    phrases = meanings(list(map(plain, topics["phrase"])), encoder).astype(float)
+    # The multilingual encoder takes phrases in any language, which no English rule may touch.
+    typed = [plain(phrase, english=encoder != hub.MULTILINGUAL) for phrase in topics["phrase"]]
+    phrases = meanings(typed, encoder).astype(float)
     names = list(topics["topic"].unique())
     present = topics["present"] == 1
     own = [phrases[(topics["topic"] == name) & present] for name in names]

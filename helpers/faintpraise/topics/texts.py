@@ -7,10 +7,12 @@ from typing import Any
 import pandas as pd
 
 from faintpraise.errors import InputError
+from faintpraise.languages import ENGLISH
+from faintpraise.masking import mask
 from faintpraise.measures.encoding import read_sentences
 from faintpraise.measures.examples import Source
 from faintpraise.measures.sentences import split
-from faintpraise.scoring.meaning import meanings
+from faintpraise.scoring.meaning import encoder_for, meanings
 from faintpraise.text.strings import as_texts
 from faintpraise.topics import matching, sets
 from faintpraise.topics.names import TONES
@@ -29,7 +31,8 @@ def topic_scores(
         topics: A genre such as "clinical", or a path or a DataFrame with the columns topic and
             phrase. By default, the topics of the genre "other".
         tone: "praise" or "blame", to count only the sentences that have that tone.
-        language: That of the texts. Only English has tones.
+        language: That of the texts: "en", "es" or "de". Only English has tones. Any other is
+            masked first, so that grammatical gender cannot move a score.
 
     Returns:
         A row for each text, and a score from 0 to 1 for each topic. A text without words scores 0.
@@ -39,15 +42,16 @@ def topic_scores(
     """
     if tone not in (None, *TONES):
         raise InputError('`tone` must be "praise", "blame" or None.')
-    if tone and language != "en":
+    english = language == ENGLISH
+    if tone and not english:
         raise InputError("Praise and blame can be told only in English. Leave `tone` out.")
-    if language != "en":
-        raise InputError('`language` must be "en".')
     phrases = sets.chosen(topics)
 
-    comments = [split(text) for text in as_texts(texts)]
+    read = as_texts(texts) if english else mask(texts, language=language)
+    comments = [split(text, english=english) for text in read]
     sentences = list(dict.fromkeys(chain(*comments)))
-    scores = matching.sentence_scores(sentences, meanings(sentences), phrases)
+    encoder = encoder_for(language)
+    scores = matching.sentence_scores(sentences, meanings(sentences, encoder), phrases, encoder)
     if tone:
         scores = scores.mul(read_sentences(comments).tones()[tone], axis=0)
 
