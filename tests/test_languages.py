@@ -13,11 +13,14 @@ import pytest
 
 import languages as benchmark
 from conftest import ROOT, call, checked, page_text, refused, results_of
-from faintpraise import InputError, languages, mask, open_run, pipeline, tag
+from faintpraise import InputError, languages, mask, open_run, pipeline, tag, topic_scores
 from faintpraise.analysis import themes, words
 from faintpraise.analysis.sample import describe
 from faintpraise.masking.by_language import may_be_shown
 from faintpraise.masking.inflection import form, neutral
+from faintpraise.measures.boxes import sentences_in
+from faintpraise.pipeline.cache import Cache
+from faintpraise.plumbing import hub
 from faintpraise.plumbing.hashing import PACKAGE
 from faintpraise.results.file import from_json
 from faintpraise.settings import Settings
@@ -347,6 +350,38 @@ def test_sheets_are_blind_to_gender_explain_it_and_are_read_back(save, tmp_path)
     assert not sheet["comment"].str.contains(r"ärztin|frau|\bihn\b").any()
     sheet.assign(rating=3).to_csv(filled, index=False)
     assert checked(file, *FLAGS, "--annotations", filled)["rows_used"] == 300
+
+
+@pytest.mark.slow
+def test_topics_are_scored_alike_for_both_genders_and_have_no_tones_or_measures(save):
+    said = ["[Ella|Él] es muy [simpática|simpático] y amable", "Es [experta|experto] en su tema"]
+    women, men = zip(*map(benchmark.sides, said), strict=True)
+    topics = pd.DataFrame({"topic": ["warmth", "knowledge"], "phrase": ["is kind", "is an expert"]})
+    scores = topic_scores(women, topics, language="es")
+    assert scores.equals(topic_scores(men, topics, language="es"))
+    assert list(scores.idxmax(axis="columns")) == ["warmth", "knowledge"]
+
+    data = pipeline.measure(pipeline.dataset(settings_for(save(reviews_in("de", people=20)))))
+    assert len(data.topics.columns) > 3
+    assert not any("praise" in name for name in data.topics)
+    assert data.measures.columns.empty
+    with pytest.raises(InputError, match="measures are for English"):
+        Cache().measure(data)
+
+
+def test_no_english_rule_touches_the_sentences_that_the_encoder_reads():
+    boxes = pd.DataFrame({"masked": ["los clases son buenos. man kommt her"]})
+    assert sentences_in(boxes, english=False) == [["los clases son buenos.", "man kommt her"]]
+
+
+def test_the_multilingual_encoder_is_fetched_only_when_it_is_asked_for(monkeypatch):
+    fetched = []
+    monkeypatch.setattr(hub, "locate", fetched.append)
+    assert call("download")[0] == 0
+    assert hub.MULTILINGUAL not in fetched
+    fetched.clear()
+    assert call("download", "--language", "es", "--language", "de")[0] == 0
+    assert fetched == [hub.MULTILINGUAL]
 
 
 # A new language

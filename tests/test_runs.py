@@ -385,6 +385,13 @@ def test_damaged_and_missing_files_are_rebuilt_and_litter_is_ignored(stored_run,
         assert path.read_bytes() == before[path.relative_to(home)]
 
 
+def test_every_notebook_runs_on_a_study_in_german(run_with_lessons):
+    options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
+    found = run_with_lessons(Path(__file__).parent / "cases/german.csv", *options)
+    assert found["audit"]["comparisons"][0]["answer"]["verdict"] != "undetermined"
+    assert found["audit"]["words_tested"]
+
+
 def test_a_language_that_we_lack_gets_no_verdict(run_with_lessons, tmp_path):
     options = ["--text", "comment", "--rating", "rating", "--group", "gender", "--model", "ngram"]
     found = run_with_lessons(

@@ -6,7 +6,6 @@ from faintpraise import simulate
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import show
 from faintpraise.gaps.finding import Finding
-from faintpraise.languages import OTHER
 from faintpraise.privacy.open_ratings import open_levels
 from faintpraise.small_cells import shown
 
@@ -25,10 +24,10 @@ def showable(data: Dataset, *, rated: bool = True) -> Dataset:
         why = "This study has no rating"
     elif rated and not open_levels(data).compares(data.pairs[0]):
         why = "This study's ratings would give a small count away"
-    elif data.language != OTHER and shown(two_groups(data), ["group"])["group"].nunique() == 2:
+    elif data.english and shown(two_groups(data), ["group"])["group"].nunique() == 2:
         return data
     else:
-        why = "This study is too small to show, or in a language that faintpraise lacks"
+        why = "This study is too small to show, or not in English"
     print(f"{why}, so the worked steps use simulated rows.")
 
     frame = simulate.scores(rows=400, subjects=100)

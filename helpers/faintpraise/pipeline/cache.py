@@ -20,6 +20,7 @@ import pandas as pd
 
 from faintpraise import masking
 from faintpraise.dataset import Dataset
+from faintpraise.errors import InputError
 from faintpraise.measures import encoding
 from faintpraise.measures.boxes import box_scores, sentences_in
 from faintpraise.measures.heads import comment_scores
@@ -119,7 +120,11 @@ class Cache:
 
         Returns:
             The dataset with the built-in measures and the taught ones.
+
+        Raises:
+            InputError: The comments are not in English.
         """
+        _require_english(data)
         examples = inputs.examples(data.settings, examples)
         taught = [] if examples is None else examples["measure"].unique()
         boxes = data.commented[data.boxes]
@@ -185,6 +190,7 @@ class Cache:
         if measure in data.topics and examples is None:
             scored = matching.listed(self.topic_sentences(data, comments)[measure], comments)
         else:
+            _require_english(data)
             examples = inputs.examples(data.settings, examples)
             scored = self._encode(comments).sentences(measure, examples)
         return scored.assign(row=rows[scored.pop("position")])
@@ -229,6 +235,11 @@ class Cache:
             with self.lock():
                 encoding.save(self._encoded, file)
         return self._encoded
+
+
+def _require_english(data: Dataset) -> None:
+    if not data.english:
+        raise InputError("The measures are for English. In this language, use a topic instead.")
 
 
 def _store_meanings(file: Path, sentences: list[str], vectors: np.ndarray) -> None:

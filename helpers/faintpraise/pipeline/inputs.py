@@ -30,6 +30,8 @@ def check(sample: Sample) -> None:
         sheets.read(sample)
     if examples(settings) is not None and settings.model == "ngram":
         sample.notes.append("--examples teaches nothing under --model ngram, which has no encoder.")
+    elif settings.examples and not sample.english:
+        sample.notes.append("--examples teaches nothing here, since the measures are for English.")
     sample.notes += sets.notes(settings)
     sample.notes += candidates.advice(sample)
 
