@@ -135,7 +135,7 @@ def writers(seed: int, longer: float = 0.0, sorting: float = 0.0, **process: Any
     )
     score = table["performance"] + habit[table["assessor"]] + random.normal(size=len(table))
     data = Dataset.from_frame(table, **ROLES, assessor_group="assessor_group", adjust="site")
-    length, theme, measure = by_writer.ANALYSIS.outcomes
+    length, theme, measure, _ = by_writer.ANALYSIS.outcomes
     found = estimate(
         data.measured(score.to_frame("measure")),
         [length, replace(theme, values=lambda _: themes), measure],

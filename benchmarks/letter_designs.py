@@ -1,6 +1,14 @@
-"""Letters as numbers alone, with a known truth, for the coding of doubt in passages."""
+"""Where doubt is coded in passages, does the corrected gap's interval cover the truth?
 
+    python benchmarks/letter_designs.py [--runs 200]
+
+Each study has 300 letters as numbers alone, and coders who make no mistakes. Figures are
+percentages, and those of the corrected gap leave out the studies that the product declines.
+"""
+
+import argparse
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +19,17 @@ from faintpraise.coding import passages
 from faintpraise.gaps.gap import Gap
 from faintpraise.simulate import coders
 
+DESIGNS: dict[str, dict[str, Any]] = {
+    "40% against 6%, a tenth missed": {"doubt": (0.4, 0.06)},
+    "40% against 6%, half missed": {"doubt": (0.4, 0.06), "missed": (0.5, 0.5)},
+    "30% of both, half of one group's missed": {"doubt": (0.3, 0.3), "missed": (0, 0.5)},
+    "The same, and the missed group is a third, with longer letters": {
+        "doubt": (0.3, 0.3),
+        "missed": (0.5, 0),
+        "share": 1 / 3,
+        "longer": 0.3,
+    },
+}
 _WORDS_A_SENTENCE = 15
 _PLAIN = "so " * (_WORDS_A_SENTENCE - 1) + "good."
 _DOUBTING = _PLAIN.replace("good", "adequate")
@@ -71,3 +90,28 @@ def coded(
 def doubt_gap(data: Dataset) -> Gap:
     (gap,) = measures.test(data).gaps
     return gap
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=200)
+    runs = parser.parse_args().runs
+    for name, design in DESIGNS.items():
+        truth = design["doubt"][0] - design["doubt"][1]
+        rows = []
+        for seed in range(runs):
+            data, sentences = scored_letters(seed, **design)
+            # For a group of a third, the command advises about this size.
+            size = 340 if "share" in design else 300
+            gap = doubt_gap(coded(data, sentences, size, seed=seed))
+            scored = gap.by_scores or gap
+            row = {"scores' gap": scored.gap, "scores cover": scored.low < truth < scored.high}
+            if gap.by_scores:
+                row |= {"corrected gap": gap.gap, "covers": gap.low < truth < gap.high}
+                row |= {"half-width": gap.high - gap.gap, "differs": gap.differs}
+            rows.append(row | {"declined": not gap.by_scores})
+        print(name, (100 * pd.DataFrame(rows).astype(float).mean()).round(1).to_dict(), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -6,9 +6,10 @@ import pytest
 from statsmodels.formula.api import ols
 
 from faintpraise import Dataset, every_gap, simulate, tag
-from faintpraise.analysis import theme_shares, themes
+from faintpraise.analysis import copies, theme_shares, themes, topics
 from faintpraise.dataset import LONG_TEXT
 from faintpraise.themes import Dictionary
+from faintpraise.topics import matching
 
 ROLES = {"text": "body", "group": "gender", "subject": "applicant_id", "rating": None}
 
@@ -101,3 +102,38 @@ def test_a_fault_that_is_denied_is_no_negative_emotion(denied):
 def test_a_letters_formulas_are_no_praise():
     formulas = "A letter of support. Thank you for your consideration. Best regards. Sincerely, x"
     assert not tag([formulas]).loc[0, ["Positive Emotion", "Standout"]].any()
+
+
+def test_a_topics_rate_counts_the_sentences_that_clearly_speak_of_it():
+    scores = pd.DataFrame({"warmth": [0.9, 0.4]}, ["kind", "quick"])
+    comments = [["kind", "quick", "quick", "kind"], ["quick"], []]
+    assert matching.rates(scores, comments)["warmth"].tolist() == [50, 0, 0]
+
+
+def test_a_topic_in_every_letter_is_compared_and_drawn_as_a_rate(doubled):
+    rows = doubled.table
+    rate = 5 + 5 * (rows["gender"] == "F") + np.random.default_rng(0).normal(size=len(rows))
+    data = doubled.with_topics(pd.DataFrame({"warmth": 0.9}, rows.index), rate.to_frame("warmth"))
+    finding = topics.test(data)
+    (gap,) = finding.gaps
+    assert (gap.unit.name, gap.state, gap.low < 5 < gap.high) == ("sentences in 100", "found", True)
+    assert sorted(finding.plot().numbers["score"]) == pytest.approx([5, 10], abs=0.3)
+    assert "the number in 100 of its sentences" in " ".join(finding.methods())
+
+
+def test_a_rate_that_differs_only_with_length_held_equal_is_no_finding():
+    """Within each group a longer text is thinner. Women's are the same texts, written twice."""
+    filler = np.random.default_rng(0).integers(150, 450, 100)
+    texts = ["superb " * 5 + "so " * words for words in filler]
+    table = pd.DataFrame({"body": texts + [2 * text for text in texts]})
+    table = table.assign(applicant_id=table.index, gender=np.repeat(["M", "F"], 100))
+    gap = standout(themes.test(dataset(table)))
+    assert (gap.gap > 0.5, gap.state) == (True, "none_shown")
+
+
+def test_longer_letters_are_not_pasted_more_for_having_more_passages():
+    data = dataset(simulate.letters(applicants=60, words=200, longer=1.5))
+    finding = copies.test(data)
+    shares = finding.table.set_index("outcome").loc["copied"]
+    assert shares["share_group"] > shares["share_reference"] + 0.2
+    assert not any(gap.differs for gap in finding.gaps)

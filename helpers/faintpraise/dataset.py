@@ -49,6 +49,7 @@ class Dataset(StoredRows):
         box:NAME, words:NAME       each of several boxes, and its length
         measure:NAME, code:NAME    scores
         topic:NAME                 the score of each topic, and of its tones
+        topic_rate:NAME            in long text, its sentences in 100
         by:OPTION                  the levels of each --by option
 
     Groups and the table's other columns keep their names. `StoredRows` describes `references`,
@@ -167,6 +168,11 @@ class Dataset(StoredRows):
     def topics(self) -> pd.DataFrame:
         """The same for each topic, and for its tones, such as "warmth: praise"."""
         return self._scores("topic:")
+
+    @property
+    def topic_rates(self) -> pd.DataFrame:
+        """The same as sentences in 100. Only long text has these."""
+        return self._scores("topic_rate:")
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -299,17 +305,21 @@ class Dataset(StoredRows):
             rows = rows.assign(**boxes)
         return replace(self, rows=rows, taught=tuple(taught))
 
-    def with_topics(self, scores: pd.DataFrame) -> "Dataset":
+    def with_topics(self, scores: pd.DataFrame, rates: pd.DataFrame | None = None) -> "Dataset":
         """Add the topics' scores.
 
         Args:
             scores: A column for each topic, and for any of its tones, indexed as the rows are.
+            rates: The same as sentences in 100, for long text.
 
         Returns:
             The dataset with these topics in place of any others.
         """
-        rows = self.rows.drop(columns=self._prefixed("topic:"))
-        return replace(self, rows=rows.join(scores.add_prefix("topic:")))
+        rows = self.rows.drop(columns=self._prefixed("topic:") + self._prefixed("topic_rate:"))
+        rows = rows.join(scores.add_prefix("topic:"))
+        if rates is not None:
+            rows = rows.join(rates.add_prefix("topic_rate:"))
+        return replace(self, rows=rows)
 
     def filter(self, keep: "str | pd.Series") -> "Dataset":
         """Narrow the rows in a way that no option can.

@@ -9,15 +9,17 @@ from faintpraise.dataset import Dataset, once
 from faintpraise.findings.outcomes import CopiesFinding
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.outcome import OFTEN, SHARE, Outcome
+from faintpraise.gaps.outcome import OFTEN, SENTENCES_IN_100, SHARE, Outcome
 from faintpraise.languages import OTHER
 from faintpraise.results.estimates import Audit
 from faintpraise.small_cells import MIN_PEOPLE
+from faintpraise.stats.presence import rate_gaps
 from faintpraise.text.strings import words
 
 # The fewest words in a whole comment, and in a passage, that would not recur by chance.
 _WHOLE = 8
 _PASSAGE = 20
+_END = r"[.!?]\s"
 
 
 def test(data: Dataset) -> Finding:
@@ -60,6 +62,16 @@ def presence(data: Dataset) -> pd.DataFrame:
     return pd.DataFrame(found, rows, dtype=int)
 
 
+def _rates(data: Dataset) -> pd.DataFrame:
+    """The same as sentences in 100. A longer text has more chances to share a passage."""
+    shared = _shared(data).to_frame("piece").join(data.table["subject"])
+    people = shared.groupby("piece")["subject"].transform("nunique")
+    pieces = pd.DataFrame({"copied": 1, "boilerplate": people >= MIN_PEOPLE}, dtype=int)
+    sentences = data.table["masked"].str.count(_END) + 1
+    counts = pieces.groupby(level=0).sum().reindex(sentences.index, fill_value=0)
+    return 100 * counts.div(sentences, axis=0).clip(upper=1)
+
+
 @once
 def _shared(data: Dataset) -> pd.Series:
     """The pieces that recur, by row."""
@@ -71,7 +83,7 @@ def _pieces(comment: str) -> set[str]:
     """The whole comment, and the passage that begins with each of its sentences."""
     tokens: list[str] = []
     starts = []
-    for sentence in re.split(r"[.!?]\s", comment):
+    for sentence in re.split(_END, comment):
         starts.append(len(tokens))
         tokens += words(sentence)
     passages = [tokens[start : start + _PASSAGE] for start in starts]
@@ -86,6 +98,12 @@ def _shared_pieces(data: Dataset, name: str, comments: pd.Series) -> list[set[st
     return [_pieces(comment) & copied for comment in comments]
 
 
+_AS_A_RATE = {
+    "unit": SENTENCES_IN_100,
+    "held": ("length",),
+    "at_any_length": True,
+    "fit": rate_gaps,
+}
 COPIED = Outcome(
     "copied",
     lambda data: presence(data)["copied"],
@@ -99,6 +117,7 @@ COPIED = Outcome(
     marks=_shared_pieces,
     held=(),
     main=False,
+    in_long_text=_AS_A_RATE | {"values": lambda data: _rates(data)["copied"]},
 )
 BOILERPLATE = replace(
     COPIED,
@@ -107,6 +126,7 @@ BOILERPLATE = replace(
     label="boilerplate",
     claim="are boilerplate {way}",
     meaning="The same text is used for five people or more.",
+    in_long_text=_AS_A_RATE | {"values": lambda data: _rates(data)["boilerplate"]},
 )
 ANALYSIS = Analysis(
     "copies",

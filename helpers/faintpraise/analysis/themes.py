@@ -162,6 +162,7 @@ THEME = Outcome(
         "values": rates,
         "unit": WORDS_IN_100,
         "meaning": "The theme's words are counted, and divided by the comment's length.",
+        "at_any_length": True,
         "fit": rate_gaps,
     },
 )

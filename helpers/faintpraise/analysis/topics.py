@@ -12,7 +12,7 @@ from faintpraise.findings.outcomes import LANGUAGE_LACKING
 from faintpraise.findings.topics import TopicsFinding, worded
 from faintpraise.gaps.estimate import estimate
 from faintpraise.gaps.finding import Analysis, Finding
-from faintpraise.gaps.outcome import SCORE, Doubt, Outcome
+from faintpraise.gaps.outcome import SCORE, SENTENCES_IN_100, Doubt, Outcome
 from faintpraise.languages import OTHER
 from faintpraise.measures import VALIDITY
 from faintpraise.results import Results
@@ -23,7 +23,7 @@ from faintpraise.small_cells import MIN_PEOPLE
 from faintpraise.stats import Matrix
 from faintpraise.stats.design import Design
 from faintpraise.stats.outcomes import linear_gaps
-from faintpraise.stats.presence import people_with
+from faintpraise.stats.presence import people_with, rate_gaps
 from faintpraise.topics import sets
 from faintpraise.topics.matching import CLEAR
 from faintpraise.topics.names import topic_and_tone
@@ -50,8 +50,10 @@ def test(data: Dataset) -> Finding:
     estimates = []
     for outcome in ANALYSIS.outcomes:
         own = estimate(data, [outcome])
-        add_corrections(own, data, outcome)
-        for one in own:
+        # Codes of whole comments check the scores behind a rate, but cannot correct it.
+        if not any(one.rate for one in own):
+            add_corrections(own, data, outcome)
+        for one in [*own, *(one.rate for one in own if one.rate)]:
             one.kind = outcome.name
             one.topic, one.tone = topic_and_tone(one.outcome)
         estimates += own
@@ -92,6 +94,12 @@ def _spoken_of(data: Dataset, with_tone: bool) -> pd.DataFrame:
     return scores.loc[:, people >= MIN_PEOPLE].reindex(columns=scores.columns)
 
 
+def _rates(data: Dataset, with_tone: bool) -> pd.DataFrame:
+    """The same topics as sentences in 100."""
+    scores = _spoken_of(data, with_tone)
+    return data.topic_rates.filter(list(scores)).where(scores.notna())
+
+
 def _gaps_and_means(design: Design, scores: Matrix) -> pd.DataFrame:
     """The same five people are needed within each comparison."""
     gaps = linear_gaps(design, scores)
@@ -114,6 +122,12 @@ def _doubt(results: Results, name: str) -> Doubt | None:
     return measure_checks.doubt(results, name, checked_on=genres)
 
 
+_AS_A_RATE = {
+    "unit": SENTENCES_IN_100,
+    "gloss": lambda results, name: ", as software reads their sentences",
+    "corrected": None,
+    "fit": rate_gaps,
+}
 TOPIC = _Named(
     "topic",
     lambda data: _spoken_of(data, False),
@@ -127,8 +141,14 @@ TOPIC = _Named(
     corrected=corrected_scores,
     doubt=_doubt,
     fit=_gaps_and_means,
+    in_long_text=_AS_A_RATE | {"values": lambda data: _rates(data, False)},
 )
-TONE = replace(TOPIC, name="tone", values=lambda data: _spoken_of(data, True))
+TONE = replace(
+    TOPIC,
+    name="tone",
+    values=lambda data: _spoken_of(data, True),
+    in_long_text=_AS_A_RATE | {"values": lambda data: _rates(data, True)},
+)
 ANALYSIS = Analysis(
     "topics",
     order=36,

@@ -9,8 +9,9 @@ many it has in all (or 0 if it is not read whole). So a sheet can be read back w
 """
 
 import re
+from collections import defaultdict
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.measures.doubt import RAISED
@@ -21,12 +22,15 @@ _ENDING = r"-(\d{1,4})-(\d{1,4})-(\d{1,4})$"
 # A passage runs to the first full stop after the fewest words, and stops anyway after the most.
 _FEWEST_WORDS = 30
 _MOST_WORDS = 80
-# What is shown of a letter that has no sentence.
-_NO_WORDS = pd.DataFrame({"text": [""], "score": [0.0]}, [1])
 INSTRUCTIONS = (
     "Each row is a passage from a letter. Judge it by itself. Neighbouring rows may be of one "
     "letter."
 )
+
+
+class _Scored(NamedTuple):
+    text: str
+    score: float
 
 
 def sheet(items: pd.Series, sentences: pd.DataFrame, size: int) -> pd.DataFrame:
@@ -42,35 +46,42 @@ def sheet(items: pd.Series, sentences: pd.DataFrame, size: int) -> pd.DataFrame:
         Each passage's `item` and its text as `comment`. Those of a smaller size come first, so
         the top of a sheet is a random sample too.
     """
-    of_letter = dict(list(sentences.groupby("row")))
+    of_letter: dict[int, list[_Scored]] = defaultdict(list)
+    for one in sentences.itertuples():
+        of_letter[one.row].append(_Scored(one.sentence, one.score))
+
     rows = []
     for turn, (row, item) in enumerate(items.items(), 1):
-        own = _cut(of_letter[row]) if row in of_letter else _NO_WORDS
-        likeliest = (own["score"] >= RAISED) | (own.index == own["score"].idxmax())
-        is_whole = turn * WHOLE_IN <= size
-        for place, text in own["text"][likeliest | is_whole].items():
-            numbers = [place, likeliest.sum() * likeliest[place], len(own) * is_whole]
-            size_needed = turn if likeliest[place] else turn * WHOLE_IN
-            rows.append((size_needed, turn, "-".join(map(str, [item, *numbers])), text))
-    rows.sort(key=lambda one: one[:2])
-    return pd.DataFrame([one[2:] for one in rows], columns=["item", "comment"])
+        own = _cut(of_letter[row])
+        highest = max(own, key=lambda passage: passage.score)
+        likeliest = [passage is highest or passage.score >= RAISED for passage in own]
+        in_all = len(own) if turn * WHOLE_IN <= size else 0
+        for place, passage in enumerate(own, 1):
+            if likeliest[place - 1]:
+                rows.append((turn, f"{item}-{place}-{sum(likeliest)}-{in_all}", passage.text))
+            elif in_all:
+                rows.append((turn * WHOLE_IN, f"{item}-{place}-0-{in_all}", passage.text))
+
+    table = pd.DataFrame(rows, columns=["size_needed", "item", "comment"])
+    return table.sort_values("size_needed", kind="stable", ignore_index=True)[["item", "comment"]]
 
 
-def _cut(sentences: pd.DataFrame) -> pd.DataFrame:
-    """One letter's passages, numbered from 1, with each one's `text` and highest `score`."""
-    places = []
-    place, words = 1, 0
-    for sentence in sentences["sentence"]:
-        places.append(place)
-        words += len(sentence.split())
-        has_ended = re.search(r"[.!?]\W*$", sentence)
-        if words >= (_FEWEST_WORDS if has_ended else _MOST_WORDS):
-            place, words = place + 1, 0
+def _cut(sentences: list[_Scored]) -> list[_Scored]:
+    """Join a letter's sentences into passages, each with its highest score."""
+    passages = []
+    text, score = "", 0.0
+    for sentence in sentences:
+        text, score = f"{text} {sentence.text}".strip(), max(score, sentence.score)
+        has_ended = re.search(r"[.!?]\W*$", sentence.text)
+        if len(text.split()) >= (_FEWEST_WORDS if has_ended else _MOST_WORDS):
+            passages.append(_Scored(text, score))
+            text, score = "", 0.0
 
     # A few words at the end join the passage before them.
-    last = place if words >= _FEWEST_WORDS / 2 else max(1, place - 1)
-    passages = sentences.groupby(np.minimum(places, last))
-    return passages.agg(text=("sentence", " ".join), score=("score", "max"))
+    if passages and len(text.split()) < _FEWEST_WORDS / 2:
+        last = passages.pop()
+        text, score = f"{last.text} {text}".strip(), max(score, last.score)
+    return [*passages, _Scored(text, score)]
 
 
 def parts_of(items: pd.Series) -> tuple[pd.Series, pd.DataFrame]:

@@ -57,3 +57,5 @@ class CopiesFinding(Finding):
         if self.tested:
             meaning = self.analysis.outcomes[0].meaning
             yield f"{meaning} It is boilerplate if it is used for five people or more."
+        if any(one.rate for one in self.audit.copies):
+            yield "In text this long, we count the sentences in 100 that begin such a passage."

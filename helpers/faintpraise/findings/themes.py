@@ -72,8 +72,8 @@ class ThemesFinding(Finding):
         if self._as_rates:
             yield (
                 f"Since the median comment had {LONG_TEXT} words or more, they were tested as "
-                f"words in 100, in linear models adjusted likewise and for {held}. A gap under 5% "
-                "of a rate's mean did not count."
+                f"words in 100, in linear models adjusted likewise and for {held}. The gap in a "
+                "rate also had to show without length held equal, and to reach 5% of its mean."
             )
         else:
             yield f"They were tested in linear probability models adjusted likewise and for {held}."

@@ -20,7 +20,13 @@ _FILLED = 0.7
 
 @styled()
 def draw(
-    name: str, column: str, means: pd.DataFrame, colours: dict[str, str], synthetic: bool
+    name: str,
+    column: str,
+    means: pd.DataFrame,
+    colours: dict[str, str],
+    synthetic: bool,
+    *,
+    as_rates: bool = False,
 ) -> Chart:
     """Draw a row for each topic, a panel for each tone, and a bar for each group.
 
@@ -31,11 +37,13 @@ def draw(
             the groups are found to differ there, as `differs`.
         colours: Each level's colour.
         synthetic: Whether to mark it as simulated.
+        as_rates: Whether the means are sentences in 100, and not scores from 0 to 1.
 
     Returns:
         The chart, with the topics that are spoken of most at the top.
     """
-    bars = means.assign(score=100 * means["mean"]).drop(columns=["outcome", "mean"])
+    scale = 1 if as_rates else 100
+    bars = means.assign(score=scale * means["mean"]).drop(columns=["outcome", "mean"])
     topics = list(bars.groupby("topic")["score"].max().sort_values(ascending=False).index)
     topics.sort(key=lambda topic: topic == _ONLY_IN_BLAME)
     tones = [tone for tone in _PANELS if tone in set(bars["tone"])]
@@ -53,13 +61,14 @@ def draw(
     label_rows(panels[0], list(map(capital, topics)), 2, 18)
     # On a phone, the names stay beside their rows. Above them, they would hide a bar.
     panels[0].set_gid(None)
-    chart.supxlabel("Mean score out of 100", fontsize=8.5)
+    chart.supxlabel("Sentences in 100" if as_rates else "Mean score out of 100", fontsize=8.5)
     chart.key([Patch(color=colour) for colour in colours.values()], list(colours), column)
 
+    of_length = "" if as_rates else "so a group with longer comments has longer bars, "
     guide = (
-        "Nothing is held equal here, so a group with longer comments has longer bars, and bars "
-        "differ by chance. Compare the groups within a row: some topics are easier to recognise "
-        "than others. A dash means too few people to show."
+        f"Nothing is held equal here, {of_length}and bars differ by chance. Compare the groups "
+        "within a row: some topics are easier to recognise than others. A dash means too few "
+        "people to show."
     )
     if _ONLY_IN_BLAME in topics:
         guide += " Of personality, only criticism is drawn."

@@ -13,6 +13,7 @@ from faintpraise.gaps import plots
 from faintpraise.gaps.finding import Finding, Prose
 from faintpraise.gaps.gap import FOUND
 from faintpraise.languages import OTHER, name_of
+from faintpraise.results.estimates import Estimate
 from faintpraise.stats.contrasts import CROSS
 from faintpraise.topics.names import PERSONALITY_BLAME, topic_and_tone
 
@@ -67,7 +68,7 @@ class TopicsFinding(Finding):
         """What is spoken of most, and what too seldom to test."""
         if self.skipped():
             return
-        tested = [one for one in self.audit.topics if one.p is not None]
+        tested = [one for one in self._judged if one.p is not None]
         commonest = [one for one in tested if not one.tone and one.pair == tested[0].pair]
         commonest.sort(key=lambda one: -(one.mean_group or 0) - (one.mean_reference or 0))
         if len(commonest) > _MOST_NAMED:
@@ -89,7 +90,9 @@ class TopicsFinding(Finding):
             colours = self.colours(column, set(means["level"]))
             differs = [(column, outcome) in found for outcome in means["outcome"]]
             means = means.assign(differs=differs)
-            yield topic_picture.draw(name, column, means, colours, self.results.synthetic)
+            yield topic_picture.draw(
+                name, column, means, colours, self.results.synthetic, as_rates=self._as_rates
+            )
 
         differing = [gap for gap in self.tested if gap.differs]
         if differing:
@@ -127,10 +130,14 @@ class TopicsFinding(Finding):
             return
         about = self.results.topics
         whose = "our own" if about.own else "model-written"
+        took = "the number in 100 of its sentences that reached 50"
+        also = "that of the gap without length held equal"
+        if not self._as_rates:
+            took, also = "its highest sentence", "those of the gap per comment and per word"
         yield (
             f"Each sentence was scored from 0 to 100 on {count(len(about.meanings), 'topic')} "
             f"({listing(list(about.meanings), 40)}) by its nearness to {whose} phrases under "
-            f"{about.encoder}, and a comment took its highest sentence."
+            f"{about.encoder}, and a comment took {took}."
         )
         if self._has_tones:
             yield (
@@ -141,8 +148,7 @@ class TopicsFinding(Finding):
         held = "length and a spline of the rating" if self.sample.has_rating else "length"
         yield (
             f"Gaps were adjusted likewise and for {held}, and each interval was widened to hold "
-            "those of the gap per comment and per word. A topic that under five people's comments "
-            "clearly had was not tested."
+            f"{also}. A topic that under five people's comments clearly had was not tested."
         )
         agreed = [
             f"{number(check.value)} for {_CHECKED[name]}"
@@ -159,12 +165,20 @@ class TopicsFinding(Finding):
             )
 
     @property
+    def _judged(self) -> list[Estimate]:
+        return [one.rate or one for one in self.audit.topics]
+
+    @property
+    def _as_rates(self) -> bool:
+        return any(one.rate for one in self.audit.topics)
+
+    @property
     def _has_tones(self) -> bool:
         return any(one.tone for one in self.audit.topics)
 
     def _means(self) -> dict[str, pd.DataFrame]:
         """By column of groups, the plain means of each side of a gap that could be tested."""
-        shown = [one for one in self.audit.topics if one.p is not None and CROSS not in one.column]
+        shown = [one for one in self._judged if one.p is not None and CROSS not in one.column]
         tables = {}
         for column, estimates in grouped(shown, "column").items():
             rows = []

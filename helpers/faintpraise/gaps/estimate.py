@@ -146,13 +146,14 @@ def _at_any_length(gaps: pd.DataFrame, design: Design, numbers: Matrix) -> pd.Da
     """Widen each interval, so that a gap shows only if it does both per comment and per word.
 
     A longer group's further words may add nothing to an outcome, or add to it in proportion. How
-    it grows with length within each group cannot tell which.
+    it grows with length within each group cannot tell which. A rate is per word already.
     """
     if not design.testable:
         return gaps
     length = design.numbers("length")
     in_proportion = np.outer(length / length.mean(), numbers.mean(axis=0))
-    for outcomes in (numbers, numbers - in_proportion):
+    is_per_word = "mean" in gaps
+    for outcomes in [numbers] if is_per_word else [numbers, numbers - in_proportion]:
         bound = linear_gaps(design, outcomes).set_axis(gaps.index)
         same_way = gaps["gap"] * bound["gap"] > 0
         gaps = gaps.assign(

@@ -111,6 +111,7 @@ WORDS = Unit("words", 1)
 SHARE = Unit("percentage points", 1, 100, "%")
 SCORE = Unit("points out of 100", 1, 100)
 WORDS_IN_100 = Unit("words in 100", 2, suffix=" in 100")
+SENTENCES_IN_100 = Unit("sentences in 100", 1, suffix=" in 100")
 OFTEN = ("more often", "less often")
 
 
@@ -159,6 +160,7 @@ class Outcome:
         of_comments: If not, `claim` goes on from the group's own name.
         at_length: Whether a gap that goes at equal length is explained by length.
         at_any_length: Whether a gap at equal length must show per comment and per word too.
+            For a rate, it must show with length left free.
         corrected: Gives the values behind an estimate's `corrected` numbers.
         on_first_page: Whether the first page and the manuscript may speak of it.
         gloss: From the results and the name to what follows the claim, if a name says too little.

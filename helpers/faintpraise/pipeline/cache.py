@@ -145,8 +145,12 @@ class Cache:
             The dataset with its `topics`.
         """
         comments = sentences_in(data.commented[data.boxes], english=data.english)
-        scores = matching.comment_scores(self.topic_sentences(data, comments), comments)
-        return data.with_topics(scores.set_axis(data.commented.index))
+        of_sentences = self.topic_sentences(data, comments)
+        rows = data.commented.index
+        scores = matching.comment_scores(of_sentences, comments).set_axis(rows)
+        if not data.long:
+            return data.with_topics(scores)
+        return data.with_topics(scores, matching.rates(of_sentences, comments).set_axis(rows))
 
     def topic_sentences(self, data: Dataset, comments: list[list[str]]) -> pd.DataFrame:
         """Score single sentences on the study's topics, and in English on their tones.

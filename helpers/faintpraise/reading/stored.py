@@ -33,10 +33,8 @@ OWN_COLUMNS = {
     "reason",
     "exposed",
 }
-_OWN_PREFIXES = tuple(
-    f"{kind}:"
-    for kind in ("rating", "box", "words", "by", "adjust", "theme", "code", "measure", "topic")
-)
+_KINDS = ("rating", "box", "words", "by", "adjust", "theme", "code", "measure", "topic")
+_OWN_PREFIXES = tuple(f"{kind}:" for kind in (*_KINDS, "topic_rate"))
 _RENAMED = rf"(?:rating:|code:|theme:|\(column\) )(.*)|({'|'.join(OWN_COLUMNS)}) \(group\)"
 
 

@@ -93,6 +93,8 @@ def _urgency(gap: Gap) -> tuple[object, ...]:
     """A key for sorting, in which False comes before True."""
     return (
         not gap.is_answer,
+        # A study of letters asks about doubts first, and those wait for coders to be found.
+        not (gap.declared.name == "doubt_share" and gap.is_main and gap.passes),
         gap.state != FOUND,
         not (gap.change and gap.outcome == "mismatch"),
         not gap.change,

@@ -98,12 +98,13 @@ def rate_gaps(design: Design, rates: Matrix) -> pd.DataFrame:
         rates: A column for each.
 
     Returns:
-        A row for each rate, with the gap's `NUMBERS` and the `mean` over both sides.
+        A row for each rate, with the gap's `NUMBERS` and the `mean` over both sides and of each.
     """
     gaps = linear_gaps(design, rates)
     if gaps["p"].isna().all():
         return gaps
     p = _cautious_p(gaps["p"], design, sparse.csr_array(1.0 * (rates > 0)))
+    gaps["mean_group"], gaps["mean_reference"] = (rates[side].mean(0) for side in design.sides)
     return gaps.assign(p=p, mean=rates.mean(0))
 
 

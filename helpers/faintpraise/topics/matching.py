@@ -130,6 +130,21 @@ def comment_scores(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> 
     return highest.reindex(range(len(comments)), fill_value=0.0)
 
 
+def rates(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> pd.DataFrame:
+    """Count how many in 100 of each comment's sentences clearly speak of each topic.
+
+    Args:
+        sentence_scores: A column for each outcome, with the sentences as the index.
+        comments: Each comment's sentences.
+
+    Returns:
+        A table like that of `comment_scores`.
+    """
+    sentences = pd.Series(comments, dtype=object).explode().dropna()
+    shares = (sentence_scores >= CLEAR).loc[sentences].groupby(sentences.index).mean()
+    return 100 * shares.reindex(range(len(comments)), fill_value=0.0)
+
+
 def listed(sentence_scores: pd.Series, comments: list[list[str]]) -> pd.DataFrame:
     """List what lies behind one outcome's scores. The result is private, like the comments.
 
