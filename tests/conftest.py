@@ -85,6 +85,14 @@ def no_wait_for_the_disk():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_kernel_ahead_of_need():
+    """Most runs within this process never use theirs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("faintpraise.runs.batch_kernel.BatchKernel.warm_up", lambda _: None)
+        yield
+
+
 def is_slow(item):
     return (
         item.path.name in SLOW_FILES

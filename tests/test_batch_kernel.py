@@ -14,6 +14,7 @@ from faintpraise.runs.batch_kernel import BatchKernel
 
 pytestmark = pytest.mark.slow
 PID = "import os; os.getpid()"
+WARM_UP = BatchKernel.warm_up  # conftest.py takes it out of other tests.
 A_RUN = """
 import pathlib, signal, types
 from faintpraise.cli import main
@@ -84,6 +85,14 @@ def test_a_notebook_finds_the_kernel_as_the_first_one_did(values):
     assert first[2] == "('yes', False, 1)"
     assert first[4] == "(20000, ':memory:')"
     assert has_ended(int(first[1]))
+
+
+def test_a_kernel_that_was_warmed_up_is_the_one_used_and_has_the_package(values):
+    with BatchKernel({}) as kernel:
+        WARM_UP(kernel)
+        started = kernel.provisioner.pid
+        found = values(kernel, PID, "import sys; 'faintpraise.study' in sys.modules")
+    assert found == {1: str(started), 2: "True"}
 
 
 def test_without_socket_files_as_on_windows_the_kernels_traffic_is_encrypted(values, monkeypatch):

@@ -1,6 +1,7 @@
 """Cut a comment into sentences, in the same way whether it is raw or masked."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil
 
@@ -32,6 +33,8 @@ _PIECE = re.compile(r"\w+(?:'\w+)*|\S")
 _LONGEST = 50  # Words and punctuation marks. A longer run is cut into equal parts.
 
 
+# Several steps of a run cut the same comments, and this is most of that work.
+@lru_cache(maxsize=50_000)
 def plain(text: str, *, english: bool = True) -> str:
     """Bring a text into the form that the measures were taught on.
 

@@ -36,6 +36,14 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
     folder = RunFolder.of(settings)
     folder.check_writable()
     sheets.protect(folder.private / "disagreements.csv")
+    with BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
+        kernel.warm_up()
+        _run_in(kernel, folder, settings, chosen)
+
+
+def _run_in(
+    kernel: BatchKernel, folder: RunFolder, settings: Settings, chosen: Sequence[Number]
+) -> None:
     sample = _read_and_check(settings)
 
     inputs = steps.input_hashes(settings, folder)
@@ -58,7 +66,7 @@ def run(settings: Settings, chosen: Sequence[Number] = ()) -> None:
         direction.require_higher_is_better(sample, with_encoder=settings.model != "ngram")
     _print_notes(sample, folder)
 
-    with folder.held(), BatchKernel({LOCK_HELD: str(folder.root)}) as kernel:
+    with folder.held():
         earlier.keep_a_copy(folder, settings, inputs)
         folder.write_settings(settings)
         folder.remember(inputs=inputs)

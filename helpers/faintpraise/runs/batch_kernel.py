@@ -26,6 +26,8 @@ from faintpraise.runs.steps import Step
 FORGET = "from faintpraise.runs.batch_kernel import forget_notebook; forget_notebook()"
 # Searching for garbage is a fifth of the imports' time.
 COLLECT_SELDOM = "__import__('gc').set_threshold(20_000)"
+_PRELOAD = "__import__('faintpraise.study'); __import__('sklearn'); __import__('gc').freeze()"
+_SECONDS_TO_START = 600
 _SECONDS_TO_FORGET = 15
 _HAS_SOCKET_FILES = os.name == "posix"
 # For glibc alone. It would keep a heap for each thread, and hand every batch's memory back only to
@@ -35,7 +37,7 @@ _ALLOCATOR = {
     "MALLOC_MMAP_THRESHOLD_": "33554432",  # 32 MB
     "MALLOC_TRIM_THRESHOLD_": "134217728",  # 128 MB
 }
-_ARGUMENTS = ["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL", f"-c={COLLECT_SELDOM}"]
+_ARGUMENTS = ["--HistoryManager.hist_file=:memory:", "--log-level=CRITICAL"]
 
 
 class BatchKernel(AsyncKernelManager):
@@ -72,6 +74,10 @@ class BatchKernel(AsyncKernelManager):
             if self.has_kernel:
                 run_sync(self.shutdown_kernel)(now=True)
 
+    def warm_up(self) -> None:
+        """Start now, and import the package while the caller does other work."""
+        run_sync(self._start)(f"{COLLECT_SELDOM}; {_PRELOAD}")
+
     def execute(self, step: Step, output: Path, settings_file: str | None = None) -> None:
         """Execute a step's notebook.
 
@@ -99,6 +105,7 @@ class BatchKernel(AsyncKernelManager):
                 parameters={"settings": settings_file} if settings_file else None,
                 kernel_name="python3",
                 km=self,
+                start_timeout=_SECONDS_TO_START,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 # Lessons are simulations, which are the same in every run.
@@ -135,13 +142,19 @@ class BatchKernel(AsyncKernelManager):
         self._client = super().client(**options)
         return self._client
 
+    async def _start(self, first: str) -> None:
+        await self.start_kernel(
+            env=_ALLOCATOR | os.environ | self.environment,
+            extra_arguments=[*_ARGUMENTS, f"-c={first}"],
+        )
+
     async def _clear(self) -> None:
         """Leave a kernel that holds nothing of the last notebook, or else replace it."""
         if not self.has_kernel:
-            return await self.start_kernel(
-                env=_ALLOCATOR | os.environ | self.environment, extra_arguments=_ARGUMENTS
-            )
+            return await self._start(COLLECT_SELDOM)
         if await self.is_alive():
+            if not self._client:
+                return
             with suppress(TimeoutError):
                 reply = await self._client.execute(
                     FORGET, silent=True, reply=True, timeout=_SECONDS_TO_FORGET

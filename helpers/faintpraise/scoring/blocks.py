@@ -12,12 +12,14 @@ from torch.nn import functional
 
 from faintpraise.scoring.batches import Comments, lengths_of, pad
 
+_SHORT = 32  # Tokens.
+
 
 class Block(nn.Module):
     """One encoder layer of a BERT model. The weights are shared with it, not copied.
 
     Attributes:
-        fused: Query, key and value as one layer, where the block is frozen.
+        fused: Query, key and value as one layer, where the block is frozen on a processor.
     """
 
     def __init__(self, layer: Any, config: Any) -> None:
@@ -64,7 +66,10 @@ class Block(nn.Module):
             # Attention wants (texts, heads, positions, width of a head).
             shape = len(run), run[0], *self.by_head
             query, key, value = (part.view(shape).transpose(1, 2) for part in parts)
-            attended = functional.scaled_dot_product_attention(query, key, value, dropout_p=dropout)
+            if self.fused and run[0] <= _SHORT:
+                attended = _attend_in_steps(query, key, value)
+            else:
+                attended = functional.scaled_dot_product_attention(query, key, value, None, dropout)
             seen.append(attended.transpose(1, 2).flatten(0, 1))
         return self._finish(tokens, torch.cat(seen))
 
@@ -102,6 +107,13 @@ class Block(nn.Module):
 
     def _drop(self, values: Tensor, share: float) -> Tensor:
         return functional.dropout(values, share, self.training)
+
+
+def _attend_in_steps(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """On a processor, short sentences take a third less time this way than in torch's kernel."""
+    scores = (query @ key.mT).mul_(query.shape[-1] ** -0.5)
+    weights = scores.sub_(scores.amax(-1, keepdim=True)).exp_()
+    return (weights @ value).div_(weights.sum(-1, keepdim=True))
 
 
 def blocks_of(model: Any) -> list[Block]:

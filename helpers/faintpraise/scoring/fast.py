@@ -77,8 +77,8 @@ class Summary(nn.Module):
         states[:, :1] = shares.to(states)[:, None] @ states
         real[:, 0] = True
 
-        scores = functional.linear(states, self.questions).mT
-        weights = scores.masked_fill(~real[:, None], -torch.inf).softmax(-1)
+        scores = functional.linear(states, self.questions).mT.contiguous()
+        weights = (scores + torch.where(real, 0, -torch.inf).to(scores)[:, None]).softmax(-1)
         answers = torch.einsum("bqw,qwa->bqa", weights @ states, self.values)
         summary = self.norm1(states[:, 0] + self._drop(self.mix(answers.flatten(1))))
         change = self.down(functional.gelu(self.up(summary)))

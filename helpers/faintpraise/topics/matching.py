@@ -5,7 +5,7 @@ such as being about teachers, to its own phrases. A sentence scores by how far i
 standard deviations of the ordinary sentences in ordinary.txt. So no comment enters the scale.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +49,7 @@ def sentence_scores(
     """
     # The multilingual encoder takes phrases in any language, which no English rule may touch.
     typed = [plain(phrase, english=encoder != hub.MULTILINGUAL) for phrase in topics["phrase"]]
-    phrases = meanings(typed, encoder).astype(float)
+    phrases = _meanings_of(tuple(typed), encoder)
     names = list(topics["topic"].unique())
     present = topics["present"] == 1
     own = [phrases[(topics["topic"] == name) & present] for name in names]
@@ -85,6 +85,12 @@ def _directions(centres: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
     shared = np.vstack([centres, *[ordinary.mean(axis=0)] * _ORDINARY_WEIGHT]).mean(axis=0)
     spread = np.cov(ordinary.T) + _SHRINKAGE * np.eye(len(shared))
     return np.linalg.solve(spread, (centres - shared).T)
+
+
+@lru_cache(maxsize=8)
+def _meanings_of(phrases: tuple[str, ...], encoder: str) -> np.ndarray:
+    """With these kept, the later steps of a run need not load the encoder again."""
+    return meanings(phrases, encoder).astype(float)
 
 
 @cache
