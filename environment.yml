@@ -33,6 +33,7 @@ dependencies:
   - python-docx
   - openpyxl
   - xlrd
+  - xlsxwriter>=3.2
   - lxml
   - pyreadstat
   - anyascii>=0.3

@@ -210,7 +210,8 @@ class Study:
         with self._folder.held():
             with self._folder.writing(self._place) as draft:
                 report.write(draft)
-                report.write_private(draft / "lists")
+                # The scores that the demo comes with have no sentences behind them.
+                report.write_private(draft / "lists", with_sentences=self._has_file)
             self._folder.publish(self._place, asdict(self._settings))
         return Text(
             "The run's report folder holds report.html, report.docx, results.json, the figures and "

@@ -37,4 +37,5 @@ def without_models(patch, home):
     patch.setattr(finders, "available", lambda: "spaCy stand-in")
     patch.setattr(Cache, "measure", measure)
     patch.setattr(Cache, "sentences", sentences)
+    patch.setattr(Cache, "every_sentence", lambda _cache, data: pd.DataFrame())
     patch.setattr(Cache, "score_topics", lambda _cache, data: data)

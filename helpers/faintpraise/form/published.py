@@ -18,7 +18,7 @@ from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import OPTIONS, Settings, load
 
 _TO_PASS_ON = ("report.html", "report.docx", "handout.docx")
-_PRIVATE = ("examples.html", "writers.csv")
+_PRIVATE = ("examples.html", "comments.xlsx", "writers.csv")
 
 
 class Published:

@@ -199,6 +199,26 @@ class Cache:
             scored = self._encode(comments).sentences(measure, examples)
         return scored.assign(row=rows[scored.pop("position")])
 
+    def every_sentence(self, data: Dataset) -> pd.DataFrame:
+        """Score each comment's sentences on all that the comments were scored on.
+
+        Args:
+            data: The masked rows, with their scores.
+
+        Returns:
+            Each `sentence`, indexed by its comment's row, with columns named as the dataset's are.
+        """
+        comments = sentences_in(data.commented[data.boxes])
+        table = pd.Series(comments, data.commented.index, object).explode().dropna()
+        table = table.to_frame("sentence")
+        if len(data.measures.columns):
+            scores = self._encode(comments).sentence_scores(inputs.examples(data.settings))
+            table = table.join(scores.add_prefix("measure:"), on="sentence")
+        if len(data.topics.columns):
+            scores = self.topic_sentences(data, comments)
+            table = table.join(scores.add_prefix("topic:"), on="sentence")
+        return table
+
     def meanings(self, sentences: Sequence[str], encoder: str = hub.MEANING) -> np.ndarray:
         """Give what `meaning.meanings` gives. Only sentences that are new to the run are read.
 

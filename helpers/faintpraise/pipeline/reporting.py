@@ -1,6 +1,7 @@
 """The report of a study: its parts for a notebook to show, and its files."""
 
 import platform
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from faintpraise import changes
 from faintpraise.analysis.writer_spread import each_writer
 from faintpraise.dataset import Dataset
 from faintpraise.display.blocks import Text, show
+from faintpraise.errors import InputError, RunError
 from faintpraise.findings.judged import Judged
 from faintpraise.pipeline import inputs
 from faintpraise.pipeline.cache import Cache
@@ -25,6 +27,7 @@ from faintpraise.report import (
     methods,
     overview,
     table_one,
+    workbook,
 )
 from faintpraise.report.first_page import first_page
 from faintpraise.results import Results
@@ -73,17 +76,28 @@ class Report:
         """
         document.write_files(self._judged, Path(folder))
 
-    def write_private(self, folder: str | Path) -> None:
-        """Write examples.html and writers.csv, which quote masked comments and name writers.
+    def write_private(self, folder: str | Path, *, with_sentences: bool = True) -> None:
+        """Write examples.html, comments.xlsx and writers.csv, which quote comments and name people.
 
         Args:
             folder: A folder for the study's owner alone.
+            with_sentences: Whether the workbook quotes the sentence behind each score. Those that
+                the cache lacks are read first.
         """
         writers = each_writer(self._data)
         sentences = partial(self._cache.sentences, self._data)
         page = examples.page(self._data, self._judged, sentences, writers)
         write_text(Path(folder, "examples.html"), page)
         write_csv(Path(folder, "writers.csv"), writers)
+        every_sentence = self._every_sentence() if with_sentences else pd.DataFrame()
+        workbook.write(Path(folder, "comments.xlsx"), self._data, every_sentence)
+
+    def _every_sentence(self) -> pd.DataFrame:
+        """There are none without scores, or where the encoder is no longer on this machine."""
+        if len(self._data.scores.columns):
+            with suppress(InputError, RunError):
+                return self._cache.every_sentence(self._data)
+        return pd.DataFrame()
 
 
 def _provenance(settings: Settings, cache: Cache) -> Provenance:

@@ -65,6 +65,7 @@ def _run_in(
     if not (settings.demo or places[1].exists()):
         direction.require_higher_is_better(sample, with_encoder=settings.model != "ngram")
     _print_notes(sample, folder)
+    edits = folder.place_for_edits()
 
     with folder.held():
         earlier.keep_a_copy(folder, settings, inputs)
@@ -84,6 +85,7 @@ def _run_in(
 
     print("", *headline(read_json(places[6] / "results.json")), sep="\n")
     print(f"\nThe comments behind these, for you alone: {folder.private / 'examples.html'}")
+    _print_workbook(folder, places[6], edits)
     handout = folder.report / "handout.docx"
     if handout.exists():
         print(f"A note to edit and give to writers: {handout}")
@@ -107,6 +109,18 @@ def _print_notes(sample: Sample, folder: RunFolder) -> None:
     if sample.settings.demo:
         rows = f"Synthetic demo. {rows}"
     print(rows, *filter(None, sample.notes), *folder.cautions(), sep="\nNote: ", flush=True)
+
+
+def _print_workbook(folder: RunFolder, step: Path, edits: Path) -> None:
+    if folder.has_workbook_of(step):
+        print(f"Every comment with its scores, for you alone: {folder.workbook}")
+    else:
+        print(
+            f"Note: {folder.workbook} is open, so it is still the earlier run's. Close it, and "
+            "repeat the command for the new one. Nothing is computed again."
+        )
+    if edits.exists():
+        print(f"Note: The workbook that you edited is kept as {edits}")
 
 
 def _bring_up_to_date(

@@ -15,7 +15,8 @@ from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings, load
 
-_NOT_KEPT = shutil.ignore_patterns(".*", "earlier-*", "edited-report-*", "lab", "masked", "models")
+# Excel holds a file named ~$... beside an open workbook, and lets nobody read it.
+_NOT_KEPT = shutil.ignore_patterns(".*", "~$*", "earlier-*", "edited-*", "lab", "masked", "models")
 
 
 def with_a_folder_of_its_own(settings: Settings) -> Settings:

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from faintpraise.errors import InputError
+from faintpraise.errors import InputError, RunError
 from faintpraise.plumbing.atomic import move, read_json, replacing, write_json, write_text
 from faintpraise.plumbing.hashing import code_version, file_hash, is_litter
 from faintpraise.settings import Settings, load
@@ -21,6 +21,7 @@ from faintpraise.settings import Settings, load
 FORMAT = 1
 # Set for the kernels of a run that already holds the folder.
 LOCK_HELD = "FAINTPRAISE_LOCK_HELD"
+WORKBOOK = "comments.xlsx"
 
 _SYNCED = re.compile(
     r"OneDrive|Dropbox|iCloud ?Drive|Mobile Documents|CloudStorage|Google Drive|My Drive"
@@ -37,6 +38,7 @@ class RunFolder:
         root: What --out names.
         report: The folder that may be passed on.
         private: The folder for the study's owner alone.
+        workbook: The owner's workbook, which they may have edited.
         settings_file: The study.toml of the latest run, which may not have finished.
     """
 
@@ -45,6 +47,7 @@ class RunFolder:
     def __post_init__(self) -> None:
         self.report = self.root / "report"
         self.private = self.root / "private"
+        self.workbook = self.private / WORKBOOK
         self.settings_file = self.private / "study.toml"
         self._state_file = self.private / "faintpraise.json"
 
@@ -229,17 +232,33 @@ class RunFolder:
             published_inputs=state.get("inputs", {}),
         )
 
-    def unused(self, name: str) -> Path:
+    def unused(self, name: str, suffix: str = "") -> Path:
         """Find a place in private/ for something that must not be lost.
 
         Args:
             name: Such as "earlier".
+            suffix: For a file, such as ".xlsx".
 
         Returns:
             The first of earlier-1, earlier-2 and so on that does not exist.
         """
-        places = (self.private / f"{name}-{number}" for number in count(1))
+        places = (self.private / f"{name}-{number}{suffix}" for number in count(1))
         return next(place for place in places if not place.exists())
+
+    def place_for_edits(self) -> Path:
+        """Where an edited workbook goes when a new one replaces it."""
+        return self.unused("edited-comments", ".xlsx")
+
+    def has_workbook_of(self, step: Path) -> bool:
+        """Say whether private/comments.xlsx is a step's, with or without the owner's edits.
+
+        Args:
+            step: The folder of the step that wrote the report.
+
+        Returns:
+            False if an earlier run's was open, and so could not be replaced.
+        """
+        return self.state().get("workbook") == file_hash(step / "lists" / WORKBOOK)
 
     def _swap_in(self, step: Path, files: Iterable[str], keep_old_as: Path | None) -> None:
         # On Windows, what is made inside private/ stays its owner's alone.
@@ -258,8 +277,28 @@ class RunFolder:
         """Put the lists of every step with this one's key at their fixed places in private/."""
         key = step.name.partition("-")[2]
         for source in step.parent.glob(f"0*-{key}/lists/*"):
-            with replacing(self.private / source.name) as path:
-                shutil.copyfile(source, path)
+            if source.name == WORKBOOK:
+                self._copy_workbook(source)
+            else:
+                _copy(source, self.private / source.name)
+
+    def _copy_workbook(self, source: Path) -> None:
+        """The owner works in it, so it may be edited or open. Neither loses work or stops a run."""
+        new = file_hash(source)
+        copied = self.state().get("workbook")
+        if new == copied and self.workbook.exists():
+            return
+        # Windows will not replace a file that is open. `has_workbook_of` then says so.
+        with suppress(PermissionError, RunError):
+            if self.workbook.exists() and file_hash(self.workbook) not in (copied, new):
+                move(self.workbook, self.place_for_edits())
+            _copy(source, self.workbook)
+            self.remember(workbook=new)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with replacing(target) as path:
+        shutil.copyfile(source, path)
 
 
 def contents(folder: Path) -> dict[str, str]:
