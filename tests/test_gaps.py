@@ -165,8 +165,8 @@ def test_a_value_that_few_people_have_is_tested_in_no_kind_of_outcome(people, sh
     )
     gaps = gaps[gaps["outcome"] != "assessor_interaction"]
     # Not "ratings": five people in all are under five in a group, whose count at that rating would
-    # follow.
-    kinds = {"outcomes", "boxes", "copies", "measures", "codes", "themes", "writers", "by"}
+    # follow. Nor "by": they are under five at a site.
+    kinds = {"outcomes", "boxes", "copies", "measures", "codes", "themes", "writers"}
     kinds.add("writer_spread")
     assert set(gaps.dropna(subset="p")["kind"]) - {"words"} == (kinds if shown else set())
     rare = {"length", "skill", "copied", "taught", "flag", "Ability"}

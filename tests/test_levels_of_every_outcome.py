@@ -1,5 +1,7 @@
 """--by on themes, codes and pasted comments: their numbers, their small cells and their room."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -8,6 +10,7 @@ import form_designs
 from faintpraise import Dataset, pipeline
 from faintpraise.analysis import by
 from faintpraise.analysis.copies import COPIED
+from faintpraise.analysis.topics import TOPIC
 from faintpraise.gaps.outcome import SHARE, Outcome
 from faintpraise.report import sections
 from faintpraise.report.first_page import findings
@@ -72,10 +75,37 @@ def test_a_level_where_a_few_people_have_a_theme_gets_no_figure(frame):
     assert shown(found["warmth"]) == shown(found["pace"]) == {"A", "B"}
 
     frame.loc[at_c, "warmth"] = 0
+    frame.loc[at_c, "pace"] = frame["subject"].isin(frame["subject"][at_c].unique()[:5]).astype(int)
+    assert shown(entries(dataset(frame))["pace"]) == {"A", "B", "C"}
+
     frame["pace"] = four.astype(int)
     found = entries(dataset(frame))
     assert shown(found["warmth"]) == {"A", "B", "C"}
     assert "pace" not in found
+
+
+def test_a_topic_is_split_where_five_people_clearly_have_it(frame):
+    at_c = frame["level"] == "C"
+    frame.loc[at_c, "warmth"] = 1 * frame["subject"].isin(frame["subject"][at_c].unique()[:4])
+    noise = np.random.default_rng(0).uniform(0, 0.2, 1200)
+    frame["topic:manner"] = frame["topic:manner: praise"] = 0.7 * frame["warmth"] + noise
+    frame["topic:manner: blame"] = noise
+    found = entries(dataset(frame))
+    for name in ("manner", "manner: praise"):
+        assert shown(found[name]) == {"A", "B"}
+        assert found[name].p_holm < 0.001
+    assert "manner: blame" not in found
+
+
+def test_a_topic_does_not_differ_where_one_groups_comments_are_only_padded(frame):
+    """At equal length they would seem to say less of everything."""
+    noise = np.random.default_rng(0).normal(0, 0.05, 1200)
+    frame["topic:manner"] = (0.2 * np.log(frame["length"]) + noise).clip(0, 1)
+    frame["length"] *= 1 + 0.5 * frame["group"] * (frame["level"] == "B")
+    assert entries(dataset(frame))["manner"].p > 0.05
+
+    (at_length,) = by.split(dataset(frame), [replace(TOPIC, at_any_length=False)])
+    assert at_length.p < 0.05
 
 
 def test_a_few_cases_do_not_follow_from_the_whole_less_the_other_levels():

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, product
 
-import numpy as np
 import pandas as pd
 
 from faintpraise.analysis import declared
@@ -23,6 +22,7 @@ from faintpraise.privacy.subsets import Subset, on_other_rows, subsets
 from faintpraise.results.estimates import Audit, Estimate
 from faintpraise.results.record import Row
 from faintpraise.stats.contrasts import by_size
+from faintpraise.stats.design import Design
 from faintpraise.stats.levels import Levels
 from faintpraise.stats.outcomes import holding_equal
 
@@ -92,29 +92,43 @@ def _of_an_outcome(data: Dataset, outcome: Outcome, subset: Subset) -> Iterator[
 
     for values in with_the_same_rows(scope.values(outcome)):
         own = subset
-        if outcome.every_row or len(values) < len(data.table):
-            own = on_other_rows(data, subset, values.index)
-
         design = scope.design(values.index)
         if not design.n:
             continue
+        if outcome.every_row or len(values) < len(data.table):
+            own = on_other_rows(data, subset, values.index)
         values = values.loc[design.rows.index].astype(float)
-        levels = Levels(holding_equal(design, outcome.held, with_rating=False), own.levels)
-        only: list[Collection[str]]
-        if outcome.name == "rating":
-            only = [open_places(data).levels[subset.name, scope.pair]]
-        else:
-            is_plain = not (scope.held(outcome) or data.columns.adjust or design.assessor_effects)
-            only = _common_enough(scope, values, own.levels, is_plain=is_plain)
-        for place in np.flatnonzero(scope.too_rare(values)):
-            only[place] = ()
 
+        levels = Levels(holding_equal(design, outcome.held, with_rating=False), own.levels)
+        any_length = None
+        if outcome.at_any_length:
+            but_length = [name for name in scope.held(outcome) if name != "length"]
+            any_length = Levels(holding_equal(design, but_length), own.levels)
         ratings = design.numbers("rating") if "rating" in scope.held(outcome) else None
-        tests = levels.gaps(values.to_numpy(), ratings, only)
+        only = _open_levels(scope, outcome, own, values, design)
+        tests = levels.gaps(values.to_numpy(), ratings, only, any_length, is_rate=is_rate)
+
         for name, numbers in zip(values, tests, strict=True):
             if is_rate and numbers["p"] is not None:
                 numbers["mean"] = values[name].mean()
             yield _estimate(own, outcome, name, numbers)
+
+
+def _open_levels(
+    scope: Scope, outcome: Outcome, subset: Subset, values: pd.DataFrame, design: Design
+) -> list[Collection[str]]:
+    """For each column of `values`, the levels whose gap may be published."""
+    data = scope.data
+    if outcome.cases:
+        values = values.where(outcome.cases(data), 0)
+
+    chosen: list[Collection[str]]
+    if outcome.name == "rating":
+        chosen = [open_places(data).levels[subset.name, scope.pair]]
+    else:
+        is_plain = not (scope.held(outcome) or data.columns.adjust or design.assessor_effects)
+        chosen = _common_enough(scope, values, subset.levels, is_plain=is_plain)
+    return [() if rare else some for some, rare in zip(chosen, scope.too_rare(values), strict=True)]
 
 
 def _common_enough(

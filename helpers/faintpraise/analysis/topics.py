@@ -134,6 +134,7 @@ TOPIC = _Named(
     SCORE,
     ways=("more", "less"),
     held=("rating", "rating_curve", "length"),
+    cases=lambda data: data.topics >= CLEAR,
     at_any_length=True,
     at_performance=True,
     main=False,

@@ -17,7 +17,12 @@ from faintpraise.small_cells import enough
 from faintpraise.stats import Matrix
 from faintpraise.stats.contrasts import holm
 from faintpraise.stats.design import Design
-from faintpraise.stats.outcomes import holding_equal, linear_gaps, performance_gaps
+from faintpraise.stats.outcomes import (
+    holding_equal,
+    linear_gaps,
+    per_comment_and_per_word,
+    performance_gaps,
+)
 from faintpraise.stats.presence import standing
 
 
@@ -151,9 +156,7 @@ def _at_any_length(gaps: pd.DataFrame, design: Design, numbers: Matrix) -> pd.Da
     if not design.testable:
         return gaps
     length = design.numbers("length")
-    in_proportion = np.outer(length / length.mean(), numbers.mean(axis=0))
-    is_per_word = "mean" in gaps
-    for outcomes in [numbers] if is_per_word else [numbers, numbers - in_proportion]:
+    for outcomes in per_comment_and_per_word(numbers, length, is_rate="mean" in gaps):
         bound = linear_gaps(design, outcomes).set_axis(gaps.index)
         same_way = gaps["gap"] * bound["gap"] > 0
         gaps = gaps.assign(

@@ -159,6 +159,8 @@ class Outcome:
         every_row: Whether rows without a comment count too.
         of_comments: If not, `claim` goes on from the group's own name.
         at_length: Whether a gap that goes at equal length is explained by length.
+        cases: For a score that is never quite 0, whether each comment has it. With --by, a level
+            needs five people who do, or none.
         at_any_length: Whether a gap at equal length must show per comment and per word too.
             For a rate, it must show with length left free.
         corrected: Gives the values behind an estimate's `corrected` numbers.
@@ -190,6 +192,7 @@ class Outcome:
     every_row: bool = False
     of_comments: bool = True
     at_length: bool = False
+    cases: Callable[[Dataset], pd.DataFrame] | None = None
     at_any_length: bool = False
     corrected: Callable[[Dataset], pd.DataFrame] | None = None
     on_first_page: bool = True

@@ -22,7 +22,7 @@ class Differences:
     """Weighted sums of the levels' gaps. A level's weight is its size, n var(g).
 
     Args:
-        brackets: Each level's gap, by two ways.
+        brackets: Each level's gap, by two ways or more.
         rows: The positions of each level's rows in `whole`.
         whole: The design of all the rows.
     """
@@ -31,8 +31,9 @@ class Differences:
         self.names = list(brackets)
         # The last axis of each array is for the levels.
         self.sizes, self.df, self.allowances = np.empty((3, len(brackets)))
-        self.gaps, self.errors = np.empty((2, 2, len(brackets)))
-        pulls = np.zeros((2, whole.n, len(brackets)))
+        count = len(brackets[self.names[0]].gaps)
+        self.gaps, self.errors = np.empty((2, count, len(brackets)))
+        pulls = np.zeros((count, whole.n, len(brackets)))
         for level, (name, ways) in enumerate(brackets.items()):
             self.sizes[level] = len(rows[name]) * whole.g[rows[name]].var()
             self.df[level] = ways.df

@@ -22,6 +22,7 @@ from faintpraise.stats.contrasts import by_size
 from faintpraise.stats.decisions import RELIABILITY
 from faintpraise.stats.design import Design
 from faintpraise.stats.differences import Differences
+from faintpraise.stats.outcomes import per_comment_and_per_word
 
 # The level that small ones are pooled in.
 OTHER = "Other"
@@ -130,7 +131,13 @@ class Levels:
         return self._test(brackets, ways_shown=2)
 
     def gaps(
-        self, values: Matrix, rating: Vector | None = None, only: Sequence[Collection[str]] = ()
+        self,
+        values: Matrix,
+        rating: Vector | None = None,
+        only: Sequence[Collection[str]] = (),
+        any_length: "Levels | None" = None,
+        *,
+        is_rate: bool = False,
     ) -> list[Entry]:
         """Test whether the gap in each outcome differs between the levels.
 
@@ -138,6 +145,9 @@ class Levels:
             values: A column for each outcome, over all the rows.
             rating: The ratings, if they are to be held equal.
             only: For each outcome, the levels that may be tested. By default, all may.
+            any_length: The same levels with length left free, if a difference must also show per
+                comment and per word.
+            is_rate: Whether the values are per word already.
 
         Returns:
             A test for each outcome. The gaps in it are those at the same rating.
@@ -156,6 +166,10 @@ class Levels:
             )
             with suppress(Singular):
                 fits = _both_ways(design, y, *(column[rows] for column in ratings))
+                if any_length:
+                    free = Model(any_length.designs[name], design.g)
+                    length = self.whole.numbers("length")[rows]
+                    fits += map(free.fit, per_comment_and_per_word(y, length, is_rate=is_rate))
                 ways = Bracket.of(fits, design.df)
                 ways.errors = ways.errors.clip(least_error)
                 for outcome in np.flatnonzero(spread):

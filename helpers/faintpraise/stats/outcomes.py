@@ -51,6 +51,22 @@ def holding_equal(design: Design, held: Collection[str], *, with_rating: bool = 
     return design.holding(*terms)
 
 
+def per_comment_and_per_word(outcomes: Matrix, length: Vector, *, is_rate: bool) -> list[Matrix]:
+    """Take outcomes as if further words added nothing to them, and as if they added in proportion.
+
+    Args:
+        outcomes: A column for each.
+        length: Each row's words.
+        is_rate: Whether they are per word already.
+
+    Returns:
+        The outcomes as they are and, unless they are rates, less what is usual for so many words.
+    """
+    if is_rate:
+        return [outcomes]
+    return [outcomes, outcomes - np.outer(length / length.mean(), outcomes.mean(axis=0))]
+
+
 def linear_gaps(design: Design, outcomes: Matrix) -> pd.DataFrame:
     """Estimate the group's gap in each outcome, by least squares.
 
