@@ -47,6 +47,12 @@ IN_WORDS = {
         ('a `word` such as "thorou*"', 'word=""', 'word="thorou*"'),
     ],
     "5c": [("Try another year or size", '"year"] >= 2023', '"year"] >= 2022')],
+    "5e": [
+        ("Try sentences of your own", '"the handover was late"', '"was never unkind"'),
+        ("Try another `count` or `seed`", "count=16, seed=0", "count=4, seed=1"),
+        ("Set `quote`", "quote = 3 if study.data.settings.demo else 0", "quote = 2"),
+        ("Then set `keep`", "keep = False", "keep = True"),
+    ],
 }
 
 
@@ -58,6 +64,7 @@ def home(stored_run, monkeypatch):
         shutil.copytree(stored_run, home / "runs" / name)
     shutil.copytree(ROOT / "docs/examples", home / "docs/examples")
     shutil.copy(ROOT / "docs/examples/doubt_raisers.csv", home / "my_examples.csv")
+    (home / "my_topics.csv").write_text("topic,phrase\nnotes,the notes were clear\n")
     (home / "my.dic").write_text("%\n1\tCalm\n%\ncalm\t1\n")
     monkeypatch.chdir(home)
     return home

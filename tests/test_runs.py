@@ -88,8 +88,8 @@ def test_steps_run_again_from_the_first_that_is_stale(stored_run, rerun, again):
 
     (damaged,) = stored_run.glob("private/steps/04-*/results.json")
     damaged.write_text("{}")
-    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", 6], first)
-    assert rerun("--from", "5d") == ["5d", 6]
+    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", "5e", 6], first)
+    assert rerun("--from", "5d") == ["5d", "5e", 6]
     assert rerun("--only", "5") == [5]
     assert rerun() == []
     assert "Use --from 1" in refused(*again, "--seed", "1", "--only", "4")
@@ -356,7 +356,7 @@ def test_a_step_that_a_full_disk_cuts_short_leaves_the_run_as_it_was(
     assert (status, "No space left" in err) == (1, True)
     changed = {path.name for path, _ in before.items() ^ snapshot(stored_run).items()}
     assert changed == {"faintpraise.json"}
-    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", 6], first)
+    assert (rerun(), results_of(stored_run)) == ([4, 5, "5b", "5c", "5d", "5e", 6], first)
 
 
 def test_a_newer_run_folder_is_refused(stored_run, again):

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 from conftest import FULL, call
-from faintpraise import Dataset, open_run, pipeline
+from faintpraise import Dataset, open_run, pipeline, simulate
 from faintpraise.display import spreadsheet
 from faintpraise.form.published import report_in
 from faintpraise.report import workbook
 from faintpraise.runs.folder import RunFolder
+from faintpraise.settings import Settings
 
 NGRAM = ["--model", "ngram"]
 
@@ -80,6 +81,31 @@ def test_two_exports_without_a_rating_or_ids(export, bare, tmp_path):
     assert comments[["File", "Row"]].iloc[-1].tolist() == ["new.csv", 81]
     assert ["new.csv", 32] in read(path, "No comment")[["File", "Row"]].to_numpy().tolist()
     assert "Too little to go on" in notes(path)
+
+
+def test_a_letter_is_found_by_its_file(tmp_path):
+    letters = simulate.letters(applicants=12, each=1, writers=6, words=80)
+    (tmp_path / "letters").mkdir()
+    for one in letters.itertuples():
+        text = "\n\n".join([one.greeting, one.body, one.signature])
+        (tmp_path / f"letters/{one.applicant_id}.txt").write_text(text, "utf-8")
+    letters.assign(gender=["F", "M"] * 6)[["applicant_id", "gender"]].to_csv(
+        tmp_path / "roster.csv", index=False
+    )
+    given = {
+        "data": "letters",
+        "roster": "roster.csv",
+        "subject": "applicant_id",
+        "group": "gender",
+    }
+    data = pipeline.dataset(Settings().changed(given, tmp_path))
+    workbook.write(tmp_path / "a.xlsx", data, pd.DataFrame())
+
+    comments = read(tmp_path / "a.xlsx")
+    assert len(comments) == 12
+    assert list(comments["Letter"]) == list(comments["Person"] + ".txt")
+    assert "Finding the letter" in notes(tmp_path / "a.xlsx")
+    assert "letter_file" not in data.others
 
 
 def test_each_score_has_the_sentence_that_counted_most(tmp_path):

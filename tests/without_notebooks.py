@@ -90,5 +90,6 @@ WORK = {
     "5b": measures_and_codes,
     "5c": forms_and_places,
     "5d": challenges,
+    "5e": lambda study: study.save(),
     6: report,
 }

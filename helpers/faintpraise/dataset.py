@@ -41,6 +41,7 @@ class Dataset(StoredRows):
         subject, assessor          the ids
         rating                     all NaN in a study without one
         masked, length             the comment, and its number of words
+        letter_file                the file that a letter was read from
         as_written                 besides English, the comment with only its names masked
         empty_comment              1 or 0
         prediction, residual       once a model has scored it

@@ -83,10 +83,19 @@ def shareable(data: Dataset, present: Any, terms: Collection[str]) -> Mask:
     table = data.table
     people = [np.arange(len(table)), *(codes(table[name]) for name in data.columns.people)]
     fewest = np.min([people_with(present, ids) for ids in people], axis=0)
-    return (fewest >= MIN_PEOPLE) & [_is_ordinary(term, data.language) for term in terms]
+    return (fewest >= MIN_PEOPLE) & [is_ordinary(term, data.language) for term in terms]
 
 
-def _is_ordinary(term: str, language: str) -> bool:
+def is_ordinary(term: str, language: str) -> bool:
+    """Whether a term is known to hold no name.
+
+    Args:
+        term: A word or a phrase of a masked comment.
+        language: That of the comments.
+
+    Returns:
+        False for every term of a language that has no rules.
+    """
     if language in languages.WITH_A_FILE:
         return by_language.may_be_shown(term, languages.load(language))
     return language == languages.ENGLISH and may_be_shown(term)

@@ -208,7 +208,7 @@ class Cache:
         Returns:
             Each `sentence`, indexed by its comment's row, with columns named as the dataset's are.
         """
-        comments = sentences_in(data.commented[data.boxes])
+        comments = sentences_in(data.commented[data.boxes], english=data.english)
         table = pd.Series(comments, data.commented.index, object).explode().dropna()
         table = table.to_frame("sentence")
         if len(data.measures.columns):

@@ -1,5 +1,6 @@
 """A study's files besides its table: sheets, themes, topics and examples. And their hashes."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +84,22 @@ def examples(settings: Settings, given: Any = None) -> pd.DataFrame | None:
     for name in table["measure"].unique():
         personal.require_term(name, "In --examples, the measure", name, settings)
     return table
+
+
+def newest(tables: Iterable[pd.DataFrame], column: str) -> pd.DataFrame:
+    """Join tables of examples, or of topics. A later table replaces an earlier one's namesake.
+
+    Args:
+        tables: From the oldest to the newest.
+        column: The one that names what each row teaches: "measure" or "topic".
+
+    Returns:
+        For each name, in any case, the rows of the last table that has it.
+    """
+    by_name: dict[str, pd.DataFrame] = {}
+    for table in tables:
+        by_name.update(list(table.groupby(table[column].str.casefold(), sort=False)))
+    return pd.concat(by_name.values(), ignore_index=True)
 
 
 def hashes(settings: Settings, remembered: Hashes) -> Hashes:

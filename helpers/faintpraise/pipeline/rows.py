@@ -48,6 +48,8 @@ def dataset(sample: Sample, cache: Cache | None = None) -> Dataset:
     else:
         counted = lengths(rows["comment"], rows)
     rows = rows.assign(**masked, **counted)
+    if "file" in sample.letters and sample.letters["file"].any():
+        rows["letter_file"] = sample.letters["file"]
     rows = with_others(rows, sample.others)
 
     settings = sample.settings

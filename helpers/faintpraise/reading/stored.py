@@ -27,6 +27,7 @@ OWN_COLUMNS = {
     "comment",
     "masked",
     "as_written",
+    "letter_file",
     "length",
     "empty_comment",
     "names",

@@ -57,6 +57,8 @@ def _whose(data: Dataset, rows: pd.DataFrame) -> Iterator[Column]:
         yield Column("Worksheet", places["sheet"])
     if places["file"].any():
         yield Column("File", places["file"].map(dict(enumerate(_file_names(data), 1))), 20)
+    if "letter_file" in rows:
+        yield Column("Letter", rows["letter_file"], 28)
 
     if settings.subject:
         yield Column("Person", rows["subject"], 18)
@@ -140,6 +142,8 @@ def _notes(data: Dataset, *, has_empty: bool) -> Iterator[tuple[str, str]]:
         "no scores": not has_scores,
         "advice and a rating": has_advice and data.has_rating,
         "advice and no rating": has_advice and not data.has_rating,
+        "a table": "letter_file" not in data.rows,
+        "letters in files": "letter_file" in data.rows,
         "predictions": "prediction" in data.rows,
         "empty comments": has_empty,
     }

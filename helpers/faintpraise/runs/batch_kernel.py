@@ -108,7 +108,7 @@ class BatchKernel(AsyncKernelManager):
                 start_timeout=_SECONDS_TO_START,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
-                # Lessons are simulations, which are the same in every run.
+                # Lessons simulate or explore, and add nothing to the report.
                 skip_cells_with_tag="lesson" if settings_file else "",
                 stderr_file=sys.stderr,
             )

@@ -64,6 +64,7 @@ STEPS = {
         Step("5b", "Measures"),
         Step("5c", "Forms and places", (1, 3, "5b")),
         Step("5d", "Challenges", (1, 3, 4, 5, "5b", "5c")),
+        Step("5e", "Topics", (1, "5b")),
         Step(6, "Report", (1, 2, 3, 4, 5, "5b", "5c", "5d")),
     ]
 }

@@ -1,7 +1,7 @@
 """A stored run. It is read into memory at once, so a later rerun cannot change it under you."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -25,6 +25,7 @@ from faintpraise.runs import upgrade
 from faintpraise.runs.folder import RunFolder
 from faintpraise.scoring import Scores
 from faintpraise.settings import Settings
+from faintpraise.topics import sets
 
 _WITHOUT_READING = {*options.OF_THE_MODEL, "dictionary", "examples", "topics", "annotations"}
 
@@ -227,18 +228,34 @@ class Run:
         Returns:
             The file. It also holds the run's other measures, and those that were kept before.
         """
-        sources = [inputs.examples(self.settings)] if self.settings.examples else []
-        file = Path(f"{self.folder.root}-examples.csv")
-        number = 1
-        while file.exists():
-            sources.append(measures.read_examples(file))
-            number += 1
-            file = Path(f"{self.folder.root}-examples-{number}.csv")
+        before = [inputs.examples(self.settings)] if self.settings.examples else []
+        return self._keep("examples", "measure", measures.read_examples, before, examples)
 
-        newest: dict[str, pd.DataFrame] = {}
-        for source in [*sources, measures.read_examples(examples)]:
-            newest.update(list(source.groupby(source["measure"].str.casefold(), sort=False)))
-        write_csv(file, pd.concat(newest.values()))
+    def keep_topics(self, data: Dataset, topics: pd.DataFrame) -> Path:
+        """Save topics in a new file beside the run's folder. No file is overwritten.
+
+        Args:
+            data: The run's dataset, or one that `change` gave.
+            topics: A table with the columns topic and phrase. They replace any of the same names.
+
+        Returns:
+            The file. It also holds the dataset's other topics, and those that were kept before.
+
+        Raises:
+            InputError: The topics cannot be used, or would be too many.
+        """
+        return self._keep("topics", "topic", sets.read, [sets.as_given(data.settings)], topics)
+
+    def _keep(
+        self, kind: str, column: str, read: Callable, before: list[pd.DataFrame], new: pd.DataFrame
+    ) -> Path:
+        file = Path(f"{self.folder.root}-{kind}.csv")
+        kept = []
+        while file.exists():
+            kept.append(read(file))
+            file = Path(f"{self.folder.root}-{kind}-{len(kept) + 1}.csv")
+        # Read once more, so that no file is written which a run would refuse.
+        write_csv(file, read(inputs.newest([*before, *kept, read(new)], column)))
         return file
 
     def require_inputs(self, why: str, but: Collection[str] = ()) -> None:

@@ -103,6 +103,18 @@ def chosen(topics: Source | None) -> pd.DataFrame:
     )
 
 
+def as_given(settings: Settings) -> pd.DataFrame:
+    """The topics of a study, under the names that their table has.
+
+    Args:
+        settings: They may name a file of `topics`, which takes the place of the genre's.
+
+    Returns:
+        The topics, as `read` gives them.
+    """
+    return read(settings.topics, settings.encoding) if settings.topics else shipped(settings.genre)
+
+
 def of_study(settings: Settings) -> pd.DataFrame:
     """The topics of a study, under the names that its report may show.
 
@@ -113,9 +125,7 @@ def of_study(settings: Settings) -> pd.DataFrame:
         The topics, as `read` gives them. One that may be named after a person is called by its
         place, as "withheld topic 3". One that has a measure's name ends in " topic".
     """
-    topics = (
-        read(settings.topics, settings.encoding) if settings.topics else shipped(settings.genre)
-    )
+    topics = as_given(settings)
     taken = [*BUILTIN, *_TAKEN]
     if settings.examples:
         taken += list(read_examples(settings.examples, settings.encoding)["measure"].unique())
