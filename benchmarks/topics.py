@@ -35,6 +35,7 @@ from faintpraise.analysis import catalogue
 from faintpraise.analysis import topics as analysis
 from faintpraise.gaps.finding import about
 from faintpraise.gaps.gap import FOUND, UNCONFIRMED, Gap
+from faintpraise.measures import heads
 from faintpraise.measures.boxes import sentences_in
 from faintpraise.report import selection
 from faintpraise.topics.matching import CLEAR, comment_scores
@@ -194,8 +195,7 @@ NULLS: dict[str, Callable[[Comments, Generator], pd.DataFrame]] = {
 }
 
 
-def pages(run: str, runs: int, only: list[str] | None) -> None:
-    comments = _comments_of(run)
+def pages(comments: Comments, runs: int, only: list[str] | None) -> None:
     for name in only or NULLS:
         told = [
             comments.page(NULLS[name](comments, np.random.default_rng(seed)))
@@ -208,24 +208,30 @@ def pages(run: str, runs: int, only: list[str] | None) -> None:
         )
 
 
-def planted(folder: str, runs: int, share: float) -> None:
-    run = faintpraise.open_run(folder)
+def planted(data: Dataset, cache: pipeline.Cache, runs: int, share: float) -> None:
     # Predictions are of the comments as they were, so the mismatch is left out.
-    data = replace(run.data, rows=run.data.rows.drop(columns=["prediction", "residual"]))
-    # The cache reads everything again for one new sentence, so it is given them all at once.
-    run.cache.topic_sentences(data, [_WARM, *sentences_in(data.commented[data.boxes])])
+    data = replace(data, rows=data.rows.drop(columns=["prediction", "residual"]))
+    index = data.commented.index
+    sentences = pd.Series(sentences_in(data.commented[data.boxes]), index)
+    every_sentence = [_WARM, *sentences]
+    on_topics = cache.topic_sentences(data, every_sentence)
+    on_measures = cache._encode(every_sentence).sentence_scores()
 
     tally: Counter[str] = Counter()
     for seed in range(runs):
         random = np.random.default_rng([seed, 1])
         study = dealt(data, seed)
+        in_group, _ = study.pairs[0].sides(study.commented)
+        chosen = index[in_group & (random.random(len(index)) < share)]
+        more = pd.Series(random.choice(_WARM, len(chosen)), chosen, object)
+
         rows = study.rows.copy()
-        in_group, _ = study.pairs[0].sides(rows)
-        chosen = in_group & (rows["masked"] != "") & (random.random(len(rows)) < share)
-        more = pd.Series(random.choice(_WARM, chosen.sum()), rows.index[chosen], object)
         rows.loc[chosen, "masked"] = more + " " + rows["masked"][chosen]
         rows.loc[chosen, "length"] += more.str.count(" ") + 1
-        study = run.cache.score_topics(run.cache.measure(replace(study, rows=rows)))
+        said = [[more[row], *own] if row in more else own for row, own in sentences.items()]
+        study = replace(study, rows=rows)
+        study = study.measured(heads.comment_scores(on_measures, said).set_axis(index))
+        study = study.with_topics(comment_scores(on_topics, said).set_axis(index))
 
         gaps = pipeline.judge(study, pipeline.analyse(study, but=["robustness"])).gaps
         found = [gap for gap in gaps if gap.state == FOUND]
@@ -239,20 +245,18 @@ def planted(folder: str, runs: int, share: float) -> None:
     print(f"{runs} pages:", dict(sorted(tally.items())))
 
 
-def highest(run: str) -> None:
-    for name, scores in _comments_of(run).scores.items():
+def highest(comments: Comments) -> None:
+    for name, scores in comments.scores.items():
         if not topic_and_tone(name)[1]:
             print(f"\n{name}")
             for sentence, score in scores.nlargest(_HIGHEST).items():
                 print(f"  {score:.2f} {sentence}")
 
 
-def _comments_of(folder: str) -> Comments:
-    run = faintpraise.open_run(folder)
-    table = run.data.table
-    sentences = sentences_in(table[run.data.boxes])
-    rows = table[["subject", "rating"]].assign(sentences=sentences)
-    return Comments(rows, run.cache.topic_sentences(run.data, sentences))
+def comments_of(data: Dataset, cache: pipeline.Cache) -> Comments:
+    sentences = sentences_in(data.table[data.boxes])
+    rows = data.table[["subject", "rating"]].assign(sentences=sentences)
+    return Comments(rows, cache.topic_sentences(data, sentences))
 
 
 def main() -> None:
@@ -266,12 +270,14 @@ def main() -> None:
     options = parser.parse_args()
     if options.what == "labels":
         labels(options.path, options.store)
-    elif options.what == "pages":
-        pages(options.path, options.runs, options.only)
+        return
+    run = faintpraise.open_run(options.path)
+    if options.what == "pages":
+        pages(comments_of(run.data, run.cache), options.runs, options.only)
     elif options.what == "planted":
-        planted(options.path, options.runs, options.share)
+        planted(run.data, run.cache, options.runs, options.share)
     else:
-        highest(options.path)
+        highest(comments_of(run.data, run.cache))
 
 
 if __name__ == "__main__":

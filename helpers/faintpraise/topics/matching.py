@@ -23,11 +23,13 @@ CLEAR = 0.5
 
 # In what the topics share, ordinary sentences count as this many topics. So one topic will do.
 _ORDINARY_WEIGHT = 3
+# A topic has a direction for each phrase, which leans this far from the phrases' mean towards it.
+_TOWARDS_A_PHRASE = 1 / 3
 # Added to each variance, since 400 sentences cannot tell all of a covariance matrix.
 _SHRINKAGE = 0.007
 # The distance at which a sentence scores a half, and the step that multiplies its odds by e.
-_HALFWAY = 3.5
-_STEP = 0.7
+_HALFWAY = 4.0
+_STEP = 0.8
 # The same step, for how much closer a sentence is to a phrase than to a near miss, as a cosine.
 _NEAR_MISS_STEP = 0.03
 _ROWS_AT_ONCE = 8192
@@ -56,18 +58,24 @@ def sentence_scores(
     misses = [phrases[(topics["topic"] == name) & ~present] for name in names]
 
     ordinary = _ordinary(encoder)
-    directions = _directions(np.array([some.mean(axis=0) for some in own]), ordinary)
-    usual = ordinary @ directions
+    directions = _directions(own, ordinary)
 
     scores = np.empty((len(sentences), len(names)))
     for start in range(0, len(sentences), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         part = vectors[rows].astype(float)
-        distances = (part @ directions - usual.mean(axis=0)) / usual.std(axis=0)
-        scores[rows] = expit((distances - _HALFWAY) / _STEP)
+        centred = part - ordinary.mean(axis=0)
         for column in range(len(names)):
-            scores[rows, column] *= _no_near_miss(part, own[column], misses[column])
+            distance = (centred @ directions[column]).max(axis=1)
+            near = expit((distance - _HALFWAY) / _STEP)
+            scores[rows, column] = near * _no_near_miss(part, own[column], misses[column])
     return pd.DataFrame(scores, sentences, names)
+
+
+@lru_cache(maxsize=8)
+def _meanings_of(phrases: tuple[str, ...], encoder: str) -> np.ndarray:
+    """With these kept, the later steps of a run need not load the encoder again."""
+    return meanings(phrases, encoder).astype(float)
 
 
 def _no_near_miss(sentences: np.ndarray, phrases: np.ndarray, misses: np.ndarray) -> np.ndarray:
@@ -77,20 +85,22 @@ def _no_near_miss(sentences: np.ndarray, phrases: np.ndarray, misses: np.ndarray
     return expit((to_a_phrase - to_a_miss) / _NEAR_MISS_STEP)
 
 
-def _directions(centres: np.ndarray, ordinary: np.ndarray) -> np.ndarray:
-    """A column for each topic, as in Fisher's discriminant.
+def _directions(topics: list[np.ndarray], ordinary: np.ndarray) -> list[np.ndarray]:
+    """For each topic's phrases, a column each, along which ordinary sentences have a spread of 1.
 
-    It discounts the ways in which all feedback varies, such as its genre and its kindness.
+    As Fisher's discriminant does, they discount the ways in which all feedback varies, such as its
+    genre and its kindness.
     """
-    shared = np.vstack([centres, *[ordinary.mean(axis=0)] * _ORDINARY_WEIGHT]).mean(axis=0)
-    spread = np.cov(ordinary.T) + _SHRINKAGE * np.eye(len(shared))
-    return np.linalg.solve(spread, (centres - shared).T)
+    centres = [phrases.mean(axis=0) for phrases in topics]
+    shared = np.mean([*centres, *[ordinary.mean(axis=0)] * _ORDINARY_WEIGHT], axis=0)
+    discount = np.linalg.inv(np.cov(ordinary.T) + _SHRINKAGE * np.eye(len(shared)))
 
-
-@lru_cache(maxsize=8)
-def _meanings_of(phrases: tuple[str, ...], encoder: str) -> np.ndarray:
-    """With these kept, the later steps of a run need not load the encoder again."""
-    return meanings(phrases, encoder).astype(float)
+    directions = []
+    for phrases, centre in zip(topics, centres, strict=True):
+        aims = centre + _TOWARDS_A_PHRASE * (phrases - centre)
+        towards = discount @ (aims - shared).T
+        directions.append(towards / (ordinary @ towards).std(axis=0))
+    return directions
 
 
 @cache
