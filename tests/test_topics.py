@@ -114,7 +114,7 @@ def test_sentences_are_matched_by_meaning_and_no_other_text_moves_a_score():
 
 
 def test_a_topic_has_the_tone_of_its_own_sentence():
-    text = ["She is wonderfully kind and friendly. Her grading is harsh and unfair."]
+    text = ["She is very kind and caring. Her grading is harsh and unfair."]
     praise, blame = (topic_scores(text, "teaching", tone).iloc[0] for tone in ("praise", "blame"))
     assert list(praise.index[praise > matching.CLEAR]) == ["warmth"]
     assert list(blame.index[blame > matching.CLEAR]) == ["grading"]
