@@ -289,6 +289,7 @@ def freeze_designs(top, patch):
     used.add("question")  # tests/test_questions.py compares a long file's run with a wide one's.
     used |= {"roster_key", "roster_sheet", "matches"}  # They change who is matched, and no more.
     used.add("language")  # tests/test_languages.py has a run in German.
+    used.add("topics")  # They need an encoder. tests/test_topics.py has a run with them.
     used.add("one_per_person")  # The design without ids has the allowance for them.
     for design in (two_attributes, whole_form, no_rating, confounded, no_ids):
         home = top / design.__name__

@@ -188,11 +188,19 @@ class Cache:
 
         Returns:
             Each `sentence`, with its `row` and its `score`.
+
+        Raises:
+            InputError: There is no such measure or topic.
         """
         boxes = data.rows.loc[rows, [f"box:{box}"] if box else data.boxes]
         comments = sentences_in(boxes, english=data.english)
-        if measure in data.topics and examples is None:
-            scored = matching.listed(self.topic_sentences(data, comments)[measure], comments)
+        if measure in data.topics and measure not in data.measures and examples is None:
+            scores = self.topic_sentences(data, comments)
+            if measure not in scores:
+                raise InputError(
+                    f"The file of topics no longer has '{measure}'. Run the study again."
+                )
+            scored = matching.listed(scores[measure], comments)
         else:
             _require_english(data)
             examples = inputs.examples(data.settings, examples)
