@@ -5,7 +5,7 @@
 
 `agree` writes the same letters as PDF, Word, text and a table, and has LibreOffice make further
 PDFs. It compares their bodies and their gaps with those of the bare bodies. `speed` times one
-default run on PDFs.
+default run on PDFs, which a table names so that there is a rating for the model to learn.
 """
 
 import argparse
@@ -33,11 +33,14 @@ def with_roster(letters: pd.DataFrame, home: Path) -> Path:
     return home / "roster.csv"
 
 
-def write_folder(letters: pd.DataFrame, folder: Path, ending: str) -> None:
+def write_folder(letters: pd.DataFrame, folder: Path, ending: str) -> list[Path]:
     folder.mkdir()
+    paths = []
     for letter in letters.itertuples():
         name = f"{letter.applicant_id}_{letter.Index:04}_{letter.writer_name}.{ending}"
         letter_files.WRITERS[ending](letter, letter.Index, folder / name)
+        paths.append(folder / name)
+    return paths
 
 
 def agree(count: int, home: Path) -> None:
@@ -93,19 +96,22 @@ def without_repeats(bodies: pd.Series) -> pd.Series:
 
 
 def speed(count: int, home: Path) -> None:
-    letters = simulate.letters(0, applicants=count // 2, each=2, writers=count // 2, words=400)
+    sizes = {"applicants": count // 2, "each": 2, "writers": count // 4, "words": 390}
+    letters = simulate.letters(0, rated=True, **sizes)
     letters["body"] = without_repeats(letters["body"])
     sentences = letters["body"].str.findall(SENTENCE).explode().str.strip()
-    write_folder(letters, home / "letters", "pdf")
+    letters["file"] = write_folder(letters, home / "letters", "pdf")
+    letters[["applicant_id", "writer_id", "rating", "file"]].to_csv(home / "index.csv", index=False)
     print(
         f"{len(letters):,} letters of {letters['body'].str.split().str.len().mean():.0f} words, "
         f"with {len(sentences):,} sentences, of which {sentences.nunique():,} differ"
     )
 
-    command = [sys.executable, "-m", "faintpraise", "run", home / "letters", "--out", home / "run"]
-    command += ["--roster", with_roster(letters, home), "--decision", "interview"]
-    for option, column in ROLES.items():
-        command += [f"--{option}", column]
+    command = [sys.executable, "-m", "faintpraise", "run", home / "index.csv"]
+    options = {"text": "file", "rating": "rating", "assessor": "writer_id", "genre": "letters"}
+    options |= {"decision": "interview", "roster": str(with_roster(letters, home))}
+    for option, value in (ROLES | options | {"out": str(home / "run")}).items():
+        command += [f"--{option}", value]
     print(timing.timed(command))
 
 
