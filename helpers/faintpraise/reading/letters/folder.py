@@ -28,6 +28,7 @@ _OF_A_NAME = re.compile(
     "(?:applicant|candidate|student|resident|full|legal|first|given|fore|last|family|sur|names?|s)+"
 )
 _OF_A_SURNAME = re.compile("last|family|sur")
+_ENOUGH_TO_GUESS = 200  # Files.
 _FEWEST_DISTINCT = 0.3  # Of a roster's rows. It may list a person once a year.
 
 
@@ -73,6 +74,7 @@ def with_guesses(settings: Settings) -> Settings:
     roster = open_roster(settings)
     with naming(settings.data[0]):
         letters = _letters(Path(settings.data[0]), settings)
+    letters = dict(list(letters.items())[:: 1 + len(letters) // _ENOUGH_TO_GUESS])
 
     choices: list[Texts] = [(name,) for name in roster.besides([])]
     choices += filter(None, [_name_columns(roster)])

@@ -145,8 +145,7 @@ def _main_lines(page: list[_Line], running: set[tuple[str, int]]) -> list[_Line]
     column = [line for line in prose if line.size >= 0.9 * size]
     left = min(line.left for line in column)
     right = max(line.right for line in column)
-    top = max(line.baseline for line in column)
-    foot = min(line.baseline for line in column)
+    foot, top = _span([line.baseline for line in column], page, step=1.5 * size)
 
     def is_furniture(line: _Line) -> bool:
         if layout.is_greeting(line.text) or layout.is_sign_off(line.text):
@@ -163,6 +162,19 @@ def _main_lines(page: list[_Line], running: set[tuple[str, int]]) -> list[_Line]
         return line.to_edge < _MARGIN and not is_body
 
     return [line for line in page if not is_furniture(line)]
+
+
+def _span(baselines: list[float], page: list[_Line], step: float) -> tuple[float, float]:
+    """From a column's foot to its top, with the lines that follow on, since OCR guesses sizes."""
+    foot, top = min(baselines), max(baselines)
+    upwards = sorted(line.baseline for line in page)
+    for baseline in upwards:
+        if top < baseline <= top + step:
+            top = baseline
+    for baseline in reversed(upwards):
+        if foot - step <= baseline < foot:
+            foot = baseline
+    return foot, top
 
 
 def _in_paragraphs(lines: list[_Line]) -> str:

@@ -89,8 +89,10 @@ def add_people(source: Source, letters: pd.DataFrame) -> None:
         unmatched = source.enrolment.subjects[source.rows["reason"] == "unmatched_letter"]
         source.unsettled = source.enrolment.unsettled(unmatched)
 
+    listed = names_on(source.roster)
+    source.roster_names = sorted({*source.roster_names, *listed} - {""})
     own = letters["names"].groupby(level=0).agg(" ".join)
-    listed = names_on(source.roster).groupby(level=0).agg(" ".join).drop("", errors="ignore")
+    listed = listed.groupby(level=0).agg(" ".join).drop("", errors="ignore")
     for names in (own, source.subject_keys.map(listed)):
         source.rows["names"] += " " + names.reindex(source.rows.index).astype(object).fillna("")
     source.rows["names"] = source.rows["names"].str.strip()
