@@ -13,9 +13,11 @@ from PIL import Image
 import letter_files
 from conftest import call, checked, numbers_alone, refused, results_of
 from faintpraise import pipeline, simulate
+from faintpraise.form.published import report_in
 from faintpraise.pipeline.inputs import input_hash
 from faintpraise.reading import formats
 from faintpraise.reading.letters import files
+from faintpraise.runs.folder import RunFolder
 from faintpraise.settings import Settings
 from form_user import filled_in, giving, text_of, uploading
 
@@ -251,6 +253,7 @@ def test_what_cannot_be_read_as_letters_is_refused_with_its_cause(home, table, m
 def test_check_guesses_a_folder_and_an_index(written):
     said = call("check", written / "letters", "--roster", written / "roster.csv")[1]
     assert "--group gender --subject applicant_id" in said
+    assert "seems to have one" not in said  # The exam's score is the roster's, and so no rating.
     assert "40 read, 40 used" in said
 
     said = call("check", written / "index.csv")[1]
@@ -281,6 +284,7 @@ def test_the_form_takes_a_folders_path_and_notices_a_new_letter(home, desk):
     assert form.to_run.genre == "letters"
     assert "40 of 41 rows" in text_of(form)
     assert "scan.pdf" in text_of(form)
+    assert form.questions["genre"].texts == ["letters"]
 
 
 def test_uploaded_letters_are_one_folder_that_later_ones_add_to(home, table, desk):
@@ -346,6 +350,8 @@ def test_a_run_names_nobody_and_notices_a_changed_letter(home, table, monkeypatc
     assert len(used) == 40
     assert (used["kept"].str.len() > 500).all()
     assert not names_in(" ".join(used["kept"]), table)
+
+    assert "letters.csv" in report_in(RunFolder(run)).files()
 
     (home / "letters/stray.txt").unlink()
     call("run", *of_folder(home, "--model", "ngram", "--out", run, "--only", "1"))

@@ -21,6 +21,7 @@ from faintpraise.form.wording import (
 from faintpraise.plumbing.kernel import safe_message
 from faintpraise.reading import order, summary
 from faintpraise.reading.answers import Unsettled
+from faintpraise.reading.letters.folder import with_defaults
 from faintpraise.reading.sample import REASONS, Sample, load_unsettled
 from faintpraise.runs import steps
 from faintpraise.runs.folder import RunFolder
@@ -80,6 +81,7 @@ def _read(preview: Preview, settings: Settings, to_guess: Collection[str]) -> No
     look = look_at(settings)
     suggestion = look.suggestion
     settings = _with_guesses(settings, suggestion.settings, set(to_guess) - {"data"})
+    settings = with_defaults(settings)
     preview.table = first_rows(look, settings)
 
     timeline = order.timeline(look.dated, settings)

@@ -49,6 +49,8 @@ class Published:
         lists = self._lists()
         if lists:
             paths += [lists / name for name in _PRIVATE]
+        if self.settings.genre == "letters":
+            paths.append(self.folder.private / "letters.csv")
         files = {path.name: path.read_bytes() for path in paths if path.exists()}
         return files | {"study.toml": self.settings.to_toml().encode()}
 

@@ -126,12 +126,12 @@ def forgotten_rating(sample: Sample) -> list[str]:
     """Look for a rating in a study that was given none.
 
     Args:
-        sample: What was read. A column that has another role is no rating.
+        sample: What was read. A column that has another role, or is the roster's, is no rating.
 
     Returns:
         A note that names the columns, or no note.
     """
-    given = named(sample.settings, "adjust", "decision")
+    given = [*named(sample.settings, "adjust", "decision"), *sample.of_the_roster]
     columns = [Profile(name, cells) for name, cells in sample.others.items()]
     columns = [one for one in columns if one.distinct > 1 and not called(one.name, given)]
     comments = [Profile("", sample.rows["comment"])]

@@ -61,6 +61,7 @@ class Sample:
         language: That of the study, one of `languages.CHOICES`.
         selection: The --where conditions, in words.
         unused: Every column with no role, whether or not it is in `others`.
+        of_the_roster: Those of them that only the roster has.
         settings: Those given, and any columns of ids that they left out.
         ids_taken: Those columns of ids, by the option that would have named each.
         other_way_round: What to give if the rating's best end is the wrong one.
@@ -82,6 +83,7 @@ class Sample:
     other_way_round: str = ""
     unsettled: Unsettled = field(default_factory=Unsettled)
     letters: pd.DataFrame = field(default_factory=pd.DataFrame)
+    of_the_roster: Sequence[str] = ()
 
     @property
     def english(self) -> bool:
@@ -186,6 +188,7 @@ def _read_rows(source: Source) -> Sample:
         ids=source.to_check,
         unsettled=source.unsettled,
         letters=letters,
+        of_the_roster=[name for name in source.unused if not source.table.has(name)],
         selection=selection.in_words(source),
         others=source.others,
         unused=source.unused,

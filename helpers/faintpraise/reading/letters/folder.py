@@ -138,7 +138,7 @@ def table_of(folder: Path, settings: Settings) -> Table:
         table.names += settings.subject
         columns += zip(*_subjects(folder, settings, table.likely), strict=True)
     table.names.append(with_defaults(settings).text[0])
-    columns.append([str(folder / path) for path in paths])
+    columns.append([path.as_posix() for path in paths])
     table.cells = pd.DataFrame(dict(enumerate(columns)), range(1, len(paths) + 1), dtype=object)
     return table
 

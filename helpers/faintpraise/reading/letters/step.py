@@ -19,7 +19,7 @@ from faintpraise.reading.letters.folder import are_folders, names_on
 from faintpraise.reading.letters.owners import name_words
 from faintpraise.reading.limits import MAX_COMMENT
 from faintpraise.reading.source import Source
-from faintpraise.reading.values import by_value, such_that
+from faintpraise.reading.values import such_that
 from faintpraise.text.wordlists import tables
 
 _REMEDIES = tables("reading/selection.toml")["letters"]
@@ -59,7 +59,8 @@ def read_letters(source: Source) -> pd.DataFrame:
         cells = source.comments(name).text
         cells = cells[source.open & (cells != "")]
         if are_folders(source.settings):
-            found.append(_read(source, name, cells, by_value(cells, Path)))
+            paths = pd.Series(map(Path, _inputs(source, cells), cells), cells.index, object)
+            found.append(_read(source, name, cells, paths))
         elif files.are_file_names(cells):
             # Among files' names, "not received" is a missing file, and no letter.
             is_short = cells.str.count(" ") < _SHORTEST_PASTED
@@ -106,6 +107,12 @@ def _are_letters(cells: pd.Series) -> bool:
     return sum(one.has_greeting and one.has_sign_off for one in letters) > _SHARE * len(sample)
 
 
+def _inputs(source: Source, cells: pd.Series) -> list[Path]:
+    """The folder or the table that each row came from."""
+    data = source.settings.data or ("",)
+    return [Path(data[max(number, 1) - 1]) for number in file_of(cells)]
+
+
 def _paths(source: Source, name: str, cells: pd.Series) -> pd.Series:
     """The files that an index table names."""
     if len(source.settings.text) > 1:
@@ -116,8 +123,7 @@ def _paths(source: Source, name: str, cells: pd.Series) -> pd.Series:
     if len(cells) > files.MAX_FILES:
         raise InputError(f"It names more than the limit of {files.MAX_FILES:,} files. Split it.")
 
-    data = source.settings.data or ("",)
-    indexes = file_of(cells).map(lambda number: Path(data[max(number, 1) - 1]))
+    indexes = _inputs(source, cells)
     paths = pd.Series(map(files.path_of, cells, indexes), cells.index, object)
     present = set(filter(os.path.isfile, paths[such_that(cells, files.is_file_name)]))
     if not present:
