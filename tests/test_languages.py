@@ -93,6 +93,7 @@ def test_sentences_that_differ_only_in_gender_become_the_same(language):
         ("de", "Herr K. und sein Team: fair sein!", "x und ihr team: fair sein!"),
         ("de", "Bei Dr..Sauer und Dr .Linke", "bei x und x"),
         ("de", "Das Praxisteam ist ernst. LG Jessika", "das praxisteam ist ernst. lg x"),
+        ("de", "Das sagt Weber, ein guter Koch", "das sagt x, ein gut koch"),
         ("de", "Die muslimische Aerztin aus Dresden", "der x arzt aus x"),
         ("de", "Der Termin bei Dr. Klein war kurz", "der termin bei x war kurz"),
     ],

@@ -207,7 +207,8 @@ class _Judge:
     def _is_common_noun(self, word: Word) -> bool:
         """As in "der Koch" and "ein guter Koch", where the capital says nothing."""
         before = word.before
-        if before.key not in self.language.articles and not before.capital:
+        is_adjective = not before.capital and self._form(before) != before.text
+        if is_adjective and before.key not in self.language.articles:
             before = before.before
         return self.language.capital_nouns and before.key in self.language.articles
 
