@@ -24,7 +24,7 @@ from faintpraise.measures.encoding import read_sentences
 from faintpraise.plumbing.atomic import plain, read_json
 from faintpraise.runs.batch_kernel import BatchKernel
 from faintpraise.runs.demo import STORED_SCORES
-from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.runs.steps import NOTEBOOKS, resolved
 from faintpraise.scoring.meaning import meanings
 from faintpraise.settings import Settings
 from faintpraise.topics import matching, sets
@@ -93,7 +93,7 @@ def photograph_form(home: str) -> None:
 
 def rewrite_notebooks(executed: Path) -> None:
     with BatchKernel({}) as kernel:
-        for step in STEPS.values():
+        for step in NOTEBOOKS.values():
             print(step, flush=True)
             kernel.execute(step, executed)
             notebook = nbformat.read(executed, 4)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conftest import ROOT, analysed, call, judged, refused
+from conftest import analysed, call, judged, refused
 from faintpraise import Dataset, pipeline, simulate
 from faintpraise.analysis import codes
 from faintpraise.coding import passages, sheets, votes
@@ -19,7 +19,6 @@ from faintpraise.settings import Settings
 from letter_designs import coded, doubt_gap, scored_letters
 
 ROLES = {"text": "body", "group": "gender", "subject": "applicant_id", "genre": "letters"}
-ROLES["examples"] = str(ROOT / "docs/examples/doubt_raisers.csv")
 OPTIONS = [word for name, value in ROLES.items() for word in (f"--{name}", value)]
 SEEN, UNSEEN = "They are adequate.", "They are passable."
 
@@ -64,6 +63,13 @@ def test_a_planted_gap_is_plain_on_the_first_page_but_unconfirmed():
     page = page_of(data)
     assert "about 1 seem to raise a doubt more often than those about 0" in page
     assert "Next: Have people code short passages" in page
+
+
+def test_the_first_page_warns_where_most_letters_are_flagged():
+    warned = [
+        "a doubt in most" in page_of(scored_letters(0, false=often)[0]) for often in (0, 0.05)
+    ]
+    assert warned == [False, True]
 
 
 def test_in_other_text_a_taught_doubt_is_a_score():

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from conftest import ROOT, snapshot
-from faintpraise.runs.steps import STEPS
+from faintpraise.runs.steps import NOTEBOOKS, STEPS
 from faintpraise.study import Study
 
 PYTHON = re.compile(r"(?s)```python\n(.*?)```")
@@ -18,7 +18,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 
 
 def sources(number, kind):
-    cells = nbformat.read(STEPS[number].notebook, 4).cells
+    cells = nbformat.read(NOTEBOOKS[number].notebook, 4).cells
     return "\n".join(cell.source for cell in cells if cell.cell_type == kind)
 
 
@@ -144,7 +144,7 @@ def documented_names():
             yield f"{module}.{name}"
 
 
-@pytest.mark.parametrize("number", STEPS)
+@pytest.mark.parametrize("number", NOTEBOOKS)
 def test_a_notebook_uses_only_names_that_the_reference_documents(number):
     used = set(used_names(sources(number, "code")))
     assert used

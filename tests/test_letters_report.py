@@ -8,6 +8,7 @@ from conftest import analysed, judged
 from faintpraise import Dataset, simulate
 from faintpraise.display.blocks import Table
 from faintpraise.display.letters import as_letters
+from faintpraise.measures import VALIDITY
 from faintpraise.measures.sentences import plain
 from faintpraise.report.excerpts import excerpts
 from faintpraise.report.first_page import first_page
@@ -28,7 +29,7 @@ def study():
 def test_the_first_page_says_letters_and_leaves_a_groups_name_alone(study):
     page = " ".join(map(repr, first_page(study[1])))
     assert f"Letters about {DECLINED} use “Standout” words less often" in page
-    assert re.search(r"\d\.\d\d in 100 against \d\.\d\d in 100 for M", page)
+    assert re.search(r"\d\.\d\d against \d\.\d\d for M, a gap of \d\.\d\d words in 100", page)
     assert "comment" not in page.replace(DECLINED, "").lower()
 
 
@@ -49,4 +50,10 @@ def test_a_long_example_is_cut_down_to_its_marks(study):
         whole = data.table["masked"][one.row]
         assert len("".join(one.pieces)) < 0.7 * len(whole)
         assert all(part.strip() in whole for part in "".join(one.pieces).split("…"))
-        assert "in 100" in one.about
+        assert re.search(r": \d\.\d\d words in 100$", one.about)
+
+
+def test_the_text_that_a_measure_was_checked_on_is_not_called_letters(study):
+    checked_on = VALIDITY["suggestion"]["checks"][0]["data"]
+    assert "comments" in checked_on
+    assert study[1].worded(f"Comments. On {checked_on}.") == f"Letters. On {checked_on}."

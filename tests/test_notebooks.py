@@ -21,7 +21,7 @@ from faintpraise.changes import ON_STORED_ROWS
 from faintpraise.plumbing import hub
 from faintpraise.plumbing.atomic import read_json
 from faintpraise.runs.demo import STORED_SCORES
-from faintpraise.runs.steps import STEPS, resolved
+from faintpraise.runs.steps import NOTEBOOKS, STEPS, resolved
 from faintpraise.runs.stored import Run
 from faintpraise.settings import Settings
 from test_hints import CHANGES
@@ -40,7 +40,7 @@ def validated(tmp_path_factory):
     words = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rA"]
     words += ["-p", "no:cacheprovider", "-p", "one_kernel", "-p", "nbval.plugin", "--assert=plain"]
     words += ["-o", f"pythonpath={shlex.quote(str(ROOT / 'tests'))}"]
-    notebooks = [*(step.notebook for step in STEPS.values()), home / "changed.ipynb"]
+    notebooks = [*(step.notebook for step in NOTEBOOKS.values()), home / "changed.ipynb"]
     environment = os.environ | {
         "FAINTPRAISE_NOTEBOOK_RUN": str(home / "run"),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
@@ -64,7 +64,7 @@ def cells_that(outcome, output):
 def test_nbval_reproduces_the_committed_outputs(validated):
     expected = Counter(
         step.filename
-        for step in STEPS.values()
+        for step in NOTEBOOKS.values()
         for cell in nbformat.read(step.notebook, 4).cells
         if cell.cell_type == "code"
     )

@@ -104,10 +104,10 @@ def test_a_letters_formulas_are_no_praise():
     assert not tag([formulas]).loc[0, ["Positive Emotion", "Standout"]].any()
 
 
-def test_a_topics_rate_counts_the_sentences_that_clearly_speak_of_it():
+def test_a_topics_rate_counts_each_sentence_by_its_score():
     scores = pd.DataFrame({"warmth": [0.9, 0.4]}, ["kind", "quick"])
     comments = [["kind", "quick", "quick", "kind"], ["quick"], []]
-    assert matching.rates(scores, comments)["warmth"].tolist() == [50, 0, 0]
+    assert matching.rates(scores, comments)["warmth"].tolist() == pytest.approx([65, 40, 0])
 
 
 def test_a_topic_in_every_letter_is_compared_and_drawn_as_a_rate(doubled):
@@ -118,7 +118,7 @@ def test_a_topic_in_every_letter_is_compared_and_drawn_as_a_rate(doubled):
     (gap,) = finding.gaps
     assert (gap.unit.name, gap.state, gap.low < 5 < gap.high) == ("sentences in 100", "found", True)
     assert sorted(finding.plot().numbers["score"]) == pytest.approx([5, 10], abs=0.3)
-    assert "the number in 100 of its sentences" in " ".join(finding.methods())
+    assert "their number in 100" in " ".join(finding.methods())
 
 
 def test_a_rate_that_differs_only_with_length_held_equal_is_no_finding():

@@ -298,7 +298,9 @@ def _sheets(options: Namespace) -> None:
         if sheets.in_passages(sample, options.measures):
             print(plan.for_passages(sample, size))
             kind = "passages"
-            doubts = partial(scored_sentences, sample, RunFolder.of(settings).private)
+            # Here --out is the sheets' folder, and not the run's.
+            run = RunFolder.of(resolved(_settings(Namespace(**vars(options) | {"out": None}))))
+            doubts = partial(scored_sentences, sample, run.private)
             write = partial(write, doubts=doubts)
         else:
             print(plan.in_words(sample, len(measures), size))

@@ -50,6 +50,10 @@ def test(data: Dataset) -> Finding:
     estimates = []
     for outcome in ANALYSIS.outcomes:
         own = estimate(data, [outcome])
+        for one in own:
+            # Too few people speak of it in this comparison, so its rate is an echo of others.
+            if one.rate and one.p is None:
+                one.rate = None
         # Codes of whole comments check the scores behind a rate, but cannot correct it.
         if not any(one.rate for one in own):
             add_corrections(own, data, outcome)

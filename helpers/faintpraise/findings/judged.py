@@ -12,6 +12,7 @@ from faintpraise.display.letters import as_letters
 from faintpraise.gaps.finding import Finding
 from faintpraise.gaps.gap import Gap
 from faintpraise.gaps.tables import gap_table
+from faintpraise.measures import VALIDITY
 from faintpraise.results import Results
 
 _Said = TypeVar("_Said")
@@ -63,6 +64,8 @@ class Judged:
         labels += [group.level for group in sample.levels]
         for gap in self.gaps:
             labels += [gap.group, gap.reference, *(at.level for at in gap.levels)]
+        # The measures were checked on other text, and must not seem to have been on letters.
+        labels += [check["data"] for about in VALIDITY.values() for check in about["checks"]]
         return as_letters(said, set(map(str, labels)))
 
     def link(self, name: str) -> Link | None:

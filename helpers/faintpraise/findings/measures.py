@@ -18,7 +18,7 @@ from faintpraise.results.study import LabelCheck
 WORDING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _CAPTIONS = {
     "people": "How far each measure can be trusted: its agreement with people's labels on other "
-    "data. An AUC of 0.5 is chance. Precision is the share of comments scoring over 50 that have "
+    "data. An AUC of 0.5 is chance. Precision is the share of texts scoring over 50 that have "
     "the label, and recall the share of those with the label that score over 50.",
     "model": "The same against a language model's labels. That is weaker evidence, since a model "
     "of the same kind wrote the measures' examples.",
@@ -102,6 +102,12 @@ class MeasuresFinding(Finding):
                     f"The measure “{name}” was taught by this study's own examples, and is not "
                     "validated."
                 )
+        flagged = [one.share_reference or 0 for one in self._doubt_shares if not one.corrected]
+        if max(flagged, default=0) > 0.5:
+            yield Grave(
+                "Software saw a doubt in most letters. If it misreads their usual phrases, that "
+                "hides any gap: have people code short passages."
+            )
         if any(validity[name] for name in unchecked):
             yield (
                 "Scores out of 100 come from a model that was checked only on other data, and can "

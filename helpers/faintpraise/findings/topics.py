@@ -130,7 +130,7 @@ class TopicsFinding(Finding):
             return
         about = self.results.topics
         whose = "our own" if about.own else "model-written"
-        took = "the number in 100 of its sentences that reached 50"
+        took = "the mean of its sentences, read as their number in 100"
         also = "that of the gap without length held equal"
         if not self._as_rates:
             took, also = "its highest sentence", "those of the gap per comment and per word"

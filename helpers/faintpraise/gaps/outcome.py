@@ -110,8 +110,8 @@ POINTS = Unit("points")
 WORDS = Unit("words", 1)
 SHARE = Unit("percentage points", 1, 100, "%")
 SCORE = Unit("points out of 100", 1, 100)
-WORDS_IN_100 = Unit("words in 100", 2, suffix=" in 100")
-SENTENCES_IN_100 = Unit("sentences in 100", 1, suffix=" in 100")
+WORDS_IN_100 = Unit("words in 100", 2)
+SENTENCES_IN_100 = Unit("sentences in 100", 1)
 OFTEN = ("more often", "less often")
 
 

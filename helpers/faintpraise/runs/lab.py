@@ -51,7 +51,7 @@ def prepare(directory: Path | None) -> Path:
 
     workspace = _workspace(folder.private / "lab")
     settings_file = Path(os.path.relpath(folder.settings_file, workspace)).as_posix()
-    for step in steps.STEPS.values():
+    for step in steps.NOTEBOOKS.values():
         copy = workspace / step.filename
         if not copy.exists():
             write_text(copy, _set_to(step.notebook, settings_file))

@@ -68,6 +68,8 @@ STEPS = {
         Step(6, "Report", (1, 2, 3, 4, 5, "5b", "5c", "5d")),
     ]
 }
+# With the lesson on letters, which no run executes.
+NOTEBOOKS = STEPS | {"5f": Step("5f", "Letters", ())}
 
 
 def number(text: str) -> Number:

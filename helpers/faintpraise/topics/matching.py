@@ -147,7 +147,9 @@ def comment_scores(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> 
 
 
 def rates(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> pd.DataFrame:
-    """Count how many in 100 of each comment's sentences clearly speak of each topic.
+    """Count how many in 100 of each comment's sentences speak of each topic.
+
+    Each sentence counts by its score, so two that score a half count as one.
 
     Args:
         sentence_scores: A column for each outcome, with the sentences as the index.
@@ -157,7 +159,7 @@ def rates(sentence_scores: pd.DataFrame, comments: list[list[str]]) -> pd.DataFr
         A table like that of `comment_scores`.
     """
     sentences = pd.Series(comments, dtype=object).explode().dropna()
-    shares = (sentence_scores >= CLEAR).loc[sentences].groupby(sentences.index).mean()
+    shares = sentence_scores.loc[sentences].groupby(sentences.index).mean()
     return 100 * shares.reindex(range(len(comments)), fill_value=0.0)
 
 
