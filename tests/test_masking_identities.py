@@ -8,6 +8,7 @@ import pytest
 from conftest import call, judged
 from faintpraise import mask, pipeline, simulate
 from faintpraise.analysis import leakage, themes, words
+from faintpraise.gaps.people import people
 from faintpraise.masking import any_language
 from faintpraise.settings import Settings
 
@@ -124,7 +125,7 @@ def test_a_theme_in_another_language_is_counted_as_it_was_written(spanish, entit
     )
     assert not data.table["masked"].str.contains("ximena|ulloa").any()
     results = themes.test(data).to_dict() | leakage.test(data).to_dict()
-    results["masking"] = data.known["masking"]
+    results |= data.known | {"sample": people(data).row()}
     assert (results["dictionary"]["note"], results["dictionary"]["words"]) == (None, [])
     assert results["leakage"][0]["words"] == []
     methods = " ".join(judged(results).findings["leakage"].methods())

@@ -135,7 +135,7 @@ def local_places(locales: Iterable[str]) -> set[str]:
     Returns:
         The keys of its cities and countries.
     """
-    found = set()
+    found: set[str] = set()
     for locale, name in product(locales, ["cities", "countries"]):
         provider = import_module(f"faker.providers.address.{locale}").Provider
         found.update(map(fold, getattr(provider, name, ())))
