@@ -21,7 +21,9 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from faintpraise import mask, measure, tag
 from faintpraise.measures import read
 from faintpraise.measures.validity import FIGURES, VALIDITY
+from faintpraise.scoring.meaning import meanings
 from faintpraise.text.strings import words
+from faintpraise.topics import matching, sets
 
 # Each file's kind of text, and whose labels it holds.
 FILES = {
@@ -142,18 +144,22 @@ def against_tone(table: pd.DataFrame, scores: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def praise_against_no_criticism(folder: Path) -> dict[str, Any]:
-    """Two ways to find the reviews in which people marked any praise, by the highest sentence."""
+def praise_against_no_criticism(folder: Path) -> pd.DataFrame:
+    """The AUC for people's marks of praise on each topic, by two ways to tell a sentence's tone."""
     table = pd.read_csv(folder / "labelled_topics.csv")
-    praised = table.filter(like="_praise").max(axis=1).to_numpy()
     reading = read(mask(table["comment"]))
+    phrases = sets.chosen(Path(__file__).with_name("topic_phrases.csv"))
+    topics = matching.sentence_scores(reading.wording, meanings(reading.wording), phrases)
     tones = reading.tones()
-    ways = {"praise": tones["praise"], "not criticism": 1 - tones["blame"]}
+
     found = {}
-    for way, scores in ways.items():
-        highest = [max(scores[sentences], default=0) for sentences in reading.comments]
-        found[way] = with_interval(auc, praised, np.array(highest))
-    return found
+    for way, tone in {"praise": tones["praise"], "not criticism": 1 - tones["blame"]}.items():
+        scores = matching.comment_scores(topics.mul(tone, axis=0), reading.comments)
+        found[way] = {
+            topic: auc(table[f"{topic}_praise"].to_numpy(), score.to_numpy())
+            for topic, score in scores.items()
+        }
+    return pd.DataFrame(found)
 
 
 def rounded(figures: Any) -> Any:
@@ -182,7 +188,8 @@ def main() -> None:
         .to_string(index=False)
     )
     print({key: found["agency"][key] for key in ("tone_alone", "score_with_tone", "beyond_tone")})
-    print(rounded(praise_against_no_criticism(options.folder)))
+    praise = praise_against_no_criticism(options.folder)
+    print(praise.round(3), praise.mean().round(3).to_dict(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -24,13 +24,9 @@ LOOKALIKES = [
 ]
 # What the adapter still gets wrong. The aim is to empty this list.
 MISSED = [
-    ("Such a pity she only has the one module.", "criticism"),
     ("They should give her a permanent post.", "suggestion"),
     ("You should pick any other instructor.", "criticism"),
     ("Steer clear of his section.", "criticism"),
-    ("I wish I had never signed up for her course.", "criticism"),
-    ("You should upload your slides before the lecture, professor.", "suggestion"),
-    ("Try to attend the ultrasound teaching.", "suggestion"),
     ("Be ready to explain why you ordered each test.", "suggestion"),
 ]
 
@@ -61,7 +57,7 @@ def test_wishes_tips_and_real_advice_fall_on_the_right_side_of_the_middle(wrong)
     assert wrong - set(MISSED) == set()
 
 
-@pytest.mark.xfail(strict=True, reason="8 of the 64 sentences are still scored wrongly.")
+@pytest.mark.xfail(strict=True, reason="4 of the 64 sentences are still scored wrongly.")
 def test_no_sentence_is_missed(wrong):
     assert not wrong
 
