@@ -29,14 +29,16 @@ def numbered(data: Dataset, gaps: Sequence[Gap]) -> dict[Gap, int]:
 
     numbers = {}
     for pair, compared in grouped(differing, "pair").items():
-        design = holding_equal(pair.design(data.table, data.columns), held)
         values = {}
         for gap in compared:
             # Corrected values say nothing of a single comment.
             found = behind(gap.by_scores or gap, data)
-            if found and design.rows.index.isin(found[1].index).all():
+            if found and len(found[1]) == len(data.table):
                 values[gap] = found[1]
+        if not values:
+            continue
 
+        design = holding_equal(pair.design(data.table, data.columns), held)
         outcomes = pd.DataFrame(dict(enumerate(values.values())), design.rows.index, dtype=float)
         firsts = gather(design, outcomes.to_numpy(), list(map(_subject, values)))
         known = list(values)

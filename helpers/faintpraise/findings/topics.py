@@ -84,7 +84,9 @@ class TopicsFinding(Finding):
 
     def gap_charts(self) -> Iterator[Chart]:
         """The picture for each column of groups, and then any gaps that differ."""
-        found = {(gap.column, gap.outcome) for gap in self.gaps if gap.state == FOUND}
+        # Without the page's correction, nothing is called found.
+        judged = [gap for gap in self.gaps if gap.p_page is not None]
+        found = {(gap.column, gap.outcome) for gap in judged if gap.state == FOUND}
         for place, (column, means) in enumerate(self._means().items(), 1):
             name = "topics" if place == 1 else f"topics_{place}"
             colours = self.colours(column, set(means["level"]))
