@@ -86,7 +86,7 @@ def without_repeats(bodies: pd.Series) -> pd.Series:
     def made_new(found: re.Match[str]) -> str:
         sentence = found[0]
         while sentence.strip() in seen:
-            month = calendar.month_name[random.integers(1, 13)]
+            month = calendar.month_name[int(random.integers(1, 13))]
             sentence = f"{found[0][:-1]}, as on {month} {random.integers(1, 29)}"
             sentence += f", {random.integers(2019, 2026)}."
         seen.add(sentence.strip())
@@ -96,8 +96,9 @@ def without_repeats(bodies: pd.Series) -> pd.Series:
 
 
 def speed(count: int, home: Path) -> None:
-    sizes = {"applicants": count // 2, "each": 2, "writers": count // 4, "words": 390}
-    letters = simulate.letters(0, rated=True, **sizes)
+    letters = simulate.letters(
+        0, applicants=count // 2, each=2, writers=count // 4, words=390, rated=True
+    )
     letters["body"] = without_repeats(letters["body"])
     sentences = letters["body"].str.findall(SENTENCE).explode().str.strip()
     letters["file"] = write_folder(letters, home / "letters", "pdf")
@@ -107,7 +108,7 @@ def speed(count: int, home: Path) -> None:
         f"with {len(sentences):,} sentences, of which {sentences.nunique():,} differ"
     )
 
-    command = [sys.executable, "-m", "faintpraise", "run", home / "index.csv"]
+    command = [sys.executable, "-m", "faintpraise", "run", str(home / "index.csv")]
     options = {"text": "file", "rating": "rating", "assessor": "writer_id", "genre": "letters"}
     options |= {"decision": "interview", "roster": str(with_roster(letters, home))}
     for option, value in (ROLES | options | {"out": str(home / "run")}).items():

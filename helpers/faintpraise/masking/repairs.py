@@ -71,7 +71,7 @@ def with_lost_ligatures(text: str) -> str:
         return text
 
     def mend(broken: re.Match[str]) -> str:
-        whole = broken[0].translate(str.maketrans(pairs))
+        whole = "".join(pairs.get(sign, sign) for sign in broken[0])
         return whole if _is_known(whole) and not _is_known(broken[0]) else broken[0]
 
     signs = re.escape("".join(pairs))

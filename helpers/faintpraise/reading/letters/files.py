@@ -50,7 +50,7 @@ def listed(folder: Path) -> list[Path]:
     Raises:
         InputError: There are too many, or a folder cannot be opened.
     """
-    files = []
+    files: list[Path] = []
     for seen, path in enumerate(_entries(folder)):
         if len(files) == MAX_FILES or seen > 5 * MAX_FILES:
             raise InputError(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -133,7 +133,7 @@ def table_of(folder: Path, settings: Settings) -> Table:
     """
     paths = _paths(folder)
     table = Table(None, [], "a folder of letters")
-    columns = []
+    columns: list[Sequence[str]] = []
     if settings.subject and settings.roster:
         table.names += settings.subject
         columns += zip(*_subjects(folder, settings, table.likely), strict=True)

@@ -260,11 +260,11 @@ def _slot_of_ids(files: Sequence[_File]) -> Slot | None:
     def merit(slot: Slot) -> tuple[int, int, int]:
         return len(set(people[slot])), len(people[slot]), slot[1] >= 0
 
-    slot = max(people, key=merit, default=None)
-    if slot is None:
+    if not people:
         return None
-    distinct, count, _ = merit(slot)
-    return slot if distinct >= max(MIN_PEOPLE, count / _MOST_LETTERS) else None
+    best = max(people, key=merit)
+    distinct, count, _ = merit(best)
+    return best if distinct >= max(MIN_PEOPLE, count / _MOST_LETTERS) else None
 
 
 def _every_phrase(files: Sequence[_File]) -> list[str]:
