@@ -52,6 +52,7 @@ def whole_run(options: argparse.Namespace, model: str, out: str) -> dict[str, An
 
 def default_runs(options: argparse.Namespace) -> None:
     hub.locate(hub.FAST)
+    hub.locate(hub.MEANING)
     with tempfile.TemporaryDirectory() as scratch:
         homes = {"This checkout": timing.ROOT}
         if options.against:
@@ -278,7 +279,7 @@ def main() -> None:
         )
         return
 
-    for encoder in (hub.FAST, options.encoder):
+    for encoder in (hub.FAST, hub.MEANING, options.encoder):
         hub.locate(encoder)
     skipped = [] if options.whole else ["paper"]
     if not options.steps:

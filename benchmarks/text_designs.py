@@ -76,7 +76,7 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
     A phrase leaks the group. It is in 85% of the group's comments and 5% of the others, which gives
     a probe an AUC near 0.9.
     """
-    from faintpraise.scoring.fast import EPOCHS, FastScorer
+    from faintpraise.scoring.fast import FastScorer
     from faintpraise.scoring.states import States
 
     export = simulate.study(
@@ -97,7 +97,7 @@ def neural_leak(seed: int, writing_penalty: float, performance_gap: float) -> di
         "auc": probe(table, "text", [Contrast("group", 1, 0)], Columns(subject="subject"), seed)[0]
     }
     with tempfile.TemporaryDirectory() as cache, closing(States(Path(cache))) as states:
-        tuner = FastScorer(task, _reading(table), states, EPOCHS, 5)
+        tuner = FastScorer(task, _reading(table), states, None, 5)
         for label, terms in (("with term", task.terms), ("without", task.terms[:, :0])):
             tuner.task = tuner.ngram.task = replace(task, terms=terms)
             table["prediction"] = _cross_fit(tuner, table, seed)

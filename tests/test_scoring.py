@@ -237,7 +237,7 @@ def test_the_group_term_keeps_a_leak_from_absorbing_the_gap(tmp_path, model):
 
     def credit_for_the_leak(known):
         rows = list(map(str, texts)), ratings, pd.DataFrame({"group": known}), np.arange(1200)
-        found = score(*rows, cache=tmp_path, model=model, folds=2).predictions
+        found = score(*rows, cache=tmp_path, model=model, folds=2, epochs=3).predictions
         return np.linalg.lstsq(np.column_stack([leaks, praised, np.ones(1200)]), found)[0][0]
 
     assert credit_for_the_leak(np.zeros(1200)) == pytest.approx(0.8, abs=0.15)
@@ -256,7 +256,7 @@ def test_the_default_model_reads_the_end_of_a_long_text(tmp_path):
     texts = ["they came to the shift. " * 110 + end * 10 for end in ends]
     texts[0] = "10/10"
     rows = texts, ratings, pd.DataFrame({"group": np.zeros(120)}), np.arange(120)
-    found = score(*rows, cache=tmp_path, folds=2, epochs=6)
+    found = score(*rows, cache=tmp_path, folds=2)
     assert found.truncated == 0
     assert np.corrcoef(found.predictions, ratings)[0, 1] > 0.9
     # These errors are the network's own, before it is blended with `ngram`. Guessing gives 0.25.

@@ -165,11 +165,11 @@ def _scorer(
 
         yield NgramScorer(task)
     elif reading:
-        from faintpraise.scoring.fast import EPOCHS, FastScorer
+        from faintpraise.scoring.fast import FastScorer
         from faintpraise.scoring.states import States
 
         with closing(States(workspace)) as states:
-            yield FastScorer(task, reading, states, epochs or EPOCHS, folds)
+            yield FastScorer(task, reading, states, epochs, folds)
     else:
         from faintpraise.scoring.finetune import MAX_EPOCHS, FineTuner
 

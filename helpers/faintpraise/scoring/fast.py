@@ -23,6 +23,7 @@ from faintpraise.scoring.states import States
 from faintpraise.scoring.task import Fitted, Fold, Reading, Task
 
 EPOCHS = 3
+SMALL_TABLE = 2000  # Rows. A smaller one is trained for twice as many epochs.
 BATCH = 64
 MODELS = 2  # Their average is steadier, and two cores fit them side by side.
 QUESTIONS = 16
@@ -192,11 +193,11 @@ class FastScorer:
     """
 
     def __init__(
-        self, task: Task, reading: Reading, states: States, epochs: int, folds: int
+        self, task: Task, reading: Reading, states: States, epochs: int | None, folds: int
     ) -> None:
         self.task = task
         self.states = states
-        self.epochs = epochs
+        self.epochs = epochs or (2 * EPOCHS if len(task.texts) < SMALL_TABLE else EPOCHS)
         self.folds = folds
         self.ngram = NgramScorer(task)
 
