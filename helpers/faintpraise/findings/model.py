@@ -129,8 +129,9 @@ class ModelFinding(Finding):
             kind = "ridge regression on TF-IDF weights of words and word pairs"
         elif model.name == "fast":
             kind = (
-                f"the BERT-family encoder {model.encoder} (Devlin et al. 2019) with its top block "
-                "fine-tuned, blended with ridge regression on words and word pairs"
+                "an attention layer trained on the token states of the BERT-family encoder "
+                f"{model.encoder} (Devlin et al. 2019), blended with ridge regression on words and "
+                "word pairs"
             )
         else:
             kind = f"{model.encoder} (Devlin et al. 2019), fine-tuned whole with early stopping"
