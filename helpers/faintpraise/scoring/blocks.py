@@ -111,6 +111,8 @@ class Block(nn.Module):
 
 def _attend_in_steps(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     """On a processor, short sentences take a third less time this way than in torch's kernel."""
+    # Otherwise a sentence that is alone at its length is multiplied, and rounded, in another way.
+    query, key, value = (part.contiguous() for part in (query, key, value))
     scores = (query @ key.mT).mul_(query.shape[-1] ** -0.5)
     weights = scores.sub_(scores.amax(-1, keepdim=True)).exp_()
     return (weights @ value).div_(weights.sum(-1, keepdim=True))
