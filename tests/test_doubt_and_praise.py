@@ -50,6 +50,12 @@ def test_a_doubt_and_its_near_miss_fall_on_either_side_of_the_middle(sides):
     assert share_right(sides) >= 0.85
 
 
+def test_so_do_pairs_that_were_written_without_sight_of_the_examples():
+    """Add no example for a pair that fails here, or these are blind no more."""
+    blind = pd.read_csv(ROOT / "tests/cases/doubt_pairs_blind.csv")
+    assert share_right([measures.read(blind[side]) for side in ("present", "absent")]) >= 0.85
+
+
 def test_the_praise_facts_and_formulas_of_a_warm_letter_raise_no_doubt(false_doubts):
     assert false_doubts - MISREAD == set()
 
