@@ -15,7 +15,7 @@ from faintpraise.topics import sets
 DAYS = ["monday", "tuesday", "friday", "the weekend", "most days", "the last day"]
 PARKING = ["parking was hard to find", "the parking lot was full", "parking cost too much"]
 PARKING += ["there was no parking for my car"]
-FOOD = ["the canteen served cold soup", "lunch at the canteen was tasty", "the canteen ran out"]
+FOOD = ["the canteen served pea soup", "lunch at the canteen was tasty", "the canteen ran out"]
 FOOD += ["we ate sandwiches in the canteen"]
 MINE = pd.DataFrame(
     {"topic": "cars", "phrase": ["nowhere to park", "the car park", "parking fees"]}
@@ -23,13 +23,15 @@ MINE = pd.DataFrame(
 
 
 @pytest.fixture(scope="module")
-def study():
-    """48 people. All are kind, half had trouble parking, and half of those mention Zqname."""
+def study(tmp_path_factory):
+    """48 people. All are kind, half speak of parking, and half of those name Zqname."""
     strays = [f"{what} on {day}" for what, day in product(PARKING + FOOD, DAYS)]
     strays[:12] = [f"{stray} for zqname" for stray in strays[:12]]
     frame = pd.DataFrame({"text": [f"a kind, warm and caring person. {one}." for one in strays]})
     frame = frame.assign(group=["F", "M"] * 24, rating=[1, 2, 3] * 16)
-    data = Dataset.from_frame(frame, text="text", group="group")
+    topics = tmp_path_factory.mktemp("missed") / "topics.csv"
+    topics.write_text("topic,phrase\nmanner,kind and caring\nmanner,a warm person\n")
+    data = Dataset.from_frame(frame, text="text", group="group", topics=topics)
     return SimpleNamespace(data=data, cache=pipeline.Cache())
 
 

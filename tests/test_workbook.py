@@ -229,3 +229,11 @@ def test_an_open_workbook_stops_no_run(rerun, tmp_path, monkeypatch):
     assert "06 Report: unchanged" in rerun("--adjust", "site")
     assert "site" in read(path)
     assert path.with_name("edited-comments-1.xlsx").read_bytes() == edited
+
+
+def test_the_same_study_gives_the_same_bytes(stored_run, tmp_path):
+    """Or else every rerun would move the owner's edits aside."""
+    data = pipeline.mask(pipeline.read(stored_run / "private/study.toml"))
+    data = data.scored(open_run(stored_run).rows["prediction"])
+    workbook.write(tmp_path / "a.xlsx", data, pd.DataFrame())
+    assert (tmp_path / "a.xlsx").read_bytes() == (stored_run / "private/comments.xlsx").read_bytes()
