@@ -63,6 +63,38 @@ def test_a_number_that_does_not_move_with_the_tone_is_no_rating(table, guess):
     assert "If this is the rating after all: --rating shifts" in found.further
 
 
+def test_labels_that_are_called_a_rating_must_differ_in_tone(table, guess):
+    letters = np.random.default_rng(0).choice(list("ABC"), len(table))
+    assert guess(table.assign(**{"Expected grade": letters})).settings.rating == ("r",)
+    labels = table["r"].map(dict(zip("12345", "EDCBA", strict=True)))
+    assert guess(table.assign(Grade=labels)).settings.rating == ("Grade",)
+
+
+def test_what_people_say_of_themselves_is_not_guessed(table, guess):
+    theirs = {"Self overall rating": table["r"], "Resident response": table["t"][::-1].to_numpy()}
+    assert roles(guess(table.assign(**theirs)))[-3:] == ["c", "r", "t"]
+
+
+def test_rows_of_self_assessments_are_pointed_out(table, guess):
+    rows = table.assign(Direction=np.where(table.index % 4, "Peer", "Self review"))
+    (doubt,) = guess(rows).doubts
+    assert doubt.endswith("--where 'Direction!=Self review'")
+    assert not guess(rows, where="Direction!=Self review").doubts
+
+
+def test_a_gender_that_the_writers_do_not_keep_is_not_theirs(table, guess):
+    found = guess(table.rename(columns={"b": "Author gender", "c": "Reviewer"}))
+    assert (found.settings.assessor_group, found.settings.group) == (None, ())
+    assert found.doubts[0].endswith("--group 'Author gender'")
+
+
+def test_a_forgotten_rating_is_known_by_its_values(table, save):
+    options = ["--text", "t", "--group", "b", "--subject", "a", "--assessor", "c"]
+    assert "seems to have one: 'r'." in call("check", save(table), *options)[1]
+    assert "seems to have" not in call("check", save(table), *options, "--adjust", "r")[1]
+    assert "seems to have" not in call("check", save(table.drop(columns="r")), *options)[1]
+
+
 def test_a_gender_that_only_the_writers_keep_is_theirs(table, guess):
     theirs = np.where(table["c"].factorize()[0] % 2, "F", "M")
     settings = guess(

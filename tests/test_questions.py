@@ -197,6 +197,91 @@ def test_a_table_of_evaluations_is_left_as_it_is(wide, read, heading):
     assert pairs(read(table)) == truth(wide)
 
 
+@pytest.mark.parametrize(
+    ("heading", "kinds", "has_writer"),
+    [
+        ("Skill", ["Suturing", "Airway", "Lines"], False),
+        ("Check-in", ["Q1", "Q2", "Q3"], True),
+        ("Category", ["Mid-year", "Year-end"], True),
+        ("Section", ["Self", "Manager"], True),
+    ],
+)
+def test_one_evaluation_of_each_kind_for_everyone_is_no_form(
+    wide, read, heading, kinds, has_writer
+):
+    table = wide.groupby("Resident").head(len(kinds))
+    turn = table.groupby("Resident").cumcount()
+    rows = table[["Resident", "Gender", OVERALL, *BOXES]].assign(
+        **{heading: turn.map(dict(enumerate(kinds)))}
+    )
+    if has_writer:
+        rows["Evaluator"] = table.groupby("Resident")["Evaluator"].transform("first")
+    assert pairs(read(rows)) == truth(table)
+
+
+def test_rows_with_an_evaluations_id_each_are_no_form(wide, read):
+    table = wide.groupby("Resident").head(3).rename(columns={"ID": "Assessment ID"})
+    rows = table[["Assessment ID", "Resident", "Gender", OVERALL, *BOXES]].assign(
+        EPA="Task " + table.groupby("Resident").cumcount().astype(str),
+        Evaluator=table.groupby("Resident")["Evaluator"].transform("first"),
+    )
+    assert pairs(read(rows)) == truth(table)
+
+
+def test_some_writers_may_only_rate_and_others_only_write(wide, read):
+    source = wide.groupby("Resident").cumcount().map({0: "Patient", 1: "Nurse"}).fillna("Doctor")
+    rows = wide[["Resident", "Gender"]].assign(
+        Source=source,
+        Overall=wide[OVERALL].mask(source == "Nurse", ""),
+        Comment=wide[BOXES[0]].mask(source == "Patient", ""),
+    )
+    assert len(read(rows, text="Comment", rating="Overall", group="Gender").rows) == len(wide)
+
+
+def test_a_name_in_capitals_does_not_part_an_evaluation(wide, read):
+    rows = long(wide, "Date")
+    is_loud = (rows["Question"] == BOXES[1]) & (rows.index % 4 == 0)
+    rows["Resident"] = rows["Resident"].mask(is_loud, rows["Resident"].str.upper())
+    assert pairs(read(rows)) == truth(wide)
+
+
+def test_the_people_and_their_group_may_be_questions_too(wide, read):
+    asked = ["Resident", "Gender", "Evaluator", *QUESTIONS]
+    rows = wide.melt(["ID"], asked, "Question", "Response").sort_values("ID", kind="stable")
+    assert pairs(read(rows)) == truth(wide)
+
+
+def test_a_row_for_each_type_of_comment_is_one_evaluation(wide, read):
+    rows = long(wide, "Date").query("Question in @BOXES")
+    rows = rows.rename(columns={"Question": "Comment type"}).assign(Overall=wide[OVERALL])
+    rows["Comment type"] = rows["Comment type"].map({BOXES[0]: "Good", BOXES[1]: "Less good"})
+    assert pairs(read(rows)) == truth(wide)
+
+
+def test_questions_may_be_called_by_numbers(wide, read):
+    rows = long(wide, "Date").query("Question not in @SKILLS")
+    rows["Question"] = rows["Question"].map(QUESTIONS.index)
+    assert pairs(read(rows)) == truth(wide)
+
+
+@pytest.mark.parametrize("heading", ["Seconds", "Latency"])
+def test_another_number_beside_each_answer_is_not_the_answer(wide, read, heading):
+    rows = long(wide, "ID")
+    rows[heading] = np.random.default_rng(0).integers(1, 60, len(rows))
+    sample = read(rows, text="Response", rating=OVERALL, group="Gender")
+    assert pairs(sample) == truth(wide)
+
+
+def test_ratings_and_comments_may_have_a_long_worksheet_each(wide, tmp_path):
+    rows = long(wide, "Date")
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for is_box, own in rows.groupby(rows["Question"].isin(BOXES)):
+            name = "Text" if is_box else "Score"
+            own.rename(columns={"Response": name}).to_excel(book, sheet_name=name, index=False)
+    settings = Settings().changed({"data": tmp_path / "book.xlsx", "sheet": ["Score", "Text"]})
+    assert pairs(load_sample(suggest(settings).settings)) == truth(wide)
+
+
 def test_a_question_column_that_cannot_be_one_is_refused(wide, read):
     with pytest.raises(InputError, match="each row is an evaluation already"):
         read(wide[["Date", "Resident", "Gender", "Teamwork", *BOXES]], question="Teamwork")
@@ -214,6 +299,19 @@ def test_a_column_of_answers_gives_the_mean_of_its_ratings(wide, read):
     assert list(sample.used["rating"]) == list(wide[QUESTIONS[:4]].astype(int).mean(axis=1))
     assert list(sample.used.index) == list(range(2, 2 + 6 * 90, 6))
     assert not set(QUESTIONS) & set(sample.unused)
+
+
+def test_days_counts_and_a_yes_are_no_part_of_the_mean(wide, read):
+    facts = {
+        "Seen on": wide["Date"],
+        "How many shifts did you share?": (wide.index % 5 + 1).astype(str),
+        "Discussed in person?": np.where(wide.index % 3, "Yes", "No"),
+    }
+    more = wide.assign(**facts).melt(
+        ["Resident", "Gender", "Evaluator", "ID"], list(facts), "Question", "Response"
+    )
+    sample = read(pd.concat([long(wide, "ID"), more]), **WHOLE)
+    assert list(sample.used["rating"]) == list(wide[QUESTIONS[:4]].astype(int).mean(axis=1))
 
 
 def test_where_chooses_among_the_questions(wide, read):

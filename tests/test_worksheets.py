@@ -73,9 +73,21 @@ def test_ratings_and_comments_on_two_sheets_are_joined_by_the_evaluation(table, 
 def test_a_sheet_that_was_not_read_is_mentioned_without_its_name(table, book):
     path = book(Okonjo=pd.DataFrame({"key": ["a", "b"], "meaning": ["c", "d"]}), Data=table)
     said = call("check", path, *NAMED)[1]
-    assert "Worksheet 2 was read, and not 1" in said
+    assert "read from worksheet 2, and none from 1" in said
     assert "Okonjo" not in said
     assert "cannot be put together" in refused("check", path, *NAMED, *sheets("1", "2"))
+
+
+def test_sheets_that_are_called_after_people_are_all_given_by_number(table, book):
+    path = book(**{"Alma Arkwell": table[:200], "Gallo": table[200:]})
+    said = refused("check", path, *NAMED)
+    assert "--sheet 1 --sheet 2" in said
+    assert "Gallo" not in said
+
+
+def test_one_exports_name_replaces_nothing_in_a_message(table, save):
+    said = refused("check", save(table), *NAMED, "--adjust", "File 1")
+    assert "table.csv: It has no column 'File 1'" in said
 
 
 # A name above blank cells
@@ -104,6 +116,17 @@ def test_ids_that_are_merely_missing_stay_missing(table, save, rows_each):
     is_blank = (np.random.default_rng(0).random(len(rows)) < 0.7) & (rows.index > 0)
     rows.loc[is_blank, "student_id"] = ""
     assert list(subjects(save(rows))["reason"] == "missing_subject") == list(is_blank)
+
+
+def test_a_name_that_few_writers_give_is_not_taken_for_the_others(table, save):
+    roster = save(table[["student_id", "student_gender"]].drop_duplicates(), "roster.csv")
+    signed = [f"W{number}" if number % 3 == 0 else "" for number in range(len(table))]
+    rows = table[["student_id", "comment"]].copy()
+    rows.insert(0, "Name", signed)
+    roles = {"text": "comment", "group": "student_gender", "subject": "student_id"}
+    given = {"data": save(rows), "roster": roster, "assessor": "Name"}
+    writers = load_sample(Settings().changed(roles | given)).rows["assessor"]
+    assert list(writers.isin(set(signed) - {""})) == [bool(name) for name in signed]
 
 
 # Options

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+from scipy.stats import f_oneway
 
 from faintpraise.measures.tone import rough_tone
 from faintpraise.reading.headers import JOINT
@@ -14,6 +15,7 @@ from faintpraise.reading.table import Table
 
 _FEW = 12  # Points of a scale. One with more must be called a rating, or move with the tone.
 _CLEAR = 3  # Standard errors.
+_UNLIKELY = 0.01
 _MOST_READ = 2000
 _LONGEST = 2000  # Characters.
 
@@ -68,15 +70,18 @@ def _is_of_the_person(column: Profile, subject: Ids | None, prose: list[Profile]
     is_plain = len(words.split()) <= 3 and not re.search(r"\d", words)
     if (is_plain and pattern("not_a_comment").search(words)) or _is_their_own(column, prose):
         return True
-    is_one_each = subject and subject.recur and subject.surely_keep(column.filled)
-    return bool(is_one_each) and not column.says("comment")
+    return _is_one_each(column, subject) and not column.says("comment")
 
 
 def _is_their_own(column: Profile, alike: list[Profile]) -> bool:
     """Whether it is a self-assessment, as "Employee text" is beside "Manager text"."""
     words = _own_words(column)
+    if pattern("self").match(words) or _heading(column).says("self"):
+        return True
+    if not pattern("person").match(words):
+        return False
     has_writers = any(pattern(*WRITERS).match(_own_words(other)) for other in alike)
-    return bool(pattern("self").match(words) or (has_writers and pattern("person").match(words)))
+    return has_writers or bool(pattern("reply").fullmatch(words.partition(" ")[2]))
 
 
 def _own_words(column: Profile) -> str:
@@ -108,15 +113,22 @@ def possible_ratings(columns: list[Profile], subject: Ids | None) -> list[Profil
     scales = [one for one in columns if one.scale]
     scales = [one for one in scales if not _is_their_own(one, scales)]
     called = [one for one in scales if _is_called_a_rating(one)]
-    others = []
-    for one in scales:
-        is_counted = "#" in one.name or _heading(one).says("counted", "occasion", "setting")
-        is_of_someone = _heading(one).is_called("person", *WRITERS) or one.says("group")
-        # The year of training is a number too, but each person has only one.
-        is_fixed = bool(subject) and subject.recur and subject.surely_keep(one.filled)
-        if one not in called and not (is_counted or is_of_someone or is_fixed):
-            others.append(one)
+    others = [one for one in scales if one not in called and not _is_other_number(one, subject)]
     return _each_once(called + others)
+
+
+def _is_other_number(column: Profile, subject: Ids | None) -> bool:
+    heading = _heading(column)
+    if "#" in column.name or heading.says("counted", "occasion", "setting"):
+        return True
+    if heading.is_called("person", *WRITERS) or column.says("group"):
+        return True
+    # The year of training is a number too, but each person has only one.
+    return _is_one_each(column, subject)
+
+
+def _is_one_each(column: Profile, subject: Ids | None) -> bool:
+    return subject is not None and subject.recur and subject.surely_keep(column.filled)
 
 
 def guess_ratings(
@@ -134,36 +146,49 @@ def guess_ratings(
         none unless its values or its heading speak for it.
     """
     scales = possible_ratings(columns, subject)
-    # Reading stops at these, and says how to order their labels or what to mend.
-    unreadable = [
-        one
-        for one in columns
-        if not one.scale
-        and one not in comments
-        and (_begins_with_a_rating(one) or (_is_called_a_rating(one) and not one.has_prose))
-        and not one.is_dates
-    ]
     called = [one for one in scales if _is_called_a_rating(one)]
+    # Reading stops at these, and says how to order their labels or what to mend.
+    unreadable = [one for one in columns if one not in comments and _is_unreadable_rating(one)]
     if len(scales) == len(called) == 1 and not any(map(_is_overall, unreadable)):
         return called
 
-    moving = _moving_with_the_tone(scales, comments)
-    if moving:
+    moving = []
+    if scales and comments:
+        tone = _tone_of(comments)
+        # A yes or no that goes with the tone, such as an award, is no rating for that.
+        moving = _moving_with(tone, [one for one in scales if one in called or one.distinct > 2])
+    if moving:  # Then a heading is not enough, as that of "Expected grade" is not.
         called = [one for one in called if one in moving or _are_alike([one, moving[0]])]
-    for fitting in (filter(_is_overall, called + unreadable), called, unreadable):
-        fitting = list(fitting)
-        if fitting and (_is_overall(fitting[0]) or not fitting[0].scale or len(fitting) == 1):
-            return fitting[:1]
+        unreadable = [one for one in unreadable if _may_move_with(tone, one)]
 
-    worded = [one for one in scales if not one.scale.numbered]
-    first = next(iter(called or moving or worded or scales), None)
-    if not first:
+    overall = [one for one in called + unreadable if _is_overall(one)]
+    if overall:
+        return overall[:1]
+    if len(called) == 1:
+        return called
+    return unreadable[:1] or _like_ratings(scales, called, moving)
+
+
+def _is_unreadable_rating(column: Profile) -> bool:
+    if column.scale or column.is_dates:
+        return False
+    return _begins_with_a_rating(column) or (_is_called_a_rating(column) and not column.has_prose)
+
+
+def _like_ratings(
+    scales: list[Profile], called: list[Profile], moving: list[Profile]
+) -> list[Profile]:
+    """Three or more ratings on one scale, or else the likeliest one, if anything speaks for it."""
+    if not scales:
         return []
+    likely = called or moving or [one for one in scales if not one.scale.numbered]
+    first = (likely or scales)[0]
+
     graded = [one for one in called or scales if one.scale.values.nunique() > 2]
     alike = [one for one in graded if _are_alike([first, one])]
     if len(alike) > 2 and _are_alike(alike) and (moving or first.distinct <= _FEW):
         return alike
-    return [first] if first in called + moving + worded else []
+    return likely[:1]
 
 
 def _heading(column: Profile) -> Profile:
@@ -180,10 +205,9 @@ def _is_overall(column: Profile) -> bool:
     """In "Overall rating - Punctuality", a matrix's question does not speak for its rows."""
     own = _own_words(column)
     # In "Overall - Manager rating", though, the second part only says which answer it is.
-    names_an_item = JOINT in column.name and not pattern("rating", "answer").search(own)
-    return bool(pattern("overall").search(own if names_an_item else column.words)) or (
-        column.words == "rating"
-    )
+    if JOINT in column.name and not pattern("rating", "answer").search(own):
+        return bool(pattern("overall").search(own))
+    return column.says("overall") or column.words == "rating"
 
 
 def _are_alike(columns: list[Profile]) -> bool:
@@ -200,15 +224,25 @@ def _each_once(scales: list[Profile]) -> list[Profile]:
     return [one for one in scales if one in kept]
 
 
-def _moving_with_the_tone(scales: list[Profile], comments: list[Profile]) -> list[Profile]:
-    """The scales that are clearly higher where the comments sound better, the closest first."""
-    if not (scales and comments):
-        return []
-    texts = pd.concat([one.cells for one in comments], axis="columns")
-    texts = texts.sample(min(_MOST_READ, len(texts)), random_state=0).agg(" ".join, axis="columns")
+def _tone_of(comments: list[Profile]) -> pd.Series:
+    """How good the comments sound, in a sample of the rows that have any."""
+    boxes = pd.concat([one.cells for one in comments], axis="columns")
+    boxes = boxes.sample(min(_MOST_READ, len(boxes)), random_state=0)
+    texts = boxes.agg(" ".join, axis="columns")
     texts = texts[texts.str.strip() != ""].str[:_LONGEST]
-    tone = pd.Series(rough_tone(texts), texts.index)
+    return pd.Series(rough_tone(texts), texts.index)
 
+
+def _may_move_with(tone: pd.Series, labels: Profile) -> bool:
+    """Whether labels of unknown order differ in tone. One that shares its cell is not tested."""
+    if _is_overall(labels) or _begins_with_a_rating(labels):
+        return True
+    tones = [own for _, own in tone.groupby(labels.filled) if len(own) > 1]
+    return len(tones) > 1 and f_oneway(*tones).pvalue < _UNLIKELY
+
+
+def _moving_with(tone: pd.Series, scales: list[Profile]) -> list[Profile]:
+    """The scales that are clearly higher where the comments sound better, the closest first."""
     closeness = {}
     for one in scales:
         both = pd.concat([tone, one.scale.values], axis="columns").dropna()

@@ -23,6 +23,7 @@ from faintpraise.reading.values import by_value, header_key, such_that
 from faintpraise.settings import Settings
 
 _GENDERS = {"female", "male", "non binary"}
+_FEW_MIXED = 0.2  # A few people who are listed in two groups are counted when the rows are read.
 _MOST_ON_A_ROSTER = 8  # Columns that are compared with it.
 
 
@@ -63,9 +64,10 @@ def guess_persons(table: Table, roster: Table, settings: Settings) -> Persons:
     groups = group_columns(table)
     own_groups = [_levels(one) for one in groups if not one.says("always_writer")]
 
-    found.subject = ids_named(table, settings.subject, settings.missing) or _subject(
-        [one for one in columns if one.names != settings.assessor], own_groups, table, roster, found
-    )
+    found.subject = ids_named(table, settings.subject, settings.missing)
+    if not found.subject:
+        free = [one for one in columns if one.names != settings.assessor]
+        found.subject = _only(_subjects(free, own_groups, table, roster), "subject", found)
     found.writer = ids_named(table, settings.assessor, settings.missing) or _writer(columns, found)
     for column in groups:
         _assign(column, found)
@@ -117,28 +119,26 @@ def _levels(column: Profile) -> pd.Series:
 
 def _assign(column: Profile, found: Persons) -> None:
     """Give a column of groups to the people who keep its levels. Its heading breaks a tie."""
+    subject, writer = found.subject, found.writer
     levels = _levels(column)
-    fits_subjects = not found.subject or found.subject.keep(levels)
-    fits_writers = not found.writer or found.writer.keep(levels)
-    is_called_writers = column.says(*WRITERS) and not _shares_a_word(column, found.subject)
-    is_called_writers |= _shares_a_word(column, found.writer)
+    fits_subjects = not subject or subject.keep(levels)
+    fits_writers = bool(writer and writer.keep(levels))
 
-    if fits_writers and (is_called_writers or (found.writer and not fits_subjects)):
+    if _shares_a_word(column, writer) or (fits_writers and not fits_subjects):
         found.writers_groups.append(column.name)
-    elif fits_subjects and not is_called_writers:
+    elif column.says(*WRITERS) and not _shares_a_word(column, subject):
+        if fits_writers or not writer:
+            found.writers_groups.append(column.name)
+        elif fits_subjects:  # Beside reviewers, an author is evaluated, and a manager is not.
+            doubt = f"If '{column.name}' describes those who are evaluated: "
+            found.doubts.append(Advice(doubt, {"group": [column.name]}))
+    elif fits_subjects or (levels.groupby(subject.ids).nunique() > 1).mean() < _FEW_MIXED:
         found.groups.append(column.name)
-    elif is_called_writers:
-        found.writers_groups.append(column.name)
     else:
-        # A few people who are listed in two groups are counted when the rows are read.
-        mixed = (levels.groupby(found.subject.ids).nunique() > 1).mean() if found.subject else 0
-        if mixed < 0.2:
-            found.groups.append(column.name)
-        else:
-            found.doubts.append(
-                f"'{column.name}' changes between the rows of one person, so it is not taken for "
-                "their group."
-            )
+        found.doubts.append(
+            f"'{column.name}' changes between the rows of one person, so it is not taken for "
+            "their group."
+        )
 
 
 def _shares_a_word(column: Profile, people: Ids | None) -> bool:
@@ -150,43 +150,43 @@ def _shares_a_word(column: Profile, people: Ids | None) -> bool:
 # Who is evaluated
 
 
-def _subject(
-    columns: list[Ids], groups: list[pd.Series], table: Table, roster: Table, found: Persons
-) -> Ids | None:
+def _subjects(
+    columns: list[Ids], groups: list[pd.Series], table: Table, roster: Table
+) -> list[Ids]:
+    """The likeliest columns: those on the roster or, failing that, those that keep a group."""
     columns = [one for one in columns if not one.are_called("always_writer")]
     plain = [one for one in columns if not one.are_called("usually_writer")]
     listed = _on_the_roster(plain, table, roster) or _on_the_roster(columns, table, roster)
     if listed:
-        called = [one for one in listed if one.are_called("person")]
-        return _only(called or listed, "subject", found)
+        return [one for one in listed if one.are_called("person")] or listed
+    return _keeping_a_group(plain, groups)
 
-    def keeps(one: Ids) -> bool:
-        return not groups or any(map(one.keep, groups))
 
-    def surely_keeps(one: Ids) -> bool:
-        return one.recur and any(map(one.surely_keep, groups))
+def _keeping_a_group(columns: list[Ids], groups: list[pd.Series]) -> list[Ids]:
+    """The columns with the best evidence that there is. Each step settles for less."""
+    called = [one for one in columns if one.are_called("person") and one.are_many]
+    named = [one for one in columns if one.are_names and one.are_many]
+    keeping = [one for one in columns if not groups or any(map(one.keep, groups))]
+    surely = [one for one in keeping if one.recur and any(map(one.surely_keep, groups))]
 
-    called = [one for one in plain if one.are_called("person") and one.are_many]
-    named = [one for one in plain if one.are_names and one.are_many]
-    for fitting in (filter(surely_keeps, called), filter(surely_keeps, named)):
-        fitting = list(fitting)
-        if fitting:
-            return _only(fitting, "subject", found)
+    best = [one for one in called if one in surely] or [one for one in named if one in surely]
+    if best:
+        return best
 
-    # Students with a row each may be evaluated, or be writing about teachers who have many.
-    fitting = [one for one in called if keeps(one)]
-    telling = [one for one in plain if surely_keeps(one)]
-    if fitting and not (telling and not any(one.recur for one in fitting)):
-        rivals = [one for one in called if one.recur and not any(one.recur for one in fitting)]
-        return _only(fitting + rivals, "subject", found)
-    if telling:
+    fitting = [one for one in called if one in keeping]
+    if any(one.recur for one in fitting):
+        return fitting
+    if surely:
         # A teacher's courses keep the teacher's gender too, but there are more of them.
-        fewest = min(telling, key=lambda one: one.count)
-        return _only([one for one in telling if one.count <= 1.1 * fewest.count], "subject", found)
+        fewest = min(one.count for one in surely)
+        return [one for one in surely if one.count <= 1.1 * fewest]
+    if fitting:
+        # Students with a row each may be evaluated, or be writing about teachers who have many.
+        return fitting + [one for one in called if one.recur]
 
     # Here the groups are the writers', or there are none.
-    rest = called or [one for one in plain if one.are_called_ids and keeps(one) and one.recur]
-    return _only(rest or [one for one in named if keeps(one)], "subject", found)
+    ids = [one for one in keeping if one.are_called_ids and one.recur]
+    return called or ids or [one for one in named if one in keeping]
 
 
 def _on_the_roster(columns: list[Ids], table: Table, roster: Table) -> list[Ids]:

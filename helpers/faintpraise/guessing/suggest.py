@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from faintpraise.errors import Advice, InputError, as_flags
 from faintpraise.guessing import answers
@@ -13,12 +14,13 @@ from faintpraise.reading.letters.files import are_file_names
 from faintpraise.reading.levels import called
 from faintpraise.reading.limits import MAX_BY_LEVELS
 from faintpraise.reading.personal import are_categories
-from faintpraise.reading.profiles import Profile, profiles
+from faintpraise.reading.profiles import Profile, in_words, pattern, profiles
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.roster import no_roster, open_roster
 from faintpraise.reading.sample import Sample
 from faintpraise.reading.table import Table, naming
 from faintpraise.reading.values import NOT_RATED, NUMBER, canonical
+from faintpraise.reading.where import conditions
 from faintpraise.settings import Settings
 
 _MOST_BOXES = 8
@@ -114,12 +116,14 @@ def suggest_for(table: Table, roster: Table, settings: Settings) -> Suggestion:
         guesses |= _whole_columns(table, comments, ratings)
     settings = _filled_in(settings, guesses)
 
-    spare = set(table.besides(with_roles(settings)))
+    free = set(table.besides(with_roles(settings)))
+    spare = [one for one in profiles(table).values() if one.name in free]
     further = [
-        *_further_answers([one for one in columns if one.name in spare], persons, settings),
-        *_further_splits([one for one in profiles(table).values() if one.name in spare], settings),
+        *_further_answers([one for one in columns if one.name in free], persons, settings),
+        *_further_splits(spare, settings),
     ]
-    return Suggestion(settings, headings, persons.doubts, further)
+    doubts = [*persons.doubts, *_self_assessments(spare, settings)]
+    return Suggestion(settings, headings, doubts, further)
 
 
 def forgotten_rating(sample: Sample) -> list[str]:
@@ -177,6 +181,18 @@ def _filled_in(settings: Settings, guesses: dict) -> Settings:
     )
 
 
+def _self_assessments(spare: list[Profile], settings: Settings) -> Iterator[str]:
+    """What people write of themselves would count as what is written about them."""
+    chosen = list(conditions(settings.where))
+    for column in spare:
+        if column.distinct < 2 or not column.is_labels or called(column.name, chosen):
+            continue
+        for label in column.filled.unique():
+            if in_words(label) == "self" or pattern("self").fullmatch(in_words(label)):
+                remedy = {"where": [f"{column.name}!={label}"]}
+                yield Advice("Some rows seem to be self-assessments. To leave them out: ", remedy)
+
+
 def _further_answers(spare: list[Profile], persons: Persons, settings: Settings) -> Iterator[str]:
     scales = answers.possible_ratings(spare, persons.subject)
     more = [one.name for one in scales if 2 < one.scale.values.nunique() <= 12]
@@ -231,12 +247,14 @@ def _require_header(table: Table) -> None:
     """A first row that is data must not be printed as if it were column names."""
     names = {place: name for place, name in enumerate(table.names) if name}
     like_data = len(names) < 2
+    # Questions that became columns were never in that row, and may be called 1, 2 and 3.
+    questions = set(chain(*table.answers.became)) if table.answers else set()
     like_names = bool(table.questions)
     for place, name in names.items():
         cells = table.cells[place]
         is_date = DATE.fullmatch(name) and not name.isalpha()
         if NUMBER.fullmatch(name) or is_date or (cells == name).any():
-            like_data = True
+            like_data |= name not in questions
 
         column = Profile(name, cells)
         is_usual = column.says("group", "rating", "comment", "id", "question", "letter")

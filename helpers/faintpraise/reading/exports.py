@@ -58,7 +58,8 @@ def opened(settings: Settings, wanted: Sequence[str] = ()) -> Iterator[Table]:
         file = number if len(settings.data) > 1 else 0
         parts |= _parts_of(Path(path), file, wanted, settings)
 
-    with _naming_the_files(settings.data):
+    is_one = len(settings.data) == 1
+    with naming(settings.data[0]) if is_one else _naming_the_files(settings.data):
         yield by_evaluation(_stacked(parts, wanted, settings), settings)
 
 
@@ -111,7 +112,7 @@ def _naming_the_files(paths: Sequence[str]) -> Iterator[None]:
         for place, part in enumerate(parts):
             if isinstance(part, str):
                 parts[place] = re.sub(r"File \d+", lambda file: names.get(file[0], file[0]), part)
-        if len(paths) == 1 or not any(name in Advice(*parts) for name in names.values()):
+        if not any(name in Advice(*parts) for name in names.values()):
             parts.insert(0, f"{', '.join(names.values())}: ")
         raise InputError(*parts) from None
 

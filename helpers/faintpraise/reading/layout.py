@@ -56,7 +56,14 @@ def header_row(rows: list[Row], known: Known) -> int:
         reaches_the_end = _end(row) >= usual_end or filled == usual - 1 > 2
         return filled > usual / 2 and reaches_the_end and not any(map(NUMBER.fullmatch, row))
 
-    header = max(candidates, key=lambda row: (known(row), is_wide(row)))
+    # Where several rows have one wanted name each, those are questions, with a row for each.
+    are_questions = len({tuple(row) for row in candidates if known(row) == 1}) > 2
+
+    def rank(row: Row) -> tuple[int, bool]:
+        names = known(row)
+        return 0 if names == 1 and are_questions else names, is_wide(row)
+
+    header = max(candidates, key=rank)
     at = rows.index(header)
     # Columns that were asked for by their questions find the second row of a survey's header.
     if at and _filled(rows[at - 1]) > max(2, _filled(header) / 2) and _survey_rows(sample[at:]):

@@ -14,6 +14,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from faintpraise.reading.id_columns import WRITERS
 from faintpraise.reading.profiles import Profile, profiles
 from faintpraise.reading.surveys import redcap_forms
 from faintpraise.reading.table import Table
@@ -36,15 +37,14 @@ def filled_down(table: Table, settings: Settings) -> Table:
     if redcap_forms(table):  # Its blanks have rules of their own.
         return table
     columns = profiles(table)
-    people = {table.find(name) for name in settings.subject}
+    subjects = [columns[table.find(name)] for name in settings.subject if table.has(name)]
     cells = table.cells
     filled = []
 
     for place, column in columns.items():
         if column.is_prose:
             break
-        is_person = place in people or column.says("person", "name")
-        if place not in filled and _heads_blocks(column, is_person, bool(filled), columns):
+        if place not in filled and _heads_blocks(column, subjects, bool(filled), columns):
             # The cells beside the name are taken from its own row, where they may be blank too.
             blocks = (column.cells != "").cumsum()
             beside = _blank_with(place, columns)
@@ -60,7 +60,7 @@ def filled_down(table: Table, settings: Settings) -> Table:
 
 
 def _heads_blocks(
-    column: Profile, is_person: bool, is_nested: bool, columns: dict[int, Profile]
+    column: Profile, subjects: list[Profile], is_nested: bool, columns: dict[int, Profile]
 ) -> bool:
     """Whether each of a column's values stands for the blank rows below it."""
     starts = column.cells != ""
@@ -71,19 +71,23 @@ def _heads_blocks(
         return False
 
     # An answer that only a form's first question has is no heading, and an id is no answer.
-    is_of_people = is_person or column.is_names or column.says("id", "always_writer")
+    is_called_so = column.says("person", "name", "id", "always_writer")
+    is_of_people = column in subjects or is_called_so or column.is_names
     if not is_of_people and not (is_nested and column.is_dates):
         return False
     if any(_begins_afresh(other, starts, blocks) for other in columns.values()):
         return True
 
-    # A group that changes under one name shows that the blank rows are other people's.
-    groups = [other.filled for other in columns.values() if other.says("group")]
-    own_groups = [cells for cells in groups if len(cells) > starts.sum()]
-    is_mixed = [(cells.groupby(blocks).nunique() > 1).any() for cells in own_groups]
-    is_once_each = column.distinct >= _NEARLY_ALL * starts.sum()
-    has_own_group = len(groups) > len(own_groups) or not all(is_mixed) or not groups
-    return is_once_each and has_own_group and not column.says("always_writer", "usually_writer")
+    if column.distinct < _NEARLY_ALL * starts.sum() or column.says(*WRITERS):
+        return False
+
+    def changes(other: Profile) -> bool:
+        return (other.filled.groupby(blocks).nunique() > 1).any()
+
+    # A subject or a group that changes under one name shows that the blank rows are other people's.
+    groups = [other for other in columns.values() if other.says("group")]
+    are_mixed = bool(groups) and all(map(changes, groups))
+    return not are_mixed and not any(map(changes, subjects))
 
 
 def _begins_afresh(questions: Profile, starts: pd.Series, blocks: pd.Series) -> bool:

@@ -66,7 +66,7 @@ def open_roster(settings: Settings) -> Table:
     roster = _stacked(parts) if parts else no_roster()
     if parts and not (settings.roster or settings.roster_sheet):
         sheets = ", ".join(place_of(start).part for start in parts)
-        roster.notes.append(f"It was found on {sheets}. To choose, give --roster-sheet.")
+        roster.notes.append(f"People were looked for on {sheets}. To choose, give --roster-sheet.")
     return roster
 
 

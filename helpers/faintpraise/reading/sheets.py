@@ -113,7 +113,8 @@ def _unasked(book: Book, wanted: Sequence[str], settings: Settings) -> dict[int,
             unread.remove(number)
     if unread:
         main.notes.append(
-            f"Worksheet {first} was read, and not {_listed(unread)}. To choose, give --sheet."
+            f"The evaluations were read from worksheet {first}, and none from {_listed(unread)}. "
+            "To choose, give --sheet."
         )
     return {first: main}
 
@@ -138,16 +139,17 @@ def _require_no_twin(
     if len(alike) < 2:
         return
 
-    def called(number: int) -> str:
-        name = book.names[number]
-        return name if name and name == without_names(name) else str(number)
+    # If one sheet is called after a person, the others may be too.
+    called = [book.names[number] for number in alike]
+    if not all(name and name == without_names(name) for name in called):
+        called = list(map(str, alike))
 
     each: list = []
-    for number in alike[:_MOST_OFFERED]:
-        each += [" or ", {"sheet": [called(number)]}]
+    for name in called[:_MOST_OFFERED]:
+        each += [" or ", {"sheet": [name]}]
     raise InputError(
         f"Worksheets {_listed(alike)} have the same columns. To study them together, give ",
-        {"sheet": list(map(called, alike))},
+        {"sheet": called},
         ". To study one, give ",
         Advice(*each[1:]),
         ".",
@@ -164,9 +166,11 @@ def _is_needed(
 
     if gives(settings.text + settings.rating):
         return True
+    if settings.roster or settings.roster_sheet:
+        return False
     # A list of people with whom some rows do not match is better read as a roster.
-    is_ids = any(one.scale for one in profiles(side).values() if one.says("rating"))
-    if settings.roster or settings.roster_sheet or (partners.hasnans and not is_ids):
+    has_ratings = any(one.scale for one in profiles(side).values() if one.says("rating"))
+    if partners.hasnans and not has_ratings:
         return False
     return gives(wanted or side.besides([]))
 

@@ -14,17 +14,20 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.reading.by_question.evaluations import Evaluations, LongRows
 from faintpraise.reading.dates import DATE
+from faintpraise.reading.id_columns import WRITERS
 from faintpraise.reading.naming import STAND_IN, without_names
-from faintpraise.reading.profiles import Profile, combined, count
+from faintpraise.reading.profiles import Profile, combined, count, in_words, pattern
 from faintpraise.reading.roles import named, with_roles
 from faintpraise.reading.surveys import redcap_forms
 from faintpraise.reading.table import Table
-from faintpraise.reading.values import such_that
+from faintpraise.reading.values import by_value, such_that
 from faintpraise.settings import Settings
 
 MOST_QUESTIONS = 1000
-_LIKE_A_QUESTION = re.compile(r"(?i)[?:]$|^overall\b|^q\d+\b")
+# Q1 to Q4 may be a year's quarters.
+_LIKE_A_QUESTION = re.compile(r"(?i)[?:]$|^overall\b|^q(?![1-4]\b)\d+\b")
 _SOME_ROWS = 0.05
+_MANY_ROWS = 0.3
 _MOST_ROWS = 0.6
 _NEARLY_ALL = 0.9
 _KEEP = {"duplicates": ["keep"]}
@@ -55,7 +58,7 @@ def questions_in(table: Table, settings: Settings) -> Evaluations | None:
     doubtful = None
     for place, column in _candidates(rows):
         is_sure = column.is_called("question") or signs.answers_differ_in_kind(column)
-        is_likely = column.is_called("maybe_question") or _reads_as_questions(column)
+        is_likely = _reads_as_questions(column)
         if not (is_sure or is_likely or signs.rows_share_an_occasion):
             continue
         if column.cells[rows.chosen].nunique() < 2:
@@ -67,10 +70,11 @@ def questions_in(table: Table, settings: Settings) -> Evaluations | None:
             continue
         if is_sure:
             return _checked(found)
-        if not found.clashing.any() and found.fullness >= 0.5:
-            if is_likely or settings.duplicates == "drop":
-                return _checked(found)
-            doubtful = doubtful or column
+        if found.clashing.any() or found.fullness < 0.5 or _rows_stand_alone(found):
+            continue
+        if is_likely or settings.duplicates == "drop":
+            return _checked(found)
+        doubtful = doubtful or column
 
     if doubtful:
         name = without_names(doubtful.name)
@@ -158,7 +162,7 @@ def _candidates(rows: LongRows) -> list[tuple[int, Profile]]:
 
 
 def _is_something_else(column: Profile, place: int, rows: LongRows) -> bool:
-    if column.says("person", "always_writer", "usually_writer", "group", "occasion", "setting"):
+    if column.says("person", *WRITERS, "group", "occasion", "setting"):
         return True
     if column.says("answer", "rating", "comment"):
         return True
@@ -168,7 +172,41 @@ def _is_something_else(column: Profile, place: int, rows: LongRows) -> bool:
 
 
 def _reads_as_questions(column: Profile) -> bool:
-    return such_that(column.sample, _LIKE_A_QUESTION.search).any()
+    """A "Category" may be "Teamwork". If it is "Mid-year" or "Self", it is no question."""
+    if such_that(column.sample, _LIKE_A_QUESTION.search).any():
+        return True
+    kind_of_evaluation = pattern("occasion", "sides", *WRITERS)
+    are_kinds = such_that(by_value(column.sample, in_words), kind_of_evaluation.search).all()
+    return column.is_called("maybe_question") and not are_kinds
+
+
+def _rows_stand_alone(found: Evaluations) -> bool:
+    """Whether each row has an evaluation's id, or its own comment and only the person in common.
+
+    Without a writer, a day or an id, someone's four "Skills" may have been seen on four days.
+    """
+    rows = found.rows
+    ids = [one for one in rows.columns.values() if one.says("id") and one.is_called("evaluation")]
+    if any(one.distinct == len(one.cells) for one in ids):
+        return True
+
+    people = [rows.columns[place] for place in rows.people]
+    if rows.days or any(one.says(*WRITERS) for one in people):
+        return False
+    if not any(count(one.codes) >= count(found.numbers) for one in people):
+        return False
+
+    for column in rows.columns.values():
+        is_new = ~pd.Series(combined(found.numbers, column.codes)).duplicated().to_numpy()
+        if column.is_prose and (is_new & _is_written(column)).mean() >= _MOST_ROWS:
+            return True
+    return False
+
+
+def _is_written(column: Profile) -> np.ndarray:
+    """True for the cells with three words or more that are no label of a menu."""
+    has_words = such_that(column.cells, lambda cell: cell.count(" ") > 1)
+    return (has_words & ~column.cells.isin(column.labels)).to_numpy()
 
 
 def _impersonal(questions: Profile, rows: LongRows) -> Profile:
@@ -211,6 +249,8 @@ class _Signs:
             # The ratings stand in the same column as the words, or in one of their own.
             in_same_column = (box.cells != "").to_numpy() & ~is_written
             for is_rated in [in_same_column, *self._rated]:
+                if (is_rated & is_written).mean() > _MANY_ROWS:  # Those are whole evaluations.
+                    continue
                 rated = share(is_rated)
                 written = share(is_written)
                 only_rated = sizes[(rated > 0.5) & (written < 0.02)].sum()
@@ -222,14 +262,8 @@ class _Signs:
     @cached_property
     def _written(self) -> dict[Profile, np.ndarray]:
         """For each column in which some rows hold a comment, and some do not: those that do."""
-        written = {}
-        for one in self.rows.columns.values():
-            if one.has_prose:
-                is_written = such_that(one.cells, lambda cell: cell.count(" ") > 1)
-                is_written &= ~one.cells.isin(one.labels)
-                if is_written.mean() < _NEARLY_ALL:
-                    written[one] = is_written.to_numpy()
-        return written
+        written = {one: _is_written(one) for one in self.rows.columns.values() if one.has_prose}
+        return {one: rows for one, rows in written.items() if rows.mean() < _NEARLY_ALL}
 
     @cached_property
     def _rated(self) -> list[np.ndarray]:

@@ -14,6 +14,7 @@ import pandas as pd
 from faintpraise.errors import InputError, rows_named
 from faintpraise.reading import where
 from faintpraise.reading.by_question import sequence
+from faintpraise.reading.cells import id_key
 from faintpraise.reading.headers import JOINT
 from faintpraise.reading.profiles import Profile, combined, count, profiles
 from faintpraise.reading.table import Table
@@ -234,7 +235,8 @@ class Evaluations:
                 if self._together(numbers) >= _SOME_ROWS:
                     return numbers
 
-        numbers = combined(np.zeros(len(self.asked), int), *(column.codes for column in people))
+        spelt_alike = [by_value(column.cells, id_key).factorize()[0] for column in people]
+        numbers = combined(np.zeros(len(self.asked), int), *spelt_alike)
         for place in marks:
             column = rows.columns[place]
             split = combined(numbers, rows.days.get(place, column.codes))

@@ -12,8 +12,11 @@ import pandas as pd
 from faintpraise.errors import InputError
 from faintpraise.reading.cells import Column, read_column
 from faintpraise.reading.profiles import Profile
+from faintpraise.reading.scales import is_not_rated
 from faintpraise.reading.table import Answers
 from faintpraise.reading.values import is_placeholder, such_that
+
+_COUNTS = ("how many", "number of")
 
 
 def comments(answers: Answers, name: str, missing: Sequence[str], *, mixed: bool) -> Column:
@@ -51,12 +54,18 @@ def ratings(answers: Answers, name: str, missing: Sequence[str], *, mixed: bool)
         mixed: Whether the user gave the same column as a box.
 
     Returns:
-        The rows of the questions that take no comments, under their own numbers in the file.
+        The rows of the questions that take no comments, under their own numbers in the file. Those
+        that ask for a day, a count or a yes are left out, unless there are no others.
     """
     column = read_column(answers.table, name, missing)
-    if not Profile(name, column.text).has_prose and not mixed:
+    if mixed or Profile(name, column.text).has_prose:
+        column = column.at(_are_closed(column, answers, mixed=True))
+
+    answered = [one for one in _questions(column, answers) if one.distinct]
+    facts = [one.name for one in answered if _asks_for_a_fact(one)]
+    if len(facts) == len(answered):
         return column
-    return column.at(_are_closed(column, answers, mixed=True))
+    return column.at(~answers.question[column.text.index].isin(facts))
 
 
 def has_ratings(answers: Answers, name: str) -> bool:
@@ -106,11 +115,20 @@ def _are_closed(column: Column, answers: Answers, mixed: bool) -> pd.Series:
     A few short comments that recur look like a menu. They are taken for one only in a column that
     is known to hold ratings.
     """
-    questions = {
-        label: Profile(label, cells)
-        for label, cells in column.text.groupby(answers.question, observed=True)
-    }
-    closed = [label for label, one in questions.items() if one.is_graded or one.is_dates]
+    questions = _questions(column, answers)
+    closed = [one.name for one in questions if one.is_graded or one.is_dates]
     if mixed or closed:
-        closed += [label for label, one in questions.items() if one.distinct and one.is_labels]
+        closed += [one.name for one in questions if one.distinct and one.is_labels]
     return answers.question.isin(closed)
+
+
+def _questions(column: Column, answers: Answers) -> list[Profile]:
+    """The column's answers to each question, under that question's name."""
+    by_question = column.text.groupby(answers.question, observed=True)
+    return [Profile(label, cells) for label, cells in by_question]
+
+
+def _asks_for_a_fact(question: Profile) -> bool:
+    given = question.filled[~such_that(question.filled, is_not_rated)]
+    is_yes_or_no = len(given) > 0 and given.str.casefold().isin(["yes", "no"]).all()
+    return question.is_dates or is_yes_or_no or question.words.startswith(_COUNTS)

@@ -63,13 +63,9 @@ def widened(found: Evaluations) -> Table:
             filled = cells[place][cells[place] != ""]
             name, title = long.titles()[place]
             under = question[filled.index].unique()
-            is_one_answer = len(under) == 1 and not title
-            add(
-                name,
-                under[0] if is_one_answer else title,
-                filled.groupby(evaluation).first(),
-                place,
-            )
+            if len(under) == 1 and not title:  # The column can be named by its one question.
+                title = under[0]
+            add(name, title, filled.groupby(evaluation).first(), place)
 
     became: dict[int, list[str]] = {place: [] for place in answers}
     for label, own in cells[answers].groupby(question, observed=True):
@@ -100,7 +96,7 @@ def _holds_answers(place: int, found: Evaluations) -> bool:
     """Whether a column's values differ within evaluations, and are more than stamps or slips."""
     column = found.rows.columns[place]
     filled = (column.cells != "").to_numpy()
-    if not filled.any():
+    if place in found.rows.people or not filled.any():
         return False
     evaluations = count(found.numbers[filled])
     values = count(found.numbers[filled], column.codes[filled])
@@ -147,10 +143,11 @@ def _named(label: str, own: pd.DataFrame, long: Table) -> Iterator[tuple[int, st
     if not answers:
         return
 
-    def rank(place: int) -> tuple[bool, bool, bool]:
+    def rank(place: int) -> tuple[bool, ...]:
         one = answers[place]
-        is_number = one.sample.str.match(r"-?\d").mean() > 0.5
-        return not one.says("counted"), one.is_graded and is_number, not one.has_prose
+        is_called_so = one.is_graded and one.says("answer", "rating")
+        is_number = one.is_graded and one.sample.str.match(r"-?\d").mean() > 0.5
+        return not one.says("counted"), is_called_so, is_number, not one.has_prose
 
     # Of two ratings, such as the employee's and the manager's, neither stands for the question.
     best = max(map(rank, answers))
