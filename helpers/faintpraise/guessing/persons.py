@@ -132,13 +132,17 @@ def _assign(column: Profile, found: Persons) -> None:
         elif fits_subjects:  # Beside reviewers, an author is evaluated, and a manager is not.
             doubt = f"If '{column.name}' describes those who are evaluated: "
             found.doubts.append(Advice(doubt, {"group": [column.name]}))
-    elif fits_subjects or (levels.groupby(subject.ids).nunique() > 1).mean() < _FEW_MIXED:
+    elif fits_subjects or (subject and _share_mixed(levels, subject) < _FEW_MIXED):
         found.groups.append(column.name)
     else:
         found.doubts.append(
             f"'{column.name}' changes between the rows of one person, so it is not taken for "
             "their group."
         )
+
+
+def _share_mixed(levels: pd.Series, people: Ids) -> float:
+    return (levels.groupby(people.ids).nunique() > 1).mean()
 
 
 def _shares_a_word(column: Profile, people: Ids | None) -> bool:

@@ -37,7 +37,7 @@ def filled_down(table: Table, settings: Settings) -> Table:
     if redcap_forms(table):  # Its blanks have rules of their own.
         return table
     columns = profiles(table)
-    subjects = [columns[table.find(name)] for name in settings.subject if table.has(name)]
+    subjects = [columns[table.codes(name).name] for name in settings.subject if table.has(name)]
     cells = table.cells
     filled = []
 
