@@ -19,7 +19,7 @@ from faintpraise.gaps.outcome import Outcome
 from faintpraise.gaps.scopes import Scope
 from faintpraise.privacy.open_ratings import open_places
 from faintpraise.privacy.subsets import Subset, on_other_rows, subsets
-from faintpraise.results.estimates import Audit, Estimate
+from faintpraise.results.estimates import Audit, Estimate, Interval
 from faintpraise.results.record import Row
 from faintpraise.stats.contrasts import by_size
 from faintpraise.stats.design import Design
@@ -55,7 +55,7 @@ def split(data: Dataset, outcomes: Sequence[Outcome]) -> list[Estimate]:
         A test for each comparison, option and name, with Holm's correction within each question.
     """
     tests = []
-    families = defaultdict(list)
+    families: dict[str, list[Interval | None]] = defaultdict(list)
     for subset, outcome in product(subsets(data, "by"), outcomes):
         estimator = _of_the_mismatch if outcome is MISMATCH else _of_an_outcome
         for one in estimator(data, outcome, subset):

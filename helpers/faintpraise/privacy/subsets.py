@@ -75,7 +75,7 @@ def on_other_rows(data: Dataset, by: Subset, rows: pd.Index) -> Subset:
 def _plan_for(data: Dataset, index: tuple[int, ...]) -> dict[tuple[str, Contrast | None], Subset]:
     rows = data.publishable.loc[list(index)]
     ledgers = _Ledgers(data, rows)
-    plan = {}
+    plan: dict[tuple[str, Contrast | None], Subset] = {}
     for subset in subsets(data, "by"):
         assert subset.pair
         wanted = rows[f"by:{subset.name}"][subset.pair.select(rows)]

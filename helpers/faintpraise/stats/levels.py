@@ -172,7 +172,7 @@ class Levels:
                     fits += map(free.fit, per_comment_and_per_word(y, length, is_rate=is_rate))
                 ways = Bracket.of(fits, design.df)
                 ways.errors = ways.errors.clip(least_error)
-                for outcome in np.flatnonzero(spread):
+                for outcome in np.flatnonzero(spread).tolist():
                     if not only or name in only[outcome]:
                         by_outcome[outcome][name] = ways[:, outcome]
         return [self._test(brackets, ways_shown=1) for brackets in by_outcome]
