@@ -17,6 +17,7 @@ from faintpraise import Dataset, simulate
 from faintpraise.analysis import measures
 from faintpraise.coding import passages
 from faintpraise.gaps.gap import Gap
+from faintpraise.measures.doubt import RAISED
 from faintpraise.simulate import coders
 
 DESIGNS: dict[str, dict[str, Any]] = {
@@ -64,14 +65,15 @@ def scored_letters(
     place = pd.Series(random.random(len(row))).groupby(row).rank().to_numpy()
     raises = place <= doubts[row]
     flagged = (raises & is_seen[row]) | (random.random(len(row)) < false)
-    score = 0.1 * random.random(len(row)) + 0.9 * flagged
+    score = np.maximum(0.1 * random.random(len(row)) + 0.9 * flagged, RAISED * flagged)
     wording = np.where(raises, _DOUBTING, _PLAIN)
     sentences = pd.DataFrame({"row": row, "sentence": wording, "score": score})
 
     table = table[["subject", "assessor", "group"]].assign(length=length)
     table["measure:doubt"] = sentences.groupby("row")["score"].max()
-    roles = {"subject": "subject", "assessor": "assessor", "group": "group", "reference": "0"}
-    return Dataset.from_frame(table, rating=None, genre="letters", **roles), sentences
+    roles: dict[str, Any] = {"subject": "subject", "assessor": "assessor", "group": "group"}
+    data = Dataset.from_frame(table, reference="0", rating=None, genre="letters", **roles)
+    return data, sentences
 
 
 def coded(
@@ -106,7 +108,7 @@ def main() -> None:
             gap = doubt_gap(coded(data, sentences, size, seed=seed))
             scored = gap.by_scores or gap
             row = {"scores' gap": scored.gap, "scores cover": scored.low < truth < scored.high}
-            if gap.by_scores:
+            if gap.by_scores and gap.gap is not None and gap.high is not None:
                 row |= {"corrected gap": gap.gap, "covers": gap.low < truth < gap.high}
                 row |= {"half-width": gap.high - gap.gap, "differs": gap.differs}
             rows.append(row | {"declined": not gap.by_scores})

@@ -23,7 +23,7 @@ import pandas as pd
 
 from faintpraise import Dataset, pipeline, simulate
 from faintpraise.analysis import themes, words
-from faintpraise.gaps.gap import FOUND, UNCONFIRMED, Gap
+from faintpraise.gaps.gap import FOUND, LEAD, UNCONFIRMED, Gap
 from faintpraise.measures.sentences import split
 from faintpraise.pipeline.cache import Cache
 from faintpraise.reading.sample import sample_from_frame
@@ -115,7 +115,8 @@ def dealt(pool: Dataset, design: Design, seed: int) -> Dataset:
     }
     versions = pd.MultiIndex.from_frame(pool.rows[list(wanted)])
     chosen = versions.get_indexer(pd.MultiIndex.from_arrays(list(wanted.values())))
-    rows = pool.rows.iloc[chosen].assign(gender=gender.to_numpy())
+    # As unused columns, the versions would explain every gap.
+    rows = pool.rows.iloc[chosen].drop(columns=list(wanted)).assign(gender=gender.to_numpy())
     data = replace(pool, rows=rows).grouped({"gender": "M"})
     _lend_what_is_of_the_text(pool, data)
     return data
@@ -139,7 +140,10 @@ def _lend_what_is_of_the_text(pool: Dataset, data: Dataset) -> None:
 
 def _report_nothing(name: str, pages: list[list[Gap]], but: str) -> None:
     print(f"{name}, {len(pages)} pages")
-    for state in (FOUND, UNCONFIRMED):
+    if but:
+        shown = sum(gap.name == but and gap.state == FOUND for gaps in pages for gap in gaps)
+        print(f"  the true gap in {but} is found on {shown}, and is not counted below")
+    for state in (FOUND, UNCONFIRMED, LEAD):
         told = [
             {gap.name for gap in gaps if gap.state == state and gap.reportable} - {but}
             for gaps in pages

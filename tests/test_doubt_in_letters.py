@@ -8,7 +8,7 @@ import pytest
 
 from conftest import analysed, call, judged, refused
 from faintpraise import Dataset, pipeline, simulate
-from faintpraise.analysis import codes
+from faintpraise.analysis import codes, differences
 from faintpraise.coding import passages, sheets, votes
 from faintpraise.errors import InputError
 from faintpraise.measures.heads import comment_scores
@@ -65,11 +65,17 @@ def test_a_planted_gap_is_plain_on_the_first_page_but_unconfirmed():
     assert "Next: Have people code short passages" in page
 
 
-def test_the_first_page_warns_where_most_letters_are_flagged():
-    warned = [
-        "a doubt in most" in page_of(scored_letters(0, false=often)[0]) for often in (0, 0.05)
-    ]
-    assert warned == [False, True]
+def test_the_first_page_warns_that_misreadings_can_hide_a_gap():
+    shown, hidden = (page_of(scored_letters(0, false=often)[0]) for often in (0, 0.08))
+    assert ["can misread praise as doubt" in page for page in (shown, hidden)] == [False, True]
+
+
+def test_a_gap_that_only_the_coders_see_is_told_apart_from_others():
+    data, sentences = scored_letters(0, missed=(1, 1), doubt=(0.7, 0.05))
+    data = coded(data, sentences)
+    gap = doubt_gap(data)
+    assert (gap.differs, gap.by_scores.differs) == (True, False)
+    assert differences.numbered(data, [gap]) == {}
 
 
 def test_in_other_text_a_taught_doubt_is_a_score():
@@ -130,6 +136,8 @@ def test_a_larger_sheet_begins_with_the_smaller_one():
 
 
 def stand_in(self, data, measure, rows):
+    # The run's own folder, where the sentences may have been scored already.
+    assert self.folder.parts[-3:] == ("runs", "table", "private")
     sentences = data.rows.loc[rows, "masked"].map(split).explode().rename_axis("row")
     table = sentences.reset_index(name="sentence")
     return table.assign(score=1.0 * (table["sentence"] == SEEN.lower()))

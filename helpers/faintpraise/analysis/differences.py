@@ -24,6 +24,8 @@ def numbered(data: Dataset, gaps: Sequence[Gap]) -> dict[Gap, int]:
         For each such gap that differs, a number that it shares with those that show the same.
     """
     differing = [gap for gap in gaps if gap.is_of_content and gap.differs and gap.reportable]
+    # The scores stand in for a corrected gap below, which they cannot do unless they show it.
+    differing = [gap for gap in differing if (gap.by_scores or gap).differs]
     differing.sort(key=lambda gap: (gap.kind == "words", gap.p_for_order))
     held = ["rating", "length"] if data.has_rating else ["length"]
 

@@ -102,11 +102,11 @@ class MeasuresFinding(Finding):
                     f"The measure “{name}” was taught by this study's own examples, and is not "
                     "validated."
                 )
-        flagged = [one.share_reference or 0 for one in self._doubt_shares if not one.corrected]
-        if max(flagged, default=0) > 0.5:
+        doubts = [gap for gap in self.tested if gap.declared.name == "doubt_share"]
+        if any(not (gap.passes or gap.by_scores) for gap in doubts):
             yield Grave(
-                "Software saw a doubt in most letters. If it misreads their usual phrases, that "
-                "hides any gap: have people code short passages."
+                "Software can misread praise as doubt, and so hide even a large gap in doubts. To "
+                "be sure, have people code short passages: “faintpraise sheets --measures doubt”."
             )
         if any(validity[name] for name in unchecked):
             yield (

@@ -57,12 +57,13 @@ class Report:
     def show_manuscript(self) -> None:
         """Display Tables 1 to 3, and the Results paragraph."""
         judged = self._judged
-        show(table_one.tables(judged.results), main_table.tables(judged))
-        show(main_table.sensitivity(judged), Text(manuscript.results_paragraph(judged), "Results."))
+        tables = [*table_one.tables(judged.results), *main_table.tables(judged)]
+        results = Text(manuscript.results_paragraph(judged), "Results.")
+        show(judged.worded([*tables, main_table.sensitivity(judged), results]))
 
     def show_methods(self) -> None:
         """Display the Methods paragraph."""
-        show(Text(methods.paragraph(self._judged), "Methods."))
+        show(self._judged.worded(Text(methods.paragraph(self._judged), "Methods.")))
 
     def show_handout(self) -> None:
         """Display the note for the writers, if any finding is about what they do."""

@@ -112,4 +112,4 @@ def _with_articles(text: str) -> str:
 
 
 def _pick(random: Generator, options: Sequence[T]) -> T:
-    return options[random.integers(len(options))]
+    return options[int(random.integers(len(options)))]
