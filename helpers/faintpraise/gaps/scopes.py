@@ -161,7 +161,7 @@ def in_box(data: Dataset, box: str) -> Dataset:
     rows = rows.assign(
         masked=text, length=rows[f"words:{box}"], empty_comment=(text == "").astype(int)
     )
-    return replace(data, rows=rows).measured(pd.DataFrame(scores))
+    return replace(data, rows=rows).measured(pd.DataFrame(scores), data.taught)
 
 
 def _between_writers(data: Dataset) -> Iterator[Scope]:
