@@ -70,7 +70,7 @@ def _about(data: Dataset) -> Topics:
         return Topics(not_tested=_why_not(data))
     is_own = bool(data.settings.topics)
     meanings = {name: None if is_own else sets.meaning(name) for name in names}
-    checks = CHECKS if data.english else {}
+    checks: dict = CHECKS if data.english else {}
     return Topics(own=is_own, encoder=encoder_for(data.language), meanings=meanings, checks=checks)
 
 

@@ -1,6 +1,7 @@
 """What each topic is called, how far its scores can be trusted, and the picture of them all."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -32,7 +33,7 @@ _CHECKED = {
 _MOST_NAMED = 3
 
 
-def worded(name: str) -> dict[str, str]:
+def worded(name: str) -> dict[str, Any]:
     """Word a topic, or one of its tones.
 
     Args:

@@ -181,10 +181,10 @@ def _like_ratings(
     """Three or more ratings on one scale, or else the likeliest one, if anything speaks for it."""
     if not scales:
         return []
-    likely = called or moving or [one for one in scales if not one.scale.numbered]
+    likely = called or moving or [one for one in scales if one.is_worded]
     first = (likely or scales)[0]
 
-    graded = [one for one in called or scales if one.scale.values.nunique() > 2]
+    graded = [one for one in called or scales if one.points.nunique() > 2]
     alike = [one for one in graded if _are_alike([first, one])]
     if len(alike) > 2 and _are_alike(alike) and (moving or first.distinct <= _FEW):
         return alike
@@ -211,14 +211,14 @@ def _is_overall(column: Profile) -> bool:
 
 
 def _are_alike(columns: list[Profile]) -> bool:
-    return share_a_scale([one.scale for one in columns])
+    return share_a_scale([one.scale for one in columns if one.scale])
 
 
 def _each_once(scales: list[Profile]) -> list[Profile]:
     """One answer can be exported as a number and as a label. The number is kept."""
     kept: list[Profile] = []
-    for one in sorted(scales, key=lambda one: not one.scale.numbered):
-        is_again = one.scale.values.nunique() > 2 and not one.scale.numbered
+    for one in sorted(scales, key=lambda one: one.is_worded):
+        is_again = one.points.nunique() > 2 and one.is_worded
         if not (is_again and any(np.array_equal(one.codes, other.codes) for other in kept)):
             kept.append(one)
     return [one for one in scales if one in kept]
@@ -245,7 +245,7 @@ def _moving_with(tone: pd.Series, scales: list[Profile]) -> list[Profile]:
     """The scales that are clearly higher where the comments sound better, the closest first."""
     closeness = {}
     for one in scales:
-        both = pd.concat([tone, one.scale.values], axis="columns").dropna()
+        both = pd.concat([tone, one.points], axis="columns").dropna()
         correlation = both.corr(min_periods=10).iloc[0, 1]
         if correlation * len(both) ** 0.5 >= _CLEAR and correlation > 0.1:
             closeness[one] = correlation

@@ -222,7 +222,7 @@ def _writer(columns: list[Ids], found: Persons) -> Ids | None:
         columns = [one for one in columns if not _are_the_subjects(one, subject)]
 
     def crosses(one: Ids) -> bool:
-        return bool(subject) and one.cross(subject)
+        return subject is not None and one.cross(subject)
 
     tests: list[Callable[[Ids], bool]] = [
         lambda one: one.are_called("always_writer"),

@@ -195,7 +195,7 @@ def _self_assessments(spare: list[Profile], settings: Settings) -> Iterator[str]
 
 def _further_answers(spare: list[Profile], persons: Persons, settings: Settings) -> Iterator[str]:
     scales = answers.possible_ratings(spare, persons.subject)
-    more = [one.name for one in scales if 2 < one.scale.values.nunique() <= 12]
+    more = [one.name for one in scales if 2 < one.points.nunique() <= 12]
     if not settings.rating:
         yield (
             "No column looks like a rating. Without one, the study runs but cannot hold "

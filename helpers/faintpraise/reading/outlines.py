@@ -39,7 +39,7 @@ def filled_down(table: Table, settings: Settings) -> Table:
     columns = profiles(table)
     subjects = [columns[table.codes(name).name] for name in settings.subject if table.has(name)]
     cells = table.cells
-    filled = []
+    filled: list[int] = []
 
     for place, column in columns.items():
         if column.is_prose:
@@ -108,7 +108,7 @@ def _blank_with(place: int, columns: dict[int, Profile]) -> list[int]:
 
     def is_blank_too(other: int) -> bool:
         column = columns.get(other)
-        return bool(column) and (column.cells[below] == "").all() and not column.is_prose
+        return column is not None and all(column.cells[below] == "") and not column.is_prose
 
     run = [place]
     for step in (-1, 1):

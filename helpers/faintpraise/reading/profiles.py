@@ -118,7 +118,7 @@ class Profile:
         values = self.sample.unique()[:100]
         if self.distinct < 2 or self.is_prose or self.is_dates:
             return False
-        return np.mean([is_like_a_name(value) for value in values]) > 0.5
+        return sum(map(is_like_a_name, values)) > len(values) / 2
 
     @cached_property
     def is_graded(self) -> bool:
@@ -145,6 +145,16 @@ class Profile:
                 if rating.values.nunique() >= 2:
                     return rating
         return None
+
+    @property
+    def points(self) -> pd.Series:
+        """Each row's number on that scale. There are none if the column is no scale."""
+        return self.scale.values if self.scale else pd.Series(dtype=float)
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether it is a scale of labels, without numbers of its own."""
+        return self.scale is not None and not self.scale.numbered
 
 
 def profiles(table: Table) -> dict[int, Profile]:

@@ -94,7 +94,7 @@ def chosen(topics: Source | None) -> pd.DataFrame:
     if isinstance(topics, pd.DataFrame):
         return read(topics)
     if topics is None or topics in GENRES:
-        return shipped(topics and str(topics))
+        return shipped(None if topics is None else str(topics))
     if isinstance(topics, str | os.PathLike) and os.path.exists(topics):
         return read(topics)
     raise InputError(
