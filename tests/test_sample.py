@@ -103,6 +103,15 @@ def test_one_row_per_question_counts_once(export, save):
     assert one_question["groups"] == checked(save(export), *FULL)["groups"]
 
 
+def test_unnamed_writers_may_give_one_person_the_same_short_answer(export, save):
+    table = export[["student_id", "student_gender", "rating", "comment"]]
+    table = pd.concat([table, *[table[:20].assign(comment="Good job")] * 2])
+    survey = table.drop_duplicates()
+    options = [*BASIC, "--subject", "student_id"]
+    assert checked(save(table), *options)["rows_used"] == 440
+    assert checked(save(pd.concat([survey, survey])), *options)["rows_used"] == len(survey)
+
+
 def test_duplicates(export, save):
     copied = save(pd.concat([export, export[:7]]))
     assert checked(copied, *FULL)["excluded"] == {"duplicate": 7}

@@ -8,19 +8,22 @@ import pandas as pd
 
 from faintpraise.errors import Advice, InputError
 from faintpraise.reading import dates
+from faintpraise.reading.cells import ids_in
 from faintpraise.reading.exports import part_of
 from faintpraise.reading.source import Source
 from faintpraise.reading.values import NUMBER, by_value
 
 _DROP = {"duplicates": ["drop"]}
+_RARE = 0.1
 SPACES_IN_A_LONG_COMMENT = 7  # Two people can be given the same short one.
 
 
 def drop_copies(source: Source, damaged: pd.Series) -> None:
     """Exclude the rows that equal an earlier one, in the same export or another.
 
-    Without ids, two people can both be given "Good job" and a 3. Then only long comments are taken
-    for copies, and only where copies are rare enough to be accidents.
+    Two unnamed students can both give a teacher "Good job" and a 5. So a short comment is a copy
+    only if its people are both known, or if the long ones show that much was copied. Without any
+    ids, even long ones are copies only where they are rare enough to be accidents.
 
     Args:
         source: The rows so far, with their comments. It gains exclusions and notes.
@@ -38,8 +41,15 @@ def drop_copies(source: Source, damaged: pd.Series) -> None:
         _drop_overlap(source, long, certain)
 
     equal = source.table.cells[source.open & ~damaged].duplicated()
-    are_accidents = equal.mean() < 0.1
-    copies = equal & may_drop & (certain | (long[equal.index] & are_accidents))
+    long = long[equal.index]
+    if settings.duplicates != "auto":
+        copies = equal & may_drop
+    elif settings.subject:
+        copies = equal & (long | (equal[long].mean() >= _RARE))
+        for name in settings.assessor:
+            copies |= equal & (ids_in(source.field(name))[equal.index] != "")
+    else:
+        copies = equal & long & (equal.mean() < _RARE)
     source.exclude(copies, "duplicate")
 
     kept = sum(equal & ~copies & (comments[equal.index] != ""))
