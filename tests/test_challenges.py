@@ -213,7 +213,7 @@ def test_site_explains_the_residents_shorter_comments(bare, tmp_path, monkeypatc
         == 0
     )
     assert results_of(tmp_path / "run")["audit"]["outcomes"][1]["gap"] == pytest.approx(
-        -2.3, abs=0.1
+        -2.4, abs=0.05
     )
 
 
@@ -301,6 +301,7 @@ def test_every_kind_of_finding_is_estimated_again_by_its_own_model():
     roles = ROLES | {"assessor_group": "assessor_group", "text": ["good", "bad"], "code": "own"}
     data = Dataset.from_frame(table, rating=["rating", "skill"], main_rating="rating", **roles)
     data = data.measured((random.random(1500) + 0.3 * group).to_frame("agency"))
+    data = data.with_topics((0.3 * random.random(1500) + 0.7 * group).to_frame("warmth"))
     found = robustness.test(data).table.query("by == 'noise' and finding")
     assert set(found["kind"]) == set(declared.outcomes()) - {
         "comparisons",

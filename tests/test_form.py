@@ -35,7 +35,7 @@ def test_every_option_has_a_question_that_keeps_its_value(tmp_path):
         "decimal": ",",
         "date_order": "dmy",
     }
-    chosen |= {"genre": "letters", "one_per_person": True}
+    chosen |= {"genre": "letters", "one_per_person": True, "language": "de"}
     for name in (field.name for field in fields(Settings)):
         if OPTIONS[name].kind is int:
             chosen.setdefault(name, 3)

@@ -106,7 +106,7 @@ def test_under_ngram_codes_are_tested_and_measures_are_not(
     audit = results_of(tmp_path / "run")["audit"]
     assert audit["measures"] == []
     assert audit["codes"][0]["low"] < 2 / 3 < audit["codes"][0]["high"]
-    assert "and topics (their language model was not used)" in (
+    assert "other measures; topics (their language model was not used)" in (
         tmp_path / "run/report/report.html"
     ).read_text("utf-8")
 

@@ -14,8 +14,8 @@ import nbformat
 import numpy as np
 import pytest
 
-from conftest import ROOT, results_of, snapshot, unpacked
-from faintpraise import measure, open_run, pipeline
+from conftest import ROOT, results_of, snapshot
+from faintpraise import measure, pipeline
 from faintpraise.analysis import mismatch
 from faintpraise.changes import ON_STORED_ROWS
 from faintpraise.plumbing import hub
@@ -79,14 +79,13 @@ def test_nbval_fails_on_a_changed_statistic(validated):
     assert "Cell outputs differ" in validated[1]
 
 
-def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions(tmp_path):
-    """394f219 made those, and a run that is quicker to repeat. If this fails, refresh them."""
-    run = open_run(unpacked("394f219.tar.xz", tmp_path) / "run")
-    fresh, stored = pipeline.score(run.data), run.rows["prediction"]
-    # A third of the block's learning rate gives 0.94.
+def test_the_default_model_is_the_one_that_made_the_stored_demo_predictions():
+    """If this fails, refresh them."""
+    data = pipeline.dataset(resolved(Settings()))
+    fresh, stored = pipeline.score(data), np.array(read_json(STORED_SCORES)["predictions"])
     assert np.corrcoef(fresh.predictions, stored)[0, 1] > 0.97
     assert np.mean(fresh.predictions) == pytest.approx(stored.mean(), abs=0.02)
-    assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * run.rows["rating"].var()
+    assert fresh.curves[1]["train"] < fresh.curves[0]["train"] < 1.2 * data.rows["rating"].var()
 
 
 def test_the_measures_reproduce_the_stored_demo_scores(demo):

@@ -122,12 +122,12 @@ def fetched(address):
 
 def test_a_file_that_is_no_table_is_refused_beside_its_button(user, server):
     # This is over Tornado's usual limit.
-    (server.home / "letter.pdf").write_bytes(b"%PDF-1.7" + bytes(12_000_000))
-    upload(user.page, server.home / "letter.pdf")
+    (server.home / "export.gz").write_bytes(b"\x1f\x8b" + bytes(12_000_000))
+    upload(user.page, server.home / "export.gz")
     expect(user.page.locator(".fp-data [role=alert]")).to_contain_text(
-        "letter.pdf: It is a document, not a table."
+        "export.gz: It is compressed."
     )
-    press(user.page, "letter.pdf (remove)")
+    press(user.page, "export.gz (remove)")
     expect(user.page.get_by_role("alert")).to_have_count(0)
 
 

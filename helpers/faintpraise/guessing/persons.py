@@ -277,8 +277,9 @@ def _only(fitting: list[Ids], role: str, found: Persons) -> Ids | None:
 def _are_names_to_mask(column: Ids) -> bool:
     """A column of sites can read as names, so one that is not called so must have many values."""
     profile = column.profile
-    if profile.says("setting", "occasion") or profile.sample.str.contains("@").any():
+    if profile.sample.str.contains("@").any():
         return False
+    are_people = column.are_names and not profile.says("setting", "occasion")
     if profile.says("name"):
-        return column.are_names or not are_categories(profile.filled, 100)
-    return column.are_names and column.are_called("person", *WRITERS)
+        return are_people or not are_categories(profile.filled, 100)
+    return are_people and column.are_called("person", *WRITERS)
