@@ -144,7 +144,7 @@ def test_a_reversed_scale_is_settled_beside_its_question(user, workbook):
     expect(page.locator(".fp-seen")).to_contain_text(
         "From worst to best: 0 = 5 - Poor, 1 = 4 - Fair"
     )
-    expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
+    expect(page.locator(".fp-seen").get_by_role("cell", name=MARKUP)).to_be_visible()
     assert page.locator(".fp-form :is(img, mjx-container)").count() == 0
     assert "--" not in page.locator(".fp-form").inner_text()
 
