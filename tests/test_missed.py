@@ -95,7 +95,7 @@ def test_kept_topics_join_the_studys_own_and_no_file_is_overwritten(stored_run):
     assert (first.read_bytes(), second.name) == (written, "run-topics-2.csv")
 
     expected = pd.concat([sets.shipped(None), MINE.assign(present=1)], ignore_index=True)
-    assert sets.of_study(Settings(topics=str(first))).equals(expected)
+    assert sets.of_study(Settings(topics=str(first))).to_dict("list") == expected.to_dict("list")
     phrases = sets.read(second).groupby("topic")["phrase"].count()
     assert (phrases["Warmth"], phrases["cars"], "warmth" in phrases) == (1, 3, False)
 

@@ -178,7 +178,8 @@ class Dataset(StoredRows):
     @property
     def scores(self) -> pd.DataFrame:
         """The measures and the topics together. No two have the same name."""
-        return self.measures.join(self.topics, rsuffix=" topic")
+        set_apart = {name: f"{name} topic" for name in self.measures}
+        return self.measures.join(self.topics.rename(columns=set_apart))
 
     @property
     def codes(self) -> pd.DataFrame:
