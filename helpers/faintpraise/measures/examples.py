@@ -8,8 +8,7 @@ import pandas as pd
 
 from faintpraise.errors import InputError, rows_named
 from faintpraise.measures.sentences import has_words, plain
-from faintpraise.reading.table import Table, naming, read_table
-from faintpraise.text.strings import as_texts
+from faintpraise.reading.table import Table, naming, read_table, table_of
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -70,9 +69,7 @@ def read_examples(source: Source, encoding: str | None = None) -> pd.DataFrame:
             users copy their examples from comments.
     """
     if isinstance(source, pd.DataFrame):
-        rows = map(as_texts, source.to_numpy(object))
-        cells = pd.DataFrame(rows, range(1, len(source) + 1), dtype=object)
-        return _checked(Table(cells, list(map(str, source)), "DataFrame"))
+        return _checked(table_of(source))
 
     if not isinstance(source, str | os.PathLike):
         raise InputError(

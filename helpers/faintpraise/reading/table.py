@@ -16,6 +16,7 @@ from faintpraise.reading.grids import Grid, Known, Labels, Row
 from faintpraise.reading.headers import JOINT, column_names
 from faintpraise.reading.naming import STAND_IN, without_names
 from faintpraise.reading.values import header_key
+from faintpraise.text.strings import as_texts
 
 _RULE = re.compile(r"[-=_:]*")
 
@@ -333,6 +334,20 @@ def read_table(
             f"Worksheets {first} and {others[0]} have the same columns. Leave only one in the file."
         )
     return book.table(first)
+
+
+def table_of(frame: pd.DataFrame) -> Table:
+    """Take a DataFrame that was given in place of a file.
+
+    Args:
+        frame: Cells of any type.
+
+    Returns:
+        Its cells as text, with the rows numbered from 1.
+    """
+    rows = map(as_texts, frame.to_numpy(object))
+    cells = pd.DataFrame(rows, range(1, len(frame) + 1), dtype=object)
+    return Table(cells, list(map(str, frame)), "DataFrame")
 
 
 def _table_in(grid: Grid, known: Known) -> Table:

@@ -11,10 +11,9 @@ from faintpraise.measures.examples import BUILTIN, Source, read_examples
 from faintpraise.measures.sentences import has_words, plain
 from faintpraise.reading import personal
 from faintpraise.reading.naming import names_in
-from faintpraise.reading.table import Table, naming, read_table
+from faintpraise.reading.table import Table, naming, read_table, table_of
 from faintpraise.reading.values import header_key
 from faintpraise.settings import OPTIONS, Settings
-from faintpraise.text.strings import as_texts
 from faintpraise.text.wordlists import tables
 from faintpraise.topics.names import PERSONALITY_BLAME, in_tone, topic_and_tone
 
@@ -207,9 +206,7 @@ def read(source: Source, encoding: str | None = None) -> pd.DataFrame:
             row numbers, and never a cell: users copy their phrases from comments.
     """
     if isinstance(source, pd.DataFrame):
-        rows = map(as_texts, source.to_numpy(object))
-        cells = pd.DataFrame(rows, range(1, len(source) + 1), dtype=object)
-        return _checked(Table(cells, list(map(str, source)), "DataFrame"))
+        return _checked(table_of(source))
     path = Path(source)
     with naming(path):
         return _checked(read_table(path, COLUMNS, encoding=encoding))
